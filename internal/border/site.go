@@ -1,0 +1,120 @@
+// Package border says what a border is and what it means to shift one.
+//
+// A [Site] is a place in the user's source where the program decides
+// something. Most are comparisons, written here as x op y. A [Shift] moves y a
+// little, at every visit, and a site that has shifts is a border. A [Reach]
+// sums up how near a run came to a site on each side, which is enough to tell
+// whether any given shift would have changed one of its decisions.
+//
+// The interpreter and the native build both decide shifted comparisons with
+// this package, so they cannot disagree on what a shift means. Since it is
+// compiled into users' packages, it imports only the standard library and
+// keeps to the language of Go 1.22.
+package border
+
+// ID numbers the sites of one package from 0, in source order.
+type ID int32
+
+// Op is a comparison operator.
+type Op uint8
+
+// The operators.
+const (
+	Eq Op = iota
+	Ne
+	Lt
+	Le
+	Gt
+	Ge
+)
+
+// String returns the operator as Go writes it.
+func (op Op) String() string { return [...]string{"==", "!=", "<", "<=", ">", ">="}[op] }
+
+// Orders reports whether the operator is an ordering, not an equality.
+func (op Op) Orders() bool { return op >= Lt }
+
+// Holds applies the operator, given the sign of x-y. NaN stands for unordered.
+func (op Op) Holds(sign float64) bool {
+	switch op {
+	case Eq:
+		return sign == 0
+	case Ne:
+		return sign != 0
+	case Lt:
+		return sign < 0
+	case Le:
+		return sign <= 0
+	case Gt:
+		return sign > 0
+	default:
+		return sign >= 0
+	}
+}
+
+// Operands says what a site compares.
+type Operands uint8
+
+// The kinds of operands.
+const (
+	None Operands = iota // a Condition, of which only the truth is seen
+	Signed
+	Unsigned
+	Float32
+	Float64
+	Strings
+)
+
+// IsInteger reports whether the operands are integers.
+func (o Operands) IsInteger() bool { return o == Signed || o == Unsigned }
+
+// IsFloat reports whether the operands are floats.
+func (o Operands) IsFloat() bool { return o == Float32 || o == Float64 }
+
+// Form is the syntax that a site has.
+type Form uint8
+
+// The forms of site.
+const (
+	Comparison Form = iota // x op y
+	Case                   // switch x { case y: }, with Op Eq
+	Min                    // min(x, y) of integers: x where x < y, else y
+	Max                    // max(x, y) of integers: x where x > y, else y
+	Condition              // any other test in an if, for or switch
+)
+
+// Site is a decision in the user's source.
+type Site struct {
+	ID       ID
+	Form     Form
+	Op       Op
+	Operands Operands
+	// Text is the decision on one line, as the user wrote it. For a Case it is
+	// written as an equality.
+	Text string
+	// Left and Right are the text of x and y.
+	Left, Right string
+	// ConstLeft and ConstRight mark a constant operand; never both.
+	ConstLeft, ConstRight bool
+	// Func is the enclosing declaration, as Func or Type.Method. It is empty
+	// in the initialiser of a package-level variable.
+	Func string
+	// File is an absolute path. Line and Column are where Text begins.
+	File         string
+	Line, Column int
+	// Routine marks a bare emptiness check or a plain loop bound, which does
+	// not earn its function a test.
+	Routine bool
+	// Shifts are the smallest moves of the border. A site with none, such as
+	// an equality of floats or strings, is a branch but not a border.
+	Shifts []Shift
+}
+
+// IsBorder reports whether the site can be shifted.
+func (s *Site) IsBorder() bool { return len(s.Shifts) > 0 }
+
+// Side is one way out of a site.
+type Side struct {
+	Site  ID
+	Holds bool
+}

@@ -1,0 +1,33 @@
+package search
+
+import (
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// HuntRequest asks for inputs that catch shifts and take sides.
+type HuntRequest struct {
+	Shifts []border.Shift
+	Sides  []border.Side
+	// Seeds are inputs to start from. There may be none.
+	Seeds [][]value.Value
+	Hints Hints
+	// Effort multiplies the budget. It is at least 1.
+	Effort int
+}
+
+// Hints are constants from the package's source and its own tests.
+type Hints struct {
+	Ints    []int64
+	Floats  []float64
+	Strings []string
+}
+
+// TidyRequest asks for the plainest input that still meets a goal.
+type TidyRequest struct {
+	// Args already meets the goal.
+	Args []value.Value
+	Goal Goal
+	// Toward, where set, is an input to equal in all but what must differ.
+	Toward []value.Value
+}
