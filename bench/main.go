@@ -1,0 +1,136 @@
+// Bench measures how many border shifts the tests written by fencepost catch in
+// real code, and how long they take to write. Run it with "go run ./bench".
+//
+// It judges from outside: it runs the fencepost binary on packages copied from
+// the installed Go, and compiles each shift as an edit of their source. It exits
+// with 1 if a generated file fails a check, and with 2 if it cannot measure.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/fencepost-go/fencepost/bench/mutant"
+	"github.com/fencepost-go/fencepost/bench/native"
+)
+
+type options struct {
+	work, packages, tests, binary      string
+	survivors, noDeterminism, separate bool
+}
+
+// A result is all that was measured for one package.
+type result struct {
+	target
+	generation generation
+	problems   []error // the checks that failed
+	funcs      int
+	shifts     []*mutant.Shift
+	verdicts   []native.Verdict
+}
+
+var errChecks = errors.New("some checks failed")
+
+func main() {
+	var opts options
+	flag.StringVar(&opts.work, "work", "", "keep the work in `folder`, and reuse the corpus laid out there")
+	flag.StringVar(&opts.packages, "packages", "", "measure only these comma-separated `names`, such as path,utf8")
+	flag.StringVar(&opts.tests, "tests", "", "judge the tests in `folder`/PACKAGE instead of generating; \"upstream\" means the packages' own")
+	flag.StringVar(&opts.binary, "fencepost", "", "measure this `binary` instead of building one")
+	flag.BoolVar(&opts.survivors, "survivors", false, "list the shifts that no test catches")
+	flag.BoolVar(&opts.noDeterminism, "no-determinism", false, "skip the checks that generating again gives the same bytes")
+	flag.BoolVar(&opts.separate, "separate", false, "build each mutant on its own: slower, and a check on the bundled builds")
+	flag.Parse()
+	if flag.NArg() > 0 {
+		flag.Usage()
+		os.Exit(2)
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, opts)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		if errors.Is(err, errChecks) {
+			os.Exit(1)
+		}
+		os.Exit(2)
+	}
+}
+
+func run(ctx context.Context, opts options) (err error) {
+	if opts.work == "" {
+		if opts.work, err = os.MkdirTemp("", "fencepost-bench"); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(opts.work)) }()
+	}
+	w, err := openWorkspace(ctx, opts.work)
+	if err != nil {
+		return err
+	}
+	targets, err := w.targets(opts.packages)
+	if err != nil {
+		return err
+	}
+	results := make([]*result, len(targets))
+	for i, t := range targets {
+		results[i] = &result{target: t}
+	}
+
+	var module string
+	if opts.tests != "" {
+		module, err = w.withTests(opts.tests, targets)
+	} else {
+		module, err = generateAll(ctx, w, opts, results)
+	}
+	if err != nil {
+		return err
+	}
+	for _, r := range results {
+		if err := r.judge(ctx, module, opts.separate); err != nil {
+			return err
+		}
+	}
+
+	if err := report(os.Stdout, results, opts); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(results, func(r *result) bool { return len(r.problems) > 0 }) {
+		return errChecks
+	}
+	return nil
+}
+
+// judge finds the package's shifts and their verdicts. Tests that do not pass
+// unshifted are a problem of that package, and catch nothing.
+func (r *result) judge(ctx context.Context, module string, separate bool) error {
+	start := time.Now()
+	dir := filepath.Join(module, r.name)
+	funcs, err := mutant.Load(dir, r.match)
+	if err != nil {
+		return err
+	}
+	r.funcs = len(funcs)
+	for _, fn := range funcs {
+		r.shifts = append(r.shifts, fn.Shifts...)
+	}
+	if r.verdicts, err = native.Judge(ctx, dir, r.shifts, separate); err != nil {
+		r.problems = append(r.problems, fmt.Errorf("shifts not judged: %w", err))
+		r.verdicts = nil
+	}
+	progress(r.name, fmt.Sprintf("judged %d shifts", len(r.verdicts)), start)
+	return ctx.Err()
+}
+
+func progress(subject, done string, start time.Time) {
+	fmt.Fprintf(os.Stderr, "%s: %s in %.1f s\n", subject, done, time.Since(start).Seconds())
+}

@@ -1,0 +1,171 @@
+// Package native decides which shifts a package's tests catch, by compiling the
+// edited source with the Go compiler and running the tests on it.
+//
+// Building takes far longer than running a table test, so by default a
+// package's mutants share one binary (see [mutant.Bundle]), which runs once for
+// each. Tests that notice the bundling itself, such as those that count
+// allocations, get a build for each mutant instead. Running needs a POSIX shell.
+package native
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fencepost-go/fencepost/bench/mutant"
+)
+
+// A Verdict is what became of one mutant.
+type Verdict int
+
+// The verdicts. Failed and Hung are catches.
+const (
+	Survived Verdict = iota // the tests passed, or there are none
+	Failed                  // a test failed, panicked or ran out of memory
+	Hung                    // the tests ran out of time
+	Unbuilt                 // the compiler refused the edit
+)
+
+const (
+	memoryLimitKiB = 1 << 20
+	baselineLimit  = 2 * time.Minute
+	// A mutant may take this many times the unshifted tests' processor time.
+	slowdown = 10
+	// The clock only has to stop deadlocks, so it leaves room for a busy machine.
+	clockPerCPU = 20
+)
+
+// Judge returns the verdict of the tests in dir on each shift. With separate
+// set, each mutant is its own build.
+func Judge(ctx context.Context, dir string, shifts []*mutant.Shift, separate bool) ([]Verdict, error) {
+	b, err := newBuilder(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	verdicts := make([]Verdict, len(shifts))
+	if len(b.changing) == 0 { // no tests, so nothing is caught
+		for i, s := range shifts {
+			if s.IllTyped {
+				verdicts[i] = Unbuilt
+			}
+		}
+		return verdicts, nil
+	}
+	scratch, err := os.MkdirTemp("", "mutants")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch) //nolint:errcheck // a leftover temporary folder harms no result
+
+	j := &judge{builder: b, scratch: scratch, limit: baselineLimit}
+	if err := j.calibrate(ctx); err != nil {
+		return nil, err
+	}
+	var bundle string
+	var selectors map[*mutant.Shift]int
+	if !separate {
+		if bundle, selectors, err = j.bundle(ctx, shifts); err != nil {
+			return nil, err
+		}
+	}
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, s := range shifts {
+		group.Go(func() (err error) {
+			if selector, ok := selectors[s]; ok {
+				verdicts[i], _, err = j.run(ctx, bundle, selector)
+			} else {
+				verdicts[i], _, err = j.buildAndRun(ctx, s.Overlay())
+			}
+			return err
+		})
+	}
+	return verdicts, group.Wait()
+}
+
+type judge struct {
+	*builder
+	scratch string
+	limit   time.Duration // of processor time, for one run
+}
+
+// calibrate checks that the unshifted tests pass, and scales the limit to them.
+func (j *judge) calibrate(ctx context.Context) error {
+	verdict, spent, err := j.buildAndRun(ctx, nil)
+	if err != nil {
+		return err
+	}
+	if verdict != Survived {
+		return fmt.Errorf("the tests in %s do not pass on the unshifted code", j.dir)
+	}
+	j.limit = time.Second + (slowdown * spent).Truncate(time.Second)
+	return nil
+}
+
+// bundle builds the shifts that can share a binary and returns their selectors,
+// or none if the tests fail on that binary with no mutant selected.
+func (j *judge) bundle(ctx context.Context, shifts []*mutant.Shift) (string, map[*mutant.Shift]int, error) {
+	var bundled []*mutant.Shift
+	selectors := map[*mutant.Shift]int{}
+	for _, s := range shifts {
+		if s.CanBundle() {
+			bundled = append(bundled, s)
+			selectors[s] = len(bundled)
+		}
+	}
+	binary, err := j.build(ctx, mutant.Bundle(bundled), j.scratch)
+	if err != nil {
+		return "", nil, err
+	}
+	if verdict, _, err := j.run(ctx, binary, 0); err != nil || verdict != Survived {
+		return "", nil, err
+	}
+	return binary, selectors, nil
+}
+
+func (j *judge) buildAndRun(ctx context.Context, overlay mutant.Overlay) (Verdict, time.Duration, error) {
+	out, err := os.MkdirTemp(j.scratch, "")
+	if err != nil {
+		return 0, 0, err
+	}
+	defer os.RemoveAll(out) //nolint:errcheck // Judge removes the parent too
+	binary, err := j.build(ctx, overlay, out)
+	if _, refused := errors.AsType[compileError](err); refused && overlay != nil {
+		return Unbuilt, 0, nil
+	}
+	if err != nil {
+		return 0, 0, err
+	}
+	return j.run(ctx, binary, 0)
+}
+
+// run runs the tests and returns the processor time that they took. The limit
+// is on processor time so that other load does not turn a survivor into a hang.
+func (j *judge) run(ctx context.Context, binary string, selector int) (Verdict, time.Duration, error) {
+	limited, cancel := context.WithTimeout(ctx, clockPerCPU*j.limit)
+	defer cancel()
+	script := fmt.Sprintf(`ulimit -t %d && ulimit -d %d && exec "$0" -test.failfast -test.paniconexit0`,
+		j.limit/time.Second, memoryLimitKiB)
+	cmd := Command(limited, j.dir, "sh", "-c", script, binary)
+	cmd.Env = append(cmd.Env, fmt.Sprintf("%s=%d", mutant.Selector, selector))
+	err := cmd.Run()
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	switch {
+	case ctx.Err() != nil:
+		return 0, 0, ctx.Err()
+	case err == nil:
+		return Survived, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
+	case !ran:
+		return 0, 0, err
+	case exit.Exited():
+		return Failed, 0, nil
+	}
+	return Hung, 0, nil
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/fencepost-go/fencepost/bench/native"
+)
+
+const (
+	fuzzBudget       = 2 * time.Second // for each listed function
+	unknownProcessor = "unknown processor"
+)
+
+// A tally is one line of the table.
+type tally struct {
+	funcs, shifts, rows int
+	verdicts            map[native.Verdict]int
+	statuses            map[string]int
+	wall, cpu           time.Duration
+	peakKiB             int64
+}
+
+func sum(results ...*result) tally {
+	t := tally{verdicts: map[native.Verdict]int{}, statuses: map[string]int{}}
+	for _, r := range results {
+		t.funcs += r.funcs
+		t.shifts += len(r.shifts)
+		for _, v := range r.verdicts {
+			t.verdicts[v]++
+		}
+		for _, fn := range r.generation.functions {
+			t.rows += fn.Rows
+			t.statuses[fn.Status]++
+		}
+		t.wall += r.generation.wall
+		t.cpu += r.generation.cpu
+		t.peakKiB = max(t.peakKiB, r.generation.peakKiB)
+	}
+	return t
+}
+
+func (t tally) write(w io.Writer, name string, generated bool) {
+	v := t.verdicts
+	fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t", name, t.funcs, t.shifts,
+		v[native.Failed]+v[native.Hung], v[native.Hung], v[native.Survived], v[native.Unbuilt])
+	if generated {
+		peak := "?"
+		if t.peakKiB > 0 {
+			peak = strconv.FormatInt(t.peakKiB/1024, 10)
+		}
+		s := t.statuses
+		fmt.Fprintf(w, "%d\t%d/%d/%d/%d\t%.1f\t%.1f\t%s\t%.0f\t", t.rows, s["complete"], s["partial"], s["skipped"], s["error"],
+			t.wall.Seconds(), t.cpu.Seconds(), peak, float64(t.funcs)*fuzzBudget.Seconds())
+	}
+	fmt.Fprintln(w)
+}
+
+func report(w io.Writer, results []*result, opts options) error {
+	generated := opts.tests == ""
+	if opts.survivors {
+		listSurvivors(w, results)
+	}
+
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprint(table, "package\tfuncs\tshifts\tcaught\thung\tmissed\tunbuilt\t")
+	if generated {
+		fmt.Fprint(table, "rows\tstatus\twall s\tCPU s\tpeak MiB\tfuzz s\t")
+	}
+	fmt.Fprintln(table)
+	for _, r := range results {
+		sum(r).write(table, r.name, generated)
+	}
+	sum(results...).write(table, "total", generated)
+	if err := table.Flush(); err != nil {
+		return err
+	}
+
+	fmt.Fprintln(w, "\nCaught includes hung. Missed includes shifts that no test can catch. Unbuilt edits do not compile.")
+	if generated {
+		fmt.Fprintln(w, "Status counts functions: complete/partial/skipped/error. Peak is of the largest process.")
+		fmt.Fprintf(w, "Fuzz is a budget of %v a function, not a measurement.\n", fuzzBudget)
+	}
+	fmt.Fprintf(w, "%s %s/%s, %d cores, %s\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), processor())
+	listProblems(w, results, opts)
+	return nil
+}
+
+func listSurvivors(w io.Writer, results []*result) {
+	for _, r := range results {
+		for i, verdict := range r.verdicts {
+			if s := r.shifts[i]; verdict == native.Survived {
+				at := s.Position
+				fmt.Fprintf(w, "%s/%s:%d:%d: %s: %s  =>  %s\n", r.name, filepath.Base(at.Filename), at.Line, at.Column,
+					s.Func.Name, oneLine(s.From), oneLine(s.To))
+			}
+		}
+	}
+	fmt.Fprintln(w)
+}
+
+func oneLine(text string) string { return strings.ReplaceAll(text, "\n", " ") }
+
+func listProblems(w io.Writer, results []*result, opts options) {
+	passed := true
+	for _, r := range results {
+		for _, fn := range r.generation.functions {
+			if fn.Status == "skipped" || fn.Status == "error" {
+				fmt.Fprintf(w, "%s %s.%s: %s\n", fn.Status, r.name, fn.Name, fn.Reason)
+			}
+		}
+		for _, problem := range r.problems {
+			passed = false
+			fmt.Fprintf(w, "FAIL %s: %v\n", r.name, problem)
+		}
+	}
+	if passed && opts.tests == "" {
+		fmt.Fprintln(w, "Every generated file passes gofmt, go vet and go test -count=2 -shuffle=on.")
+		if !opts.noDeterminism {
+			fmt.Fprintln(w, "Generating afresh with --jobs 1, and again over those files, gives the same bytes.")
+		}
+	}
+}
