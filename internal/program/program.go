@@ -1,0 +1,133 @@
+// Package program loads Go packages and builds their SSA on demand.
+//
+// The go command lists and compiles the packages, so its messages are the ones
+// that users see for code that does not build. Only what the interpreter can
+// enter is then type-checked from source: the user's code, its dependencies
+// outside the standard library, and the standard packages that package stdlib
+// calls followed. The rest is read from export data, and has no bodies.
+package program
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/shift"
+)
+
+// Program is a set of packages to analyse, with all that they import.
+type Program struct {
+	Fset  *token.FileSet
+	SSA   *ssa.Program
+	Sizes types.Sizes
+	// Packages are those that the patterns named, by import path.
+	Packages []*Package
+	// StandIns holds the interpreter's replacements for library functions.
+	StandIns *ssa.Package
+
+	standard map[string]bool
+	sourced  map[*types.Package]bool
+}
+
+// Package is a package that the user named.
+type Package struct {
+	Path, Name, Dir       string
+	ModulePath, ModuleDir string
+	// GoVersion is the module's language version, such as "1.22".
+	GoVersion string
+	// Cgo marks a package that has Files and Funcs, but no types, SSA or sites.
+	Cgo bool
+
+	Types *types.Package
+	Info  *types.Info
+	SSA   *ssa.Package
+	Sites *shift.Index
+	Files []*File
+	Funcs []*Func
+	// TestFiles are all the _test.go files in Dir, whatever their constraints.
+	TestFiles []string
+}
+
+// File is a source file of a Package.
+type File struct {
+	Path   string
+	Syntax *ast.File
+	// Chosen is false where the user named other files of the package.
+	Chosen bool
+}
+
+// Func is a function or method that a test could call.
+type Func struct {
+	// Name is Func or Type.Method, without type parameters.
+	Name   string
+	File   *File
+	Decl   *ast.FuncDecl
+	Object *types.Func
+}
+
+// IsStandard reports whether a package is part of the standard library.
+func (p *Program) IsStandard(pkg *types.Package) bool { return p.standard[pkg.Path()] }
+
+// HasSource reports whether a package's functions have bodies to run.
+func (p *Program) HasSource(pkg *types.Package) bool { return p.sourced[pkg] }
+
+// Body returns a function's blocks, building its package on first use. It is
+// nil for a function in assembly, or in a package without source.
+func (p *Program) Body(fn *ssa.Function) []*ssa.BasicBlock {
+	if pkg := Owner(fn); pkg != nil && p.sourced[pkg] {
+		p.SSA.Package(pkg).Build()
+	}
+	return fn.Blocks
+}
+
+// Position returns a position as file:line:column, ignoring line directives.
+func (p *Program) Position(pos token.Pos) string {
+	at := p.Fset.PositionFor(pos, false)
+	return fmt.Sprintf("%s:%d:%d", at.Filename, at.Line, at.Column)
+}
+
+// Owner returns the package whose source holds a function. It is nil for a
+// wrapper that the compiler makes.
+func Owner(fn *ssa.Function) *types.Package {
+	for fn.Parent() != nil {
+		fn = fn.Parent()
+	}
+	if origin := fn.Origin(); origin != nil {
+		fn = origin
+	}
+	switch {
+	case fn.Pkg != nil:
+		return fn.Pkg.Pkg
+	case strings.HasPrefix(fn.Synthetic, "from type information"):
+		return fn.Object().Pkg()
+	}
+	return nil
+}
+
+// NameOf returns the name, as Func or Type.Method, of the declaration that
+// holds a function.
+func NameOf(fn *ssa.Function) string {
+	for fn.Parent() != nil {
+		fn = fn.Parent()
+	}
+	object, ok := fn.Object().(*types.Func)
+	if !ok {
+		return fn.Name()
+	}
+	recv := object.Signature().Recv()
+	if recv == nil {
+		return object.Name()
+	}
+	t := types.Unalias(recv.Type())
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = types.Unalias(pointer.Elem())
+	}
+	if named, ok := t.(*types.Named); ok {
+		return named.Obj().Name() + "." + object.Name()
+	}
+	return object.Name()
+}
