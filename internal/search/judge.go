@@ -60,14 +60,7 @@ func (t *Target) Judge(args []value.Value, shifts []border.Shift) Verdict {
 }
 
 // Reach returns the input's visits to a site, or nil.
-func (v *Verdict) Reach(site border.ID) *border.Reach {
-	for i := range v.Reached {
-		if v.Reached[i].Site == site {
-			return &v.Reached[i]
-		}
-	}
-	return nil
-}
+func (v *Verdict) Reach(site border.ID) *border.Reach { return findReach(v.Reached, site) }
 
 // Catch returns how the input catches a shift, or nil.
 func (v *Verdict) Catch(shift border.Shift) *Catch {

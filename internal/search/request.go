@@ -14,6 +14,9 @@ type HuntRequest struct {
 	Hints Hints
 	// Effort multiplies the budget. It is at least 1.
 	Effort int
+	// Slowdown divides the budget, for a Subject that is so many times slower
+	// than native code. Zero stands for 1.
+	Slowdown int
 }
 
 // Hints are constants from the package's source and its own tests.
