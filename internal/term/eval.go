@@ -7,7 +7,11 @@ type Evaluator struct {
 	epoch  uint32
 	stamps []uint32
 	values []uint64
+	count  int
 }
+
+// Computed returns how many operations the evaluator has ever carried out.
+func (e *Evaluator) Computed() int { return e.count }
 
 // Reset forgets what was computed and turns to a model. A variable past the
 // model's end is 0.
@@ -36,6 +40,7 @@ func (e *Evaluator) Eval(t *Term) uint64 {
 	if e.stamps[t.ID] != e.epoch {
 		v := Step(t, e.Eval(t.A), e.Eval(t.B), e.Eval(t.C))
 		e.stamps[t.ID], e.values[t.ID] = e.epoch, v
+		e.count++
 	}
 	return e.values[t.ID]
 }
