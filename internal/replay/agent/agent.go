@@ -1,0 +1,153 @@
+// Package agent is the half of package replay that runs inside the user's
+// rewritten package.
+//
+// It serves one function to one parent, over two pipes of their own, so the
+// user's code may print and read as it likes. The parent sends a [Hello] and
+// then any number of [Request], and each gets a [Reply]. The function is called
+// by reflection, as a search.Subject.
+//
+// The package is compiled into users' packages, so it imports only what is
+// compiled with it and the standard library, and keeps to the language of Go 1.22.
+package agent
+
+import (
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/search"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// PipesVariable is the environment variable that holds the descriptors from
+// which the agent reads and to which it writes.
+const PipesVariable = "FENCEPOST_AGENT_PIPES"
+
+// Hello names the function to serve.
+type Hello struct {
+	Func      int
+	Signature value.Signature
+	Sites     []border.Site
+}
+
+// Request has exactly one of its fields set.
+type Request struct {
+	Judge *JudgeRequest
+	Hunt  *search.HuntRequest
+	Tidy  *search.TidyRequest
+}
+
+// JudgeRequest asks for a verdict that holds for Repeats more calls.
+type JudgeRequest struct {
+	Args    []value.Value
+	Shifts  []border.Shift
+	Repeats int
+}
+
+// Reply has the field that answers its request.
+type Reply struct {
+	Verdict search.Verdict
+	Found   [][]value.Value
+	Tidied  []value.Value
+}
+
+// Package is what the generated test hands over from the package under test.
+type Package struct {
+	Funcs      Funcs
+	Sentinels  Sentinels
+	ErrorTypes ErrorTypes
+}
+
+type (
+	// Funcs holds functions and method expressions.
+	Funcs []any
+	// Sentinels holds error variables, by their value.Symbol's name.
+	Sentinels map[string]error
+	// ErrorTypes holds an empty slice of each error type, by the same names.
+	ErrorTypes map[string]any
+)
+
+// Serve answers the parent until it hangs up, and then ends the process.
+func Serve(pkg Package) {
+	// With one thread, the probes need no locks even if the user starts goroutines.
+	runtime.GOMAXPROCS(1)
+	debug.SetMaxStack(256 << 20)
+	// A search makes much garbage and keeps little.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(1 << 30)
+
+	var in, out uintptr
+	_, err := fmt.Sscan(os.Getenv(PipesVariable), &in, &out)
+	if err == nil {
+		err = serve(pkg, os.NewFile(in, "requests"), os.NewFile(out, "replies"))
+	}
+	if !errors.Is(err, io.EOF) {
+		panic(err)
+	}
+	os.Exit(0)
+}
+
+func serve(pkg Package, in io.Reader, out io.Writer) error {
+	requests, replies := gob.NewDecoder(in), gob.NewEncoder(out)
+	var hello Hello
+	if err := requests.Decode(&hello); err != nil {
+		return err
+	}
+	subject := newSubject(pkg, &hello)
+	target := &search.Target{Subject: subject, Signature: &hello.Signature, Sites: hello.Sites}
+	var reply Reply
+	for {
+		if err := replies.Encode(&reply); err != nil {
+			return err
+		}
+		var request Request
+		if err := requests.Decode(&request); err != nil {
+			return err
+		}
+		// A goroutine for every call is slow, so it waits for the first Goexit.
+		for !finishes(func() { reply = answer(target, &request) }) {
+			subject.exits = true
+		}
+	}
+}
+
+// finishes runs f on a goroutine of its own, and reports whether it returned
+// rather than calling runtime.Goexit.
+func finishes(f func()) (returned bool) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		f()
+		returned = true
+	}()
+	<-done
+	return returned
+}
+
+func answer(target *search.Target, request *Request) Reply {
+	switch {
+	case request.Hunt != nil:
+		return Reply{Found: target.Hunt(*request.Hunt)}
+	case request.Tidy != nil:
+		return Reply{Tidied: target.Tidy(*request.Tidy)}
+	default:
+		return Reply{Verdict: judge(target, request.Judge)}
+	}
+}
+
+func judge(target *search.Target, request *JudgeRequest) search.Verdict {
+	verdict := target.Judge(request.Args, request.Shifts)
+	for i := 0; i < request.Repeats; i++ {
+		if !reflect.DeepEqual(target.Judge(request.Args, nil).Outcome, verdict.Outcome) {
+			verdict.Outcome, verdict.Caught = value.Outcome{End: value.Stopped}, nil
+			break
+		}
+	}
+	return verdict
+}

@@ -1,0 +1,120 @@
+package agent
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/search"
+	"github.com/fencepost-go/fencepost/internal/shift/probe"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// subject is a search.Subject that calls a real function.
+type subject struct {
+	call      func([]reflect.Value) []reflect.Value
+	signature *value.Signature
+	sites     int
+	errors    classifier
+	// exits says that the user's code has been seen to call runtime.Goexit.
+	exits bool
+
+	// The rest is the last run. The variables in args are filled anew for each.
+	args     []reflect.Value
+	results  []reflect.Value
+	end      value.End
+	panicked any
+}
+
+func newSubject(pkg Package, hello *Hello) *subject {
+	fn := reflect.ValueOf(pkg.Funcs[hello.Func])
+	s := &subject{call: fn.Call, signature: &hello.Signature, sites: len(hello.Sites), errors: newClassifier(pkg, &hello.Signature)}
+	if fn.Type().IsVariadic() {
+		s.call = fn.CallSlice
+	}
+	for i := 0; i < fn.Type().NumIn(); i++ {
+		s.args = append(s.args, reflect.New(fn.Type().In(i)).Elem())
+	}
+	return s
+}
+
+// Run implements search.Subject.
+func (s *subject) Run(args []value.Value, shift border.Shift, fuel int) search.Run {
+	for i, arg := range s.args {
+		fill(arg, &s.signature.Params[i], &args[i])
+	}
+	probe.Start(s.sites, shift, fuel)
+	s.end, s.panicked = s.try(func() { s.results = s.call(s.args) })
+	report := probe.Stop()
+	if report.Hung {
+		s.end = value.Hung
+	}
+	return search.Run{End: s.end, Steps: report.Steps, Reached: report.Reached}
+}
+
+// try runs the user's code, and says how it ended.
+func (s *subject) try(f func()) (value.End, any) {
+	if s.exits {
+		return protectApart(f)
+	}
+	return protect(f)
+}
+
+func protectApart(f func()) (end value.End, panicked any) {
+	if !finishes(func() { end, panicked = protect(f) }) {
+		return value.Stopped, nil
+	}
+	return end, panicked
+}
+
+func protect(f func()) (end value.End, panicked any) {
+	defer func() {
+		panicked = recover()
+		if _, ok := panicked.(runtime.Error); ok {
+			end = value.Faulted
+		}
+	}()
+	// In an old module, panic(nil) is recovered as nil.
+	end = value.Panicked
+	f()
+	return value.Returned, nil
+}
+
+// Outcome implements search.Subject. Reading an error or a panic's value runs
+// more of the user's code, and where that does not return, the call is Stopped.
+func (s *subject) Outcome() value.Outcome {
+	if s.end == value.Hung || s.end == value.Stopped {
+		return value.Outcome{End: s.end}
+	}
+	var outcome value.Outcome
+	probe.StartUnrecorded(search.RowFuel)
+	end, _ := s.try(func() { outcome = s.read() })
+	if report := probe.Stop(); report.Hung || end != value.Returned {
+		return value.Outcome{End: value.Stopped}
+	}
+	return outcome
+}
+
+func (s *subject) read() value.Outcome {
+	r := reader{room: value.MaxSize, errors: &s.errors}
+	outcome := value.Outcome{End: s.end}
+	if s.end == value.Returned {
+		outcome.Args = make([]value.Value, len(s.args))
+		for i, arg := range s.args {
+			if shape := &s.signature.Params[i]; shape.Mutable() {
+				outcome.Args[i] = r.read(arg, shape)
+			}
+		}
+		outcome.Results = make([]value.Value, len(s.results))
+		for i, result := range s.results {
+			outcome.Results[i] = r.read(result, &s.signature.Results[i])
+		}
+	} else {
+		outcome.Message = r.text(fmt.Sprint(s.panicked))
+	}
+	if r.room < 0 {
+		return value.Outcome{End: value.TooLarge}
+	}
+	return outcome
+}

@@ -1,0 +1,73 @@
+// Package replay runs calls under the real compiler, confined.
+//
+// [Build] compiles a package, as rewritten by package shift, into one test
+// binary together with package agent. A [Session] is a process of that binary
+// which judges, hunts and tidies inputs for one function. [RunTests] runs
+// generated tests against the package as it really is.
+//
+// Everything reaches the go command through an overlay, so the user's tree is
+// never written to. The user's code runs with a time limit and a scratch
+// temporary folder. On Linux and Windows its memory is capped, and where Linux
+// has Landlock it can write nowhere else and cannot use TCP. That is a guard
+// against accidents, not against hostile code. No child outlives this process.
+package replay
+
+import (
+	"context"
+	"go/types"
+	"maps"
+	"path"
+	"path/filepath"
+	"time"
+
+	"github.com/fencepost-go/fencepost/internal/shift"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// Func is a function or method to be called. It has no type parameters.
+type Func struct {
+	Object    *types.Func
+	Signature value.Signature
+}
+
+// Spec describes a package to build.
+type Spec struct {
+	// Dir, ImportPath and Name are the package's.
+	Dir, ImportPath, Name string
+	// ModuleDir and ModulePath are those of its module.
+	ModuleDir, ModulePath string
+	// Tags is the go command's -tags.
+	Tags string
+	// TestFiles are the absolute names of all its _test.go files, which are left out.
+	TestFiles []string
+	Index     *shift.Index
+	Funcs     []Func
+}
+
+// Binary is a built package. It lasts as long as its scratch folder.
+type Binary struct {
+	program
+	spec Spec
+	// The safety nets: for a Judge, and for starting or a unit of search effort.
+	judgeLimit, searchLimit time.Duration
+}
+
+// Build compiles a package into a new folder within scratchDir, which is the
+// caller's to remove. What the compiler refuses is a [*BuildError].
+func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
+	root := path.Join(spec.ModulePath, portableFolder)
+	files, err := portableFiles(filepath.Join(spec.ModuleDir, portableFolder), root)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(files, spec.Index.Rewrite(root+"/shift/probe"))
+	if files[filepath.Join(spec.Dir, entryFile)], err = entry(&spec, root+"/replay/agent"); err != nil {
+		return nil, err
+	}
+	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.TestFiles, files: files, flags: []string{"-vet=off"}}
+	program, err := build.compile(ctx, scratchDir)
+	if err != nil {
+		return nil, err
+	}
+	return &Binary{program: program, spec: spec, judgeLimit: 10 * time.Second, searchLimit: time.Minute}, nil
+}

@@ -1,0 +1,96 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// BuildError is a package that the compiler or vet refused.
+type BuildError struct {
+	// Output is what the go command printed.
+	Output string
+}
+
+func (e *BuildError) Error() string { return e.Output }
+
+// testBuild is a package as an overlay makes it seem.
+type testBuild struct {
+	dir, tags string
+	hide      []string
+	// files take the place of any that are hidden under the same name.
+	files map[string][]byte
+	flags []string
+}
+
+// compile builds the test binary, in a new folder within scratchDir.
+func (b *testBuild) compile(ctx context.Context, scratchDir string) (program, error) {
+	scratchDir, err := filepath.Abs(scratchDir)
+	if err != nil {
+		return program{}, err
+	}
+	scratch, err := os.MkdirTemp(scratchDir, "build")
+	if err != nil {
+		return program{}, err
+	}
+	overlay, originals, err := b.writeOverlay(scratch)
+	if err != nil {
+		return program{}, err
+	}
+	// Windows needs the extension, and the others do not mind it.
+	p := program{path: filepath.Join(scratch, "test.exe"), dir: b.dir, scratch: scratch}
+	// Stripping makes the link quicker. The race detector, which GOFLAGS may ask
+	// for, needs more address space than a confined process has.
+	args := []string{"test", "-c", "-o", p.path, "-overlay", overlay, "-ldflags=-s -w", "-race=false", "-pgo=off"}
+	if b.tags != "" {
+		args = append(args, "-tags", b.tags)
+	}
+	cmd := exec.Command("go", append(args, b.flags...)...)
+	cmd.Dir = b.dir
+	// A go command that is killed leaves its work folder behind.
+	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+scratch)
+	var output strings.Builder
+	cmd.Stdout, cmd.Stderr = &output, &output
+	child, err := start(cmd, (*exec.Cmd).Start)
+	if err != nil {
+		return program{}, err
+	}
+	err = child.wait(ctx)
+	if _, exited := errors.AsType[*exec.ExitError](err); exited && output.Len() > 0 {
+		return program{}, &BuildError{Output: originals.Replace(strings.TrimSpace(output.String()))}
+	}
+	return p, err
+}
+
+// writeOverlay returns the overlay's file name, and what turns the names of its
+// stand-ins in a message back into those that they stand for.
+func (b *testBuild) writeOverlay(scratch string) (string, *strings.Replacer, error) {
+	replace := map[string]string{}
+	for _, name := range b.hide {
+		replace[name] = ""
+	}
+	var names []string
+	for name, content := range b.files {
+		standIn := filepath.Join(scratch, strconv.Itoa(len(names))+".go")
+		if err := os.WriteFile(standIn, content, 0o600); err != nil {
+			return "", nil, fmt.Errorf("writing the overlay: %w", err)
+		}
+		replace[name] = standIn
+		// The go command prints a path as relative where that is shorter.
+		relative, _ := filepath.Rel(b.dir, standIn)
+		names = append(names, standIn, name, cmp.Or(relative, standIn), name)
+	}
+	content, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	if err != nil {
+		return "", nil, err
+	}
+	overlay := filepath.Join(scratch, "overlay.json")
+	return overlay, strings.NewReplacer(names...), os.WriteFile(overlay, content, 0o600)
+}

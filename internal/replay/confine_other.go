@@ -1,0 +1,9 @@
+//go:build !linux && !windows
+
+package replay
+
+import "os/exec"
+
+// launchConfined only starts the command: these systems have no limit on memory
+// or writing that a parent can set.
+func launchConfined(cmd *exec.Cmd, _ string) error { return cmd.Start() }

@@ -1,0 +1,83 @@
+package replay
+
+import (
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// entryFile is the name of the generated test that starts the agent.
+const entryFile = "fencepost_agent_entry_test.go"
+
+// entryWriter writes that test. It names nothing predeclared, and its own names
+// all begin with a prefix that the package does not use.
+type entryWriter struct {
+	prefix  string
+	imports []string
+}
+
+func entry(spec *Spec, agentPath string) ([]byte, error) {
+	w := entryWriter{prefix: spec.Index.FreeName("Fencepost")}
+	var funcs strings.Builder
+	sentinels, errorTypes := map[string]bool{}, map[string]bool{}
+	for _, fn := range spec.Funcs {
+		reference, err := w.function(fn.Object)
+		if err != nil {
+			return nil, err
+		}
+		funcs.WriteString(reference + ",\n")
+		for _, symbol := range fn.Signature.Sentinels {
+			sentinels[fmt.Sprintf("%q: %s,\n", symbol.Name(), w.symbol(symbol))] = true
+		}
+		for _, symbol := range fn.Signature.ErrorTypes {
+			errorTypes[fmt.Sprintf("%q: []%s{},\n", symbol.Name(), w.symbol(symbol))] = true
+		}
+	}
+	sorted := func(lines map[string]bool) string { return strings.Join(slices.Sorted(maps.Keys(lines)), "") }
+	test := fmt.Sprintf(`func Test%[1]s(*%[2]s.T) {
+%[3]s.Serve(%[3]s.Package{
+Funcs: %[3]s.Funcs{%[4]s},
+Sentinels: %[3]s.Sentinels{%[5]s},
+ErrorTypes: %[3]s.ErrorTypes{%[6]s},
+})
+}
+`, w.prefix, w.imported("testing"), w.imported(agentPath), &funcs, sorted(sentinels), sorted(errorTypes))
+
+	file := fmt.Appendf(nil, "package %s\n", spec.Name)
+	for _, path := range w.imports {
+		file = fmt.Appendf(file, "import %s %q\n", w.imported(path), path)
+	}
+	return append(file, test...), nil
+}
+
+// imported imports a package, and returns its name in the file.
+func (w *entryWriter) imported(path string) string {
+	if !slices.Contains(w.imports, path) {
+		w.imports = append(w.imports, path)
+	}
+	return fmt.Sprint(w.prefix, slices.Index(w.imports, path))
+}
+
+func (w *entryWriter) symbol(symbol value.Symbol) string {
+	if symbol.Package != "" {
+		symbol.Package = w.imported(symbol.Package)
+	}
+	return symbol.Name()
+}
+
+func (w *entryWriter) function(fn *types.Func) (string, error) {
+	signature := fn.Signature()
+	switch {
+	case signature.TypeParams().Len()+signature.RecvTypeParams().Len() > 0:
+		return "", fmt.Errorf("%s cannot be called without type arguments", fn.FullName())
+	case signature.Recv() != nil:
+		receiver := types.TypeString(signature.Recv().Type(), types.RelativeTo(fn.Pkg()))
+		return fmt.Sprintf("(%s).%s", receiver, fn.Name()), nil
+	default:
+		return fn.Name(), nil
+	}
+}

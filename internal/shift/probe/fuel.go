@@ -1,0 +1,156 @@
+package probe
+
+import (
+	"runtime"
+	"runtime/metrics"
+)
+
+// OutOfFuel is what a hung run panics with.
+const OutOfFuel = "fencepost: out of fuel"
+
+const (
+	// checkInterval is the number of steps between looks at the stack and heap.
+	checkInterval = 2048
+	// bytesPerStep turns allocation into steps, so that budgets bound its time.
+	bytesPerStep = 1 << 10
+	// addressSpace is the size past which Go refuses to allocate, by a panic.
+	addressSpace = 1 << (32 + 16*(^uint(0)>>63))
+)
+
+var meter meterState
+
+// meterState is what a run has spent. A tick only counts left down, and all else
+// waits until that passes 0.
+type meterState struct {
+	on bool
+	// due is the last step before the next check, and left is how far off it is.
+	left, due int
+	fuel      int
+	// guarded is the sum of the bytes that the guards were told of.
+	guarded int64
+	// heapBase is what the process had allocated at the run's first check.
+	heapBase uint64
+	// depthStep is the step at which the stack was last measured.
+	depthStep int
+
+	out, heapFull bool
+	// lastStep is the step at which the run hung.
+	lastStep int
+	// grace is how many calls a hung run may still make.
+	grace int
+}
+
+func (m *meterState) steps() int {
+	if m.out {
+		return m.lastStep
+	}
+	return m.due - m.left
+}
+
+// The limits grow with the fuel, so that a shifted run has to do far more than
+// the plain one before it is called endless.
+func (m *meterState) maxDepth() int   { return 10_000 + m.fuel/40 }
+func (m *meterState) maxBytes() int64 { return 16<<20 + 64*int64(m.fuel) }
+
+// Enter is the tick at the start of a function.
+func Enter() {
+	if meter.on {
+		if meter.left--; meter.left < 0 {
+			checkCall()
+		}
+	}
+}
+
+// Round is the tick at the start of a loop's body and before a backward goto.
+func Round() {
+	if meter.on {
+		if meter.left--; meter.left < 0 {
+			check()
+		}
+	}
+}
+
+// checkCall lets a hung run make a few more calls. Deferred ones then release
+// their locks, and a deep stack unwinds without a new panic in every frame,
+// which would take quadratic time.
+//
+//go:noinline
+func checkCall() {
+	if meter.grace > 0 {
+		meter.grace--
+		return
+	}
+	check()
+}
+
+func check() {
+	steps := meter.steps()
+	if meter.out || steps > meter.fuel || stackIsFull(steps) {
+		hang()
+	}
+	if meter.heapFull = heapIsFull(); meter.heapFull {
+		hang()
+	}
+	meter.due = min(meter.fuel, steps+checkInterval)
+	meter.left = meter.due - steps
+}
+
+// hang panics, and sees to it that later ticks do so again.
+func hang() {
+	if !meter.out {
+		meter.lastStep = meter.steps()
+		meter.out, meter.left, meter.grace = true, -1, 4*meter.maxDepth()
+		record.on = false
+	}
+	panic(OutOfFuel)
+}
+
+// stackIsFull walks the stack, so it waits until that can have grown by the limit.
+func stackIsFull(steps int) bool {
+	if steps-meter.depthStep < meter.maxDepth() {
+		return false
+	}
+	meter.depthStep = steps
+	var caller [1]uintptr
+	return runtime.Callers(meter.maxDepth(), caller[:]) > 0
+}
+
+var allocated = []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+
+// heapIsFull notices the steady growth that no guard sees.
+func heapIsFull() bool {
+	metrics.Read(allocated)
+	total := allocated[0].Value.Uint64()
+	if meter.heapBase == 0 {
+		meter.heapBase = total
+	}
+	return int64(total-meter.heapBase) > meter.maxBytes()
+}
+
+// Allocate guards the allocation of count elements of a size, and returns count.
+// One that Go refuses with a panic of its own is let through.
+func Allocate(count, size int64) int64 {
+	if meter.on && count > 0 && size > 0 && count <= addressSpace/size {
+		if meter.guarded += count * size; meter.guarded > meter.maxBytes() {
+			hang()
+		}
+		if meter.left -= int(count * size / bytesPerStep); meter.left < 0 {
+			checkCall()
+		}
+	}
+	return count
+}
+
+// Joined guards a string that was just made by joining others, and returns it.
+func Joined(s string) string {
+	Allocate(int64(len(s)), 1)
+	return s
+}
+
+// Grown guards a slice that was just appended to. That seldom copies it, so it
+// is not charged for.
+func Grown(length int, size int64) {
+	if meter.on && int64(length)*size > meter.maxBytes() {
+		hang()
+	}
+}

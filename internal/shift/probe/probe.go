@@ -1,0 +1,128 @@
+// Package probe is what a rewritten package calls at its sites and loops.
+//
+// Between [Start] and [Stop] the probes record each visit, apply one shift and
+// burn fuel. At any other time they only compare, and write nothing, so package
+// initialisers and parallel tests can pass through them. There is one run at a
+// time in a process, and no locking, since this is the hot path of a search.
+//
+// The package is compiled into users' packages, so it imports only package
+// border and the standard library, and keeps to the language of Go 1.22.
+package probe
+
+import (
+	"math"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+)
+
+// Rewritten code converts through these names, as the user may have shadowed
+// the predeclared ones.
+type (
+	Bool    = bool    // Bool is bool.
+	Int     = int     // Int is int.
+	Int8    = int8    // Int8 is int8.
+	Int16   = int16   // Int16 is int16.
+	Int32   = int32   // Int32 is int32.
+	Int64   = int64   // Int64 is int64.
+	Uint    = uint    // Uint is uint.
+	Uint8   = uint8   // Uint8 is uint8.
+	Uint16  = uint16  // Uint16 is uint16.
+	Uint32  = uint32  // Uint32 is uint32.
+	Uint64  = uint64  // Uint64 is uint64.
+	Uintptr = uintptr // Uintptr is uintptr.
+	Float32 = float32 // Float32 is float32.
+	Float64 = float64 // Float64 is float64.
+	String  = string  // String is string.
+)
+
+// CompareSigned visits x op y, and returns a number that is to be compared with
+// 0 in its place. The caller's own operator then gives an untyped boolean.
+func CompareSigned(id border.ID, op border.Op, x, y int64) float64 {
+	return compare(id, op, border.Signed, uint64(x), uint64(y))
+}
+
+// CompareUnsigned is [CompareSigned] for unsigned integers.
+func CompareUnsigned(id border.ID, op border.Op, x, y uint64) float64 {
+	return compare(id, op, border.Unsigned, x, y)
+}
+
+// CompareFloat32 is [CompareSigned] for float32.
+func CompareFloat32(id border.ID, op border.Op, x, y float32) float64 {
+	return compare(id, op, border.Float32, math.Float64bits(float64(x)), math.Float64bits(float64(y)))
+}
+
+// CompareFloat64 is [CompareSigned] for float64.
+func CompareFloat64(id border.ID, op border.Op, x, y float64) float64 {
+	return compare(id, op, border.Float64, math.Float64bits(x), math.Float64bits(y))
+}
+
+func compare(id border.ID, op border.Op, operands border.Operands, x, y uint64) float64 {
+	gap := border.Gap(operands, x, y)
+	if !record.on {
+		return gap
+	}
+	reach := reachOf(id)
+	if reach.Approach(gap) {
+		reach.X, reach.Y = x, y
+	}
+	if id == record.shift.Site {
+		gap = border.Shifted(operands, gap, record.shift.By)
+	}
+	reach.Count(op.Holds(gap))
+	return gap
+}
+
+// CompareStrings is [CompareSigned] for strings.
+func CompareStrings(id border.ID, op border.Op, x, y string) float64 {
+	gap := border.StringGap(x, y)
+	if !record.on {
+		return gap
+	}
+	reach := reachOf(id)
+	if reach.Approach(gap) {
+		reach.TextX, reach.TextY = x, y
+	}
+	if id == record.shift.Site {
+		gap = border.Shifted(border.Strings, gap, record.shift.By)
+	}
+	reach.Count(op.Holds(gap))
+	return gap
+}
+
+// Condition visits a condition, and returns 1 where it holds and otherwise 0.
+func Condition(id border.ID, holds bool) int {
+	if record.on {
+		reachOf(id).Count(holds)
+	}
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+type integer interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
+}
+
+// Min visits min(x, y).
+func Min[T integer](id border.ID, x, y T) T {
+	if compare(id, border.Lt, signedness[T](), uint64(x), uint64(y)) < 0 {
+		return x
+	}
+	return y
+}
+
+// Max visits max(x, y).
+func Max[T integer](id border.ID, x, y T) T {
+	if compare(id, border.Gt, signedness[T](), uint64(x), uint64(y)) > 0 {
+		return x
+	}
+	return y
+}
+
+func signedness[T integer]() border.Operands {
+	if ^T(0) < 0 {
+		return border.Signed
+	}
+	return border.Unsigned
+}

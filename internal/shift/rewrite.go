@@ -1,0 +1,157 @@
+package shift
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+)
+
+// Rewrite returns the new content of each file that needs a probe, by its name.
+// The files import package probe by the given path.
+func (x *Index) Rewrite(probeImportPath string) map[string][]byte {
+	probe := x.FreeName("fencepostProbe")
+	rewritten := map[string][]byte{}
+	for _, f := range x.files {
+		r := rewriter{file: f, probe: probe, sites: map[ast.Expr]*border.Site{}}
+		for i := range f.decisions {
+			r.sites[f.decisions[i].expr] = &f.decisions[i].site
+		}
+		f.inspect(f.syntax, r.visit)
+		if len(r.edits) > 0 {
+			r.follow(f.syntax.Name, fmt.Sprintf("; import %s %q", probe, probeImportPath))
+			rewritten[f.tokens.Name()] = r.apply(f)
+		}
+	}
+	return rewritten
+}
+
+// FreeName returns a name that begins with stem and is no part of any in the
+// package, so that it is also safe as a prefix.
+func (x *Index) FreeName(stem string) string {
+	for slices.ContainsFunc(x.files, func(f *file) bool { return bytes.Contains(f.content, []byte(stem)) }) {
+		stem += "X"
+	}
+	return stem
+}
+
+// rewriter instruments one file.
+type rewriter struct {
+	*file
+	edits
+	// probe is the name under which package probe is imported.
+	probe string
+	sites map[ast.Expr]*border.Site
+}
+
+// code formats inserted code, in which $ stands for package probe.
+func (r *rewriter) code(format string, args ...any) string {
+	return strings.ReplaceAll(fmt.Sprintf(format, args...), "$", r.probe)
+}
+
+func (r *rewriter) visit(n ast.Node, stack []ast.Node) {
+	if e, ok := n.(ast.Expr); ok && r.sites[e] != nil {
+		r.site(e, r.sites[e])
+	}
+	switch n := n.(type) {
+	case *ast.SwitchStmt:
+		r.taggedSwitch(n)
+	case *ast.BlockStmt:
+		r.tick(n, stack[len(stack)-1])
+	case *ast.BranchStmt:
+		if n.Tok == token.GOTO && r.object(n.Label).Pos() < n.Pos() {
+			r.insert(n.Pos(), r.code("$.Round();"))
+		}
+	case *ast.CallExpr:
+		r.guardCall(n)
+	case *ast.BinaryExpr:
+		r.guardJoin(n, stack[len(stack)-1])
+	case *ast.AssignStmt:
+		r.guardGrowth(n, stack[len(stack)-1])
+	}
+}
+
+func (r *rewriter) tick(body *ast.BlockStmt, parent ast.Node) {
+	switch parent.(type) {
+	case *ast.FuncDecl, *ast.FuncLit:
+		r.insert(body.Lbrace+1, r.code("$.Enter();"))
+	case *ast.ForStmt, *ast.RangeStmt:
+		r.insert(body.Lbrace+1, r.code("$.Round();"))
+	}
+}
+
+// site instruments all but a Case, which is done with its switch.
+func (r *rewriter) site(e ast.Expr, site *border.Site) {
+	switch site.Form {
+	case border.Comparison:
+		binary := e.(*ast.BinaryExpr)
+		r.wrap(binary, r.comparer(site), fmt.Sprintf(") %s 0", site.Op))
+		r.widen(binary.X)
+		r.replace(binary.OpPos, binary.OpPos+token.Pos(len(binary.Op.String())), ",")
+		r.widen(binary.Y)
+	case border.Min, border.Max:
+		call := e.(*ast.CallExpr)
+		name := ast.Unparen(call.Fun)
+		r.replace(name.Pos(), name.End(), r.code("$.%s", exported(r.builtin(call))))
+		r.insert(call.Lparen+1, r.code("%d,", site.ID))
+	case border.Condition:
+		r.wrap(e, r.code("($.Condition(%d, $.Bool(", site.ID), ")) != 0)")
+	}
+}
+
+// taggedSwitch turns switch init; x { case y: } into
+//
+//	switch init; { default: switch tag := x; { case Compare(tag, y) == 0: } }
+//
+// The outer switch keeps the label and the scope of init, and is a terminating
+// statement exactly where the original is.
+func (r *rewriter) taggedSwitch(s *ast.SwitchStmt) {
+	if !r.comparesCases(s) {
+		return
+	}
+	r.follow(s, "}")
+	r.wrap(s.Tag, r.code("{ default: switch $Tag :="), ";")
+	r.widen(s.Tag)
+	for _, e := range caseValues(s) {
+		if site := r.sites[e]; site != nil {
+			r.wrap(e, r.comparer(site)+r.code("$Tag,"), ") == 0")
+		} else {
+			r.insert(e.Pos(), r.code("$Tag =="))
+		}
+		r.widen(e)
+	}
+}
+
+var comparers = [...]string{
+	border.Signed: "CompareSigned", border.Unsigned: "CompareUnsigned",
+	border.Float32: "CompareFloat32", border.Float64: "CompareFloat64",
+	border.Strings: "CompareStrings",
+}
+
+// comparer returns the call that visits a site, up to its operands.
+func (r *rewriter) comparer(site *border.Site) string {
+	return r.code("$.%s(%d, %d,", comparers[site.Operands], site.ID, site.Op)
+}
+
+// widen converts an operand to the type that its probe takes. It goes by way of
+// its own type, which an untyped shift such as 1<<n takes from its context.
+func (r *rewriter) widen(e ast.Expr) {
+	switch operandsOf(r.basic(e)) {
+	case border.Signed:
+		r.wrap(e, r.code("$.Int64("), ")")
+	case border.Unsigned:
+		r.wrap(e, r.code("$.Uint64("), ")")
+	}
+	r.convert(e)
+}
+
+// convert converts an expression to its underlying type.
+func (r *rewriter) convert(e ast.Expr) {
+	r.wrap(e, r.code("$.%s(", exported(r.basic(e).Name())), ")")
+}
+
+func exported(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
