@@ -17,9 +17,13 @@ func (x *Index) Rewrite(probeImportPath string) map[string][]byte {
 	probe := x.FreeName("fencepostProbe")
 	rewritten := map[string][]byte{}
 	for _, f := range x.files {
-		r := rewriter{file: f, probe: probe, sites: map[ast.Expr]*border.Site{}}
-		for i := range f.decisions {
-			r.sites[f.decisions[i].expr] = &f.decisions[i].site
+		r := rewriter{file: f, probe: probe, sites: map[ast.Expr]*border.Site{}, cases: map[ast.Expr]*border.Site{}}
+		for _, d := range f.decisions {
+			if d.site.Form == border.Case {
+				r.cases[d.expr] = &d.site
+			} else {
+				r.sites[d.expr] = &d.site
+			}
 		}
 		f.inspect(f.syntax, r.visit)
 		if len(r.edits) > 0 {
@@ -45,7 +49,8 @@ type rewriter struct {
 	edits
 	// probe is the name under which package probe is imported.
 	probe string
-	sites map[ast.Expr]*border.Site
+	// cases are apart from the other sites, since case min(a, b) is one of each.
+	sites, cases map[ast.Expr]*border.Site
 }
 
 // code formats inserted code, in which $ stands for package probe.
@@ -117,7 +122,7 @@ func (r *rewriter) taggedSwitch(s *ast.SwitchStmt) {
 	r.wrap(s.Tag, r.code("{ default: switch $Tag :="), ";")
 	r.widen(s.Tag)
 	for _, e := range caseValues(s) {
-		if site := r.sites[e]; site != nil {
+		if site := r.cases[e]; site != nil {
 			r.wrap(e, r.comparer(site)+r.code("$Tag,"), ") == 0")
 		} else {
 			r.insert(e.Pos(), r.code("$Tag =="))

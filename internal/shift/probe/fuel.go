@@ -52,6 +52,8 @@ func (m *meterState) steps() int {
 func (m *meterState) maxDepth() int   { return 10_000 + m.fuel/40 }
 func (m *meterState) maxBytes() int64 { return 16<<20 + 64*int64(m.fuel) }
 
+func (m *meterState) firstGrace() int { return 4 * m.maxDepth() }
+
 // Enter is the tick at the start of a function.
 func Enter() {
 	if meter.on {
@@ -72,15 +74,21 @@ func Round() {
 
 // checkCall lets a hung run make a few more calls. Deferred ones then release
 // their locks, and a deep stack unwinds without a new panic in every frame,
-// which would take quadratic time.
+// which would take quadratic time. A run that uses them all up has recovered
+// from the panic, so its goroutine is ended, which it cannot recover from.
 //
 //go:noinline
 func checkCall() {
-	if meter.grace > 0 {
+	switch {
+	case !meter.out:
+		check()
+	case meter.grace > 0:
 		meter.grace--
-		return
+	default:
+		// The stack is now deeper by at most the calls that were allowed.
+		meter.grace = 4 * meter.firstGrace()
+		runtime.Goexit()
 	}
-	check()
 }
 
 func check() {
@@ -99,7 +107,7 @@ func check() {
 func hang() {
 	if !meter.out {
 		meter.lastStep = meter.steps()
-		meter.out, meter.left, meter.grace = true, -1, 4*meter.maxDepth()
+		meter.out, meter.left, meter.grace = true, -1, meter.firstGrace()
 		record.on = false
 	}
 	panic(OutOfFuel)
