@@ -146,7 +146,8 @@ func (c *collector) endSource() {
 // list holds distinct hints in the order in which they were first added.
 type list[T comparable] struct {
 	kept, pending []T
-	seen          map[T]bool
+	// seen marks what is in either.
+	seen map[T]bool
 }
 
 func (l *list[T]) add(hint T) {
@@ -171,4 +172,8 @@ func (l *list[T]) endSource() {
 		}
 	}
 	l.kept, l.pending = append(l.kept, l.pending...), nil
+	clear(l.seen)
+	for _, hint := range l.kept {
+		l.seen[hint] = true
+	}
 }

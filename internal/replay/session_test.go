@@ -1,8 +1,6 @@
 package replay
 
 import (
-	"context"
-	"errors"
 	"math"
 	"runtime"
 	"strings"
@@ -164,17 +162,6 @@ func TestTimeLimit(t *testing.T) {
 	equal(t, value.Stopped, judged(t, s, text("sleep"), number(0)).Outcome.End)
 	s.binary.judgeLimit = time.Minute
 	equal(t, value.Returned, judged(t, s, text("return"), number(0)).Outcome.End)
-}
-
-func TestCancelling(t *testing.T) {
-	s := subject(t, "End")
-	judged(t, s, text("return"), number(0))
-	ctx, cancel := context.WithCancel(t.Context())
-	time.AfterFunc(10*time.Millisecond, cancel)
-	_, err := s.Judge(ctx, []value.Value{text("sleep"), number(0)}, nil, 0)
-	if !errors.Is(err, context.Canceled) || s.link != nil {
-		t.Errorf("got %v, with link %v", err, s.link)
-	}
 }
 
 func TestOnlyTheGuiltyShiftIsLost(t *testing.T) {

@@ -100,8 +100,7 @@ func (r *rewriter) site(e ast.Expr, site *border.Site) {
 		r.widen(binary.Y)
 	case border.Min, border.Max:
 		call := e.(*ast.CallExpr)
-		name := ast.Unparen(call.Fun)
-		r.replace(name.Pos(), name.End(), r.code("$.%s", exported(r.builtin(call))))
+		r.replace(call.Fun.Pos(), call.Fun.End(), r.code("$.%s", exported(r.builtin(call))))
 		r.insert(call.Lparen+1, r.code("%d,", site.ID))
 	case border.Condition:
 		r.wrap(e, r.code("($.Condition(%d, $.Bool(", site.ID), ")) != 0)")
