@@ -44,7 +44,8 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 		return nil, err
 	}
 	p := &Program{
-		Fset: c.fset, Sizes: roots[0].TypesSizes, standard: c.standard, sourced: map[*types.Package]bool{},
+		Fset: c.fset, Sizes: roots[0].TypesSizes, standard: c.standard,
+		sourced: map[*types.Package]bool{}, embedded: map[*types.Var]bool{},
 		SSA: ssa.NewProgram(c.fset, ssa.InstantiateGenerics|ssa.BareInits),
 	}
 	standIns, err := c.checkStandIns(cfg.StandIns)
@@ -140,7 +141,24 @@ func (p *Program) create(u *unit) *ssa.Package {
 		return p.SSA.CreatePackage(u.types, nil, nil, true)
 	}
 	p.sourced[u.types] = true
+	if u.meta != nil && u.meta.Imports["embed"] != nil {
+		p.findEmbedded(u)
+	}
 	return p.SSA.CreatePackage(u.types, u.files, u.info, true)
+}
+
+// findEmbedded goes by type, since the comments of dependencies are not parsed.
+func (p *Program) findEmbedded(u *unit) {
+	for _, name := range u.types.Scope().Names() {
+		if v, ok := u.types.Scope().Lookup(name).(*types.Var); ok {
+			p.embedded[v] = slices.Contains([]string{"string", "[]byte", "[]uint8"}, v.Type().Underlying().String())
+		}
+	}
+	for _, initializer := range u.info.InitOrder {
+		for _, v := range initializer.Lhs {
+			delete(p.embedded, v)
+		}
+	}
 }
 
 func (p *Program) describe(u *unit, chosen map[string][]string) (*Package, error) {

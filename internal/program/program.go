@@ -31,6 +31,7 @@ type Program struct {
 
 	standard map[string]bool
 	sourced  map[*types.Package]bool
+	embedded map[*types.Var]bool
 }
 
 // Package is a package that the user named.
@@ -74,6 +75,9 @@ func (p *Program) IsStandard(pkg *types.Package) bool { return p.standard[pkg.Pa
 
 // HasSource reports whether a package's functions have bodies to run.
 func (p *Program) HasSource(pkg *types.Package) bool { return p.sourced[pkg] }
+
+// IsEmbedded reports whether the linker may fill a package variable from a file.
+func (p *Program) IsEmbedded(v *types.Var) bool { return p.embedded[v] }
 
 // Body returns a function's blocks, building its package on first use. It is
 // nil for a function in assembly, or in a package without source.

@@ -1,0 +1,78 @@
+package explore
+
+import (
+	"go/token"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// novelty is what the runs so far have done.
+type novelty struct {
+	// edges and sides hold whether a run that took each ended assertably.
+	edges  map[interp.Edge]bool
+	sides  map[border.Side]bool
+	gaps   map[border.ID]float64
+	faults map[token.Pos]bool
+}
+
+func newNovelty() novelty {
+	return novelty{map[interp.Edge]bool{}, map[border.Side]bool{}, map[border.ID]float64{}, map[token.Pos]bool{}}
+}
+
+// improves records that something was done, and reports whether that was the
+// first time, or the first with an outcome that can be a row.
+func improves[K comparable](done map[K]bool, key K, assertable bool) bool {
+	before, known := done[key]
+	if known && (before || !assertable) {
+		return false
+	}
+	done[key] = assertable
+	return true
+}
+
+// notice records what a trial did, and reports whether any of it was new. Coming
+// nearer to a border only makes it a lead.
+func (e *explorer) notice(t *trial) (discovered bool) {
+	trace, assertable := t.trace, t.trace.Outcome.Assertable()
+	discovered = len(e.result.Inputs) == 0 && assertable
+	for _, d := range trace.Decisions {
+		if improves(e.seen.edges, d.Edge, assertable) {
+			e.frontier.queue(aim{edge: d.Edge}).reached, discovered = true, true
+		}
+	}
+	for i := range trace.Reached {
+		reach := &trace.Reached[i]
+		e.result.Reached[reach.Site] = true
+		for _, holds := range []bool{false, true} {
+			discovered = reach.Took(holds) && improves(e.seen.sides, border.Side{Site: reach.Site, Holds: holds}, assertable) || discovered
+		}
+		t.novel = e.approaches(reach) || t.novel
+	}
+	// A fault that follows from an unbuilt input says nothing of the function.
+	if trace.Outcome.End == value.Faulted && !trace.Unbuilt && improves(e.seen.faults, trace.Fault, true) {
+		e.result.Faults = append(e.result.Faults, Fault{trace.Fault, trace.Outcome.Message, input.Canonical(e.Signature.Params, t.args)})
+	}
+	return discovered
+}
+
+// approaches reports whether a run came nearer than any other to an open border.
+// That leads through a loop whose counter has no term.
+func (e *explorer) approaches(reach *border.Reach) bool {
+	open := false
+	for _, q := range e.quests[reach.Site] {
+		open = open || !q.caught
+	}
+	gap := reach.Below
+	if gap == 0 || reach.Above != 0 && reach.Above < gap {
+		gap = reach.Above
+	}
+	nearest, known := e.seen.gaps[reach.Site]
+	if !open || gap == 0 || known && gap >= nearest {
+		return false
+	}
+	e.seen.gaps[reach.Site] = gap
+	return true
+}

@@ -1,0 +1,193 @@
+package interp
+
+import (
+	"go/token"
+
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// frame is a call under way.
+type frame struct {
+	fn     *function
+	regs   []Value
+	caller *frame
+	// pc is the next instruction, and negative once the call has returned.
+	pc     int
+	depth  int
+	result Value
+	// context identifies the nearest call from the machine's own package.
+	context uint64
+	defers  []func()
+	// panicking is set while deferred calls run because of a panic.
+	panicking *targetPanic
+}
+
+// closure is a function value.
+type closure struct {
+	fn  *function
+	env []Value
+}
+
+// operand is a register, or the complement of an index into the constants.
+type operand int32
+
+func (fr *frame) get(o operand) Value {
+	if o >= 0 {
+		return fr.regs[o]
+	}
+	return fr.fn.constants[^o]
+}
+
+// place identifies the running instruction in its context.
+func (fr *frame) place() uint64 {
+	if fr == nil {
+		return 0
+	}
+	return mix(fr.fn.hash+uint64(fr.pc), fr.context)
+}
+
+func (fr *frame) run() {
+	for code := fr.fn.code; fr.pc >= 0; {
+		fr.pc++
+		code[fr.pc-1](fr)
+	}
+}
+
+func (m *Machine) call(fn *function, args, env []Value) Value {
+	if !fn.ready {
+		m.prepare(fn)
+	}
+	if fn.native != nil {
+		return fn.native(m, args)
+	}
+	fr := m.enter(fn)
+	copy(fr.regs[copy(fr.regs, args):], env)
+	if fn.defers {
+		m.runGuarded(fr)
+	} else {
+		fr.run()
+	}
+	m.frame, fn.spare = fr.caller, append(fn.spare, fr)
+	return fr.result
+}
+
+// enter pushes a frame. Its registers are left as they were, since SSA sets each
+// before it is read.
+func (m *Machine) enter(fn *function) *frame {
+	var fr *frame
+	if last := len(fn.spare) - 1; last >= 0 {
+		fr, fn.spare = fn.spare[last], fn.spare[:last]
+	} else {
+		fr = &frame{fn: fn, regs: make([]Value, fn.registers)}
+	}
+	fr.caller, fr.pc, fr.depth, fr.context, fr.result = m.frame, 0, 0, 0, Value{}
+	if caller := m.frame; caller != nil {
+		if fr.depth, fr.context = caller.depth+1, caller.context; caller.fn.home {
+			fr.context = caller.fn.hash + uint64(caller.pc)
+		}
+	}
+	if fr.depth > maxDepth {
+		panic(&halt{value.Hung, Endless})
+	}
+	m.frame = fr
+	m.spend(fn.entryCost)
+	return fr
+}
+
+// callValue calls a function value.
+func (m *Machine) callValue(f Value, args ...Value) Value {
+	c, ok := f.Ref.(*closure)
+	if !ok {
+		m.fault(nilDereference)
+	}
+	return m.call(c.fn, args, c.env)
+}
+
+// targetPanic is a panic of the interpreted program.
+type targetPanic struct {
+	value Value
+	// fault marks a panic that the runtime raised, and position is where.
+	fault    bool
+	position token.Pos
+}
+
+const nilDereference = "runtime error: invalid memory address or nil pointer dereference"
+
+// fault raises a run-time panic.
+func (m *Machine) fault(message string) {
+	panic(&targetPanic{value: box(m.standInType("RuntimeError"), stringValue(message)), fault: true, position: m.position()})
+}
+
+// position returns the innermost place in the machine's package that is running.
+func (m *Machine) position() token.Pos {
+	for fr := m.frame; fr != nil; fr = fr.caller {
+		for pc := fr.pc - 1; fr.fn.home && pc >= 0; pc-- {
+			if pos := fr.fn.instrs[pc].Pos(); pos.IsValid() {
+				return pos
+			}
+		}
+	}
+	return m.Func.Pos()
+}
+
+// catch runs f, and returns the target's panic that ended it, if any.
+func (m *Machine) catch(f func()) (p *targetPanic) {
+	frame, once := m.frame, m.once
+	defer func() {
+		if r := recover(); r != nil {
+			var ok bool
+			if p, ok = r.(*targetPanic); !ok {
+				panic(r)
+			}
+			m.frame, m.once = frame, once
+		}
+	}()
+	f()
+	return nil
+}
+
+// runGuarded runs a function that defers calls.
+func (m *Machine) runGuarded(fr *frame) {
+	for fr.pc >= 0 {
+		if fr.panicking = m.catch(fr.run); fr.panicking == nil {
+			return
+		}
+		for len(fr.defers) > 0 {
+			if p := m.catch(fr.runDefers); p != nil {
+				fr.panicking = p
+			}
+		}
+		if fr.panicking != nil {
+			panic(fr.panicking)
+		}
+		fr.pc = fr.fn.recoverAt
+	}
+}
+
+func (fr *frame) runDefers() {
+	for len(fr.defers) > 0 {
+		last := len(fr.defers) - 1
+		deferred := fr.defers[last]
+		fr.defers = fr.defers[:last]
+		deferred()
+	}
+}
+
+// recover stops the panic of the frame that deferred the running call.
+func (m *Machine) recover() Value {
+	deferrer := m.frame.caller
+	for deferrer != nil && deferrer.fn.wrapper {
+		deferrer = deferrer.caller
+	}
+	if deferrer == nil || deferrer.panicking == nil {
+		return Value{}
+	}
+	p := deferrer.panicking
+	deferrer.panicking = nil
+	if p.fault {
+		// The message holds numbers that may be symbolic.
+		m.trace.Guessed = true
+		m.doubt("recovers from a run-time panic")
+	}
+	return p.value
+}

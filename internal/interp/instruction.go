@@ -1,0 +1,183 @@
+package interp
+
+import (
+	"fmt"
+	"go/token"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/stdlib"
+)
+
+// expr computes the value of an instruction.
+type expr func(*frame) Value
+
+// instruction compiles an instruction, or returns nil if it needs no op.
+func (c *compiler) instruction(instr ssa.Instruction) op {
+	m := c.m
+	switch instr := instr.(type) {
+	case *ssa.Phi, *ssa.DebugRef:
+		return nil
+	case ssa.Value:
+		target, compute := c.register(instr), c.expression(instr)
+		return func(fr *frame) { fr.regs[target] = compute(fr) }
+	case *ssa.Jump:
+		return c.edge(0)
+	case *ssa.If:
+		cond, then, otherwise := c.operand(instr.Cond), c.edge(0), c.edge(1)
+		return func(fr *frame) {
+			if m.decide(Branch, fr.get(cond)) {
+				then(fr)
+			} else {
+				otherwise(fr)
+			}
+		}
+	case *ssa.Return:
+		return c.returning(instr)
+	case *ssa.Store:
+		t, address, v := c.typeOf(instr.Val), c.operand(instr.Addr), c.operand(instr.Val)
+		return func(fr *frame) { m.store(t, fr.get(address), fr.get(v)) }
+	case *ssa.MapUpdate:
+		in, key, v := c.operand(instr.Map), c.operand(instr.Key), c.operand(instr.Value)
+		return func(fr *frame) { m.assign(fr.get(in), fr.get(key), fr.get(v)) }
+	case *ssa.Defer:
+		return c.deferring(instr)
+	case *ssa.RunDefers:
+		return (*frame).runDefers
+	case *ssa.Panic:
+		x := c.operand(instr.X)
+		return func(fr *frame) { m.panicWith(fr.get(x)) }
+	}
+	return func(*frame) { m.halt(stdlib.Concurrency) }
+}
+
+func (m *Machine) panicWith(v Value) {
+	b, ok := v.Ref.(*boxed)
+	if !ok {
+		m.halt("panics with nil")
+	}
+	panic(&targetPanic{value: v, fault: b.typ == m.standInType("RuntimeError"), position: m.position()})
+}
+
+func (c *compiler) returning(instr *ssa.Return) op {
+	results := c.operands(instr.Results)
+	if len(results) == 1 {
+		return func(fr *frame) { fr.pc, fr.result = -1, fr.get(results[0]) }
+	}
+	return func(fr *frame) {
+		if fr.pc = -1; len(results) > 0 {
+			fr.result = tupleOf(fr.gather(results)...)
+		}
+	}
+}
+
+func (fr *frame) gather(operands []operand) []Value {
+	values := make([]Value, len(operands))
+	for i, o := range operands {
+		values[i] = fr.get(o)
+	}
+	return values
+}
+
+func (c *compiler) expression(instr ssa.Value) expr {
+	m := c.m
+	switch instr := instr.(type) {
+	case *ssa.BinOp:
+		return c.binOp(instr)
+	case *ssa.UnOp:
+		return c.unOp(instr)
+	case *ssa.Call:
+		return c.calling(instr)
+	case *ssa.Convert:
+		return c.convert(instr)
+	case *ssa.ChangeType:
+		return c.same(instr.X)
+	case *ssa.ChangeInterface:
+		return c.same(instr.X)
+	case *ssa.Extract:
+		x := c.operand(instr.Tuple)
+		return func(fr *frame) Value { return fr.get(x).result(instr.Index) }
+	case *ssa.MakeInterface:
+		t, x := c.typeOf(instr.X), c.operand(instr.X)
+		return func(fr *frame) Value { return box(t, fr.get(x)) }
+	case *ssa.TypeAssert:
+		return c.typeAssert(instr)
+	case *ssa.MakeClosure:
+		fn, env := m.function(instr.Fn.(*ssa.Function)), c.operands(instr.Bindings)
+		return func(fr *frame) Value { return Value{Ref: &closure{fn, fr.gather(env)}} }
+	case *ssa.MakeMap:
+		t := c.typeOf(instr)
+		return func(*frame) Value { return Value{Ref: m.newTable(t)} }
+	case *ssa.Lookup:
+		return c.lookUp(instr)
+	case *ssa.Range:
+		x := c.operand(instr.X)
+		return func(fr *frame) Value { return Value{Ref: &cursor{over: fr.get(x)}} }
+	case *ssa.Next:
+		x, next := c.operand(instr.Iter), m.nextEntry
+		if instr.IsString {
+			next = m.nextRune
+		}
+		return func(fr *frame) Value { return next(fr.get(x).Ref.(*cursor)) }
+	case *ssa.MakeChan, *ssa.Select:
+		return c.stop(stdlib.Concurrency)
+	}
+	return c.access(instr)
+}
+
+// access compiles the instructions that make memory or reach into it.
+func (c *compiler) access(instr ssa.Value) expr {
+	m := c.m
+	switch instr := instr.(type) {
+	case *ssa.Alloc:
+		size := m.elem(c.typeOf(instr)).size
+		return func(*frame) Value { return Value{Ref: m.allocate(size)} }
+	case *ssa.Field:
+		x, f := c.operand(instr.X), c.typeOf(instr.X).fields[instr.Field]
+		return func(fr *frame) Value { return m.settle(fr.get(x).part(f)) }
+	case *ssa.FieldAddr:
+		x, offset := c.operand(instr.X), m.elem(c.typeOf(instr.X)).fields[instr.Field].offset
+		return func(fr *frame) Value {
+			pointer := m.nonNil(fr.get(x))
+			pointer.Bits += uint64(offset)
+			return pointer
+		}
+	case *ssa.Index:
+		return c.index(instr.X, instr.Index)
+	case *ssa.IndexAddr:
+		return c.indexAddr(instr)
+	case *ssa.Slice:
+		return c.slice(instr)
+	case *ssa.MakeSlice:
+		elem, length, capacity := m.elem(c.typeOf(instr)), c.integer(instr.Len), c.integer(instr.Cap)
+		return func(fr *frame) Value { return m.makeSlice(elem, length(fr), capacity(fr)) }
+	case *ssa.SliceToArrayPointer:
+		x, count := c.operand(instr.X), m.elem(c.typeOf(instr)).count
+		return func(fr *frame) Value { return m.arrayPointer(fr.get(x), count) }
+	}
+	return c.stop(fmt.Sprintf("uses an instruction that fencepost does not know (%T)", instr))
+}
+
+func (c *compiler) unOp(instr *ssa.UnOp) expr {
+	switch instr.Op {
+	case token.ARROW:
+		return c.stop(stdlib.Concurrency)
+	case token.MUL:
+		if load := c.reinterpret(instr); load != nil {
+			return load
+		}
+		m, t, address := c.m, c.typeOf(instr), c.operand(instr.X)
+		return func(fr *frame) Value { return m.load(t, fr.get(address)) }
+	}
+	return c.negation(instr)
+}
+
+func (c *compiler) same(v ssa.Value) expr {
+	x := c.operand(v)
+	return func(fr *frame) Value { return fr.get(x) }
+}
+
+func (c *compiler) stop(reason string) expr {
+	m, stop := c.m, stopping(reason)
+	return func(*frame) Value { return stop(m, nil) }
+}

@@ -1,0 +1,216 @@
+// Package interp runs SSA on concrete values that carry terms.
+//
+// Every value has a concrete part, so a run always follows one real path. What
+// depends on the inputs also has a term, and each choice that such a term
+// settles becomes a [Decision] of the run's [Trace]. The decisions of an exact
+// trace describe its path in full: every input that satisfies them runs the same
+// instructions on the same addresses. Where an operation needs a plain number,
+// such as the offset of a slice, the number is pinned by a decision, which a
+// search can turn round like any other. Where not even that will do, the run
+// goes on concretely and the trace is marked inexact.
+//
+// Memory is flat and untyped: an object is a row of cells, one for each number,
+// string, pointer and so on inside it, and the zero cell is every type's zero.
+// Each function is compiled once into closures over numbered registers.
+//
+// The interpreter performs no I/O. It runs the standard library's own source,
+// down to a floor that is either written in Go, in package standin, or built in.
+// A call to anything else stops the run. The target's own panics travel as a
+// *targetPanic and the interpreter's stops as a halt, so neither is taken for
+// the other.
+package interp
+
+import (
+	_ "embed"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/term"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// StandIns is the source that program.Config needs for the interpreter.
+//
+//go:embed standin/standin.go
+var StandIns string
+
+const (
+	// maxDepth bounds nested calls.
+	maxDepth = 2000
+	// maxCells bounds one allocation.
+	maxCells = 1 << 20
+	// maxNewTerms bounds the terms that one run may add.
+	maxNewTerms = 30_000
+)
+
+// Machine runs the functions of one package. Each run starts from the same
+// state, whatever ran before. It is not safe for concurrent use.
+type Machine struct {
+	prog *program.Program
+	home *program.Package
+	// constant holds the variables of home on which a proof may rest.
+	constant map[*types.Var]bool
+
+	types     typeutil.Map
+	functions map[*ssa.Function]*function
+	globals   map[*ssa.Global]*object
+	started   map[*ssa.Package]bool
+	undo      []func()
+
+	// lookups and decided are caches for the terms of one space.
+	space   *input.Space
+	lookups map[lookup]*term.Term
+	decided []uint32
+	epoch   uint32
+
+	run
+}
+
+// run is the state that each call starts afresh.
+type run struct {
+	Call
+	terms     *term.Builder
+	termLimit uint32
+	trace     *Trace
+	// reachAt gives the place of each site in trace.Reached, plus 1.
+	reachAt []int32
+	fuel    int
+	frame   *frame
+	// operands is a stack of the arguments of calls under way.
+	operands []Value
+	// lifetime is that of the objects now being made.
+	lifetime lifetime
+	// once counts the calls of sync.Once.Do under way.
+	once int
+	// overlaps says that two of the arguments could share memory.
+	overlaps bool
+}
+
+// New returns a machine for a package, given the result of effect.Constants.
+func New(prog *program.Program, home *program.Package, constant map[*types.Var]bool) *Machine {
+	return &Machine{
+		prog: prog, home: home, constant: constant,
+		functions: map[*ssa.Function]*function{}, globals: map[*ssa.Global]*object{}, started: map[*ssa.Package]bool{},
+	}
+}
+
+// Call is a request to run a function.
+type Call struct {
+	Func      *ssa.Function
+	Signature *value.Signature
+	Args      []value.Value
+	// Space gives the arguments their variables. Without one, the run is concrete.
+	Space *input.Space
+	// Shift is applied at each visit to its site. With a Space it must be one of
+	// the site's smallest.
+	Shift border.Shift
+	// Fuel is the number of instructions after which the call is Hung.
+	Fuel int
+	// Fused rounds floats as another processor might: it fuses multiply-adds, and
+	// moves the last digit of what package math only approximates.
+	Fused bool
+	// Digest asks for Trace.Digest.
+	Digest bool
+}
+
+// Run makes a call.
+func (m *Machine) Run(call Call) *Trace {
+	m.begin(call)
+	defer m.rollBack()
+	trace := m.trace
+	if stop := m.attempt(m.execute); stop != nil {
+		trace.Outcome, trace.Stop = value.Outcome{End: stop.end}, stop.reason
+	}
+	trace.Steps = call.Fuel - m.fuel
+	return trace
+}
+
+func (m *Machine) begin(call Call) {
+	reachAt := m.reachAt
+	if reachAt == nil {
+		reachAt = make([]int32, len(m.home.Sites.Sites))
+	}
+	clear(reachAt)
+	m.run = run{Call: call, trace: &Trace{}, fuel: call.Fuel, reachAt: reachAt, operands: m.operands[:0]}
+	m.epoch++
+	if call.Space == nil {
+		return
+	}
+	if call.Space != m.space {
+		m.space, m.lookups = call.Space, map[lookup]*term.Term{}
+	}
+	m.terms = call.Space.Terms
+	m.termLimit = uint32(m.terms.Len() + maxNewTerms)
+}
+
+func (m *Machine) execute() {
+	m.start(m.home.SSA)
+	args := m.arguments()
+	var result Value
+	p := m.catch(func() { result = m.call(m.function(m.Func), args, nil) })
+	if m.Digest {
+		made := len(m.trace.Decisions)
+		digest := m.digest(args, result, p)
+		digest.Pins, m.trace.Decisions = m.trace.Decisions[made:], m.trace.Decisions[:made:made]
+		m.trace.Digest = digest
+	}
+	// What follows only reads the outcome, and is no part of the path.
+	trace := m.trace
+	m.trace, m.Shift = &Trace{}, border.Shift{}
+	clear(m.reachAt)
+	if m.catch(func() { trace.Outcome = m.outcome(args, result, p) }) != nil {
+		m.halt("has a result that panics when it is printed")
+	}
+	trace.Guessed = trace.Guessed || m.trace.Guessed
+	if p != nil && p.fault {
+		trace.Fault = p.position
+	}
+}
+
+func (m *Machine) rollBack() {
+	for i := len(m.undo) - 1; i >= 0; i-- {
+		m.undo[i]()
+	}
+	m.undo = m.undo[:0]
+}
+
+// halt ends a run that the interpreter cannot finish.
+type halt struct {
+	end    value.End
+	reason string
+}
+
+// The reasons for stopping that callers tell apart.
+const (
+	Endless    = "runs too long"
+	Unportable = "converts a float that its integer type cannot hold"
+)
+
+func (m *Machine) halt(reason string) { panic(&halt{value.Stopped, reason}) }
+
+// attempt runs f, and returns the halt that ended it, if any.
+func (m *Machine) attempt(f func()) (stop *halt) {
+	frame := m.frame
+	defer func() {
+		if r := recover(); r != nil {
+			var ok bool
+			if stop, ok = r.(*halt); !ok {
+				panic(r)
+			}
+			m.frame = frame
+		}
+	}()
+	f()
+	return nil
+}
+
+func (m *Machine) spend(steps int) {
+	if m.fuel -= steps; m.fuel < 0 {
+		panic(&halt{value.Hung, Endless})
+	}
+}

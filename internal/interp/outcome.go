@@ -1,0 +1,117 @@
+package interp
+
+import "github.com/fencepost-go/fencepost/internal/value"
+
+// reader turns what a call left behind into plain values.
+type reader struct {
+	*Machine
+	// room is how many more elements and bytes may be read.
+	room int
+}
+
+func (m *Machine) outcome(args []Value, result Value, p *targetPanic) value.Outcome {
+	if p != nil {
+		end := value.Panicked
+		if p.fault {
+			end = value.Faulted
+		}
+		return value.Outcome{End: end, Message: m.sprint([]Value{p.value}, printPlain).string()}
+	}
+	r, o := reader{m, value.MaxSize}, value.Outcome{Args: make([]value.Value, len(args))}
+	for i, arg := range args {
+		if shape := &m.Signature.Params[i]; shape.Mutable() {
+			o.Args[i] = r.plain(m.typeOf(m.Func.Params[i].Type()), shape, arg)
+		}
+	}
+	for i, v := range m.results(result) {
+		o.Results = append(o.Results, r.plain(m.resultType(i), &m.Signature.Results[i], v))
+	}
+	if r.room < 0 {
+		return value.Outcome{End: value.TooLarge}
+	}
+	return o
+}
+
+func (m *Machine) resultType(i int) *rtype { return m.typeOf(m.Func.Signature.Results().At(i).Type()) }
+
+func (m *Machine) results(result Value) []Value {
+	results := make([]Value, m.Func.Signature.Results().Len())
+	for i := range results {
+		if results[i] = result; len(results) > 1 {
+			results[i] = result.result(i)
+		}
+	}
+	return results
+}
+
+func (r *reader) plain(t *rtype, shape *value.Shape, v Value) value.Value {
+	if r.room--; r.room < 0 {
+		return value.Value{}
+	}
+	switch shape.Kind {
+	case value.Bool, value.Int, value.Uint, value.Float:
+		return value.Value{Bits: v.Bits}
+	case value.String:
+		r.room -= v.int()
+		return value.Value{Text: v.string()}
+	case value.Complex, value.Array, value.Struct:
+		var elems []value.Value
+		for i := range t.count {
+			elems = append(elems, r.plain(t.part(i).typ, shape.At(i), v.part(t.part(i))))
+		}
+		return value.Value{Elems: elems}
+	}
+	if isZero(t, v) {
+		return value.Value{Nil: true}
+	}
+	return r.nonNil(t, shape, v)
+}
+
+func (r *reader) nonNil(t *rtype, shape *value.Shape, v Value) value.Value {
+	var elems []value.Value
+	switch shape.Kind {
+	case value.Bytes:
+		r.room -= v.int()
+		return value.Value{Text: r.stringOf(v).string()}
+	case value.Slice:
+		elem, w := r.elem(t), v.window()
+		for i := 0; i < v.int() && r.room >= 0; i++ {
+			elems = append(elems, r.plain(elem, shape.At(i), r.read(elem, w.array, w.offset+i*elem.size)))
+		}
+	case value.Pointer:
+		elems = append(elems, r.plain(r.elem(t), shape.At(0), r.read(r.elem(t), r.target(v), v.int())))
+	case value.Map:
+		entries := v.table()
+		for _, e := range entries.entries {
+			if !e.deleted {
+				elems = append(elems, r.plain(entries.key, shape.At(0), e.key), r.plain(entries.elem, shape.At(1), e.value))
+			}
+		}
+		return value.SortedMap(elems)
+	case value.Error:
+		b := v.Ref.(*boxed)
+		return value.Value{Text: r.call(r.method(b.typ, nil, "Error"), []Value{b.value}, nil).string()}
+	case value.Cut:
+		r.room = -1
+	}
+	return value.Value{Elems: elems}
+}
+
+func isZero(t *rtype, v Value) bool {
+	switch t.kind {
+	case kindScalar, kindString:
+		return v.Bits == 0
+	case kindSlice:
+		return v.window().array == nil
+	case kindMap:
+		return v.table() == nil
+	case kindComplex, kindStruct, kindArray:
+		for i := 0; i < t.count && v.Ref != nil; i++ {
+			if !isZero(t.part(i).typ, v.part(t.part(i))) {
+				return false
+			}
+		}
+		return true
+	}
+	return v.Ref == nil
+}

@@ -1,0 +1,116 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/term"
+)
+
+// compareNumbers applies a comparison operator.
+func (m *Machine) compareNumbers(op border.Op, sort term.Sort, x, y Value) Value {
+	switch op {
+	case border.Eq:
+		return m.binary(term.Eq, sort, x, y)
+	case border.Ne:
+		return m.not(m.binary(term.Eq, sort, x, y))
+	case border.Lt:
+		return m.binary(term.Lt, sort, x, y)
+	case border.Le:
+		return m.binary(term.Le, sort, x, y)
+	case border.Gt:
+		return m.binary(term.Lt, sort, y, x)
+	default:
+		return m.binary(term.Le, sort, y, x)
+	}
+}
+
+func (m *Machine) reach(site *border.Site) *border.Reach {
+	if m.reachAt[site.ID] == 0 {
+		m.trace.Reached = append(m.trace.Reached, border.Reach{Site: site.ID})
+		m.reachAt[site.ID] = int32(len(m.trace.Reached))
+	}
+	return &m.trace.Reached[m.reachAt[site.ID]-1]
+}
+
+func (m *Machine) isShifted(site *border.Site) bool {
+	return m.Shift.By != 0 && m.Shift.Site == site.ID
+}
+
+// visitNumbers decides a site that compares numbers.
+func (m *Machine) visitNumbers(site *border.Site, sort term.Sort, x, y Value) Value {
+	gap, reach := border.Gap(site.Operands, x.Bits, y.Bits), m.reach(site)
+	if reach.Approach(gap) {
+		reach.X, reach.Y = x.Bits, y.Bits
+	}
+	result := m.compareNumbers(site.Op, sort, x, y)
+	flipped := m.isShifted(site) && site.Flips(gap, m.Shift.By)
+	if x.Sym != nil || y.Sym != nil {
+		visit := Visit{site.ID, m.termOf(x, sort), m.termOf(y, sort), len(m.trace.Decisions)}
+		if m.isShifted(site) {
+			m.decide(Branch, m.scalar(term.Truth(flipped), visit.Flip(m.terms, site, m.Shift.By)))
+		}
+		m.keep(visit)
+	}
+	if flipped {
+		result = m.not(result)
+	}
+	reach.Count(result.Bits != 0)
+	return result
+}
+
+func (m *Machine) keep(visit Visit) {
+	if len(m.trace.Visits) >= maxDecisions {
+		m.lose(tooManyDecisions)
+		return
+	}
+	m.trace.Visits = append(m.trace.Visits, visit)
+}
+
+// visitStrings decides a site that compares strings. The decisions of an
+// ordering settle whether the strings are equal, so it needs no Visit.
+func (m *Machine) visitStrings(site *border.Site, x, y Value) Value {
+	result := m.compareStrings(site.Op, x, y)
+	gap, reach := border.StringGap(x.string(), y.string()), m.reach(site)
+	if reach.Approach(gap) {
+		reach.TextX, reach.TextY = x.string(), y.string()
+	}
+	if m.isShifted(site) && site.Flips(gap, m.Shift.By) {
+		result = m.not(result)
+	}
+	reach.Count(result.Bits != 0)
+	return result
+}
+
+// Flip returns the condition under which one of a site's smallest shifts decides
+// the visit the other way.
+func (v Visit) Flip(b *term.Builder, site *border.Site, by int32) *term.Term {
+	flip := b.Bool(false)
+	for _, gap := range FlippedGaps(site, by) {
+		flip = b.Or(flip, v.HasGap(b, gap))
+	}
+	return flip
+}
+
+// FlippedGaps returns the values of x-y at which one of a site's smallest shifts
+// decides it the other way.
+func FlippedGaps(site *border.Site, by int32) []int64 {
+	return slices.DeleteFunc([]int64{0, int64(by)}, func(gap int64) bool { return !site.Flips(float64(gap), by) })
+}
+
+// HasGap returns the condition that x-y is gap, without wraparound. For floats
+// the gap must be 0.
+func (v Visit) HasGap(b *term.Builder, gap int64) *term.Term {
+	if gap == 0 {
+		return b.Eq(v.X, v.Y)
+	}
+	x, y := v.X, v.Y
+	if x.IsConst() {
+		x, y, gap = y, x, -gap
+	}
+	moved := b.Binary(term.Add, y, b.Int(y.Sort, gap))
+	if gap > 0 {
+		return b.And(b.Binary(term.Lt, y, moved), b.Eq(x, moved))
+	}
+	return b.And(b.Binary(term.Lt, moved, y), b.Eq(x, moved))
+}

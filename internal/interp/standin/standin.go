@@ -1,0 +1,325 @@
+// Package standin holds Go that the interpreter runs in place of the runtime,
+// and of library functions that are written in assembly or with reflection.
+//
+// Being interpreted, this code gets its terms and decisions for nothing. It is
+// written for few and plain branches, not for speed. It is one file with no
+// imports, so that it can be checked beside any version of the standard library.
+package standin
+
+// RuntimeError is the value of a run-time panic.
+type RuntimeError string
+
+func (e RuntimeError) Error() string { return string(e) }
+
+// RuntimeError makes it a runtime.Error.
+func (RuntimeError) RuntimeError() {}
+
+const (
+	replacement = 0xFFFD
+	maxRune     = 0x10FFFF
+)
+
+// DecodeRune returns the rune at s[i] and its size, as a range loop does.
+func DecodeRune(s string, i int) (rune, int) {
+	first := s[i]
+	size, least := 2, rune(0x80)
+	switch {
+	case first < 0x80:
+		return rune(first), 1
+	case first < 0xC2 || first > 0xF4:
+		return replacement, 1
+	case first >= 0xF0:
+		size, least = 4, 0x10000
+	case first >= 0xE0:
+		size, least = 3, 0x800
+	}
+	r := rune(first & (0x7F >> size))
+	for at := i + 1; at < i+size; at++ {
+		if at >= len(s) || s[at]&0xC0 != 0x80 {
+			return replacement, 1
+		}
+		r = r<<6 | rune(s[at]&0x3F)
+	}
+	if r < least || r > maxRune || r&^0x7FF == 0xD800 {
+		return replacement, 1
+	}
+	return r, size
+}
+
+// RuneString is string(rune(r)), for an integer of any size.
+func RuneString(r int64) string {
+	switch {
+	case r < 0 || r > maxRune || r&^0x7FF == 0xD800:
+		return "\uFFFD"
+	case r < 0x80:
+		return string([]byte{byte(r)})
+	case r < 0x800:
+		return string([]byte{0xC0 | byte(r>>6), trailing(r)})
+	case r < 0x10000:
+		return string([]byte{0xE0 | byte(r>>12), trailing(r >> 6), trailing(r)})
+	}
+	return string([]byte{0xF0 | byte(r>>18), trailing(r >> 12), trailing(r >> 6), trailing(r)})
+}
+
+func trailing(r int64) byte { return 0x80 | byte(r)&0x3F }
+
+// Runes is []rune(s).
+func Runes(s string) []rune {
+	runes := []rune{}
+	for _, r := range s {
+		runes = append(runes, r)
+	}
+	return runes
+}
+
+// RunesString is string(runes).
+func RunesString(runes []rune) string {
+	var bytes []byte
+	for _, r := range runes {
+		bytes = append(bytes, RuneString(int64(r))...)
+	}
+	return string(bytes)
+}
+
+// CompareStrings is strings.Compare.
+func CompareStrings(a, b string) int {
+	for i := 0; ; i++ {
+		switch {
+		case i >= len(a) && i >= len(b):
+			return 0
+		case i >= len(a):
+			return -1
+		case i >= len(b), a[i] > b[i]:
+			return 1
+		case a[i] < b[i]:
+			return -1
+		}
+	}
+}
+
+// Compare is bytes.Compare.
+func Compare(a, b []byte) int { return CompareStrings(string(a), string(b)) }
+
+// IndexByteString is strings.IndexByte.
+func IndexByteString(s string, c byte) int {
+	for i := 0; i < len(s); i++ {
+		if s[i] == c {
+			return i
+		}
+	}
+	return -1
+}
+
+// IndexByte is bytes.IndexByte.
+func IndexByte(b []byte, c byte) int { return IndexByteString(string(b), c) }
+
+// IndexString is strings.Index.
+func IndexString(s, part string) int {
+	for i := 0; i+len(part) <= len(s); i++ {
+		if s[i:i+len(part)] == part {
+			return i
+		}
+	}
+	return -1
+}
+
+// Index is bytes.Index.
+func Index(b, part []byte) int { return IndexString(string(b), string(part)) }
+
+// CountString counts the bytes of s that are c.
+func CountString(s string, c byte) (count int) {
+	for i := 0; i < len(s); i++ {
+		if s[i] == c {
+			count++
+		}
+	}
+	return count
+}
+
+// Count counts the bytes of b that are c.
+func Count(b []byte, c byte) int { return CountString(string(b), c) }
+
+// MakeBytes returns n bytes.
+func MakeBytes(n int) []byte { return make([]byte, n) }
+
+const maxFloat = 0x1p1023 * (2 - 0x1p-52)
+
+func isNaN(x float64) bool { return !(x <= 0 || x > 0) }
+
+func isInf(x float64) bool { return x > maxFloat || x < -maxFloat }
+
+// Min is the built-in min of floats.
+func Min(x, y float64) float64 {
+	switch {
+	case x < y:
+		return x
+	case y < x:
+		return y
+	case x == 0 && y == 0:
+		return -(-x - y)
+	case x == y:
+		return x
+	}
+	return x + y
+}
+
+// Max is the built-in max of floats.
+func Max(x, y float64) float64 { return -Min(-x, -y) }
+
+// MathMin is math.Min, in which an infinity outranks NaN.
+func MathMin(x, y float64) float64 {
+	switch {
+	case x < -maxFloat:
+		return x
+	case y < -maxFloat:
+		return y
+	}
+	return Min(x, y)
+}
+
+// MathMax is math.Max.
+func MathMax(x, y float64) float64 { return -MathMin(-x, -y) }
+
+// MultiplyComplex returns the parts of (a+bi) * (c+di).
+func MultiplyComplex(a, b, c, d float64) (re, im float64) { return a*c - b*d, a*d + b*c }
+
+// DivideComplex returns the parts of (a+bi) / (c+di), by Smith's method, with the
+// results that C99 gives to infinities and zeros.
+func DivideComplex(a, b, c, d float64) (re, im float64) {
+	if abs(c) >= abs(d) {
+		ratio := d / c
+		scale := c + ratio*d
+		re, im = (a+b*ratio)/scale, (b-a*ratio)/scale
+	} else {
+		ratio := c / d
+		scale := d + ratio*c
+		re, im = (a*ratio+b)/scale, (b*ratio-a)/scale
+	}
+	if !isNaN(re) || !isNaN(im) {
+		return re, im
+	}
+	huge := maxFloat
+	huge *= 2
+	switch {
+	case c == 0 && d == 0 && !(isNaN(a) && isNaN(b)):
+		return a * (1 / c), b * (1 / c)
+	case (isInf(a) || isInf(b)) && !isNaN(c-c) && !isNaN(d-d):
+		re, im = MultiplyComplex(direction(a), direction(b), c, -d)
+		return huge * re, huge * im
+	case (isInf(c) || isInf(d)) && !isNaN(a-a) && !isNaN(b-b):
+		re, im = MultiplyComplex(a, b, direction(c), -direction(d))
+		return 0 * re, 0 * im
+	}
+	return re, im
+}
+
+// direction returns 1 for an infinity and otherwise 0, with the sign of x.
+func direction(x float64) float64 {
+	if isInf(x) {
+		return copysign(1, x)
+	}
+	return copysign(0, x)
+}
+
+// Error is an error that wraps nothing.
+type Error struct{ message string }
+
+func (e *Error) Error() string { return e.message }
+
+type wrapError struct {
+	message string
+	cause   error
+}
+
+func (e *wrapError) Error() string { return e.message }
+func (e *wrapError) Unwrap() error { return e.cause }
+
+type joinError struct {
+	message string
+	causes  []error
+}
+
+func (e *joinError) Error() string   { return e.message }
+func (e *joinError) Unwrap() []error { return e.causes }
+
+// NewError returns the result of fmt.Errorf.
+func NewError(message string, causes []error) error {
+	switch len(causes) {
+	case 0:
+		return &Error{message}
+	case 1:
+		return &wrapError{message, causes[0]}
+	}
+	return &joinError{message, causes}
+}
+
+// anyInChain reports whether an error, or one that it wraps, passes a test.
+func anyInChain(err error, test func(error) bool) bool {
+	if err == nil {
+		return false
+	}
+	if test(err) {
+		return true
+	}
+	switch err := any(err).(type) {
+	case interface{ Unwrap() error }:
+		return anyInChain(err.Unwrap(), test)
+	case interface{ Unwrap() []error }:
+		for _, cause := range err.Unwrap() {
+			if anyInChain(cause, test) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Is is errors.Is.
+func Is(err, target error) bool {
+	if target == nil {
+		return err == nil
+	}
+	return anyInChain(err, func(link error) bool {
+		matcher, ok := link.(interface{ Is(error) bool })
+		return isComparable(target) && any(link) == any(target) || ok && matcher.Is(target)
+	})
+}
+
+// As is errors.As.
+func As(err error, target any) bool {
+	return anyInChain(err, func(link error) bool {
+		matcher, ok := link.(interface{ As(any) bool })
+		return assign(target, link) || ok && matcher.As(target)
+	})
+}
+
+// Writer is io.Writer.
+type Writer interface {
+	Write(p []byte) (int, error)
+}
+
+// Fprint is fmt.Fprint.
+func Fprint(w Writer, args ...any) (int, error) { return w.Write([]byte(sprint(args))) }
+
+// Fprintln is fmt.Fprintln.
+func Fprintln(w Writer, args ...any) (int, error) { return w.Write([]byte(sprintln(args))) }
+
+// Fprintf is fmt.Fprintf.
+func Fprintf(w Writer, format string, args ...any) (int, error) {
+	return w.Write([]byte(sprintf(format, args)))
+}
+
+// Appendf is fmt.Appendf.
+func Appendf(b []byte, format string, args ...any) []byte { return append(b, sprintf(format, args)...) }
+
+// The interpreter carries out the functions below itself.
+
+const builtIn = "standin: only the interpreter can call this"
+
+func abs(float64) float64           { panic(builtIn) }
+func copysign(_, _ float64) float64 { panic(builtIn) }
+func isComparable(error) bool       { panic(builtIn) }
+func assign(any, error) bool        { panic(builtIn) }
+func sprint([]any) string           { panic(builtIn) }
+func sprintln([]any) string         { panic(builtIn) }
+func sprintf(string, []any) string  { panic(builtIn) }

@@ -1,0 +1,133 @@
+package interp
+
+import (
+	"go/token"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/term"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// maxDecisions bounds the decisions, and the visits, that a trace keeps.
+const maxDecisions = 1500
+
+// Trace is the record of one run.
+type Trace struct {
+	Outcome value.Outcome
+	// Stop says why the run Stopped or Hung.
+	Stop string
+	// Fault is where, in the machine's package, a run that Faulted did so.
+	Fault token.Pos
+	Steps int
+
+	// Decisions are distinct, and in the order in which they were made.
+	Decisions []Decision
+	Visits    []Visit
+	// Reached leaves out the sites of the form Condition.
+	Reached []border.Reach
+	Digest  *Digest
+
+	// Inexact says how a value lost its term, after which the decisions no
+	// longer describe the path in full.
+	Inexact string
+	// Doubt names something besides the arguments that the run depended on, or
+	// did, so that it can be no part of a proof.
+	Doubt string
+	// Guessed says that text was formatted in a way that may differ from Go's.
+	Guessed bool
+	// Unbuilt says that the run read part of an argument that is always zero.
+	Unbuilt bool
+}
+
+// Kind says what called for a decision.
+type Kind uint8
+
+// The kinds of decision.
+const (
+	Branch Kind = iota // the program chose
+	Check              // the runtime would panic on one side
+	Pin                // the interpreter needed a plain value
+)
+
+// Decision is a condition on the inputs that held on the path.
+type Decision struct {
+	Cond *term.Term
+	Edge Edge
+	Kind Kind
+}
+
+// Edge identifies one way out of an instruction, as called from one place in
+// the machine's package. It is the same in every run.
+type Edge uint64
+
+// Other returns the other way out.
+func (e Edge) Other() Edge { return e ^ 1 }
+
+// Visit is a comparison of numbers, at least one symbolic, at a site.
+type Visit struct {
+	Site border.ID
+	X, Y *term.Term
+	// After is the number of decisions made before it.
+	After int
+}
+
+// decide returns the truth of cond, and makes it part of the path.
+func (m *Machine) decide(kind Kind, cond Value) bool {
+	if cond.Sym != nil {
+		m.record(kind, cond)
+	}
+	return cond.Bits != 0
+}
+
+func (m *Machine) record(kind Kind, cond Value) {
+	held := cond.Sym
+	if cond.Bits == 0 {
+		held = m.terms.Not(held)
+	}
+	if missing := int(held.ID) + 1 - len(m.decided); missing > 0 {
+		m.decided = append(m.decided, make([]uint32, missing)...)
+	}
+	switch {
+	case m.decided[held.ID] == m.epoch:
+	case len(m.trace.Decisions) >= maxDecisions:
+		m.lose(tooManyDecisions)
+	default:
+		m.decided[held.ID] = m.epoch
+		edge := Edge(mix(m.frame.place(), uint64(kind))<<1 | cond.Bits)
+		m.trace.Decisions = append(m.trace.Decisions, Decision{held, edge, kind})
+	}
+}
+
+const tooManyDecisions = "makes too many decisions in one call"
+
+func mix(a, b uint64) uint64 { return (a ^ a>>29 + b) * 0x9e3779b97f4a7c15 }
+
+// pin returns the value of an integer, and fixes it for the rest of the path.
+func (m *Machine) pin(v Value) int {
+	if v.Sym != nil {
+		m.decide(Pin, m.binary(term.Eq, v.Sym.Sort, v, Value{Bits: v.Bits}))
+	}
+	return v.int()
+}
+
+func (m *Machine) lose(reason string) {
+	if m.trace.Inexact == "" {
+		m.trace.Inexact = reason
+	}
+}
+
+func (m *Machine) doubt(reason string) {
+	if m.trace.Doubt == "" {
+		m.trace.Doubt = reason
+	}
+}
+
+// settle returns a cell as a register holds it.
+func (m *Machine) settle(cell Value) Value {
+	if cell.Sym != unbuilt {
+		return cell
+	}
+	m.trace.Unbuilt = true
+	m.lose("reads an input that cannot be built")
+	return Value{}
+}
