@@ -10,7 +10,10 @@ import (
 
 const (
 	// huntBudget is the work of a hunt at Effort 1.
-	huntBudget work = 400_000_000
+	huntBudget work = 350_000_000
+	// leastPatience is the thousandths of the budget that a small function may
+	// spend in vain, which is enough to walk some way along a border.
+	leastPatience work = 60
 	// perTurn is the work of choosing an input and changing it.
 	perTurn work = 300
 	// burst is how many changes are tried for one choice of lead.
@@ -76,6 +79,7 @@ func newHunter(t *Target, req HuntRequest) *hunter {
 	for i := range t.Signature.Params {
 		h.origin.args = append(h.origin.args, blank(&t.Signature.Params[i]))
 	}
+	h.thrift = newThrift(h.origin.args)
 	for _, shift := range req.Shifts {
 		h.quests = append(h.quests, &quest{site: &t.Sites[shift.Site], by: shift.By, asked: true})
 	}
@@ -102,7 +106,7 @@ func (h *hunter) patience(budget work) work {
 	if open == 0 {
 		return 0
 	}
-	return budget / 1000 * min(10+2*open+work(len(h.pool.niches))*min(open, 8)/8, 500)
+	return budget / 1000 * min((leastPatience+work(len(h.pool.niches)))*min(open, 8)/8+2*open, 500)
 }
 
 // explore changes inputs from the pool, at random or towards any border.

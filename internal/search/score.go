@@ -2,11 +2,13 @@ package search
 
 import (
 	"math"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
-// score ranks inputs for tidying: first by the leaves, elements and bytes in
+// score ranks inputs for tidying: first by the leaves, elements and characters in
 // which they are apart from the input to equal, then by how odd the rest looks.
 type score struct{ apart, odd int }
 
@@ -64,16 +66,37 @@ func textScore(v, toward value.Value) score {
 	if v.Text == toward.Text && v.Nil == toward.Nil {
 		return score{}
 	}
-	_, mine, theirs := differing(v.Text, toward.Text)
+	mine, theirs := differingChars(v.Text, toward.Text)
 	total := score{apart: 1 + max(len(mine), len(theirs)), odd: textCost(v.Text)}
 	for i := 0; i < min(len(mine), len(theirs)); i++ {
 		if mine[i] == theirs[i] {
 			total.apart--
 		} else {
-			total.odd += 4 * logarithm(uint64(max(mine[i], theirs[i])-min(mine[i], theirs[i])))
+			// Beyond a byte's range, no reader sees one character as nearer than another.
+			distance := min(max(mine[i], theirs[i])-min(mine[i], theirs[i]), math.MaxUint8)
+			total.odd += 4 * logarithm(uint64(distance))
 		}
 	}
 	return total
+}
+
+// differingChars is differing for characters, as a reader counts them.
+func differingChars(a, b string) (restA, restB []rune) {
+	restA, restB = chars(a), chars(b)
+	front, back := sharedEnds(len(restA), len(restB), func(i, j int) bool { return restA[i] == restB[j] })
+	return restA[front : len(restA)-back], restB[front : len(restB)-back]
+}
+
+// chars returns a text's runes, and as itself each byte that is no part of one.
+func chars(text string) []rune {
+	runes := make([]rune, 0, len(text))
+	for i, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(r)) {
+			r = rune(text[i])
+		}
+		runes = append(runes, r)
+	}
+	return runes
 }
 
 func elemsScore(s *value.Shape, v, toward value.Value) score {

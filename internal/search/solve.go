@@ -6,9 +6,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
-// probe runs an input and returns its residual, if it has one.
-type probe func(args []value.Value) (residual float64, ok bool)
-
 // sample is a knob's position with the residual there.
 type sample struct {
 	position uint64
@@ -18,7 +15,8 @@ type sample struct {
 // solver looks for the position of one knob at which a residual is 0.
 type solver struct {
 	knob
-	probe probe
+	// probe runs an input and returns its residual, if it has one.
+	probe func(args []value.Value) (residual float64, ok bool)
 	// probes is how many more it may make.
 	probes int
 }

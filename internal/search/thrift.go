@@ -26,13 +26,23 @@ type risks uint64
 type thrift struct {
 	// runs counts those with each risk, and slow those of them that were slow.
 	runs, slow [64]int
+	// leastSize and leastWork are what even the blank input takes, which is much
+	// where it has a long array.
+	leastSize int
+	leastWork work
 	// wasted is the work of slow runs, and long that of their steps alone.
 	wasted, long work
 }
 
-func (*thrift) assess(shape *value.Shape, args []value.Value, size int) risks {
+func newThrift(blank []value.Value) thrift {
+	elems, _ := census(blank)
+	// A run may copy the input in and out, both plain and shifted.
+	return thrift{leastSize: elems, leastWork: 5 * handling(blank)}
+}
+
+func (t *thrift) assess(shape *value.Shape, args []value.Value, size int) risks {
 	r := hugeIntegers(shape, args, 0)
-	if size > bulkySize {
+	if size > t.leastSize+bulkySize {
 		r |= 1
 	}
 	return r
@@ -70,7 +80,7 @@ func (t *thrift) record(r risks, cost work, steps int) {
 		t.long += perStep * work(steps)
 	}
 	slow := 0
-	if cost > slowWork && r != 0 {
+	if cost > t.leastWork+slowWork && r != 0 {
 		t.wasted += cost
 		slow = 1
 	}

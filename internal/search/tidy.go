@@ -27,6 +27,9 @@ type tidier struct {
 	// repairing says that a change which loses the goal gets a second change.
 	repairing bool
 
+	// changing is the shape of the place being tidied.
+	changing *value.Shape
+
 	// The present input, with what it did.
 	tree     tree
 	score    score
@@ -73,14 +76,15 @@ func (d *tidier) pass() {
 		d.shrinkTogether()
 	}
 	for at := 0; at < len(d.tree) && !d.exhausted(); at++ {
+		d.changing = d.tree[at].shape
 		toward := d.counterpart(at)
 		if p := &d.tree[at]; toward != nil && (value.Equal(p.shape, p.Value, *toward, 0) || d.put(at, *toward)) {
 			continue
 		}
-		switch s := d.tree[at].shape; {
-		case isNumber(s):
+		switch {
+		case isNumber(d.changing):
 			d.tidyNumber(at, toward)
-		case isText(s):
+		case isText(d.changing):
 			d.tidyText(at, toward)
 		case at > 0:
 			d.tidyWhole(at, toward)
@@ -132,14 +136,7 @@ const maxChunks = 40
 
 // eachChunk offers a change ever shorter parts of a text or list, from the end.
 func (d *tidier) eachChunk(at int, change func(v value.Value, from, to int) bool) {
-	s := d.tree[at].shape
-	size := func() int {
-		// A change to a map's key can take the place away.
-		if at >= len(d.tree) || d.tree[at].shape != s {
-			return 0
-		}
-		return length(s, d.tree[at].Value)
-	}
+	size := func() int { return length(d.changing, d.valueAt(at)) }
 	for n := size(); n > 0; n = shorter(n) {
 		stride, failures := n, 0
 		if n <= 4 && size() <= maxChunks {
@@ -160,9 +157,19 @@ func shorter(n int) int {
 	return max(n/2, 4)
 }
 
-// put tries another value in one place.
+// gone reports whether a change to a map's key has taken away the place being tidied.
+func (d *tidier) gone(at int) bool { return at >= len(d.tree) || d.tree[at].shape != d.changing }
+
+func (d *tidier) valueAt(at int) value.Value {
+	if d.gone(at) {
+		return value.Value{}
+	}
+	return d.tree[at].Value
+}
+
+// put tries another value in the place being tidied.
 func (d *tidier) put(at int, v value.Value) bool {
-	if at >= len(d.tree) {
+	if d.gone(at) {
 		return false
 	}
 	args := d.tree.with(at, v)

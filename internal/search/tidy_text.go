@@ -2,6 +2,7 @@ package search
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -14,8 +15,7 @@ const plainChars = "ab012A .-!\n\t" + plainRunes + "\x00"
 const maxSpelled = 64
 
 func (d *tidier) tidyText(at int, toward *value.Value) {
-	s := d.tree[at].shape
-	if d.put(at, value.Zero(s)) {
+	if d.put(at, value.Zero(d.changing)) {
 		return
 	}
 	if toward != nil && !d.repairing {
@@ -38,13 +38,7 @@ func (d *tidier) tidyText(at int, toward *value.Value) {
 	}
 }
 
-// textAt is empty where a change to a map's key has taken the place away.
-func (d *tidier) textAt(at int) string {
-	if at >= len(d.tree) {
-		return ""
-	}
-	return d.tree[at].Text
-}
+func (d *tidier) textAt(at int) string { return d.valueAt(at).Text }
 
 // tidyChar tries plainer characters at an index, and returns the next index to
 // try. A long run is changed as one.
@@ -58,7 +52,10 @@ func (d *tidier) tidyChar(at, from int) (next int) {
 	if count <= spelledRun {
 		count = 1
 	}
-	candidates := strings.Split(plainChars, "")
+	if count == 1 && d.leaveRun(at, from, from+size) {
+		return from
+	}
+	candidates := append(strings.Split(plainChars, ""), string(unicode.ToLower(r)))
 	if size == 1 {
 		candidates = append(candidates, "\xff", "\x80", byteText(uint64(old[0]-1)), text[max(from-1, 0):from])
 	} else {
@@ -77,9 +74,28 @@ func (d *tidier) tidyChar(at, from int) (next int) {
 	return from + count*size
 }
 
+// leaveRun moves a character that splits a run to either end of it.
+func (d *tidier) leaveRun(at, from, to int) bool {
+	text := d.textAt(at)
+	if from == 0 || to == len(text) || text[from-1] != text[to] {
+		return false
+	}
+	char, fill := text[from:to], text[to:to+1]
+	start, end := len(strings.TrimRight(text[:from], fill)), len(text)-len(strings.TrimLeft(text[to:], fill))
+	run := text[start:from] + text[to:end]
+	return d.edit(at, start, end, run+char) || d.edit(at, start, end, char+run)
+}
+
 func (d *tidier) replaceEverywhere(old, with string) bool {
+	return d.changeTexts(func(text string) string { return strings.ReplaceAll(text, old, with) })
+}
+
+// changeTexts tries one change in every text that is not empty.
+func (d *tidier) changeTexts(change func(string) string) bool {
 	return d.attempt(d.tree.withLeaves(func(_ *value.Shape, v value.Value) value.Value {
-		v.Text = strings.ReplaceAll(v.Text, old, with)
+		if v.Text != "" {
+			v.Text = change(v.Text)
+		}
 		return v
 	}))
 }
@@ -105,14 +121,12 @@ func (d *tidier) edit(at, from, to int, with string) bool {
 			sameLength++
 		}
 	}
-	return others+sameLength > 0 && d.attempt(d.tree.withLeaves(func(_ *value.Shape, v value.Value) value.Value {
-		if len(v.Text) >= to && (others == 0 || v.Text[from:to] == text[from:to]) {
-			v.Text = v.Text[:from] + with + v.Text[to:]
-		} else {
-			v.Text = strings.Replace(v.Text, text[from:to], with, 1)
+	return others+sameLength > 0 && d.changeTexts(func(other string) string {
+		if len(other) >= to && (others == 0 || other[from:to] == text[from:to]) {
+			return other[:from] + with + other[to:]
 		}
-		return v
-	}))
+		return strings.Replace(other, text[from:to], with, 1)
+	})
 }
 
 // copyText makes a text more like another: first by trying the other with one
@@ -131,11 +145,7 @@ func (d *tidier) copyText(at int, toward string) {
 // varyText tries the text to equal with one byte changed, added or deleted.
 func (d *tidier) varyText(at int, toward string) {
 	text := d.textAt(at)
-	try := func(from, to int, with string) {
-		if d.textAt(at) != "" || text == "" && at < len(d.tree) && isText(d.tree[at].shape) {
-			d.put(at, value.Value{Text: toward[:from] + with + toward[to:]})
-		}
-	}
+	try := func(from, to int, with string) { d.put(at, value.Value{Text: toward[:from] + with + toward[to:]}) }
 	_, mine, _ := differing(text, toward)
 	mine = mine[:min(len(mine), spelledRun)]
 	for i := len(toward); i >= 0; i-- {
