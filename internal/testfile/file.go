@@ -1,0 +1,147 @@
+package testfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/literal"
+)
+
+// ErrForeign marks a file that has a generated file's name but not its header.
+var ErrForeign = errors.New("fencepost did not write this file, and will not change it")
+
+// File is a generated file as it was read.
+type File struct {
+	Tests []Stored
+
+	fset    *token.FileSet
+	content []byte
+	// imports gives import paths by the names that the file uses.
+	imports map[string]string
+}
+
+// Stored is a test in a File.
+type Stored struct {
+	// Name is Func or Type.Method.
+	Name string
+
+	file *File
+	decl *ast.FuncDecl
+}
+
+// Read reads a generated file. It returns nil, and no error, if there is none.
+func Read(path string) (*File, error) {
+	content, err := readOwn(path)
+	if content == nil {
+		return nil, err
+	}
+	f := &File{fset: token.NewFileSet(), content: content}
+	syntax, err := parser.ParseFile(f.fset, path, content, parser.ParseComments|parser.SkipObjectResolution)
+	if err != nil {
+		return nil, fmt.Errorf("%w: restore the file, or delete it to start afresh", err)
+	}
+	f.imports = importsOf(syntax)
+	for _, decl := range syntax.Decls {
+		if imports, ok := decl.(*ast.GenDecl); ok && imports.Tok == token.IMPORT {
+			continue
+		}
+		test, _ := decl.(*ast.FuncDecl)
+		name := subjectOf(test)
+		if name == "" {
+			return nil, fmt.Errorf("%s: fencepost did not write this declaration: move it to another file", f.fset.Position(decl.Pos()))
+		}
+		f.Tests = append(f.Tests, Stored{Name: name, file: f, decl: test})
+	}
+	return f, nil
+}
+
+// readOwn returns a file's content with plain line ends and no byte-order mark,
+// if this release may change it. It is nil for a file that is missing.
+func readOwn(path string) ([]byte, error) {
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	content = bytes.ReplaceAll(bytes.TrimPrefix(content, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	// Other tools put a licence above the header, so it need not come first.
+	preamble, _, _ := strings.Cut("\n"+string(content), "\npackage ")
+	_, rest, found := strings.Cut(preamble+"\n", "\n"+header+"\n")
+	if !found {
+		return nil, fmt.Errorf("%s: %w", path, ErrForeign)
+	}
+	var format int
+	if _, err := fmt.Sscanf(rest, "// Format %d.", &format); err != nil || format < 1 {
+		return nil, fmt.Errorf("%s: the line after the header names no format: restore the file, or delete it to start afresh", path)
+	}
+	if format > version {
+		return nil, fmt.Errorf("%s is in format %d, and this fencepost reads only up to %d: use a newer release", path, format, version)
+	}
+	return content, nil
+}
+
+func importsOf(file *ast.File) map[string]string {
+	imports := map[string]string{}
+	for _, spec := range file.Imports {
+		importPath, _ := strconv.Unquote(spec.Path.Value) // The parser has checked it.
+		name := path.Base(importPath)
+		if spec.Name != nil {
+			name = spec.Name.Name
+		}
+		imports[name] = importPath
+	}
+	return imports
+}
+
+// subjectOf returns the function that a test's comment names, or "".
+func subjectOf(test *ast.FuncDecl) string {
+	if test == nil || test.Doc == nil || test.Body == nil || test.Recv != nil {
+		return ""
+	}
+	for _, comment := range test.Doc.List {
+		var name, subject string
+		// The last word is scanned with its full stop.
+		if n, _ := fmt.Sscanf(comment.Text, docLine, &name, &subject); n == 2 {
+			return strings.TrimSuffix(subject, ".")
+		}
+	}
+	return ""
+}
+
+// qualifiers returns the uses of imports in the test, in order.
+func (s *Stored) qualifiers() (idents []*ast.Ident) {
+	for node := range ast.Preorder(s.decl) {
+		if selector, ok := node.(*ast.SelectorExpr); ok {
+			if ident, ok := selector.X.(*ast.Ident); ok && s.file.imports[ident.Name] != "" {
+				idents = append(idents, ident)
+			}
+		}
+	}
+	return idents
+}
+
+// source returns the test's function as it stands, but for any name that the
+// package has since taken for itself.
+func (s *Stored) source(scope *literal.Scope, name string) string {
+	text := func(from, to token.Pos) []byte {
+		file := s.file.fset.File(from)
+		return s.file.content[file.Offset(from):file.Offset(to)]
+	}
+	out, done := []byte("func "+name), s.decl.Name.End()
+	for _, ident := range s.qualifiers() {
+		out = append(out, text(done, ident.Pos())...)
+		out = append(out, scope.Import(s.file.imports[ident.Name], ident.Name)...)
+		done = ident.End()
+	}
+	return string(append(out, text(done, s.decl.End())...)) + "\n"
+}
