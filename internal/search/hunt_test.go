@@ -92,6 +92,14 @@ func TestHuntGivesUpOnAnEquivalentShift(t *testing.T) {
 	}
 }
 
+func TestHuntLooksPastAnOverflow(t *testing.T) {
+	target, shifts := predicate(border.Gt, func(a []value.Value) (x, y int64) { return 4 * integer(a[0]), 400 }, intShape).target()
+	got := target.Hunt(HuntRequest{Shifts: shifts[:1], Seeds: [][]value.Value{numbers(1<<62 + 100)}, Effort: 1})
+	if diff := cmp.Diff([][]value.Value{numbers(100)}, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
 func TestHuntUsesSeedsAndHints(t *testing.T) {
 	const password = "open sesame"
 	for name, req := range map[string]HuntRequest{
@@ -112,8 +120,11 @@ func TestHuntTakesSidesReproducibly(t *testing.T) {
 	target, _ := signature().target()
 	req := HuntRequest{Sides: []border.Side{{Site: 5, Holds: true}}, Effort: 1}
 	found := target.Hunt(req)
-	if len(found) != 1 || !target.Meets(found[0], Goal{Sides: req.Sides}) {
-		t.Errorf("found %v", found)
+	if len(found) != 1 {
+		t.Fatalf("found %v", found)
+	}
+	if verdict := target.Judge(found[0], nil); !verdict.Takes(req.Sides[0]) || verdict.Takes(border.Side{Site: 5}) {
+		t.Errorf("%v reached %v", found, verdict.Reached)
 	}
 	if diff := cmp.Diff(found, target.Hunt(req)); diff != "" {
 		t.Errorf("a second hunt differs:\n%s", diff)

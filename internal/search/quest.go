@@ -24,11 +24,14 @@ type quest struct {
 	found *entry
 	how   value.Difference
 	cost  int
+	// extreme says that found has a vast integer. It may owe its catch to an
+	// overflow, which no tidying would get rid of, so the quest goes on.
+	extreme bool
 	// failures counts the shifted runs that brought nothing better.
 	failures int
 }
 
-func (q *quest) done() bool { return q.how == value.Plain }
+func (q *quest) done() bool { return q.how == value.Plain && !q.extreme }
 
 // lead is one way to fulfil a quest, with the inputs that came nearest.
 type lead struct {

@@ -2,7 +2,6 @@ package search
 
 import (
 	"math"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -80,21 +79,22 @@ func textScore(v, toward value.Value) score {
 	return total
 }
 
-// differingChars is differing for characters, as a reader counts them.
-func differingChars(a, b string) (restA, restB []rune) {
-	restA, restB = chars(a), chars(b)
-	front, back := sharedEnds(len(restA), len(restB), func(i, j int) bool { return restA[i] == restB[j] })
-	return restA[front : len(restA)-back], restB[front : len(restB)-back]
+// differingChars is differing for characters. Beside a text that is not UTF-8,
+// a reader compares bytes.
+func differingChars(text, toward string) (mine, theirs []rune) {
+	if utf8.ValidString(toward) {
+		mine, theirs = []rune(text), []rune(toward)
+	} else {
+		mine, theirs = widened(text), widened(toward)
+	}
+	front, back := sharedEnds(len(mine), len(theirs), func(i, j int) bool { return mine[i] == theirs[j] })
+	return mine[front : len(mine)-back], theirs[front : len(theirs)-back]
 }
 
-// chars returns a text's runes, and as itself each byte that is no part of one.
-func chars(text string) []rune {
-	runes := make([]rune, 0, len(text))
-	for i, r := range text {
-		if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(r)) {
-			r = rune(text[i])
-		}
-		runes = append(runes, r)
+func widened(text string) []rune {
+	runes := make([]rune, len(text))
+	for i := range runes {
+		runes[i] = rune(text[i])
 	}
 	return runes
 }

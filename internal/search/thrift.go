@@ -41,19 +41,20 @@ func newThrift(blank []value.Value) thrift {
 }
 
 func (t *thrift) assess(shape *value.Shape, args []value.Value, size int) risks {
-	r := hugeIntegers(shape, args, 0)
+	r := integersPast(hugeInteger, shape, args, 0)
 	if size > t.leastSize+bulkySize {
 		r |= 1
 	}
 	return r
 }
 
-func hugeIntegers(s *value.Shape, elems []value.Value, path uint) (r risks) {
+// integersPast marks the positions of the integers that are larger than limit.
+func integersPast(limit uint64, s *value.Shape, elems []value.Value, path uint) (r risks) {
 	for i := range elems {
 		part, at := s.At(i), path*7+uint(i%len(s.Parts))+1
 		if !isInteger(part) {
-			r |= hugeIntegers(part, elems[i].Elems, at)
-		} else if size, _ := magnitude(part, elems[i]); size > hugeInteger {
+			r |= integersPast(limit, part, elems[i].Elems, at)
+		} else if size, _ := magnitude(part, elems[i]); size > limit {
 			r |= 2 << (at % 63)
 		}
 	}

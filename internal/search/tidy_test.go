@@ -28,6 +28,14 @@ func TestTidy(t *testing.T) {
 		params: []value.Shape{floatShape}, ops: []border.Op{border.Gt}, operands: border.Float64,
 		body: func(f *function, a []value.Value) int64 { return truth(f.holdsFloat(0, a[0].Float64(), 36.6)) },
 	}
+	point := value.Shape{Kind: value.Struct, Len: 2, Parts: []value.Shape{intShape, intShape}}
+	twin := value.Shape{Kind: value.Struct, Len: 2, Parts: []value.Shape{intShape, intShape}}
+	rises := predicate(border.Eq, func(a []value.Value) (x, y int64) {
+		return truth(integer(a[1].Elems[1]) == integer(a[0].Elems[1])+1 && integer(a[0].Elems[0]) == 0), 1
+	}, point, twin)
+	points := func(x0, y0, x1, y1 int64) []value.Value {
+		return []value.Value{{Elems: numbers(x0, y0)}, {Elems: numbers(x1, y1)}}
+	}
 	for name, tt := range map[string]struct {
 		f    *function
 		req  TidyRequest
@@ -36,6 +44,7 @@ func TestTidy(t *testing.T) {
 		"a round number":      {heavy, TidyRequest{Args: numbers(987654321), Goal: holds}, numbers(2000)},
 		"a border stays":      {heavy, TidyRequest{Args: numbers(1877), Goal: catches(1)}, numbers(1877)},
 		"tied numbers shrink": {less, TidyRequest{Args: numbers(-73519, -73518, 42), Goal: catches(-1)}, numbers(0, 1, 0)},
+		"one axis moves":      {rises, TidyRequest{Args: points(0, -1, 0, 0), Goal: holds}, points(0, 0, 0, 1)},
 		"a round float": {
 			warm, TidyRequest{Args: []value.Value{value.OfFloat(3.14159e17)}, Goal: holds}, []value.Value{value.OfFloat(40)},
 		},
@@ -43,6 +52,7 @@ func TestTidy(t *testing.T) {
 		"lower case":     {word, TidyRequest{Args: texts("INFx"), Goal: holds}, texts("inf")},
 		"one run":        {padded, TidyRequest{Args: texts("000000000000010000000"), Goal: holds}, texts("000000000000000000001")},
 		"a text toward":  {long, TidyRequest{Args: texts("\x01"), Goal: fails, Toward: texts("hello")}, texts("hell")},
+		"bytes toward":   {wide, TidyRequest{Args: texts("\ue829"), Goal: holds, Toward: texts("\xe4\xb8\x7f")}, texts("世")},
 		"a rune toward":  {wide, TidyRequest{Args: texts("\ue829"), Goal: holds, Toward: texts("é")}, texts("世")},
 		"numbers toward": {less, TidyRequest{Args: numbers(900, 900, -4), Goal: catches(1), Toward: numbers(7, 8, 55)}, numbers(7, 7, 55)},
 		"the same fault": {

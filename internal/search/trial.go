@@ -8,8 +8,12 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
-// maxWords bounds each list of words that runs add to.
-const maxWords = 1000
+const (
+	// maxWords bounds each list of words that runs add to.
+	maxWords = 1000
+	// vastInteger is the size past which a product of two integers can overflow.
+	vastInteger = math.MaxInt32
+)
 
 // trial is the input being examined. Few are worth keeping, so its buffers are
 // reused and all else about it is worked out on demand.
@@ -150,12 +154,13 @@ func (h *hunter) offer(q *quest, how value.Difference) {
 	}
 	t := &h.trial
 	cost := Cost(h.shape.Parts, t.args) + outcomeCost(&t.outcome)
+	extreme := integersPast(vastInteger, h.shape, t.args, 0) != 0
 	if how > q.how {
 		h.progressAt = h.spent
-	} else if cost >= q.cost {
+	} else if extreme && !q.extreme || extreme == q.extreme && cost >= q.cost {
 		return
 	}
-	q.found, q.how, q.cost = t.keep(), how, cost
+	q.found, q.how, q.cost, q.extreme = t.keep(), how, cost, extreme
 }
 
 // learnWords adds the constants that the trial was compared with.

@@ -40,14 +40,14 @@ func source(t *testing.T, text string) Source {
 
 // describe gives a site's text and shifts, such as "n < 3 -1 +1".
 func describe(site border.Site) string {
-	text := site.Text
+	words := []string{site.Text}
 	for _, shift := range site.Shifts {
-		text += fmt.Sprintf(" %+d", shift.By)
+		words = append(words, fmt.Sprintf("%+d", shift.By))
 	}
 	if site.Routine {
-		text += " routine"
+		words = append(words, "routine")
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 func TestFind(t *testing.T) {

@@ -17,22 +17,24 @@ import (
 
 // Rewritten code converts through these names, as the user may have shadowed
 // the predeclared ones.
+//
+//nolint:revive // One comment serves them all.
 type (
-	Bool    = bool    // Bool is bool.
-	Int     = int     // Int is int.
-	Int8    = int8    // Int8 is int8.
-	Int16   = int16   // Int16 is int16.
-	Int32   = int32   // Int32 is int32.
-	Int64   = int64   // Int64 is int64.
-	Uint    = uint    // Uint is uint.
-	Uint8   = uint8   // Uint8 is uint8.
-	Uint16  = uint16  // Uint16 is uint16.
-	Uint32  = uint32  // Uint32 is uint32.
-	Uint64  = uint64  // Uint64 is uint64.
-	Uintptr = uintptr // Uintptr is uintptr.
-	Float32 = float32 // Float32 is float32.
-	Float64 = float64 // Float64 is float64.
-	String  = string  // String is string.
+	Bool    = bool
+	Int     = int
+	Int8    = int8
+	Int16   = int16
+	Int32   = int32
+	Int64   = int64
+	Uint    = uint
+	Uint8   = uint8
+	Uint16  = uint16
+	Uint32  = uint32
+	Uint64  = uint64
+	Uintptr = uintptr
+	Float32 = float32
+	Float64 = float64
+	String  = string
 )
 
 // CompareSigned visits x op y, and returns a number that is to be compared with
