@@ -109,17 +109,14 @@ func newExplorer(ctx context.Context, target Target) *explorer {
 }
 
 // Explore searches a function's paths for inputs that catch the shifts, each of
-// which is one of its site's smallest. The seeds are tried first.
-func (t Target) Explore(ctx context.Context, shifts []border.Shift, seeds [][]value.Value) (*Result, error) {
+// which is one of its site's smallest.
+func (t Target) Explore(ctx context.Context, shifts []border.Shift) (*Result, error) {
 	e := newExplorer(ctx, t)
 	for _, shift := range shifts {
 		e.quests[shift.Site] = append(e.quests[shift.Site], &quest{shift: shift, site: &t.Sites[shift.Site]})
 	}
 	e.open = len(shifts)
 	e.try(e.space.Complete(nil), false)
-	for _, seed := range seeds {
-		e.try(e.space.Model(seed), false)
-	}
 	for ctx.Err() == nil && e.worthGoingOn() {
 		next, q := e.frontier.next()
 		if next == nil {

@@ -15,7 +15,7 @@ type frontier struct {
 // aim is what the nodes of a queue lead to.
 type aim struct {
 	shift border.Shift
-	// edge is 0 for the roots of a quest.
+	// edge is, in a quest, 0 for its roots and 1 for the nodes below them.
 	edge interp.Edge
 }
 

@@ -117,16 +117,13 @@ func (b builder) buildArray(elem *rtype, shape *value.Shape, node *input.Node, e
 func (b builder) buildSlice(elem *rtype, shape *value.Shape, node *input.Node, v value.Value) Value {
 	b.refer(elem)
 	length := b.lengthOf(node, len(v.Text)+len(v.Elems))
-	w := window{capacity: length, nilSym: b.nilTerm(node), loose: true}
-	switch {
-	case v.Nil:
-		return sliceValue(w, length)
-	case shape.Kind == value.Bytes:
+	w := window{capacity: length, null: v.Nil, nilSym: b.nilTerm(node), loose: true}
+	if shape.Kind == value.Bytes {
 		w.array = b.bytesOf(b.buildString(node, v.Text)).window().array
-	default:
+	} else {
 		w.array = b.buildArray(elem, shape, node, v.Elems)
 	}
-	if !shape.Has(value.Pointer, value.Map) && (shape.Kind == value.Bytes || !shape.At(0).Mutable()) {
+	if shape.Kind == value.Bytes || !shape.At(0).Mutable() {
 		w.array.origin = node
 	}
 	return sliceValue(w, length)

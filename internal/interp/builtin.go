@@ -6,14 +6,13 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/border"
-	"github.com/fencepost-go/fencepost/internal/stdlib"
 )
 
 // plainBuiltins do not depend on the types of their arguments.
 var plainBuiltins = map[string]native{
 	"recover": func(m *Machine, _ []Value) Value { return m.recover() },
 	"complex": func(_ *Machine, args []Value) Value { return complexValue(args[0], args[1]) },
-	"close":   stopping(stdlib.Concurrency),
+	"close":   stopping(concurrent),
 	"print":   swallow,
 	"println": swallow,
 	"panic": func(m *Machine, args []Value) Value {
@@ -124,7 +123,7 @@ func (c *compiler) unsafeBuiltin(name string) native {
 			return m.stringOf(sliceValue(window{array: array, offset: offset}, intValue(length)))
 		}
 	}
-	return stopping(usesUnsafe)
+	return stopping(limit(usesUnsafe))
 }
 
 func (m *Machine) byteSlice() *rtype { return m.typeOf(types.NewSlice(types.Typ[types.Byte])) }

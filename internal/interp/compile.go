@@ -57,7 +57,7 @@ func (m *Machine) prepare(fn *function) {
 		fn.native = m.library(fn.ssa, owner)
 	}
 	if fn.native == nil && m.prog.Body(fn.ssa) == nil {
-		fn.native = stopping("calls assembly or cgo")
+		fn.native = stopping(refusal("calls assembly or cgo"))
 	}
 	if fn.native == nil {
 		(&compiler{m: m, fn: fn}).compile()
@@ -65,11 +65,8 @@ func (m *Machine) prepare(fn *function) {
 	fn.ready = true
 }
 
-func stopping(reason string) native {
-	return func(m *Machine, _ []Value) Value {
-		m.halt(reason)
-		return Value{}
-	}
+func stopping(stop *halt) native {
+	return func(*Machine, []Value) Value { panic(stop) }
 }
 
 // compiler turns one function's instructions into ops.

@@ -30,7 +30,7 @@ func (c *compiler) convert(instr *ssa.Convert) expr {
 	case from.kind == kindPointer && to.kind == kindPointer && c.isHarmlessCast(instr), from.kind == kindString && to.kind == kindString:
 		return c.same(instr.X)
 	case from.kind == kindPointer || to.kind == kindPointer:
-		return c.stop(usesUnsafe)
+		return c.stop(limit(usesUnsafe))
 	case from.kind == kindScalar:
 		encode := m.standIn("RuneString")
 		return func(fr *frame) Value { return m.call(encode, []Value{m.cast(from.sort, term.Int64, fr.get(x))}, nil) }
@@ -52,7 +52,7 @@ func (m *Machine) convertNumber(from, to term.Sort, x Value) Value {
 		least := Value{Bits: math.Float64bits(min(math.Nextafter(low-1, 0), low))}
 		fits := m.and(m.binary(term.Le, term.Float64, least, wide), m.binary(term.Lt, term.Float64, wide, Value{Bits: math.Float64bits(high)}))
 		if !m.decide(Check, fits) {
-			m.halt(Unportable)
+			panic(refusal("converts a float that its integer type cannot hold"))
 		}
 	}
 	return m.cast(from, to, x)
@@ -107,5 +107,5 @@ func (c *compiler) reinterpret(load *ssa.UnOp) expr {
 			return m.scalar(bits, m.terms.Bitcast(x.Sym))
 		}
 	}
-	return c.stop(usesUnsafe)
+	return c.stop(limit(usesUnsafe))
 }

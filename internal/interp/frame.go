@@ -1,10 +1,6 @@
 package interp
 
-import (
-	"go/token"
-
-	"github.com/fencepost-go/fencepost/internal/value"
-)
+import "go/token"
 
 // frame is a call under way.
 type frame struct {
@@ -87,7 +83,7 @@ func (m *Machine) enter(fn *function) *frame {
 		}
 	}
 	if fr.depth > maxDepth {
-		panic(&halt{value.Hung, Endless})
+		panic(endless)
 	}
 	m.frame = fr
 	m.spend(fn.entryCost)

@@ -2,14 +2,18 @@ package interp
 
 import (
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/stdlib"
+	"github.com/fencepost-go/fencepost/internal/value"
 )
 
 // initFuel bounds the initialisation of one package.
 const initFuel = 20_000_000
+
+const initialiser = "reads a variable whose initialiser "
 
 var errorType = types.Universe.Lookup("error").Type()
 
@@ -29,7 +33,7 @@ func (m *Machine) global(g *ssa.Global) *object {
 	o := &object{lifetime: m.lifetimeOf(g.Pkg)}
 	m.globals[g] = o
 	if t.size > maxCells {
-		o.unknown = tooLarge
+		o.unknown = limit(tooLarge)
 		return o
 	}
 	o.cells = make([]Value, t.size)
@@ -38,10 +42,10 @@ func (m *Machine) global(g *ssa.Global) *object {
 	case types.Identical(t.goType, errorType):
 		sentinel := &object{cells: []Value{stringValue(g.String())}, lifetime: o.lifetime}
 		o.cells[0] = box(m.typeOf(types.NewPointer(m.standInType("Error").goType)), Value{Ref: sentinel})
+	case stdlib.Effect(path, g.Name()) != "":
+		o.unknown = refusal(stdlib.Effect(path, g.Name()))
 	default:
-		if o.unknown = stdlib.Effect(path, g.Name()); o.unknown == "" {
-			o.unknown = unmodelled(path)
-		}
+		o.unknown = limit(unmodelled(path))
 	}
 	return o
 }
@@ -53,7 +57,7 @@ func (m *Machine) touch(g *ssa.Global) op {
 	sourced := m.prog.HasSource(g.Pkg.Pkg)
 	steady := m.constant[variable] || sourced && (m.prog.IsStandard(g.Pkg.Pkg) || isError && g.Pkg != m.home.SSA)
 	if m.prog.IsEmbedded(variable) {
-		m.global(g).unknown = "reads an embedded file"
+		m.global(g).unknown = limit("reads an embedded file")
 	}
 	return func(*frame) {
 		if sourced && !m.started[g.Pkg] {
@@ -83,7 +87,7 @@ func (m *Machine) start(pkg *ssa.Package) {
 	m.prog.Body(fn.ssa)
 	fn.home, fn.standard = pkg == m.home.SSA, m.prog.IsStandard(pkg.Pkg)
 	(&compiler{m: m, fn: fn}).compile()
-	(&initializer{m: m, frame: m.enter(fn), spoilt: map[ssa.Value]string{}}).run()
+	(&initializer{m: m, frame: m.enter(fn), spoilt: map[ssa.Value]*halt{}}).run()
 	// The code of a large table is many times its size, and never runs again.
 	delete(m.functions, fn.ssa)
 }
@@ -94,7 +98,7 @@ type initializer struct {
 	m     *Machine
 	frame *frame
 	// spoilt says why each value that is not known is not.
-	spoilt map[ssa.Value]string
+	spoilt map[ssa.Value]*halt
 }
 
 func (in *initializer) run() {
@@ -104,10 +108,10 @@ func (in *initializer) run() {
 		instr := fr.fn.instrs[at]
 		fr.pc++
 		reason := in.spoiltOperand(instr)
-		if reason == "" {
+		if reason == nil {
 			reason = in.try(fr.fn.code[at])
 		}
-		if reason == "" {
+		if reason == nil {
 			continue
 		}
 		if fr.pc = at + 1; !in.spoil(instr, reason) {
@@ -117,33 +121,33 @@ func (in *initializer) run() {
 	}
 }
 
-func (in *initializer) try(step op) (failure string) {
+func (in *initializer) try(step op) *halt {
 	m := in.m
 	var p *targetPanic
 	if stop := m.attempt(func() { p = m.catch(func() { step(in.frame) }) }); stop != nil {
 		m.fuel = max(m.fuel, initFuel/100)
-		return "depends on an initialiser that " + stop.reason
+		return &halt{end: value.Stopped, reason: initialiser + strings.TrimPrefix(stop.reason, initialiser), unsteady: stop.unsteady}
 	}
 	if p != nil {
-		return "depends on an initialiser that panics"
+		return limit(initialiser + "panics")
 	}
-	return ""
+	return nil
 }
 
-func (in *initializer) spoiltOperand(instr ssa.Instruction) string {
+func (in *initializer) spoiltOperand(instr ssa.Instruction) *halt {
 	if len(in.spoilt) > 0 {
 		for _, operand := range instr.Operands(nil) {
-			if reason := in.spoilt[*operand]; reason != "" {
+			if reason := in.spoilt[*operand]; reason != nil {
 				return reason
 			}
 		}
 	}
-	return ""
+	return nil
 }
 
 // spoil marks what an instruction would have set, and reports whether the
 // initialiser can go on without it.
-func (in *initializer) spoil(instr ssa.Instruction, reason string) bool {
+func (in *initializer) spoil(instr ssa.Instruction, reason *halt) bool {
 	switch instr := instr.(type) {
 	case *ssa.Store:
 		in.spoilTarget(instr.Addr, reason)
@@ -160,7 +164,7 @@ func (in *initializer) spoil(instr ssa.Instruction, reason string) bool {
 	return true
 }
 
-func (in *initializer) spoilTarget(address ssa.Value, reason string) {
+func (in *initializer) spoilTarget(address ssa.Value, reason *halt) {
 	if g, ok := address.(*ssa.Global); ok {
 		in.m.global(g).unknown = reason
 	} else if at, ok := in.frame.fn.register[address]; ok {
@@ -172,7 +176,7 @@ func (in *initializer) spoilTarget(address ssa.Value, reason string) {
 
 // spoilMentioned marks the variables that a function of the package, or one that
 // it calls there, could have set.
-func (in *initializer) spoilMentioned(fn *ssa.Function, reason string, seen map[*ssa.Function]bool) {
+func (in *initializer) spoilMentioned(fn *ssa.Function, reason *halt, seen map[*ssa.Function]bool) {
 	pkg := in.frame.fn.ssa.Pkg
 	if fn == nil || fn.Pkg != pkg || seen[fn] {
 		return

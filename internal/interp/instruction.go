@@ -9,6 +9,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/stdlib"
 )
 
+var concurrent = refusal(stdlib.Concurrency)
+
 // expr computes the value of an instruction.
 type expr func(*frame) Value
 
@@ -33,6 +35,9 @@ func (c *compiler) instruction(instr ssa.Instruction) op {
 			}
 		}
 	case *ssa.Return:
+		if c.fn.defers {
+			return c.returningLate(instr)
+		}
 		return c.returning(instr)
 	case *ssa.Store:
 		t, address, v := c.typeOf(instr.Val), c.operand(instr.Addr), c.operand(instr.Val)
@@ -48,7 +53,7 @@ func (c *compiler) instruction(instr ssa.Instruction) op {
 		x := c.operand(instr.X)
 		return func(fr *frame) { m.panicWith(fr.get(x)) }
 	}
-	return func(*frame) { m.halt(stdlib.Concurrency) }
+	return func(*frame) { panic(concurrent) }
 }
 
 func (m *Machine) panicWith(v Value) {
@@ -67,6 +72,19 @@ func (c *compiler) returning(instr *ssa.Return) op {
 	return func(fr *frame) {
 		if fr.pc = -1; len(results) > 0 {
 			fr.result = tupleOf(fr.gather(results)...)
+		}
+	}
+}
+
+// returningLate covers the calls that only the body of a loop over a function
+// deferred, for which go/ssa leaves no RunDefers. They may change the results.
+func (c *compiler) returningLate(instr *ssa.Return) op {
+	plain := c.returning(instr)
+	return func(fr *frame) {
+		if plain(fr); len(fr.defers) > 0 {
+			if fr.runDefers(); fr.fn.recoverAt >= 0 {
+				fr.pc = fr.fn.recoverAt
+			}
 		}
 	}
 }
@@ -120,7 +138,7 @@ func (c *compiler) expression(instr ssa.Value) expr {
 		}
 		return func(fr *frame) Value { return next(fr.get(x).Ref.(*cursor)) }
 	case *ssa.MakeChan, *ssa.Select:
-		return c.stop(stdlib.Concurrency)
+		return c.stop(concurrent)
 	}
 	return c.access(instr)
 }
@@ -155,13 +173,13 @@ func (c *compiler) access(instr ssa.Value) expr {
 		x, count := c.operand(instr.X), m.elem(c.typeOf(instr)).count
 		return func(fr *frame) Value { return m.arrayPointer(fr.get(x), count) }
 	}
-	return c.stop(fmt.Sprintf("uses an instruction that fencepost does not know (%T)", instr))
+	return c.stop(limit(fmt.Sprintf("uses an instruction that fencepost does not know (%T)", instr)))
 }
 
 func (c *compiler) unOp(instr *ssa.UnOp) expr {
 	switch instr.Op {
 	case token.ARROW:
-		return c.stop(stdlib.Concurrency)
+		return c.stop(concurrent)
 	case token.MUL:
 		if load := c.reinterpret(instr); load != nil {
 			return load
@@ -177,7 +195,6 @@ func (c *compiler) same(v ssa.Value) expr {
 	return func(fr *frame) Value { return fr.get(x) }
 }
 
-func (c *compiler) stop(reason string) expr {
-	m, stop := c.m, stopping(reason)
-	return func(*frame) Value { return stop(m, nil) }
+func (c *compiler) stop(stop *halt) expr {
+	return func(*frame) Value { panic(stop) }
 }

@@ -57,10 +57,10 @@ func (m *Machine) library(fn *ssa.Function, owner *types.Package) native {
 	}
 	// The insides of a harmless function are harmless, whatever their names.
 	if reason := stdlib.Effect(path, name); reason != "" && (fn.Object() == nil || fn.Object().Exported() || m.prog.Body(fn) == nil) {
-		return stopping(reason)
+		return stopping(refusal(reason))
 	}
 	if m.prog.Body(fn) == nil {
-		return stopping(unmodelled(path))
+		return stopping(limit(unmodelled(path)))
 	}
 	return nil
 }

@@ -124,7 +124,7 @@ func (m *Machine) Run(call Call) *Trace {
 	defer m.rollBack()
 	trace := m.trace
 	if stop := m.attempt(m.execute); stop != nil {
-		trace.Outcome, trace.Stop = value.Outcome{End: stop.end}, stop.reason
+		trace.Outcome, trace.Stop, trace.Unsteady = value.Outcome{End: stop.end}, stop.reason, stop.unsteady
 	}
 	trace.Steps = call.Fuel - m.fuel
 	return trace
@@ -181,17 +181,20 @@ func (m *Machine) rollBack() {
 
 // halt ends a run that the interpreter cannot finish.
 type halt struct {
-	end    value.End
-	reason string
+	end      value.End
+	reason   string
+	unsteady bool
 }
 
-// The reasons for stopping that callers tell apart.
-const (
-	Endless    = "runs too long"
-	Unportable = "converts a float that its integer type cannot hold"
-)
+var endless = &halt{end: value.Hung, reason: "runs too long"}
 
-func (m *Machine) halt(reason string) { panic(&halt{value.Stopped, reason}) }
+// limit is a halt at something that only the interpreter cannot do.
+func limit(reason string) *halt { return &halt{end: value.Stopped, reason: reason} }
+
+// refusal is a halt at something that no test should do, or depend on.
+func refusal(reason string) *halt { return &halt{end: value.Stopped, reason: reason, unsteady: true} }
+
+func (m *Machine) halt(reason string) { panic(limit(reason)) }
 
 // attempt runs f, and returns the halt that ended it, if any.
 func (m *Machine) attempt(f func()) (stop *halt) {
@@ -211,6 +214,6 @@ func (m *Machine) attempt(f func()) (stop *halt) {
 
 func (m *Machine) spend(steps int) {
 	if m.fuel -= steps; m.fuel < 0 {
-		panic(&halt{value.Hung, Endless})
+		panic(endless)
 	}
 }

@@ -28,7 +28,7 @@ type object struct {
 	cells    []Value
 	lifetime lifetime
 	// unknown says why a package variable's initial value could not be found.
-	unknown string
+	unknown *halt
 	// origin is the argument that it holds, until it is written to.
 	origin *input.Node
 }
@@ -72,7 +72,7 @@ func (m *Machine) target(pointer Value) *object {
 }
 
 func (m *Machine) load(t *rtype, pointer Value) Value {
-	if e, ok := pointer.Ref.(*element); ok && e.array.unknown == "" {
+	if e, ok := pointer.Ref.(*element); ok && e.array.unknown == nil {
 		if v, ok := m.loadElement(t, e, pointer.int()); ok {
 			return v
 		}
@@ -81,8 +81,8 @@ func (m *Machine) load(t *rtype, pointer Value) Value {
 }
 
 func (m *Machine) read(t *rtype, o *object, offset int) Value {
-	if o.unknown != "" {
-		m.halt(o.unknown)
+	if o.unknown != nil {
+		panic(o.unknown)
 	}
 	if !t.isAggregate() {
 		return o.cells[offset]
@@ -112,8 +112,8 @@ func (m *Machine) writable(o *object, offset, size int) []Value {
 	if o.lifetime == ofRun {
 		return o.cells[offset : offset+size]
 	}
-	if o.unknown != "" {
-		m.halt(o.unknown)
+	if o.unknown != nil {
+		panic(o.unknown)
 	}
 	cells := o.cells[offset : offset+size]
 	if o.origin = nil; size > 0 && m.mustUndo(o.lifetime) {
@@ -133,7 +133,7 @@ func (m *Machine) mustUndo(changed lifetime) bool {
 		return false
 	}
 	if m.once == 0 && (changed == ofProgram || !m.frame.fn.standard) {
-		m.halt(effect.SharedState)
+		panic(refusal(effect.SharedState))
 	}
 	return true
 }

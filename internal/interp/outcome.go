@@ -102,7 +102,7 @@ func isZero(t *rtype, v Value) bool {
 	case kindScalar, kindString:
 		return v.Bits == 0
 	case kindSlice:
-		return v.window().array == nil
+		return v.window().null
 	case kindMap:
 		return v.table() == nil
 	case kindComplex, kindStruct, kindArray:

@@ -10,17 +10,17 @@ import (
 
 // window is the part of an array that a slice can see.
 type window struct {
-	// array is nil in a nil slice.
 	array    *object
 	offset   int
 	capacity Value
-	// nilSym is the term of "the slice is nil".
+	// null says that the slice is nil, and nilSym is the term of that.
+	null   bool
 	nilSym *term.Term
 	// loose marks a capacity that the language, or the caller, leaves open.
 	loose bool
 }
 
-var noWindow window
+var noWindow = window{null: true}
 
 func (v Value) window() *window {
 	if w, ok := v.Ref.(*window); ok {
@@ -29,7 +29,7 @@ func (v Value) window() *window {
 	return &noWindow
 }
 
-func (w *window) isNil() Value { return Value{Bits: term.Truth(w.array == nil), Sym: w.nilSym} }
+func (w *window) isNil() Value { return Value{Bits: term.Truth(w.null), Sym: w.nilSym} }
 
 func sliceValue(w window, length Value) Value { return Value{length.Bits, length.Sym, &w} }
 
@@ -39,8 +39,8 @@ func (m *Machine) cells(slice Value, count int) []Value {
 		return nil
 	}
 	w := slice.window()
-	if w.array.unknown != "" {
-		m.halt(w.array.unknown)
+	if w.array.unknown != nil {
+		panic(w.array.unknown)
 	}
 	m.spend(count / 4)
 	return w.array.cells[w.offset : w.offset+count]

@@ -16,6 +16,9 @@ type Trace struct {
 	Outcome value.Outcome
 	// Stop says why the run Stopped or Hung.
 	Stop string
+	// Unsteady says that it stopped before a side effect, or at something that
+	// differs between runs or processors.
+	Unsteady bool
 	// Fault is where, in the machine's package, a run that Faulted did so.
 	Fault token.Pos
 	Steps int

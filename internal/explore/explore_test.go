@@ -1,0 +1,216 @@
+package explore_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/effect"
+	"github.com/fencepost-go/fencepost/internal/explore"
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/search"
+	"github.com/fencepost-go/fencepost/internal/solve"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// specimen is a function with the result of exploring it.
+type specimen struct {
+	*explore.Result
+	target explore.Target
+	shifts []border.Shift
+	clamps []border.Shift
+}
+
+func exploreAll(t *testing.T, source string) map[string]specimen {
+	t.Helper()
+	dir := t.TempDir()
+	for name, content := range map[string]string{"go.mod": "module m\ngo 1.24\n", "m.go": "package m\n" + source} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	prog, err := program.Load(t.Context(), program.Config{Dir: dir, Patterns: []string{"."}, StandIns: interp.StandIns})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pkg, all := prog.Packages[0], map[string]specimen{}
+	machine := interp.New(prog, pkg, effect.Constants(pkg))
+	for _, fn := range pkg.Funcs {
+		signature := input.SignatureOf(fn.Object, prog.Sizes)
+		s := specimen{target: explore.Target{
+			Machine: machine, Func: prog.SSA.FuncValue(fn.Object), Signature: &signature, Sites: pkg.Sites.Sites, Solver: solve.Options{Effort: 1},
+		}}
+		for _, site := range pkg.Sites.Sites {
+			if site.Func == fn.Name {
+				s.shifts = append(s.shifts, site.Shifts...)
+			}
+		}
+		if s.Result, err = s.target.Explore(t.Context(), s.shifts); err != nil {
+			t.Fatal(err)
+		}
+		s.clamps = explore.Clamps(pkg.Sites, s.target.Func)
+		all[fn.Name] = s
+	}
+	return all
+}
+
+// judge returns the shifts that the inputs catch, and the sites that they reach.
+func (s specimen) judge(inputs [][]value.Value) (caught map[border.Shift]bool, reached map[border.ID]bool) {
+	subject := &interp.Subject{Machine: s.target.Machine, Func: s.target.Func, Signature: s.target.Signature}
+	target := search.Target{Subject: subject, Signature: s.target.Signature, Sites: s.target.Sites}
+	caught, reached = map[border.Shift]bool{}, map[border.ID]bool{}
+	for _, args := range inputs {
+		verdict := target.Judge(args, s.shifts)
+		for _, c := range verdict.Caught {
+			caught[c.Shift] = true
+		}
+		for _, r := range verdict.Reached {
+			reached[r.Site] = true
+		}
+	}
+	return caught, reached
+}
+
+type writer struct{ *rand.Rand }
+
+func (w writer) pick(from ...string) string { return from[w.IntN(len(from))] }
+
+func (w writer) operand() string {
+	v := w.pick("x", "x", "y", "r")
+	return w.pick(v, v, v, fmt.Sprintf("%s %s %d", v, w.pick("+", "-", "*", "/", "%", "&", ">>"), 1+w.IntN(6)), v+w.pick(" + y", " - x"))
+}
+
+func (w writer) statement(depth int) string {
+	v, limit := w.pick("x", "y", "r"), w.pick(fmt.Sprint(w.IntN(9)-2), "y", "120")
+	test := fmt.Sprintf("%s %s %s", w.operand(), w.pick("<", "<=", ">", ">=", "==", "!="), limit)
+	switch kind := w.IntN(8); {
+	case depth == 0 || kind == 0:
+		return w.pick("return ", v+" = ", "r += ") + w.operand()
+	case kind == 1:
+		return fmt.Sprintf("if %s %s %s { %s = %s }", v, w.pick("<", ">="), limit, v, limit)
+	case kind == 2:
+		return fmt.Sprintf("r = %s(%s, %s)", w.pick("min", "max"), w.operand(), limit)
+	case kind == 3:
+		return fmt.Sprintf("for range 2 { %s }", w.statement(depth-1))
+	case kind == 4:
+		return fmt.Sprintf("if %s { %s } else { %s }", test, w.statement(depth-1), w.statement(depth-1))
+	}
+	return fmt.Sprintf("if %s { %s }", test, w.statement(depth-1))
+}
+
+func TestAgainstBruteForce(t *testing.T) {
+	w, sources := writer{rand.New(rand.NewPCG(3, 4))}, map[string]string{}
+	var source strings.Builder
+	for i := range 80 {
+		name := fmt.Sprint("F", i)
+		sources[name] = fmt.Sprintf("func %s(x, y int8) (r int8) {\ny &= 7\n%s\n%s\n%s\nreturn r\n}\n", name, w.statement(2), w.statement(2), w.statement(1))
+		source.WriteString(sources[name])
+	}
+	var every [][]value.Value
+	for i := range 256 * 8 {
+		every = append(every, []value.Value{{Bits: uint64(i/8 - 128)}, {Bits: uint64(i % 8)}})
+	}
+	equivalent, unreachable := 0, 0
+	for name, s := range exploreAll(t, source.String()) {
+		catchable, reachable := s.judge(every)
+		caught, _ := s.judge(s.Inputs)
+		if !s.Exhaustive {
+			t.Errorf("not explored in full (%s):\n%s", s.Partial, sources[name])
+			continue
+		}
+		for _, shift := range s.shifts {
+			if caught[shift] != catchable[shift] || s.Equivalent[shift] == catchable[shift] || s.Reached[shift.Site] != reachable[shift.Site] {
+				t.Errorf("%s by %d: caught %t, equivalent %t, reached %t; want catchable %t, reachable %t in\n%s", s.target.Sites[shift.Site].Text,
+					shift.By, caught[shift], s.Equivalent[shift], s.Reached[shift.Site], catchable[shift], reachable[shift.Site], sources[name])
+			}
+			if !reachable[shift.Site] {
+				unreachable++
+			} else if !catchable[shift] {
+				equivalent++
+			}
+		}
+		for _, shift := range s.clamps {
+			if catchable[shift] {
+				t.Errorf("%s by %d is taken for a clamp in\n%s", s.target.Sites[shift.Site].Text, shift.By, sources[name])
+			}
+		}
+	}
+	if equivalent == 0 || unreachable == 0 {
+		t.Errorf("the programs have %d equivalent and %d unreachable shifts; want some of each", equivalent, unreachable)
+	}
+}
+
+func TestCatchesWhatLoopsAndMasksHide(t *testing.T) {
+	for name, s := range exploreAll(t, `
+func AfterLoop(s string, n int) int {
+	spaces := 0
+	for _, r := range s {
+		if r == ' ' {
+			spaces++
+		}
+	}
+	if n >= 123456 {
+		return -1
+	}
+	return spaces
+}
+
+func Long(s string) bool { return len(s) > 4096 }
+
+func Coincidence(x, y, z int) int {
+	if x > 1000 {
+		return y * (z / 500)
+	}
+	return 0
+}
+
+func Masked(x, key int) bool {
+	small := x < 77
+	return key/3 == 4115 && small
+}`) {
+		caught, _ := s.judge(s.Inputs)
+		for _, shift := range s.shifts {
+			if !caught[shift] {
+				t.Errorf("%s: %s by %d is not caught", name, s.target.Sites[shift.Site].Text, shift.By)
+			}
+		}
+	}
+}
+
+func TestProvesNothingBeyondWhatItSaw(t *testing.T) {
+	for name, s := range exploreAll(t, `
+import "fmt"
+
+var Debug bool
+
+func Configured(n int) bool { return Debug && n > 3 }
+
+func Beyond(s []int) bool {
+	count := 0
+	for range s {
+		count++
+	}
+	return count > 100000
+}
+
+func Shared(a, b *int, n int) bool {
+	*a, *b = 1, 2
+	return *a == 2 && n > 3
+}
+
+func Spare(s []int, n int) bool { return cap(s) != len(s) && n > 3 }
+
+func Printed(n int) bool { return len(fmt.Sprint(n)) == 9 && n > 3 }
+
+func Unbuilt(in struct{ F func() }, n int) bool { return in.F != nil && n > 3 }`) {
+		if s.Exhaustive || len(s.Equivalent) > 0 {
+			t.Errorf("%s: exhaustive %t, equivalent %v", name, s.Exhaustive, s.Equivalent)
+		}
+	}
+}
