@@ -2,43 +2,99 @@ package solve
 
 import (
 	"context"
+	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/solve/domain"
 	"github.com/fencepost-go/fencepost/internal/solve/interval"
+	"github.com/fencepost-go/fencepost/internal/solve/linear"
 	"github.com/fencepost-go/fencepost/internal/solve/local"
 	"github.com/fencepost-go/fencepost/internal/solve/query"
+	"github.com/fencepost-go/fencepost/internal/solve/z3"
 	"github.com/fencepost-go/fencepost/internal/term"
+)
+
+// layer is a method with its budget.
+type layer struct {
+	steps int64
+	run   func() (Status, query.Point)
+	// wraps marks a method that is no help in avoiding an overflow.
+	wraps bool
+}
+
+// The budgets of the steps before and after the layers.
+const (
+	narrowSteps = 100_000
+	tidySteps   = 50_000
 )
 
 // decide runs the methods on the loaded query.
 func (s *Solver) decide(ctx context.Context, group []*term.Term, near term.Model) (Status, query.Point) {
 	q := &s.query
-	allow := func(steps int64) { s.meter.Allow(steps*s.effort, ctx.Done()) }
-	allow(100_000)
+	s.allow(ctx, narrowSteps)
 	s.propagator.Reset(q)
 	if !s.filterDomains(group, near) || !s.propagator.Narrow() {
 		return Unsat, nil
 	}
+	space := local.Space{Query: q, Box: s.propagator.Box, Sets: s.sets}
 	point := q.Start()
-	if s.propagator.Box.Nearest(q, point); q.Check(point) {
+	if space.Box.Nearest(q, point); q.Check(point) && !q.Overflows(point) {
 		return Sat, point
 	}
-	space := local.Space{Query: q, Box: s.propagator.Box, Sets: s.sets}
-	search := local.New(space)
-	for _, layer := range []struct {
-		steps int64
-		run   func() (Status, query.Point)
-	}{{20_000, search.Run}, {200_000, s.propagator.Split}, {400_000, search.Run}} {
-		allow(layer.steps)
-		if status, point := layer.run(); status != Unknown {
-			if status == Sat {
-				allow(50_000)
-				space.Tidy(point)
+	if s.closure.Refutes(q, space.Box) {
+		return Unsat, nil
+	}
+	var overflowing query.Point
+	for _, l := range s.layers(ctx, space) {
+		if ctx.Err() != nil || overflowing != nil && l.wraps {
+			break
+		}
+		s.allow(ctx, l.steps)
+		switch status, point := l.run(); status {
+		case Unsat:
+			return Unsat, nil
+		case Sat:
+			s.allow(ctx, tidySteps)
+			if space.Tidy(point); !q.Overflows(point) {
+				return Sat, point
 			}
-			return status, point
+			if overflowing == nil {
+				overflowing = slices.Clone(point)
+			}
 		}
 	}
+	if overflowing != nil {
+		return Sat, overflowing
+	}
 	return Unknown, nil
+}
+
+func (s *Solver) allow(ctx context.Context, steps int64) { s.meter.Allow(steps*s.effort, ctx.Done()) }
+
+// layers lists the methods, each first with a budget that most queries of its
+// kind fit in.
+func (s *Solver) layers(ctx context.Context, space local.Space) []layer {
+	search := local.New(space)
+	on := func(method func(*query.Query, interval.Box) (Status, query.Point)) func() (Status, query.Point) {
+		return func() (Status, query.Point) { return method(space.Query, space.Box) }
+	}
+	layers := []layer{
+		{steps: 500 + 10*int64(len(space.Nodes)), run: search.Run},
+		{steps: 100_000, run: on(linear.Guess)},
+		{steps: 20_000, run: search.Run},
+		{steps: 20_000, run: s.propagator.Split, wraps: true},
+		{steps: 150_000, run: on(linear.Exact), wraps: true},
+		{steps: 100_000, run: search.Run, wraps: true},
+		{steps: 700_000, run: on(s.blaster.Solve), wraps: true},
+		{steps: 150_000, run: s.propagator.Split, wraps: true},
+		{steps: 200_000, run: search.Run, wraps: true},
+	}
+	if s.z3 != "" && s.z3Failure == nil {
+		layers = append(layers, layer{steps: 100_000_000, wraps: true, run: func() (status Status, point query.Point) {
+			status, point, s.z3Failure = z3.Solve(ctx, s.z3, space.Query)
+			return status, point
+		}})
+	}
+	return layers
 }
 
 // filterDomains confines each narrow variable to what the constraints on it

@@ -14,8 +14,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/solve/blast"
 	"github.com/fencepost-go/fencepost/internal/solve/domain"
 	"github.com/fencepost-go/fencepost/internal/solve/interval"
+	"github.com/fencepost-go/fencepost/internal/solve/order"
 	"github.com/fencepost-go/fencepost/internal/solve/query"
 	"github.com/fencepost-go/fencepost/internal/term"
 )
@@ -49,11 +51,16 @@ type Solver struct {
 	query      query.Query
 	sets       []domain.Set
 	propagator interval.Propagator
+	closure    order.Closure
+	blaster    blast.Blaster
+
+	z3        string
+	z3Failure error
 }
 
 // New returns a solver for the terms of b, to which it may add terms.
 func New(b *term.Builder, opts Options) *Solver {
-	s := &Solver{builder: b, effort: int64(max(1, opts.Effort))}
+	s := &Solver{builder: b, effort: int64(max(1, opts.Effort)), z3: opts.Z3}
 	s.slicer = slicer{builder: b, meter: &s.meter}
 	s.filter = domain.NewFilter(&s.meter)
 	s.query.Meter = &s.meter
@@ -63,8 +70,9 @@ func New(b *term.Builder, opts Options) *Solver {
 // Steps returns the work done so far. A step takes roughly 10 to 20 ns.
 func (s *Solver) Steps() int64 { return s.meter.Spent() }
 
-// Close ends the z3 process, if one was started.
-func (s *Solver) Close() error { return nil }
+// Close reports why z3 could not be used, if it failed. No process outlives
+// the query that it was started for.
+func (s *Solver) Close() error { return s.z3Failure }
 
 // Solve decides whether the constraints can all hold. The model near has a
 // value for each of the builder's variables. With Sat comes a copy of near with

@@ -39,10 +39,13 @@ func Binary(op Op, s Sort, x, y uint64) uint64 {
 	case Shl:
 		return s.Wrap(x << y)
 	}
-	if s.Kind == KindInt {
+	switch {
+	case s.Kind != KindInt:
+		return signSensitive(op, x, y)
+	case op == Div:
 		return s.Wrap(signSensitive(op, int64(x), int64(y)))
 	}
-	return signSensitive(op, x, y)
+	return signSensitive(op, int64(x), int64(y))
 }
 
 func signSensitive[T int64 | uint64](op Op, x, y T) uint64 {

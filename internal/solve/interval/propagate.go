@@ -171,8 +171,10 @@ func longest(limit uint64, test func(count uint64) bool) uint64 {
 // invert spares the bisection for the operations that trivial queries are made
 // of. It is called only where the operands allow results outside want.
 func (p *Propagator) invert(n *query.Node, operand int32, want Range) (Range, bool) {
-	s := n.A.Sort
-	other := p.Box[n.X+n.Y-operand]
+	s, other := n.A.Sort, p.Box[n.X]
+	if operand == n.X {
+		other = p.Box[n.Y]
+	}
 	switch {
 	case n.Op == term.Not:
 		return forward(n, want, empty, empty), true

@@ -36,3 +36,6 @@ func (m *Meter) Exhausted() bool {
 	}
 	return m.spent >= m.limit
 }
+
+// Limit shortens the share to at most steps.
+func (m *Meter) Limit(steps int64) { m.limit = min(m.limit, m.spent+steps) }
