@@ -1,0 +1,11 @@
+// Fencepost finds the borders in a Go program's behaviour and tests exactly there.
+// Run "fencepost --help" for its commands.
+package main
+
+import (
+	"os"
+
+	"github.com/fencepost-go/fencepost/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fencepost-go/fencepost/internal/solve"
+)
+
+const (
+	maxEffort = 10_000
+	maxJobs   = 1024
+)
+
+// sharedFlags are the flags of every command that analyses packages.
+type sharedFlags struct {
+	function, tags, shard, solver string
+	effort, jobs                  int
+	timeout                       time.Duration
+	json, verbose                 bool
+}
+
+func (f *sharedFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.function, "func", "", "only functions whose name, as Func or Type.Method, matches `REGEXP`")
+	flags.StringVar(&f.tags, "tags", "", "build `TAGS`, separated by commas")
+	flags.IntVar(&f.effort, "effort", 1, "multiply every budget by `N`")
+	flags.DurationVar(&f.timeout, "timeout", 0, "give up on a function after this long (default 2m times the effort)")
+	flags.IntVar(&f.jobs, "jobs", runtime.GOMAXPROCS(0), "work on `N` functions at once")
+	flags.StringVar(&f.shard, "shard", "1/1", "do only part `I/N` of the source files")
+	flags.StringVar(&f.solver, "solver", "builtin", "builtin, or z3 to hand it what stays undecided")
+	flags.Bool("no-cache", false, "reuse no result of an earlier run")
+	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list each shift that no row catches")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("solver", cobra.FixedCompletions([]string{"builtin", "z3"}, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// settings are the shared flags, checked.
+type settings struct {
+	function      *regexp.Regexp
+	shard, shards int
+	solver        solve.Options
+	timeout       time.Duration
+}
+
+func (f *sharedFlags) settings() (s settings, err error) {
+	switch {
+	case f.effort < 1 || f.effort > maxEffort:
+		return s, fmt.Errorf("--effort %d: must be from 1 to %d", f.effort, maxEffort)
+	case f.jobs < 1 || f.jobs > maxJobs:
+		return s, fmt.Errorf("--jobs %d: must be from 1 to %d", f.jobs, maxJobs)
+	case f.timeout < 0:
+		return s, fmt.Errorf("--timeout %v: must not be negative", f.timeout)
+	}
+	if s.timeout = f.timeout; s.timeout == 0 {
+		s.timeout = 2 * time.Minute * time.Duration(f.effort)
+	}
+	if f.function != "" {
+		if s.function, err = regexp.Compile(f.function); err != nil {
+			return s, fmt.Errorf("--func: %w", err)
+		}
+	}
+	if s.shard, s.shards, err = parseShard(f.shard); err != nil {
+		return s, err
+	}
+	s.solver.Effort = f.effort
+	s.solver.Z3, err = findSolver(f.solver)
+	return s, err
+}
+
+func parseShard(text string) (shard, shards int, err error) {
+	first, second, _ := strings.Cut(text, "/")
+	shard, errFirst := strconv.Atoi(first)
+	shards, errSecond := strconv.Atoi(second)
+	if errors.Join(errFirst, errSecond) != nil || shard < 1 || shard > shards {
+		return 0, 0, fmt.Errorf("--shard %s: must be I/N with I from 1 to N, such as 2/4", text)
+	}
+	return shard, shards, nil
+}
+
+func findSolver(name string) (z3 string, err error) {
+	switch name {
+	case "builtin":
+		return "", nil
+	case "z3":
+		if z3, err = exec.LookPath("z3"); err != nil {
+			return "", fmt.Errorf("--solver z3 needs Z3 installed: %w", err)
+		}
+		return z3, nil
+	}
+	return "", fmt.Errorf("--solver %s: must be builtin or z3", name)
+}

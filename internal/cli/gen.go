@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fencepost-go/fencepost/internal/gen"
+	"github.com/fencepost-go/fencepost/internal/report"
+)
+
+type genFlags struct {
+	sharedFlags
+	all, dryRun, check, accept bool
+	strategy                   string
+}
+
+func newGen() *cobra.Command {
+	var f genFlags
+	cmd := &cobra.Command{
+		Use:   "gen [packages]",
+		Short: "Write boundary tests",
+		Long: `Gen writes table tests whose rows sit on and just off every border of your
+functions, as FILE_fencepost_test.go beside each FILE.go. Packages are go
+patterns or .go files, and "." by default.
+
+The rows record what the code does today: read them before you commit them.
+Where an existing row no longer holds, gen shows the old outcome beside the
+new, leaves that test alone and exits 1, until you pass --accept.`,
+		Example: `  fencepost gen ./...               # every function that has a border
+  fencepost gen --func '^Postage$'  # one function, and leave the other tests
+  fencepost gen --dry-run price.go  # show what would be written
+  fencepost gen --accept ./...      # approve a change of behaviour`,
+		RunE: f.run,
+	}
+	f.register(cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&f.all, "all", false, "include the functions with no border of their own")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would be written, and write nothing")
+	flags.BoolVar(&f.check, "check", false, "write nothing, and exit 1 if a test file is out of date")
+	flags.BoolVar(&f.accept, "accept", false, "rewrite the rows whose outcome has changed")
+	flags.StringVar(&f.strategy, "strategy", "lean", "how to choose rows: lean")
+	return cmd
+}
+
+func (f *genFlags) run(cmd *cobra.Command, patterns []string) error {
+	s, err := f.settings()
+	if err != nil {
+		return err
+	}
+	if f.strategy != "lean" {
+		return fmt.Errorf("--strategy %s: must be lean", f.strategy)
+	}
+	if f.check && f.accept {
+		return errors.New("--check writes nothing, so it cannot go with --accept")
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	if len(patterns) == 0 {
+		patterns = []string{"."}
+	}
+	preview, progress := f.dryRun || f.check, newProgress(os.Stderr)
+	result, err := gen.Run(cmd.Context(), gen.Options{
+		Dir: dir, Patterns: patterns, Tags: f.tags, Func: s.function, All: f.all, Shard: s.shard, Shards: s.shards,
+		Preview: preview, Accept: f.accept, Solver: s.solver, Timeout: s.timeout, Jobs: f.jobs, Progress: progress,
+	})
+	progress.finish()
+	if err != nil {
+		return err
+	}
+	if s.function != nil && len(result.Functions) == 0 && s.shards == 1 {
+		progress.Warn("no function matches --func " + f.function)
+	}
+	if f.json {
+		err = result.WriteJSON(cmd.OutOrStdout())
+	} else {
+		err = result.WriteText(cmd.OutOrStdout(), report.Style{Verbose: f.verbose, Preview: preview, Accepted: f.accept})
+	}
+	stale := f.check && result.FilesWith(report.Written, report.Removed) > 0
+	if err == nil && (stale || !f.accept && result.Changed()+result.FilesWith(report.Damaged) > 0) {
+		return errFound
+	}
+	return err
+}

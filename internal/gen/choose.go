@@ -1,0 +1,162 @@
+package gen
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/search"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// maxJoinedName is the length up to which a row is named after two borders.
+const maxJoinedName = 48
+
+// choose adds rows to the old ones until every need is met, and drops those that
+// then do nothing.
+func (j *job) choose() {
+	wanted := demands(slices.Collect(maps.Values(j.best)))
+	fresh := map[border.ID]bool{}
+	for _, n := range sortedNeeds(wanted) {
+		if n.kind == toApproach && j.rowFor(need{toCatch, n.site, n.way}, rankOf(value.ByHang)) != nil {
+			continue
+		}
+		if j.rowFor(n, wanted[n]) == nil {
+			j.rows = append(j.rows, j.tidied(j.best[n], n))
+			fresh[n.site] = fresh[n.site] || n.kind == toCatch
+		}
+	}
+	j.prune()
+	for _, site := range j.sites {
+		if fresh[site.ID] && site.Op.Orders() && !site.Routine && site.Func == j.Name {
+			j.holdTilt(site)
+		}
+	}
+	// The next run starts from here, and must find nothing to drop.
+	for _, r := range j.rows {
+		r.kept = true
+	}
+	j.prune()
+	j.nameRows()
+}
+
+func (j *job) rowFor(n need, rank int) *row {
+	if at := slices.IndexFunc(j.rows, func(r *row) bool { return r.meets(n, rank) }); at >= 0 {
+		return j.rows[at]
+	}
+	return nil
+}
+
+// tidied returns the plainest row that meets a need as well as the one given. It is
+// as like the row across the border as it can be.
+func (j *job) tidied(r *row, n need) *row {
+	request := search.TidyRequest{Args: r.Args, Goal: r.goal(n)}
+	if across := j.rowFor(need{toCatch, n.site, -n.way}, rankOf(value.ByHang)); across != nil && n.kind <= toApproach {
+		request.Toward = across.Args
+	}
+	if plainer := j.newRow(j.oracle.judge(j.oracle.tidy(request), j.shifts)); plainer.meets(n, r.ranks[n]) && j.oracle.trusts(&plainer.Verdict) {
+		return plainer
+	}
+	return r
+}
+
+// prune drops the rows without which every need is met as well, oddest first.
+func (j *job) prune() {
+	wanted := demands(j.rows)
+	slices.SortFunc(j.rows, func(a, b *row) int {
+		return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare(value.Key(a.Args...), value.Key(b.Args...)))
+	})
+	for i := len(j.rows) - 1; i >= 0; i-- {
+		r := j.rows[i]
+		pins := slices.ContainsFunc(sortedNeeds(r.ranks), func(n need) bool { return n.kind == toCatch })
+		if (!r.kept || !pins) && len(j.onlyMetBy(r, wanted)) == 0 {
+			j.rows = slices.Delete(j.rows, i, i+1)
+		}
+	}
+}
+
+// onlyMetBy returns the needs that no other row meets as well.
+func (j *job) onlyMetBy(r *row, wanted map[need]int) []need {
+	return slices.DeleteFunc(sortedNeeds(r.ranks), func(n need) bool {
+		rank, ok := wanted[n]
+		return !ok || slices.ContainsFunc(j.rows, func(other *row) bool { return other != r && other.meets(n, rank) })
+	})
+}
+
+// holdTilt adds the points that keep a border in several variables from turning
+// about the one that is there.
+func (j *job) holdTilt(site *border.Site) {
+	for _, shift := range site.Shifts {
+		n := catching(shift)
+		var on [][]value.Value
+		for _, r := range j.rows {
+			if r.meets(n, rankOf(value.ByText)) {
+				on = append(on, r.Args)
+			}
+		}
+		if len(on) == 0 {
+			continue
+		}
+		points, err := j.explorer.Along(j.ctx, shift, on)
+		j.oracle.err = cmp.Or(j.oracle.err, err)
+		for _, args := range points {
+			if r := j.newRow(j.oracle.judge(args, j.shifts)); r.meets(n, rankOf(value.ByText)) && j.oracle.trusts(&r.Verdict) {
+				j.rows = append(j.rows, r)
+			}
+		}
+		return
+	}
+}
+
+// nameRows names each row after what it is there for, and sorts the rows by that.
+func (j *job) nameRows() {
+	wanted := demands(j.rows)
+	type place struct {
+		site border.ID
+		side float64
+	}
+	places := map[*row]place{}
+	for _, r := range j.rows {
+		purposes := j.purposes(r, wanted)
+		// A row that was made for one border often happens to lie on an earlier one.
+		first, last := purposes[0], purposes[len(purposes)-1]
+		name, side := j.nameFor(r, last)
+		if also, _ := j.nameFor(r, first); first.site != last.site && len(also)+len(name) <= maxJoinedName {
+			name = also + ", " + name
+		}
+		r.name, places[r] = name, place{last.site, side}
+	}
+	slices.SortStableFunc(j.rows, func(a, b *row) int {
+		return cmp.Or(cmp.Compare(places[a].site, places[b].site), cmp.Compare(places[a].side, places[b].side))
+	})
+}
+
+// purposes returns the needs, all of one kind, that best explain a row.
+func (j *job) purposes(r *row, wanted map[need]int) []need {
+	met, only := sortedNeeds(r.ranks), j.onlyMetBy(r, wanted)
+	switch {
+	case len(only) > 0 && only[0].kind <= toApproach:
+		kind := only[0].kind
+		return slices.DeleteFunc(only, func(n need) bool { return n.kind != kind })
+	case len(only) > 0 && met[0].kind != toCatch:
+		return only[:1]
+	}
+	return met[:1]
+}
+
+// nameFor also returns a number that puts the rows of one site in order.
+func (j *job) nameFor(r *row, n need) (name string, side float64) {
+	if n.kind == toCall {
+		return "any input", 0
+	}
+	site := j.site(n.site)
+	if n.kind == toTake {
+		return site.Text + [...]string{": false", ": true"}[n.way], float64(3 - n.way)
+	}
+	sign := cmp.Compare(r.catches[n].Gap, 0)
+	if site.ConstLeft {
+		sign = -sign
+	}
+	return site.Text + [...]string{": below", ": on", ": above"}[sign+1], float64(sign)
+}

@@ -1,0 +1,117 @@
+package gen
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/effect"
+	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/replay"
+	"github.com/fencepost-go/fencepost/internal/search"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+const (
+	// interpreterSlowdown is roughly how much slower than native code a search is.
+	interpreterSlowdown = 30
+	// A call is repeated to see that its outcome is steady. Two entries of a map
+	// swap places in one iteration of eight, so that takes many more repeats.
+	repeats, unorderedRepeats = 1, 200
+)
+
+// oracle runs one function, and lets no side effect happen. A function that could
+// have one runs natively only where the interpreter has just seen that it does not.
+type oracle struct {
+	ctx     context.Context
+	summary effect.Summary
+	sites   []border.Site
+	subject *interp.Subject
+	session *replay.Session
+	// dropped counts the inputs on which the two disagreed.
+	dropped int
+	// err is the first failure of the native process, after which nothing runs.
+	err error
+}
+
+func (o *oracle) isPure() bool { return o.summary.Effect == "" }
+
+func (o *oracle) interpreted() *search.Target {
+	return &search.Target{Subject: o.subject, Signature: o.subject.Signature, Sites: o.sites}
+}
+
+// isHarmless reports whether a native run is sure to do what an interpreted one did.
+func isHarmless(trace *interp.Trace) bool { return trace.Stop == "" && !trace.Guessed }
+
+// judge runs an input natively, plain and under the shifts.
+func (o *oracle) judge(args []value.Value, shifts []border.Shift) search.Verdict {
+	stopped := search.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
+	if o.err != nil {
+		return stopped
+	}
+	if !o.isPure() {
+		trace := o.subject.Trace(args, border.Shift{}, false)
+		if !isHarmless(trace) {
+			return stopped
+		}
+		plain := search.Verdict{Reached: trace.Reached}
+		shifts = slices.DeleteFunc(slices.Clone(shifts), func(shift border.Shift) bool {
+			reach := plain.Reach(shift.Site)
+			if reach == nil {
+				return true
+			}
+			_, flipped := reach.Flipped(&o.sites[shift.Site], shift.By)
+			return !flipped || !isHarmless(o.subject.Trace(args, shift, false))
+		})
+	}
+	count := repeats
+	if o.summary.Unordered {
+		count = unorderedRepeats
+	}
+	verdict, err := o.session.Judge(o.ctx, args, shifts, count)
+	if o.err = err; err != nil {
+		return stopped
+	}
+	return verdict
+}
+
+// trusts reports whether a native outcome can be asserted on every machine.
+func (o *oracle) trusts(v *search.Verdict) bool {
+	agrees := func(trace *interp.Trace) bool {
+		return trace.Stop != "" || trace.Guessed || o.subject.Signature.Compare(&v.Outcome, &trace.Outcome) == value.Same
+	}
+	trace := o.subject.Trace(v.Args, border.Shift{}, false)
+	switch {
+	case trace.Unsteady:
+		return false
+	case !agrees(trace):
+		// A processor that fuses is expected to differ where rounding matters.
+		if !o.summary.Rounds || !agrees(o.subject.Trace(v.Args, border.Shift{}, true)) {
+			o.dropped++
+		}
+		return false
+	}
+	return !o.summary.Rounds || agrees(o.subject.Trace(v.Args, border.Shift{}, true))
+}
+
+// hunt searches by trial. An input that kills the native process ends only the hunt.
+func (o *oracle) hunt(request search.HuntRequest) [][]value.Value {
+	if !o.isPure() {
+		request.Slowdown = max(request.Slowdown, 1) * interpreterSlowdown
+		return o.interpreted().Hunt(request)
+	}
+	found, _ := o.session.Hunt(o.ctx, request)
+	return found
+}
+
+// tidy returns a plainer input for the goal, or else the one that it was given.
+func (o *oracle) tidy(request search.TidyRequest) []value.Value {
+	if !o.isPure() {
+		return o.interpreted().Tidy(request)
+	}
+	tidied, err := o.session.Tidy(o.ctx, request)
+	if err != nil {
+		return request.Args
+	}
+	return tidied
+}

@@ -1,0 +1,122 @@
+package gen
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/search"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// need is something that a test should have a row for.
+type need struct {
+	kind needKind
+	site border.ID
+	// way is the direction of a shift, or 1 and 0 for a condition that holds or fails.
+	way int32
+}
+
+// needKind orders the needs: a row that is there for an earlier kind often meets
+// the later ones too.
+type needKind uint8
+
+const (
+	toCatch    needKind = iota // a smallest shift
+	toApproach                 // the narrowest shift that can be caught, where that cannot
+	toTake                     // one side of a condition
+	toCall                     // the function at all
+)
+
+func catching(shift border.Shift) need { return need{toCatch, shift.Site, shift.By} }
+
+func taking(site border.ID, holds bool) need {
+	if holds {
+		return need{toTake, site, 1}
+	}
+	return need{toTake, site, 0}
+}
+
+func sortedNeeds[T any](m map[need]T) []need {
+	return slices.SortedFunc(maps.Keys(m), func(a, b need) int {
+		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.site, b.site), cmp.Compare(b.way, a.way))
+	})
+}
+
+// row is an input with what it is good for.
+type row struct {
+	search.Verdict
+	// ranks says how well it meets each need that it does. Less is better.
+	ranks map[need]int
+	// catches holds the catch behind each need of the first two kinds.
+	catches map[need]*search.Catch
+	cost    int
+	// kept marks a row that stays as long as it catches a smallest shift.
+	kept bool
+	name string
+}
+
+func rankOf(how value.Difference) int { return int(value.Plain - how) }
+
+func (j *job) newRow(v search.Verdict) *row {
+	r := &row{Verdict: v, ranks: map[need]int{}, catches: map[need]*search.Catch{}, cost: search.Cost(j.signature.Params, v.Args)}
+	if !v.Outcome.Assertable() {
+		return r
+	}
+	r.ranks[need{kind: toCall}] = 0
+	for _, reach := range v.Reached {
+		for _, holds := range []bool{false, true} {
+			if reach.Took(holds) && j.site(reach.Site).Func == j.Name {
+				r.ranks[taking(reach.Site, holds)] = 0
+			}
+		}
+	}
+	for i, caught := range v.Caught {
+		n, rank := catching(caught.Shift), rankOf(caught.How)
+		if width := max(n.way, -n.way); width > 1 {
+			if caught.How == value.ByHang {
+				continue
+			}
+			n, rank = need{toApproach, n.site, n.way / width}, int(width)
+		}
+		if held, ok := r.ranks[n]; !ok || rank < held {
+			r.ranks[n], r.catches[n] = rank, &v.Caught[i]
+		}
+	}
+	return r
+}
+
+func (r *row) meets(n need, rank int) bool {
+	own, ok := r.ranks[n]
+	return ok && own <= rank
+}
+
+// goal returns what a tidier must keep of the row, for it to meet a need as well.
+func (r *row) goal(n need) search.Goal {
+	switch n.kind {
+	case toCatch, toApproach:
+		return search.Goal{Catches: []search.Wanted{{Shift: r.catches[n].Shift, AtLeast: r.catches[n].How}}}
+	case toTake:
+		return search.Goal{Sides: []border.Side{{Site: n.site, Holds: n.way == 1}}}
+	}
+	return search.Goal{}
+}
+
+// demands returns the best rank that any of the rows has for each need.
+func demands(rows []*row) map[need]int {
+	best := map[need]int{}
+	for _, r := range rows {
+		for n, rank := range r.ranks {
+			if held, ok := best[n]; !ok || rank < held {
+				best[n] = rank
+			}
+		}
+	}
+	for n := range best {
+		if n.kind == toCatch {
+			delete(best, need{toApproach, n.site, n.way})
+		}
+	}
+	return best
+}
