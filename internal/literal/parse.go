@@ -65,8 +65,7 @@ func (p *Parser) pointer(expr ast.Expr, t types.Type, shape *value.Shape) (value
 			target = expr.X
 		}
 	case *ast.CallExpr:
-		// A helper is the one kind of name that the package does not know.
-		if _, err := p.check(expr.Fun); err != nil && len(expr.Args) == 1 {
+		if _, isHelper := expr.Fun.(*ast.Ident); isHelper && len(expr.Args) == 1 {
 			target = expr.Args[0]
 		}
 	}
@@ -130,7 +129,7 @@ func (p *Parser) structure(lit *ast.CompositeLit, t types.Type, shape *value.Sha
 		name := types.ExprString(pair.Key)
 		i := slices.IndexFunc(fields, func(field *types.Var) bool { return field.Name() == name })
 		if i < 0 {
-			return v, fmt.Errorf("%s has no field %s", types.TypeString(t, (*types.Package).Name), name)
+			return v, fmt.Errorf("%s has no field %s", typeName(t), name)
 		}
 		if v.Elems[i], err = p.Value(pair.Value, fields[i].Type(), shape.At(i)); err != nil {
 			return v, err
@@ -154,7 +153,11 @@ func (p *Parser) entries(lit *ast.CompositeLit, t types.Type, shape *value.Shape
 			pairs = append(pairs, part)
 		}
 	}
-	return value.SortedMap(pairs), nil
+	m := value.SortedMap(pairs)
+	if len(m.Elems) < len(pairs) {
+		return m, fmt.Errorf("a %s has the same key twice", typeName(t))
+	}
+	return m, nil
 }
 
 func (p *Parser) list(lit *ast.CompositeLit, t types.Type, shape *value.Shape) (v value.Value, err error) {

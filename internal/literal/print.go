@@ -11,8 +11,12 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
-// longZeros is the shortest run of zero elements that is not written out.
-const longZeros = 9
+const (
+	// longZeros is the shortest run of zero elements that is not written out.
+	longZeros = 9
+	// wrapWidth is the most bytes of elements on a line, where lines are wrapped.
+	wrapWidth = 90
+)
 
 // helper is a local function that returns a pointer to its argument.
 type helper struct {
@@ -92,10 +96,29 @@ func (s *Scope) zero(t types.Type) string {
 
 func (s *Scope) composite(t types.Type, elems []string, elide bool) string {
 	body := "{" + strings.Join(elems, ", ") + "}"
+	if s.Wrap && len(body) > wrapWidth {
+		body = "{\n" + wrapped(elems) + ",\n}"
+	}
 	if elide {
 		return body
 	}
 	return s.Type(t) + body
+}
+
+// wrapped gives each element a line, unless all are simple enough to share.
+func wrapped(elems []string) string {
+	if slices.ContainsFunc(elems, func(elem string) bool { return strings.ContainsAny(elem, "{:") && len(elem) > len("':'") }) {
+		return strings.Join(elems, ",\n")
+	}
+	lines := []string{elems[0]}
+	for _, elem := range elems[1:] {
+		if last := &lines[len(lines)-1]; len(*last)+len(elem) < wrapWidth {
+			*last += ", " + elem
+		} else {
+			lines = append(lines, elem)
+		}
+	}
+	return strings.Join(lines, ",\n")
 }
 
 func (s *Scope) fields(t types.Type, shape *value.Shape, v value.Value) (fields []string) {

@@ -116,5 +116,7 @@ func (p *Parser) constant(expr ast.Expr, t types.Type) (constant.Value, error) {
 }
 
 func misfit(expr ast.Expr, t types.Type) error {
-	return fmt.Errorf("%s is not a value of type %s", shorten(types.ExprString(expr)), types.TypeString(t, (*types.Package).Name))
+	return fmt.Errorf("%s is not a value of type %s", shorten(types.ExprString(expr)), typeName(t))
 }
+
+func typeName(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }

@@ -21,6 +21,9 @@ import (
 
 // Scope holds the names that one file uses.
 type Scope struct {
+	// Wrap spreads a long composite literal over lines, for gofmt to indent.
+	Wrap bool
+
 	pkg   *types.Package
 	taken map[string]bool
 	// imports gives names by import path, and locals by the name asked for.

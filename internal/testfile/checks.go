@@ -101,7 +101,9 @@ func (tb *table) resultChecks(results []slot) (variables []string, checks []chec
 		} else if len(values) > 1 {
 			label = " result " + strconv.Itoa(s.index+1)
 		}
-		got := tb.scope.Local("got" + ending)
+		got := tb.scope.Local(literal.Unused("got"+ending, func(name string) bool {
+			return slices.Contains(variables, tb.scope.Local(name))
+		}))
 		variables[s.index] = got
 		if s.shape.Kind == value.Opaque {
 			checks = append(checks, tb.nilCheck(s, got, "want"+ending+"Nil", label))

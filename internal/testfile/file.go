@@ -74,9 +74,7 @@ func readOwn(path string) ([]byte, error) {
 		return nil, err
 	}
 	content = bytes.ReplaceAll(bytes.TrimPrefix(content, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
-	// Other tools put a licence above the header, so it need not come first.
-	preamble, _, _ := strings.Cut("\n"+string(content), "\npackage ")
-	_, rest, found := strings.Cut(preamble+"\n", "\n"+header+"\n")
+	rest, found := strings.CutPrefix(string(content), header+"\n")
 	if !found {
 		return nil, fmt.Errorf("%s: %w", path, ErrForeign)
 	}

@@ -13,6 +13,7 @@ import (
 // error is a *TestError, and the rest may be rendered without it.
 func Render(spec Spec) ([]byte, error) {
 	scope := literal.NewScope(spec.Package.Types, spec.Taken)
+	scope.Wrap = true
 	// Kept tests choose first, so that their text need not change.
 	for _, entry := range spec.Tests {
 		if stored, ok := entry.(*Stored); ok {

@@ -143,7 +143,7 @@ func (tb *table) rows() string {
 			}
 		}
 		line := strings.Join(fields, ", ")
-		if utf8.RuneCountInString(line) > maxRowWidth {
+		if utf8.RuneCountInString(line) > maxRowWidth || strings.Contains(line, "\n") {
 			line = "\n" + strings.Join(fields, ",\n") + ",\n"
 		}
 		out.WriteString("{" + line + "},\n")

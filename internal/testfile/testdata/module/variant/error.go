@@ -1,0 +1,4 @@
+package variant
+
+// Error is the predeclared type, for a package that hides its name.
+type Error = error
