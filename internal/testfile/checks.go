@@ -2,42 +2,16 @@ package testfile
 
 import (
 	"fmt"
-	"go/types"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
 // maxShownArgs is the most arguments that a failure's message repeats.
 const maxShownArgs = 3
-
-// slot is a part of an outcome: a result, or an argument after the call.
-type slot struct {
-	isArg bool
-	index int
-	typ   types.Type
-	shape *value.Shape
-}
-
-func resultSlot(fn *types.Func, sig *value.Signature, i int) slot {
-	return slot{false, i, fn.Signature().Results().At(i).Type(), &sig.Results[i]}
-}
-
-func argSlot(fn *types.Func, sig *value.Signature, i int) slot {
-	return slot{true, i, input.Params(fn)[i].Type(), &sig.Params[i]}
-}
-
-// in returns the slot's value in the outcome of a call that returned.
-func (s slot) in(o *value.Outcome) value.Value {
-	if s.isArg {
-		return o.Args[s.index]
-	}
-	return o.Results[s.index]
-}
 
 // check is an if statement that fails the test.
 type check struct {

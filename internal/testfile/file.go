@@ -1,7 +1,6 @@
 package testfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -47,7 +46,7 @@ func Read(path string) (*File, error) {
 	f := &File{fset: token.NewFileSet(), content: content}
 	syntax, err := parser.ParseFile(f.fset, path, content, parser.ParseComments|parser.SkipObjectResolution)
 	if err != nil {
-		return nil, fmt.Errorf("%w: restore the file, or delete it to start afresh", err)
+		return nil, fmt.Errorf("%w; %w: restore the file, or delete it to start afresh", err, ErrDamaged)
 	}
 	f.imports = importsOf(syntax)
 	for _, decl := range syntax.Decls {
@@ -73,7 +72,7 @@ func readOwn(path string) ([]byte, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	content = bytes.ReplaceAll(bytes.TrimPrefix(content, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	content = Clean(content)
 	rest, found := strings.CutPrefix(string(content), header+"\n")
 	if !found {
 		return nil, fmt.Errorf("%s: %w", path, ErrForeign)

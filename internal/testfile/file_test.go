@@ -65,6 +65,9 @@ func TestReadAndWrite(t *testing.T) {
 	for addition, want := range map[string]string{"<<<<<<< HEAD\n": "restore the file", "func mine() {}\n": "move it to another file"} {
 		_, err := Read(save(t, content+addition))
 		wantError(t, err, want)
+		if damaged := errors.Is(err, ErrDamaged); damaged != (want == "restore the file") {
+			t.Errorf("with %q added, damaged is %v", addition, damaged)
+		}
 	}
 }
 

@@ -98,12 +98,12 @@ func (l *layout) readLoop(loop *ast.RangeStmt) {
 	}
 	l.row = types.ExprString(name.X)
 	for _, statement := range body.Body.List {
-		check, isCheck := statement.(*ast.IfStmt)
-		if !isCheck {
+		switch check, isCheck := statement.(*ast.IfStmt); {
+		case !isCheck:
 			l.readCall(statement)
-		} else if l.call == nil && check.Init == nil {
+		case l.call == nil && check.Init == nil:
 			l.panicColumn = l.columnIn(check.Cond, nil)
-		} else {
+		default:
 			l.readCall(check.Init)
 			l.conditions = append(l.conditions, check.Cond)
 		}

@@ -188,11 +188,8 @@ func checkWitnesses(t *testing.T, pkg *program.Package, tests map[string]*Test) 
 			body.WriteString("{\n" + strings.Join(append(w.Setup, w.Call), "\n") + "\n}\n")
 		}
 	}
-	source := "package kinds\n"
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(imports))) {
-		source += "import " + strconv.Quote(path) + "\n"
-	}
-	source += "func _() {\n" + body.String() + "}\n"
+	slices.Sort(imports)
+	source := "package kinds\nimport (\"" + strings.Join(slices.Compact(imports), `"; "`) + "\")\nfunc _() {\n" + body.String() + "}\n"
 	t.Log(source)
 	must(t, os.WriteFile(filepath.Join(pkg.Dir, "witnesses.go"), []byte(source), 0o600))
 	run(t, pkg.Dir, "go", "build", ".")
