@@ -21,16 +21,18 @@ type layer struct {
 	wraps bool
 }
 
-// The budgets of the steps before and after the layers.
+// The budgets of the work around the layers.
 const (
 	narrowSteps = 100_000
 	tidySteps   = 50_000
+	avoidSteps  = 20_000 // to better a solution that overflows
 )
 
 // decide runs the methods on the loaded query.
 func (s *Solver) decide(ctx context.Context, group []*term.Term, near term.Model) (Status, query.Point) {
 	q := &s.query
 	s.allow(ctx, narrowSteps)
+	q.Spend(30)
 	s.propagator.Reset(q)
 	if !s.filterDomains(group, near) || !s.propagator.Narrow() {
 		return Unsat, nil
@@ -43,12 +45,18 @@ func (s *Solver) decide(ctx context.Context, group []*term.Term, near term.Model
 	if s.closure.Refutes(q, space.Box) {
 		return Unsat, nil
 	}
-	var overflowing query.Point
+	var (
+		overflowing query.Point
+		giveIn      int64
+	)
 	for _, l := range s.layers(ctx, space) {
-		if ctx.Err() != nil || overflowing != nil && l.wraps {
-			break
+		if ctx.Err() != nil || overflowing != nil && (l.wraps || s.meter.Spent() > giveIn) {
+			continue
 		}
 		s.allow(ctx, l.steps)
+		if overflowing != nil {
+			s.meter.Limit(giveIn - s.meter.Spent())
+		}
 		switch status, point := l.run(); status {
 		case Unsat:
 			return Unsat, nil
@@ -58,7 +66,7 @@ func (s *Solver) decide(ctx context.Context, group []*term.Term, near term.Model
 				return Sat, point
 			}
 			if overflowing == nil {
-				overflowing = slices.Clone(point)
+				overflowing, giveIn = slices.Clone(point), s.meter.Spent()+avoidSteps*s.effort
 			}
 		}
 	}
@@ -71,22 +79,33 @@ func (s *Solver) decide(ctx context.Context, group []*term.Term, near term.Model
 func (s *Solver) allow(ctx context.Context, steps int64) { s.meter.Allow(steps*s.effort, ctx.Done()) }
 
 // layers lists the methods, each first with a budget that most queries of its
-// kind fit in.
+// kind fit in. Together the budgets come to about 1.5 million steps.
 func (s *Solver) layers(ctx context.Context, space local.Space) []layer {
 	search := local.New(space)
 	on := func(method func(*query.Query, interval.Box) (Status, query.Point)) func() (Status, query.Point) {
 		return func() (Status, query.Point) { return method(space.Query, space.Box) }
 	}
+	cases := func() (Status, query.Point) {
+		if s.closure.RefutesByCases() {
+			return Unsat, nil
+		}
+		return Unknown, nil
+	}
+	size := int64(len(space.Nodes))
 	layers := []layer{
-		{steps: 500 + 10*int64(len(space.Nodes)), run: search.Run},
-		{steps: 100_000, run: on(linear.Guess)},
-		{steps: 20_000, run: search.Run},
-		{steps: 20_000, run: s.propagator.Split, wraps: true},
-		{steps: 150_000, run: on(linear.Exact), wraps: true},
-		{steps: 100_000, run: search.Run, wraps: true},
-		{steps: 700_000, run: on(s.blaster.Solve), wraps: true},
-		{steps: 150_000, run: s.propagator.Split, wraps: true},
-		{steps: 200_000, run: search.Run, wraps: true},
+		{steps: 400 + 10*size, run: search.Run},
+		{steps: 20_000 + 50*size, run: on(linear.Guess)},
+		{steps: 10_000, run: cases, wraps: true},
+		{steps: 30_000, run: on(linear.Exact), wraps: true},
+		{steps: 8_000, run: search.Run},
+		{steps: 15_000, run: s.propagator.SplitNear},
+		{steps: 150_000, run: on(s.blaster.Solve), wraps: true},
+		{steps: 100_000, run: search.Run},
+		{steps: 100_000, run: s.propagator.Split},
+		{steps: 120_000, run: on(linear.Guess)},
+		{steps: 120_000, run: on(linear.Exact), wraps: true},
+		{steps: 600_000, run: on(s.blaster.Solve), wraps: true},
+		{steps: 150_000, run: search.Run, wraps: true},
 	}
 	if s.z3 != "" && s.z3Failure == nil {
 		layers = append(layers, layer{steps: 100_000_000, wraps: true, run: func() (status Status, point query.Point) {

@@ -3,7 +3,17 @@
 //
 // A query comes from a concolic run, so the point nearly satisfies it. The
 // solver keeps only the groups of constraints that the point violates, and
-// gives each group to its methods, cheapest first, one sub-package each.
+// gives each group to its methods, cheapest first, one sub-package each:
+//
+//   - domain tries every value of a byte
+//   - interval bounds every term, and bisects the bounds
+//   - order follows equalities and chains of comparisons
+//   - local moves one variable at a time
+//   - linear is simplex with branch and bound
+//   - blast makes a circuit for the SAT solver in cdcl
+//   - z3 asks that program, if one is named
+//
+// A solution that overflows is kept only if a little more search finds no other.
 //
 // Sat is always checked by evaluation. Unsat comes only from methods that
 // reason about Go's own semantics, or about something that allows more. Budgets

@@ -1,9 +1,6 @@
 package term
 
-import (
-	"encoding/binary"
-	"math"
-)
+import "encoding/binary"
 
 // Builder makes and owns terms. It is not safe for concurrent use; each target
 // has its own, which keeps term IDs, and so every search, reproducible.
@@ -161,10 +158,8 @@ func (b *Builder) Identical(x, y *Term) *Term {
 	if x.Sort.Kind != KindFloat {
 		return b.Eq(x, y)
 	}
-	one := b.Const(x.Sort, math.Float64bits(1))
-	zero := b.Const(x.Sort, 0)
-	sameSign := b.Or(b.Not(b.Eq(x, zero)), b.Eq(b.Binary(Div, one, x), b.Binary(Div, one, y)))
-	return b.Or(b.And(b.Eq(x, y), sameSign), b.And(b.Not(b.Eq(x, x)), b.Not(b.Eq(y, y))))
+	sameBits := b.Eq(b.Bitcast(b.Convert(Float64, x)), b.Bitcast(b.Convert(Float64, y)))
+	return b.Or(sameBits, b.And(b.Not(b.Eq(x, x)), b.Not(b.Eq(y, y))))
 }
 
 // fold interns t, or its value where its operands are constants.

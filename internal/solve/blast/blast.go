@@ -30,7 +30,7 @@ type Blaster struct {
 
 const (
 	// patience is the conflicts spent on staying near before any solution will do.
-	patience = 30
+	patience = 4
 	// maxCorrections ends a search that would try a float's values one by one.
 	maxCorrections = 16
 )

@@ -58,13 +58,20 @@ func (b *Blaster) affordable(n *query.Node) bool {
 	case n.Op == term.Select:
 		index := b.box[n.X]
 		steps = int64(min(uint64(len(n.Table.Values)), index.Hi-index.Lo)) * (10 + 3*width)
-	case (n.Op == term.Mul || n.Op == term.Div || n.Op == term.Rem) && n.Sort.IsInteger():
-		steps = 30 * b.openBits(n.X) * b.openBits(n.Y)
+	case !n.Sort.IsInteger():
+	case n.Op == term.Mul:
+		steps = 50 * b.digits(n.X) * b.digits(n.Y)
+	case n.Op == term.Div || n.Op == term.Rem:
+		steps = 120 * b.digits(n.X) * b.digits(n.Y)
 	}
 	return !b.Exhausted() && steps < b.Left()
 }
 
-func (b *Blaster) openBits(i int32) int64 { return int64(bits.Len64(b.box[i].Hi - b.box[i].Lo)) }
+// digits returns the bits in the greatest magnitude of an integer node.
+func (b *Blaster) digits(i int32) int64 {
+	zero, r := query.Rank(b.q.Nodes[i].Sort, 0), b.box[i]
+	return int64(bits.Len64(query.Apart(zero, r.Lo) | query.Apart(zero, r.Hi)))
+}
 
 // implied returns how many low bits of an integer node its range leaves open.
 // The higher ones are those of low or, if signExtended, copies of the last.

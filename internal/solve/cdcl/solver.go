@@ -182,6 +182,6 @@ func (s *Solver) visit(failed Lit) clause {
 		kept++
 	}
 	s.watches[failed] = watches[:kept]
-	s.meter.Spend(work / 3)
+	s.meter.Spend(work / 5)
 	return conflict
 }

@@ -15,6 +15,28 @@ func (p *Propagator) Split() (query.Status, query.Point) {
 	return p.search(point), point
 }
 
+// SplitNear is Split within a window around the near point, where products are
+// too small to wrap and so have useful ranges.
+func (p *Propagator) SplitNear() (query.Status, query.Point) {
+	const reach = 1 << 20
+	whole, point, before := slices.Clone(p.Box), p.q.Start(), p.clock
+	defer copy(p.Box, whole)
+	for _, v := range p.q.Vars {
+		if s, r := p.q.Nodes[v].Sort, p.Box[v]; s.IsInteger() {
+			at := query.Rank(s, r.Clamp(s, p.q.Near[v]))
+			p.Restrict(v, Range{Lo: at - min(reach, at-r.Lo), Hi: at + min(reach, r.Hi-at)})
+		}
+	}
+	windowed, status := p.clock != before, query.Unsat
+	if p.Narrow() {
+		status = p.search(point)
+	}
+	if status == query.Unsat && windowed {
+		return query.Unknown, nil
+	}
+	return status, point
+}
+
 func (p *Propagator) search(point query.Point) query.Status {
 	p.Box.Nearest(p.q, point)
 	if p.q.Check(point) {

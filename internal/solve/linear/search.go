@@ -74,11 +74,12 @@ func run(q *query.Query, box interval.Box, guessing bool) (query.Status, query.P
 }
 
 func (s *search) solve() verdict {
+	const patience = 3
 	for {
 		if relaxed := s.relax(); relaxed.status != query.Sat {
 			return relaxed
 		}
-		if f := s.fractional(); f != nil {
+		if f := s.fractional(s.depth >= patience); f != nil {
 			return s.branch(f)
 		}
 		if s.readPoint(); s.q.Check(s.point) {

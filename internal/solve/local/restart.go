@@ -23,9 +23,22 @@ func (s *Search) restart(root int32) {
 	if len(vars) == 0 {
 		return
 	}
+	if s.restarts%4 == 2 && len(vars) > 1 {
+		s.level(vars)
+		return
+	}
 	for range 1 + s.random.IntN(min(len(vars), 1+s.restarts/4)) {
 		v := vars[s.random.IntN(len(vars))]
 		s.commit(v, s.allowed(v, s.throw(v)))
+	}
+}
+
+// level gives variables one notable value, since single moves cannot take
+// variables that must stay equal anywhere.
+func (s *Search) level(vars []int32) {
+	for _, v := range vars {
+		values := s.notableValues(s.Nodes[v].Sort)
+		s.commit(v, s.allowed(v, values[s.restarts/4%len(values)]))
 	}
 }
 

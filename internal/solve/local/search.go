@@ -24,6 +24,8 @@ type Space struct {
 	*query.Query
 	Box  interval.Box
 	Sets []domain.Set // by node, for narrow variables
+
+	plain bool // the solution being tidied has no overflow
 }
 
 // Search is a search in progress, which can be resumed.

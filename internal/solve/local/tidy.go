@@ -7,9 +7,10 @@ import (
 )
 
 // Tidy brings a solution closer to the query's near point, one variable at a
-// time, and leaves it a solution.
+// time, and leaves it a solution, with no overflow if it had none.
 func (s *Space) Tidy(p query.Point) {
 	const maxPasses = 4
+	s.plain = !s.Overflows(p)
 	for _, v := range s.Vars {
 		if p[v] != s.Near[v] {
 			s.keep(p, v, s.Near[v])
@@ -36,7 +37,7 @@ func (s *Space) keep(p query.Point, v int32, value uint64) bool {
 	p[v] = value
 	s.Update(p, cone)
 	s.Spend(1 + len(s.Roots)/16)
-	if s.Violated(p) == 0 {
+	if s.Violated(p) == 0 && (!s.plain || !s.Overflows(p)) {
 		return true
 	}
 	p[v] = before

@@ -9,6 +9,8 @@
 package order
 
 import (
+	"slices"
+
 	"github.com/fencepost-go/fencepost/internal/solve/interval"
 	"github.com/fencepost-go/fencepost/internal/solve/query"
 	"github.com/fencepost-go/fencepost/internal/term"
@@ -19,42 +21,72 @@ import (
 type Closure struct {
 	q       *query.Query
 	box     interval.Box
-	parents []int32 // a union-find forest over the nodes, and then true
-	shared  []bool  // the class has more than one node
+	classes []class // a union-find forest over the nodes, and then true
 	truths  [2]int32
 	merges  int
 	graph   graph
 }
 
-// signature is an operation on classes.
-type signature struct {
-	op      term.Op
-	sort    term.Sort
-	x, y, z int32
-	value   uint64
-	table   *term.Table
+type class struct {
+	parent   int32
+	shared   bool // it has more than one node
+	ordered  bool // it is not NaN
+	constant bool
+	value    uint64
 }
 
 // Refutes reports whether it finds that a query has no solution in the box.
 func (c *Closure) Refutes(q *query.Query, box interval.Box) bool {
-	const maxRounds = 6
 	count := int32(len(q.Nodes))
 	c.q, c.box, c.truths = q, box, [2]int32{0, count}
-	c.parents, c.shared = c.parents[:0], query.Extend(c.shared[:0], int(count)+1)
-	for i := range count + 1 {
-		c.parents = append(c.parents, i)
+	c.classes = c.classes[:0]
+	for i := range count {
+		value, _ := box[i].Ends(q.Nodes[i].Sort)
+		c.classes = append(c.classes, class{parent: i, ordered: !box[i].NaN, constant: box[i].Single(), value: value})
 	}
+	c.classes = append(c.classes, class{parent: count, ordered: true, constant: true, value: 1})
 	for i := range count {
 		if q.Nodes[i].Sort == term.Bool && box[i].Single() {
 			c.merge(i, c.truths[box[i].Lo])
 		}
 	}
+	return c.contradicts()
+}
+
+// RefutesByCases goes on from a Refutes that failed, and tries both outcomes of
+// each open comparison until the meter runs out.
+func (c *Closure) RefutesByCases() bool {
+	open, count := int32(0), int32(len(c.q.Nodes))
+	for open < count && !c.undecided(open) {
+		open++
+	}
+	if open == count || c.q.Exhausted() {
+		return false
+	}
+	saved := slices.Clone(c.classes)
+	for _, truth := range c.truths {
+		copy(c.classes, saved)
+		c.q.Spend(5 + len(saved))
+		if c.merge(open, truth); !c.contradicts() && !c.RefutesByCases() {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *Closure) undecided(i int32) bool {
+	return isComparison(&c.q.Nodes[i]) && !c.is(i, 0) && !c.is(i, 1)
+}
+
+// contradicts draws conclusions, and reports whether they make false true.
+func (c *Closure) contradicts() bool {
+	const maxRounds = 6
 	for range maxRounds {
 		before := c.merges
 		c.mergeCycles()
 		c.mergeResults()
-		q.Spend(5 + 3*len(q.Nodes))
-		if c.find(0) == c.find(count) {
+		c.q.Spend(5 + 3*len(c.q.Nodes))
+		if c.is(0, 1) {
 			return true
 		}
 		if c.merges == before {
@@ -65,118 +97,33 @@ func (c *Closure) Refutes(q *query.Query, box interval.Box) bool {
 }
 
 func (c *Closure) find(i int32) int32 {
-	for c.parents[i] != i {
-		c.parents[i] = c.parents[c.parents[i]]
-		i = c.parents[i]
+	for c.classes[i].parent != i {
+		c.classes[i].parent = c.classes[c.classes[i].parent].parent
+		i = c.classes[i].parent
 	}
 	return i
 }
 
 func (c *Closure) merge(i, j int32) {
 	if i, j = c.find(i), c.find(j); i != j {
-		c.parents[max(i, j)], c.shared[min(i, j)] = min(i, j), true
+		root, other := &c.classes[min(i, j)], &c.classes[max(i, j)]
+		other.parent, root.shared, root.ordered = root.parent, true, root.ordered || other.ordered
 		c.merges++
+		if other.constant {
+			c.fix(root.parent, other.value)
+		}
+	}
+}
+
+// fix gives a node a value that is not NaN.
+func (c *Closure) fix(i int32, value uint64) {
+	root := &c.classes[c.find(i)]
+	if !root.constant {
+		root.constant, root.ordered, root.value = true, true, value
+		c.merges++
+	} else if root.value != value {
+		c.merge(c.truths[0], c.truths[1])
 	}
 }
 
 func (c *Closure) is(i int32, truth uint64) bool { return c.find(i) == c.find(c.truths[truth]) }
-
-func isComparison(n *query.Node) bool {
-	return n.Op == term.Eq || n.Op == term.Lt || n.Op == term.Le
-}
-
-// mergeCycles merges what the known comparisons make identical.
-func (c *Closure) mergeCycles() {
-	c.graph.reset(len(c.parents))
-	for i := range int32(len(c.q.Nodes)) {
-		n := &c.q.Nodes[i]
-		if !isComparison(n) {
-			continue
-		}
-		switch x, y := c.find(n.X), c.find(n.Y); {
-		case c.is(i, 1):
-			c.graph.link(x, y)
-			if n.Op == term.Eq {
-				c.graph.link(y, x)
-			}
-		case c.is(i, 0) && n.Op != term.Eq && !c.box[n.X].NaN && !c.box[n.Y].NaN:
-			c.graph.link(y, x)
-		}
-	}
-	c.graph.findComponents()
-	c.q.Spend(2 * len(c.graph.edges))
-	for i := range int32(len(c.q.Nodes)) {
-		if leader := c.graph.leaders[i]; leader != i && !c.mayBeFloatZero(i) {
-			c.merge(i, leader)
-		}
-	}
-}
-
-func (c *Closure) mayBeFloatZero(i int32) bool {
-	s := c.q.Nodes[i].Sort
-	zero := query.Rank(s, 0)
-	return s.Kind == term.KindFloat && c.box[i].Lo <= zero && c.box[i].Hi >= zero-1
-}
-
-// mergeResults merges each node with what its operands make it identical to.
-func (c *Closure) mergeResults() {
-	results := map[signature]int32{}
-	for i := range int32(len(c.q.Nodes)) {
-		n := &c.q.Nodes[i]
-		if n.X == 0 {
-			continue
-		}
-		x, y, z := c.find(n.X), c.find(n.Y), c.find(n.Z)
-		if same := c.reduce(n, x, y, z); same >= 0 {
-			c.merge(i, same)
-			continue
-		}
-		// Terms are hash-consed, so only a merge can make two signatures equal.
-		if !c.shared[x] && (n.Y == 0 || !c.shared[y]) && (n.Z == 0 || !c.shared[z]) {
-			continue
-		}
-		if n.Op == term.Eq || n.Sort.IsInteger() && (n.Op == term.Add || n.Op == term.Mul) {
-			x, y = min(x, y), max(x, y)
-		}
-		key := signature{n.Op, n.Sort, x, y, z, n.Value, n.Table}
-		if other, ok := results[key]; ok {
-			c.merge(i, other)
-		} else {
-			results[key] = i
-		}
-		c.q.Spend(12)
-	}
-}
-
-// reduce returns a node identical to n, given its operands' classes, or -1.
-func (c *Closure) reduce(n *query.Node, x, y, z int32) int32 {
-	switch n.Op {
-	case term.Not:
-		for truth := range uint64(2) {
-			if c.is(x, truth) {
-				return c.truths[truth^1]
-			}
-		}
-	case term.And, term.Or:
-		neutral := term.Truth(n.Op == term.And)
-		if c.is(x, neutral) || c.is(y, neutral^1) {
-			return y
-		}
-		if c.is(y, neutral) || c.is(x, neutral^1) {
-			return x
-		}
-	case term.Ite:
-		if c.is(x, 1) || y == z {
-			return y
-		}
-		if c.is(x, 0) {
-			return z
-		}
-	case term.Eq, term.Lt, term.Le:
-		// Nothing is less than itself, but NaN is not equal to itself either.
-		if c.graph.leaders[x] == c.graph.leaders[y] && (x != y || n.Op == term.Lt || !c.box[n.X].NaN || !c.box[n.Y].NaN) {
-			return c.truths[term.Truth(n.Op != term.Lt)]
-		}
-	}
-	return -1
-}
