@@ -69,14 +69,19 @@ func plantedProblem(seed uint64, mixes [][]term.Sort) problem {
 			pinned := m.Term(termtest.Pick(m.Rand, m.Terms.Vars()...).Sort, m.IntN(3))
 			c = m.Terms.Eq(pinned, m.Terms.Const(pinned.Sort, term.Eval(pinned, solution)))
 		}
-		if term.Eval(c, solution) == 0 {
-			c = m.Terms.Not(c)
-		}
-		if !c.IsConst() {
+		if c = holdingAt(m.Terms, c, solution); !c.IsConst() {
 			p.constraints = append(p.constraints, c)
 		}
 	}
 	return p
+}
+
+// holdingAt returns a condition or its negation, whichever a model satisfies.
+func holdingAt(b *term.Builder, c *term.Term, model term.Model) *term.Term {
+	if term.Eval(c, model) == 0 {
+		return b.Not(c)
+	}
+	return c
 }
 
 func (p problem) load(steps int64) *query.Query {

@@ -24,9 +24,7 @@ func TestOneSolverAnswersManyQueries(t *testing.T) {
 		for range 6 {
 			p, path := problem{terms: m.Terms, near: m.Model()}, terms{}
 			for _, c := range branches {
-				if term.Eval(c, p.near) == 0 {
-					c = m.Terms.Not(c)
-				}
+				c = holdingAt(m.Terms, c, p.near)
 				p.constraints, path = append(slices.Clone(path), m.Terms.Not(c)), append(path, c)
 				status, model := s.Solve(t.Context(), p.constraints, p.near)
 				if want := p.bruteForce(); status != want || status == Sat && !p.holds(model) {

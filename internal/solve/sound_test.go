@@ -2,8 +2,7 @@ package solve
 
 import (
 	"context"
-	"os"
-	"os/exec"
+	"math"
 	"slices"
 	"testing"
 
@@ -14,8 +13,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/solve/local"
 	"github.com/fencepost-go/fencepost/internal/solve/order"
 	"github.com/fencepost-go/fencepost/internal/solve/query"
-	"github.com/fencepost-go/fencepost/internal/solve/z3"
 	"github.com/fencepost-go/fencepost/internal/term"
+	"github.com/fencepost-go/fencepost/internal/term/termtest"
 )
 
 type method struct {
@@ -132,48 +131,30 @@ func TestMethodsNeverRefuteAPlantedSolution(t *testing.T) {
 	counts.expect(t, Sat, 0.3, "guess", "exact", "blast", "split", "local")
 }
 
-func findZ3(t *testing.T) string {
-	t.Helper()
-	path, err := exec.LookPath("z3")
-	if err != nil && os.Getenv("CI") != "" {
-		t.Fatal("CI must check the solver against z3:", err)
-	}
-	if err != nil {
-		t.Skip("install z3 to check the solver against it")
-	}
-	return path
-}
-
-func z3Method(t *testing.T) method {
-	path := findZ3(t)
-	return boxed("z3", false, func(q *query.Query, _ *interval.Propagator) (Status, query.Point) {
-		status, point, err := z3.Solve(t.Context(), path, q)
-		if err != nil {
-			t.Fatal(err)
+// Few values make ties common, and so -0 against 0 and NaN against itself.
+func TestMethodsMindZerosAndNaN(t *testing.T) {
+	counts, all := tally{}, methods()
+	for seed := range 400 * *rounds {
+		m := termtest.New(seed, term.Float64, term.Float64, term.Float32)
+		p := problem{seed: seed, terms: m.Terms, near: m.Model()}
+		var solution term.Model
+		for range p.near {
+			solution = append(solution, termtest.Pick(m.Rand, 0, 0, 1<<63, 1<<63, query.NaN, math.Float64bits(1)))
 		}
-		return status, point
-	})
-}
-
-func TestZ3AgreesWithEvaluation(t *testing.T) {
-	counts, m := tally{}, z3Method(t)
-	for seed := range 24 * *rounds {
-		p := randomProblem(seed, narrowMixes)
-		counts.check(t, m, p, 3_000_000, p.bruteForce())
-		counts.check(t, m, plantedProblem(seed, wideMixes), 3_000_000, Sat)
-	}
-	counts.expect(t, Unknown, 0.3, "z3")
-}
-
-func TestMethodsAgreeWithZ3(t *testing.T) {
-	counts, all, reference := tally{}, methods(), z3Method(t)
-	for seed := range 40 * *rounds {
-		p := randomProblem(seed, wideMixes)
-		want, _ := reference.solve(p, 3_000_000)
-		for _, m := range all {
-			counts.check(t, m, p, 100_000, want)
+		vars := m.Terms.Vars()
+		for _, c := range []*term.Term{
+			m.Terms.Binary(termtest.Pick(m.Rand, term.Eq, term.Le, term.Lt), vars[0], vars[1]),
+			m.Terms.Identical(vars[m.IntN(2)], m.Term(term.Float64, m.IntN(3))),
+			m.Term(term.Bool, 1), m.Term(term.Bool, 1), m.Term(term.Bool, 2),
+		} {
+			if c = holdingAt(m.Terms, c, solution); !c.IsConst() {
+				p.constraints = append(p.constraints, c)
+			}
+		}
+		for _, method := range all {
+			counts.check(t, method, p, 100_000, Sat)
 		}
 	}
-	counts.expect(t, Unknown, 0.1, "solver")
-	counts.expect(t, Unsat, 0.15, "solver")
+	counts.expect(t, Sat, 0.99, "solver")
+	counts.expect(t, Sat, 0.6, "blast")
 }

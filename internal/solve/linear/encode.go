@@ -1,10 +1,8 @@
 package linear
 
 import (
-	"math"
 	"math/bits"
 
-	"github.com/fencepost-go/fencepost/internal/solve/query"
 	"github.com/fencepost-go/fencepost/internal/term"
 )
 
@@ -14,18 +12,6 @@ type encoding struct {
 	hasValue, hasResidue bool
 	column               form      // of a node that is not linear in its operands
 	division             *division // of a quotient or remainder
-}
-
-// division is dividend = divisor*quotient + remainder.
-type division struct {
-	quotient, remainder form
-	signOpen            bool // the remainder is not yet tied to the dividend's sign
-}
-
-type divisionKey struct {
-	dividend  int32
-	divisor   uint64
-	truncated bool
 }
 
 // value returns a form equal to a node.
@@ -179,80 +165,4 @@ func (s *search) wrap(i int32, residue form) form {
 	value := s.boundedColumn(discrete, s.near(i), low, high)
 	s.define(s.minus(s.plus(value, modulus, count), residue), exactly, number{}, 0)
 	return value
-}
-
-// divide divides a node's first operand, rounding towards zero or else down.
-func (s *search) divide(i int32, by uint64, truncated bool) *division {
-	n := &s.q.Nodes[i]
-	low, high := s.ends(n.X)
-	key := divisionKey{n.X, by, truncated && n.Sort.Kind == term.KindInt && (low.sign() < 0 || int64(by) < 0)}
-	d := s.divisions[key]
-	if d == nil {
-		divisor := numberOf(n.Sort, by)
-		least, most := number{}, divisor.abs().sub(one)
-		if key.truncated && low.sign() < 0 {
-			least = most.neg()
-			if high.sign() <= 0 {
-				most = number{}
-			}
-		}
-		quotientOf := func(dividend number) number {
-			q := dividend.div(divisor)
-			if s.Spend(2 * q.cost()); key.truncated && q.sign() < 0 {
-				return q.ceil()
-			}
-			return q.floor()
-		}
-		first, last, start := quotientOf(low), quotientOf(high), quotientOf(s.near(n.X))
-		if divisor.sign() < 0 {
-			first, last = last, first
-		}
-		dividend := s.value(n.X)
-		d = &division{
-			quotient:  s.boundedColumn(discrete, start, first, last),
-			remainder: s.boundedColumn(discrete, s.near(n.X).sub(start.mul(divisor)), least, most),
-			signOpen:  least.sign() < 0 && most.sign() > 0,
-		}
-		s.define(s.minus(s.plus(d.remainder, divisor, d.quotient), dividend), exactly, number{}, 0)
-		s.divisions[key] = d
-	}
-	s.encoding(i).division = d
-	return d
-}
-
-// real reads a float node as if nothing were rounded.
-func (s *search) real(i int32) form {
-	n := &s.q.Nodes[i]
-	x, xKnown := s.finite(n.X)
-	y, yKnown := s.finite(n.Y)
-	switch c, finite := s.finite(i); {
-	case n.IsConst() && finite:
-		return constant(c)
-	case s.Exhausted():
-	case n.Op == term.Add:
-		return s.plus(s.value(n.X), one, s.value(n.Y))
-	case n.Op == term.Sub:
-		return s.minus(s.value(n.X), s.value(n.Y))
-	case n.Op == term.Neg:
-		return s.minus(nil, s.value(n.X))
-	case n.Op == term.Convert:
-		return s.value(n.X)
-	case n.Op == term.Mul && yKnown:
-		return s.times(y, s.value(n.X))
-	case n.Op == term.Mul && xKnown:
-		return s.times(x, s.value(n.Y))
-	case n.Op == term.Div && yKnown && y.sign() != 0:
-		return s.times(one.div(y), s.value(n.X))
-	}
-	return s.opaque(i)
-}
-
-func (s *search) finite(i int32) (number, bool) {
-	sort := s.q.Nodes[i].Sort
-	value, ok := s.known(i)
-	if !ok || math.IsInf(query.Number(sort, value), 0) {
-		return number{}, false
-	}
-	s.Spend(20)
-	return numberOf(sort, value), true
 }
