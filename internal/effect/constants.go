@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -96,12 +97,7 @@ func refers(t types.Type) bool {
 	case *types.Basic:
 		return t.Kind() == types.UnsafePointer
 	case *types.Struct, *types.Array:
-		for _, part := range parts(t) {
-			if refers(part) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(parts(t), refers)
 	}
 	return true
 }

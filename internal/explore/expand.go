@@ -8,8 +8,13 @@ import (
 	"github.com/fencepost-go/fencepost/internal/term"
 )
 
-// maxGuesses is how many of a queue's first tries may ignore part of their path.
-const maxGuesses = 4
+const (
+	// maxGuesses is how many of a queue's first tries may ignore part of their path.
+	maxGuesses = 4
+	// maxCharge is the most that one query takes from the budget, so that a long
+	// turn of Z3 does not leave the rest of the function unexplored.
+	maxCharge = patience / 4
+)
 
 // expand looks for an input that reaches a node but none of its children.
 func (e *explorer) expand(n *node, q *queue) {
@@ -22,12 +27,12 @@ func (e *explorer) expand(n *node, q *queue) {
 		goal = append(goal, e.space.Terms.Not(child.cond))
 	}
 	conds, known := append(n.path(true), goal...), len(n.children)
-	e.runSteps += int64(2*len(conds) + len(e.frontier.queues)/4)
+	e.spent += int64(2*len(conds) + len(e.frontier.queues)/4)
 	status, model := e.solveWithin(n.tree, conds, n.near, q.isNew() && q.tries <= maxGuesses)
-	switch {
-	case status == solve.Unknown:
+	switch status {
+	case solve.Unknown:
 		n.tree.fail("has a condition that the solver cannot decide")
-	case status == solve.Sat:
+	case solve.Sat:
 		if n.tree.quest != nil {
 			e.pursue(n.origin(), model)
 		} else {
@@ -64,7 +69,9 @@ func (e *explorer) solveWithin(t *tree, conds []*term.Term, near term.Model, lon
 	b := e.space.Terms
 	near, conds = e.space.Complete(near), slices.Clip(conds)
 	for bounded := false; ; bounded = true {
+		before := e.solver.Steps()
 		status, model := e.solver.Solve(e.ctx, conds, near)
+		e.spent += min(e.solver.Steps()-before, maxCharge*int64(e.Solver.Effort))
 		if status != solve.Sat {
 			t.doubtful = t.doubtful || bounded
 			return status, nil

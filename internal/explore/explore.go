@@ -92,9 +92,8 @@ type explorer struct {
 	quests map[border.ID][]*quest
 	open   int
 	seen   novelty
-	// runSteps is the work besides the solver's, and advanced is all the work at
-	// the time of the last discovery.
-	runSteps, advanced int64
+	// spent is the work so far, and advanced what it was at the last discovery.
+	spent, advanced int64
 }
 
 func newExplorer(ctx context.Context, target Target) *explorer {
@@ -131,14 +130,12 @@ func (t Target) Explore(ctx context.Context, shifts []border.Shift) (*Result, er
 	return &e.result, ctx.Err()
 }
 
-func (e *explorer) spent() int64 { return e.runSteps + e.solver.Steps() }
-
 func (e *explorer) worthGoingOn() bool {
 	effort, wait := int64(e.Solver.Effort), int64(patience)
 	if e.open == 0 {
 		wait /= 2
 	}
-	return e.spent() < budget*effort && e.spent()-e.advanced < wait*effort
+	return e.spent < budget*effort && e.spent-e.advanced < wait*effort
 }
 
 // run interprets the input that a model stands for.
@@ -146,7 +143,7 @@ func (e *explorer) run(args []value.Value, call interp.Call) *interp.Trace {
 	call.Func, call.Signature, call.Args, call.Fuel = e.Func, e.Signature, args, runFuel*e.Solver.Effort
 	trace := e.Machine.Run(call)
 	// Making terms and growing the tree cost several times a plain instruction.
-	e.runSteps += int64(200 + 2*trace.Steps + 30*(len(trace.Decisions)+len(trace.Visits)))
+	e.spent += int64(200 + 2*trace.Steps + 30*(len(trace.Decisions)+len(trace.Visits)))
 	return trace
 }
 
@@ -166,7 +163,7 @@ func (e *explorer) try(model term.Model, digest bool) *trial {
 	e.paths.vet(t.trace)
 	discovered := e.notice(t)
 	if e.judge(t) || discovered {
-		e.advanced, t.novel = e.spent(), true
+		e.advanced, t.novel = e.spent, true
 		if t.trace.Outcome.Assertable() {
 			e.result.Inputs = append(e.result.Inputs, input.Canonical(e.Signature.Params, t.args))
 		}

@@ -107,7 +107,7 @@ func (e *explorer) pursue(root *node, model term.Model) {
 		assumed[d.Cond] = true
 		return known
 	})
-	e.runSteps += int64(5 * len(assumed))
+	e.spent += int64(5 * len(assumed))
 	// The latest nodes are served first, and the last of them asks for a difference.
 	plain.novel = plain.novel || !root.visited
 	e.grow(root, decisions, plain)

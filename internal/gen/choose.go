@@ -38,7 +38,22 @@ func (j *job) choose() {
 		r.kept = true
 	}
 	j.prune()
+	if !slices.ContainsFunc(j.rows, j.assertsSomething) {
+		j.rows = nil
+	}
 	j.nameRows()
+}
+
+func (j *job) assertsSomething(r *row) bool {
+	if len(r.Outcome.Results)+len(r.Caught) > 0 || r.Outcome.End == value.Panicked {
+		return true
+	}
+	for i := range j.signature.Params {
+		if shape := &j.signature.Params[i]; shape.Mutable() && !value.Equal(shape, r.Args[i], r.Outcome.Args[i], 0) {
+			return true
+		}
+	}
+	return false
 }
 
 func (j *job) rowFor(n need, rank int) *row {
@@ -51,8 +66,11 @@ func (j *job) rowFor(n need, rank int) *row {
 // tidied returns the plainest row that meets a need as well as the one given. It is
 // as like the row across the border as it can be.
 func (j *job) tidied(r *row, n need) *row {
-	request := search.TidyRequest{Args: r.Args, Goal: r.goal(n)}
-	if across := j.rowFor(need{toCatch, n.site, -n.way}, rankOf(value.ByHang)); across != nil && n.kind <= toApproach {
+	request, opposite := search.TidyRequest{Args: r.Args, Goal: r.goal(n)}, need{toCatch, n.site, -n.way}
+	if n.kind == toCatch && r.isOn(n) && r.isOn(opposite) {
+		// The point on an equality stands for both its neighbours.
+		request.Goal.Catches = append(request.Goal.Catches, r.goal(opposite).Catches...)
+	} else if across := j.rowFor(opposite, rankOf(value.ByHang)); across != nil && n.kind <= toApproach {
 		request.Toward = across.Args
 	}
 	if plainer := j.newRow(j.oracle.judge(j.oracle.tidy(request), j.shifts)); plainer.meets(n, r.ranks[n]) && j.oracle.trusts(&plainer.Verdict) {
@@ -67,8 +85,7 @@ func (j *job) prune() {
 	slices.SortFunc(j.rows, func(a, b *row) int {
 		return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare(value.Key(a.Args...), value.Key(b.Args...)))
 	})
-	for i := len(j.rows) - 1; i >= 0; i-- {
-		r := j.rows[i]
+	for i, r := range slices.Backward(j.rows) {
 		pins := slices.ContainsFunc(sortedNeeds(r.ranks), func(n need) bool { return n.kind == toCatch })
 		if (!r.kept || !pins) && len(j.onlyMetBy(r, wanted)) == 0 {
 			j.rows = slices.Delete(j.rows, i, i+1)
@@ -139,7 +156,7 @@ func (j *job) purposes(r *row, wanted map[need]int) []need {
 	case len(only) > 0 && only[0].kind <= toApproach:
 		kind := only[0].kind
 		return slices.DeleteFunc(only, func(n need) bool { return n.kind != kind })
-	case len(only) > 0 && met[0].kind != toCatch:
+	case len(only) > 0:
 		return only[:1]
 	}
 	return met[:1]

@@ -81,7 +81,7 @@ func Run(ctx context.Context, opts Options) (*report.Gen, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }()
 	g := &generation{Options: opts, prog: prog, scratch: scratch, cores: make(chan struct{}, opts.Jobs)}
 
 	plans, functions := g.planAll()

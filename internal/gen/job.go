@@ -145,8 +145,8 @@ func (j *job) offer(inputs [][]value.Value) {
 	for _, args := range inputs {
 		r := j.newRow(j.oracle.judge(args, j.shifts))
 		var improved []need
-		for n, rank := range r.ranks {
-			if held := j.best[n]; held == nil || rank < held.ranks[n] || rank == held.ranks[n] && r.cost < held.cost {
+		for n := range r.ranks {
+			if r.beats(j.best[n], n) {
 				improved = append(improved, n)
 			}
 		}
@@ -175,7 +175,10 @@ func (j *job) conclude() {
 	reason := j.explored.Partial
 	switch {
 	case len(j.rows) == 0 && len(j.report.Findings) == 0 && j.settled && reason != "":
-		j.stop(report.Skipped, reason)
+		j.report.Status, j.report.Reason = report.Skipped, reason
+		return
+	case len(j.rows) == 0 && len(j.report.Findings) == 0 && j.settled:
+		j.report.Status, j.report.Reason = report.Skipped, "has no outcome that a row can assert"
 		return
 	case reason != "":
 		j.report.Status, j.report.Reason = report.Partial, reason

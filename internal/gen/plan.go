@@ -38,7 +38,9 @@ type plan struct {
 	// orphans are generated files whose source is gone.
 	orphans []string
 	// blocked says why a test file must be left alone, by its path.
-	blocked   map[string]string
+	blocked map[string]string
+	// edited holds the generated files with something of the user's in them.
+	edited    map[string]bool
 	userTests []string
 	files     []report.File
 }
@@ -63,7 +65,7 @@ func (g *generation) planAll() (plans []*plan, functions int) {
 	for _, pkg := range g.prog.Packages {
 		p := &plan{
 			generation: g, pkg: pkg, mine: map[*program.File]bool{},
-			stored: map[string]*testfile.Stored{}, blocked: map[string]string{},
+			stored: map[string]*testfile.Stored{}, blocked: map[string]string{}, edited: map[string]bool{},
 		}
 		for _, file := range pkg.Files {
 			p.mine[file] = file.Chosen && files%g.Shards == g.Shard-1
@@ -92,6 +94,7 @@ func (p *plan) readTests() {
 		case err != nil:
 			p.block(path, err)
 		case file != nil:
+			p.edited[path] = file.Edited
 			for i := range file.Tests {
 				p.stored[file.Tests[i].Name] = &file.Tests[i]
 			}
@@ -110,6 +113,7 @@ func (p *plan) block(path string, err error) {
 	case !errors.Is(err, testfile.ErrDamaged):
 		p.blocked[path] = name + " cannot be read"
 	case p.Accept:
+		p.edited[path] = true
 		return
 	default:
 		p.blocked[path] = name + " is damaged"
@@ -206,12 +210,18 @@ func (p *plan) newTarget(fn *program.Func, sites []*border.Site) *target {
 		t.stop(report.Skipped, "is in a package that uses cgo")
 	case isGeneric(fn.Object):
 		t.stop(report.Skipped, "has type parameters")
+		t.settled = true
 	default:
 		t.ssa, t.signature = p.prog.SSA.FuncValue(fn.Object), input.SignatureOf(fn.Object, p.prog.Sizes)
 		if t.summary = effect.Of(p.prog, t.ssa); t.summary.Rounds {
 			t.signature.Tolerance = tolerance
 		}
 		t.checkInputs()
+		if stored := p.stored[fn.Name]; stored != nil && t.report.Status == report.Skipped {
+			// A test that no longer fits would stop the package's tests from compiling.
+			_, err := stored.Rows(fn.Object, &t.signature)
+			t.settled = err != nil
+		}
 	}
 	return t
 }

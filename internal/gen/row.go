@@ -92,6 +92,21 @@ func (r *row) meets(n need, rank int) bool {
 	return ok && own <= rank
 }
 
+func (r *row) isOn(n need) bool { return r.catches[n] != nil && r.catches[n].Gap == 0 }
+
+// beats reports whether the row is a better start than another for a need.
+func (r *row) beats(other *row, n need) bool {
+	switch {
+	case other == nil:
+		return true
+	case r.ranks[n] != other.ranks[n]:
+		return r.ranks[n] < other.ranks[n]
+	case r.isOn(n) != other.isOn(n):
+		return r.isOn(n)
+	}
+	return r.cost < other.cost
+}
+
 // goal returns what a tidier must keep of the row, for it to meet a need as well.
 func (r *row) goal(n need) search.Goal {
 	switch n.kind {

@@ -49,11 +49,12 @@ func (j *job) describe(site *border.Site) report.Border {
 	}
 	for _, shift := range site.Shifts {
 		result := report.Unknown
-		if slices.ContainsFunc(j.rows, func(r *row) bool { return r.Catch(shift) != nil }) {
+		switch {
+		case slices.ContainsFunc(j.rows, func(r *row) bool { return r.Catch(shift) != nil }):
 			result = report.Caught
-		} else if j.equivalent[shift] {
+		case j.equivalent[shift]:
 			result = report.Equivalent
-		} else {
+		default:
 			b.Verdict = report.Unpinned
 		}
 		b.Shifts = append(b.Shifts, report.Shift{To: shiftedText(site, shift.By), Result: result})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/replay"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -135,6 +136,16 @@ func (p *plan) write(ctx context.Context) error {
 	return nil
 }
 
+// backUp saves a file under the first name that is free.
+func (p *plan) backUp(path string, content []byte) error {
+	copied := literal.Unused(path+".bak", func(name string) bool {
+		_, err := os.Lstat(name)
+		return err == nil
+	})
+	p.Progress.Warn(fmt.Sprintf("%s was edited, so a copy is kept as %s", p.short(path), p.short(copied)))
+	return os.WriteFile(copied, content, 0o600)
+}
+
 // update gives a file its content, or with none removes it.
 func (p *plan) update(path string, content []byte) error {
 	old, err := os.ReadFile(path)
@@ -147,6 +158,11 @@ func (p *plan) update(path string, content []byte) error {
 	file := report.File{Path: p.short(path), Action: report.Written}
 	if content == nil {
 		file.Action = report.Removed
+	}
+	if p.edited[path] && !p.Preview {
+		if err := p.backUp(path, old); err != nil {
+			return err
+		}
 	}
 	switch old = testfile.Clean(old); {
 	case string(old) == string(content):

@@ -23,6 +23,7 @@ package interp
 import (
 	_ "embed"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/types/typeutil"
@@ -173,8 +174,8 @@ func (m *Machine) execute() {
 }
 
 func (m *Machine) rollBack() {
-	for i := len(m.undo) - 1; i >= 0; i-- {
-		m.undo[i]()
+	for _, undo := range slices.Backward(m.undo) {
+		undo()
 	}
 	m.undo = m.undo[:0]
 }

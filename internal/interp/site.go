@@ -37,9 +37,24 @@ func (m *Machine) isShifted(site *border.Site) bool {
 	return m.Shift.By != 0 && m.Shift.Site == site.ID
 }
 
+// operandsOf returns the kind of a sort's numbers, which a site in generic code
+// does not settle.
+func operandsOf(sort term.Sort) border.Operands {
+	switch {
+	case sort == term.Float32:
+		return border.Float32
+	case sort == term.Float64:
+		return border.Float64
+	case sort.Kind == term.KindSigned:
+		return border.Signed
+	default:
+		return border.Unsigned
+	}
+}
+
 // visitNumbers decides a site that compares numbers.
 func (m *Machine) visitNumbers(site *border.Site, sort term.Sort, x, y Value) Value {
-	gap, reach := border.Gap(site.Operands, x.Bits, y.Bits), m.reach(site)
+	gap, reach := border.Gap(operandsOf(sort), x.Bits, y.Bits), m.reach(site)
 	if reach.Approach(gap) {
 		reach.X, reach.Y = x.Bits, y.Bits
 	}

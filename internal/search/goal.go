@@ -10,7 +10,7 @@ import (
 // Meets reports whether an input meets every part of a goal.
 func (t *Target) Meets(args []value.Value, goal Goal) bool {
 	c := checker{meter: meter{Target: t}, goal: goal}
-	return c.check(args, RowFuel, func(int) int { return HangFuel })
+	return c.check(args, RowFuel, hangFuel)
 }
 
 // checker tests inputs against a goal, and keeps what the last one did.

@@ -7,12 +7,12 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
-const (
-	// RowFuel bounds the steps of a row, so that generated tests stay quick.
-	RowFuel = 200_000
-	// HangFuel is how long a shifted row must run to be called endless.
-	HangFuel = 20 * RowFuel
-)
+// RowFuel bounds the steps of a row, so that generated tests stay quick.
+const RowFuel = 200_000
+
+// hangFuel is how long a shifted row must run to be called endless, given the
+// steps of the plain one. It lets a 16-bit counter wrap round.
+func hangFuel(steps int) int { return min(100_000+1000*steps, 20*RowFuel) }
 
 // Verdict is all that is known of one input.
 type Verdict struct {
@@ -50,7 +50,7 @@ func (t *Target) Judge(args []value.Value, shifts []border.Shift) Verdict {
 		if !flipped {
 			continue
 		}
-		t.Subject.Run(args, shift, HangFuel)
+		t.Subject.Run(args, shift, hangFuel(run.Steps))
 		shifted := t.Subject.Outcome()
 		if how := t.Signature.Compare(&v.Outcome, &shifted); how != value.Same {
 			v.Caught = append(v.Caught, Catch{Shift: shift, How: how, Gap: gap, Outcome: shifted})

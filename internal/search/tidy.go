@@ -46,7 +46,7 @@ func (t *Target) Tidy(req TidyRequest) []value.Value {
 	if args := d.tree[0].Elems; !d.needHang || t.Meets(args, req.Goal) {
 		return args
 	}
-	return t.descend(req, func(int) int { return HangFuel }).tree[0].Elems
+	return t.descend(req, hangFuel).tree[0].Elems
 }
 
 func (t *Target) descend(req TidyRequest, shiftedFuel func(steps int) int) *tidier {

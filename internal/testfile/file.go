@@ -1,10 +1,12 @@
 package testfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"io/fs"
 	"os"
@@ -21,6 +23,8 @@ var ErrForeign = errors.New("fencepost did not write this file, and will not cha
 // File is a generated file as it was read.
 type File struct {
 	Tests []Stored
+	// Edited says that the file also holds something that fencepost did not write.
+	Edited bool
 
 	fset    *token.FileSet
 	content []byte
@@ -45,8 +49,9 @@ func Read(path string) (*File, error) {
 	}
 	f := &File{fset: token.NewFileSet(), content: content}
 	syntax, err := parser.ParseFile(f.fset, path, content, parser.ParseComments|parser.SkipObjectResolution)
-	if err != nil {
-		return nil, fmt.Errorf("%w; %w: restore the file, or delete it to start afresh", err, ErrDamaged)
+	readable := len(content)
+	if problems, ok := errors.AsType[scanner.ErrorList](err); ok {
+		readable, f.Edited = problems[0].Pos.Offset, true
 	}
 	f.imports = importsOf(syntax)
 	for _, decl := range syntax.Decls {
@@ -54,11 +59,14 @@ func Read(path string) (*File, error) {
 			continue
 		}
 		test, _ := decl.(*ast.FuncDecl)
-		name := subjectOf(test)
-		if name == "" {
-			return nil, fmt.Errorf("%s: fencepost did not write this declaration: move it to another file", f.fset.Position(decl.Pos()))
+		if name := subjectOf(test); name != "" && f.fset.PositionFor(test.End(), false).Offset <= readable {
+			f.Tests = append(f.Tests, Stored{Name: name, file: f, decl: test})
+		} else {
+			f.Edited = true
 		}
-		f.Tests = append(f.Tests, Stored{Name: name, file: f, decl: test})
+	}
+	if err != nil && len(f.Tests) < bytes.Count(content, []byte("\n// TestFencepost")) {
+		return nil, fmt.Errorf("%w; %w", err, ErrDamaged)
 	}
 	return f, nil
 }
@@ -78,10 +86,7 @@ func readOwn(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", path, ErrForeign)
 	}
 	var format int
-	if _, err := fmt.Sscanf(rest, "// Format %d.", &format); err != nil || format < 1 {
-		return nil, fmt.Errorf("%s: the line after the header names no format: restore the file, or delete it to start afresh", path)
-	}
-	if format > version {
+	if _, err := fmt.Sscanf(rest, "// Format %d.", &format); err == nil && format > version {
 		return nil, fmt.Errorf("%s is in format %d, and this fencepost reads only up to %d: use a newer release", path, format, version)
 	}
 	return content, nil
@@ -90,7 +95,7 @@ func readOwn(path string) ([]byte, error) {
 func importsOf(file *ast.File) map[string]string {
 	imports := map[string]string{}
 	for _, spec := range file.Imports {
-		importPath, _ := strconv.Unquote(spec.Path.Value) // The parser has checked it.
+		importPath, _ := strconv.Unquote(spec.Path.Value) // A bad one makes its tests unreadable.
 		name := path.Base(importPath)
 		if spec.Name != nil {
 			name = spec.Name.Name

@@ -52,7 +52,6 @@ func TestReadAndWrite(t *testing.T) {
 		"":            ErrForeign.Error(),
 		"package p\n": ErrForeign.Error(),
 		strings.Replace(content, "Format 1", "Format 2", 1): "use a newer release",
-		header + "\n\npackage p\n":                          "names no format",
 	} {
 		path := save(t, old)
 		_, err := Read(path)
@@ -62,12 +61,13 @@ func TestReadAndWrite(t *testing.T) {
 			t.Errorf("%q gave %v, and became %q", old, err, contentOf(path))
 		}
 	}
-	for addition, want := range map[string]string{"<<<<<<< HEAD\n": "restore the file", "func mine() {}\n": "move it to another file"} {
-		_, err := Read(save(t, content+addition))
-		wantError(t, err, want)
-		if damaged := errors.Is(err, ErrDamaged); damaged != (want == "restore the file") {
-			t.Errorf("with %q added, damaged is %v", addition, damaged)
+	for _, addition := range []string{"<<<<<<< HEAD\n", "func mine() {}\n"} {
+		if file, err := Read(save(t, content+addition)); err != nil || !file.Edited || len(file.Tests) != strings.Count(content, "\nfunc Test") {
+			t.Errorf("with %q added, Read gave %+v, %v", addition, file, err)
 		}
+	}
+	if _, err := Read(save(t, strings.Replace(content, "\ttests :=", "<<<<<<< HEAD\n\ttests :=", 1))); !errors.Is(err, ErrDamaged) {
+		t.Errorf("a conflict inside a test gave %v", err)
 	}
 }
 

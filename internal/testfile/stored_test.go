@@ -114,7 +114,11 @@ func TestDamage(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		if _, err := file.Tests[0].Rows(test.Func, test.Signature); err != nil {
+		if len(file.Tests) == 0 {
+			if !file.Edited {
+				t.Errorf("without line %d, the test is lost unnoticed", i+1)
+			}
+		} else if _, err := file.Tests[0].Rows(test.Func, test.Signature); err != nil {
 			refused++
 		}
 	}

@@ -280,17 +280,23 @@ func Is(err, target error) bool {
 		return err == nil
 	}
 	return anyInChain(err, func(link error) bool {
-		matcher, ok := link.(interface{ Is(error) bool })
-		return isComparable(target) && any(link) == any(target) || ok && matcher.Is(target)
+		return isComparable(target) && any(link) == any(target) || claimsToBe(link, target)
 	})
+}
+
+func claimsToBe(err, target error) bool {
+	matcher, ok := err.(interface{ Is(error) bool })
+	return ok && matcher.Is(target)
 }
 
 // As is errors.As.
 func As(err error, target any) bool {
-	return anyInChain(err, func(link error) bool {
-		matcher, ok := link.(interface{ As(any) bool })
-		return assign(target, link) || ok && matcher.As(target)
-	})
+	return anyInChain(err, func(link error) bool { return assign(target, link) || assignsItself(link, target) })
+}
+
+func assignsItself(err error, target any) bool {
+	matcher, ok := err.(interface{ As(any) bool })
+	return ok && matcher.As(target)
 }
 
 // Writer is io.Writer.

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/gotooltest"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/fencepost-go/fencepost/internal/cli"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"fencepost": main, "exits": exits})
+}
+
+// exits is "exits CODE fencepost ARGS...", which fails on any other exit code.
+func exits() {
+	want := os.Args[1]
+	os.Args = os.Args[2:]
+	if got := strconv.Itoa(cli.Main()); got != want {
+		fmt.Fprintf(os.Stderr, "exit code %s, want %s\n", got, want)
+		os.Exit(1)
+	}
+}
+
+func TestScripts(t *testing.T) {
+	params := testscript.Params{
+		Dir: "testdata", RequireUniqueNames: true,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"replace": replace},
+	}
+	if err := gotooltest.Setup(&params); err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, params)
+}
