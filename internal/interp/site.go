@@ -45,7 +45,7 @@ func operandsOf(sort term.Sort) border.Operands {
 		return border.Float32
 	case sort == term.Float64:
 		return border.Float64
-	case sort.Kind == term.KindSigned:
+	case sort.Kind == term.KindInt:
 		return border.Signed
 	default:
 		return border.Unsigned
