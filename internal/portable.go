@@ -6,5 +6,5 @@ import "embed"
 
 // Portable holds those packages, each in its folder.
 //
-//go:embed value/*.go border/*.go search/*.go shift/probe/*.go replay/agent/*.go
+//go:embed value/*.go border/*.go search/*.go shift/probe/*.go shift/gauge/*.go replay/agent/*.go
 var Portable embed.FS

@@ -66,7 +66,8 @@ func Unit(operands Operands, y float64) float64 {
 
 // Gap returns x-y for numbers in the form of value.Value's Bits. Its sign is
 // exact, and so is a small gap between integers. Floats are measured in Units,
-// and give NaN where they are unordered.
+// and give NaN where they are unordered. The operands are those of the visit:
+// never Integers or Ordered.
 func Gap(operands Operands, x, y uint64) float64 {
 	if operands.IsFloat() {
 		return floatGap(operands, math.Float64frombits(x), math.Float64frombits(y))

@@ -63,10 +63,13 @@ const (
 	Float32
 	Float64
 	Strings
+	// These are for a type parameter that allows several of the kinds above.
+	Integers // signed or unsigned
+	Ordered  // any others
 )
 
 // IsInteger reports whether the operands are integers.
-func (o Operands) IsInteger() bool { return o == Signed || o == Unsigned }
+func (o Operands) IsInteger() bool { return o == Signed || o == Unsigned || o == Integers }
 
 // IsFloat reports whether the operands are floats.
 func (o Operands) IsFloat() bool { return o == Float32 || o == Float64 }

@@ -56,6 +56,7 @@ func newChecker(roots []*packages.Package) *checker {
 	}
 	for _, root := range roots {
 		c.need(root).root = true
+		c.needImports(root)
 	}
 	// nearest holds the units that a package is, or is the first to import.
 	nearest := map[*packages.Package][]*unit{}
@@ -85,11 +86,15 @@ func (c *checker) need(meta *packages.Package) *unit {
 	u.fromSource = !usesCgo && (meta.Module != nil || stdlib.Followed(meta.PkgPath))
 	c.units[meta] = u
 	if u.fromSource {
-		for _, imported := range meta.Imports {
-			c.need(imported)
-		}
+		c.needImports(meta)
 	}
 	return u
+}
+
+func (c *checker) needImports(meta *packages.Package) {
+	for _, imported := range meta.Imports {
+		c.need(imported)
+	}
 }
 
 func (c *checker) checkAll(ctx context.Context) error {
@@ -155,19 +160,26 @@ func (c *checker) check(u *unit) (err error) {
 	case !u.fromSource:
 		return c.readExportData(u)
 	default:
-		config := types.Config{Sizes: u.meta.TypesSizes, Importer: importer(func(path string) (*types.Package, error) {
-			return c.units[u.meta.Imports[path]].types, nil
-		})}
-		if module := u.meta.Module; module != nil && module.GoVersion != "" {
-			config.GoVersion = "go" + module.GoVersion
-		}
 		u.info = newInfo()
-		u.types, err = config.Check(u.meta.PkgPath, c.fset, u.files, u.info)
+		u.types, err = c.config(u).Check(u.meta.PkgPath, c.fset, u.files, u.info)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.known[u.meta.PkgPath] = u.types
 	return err
+}
+
+func (c *checker) config(u *unit) *types.Config {
+	config := &types.Config{Sizes: u.meta.TypesSizes, Importer: importer(func(path string) (*types.Package, error) {
+		if imported := c.units[u.meta.Imports[path]]; imported != nil {
+			return imported.types, nil
+		}
+		return nil, fmt.Errorf("the go command did not list %s", path)
+	})}
+	if module := u.meta.Module; module != nil && module.GoVersion != "" {
+		config.GoVersion = "go" + module.GoVersion
+	}
+	return config
 }
 
 func (c *checker) readExportData(u *unit) error {

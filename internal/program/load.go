@@ -63,6 +63,9 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 	}
 	for _, root := range roots {
 		pkg, err := p.describe(c.units[root], chosen)
+		if err == nil && pkg.Cgo {
+			pkg.Sites, err = c.cgoSites(c.units[root])
+		}
 		if err != nil {
 			return nil, err
 		}

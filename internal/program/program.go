@@ -40,7 +40,7 @@ type Package struct {
 	ModulePath, ModuleDir string
 	// GoVersion is the module's language version, such as "1.22".
 	GoVersion string
-	// Cgo marks a package that has Files and Funcs, but no types, SSA or sites.
+	// Cgo marks a package that has Files, Funcs and Sites, but no types or SSA.
 	Cgo bool
 
 	Types *types.Package

@@ -3,7 +3,8 @@
 // [Build] compiles a package, as rewritten by package shift, into one test
 // binary together with package agent. A [Session] is a process of that binary
 // which judges, hunts and tidies inputs for one function. [RunTests] runs
-// generated tests against the package as it really is.
+// generated tests against the package as it really is. [Compile] and [Run]
+// are the same machinery for the user's own tests.
 //
 // Everything reaches the go command through an overlay, so the user's tree is
 // never written to. The user's code runs with a time limit and a scratch
@@ -16,7 +17,6 @@ import (
 	"context"
 	"go/types"
 	"maps"
-	"path"
 	"path/filepath"
 	"time"
 
@@ -55,8 +55,7 @@ type Binary struct {
 // Build compiles a package into a new folder within scratchDir, which is the
 // caller's to remove. What the compiler refuses is a [*BuildError].
 func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
-	root := path.Join(spec.ModulePath, portableFolder)
-	files, err := portableFiles(filepath.Join(spec.ModuleDir, portableFolder), root)
+	files, root, err := PortableFiles(spec.ModuleDir, spec.ModulePath)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +63,7 @@ func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
 	if files[filepath.Join(spec.Dir, entryFile)], err = entry(&spec, root+"/replay/agent"); err != nil {
 		return nil, err
 	}
-	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.TestFiles, files: files, flags: []string{"-vet=off"}}
+	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.TestFiles, files: files, flags: []string{"-vet=off", noRace}}
 	program, err := build.compile(ctx, scratchDir)
 	if err != nil {
 		return nil, err

@@ -73,13 +73,14 @@ func TestPackageThatDoesNotInitialise(t *testing.T) {
 }
 
 func TestPortablePackagesKeepToTheirGoVersion(t *testing.T) {
-	files, err := portableFiles("", "portable")
+	files, root, err := PortableFiles("", "portable")
 	must(t, err)
 	tree := map[string]string{"go.mod": "module portable\n\ngo 1.22\n"}
 	for name, content := range files {
 		tree[name] = string(content)
 	}
-	vet := exec.CommandContext(t.Context(), "go", "vet", "-stdversion", "./...")
+	vet := exec.CommandContext(t.Context(), "go", "vet", "-stdversion", root+"/border", root+"/value", root+"/search", root+"/shift/probe",
+		root+"/shift/gauge", root+"/replay/agent")
 	vet.Dir = writeTree(t, tree)
 	_, err = vet.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {

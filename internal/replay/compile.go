@@ -13,6 +13,10 @@ import (
 	"strings"
 )
 
+// noRace overrules GOFLAGS, since the race detector needs more address space than
+// a strictly confined process has.
+const noRace = "-race=false"
+
 // BuildError is a package that the compiler or vet refused.
 type BuildError struct {
 	// Output is what the go command printed.
@@ -46,9 +50,8 @@ func (b *testBuild) compile(ctx context.Context, scratchDir string) (program, er
 	}
 	// Windows needs the extension, and the others do not mind it.
 	p := program{path: filepath.Join(scratch, "test.exe"), dir: b.dir, scratch: scratch}
-	// Stripping makes the link quicker. The race detector, which GOFLAGS may ask
-	// for, needs more address space than a confined process has.
-	args := []string{"test", "-c", "-o", p.path, "-overlay", overlay, "-ldflags=-s -w", "-race=false", "-pgo=off"}
+	// Stripping makes the link quicker.
+	args := []string{"test", "-c", "-o", p.path, "-overlay", overlay, "-ldflags=-s -w", "-pgo=off"}
 	if b.tags != "" {
 		args = append(args, "-tags", b.tags)
 	}

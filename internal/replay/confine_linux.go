@@ -15,15 +15,26 @@ import (
 const capMemory = `ulimit -v 3145728 2>/dev/null; exec "$@"`
 
 // launchConfined starts a command with its memory capped, no TCP, and only one
-// folder to write in. A child takes its Landlock rules from the thread that
-// starts it, so they hold from its first instruction.
+// folder to write in.
 func launchConfined(cmd *exec.Cmd, writable string) error {
 	cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", capMemory, "sh"}, cmd.Args...)
+	return launchRestricted(cmd, []string{writable}, landlock.AccessNetBindTCP|landlock.AccessNetConnectTCP)
+}
+
+// launchWriting starts a command that can write only in the given files and folders.
+func launchWriting(cmd *exec.Cmd, writable []string) error { return launchRestricted(cmd, writable, 0) }
+
+// ConfinesWrites reports whether this system can keep a process from writing.
+func ConfinesWrites() bool { return landlockVersion() > 0 }
+
+// launchRestricted relies on a child taking its Landlock rules from the thread
+// that starts it, so that they hold from its first instruction.
+func launchRestricted(cmd *exec.Cmd, writable []string, forbiddenNet uint64) error {
 	started := make(chan error)
 	go func() {
 		// The thread is never unlocked, so that it ends with this goroutine.
 		runtime.LockOSThread()
-		if err := restrictThread(writable); err != nil {
+		if err := restrictThread(writable, forbiddenNet); err != nil {
 			started <- fmt.Errorf("setting up Landlock: %w", err)
 			return
 		}
@@ -39,7 +50,7 @@ func landlockVersion() int {
 }
 
 // restrictThread forbids as much as the kernel's Landlock knows of.
-func restrictThread(writable string) error {
+func restrictThread(writable []string, forbiddenNet uint64) error {
 	version := landlockVersion()
 	if version == 0 {
 		return nil
@@ -56,18 +67,17 @@ func restrictThread(writable string) error {
 		forbidden.HandledAccessFS |= landlock.AccessFSTruncate
 	}
 	if version >= 4 {
-		forbidden.HandledAccessNet = landlock.AccessNetBindTCP | landlock.AccessNetConnectTCP
+		forbidden.HandledAccessNet = forbiddenNet
 	}
 	rules, err := landlock.LandlockCreateRuleset(&forbidden, 0)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = unix.Close(rules) }()
-	if err := allow(rules, writable, forbidden.HandledAccessFS); err != nil {
-		return err
-	}
-	if err := allow(rules, os.DevNull, landlock.AccessFSWriteFile); err != nil {
-		return err
+	for _, path := range append([]string{os.DevNull}, writable...) {
+		if err := allow(rules, path, forbidden.HandledAccessFS); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
 	}
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return err
@@ -81,5 +91,12 @@ func allow(rules int, path string, access uint64) error {
 		return err
 	}
 	defer func() { _ = unix.Close(fd) }()
+	var status unix.Stat_t
+	if err := unix.Fstat(fd, &status); err != nil {
+		return err
+	}
+	if status.Mode&unix.S_IFMT != unix.S_IFDIR {
+		access &= landlock.AccessFSWriteFile | landlock.AccessFSTruncate
+	}
 	return landlock.LandlockAddPathBeneathRule(rules, &landlock.PathBeneathAttr{AllowedAccess: access, ParentFd: fd}, 0)
 }

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"io/fs"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -14,20 +15,26 @@ const (
 	portableFolder = "_fencepost"
 	ownRoot        = "github.com/fencepost-go/fencepost/internal"
 	// portableHeader sets the language version, whatever the module's is.
-	portableHeader = "//go:build go1.22\n\n"
+	portableHeader = "//go:build go1.22"
 )
 
-// portableFiles returns the portable packages, moved to a folder and an import path.
-func portableFiles(dir, root string) (map[string][]byte, error) {
-	files := map[string][]byte{}
-	err := fs.WalkDir(internal.Portable, ".", func(name string, entry fs.DirEntry, err error) error {
+// PortableFiles returns the portable packages as files for a module's overlay,
+// and the import path that they are under there.
+func PortableFiles(moduleDir, modulePath string) (files map[string][]byte, root string, err error) {
+	files, root = map[string][]byte{}, path.Join(modulePath, portableFolder)
+	err = fs.WalkDir(internal.Portable, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
 		content, err := internal.Portable.ReadFile(name)
 		moved := strings.ReplaceAll(string(content), `"`+ownRoot+"/", `"`+root+"/")
-		files[filepath.Join(dir, filepath.FromSlash(name))] = []byte(portableHeader + moved)
+		joint := "\n\n"
+		moved, constrained := strings.CutPrefix(moved, "//go:build ")
+		if constrained {
+			joint = " && "
+		}
+		files[filepath.Join(moduleDir, portableFolder, filepath.FromSlash(name))] = []byte(portableHeader + joint + moved)
 		return err
 	})
-	return files, err
+	return files, root, err
 }

@@ -77,13 +77,17 @@ func (p *program) startConfined(cmd *exec.Cmd) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range []string{"TMPDIR", "GOTMPDIR", "TMP", "TEMP"} {
-		cmd.Env = append(cmd.Env, name+"="+temp)
-	}
+	useTemp(cmd, temp)
 	// Few threads keep the address space the same on any machine, and a crash
 	// must be told on standard error, not dumped.
 	cmd.Env = append(cmd.Env, "GOMAXPROCS=2", "GOTRACEBACK=single")
 	return start(cmd, func(cmd *exec.Cmd) error { return launchConfined(cmd, temp) })
+}
+
+func useTemp(cmd *exec.Cmd, temp string) {
+	for _, name := range []string{"TMPDIR", "GOTMPDIR", "TMP", "TEMP"} {
+		cmd.Env = append(cmd.Env, name+"="+temp)
+	}
 }
 
 // tail is a writer that keeps the end of what it is given.

@@ -30,6 +30,11 @@ func launchConfined(cmd *exec.Cmd, _ string) error {
 	return windows.CloseHandle(job)
 }
 
+func launchWriting(cmd *exec.Cmd, _ []string) error { return launchConfined(cmd, "") }
+
+// ConfinesWrites reports whether this system can keep a process from writing.
+func ConfinesWrites() bool { return false }
+
 func launchInJob(cmd *exec.Cmd, launch func(*exec.Cmd) error, limits *windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION) (job windows.Handle, err error) {
 	if job, err = windows.CreateJobObject(nil, nil); err != nil {
 		return 0, err

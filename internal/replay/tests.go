@@ -41,7 +41,7 @@ type Failure struct {
 // A subtest that kills the process is a failure, and the rest still run. One that
 // passes the time limit is too, and the rest of its own test is left out.
 func RunTests(ctx context.Context, scratchDir string, spec TestSpec) ([]Failure, error) {
-	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files}
+	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files, flags: []string{noRace}}
 	tests, err := build.compile(ctx, scratchDir)
 	if err != nil {
 		return nil, err

@@ -80,15 +80,17 @@ func (f *finder) add(site border.Site, e ast.Expr, key token.Pos) {
 
 // compared describes x op y, leaving the ID of each shift to be filled in.
 func (f *finder) compared(form border.Form, op border.Op, x, y ast.Expr) border.Site {
-	t := f.basic(x)
 	left, right := f.constant(x), f.constant(y)
 	site := border.Site{
-		Form: form, Op: op, Operands: operandsOf(t),
+		Form: form, Op: op, Operands: f.operands(x),
 		Left: f.text(x), Right: f.text(y), ConstLeft: left != nil, ConstRight: right != nil,
 	}
 	opening := border.Smallest(0, op, border.Strings)
 	for _, shift := range border.Smallest(0, op, site.Operands) {
-		if slices.Contains(opening, shift) || staysInRange(left, -shift.By, t) && staysInRange(right, shift.By, t) {
+		overflows := func(t *types.Basic) bool {
+			return !staysInRange(left, -shift.By, t) || !staysInRange(right, shift.By, t)
+		}
+		if slices.Contains(opening, shift) || !slices.ContainsFunc(f.instances(x), overflows) {
 			site.Shifts = append(site.Shifts, shift)
 		}
 	}
@@ -168,7 +170,7 @@ func caseValues(s *ast.SwitchStmt) []ast.Expr {
 
 func (f *finder) extremum(call *ast.CallExpr) {
 	name := f.builtin(call)
-	if name != "min" && name != "max" || len(call.Args) != 2 || !operandsOf(f.basic(call)).IsInteger() {
+	if name != "min" && name != "max" || len(call.Args) != 2 || !f.operands(call).IsInteger() {
 		return
 	}
 	form, op := border.Min, border.Lt

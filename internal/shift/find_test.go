@@ -51,7 +51,7 @@ func describe(site border.Site) string {
 }
 
 func TestFind(t *testing.T) {
-	const header = "package p; func F[T ~int](n, m int, u uint8, f float64, s string, ok bool, p *int, v any, g T) {"
+	const header = "package p; func F[T ~int, I ~int8 | uint64, O ~int | ~string, C comparable](i I, o O, c C, n, m int, u uint8, f float64, s string, ok bool, p *int, v any, g T) {"
 	for body, want := range map[string][]string{
 		"_ = n < 3":                         {"n < 3 -1 +1"},
 		"_ = u == 0 || 255 != u":            {"u == 0 +1", "255 != u +1"},
@@ -61,7 +61,11 @@ func TestFind(t *testing.T) {
 		`_ = s > "a" || s == "b"`:           {`s > "a" -1`, `s == "b"`},
 		"_ = 1 < 2; _ = p == nil":           nil,
 		"if !(ok && p != nil) || v == 1 {}": {"ok", "p != nil", "v == 1"},
-		"if g < 3 {}":                       {"g < 3"},
+		"if g < 3 {}":                       {"g < 3 -1 +1"},
+		"_ = min(g, 1)":                     {"min(g, 1) -1 +1"},
+		"_ = i == 0 || 127 > i":             {"i == 0 +1", "127 > i -1 +1"},
+		"_ = o <= o || o == o":              {"o <= o -1", "o == o"},
+		"if c == c {}":                      {"c == c"},
 		"switch n { case 1, m: }":           {"n == 1 -1 +1", "n == m -1 +1"},
 		"switch { case ok: case n > m: }":   {"ok", "n > m -1 +1"},
 		"switch v { case 1: }":              nil,

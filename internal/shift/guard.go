@@ -21,7 +21,7 @@ var allocators = map[string]bool{
 }
 
 func (r *rewriter) guardCall(call *ast.CallExpr) {
-	if len(call.Args) == 0 {
+	if len(call.Args) == 0 || r.info.TypeOf(call) == nil {
 		return
 	}
 	count := call.Args[len(call.Args)-1]
@@ -39,8 +39,9 @@ func (r *rewriter) guardCall(call *ast.CallExpr) {
 }
 
 // guardJoin guards the whole of a sum of strings, where it has no named type.
+// Package gauge goes without, as the call could make a constructor allocate.
 func (r *rewriter) guardJoin(e *ast.BinaryExpr, parent ast.Node) {
-	if _, inner := parent.(*ast.BinaryExpr); !inner && types.Identical(r.info.TypeOf(e), types.Typ[types.String]) {
+	if _, inner := parent.(*ast.BinaryExpr); !inner && r.traced == nil && types.Identical(r.info.TypeOf(e), types.Typ[types.String]) {
 		r.wrap(e, r.code("$.Joined("), ")")
 	}
 }

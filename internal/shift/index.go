@@ -6,6 +6,7 @@
 // no line and moves no operand, so positions and the order of evaluation hold,
 // and it names nothing but that package, so it does not matter what the user
 // shadows. The result is meant for an overlay: no file is written.
+// [Index.Gauge] does the same with package gauge, for the package's own tests.
 package shift
 
 import (
@@ -67,7 +68,7 @@ func Find(src Source) *Index {
 			syntax: syntax, tokens: src.Fset.File(syntax.Package), content: src.Content[i],
 		})
 	}
-	slices.SortFunc(x.files, func(a, b *file) int { return strings.Compare(a.tokens.Name(), b.tokens.Name()) })
+	sortFiles(x.files)
 	for _, f := range x.files {
 		f.decisions = decisionsIn(f)
 		slices.SortStableFunc(f.decisions, func(a, b decision) int { return cmp.Compare(a.expr.Pos(), b.expr.Pos()) })
@@ -76,6 +77,10 @@ func Find(src Source) *Index {
 		}
 	}
 	return x
+}
+
+func sortFiles(files []*file) {
+	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.tokens.Name(), b.tokens.Name()) })
 }
 
 func (x *Index) add(d *decision) {

@@ -17,27 +17,19 @@ func (x *Index) Rewrite(probeImportPath string) map[string][]byte {
 	probe := x.FreeName("fencepostProbe")
 	rewritten := map[string][]byte{}
 	for _, f := range x.files {
-		r := rewriter{file: f, probe: probe, sites: map[ast.Expr]*border.Site{}, cases: map[ast.Expr]*border.Site{}}
-		for _, d := range f.decisions {
-			if d.site.Form == border.Case {
-				r.cases[d.expr] = &d.site
-			} else {
-				r.sites[d.expr] = &d.site
-			}
-		}
+		r := newRewriter(f, probe)
 		f.inspect(f.syntax, r.visit)
-		if len(r.edits) > 0 {
-			r.follow(f.syntax.Name, fmt.Sprintf("; import %s %q", probe, probeImportPath))
-			rewritten[f.tokens.Name()] = r.apply(f)
-		}
+		r.finish(probeImportPath, rewritten)
 	}
 	return rewritten
 }
 
 // FreeName returns a name that begins with stem and is no part of any in the
 // package, so that it is also safe as a prefix.
-func (x *Index) FreeName(stem string) string {
-	for slices.ContainsFunc(x.files, func(f *file) bool { return bytes.Contains(f.content, []byte(stem)) }) {
+func (x *Index) FreeName(stem string) string { return freeName(stem, x.files) }
+
+func freeName(stem string, files []*file) string {
+	for slices.ContainsFunc(files, func(f *file) bool { return bytes.Contains(f.content, []byte(stem)) }) {
 		stem += "X"
 	}
 	return stem
@@ -51,6 +43,41 @@ type rewriter struct {
 	probe string
 	// cases are apart from the other sites, since case min(a, b) is one of each.
 	sites, cases map[ast.Expr]*border.Site
+	// traced marks the sites that extend their function's path. It is nil unless
+	// the probes are those of package gauge.
+	traced map[border.ID]bool
+}
+
+func newRewriter(f *file, probe string) *rewriter {
+	r := &rewriter{file: f, probe: probe, sites: map[ast.Expr]*border.Site{}, cases: map[ast.Expr]*border.Site{}}
+	for _, d := range f.decisions {
+		if d.site.Form == border.Case {
+			r.cases[d.expr] = &d.site
+		} else {
+			r.sites[d.expr] = &d.site
+		}
+	}
+	return r
+}
+
+// finish adds the file to those rewritten, if it has changed.
+func (r *rewriter) finish(importPath string, rewritten map[string][]byte) {
+	if len(r.edits) > 0 {
+		r.follow(r.syntax.Name, fmt.Sprintf("; import %s %q", r.probe, importPath))
+		rewritten[r.tokens.Name()] = r.apply(r.file)
+	}
+}
+
+// which returns the arguments that tell a probe where it is.
+func (r *rewriter) which(site *border.Site) string {
+	switch {
+	case r.traced == nil:
+		return r.code("%d,", site.ID)
+	case r.traced[site.ID]:
+		return r.code("&$Path, %d,", site.ID)
+	default:
+		return r.code("$.NoPath, %d,", site.ID)
+	}
 }
 
 // code formats inserted code, in which $ stands for package probe.
@@ -83,7 +110,10 @@ func (r *rewriter) visit(n ast.Node, stack []ast.Node) {
 func (r *rewriter) tick(body *ast.BlockStmt, parent ast.Node) {
 	switch parent.(type) {
 	case *ast.FuncDecl, *ast.FuncLit:
-		r.insert(body.Lbrace+1, r.code("$.Enter();"))
+		// Package gauge limits the stack instead, which leaves functions inlinable.
+		if r.traced == nil {
+			r.insert(body.Lbrace+1, r.code("$.Enter();"))
+		}
 	case *ast.ForStmt, *ast.RangeStmt:
 		r.insert(body.Lbrace+1, r.code("$.Round();"))
 	}
@@ -91,19 +121,24 @@ func (r *rewriter) tick(body *ast.BlockStmt, parent ast.Node) {
 
 // site instruments all but a Case, which is done with its switch.
 func (r *rewriter) site(e ast.Expr, site *border.Site) {
-	switch site.Form {
+	form := site.Form
+	if r.traced != nil && site.Operands == border.Strings && !site.IsBorder() {
+		// In string(b) == s the compiler makes no copy, and a test may count on that.
+		form = border.Condition
+	}
+	switch form {
 	case border.Comparison:
 		binary := e.(*ast.BinaryExpr)
-		r.wrap(binary, r.comparer(site), fmt.Sprintf(") %s 0", site.Op))
+		r.wrap(binary, r.comparer(site, binary.X), fmt.Sprintf(") %s 0", site.Op))
 		r.widen(binary.X)
 		r.replace(binary.OpPos, binary.OpPos+token.Pos(len(binary.Op.String())), ",")
 		r.widen(binary.Y)
 	case border.Min, border.Max:
 		call := e.(*ast.CallExpr)
 		r.replace(call.Fun.Pos(), call.Fun.End(), r.code("$.%s", exported(r.builtin(call))))
-		r.insert(call.Lparen+1, r.code("%d,", site.ID))
+		r.insert(call.Lparen+1, r.which(site))
 	case border.Condition:
-		r.wrap(e, r.code("($.Condition(%d, $.Bool(", site.ID), ")) != 0)")
+		r.wrap(e, r.code("($.Condition(%s $.Bool(", r.which(site)), ")) != 0)")
 	}
 }
 
@@ -122,7 +157,7 @@ func (r *rewriter) taggedSwitch(s *ast.SwitchStmt) {
 	r.widen(s.Tag)
 	for _, e := range caseValues(s) {
 		if site := r.cases[e]; site != nil {
-			r.wrap(e, r.comparer(site)+r.code("$Tag,"), ") == 0")
+			r.wrap(e, r.comparer(site, s.Tag)+r.code("$Tag,"), ") == 0")
 		} else {
 			r.insert(e.Pos(), r.code("$Tag =="))
 		}
@@ -136,14 +171,20 @@ var comparers = [...]string{
 	border.Strings: "CompareStrings",
 }
 
-// comparer returns the call that visits a site, up to its operands.
-func (r *rewriter) comparer(site *border.Site) string {
-	return r.code("$.%s(%d, %d,", comparers[site.Operands], site.ID, site.Op)
+// comparer returns the call that visits a site, up to its operands x and y.
+func (r *rewriter) comparer(site *border.Site, x ast.Expr) string {
+	if r.typeParam(x) != nil {
+		return r.code("$.Compare(%s %d,", r.which(site), site.Op)
+	}
+	return r.code("$.%s(%s %d,", comparers[site.Operands], r.which(site), site.Op)
 }
 
 // widen converts an operand to the type that its probe takes. It goes by way of
 // its own type, which an untyped shift such as 1<<n takes from its context.
 func (r *rewriter) widen(e ast.Expr) {
+	if r.typeParam(e) != nil {
+		return
+	}
 	switch operandsOf(r.basic(e)) {
 	case border.Signed:
 		r.wrap(e, r.code("$.Int64("), ")")

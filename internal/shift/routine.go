@@ -28,7 +28,7 @@ func (f *file) isEmptinessCheck(e *ast.BinaryExpr) bool {
 // its counter goes.
 func (f *file) isLoopBound(leaf ast.Expr, loop *ast.ForStmt) bool {
 	e, ok := leaf.(*ast.BinaryExpr)
-	if !ok || !f.isComparison(e) || operators[e.Op] == border.Eq || !operandsOf(f.basic(e.X)).IsInteger() {
+	if !ok || !f.isComparison(e) || operators[e.Op] == border.Eq || !f.operands(e.X).IsInteger() {
 		return false
 	}
 	return f.counts(loop, e.X, e.Y) || f.counts(loop, e.Y, e.X)

@@ -28,7 +28,7 @@ func (f *file) basic(e ast.Expr) *types.Basic {
 }
 
 // ordered reports whether an expression is an integer, a float or a string.
-func (f *file) ordered(e ast.Expr) bool { return operandsOf(f.basic(e)) != border.None }
+func (f *file) ordered(e ast.Expr) bool { return f.operands(e) != border.None }
 
 // builtin returns the name of the built-in function that e calls, if any.
 func (f *file) builtin(e ast.Expr) string {

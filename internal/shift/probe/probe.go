@@ -10,6 +10,7 @@
 package probe
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/fencepost-go/fencepost/internal/border"
@@ -89,6 +90,16 @@ func CompareStrings(id border.ID, op border.Op, x, y string) float64 {
 	}
 	reach.Count(op.Holds(gap))
 	return gap
+}
+
+// Compare is [CompareSigned] for operands whose type is a type parameter.
+func Compare[T cmp.Ordered](id border.ID, op border.Op, x, y T) float64 {
+	operands, bitsX, textX := border.Unpack(x)
+	_, bitsY, textY := border.Unpack(y)
+	if operands == border.Strings {
+		return CompareStrings(id, op, textX, textY)
+	}
+	return compare(id, op, operands, bitsX, bitsY)
 }
 
 // Condition visits a condition, and returns 1 where it holds and otherwise 0.

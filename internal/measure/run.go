@@ -1,0 +1,212 @@
+package measure
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/replay"
+	"github.com/fencepost-go/fencepost/internal/shift/gauge"
+)
+
+// pathNodes is the room for the paths of all functions.
+const pathNodes = 1 << 16
+
+// plan is one run of the tests.
+type plan struct {
+	// only are the tests to run. Nil means all that are not set aside.
+	only []*test
+	// site is moved, if move is watched.
+	site border.ID
+	move gauge.Move
+	// limits are zero for a run that records, which watches every site.
+	limits limits
+	// inCopy runs the tests in a copy of their folder, and open does not confine them.
+	inCopy, open bool
+	// plain is a binary without gauges to run instead, on the tests set aside too.
+	plain string
+}
+
+func (p *plan) records() bool { return p.limits == limits{} }
+
+// outcome is how a run went.
+type outcome struct {
+	// failed is empty if the run passed. Its first test failed by cause.
+	failed  []*test
+	cause   Cause
+	late    bool
+	output  []byte
+	elapsed time.Duration
+	board   gauge.Board
+	// wrote says that the run changed the copy that it was in.
+	wrote bool
+}
+
+func (o *outcome) passed() bool { return len(o.failed) == 0 }
+
+// cleared reports whether a test ran to its end and passed.
+func (o *outcome) cleared(t *test) bool {
+	return o.passed() || t.number > 0 && o.board.Spans[t.number-1].Ended.Load() > 0 && !slices.Contains(o.failed, t)
+}
+
+var (
+	errLate   = errors.New("the time limit passed")
+	failLine  = regexp.MustCompile(`--- FAIL: ([^\s/]+) \(`)
+	crashLine = regexp.MustCompile(`(?m)^(panic|fatal error): `)
+	exhausted = regexp.MustCompile(`(?m)^(fatal error: .*(stack overflow|out of memory|cannot allocate memory|deadlock)|panic: test timed out)`)
+	portTaken = regexp.MustCompile(`address already in use|Only one usage of each socket address`)
+)
+
+// run carries out a plan. Its error is never the tests' doing.
+func (s *suite) run(ctx context.Context, p plan) (*outcome, error) {
+	if !s.serial.Load() {
+		s.turn.RLock()
+		out, err := s.runNow(ctx, p)
+		s.turn.RUnlock()
+		if err != nil || out.passed() || !portTaken.Match(out.output) {
+			return out, err
+		}
+		s.serial.Store(true)
+	}
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	return s.runNow(ctx, p)
+}
+
+func (s *suite) runNow(ctx context.Context, p plan) (*outcome, error) {
+	release, err := s.takeCore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	dir, err := os.MkdirTemp(s.scratch, "")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	// The binary has a name of its own in each run, by which it can find the board.
+	binary := filepath.Join(dir, path.Base(s.Package.Path)+".test")
+	if runtime.GOOS == "windows" {
+		binary += ".exe"
+	}
+	boardFile, source := binary+gauge.Suffix, s.binary
+	if p.plain != "" {
+		source = p.plain
+	}
+	room := replay.Room{Temp: filepath.Join(dir, "t"), Writable: []string{boardFile, s.buildCache}, Open: p.open}
+	layout, err := s.writeBoard(boardFile, &p)
+	if err := errors.Join(err, os.Link(source, binary), os.Mkdir(room.Temp, 0o700)); err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(binary, s.arguments(&p)...)
+	cmd.Dir = s.Package.Dir
+	out := &outcome{}
+	if p.inCopy {
+		m, err := s.borrowCopy()
+		if err != nil {
+			return nil, fmt.Errorf("copying %s: %w", s.Package.Dir, err)
+		}
+		defer func() { out.wrote = s.returnCopy(m) }()
+		cmd.Dir, room.Writable = m.dir, append(room.Writable, m.root)
+	}
+	cmd.Env = append(cmd.Environ(), gauge.Variable+"="+boardFile)
+
+	limited := ctx
+	if p.limits.clock > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeoutCause(ctx, p.limits.clock, errLate)
+		defer cancel()
+	}
+	start := time.Now()
+	output, ended := replay.Run(limited, cmd, room)
+	out.output, out.elapsed, out.late = output, time.Since(start), errors.Is(ended, errLate)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if _, exited := errors.AsType[*exec.ExitError](ended); ended != nil && !exited && !out.late {
+		return nil, fmt.Errorf("running the tests of %s: %w", s.Package.Path, ended)
+	}
+	memory, err := os.ReadFile(boardFile)
+	if err != nil {
+		return nil, err
+	}
+	out.board = layout.View(memory)
+	if ended != nil || out.board.Stopped.Load() {
+		s.blame(out)
+	}
+	return out, nil
+}
+
+func (s *suite) writeBoard(name string, p *plan) (gauge.Layout, error) {
+	layout := gauge.Layout{Sites: int64(len(s.sites)), Tests: int64(len(s.tests) - 1), Rows: 1}
+	// The tables that a run only writes come last, and are left as a hole in the file.
+	front := gauge.Layout{Sites: layout.Sites}
+	if p.records() && p.only == nil {
+		layout.Rows, layout.Nodes = layout.Tests+1, layout.Sites+pathNodes
+	}
+	memory := make([]byte, front.Size())
+	board := front.View(memory)
+	board.Layout, board.Fuel, board.MaxBytes = layout, p.limits.fuel, p.limits.bytes
+	for i := range board.Moves {
+		board.Moves[i].Watched = p.records()
+	}
+	if p.move.Watched {
+		board.Moves[p.site] = p.move
+	}
+	return layout, errors.Join(os.WriteFile(name, memory, 0o600), os.Truncate(name, layout.Size()))
+}
+
+func (s *suite) arguments(p *plan) []string {
+	var others, aside []string
+	for _, t := range s.tests[1:] {
+		if s.whyAside(t) != "" && p.plain == "" {
+			aside = append(aside, t.name)
+		} else if p.only != nil && !slices.Contains(p.only, t) {
+			others = append(others, t.name)
+		}
+	}
+	// A limited run has no timer of its own, which would hide a deadlock from Go.
+	mode := "-test.failfast"
+	if p.records() {
+		mode = "-test.timeout=" + s.flags.timeout.String()
+	}
+	return slices.Concat([]string{"-test.paniconexit0", mode}, s.flags.selecting(names(p.only), others, aside), s.flags.binary)
+}
+
+// blame finds the tests at fault in a run that did not pass.
+func (s *suite) blame(out *outcome) {
+	for _, match := range failLine.FindAllSubmatch(out.output, -1) {
+		i := slices.IndexFunc(s.tests, func(t *test) bool { return t.name == string(match[1]) })
+		if i > 0 && !slices.Contains(out.failed, s.tests[i]) {
+			out.failed = append(out.failed, s.tests[i])
+		}
+	}
+	switch {
+	case out.late || out.board.Stopped.Load() || exhausted.Match(out.output):
+		out.cause = Hang
+	case crashLine.Match(out.output) || len(out.failed) == 0 && !bytes.Contains(out.output, []byte("FAIL")):
+		out.cause = Crash
+	default:
+		out.cause = Failure
+	}
+	if len(out.failed) > 0 {
+		return
+	}
+	culprit := s.tests[out.board.Current.Load()]
+	for _, t := range s.tests[1:] {
+		if span := &out.board.Spans[t.number-1]; culprit.number == 0 && span.Begun.Load() > span.Ended.Load() {
+			culprit = t
+		}
+	}
+	out.failed = []*test{culprit}
+}

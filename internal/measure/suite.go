@@ -1,0 +1,150 @@
+package measure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/replay"
+)
+
+// suite is a package's tests, built with gauges, and what is known of them.
+type suite struct {
+	Request
+	flags   testFlags
+	sites   []border.Site
+	scratch string
+	// binary is empty where there are no test files.
+	binary     string
+	buildCache string
+	traced     map[string]border.ID
+	// tests are listed by number. The first stands for the code outside any test.
+	tests []*test
+	recording
+
+	// inCopy says that the tests run in a copy of their folder.
+	inCopy bool
+	// serial says that runs compete for a port, and so take turns.
+	serial atomic.Bool
+	turn   sync.RWMutex
+
+	// mu guards what follows, each test's aside, and Warn.
+	mu       sync.Mutex
+	copies   []*mirror
+	controls map[string]func() (control, error)
+}
+
+// test is a top-level test, example or fuzz target, with its subtests.
+type test struct {
+	number int
+	name   string
+	ran    bool
+	effort
+	sights sights
+	// aside says why the test is no longer run, and is empty while it is.
+	aside string
+}
+
+func build(ctx context.Context, req Request, scratch string) (*suite, error) {
+	pkg := req.Package
+	scratch, err := filepath.Abs(scratch)
+	if err != nil {
+		return nil, err
+	}
+	s := &suite{
+		Request: req, sites: pkg.Sites.Sites, scratch: scratch, tests: []*test{{name: "TestMain"}},
+		recording: recording{all: sights{}}, inCopy: !replay.ConfinesWrites(), controls: map[string]func() (control, error){},
+	}
+	if s.flags, err = parseFlags(req.Tags, req.TestFlags, req.Warn); err != nil {
+		return nil, err
+	}
+	files, root, err := replay.PortableFiles(pkg.ModuleDir, pkg.ModulePath)
+	if err != nil {
+		return nil, err
+	}
+	testFiles := map[string][]byte{}
+	for _, name := range pkg.TestFiles {
+		if testFiles[name], err = os.ReadFile(name); err != nil {
+			return nil, err
+		}
+	}
+	gauged := pkg.Sites.Gauge(root+"/shift/gauge", testFiles)
+	maps.Copy(files, gauged.Files)
+	s.traced = gauged.Traced
+	for _, name := range gauged.Tests {
+		s.tests = append(s.tests, &test{number: len(s.tests), name: name})
+	}
+	if len(testFiles) == 0 {
+		return s, nil
+	}
+	if s.binary, err = s.compile(ctx, files); err != nil {
+		return nil, s.whyUnbuilt(ctx, err)
+	}
+	// Tests that run the go command need to write there.
+	cache, err := exec.CommandContext(ctx, "go", "env", "GOCACHE").Output()
+	if err != nil {
+		return nil, fmt.Errorf("go env GOCACHE: %w", err)
+	}
+	s.buildCache = strings.TrimSpace(string(cache))
+	return s, nil
+}
+
+// compile returns no name where the build constraints leave no test files.
+func (s *suite) compile(ctx context.Context, files map[string][]byte) (string, error) {
+	release, err := s.takeCore(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	binary, err := replay.Compile(ctx, s.scratch, s.Package.Dir, files, append([]string{"-vet=off"}, s.flags.build...))
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(binary); errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return binary, nil
+}
+
+// whyUnbuilt prefers what the compiler says of the files as they were written.
+func (s *suite) whyUnbuilt(ctx context.Context, gauged error) error {
+	if _, refused := errors.AsType[*replay.BuildError](gauged); !refused {
+		return gauged
+	}
+	if _, err := s.compile(ctx, nil); err != nil {
+		return err
+	}
+	return fmt.Errorf("the tests of %s build, but not with probes, which is a fault in fencepost:\n%w", s.Package.Path, gauged)
+}
+
+func (s *suite) takeCore(ctx context.Context) (release func(), err error) {
+	select {
+	case s.Cores <- struct{}{}:
+		return func() { <-s.Cores }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (s *suite) warn(format string, args ...any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.Warn(s.Package.Path + ": " + fmt.Sprintf(format, args...))
+}
+
+func names(tests []*test) []string {
+	var names []string
+	for _, t := range tests {
+		names = append(names, t.name)
+	}
+	return names
+}

@@ -1,0 +1,118 @@
+package measure
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Why a test is set aside, as what follows its name in a sentence.
+const (
+	isFlaky      = "is flaky"
+	needsFreedom = "fails unless it may write outside its temporary folder"
+	feelsProbes  = "passes under go test, but not with probes in the code"
+)
+
+const (
+	// vetTime is about how long tests are run unshifted before they are believed.
+	vetTime = 60 * time.Millisecond
+	// suspectTime takes its place for tests that failed once and then passed.
+	suspectTime = time.Second
+	maxRepeats  = 8
+)
+
+// repeats returns how many runs fit in a time. It is at least 1.
+func repeats(within, each time.Duration) int {
+	return int(min(max(within/(each+1), 1), maxRepeats))
+}
+
+func (s *suite) whyAside(t *test) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return t.aside
+}
+
+func (s *suite) setAside(t *test, why string) {
+	s.mu.Lock()
+	first := t.aside == ""
+	if first {
+		t.aside = why
+	}
+	s.mu.Unlock()
+	if first && why != isFlaky {
+		s.warn("%s %s, so it is left out", t.name, why)
+	}
+}
+
+// asideNow returns the tests that are set aside.
+func (s *suite) asideNow() []*test {
+	return slices.DeleteFunc(slices.Clone(s.tests), func(t *test) bool { return s.whyAside(t) == "" })
+}
+
+func (s *suite) flaky() []string {
+	flaky := names(slices.DeleteFunc(s.asideNow(), func(t *test) bool { return t.aside != isFlaky }))
+	slices.Sort(flaky)
+	return flaky
+}
+
+// control is how some tests fare unshifted.
+type control uint8
+
+const (
+	// sound tests passed every time.
+	sound control = iota
+	// unsound tests have a flaky one among them, or need others to run first.
+	unsound
+)
+
+// control runs some tests unshifted, or all if nil, once for all who ask.
+func (s *suite) control(ctx context.Context, only []*test) (control, error) {
+	key := strings.Join(names(only), " ") + "/" + strings.Join(names(s.asideNow()), " ")
+	s.mu.Lock()
+	result := s.controls[key]
+	if result == nil {
+		result = sync.OnceValues(func() (control, error) { return s.vet(ctx, only, vetTime) })
+		s.controls[key] = result
+	}
+	s.mu.Unlock()
+	return result()
+}
+
+// vet runs some tests unshifted for a while, and sets aside those found flaky.
+func (s *suite) vet(ctx context.Context, only []*test, within time.Duration) (control, error) {
+	var failed []*test
+	// The recording was a run of them all that passed.
+	passed := only == nil
+	for range repeats(within, s.effortOf(only).elapsed) {
+		out, err := s.runPatiently(ctx, s.unshifted(only))
+		if err != nil {
+			return unsound, err
+		}
+		failed, passed = append(failed, out.failed...), passed || out.passed()
+		if passed && failed != nil {
+			break
+		}
+	}
+	if failed == nil {
+		return sound, nil
+	}
+	if passed {
+		for _, t := range failed {
+			s.setAside(t, isFlaky)
+		}
+	}
+	return unsound, nil
+}
+
+// runPatiently gives a run that was late a second chance with more time, since
+// the machine may have been busy.
+func (s *suite) runPatiently(ctx context.Context, p plan) (*outcome, error) {
+	out, err := s.run(ctx, p)
+	if err != nil || !out.late {
+		return out, err
+	}
+	p.limits.clock *= 3
+	return s.run(ctx, p)
+}

@@ -1,0 +1,81 @@
+package gauge
+
+import (
+	"runtime/metrics"
+	"sync/atomic"
+	"syscall"
+)
+
+const (
+	// checkInterval is the number of ticks between looks at the limits.
+	checkInterval = 1 << 12
+	// stackShare is how many times one stack fits in MaxBytes.
+	stackShare = 8
+	// smallBytes is the most that a guard lets by without a look.
+	smallBytes = 1 << 20
+	// addressSpace is the size past which Go refuses to allocate, by a panic.
+	addressSpace = 1 << (32 + 16*(^uint(0)>>63))
+)
+
+// Round is the tick at the start of a loop's body and before a backward goto.
+func Round() {
+	if board.Ticks.Add(1)%checkInterval == 0 {
+		check()
+	}
+}
+
+func check() {
+	if board.Fuel > 0 && board.Ticks.Load() > board.Fuel {
+		stop()
+	}
+	checkMemory()
+}
+
+// stop ends the process, since a test could recover from a panic.
+func stop() {
+	board.Stopped.Store(true)
+	syscall.Exit(2)
+}
+
+var (
+	mapped   = []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+	sampling atomic.Bool
+)
+
+func checkMemory() {
+	if sampling.CompareAndSwap(false, true) {
+		metrics.Read(mapped)
+		use(int64(mapped[0].Value.Uint64()))
+		sampling.Store(false)
+	}
+}
+
+func use(bytes int64) {
+	if board.MaxBytes > 0 && bytes > board.MaxBytes {
+		stop()
+	}
+	for {
+		peak := board.PeakBytes.Load()
+		if bytes <= peak || board.PeakBytes.CompareAndSwap(peak, bytes) {
+			return
+		}
+	}
+}
+
+// Allocate guards the allocation of count elements of a size, and returns count.
+// One that Go refuses with a panic of its own is let through.
+func Allocate(count, size int64) int64 {
+	if size > 0 && count > smallBytes/size && count <= addressSpace/size {
+		use(count * size)
+	}
+	return count
+}
+
+// Joined guards a string that was just made by joining others, and returns it.
+func Joined(s string) string {
+	Grown(len(s), 1)
+	return s
+}
+
+// Grown guards a slice that was just appended to.
+func Grown(length int, size int64) { Allocate(int64(length), size) }

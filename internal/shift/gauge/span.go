@@ -1,0 +1,56 @@
+package gauge
+
+import (
+	"sync/atomic"
+	"time"
+)
+
+// Span is the run of one top-level test, example or fuzz target.
+type Span struct {
+	// Ticks and Nanoseconds are what passed between its start and its end.
+	Ticks, Nanoseconds atomic.Int64
+	// Begun and Ended count its runs.
+	Begun, Ended atomic.Int32
+	// Overlapped says that another test began or ended within it, so that visits
+	// may have been put down to the wrong one.
+	Overlapped atomic.Bool
+}
+
+// T is a *testing.T or a *testing.F.
+type T interface {
+	Name() string
+	Cleanup(func())
+}
+
+// Test begins the function of the test with that number and name. Its span
+// takes in its subtests. Where another test calls it, it is part of that one.
+func Test(number int64, name string, t T) {
+	if t.Name() == name {
+		t.Cleanup(Begin(number))
+	}
+}
+
+// Begin starts a span, and returns what ends it.
+func Begin(number int64) (end func()) {
+	if !leads {
+		return func() {}
+	}
+	span := &board.Spans[number-1]
+	if other := board.Current.Swap(number); other != 0 {
+		board.Spans[other-1].Overlapped.Store(true)
+	}
+	span.Begun.Add(1)
+	ticks, start := board.Ticks.Load(), time.Now()
+	return func() {
+		if other := board.Current.Swap(0); other != number {
+			span.Overlapped.Store(true)
+			if other != 0 {
+				board.Spans[other-1].Overlapped.Store(true)
+			}
+		}
+		span.Ticks.Add(board.Ticks.Load() - ticks)
+		span.Nanoseconds.Add(int64(time.Since(start)))
+		span.Ended.Add(1)
+		checkMemory()
+	}
+}

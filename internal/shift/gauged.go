@@ -1,0 +1,146 @@
+package shift
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+)
+
+// Gauged is a package and its tests, rewritten to call package gauge.
+type Gauged struct {
+	// Files holds the new content of each file that changed, by its name.
+	Files map[string][]byte
+	// Tests names the tests, examples and fuzz targets. The first has number 1.
+	Tests []string
+	// Traced gives the first site of each function whose paths are followed.
+	Traced map[string]border.ID
+}
+
+// Gauge is [Index.Rewrite] for a run of the package's own tests, whose files are
+// given by name. Each test says when it runs, and its loops tick too. A test
+// file that does not parse is left for the compiler to refuse.
+func (x *Index) Gauge(gaugeImportPath string, testFiles map[string][]byte) *Gauged {
+	g := &Gauged{Files: map[string][]byte{}, Traced: map[string]border.ID{}}
+	var tests []*file
+	fset := token.NewFileSet()
+	for name, content := range testFiles {
+		if syntax, err := parser.ParseFile(fset, name, content, parser.SkipObjectResolution); err == nil {
+			tests = append(tests, &file{syntax: syntax, tokens: fset.File(syntax.Package), content: content})
+		}
+	}
+	sortFiles(tests)
+	gauge := freeName("fencepostGauge", slices.Concat(x.files, tests))
+	for _, f := range x.files {
+		r := newRewriter(f, gauge)
+		r.traced = map[border.ID]bool{}
+		for _, decl := range f.syntax.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
+				g.trace(r, fn)
+			}
+		}
+		f.inspect(f.syntax, r.visit)
+		r.finish(gaugeImportPath, g.Files)
+	}
+	for _, f := range tests {
+		r := newRewriter(f, gauge)
+		r.traced = map[border.ID]bool{}
+		ast.PreorderStack(f.syntax, nil, func(n ast.Node, stack []ast.Node) bool {
+			switch n := n.(type) {
+			case *ast.FuncDecl:
+				g.announce(r, n)
+			case *ast.BlockStmt:
+				r.tick(n, stack[len(stack)-1])
+			}
+			return true
+		})
+		r.finish(gaugeImportPath, g.Files)
+	}
+	return g
+}
+
+// trace gives a function without loops a variable that follows its path.
+func (g *Gauged) trace(r *rewriter, fn *ast.FuncDecl) {
+	var own []border.ID
+	loops := false
+	ast.Inspect(fn.Body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.ForStmt, *ast.RangeStmt:
+			loops = true
+		case *ast.BranchStmt:
+			loops = loops || n.Tok == token.GOTO
+		case ast.Expr:
+			for _, site := range []*border.Site{r.sites[n], r.cases[n]} {
+				if site != nil {
+					own = append(own, site.ID)
+				}
+			}
+		}
+		return true
+	})
+	name := declName(fn)
+	// Several functions can be named init.
+	if loops || len(own) == 0 || name == "init" {
+		return
+	}
+	g.Traced[name] = own[0]
+	for _, id := range own {
+		r.traced[id] = true
+	}
+	r.insert(fn.Body.Lbrace+1, r.code("$Path := $.Enter(%d);", own[0]))
+}
+
+// announce makes what may be a test say that it runs.
+func (g *Gauged) announce(r *rewriter, fn *ast.FuncDecl) {
+	if fn.Recv != nil || fn.Body == nil {
+		return
+	}
+	name, params := fn.Name.Name, fn.Type.Params.List
+	switch {
+	case strings.HasPrefix(name, "Example") && len(params) == 0 && fn.Type.Results == nil:
+		r.insert(fn.Body.Lbrace+1, r.code("defer $.Begin(%d)();", g.number(name)))
+	case strings.HasPrefix(name, "Test") && takesOnly(params, "T"), strings.HasPrefix(name, "Fuzz") && takesOnly(params, "F"):
+		t := r.code("$T")
+		switch names := params[0].Names; {
+		case len(names) == 0:
+			r.insert(params[0].Pos(), t+" ")
+		case names[0].Name == "_":
+			r.replace(names[0].Pos(), names[0].End(), t)
+		default:
+			t = names[0].Name
+		}
+		r.insert(fn.Body.Lbrace+1, r.code("$.Test(%d,", g.number(name))+fmt.Sprintf("%q, %s);", name, t))
+	}
+}
+
+// number is the same for tests of one name, since go test cannot run them apart.
+func (g *Gauged) number(test string) int {
+	if !slices.Contains(g.Tests, test) {
+		g.Tests = append(g.Tests, test)
+	}
+	return slices.Index(g.Tests, test) + 1
+}
+
+// takesOnly reports whether the one parameter points to a type of that name,
+// which is all that the go command asks of a test.
+func takesOnly(params []*ast.Field, typeName string) bool {
+	if len(params) != 1 || len(params[0].Names) > 1 {
+		return false
+	}
+	pointer, ok := params[0].Type.(*ast.StarExpr)
+	if !ok {
+		return false
+	}
+	target := pointer.X
+	if qualified, ok := target.(*ast.SelectorExpr); ok {
+		target = qualified.Sel
+	}
+	name, ok := target.(*ast.Ident)
+	return ok && name.Name == typeName
+}
