@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"regexp"
 	"runtime"
@@ -12,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencepost-go/fencepost/internal/solve"
+	"github.com/fencepost-go/fencepost/internal/scope"
 )
 
 const (
@@ -39,19 +40,19 @@ func (f *sharedFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.solver, "solver", "builtin", "builtin, or z3 to hand it what stays undecided")
 	flags.Bool("no-cache", false, "reuse no result of an earlier run")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list each shift that no row catches")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "say more")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("solver", cobra.FixedCompletions([]string{"builtin", "z3"}, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-// settings are the shared flags, checked.
-type settings struct {
-	function      *regexp.Regexp
-	shard, shards int
-	solver        solve.Options
-	timeout       time.Duration
-}
-
-func (f *sharedFlags) settings() (s settings, err error) {
+// options checks the flags.
+func (f *sharedFlags) options(patterns []string) (s scope.Options, err error) {
+	s = scope.Options{Patterns: patterns, Tags: f.tags, Jobs: f.jobs}
+	if len(patterns) == 0 {
+		s.Patterns = []string{"."}
+	}
+	if s.Dir, err = os.Getwd(); err != nil {
+		return s, err
+	}
 	switch {
 	case f.effort < 1 || f.effort > maxEffort:
 		return s, fmt.Errorf("--effort %d: must be from 1 to %d", f.effort, maxEffort)
@@ -60,19 +61,19 @@ func (f *sharedFlags) settings() (s settings, err error) {
 	case f.timeout < 0:
 		return s, fmt.Errorf("--timeout %v: must not be negative", f.timeout)
 	}
-	if s.timeout = f.timeout; s.timeout == 0 {
-		s.timeout = 2 * time.Minute * time.Duration(f.effort)
+	if s.Timeout = f.timeout; s.Timeout == 0 {
+		s.Timeout = 2 * time.Minute * time.Duration(f.effort)
 	}
 	if f.function != "" {
-		if s.function, err = regexp.Compile(f.function); err != nil {
+		if s.Func, err = regexp.Compile(f.function); err != nil {
 			return s, fmt.Errorf("--func: %w", err)
 		}
 	}
-	if s.shard, s.shards, err = parseShard(f.shard); err != nil {
+	if s.Shard, s.Shards, err = parseShard(f.shard); err != nil {
 		return s, err
 	}
-	s.solver.Effort = f.effort
-	s.solver.Z3, err = findSolver(f.solver)
+	s.Solver.Effort = f.effort
+	s.Solver.Z3, err = findSolver(f.solver)
 	return s, err
 }
 

@@ -3,12 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fencepost-go/fencepost/internal/gen"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/scope"
 )
 
 type genFlags struct {
@@ -46,43 +46,19 @@ new, leaves that test alone and exits 1, until you pass --accept.`,
 }
 
 func (f *genFlags) run(cmd *cobra.Command, patterns []string) error {
-	s, err := f.settings()
-	if err != nil {
-		return err
-	}
 	if f.strategy != "lean" {
 		return fmt.Errorf("--strategy %s: must be lean", f.strategy)
 	}
 	if f.check && f.accept {
 		return errors.New("--check writes nothing, so it cannot go with --accept")
 	}
-	dir, err := os.Getwd()
-	if err != nil {
-		return err
-	}
-	if len(patterns) == 0 {
-		patterns = []string{"."}
-	}
-	preview, progress := f.dryRun || f.check, newProgress(os.Stderr)
-	result, err := gen.Run(cmd.Context(), gen.Options{
-		Dir: dir, Patterns: patterns, Tags: f.tags, Func: s.function, All: f.all, Shard: s.shard, Shards: s.shards,
-		Preview: preview, Accept: f.accept, Solver: s.solver, Timeout: s.timeout, Jobs: f.jobs, Progress: progress,
+	preview := f.dryRun || f.check
+	return f.analyse(cmd, patterns, report.Style{Preview: preview, Accepted: f.accept}, func(s *scope.Scope) (report.Report, bool, error) {
+		result, err := gen.Run(cmd.Context(), s, gen.Options{All: f.all, Preview: preview, Accept: f.accept})
+		if err != nil {
+			return nil, false, err
+		}
+		stale := f.check && report.CountFiles(result.Files, report.Written, report.Removed) > 0
+		return result, stale || !f.accept && result.Changed()+report.CountFiles(result.Files, report.Damaged) > 0, nil
 	})
-	progress.finish()
-	if err != nil {
-		return err
-	}
-	if s.function != nil && len(result.Functions) == 0 && s.shards == 1 {
-		progress.Warn("no function matches --func " + f.function)
-	}
-	if f.json {
-		err = result.WriteJSON(cmd.OutOrStdout())
-	} else {
-		err = result.WriteText(cmd.OutOrStdout(), report.Style{Verbose: f.verbose, Preview: preview, Accepted: f.accept})
-	}
-	stale := f.check && result.FilesWith(report.Written, report.Removed) > 0
-	if err == nil && (stale || !f.accept && result.Changed()+result.FilesWith(report.Damaged) > 0) {
-		return errFound
-	}
-	return err
 }

@@ -21,7 +21,7 @@ type progress struct {
 
 func newProgress(file *os.File) *progress { return &progress{file: file, warnings: file} }
 
-// Start implements gen.Progress.
+// Start implements scope.Progress.
 func (p *progress) Start(functions int) {
 	if functions == 0 || !term.IsTerminal(int(p.file.Fd())) || os.Getenv("TERM") == "dumb" {
 		return
@@ -34,14 +34,14 @@ func (p *progress) Start(functions int) {
 	p.warnings = p.display
 }
 
-// Done implements gen.Progress.
+// Done implements scope.Progress.
 func (p *progress) Done() {
 	if p.bar != nil {
 		p.bar.Increment()
 	}
 }
 
-// Warn implements gen.Progress.
+// Warn implements scope.Progress.
 func (p *progress) Warn(message string) { _, _ = fmt.Fprintln(p.warnings, "fencepost:", message) }
 
 func (p *progress) finish() {

@@ -38,6 +38,8 @@ const (
 	patience = budget / 4
 	// runFuel bounds one run.
 	runFuel = 150_000
+	// maxRoutes bounds Result.Routes.
+	maxRoutes = 64
 	// MaxLength is the length up to which strings, slices and maps are explored
 	// in full. Longer ones are made only to reach something new.
 	MaxLength = 16
@@ -58,6 +60,8 @@ type Target struct {
 type Result struct {
 	// Inputs are those that did something new, with assertable outcomes.
 	Inputs [][]value.Value
+	// Routes has an input for each of the first ways through the function's own blocks.
+	Routes [][]value.Value
 	Faults []Fault
 	// Partial says why some path within MaxLength was not explored exactly, and is
 	// empty if all were.

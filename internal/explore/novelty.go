@@ -16,10 +16,14 @@ type novelty struct {
 	sides  map[border.Side]bool
 	gaps   map[border.ID]float64
 	faults map[token.Pos]bool
+	routes map[uint64]bool
 }
 
 func newNovelty() novelty {
-	return novelty{map[interp.Edge]bool{}, map[border.Side]bool{}, map[border.ID]float64{}, map[token.Pos]bool{}}
+	return novelty{
+		edges: map[interp.Edge]bool{}, sides: map[border.Side]bool{}, gaps: map[border.ID]float64{},
+		faults: map[token.Pos]bool{}, routes: map[uint64]bool{},
+	}
 }
 
 // improves records that something was done, and reports whether that was the
@@ -50,6 +54,9 @@ func (e *explorer) notice(t *trial) (discovered bool) {
 			discovered = reach.Took(holds) && improves(e.seen.sides, border.Side{Site: reach.Site, Holds: holds}, assertable) || discovered
 		}
 		t.novel = e.approaches(reach) || t.novel
+	}
+	if assertable && len(e.result.Routes) < maxRoutes && improves(e.seen.routes, trace.Route, true) {
+		e.result.Routes = append(e.result.Routes, input.Canonical(e.Signature.Params, t.args))
 	}
 	// A fault that follows from an unbuilt input says nothing of the function.
 	if trace.Outcome.End == value.Faulted && !trace.Unbuilt && improves(e.seen.faults, trace.Fault, true) {

@@ -7,32 +7,38 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/pin"
 	"github.com/fencepost-go/fencepost/internal/program"
-	"github.com/fencepost-go/fencepost/internal/replay"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/testfile"
 )
 
-func (t *target) test() *testfile.Test {
-	test := &testfile.Test{Name: t.Name, Func: t.Object, Signature: &t.signature}
-	for _, r := range t.rows {
-		written := testfile.Row{Name: r.name, Args: r.Args, Want: r.Outcome}
-		for _, n := range sortedNeeds(r.catches) {
-			written.Rivals = append(written.Rivals, r.catches[n].Outcome)
+// verify withdraws the new tests that do not pass.
+func (p *plan) verify(ctx context.Context) error {
+	var tests []*testfile.Test
+	for _, t := range p.targets {
+		if t.test != nil {
+			tests = append(tests, t.test)
 		}
-		test.Rows = append(test.Rows, written)
 	}
-	return test
+	problems, err := pin.Verify(ctx, p.Scope, p.pkg, tests)
+	for _, t := range p.targets {
+		if problem := problems[t.test]; problem != nil {
+			t.Entry.Stop(report.Error, "its new test was not written: "+problem.Error())
+			t.settled, t.report.Rows = false, 0
+			t.report.SetBorders([]report.Border{})
+		}
+	}
+	return err
 }
 
-// spec returns the tests of one source file: the settled ones, and where all is
-// set the stored ones that stay.
-func (p *plan) spec(file *program.File, taken map[string]bool, all bool) testfile.Spec {
+// spec returns the tests of one source file: the settled ones, and the stored ones
+// that stay.
+func (p *plan) spec(file *program.File, taken map[string]bool) testfile.Spec {
 	spec := testfile.Spec{Package: p.pkg, Source: file, Taken: taken}
 	for _, fn := range p.pkg.Funcs {
 		if fn.File != file {
@@ -40,67 +46,13 @@ func (p *plan) spec(file *program.File, taken map[string]bool, all bool) testfil
 		}
 		at := slices.IndexFunc(p.targets, func(t *target) bool { return t.Func == fn && t.settled })
 		switch {
-		case at >= 0 && len(p.targets[at].rows) > 0:
-			spec.Tests = append(spec.Tests, p.targets[at].test())
-		case at < 0 && all && p.stored[fn.Name] != nil:
+		case at >= 0 && p.targets[at].test != nil:
+			spec.Tests = append(spec.Tests, p.targets[at].test)
+		case at < 0 && p.stored[fn.Name] != nil:
 			spec.Tests = append(spec.Tests, p.stored[fn.Name])
 		}
 	}
 	return spec
-}
-
-// verify runs the new tests, with no other, against the package as it really is.
-// A test that does not pass is not written.
-func (p *plan) verify(ctx context.Context) error {
-	settled := slices.DeleteFunc(slices.Clone(p.targets), func(t *target) bool { return !t.settled || len(t.rows) == 0 })
-	problem := p.tryTests(ctx, settled)
-	if problem == nil || ctx.Err() != nil {
-		return ctx.Err()
-	}
-	// Halving finds the tests that are to blame, and spares the rest.
-	var blame func(suspects []*target, problem error)
-	blame = func(suspects []*target, problem error) {
-		if len(suspects) == 1 {
-			suspects[0].discard(problem)
-			return
-		}
-		for half := range slices.Chunk(suspects, (len(suspects)+1)/2) {
-			if problem := p.tryTests(ctx, half); problem != nil && ctx.Err() == nil {
-				blame(half, problem)
-			}
-		}
-	}
-	blame(settled, problem)
-	return ctx.Err()
-}
-
-func (t *target) discard(problem error) {
-	t.stop(report.Error, "its new test was not written: "+problem.Error())
-	t.report.Rows, t.report.Borders, t.report.Details = 0, report.Borders{}, []report.Border{}
-}
-
-func (p *plan) tryTests(ctx context.Context, targets []*target) error {
-	subset := *p
-	subset.targets = targets
-	run, taken := replay.TestSpec{Dir: p.pkg.Dir, Tags: p.Tags, Files: map[string][]byte{}}, testfile.DeclaredNames(p.userTests)
-	for _, file := range p.pkg.Files {
-		if spec := subset.spec(file, taken, false); len(spec.Tests) > 0 {
-			content, err := testfile.Render(spec)
-			if err != nil {
-				return err
-			}
-			run.Files[testfile.PathFor(file.Path)] = content
-		}
-	}
-	if len(run.Files) == 0 {
-		return nil
-	}
-	run.Hide = slices.DeleteFunc(slices.Clone(p.pkg.TestFiles), func(path string) bool { return run.Files[path] != nil })
-	failures, err := replay.RunTests(ctx, p.scratch, run)
-	if err == nil && len(failures) > 0 {
-		err = fmt.Errorf("%s/%s fails: %s", failures[0].Test, failures[0].Subtest, strings.TrimSpace(failures[0].Output))
-	}
-	return err
 }
 
 // write brings the package's generated files up to date.
@@ -110,14 +62,14 @@ func (p *plan) write(ctx context.Context) error {
 	var paths []string
 	for _, file := range p.pkg.Files {
 		path := testfile.PathFor(file.Path)
-		if !p.mine[file] || p.blocked[path] != "" {
+		if !p.Owns(file) || p.blocked[path] != "" {
 			continue
 		}
 		paths = append(paths, path)
-		if spec := p.spec(file, taken, true); len(spec.Tests) > 0 {
+		if spec := p.spec(file, taken); len(spec.Tests) > 0 {
 			var err error
 			if contents[path], err = testfile.Render(spec); err != nil {
-				return fmt.Errorf("writing %s: %w", p.short(path), err)
+				return fmt.Errorf("writing %s: %w", p.Short(path), err)
 			}
 		}
 	}
@@ -142,7 +94,7 @@ func (p *plan) backUp(path string, content []byte) error {
 		_, err := os.Lstat(name)
 		return err == nil
 	})
-	p.Progress.Warn(fmt.Sprintf("%s was edited, so a copy is kept as %s", p.short(path), p.short(copied)))
+	p.Progress.Warn(fmt.Sprintf("%s was edited, so a copy is kept as %s", p.Short(path), p.Short(copied)))
 	return os.WriteFile(copied, content, 0o600)
 }
 
@@ -155,7 +107,7 @@ func (p *plan) update(path string, content []byte) error {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return err
 	}
-	file := report.File{Path: p.short(path), Action: report.Written}
+	file := report.File{Path: p.Short(path), Action: report.Written}
 	if content == nil {
 		file.Action = report.Removed
 	}

@@ -193,7 +193,9 @@ func (c *compiler) edge(i int) op {
 		for i, target := range targets {
 			fr.regs[target] = moved[i]
 		}
-		fr.pc = *start
+		if fr.pc = *start; fr.fn.ssa == m.Func {
+			m.trace.Route = mix(m.trace.Route, uint64(fr.pc))
+		}
 		m.spend(cost)
 	}
 }

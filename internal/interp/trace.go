@@ -22,6 +22,8 @@ type Trace struct {
 	// Fault is where, in the machine's package, a run that Faulted did so.
 	Fault token.Pos
 	Steps int
+	// Route is a hash of the blocks that the function itself ran.
+	Route uint64
 
 	// Decisions are distinct, and in the order in which they were made.
 	Decisions []Decision

@@ -7,6 +7,7 @@ package report
 import (
 	"encoding/json"
 	"io"
+	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/literal"
 )
@@ -25,41 +26,17 @@ const (
 	Error    Status = "error"    // a fault of fencepost's own
 )
 
-// Gen is the result of the gen command.
-type Gen struct {
-	Schema    int        `json:"schema"`
-	Functions []Function `json:"functions"`
-	Files     []File     `json:"files"`
-	// Passed counts the functions that were left out for having no border of their own.
-	Passed int `json:"without_borders"`
-}
-
-// Function is the result for one function.
-type Function struct {
+// Entry is what every command says of a function.
+type Entry struct {
 	Package  string `json:"package"`
 	Name     string `json:"name"`
 	Position string `json:"position"`
 	Status   Status `json:"status"`
 	Reason   string `json:"reason,omitempty"`
-
-	Rows    int     `json:"rows"`
-	Borders Borders `json:"borders"`
-	// Details has an entry for each border.
-	Details  []Border  `json:"comparisons"`
-	Findings []Finding `json:"findings"`
-	// Changes are the existing rows that no longer hold.
-	Changes []Change `json:"changes"`
-	// Dropped counts the inputs on which the interpreter and the compiler disagreed.
-	Dropped int `json:"dropped"`
 }
 
-// Borders counts borders by their verdict.
-type Borders struct {
-	Total       int `json:"total"`
-	Pinned      int `json:"pinned"`
-	Unreachable int `json:"unreachable"`
-	Unpinned    int `json:"unpinned"`
-}
+// Stop gives the entry a status other than Complete.
+func (e *Entry) Stop(status Status, reason string) { e.Status, e.Reason = status, reason }
 
 // Verdict says how well rows hold a border.
 type Verdict string
@@ -70,19 +47,6 @@ const (
 	Unreachable Verdict = "unreachable"
 	Unpinned    Verdict = "unpinned"
 )
-
-// Count adds a border.
-func (b *Borders) Count(v Verdict) {
-	b.Total++
-	switch v {
-	case Pinned:
-		b.Pinned++
-	case Unreachable:
-		b.Unreachable++
-	default:
-		b.Unpinned++
-	}
-}
 
 // Border is one comparison and its smallest shifts.
 type Border struct {
@@ -117,14 +81,6 @@ type Finding struct {
 	Witness  literal.Witness `json:"witness"`
 }
 
-// Change is a row whose call now has another outcome.
-type Change struct {
-	Row     string          `json:"row"`
-	Witness literal.Witness `json:"witness"`
-	Old     string          `json:"old"`
-	New     string          `json:"new"`
-}
-
 // Action is what became of a test file, or in a dry run would.
 type Action string
 
@@ -145,32 +101,25 @@ type File struct {
 	Diff string `json:"diff,omitempty"`
 }
 
-// WriteJSON writes the result as one JSON object.
-func (g *Gen) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(g)
-}
-
-// Changed counts the functions whose behaviour differs from their rows.
-func (g *Gen) Changed() (count int) {
-	for _, f := range g.Functions {
-		if len(f.Changes) > 0 {
+// CountFiles counts the files that met one of the actions.
+func CountFiles(files []File, actions ...Action) (count int) {
+	for _, f := range files {
+		if slices.Contains(actions, f.Action) {
 			count++
 		}
 	}
 	return count
 }
 
-// FilesWith counts the files that met one of the actions.
-func (g *Gen) FilesWith(actions ...Action) (count int) {
-	for _, f := range g.Files {
-		for _, action := range actions {
-			if f.Action == action {
-				count++
-			}
-		}
-	}
-	return count
+// Report is the result of a command.
+type Report interface {
+	write(p *page)
+}
+
+// WriteJSON writes a report as one JSON object.
+func WriteJSON(w io.Writer, r Report) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(r)
 }

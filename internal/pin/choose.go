@@ -1,4 +1,4 @@
-package gen
+package pin
 
 import (
 	"cmp"
@@ -13,13 +13,27 @@ import (
 // maxJoinedName is the length up to which a row is named after two borders.
 const maxJoinedName = 48
 
-// choose adds rows to the old ones until every need is met, and drops those that
-// then do nothing.
-func (j *job) choose() {
-	wanted := demands(slices.Collect(maps.Values(j.best)))
-	fresh := map[border.ID]bool{}
+// Gather finds the inputs for a whole test. It must come before old rows are judged.
+func (j *Job) Gather() { j.approach(j.hunt(true)) }
+
+// Catchers returns a tidy row for each wanted shift that can be caught, and no other.
+func (j *Job) Catchers() []*Row {
+	j.hunt(false)
+	j.meet(toCatch)
+	for _, r := range j.rows {
+		maps.DeleteFunc(r.ranks, func(n need, _ int) bool { return n.kind != toCatch })
+	}
+	j.prune()
+	j.nameRows()
+	return j.rows
+}
+
+// meet adds a row for each need, up to a kind, that the rows do not yet meet as well
+// as they could. It returns the sites that got a row for a smallest shift.
+func (j *Job) meet(last needKind) map[border.ID]bool {
+	wanted, fresh := demands(slices.Collect(maps.Values(j.best))), map[border.ID]bool{}
 	for _, n := range sortedNeeds(wanted) {
-		if n.kind == toApproach && j.rowFor(need{toCatch, n.site, n.way}, rankOf(value.ByHang)) != nil {
+		if n.kind > last || n.kind == toApproach && j.rowFor(need{toCatch, n.site, n.way}, rankOf(value.ByHang)) != nil {
 			continue
 		}
 		if j.rowFor(n, wanted[n]) == nil {
@@ -27,8 +41,19 @@ func (j *job) choose() {
 			fresh[n.site] = fresh[n.site] || n.kind == toCatch
 		}
 	}
+	return fresh
+}
+
+// Choose adds rows to the old ones until every need is met, and drops those that
+// then do nothing.
+func (j *Job) Choose(old []*Row) []*Row {
+	j.rows = old
+	for _, r := range old {
+		r.kept = true
+	}
+	fresh := j.meet(toCall)
 	j.prune()
-	for _, site := range j.sites {
+	for _, site := range j.Sites {
 		if fresh[site.ID] && site.Op.Orders() && !site.Routine && site.Func == j.Name {
 			j.holdTilt(site)
 		}
@@ -42,22 +67,23 @@ func (j *job) choose() {
 		j.rows = nil
 	}
 	j.nameRows()
+	return j.rows
 }
 
-func (j *job) assertsSomething(r *row) bool {
+func (j *Job) assertsSomething(r *Row) bool {
 	if len(r.Outcome.Results)+len(r.Caught) > 0 || r.Outcome.End == value.Panicked {
 		return true
 	}
-	for i := range j.signature.Params {
-		if shape := &j.signature.Params[i]; shape.Mutable() && !value.Equal(shape, r.Args[i], r.Outcome.Args[i], 0) {
+	for i := range j.Signature.Params {
+		if shape := &j.Signature.Params[i]; shape.Mutable() && !value.Equal(shape, r.Args[i], r.Outcome.Args[i], 0) {
 			return true
 		}
 	}
 	return false
 }
 
-func (j *job) rowFor(n need, rank int) *row {
-	if at := slices.IndexFunc(j.rows, func(r *row) bool { return r.meets(n, rank) }); at >= 0 {
+func (j *Job) rowFor(n need, rank int) *Row {
+	if at := slices.IndexFunc(j.rows, func(r *Row) bool { return r.meets(n, rank) }); at >= 0 {
 		return j.rows[at]
 	}
 	return nil
@@ -65,7 +91,7 @@ func (j *job) rowFor(n need, rank int) *row {
 
 // tidied returns the plainest row that meets a need as well as the one given. It is
 // as like the row across the border as it can be.
-func (j *job) tidied(r *row, n need) *row {
+func (j *Job) tidied(r *Row, n need) *Row {
 	request, opposite := search.TidyRequest{Args: r.Args, Goal: r.goal(n)}, need{toCatch, n.site, -n.way}
 	if n.kind == toCatch && r.isOn(n) && r.isOn(opposite) {
 		// The point on an equality stands for both its neighbours.
@@ -73,16 +99,16 @@ func (j *job) tidied(r *row, n need) *row {
 	} else if across := j.rowFor(opposite, rankOf(value.ByHang)); across != nil && n.kind <= toApproach {
 		request.Toward = across.Args
 	}
-	if plainer := j.newRow(j.oracle.judge(j.oracle.tidy(request), j.shifts)); plainer.meets(n, r.ranks[n]) && j.oracle.trusts(&plainer.Verdict) {
+	if plainer := j.Judge(j.oracle.tidy(request)); plainer.meets(n, r.ranks[n]) && j.Trusts(plainer) {
 		return plainer
 	}
 	return r
 }
 
 // prune drops the rows without which every need is met as well, oddest first.
-func (j *job) prune() {
+func (j *Job) prune() {
 	wanted := demands(j.rows)
-	slices.SortFunc(j.rows, func(a, b *row) int {
+	slices.SortFunc(j.rows, func(a, b *Row) int {
 		return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare(value.Key(a.Args...), value.Key(b.Args...)))
 	})
 	for i, r := range slices.Backward(j.rows) {
@@ -94,16 +120,16 @@ func (j *job) prune() {
 }
 
 // onlyMetBy returns the needs that no other row meets as well.
-func (j *job) onlyMetBy(r *row, wanted map[need]int) []need {
+func (j *Job) onlyMetBy(r *Row, wanted map[need]int) []need {
 	return slices.DeleteFunc(sortedNeeds(r.ranks), func(n need) bool {
 		rank, ok := wanted[n]
-		return !ok || slices.ContainsFunc(j.rows, func(other *row) bool { return other != r && other.meets(n, rank) })
+		return !ok || slices.ContainsFunc(j.rows, func(other *Row) bool { return other != r && other.meets(n, rank) })
 	})
 }
 
 // holdTilt adds the points that keep a border in several variables from turning
 // about the one that is there.
-func (j *job) holdTilt(site *border.Site) {
+func (j *Job) holdTilt(site *border.Site) {
 	for _, shift := range site.Shifts {
 		n := catching(shift)
 		var on [][]value.Value
@@ -118,7 +144,7 @@ func (j *job) holdTilt(site *border.Site) {
 		points, err := j.explorer.Along(j.ctx, shift, on)
 		j.oracle.err = cmp.Or(j.oracle.err, err)
 		for _, args := range points {
-			if r := j.newRow(j.oracle.judge(args, j.shifts)); r.meets(n, rankOf(value.ByText)) && j.oracle.trusts(&r.Verdict) {
+			if r := j.Judge(args); r.meets(n, rankOf(value.ByText)) && j.Trusts(r) {
 				j.rows = append(j.rows, r)
 			}
 		}
@@ -127,13 +153,13 @@ func (j *job) holdTilt(site *border.Site) {
 }
 
 // nameRows names each row after what it is there for, and sorts the rows by that.
-func (j *job) nameRows() {
+func (j *Job) nameRows() {
 	wanted := demands(j.rows)
 	type place struct {
 		site border.ID
 		side float64
 	}
-	places := map[*row]place{}
+	places := map[*Row]place{}
 	for _, r := range j.rows {
 		purposes := j.purposes(r, wanted)
 		// A row that was made for one border often happens to lie on an earlier one.
@@ -144,13 +170,13 @@ func (j *job) nameRows() {
 		}
 		r.name, places[r] = name, place{last.site, side}
 	}
-	slices.SortStableFunc(j.rows, func(a, b *row) int {
+	slices.SortStableFunc(j.rows, func(a, b *Row) int {
 		return cmp.Or(cmp.Compare(places[a].site, places[b].site), cmp.Compare(places[a].side, places[b].side))
 	})
 }
 
 // purposes returns the needs, all of one kind, that best explain a row.
-func (j *job) purposes(r *row, wanted map[need]int) []need {
+func (j *Job) purposes(r *Row, wanted map[need]int) []need {
 	met, only := sortedNeeds(r.ranks), j.onlyMetBy(r, wanted)
 	switch {
 	case len(only) > 0 && only[0].kind <= toApproach:
@@ -163,7 +189,7 @@ func (j *job) purposes(r *row, wanted map[need]int) []need {
 }
 
 // nameFor also returns a number that puts the rows of one site in order.
-func (j *job) nameFor(r *row, n need) (name string, side float64) {
+func (j *Job) nameFor(r *Row, n need) (name string, side float64) {
 	if n.kind == toCall {
 		return "any input", 0
 	}

@@ -1,4 +1,4 @@
-package gen
+package pin
 
 import (
 	"cmp"
@@ -7,7 +7,6 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/explore"
-	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/search"
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -35,10 +34,11 @@ func faultKind(message string) string {
 	return "panic"
 }
 
-// confirmFaults reports the run-time panics that the compiled code has too.
-func (j *job) confirmFaults() {
+// Findings returns the explorer's run-time panics that the compiled code has too.
+func (j *Job) Findings() []report.Finding {
+	findings := []report.Finding{}
 	faults := slices.SortedFunc(slices.Values(j.explored.Faults), func(a, b explore.Fault) int {
-		return cmp.Or(cmp.Compare(j.shop.prog.Fset.File(a.Position).Name(), j.shop.prog.Fset.File(b.Position).Name()), cmp.Compare(a.Position, b.Position))
+		return cmp.Or(cmp.Compare(j.shop.Prog.Fset.File(a.Position).Name(), j.shop.Prog.Fset.File(b.Position).Name()), cmp.Compare(a.Position, b.Position))
 	})
 	for _, fault := range faults {
 		native := j.oracle.judge(fault.Args, nil).Outcome
@@ -51,18 +51,19 @@ func (j *job) confirmFaults() {
 				fault.Args, native = plainer, again
 			}
 		}
-		j.report.Findings = append(j.report.Findings, report.Finding{
-			Kind: faultKind(native.Message), Position: j.shop.short(j.shop.prog.Position(fault.Position)),
-			Message: strings.TrimPrefix(native.Message, "runtime error: "), Witness: literal.Call(j.Object, &j.signature, fault.Args),
+		findings = append(findings, report.Finding{
+			Kind: faultKind(native.Message), Position: j.shop.Position(fault.Position),
+			Message: strings.TrimPrefix(native.Message, "runtime error: "), Witness: j.Witness(fault.Args),
 		})
 	}
+	return findings
 }
 
 // blamesCaller reports whether a panic may come from a nil pointer that was passed
 // as an argument, which no Go function is expected to survive.
-func (j *job) blamesCaller(args []value.Value, message string) bool {
+func (j *Job) blamesCaller(args []value.Value, message string) bool {
 	for i, arg := range args {
-		if j.signature.Params[i].Kind == value.Pointer && arg.Nil {
+		if j.Signature.Params[i].Kind == value.Pointer && arg.Nil {
 			return faultKind(message) == "nil"
 		}
 	}

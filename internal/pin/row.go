@@ -1,4 +1,4 @@
-package gen
+package pin
 
 import (
 	"cmp"
@@ -44,8 +44,8 @@ func sortedNeeds[T any](m map[need]T) []need {
 	})
 }
 
-// row is an input with what it is good for.
-type row struct {
+// Row is an input with what it is good for.
+type Row struct {
 	search.Verdict
 	// ranks says how well it meets each need that it does. Less is better.
 	ranks map[need]int
@@ -59,8 +59,8 @@ type row struct {
 
 func rankOf(how value.Difference) int { return int(value.Plain - how) }
 
-func (j *job) newRow(v search.Verdict) *row {
-	r := &row{Verdict: v, ranks: map[need]int{}, catches: map[need]*search.Catch{}, cost: search.Cost(j.signature.Params, v.Args)}
+func (j *Job) newRow(v search.Verdict) *Row {
+	r := &Row{Verdict: v, ranks: map[need]int{}, catches: map[need]*search.Catch{}, cost: search.Cost(j.Signature.Params, v.Args)}
 	if !v.Outcome.Assertable() {
 		return r
 	}
@@ -87,15 +87,15 @@ func (j *job) newRow(v search.Verdict) *row {
 	return r
 }
 
-func (r *row) meets(n need, rank int) bool {
+func (r *Row) meets(n need, rank int) bool {
 	own, ok := r.ranks[n]
 	return ok && own <= rank
 }
 
-func (r *row) isOn(n need) bool { return r.catches[n] != nil && r.catches[n].Gap == 0 }
+func (r *Row) isOn(n need) bool { return r.catches[n] != nil && r.catches[n].Gap == 0 }
 
 // beats reports whether the row is a better start than another for a need.
-func (r *row) beats(other *row, n need) bool {
+func (r *Row) beats(other *Row, n need) bool {
 	switch {
 	case other == nil:
 		return true
@@ -108,7 +108,7 @@ func (r *row) beats(other *row, n need) bool {
 }
 
 // goal returns what a tidier must keep of the row, for it to meet a need as well.
-func (r *row) goal(n need) search.Goal {
+func (r *Row) goal(n need) search.Goal {
 	switch n.kind {
 	case toCatch, toApproach:
 		return search.Goal{Catches: []search.Wanted{{Shift: r.catches[n].Shift, AtLeast: r.catches[n].How}}}
@@ -119,7 +119,7 @@ func (r *row) goal(n need) search.Goal {
 }
 
 // demands returns the best rank that any of the rows has for each need.
-func demands(rows []*row) map[need]int {
+func demands(rows []*Row) map[need]int {
 	best := map[need]int{}
 	for _, r := range rows {
 		for n, rank := range r.ranks {

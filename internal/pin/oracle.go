@@ -1,4 +1,4 @@
-package gen
+package pin
 
 import (
 	"context"
@@ -27,11 +27,27 @@ type oracle struct {
 	summary effect.Summary
 	sites   []border.Site
 	subject *interp.Subject
+	// open waits for the native build, so it is put off until the first native run.
+	open    func() (*replay.Session, error)
 	session *replay.Session
 	// dropped counts the inputs on which the two disagreed.
 	dropped int
-	// err is the first failure of the native process, after which nothing runs.
+	// err is the first failure, after which nothing runs.
 	err error
+}
+
+// ready reports whether the session can be used.
+func (o *oracle) ready() bool {
+	if o.session == nil && o.err == nil {
+		o.session, o.err = o.open()
+	}
+	return o.err == nil
+}
+
+func (o *oracle) close() {
+	if o.session != nil {
+		o.session.Close()
+	}
 }
 
 func (o *oracle) isPure() bool { return o.summary.Effect == "" }
@@ -46,7 +62,7 @@ func isHarmless(trace *interp.Trace) bool { return trace.Stop == "" && !trace.Gu
 // judge runs an input natively, plain and under the shifts.
 func (o *oracle) judge(args []value.Value, shifts []border.Shift) search.Verdict {
 	stopped := search.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
-	if o.err != nil {
+	if !o.ready() {
 		return stopped
 	}
 	if !o.isPure() {
@@ -96,6 +112,9 @@ func (o *oracle) trusts(v *search.Verdict) bool {
 
 // hunt searches by trial. An input that kills the native process ends only the hunt.
 func (o *oracle) hunt(request search.HuntRequest) [][]value.Value {
+	if !o.ready() {
+		return nil
+	}
 	if !o.isPure() {
 		request.Slowdown = max(request.Slowdown, 1) * interpreterSlowdown
 		return o.interpreted().Hunt(request)
@@ -106,6 +125,9 @@ func (o *oracle) hunt(request search.HuntRequest) [][]value.Value {
 
 // tidy returns a plainer input for the goal, or else the one that it was given.
 func (o *oracle) tidy(request search.TidyRequest) []value.Value {
+	if !o.ready() {
+		return request.Args
+	}
 	if !o.isPure() {
 		return o.interpreted().Tidy(request)
 	}

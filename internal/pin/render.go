@@ -1,0 +1,96 @@
+package pin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/replay"
+	"github.com/fencepost-go/fencepost/internal/scope"
+	"github.com/fencepost-go/fencepost/internal/testfile"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// Witness returns a call of the function as Go source.
+func (t *Target) Witness(args []value.Value) literal.Witness {
+	return literal.Call(t.Object, &t.Signature, args)
+}
+
+// Outcome says for people how a row's call ends.
+func (j *Job) Outcome(r *Row) string {
+	if r.Outcome.End == value.Stopped {
+		if stop := j.oracle.subject.Trace(r.Args, border.Shift{}, false).Stop; stop != "" {
+			return stop
+		}
+	}
+	return literal.Outcome(j.Object, &j.Signature, r.Args, &r.Outcome)
+}
+
+// Test returns the test that has the rows.
+func (t *Target) Test(rows []*Row) *testfile.Test {
+	test := &testfile.Test{Name: t.Name, Func: t.Object, Signature: &t.Signature}
+	for _, r := range rows {
+		written := testfile.Row{Name: r.name, Args: r.Args, Want: r.Outcome}
+		for _, n := range sortedNeeds(r.catches) {
+			written.Rivals = append(written.Rivals, r.catches[n].Outcome)
+		}
+		test.Rows = append(test.Rows, written)
+	}
+	return test
+}
+
+// Verify runs new tests, with no other, against the package as it really is. It
+// returns what is wrong with those that do not pass.
+func Verify(ctx context.Context, s *scope.Scope, pkg *program.Package, tests []*testfile.Test) (map[*testfile.Test]error, error) {
+	problems := map[*testfile.Test]error{}
+	// Halving finds the tests that are to blame, and spares the rest.
+	var try func(suspects []*testfile.Test)
+	try = func(suspects []*testfile.Test) {
+		switch problem := runTests(ctx, s, pkg, suspects); {
+		case problem == nil || ctx.Err() != nil:
+		case len(suspects) == 1:
+			problems[suspects[0]] = problem
+		default:
+			try(suspects[:len(suspects)/2])
+			try(suspects[len(suspects)/2:])
+		}
+	}
+	if len(tests) > 0 {
+		try(tests)
+	}
+	return problems, ctx.Err()
+}
+
+// Spec describes a file with those of the tests whose functions are in a source file.
+func Spec(pkg *program.Package, source *program.File, tests []*testfile.Test) testfile.Spec {
+	spec := testfile.Spec{Package: pkg, Source: source}
+	for _, test := range tests {
+		if slices.ContainsFunc(pkg.Funcs, func(fn *program.Func) bool { return fn.Name == test.Name && fn.File == source }) {
+			spec.Tests = append(spec.Tests, test)
+		}
+	}
+	return spec
+}
+
+func runTests(ctx context.Context, s *scope.Scope, pkg *program.Package, tests []*testfile.Test) error {
+	run := replay.TestSpec{Dir: pkg.Dir, Tags: s.Tags, Files: map[string][]byte{}}
+	for _, file := range pkg.Files {
+		if spec := Spec(pkg, file, tests); len(spec.Tests) > 0 {
+			content, err := testfile.Render(spec)
+			if err != nil {
+				return err
+			}
+			run.Files[testfile.PathFor(file.Path)] = content
+		}
+	}
+	run.Hide = slices.DeleteFunc(slices.Clone(pkg.TestFiles), func(path string) bool { return run.Files[path] != nil })
+	failures, err := replay.RunTests(ctx, s.Scratch, run)
+	if err == nil && len(failures) > 0 {
+		err = fmt.Errorf("%s/%s fails: %s", failures[0].Test, failures[0].Subtest, strings.TrimSpace(failures[0].Output))
+	}
+	return err
+}

@@ -1,0 +1,97 @@
+// Package pin finds the inputs that pin a function's borders, and those that make it
+// panic. It is the engine that the commands share.
+//
+// A [Job] gathers candidate inputs, from the explorer and then from the native hunt.
+// An oracle vets each: the compiled code gives the outcome, and the interpreter must
+// agree. What an input is good for is a set of needs, each with a rank. The job keeps
+// the best input for each need, and at the end chooses the fewest [Row]s that meet
+// them all, tidying each as it is chosen.
+package pin
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/effect"
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/scope"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// tolerance is the relative error allowed where floats differ between processors.
+const tolerance = 1e-12
+
+// Target is a function to work on.
+type Target struct {
+	*program.Func
+	// Entry has the status Skipped from the start if the function cannot be run.
+	Entry     report.Entry
+	Signature value.Signature
+	// Sites are those to work on: its own, and any that it adopted.
+	Sites []*border.Site
+
+	ssa     *ssa.Function
+	summary effect.Summary
+}
+
+// NewTarget describes a function, with no sites yet.
+func NewTarget(s *scope.Scope, pkg *program.Package, fn *program.Func) *Target {
+	t := &Target{Func: fn, Entry: s.Entry(pkg, fn)}
+	switch {
+	case pkg.Cgo:
+		t.Entry.Stop(report.Skipped, "is in a package that uses cgo")
+	case fn.Object.Signature().TypeParams().Len()+fn.Object.Signature().RecvTypeParams().Len() > 0:
+		t.Entry.Stop(report.Skipped, "has type parameters")
+	default:
+		t.ssa, t.Signature = s.Prog.SSA.FuncValue(fn.Object), input.SignatureOf(fn.Object, s.Prog.Sizes)
+		if t.summary = effect.Of(s.Prog, t.ssa); t.summary.Rounds {
+			t.Signature.Tolerance = tolerance
+		}
+		t.checkInputs()
+	}
+	return t
+}
+
+// checkInputs skips a function that uses a parameter for which no value can be made.
+func (t *Target) checkInputs() {
+	for i, param := range t.ssa.Params {
+		if t.Signature.Params[i].Kind == value.Opaque && len(*param.Referrers()) > 0 {
+			t.Entry.Stop(report.Skipped, "needs a value of type "+types.TypeString(param.Type(), (*types.Package).Name))
+			return
+		}
+	}
+}
+
+// Runnable reports whether the function can be given to a Job.
+func (t *Target) Runnable() bool { return t.Entry.Status != report.Skipped }
+
+// SitesByFunc returns the sites of a package by the name of their function.
+func SitesByFunc(pkg *program.Package) map[string][]*border.Site {
+	sites := map[string][]*border.Site{}
+	for i := range pkg.Sites.Sites {
+		site := &pkg.Sites.Sites[i]
+		sites[site.Func] = append(sites[site.Func], site)
+	}
+	return sites
+}
+
+// Adopt gives the borders among a helper's sites to its nearest caller, if it has one.
+func Adopt(callers []*Target, helper string, sites []*border.Site) {
+	var nearest *Target
+	least := 0
+	for _, t := range callers {
+		if distance := slices.Index(t.summary.Helpers, helper); t.Runnable() && distance > 0 && (nearest == nil || distance < least) {
+			nearest, least = t, distance
+		}
+	}
+	for _, site := range sites {
+		if nearest != nil && site.IsBorder() {
+			nearest.Sites = append(slices.Clip(nearest.Sites), site)
+		}
+	}
+}

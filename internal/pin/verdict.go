@@ -1,0 +1,91 @@
+package pin
+
+import (
+	"go/ast"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// helpers returns the function and those of its package that it can call, nearest first.
+func (j *Job) helpers() []*program.Func {
+	var helpers []*program.Func
+	for _, name := range j.summary.Helpers {
+		if at := slices.IndexFunc(j.shop.pkg.Funcs, func(fn *program.Func) bool { return fn.Name == name }); at >= 0 {
+			helpers = append(helpers, j.shop.pkg.Funcs[at])
+		}
+	}
+	return helpers
+}
+
+func (j *Job) reaches(site *border.Site, rows []*Row) bool {
+	return j.explored.Reached[site.ID] || slices.ContainsFunc(rows, func(r *Row) bool { return r.Reach(site.ID) != nil })
+}
+
+// provable reports whether exploring the function says all about a site. It does
+// not where code that the function returns can go on to visit it.
+func (j *Job) provable(site *border.Site) bool {
+	if !slices.ContainsFunc(j.Signature.Results, func(s value.Shape) bool { return s.Has(value.Opaque, value.Error) }) &&
+		!slices.ContainsFunc(j.Signature.Params, func(s value.Shape) bool { return s.Has(value.Opaque) }) {
+		return true
+	}
+	for node := range ast.Preorder(j.Decl) {
+		if _, ok := node.(*ast.FuncLit); ok {
+			return false
+		}
+	}
+	return site.Func == j.Name
+}
+
+// Equivalent reports whether a shift is proved to change no outcome of the function.
+func (j *Job) Equivalent(shift border.Shift) bool { return j.equivalent[shift] }
+
+// Unreachable reports whether it is proved that no call of the function visits a site.
+func (j *Job) Unreachable(site *border.Site) bool {
+	return j.explored.Exhaustive && site.Form != border.Condition && !j.reaches(site, j.rows) && j.provable(site)
+}
+
+// Borders says how some rows hold the function's borders. A border that it adopted
+// is left out if it never gets there.
+func (j *Job) Borders(rows []*Row) []report.Border {
+	borders := []report.Border{}
+	for _, site := range j.Sites {
+		if site.IsBorder() && (site.Func == j.Name || j.reaches(site, rows)) {
+			borders = append(borders, j.describe(site, rows))
+		}
+	}
+	return borders
+}
+
+func (j *Job) describe(site *border.Site, rows []*Row) report.Border {
+	b := report.Border{Position: j.shop.SitePosition(site), Text: site.Text, Verdict: report.Pinned}
+	for _, shift := range site.Shifts {
+		result := report.Unknown
+		switch {
+		case Catcher(rows, shift) != nil:
+			result = report.Caught
+		case j.equivalent[shift]:
+			result = report.Equivalent
+		default:
+			b.Verdict = report.Unpinned
+		}
+		b.Shifts = append(b.Shifts, report.Shift{To: site.Moved(shift.By), Result: result})
+	}
+	if j.Unreachable(site) {
+		b.Verdict = report.Unreachable
+	} else if !j.reaches(site, rows) {
+		b.Verdict = report.Unpinned
+	}
+	return b
+}
+
+// Catcher returns the first of the rows that catches a shift, or nil.
+func Catcher(rows []*Row, shift border.Shift) *Row {
+	if at := slices.IndexFunc(rows, func(r *Row) bool { return r.Catch(shift) != nil }); at >= 0 {
+		return rows[at]
+	}
+	return nil
+}

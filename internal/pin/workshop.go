@@ -1,0 +1,125 @@
+package pin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"sync"
+
+	"github.com/fencepost-go/fencepost/internal/effect"
+	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/replay"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/scope"
+	"github.com/fencepost-go/fencepost/internal/testfile"
+)
+
+// workshop is what the jobs of one package share.
+type workshop struct {
+	*scope.Scope
+	pkg *program.Package
+	// binary waits for the native build, which runs beside the first searches.
+	binary    func() (*replay.Binary, error)
+	constants map[*types.Var]bool
+	// testSyntax holds the user's own tests, whose literals are hints.
+	testSyntax []*ast.File
+
+	mu   sync.Mutex
+	idle []*interp.Machine
+}
+
+// Each gives a job to each runnable target of a package, several at once. Work gets
+// the target's index, and its results count only if the job's Err is then nil.
+// Whatever goes wrong is kept to the target's Entry, but for the end of the context.
+func Each(ctx context.Context, s *scope.Scope, pkg *program.Package, targets []*Target, work func(i int, j *Job)) error {
+	var runnable []int
+	for i, t := range targets {
+		if t.Runnable() {
+			runnable = append(runnable, i)
+		} else {
+			s.Progress.Done()
+		}
+	}
+	if len(runnable) == 0 {
+		return ctx.Err()
+	}
+	spec := replay.Spec{
+		Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath,
+		Tags: s.Tags, TestFiles: pkg.TestFiles, Index: pkg.Sites,
+	}
+	for _, i := range runnable {
+		spec.Funcs = append(spec.Funcs, replay.Func{Object: targets[i].Object, Signature: targets[i].Signature})
+	}
+	w := &workshop{Scope: s, pkg: pkg, constants: effect.Constants(pkg), testSyntax: parseOwnTests(pkg)}
+	w.binary = sync.OnceValues(func() (*replay.Binary, error) { return replay.Build(ctx, s.Scratch, spec) })
+	var group sync.WaitGroup
+	group.Go(func() { _, _ = w.binary() })
+	for built, i := range runnable {
+		s.Cores <- struct{}{}
+		group.Go(func() {
+			defer func() { <-s.Cores }()
+			w.run(ctx, targets[i], built, func(j *Job) { work(i, j) })
+			s.Progress.Done()
+		})
+	}
+	group.Wait()
+	return ctx.Err()
+}
+
+func parseOwnTests(pkg *program.Package) (files []*ast.File) {
+	for _, path := range pkg.TestFiles {
+		if testfile.IsGenerated(path) {
+			continue
+		}
+		if file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution); err == nil {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// run does one function, given its place in the native build.
+func (w *workshop) run(ctx context.Context, t *Target, built int, work func(*Job)) {
+	defer func() {
+		if r := recover(); r != nil {
+			t.Entry.Stop(report.Error, fmt.Sprint("fencepost panicked: ", r))
+		}
+	}()
+	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
+	defer cancel()
+	machine := w.takeMachine()
+	j := newJob(ctx, w, t, machine, built)
+	defer j.oracle.close()
+	work(j)
+	w.returnMachine(machine)
+	switch err := j.Err(); {
+	case err == nil:
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		t.Entry.Stop(report.Partial, "was cut off by --timeout")
+		w.Progress.Warn(fmt.Sprintf("%s: %s took longer than --timeout %v", t.Entry.Position, t.Name, w.Timeout))
+	default:
+		t.Entry.Stop(report.Error, err.Error())
+	}
+}
+
+func (w *workshop) takeMachine() *interp.Machine {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if last := len(w.idle) - 1; last >= 0 {
+		machine := w.idle[last]
+		w.idle = w.idle[:last]
+		return machine
+	}
+	return interp.New(w.Prog, w.pkg, w.constants)
+}
+
+func (w *workshop) returnMachine(machine *interp.Machine) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.idle = append(w.idle, machine)
+}

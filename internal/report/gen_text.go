@@ -1,0 +1,124 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"charm.land/lipgloss/v2"
+)
+
+func (g *Gen) write(p *page) {
+	for _, f := range g.Files {
+		if f.Diff != "" {
+			p.paragraph()
+			p.WriteString(f.Diff)
+		}
+	}
+	p.functions(g.Functions)
+	var entries []Entry
+	for _, f := range g.Functions {
+		entries = append(entries, f.Entry)
+	}
+	p.groups(entries)
+	for _, f := range g.Functions {
+		p.findings(f.Name, f.Findings)
+	}
+	for _, f := range g.Functions {
+		p.changes(f)
+	}
+	p.summary(g)
+}
+
+func (p *page) functions(functions []Generated) {
+	width, pkg := 0, ""
+	functions = slices.DeleteFunc(slices.Clone(functions), func(f Generated) bool { return f.Status == Skipped || f.Status == Error })
+	for _, f := range functions {
+		width = max(width, lipgloss.Width(f.Name))
+	}
+	for _, f := range functions {
+		if f.Package != pkg {
+			pkg = f.Package
+			p.paragraph()
+			p.line("%s", bold.Render(pkg))
+		}
+		p.line("  %s%*s  %s, %s", f.Name, width-lipgloss.Width(f.Name), "", f.Borders.text(), count(f.Rows, "row"))
+		if p.Verbose {
+			p.borders(f)
+		}
+	}
+}
+
+func (b Borders) text() string {
+	if b.Total == 0 {
+		return "no borders"
+	}
+	colour := good
+	if b.Unpinned > 0 {
+		colour = warning
+	}
+	text := colour.Render(fmt.Sprintf("%d/%s pinned", b.Pinned, count(b.Total, "border")))
+	if b.Unreachable > 0 {
+		text += fmt.Sprintf(", %d unreachable", b.Unreachable)
+	}
+	return text
+}
+
+func (p *page) borders(f Generated) {
+	for _, b := range f.Comparisons {
+		if b.Verdict == Unreachable {
+			p.line("    %s: %s is unreachable", b.Position, b.Text)
+			continue
+		}
+		for _, s := range b.Shifts {
+			switch s.Result {
+			case Equivalent:
+				p.line("    %s: %s is equivalent to %s", b.Position, b.Text, s.To)
+			case Unknown:
+				p.line("    %s: no row tells %s from %s", b.Position, b.Text, s.To)
+			}
+		}
+	}
+}
+
+func (p *page) changes(f Generated) {
+	if len(f.Changes) == 0 {
+		return
+	}
+	p.paragraph()
+	p.line("%s: %s", f.Position, bad.Render(f.Name+" has changed its behaviour"))
+	for _, change := range f.Changes {
+		p.witness(change.Witness)
+		p.line("        old: %s", change.Old)
+		p.line("        new: %s", change.New)
+	}
+}
+
+func (p *page) summary(g *Gen) {
+	var all Borders
+	tested, rows, dropped := 0, 0, 0
+	for _, f := range g.Functions {
+		for _, b := range f.Comparisons {
+			all.count(b.Verdict)
+		}
+		tested, rows, dropped = tested+min(f.Rows, 1), rows+f.Rows, dropped+f.Dropped
+	}
+	p.paragraph()
+	p.files(g.Files)
+	if len(g.Functions) > 0 {
+		p.line("%s tested: %s, %s.", count(tested, "function"), all.text(), count(rows, "row"))
+	} else if g.Passed == 0 {
+		p.line("No function to test.")
+	}
+	if g.Passed > 0 {
+		p.line("Left out %s with no border; --all or --func includes them.", count(g.Passed, "function"))
+	}
+	if all.Unpinned > 0 && !p.Verbose {
+		p.line("To see what is unpinned, add -v. To search for longer, add --effort 10.")
+	}
+	if dropped > 0 {
+		p.line("Dropped %s on which fencepost and the compiler disagree. That is a fault in fencepost.", count(dropped, "input"))
+	}
+	if changed := g.Changed(); changed > 0 && !p.Accepted {
+		p.line("%s", bad.Render(fmt.Sprintf("Kept the old tests of %s. If the change is meant, run again with --accept.", count(changed, "changed function"))))
+	}
+}

@@ -1,0 +1,131 @@
+// Package scope is what every command that analyses packages starts from: the
+// loaded program, the user's choice of files and functions in it, a scratch folder,
+// and a share of the processor.
+package scope
+
+import (
+	"context"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/solve"
+)
+
+// Options are those that the commands share.
+type Options struct {
+	// Dir is the absolute folder in which patterns, and positions, are taken.
+	Dir      string
+	Patterns []string
+	Tags     string
+	// Func, where set, picks the functions.
+	Func *regexp.Regexp
+	// Shard is the one of so many Shards, from 1, whose source files are done.
+	Shard, Shards int
+
+	Solver solve.Options
+	// Timeout bounds the time for one function.
+	Timeout time.Duration
+	Jobs    int
+
+	Progress Progress
+}
+
+// Progress hears of the work, from any goroutine.
+type Progress interface {
+	// Start gives the number of functions, and Done follows each.
+	Start(functions int)
+	Done()
+	Warn(message string)
+}
+
+// Scope is one run of a command.
+type Scope struct {
+	Options
+	Prog    *program.Program
+	Scratch string
+	// Cores has a slot for each job.
+	Cores chan struct{}
+
+	mine map[*program.File]bool
+}
+
+// Open loads the packages. The scope must be closed.
+func Open(ctx context.Context, opts Options) (*Scope, error) {
+	prog, err := program.Load(ctx, program.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, StandIns: interp.StandIns})
+	if err != nil {
+		return nil, err
+	}
+	s := &Scope{Options: opts, Prog: prog, Cores: make(chan struct{}, opts.Jobs), mine: map[*program.File]bool{}}
+	for _, pkg := range prog.Packages {
+		for _, file := range pkg.Files {
+			s.mine[file] = file.Chosen && len(s.mine)%opts.Shards == opts.Shard-1
+		}
+	}
+	s.Scratch, err = os.MkdirTemp("", "fencepost-")
+	return s, err
+}
+
+// Close removes the scratch folder.
+func (s *Scope) Close() {
+	if err := os.RemoveAll(s.Scratch); err != nil {
+		s.Progress.Warn(err.Error())
+	}
+}
+
+// Owns reports whether a source file is this run's to work on.
+func (s *Scope) Owns(file *program.File) bool { return s.mine[file] }
+
+// Names reports whether --func lets a function through.
+func (s *Scope) Names(name string) bool { return s.Func == nil || s.Func.MatchString(name) }
+
+// Covers reports whether a function is this run's. One in a generated source has to
+// be asked for by name.
+func (s *Scope) Covers(name string, file *program.File) bool {
+	return s.Owns(file) && s.Names(name) && (s.Func != nil || !ast.IsGenerated(file.Syntax))
+}
+
+// EachPackage calls work with the index of each package, a few at a time.
+func (s *Scope) EachPackage(ctx context.Context, work func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	// One package more than jobs keeps the cores busy while another compiles.
+	group.SetLimit(s.Jobs + 1)
+	for i := range s.Prog.Packages {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return work(ctx, i)
+		})
+	}
+	return group.Wait()
+}
+
+// Short returns a path, or a position, relative to Dir if it lies within.
+func (s *Scope) Short(path string) string {
+	return strings.TrimPrefix(path, s.Dir+string(filepath.Separator))
+}
+
+// Position returns a position for people.
+func (s *Scope) Position(pos token.Pos) string { return s.Short(s.Prog.Position(pos)) }
+
+// SitePosition returns the position of a site for people.
+func (s *Scope) SitePosition(site *border.Site) string {
+	return fmt.Sprintf("%s:%d:%d", s.Short(site.File), site.Line, site.Column)
+}
+
+// Entry returns the start of a function's result.
+func (s *Scope) Entry(pkg *program.Package, fn *program.Func) report.Entry {
+	return report.Entry{Package: pkg.Path, Name: fn.Name, Position: s.Position(fn.Decl.Name.Pos())}
+}
