@@ -2,6 +2,7 @@ package border
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -13,16 +14,24 @@ var (
 
 // Moved writes the site under one of its smallest shifts.
 func (s *Site) Moved(by int32) string {
-	text := fmt.Sprintf("%s %v %s%+d", s.Left, s.Op, s.Right, by)
+	text := fmt.Sprintf("%s %v %s", s.Left, s.Op, plus(s.Right, by))
 	if s.Op.Orders() && s.Flips(0, by) {
 		text = fmt.Sprintf("%s %v %s", s.Left, reopened[s.Op], s.Right)
 	} else if s.ConstLeft {
-		text = fmt.Sprintf("%s%+d %v %s", s.Left, -by, s.Op, s.Right)
+		text = fmt.Sprintf("%s %v %s", plus(s.Left, -by), s.Op, s.Right)
 	}
 	if s.Form == Min || s.Form == Max {
 		return "a choice by " + text
 	}
 	return text
+}
+
+// plus adds to an operand, and does the sum if that is a decimal number.
+func plus(operand string, by int32) string {
+	if n, err := strconv.ParseInt(operand, 10, 63); err == nil && strconv.FormatInt(n, 10) == operand {
+		return strconv.FormatInt(n+int64(by), 10)
+	}
+	return fmt.Sprintf("%s%+d", operand, by)
 }
 
 // Holding writes the condition for one way out of the site.

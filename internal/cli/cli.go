@@ -51,7 +51,8 @@ func newRoot() *cobra.Command {
 		Short: "Find the borders in Go code, and test exactly there",
 		Long: `Fencepost finds the borders in a program's behaviour and tests exactly there,
 so that an off-by-one edit fails a test.`,
-		Example:       "  fencepost gen ./...   # write boundary tests for this module",
+		Example: `  fencepost gen ./...     # write boundary tests for this module
+  fencepost audit ./...   # see what the present tests miss`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -59,7 +60,7 @@ so that an off-by-one edit fails a test.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(newGen())
+	root.AddCommand(newGen(), newAudit())
 	return root
 }
 

@@ -64,7 +64,7 @@ func (j *Job) Dropped() int { return j.oracle.dropped }
 func (j *Job) Explore(wanted []border.Shift) {
 	j.wanted, j.shifts = wanted, slices.Clip(wanted)
 	for _, helper := range j.helpers() {
-		for _, shift := range explore.Clamps(j.shop.pkg.Sites, j.shop.Prog.SSA.FuncValue(helper.Object)) {
+		for _, shift := range Clamps(j.shop.Scope, j.shop.pkg, helper) {
 			j.equivalent[shift] = true
 		}
 	}

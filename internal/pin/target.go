@@ -16,6 +16,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/effect"
+	"github.com/fencepost-go/fencepost/internal/explore"
 	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -69,6 +70,15 @@ func (t *Target) checkInputs() {
 
 // Runnable reports whether the function can be given to a Job.
 func (t *Target) Runnable() bool { return t.Entry.Status != report.Skipped }
+
+// Clamps returns the shifts in a function that are equivalent by their form.
+func Clamps(s *scope.Scope, pkg *program.Package, fn *program.Func) []border.Shift {
+	if pkg.Cgo {
+		return nil
+	}
+	pkg.SSA.Build()
+	return explore.Clamps(pkg.Sites, s.Prog.SSA.FuncValue(fn.Object))
+}
 
 // SitesByFunc returns the sites of a package by the name of their function.
 func SitesByFunc(pkg *program.Package) map[string][]*border.Site {

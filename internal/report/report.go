@@ -54,6 +54,9 @@ type Border struct {
 	Text     string  `json:"text"`
 	Verdict  Verdict `json:"verdict"`
 	Shifts   []Shift `json:"shifts"`
+	// Always and Slack are set by audit. Always is the one side that tests take.
+	Always *bool  `json:"always,omitempty"`
+	Slack  *Slack `json:"slack,omitempty"`
 }
 
 // Shift is one move of a border.
@@ -61,6 +64,11 @@ type Shift struct {
 	// To is the comparison once it is shifted.
 	To     string `json:"to"`
 	Result Result `json:"result"`
+	// The rest is set by audit: the test that catches the shift, or a call that
+	// would, and why the result is unknown.
+	Test string `json:"test,omitempty"`
+	*Call
+	Reason string `json:"reason,omitempty"`
 }
 
 // Result says what became of a shift.
@@ -69,6 +77,7 @@ type Result string
 // The results.
 const (
 	Caught     Result = "caught"
+	Missed     Result = "missed"
 	Equivalent Result = "equivalent"
 	Unknown    Result = "unknown"
 )

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fencepost-go/fencepost/internal/audit"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/scope"
+)
+
+type auditFlags struct {
+	sharedFlags
+	audit.Options
+	min string
+}
+
+func newAudit() *cobra.Command {
+	var f auditFlags
+	cmd := &cobra.Command{
+		Use:   "audit [packages] [-- go test flags]",
+		Short: "Say how tightly the existing tests pin each border",
+		Long: `Audit moves each border by one step, and runs the tests that could notice.
+Where they pass, it says how far the border could move, and gives the call
+that is missing. Moves that are proved to change nothing do not count.`,
+		Example: `  fencepost audit ./...                        # every border
+  fencepost audit --base main --min 100 ./...  # in CI: the changed lines must be pinned
+  fencepost audit --write ./...                # add the missing rows
+  fencepost audit ./... -- -short              # pass flags to the tests`,
+		RunE: f.run,
+	}
+	f.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.min, "min", "0", "exit 1 if the tests catch less than this `PERCENT` of the shifts")
+	flags.StringVar(&f.Base, "base", "", "audit only the lines changed since the git revision `REV`")
+	flags.BoolVar(&f.Write, "write", false, "add the missing rows, in new files that are yours to edit")
+	flags.BoolVar(&f.Quick, "quick", false, "only run the tests: search for no missing call, and no proof")
+	return cmd
+}
+
+func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
+	least, err := strconv.ParseFloat(strings.TrimSuffix(f.min, "%"), 64)
+	if inRange := least >= 0 && least <= 100; err != nil || !inRange {
+		return fmt.Errorf("--min %s: must be a percentage from 0 to 100", f.min)
+	}
+	if f.Quick && f.Write {
+		return errors.New("--quick finds no rows, so it cannot go with --write")
+	}
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		args, f.TestFlags = args[:dash], args[dash:]
+	}
+	return f.analyse(cmd, args, report.Style{}, func(s *scope.Scope) (report.Report, bool, error) {
+		result, err := audit.Run(cmd.Context(), s, f.Options)
+		if err != nil {
+			return nil, false, err
+		}
+		result.Min = least
+		return result, result.Score.Percent < least, nil
+	})
+}

@@ -1,0 +1,145 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Without -v, only so many of a function's unentered paths are shown, and so many
+// borders of a function that no test calls.
+const (
+	maxPaths     = 3
+	maxUnreached = 2
+)
+
+func (f Audited) isReached() bool {
+	return slices.ContainsFunc(f.Comparisons, func(b Border) bool { return b.Verdict != Unreached })
+}
+
+func (a *Audit) write(p *page) {
+	var untested []Audited
+	for _, f := range a.Functions {
+		if !p.Verbose && len(f.Comparisons) > maxUnreached && !f.isReached() {
+			untested = append(untested, f)
+			continue
+		}
+		for _, b := range f.Comparisons {
+			if b.Verdict != Pinned {
+				p.gap(f, b)
+			}
+		}
+		p.unentered(f)
+	}
+	for i, f := range untested {
+		if i == 0 {
+			p.paragraph()
+		}
+		p.line("%s: %s %s", f.Position, bold.Render(f.Name), warning.Render("has "+count(len(f.Comparisons), "border")+" that no test reaches (-v lists them)"))
+	}
+	var entries []Entry
+	for _, f := range a.Functions {
+		entries = append(entries, f.Entry)
+	}
+	p.group("Failed to search for missing inputs", Error, entries)
+	p.paragraph()
+	for _, test := range a.Flaky {
+		p.line("%s", warning.Render(test.Name+" in "+test.Package+" is flaky, so nothing counts as caught by it."))
+	}
+	p.files(a.Files)
+	p.score(a)
+}
+
+func (b Border) complaint() string {
+	switch b.Verdict {
+	case Unreached:
+		return "is not reached by any test"
+	case Unasserted:
+		return "is touched but not asserted"
+	case OneSided:
+		return fmt.Sprintf("is tested on one side only: it is always %t", *b.Always)
+	case Undecided:
+		return "could not be judged"
+	}
+	return "is loose"
+}
+
+func (p *page) gap(f Audited, b Border) {
+	p.paragraph()
+	p.line("%s: %s %s", b.Position, bold.Render(b.Text), warning.Render(b.complaint()))
+	if b.Slack != nil {
+		p.line("    %s, and the tests would pass", b.Slack.Text)
+	}
+	var shown []string
+	for _, s := range b.Shifts {
+		switch {
+		case s.Result == Caught || s.Result == Equivalent:
+		case s.Result == Unknown:
+			p.line("    %s: %s", s.To, s.Reason)
+		case s.Call == nil && f.Status == Complete:
+			p.line("    found no call that tells it from %s", s.To)
+		case s.Call == nil:
+			p.line("    found no call that tells it from %s %s", s.To, faint.Render("("+f.Name+" "+f.Reason+")"))
+		case !slices.Contains(shown, s.Call.text()):
+			shown = append(shown, s.Call.text())
+			p.line("    add: %s", s.Call.text())
+		}
+	}
+}
+
+func (c *Call) text() string {
+	return strings.Join(append(slices.Clip(c.Witness.Setup), c.Witness.Call), "; ") + faint.Render(" // "+c.Outcome)
+}
+
+// unentered is silent on a function that no test calls, where the gaps say it all.
+func (p *page) unentered(f Audited) {
+	if len(f.Unentered) == 0 || !f.isReached() && !p.Verbose {
+		return
+	}
+	p.paragraph()
+	p.line("%s: %s %s", f.Position, bold.Render(f.Name), warning.Render("has "+count(len(f.Unentered), "path")+" that no test enters"))
+	for i, path := range f.Unentered {
+		if i == maxPaths && !p.Verbose {
+			p.line("    and %d more, which -v lists", len(f.Unentered)-i)
+			break
+		}
+		p.line("    %s", path.Domain)
+		p.line("        %s", path.text())
+	}
+}
+
+func (p *page) score(a *Audit) {
+	verdicts, total, offered := map[Verdict]int{}, 0, false
+	for _, f := range a.Functions {
+		for _, b := range f.Comparisons {
+			verdicts[b.Verdict]++
+			total++
+			offered = offered || slices.ContainsFunc(b.Shifts, func(s Shift) bool { return s.Call != nil })
+		}
+	}
+	if total == 0 {
+		p.line("No border to audit.")
+		return
+	}
+	var parts []string
+	for _, v := range []Verdict{Pinned, Loose, Unasserted, OneSided, Unreached, Undecided} {
+		if verdicts[v] > 0 {
+			parts = append(parts, fmt.Sprint(verdicts[v], " ", v))
+		}
+	}
+	p.line("%s: %s.", count(total, "border"), strings.Join(parts, ", "))
+	s := a.Score
+	// Rounding down never shows a score that --min would refuse as one that it would pass.
+	caught := fmt.Sprintf("The tests catch %d of %s (%g%%)", s.Caught, count(s.Caught+s.Missed+s.Unknown, "shift"), math.Floor(s.Percent*10)/10)
+	if s.Equivalent > 0 {
+		caught += fmt.Sprintf(", not counting %d proved equivalent", s.Equivalent)
+	}
+	p.line("%s.", caught)
+	if offered && len(a.Files) == 0 {
+		p.line("To add the missing calls as tests, run again with --write.")
+	}
+	if s.Percent < a.Min {
+		p.line("%s", bad.Render(fmt.Sprintf("That is below --min %g.", a.Min)))
+	}
+}
