@@ -14,37 +14,55 @@ import (
 // judgeAll fills in the trials of the requested borders. It begins again
 // whenever it finds a flaky test, so that no verdict rests on one.
 func (s *suite) judgeAll(ctx context.Context, result *Result) error {
-	for {
-		trusted := len(s.asideNow())
-		group, ctx := errgroup.WithContext(ctx)
-		// The spare ones wait for a core, or for a control that another is running.
-		group.SetLimit(2 * cap(s.Cores))
-		if len(s.all) > 0 && len(s.Sites) > 0 {
-			group.Go(func() error {
-				_, err := s.control(ctx, nil)
-				return err
-			})
+	for len(s.Sites) > 0 {
+		aside := len(s.asideNow())
+		var p *pool
+		if s.whole.elapsed > quickSuite {
+			p = &pool{claims: map[border.ID][]gauge.Move{}}
 		}
-		for _, id := range slices.Compact(slices.Sorted(slices.Values(s.Sites))) {
-			group.Go(func() error {
-				if len(s.asideNow()) > trusted {
-					return nil
-				}
-				return s.judgeBorder(ctx, &s.sites[id], result.Sites[id])
-			})
+		err := s.judgeBorders(ctx, p, s.Sites, result)
+		if err == nil && p != nil && len(s.asideNow()) == aside {
+			if err = s.settle(ctx, p, p.rounds()); err == nil {
+				err = s.judgeBorders(ctx, nil, p.doubted, result)
+			}
 		}
-		if err := group.Wait(); err != nil || len(s.asideNow()) == trusted {
+		if err != nil || len(s.asideNow()) == aside {
 			return err
 		}
 	}
+	return nil
 }
 
-func (s *suite) judgeBorder(ctx context.Context, site *border.Site, result *Site) (err error) {
+// judgeBorders leaves the runs of the whole suite to a pool, unless that is nil.
+func (s *suite) judgeBorders(ctx context.Context, p *pool, ids []border.ID, result *Result) error {
+	aside := len(s.asideNow())
+	group, ctx := errgroup.WithContext(ctx)
+	// The spare ones wait for a core, or for a control that another is running.
+	group.SetLimit(2 * cap(s.Cores))
+	if len(s.all) > 0 && s.whole.elapsed < suspectTime {
+		// This looks for flaky tests. A slower suite has only its other runs to show them.
+		group.Go(func() error {
+			_, err := s.control(ctx, nil)
+			return err
+		})
+	}
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		group.Go(func() error {
+			if len(s.asideNow()) > aside {
+				return nil
+			}
+			return s.judgeBorder(ctx, p, &s.sites[id], result.Sites[id])
+		})
+	}
+	return group.Wait()
+}
+
+func (s *suite) judgeBorder(ctx context.Context, p *pool, site *border.Site, result *Site) (err error) {
 	result.Shifts, result.Slack = map[int32]Trial{}, nil
 	smallest := map[int32]finding{}
 	loose := false
 	for _, shift := range site.Shifts {
-		found, err := s.judge(ctx, site, moveOf(site, shift.By))
+		found, err := s.judge(ctx, p, site, moveOf(site, shift.By))
 		if err != nil {
 			return err
 		}
@@ -52,7 +70,7 @@ func (s *suite) judgeBorder(ctx context.Context, site *border.Site, result *Site
 		loose = loose || found.Verdict == Missed
 	}
 	if s.Slack && loose {
-		result.Slack, err = s.slack(ctx, site, smallest)
+		result.Slack, err = s.slack(ctx, p, site, smallest)
 	}
 	return err
 }
@@ -60,101 +78,111 @@ func (s *suite) judgeBorder(ctx context.Context, site *border.Site, result *Site
 // finding is the trial of any move.
 type finding struct {
 	Trial
-	// nearest are the visits about the moved border, where the move was missed.
+	// nearest take in the visits nearest to the moved border, if it was missed.
 	nearest []gauge.Visit
 }
 
-func (s *suite) judge(ctx context.Context, site *border.Site, move gauge.Move) (finding, error) {
+func (s *suite) judge(ctx context.Context, p *pool, site *border.Site, move gauge.Move) (finding, error) {
 	if !s.all.flips(site, move) {
 		return finding{Trial{Verdict: Missed}, s.all[site.ID].nearest}, nil
 	}
-	var noticing []*test
-	trusted, doubt := 0, ""
-	for _, t := range s.tests {
-		flips := t.sights.flips(site, move)
-		switch why := s.whyAside(t); {
-		case why != "" && (flips || s.tests[0].sights.flips(site, move)):
-			doubt = fmt.Sprintf("only %s could notice it, and that test %s", t.name, why)
-		case why == "" && t.ran:
-			if trusted++; flips {
-				noticing = append(noticing, t)
-			}
+	noticing, others, doubt := s.sortTests(site, move)
+	missed := finding{Trial: Trial{Verdict: Missed, Flipped: true}}
+	for _, t := range others {
+		missed.nearest = append(missed.nearest, t.sights[site.ID].nearest...)
+	}
+	// What runs outside the tests concerns them all.
+	deferred := p != nil && !s.tests[0].sights.flips(site, move)
+	runs := append(batches(noticing), nil)
+	if len(runs) == 2 && !slices.ContainsFunc(others, func(t *test) bool { return t.ran }) {
+		runs, deferred = runs[1:], false
+	}
+	c := claim{site.ID, move}
+	for _, only := range runs {
+		if only == nil && deferred && doubt == "" {
+			p.add(c)
+			break
 		}
-	}
-	runs := batches(noticing)
-	if len(runs) == 1 && len(noticing) == trusted {
-		runs = nil
-	}
-	var out *outcome
-	for _, only := range append(runs, nil) {
-		p := s.unshifted(only)
-		p.site, p.move = site.ID, move
-		var err error
-		if out, err = s.run(ctx, p); err != nil {
+		out, err := s.run(ctx, s.hasty(only, c))
+		if err != nil {
 			return finding{}, err
 		}
-		if out.passed() {
-			continue
+		if !out.passed() {
+			var trial Trial
+			if trial, out, err = s.confirm(ctx, only, c, out); err != nil || trial.Verdict == Caught {
+				return finding{Trial: trial}, err
+			}
+			if trial.Reason != "" {
+				doubt = trial.Reason
+			}
 		}
-		var trial Trial
-		if trial, out, err = s.confirm(ctx, p, out); err != nil || trial.Verdict == Caught {
-			return finding{Trial: trial}, err
-		}
-		if trial.Reason != "" {
-			doubt = trial.Reason
-		}
+		deferred = deferred && out.passed() && out.flipped(site.ID)
+		missed.nearest = append(missed.nearest, visitsIn(&out.board.Cells[site.ID])...)
 	}
 	if doubt != "" {
 		return finding{Trial: Trial{Flipped: true, Reason: doubt}}, nil
 	}
-	return finding{Trial{Verdict: Missed, Flipped: true}, visitsIn(&out.board.Cells[site.ID])}, nil
+	return missed, nil
 }
 
-// confirm decides whether a shifted run failed because of its shift, and returns
-// the last run of the same plan. Short of a catch, the trial has a Reason if the
-// failure stands unexplained.
-func (s *suite) confirm(ctx context.Context, p plan, first *outcome) (Trial, *outcome, error) {
-	culprit := first.failed[0]
-	// The test on its own is the cheapest to repeat, and one control serves all its
-	// catches.
-	tries := []plan{p}
-	if culprit.number > 0 && len(p.only) != 1 && !first.late {
-		alone := s.unshifted([]*test{culprit})
-		alone.site, alone.move = p.site, p.move
-		tries = []plan{alone, p}
+// sortTests returns the tests that have a visit which a move flips, and the rest.
+// The doubt is not empty if one that is set aside might have caught it.
+func (s *suite) sortTests(site *border.Site, move gauge.Move) (noticing, others []*test, doubt string) {
+	outside := s.tests[0].sights.flips(site, move)
+	for _, t := range s.tests {
+		flips, why := t.sights.flips(site, move), s.whyAside(t)
+		if why != "" && (flips || outside) {
+			doubt = fmt.Sprintf("only %s might catch it, and that test %s", t.name, why)
+		}
+		if why == "" && flips && t.ran {
+			noticing = append(noticing, t)
+		} else {
+			others = append(others, t)
+		}
 	}
-	last, state := first, sound
-	for _, try := range tries {
+	return noticing, others, doubt
+}
+
+// confirm decides whether a run of some tests failed because of its move, and
+// returns their last run with it. Short of a catch, the trial has a Reason if the
+// failure stands unexplained.
+func (s *suite) confirm(ctx context.Context, only []*test, c claim, first *outcome) (Trial, *outcome, error) {
+	culprit := first.failed[0]
+	tries := [][]*test{only}
+	if culprit.number > 0 && len(only) != 1 {
+		// The test alone is the cheapest to repeat, and one control serves all its catches.
+		tries = [][]*test{{culprit}, only}
+	}
+	last, sound := first, false
+	for _, tests := range tries {
 		var err error
-		if state, err = s.control(ctx, try.only); err != nil {
+		if sound, err = s.control(ctx, tests); err != nil {
 			return Trial{}, nil, err
 		}
-		if state == unsound {
+		if !sound {
+			last = first
 			continue
 		}
-		if first.late {
-			try.limits.clock *= 3
-		}
-		if last, err = s.run(ctx, try); err != nil {
+		if last, err = s.run(ctx, s.limited(tests, c)); err != nil {
 			return Trial{}, nil, err
 		}
-		if !last.passed() && last.board.Cells[p.site].Flipped.Load() && s.whyAside(last.failed[0]) == "" {
+		if !last.passed() && last.flipped(c.site) && s.whyAside(last.failed[0]) == "" {
 			return Trial{Verdict: Caught, Flipped: true, Test: last.failed[0].name, Cause: last.cause}, last, nil
 		}
 	}
 	switch {
-	case state == unsound && p.only != nil:
+	case !sound && only != nil:
 		// These tests need others, and the run of them all is still to come.
 		return Trial{}, last, nil
-	case state == unsound:
+	case !sound:
 		return Trial{Reason: "the tests do not pass every time unshifted"}, last, nil
-	case first.late && last.passed():
+	case first.cause == Hang && last.passed():
 		return Trial{}, last, nil
 	}
-	if !first.board.Cells[p.site].Flipped.Load() {
-		// The shift had no part in it, and the control has passed.
+	if !first.flipped(c.site) && first.cause != Hang {
+		// The move had no part in the failure, and the control has passed.
 		s.setAside(culprit, isFlaky)
 	}
-	_, err := s.vet(ctx, p.only, suspectTime)
+	_, err := s.vet(ctx, only, suspectTime)
 	return Trial{Reason: culprit.name + " fails with it only some of the time"}, last, err
 }

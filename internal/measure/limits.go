@@ -10,9 +10,12 @@ const (
 	// slowdown is how many times its unshifted effort a run may take, on top of
 	// the floors.
 	slowdown   = 10
-	fuelFloor  = 2 << 20
+	fuelFloor  = 1 << 20
 	bytesFloor = 256 << 20
-	clockFloor = time.Second
+	clockFloor = 3 * time.Second
+	// haste divides the fuel and the clock of a first try.
+	haste     = 4
+	manyTicks = 1 << 20
 
 	// tickTime is about what a tick costs.
 	tickTime = 10 * time.Nanosecond
@@ -58,12 +61,24 @@ func (s *suite) effortOf(only []*test) effort {
 	return sum
 }
 
-// unshifted returns a limited run of some tests, or all if nil.
-func (s *suite) unshifted(only []*test) plan {
+// limited returns a run of some tests, or all if nil, with the full limits.
+func (s *suite) limited(only []*test, moves ...claim) plan {
 	e := s.effortOf(only)
-	return plan{only: only, inCopy: s.inCopy, limits: limits{
+	return plan{only: only, moves: moves, inCopy: s.inCopy, limits: limits{
 		fuel: fuelFloor + slowdown*e.ticks, bytes: bytesFloor + slowdown*s.peakBytes, clock: clockFloor + slowdown*e.elapsed,
 	}}
+}
+
+// hasty is limited for a first try. A hang counts only under the full limits.
+func (s *suite) hasty(only []*test, moves ...claim) plan {
+	p := s.limited(only, moves...)
+	p.limits.fuel /= haste
+	p.limits.clock /= haste
+	if s.effortOf(only).ticks > manyTicks {
+		// Counting would slow the run, and most hangs have shown in cheaper tests.
+		p.limits.fuel = -1
+	}
+	return p
 }
 
 // batches groups tests into runs of growing cost.

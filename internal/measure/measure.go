@@ -5,7 +5,8 @@
 // that would decide no visit the other way is missed without a run. For any
 // other, the tests with such a visit run first, the cheapest leading. If they
 // pass, the whole suite runs, since a shift may show only in what one test
-// leaves for the next.
+// leaves for the next. A slow suite makes that last run with many such shifts at
+// once, and halves them if it fails.
 //
 // A failure is a catch only if it happens again, and the same tests pass
 // unshifted under the same limits. A test that cannot be relied on is set aside,

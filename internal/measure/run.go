@@ -25,10 +25,8 @@ const pathNodes = 1 << 16
 // plan is one run of the tests.
 type plan struct {
 	// only are the tests to run. Nil means all that are not set aside.
-	only []*test
-	// site is moved, if move is watched.
-	site border.ID
-	move gauge.Move
+	only  []*test
+	moves []claim
 	// limits are zero for a run that records, which watches every site.
 	limits limits
 	// inCopy runs the tests in a copy of their folder, and open does not confine them.
@@ -53,6 +51,8 @@ type outcome struct {
 }
 
 func (o *outcome) passed() bool { return len(o.failed) == 0 }
+
+func (o *outcome) flipped(site border.ID) bool { return o.board.Cells[site].Flipped.Load() }
 
 // cleared reports whether a test ran to its end and passed.
 func (o *outcome) cleared(t *test) bool {
@@ -160,8 +160,8 @@ func (s *suite) writeBoard(name string, p *plan) (gauge.Layout, error) {
 	for i := range board.Moves {
 		board.Moves[i].Watched = p.records()
 	}
-	if p.move.Watched {
-		board.Moves[p.site] = p.move
+	for _, c := range p.moves {
+		board.Moves[c.site] = c.move
 	}
 	return layout, errors.Join(os.WriteFile(name, memory, 0o600), os.Truncate(name, layout.Size()))
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/big"
-	"slices"
 	"strconv"
 
 	"github.com/fencepost-go/fencepost/internal/border"
@@ -51,17 +50,17 @@ const (
 )
 
 // slack returns nil for a site that has none to measure.
-func (s *suite) slack(ctx context.Context, site *border.Site, smallest map[int32]finding) (*Slack, error) {
+func (s *suite) slack(ctx context.Context, p *pool, site *border.Site, smallest map[int32]finding) (*Slack, error) {
 	nearest := s.all[site.ID].nearest
 	numbers := site.Operands.IsInteger() || site.Operands.IsFloat()
 	if site.Form != border.Comparison || !site.Op.Orders() || !numbers || len(nearest) == 0 {
 		return nil, nil
 	}
-	down, err := s.extent(ctx, site, -1, smallest)
+	down, err := s.extent(ctx, p, site, -1, smallest)
 	if err != nil {
 		return nil, err
 	}
-	up, err := s.extent(ctx, site, 1, smallest)
+	up, err := s.extent(ctx, p, site, 1, smallest)
 	if site.ConstLeft {
 		down, up = up, down
 	}
@@ -69,7 +68,7 @@ func (s *suite) slack(ctx context.Context, site *border.Site, smallest map[int32
 }
 
 // extent moves y past one tested operand after another, down (-1) or up (1).
-func (s *suite) extent(ctx context.Context, site *border.Site, direction int32, smallest map[int32]finding) (Extent, error) {
+func (s *suite) extent(ctx context.Context, p *pool, site *border.Site, direction int32, smallest map[int32]finding) (Extent, error) {
 	var move gauge.Move
 	nearest := s.all[site.ID].nearest
 	for passed := 0; ; passed++ {
@@ -87,7 +86,7 @@ func (s *suite) extent(ctx context.Context, site *border.Site, direction int32, 
 		found, judged := smallest[direction]
 		if !judged || !moveOf(site, direction).Flips(site.Op, next.Distance) {
 			var err error
-			if found, err = s.judge(ctx, site, move); err != nil {
+			if found, err = s.judge(ctx, p, site, move); err != nil {
 				return Extent{}, err
 			}
 		}
@@ -98,11 +97,7 @@ func (s *suite) extent(ctx context.Context, site *border.Site, direction int32, 
 			extent.Bound = AtLeast
 			return extent, nil
 		}
-		// A test that is set aside was not in that run, and may have operands beyond.
-		nearest = slices.Clone(found.nearest)
-		for _, t := range s.asideNow() {
-			nearest = append(nearest, t.sights[site.ID].nearest...)
-		}
+		nearest = found.nearest
 	}
 }
 

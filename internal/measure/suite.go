@@ -40,7 +40,7 @@ type suite struct {
 	// mu guards what follows, each test's aside, and Warn.
 	mu       sync.Mutex
 	copies   []*mirror
-	controls map[string]func() (control, error)
+	controls map[string]func() (bool, error)
 }
 
 // test is a top-level test, example or fuzz target, with its subtests.
@@ -62,7 +62,7 @@ func build(ctx context.Context, req Request, scratch string) (*suite, error) {
 	}
 	s := &suite{
 		Request: req, sites: pkg.Sites.Sites, scratch: scratch, tests: []*test{{name: "TestMain"}},
-		recording: recording{all: sights{}}, inCopy: !replay.ConfinesWrites(), controls: map[string]func() (control, error){},
+		recording: recording{all: sights{}}, inCopy: !replay.ConfinesWrites(), controls: map[string]func() (bool, error){},
 	}
 	if s.flags, err = parseFlags(req.Tags, req.TestFlags, req.Warn); err != nil {
 		return nil, err

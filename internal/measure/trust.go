@@ -57,23 +57,14 @@ func (s *suite) flaky() []string {
 	return flaky
 }
 
-// control is how some tests fare unshifted.
-type control uint8
-
-const (
-	// sound tests passed every time.
-	sound control = iota
-	// unsound tests have a flaky one among them, or need others to run first.
-	unsound
-)
-
-// control runs some tests unshifted, or all if nil, once for all who ask.
-func (s *suite) control(ctx context.Context, only []*test) (control, error) {
+// control reports whether some tests, or all if nil, pass every time unshifted. If
+// not, one is flaky or they need others to run first. The answer is kept.
+func (s *suite) control(ctx context.Context, only []*test) (sound bool, err error) {
 	key := strings.Join(names(only), " ") + "/" + strings.Join(names(s.asideNow()), " ")
 	s.mu.Lock()
 	result := s.controls[key]
 	if result == nil {
-		result = sync.OnceValues(func() (control, error) { return s.vet(ctx, only, vetTime) })
+		result = sync.OnceValues(func() (bool, error) { return s.vet(ctx, only, vetTime) })
 		s.controls[key] = result
 	}
 	s.mu.Unlock()
@@ -81,14 +72,14 @@ func (s *suite) control(ctx context.Context, only []*test) (control, error) {
 }
 
 // vet runs some tests unshifted for a while, and sets aside those found flaky.
-func (s *suite) vet(ctx context.Context, only []*test, within time.Duration) (control, error) {
+func (s *suite) vet(ctx context.Context, only []*test, within time.Duration) (sound bool, err error) {
 	var failed []*test
 	// The recording was a run of them all that passed.
 	passed := only == nil
 	for range repeats(within, s.effortOf(only).elapsed) {
-		out, err := s.runPatiently(ctx, s.unshifted(only))
+		out, err := s.run(ctx, s.limited(only))
 		if err != nil {
-			return unsound, err
+			return false, err
 		}
 		failed, passed = append(failed, out.failed...), passed || out.passed()
 		if passed && failed != nil {
@@ -96,23 +87,12 @@ func (s *suite) vet(ctx context.Context, only []*test, within time.Duration) (co
 		}
 	}
 	if failed == nil {
-		return sound, nil
+		return true, nil
 	}
 	if passed {
 		for _, t := range failed {
 			s.setAside(t, isFlaky)
 		}
 	}
-	return unsound, nil
-}
-
-// runPatiently gives a run that was late a second chance with more time, since
-// the machine may have been busy.
-func (s *suite) runPatiently(ctx context.Context, p plan) (*outcome, error) {
-	out, err := s.run(ctx, p)
-	if err != nil || !out.late {
-		return out, err
-	}
-	p.limits.clock *= 3
-	return s.run(ctx, p)
+	return false, nil
 }

@@ -1,6 +1,7 @@
 package shift
 
 import (
+	"bytes"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/shift/gauge"
 )
 
 // Gauged is a package and its tests, rewritten to call package gauge.
@@ -34,9 +36,9 @@ func (x *Index) Gauge(gaugeImportPath string, testFiles map[string][]byte) *Gaug
 		}
 	}
 	sortFiles(tests)
-	gauge := freeName("fencepostGauge", slices.Concat(x.files, tests))
+	alias := freeName("fencepostGauge", slices.Concat(x.files, tests))
 	for _, f := range x.files {
-		r := newRewriter(f, gauge)
+		r := newRewriter(f, alias)
 		r.traced = map[border.ID]bool{}
 		for _, decl := range f.syntax.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
@@ -47,7 +49,7 @@ func (x *Index) Gauge(gaugeImportPath string, testFiles map[string][]byte) *Gaug
 		r.finish(gaugeImportPath, g.Files)
 	}
 	for _, f := range tests {
-		r := newRewriter(f, gauge)
+		r := newRewriter(f, alias)
 		r.traced = map[border.ID]bool{}
 		ast.PreorderStack(f.syntax, nil, func(n ast.Node, stack []ast.Node) bool {
 			switch n := n.(type) {
@@ -94,6 +96,23 @@ func (g *Gauged) trace(r *rewriter, fn *ast.FuncDecl) {
 		r.traced[id] = true
 	}
 	r.insert(fn.Body.Lbrace+1, r.code("$Path := $.Enter(%d);", own[0]))
+}
+
+// bypass repeats a decision as it was written, for runs that do not watch it.
+// That is left undone where the copy would hide a site or move a line.
+func (r *rewriter) bypass(e ast.Expr, site *border.Site) {
+	text := r.content[r.tokens.Offset(e.Pos()):r.tokens.Offset(e.End())]
+	if bytes.Contains(text, []byte("\n")) || int(site.ID) >= len(gauge.Watched) {
+		return
+	}
+	for n := range ast.Preorder(e) {
+		inner, _ := n.(ast.Expr)
+		if _, isFunc := n.(*ast.FuncLit); isFunc || inner != e && r.sites[inner] != nil {
+			return
+		}
+	}
+	watched := r.code("$.Watched[%d]", site.ID)
+	r.wrap(e, fmt.Sprintf("(%[1]s == 0 && (%[2]s) || %[1]s != 0 &&", watched, text), ")")
 }
 
 // announce makes what may be a test say that it runs.

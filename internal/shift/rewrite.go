@@ -122,6 +122,9 @@ func (r *rewriter) tick(body *ast.BlockStmt, parent ast.Node) {
 // site instruments all but a Case, which is done with its switch.
 func (r *rewriter) site(e ast.Expr, site *border.Site) {
 	form := site.Form
+	if r.traced != nil && (form == border.Comparison || form == border.Condition) {
+		r.bypass(e, site)
+	}
 	if r.traced != nil && site.Operands == border.Strings && !site.IsBorder() {
 		// In string(b) == s the compiler makes no copy, and a test may count on that.
 		form = border.Condition

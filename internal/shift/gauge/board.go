@@ -14,6 +14,7 @@ package gauge
 
 import (
 	"os"
+	"reflect"
 	"runtime/debug"
 	"sync/atomic"
 	"unsafe"
@@ -40,6 +41,7 @@ type Layout struct {
 type Header struct {
 	Layout
 	// Fuel limits the ticks, and MaxBytes the memory of a process. 0 is no limit.
+	// With Fuel below 0, ticks are not even counted.
 	Fuel, MaxBytes int64
 	// Ticks counts loop rounds, and PeakBytes is the most memory seen in use.
 	Ticks, PeakBytes atomic.Int64
@@ -97,7 +99,18 @@ var (
 	leads bool
 )
 
+// Watched is 1 for each of the first sites that is watched, so that rewritten code
+// can pass the others without a call. It is written only at start-up.
+var Watched [1 << 16]uint8
+
+// own is this package's path in fencepost, which only lays boards out. It is split
+// so that it stays the same when the package is moved into a user's module.
+const own = "github.com/fencepost-go/" + "fencepost/internal/shift/gauge"
+
 func init() {
+	if reflect.TypeFor[Board]().PkgPath() == own {
+		return
+	}
 	name := os.Getenv(Variable)
 	if name == "" {
 		binary, _ := os.Executable()
@@ -108,7 +121,12 @@ func init() {
 		return // The probes only compare, and the board shows that no process came.
 	}
 	board = (*Layout)(unsafe.Pointer(&memory[0])).View(memory)
-	leads = board.Processes.Add(1) == 1
+	leads, ticking = board.Processes.Add(1) == 1, board.Fuel >= 0
+	for id := range min(len(board.Moves), len(Watched)) {
+		if board.Moves[id].Watched {
+			Watched[id] = 1
+		}
+	}
 	// The first reading allocates.
 	checkMemory()
 	if board.MaxBytes > 0 {

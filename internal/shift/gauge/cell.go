@@ -80,16 +80,7 @@ func (n *Nearest) yieldsTo(distance, sign float64) bool {
 	return sign > 0 && distance < held || sign < 0 && distance > held
 }
 
-func (c *Cell) approach(v Visit, sign float64) {
-	side := &c.On
-	if sign < 0 {
-		side = &c.Below
-	} else if sign > 0 {
-		side = &c.Above
-	}
-	if math.IsNaN(sign) || !side.yieldsTo(v.Distance, sign) {
-		return
-	}
+func (c *Cell) replace(side *Nearest, v Visit, sign float64) {
 	for spins := 0; !c.locked.CompareAndSwap(false, true) && spins < maxSpins; spins++ {
 		runtime.Gosched()
 	}
@@ -102,16 +93,13 @@ func (c *Cell) approach(v Visit, sign float64) {
 	c.locked.Store(false)
 }
 
-func (c *Cell) decide(path *Path, side border.Side) {
+func (c *Cell) count(holds bool) {
 	count := &c.False
-	if side.Holds {
+	if holds {
 		count = &c.True
 	}
 	if count.Load() < maxCount {
 		count.Add(1)
-	}
-	if path != nil && *path != 0 {
-		path.step(side)
 	}
 }
 
@@ -126,14 +114,34 @@ func cellOf(id border.ID) *Cell {
 	return &board.Cells[board.Current.Load()*board.Sites+int64(id)]
 }
 
+// holding says whether each operator holds below, on and above its border.
+var holding = [...][3]bool{
+	border.Eq: {false, true, false}, border.Ne: {true, false, true},
+	border.Lt: {true, false, false}, border.Le: {true, true, false},
+	border.Gt: {false, false, true}, border.Ge: {false, true, true},
+}
+
 // visit records a visit to a watched site, and returns the sign that decides it.
 func visit(path *Path, id border.ID, op border.Op, v Visit) float64 {
 	cell, sign := cellOf(id), board.Moves[id].Sign(v.Distance)
-	holds := op.Holds(sign)
-	if holds != op.Holds(v.Distance) && !cell.Flipped.Load() {
+	side, holds := &cell.On, holding[op][1]
+	switch {
+	case sign < 0:
+		side, holds = &cell.Below, holding[op][0]
+	case sign > 0:
+		side, holds = &cell.Above, holding[op][2]
+	case sign != 0:
+		side, holds = nil, op == border.Ne
+	}
+	if sign != v.Distance && !cell.Flipped.Load() && holds != op.Holds(v.Distance) {
 		cell.Flipped.Store(true)
 	}
-	cell.approach(v, sign)
-	cell.decide(path, border.Side{Site: id, Holds: holds})
+	if side != nil && side.yieldsTo(v.Distance, sign) {
+		cell.replace(side, v, sign)
+	}
+	cell.count(holds)
+	if path != nil && *path != 0 {
+		path.step(id, holds)
+	}
 	return sign
 }

@@ -36,7 +36,7 @@ func CompareSigned(path *Path, id border.ID, op border.Op, x, y int64) float64 {
 	if !isWatched(id) {
 		return float64(cmp.Compare(x, y))
 	}
-	return visitIntegers(path, id, op, border.Signed, uint64(x), uint64(y))
+	return visit(path, id, op, Visit{distance(x, y), uint64(x), uint64(y), border.Signed})
 }
 
 // CompareUnsigned is [CompareSigned] for unsigned integers.
@@ -44,11 +44,15 @@ func CompareUnsigned(path *Path, id border.ID, op border.Op, x, y uint64) float6
 	if !isWatched(id) {
 		return float64(cmp.Compare(x, y))
 	}
-	return visitIntegers(path, id, op, border.Unsigned, x, y)
+	return visit(path, id, op, Visit{distance(x, y), x, y, border.Unsigned})
 }
 
-func visitIntegers(path *Path, id border.ID, op border.Op, operands border.Operands, x, y uint64) float64 {
-	return visit(path, id, op, Visit{border.Gap(operands, x, y), x, y, operands})
+// distance is border.Gap for integers, small enough to be inlined.
+func distance[T int64 | uint64](x, y T) float64 {
+	if x < y {
+		return -float64(uint64(y - x))
+	}
+	return float64(uint64(x - y))
 }
 
 // CompareFloat32 is [CompareSigned] for float32.
@@ -99,7 +103,10 @@ func Compare[T cmp.Ordered](path *Path, id border.ID, op border.Op, x, y T) floa
 // Condition visits a condition, and returns 1 where it holds and otherwise 0.
 func Condition(path *Path, id border.ID, holds bool) int {
 	if isWatched(id) {
-		cellOf(id).decide(path, border.Side{Site: id, Holds: holds})
+		cellOf(id).count(holds)
+		if path != nil && *path != 0 {
+			path.step(id, holds)
+		}
 	}
 	if holds {
 		return 1

@@ -17,9 +17,12 @@ const (
 	addressSpace = 1 << (32 + 16*(^uint(0)>>63))
 )
 
+// ticking is written only at start-up.
+var ticking bool
+
 // Round is the tick at the start of a loop's body and before a backward goto.
 func Round() {
-	if board.Ticks.Add(1)%checkInterval == 0 {
+	if ticking && board.Ticks.Add(1)%checkInterval == 0 {
 		check()
 	}
 }

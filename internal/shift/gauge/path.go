@@ -37,9 +37,9 @@ func Enter(first border.ID) Path {
 	return Path(first + 1)
 }
 
-func (p *Path) step(side border.Side) {
+func (p *Path) step(id border.ID, holds bool) {
 	from := &board.Nodes[*p-1]
-	if *p = board.child(*p, side, true); *p == 0 {
+	if *p = board.child(*p, border.Side{Site: id, Holds: holds}, true); *p == 0 {
 		from.full.Store(true)
 	} else {
 		board.Nodes[*p-1].resting.Add(1)
@@ -64,7 +64,9 @@ func (b *Board) child(parent Path, side border.Side, create bool) Path {
 		if node.key.Load() == key {
 			return Path(uint64(b.Sites) + place + 1)
 		}
-		place = (place + 1) % room
+		if place++; place == room {
+			place = 0
+		}
 	}
 	return 0
 }
