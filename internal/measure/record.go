@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -12,9 +11,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/shift/gauge"
 )
-
-// retryTime is how long failing tests are tried again, to see if they are flaky.
-const retryTime = 2 * time.Second
 
 // recording is what the unshifted tests do.
 type recording struct {
@@ -24,6 +20,8 @@ type recording struct {
 	trees     []gauge.Board
 	// partial says that a test was seen only up to where it failed.
 	partial bool
+	// patient says that the time limit has been stretched for recording.
+	patient bool
 }
 
 // record runs the tests unshifted until all that are not set aside pass.
@@ -39,76 +37,6 @@ func (s *suite) record(ctx context.Context) error {
 		if err := s.diagnose(ctx, out); err != nil {
 			return err
 		}
-	}
-}
-
-// diagnose finds why an unshifted run failed, and makes a change that may let the
-// next one pass.
-func (s *suite) diagnose(ctx context.Context, first *outcome) error {
-	if first.cause == Hang && first.elapsed > retryTime {
-		return s.failing(first)
-	}
-	if !s.inCopy {
-		out, err := s.run(ctx, plan{inCopy: true})
-		if err != nil {
-			return err
-		}
-		if s.inCopy = out.wrote && slices.ContainsFunc(first.failed, out.cleared); s.inCopy {
-			s.warn("the tests write in their own folder, so they run in a copy of it")
-			return nil
-		}
-	}
-	for range repeats(retryTime, first.elapsed) {
-		if out, err := s.run(ctx, plan{inCopy: s.inCopy}); err != nil || s.excuse(first, out, isFlaky) {
-			return err
-		}
-	}
-	if out, err := s.run(ctx, plan{open: true}); err != nil || s.excuse(first, out, needsFreedom) {
-		return err
-	}
-	plain, err := s.compile(ctx, nil)
-	if err != nil {
-		return err
-	}
-	out, err := s.run(ctx, plan{open: true, plain: plain})
-	if err != nil {
-		return err
-	}
-	if slices.ContainsFunc(out.failed, func(t *test) bool { return t.number == 0 || s.whyAside(t) == "" }) {
-		return s.failing(out)
-	}
-	if t := first.failed[0]; t.number == 0 || s.whyAside(t) != "" {
-		return fmt.Errorf("the tests of %s pass under go test, but %s fails when confined and given probes:\n%s", s.Package.Path, t.name, first.output)
-	}
-	s.partial = true
-	s.learnAside(first, first.failed, feelsProbes)
-	return nil
-}
-
-// excuse sets aside the tests that failed in one run and passed in another, and
-// reports whether there were any.
-func (s *suite) excuse(failed, other *outcome, why string) bool {
-	// The code outside the tests cannot be left out, so it has only one more chance.
-	excused := slices.DeleteFunc(slices.Clone(failed.failed), func(t *test) bool {
-		return !other.cleared(t) || s.whyAside(t) != "" || t.number == 0 && why != isFlaky
-	})
-	s.learnAside(other, excused, why)
-	return len(excused) > 0
-}
-
-func (s *suite) failing(out *outcome) error {
-	return &FailingError{Package: s.Package.Path, Tests: names(out.failed), Output: strings.TrimSpace(string(out.output))}
-}
-
-func (s *suite) learnAside(out *outcome, tests []*test, why string) {
-	if len(s.learn(out, tests)) > 0 {
-		// Their visits may be in any row.
-		for row := range s.tests {
-			s.all.add(&out.board, row)
-		}
-	}
-	for _, t := range tests {
-		s.setAside(t, why)
 	}
 }
 
@@ -167,7 +95,7 @@ func (s *suite) learnAll(ctx context.Context, out *outcome) error {
 
 // learnAlone records a parallel test without the others, if it passes so.
 func (s *suite) learnAlone(ctx context.Context, t *test) error {
-	out, err := s.run(ctx, plan{only: []*test{t}, inCopy: s.inCopy})
+	out, err := s.run(ctx, plan{only: []*test{t}, inCopy: s.inCopy, limits: limits{clock: clockFloor + s.whole.elapsed}})
 	if err == nil && out.passed() {
 		t.sights, t.effort = sights{}, effort{out.board.Ticks.Load(), out.elapsed}
 		t.sights.add(&out.board, 0)

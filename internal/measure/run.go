@@ -27,7 +27,7 @@ type plan struct {
 	// only are the tests to run. Nil means all that are not set aside.
 	only  []*test
 	moves []claim
-	// limits are zero for a run that records, which watches every site.
+	// limits have no fuel in a run that records, which watches every site.
 	limits limits
 	// inCopy runs the tests in a copy of their folder, and open does not confine them.
 	inCopy, open bool
@@ -35,11 +35,11 @@ type plan struct {
 	plain string
 }
 
-func (p *plan) records() bool { return p.limits == limits{} }
+func (p *plan) records() bool { return p.limits.fuel == 0 }
 
 // outcome is how a run went.
 type outcome struct {
-	// failed is empty if the run passed. Its first test failed by cause.
+	// failed is empty if the run passed.
 	failed  []*test
 	cause   Cause
 	late    bool
@@ -119,9 +119,15 @@ func (s *suite) runNow(ctx context.Context, p plan) (*outcome, error) {
 		defer func() { out.wrote = s.returnCopy(m) }()
 		cmd.Dir, room.Writable = m.dir, append(room.Writable, m.root)
 	}
-	cmd.Env = append(cmd.Environ(), gauge.Variable+"="+boardFile)
+	cmd.Env = append(cmd.Environ(), gauge.Variable+"="+boardFile,
+		// The race detector would wait a second at the end of every run.
+		"GORACE=atexit_sleep_ms=0 "+os.Getenv("GORACE"))
 
 	limited := ctx
+	if p.limits.clock == 0 && s.flags.timeout > 0 {
+		// The tests' own timer does not cover what runs before and after them.
+		p.limits.clock = s.flags.timeout + time.Minute
+	}
 	if p.limits.clock > 0 {
 		var cancel context.CancelFunc
 		limited, cancel = context.WithTimeoutCause(ctx, p.limits.clock, errLate)
@@ -185,10 +191,15 @@ func (s *suite) arguments(p *plan) []string {
 
 // blame finds the tests at fault in a run that did not pass.
 func (s *suite) blame(out *outcome) {
+	// The board knows of failures whose line a long log has pushed out, and the
+	// output of those in examples and of races.
+	printed := map[string]bool{}
 	for _, match := range failLine.FindAllSubmatch(out.output, -1) {
-		i := slices.IndexFunc(s.tests, func(t *test) bool { return t.name == string(match[1]) })
-		if i > 0 && !slices.Contains(out.failed, s.tests[i]) {
-			out.failed = append(out.failed, s.tests[i])
+		printed[string(match[1])] = true
+	}
+	for _, t := range s.tests[1:] {
+		if printed[t.name] || out.board.Spans[t.number-1].Failed.Load() {
+			out.failed = append(out.failed, t)
 		}
 	}
 	switch {

@@ -101,6 +101,18 @@ func TestRewriteAgainstTextualMutants(t *testing.T) {
 	}
 }
 
+func TestGaugedPackageCompiles(t *testing.T) {
+	text := asOnWindows(tricky + unformatted)
+	gauged := Find(source(t, text)).Gauge(module+"/internal/shift/gauge", nil).Files["p.go"]
+	if got, want := bytes.Count(gauged, []byte("\n")), strings.Count(text, "\n"); got != want {
+		t.Errorf("the rewritten file has %d lines, want %d", got, want)
+	}
+	const main = "package main; import p \"" + module + "/gauged\"; func main() { print(p.Layout(2, 1).(bool)) }"
+	if got := goRun(t, map[string]string{"gauged/p.go": string(gauged), "main.go": main}); got != "true" {
+		t.Errorf("got %s", got)
+	}
+}
+
 // goRun runs a module that holds the files and the portable packages.
 func goRun(t *testing.T, files map[string]string) string {
 	t.Helper()

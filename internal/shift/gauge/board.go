@@ -5,8 +5,8 @@
 // memory. So a record is complete however the process ends, and a test that
 // runs its own binary again is measured and shifted there too. The board is
 // changed only by atomic operations. The race detector takes no ordering from
-// those outside Go's heap, so they hide no race of the user's. Nothing here
-// allocates or starts a goroutine once the process has begun.
+// those outside Go's heap, so a visit hides no race of the user's. No probe
+// allocates or starts a goroutine.
 //
 // The package is compiled into users' packages, so it imports only package
 // border and the standard library, and keeps to the language of Go 1.22.

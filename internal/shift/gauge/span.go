@@ -14,20 +14,30 @@ type Span struct {
 	// Overlapped says that another test began or ended within it, so that visits
 	// may have been put down to the wrong one.
 	Overlapped atomic.Bool
+	// Failed is never set for an example, which is judged after its end.
+	Failed atomic.Bool
 }
 
 // T is a *testing.T or a *testing.F.
 type T interface {
 	Name() string
 	Cleanup(func())
+	Failed() bool
 }
 
 // Test begins the function of the test with that number and name. Its span
 // takes in its subtests. Where another test calls it, it is part of that one.
 func Test(number int64, name string, t T) {
-	if t.Name() == name {
-		t.Cleanup(Begin(number))
+	if !leads || t.Name() != name {
+		return
 	}
+	end := Begin(number)
+	t.Cleanup(func() {
+		if t.Failed() {
+			board.Spans[number-1].Failed.Store(true)
+		}
+		end()
+	})
 }
 
 // Begin starts a span, and returns what ends it.
