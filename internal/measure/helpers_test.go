@@ -16,6 +16,18 @@ import (
 	"github.com/fencepost-go/fencepost/internal/program"
 )
 
+// modules holds the fixtures. Tests share them, so that the probes compile once.
+var modules string
+
+func TestMain(m *testing.M) {
+	var err error
+	if modules, err = os.MkdirTemp("", "modules"); err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(modules) }()
+	m.Run()
+}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -31,12 +43,14 @@ type fixture struct {
 
 func load(t *testing.T, module, pattern string) *fixture {
 	t.Helper()
-	archive, err := txtar.ParseFile(filepath.Join("testdata", module+".txtar"))
-	must(t, err)
-	files, err := txtar.FS(archive)
-	must(t, err)
-	dir := t.TempDir()
-	must(t, os.CopyFS(dir, files))
+	dir := filepath.Join(modules, module)
+	if _, err := os.Stat(dir); err != nil {
+		archive, err := txtar.ParseFile(filepath.Join("testdata", module+".txtar"))
+		must(t, err)
+		files, err := txtar.FS(archive)
+		must(t, err)
+		must(t, os.CopyFS(dir, files))
+	}
 	loaded, err := program.Load(t.Context(), program.Config{Dir: dir, Patterns: []string{pattern}, StandIns: "package standin"})
 	must(t, err)
 	f := &fixture{Request: Request{Package: loaded.Packages[0], Slack: true, Scratch: t.TempDir(), Cores: make(chan struct{}, 2)}}

@@ -17,14 +17,19 @@ const (
 
 const (
 	// vetTime is about how long tests are run unshifted before they are believed.
-	vetTime = 60 * time.Millisecond
+	// A few of them get less, since they have also run with all the others.
+	vetTime, partVetTime = 60 * time.Millisecond, 20 * time.Millisecond
 	// suspectTime takes its place for tests that failed once and then passed.
-	suspectTime = time.Second
-	maxRepeats  = 8
+	suspectTime            = time.Second
+	minRepeats, maxRepeats = 3, 8
 )
 
-// repeats returns how many runs fit in a time. It is at least 1.
+// repeats returns how many runs fit in a time. It is at least 1, and a busy machine
+// does not make it less than minRepeats for tests that are quick.
 func repeats(within, each time.Duration) int {
+	if each < noticeable {
+		within = max(within, minRepeats*(each+1))
+	}
 	return int(min(max(within/(each+1), 1), maxRepeats))
 }
 
@@ -64,7 +69,11 @@ func (s *suite) control(ctx context.Context, only []*test) (sound bool, err erro
 	s.mu.Lock()
 	result := s.controls[key]
 	if result == nil {
-		result = sync.OnceValues(func() (bool, error) { return s.vet(ctx, only, vetTime) })
+		within := partVetTime
+		if only == nil {
+			within = vetTime
+		}
+		result = sync.OnceValues(func() (bool, error) { return s.vet(ctx, only, within) })
 		s.controls[key] = result
 	}
 	s.mu.Unlock()

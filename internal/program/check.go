@@ -187,7 +187,8 @@ func (c *checker) readExportData(u *unit) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
+	//nolint:staticcheck // Before Go 1.28, the go command lists archives, which need it.
 	data, err := gcexportdata.NewReader(bufio.NewReader(file))
 	if err != nil {
 		return err
