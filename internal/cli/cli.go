@@ -29,7 +29,7 @@ var errFound = errors.New("found something")
 
 // Main runs the command in os.Args, and returns its exit code.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	switch err := newRoot().ExecuteContext(ctx); {
 	case err == nil:

@@ -24,6 +24,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/solve"
@@ -66,6 +67,8 @@ type Result struct {
 	// Partial says why some path within MaxLength was not explored exactly, and is
 	// empty if all were.
 	Partial string
+	// SharesState says that a run stopped at a change to a package variable.
+	SharesState bool
 	// Reached holds the sites that some run visited.
 	Reached map[border.ID]bool
 	// Exhaustive says that no input at all reaches any other site.
@@ -165,6 +168,7 @@ func (e *explorer) try(model term.Model, digest bool) *trial {
 	t := &trial{args: e.space.Args(e.space.Complete(model)), model: model}
 	t.trace = e.run(t.args, interp.Call{Space: e.space, Digest: digest})
 	e.paths.vet(t.trace)
+	e.result.SharesState = e.result.SharesState || t.trace.Stop == effect.SharedState
 	discovered := e.notice(t)
 	if e.judge(t) || discovered {
 		e.advanced, t.novel = e.spent, true

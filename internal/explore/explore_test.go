@@ -35,7 +35,7 @@ func exploreAll(t *testing.T, source string) map[string]specimen {
 			t.Fatal(err)
 		}
 	}
-	prog, err := program.Load(t.Context(), program.Config{Dir: dir, Patterns: []string{"."}, StandIns: interp.StandIns})
+	prog, err := program.Load(t.Context(), program.Config{Dir: dir, Patterns: []string{"."}, StandIns: interp.StandIns, Scratch: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -106,6 +106,11 @@ func (p *plan) pickTargets() {
 	var tested []*pin.Target
 	for _, fn := range p.pkg.Funcs {
 		named := p.Names(fn.Name)
+		if fn.Ignored {
+			delete(own, fn.Name)
+			delete(p.stored, fn.Name)
+			continue
+		}
 		if p.stored[fn.Name] == nil && (!named || !fn.File.Chosen || !p.earnsTest(fn, own[fn.Name])) {
 			if p.Covers(fn.Name, fn.File) {
 				p.passed++
@@ -138,8 +143,10 @@ func (p *plan) newTarget(fn *program.Func) *target {
 	}
 	if stored := p.stored[fn.Name]; stored != nil && !t.Runnable() && !p.pkg.Cgo {
 		// A test that no longer fits would stop the package's tests from compiling.
-		_, err := stored.Rows(fn.Object, &t.Signature)
-		t.settled = err != nil
+		if t.settled = fn.Object == nil; !t.settled {
+			_, err := stored.Rows(fn.Object, &t.Signature)
+			t.settled = err != nil
+		}
 	}
 	if reason := p.blocked[testfile.PathFor(fn.File.Path)]; reason != "" {
 		t.Entry.Stop(report.Skipped, reason)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/pin"
+	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
@@ -20,8 +21,8 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	j.Gather()
 	result := t.report
 	result.Findings = j.Findings()
-	rows := p.replayStored(j, &result)
-	settled := len(result.Changes) == 0 || p.Accept
+	rows, obstacle := p.replayStored(j, &result)
+	settled := len(result.Changes) == 0 && obstacle == "" || p.Accept
 	if settled {
 		rows = j.Choose(rows)
 		result.Rows = len(rows)
@@ -29,7 +30,9 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	if j.Err() != nil {
 		return
 	}
-	result.Dropped = j.Dropped()
+	if result.Dropped = j.Dropped(); !settled && obstacle != "" {
+		t.Entry.Stop(report.Partial, "keeps its old test, since a row now "+obstacle+" (--accept replaces it)")
+	}
 	if result.Rows+len(result.Findings) == 0 {
 		t.Entry.Stop(report.Skipped, cmp.Or(t.Entry.Reason, "has no outcome that a row can assert"))
 	} else {
@@ -41,22 +44,29 @@ func (p *plan) settle(t *target, j *pin.Job) {
 }
 
 // replayStored runs the rows of the function's present test, and returns those that
-// can stay.
-func (p *plan) replayStored(j *pin.Job, result *report.Generated) (rows []*pin.Row) {
+// can stay. The obstacle is what keeps some row from being run, if anything does.
+func (p *plan) replayStored(j *pin.Job, result *report.Generated) (rows []*pin.Row, obstacle string) {
 	test := p.stored[j.Name]
 	if test == nil {
-		return nil
+		return nil, ""
 	}
 	stored, err := test.Rows(j.Object, &j.Signature)
 	if err != nil {
 		p.Progress.Warn(fmt.Sprintf("%s: the old rows of %s cannot be replayed, so its test is written afresh: %v",
 			j.Entry.Position, j.Name, p.Short(err.Error())))
-		return nil
+		return nil, ""
 	}
 	result.Rows = len(stored)
 	seen := map[string]bool{}
 	for _, old := range stored {
 		r := j.Judge(old.Args)
+		if r.Outcome.Message == program.Excluded {
+			continue
+		}
+		if r.Outcome.End == value.Stopped {
+			obstacle = j.Outcome(r)
+			continue
+		}
 		holds := old.Holds(&r.Outcome)
 		if !holds {
 			result.Changes = append(result.Changes, report.Change{Row: old.Name, Witness: j.Witness(old.Args), Old: old.Expected(), New: j.Outcome(r)})
@@ -65,5 +75,5 @@ func (p *plan) replayStored(j *pin.Job, result *report.Generated) (rows []*pin.R
 			rows, seen[key] = append(rows, r), true
 		}
 	}
-	return rows
+	return rows, obstacle
 }

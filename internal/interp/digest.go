@@ -167,6 +167,9 @@ func (d *digester) writeString(s Value) {
 func (d *digester) writeSlice(elem *rtype, slice Value) {
 	w := slice.window()
 	d.leaf(term.Bool, w.isNil())
+	if d.pins {
+		d.leaf(term.Int64, w.capacity)
+	}
 	if w.array != nil && w.array.origin != nil {
 		d.mark(fmt.Sprintf("%p+%d", w.array.origin, w.offset))
 		d.leaf(term.Int64, slice.length())

@@ -23,7 +23,7 @@ const trials = 300
 
 func load(t *testing.T, pattern string) (*program.Package, []*Subject) {
 	t.Helper()
-	prog, err := program.Load(t.Context(), program.Config{Patterns: []string{pattern}, StandIns: StandIns})
+	prog, err := program.Load(t.Context(), program.Config{Patterns: []string{pattern}, StandIns: StandIns, Scratch: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

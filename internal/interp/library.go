@@ -2,10 +2,12 @@ package interp
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/stdlib"
 	"github.com/fencepost-go/fencepost/internal/term"
@@ -186,6 +188,11 @@ func (m *Machine) synchronising(fn *ssa.Function, name string) native {
 func (m *Machine) doOnce(args []Value) Value {
 	flag := m.basicType(types.Bool)
 	if m.load(flag, args[0]).Bits == 0 {
+		// What a lasting Once makes from a call's own variables shows in later calls.
+		if f, ok := args[1].Ref.(*closure); ok && !m.frame.fn.standard && m.target(args[0]).lifetime >= ofLibrary &&
+			slices.ContainsFunc(f.env, func(v Value) bool { o, ok := v.Ref.(*object); return ok && o.lifetime < ofLibrary }) {
+			panic(refusal(effect.SharedState))
+		}
 		m.once++
 		m.store(flag, args[0], boolValue(true))
 		m.callValue(args[1])

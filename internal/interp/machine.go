@@ -100,6 +100,17 @@ func New(prog *program.Program, home *program.Package, constant map[*types.Var]b
 	}
 }
 
+// Distrust makes a run stop where it reads one of the package's variables.
+func (m *Machine) Distrust(names map[string]bool, reason string) {
+	m.begin(Call{})
+	for name := range names {
+		if g := m.home.SSA.Var(name); g != nil {
+			m.start(m.home.SSA)
+			m.global(g).unknown = refusal(reason)
+		}
+	}
+}
+
 // Call is a request to run a function.
 type Call struct {
 	Func      *ssa.Function
@@ -115,6 +126,8 @@ type Call struct {
 	// Fused rounds floats as another processor might: it fuses multiply-adds, and
 	// moves the last digit of what package math only approximates.
 	Fused bool
+	// Order picks the order in which maps are iterated, from 0 to Orders-1.
+	Order int
 	// Digest asks for Trace.Digest.
 	Digest bool
 }

@@ -3,6 +3,8 @@ package interp
 import (
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/term"
 )
@@ -61,7 +63,7 @@ func (m *Machine) visitNumbers(site *border.Site, sort term.Sort, x, y Value) Va
 	result := m.compareNumbers(site.Op, sort, x, y)
 	flipped := m.isShifted(site) && site.Flips(gap, m.Shift.By)
 	if x.Sym != nil || y.Sym != nil {
-		visit := Visit{site.ID, m.termOf(x, sort), m.termOf(y, sort), len(m.trace.Decisions)}
+		visit := Visit{site.ID, m.termOf(x, sort), m.termOf(y, sort), len(m.trace.Decisions), m.comparesListed(x, y)}
 		if m.isShifted(site) {
 			m.decide(Branch, m.scalar(term.Truth(flipped), visit.Flip(m.terms, site, m.Shift.By)))
 		}
@@ -72,6 +74,28 @@ func (m *Machine) visitNumbers(site *border.Site, sort term.Sort, x, y Value) Va
 	}
 	reach.Count(result.Bits != 0)
 	return result
+}
+
+// comparesListed reports whether the running comparison has an operand that is
+// concrete, and a field or element of something.
+func (m *Machine) comparesListed(x, y Value) bool {
+	comparison, ok := m.frame.fn.instrs[m.frame.pc-1].(*ssa.BinOp)
+	if !ok || x.Sym != nil && y.Sym != nil {
+		return false
+	}
+	operand := comparison.X
+	if y.Sym == nil {
+		operand = comparison.Y
+	}
+	switch operand := operand.(type) {
+	case *ssa.Field, *ssa.Index, *ssa.Lookup:
+		return true
+	case *ssa.UnOp:
+		_, isElement := operand.X.(*ssa.IndexAddr)
+		_, isField := operand.X.(*ssa.FieldAddr)
+		return isElement || isField
+	}
+	return false
 }
 
 func (m *Machine) keep(visit Visit) {

@@ -21,12 +21,15 @@ type Subject struct {
 	Func      *ssa.Function
 	Signature *value.Signature
 
+	// Order is that of Call.
+	Order int
+
 	last *Trace
 }
 
 // Trace runs the function concretely.
 func (s *Subject) Trace(args []value.Value, shift border.Shift, fused bool) *Trace {
-	return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Shift: shift, Fuel: MaxFuel, Fused: fused})
+	return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Shift: shift, Fuel: MaxFuel, Fused: fused, Order: s.Order})
 }
 
 // Run implements search.Subject. A call that outlasts MaxFuel is Stopped and not

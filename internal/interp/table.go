@@ -142,6 +142,20 @@ func (m *Machine) deleteEntry(t *table, at int) {
 	t.size--
 }
 
+// Orders is the number of orders in which a map can be iterated. For up to three
+// entries they are all that there are.
+const Orders = 6
+
+// ordered returns the place of the entry that comes at a step: the orders begin at
+// the first three entries, and go forwards or backwards.
+func ordered(order, step, count int) int {
+	at := (step + order/2) % count
+	if order%2 == 1 {
+		return count - 1 - at
+	}
+	return at
+}
+
 func (m *Machine) nextEntry(c *cursor) Value {
 	t := c.over.table()
 	if t == nil {
@@ -149,10 +163,12 @@ func (m *Machine) nextEntry(c *cursor) Value {
 	}
 	if t.size > 1 {
 		m.doubt("iterates over a map")
-		m.trace.Guessed = true
 	}
-	for c.next < len(t.entries) {
-		e := t.entries[c.next]
+	if c.next == 0 {
+		c.end = len(t.entries)
+	}
+	for c.next < c.end {
+		e := t.entries[ordered(m.Order, c.next, c.end)]
 		if c.next++; !e.deleted {
 			return tupleOf(boolValue(true), e.key, m.settle(e.value))
 		}

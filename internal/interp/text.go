@@ -160,7 +160,8 @@ func (m *Machine) compareStrings(op border.Op, x, y Value) Value {
 // cursor is the state of a range loop.
 type cursor struct {
 	over Value
-	next int
+	// next is the next offset in a string, or the next of end steps through a map.
+	next, end int
 }
 
 func (m *Machine) nextRune(c *cursor) Value {

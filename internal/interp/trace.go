@@ -74,6 +74,8 @@ type Visit struct {
 	X, Y *term.Term
 	// After is the number of decisions made before it.
 	After int
+	// Listed says that a constant operand was loaded from memory, as from a table.
+	Listed bool
 }
 
 // decide returns the truth of cond, and makes it part of the path.

@@ -58,6 +58,7 @@ func (j *Job) Choose(old []*Row) []*Row {
 			j.holdTilt(site)
 		}
 	}
+	j.addNeighbours()
 	// The next run starts from here, and must find nothing to drop.
 	for _, r := range j.rows {
 		r.kept = true
@@ -152,6 +153,30 @@ func (j *Job) holdTilt(site *border.Site) {
 	}
 }
 
+// addNeighbours adds the points that no shift asks for, but a reader expects: those
+// beside an equality, and those at each limit that a table gives to one comparison.
+func (j *Job) addNeighbours() {
+	var sites []*border.Site
+	for _, site := range j.Sites {
+		if site.IsBorder() && !site.Routine {
+			sites = append(sites, site)
+		}
+	}
+	rows := make([][]value.Value, len(j.rows))
+	for i, r := range j.rows {
+		rows[i] = r.Args
+	}
+	err := j.explorer.Beside(j.ctx, sites, rows, func(args []value.Value, shift border.Shift) bool {
+		r := j.Judge(args)
+		fits := r.meets(catching(shift), rankOf(value.ByText)) && j.Trusts(r)
+		if fits {
+			j.rows = append(j.rows, r)
+		}
+		return fits
+	})
+	j.oracle.err = cmp.Or(j.oracle.err, err)
+}
+
 // nameRows names each row after what it is there for, and sorts the rows by that.
 func (j *Job) nameRows() {
 	wanted := demands(j.rows)
@@ -185,7 +210,19 @@ func (j *Job) purposes(r *Row, wanted map[need]int) []need {
 	case len(only) > 0:
 		return only[:1]
 	}
-	return met[:1]
+	// No need calls for the row alone, so it is named for what the fewest rows do.
+	rarity := func(n need) (count int) {
+		for _, other := range j.rows {
+			if _, ok := other.ranks[n]; ok && (n.kind != toCatch || other.isOn(n) == r.isOn(n)) {
+				count++
+			}
+		}
+		if n.kind != toCatch || j.site(n.site).Routine {
+			count += len(j.rows)
+		}
+		return count
+	}
+	return []need{slices.MinFunc(met, func(a, b need) int { return rarity(a) - rarity(b) })}
 }
 
 // nameFor also returns a number that puts the rows of one site in order.

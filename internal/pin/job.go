@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/explore"
 	"github.com/fencepost-go/fencepost/internal/hints"
 	"github.com/fencepost-go/fencepost/internal/interp"
@@ -38,10 +39,10 @@ func newJob(ctx context.Context, w *workshop, t *Target, machine *interp.Machine
 	sites := w.pkg.Sites.Sites
 	return &Job{
 		Target: t, shop: w, ctx: ctx, explored: &explore.Result{}, equivalent: map[border.Shift]bool{}, best: map[need]*Row{},
-		explorer: explore.Target{Machine: machine, Func: t.ssa, Signature: &t.Signature, Sites: sites, Solver: w.Solver},
+		explorer: explore.Target{Machine: machine, Func: t.call.Entry, Signature: &t.Signature, Sites: sites, Solver: w.Solver},
 		oracle: &oracle{
 			ctx: ctx, summary: t.summary, sites: sites,
-			subject: &interp.Subject{Machine: machine, Func: t.ssa, Signature: &t.Signature},
+			subject: &interp.Subject{Machine: machine, Func: t.call.Entry, Signature: &t.Signature},
 			open: func() (*replay.Session, error) {
 				binary, err := w.binary()
 				if err != nil {
@@ -73,6 +74,9 @@ func (j *Job) Explore(wanted []border.Shift) {
 		return
 	}
 	j.explored, j.Entry.Status = explored, report.Complete
+	if explored.SharesState {
+		j.oracle.summary.Effect = effect.SharedState
+	}
 	if explored.Partial != "" {
 		j.Entry.Stop(report.Partial, explored.Partial)
 	}
@@ -98,7 +102,7 @@ func (j *Job) hunt(allSides bool) [][]value.Value {
 	request := search.HuntRequest{Shifts: j.openShifts(), Seeds: j.explored.Inputs, Effort: j.shop.Solver.Effort}
 	for _, site := range j.Sites {
 		for _, holds := range []bool{false, true} {
-			if allSides && site.Func == j.Name && j.best[taking(site.ID, holds)] == nil && j.explored.Partial != "" {
+			if allSides && site.Func == j.Name && j.best[taking(site.ID, holds)] == nil && !j.Unreachable(site) {
 				request.Sides = append(request.Sides, border.Side{Site: site.ID, Holds: holds})
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/replay"
 	"github.com/fencepost-go/fencepost/internal/search"
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -52,6 +53,10 @@ func (o *oracle) close() {
 
 func (o *oracle) isPure() bool { return o.summary.Effect == "" }
 
+// searchesNatively is false where the order of a map would make the search differ
+// from run to run.
+func (o *oracle) searchesNatively() bool { return o.isPure() && !o.summary.Unordered }
+
 func (o *oracle) interpreted() *search.Target {
 	return &search.Target{Subject: o.subject, Signature: o.subject.Signature, Sites: o.sites}
 }
@@ -65,13 +70,56 @@ func (o *oracle) judge(args []value.Value, shifts []border.Shift) search.Verdict
 	if !o.ready() {
 		return stopped
 	}
-	if !o.isPure() {
+	shifts, safe := o.harmlessShifts(args, shifts)
+	if !safe {
+		return stopped
+	}
+	count := repeats
+	if o.summary.Unordered {
+		count = unorderedRepeats
+	}
+	foreseen, steady := o.inEveryOrder(args, shifts)
+	if !steady {
+		return stopped
+	}
+	verdict, err := o.session.Judge(o.ctx, args, shifts, count)
+	if o.err = err; err != nil {
+		return stopped
+	}
+	if foreseen != nil {
+		// What the native run met on its way is one draw of many.
+		verdict.Reached = foreseen.Reached
+		verdict.Caught = slices.DeleteFunc(foreseen.Caught, func(c search.Catch) bool { return verdict.Catch(c.Shift) == nil })
+	}
+	// A test makes no assumptions, so it would not notice a shift that breaks one.
+	verdict.Caught = slices.DeleteFunc(verdict.Caught, func(c search.Catch) bool { return c.Outcome.Message == program.Excluded })
+	return verdict
+}
+
+// orders yields while the subject takes each order of maps that matters to it.
+func (o *oracle) orders(yield func(int) bool) {
+	defer func() { o.subject.Order = 0 }()
+	for order := range interp.Orders {
+		if o.subject.Order = order; !yield(order) || !o.summary.Unordered {
+			return
+		}
+	}
+}
+
+// harmlessShifts returns the shifts under which an input can be run natively, and
+// whether it can be at all.
+func (o *oracle) harmlessShifts(args []value.Value, shifts []border.Shift) ([]border.Shift, bool) {
+	if o.isPure() {
+		return shifts, true
+	}
+	shifts = slices.Clone(shifts)
+	for range o.orders {
 		trace := o.subject.Trace(args, border.Shift{}, false)
 		if !isHarmless(trace) {
-			return stopped
+			return nil, false
 		}
 		plain := search.Verdict{Reached: trace.Reached}
-		shifts = slices.DeleteFunc(slices.Clone(shifts), func(shift border.Shift) bool {
+		shifts = slices.DeleteFunc(shifts, func(shift border.Shift) bool {
 			reach := plain.Reach(shift.Site)
 			if reach == nil {
 				return true
@@ -80,15 +128,29 @@ func (o *oracle) judge(args []value.Value, shifts []border.Shift) search.Verdict
 			return !flipped || !isHarmless(o.subject.Trace(args, shift, false))
 		})
 	}
-	count := repeats
-	if o.summary.Unordered {
-		count = unorderedRepeats
+	return shifts, true
+}
+
+// inEveryOrder returns the interpreter's verdict on a function that iterates over
+// maps, with only the catches that hold in every order, and whether the outcome
+// does. The verdict is nil for other functions, and where the interpreter cannot tell.
+func (o *oracle) inEveryOrder(args []value.Value, shifts []border.Shift) (first *search.Verdict, steady bool) {
+	if !o.summary.Unordered {
+		return nil, true
 	}
-	verdict, err := o.session.Judge(o.ctx, args, shifts, count)
-	if o.err = err; err != nil {
-		return stopped
+	for order := range o.orders {
+		switch v := o.interpreted().Judge(args, shifts); {
+		case v.Outcome.End == value.Stopped:
+			return nil, true
+		case order == 0:
+			first = &v
+		case o.subject.Signature.Compare(&first.Outcome, &v.Outcome) != value.Same:
+			return nil, false
+		default:
+			first.Caught = slices.DeleteFunc(first.Caught, func(c search.Catch) bool { return v.Catch(c.Shift) == nil })
+		}
 	}
-	return verdict
+	return first, true
 }
 
 // trusts reports whether a native outcome can be asserted on every machine.
@@ -115,7 +177,7 @@ func (o *oracle) hunt(request search.HuntRequest) [][]value.Value {
 	if !o.ready() {
 		return nil
 	}
-	if !o.isPure() {
+	if !o.searchesNatively() {
 		request.Slowdown = max(request.Slowdown, 1) * interpreterSlowdown
 		return o.interpreted().Hunt(request)
 	}
@@ -128,7 +190,7 @@ func (o *oracle) tidy(request search.TidyRequest) []value.Value {
 	if !o.ready() {
 		return request.Args
 	}
-	if !o.isPure() {
+	if !o.searchesNatively() {
 		return o.interpreted().Tidy(request)
 	}
 	tidied, err := o.session.Tidy(o.ctx, request)

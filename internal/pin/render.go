@@ -1,6 +1,7 @@
 package pin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -23,9 +24,7 @@ func (t *Target) Witness(args []value.Value) literal.Witness {
 // Outcome says for people how a row's call ends.
 func (j *Job) Outcome(r *Row) string {
 	if r.Outcome.End == value.Stopped {
-		if stop := j.oracle.subject.Trace(r.Args, border.Shift{}, false).Stop; stop != "" {
-			return stop
-		}
+		return cmp.Or(j.oracle.subject.Trace(r.Args, border.Shift{}, false).Stop, "has an outcome that varies, or cannot be run safely")
 	}
 	return literal.Outcome(j.Object, &j.Signature, r.Args, &r.Outcome)
 }

@@ -19,10 +19,10 @@ type Route struct {
 // HasRoutes reports whether each call decides each of the function's own sites at
 // most once, and in its own frame, and whether there is more than one way to do so.
 func (t *Target) HasRoutes() bool {
-	if !t.Runnable() || len(t.ssa.AnonFuncs) > 0 || len(t.ssa.Blocks) < 2 {
+	if !t.Runnable() || t.call.Entry != t.call.Body || len(t.call.Body.AnonFuncs) > 0 || len(t.call.Body.Blocks) < 2 {
 		return false
 	}
-	return !slices.ContainsFunc(t.ssa.Blocks, func(b *ssa.BasicBlock) bool {
+	return !slices.ContainsFunc(t.call.Body.Blocks, func(b *ssa.BasicBlock) bool {
 		return slices.ContainsFunc(b.Succs, func(next *ssa.BasicBlock) bool { return next.Dominates(b) })
 	})
 }

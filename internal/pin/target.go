@@ -12,8 +12,6 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/ssa"
-
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/explore"
@@ -36,21 +34,32 @@ type Target struct {
 	// Sites are those to work on: its own, and any that it adopted.
 	Sites []*border.Site
 
-	ssa     *ssa.Function
+	call    program.Callable
 	summary effect.Summary
 }
 
 // NewTarget describes a function, with no sites yet.
 func NewTarget(s *scope.Scope, pkg *program.Package, fn *program.Func) *Target {
+	return newTarget(s, pkg, fn, false)
+}
+
+// NewEnsuredTarget is NewTarget, for calls that fault where an ensure does not hold.
+func NewEnsuredTarget(s *scope.Scope, pkg *program.Package, fn *program.Func) *Target {
+	return newTarget(s, pkg, fn, true)
+}
+
+func newTarget(s *scope.Scope, pkg *program.Package, fn *program.Func, ensure bool) *Target {
 	t := &Target{Func: fn, Entry: s.Entry(pkg, fn)}
 	switch {
 	case pkg.Cgo:
 		t.Entry.Stop(report.Skipped, "is in a package that uses cgo")
-	case fn.Object.Signature().TypeParams().Len()+fn.Object.Signature().RecvTypeParams().Len() > 0:
-		t.Entry.Stop(report.Skipped, "has type parameters")
+	case fn.Ignored:
+		t.Entry.Stop(report.Skipped, "has the directive ignore")
+	case fn.Object == nil:
+		t.Entry.Stop(report.Skipped, "has type parameters for which no type was found")
 	default:
-		t.ssa, t.Signature = s.Prog.SSA.FuncValue(fn.Object), input.SignatureOf(fn.Object, s.Prog.Sizes)
-		if t.summary = effect.Of(s.Prog, t.ssa); t.summary.Rounds {
+		t.call, t.Signature = pkg.Callable(fn, ensure), input.SignatureOf(fn.Object, s.Prog.Sizes)
+		if t.summary = effect.Of(s.Prog, t.call.Entry); t.summary.Rounds {
 			t.Signature.Tolerance = tolerance
 		}
 		t.checkInputs()
@@ -60,7 +69,7 @@ func NewTarget(s *scope.Scope, pkg *program.Package, fn *program.Func) *Target {
 
 // checkInputs skips a function that uses a parameter for which no value can be made.
 func (t *Target) checkInputs() {
-	for i, param := range t.ssa.Params {
+	for i, param := range t.call.Body.Params {
 		if t.Signature.Params[i].Kind == value.Opaque && len(*param.Referrers()) > 0 {
 			t.Entry.Stop(report.Skipped, "needs a value of type "+types.TypeString(param.Type(), (*types.Package).Name))
 			return
@@ -77,7 +86,7 @@ func Clamps(s *scope.Scope, pkg *program.Package, fn *program.Func) []border.Shi
 		return nil
 	}
 	pkg.SSA.Build()
-	return explore.Clamps(pkg.Sites, s.Prog.SSA.FuncValue(fn.Object))
+	return explore.Clamps(pkg.Sites, s.Prog.SSA.FuncValue(fn.Origin))
 }
 
 // SitesByFunc returns the sites of a package by the name of their function.

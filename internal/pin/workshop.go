@@ -50,10 +50,15 @@ func Each(ctx context.Context, s *scope.Scope, pkg *program.Package, targets []*
 	}
 	spec := replay.Spec{
 		Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath,
-		Tags: s.Tags, TestFiles: pkg.TestFiles, Index: pkg.Sites,
+		Tags: s.Tags, TestFiles: pkg.TestFiles, Index: pkg.Sites, Additions: map[string]string{},
+	}
+	for _, file := range pkg.Files {
+		if file.Harness != "" {
+			spec.Additions[file.Path] = file.Harness
+		}
 	}
 	for _, i := range runnable {
-		spec.Funcs = append(spec.Funcs, replay.Func{Object: targets[i].Object, Signature: targets[i].Signature})
+		spec.Funcs = append(spec.Funcs, replay.Func{Object: targets[i].call.Native, Signature: targets[i].Signature})
 	}
 	w := &workshop{Scope: s, pkg: pkg, constants: effect.Constants(pkg), testSyntax: parseOwnTests(pkg)}
 	w.binary = sync.OnceValues(func() (*replay.Binary, error) { return replay.Build(ctx, s.Scratch, spec) })
@@ -102,6 +107,8 @@ func (w *workshop) run(ctx context.Context, t *Target, built int, work func(*Job
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		t.Entry.Stop(report.Partial, "was cut off by --timeout")
 		w.Progress.Warn(fmt.Sprintf("%s: %s took longer than --timeout %v", t.Entry.Position, t.Name, w.Timeout))
+	case errors.Is(err, replay.ErrInit):
+		t.Entry.Stop(report.Skipped, err.Error())
 	default:
 		t.Entry.Stop(report.Error, err.Error())
 	}
@@ -115,7 +122,35 @@ func (w *workshop) takeMachine() *interp.Machine {
 		w.idle = w.idle[:last]
 		return machine
 	}
-	return interp.New(w.Prog, w.pkg, w.constants)
+	machine := interp.New(w.Prog, w.pkg, w.constants)
+	machine.Distrust(setByTests(w.testSyntax), "reads a variable that the tests set as they start")
+	return machine
+}
+
+// setByTests returns the names that TestMain or an init function assigns to. A row
+// that depended on one would fail beside those tests.
+func setByTests(files []*ast.File) map[string]bool {
+	names := map[string]bool{}
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			fn, ok := decl.(*ast.FuncDecl)
+			if !ok || fn.Recv != nil || fn.Name.Name != "TestMain" && fn.Name.Name != "init" {
+				continue
+			}
+			for node := range ast.Preorder(fn) {
+				if assign, ok := node.(*ast.AssignStmt); ok && assign.Tok != token.DEFINE {
+					for _, target := range assign.Lhs {
+						for part := range ast.Preorder(target) {
+							if name, ok := part.(*ast.Ident); ok {
+								names[name.Name] = true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return names
 }
 
 func (w *workshop) returnMachine(machine *interp.Machine) {

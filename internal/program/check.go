@@ -34,6 +34,10 @@ type unit struct {
 	content [][]byte
 	types   *types.Package
 	info    *types.Info
+	// A root keeps its checker and that one's config, to take in its harnesses.
+	checker   *types.Checker
+	config    *types.Config
+	harnesses []*ast.File
 }
 
 // checker gives types to packages, in parallel and in dependency order.
@@ -160,8 +164,11 @@ func (c *checker) check(u *unit) (err error) {
 	case !u.fromSource:
 		return c.readExportData(u)
 	default:
-		u.info = newInfo()
-		u.types, err = c.config(u).Check(u.meta.PkgPath, c.fset, u.files, u.info)
+		u.info, u.config, u.types = newInfo(), c.config(u), types.NewPackage(u.meta.PkgPath, "")
+		checker := types.NewChecker(u.config, c.fset, u.types, u.info)
+		if err = checker.Files(u.files); u.root {
+			u.checker = checker
+		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

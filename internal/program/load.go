@@ -2,9 +2,9 @@ package program
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"go/ast"
 	"go/types"
 	"os"
 	"path/filepath"
@@ -13,8 +13,6 @@ import (
 
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/fencepost-go/fencepost/internal/shift"
 )
 
 // Config says what to load.
@@ -26,6 +24,8 @@ type Config struct {
 	Tags     string
 	// StandIns is the source of Program.StandIns, one file with no imports.
 	StandIns string
+	// Scratch is a folder that the caller removes, whatever is left in it.
+	Scratch string
 }
 
 // Load loads the packages that the patterns name. Where they do not compile,
@@ -48,6 +48,9 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 		sourced: map[*types.Package]bool{}, embedded: map[*types.Var]bool{},
 		SSA: ssa.NewProgram(c.fset, ssa.InstantiateGenerics|ssa.BareInits),
 	}
+	if p.Packages, err = c.describeAll(roots, chosen); err != nil {
+		return nil, err
+	}
 	standIns, err := c.checkStandIns(cfg.StandIns)
 	if err != nil {
 		return nil, err
@@ -61,15 +64,10 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 			p.SSA.CreatePackage(pkg, nil, nil, true)
 		}
 	}
-	for _, root := range roots {
-		pkg, err := p.describe(c.units[root], chosen)
-		if err == nil && pkg.Cgo {
-			pkg.Sites, err = c.cgoSites(c.units[root])
+	for _, pkg := range p.Packages {
+		if !pkg.Cgo {
+			pkg.SSA = p.SSA.Package(pkg.Types)
 		}
-		if err != nil {
-			return nil, err
-		}
-		p.Packages = append(p.Packages, pkg)
 	}
 	return p, nil
 }
@@ -110,9 +108,21 @@ func list(ctx context.Context, cfg Config, patterns []string) ([]*packages.Packa
 	if cfg.Tags != "" {
 		request.BuildFlags = []string{"-tags=" + cfg.Tags}
 	}
+	request.Env = append(os.Environ(), "GOTMPDIR="+cfg.Scratch)
 	roots, err := packages.Load(request, patterns...)
 	if err != nil {
 		return nil, err
+	}
+	if hidden := generatedBesideErrors(roots); len(hidden) > 0 {
+		overlay := filepath.Join(cfg.Scratch, "hidden.json")
+		content, _ := json.Marshal(struct{ Replace map[string]string }{hidden}) // Strings always encode.
+		if err := os.WriteFile(overlay, content, 0o600); err != nil {
+			return nil, err
+		}
+		request.BuildFlags = append(request.BuildFlags, "-overlay="+overlay)
+		if roots, err = packages.Load(request, patterns...); err != nil {
+			return nil, err
+		}
 	}
 	var messages []string
 	for pkg := range packages.Postorder(roots) {
@@ -139,6 +149,25 @@ func list(ctx context.Context, cfg Config, patterns []string) ([]*packages.Packa
 	return roots, nil
 }
 
+// generatedBesideErrors returns an overlay that hides the generated tests of each
+// package with an error. The go command reads the head of every test file, so a
+// stale one could otherwise block the run that would replace it.
+func generatedBesideErrors(roots []*packages.Package) map[string]string {
+	hidden := map[string]string{}
+	for pkg := range packages.Postorder(roots) {
+		if len(pkg.Errors) == 0 {
+			continue
+		}
+		entries, _ := os.ReadDir(pkg.Dir) // The package's own error says more.
+		for _, entry := range entries {
+			if strings.HasSuffix(entry.Name(), GeneratedSuffix) {
+				hidden[filepath.Join(pkg.Dir, entry.Name())] = ""
+			}
+		}
+	}
+	return hidden
+}
+
 func (p *Program) create(u *unit) *ssa.Package {
 	if u.info == nil {
 		return p.SSA.CreatePackage(u.types, nil, nil, true)
@@ -147,7 +176,7 @@ func (p *Program) create(u *unit) *ssa.Package {
 	if u.meta != nil && u.meta.Imports["embed"] != nil {
 		p.findEmbedded(u)
 	}
-	return p.SSA.CreatePackage(u.types, u.files, u.info, true)
+	return p.SSA.CreatePackage(u.types, slices.Concat(u.files, u.harnesses), u.info, true)
 }
 
 // findEmbedded goes by type, since the comments of dependencies are not parsed.
@@ -162,58 +191,4 @@ func (p *Program) findEmbedded(u *unit) {
 			delete(p.embedded, v)
 		}
 	}
-}
-
-func (p *Program) describe(u *unit, chosen map[string][]string) (*Package, error) {
-	meta := u.meta
-	pkg := &Package{
-		Path: meta.PkgPath, Name: meta.Name, Dir: meta.Dir, Cgo: u.info == nil,
-		ModulePath: meta.Module.Path, ModuleDir: meta.Module.Dir, GoVersion: meta.Module.GoVersion,
-	}
-	if !pkg.Cgo {
-		pkg.Types, pkg.Info, pkg.SSA = u.types, u.info, p.SSA.Package(u.types)
-		pkg.Sites = shift.Find(shift.Source{Fset: p.Fset, Files: u.files, Content: u.content, Pkg: u.types, Info: u.info})
-	}
-	for i, syntax := range u.files {
-		path := meta.GoFiles[i]
-		file := &File{Path: path, Syntax: syntax, Chosen: chosen[pkg.Dir] == nil || slices.Contains(chosen[pkg.Dir], path)}
-		pkg.Files = append(pkg.Files, file)
-		pkg.addFuncs(file)
-	}
-	entries, err := os.ReadDir(pkg.Dir)
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), "_test.go") && !entry.IsDir() {
-			pkg.TestFiles = append(pkg.TestFiles, filepath.Join(pkg.Dir, entry.Name()))
-		}
-	}
-	return pkg, err
-}
-
-func (pkg *Package) addFuncs(file *File) {
-	for _, decl := range file.Syntax.Decls {
-		decl, ok := decl.(*ast.FuncDecl)
-		if !ok || decl.Body == nil {
-			continue
-		}
-		fn := &Func{Name: decl.Name.Name, File: file, Decl: decl}
-		if fn.Name == "_" || decl.Recv == nil && (fn.Name == "init" || fn.Name == "main" && pkg.Name == "main") {
-			continue
-		}
-		if !pkg.Cgo {
-			fn.Object = pkg.Info.Defs[decl.Name].(*types.Func)
-			fn.Name = NameOf(pkg.SSA.Prog.FuncValue(fn.Object))
-		} else if decl.Recv != nil {
-			fn.Name = firstIdent(decl.Recv.List[0].Type) + "." + fn.Name
-		}
-		pkg.Funcs = append(pkg.Funcs, fn)
-	}
-}
-
-func firstIdent(expr ast.Expr) string {
-	for node := range ast.Preorder(expr) {
-		if ident, ok := node.(*ast.Ident); ok {
-			return ident.Name
-		}
-	}
-	return ""
 }

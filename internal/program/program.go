@@ -59,16 +59,33 @@ type File struct {
 	Syntax *ast.File
 	// Chosen is false where the user named other files of the package.
 	Chosen bool
+	// Harness is source that the native build must add at the end of the file.
+	Harness string
 }
 
 // Func is a function or method that a test could call.
 type Func struct {
 	// Name is Func or Type.Method, without type parameters.
-	Name   string
-	File   *File
-	Decl   *ast.FuncDecl
+	Name string
+	File *File
+	Decl *ast.FuncDecl
+	// Origin is the function as it is declared.
+	Origin *types.Func
+	// Object is Origin, or for a generic function one instance of it, whose name
+	// holds the type arguments unless it is a method. It is nil if none was found.
 	Object *types.Func
+
+	// The directives in its doc comment.
+	Ignored          bool
+	Assumes, Ensures []Condition
+
+	typeArgs []string
+	// harness begins the names of its harnesses, if it has any.
+	harness string
 }
+
+// GeneratedSuffix ends the name of a test file that fencepost writes.
+const GeneratedSuffix = "_fencepost_test.go"
 
 // IsStandard reports whether a package is part of the standard library.
 func (p *Program) IsStandard(pkg *types.Package) bool { return p.standard[pkg.Path()] }
@@ -122,6 +139,10 @@ func NameOf(fn *ssa.Function) string {
 	if !ok {
 		return fn.Name()
 	}
+	return nameOf(object)
+}
+
+func nameOf(object *types.Func) string {
 	recv := object.Signature().Recv()
 	if recv == nil {
 		return object.Name()

@@ -17,6 +17,7 @@ import (
 	"context"
 	"go/types"
 	"maps"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -42,6 +43,8 @@ type Spec struct {
 	TestFiles []string
 	Index     *shift.Index
 	Funcs     []Func
+	// Additions holds source to add at the end of some of its files, by absolute name.
+	Additions map[string]string
 }
 
 // Binary is a built package. It lasts as long as its scratch folder.
@@ -60,6 +63,14 @@ func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
 		return nil, err
 	}
 	maps.Copy(files, spec.Index.Rewrite(root+"/shift/probe"))
+	for path, addition := range spec.Additions {
+		if files[path] == nil {
+			if files[path], err = os.ReadFile(path); err != nil {
+				return nil, err
+			}
+		}
+		files[path] = append(files[path], addition...)
+	}
 	if files[filepath.Join(spec.Dir, entryFile)], err = entry(&spec, root+"/replay/agent"); err != nil {
 		return nil, err
 	}

@@ -12,6 +12,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
+// ErrInit marks a package whose initialisers do not finish.
+var ErrInit = errors.New("its package did not initialise")
+
 // Session runs one function in a process of its own, which starts when it is
 // needed, and again after a crash. It is for one goroutine at a time, but the
 // sessions of one Binary may be used concurrently.
@@ -123,7 +126,7 @@ func (s *Session) open(ctx context.Context) (err error) {
 	}
 	if crashed, ok := errors.AsType[*crash](err); ok {
 		// No input is to blame for this, so it is no longer a crash.
-		return fmt.Errorf("package %s did not initialise: %s", spec.ImportPath, crashed.reason)
+		return fmt.Errorf("%w: %s", ErrInit, crashed.reason)
 	}
 	return err
 }

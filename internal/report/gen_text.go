@@ -113,7 +113,7 @@ func (p *page) summary(g *Gen) {
 		p.line("Left out %s with no border; --all or --func includes them.", count(g.Passed, "function"))
 	}
 	if all.Unpinned > 0 && !p.Verbose {
-		p.line("To see what is unpinned, add -v. To search for longer, add --effort 10.")
+		p.line("To see what is unpinned, add -v.")
 	}
 	if dropped > 0 {
 		p.line("Dropped %s on which fencepost and the compiler disagree. That is a fault in fencepost.", count(dropped, "input"))

@@ -82,7 +82,13 @@ const (
 	Unknown    Result = "unknown"
 )
 
-// Finding is a call that ends in a run-time panic.
+// The kinds of finding that are not run-time panics.
+const (
+	KindEnsure   = "ensure"
+	KindOverflow = "overflow"
+)
+
+// Finding is a call that ends in a run-time panic, breaks an ensure or overflows.
 type Finding struct {
 	Kind     string          `json:"kind"`
 	Position string          `json:"position"`

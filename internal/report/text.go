@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/fencepost-go/fencepost/internal/literal"
 )
@@ -31,8 +33,11 @@ var (
 	bad     = lipgloss.NewStyle().Foreground(lipgloss.Red)
 )
 
-// maxNames is how many functions a group names before it only counts them.
-const maxNames = 8
+// Without -v, a group names only so many functions, and a function so many findings.
+const (
+	maxNames    = 8
+	maxFindings = 4
+)
 
 // page is text in paragraphs.
 type page struct {
@@ -53,7 +58,11 @@ func (p *page) paragraph() {
 func WriteText(w io.Writer, r Report, style Style) error {
 	p := &page{Style: style}
 	r.write(p)
-	_, err := lipgloss.Fprint(w, p.String())
+	text := p.String()
+	if os.Getenv("NO_COLOR") != "" {
+		text = ansi.Strip(text)
+	}
+	_, err := lipgloss.Fprint(w, text)
 	return err
 }
 
@@ -88,9 +97,17 @@ func (p *page) group(title string, status Status, functions []Entry) {
 }
 
 func (p *page) findings(name string, findings []Finding) {
-	for _, finding := range findings {
+	for i, finding := range findings {
+		if i == maxFindings && !p.Verbose {
+			p.line("%s has %d more, which -v lists.", name, len(findings)-i)
+			return
+		}
+		verb := " panics:"
+		if finding.Kind == KindEnsure || finding.Kind == KindOverflow {
+			verb = ":"
+		}
 		p.paragraph()
-		p.line("%s: %s %s", finding.Position, bad.Render(name+" panics:"), finding.Message)
+		p.line("%s: %s %s", finding.Position, bad.Render(name+verb), finding.Message)
 		p.witness(finding.Witness)
 	}
 }

@@ -58,23 +58,38 @@ type Scope struct {
 	// Cores has a slot for each job.
 	Cores chan struct{}
 
-	mine map[*program.File]bool
+	mine    map[*program.File]bool
+	ignored map[named]bool
+}
+
+type named struct {
+	file *program.File
+	name string
 }
 
 // Open loads the packages. The scope must be closed.
 func Open(ctx context.Context, opts Options) (*Scope, error) {
-	prog, err := program.Load(ctx, program.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, StandIns: interp.StandIns})
+	scratch, err := os.MkdirTemp("", "fencepost-")
 	if err != nil {
 		return nil, err
 	}
-	s := &Scope{Options: opts, Prog: prog, Cores: make(chan struct{}, opts.Jobs), mine: map[*program.File]bool{}}
-	for _, pkg := range prog.Packages {
+	s := &Scope{Options: opts, Scratch: scratch, Cores: make(chan struct{}, opts.Jobs), mine: map[*program.File]bool{}, ignored: map[named]bool{}}
+	s.Prog, err = program.Load(ctx, program.Config{
+		Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, StandIns: interp.StandIns, Scratch: scratch,
+	})
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	for _, pkg := range s.Prog.Packages {
 		for _, file := range pkg.Files {
 			s.mine[file] = file.Chosen && len(s.mine)%opts.Shards == opts.Shard-1
 		}
+		for _, fn := range pkg.Funcs {
+			s.ignored[named{fn.File, fn.Name}] = fn.Ignored
+		}
 	}
-	s.Scratch, err = os.MkdirTemp("", "fencepost-")
-	return s, err
+	return s, nil
 }
 
 // Close removes the scratch folder.
@@ -91,9 +106,9 @@ func (s *Scope) Owns(file *program.File) bool { return s.mine[file] }
 func (s *Scope) Names(name string) bool { return s.Func == nil || s.Func.MatchString(name) }
 
 // Covers reports whether a function is this run's. One in a generated source has to
-// be asked for by name.
+// be asked for by name, and one with the directive ignore never is.
 func (s *Scope) Covers(name string, file *program.File) bool {
-	return s.Owns(file) && s.Names(name) && (s.Func != nil || !ast.IsGenerated(file.Syntax))
+	return s.Owns(file) && s.Names(name) && (s.Func != nil || !ast.IsGenerated(file.Syntax)) && !s.ignored[named{file, name}]
 }
 
 // EachPackage calls work with the index of each package, a few at a time.

@@ -26,7 +26,7 @@ const (
 	// docLine gives the name of a test and of the function that it tests.
 	docLine = "// %s pins the borders of %s."
 	version = 1
-	suffix  = "_fencepost_test.go"
+	suffix  = program.GeneratedSuffix
 )
 
 // Row is one call and what it must give.

@@ -1,0 +1,44 @@
+package program
+
+import (
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// Callable is how to run a function.
+type Callable struct {
+	// Body is the function itself, or its instance.
+	Body *ssa.Function
+	// Entry is what to interpret: Body, or a harness with the same parameters.
+	Entry *ssa.Function
+	// Native is what to call in the native build.
+	Native *types.Func
+}
+
+// Callable returns how to run a function that has an Object, under its assume
+// directives and on request its ensure directives.
+func (pkg *Package) Callable(fn *Func, ensure bool) Callable {
+	pkg.SSA.Build()
+	if fn.harness == "" {
+		body := pkg.SSA.Prog.FuncValue(fn.Object)
+		return Callable{body, body, fn.Object}
+	}
+	harness := pkg.SSA.Func(fn.harness + "Call")
+	var c Callable
+	for _, instr := range harness.Blocks[0].Instrs {
+		if call, ok := instr.(*ssa.Call); ok {
+			c.Body = call.Call.StaticCallee()
+		}
+	}
+	switch c.Entry = c.Body; {
+	case ensure && len(fn.Ensures) > 0:
+		harness = pkg.SSA.Func(fn.harness + "Ensuring")
+		c.Entry = harness
+	case len(fn.Assumes) > 0:
+		harness = pkg.SSA.Func(fn.harness + "Assuming")
+		c.Entry = harness
+	}
+	c.Native = harness.Object().(*types.Func)
+	return c
+}

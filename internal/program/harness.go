@@ -1,0 +1,225 @@
+package program
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A harness is Go source that is added to a package, for the interpreter and the
+// native build alike. It calls a function between its directives, and makes go/ssa
+// instantiate a generic one. A directive that does not hold raises a runtime.Error
+// with one of these messages, so no row can expect it.
+const (
+	// Excluded is the message for inputs that an assume rules out.
+	Excluded = "fencepost: assume"
+	// Broken is followed by the index of the ensure that does not hold.
+	Broken = "fencepost: ensure "
+)
+
+const harnessCommon = `
+type %[1]sError string
+
+func (e %[1]sError) Error() string { return string(e) }
+func (%[1]sError) RuntimeError()   {}
+
+// A condition that panics does not hold.
+func %[1]sHolds(condition func() bool) bool {
+	defer func() { _ = recover() }()
+	return condition()
+}
+`
+
+// harness is what is added to one source file.
+type harness struct {
+	strings.Builder
+	pkg    *Package
+	file   *File
+	prefix string
+	// conditions holds the directives by the offset at which each is written.
+	conditions map[int]Condition
+}
+
+// addHarnesses writes and type-checks the harnesses of a package. An error gives
+// the position of each directive that is wrong.
+func (c *checker) addHarnesses(u *unit, pkg *Package) error {
+	prefix, common := pkg.Sites.FreeName("fencepostHarness"), harnessCommon
+	var files []*ast.File
+	written := map[*token.File]*harness{}
+	for _, file := range pkg.Files {
+		h := &harness{pkg: pkg, file: file, prefix: prefix, conditions: map[int]Condition{}}
+		h.writeImports()
+		start := h.Len()
+		for i, fn := range pkg.Funcs {
+			if fn.File == file && fn.Object != nil && (fn.Object != fn.Origin || len(fn.Assumes)+len(fn.Ensures) > 0) {
+				fn.harness = prefix + strconv.Itoa(i)
+				h.writeFunc(fn)
+			}
+		}
+		if h.Len() == start {
+			continue
+		}
+		if common != "" {
+			fmt.Fprintf(h, common, prefix)
+			common = ""
+		}
+		syntax, err := parser.ParseFile(c.fset, file.Path, h.String(), parser.SkipObjectResolution)
+		if err != nil {
+			return fmt.Errorf("fencepost cannot call the functions in %s: %w", file.Path, err)
+		}
+		file.Harness, files, written[c.fset.File(syntax.Pos())] = h.String()[start:], append(files, syntax), h
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	var problems []error
+	u.config.Error = func(err error) {
+		if problem, ok := errors.AsType[types.Error](err); ok {
+			at := c.fset.File(problem.Pos)
+			if message := written[at].explain(c.fset, at.Offset(problem.Pos), problem); message != "" &&
+				!slices.ContainsFunc(problems, func(known error) bool { return known.Error() == message }) {
+				problems = append(problems, errors.New(message))
+			}
+		}
+	}
+	_ = u.checker.Files(files) // Every error has gone to the handler.
+	u.harnesses = files
+	return errors.Join(problems...)
+}
+
+// explain words a type error, and returns "" for an import that the harness has no use for.
+func (h *harness) explain(fset *token.FileSet, offset int, problem types.Error) string {
+	for start, cond := range h.conditions {
+		if start <= offset && offset <= start+len(cond.Text) {
+			message := problem.Msg
+			if strings.HasSuffix(message, "as bool value in return statement") || strings.Contains(message, "return values") {
+				message = cond.Text + " is not a condition"
+			}
+			return fmt.Sprintf("%s: %s", fset.PositionFor(cond.Pos+token.Pos(offset-start), false), message)
+		}
+	}
+	if problem.Soft {
+		return ""
+	}
+	return fmt.Sprintf("fencepost cannot call the functions in %s: %s", h.file.Path, problem.Msg)
+}
+
+func (h *harness) writeImports() {
+	fmt.Fprintf(h, "package %s\n", h.pkg.Name)
+	for _, spec := range h.file.Syntax.Imports {
+		name := ""
+		if spec.Name != nil {
+			name = spec.Name.Name
+		}
+		fmt.Fprintf(h, "import %s %s\n", name, spec.Path.Value)
+	}
+}
+
+// qualify returns the name by which the source file knows a package.
+func (h *harness) qualify(pkg *types.Package) string {
+	for _, spec := range h.file.Syntax.Imports {
+		if name := h.pkg.Info.PkgNameOf(spec); name != nil && name.Imported() == pkg && name.Name() != "." && name.Name() != "_" {
+			return name.Name()
+		}
+	}
+	return ""
+}
+
+// declare returns a list of variables as a signature has it, and their names.
+func (h *harness) declare(vars []*types.Var, variadic bool, name func(i int, v *types.Var) string) (list string, names []string) {
+	var declarations []string
+	for i, v := range vars {
+		typ := types.TypeString(v.Type(), h.qualify)
+		if variadic && i == len(vars)-1 {
+			typ = "..." + strings.TrimPrefix(typ, "[]")
+		}
+		names = append(names, name(i, v))
+		declarations = append(declarations, names[i]+" "+typ)
+	}
+	return strings.Join(declarations, ", "), names
+}
+
+func (h *harness) writeFunc(fn *Func) {
+	sig := fn.Object.Signature()
+	params, results := slices.Collect(sig.Params().Variables()), slices.Collect(sig.Results().Variables())
+	if sig.Recv() != nil {
+		params = slices.Insert(params, 0, sig.Recv())
+	}
+	arguments := func(names []string) string {
+		if sig.Variadic() {
+			return strings.Join(names, ", ") + "..."
+		}
+		return strings.Join(names, ", ")
+	}
+	private := func(kind string) func(int, *types.Var) string {
+		return func(i int, _ *types.Var) string { return fmt.Sprint(h.prefix, kind, i) }
+	}
+	resultList, outputs := h.declare(results, false, private("Result"))
+	assign := ""
+	if len(results) > 0 {
+		assign = strings.Join(outputs, ", ") + " = "
+	}
+
+	// The call is in a function of its own, where no parameter can hide the callee.
+	list, names := h.declare(params, sig.Variadic(), private("Param"))
+	callee := fn.Object.Name()
+	if sig.Recv() != nil {
+		callee, names = names[0]+"."+callee, names[1:]
+	}
+	fmt.Fprintf(h, "\nfunc %sCall(%s) (%s) {\n%s%s(%s)\nreturn\n}\n", fn.harness, list, resultList, assign, callee, arguments(names))
+
+	list, names = h.declare(params, sig.Variadic(), func(i int, v *types.Var) string {
+		if v.Name() == "" || v.Name() == "_" {
+			return private("Param")(i, v)
+		}
+		return v.Name()
+	})
+	for _, variant := range []string{"Assuming", "Ensuring"} {
+		fmt.Fprintf(h, "\nfunc %s%s(%s) (%s) {\n", fn.harness, variant, list, resultList)
+		for i, arg := range fn.typeArgs {
+			fmt.Fprintf(h, "type %s = %s\n", typeParams(fn.Origin).At(i).Obj().Name(), arg)
+		}
+		for _, cond := range fn.Assumes {
+			h.writeCondition(cond, Excluded)
+		}
+		fmt.Fprintf(h, "%s%sCall(%s)\n", assign, fn.harness, arguments(names))
+		if variant == "Ensuring" {
+			h.nameResults(results, outputs, names)
+			for i, cond := range fn.Ensures {
+				h.writeCondition(cond, Broken+strconv.Itoa(i))
+			}
+		}
+		h.WriteString("return\n}\n")
+	}
+}
+
+// nameResults gives the results the names that an ensure knows them by.
+func (h *harness) nameResults(results []*types.Var, outputs, taken []string) {
+	for i, v := range results {
+		names := []string{v.Name(), "result" + strconv.Itoa(i)}
+		if i == 0 {
+			names = append(names, "result")
+		}
+		if i == len(results)-1 && v.Type() == types.Universe.Lookup("error").Type() {
+			names = append(names, "err")
+		}
+		for n, name := range names {
+			declared := slices.ContainsFunc(results, func(other *types.Var) bool { return other.Name() == name })
+			if name != "" && name != "_" && !slices.Contains(taken, name) && (n == 0 || !declared) {
+				fmt.Fprintf(h, "%s := %s\n_ = %[1]s\n", name, outputs[i])
+			}
+		}
+	}
+}
+
+func (h *harness) writeCondition(cond Condition, message string) {
+	fmt.Fprintf(h, "if !%sHolds(func() bool {\nreturn ", h.prefix)
+	h.conditions[h.Len()] = cond
+	fmt.Fprintf(h, "%s\n}) {\npanic(%sError(%q))\n}\n", cond.Text, h.prefix, message)
+}
