@@ -52,6 +52,7 @@ func newRoot() *cobra.Command {
 		Long: `Fencepost finds the borders in a program's behaviour and tests exactly there,
 so that an off-by-one edit fails a test.`,
 		Example: `  fencepost gen ./...     # write boundary tests for this module
+  fencepost check ./...   # find inputs that make it panic
   fencepost audit ./...   # see what the present tests miss`,
 		Version:       version(),
 		SilenceErrors: true,
@@ -60,7 +61,7 @@ so that an off-by-one edit fails a test.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(newGen(), newAudit())
+	root.AddCommand(newGen(), newCheck(), newAudit())
 	return root
 }
 

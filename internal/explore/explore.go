@@ -19,7 +19,6 @@ package explore
 
 import (
 	"context"
-	"go/token"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -55,6 +54,10 @@ type Target struct {
 	Sites []border.Site
 	// Solver also gives the effort, which multiplies the budget.
 	Solver solve.Options
+	// Overflows counts integer overflow as a fault.
+	Overflows bool
+	// Excuses, where set, says which faults to pass over.
+	Excuses func(Evidence) bool
 }
 
 // Result is what a search found.
@@ -67,6 +70,8 @@ type Result struct {
 	// Partial says why some path within MaxLength was not explored exactly, and is
 	// empty if all were.
 	Partial string
+	// NeverEnds says that every run stopped before its end.
+	NeverEnds bool
 	// SharesState says that a run stopped at a change to a package variable.
 	SharesState bool
 	// Reached holds the sites that some run visited.
@@ -75,13 +80,6 @@ type Result struct {
 	Exhaustive bool
 	// Equivalent holds the shifts that change no outcome, for any input.
 	Equivalent map[border.Shift]bool
-}
-
-// Fault is an input that ends in a run-time panic.
-type Fault struct {
-	Position token.Pos
-	Message  string
-	Args     []value.Value
 }
 
 // explorer is one search.
@@ -108,7 +106,7 @@ func newExplorer(ctx context.Context, target Target) *explorer {
 	e := &explorer{
 		Target: target, ctx: ctx, space: space, solver: solve.New(space.Terms, target.Solver),
 		paths: &tree{}, quests: map[border.ID][]*quest{}, seen: newNovelty(),
-		result: Result{Reached: map[border.ID]bool{}, Equivalent: map[border.Shift]bool{}},
+		result: Result{NeverEnds: true, Reached: map[border.ID]bool{}, Equivalent: map[border.Shift]bool{}},
 	}
 	e.root = &node{tree: e.paths}
 	return e
@@ -139,7 +137,7 @@ func (t Target) Explore(ctx context.Context, shifts []border.Shift) (*Result, er
 
 func (e *explorer) worthGoingOn() bool {
 	effort, wait := int64(e.Solver.Effort), int64(patience)
-	if e.open == 0 {
+	if e.open == 0 && len(e.quests) > 0 {
 		wait /= 2
 	}
 	return e.spent < budget*effort && e.spent-e.advanced < wait*effort
@@ -148,6 +146,7 @@ func (e *explorer) worthGoingOn() bool {
 // run interprets the input that a model stands for.
 func (e *explorer) run(args []value.Value, call interp.Call) *interp.Trace {
 	call.Func, call.Signature, call.Args, call.Fuel = e.Func, e.Signature, args, runFuel*e.Solver.Effort
+	call.Overflows = e.Overflows
 	trace := e.Machine.Run(call)
 	// Making terms and growing the tree cost several times a plain instruction.
 	e.spent += int64(200 + 2*trace.Steps + 30*(len(trace.Decisions)+len(trace.Visits)))
@@ -169,6 +168,8 @@ func (e *explorer) try(model term.Model, digest bool) *trial {
 	t.trace = e.run(t.args, interp.Call{Space: e.space, Digest: digest})
 	e.paths.vet(t.trace)
 	e.result.SharesState = e.result.SharesState || t.trace.Stop == effect.SharedState
+	e.result.NeverEnds = e.result.NeverEnds && t.trace.Stop != ""
+	e.noticeFaults(t)
 	discovered := e.notice(t)
 	if e.judge(t) || discovered {
 		e.advanced, t.novel = e.spent, true

@@ -1,12 +1,9 @@
 package explore
 
 import (
-	"go/token"
-
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/interp"
-	"github.com/fencepost-go/fencepost/internal/value"
 )
 
 // novelty is what the runs so far have done.
@@ -15,14 +12,13 @@ type novelty struct {
 	edges  map[interp.Edge]bool
 	sides  map[border.Side]bool
 	gaps   map[border.ID]float64
-	faults map[token.Pos]bool
 	routes map[uint64]bool
 }
 
 func newNovelty() novelty {
 	return novelty{
 		edges: map[interp.Edge]bool{}, sides: map[border.Side]bool{}, gaps: map[border.ID]float64{},
-		faults: map[token.Pos]bool{}, routes: map[uint64]bool{},
+		routes: map[uint64]bool{},
 	}
 }
 
@@ -57,10 +53,6 @@ func (e *explorer) notice(t *trial) (discovered bool) {
 	}
 	if assertable && len(e.result.Routes) < maxRoutes && improves(e.seen.routes, trace.Route, true) {
 		e.result.Routes = append(e.result.Routes, input.Canonical(e.Signature.Params, t.args))
-	}
-	// A fault that follows from an unbuilt input says nothing of the function.
-	if trace.Outcome.End == value.Faulted && !trace.Unbuilt && improves(e.seen.faults, trace.Fault, true) {
-		e.result.Faults = append(e.result.Faults, Fault{trace.Fault, trace.Outcome.Message, input.Canonical(e.Signature.Params, t.args)})
 	}
 	return discovered
 }

@@ -44,7 +44,7 @@ func (c *compiler) binOp(instr *ssa.BinOp) expr {
 	if sort.Kind == term.KindFloat && (op == term.Add || op == term.Sub) {
 		return c.fusable(instr, plain)
 	}
-	return plain
+	return c.watching(instr, op, plain)
 }
 
 // fusable compiles a sum of floats, which a Fused run rounds only once where an

@@ -1,6 +1,9 @@
 package interp
 
-import "go/token"
+import (
+	"go/token"
+	"strings"
+)
 
 // frame is a call under way.
 type frame struct {
@@ -103,8 +106,9 @@ func (m *Machine) callValue(f Value, args ...Value) Value {
 type targetPanic struct {
 	value Value
 	// fault marks a panic that the runtime raised, and position is where.
-	fault    bool
-	position token.Pos
+	// Foreign marks one that the standard library raised, unasked.
+	fault, foreign bool
+	position       token.Pos
 }
 
 const nilDereference = "runtime error: invalid memory address or nil pointer dereference"
@@ -124,6 +128,16 @@ func (m *Machine) position() token.Pos {
 		}
 	}
 	return m.Func.Pos()
+}
+
+// inLibrary reports whether the standard library is running, other than in a function
+// such as regexp.MustCompile, whose caller asks for its panic.
+func (m *Machine) inLibrary() bool {
+	fr := m.frame
+	for fr.caller != nil && fr.caller.fn.standard {
+		fr = fr.caller
+	}
+	return m.frame.fn.standard && !strings.HasPrefix(fr.fn.ssa.Name(), "Must")
 }
 
 // catch runs f, and returns the target's panic that ended it, if any.

@@ -65,9 +65,23 @@ func (m *Machine) touch(g *ssa.Global) op {
 		}
 		if !steady {
 			m.doubt("reads a package variable that could change")
+			m.trace.Unset = m.trace.Unset || m.once == 0 && m.isUnset(g)
 		}
 		m.trace.Guessed = m.trace.Guessed || !sourced
 	}
+}
+
+// isUnset reports whether a variable is zero, and is not one that is meant to be,
+// such as a lock.
+func (m *Machine) isUnset(g *ssa.Global) bool {
+	t, o := m.elem(m.typeOf(g.Type())), m.global(g)
+	if named, ok := t.goType.(*types.Named); o.unknown != nil || ok && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == "sync" {
+		return false
+	}
+	if t.isAggregate() {
+		return isZero(t, Value{Ref: o})
+	}
+	return isZero(t, o.cells[0])
 }
 
 // start initialises a package, unless that has begun. The run under way, if any,

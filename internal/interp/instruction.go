@@ -61,7 +61,7 @@ func (m *Machine) panicWith(v Value) {
 	if !ok {
 		m.halt("panics with nil")
 	}
-	panic(&targetPanic{value: v, fault: m.method(b.typ, nil, "RuntimeError") != nil, position: m.position()})
+	panic(&targetPanic{value: v, fault: m.method(b.typ, nil, "RuntimeError") != nil, foreign: m.inLibrary(), position: m.position()})
 }
 
 func (c *compiler) returning(instr *ssa.Return) op {

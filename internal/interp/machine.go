@@ -128,6 +128,8 @@ type Call struct {
 	Fused bool
 	// Order picks the order in which maps are iterated, from 0 to Orders-1.
 	Order int
+	// Overflows asks for Trace.Overflows, and makes each chance of one a decision.
+	Overflows bool
 	// Digest asks for Trace.Digest.
 	Digest bool
 }
@@ -181,7 +183,7 @@ func (m *Machine) execute() {
 		m.halt("has a result that panics when it is printed")
 	}
 	trace.Guessed = trace.Guessed || m.trace.Guessed
-	if p != nil && p.fault {
+	if p != nil && (p.fault || p.foreign) {
 		trace.Fault = p.position
 	}
 }

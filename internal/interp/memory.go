@@ -56,6 +56,7 @@ func (v Value) part(f field) Value {
 // nonNil returns a pointer that is about to be followed.
 func (m *Machine) nonNil(pointer Value) Value {
 	if m.decide(Check, isNilPointer(pointer)) {
+		m.trace.NilPointer = pointer.Sym
 		m.fault(nilDereference)
 	}
 	pointer.Sym = nil

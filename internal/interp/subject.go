@@ -21,15 +21,16 @@ type Subject struct {
 	Func      *ssa.Function
 	Signature *value.Signature
 
-	// Order is that of Call.
-	Order int
+	// Order and Overflows are those of Call.
+	Order     int
+	Overflows bool
 
 	last *Trace
 }
 
 // Trace runs the function concretely.
 func (s *Subject) Trace(args []value.Value, shift border.Shift, fused bool) *Trace {
-	return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Shift: shift, Fuel: MaxFuel, Fused: fused, Order: s.Order})
+	return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Shift: shift, Fuel: MaxFuel, Fused: fused, Order: s.Order, Overflows: s.Overflows})
 }
 
 // Run implements search.Subject. A call that outlasts MaxFuel is Stopped and not
@@ -45,6 +46,9 @@ func (s *Subject) Run(args []value.Value, shift border.Shift, _ int) search.Run 
 	}
 	return search.Run{End: end, Steps: s.last.Steps / instructionsPerStep, Reached: s.last.Reached}
 }
+
+// Last returns the trace of the last Run.
+func (s *Subject) Last() *Trace { return s.last }
 
 // Outcome implements search.Subject.
 func (s *Subject) Outcome() value.Outcome { return s.last.Outcome }

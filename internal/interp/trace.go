@@ -19,9 +19,13 @@ type Trace struct {
 	// Unsteady says that it stopped before a side effect, or at something that
 	// differs between runs or processors.
 	Unsteady bool
-	// Fault is where, in the machine's package, a run that Faulted did so.
+	// Fault is where, in the machine's package, a run came to a panic that only the
+	// runtime or the standard library asked for.
 	Fault token.Pos
-	Steps int
+	// NilPointer is the term of "is nil" for the pointer that it then followed, if any.
+	NilPointer *term.Term
+	Overflows  []Overflow
+	Steps      int
 	// Route is a hash of the blocks that the function itself ran.
 	Route uint64
 
@@ -42,6 +46,9 @@ type Trace struct {
 	Guessed bool
 	// Unbuilt says that the run read part of an argument that is always zero.
 	Unbuilt bool
+	// Unset says that it read a package variable that is zero, and that start-up code
+	// could have set.
+	Unset bool
 }
 
 // Kind says what called for a decision.

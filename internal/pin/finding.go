@@ -2,11 +2,16 @@ package pin
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/explore"
+	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/search"
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -34,38 +39,105 @@ func faultKind(message string) string {
 	return "panic"
 }
 
-// Findings returns the explorer's run-time panics that the compiled code has too.
+// Check explores the function for its faults alone.
+func (j *Job) Check(overflows bool) []report.Finding {
+	j.explorer.Overflows = overflows
+	j.Explore(nil)
+	switch {
+	case j.explored.NeverEnds && len(j.explored.Faults) == 0:
+		j.Entry.Stop(report.Skipped, j.Entry.Reason)
+	case j.hidesFaults:
+		j.Entry.Stop(report.Partial, "could panic in a state that its type may never reach")
+	}
+	return j.Findings()
+}
+
+// Findings returns the explorer's faults that the compiled code has too.
 func (j *Job) Findings() []report.Finding {
+	files := j.shop.Prog.Fset
 	findings := []report.Finding{}
-	faults := slices.SortedFunc(slices.Values(j.explored.Faults), func(a, b explore.Fault) int {
-		return cmp.Or(cmp.Compare(j.shop.Prog.Fset.File(a.Position).Name(), j.shop.Prog.Fset.File(b.Position).Name()), cmp.Compare(a.Position, b.Position))
-	})
-	for _, fault := range faults {
-		native := j.oracle.judge(fault.Args, nil).Outcome
-		if native.End != value.Faulted || j.blamesCaller(fault.Args, native.Message) {
-			continue
+	for _, fault := range slices.SortedStableFunc(slices.Values(j.explored.Faults), func(a, b explore.Fault) int {
+		x, y := files.PositionFor(a.Position, false), files.PositionFor(b.Position, false)
+		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Offset, y.Offset))
+	}) {
+		if native, ok := j.confirm(fault); ok {
+			findings = append(findings, j.describeFault(j.plainest(fault, native)))
 		}
-		plainer := j.oracle.tidy(search.TidyRequest{Args: fault.Args, Goal: search.Goal{Fault: native.Message}})
-		if j.oracle.subject.Trace(plainer, border.Shift{}, false).Fault == fault.Position && !j.blamesCaller(plainer, native.Message) {
-			if again := j.oracle.judge(plainer, nil).Outcome; again.End == value.Faulted {
-				fault.Args, native = plainer, again
-			}
-		}
-		findings = append(findings, report.Finding{
-			Kind: faultKind(native.Message), Position: j.shop.Position(fault.Position),
-			Message: strings.TrimPrefix(native.Message, "runtime error: "), Witness: j.Witness(fault.Args),
-		})
 	}
 	return findings
 }
 
-// blamesCaller reports whether a panic may come from a nil pointer that was passed
-// as an argument, which no Go function is expected to survive.
-func (j *Job) blamesCaller(args []value.Value, message string) bool {
-	for i, arg := range args {
-		if j.Signature.Params[i].Kind == value.Pointer && arg.Nil {
-			return faultKind(message) == "nil"
+// confirm returns the native outcome of a fault's input, and whether it bears the fault
+// out. For an overflow, that is when it is the outcome of the run that overflowed.
+func (j *Job) confirm(fault explore.Fault) (value.Outcome, bool) {
+	native := j.oracle.judge(fault.Args, nil).Outcome
+	trace := j.oracle.subject.Trace(fault.Args, border.Shift{}, false)
+	switch {
+	case native.End == value.Stopped:
+		return native, false
+	case native.End != trace.Outcome.End, native.End == value.Returned && j.Signature.Compare(&native, &trace.Outcome) != value.Same:
+		if !trace.Guessed && !j.summary.Rounds {
+			j.oracle.dropped++
+		}
+		return native, false
+	}
+	return native, true
+}
+
+// plainest returns the smallest input that has the same fault, with its outcome.
+func (j *Job) plainest(fault explore.Fault, native value.Outcome) (explore.Fault, value.Outcome) {
+	subject := &faulting{*j.oracle.subject, fault}
+	subject.Overflows = fault.Overflow != nil
+	target := search.Target{Subject: subject, Signature: &j.Signature, Sites: j.oracle.sites}
+	args := target.Tidy(search.TidyRequest{Args: fault.Args, Goal: search.Goal{Fault: sameFault}})
+	for _, plainer := range j.explorer.Faults(j.ctx, args) {
+		if plainer.Position == fault.Position && plainer.Overflow == fault.Overflow {
+			if again, ok := j.confirm(plainer); ok {
+				return plainer, again
+			}
 		}
 	}
-	return false
+	return fault, native
+}
+
+// faulting is a subject whose only outcome is that it has one particular fault.
+type faulting struct {
+	interp.Subject
+	fault explore.Fault
+}
+
+const sameFault = "the same fault"
+
+func (f *faulting) Outcome() value.Outcome {
+	trace := f.Last()
+	overflows := slices.ContainsFunc(trace.Overflows, func(o interp.Overflow) bool { return o.Op == f.fault.Overflow })
+	if trace.Stop == "" && (overflows || f.fault.Overflow == nil && trace.Fault == f.fault.Position) {
+		return value.Outcome{End: value.Faulted, Message: sameFault}
+	}
+	return value.Outcome{End: value.Stopped}
+}
+
+func (j *Job) describeFault(fault explore.Fault, native value.Outcome) report.Finding {
+	f := report.Finding{Position: j.shop.Position(fault.Position), Witness: j.Witness(fault.Args)}
+	number, broken := strings.CutPrefix(native.Message, program.Broken)
+	switch index, err := strconv.Atoi(number); {
+	case fault.Overflow != nil:
+		f.Kind, f.Message = report.KindOverflow, fmt.Sprintf("%v overflows %s", fault.Overflow.Op, fault.Overflow.Type().Underlying())
+	case broken && err == nil && index < len(j.Ensures):
+		f.Kind, f.Position = report.KindEnsure, j.shop.Position(j.Ensures[index].Pos)
+		f.Message = "ensure " + j.Ensures[index].Text + " does not hold" + j.unensured(fault.Args)
+	default:
+		f.Kind, f.Message = faultKind(native.Message), strings.TrimPrefix(native.Message, "runtime error: ")
+	}
+	return f
+}
+
+// unensured says what the function itself gives for an input, as a clause.
+func (j *Job) unensured(args []value.Value) string {
+	bare := *j.oracle.subject
+	bare.Func = j.call.Body
+	if trace := bare.Trace(args, border.Shift{}, false); len(trace.Outcome.Results) > 0 && !trace.Guessed {
+		return ": the call gives " + literal.Outcome(j.Object, &j.Signature, args, &trace.Outcome)
+	}
+	return ""
 }

@@ -33,11 +33,13 @@ type Job struct {
 	// best holds the input that meets each need best so far.
 	best map[need]*Row
 	rows []*Row
+	// hidesFaults says that a fault was excused for resting on a type's own state.
+	hidesFaults bool
 }
 
 func newJob(ctx context.Context, w *workshop, t *Target, machine *interp.Machine, built int) *Job {
 	sites := w.pkg.Sites.Sites
-	return &Job{
+	j := &Job{
 		Target: t, shop: w, ctx: ctx, explored: &explore.Result{}, equivalent: map[border.Shift]bool{}, best: map[need]*Row{},
 		explorer: explore.Target{Machine: machine, Func: t.call.Entry, Signature: &t.Signature, Sites: sites, Solver: w.Solver},
 		oracle: &oracle{
@@ -52,6 +54,8 @@ func newJob(ctx context.Context, w *workshop, t *Target, machine *interp.Machine
 			},
 		},
 	}
+	j.explorer.Excuses = j.excuses
+	return j
 }
 
 // Err returns the job's first failure.

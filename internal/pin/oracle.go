@@ -160,7 +160,7 @@ func (o *oracle) trusts(v *search.Verdict) bool {
 	}
 	trace := o.subject.Trace(v.Args, border.Shift{}, false)
 	switch {
-	case trace.Unsteady:
+	case trace.Unsteady, trace.Fault.IsValid() && v.Outcome.End == value.Panicked:
 		return false
 	case !agrees(trace):
 		// A processor that fuses is expected to differ where rounding matters.

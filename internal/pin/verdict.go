@@ -26,8 +26,12 @@ func (j *Job) reaches(site *border.Site, rows []*Row) bool {
 }
 
 // provable reports whether exploring the function says all about a site. It does
-// not where code that the function returns can go on to visit it.
+// not where code that the function returns can go on to visit it, or where other
+// type arguments could.
 func (j *Job) provable(site *border.Site) bool {
+	if j.Object != j.Origin {
+		return false
+	}
 	if !slices.ContainsFunc(j.Signature.Results, func(s value.Shape) bool { return s.Has(value.Opaque, value.Error) }) &&
 		!slices.ContainsFunc(j.Signature.Params, func(s value.Shape) bool { return s.Has(value.Opaque) }) {
 		return true

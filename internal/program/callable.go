@@ -2,6 +2,7 @@ package program
 
 import (
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -15,6 +16,9 @@ type Callable struct {
 	// Native is what to call in the native build.
 	Native *types.Func
 }
+
+// IsHarness reports whether a function is, or is within, one that fencepost added.
+func IsHarness(fn *ssa.Function) bool { return strings.HasPrefix(NameOf(fn), harnessStem) }
 
 // Callable returns how to run a function that has an Object, under its assume
 // directives and on request its ensure directives.

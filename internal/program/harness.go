@@ -23,6 +23,8 @@ const (
 	Broken = "fencepost: ensure "
 )
 
+const harnessStem = "fencepostHarness"
+
 const harnessCommon = `
 type %[1]sError string
 
@@ -49,7 +51,7 @@ type harness struct {
 // addHarnesses writes and type-checks the harnesses of a package. An error gives
 // the position of each directive that is wrong.
 func (c *checker) addHarnesses(u *unit, pkg *Package) error {
-	prefix, common := pkg.Sites.FreeName("fencepostHarness"), harnessCommon
+	prefix, common := pkg.Sites.FreeName(harnessStem), harnessCommon
 	var files []*ast.File
 	written := map[*token.File]*harness{}
 	for _, file := range pkg.Files {
@@ -65,7 +67,7 @@ func (c *checker) addHarnesses(u *unit, pkg *Package) error {
 		if h.Len() == start {
 			continue
 		}
-		if common != "" {
+		if common != "" && len(h.conditions) > 0 {
 			fmt.Fprintf(h, common, prefix)
 			common = ""
 		}

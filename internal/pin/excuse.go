@@ -1,0 +1,103 @@
+package pin
+
+import (
+	"go/types"
+	"regexp"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/explore"
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/term"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// alibi sorts the variables of a faulting input by whether a caller could fairly
+// have chosen their values.
+type alibi struct {
+	// nilByCaller holds the terms of "is nil" for the pointers that no function is
+	// expected to survive being nil.
+	nilByCaller map[*term.Term]bool
+	// hidden holds the variables of state that only a type's own code should set.
+	hidden map[*term.Term]bool
+	// forged says that such state is not simply that of a usable zero value.
+	forged bool
+}
+
+// excuses reports whether a fault comes from an input that real callers do not give.
+func (j *Job) excuses(e explore.Evidence) bool {
+	a := alibi{nilByCaller: map[*term.Term]bool{}, hidden: map[*term.Term]bool{}}
+	for i, param := range input.Params(j.Object) {
+		a.walk(param.Type(), e.Params[i], e.Args[i], true, false)
+	}
+	if a.nilByCaller[e.Trace.NilPointer] {
+		return true
+	}
+	onHidden := a.forged && slices.ContainsFunc(e.Decisions, func(d interp.Decision) bool {
+		return slices.ContainsFunc(term.Vars(d.Cond), func(v *term.Term) bool { return a.hidden[v] })
+	})
+	j.hidesFaults = j.hidesFaults || onHidden
+	return onHidden
+}
+
+// walk visits one part of an argument. Required says that it should not be nil.
+func (a *alibi) walk(t types.Type, node *input.Node, v value.Value, required, hidden bool) {
+	if node == nil {
+		return
+	}
+	if hidden {
+		a.hidden[node.Var], a.hidden[node.Nil] = true, true
+	}
+	if required && node.Nil != nil {
+		a.nilByCaller[node.Nil] = true
+	}
+	for i := range min(len(v.Text), input.MaxSymbolic) {
+		a.walk(nil, node.At(i), value.Value{}, false, hidden)
+	}
+	if len(v.Elems) == 0 {
+		return
+	}
+	fields, isStruct := t.Underlying().(*types.Struct)
+	constructed := isStruct && hasConstructor(t)
+	for i, elem := range v.Elems {
+		if !isStruct {
+			a.walk(literal.PartType(t, i), node.At(i), elem, true, hidden)
+			continue
+		}
+		field := fields.Field(i)
+		private := !field.Exported() && (constructed || keepsState(t))
+		a.forged = a.forged || private && (constructed || !literal.IsZero(node.Shape.At(i), elem))
+		a.walk(field.Type(), node.At(i), elem, constructed || field.Embedded(), hidden || private)
+	}
+}
+
+// keepsState reports whether a struct's unexported fields are its own business. In an
+// unexported type with no methods that change it, they are plain data.
+func keepsState(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && (named.Obj().Exported() || types.NewMethodSet(types.NewPointer(named)).Len() > types.NewMethodSet(named).Len())
+}
+
+var constructorName = regexp.MustCompile(`^(?i:new|make|open|create|build|parse|load|must)`)
+
+// hasConstructor reports whether a type's package has a function that makes one.
+func hasConstructor(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.Obj().Pkg() == nil {
+		return false
+	}
+	scope := named.Obj().Pkg().Scope()
+	return slices.ContainsFunc(scope.Names(), func(name string) bool {
+		fn, ok := scope.Lookup(name).(*types.Func)
+		if !ok || fn.Signature().Results().Len() == 0 || !constructorName.MatchString(name) {
+			return false
+		}
+		made := types.Unalias(fn.Signature().Results().At(0).Type())
+		if pointer, ok := made.(*types.Pointer); ok {
+			made = types.Unalias(pointer.Elem())
+		}
+		result, ok := made.(*types.Named)
+		return ok && result.Origin() == named.Origin()
+	})
+}
