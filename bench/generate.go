@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -17,8 +16,7 @@ import (
 
 // A generation is the cost and the outcome of running fencepost gen.
 type generation struct {
-	wall, cpu time.Duration
-	peakKiB   int64
+	cost
 	functions []function
 }
 
@@ -84,17 +82,11 @@ func findGenerator(ctx context.Context, w workspace, given string) (generator, e
 // timing and the comparison of two runs meaningless.
 func (g generator) generate(ctx context.Context, module string, t target, flags ...string) (generation, error) {
 	args := slices.Concat([]string{"gen", "--json", "--no-cache", "--func", t.match.String()}, flags, []string{"./" + t.name})
-	cmd := native.Command(ctx, module, string(g), args...)
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that it stops its own children
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	start := time.Now()
-	out, err := cmd.Output()
+	out, spent, err := timed(ctx, module, string(g), args...)
 	if err != nil {
-		return generation{}, fmt.Errorf("fencepost gen: %w\n%s", err, &stderr)
+		return generation{}, err
 	}
-	state := cmd.ProcessState
-	gen := generation{wall: time.Since(start), cpu: state.UserTime() + state.SystemTime(), peakKiB: peakKiB(state)}
+	gen := generation{cost: spent}
 
 	var output struct {
 		Functions []function `json:"functions"`

@@ -1,5 +1,6 @@
 // Bench measures how many border shifts the tests written by fencepost catch in
 // real code, and how long they take to write. Run it with "go run ./bench".
+// With -audit, it measures how right and how fast fencepost audit is instead.
 //
 // It judges from outside: it runs the fencepost binary on packages copied from
 // the installed Go, and compiles each shift as an edit of their source. It exits
@@ -23,8 +24,8 @@ import (
 )
 
 type options struct {
-	work, packages, tests, binary      string
-	survivors, noDeterminism, separate bool
+	work, packages, tests, binary, gremlins   string
+	audit, survivors, noDeterminism, separate bool
 }
 
 // A result is all that was measured for one package.
@@ -48,6 +49,8 @@ func main() {
 	flag.BoolVar(&opts.survivors, "survivors", false, "list the shifts that no test catches")
 	flag.BoolVar(&opts.noDeterminism, "no-determinism", false, "skip the checks that generating again gives the same bytes")
 	flag.BoolVar(&opts.separate, "separate", false, "build each mutant on its own: slower, and a check on the bundled builds")
+	flag.BoolVar(&opts.audit, "audit", false, "measure fencepost audit, on the packages that have tests of their own")
+	flag.StringVar(&opts.gremlins, "gremlins", "", "with -audit, race gremlins on only these comma-separated `names`, or on \"none\"")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		flag.Usage()
@@ -81,6 +84,9 @@ func run(ctx context.Context, opts options) (err error) {
 	if err != nil {
 		return err
 	}
+	if opts.audit {
+		return runAudit(ctx, w, opts, targets)
+	}
 	results := make([]*result, len(targets))
 	for i, t := range targets {
 		results[i] = &result{target: t}
@@ -88,7 +94,7 @@ func run(ctx context.Context, opts options) (err error) {
 
 	var module string
 	if opts.tests != "" {
-		module, err = w.withTests(opts.tests, targets)
+		module, err = w.withTests("given", opts.tests, targets)
 	} else {
 		module, err = generateAll(ctx, w, opts, results)
 	}

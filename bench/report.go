@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
 
+	"github.com/fencepost-go/fencepost/bench/mutant"
 	"github.com/fencepost-go/fencepost/bench/native"
 )
 
@@ -23,8 +23,7 @@ type tally struct {
 	funcs, shifts, rows int
 	verdicts            map[native.Verdict]int
 	statuses            map[string]int
-	wall, cpu           time.Duration
-	peakKiB             int64
+	cost
 }
 
 func sum(results ...*result) tally {
@@ -39,9 +38,7 @@ func sum(results ...*result) tally {
 			t.rows += fn.Rows
 			t.statuses[fn.Status]++
 		}
-		t.wall += r.generation.wall
-		t.cpu += r.generation.cpu
-		t.peakKiB = max(t.peakKiB, r.generation.peakKiB)
+		t.add(r.generation.cost)
 	}
 	return t
 }
@@ -87,7 +84,7 @@ func report(w io.Writer, results []*result, opts options) error {
 		fmt.Fprintln(w, "Status counts functions: complete/partial/skipped/error. Peak is of the largest process.")
 		fmt.Fprintf(w, "Fuzz is a budget of %v a function, not a measurement.\n", fuzzBudget)
 	}
-	fmt.Fprintf(w, "%s %s/%s, %d cores, %s\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), processor())
+	fmt.Fprintln(w, machine())
 	listProblems(w, results, opts)
 	return nil
 }
@@ -95,14 +92,16 @@ func report(w io.Writer, results []*result, opts options) error {
 func listSurvivors(w io.Writer, results []*result) {
 	for _, r := range results {
 		for i, verdict := range r.verdicts {
-			if s := r.shifts[i]; verdict == native.Survived {
-				at := s.Position
-				fmt.Fprintf(w, "%s/%s:%d:%d: %s: %s  =>  %s\n", r.name, filepath.Base(at.Filename), at.Line, at.Column,
-					s.Func.Name, oneLine(s.From), oneLine(s.To))
+			if verdict == native.Survived {
+				fmt.Fprintln(w, describe(r.name, r.shifts[i]))
 			}
 		}
 	}
 	fmt.Fprintln(w)
+}
+
+func describe(pkg string, s *mutant.Shift) string {
+	return fmt.Sprintf("%s/%s: %s: %s  =>  %s", pkg, filepath.Base(s.Position.String()), s.Func.Name, oneLine(s.From), oneLine(s.To))
 }
 
 func oneLine(text string) string { return strings.ReplaceAll(text, "\n", " ") }

@@ -28,8 +28,9 @@ type workspace struct {
 	project string // the root of this repository
 }
 
-func (w workspace) corpus() string { return filepath.Join(w.dir, "corpus") }
-func (w workspace) list() string   { return filepath.Join(w.project, "bench", "corpus", "dev.txt") }
+func (w workspace) corpus() string   { return filepath.Join(w.dir, "corpus") }
+func (w workspace) upstream() string { return filepath.Join(w.corpus(), "_upstream_tests") }
+func (w workspace) list() string     { return filepath.Join(w.project, "bench", "corpus", "dev.txt") }
 
 // openWorkspace lays out the corpus in dir, unless it is there already.
 func openWorkspace(ctx context.Context, dir string) (workspace, error) {
@@ -109,14 +110,14 @@ func (w workspace) freshCopy(name string) (string, error) {
 
 // withTests returns a copy of the corpus with the test files and test data from
 // a folder that has a subfolder for each tested package.
-func (w workspace) withTests(from string, targets []target) (string, error) {
+func (w workspace) withTests(name, from string, targets []target) (string, error) {
 	if from == "upstream" {
-		from = filepath.Join(w.corpus(), "_upstream_tests")
+		from = w.upstream()
 	}
 	if _, err := os.Stat(from); err != nil {
 		return "", err
 	}
-	module, err := w.freshCopy("given")
+	module, err := w.freshCopy(name)
 	if err != nil {
 		return "", err
 	}

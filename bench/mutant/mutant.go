@@ -33,6 +33,7 @@ type Func struct {
 type Shift struct {
 	Func     *Func
 	Position token.Position // of the operator
+	Start    token.Position // of the comparison
 	From, To string         // the comparison before and after
 
 	// IllTyped is set when To is not valid Go, as when a constant leaves the
@@ -103,6 +104,7 @@ func (f *Func) findShifts(pkg *packages.Package) {
 			f.Shifts = append(f.Shifts, &Shift{
 				Func:     f,
 				Position: f.file.Position(expr.OpPos),
+				Start:    f.file.Position(expr.Pos()),
 				From:     f.text(expr.Pos(), expr.End()),
 				To:       to,
 				IllTyped: err != nil,

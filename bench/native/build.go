@@ -45,6 +45,8 @@ type unit struct {
 	GoFiles    []string
 	Deps       []string
 	Module     struct{ GoVersion string }
+
+	EmbedPatterns, EmbedFiles []string
 }
 
 // path drops the " [p.test]" that marks a package built for a test.
@@ -129,7 +131,11 @@ func (b *builder) build(ctx context.Context, overlay mutant.Overlay, out string)
 		if i == last {
 			path = "main"
 		}
-		args := []string{"-o", archive(i), "-p", path, "-lang=" + version.Lang("go"+u.Module.GoVersion),
+		embeds, err := writeEmbeds(u, out)
+		if err != nil {
+			return "", err
+		}
+		args := []string{"-embedcfg", embeds, "-o", archive(i), "-p", path, "-lang=" + version.Lang("go"+u.Module.GoVersion),
 			"-importcfg", configFile, "-dwarf=false", "-complete", "-pack"}
 		if _, err := Output(ctx, b.dir, filepath.Join(b.tools, "compile"), append(args, files...)...); err != nil {
 			// The compiler exits with 2 on bad source; any other failure is no verdict.
@@ -143,6 +149,26 @@ func (b *builder) build(ctx context.Context, overlay mutant.Overlay, out string)
 	_, err := Output(ctx, b.dir, filepath.Join(b.tools, "link"), "-o", binary, "-importcfg", configFile,
 		"-s", "-w", "-X=testing.testBinary=1", archive(last))
 	return binary, err
+}
+
+// writeEmbeds tells the compiler which files u's go:embed lines stand for. It
+// knows patterns that name files, and none that name folders.
+func writeEmbeds(u unit, out string) (string, error) {
+	patterns, files := map[string][]string{}, map[string]string{}
+	for _, file := range u.EmbedFiles {
+		files[file] = filepath.Join(u.Dir, file)
+		for _, pattern := range u.EmbedPatterns {
+			if matches, _ := filepath.Match(pattern, file); matches {
+				patterns[pattern] = append(patterns[pattern], file)
+			}
+		}
+	}
+	config, err := json.Marshal(struct {
+		Patterns map[string][]string
+		Files    map[string]string
+	}{patterns, files})
+	name := filepath.Join(out, "embedcfg")
+	return name, errors.Join(err, os.WriteFile(name, config, 0o600))
 }
 
 // sources lists u's files, writing those that the overlay replaces into out.
