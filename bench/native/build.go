@@ -45,8 +45,7 @@ type unit struct {
 	GoFiles    []string
 	Deps       []string
 	Module     struct{ GoVersion string }
-
-	EmbedPatterns, EmbedFiles []string
+	EmbedFiles []string
 }
 
 // path drops the " [p.test]" that marks a package built for a test.
@@ -152,16 +151,11 @@ func (b *builder) build(ctx context.Context, overlay mutant.Overlay, out string)
 }
 
 // writeEmbeds tells the compiler which files u's go:embed lines stand for. It
-// knows patterns that name files, and none that name folders.
+// knows only the patterns that name one file outright.
 func writeEmbeds(u unit, out string) (string, error) {
 	patterns, files := map[string][]string{}, map[string]string{}
 	for _, file := range u.EmbedFiles {
-		files[file] = filepath.Join(u.Dir, file)
-		for _, pattern := range u.EmbedPatterns {
-			if matches, _ := filepath.Match(pattern, file); matches {
-				patterns[pattern] = append(patterns[pattern], file)
-			}
-		}
+		patterns[file], files[file] = []string{file}, filepath.Join(u.Dir, file)
 	}
 	config, err := json.Marshal(struct {
 		Patterns map[string][]string

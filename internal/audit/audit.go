@@ -9,6 +9,7 @@ package audit
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/border"
@@ -59,12 +60,17 @@ type subject struct {
 // that git or a write failed, or that the context ended.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, error) {
 	var inspections []*inspection
-	subjects := 0
+	subjects, repositories := 0, histories{}
 	for _, pkg := range s.Prog.Packages {
 		in := &inspection{Scope: s, Options: opts, pkg: pkg}
-		if err := in.pickSubjects(ctx); err != nil {
-			return nil, err
+		var changed changes
+		if opts.Base != "" {
+			var err error
+			if changed, err = repositories.changesIn(ctx, pkg, opts.Base); err != nil {
+				return nil, fmt.Errorf("--base %s: %w", opts.Base, err)
+			}
 		}
+		in.pickSubjects(changed)
 		inspections, subjects = append(inspections, in), subjects+len(in.subjects)
 	}
 	s.Progress.Start(subjects)
@@ -76,6 +82,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, erro
 		return nil, err
 	}
 	result := report.NewAudit()
+	result.Quick = opts.Quick
 	for i, in := range inspections {
 		// Nothing is written until every package's tests are known to pass.
 		if err := in.write(ctx, tests[i]); err != nil {
@@ -86,11 +93,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, erro
 	return result, nil
 }
 
-func (in *inspection) pickSubjects(ctx context.Context) error {
-	changed, err := changedLines(ctx, in.pkg, in.Base)
-	if err != nil {
-		return err
-	}
+func (in *inspection) pickSubjects(changed changes) {
 	byName := map[string]*subject{}
 	for i := range in.pkg.Sites.Sites {
 		site := &in.pkg.Sites.Sites[i]
@@ -99,7 +102,7 @@ func (in *inspection) pickSubjects(ctx context.Context) error {
 			name = "init"
 		}
 		file := slices.IndexFunc(in.pkg.Files, func(f *program.File) bool { return f.Path == site.File })
-		if !site.IsBorder() || !in.Covers(name, in.pkg.Files[file]) || !changed(site.File, site.Line) {
+		if !site.IsBorder() || !in.Covers(name, in.pkg.Files[file]) || !changed.touch(in.Prog.SSA.Fset, in.pkg.Files[file].Syntax, site) {
 			continue
 		}
 		if byName[name] == nil {
@@ -108,7 +111,6 @@ func (in *inspection) pickSubjects(ctx context.Context) error {
 		}
 		byName[name].borders = append(byName[name].borders, site)
 	}
-	return nil
 }
 
 func (in *inspection) newSubject(name string, first *border.Site) *subject {
@@ -139,6 +141,9 @@ func (in *inspection) carryOut(ctx context.Context) (tests []*testfile.Test, err
 	if in.measured, err = measure.Run(ctx, request); err != nil {
 		return nil, err
 	}
+	if in.measured.Tests == 0 && len(in.TestFlags) > 0 && len(in.pkg.TestFiles) > 0 {
+		in.Progress.Warn(in.pkg.Path + ": no test ran with the flags after --")
+	}
 	return in.search(ctx)
 }
 
@@ -158,16 +163,13 @@ func (in *inspection) write(ctx context.Context, tests []*testfile.Test) error {
 	})
 	testFiles := slices.Clone(in.pkg.TestFiles)
 	for _, file := range in.pkg.Files {
-		spec := pin.Spec(in.pkg, file, tests)
-		if len(spec.Tests) == 0 {
-			continue
-		}
-		spec.Taken = testfile.DeclaredNames(testFiles)
-		path, err := testfile.Give(spec)
+		path, err := testfile.Give(pin.Spec(in.pkg, file, tests), testFiles)
 		if err != nil {
 			return err
 		}
-		testFiles, in.files = append(testFiles, path), append(in.files, report.File{Path: in.Short(path), Action: report.Written})
+		if path != "" {
+			testFiles, in.files = append(testFiles, path), append(in.files, report.File{Path: in.Short(path), Action: report.Written})
+		}
 	}
 	return nil
 }

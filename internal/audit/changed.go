@@ -1,9 +1,12 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"go/ast"
+	"go/token"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -11,66 +14,121 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/program"
 )
 
 // hunk matches the start of a hunk, and gives the first new line and the count.
 var hunk = regexp.MustCompile(`(?m)^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
 
-// changedLines returns a test of whether a line differs from a git revision. With no
-// revision, every line does.
-func changedLines(ctx context.Context, pkg *program.Package, base string) (func(file string, line int) bool, error) {
-	if base == "" {
-		return func(string, int) bool { return true }, nil
+// span is the lines from first to last.
+type span struct{ first, last int }
+
+// changes holds the lines that differ from a git revision, by file. A file that it
+// lacks has changed throughout.
+type changes map[string][]span
+
+// touch reports whether any line of a site has changed.
+func (c changes) touch(fset *token.FileSet, file *ast.File, site *border.Site) bool {
+	changed, existed := c[site.File]
+	if !existed {
+		return true
 	}
-	git := func(args ...string) (string, error) {
-		cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "--literal-pathspecs"}, args...)...)
-		cmd.Dir = pkg.Dir
-		out, err := cmd.Output()
-		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-			err = errors.New(strings.TrimSpace(string(exit.Stderr)))
+	last := site.Line
+	for node := range ast.Preorder(file) {
+		if e, ok := node.(ast.Expr); ok && !joinsConditions(e) {
+			if at := fset.PositionFor(e.Pos(), false); at.Line == site.Line && at.Column == site.Column {
+				last = fset.PositionFor(e.End(), false).Line
+				break
+			}
 		}
-		if err != nil {
-			return "", fmt.Errorf("--base %s: git %s: %w", base, args[0], err)
-		}
-		return string(out), nil
 	}
-	commit, err := git("rev-parse", "--verify", "--end-of-options", base+"^{commit}")
+	return slices.ContainsFunc(changed, func(s span) bool { return max(s.first, site.Line) <= min(s.last, last) })
+}
+
+func joinsConditions(e ast.Expr) bool {
+	binary, ok := e.(*ast.BinaryExpr)
+	return ok && (binary.Op == token.LAND || binary.Op == token.LOR)
+}
+
+// history is a revision of the repository that holds some packages.
+type history struct {
+	root, commit string
+	// renamed gives the old path of each file that has moved since.
+	renamed map[string]string
+}
+
+func git(ctx context.Context, dir string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "--literal-pathspecs"}, args...)...)
+	cmd.Dir = dir
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = errors.New(strings.TrimSpace(string(exit.Stderr)))
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%w\nName a revision of the repository that holds the package. A shallow clone may have to fetch it", err)
+		return "", fmt.Errorf("git %s: %w", args[0], err)
 	}
-	commit = strings.TrimSpace(commit)
-	old, err := git("ls-tree", "--name-only", "-z", commit)
+	return strings.TrimSuffix(string(out), "\n"), nil
+}
+
+// histories holds one revision of each repository, by its root.
+type histories map[string]*history
+
+func (known histories) of(ctx context.Context, dir, base string) (*history, error) {
+	root, err := git(ctx, dir, "rev-parse", "--show-toplevel")
+	if err != nil || known[root] != nil {
+		return known[root], err
+	}
+	h := &history{root: root, renamed: map[string]string{}}
+	if h.commit, err = git(ctx, root, "rev-parse", "--verify", "--end-of-options", base+"^{commit}"); err != nil {
+		return nil, fmt.Errorf("the repository has no such revision; a shallow clone may have to fetch it (%w)", err)
+	}
+	moves, err := git(ctx, root, "diff-index", "--find-renames", "--diff-filter=R", "--name-status", "-z", h.commit, "--")
+	for fields := strings.Split(moves, "\x00"); len(fields) >= 3; fields = fields[3:] {
+		h.renamed[fields[2]] = fields[1]
+	}
+	known[root] = h
+	return h, err
+}
+
+// changesIn compares a package's files, as they are on disk, with a revision.
+func (known histories) changesIn(ctx context.Context, pkg *program.Package, base string) (changes, error) {
+	h, err := known.of(ctx, pkg.Dir, base)
 	if err != nil {
 		return nil, err
 	}
-	// spans holds the changed lines of the files that the revision has.
-	spans := map[string][][2]int{}
+	folder, err := git(ctx, pkg.Dir, "rev-parse", "--show-prefix")
+	if err != nil {
+		return nil, err
+	}
+	old, err := git(ctx, h.root, "ls-tree", "--name-only", "-z", h.commit, "--", "./"+folder)
+	if err != nil {
+		return nil, err
+	}
+	changed := changes{}
 	for _, file := range pkg.Files {
-		name := filepath.Base(file.Path)
-		if !slices.Contains(strings.Split(old, "\x00"), name) {
+		name := folder + filepath.Base(file.Path)
+		if h.renamed[name] == "" && !slices.Contains(strings.Split(old, "\x00"), name) {
 			continue
 		}
-		patch, err := git("diff-index", "--patch", "--unified=0", "--inter-hunk-context=0", "--text", "--ignore-cr-at-eol", commit, "--", name)
+		patch, err := git(ctx, h.root, "diff-index", "--find-renames", "--patch", "--unified=0", "--inter-hunk-context=0",
+			"--text", "--ignore-cr-at-eol", h.commit, "--", name, cmp.Or(h.renamed[name], name))
 		if err != nil {
 			return nil, err
 		}
-		spans[file.Path] = newLines(patch)
+		changed[file.Path] = newLines(patch)
 	}
-	return func(file string, line int) bool {
-		changed, existed := spans[file]
-		return !existed || slices.ContainsFunc(changed, func(s [2]int) bool { return s[0] <= line && line < s[1] })
-	}, nil
+	return changed, nil
 }
 
-func newLines(patch string) (spans [][2]int) {
+func newLines(patch string) (spans []span) {
 	for _, match := range hunk.FindAllStringSubmatch(patch, -1) {
 		first, _ := strconv.Atoi(match[1]) // The pattern allows only digits.
 		count, err := strconv.Atoi(match[2])
 		if err != nil {
 			count = 1
 		}
-		spans = append(spans, [2]int{first, first + count})
+		spans = append(spans, span{first, first + count - 1})
 	}
 	return spans
 }

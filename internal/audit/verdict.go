@@ -75,6 +75,10 @@ func describeSlack(site *border.Site, slack *measure.Slack) *report.Slack {
 		described.Text = limit + " could be anything"
 	case !site.ConstLeft && !site.ConstRight:
 		described.Text = fmt.Sprintf("%s could move %s down or %s up", limit, distance(down), distance(up))
+	case down.Bound == measure.Unbounded && up.By == 0:
+		described.Text = limit + " could be anything lower"
+	case up.Bound == measure.Unbounded && down.By == 0:
+		described.Text = limit + " could be anything higher"
 	case down.Bound == measure.Unbounded:
 		described.Text = fmt.Sprintf("%s could be anything up to %s", limit, end(up, "below"))
 	case up.Bound == measure.Unbounded:

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fencepost-go/fencepost/internal/audit"
+	"github.com/fencepost-go/fencepost/internal/measure"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/scope"
 )
@@ -52,6 +53,10 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		args, f.TestFlags = args[:dash], args[dash:]
+	}
+	// The code must be loaded as the tests will build it.
+	if f.tags, err = measure.Tags(f.tags, f.TestFlags); err != nil {
+		return err
 	}
 	return f.analyse(cmd, args, report.Style{}, func(s *scope.Scope) (report.Report, bool, error) {
 		result, err := audit.Run(cmd.Context(), s, f.Options)

@@ -11,6 +11,8 @@ type Audit struct {
 	Files     []File    `json:"files"`
 	// Min is the percentage that was asked for.
 	Min float64 `json:"-"`
+	// Quick says that no call or proof was searched for.
+	Quick bool `json:"-"`
 }
 
 // NewAudit returns an audit of nothing.

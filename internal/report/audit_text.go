@@ -25,12 +25,14 @@ func (a *Audit) write(p *page) {
 			untested = append(untested, f)
 			continue
 		}
+		p.unentered(f)
 		for _, b := range f.Comparisons {
 			if b.Verdict != Pinned {
-				p.gap(f, b)
+				p.gap(f, b, a.Quick)
+			} else if p.Verbose {
+				p.pinned(b)
 			}
 		}
-		p.unentered(f)
 	}
 	for i, f := range untested {
 		if i == 0 {
@@ -65,25 +67,47 @@ func (b Border) complaint() string {
 	return "is loose"
 }
 
-func (p *page) gap(f Audited, b Border) {
+func (p *page) gap(f Audited, b Border, quick bool) {
 	p.paragraph()
 	p.line("%s: %s %s", b.Position, bold.Render(b.Text), warning.Render(b.complaint()))
 	if b.Slack != nil {
 		p.line("    %s, and the tests would pass", b.Slack.Text)
 	}
-	var shown []string
+	var calls, unanswered []string
 	for _, s := range b.Shifts {
-		switch {
-		case s.Result == Caught || s.Result == Equivalent:
-		case s.Result == Unknown:
-			p.line("    %s: %s", s.To, s.Reason)
-		case s.Call == nil && f.Status == Complete:
-			p.line("    found no call that tells it from %s", s.To)
-		case s.Call == nil:
-			p.line("    found no call that tells it from %s %s", s.To, faint.Render("("+f.Name+" "+f.Reason+")"))
-		case !slices.Contains(shown, s.Call.text()):
-			shown = append(shown, s.Call.text())
-			p.line("    add: %s", s.Call.text())
+		if s.Result == Unknown {
+			p.line("    unknown: %s, since %s", s.To, s.Reason)
+		}
+		if s.Call != nil {
+			calls = append(calls, s.Call.text())
+		} else if s.Result == Missed {
+			unanswered = append(unanswered, s.To)
+		}
+	}
+	for _, call := range slices.Compact(calls) {
+		p.line("    add: %s", call)
+	}
+	if len(unanswered) == 0 {
+		return
+	}
+	why := faint.Render(" (no call found: " + f.Name + " " + f.Reason + ")")
+	switch {
+	case quick:
+		why = ""
+	case f.Status == Complete:
+		why = faint.Render(" (no call found, and there may be none)")
+	}
+	p.line("    missed: %s%s", strings.Join(unanswered, " and "), why)
+}
+
+func (p *page) pinned(b Border) {
+	p.paragraph()
+	p.line("%s: %s %s", b.Position, bold.Render(b.Text), good.Render("is pinned"))
+	for _, s := range b.Shifts {
+		if s.Result == Caught {
+			p.line("    %s is caught by %s", s.To, s.Test)
+		} else {
+			p.line("    %s is equivalent", s.To)
 		}
 	}
 }
@@ -136,6 +160,9 @@ func (p *page) score(a *Audit) {
 		caught += fmt.Sprintf(", not counting %d proved equivalent", s.Equivalent)
 	}
 	p.line("%s.", caught)
+	if a.Quick && s.Missed > 0 {
+		p.line("Some missed shifts may be equivalent. Without --quick, audit looks for proofs and for the missing calls.")
+	}
 	if offered && len(a.Files) == 0 {
 		p.line("To add the missing calls as tests, run again with --write.")
 	}

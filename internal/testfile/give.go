@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,8 +16,16 @@ import (
 const givenHeader = "// These tests were started by fencepost audit. They are yours to edit.\n"
 
 // Give writes tests to a new file that fencepost never reads back or changes, and
-// returns its path.
-func Give(spec Spec) (string, error) {
+// returns its path. It leaves out those that the test files have already, word for
+// word, and returns no path if that leaves none.
+func Give(spec Spec, testFiles []string) (string, error) {
+	if len(spec.Tests) == 0 {
+		return "", nil
+	}
+	spec.Taken = DeclaredNames(testFiles)
+	if err := dropGiven(&spec, testFiles); err != nil || len(spec.Tests) == 0 {
+		return "", err
+	}
 	content, err := Render(spec)
 	if err != nil {
 		return "", err
@@ -43,4 +52,24 @@ func Give(spec Spec) (string, error) {
 			return "", err
 		}
 	}
+}
+
+// dropGiven matters where an audit did not run the tests that an earlier one gave.
+func dropGiven(spec *Spec, testFiles []string) error {
+	var present []byte
+	for _, path := range testFiles {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		present = append(present, bytes.ReplaceAll(content, []byte("\r"), nil)...)
+	}
+	alone := *spec
+	spec.Tests = slices.DeleteFunc(slices.Clone(spec.Tests), func(entry Entry) bool {
+		alone.Tests = []Entry{entry}
+		content, _ := Render(alone) // Give reports a test that cannot be rendered.
+		_, body, found := bytes.Cut(content, []byte(".T) {\n"))
+		return found && bytes.Contains(present, body)
+	})
+	return nil
 }
