@@ -3,6 +3,7 @@ package measure
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,9 +12,14 @@ import (
 // retryTime is how long failing tests are tried again, to see if they are flaky.
 const retryTime = 2 * time.Second
 
+var unknownFlag = regexp.MustCompile(`(?m)^flag provided but not defined: (\S+)`)
+
 // diagnose finds why an unshifted run failed, and makes a change that may let the
 // next one pass.
 func (s *suite) diagnose(ctx context.Context, first *outcome) error {
+	if flag := unknownFlag.FindSubmatch(first.output); flag != nil && first.failed[0].number == 0 {
+		return fmt.Errorf("the tests of %s have no flag %s", s.Package.Path, flag[1])
+	}
 	if first.cause == Hang && first.elapsed >= s.flags.timeout && s.flags.timeout > 0 && !s.patient {
 		// Recording is slower than the run that the time limit was chosen for.
 		err := s.checkPlain(ctx, first)

@@ -25,8 +25,15 @@ type testFlags struct {
 	// build are for the go command, and binary for every run of the tests.
 	build, binary []string
 	run, skip     string
+	tags          string
 	// timeout is for an unshifted run of all the tests. 0 is no limit.
 	timeout time.Duration
+}
+
+// Tags checks some flags of go test, and adds their build tags to others.
+func Tags(tags string, testFlags []string) (string, error) {
+	flags, err := parseFlags(tags, testFlags, func(string) {})
+	return flags.tags, err
 }
 
 func parseFlags(tags string, args []string, warn func(string)) (testFlags, error) {
@@ -71,8 +78,8 @@ func parseFlags(tags string, args []string, warn func(string)) (testFlags, error
 			}
 		}
 	}
-	if list := strings.Fields(strings.ReplaceAll(tags, ",", " ")); len(list) > 0 {
-		flags.build = append(flags.build, "-tags="+strings.Join(list, ","))
+	if flags.tags = strings.Join(strings.Fields(strings.ReplaceAll(tags, ",", " ")), ","); flags.tags != "" {
+		flags.build = append(flags.build, "-tags="+flags.tags)
 	}
 	flags.binary = append(flags.binary, own...)
 	return flags, nil

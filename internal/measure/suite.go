@@ -121,7 +121,7 @@ func (s *suite) whyUnbuilt(ctx context.Context, gauged error) error {
 		return gauged
 	}
 	if _, err := s.compile(ctx, nil); err != nil {
-		return err
+		return fmt.Errorf("the tests of %s do not build:\n%w", s.Package.Path, err)
 	}
 	return fmt.Errorf("the tests of %s build, but not with probes, which is a fault in fencepost:\n%w", s.Package.Path, gauged)
 }
