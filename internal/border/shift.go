@@ -101,6 +101,9 @@ func StringGap(x, y string) float64 {
 
 // Shifted returns a number with the sign that a gap has once y is moved.
 func Shifted(operands Operands, gap float64, by int32) float64 {
+	if by == Never || by == -Never {
+		return -float64(by)
+	}
 	if operands.IsInteger() || by < -1 || by > 1 || gap == 0 {
 		return gap - float64(by)
 	}

@@ -3,6 +3,7 @@ package interp
 import (
 	"go/token"
 	"math"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -74,6 +75,11 @@ func (c *compiler) fusable(sum *ssa.BinOp, plain expr) expr {
 func (m *Machine) shift(op term.Op, sort, countSort term.Sort, x, count Value) Value {
 	if countSort.Kind == term.KindInt && m.decide(Check, m.binary(term.Lt, countSort, count, Value{})) {
 		m.fault("runtime error: negative shift amount")
+	}
+	if m.frame.fn.home && m.decide(Branch, m.binary(term.Le, countSort, Value{Bits: uint64(sort.Bits)}, count)) {
+		if at := m.position(); !slices.Contains(m.trace.Exhausted, at) {
+			m.trace.Exhausted = append(m.trace.Exhausted, at)
+		}
 	}
 	bits := term.Binary(op, sort, x.Bits, count.Bits)
 	if x.Sym == nil && count.Sym == nil {

@@ -124,11 +124,26 @@ func (m *Machine) visitStrings(site *border.Site, x, y Value) Value {
 // Flip returns the condition under which one of a site's smallest shifts decides
 // the visit the other way.
 func (v Visit) Flip(b *term.Builder, site *border.Site, by int32) *term.Term {
+	if by == border.Never || by == -border.Never {
+		return v.flipForEver(b, site, by)
+	}
 	flip := b.Bool(false)
 	for _, gap := range FlippedGaps(site, by) {
 		flip = b.Or(flip, v.HasGap(b, gap))
 	}
 	return flip
+}
+
+// flipForEver is Flip for a shift by border.Never.
+func (v Visit) flipForEver(b *term.Builder, site *border.Site, by int32) *term.Term {
+	op := term.Lt
+	if site.Flips(0, by) {
+		op = term.Le
+	}
+	if by > 0 {
+		return b.Binary(op, v.Y, v.X)
+	}
+	return b.Binary(op, v.X, v.Y)
 }
 
 // FlippedGaps returns the values of x-y at which one of a site's smallest shifts

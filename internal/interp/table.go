@@ -163,6 +163,7 @@ func (m *Machine) nextEntry(c *cursor) Value {
 	}
 	if t.size > 1 {
 		m.doubt("iterates over a map")
+		m.trace.Unordered = true
 	}
 	if c.next == 0 {
 		c.end = len(t.entries)

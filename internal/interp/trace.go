@@ -24,8 +24,10 @@ type Trace struct {
 	Fault token.Pos
 	// NilPointer is the term of "is nil" for the pointer that it then followed, if any.
 	NilPointer *term.Term
-	Overflows  []Overflow
-	Steps      int
+	// Exhausted holds the bit shifts, in that package, whose count was at least their width.
+	Exhausted []token.Pos
+	Overflows []Overflow
+	Steps     int
 	// Route is a hash of the blocks that the function itself ran.
 	Route uint64
 
@@ -46,6 +48,8 @@ type Trace struct {
 	Guessed bool
 	// Unbuilt says that the run read part of an argument that is always zero.
 	Unbuilt bool
+	// Unordered says that it iterated over a map with several entries.
+	Unordered bool
 	// Unset says that it read a package variable that is zero, and that start-up code
 	// could have set.
 	Unset bool

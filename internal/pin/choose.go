@@ -3,6 +3,7 @@ package pin
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/border"
@@ -14,7 +15,11 @@ import (
 const maxJoinedName = 48
 
 // Gather finds the inputs for a whole test. It must come before old rows are judged.
-func (j *Job) Gather() { j.approach(j.hunt(true)) }
+func (j *Job) Gather() {
+	j.movers = j.bitShifts()
+	j.approach(j.hunt(true))
+	j.justify()
+}
 
 // Catchers returns a tidy row for each wanted shift that can be caught, and no other.
 func (j *Job) Catchers() []*Row {
@@ -93,6 +98,10 @@ func (j *Job) rowFor(n need, rank int) *Row {
 // tidied returns the plainest row that meets a need as well as the one given. It is
 // as like the row across the border as it can be.
 func (j *Job) tidied(r *Row, n need) *Row {
+	if n.kind == toExhaust {
+		// The tidier knows nothing of bit shifts, and the solver's point is near already.
+		return r
+	}
 	request, opposite := search.TidyRequest{Args: r.Args, Goal: r.goal(n)}, need{toCatch, n.site, -n.way}
 	if n.kind == toCatch && r.isOn(n) && r.isOn(opposite) {
 		// The point on an equality stands for both its neighbours.
@@ -193,6 +202,9 @@ func (j *Job) nameRows() {
 		if also, _ := j.nameFor(r, first); first.site != last.site && len(also)+len(name) <= maxJoinedName {
 			name = also + ", " + name
 		}
+		if last.kind == toExhaust {
+			last.site = math.MaxInt32
+		}
 		r.name, places[r] = name, place{last.site, side}
 	}
 	slices.SortStableFunc(j.rows, func(a, b *Row) int {
@@ -229,6 +241,9 @@ func (j *Job) purposes(r *Row, wanted map[need]int) []need {
 func (j *Job) nameFor(r *Row, n need) (name string, side float64) {
 	if n.kind == toCall {
 		return "any input", 0
+	}
+	if n.kind == toExhaust {
+		return j.exhaustionName(n), 0
 	}
 	site := j.site(n.site)
 	if n.kind == toTake {

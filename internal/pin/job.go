@@ -33,6 +33,8 @@ type Job struct {
 	// best holds the input that meets each need best so far.
 	best map[need]*Row
 	rows []*Row
+	// movers are the bit shifts that a test should exhaust.
+	movers []*ast.BinaryExpr
 	// hidesFaults says that a fault was excused for resting on a type's own state.
 	hidesFaults bool
 }

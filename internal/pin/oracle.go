@@ -87,8 +87,10 @@ func (o *oracle) judge(args []value.Value, shifts []border.Shift) search.Verdict
 		return stopped
 	}
 	if foreseen != nil {
-		// What the native run met on its way is one draw of many.
-		verdict.Reached = foreseen.Reached
+		if o.subject.Trace(args, border.Shift{}, false).Unordered {
+			// What the native run met on its way is one draw of many.
+			verdict.Reached = foreseen.Reached
+		}
 		verdict.Caught = slices.DeleteFunc(foreseen.Caught, func(c search.Catch) bool { return verdict.Catch(c.Shift) == nil })
 	}
 	// A test makes no assumptions, so it would not notice a shift that breaks one.

@@ -25,6 +25,7 @@ type needKind uint8
 const (
 	toCatch    needKind = iota // a smallest shift
 	toApproach                 // the narrowest shift that can be caught, where that cannot
+	toExhaust                  // a bit shift by its whole width, with way as its place in Job.movers
 	toTake                     // one side of a condition
 	toCall                     // the function at all
 )
@@ -65,6 +66,9 @@ func (j *Job) newRow(v search.Verdict) *Row {
 		return r
 	}
 	r.ranks[need{kind: toCall}] = 0
+	for _, n := range j.exhausting(v.Args) {
+		r.ranks[n] = 0
+	}
 	for _, reach := range v.Reached {
 		for _, holds := range []bool{false, true} {
 			if reach.Took(holds) && j.site(reach.Site).Func == j.Name {
