@@ -3,10 +3,11 @@
 // The native search feeds a function arbitrary inputs, so it may run only where
 // no input can lead to a side effect. The analysis walks every function that
 // the target mentions, and every method of the types that it puts in an
-// interface, down to the standard library, which package stdlib judges by name.
-// A call through a value can then only reach code that was walked, unless the
-// value came from a package variable; such variables count as effects. Doubt
-// always counts as an effect: the interpreter still explores those functions.
+// interface or is given in one, down to the standard library, which package
+// stdlib judges by name. A call through a value can then only reach code that
+// was walked, unless the value came from a package variable; such variables count
+// as effects. Doubt always counts as an effect: the interpreter still explores
+// those functions.
 package effect
 
 import (
@@ -42,6 +43,7 @@ type walker struct {
 	home    *types.Package
 	summary Summary
 	queue   []task
+	walked  int
 	seen    map[task]bool
 	named   map[string]bool
 }
@@ -53,14 +55,15 @@ type task struct {
 	once bool
 }
 
-// Of summarises a function.
-func Of(prog *program.Program, fn *ssa.Function) Summary {
-	w := &walker{prog: prog, home: program.Owner(fn), seen: map[task]bool{}, named: map[string]bool{}}
-	w.add(task{fn: fn})
-	for i := 0; i < len(w.queue); i++ {
-		w.walk(w.queue[i])
+func newWalker(prog *program.Program, home *types.Package) *walker {
+	return &walker{prog: prog, home: home, seen: map[task]bool{}, named: map[string]bool{}}
+}
+
+// drain walks what has been added, and all that it leads to.
+func (w *walker) drain() {
+	for ; w.walked < len(w.queue); w.walked++ {
+		w.walk(w.queue[w.walked])
 	}
-	return w.summary
 }
 
 func (w *walker) add(t task) {
@@ -113,8 +116,12 @@ var approximate = map[string]bool{
 
 func (w *walker) instruction(instr ssa.Instruction, once bool) {
 	switch instr := instr.(type) {
-	case *ssa.Go, *ssa.Send, *ssa.Select:
+	case *ssa.Go, *ssa.Send:
 		w.found(stdlib.Concurrency)
+	case *ssa.Select:
+		if !PollsContext(instr) {
+			w.found(stdlib.Concurrency)
+		}
 	case *ssa.UnOp:
 		if instr.Op == token.ARROW {
 			w.found(stdlib.Concurrency)

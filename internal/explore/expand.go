@@ -1,8 +1,6 @@
 package explore
 
 import (
-	"slices"
-
 	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/solve"
 	"github.com/fencepost-go/fencepost/internal/term"
@@ -67,7 +65,7 @@ func (e *explorer) guess(n *node, goal []*term.Term) {
 // the answer unsat, the tree can no longer prove anything.
 func (e *explorer) solveWithin(t *tree, conds []*term.Term, near term.Model, long bool) (solve.Status, term.Model) {
 	b := e.space.Terms
-	near, conds = e.space.Complete(near), slices.Clip(conds)
+	near, conds = e.space.Complete(near), append(e.space.Limits(conds), conds...)
 	for bounded := false; ; bounded = true {
 		before := e.solver.Steps()
 		status, model := e.solver.Solve(e.ctx, conds, near)

@@ -11,7 +11,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/explore"
-	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/search"
@@ -42,7 +41,7 @@ func exploreAll(t *testing.T, source string) map[string]specimen {
 	pkg, all := prog.Packages[0], map[string]specimen{}
 	machine := interp.New(prog, pkg, effect.Constants(pkg))
 	for _, fn := range pkg.Funcs {
-		signature := input.SignatureOf(fn.Object, prog.Sizes)
+		signature, _ := effect.Survey(prog, fn.Object, prog.SSA.FuncValue(fn.Object))
 		s := specimen{target: explore.Target{
 			Machine: machine, Func: prog.SSA.FuncValue(fn.Object), Signature: &signature, Sites: pkg.Sites.Sites, Solver: solve.Options{Effort: 1},
 		}}
@@ -208,7 +207,7 @@ func Spare(s []int, n int) bool { return cap(s) != len(s) && n > 3 }
 
 func Printed(n int) bool { return len(fmt.Sprint(n)) == 9 && n > 3 }
 
-func Unbuilt(in struct{ F func() }, n int) bool { return in.F != nil && n > 3 }`) {
+func Unbuilt(in struct{ F chan int }, n int) bool { return in.F != nil && n > 3 }`) {
 		if s.Exhaustive || len(s.Equivalent) > 0 {
 			t.Errorf("%s: exhaustive %t, equivalent %v", name, s.Exhaustive, s.Equivalent)
 		}

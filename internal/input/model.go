@@ -59,7 +59,11 @@ func (s *Space) read(n *Node, shape *value.Shape, m term.Model) value.Value {
 	}
 	v := value.Value{Nil: isNil && count == 0}
 	for i := range count {
-		v.Elems = append(v.Elems, s.read(n.At(i), shape.At(i), m))
+		var part *Node
+		if shape.Counts(v, i) {
+			part = n.At(i)
+		}
+		v.Elems = append(v.Elems, s.read(part, shape.At(i), m))
 	}
 	return v
 }
@@ -92,7 +96,9 @@ func (s *Space) write(n *Node, v value.Value, m term.Model) term.Model {
 		m = s.write(n.At(i), value.Value{Bits: uint64(v.Text[i])}, m)
 	}
 	for i, elem := range v.Elems {
-		m = s.write(n.At(i), elem, m)
+		if n.Shape.Counts(v, i) {
+			m = s.write(n.At(i), elem, m)
+		}
 	}
 	return m
 }

@@ -2,12 +2,14 @@
 //
 // A function's types become a [value.Signature], from the point of view of a
 // test inside its package: what that test could not write or look into is
-// opaque. A [Space] then gives every number, byte and length in the arguments
-// a variable, and turns the solver's models back into arguments.
+// opaque, and a time, interface, function or the like is described by plain data
+// with a [value.Form]. A [Space] then gives every number, byte and length in the
+// arguments a variable, and turns the solver's models back into arguments.
 package input
 
 import (
 	"go/types"
+	"maps"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -26,19 +28,29 @@ const (
 type shaper struct {
 	pkg   *types.Package
 	sizes types.Sizes
-	open  []*types.Named
-	size  int
+	usage Usage
+	// choices is the signature's Choices.
+	choices map[string][]value.Symbol
+	open    []*types.Named
+	// nesting counts the interfaces that are open.
+	size, nesting int
 }
 
-// ShapeOf returns the shape of a type, as a test inside pkg sees it.
-func ShapeOf(t types.Type, pkg *types.Package, sizes types.Sizes) value.Shape {
-	return (&shaper{pkg: pkg, sizes: sizes}).shape(t)
+// ShapeOf returns the shape of a type, as a test inside pkg sees it. Choices
+// are those of the signature that the type is part of.
+func ShapeOf(t types.Type, pkg *types.Package, sizes types.Sizes, choices map[string][]value.Symbol) value.Shape {
+	s := shaper{pkg: pkg, sizes: sizes, choices: map[string][]value.Symbol{}}
+	maps.Copy(s.choices, choices)
+	return s.shape(t)
 }
 
 func (s *shaper) shape(t types.Type) value.Shape {
 	s.size++
 	if !Nameable(t, s.pkg) {
 		return opaque(t)
+	}
+	if shape, ok := s.library(t); ok {
+		return shape
 	}
 	if named, ok := types.Unalias(t).(*types.Named); ok {
 		if s.unrolledEnough(named) {
@@ -52,6 +64,10 @@ func (s *shaper) shape(t types.Type) value.Shape {
 		return s.basic(u)
 	case *types.Struct:
 		return s.structure(u)
+	case *types.Interface:
+		return s.choice(t, u)
+	case *types.Signature:
+		return s.function(t, u)
 	case *types.Pointer:
 		return s.container(t, value.Pointer, 0, u.Elem())
 	case *types.Slice:

@@ -21,17 +21,21 @@ func Params(fn *types.Func) []*types.Var {
 
 // SignatureOf describes a function to a test inside its package. Tolerance is
 // left to the caller, since it depends on the function's body.
-func SignatureOf(fn *types.Func, sizes types.Sizes) value.Signature {
-	var sig value.Signature
+func SignatureOf(fn *types.Func, sizes types.Sizes, usage Usage) value.Signature {
+	sig := value.Signature{Choices: map[string][]value.Symbol{}}
+	shapeOf := func(t types.Type) value.Shape {
+		return (&shaper{pkg: fn.Pkg(), sizes: sizes, usage: usage, choices: sig.Choices}).shape(t)
+	}
 	for _, param := range Params(fn) {
-		shape := ShapeOf(param.Type(), fn.Pkg(), sizes)
-		shape.NonNil = param == fn.Signature().Recv() && shape.Kind == value.Pointer
+		shape := shapeOf(param.Type())
+		isTool := shape.Described() && (shape.Blind() || shape.Form == value.AsBuffer)
+		shape.NonNil = isTool || param == fn.Signature().Recv() && shape.Kind == value.Pointer
 		sig.Params = append(sig.Params, shape)
 	}
 	for result := range fn.Signature().Results().Variables() {
 		shape := value.Shape{Kind: value.Error}
 		if !types.Identical(result.Type(), errorType) {
-			shape = ShapeOf(result.Type(), fn.Pkg(), sizes)
+			shape = asResult(result.Type(), shapeOf(result.Type()))
 		}
 		sig.Results = append(sig.Results, shape)
 	}
@@ -39,6 +43,28 @@ func SignatureOf(fn *types.Func, sizes types.Sizes) value.Signature {
 		sig.Sentinels, sig.ErrorTypes = errorSymbols(fn.Pkg())
 	}
 	return sig
+}
+
+// asResult returns what a test can see of a result.
+func asResult(t types.Type, shape value.Shape) value.Shape {
+	if shape.Form == value.AsSeq && len(Yielded(t)) == 1 && !shape.At(0).Blind() {
+		shape = shape.Parts[0]
+		shape.Form = value.AsCollected
+	}
+	if shape.Blind() {
+		return opaque(t)
+	}
+	return shape
+}
+
+// ResultType returns the type in which a test holds a result: a slice, for a
+// sequence that it collects.
+func ResultType(fn *types.Signature, sig *value.Signature, i int) types.Type {
+	t := fn.Results().At(i).Type()
+	if sig.Results[i].Form == value.AsCollected {
+		return types.NewSlice(Yielded(t)[0])
+	}
+	return t
 }
 
 // errorSymbols lists the error variables and types of a package and then those

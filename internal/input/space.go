@@ -24,6 +24,8 @@ type Space struct {
 	defaults term.Model
 	// owners holds the node of each variable.
 	owners []*Node
+	// limited says that some variable has limits.
+	limited bool
 }
 
 // Node holds the variables of one part of an argument.
@@ -66,13 +68,15 @@ func (s *Space) newNode(shape *value.Shape, variant uint64) *Node {
 			variant += 'a'
 		}
 		n.Var = s.newVar(n, SortOf(shape), SortOf(shape).Wrap(variant))
+		s.limited = s.limited || shape.Limited
 	case value.String:
 		n.Var = s.newVar(n, lengthSort, variant)
 	case value.Bytes, value.Slice, value.Map:
 		n.Var, n.Nil = s.newVar(n, lengthSort, 0), s.newVar(n, term.Bool, 1)
 	case value.Pointer:
 		if !shape.NonNil {
-			n.Nil = s.newVar(n, term.Bool, 1)
+			// What can hold more of its own kind starts as nil, and the rest as usable.
+			n.Nil = s.newVar(n, term.Bool, term.Truth(!shape.Described() || shape.Form == value.AsInterface))
 		}
 	}
 	return n
@@ -123,13 +127,29 @@ func (s *Space) Complete(m term.Model) term.Model {
 	return append(m[:len(m):len(m)], s.defaults[len(m):]...)
 }
 
+// Limits returns the conditions that keep the variables among some conditions
+// within the limits of their shapes. Every query must include them.
+func (s *Space) Limits(conds []*term.Term) (limits []*term.Term) {
+	if !s.limited {
+		return nil
+	}
+	b := s.Terms
+	for _, v := range term.Vars(conds...) {
+		if shape := s.owners[v.Value].Shape; shape.Limited {
+			limits = append(limits, b.Binary(term.Le, b.Int(v.Sort, shape.Min), v), b.Binary(term.Le, v, b.Int(v.Sort, shape.Max)))
+		}
+	}
+	return limits
+}
+
 // IsLength reports whether a variable is a length.
 func IsLength(v *term.Term) bool { return v.Sort == lengthSort }
 
 // IsNumber reports whether a variable is a number that stands for itself, and
-// not a length, a flag or a character.
+// not a length, a flag, a character or a part of a description.
 func (s *Space) IsNumber(v *term.Term) bool {
-	return !IsLength(v) && v.Sort != term.Bool && !s.owners[v.Value].Shape.Char
+	shape := s.owners[v.Value].Shape
+	return !IsLength(v) && v.Sort != term.Bool && !shape.Char && !shape.Limited
 }
 
 // LongestLength returns the most elements that a length variable can be given.

@@ -38,6 +38,9 @@ func (b builder) build(t *rtype, shape *value.Shape, node *input.Node, v value.V
 	if node != nil {
 		variable, isNil = node.Var, node.Nil
 	}
+	if shape.Described() {
+		return b.buildDescribed(t, shape, node, v)
+	}
 	switch shape.Kind {
 	case value.Bool, value.Int, value.Uint, value.Float:
 		return Value{Bits: v.Bits, Sym: variable}
@@ -61,12 +64,16 @@ func (b builder) build(t *rtype, shape *value.Shape, node *input.Node, v value.V
 	case value.Map:
 		return b.buildMap(t, shape, node, v)
 	}
+	cell := Value{Sym: unbuilt}
+	if shape.Form == value.AsIdle {
+		cell = later(node, func() Value { return Value{} })
+	}
 	if !t.isAggregate() {
-		return Value{Sym: unbuilt}
+		return cell
 	}
 	o := b.allocate(t.size)
 	for i := range o.cells {
-		o.cells[i].Sym = unbuilt
+		o.cells[i] = cell
 	}
 	return Value{Ref: o}
 }
@@ -140,7 +147,7 @@ func (b builder) buildMap(t *rtype, shape *value.Shape, node *input.Node, v valu
 		b.pin(size)
 		made.isNil = b.decide(Branch, Value{Bits: term.Truth(v.Nil), Sym: b.nilTerm(node)})
 		for i := 0; i < len(pairs); i += 2 {
-			b.insert(made, pairs[i], pairs[i+1])
+			b.insert(made, pairs[i], b.settle(pairs[i+1]))
 		}
 	}
 	return Value{Ref: made}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/fencepost-go/fencepost/internal/term"
+	"github.com/fencepost-go/fencepost/internal/value"
 )
 
 // maxDigest bounds the values in a digest.
@@ -66,7 +67,7 @@ type address struct {
 func (m *Machine) digest(args []Value, result Value, p *targetPanic) *Digest {
 	d := &digester{Machine: m, seen: map[address]int{}, pins: true}
 	for i, arg := range args {
-		if m.Signature.Params[i].Mutable() {
+		if m.Signature.Params[i].Has(value.Bytes, value.Slice, value.Pointer, value.Map) {
 			d.write(m.typeOf(m.Func.Params[i].Type()), arg)
 		}
 	}
@@ -111,6 +112,10 @@ func (d *digester) write(t *rtype, v Value) {
 	}
 	if v.Sym == unbuilt {
 		d.mark("unbuilt")
+		if p, ok := v.Ref.(*pending); ok {
+			d.mark(fmt.Sprintf("%p", p.node))
+			d.symbolic = true
+		}
 		return
 	}
 	switch t.kind {

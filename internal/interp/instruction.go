@@ -137,7 +137,9 @@ func (c *compiler) expression(instr ssa.Value) expr {
 			next = m.nextRune
 		}
 		return func(fr *frame) Value { return next(fr.get(x).Ref.(*cursor)) }
-	case *ssa.MakeChan, *ssa.Select:
+	case *ssa.Select:
+		return c.selecting(instr)
+	case *ssa.MakeChan:
 		return c.stop(concurrent)
 	}
 	return c.access(instr)

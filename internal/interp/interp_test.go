@@ -32,7 +32,7 @@ func load(t *testing.T, pattern string) (*program.Package, []*Subject) {
 	machine := New(prog, pkg, effect.Constants(pkg))
 	var subjects []*Subject
 	for _, fn := range pkg.Funcs {
-		signature := input.SignatureOf(fn.Object, prog.Sizes)
+		signature, _ := effect.Survey(prog, fn.Object, prog.SSA.FuncValue(fn.Object))
 		subjects = append(subjects, &Subject{Machine: machine, Func: prog.SSA.FuncValue(fn.Object), Signature: &signature})
 	}
 	return pkg, subjects
@@ -49,6 +49,9 @@ func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
 func randomValue(r *rand.Rand, shape *value.Shape) value.Value {
 	var v value.Value
 	count := shape.Len
+	if shape.Limited {
+		return value.Value{Bits: uint64(pick(r, 0, shape.Min, shape.Max, r.Int64N(min(shape.Max, 1e6)+1), shape.Min+r.Int64N(shape.Max-shape.Min+1)))}
+	}
 	switch shape.Kind {
 	case value.Bool, value.Int, value.Uint:
 		return value.Value{Bits: input.SortOf(shape).Wrap(pick(r, r.Uint64N(4), r.Uint64N(12), r.Uint64(), uint64(pick(r, oddInts...))))}

@@ -168,7 +168,7 @@ func (m *Machine) execute() {
 	m.start(m.home.SSA)
 	args := m.arguments()
 	var result Value
-	p := m.catch(func() { result = m.call(m.function(m.Func), args, nil) })
+	p := m.catch(func() { result = m.collect(m.call(m.function(m.Func), args, nil)) })
 	if m.Digest {
 		made := len(m.trace.Decisions)
 		digest := m.digest(args, result, p)

@@ -1,12 +1,17 @@
 package interp
 
-import "github.com/fencepost-go/fencepost/internal/value"
+import (
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
 
 // reader turns what a call left behind into plain values.
 type reader struct {
 	*Machine
 	// room is how many more elements and bytes may be read.
 	room int
+	// cut says that something was left unread.
+	cut bool
 }
 
 func (m *Machine) outcome(args []Value, result Value, p *targetPanic) value.Outcome {
@@ -17,7 +22,7 @@ func (m *Machine) outcome(args []Value, result Value, p *targetPanic) value.Outc
 		}
 		return value.Outcome{End: end, Message: m.sprint([]Value{p.value}, printPlain).string()}
 	}
-	r, o := reader{m, value.MaxSize}, value.Outcome{Args: make([]value.Value, len(args))}
+	r, o := reader{Machine: m, room: value.MaxSize}, value.Outcome{Args: make([]value.Value, len(args))}
 	for i, arg := range args {
 		if shape := &m.Signature.Params[i]; shape.Mutable() {
 			o.Args[i] = r.plain(m.typeOf(m.Func.Params[i].Type()), shape, arg)
@@ -26,13 +31,15 @@ func (m *Machine) outcome(args []Value, result Value, p *targetPanic) value.Outc
 	for i, v := range m.results(result) {
 		o.Results = append(o.Results, r.plain(m.resultType(i), &m.Signature.Results[i], v))
 	}
-	if r.room < 0 {
+	if r.room < 0 || r.cut {
 		return value.Outcome{End: value.TooLarge}
 	}
 	return o
 }
 
-func (m *Machine) resultType(i int) *rtype { return m.typeOf(m.Func.Signature.Results().At(i).Type()) }
+func (m *Machine) resultType(i int) *rtype {
+	return m.typeOf(input.ResultType(m.Func.Signature, m.Signature, i))
+}
 
 func (m *Machine) results(result Value) []Value {
 	results := make([]Value, m.Func.Signature.Results().Len())
@@ -47,6 +54,12 @@ func (m *Machine) results(result Value) []Value {
 func (r *reader) plain(t *rtype, shape *value.Shape, v Value) value.Value {
 	if r.room--; r.room < 0 {
 		return value.Value{}
+	}
+	switch v = r.settle(v); {
+	case shape.Blind():
+		return value.Value{Nil: isZero(t, v)}
+	case shape.Described():
+		return r.describe(t, shape, v)
 	}
 	switch shape.Kind {
 	case value.Bool, value.Int, value.Uint, value.Float:
@@ -92,12 +105,15 @@ func (r *reader) nonNil(t *rtype, shape *value.Shape, v Value) value.Value {
 		b := v.Ref.(*boxed)
 		return value.Value{Text: r.call(r.method(b.typ, nil, "Error"), []Value{b.value}, nil).string()}
 	case value.Cut:
-		r.room = -1
+		r.cut = true
 	}
 	return value.Value{Elems: elems}
 }
 
 func isZero(t *rtype, v Value) bool {
+	if v.Sym == unbuilt {
+		return true
+	}
 	switch t.kind {
 	case kindScalar, kindString:
 		return v.Bits == 0

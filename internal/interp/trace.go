@@ -145,6 +145,9 @@ func (m *Machine) settle(cell Value) Value {
 	if cell.Sym != unbuilt {
 		return cell
 	}
+	if p, ok := cell.Ref.(*pending); ok {
+		return m.force(p)
+	}
 	m.trace.Unbuilt = true
 	m.lose("reads an input that cannot be built")
 	return Value{}

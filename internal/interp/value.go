@@ -40,7 +40,7 @@ func (*cursor) isRef()  {}
 func (*frame) isRef()   {}
 
 // unbuilt is the Sym of a cell of an argument that is zero only because no
-// other value could be made for it.
+// other value could be made for it, or that is still pending.
 var unbuilt = new(term.Term)
 
 // tuple holds the results of a call.

@@ -28,6 +28,9 @@ func Call(fn *types.Func, sig *value.Signature, args []value.Value) Witness {
 		texts = append(texts, s.Value(param.Type(), &sig.Params[i], args[i]))
 	}
 	w := Witness{Call: s.Call(fn, texts), Imports: []string{}}
+	if len(sig.Results) == 1 && sig.Results[0].Form == value.AsCollected {
+		w.Call = s.Std("slices", "Collect") + "(" + w.Call + ")"
+	}
 	w.Setup = s.Helpers()
 	for _, spec := range s.Imports() {
 		if s.renamed[spec.Path] {

@@ -31,7 +31,7 @@ func Outcome(fn *types.Func, sig *value.Signature, args []value.Value, o *value.
 		if shape := &sig.Results[i]; shape.Kind == value.Error {
 			results = append(results, describeError(fn.Pkg(), sig, result))
 		} else {
-			results = append(results, Describe(fn.Pkg(), fn.Signature().Results().At(i).Type(), shape, result))
+			results = append(results, Describe(fn.Pkg(), input.ResultType(fn.Signature(), sig, i), shape, result))
 		}
 	}
 	for i := range sig.Params {

@@ -104,7 +104,7 @@ func parse(pkg *types.Package, typ, source string) (types.Type, *value.Shape, va
 	if err != nil {
 		return nil, nil, value.Value{}, err
 	}
-	shape := input.ShapeOf(t, pkg, sizes)
+	shape := input.ShapeOf(t, pkg, sizes, nil)
 	v, err := p.Value(args[1], t, &shape)
 	return t, &shape, v, err
 }
@@ -267,7 +267,7 @@ func method(t *testing.T, pkg *types.Package, typ, name string, sources ...strin
 		}
 		args = append(args, arg)
 	}
-	return fn, new(input.SignatureOf(fn, sizes)), args
+	return fn, new(input.SignatureOf(fn, sizes, input.Usage{})), args
 }
 
 func TestCall(t *testing.T) {

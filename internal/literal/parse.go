@@ -20,6 +20,9 @@ func (p *Parser) Value(expr ast.Expr, t types.Type, shape *value.Shape) (value.V
 		}
 		return value.Zero(shape), nil
 	}
+	if shape.Described() {
+		return p.described(expr, t, shape)
+	}
 	if call, ok := expr.(*ast.CallExpr); ok && len(call.Args) == 1 {
 		if to, err := p.Type(call.Fun); err == nil && types.AssignableTo(to, t) {
 			return p.converted(call.Args[0], t, shape)

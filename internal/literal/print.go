@@ -18,11 +18,8 @@ const (
 	wrapWidth = 90
 )
 
-// helper is a local function that returns a pointer to its argument.
-type helper struct {
-	name string
-	elem types.Type
-}
+// helper is a local function that makes what no literal can.
+type helper struct{ name, source string }
 
 // Value writes an expression that can be assigned to a variable of type t.
 // Opaque parts are written as zero. The expression may call Helpers.
@@ -35,21 +32,35 @@ func (s *Scope) Value(t types.Type, shape *value.Shape, v value.Value) string {
 func (s *Scope) Helpers() []string {
 	statements := []string{}
 	for _, h := range s.helpers {
-		statements = append(statements, fmt.Sprintf("%s := func(v %s) *%[2]s { return &v }", h.name, s.Type(h.elem)))
+		statements = append(statements, h.name+" := "+h.source)
 	}
 	s.helpers = nil
 	return statements
 }
 
-// IsZero reports whether a value is zero in all but its Opaque parts.
+// IsZero reports whether a value is zero in all that can be written.
 func IsZero(shape *value.Shape, v value.Value) bool {
-	return value.Equal(shape, value.Zero(shape), v, 0)
+	switch {
+	case shape.Blind() && len(v.Elems) == 0:
+		return true
+	case shape.Kind == value.Struct, shape.Kind == value.Array, shape.Kind == value.Complex:
+		for i, elem := range v.Elems {
+			if !IsZero(shape.At(i), elem) {
+				return false
+			}
+		}
+		return true
+	}
+	return v.Nil || shape.Kind <= value.String && v.Bits == 0 && v.Text == ""
 }
 
 // value leaves out the type of a composite literal if elide is set.
 func (s *Scope) value(t types.Type, shape *value.Shape, v value.Value, elide bool) string {
-	if v.Nil || shape.Kind == value.Opaque {
+	if v.Nil || shape.Kind == value.Opaque || shape.Kind == value.Pointer && shape.Blind() && v.Unknown() {
 		return s.zero(t)
+	}
+	if shape.Described() {
+		return s.described(t, shape, v)
 	}
 	if name := s.enumerator(t, shape, v); name != "" {
 		return name
@@ -180,14 +191,19 @@ func (s *Scope) pointer(t types.Type, shape *value.Shape, target value.Value, el
 }
 
 func (s *Scope) pointerHelper(elem types.Type) string {
+	return s.declare(mapFirst(Noun(elem), unicode.ToLower)+"Ptr", fmt.Sprintf("func(v %s) *%[1]s { return &v }", s.Type(elem)))
+}
+
+// declare returns the name of the helper with that source, which it adds if need be.
+func (s *Scope) declare(name, source string) string {
 	for _, h := range s.helpers {
-		if types.Identical(h.elem, elem) {
+		if h.source == source {
 			return h.name
 		}
 	}
-	name := s.Local(Unused(mapFirst(Noun(elem), unicode.ToLower)+"Ptr", func(name string) bool {
+	name = s.Local(Unused(name, func(name string) bool {
 		return slices.ContainsFunc(s.helpers, func(h helper) bool { return h.name == s.locals[name] })
 	}))
-	s.helpers = append(s.helpers, helper{name, elem})
+	s.helpers = append(s.helpers, helper{name, source})
 	return name
 }

@@ -15,6 +15,7 @@ import (
 // stands for the value that it has today, as it would if the file were run.
 type Parser struct {
 	fset    *token.FileSet
+	pkg     *types.Package
 	imports map[string]string
 	// env holds the package's names and the file's imports in one scope.
 	env *types.Package
@@ -41,7 +42,7 @@ func NewParser(fset *token.FileSet, pkg *types.Package, imports map[string]strin
 	for _, name := range pkg.Scope().Names() {
 		env.Scope().Insert(pkg.Scope().Lookup(name))
 	}
-	return &Parser{fset: fset, imports: imports, env: env}
+	return &Parser{fset: fset, pkg: pkg, imports: imports, env: env}
 }
 
 // mathLimits stands in for package math, which the user's code may not import.

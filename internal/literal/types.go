@@ -43,12 +43,23 @@ func (s *Scope) spellable(t types.Type) types.Type {
 		return types.NewArray(s.spellable(t.Elem()), t.Len())
 	case *types.Map:
 		return types.NewMap(s.spellable(t.Key()), s.spellable(t.Elem()))
+	case *types.Signature:
+		return types.NewSignatureType(nil, nil, nil, s.unnamed(t.Params()), s.unnamed(t.Results()), t.Variadic())
 	case *types.Struct:
 		for field := range t.Fields() {
 			s.spellable(field.Type())
 		}
 	}
 	return t
+}
+
+// unnamed drops the names of parameters, which could hide what a body needs.
+func (s *Scope) unnamed(tuple *types.Tuple) *types.Tuple {
+	var variables []*types.Var
+	for v := range tuple.Variables() {
+		variables = append(variables, types.NewParam(v.Pos(), v.Pkg(), "", s.spellable(v.Type())))
+	}
+	return types.NewTuple(variables...)
 }
 
 func (s *Scope) visible(obj types.Object) bool {
@@ -129,6 +140,10 @@ func Noun(t types.Type) string {
 		return Noun(t.Elem()) + "Array"
 	case *types.Map:
 		return Noun(t.Elem()) + "Map"
+	case *types.Interface:
+		return "Any"
+	case *types.Signature:
+		return "Func"
 	default:
 		return "Struct"
 	}

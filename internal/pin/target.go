@@ -15,7 +15,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/explore"
-	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/scope"
@@ -58,8 +57,8 @@ func newTarget(s *scope.Scope, pkg *program.Package, fn *program.Func, ensure bo
 	case fn.Object == nil:
 		t.Entry.Stop(report.Skipped, "has type parameters for which no type was found")
 	default:
-		t.call, t.Signature = pkg.Callable(fn, ensure), input.SignatureOf(fn.Object, s.Prog.Sizes)
-		if t.summary = effect.Of(s.Prog, t.call.Entry); t.summary.Rounds {
+		t.call = pkg.Callable(fn, ensure)
+		if t.Signature, t.summary = effect.Survey(s.Prog, fn.Object, t.call.Entry); t.summary.Rounds {
 			t.Signature.Tolerance = tolerance
 		}
 		t.checkInputs()

@@ -53,7 +53,7 @@ type checker struct {
 	known map[string]*types.Package
 }
 
-func newChecker(roots []*packages.Package) *checker {
+func newChecker(roots, streams []*packages.Package) *checker {
 	c := &checker{
 		fset: token.NewFileSet(), units: map[*packages.Package]*unit{}, standard: map[string]bool{},
 		cores: make(chan struct{}, runtime.GOMAXPROCS(0)), known: map[string]*types.Package{},
@@ -62,9 +62,14 @@ func newChecker(roots []*packages.Package) *checker {
 		c.need(root).root = true
 		c.needImports(root)
 	}
+	if slices.ContainsFunc(slices.Collect(maps.Keys(c.units)), func(meta *packages.Package) bool { return meta.PkgPath == "io" }) {
+		for _, meta := range streams {
+			c.need(meta)
+		}
+	}
 	// nearest holds the units that a package is, or is the first to import.
 	nearest := map[*packages.Package][]*unit{}
-	for meta := range packages.Postorder(roots) {
+	for meta := range packages.Postorder(slices.Concat(roots, streams)) {
 		c.standard[meta.PkgPath] = meta.Module == nil
 		below := map[*unit]bool{}
 		for _, imported := range meta.Imports {

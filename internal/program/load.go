@@ -35,11 +35,11 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	roots, err := list(ctx, cfg, patterns)
+	roots, streams, err := list(ctx, cfg, patterns)
 	if err != nil {
 		return nil, err
 	}
-	c := newChecker(roots)
+	c := newChecker(roots, streams)
 	if err := c.checkAll(ctx); err != nil {
 		return nil, err
 	}
@@ -99,7 +99,10 @@ func resolveFiles(dir string, args []string) (patterns []string, chosen map[stri
 	return patterns, chosen, nil
 }
 
-func list(ctx context.Context, cfg Config, patterns []string) ([]*packages.Package, error) {
+// streamPackages hold the readers and writers that a test passes for those of package io.
+var streamPackages = []string{"bytes", "strings"}
+
+func list(ctx context.Context, cfg Config, patterns []string) (roots, streams []*packages.Package, err error) {
 	request := &packages.Config{
 		Context: ctx, Dir: cfg.Dir,
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
@@ -109,19 +112,20 @@ func list(ctx context.Context, cfg Config, patterns []string) ([]*packages.Packa
 		request.BuildFlags = []string{"-tags=" + cfg.Tags}
 	}
 	request.Env = append(os.Environ(), "GOTMPDIR="+cfg.Scratch)
-	roots, err := packages.Load(request, patterns...)
+	all := slices.Concat(patterns, streamPackages)
+	roots, err = packages.Load(request, all...)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if hidden := generatedBesideErrors(roots); len(hidden) > 0 {
 		overlay := filepath.Join(cfg.Scratch, "hidden.json")
 		content, _ := json.Marshal(struct{ Replace map[string]string }{hidden}) // Strings always encode.
 		if err := os.WriteFile(overlay, content, 0o600); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		request.BuildFlags = append(request.BuildFlags, "-overlay="+overlay)
-		if roots, err = packages.Load(request, patterns...); err != nil {
-			return nil, err
+		if roots, err = packages.Load(request, all...); err != nil {
+			return nil, nil, err
 		}
 	}
 	var messages []string
@@ -134,19 +138,22 @@ func list(ctx context.Context, cfg Config, patterns []string) ([]*packages.Packa
 		}
 	}
 	if len(messages) > 0 {
-		return nil, errors.New(strings.Join(messages, "\n"))
+		return nil, nil, errors.New(strings.Join(messages, "\n"))
 	}
-	roots = slices.DeleteFunc(roots, func(pkg *packages.Package) bool { return len(pkg.GoFiles) == 0 })
+	streams = slices.DeleteFunc(slices.Clone(roots), func(pkg *packages.Package) bool { return !slices.Contains(streamPackages, pkg.PkgPath) })
+	roots = slices.DeleteFunc(roots, func(pkg *packages.Package) bool {
+		return len(pkg.GoFiles) == 0 || slices.Contains(streams, pkg) && !slices.Contains(patterns, pkg.PkgPath)
+	})
 	if len(roots) == 0 {
-		return nil, fmt.Errorf("no Go packages match %s", strings.Join(cfg.Patterns, " "))
+		return nil, nil, fmt.Errorf("no Go packages match %s", strings.Join(cfg.Patterns, " "))
 	}
 	for _, root := range roots {
 		if root.Module == nil || !root.Module.Main {
-			return nil, fmt.Errorf("package %s is not in the module here: run fencepost inside the module that holds it", root.PkgPath)
+			return nil, nil, fmt.Errorf("package %s is not in the module here: run fencepost inside the module that holds it", root.PkgPath)
 		}
 	}
 	slices.SortFunc(roots, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
-	return roots, nil
+	return roots, streams, nil
 }
 
 // generatedBesideErrors returns an overlay that hides the generated tests of each

@@ -13,8 +13,8 @@ import (
 // entryFile is the name of the generated test that starts the agent.
 const entryFile = "fencepost_agent_entry_test.go"
 
-// entryWriter writes that test. It names nothing predeclared, and its own names
-// all begin with a prefix that the package does not use.
+// entryWriter writes that test. It names nothing predeclared that the package
+// hides, and its own names all begin with a prefix that the package does not use.
 type entryWriter struct {
 	prefix  string
 	imports []string
@@ -23,7 +23,9 @@ type entryWriter struct {
 func entry(spec *Spec, agentPath string) ([]byte, error) {
 	w := entryWriter{prefix: spec.Index.FreeName("Fencepost")}
 	var funcs strings.Builder
-	sentinels, errorTypes := map[string]bool{}, map[string]bool{}
+	sentinels, named := map[string]bool{}, map[string]bool{}
+	addSentinel := func(symbol value.Symbol) { sentinels[fmt.Sprintf("%q: %s,\n", symbol.Name(), w.symbol(symbol))] = true }
+	addType := func(symbol value.Symbol) { named[fmt.Sprintf("%q: []%s{},\n", symbol.Name(), w.symbol(symbol))] = true }
 	for _, fn := range spec.Funcs {
 		reference, err := w.function(fn.Object)
 		if err != nil {
@@ -31,10 +33,19 @@ func entry(spec *Spec, agentPath string) ([]byte, error) {
 		}
 		funcs.WriteString(reference + ",\n")
 		for _, symbol := range fn.Signature.Sentinels {
-			sentinels[fmt.Sprintf("%q: %s,\n", symbol.Name(), w.symbol(symbol))] = true
+			addSentinel(symbol)
 		}
 		for _, symbol := range fn.Signature.ErrorTypes {
-			errorTypes[fmt.Sprintf("%q: []%s{},\n", symbol.Name(), w.symbol(symbol))] = true
+			addType(symbol)
+		}
+		for _, shape := range slices.Concat(fn.Signature.Params, fn.Signature.Results) {
+			shape.Walk(func(part *value.Shape) {
+				if part.Form == value.AsSentinel {
+					addSentinel(*part.Symbol)
+				} else if part.Symbol != nil {
+					addType(*part.Symbol)
+				}
+			})
 		}
 	}
 	sorted := func(lines map[string]bool) string { return strings.Join(slices.Sorted(maps.Keys(lines)), "") }
@@ -42,10 +53,10 @@ func entry(spec *Spec, agentPath string) ([]byte, error) {
 %[3]s.Serve(%[3]s.Package{
 Funcs: %[3]s.Funcs{%[4]s},
 Sentinels: %[3]s.Sentinels{%[5]s},
-ErrorTypes: %[3]s.ErrorTypes{%[6]s},
+Types: %[3]s.Types{%[6]s},
 })
 }
-`, w.prefix, w.imported("testing"), w.imported(agentPath), &funcs, sorted(sentinels), sorted(errorTypes))
+`, w.prefix, w.imported("testing"), w.imported(agentPath), &funcs, sorted(sentinels), sorted(named))
 
 	file := fmt.Appendf(nil, "package %s\n", spec.Name)
 	for _, path := range w.imports {

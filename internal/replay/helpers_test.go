@@ -91,7 +91,7 @@ func load(dir string) (Spec, error) {
 		}
 		for _, fn := range funcs {
 			if fn.Signature().TypeParams().Len()+fn.Signature().RecvTypeParams().Len() == 0 {
-				spec.Funcs = append(spec.Funcs, Func{fn, input.SignatureOf(fn, types.SizesFor("gc", runtime.GOARCH))})
+				spec.Funcs = append(spec.Funcs, Func{fn, input.SignatureOf(fn, types.SizesFor("gc", runtime.GOARCH), input.Usage{})})
 			}
 		}
 	}

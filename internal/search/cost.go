@@ -22,7 +22,18 @@ const (
 // Cost measures how odd an input looks. It is 0 for zero values, and about 100
 // for each plain letter or digit that a reader has to take in.
 func Cost(params []value.Shape, args []value.Value) int {
-	return valueCost(argsShape(params), value.Value{Elems: args})
+	return valueCost(argsShape(params), value.Value{Elems: args}) + zeroTimesCost(params, args)
+}
+
+// zeroTimesCost charges for each argument that is the zero time. In a field it is
+// free, since it need not be written.
+func zeroTimesCost(params []value.Shape, args []value.Value) (cost int) {
+	for i := range params {
+		if params[i].Form == value.AsTime && args[i].Nil {
+			cost += zeroTimeCost
+		}
+	}
+	return cost
 }
 
 func outcomeCost(o *value.Outcome) int { return max(outcomeSize(o)-smallOutcome, 0) * letterCost / 10 }
@@ -44,7 +55,7 @@ func valueCost(s *value.Shape, v value.Value) int {
 	}
 	for i, elem := range v.Elems {
 		// The zeros in an array need not be written, even where they are NULs.
-		if s.Kind != value.Array || !isInteger(s.At(i)) || elem.Bits != 0 {
+		if s.Counts(v, i) && (s.Kind != value.Array || !isInteger(s.At(i)) || elem.Bits != 0) {
 			cost += valueCost(s.At(i), elem)
 		}
 	}
@@ -54,6 +65,10 @@ func valueCost(s *value.Shape, v value.Value) int {
 func integerCost(s *value.Shape, v value.Value) int {
 	size, negative := magnitude(s, v)
 	switch {
+	case s.Form == value.AsSeconds:
+		return secondsCost(int64(v.Bits))
+	case s.Form == value.AsNanoseconds && size != 0:
+		return 4*letterCost + numberCost(size, false)
 	case !s.Char:
 		return numberCost(size, negative)
 	case negative || size > utf8.MaxRune || size >= utf8.RuneSelf && s.Bits == 8:

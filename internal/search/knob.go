@@ -29,11 +29,13 @@ func numberKnob(t tree, at int) knob {
 			return t.with(at, ofFloat(s, floatAt(position)))
 		}}
 	}
-	var zero uint64
-	if s.Kind == value.Int {
+	zero, last := uint64(0), uint64(math.MaxUint64)>>(64-s.Bits)
+	if s.Limited {
+		zero, last = uint64(-s.Min), uint64(s.Max-s.Min)
+	} else if s.Kind == value.Int {
 		zero = 1 << (s.Bits - 1)
 	}
-	return knob{at: t[at].Bits + zero, last: math.MaxUint64 >> (64 - s.Bits), set: func(position uint64) []value.Value {
+	return knob{at: t[at].Bits + zero, last: last, set: func(position uint64) []value.Value {
 		return t.with(at, value.Value{Bits: position - zero})
 	}}
 }

@@ -90,7 +90,8 @@ func sameShape(a, b *value.Shape) bool {
 	if a == b {
 		return true
 	}
-	if a.Kind != b.Kind || a.Bits != b.Bits || a.Len != b.Len || a.NonNil != b.NonNil || len(a.Parts) != len(b.Parts) {
+	if a.Form != b.Form || a.Limited != b.Limited || a.Max != b.Max ||
+		a.Kind != b.Kind || a.Bits != b.Bits || a.Len != b.Len || a.NonNil != b.NonNil || len(a.Parts) != len(b.Parts) {
 		return false
 	}
 	for i := range a.Parts {
@@ -153,6 +154,9 @@ func (m *mutator) mutate(s *value.Shape, v value.Value) value.Value {
 		return v
 	}
 	i := m.part(s, len(v.Elems))
+	if !s.Counts(v, i) {
+		i = v.Chosen()
+	}
 	return withElem(s, v, i, m.mutate(s.At(i), v.Elems[i]))
 }
 
@@ -238,7 +242,7 @@ func (m *mutator) fresh(s *value.Shape) value.Value {
 	case value.Array, value.Struct, value.Complex:
 		v := value.Zero(s)
 		for i := range v.Elems {
-			if s.Kind == value.Struct || i < 2*usualLength {
+			if s.Kind == value.Struct && s.Counts(v, i) || s.Kind != value.Struct && i < 2*usualLength {
 				v.Elems[i] = m.fresh(s.At(i))
 			}
 		}

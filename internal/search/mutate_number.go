@@ -22,6 +22,12 @@ func (m *mutator) integer(s *value.Shape) uint64 {
 		}
 		return uint64(m.char())
 	}
+	switch {
+	case s.Form == value.AsSeconds && m.oneIn(2):
+		return uint64(m.early(400)*pick(m, []int{minute, hour, day, 365 * day})) + m.nearby()
+	case s.Form == value.AsNanoseconds && m.oneIn(2):
+		return 0
+	}
 	var n uint64
 	switch m.IntN(16) {
 	case 0, 1, 2:

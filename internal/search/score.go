@@ -24,6 +24,10 @@ func scoreOf(s *value.Shape, v value.Value, toward *value.Value) score {
 		return score{odd: valueCost(s, v)}
 	case isText(s):
 		return textScore(v, *toward)
+	case s.Form == value.AsChoice && v.Chosen() != toward.Chosen():
+		return score{1, valueCost(s, v)}
+	case s.Form == value.AsChoice:
+		return scoreOf(s.At(v.Chosen()), v.Elems[v.Chosen()], &toward.Elems[v.Chosen()])
 	case len(s.Parts) > 0:
 		return elemsScore(s, v, *toward)
 	case v.Bits == toward.Bits:

@@ -86,6 +86,8 @@ func (d *tidier) pass() {
 			d.tidyNumber(at, toward)
 		case isText(d.changing):
 			d.tidyText(at, toward)
+		case d.changing.Form == value.AsTime:
+			d.tidyTime(at)
 		case at > 0:
 			d.tidyWhole(at, toward)
 		}
@@ -182,7 +184,7 @@ func (d *tidier) put(at int, v value.Value) bool {
 func (d *tidier) scoreOf(args []value.Value) score {
 	elems, bytes := census(args)
 	d.spent += perScore + work(30*elems+6*bytes)
-	return scoreOf(d.shape, value.Value{Elems: args}, d.toward)
+	return scoreOf(d.shape, value.Value{Elems: args}, d.toward).plus(score{odd: zeroTimesCost(d.shape.Parts, args)})
 }
 
 // attempt adopts an input that is plainer and meets the goal.

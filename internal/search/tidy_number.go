@@ -42,7 +42,7 @@ func (d *tidier) hasTwin(at int) bool {
 
 func (d *tidier) replaceTwins(p *place, with value.Value) bool {
 	return d.attempt(d.tree.withLeaves(func(s *value.Shape, v value.Value) value.Value {
-		if s.Kind == p.shape.Kind && s.Bits == p.shape.Bits && v.Bits == p.Bits {
+		if s.Kind == p.shape.Kind && s.Bits == p.shape.Bits && s.Form == p.shape.Form && s.Limited == p.shape.Limited && s.Max == p.shape.Max && v.Bits == p.Bits {
 			return with
 		}
 		return v
@@ -93,6 +93,9 @@ func roundIntegers(s *value.Shape, v value.Value, toward *value.Value, add func(
 	}
 	for n := uint64(0); n < 10; n++ {
 		signed(n)
+	}
+	if s.Form == value.AsSeconds {
+		roundSeconds(int64(v.Bits), add)
 	}
 	if s.Char {
 		for _, r := range plainChars {

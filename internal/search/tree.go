@@ -42,7 +42,9 @@ func (t tree) add(p place, width int) tree {
 		if i >= width && p.shape.Kind != value.Struct {
 			break
 		}
-		t = t.add(place{shape: p.shape.At(i), Value: elem, parent: at, index: i}, width)
+		if p.shape.Counts(p.Value, i) {
+			t = t.add(place{shape: p.shape.At(i), Value: elem, parent: at, index: i}, width)
+		}
 	}
 	return t
 }
@@ -109,8 +111,13 @@ func blank(s *value.Shape) value.Value {
 	return value.Zero(s)
 }
 
-// ofInteger converts as Go does, by dropping the bits that do not fit.
+// ofInteger converts as Go does, by dropping the bits that do not fit. It wraps
+// round a shape's limits likewise.
 func ofInteger(s *value.Shape, bits uint64) value.Value {
+	if s.Limited {
+		offset := int64(bits) - s.Min
+		return value.Value{Bits: uint64(s.Min + offset - floor(offset, s.Max-s.Min+1))}
+	}
 	spare := 64 - s.Bits
 	if s.Kind == value.Int {
 		return value.Value{Bits: uint64(int64(bits<<spare) >> spare)}

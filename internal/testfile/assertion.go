@@ -35,6 +35,9 @@ func (r *reader) assertion(condition ast.Expr, cells map[string]ast.Expr, args [
 	case isText:
 		_, emptyIsAny := comparisonWith(condition, `""`)
 		return r.textAssertion(s, cells[column], emptyIsAny)
+	case isNilCheck && s.shape.Form == value.AsCollected:
+		// An older test did not collect the sequence, and a nil one now looks empty.
+		return noAssertion(s), nil
 	case isNilCheck:
 		isSet := cells[column] != nil && types.ExprString(cells[column]) == "true"
 		return nilAssertion(s, isSet == (op == token.EQL)), nil

@@ -2,6 +2,7 @@ package testfile
 
 import (
 	"fmt"
+	"go/types"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,7 +80,10 @@ func (tb *table) resultChecks(results []slot) (variables []string, checks []chec
 			return slices.Contains(variables, tb.scope.Local(name))
 		}))
 		variables[s.index] = got
-		if s.shape.Kind == value.Opaque {
+		if s.shape.Form == value.AsCollected {
+			got = tb.comparer.collected(s, tb.Func.Signature().Results().At(s.index).Type(), got)
+		}
+		if tb.showsOnlyNil(s) {
 			checks = append(checks, tb.nilCheck(s, got, "want"+ending+"Nil", label))
 		} else {
 			checks = append(checks, tb.valueCheck(s, got, "want"+ending, label))
@@ -151,6 +155,14 @@ func (tb *table) fails(row *Row) bool {
 }
 
 func verb(shape *value.Shape) string {
+	switch shape.Form {
+	case value.AsTime, value.AsBigInt:
+		return "%v"
+	case value.AsBuffer:
+		return "%q"
+	case value.AsInterface:
+		return "%#v" // which shows the type
+	}
 	switch shape.Kind {
 	case value.String, value.Bytes:
 		return "%q"
@@ -161,6 +173,12 @@ func verb(shape *value.Shape) string {
 	default:
 		return "%v"
 	}
+}
+
+// showsOnlyNil reports whether no row can say more of a result than whether it is nil.
+func (tb *table) showsOnlyNil(s slot) bool {
+	return s.shape.Kind == value.Opaque || s.shape.Described() && types.IsInterface(s.typ) &&
+		tb.count(func(row *Row) bool { return len(s.in(&row.Want).Elems) > 0 }) == 0
 }
 
 // nilCheck checks all that a test can see of a function, channel or interface.
@@ -221,7 +239,7 @@ func (tb *table) statement(c check) string {
 	if tb.Func.Signature().Recv() == nil && len(tb.args) <= maxShownArgs {
 		for i := range tb.Signature.Params {
 			shape := &tb.Signature.Params[i]
-			if shape.Kind > value.String {
+			if shape.Kind > value.String && shape.Form != value.AsTime {
 				verbs, values = nil, nil
 				break
 			}

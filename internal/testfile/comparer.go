@@ -20,14 +20,18 @@ var anySizes = types.SizesFor("gc", "amd64")
 type comparer struct {
 	scope     *literal.Scope
 	pkg       *types.Package
+	choices   map[string][]value.Symbol
 	tolerance float64
+	// unwritten says that some row expects a value that it cannot spell out.
+	unwritten bool
 	// special lists the kinds that == and DeepEqual get wrong for these rows.
 	special []value.Kind
 	// begun holds the test's functions, and written those that are finished.
 	begun, written []*sameFunc
 }
 
-// sameFunc is a local function that compares two values of a type.
+// sameFunc is a local function that compares two values of a type, or that
+// has no type and collects a sequence.
 type sameFunc struct {
 	typ                   types.Type
 	name, signature, body string
@@ -35,52 +39,59 @@ type sameFunc struct {
 }
 
 func newComparer(tb *table, slots []slot) *comparer {
-	c := &comparer{scope: tb.scope, pkg: tb.Func.Pkg(), tolerance: tb.Signature.Tolerance}
-	floats, opaque := c.tolerance > 0, false
+	c := &comparer{scope: tb.scope, pkg: tb.Func.Pkg(), choices: tb.Signature.Choices, tolerance: tb.Signature.Tolerance}
+	floats := c.tolerance > 0
 	for _, s := range slots {
 		if s.shape.Kind == value.Opaque || s.shape.Kind == value.Error {
 			continue
 		}
 		for _, row := range tb.returning {
 			want := s.in(&row.Want)
-			opaque = opaque || contains(s.shape, want, value.Opaque, func(v value.Value) bool { return !v.Nil })
-			floats = floats || contains(s.shape, want, value.Float, isNaN) || contains(s.shape, want, value.Float, isMinusZero)
+			c.unwritten = c.unwritten || contains(s.shape, want, isUnwritten)
+			floats = floats || contains(s.shape, want, isNaN) || contains(s.shape, want, isMinusZero)
 			for _, rival := range row.Rivals {
 				floats = floats || rival.End == value.Returned &&
-					contains(s.shape, s.in(&rival), value.Float, isMinusZero) && !value.Equal(s.shape, want, s.in(&rival), 0)
+					contains(s.shape, s.in(&rival), isMinusZero) && !value.Equal(s.shape, want, s.in(&rival), 0)
 			}
 		}
 	}
 	if floats {
 		c.special = append(c.special, value.Float)
 	}
-	if opaque {
+	if c.unwritten {
 		c.special = append(c.special, value.Opaque)
 	}
 	return c
 }
 
-func isNaN(v value.Value) bool       { return math.IsNaN(v.Float64()) }
-func isMinusZero(v value.Value) bool { return v.Bits == 1<<63 }
+func isNaN(s *value.Shape, v value.Value) bool {
+	return s.Kind == value.Float && math.IsNaN(v.Float64())
+}
 
-// contains reports whether some part of a value is of a kind and has a property.
-func contains(shape *value.Shape, v value.Value, kind value.Kind, has func(value.Value) bool) bool {
+func isMinusZero(s *value.Shape, v value.Value) bool { return s.Kind == value.Float && v.Bits == 1<<63 }
+
+// contains reports whether some part of a value has a property.
+func contains(shape *value.Shape, v value.Value, has func(*value.Shape, value.Value) bool) bool {
 	for i, elem := range v.Elems {
-		if contains(shape.At(i), elem, kind, has) {
+		if contains(shape.At(i), elem, has) {
 			return true
 		}
 	}
-	return shape.Kind == kind && has(v)
+	return has(shape, v)
+}
+
+func (c *comparer) shapeOf(t types.Type) *value.Shape {
+	return new(input.ShapeOf(t, c.pkg, anySizes, c.choices))
 }
 
 // test writes the condition that two variables are the same, or that they differ.
 func (c *comparer) test(t types.Type, got, want string, same bool) string {
-	shape := input.ShapeOf(t, c.pkg, anySizes)
-	isSpecial := shape.Has(c.special...)
-	not, operator := "!", " != "
-	if same {
-		not, operator = "", " == "
+	shape := c.shapeOf(t)
+	if test := c.inline(shape, got, want, same); test != "" {
+		return test
 	}
+	isSpecial := shape.Has(c.special...) || hasOwnEquality(shape)
+	not, operator := signs(same)
 	if !isSpecial && !shape.Mutable() && !shape.Has(value.Opaque, value.Cut) {
 		return got + operator + want
 	}
@@ -99,21 +110,24 @@ func (c *comparer) test(t types.Type, got, want string, same bool) string {
 // function returns the name of the test's own comparison for a type.
 func (c *comparer) function(t types.Type) string {
 	for _, f := range c.begun {
-		if types.Identical(f.typ, t) {
+		if f.typ != nil && types.Identical(f.typ, t) {
 			f.recursive = f.recursive || f.body == ""
 			return f.name
 		}
 	}
-	name := literal.Unused("same"+strings.TrimSuffix(literal.Noun(t), "64"), func(name string) bool {
-		return slices.ContainsFunc(c.begun, func(f *sameFunc) bool { return f.name == c.scope.Local(name) })
-	})
 	got, want := c.scope.Local("got"), c.scope.Local("want")
-	f := &sameFunc{typ: t, name: c.scope.Local(name)}
+	f := &sameFunc{typ: t, name: c.newName("same" + strings.TrimSuffix(literal.Noun(t), "64"))}
 	f.signature = fmt.Sprintf("func(%s, %s %s) %s", got, want, c.scope.Type(t), c.scope.Builtin("bool"))
 	c.begun = append(c.begun, f)
 	f.body = c.body(t, got, want)
 	c.written = append(c.written, f)
 	return f.name
+}
+
+func (c *comparer) newName(name string) string {
+	return c.scope.Local(literal.Unused(name, func(name string) bool {
+		return slices.ContainsFunc(c.begun, func(f *sameFunc) bool { return f.name == c.scope.Local(name) })
+	}))
 }
 
 // declarations writes the functions, each after those that it calls.
@@ -131,13 +145,15 @@ func (c *comparer) declarations() string {
 }
 
 func (c *comparer) body(t types.Type, got, want string) string {
+	if shape := c.shapeOf(t); shape.Described() {
+		return c.describedBody(t, shape, got, want)
+	}
 	switch u := t.Underlying().(type) {
 	case *types.Struct:
 		return "return " + c.fields(u, got, want)
 	case *types.Pointer:
-		guard := fmt.Sprintf("if %[1]s == %[3]s || %[2]s == %[3]s {\nreturn %[1]s == %[2]s\n}\n", got, want, c.scope.Builtin("nil"))
-		switch u.Elem().Underlying().(type) {
-		case *types.Struct, *types.Array:
+		guard := c.nilGuard(got, want)
+		if kind := c.shapeOf(u.Elem()).Kind; kind == value.Struct || kind == value.Array {
 			return guard + c.body(u.Elem(), got, want)
 		}
 		return guard + "return " + c.test(u.Elem(), "*"+got, "*"+want, true)
@@ -170,7 +186,7 @@ func (c *comparer) body(t types.Type, got, want string) string {
 func (c *comparer) fields(t *types.Struct, got, want string) string {
 	var tests []string
 	for field := range t.Fields() {
-		if name := field.Name(); name != "_" && input.ShapeOf(field.Type(), c.pkg, anySizes).Kind != value.Opaque {
+		if name := field.Name(); name != "_" && !c.shapeOf(field.Type()).Blind() {
 			tests = append(tests, c.test(field.Type(), got+"."+name, want+"."+name, true))
 		}
 	}
@@ -181,6 +197,10 @@ func (c *comparer) fields(t *types.Struct, got, want string) string {
 		return line
 	}
 	return strings.Join(tests, " &&\n")
+}
+
+func (c *comparer) nilGuard(got, want string) string {
+	return fmt.Sprintf("if %[1]s == %[3]s || %[2]s == %[3]s {\nreturn %[1]s == %[2]s\n}\n", got, want, c.scope.Builtin("nil"))
 }
 
 func (c *comparer) sizeGuard(got, want string) string {

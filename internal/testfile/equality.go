@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
@@ -15,6 +16,7 @@ import (
 // equality is how a stored test compares values. The zero equality is that of
 // == and reflect.DeepEqual.
 type equality struct {
+	pkg *types.Package
 	// byBits is set where the test has its own function for floats.
 	byBits    bool
 	tolerance float64
@@ -27,8 +29,8 @@ type comparedFields struct {
 	names []string
 }
 
-func equalityOf(sameFuncs []*ast.FuncLit, parser *literal.Parser) (*equality, error) {
-	e := &equality{}
+func equalityOf(pkg *types.Package, sameFuncs []*ast.FuncLit, parser *literal.Parser) (*equality, error) {
+	e := &equality{pkg: pkg}
 	for _, f := range sameFuncs {
 		params := f.Type.Params.List[0]
 		t, err := parser.Type(params.Type)
@@ -38,7 +40,7 @@ func equalityOf(sameFuncs []*ast.FuncLit, parser *literal.Parser) (*equality, er
 		if pointer, ok := t.Underlying().(*types.Pointer); ok {
 			t = pointer.Elem()
 		}
-		if _, ok := t.Underlying().(*types.Struct); ok && len(params.Names) > 0 {
+		if _, ok := t.Underlying().(*types.Struct); ok && len(params.Names) > 0 && input.ShapeOf(t, pkg, anySizes, nil).Kind == value.Struct {
 			err = e.readFields(t, params.Names[0].Name, f.Body)
 		} else if calls(f.Body, "Float64bits") {
 			e.byBits = true
@@ -71,6 +73,12 @@ func (e *equality) readFields(t types.Type, variable string, body *ast.BlockStmt
 
 func (e *equality) equal(t types.Type, shape *value.Shape, want, got value.Value) bool {
 	switch {
+	case shape.Blind():
+		return want.Nil == got.Nil
+	case shape.Form == value.AsInterface && len(want.Elems) > 0 && len(got.Elems) > 0:
+		return e.sameChoice(shape.At(0), want.Elems[0], got.Elems[0])
+	case shape.Described():
+		return value.Equal(shape, want, got, 0)
 	case shape.Kind == value.Float && e.byBits:
 		return value.Equal(shape, want, got, e.tolerance)
 	case shape.Kind == value.Float:
@@ -84,6 +92,11 @@ func (e *equality) equal(t types.Type, shape *value.Shape, want, got value.Value
 		}
 	}
 	return true
+}
+
+func (e *equality) sameChoice(shape *value.Shape, want, got value.Value) bool {
+	at := want.Chosen()
+	return at == got.Chosen() && e.equal(input.Content(*shape.At(at).Symbol, e.pkg), shape.At(at), want.Elems[at], got.Elems[at])
 }
 
 func (e *equality) passesOver(t types.Type, field int) bool {

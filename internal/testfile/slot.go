@@ -16,7 +16,7 @@ type slot struct {
 }
 
 func resultSlot(fn *types.Func, sig *value.Signature, i int) slot {
-	return slot{false, i, fn.Signature().Results().At(i).Type(), &sig.Results[i]}
+	return slot{false, i, input.ResultType(fn.Signature(), sig, i), &sig.Results[i]}
 }
 
 func argSlot(fn *types.Func, sig *value.Signature, i int) slot {

@@ -87,7 +87,7 @@ func (s *Stored) Rows(fn *types.Func, sig *value.Signature) ([]StoredRow, error)
 	if err := r.matchCall(); err != nil {
 		return nil, err
 	}
-	if r.equality, err = equalityOf(l.sameFuncs, r.parser); err != nil {
+	if r.equality, err = equalityOf(fn.Pkg(), l.sameFuncs, r.parser); err != nil {
 		return nil, err
 	}
 	rows := make([]StoredRow, len(l.rows))

@@ -102,12 +102,15 @@ func compareErrors(want, got Value) Difference {
 }
 
 // Equal reports whether two values are the same to a test. Nil differs from
-// empty and -0 from 0, NaN equals NaN, and Opaque parts are passed over.
+// empty and -0 from 0, NaN equals NaN, and Blind parts are passed over. Of an
+// error, or where want is Unknown, all that counts is whether it is nil.
 func Equal(s *Shape, want, got Value, tolerance float64) bool {
-	switch s.Kind {
-	case Opaque:
+	switch {
+	case s.Blind():
 		return true
-	case Float:
+	case s.Form == AsError, s.Described() && want.Unknown():
+		return want.Nil == got.Nil
+	case s.Kind == Float:
 		w, g := want.Float64(), got.Float64()
 		return want.Bits == got.Bits || math.IsNaN(w) && math.IsNaN(g) ||
 			tolerance > 0 && math.Abs(g/w-1) <= tolerance
@@ -116,7 +119,7 @@ func Equal(s *Shape, want, got Value, tolerance float64) bool {
 		return false
 	}
 	for i := range want.Elems {
-		if !Equal(s.At(i), want.Elems[i], got.Elems[i], tolerance) {
+		if s.Counts(want, i) && !Equal(s.At(i), want.Elems[i], got.Elems[i], tolerance) {
 			return false
 		}
 	}

@@ -19,25 +19,31 @@ const (
 	Map   // keys are booleans, integers, strings, or arrays and structs of those
 	Error // a result of type error
 	// Opaque is what a test in the package can neither write nor look into: a
-	// function, channel, interface, or another package's private type. As an
-	// input it is always zero.
+	// channel, an interface with nothing to put in it, or another package's
+	// private type. As an input it is always zero.
 	Opaque
 	// Cut stands where a recursive type is unrolled no further. As an input it
 	// is always zero, and an outcome that has a non-zero one is TooLarge.
 	Cut
 )
 
-// Shape is the structure of a Go type: a finite tree, with no names in it.
+// Shape is the structure of a Go type: a finite tree.
 type Shape struct {
 	Kind Kind
+	Form Form
 	// Bits is the width of an Int, Uint or Float.
 	Bits uint8
 	// Char marks an Int or Uint that is declared as a rune or byte.
 	Char bool
-	// NonNil marks a Pointer input that is never nil: a receiver.
+	// NonNil marks a Pointer input that is never nil, such as a receiver.
 	NonNil bool
 	// Nillable marks an Opaque that can be compared with nil.
 	Nillable bool
+	// Limited marks an Int or Uint that as an input lies from Min to Max.
+	Limited  bool
+	Min, Max int64
+	// Symbol names the type, or the sentinel, of an alternative.
+	Symbol *Symbol
 	// Len is the number of Elems in a Complex, Array or Struct.
 	Len int
 	// Parts has a Struct's fields, a Map's key and value, or else the one
@@ -49,9 +55,10 @@ type Shape struct {
 func (s *Shape) At(i int) *Shape { return &s.Parts[i%len(s.Parts)] }
 
 // Has reports whether the shape or any part of it is of one of the kinds.
+// Whatever can hold code counts as Opaque too.
 func (s *Shape) Has(kinds ...Kind) bool {
 	for _, kind := range kinds {
-		if s.Kind == kind {
+		if s.Kind == kind || kind == Opaque && (s.Described() && s.Form >= AsBuffer || s.Form == AsCollected) {
 			return true
 		}
 	}
@@ -63,8 +70,23 @@ func (s *Shape) Has(kinds ...Kind) bool {
 	return false
 }
 
-// Mutable reports whether a callee can change an argument of this shape.
-func (s *Shape) Mutable() bool { return s.Has(Bytes, Slice, Pointer, Map) }
+// Mutable reports whether a test can see a callee change an argument of this shape.
+func (s *Shape) Mutable() bool {
+	switch {
+	case s.Symbol != nil && s.Symbol.IsPointer():
+		return true
+	case s.Blind(), s.Form == AsTime, s.Form == AsError:
+		return false
+	case s.Kind == Bytes, s.Kind == Slice, s.Kind == Map, s.Kind == Pointer && s.Form != AsInterface:
+		return true
+	}
+	for i := range s.Parts {
+		if s.Parts[i].Mutable() {
+			return true
+		}
+	}
+	return false
+}
 
 // Signature describes a function to those who call it and compare outcomes.
 type Signature struct {
@@ -75,6 +97,8 @@ type Signature struct {
 	// and ErrorTypes the error types.
 	Sentinels  []Symbol
 	ErrorTypes []Symbol
+	// Choices gives the types that each interface may hold, by the interface's name.
+	Choices map[string][]Symbol
 	// Tolerance is the relative error allowed in floats. It is 0 unless the
 	// function's last digits can vary between processors.
 	Tolerance float64
@@ -87,7 +111,12 @@ type Symbol struct {
 	Ident   string
 	// Pointer stands for a pointer to the type.
 	Pointer bool
+	// Within is "[]" or "map[string]" for a collection of the type or pointer.
+	Within string
 }
+
+// IsPointer reports whether the symbol as a whole stands for a pointer.
+func (s Symbol) IsPointer() bool { return s.Pointer && s.Within == "" }
 
 // Name identifies the symbol in an ErrorClass.
 func (s Symbol) Name() string {
@@ -96,7 +125,7 @@ func (s Symbol) Name() string {
 		name = s.Package + "." + name
 	}
 	if s.Pointer {
-		return "*" + name
+		name = "*" + name
 	}
-	return name
+	return s.Within + name
 }

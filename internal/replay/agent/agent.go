@@ -59,9 +59,9 @@ type Reply struct {
 
 // Package is what the generated test hands over from the package under test.
 type Package struct {
-	Funcs      Funcs
-	Sentinels  Sentinels
-	ErrorTypes ErrorTypes
+	Funcs     Funcs
+	Sentinels Sentinels
+	Types     Types
 }
 
 type (
@@ -69,8 +69,9 @@ type (
 	Funcs []any
 	// Sentinels holds error variables, by their value.Symbol's name.
 	Sentinels map[string]error
-	// ErrorTypes holds an empty slice of each error type, by the same names.
-	ErrorTypes map[string]any
+	// Types holds an empty slice of each error type, and of each type that an
+	// interface may hold, by the same names.
+	Types map[string]any
 )
 
 // Serve answers the parent until it hangs up, and then ends the process.

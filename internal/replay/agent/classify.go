@@ -35,8 +35,7 @@ func newClassifier(pkg Package, signature *value.Signature) classifier {
 		}
 	}
 	for _, symbol := range signature.ErrorTypes {
-		t := reflect.TypeOf(pkg.ErrorTypes[symbol.Name()]).Elem()
-		c.types = append(c.types, errorType{symbol.Name(), reflect.New(t)})
+		c.types = append(c.types, errorType{symbol.Name(), reflect.New(pkg.typeOf(symbol))})
 	}
 	return c
 }

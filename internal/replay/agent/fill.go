@@ -7,9 +7,13 @@ import (
 )
 
 // fill sets a variable to a fresh copy of a value.
-func fill(v reflect.Value, shape *value.Shape, from *value.Value) {
+func (pkg *Package) fill(v reflect.Value, shape *value.Shape, from *value.Value) {
 	if from.Nil {
 		v.SetZero()
+		return
+	}
+	if shape.Described() {
+		v.Set(pkg.fromDescription(v.Type(), shape, from))
 		return
 	}
 	switch shape.Kind {
@@ -34,32 +38,32 @@ func fill(v reflect.Value, shape *value.Shape, from *value.Value) {
 		fallthrough
 	case value.Array:
 		for i := range from.Elems {
-			fill(v.Index(i), &shape.Parts[0], &from.Elems[i])
+			pkg.fill(v.Index(i), &shape.Parts[0], &from.Elems[i])
 		}
 	case value.Struct:
 		for i := range from.Elems {
-			fill(settable(v.Field(i)), &shape.Parts[i], &from.Elems[i])
+			pkg.fill(settable(v.Field(i)), &shape.Parts[i], &from.Elems[i])
 		}
 	case value.Pointer:
-		v.Set(made(v.Type().Elem(), &shape.Parts[0], &from.Elems[0]).Addr())
+		v.Set(pkg.made(v.Type().Elem(), &shape.Parts[0], &from.Elems[0]).Addr())
 	case value.Map:
 		t := v.Type()
 		v.Set(reflect.MakeMap(t))
 		for i := 0; i < len(from.Elems); i += 2 {
-			v.SetMapIndex(made(t.Key(), &shape.Parts[0], &from.Elems[i]), made(t.Elem(), &shape.Parts[1], &from.Elems[i+1]))
+			v.SetMapIndex(pkg.made(t.Key(), &shape.Parts[0], &from.Elems[i]), pkg.made(t.Elem(), &shape.Parts[1], &from.Elems[i+1]))
 		}
 	default:
 		v.SetZero()
 	}
 }
 
-func made(t reflect.Type, shape *value.Shape, from *value.Value) reflect.Value {
+func (pkg *Package) made(t reflect.Type, shape *value.Shape, from *value.Value) reflect.Value {
 	v := reflect.New(t).Elem()
-	fill(v, shape, from)
+	pkg.fill(v, shape, from)
 	return v
 }
 
-// settable lifts the ban on setting an unexported field.
+// settable lifts the ban on using an unexported field.
 func settable(field reflect.Value) reflect.Value {
 	if field.CanSet() {
 		return field

@@ -10,7 +10,10 @@ import (
 type reader struct {
 	// room is how many more elements and bytes may be read. Once it is negative,
 	// the outcome is too large and what is read no longer matters.
-	room   int
+	room int
+	// cut says that something was left unread.
+	cut    bool
+	pkg    *Package
 	errors *classifier
 }
 
@@ -25,6 +28,12 @@ func (r *reader) text(s string) string {
 }
 
 func (r *reader) read(v reflect.Value, shape *value.Shape) value.Value {
+	switch {
+	case shape.Blind():
+		return value.Value{Nil: v.IsZero()}
+	case shape.Described() && !v.IsZero():
+		return r.describe(v, shape)
+	}
 	switch shape.Kind {
 	case value.Bool:
 		if v.Bool() {
@@ -45,7 +54,12 @@ func (r *reader) read(v reflect.Value, shape *value.Shape) value.Value {
 	case value.Array:
 		return r.elems(shape, v.Len(), v.Index)
 	case value.Struct:
-		return r.elems(shape, v.NumField(), v.Field)
+		if !v.CanAddr() {
+			variable := reflect.New(v.Type()).Elem()
+			variable.Set(v)
+			v = variable
+		}
+		return r.elems(shape, v.NumField(), func(i int) reflect.Value { return settable(v.Field(i)) })
 	}
 	if v.IsZero() {
 		return value.Value{Nil: true}
@@ -73,7 +87,7 @@ func (r *reader) nonNil(v reflect.Value, shape *value.Shape) value.Value {
 		err := v.Interface().(error)
 		return value.Value{Text: r.text(err.Error()), Class: r.errors.classify(err)}
 	case value.Cut:
-		r.room = -1
+		r.cut = true
 	}
 	return value.Value{}
 }

@@ -14,6 +14,7 @@ import (
 // subject is a search.Subject that calls a real function.
 type subject struct {
 	call      func([]reflect.Value) []reflect.Value
+	pkg       *Package
 	signature *value.Signature
 	sites     int
 	errors    classifier
@@ -29,7 +30,7 @@ type subject struct {
 
 func newSubject(pkg Package, hello *Hello) *subject {
 	fn := reflect.ValueOf(pkg.Funcs[hello.Func])
-	s := &subject{call: fn.Call, signature: &hello.Signature, sites: len(hello.Sites), errors: newClassifier(pkg, &hello.Signature)}
+	s := &subject{call: fn.Call, pkg: &pkg, signature: &hello.Signature, sites: len(hello.Sites), errors: newClassifier(pkg, &hello.Signature)}
 	if fn.Type().IsVariadic() {
 		s.call = fn.CallSlice
 	}
@@ -42,13 +43,23 @@ func newSubject(pkg Package, hello *Hello) *subject {
 // Run implements search.Subject.
 func (s *subject) Run(args []value.Value, shift border.Shift, fuel int) search.Run {
 	for i, arg := range s.args {
-		fill(arg, &s.signature.Params[i], &args[i])
+		s.pkg.fill(arg, &s.signature.Params[i], &args[i])
 	}
 	probe.Start(s.sites, shift, fuel)
-	s.end, s.panicked = s.try(func() { s.results = s.call(s.args) })
+	collected := true
+	s.end, s.panicked = s.try(func() {
+		s.results = s.call(s.args)
+		for i := 0; i < len(s.results) && collected; i++ {
+			if s.signature.Results[i].Form == value.AsCollected {
+				s.results[i], collected = collect(s.results[i])
+			}
+		}
+	})
 	report := probe.Stop()
 	if report.Hung {
 		s.end = value.Hung
+	} else if !collected {
+		s.end = value.Stopped
 	}
 	return search.Run{End: s.end, Steps: report.Steps, Reached: report.Reached}
 }
@@ -97,7 +108,7 @@ func (s *subject) Outcome() value.Outcome {
 }
 
 func (s *subject) read() value.Outcome {
-	r := reader{room: value.MaxSize, errors: &s.errors}
+	r := reader{room: value.MaxSize, pkg: s.pkg, errors: &s.errors}
 	outcome := value.Outcome{End: s.end}
 	if s.end == value.Returned {
 		outcome.Args = make([]value.Value, len(s.args))
@@ -113,7 +124,7 @@ func (s *subject) read() value.Outcome {
 	} else {
 		outcome.Message = r.text(fmt.Sprint(s.panicked))
 	}
-	if r.room < 0 {
+	if r.room < 0 || r.cut {
 		return value.Outcome{End: value.TooLarge}
 	}
 	return outcome

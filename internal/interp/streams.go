@@ -1,0 +1,100 @@
+package interp
+
+import (
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/effect"
+	"github.com/fencepost-go/fencepost/internal/input"
+)
+
+// construct calls a standard function of one argument. It returns the result as
+// it is, and in an interface.
+func (m *Machine) construct(path, name string, arg Value) (plain, inInterface Value) {
+	pkg := m.prog.SSA.ImportedPackage(path)
+	if pkg == nil || pkg.Func(name) == nil {
+		panic(limit(unmodelled(path)))
+	}
+	fn := pkg.Func(name)
+	plain = m.call(m.function(fn), []Value{arg}, nil)
+	return plain, box(m.typeOf(fn.Signature.Results().At(0).Type()), plain)
+}
+
+func (b builder) buildReader(t *rtype, content Value) Value {
+	plain, reader := b.construct("strings", "NewReader", content)
+	switch input.LibraryName(t.goType) {
+	case "*strings.Reader":
+		return plain
+	case "*bufio.Reader":
+		reader, _ = b.construct("bufio", "NewReader", reader)
+	case "io.ReadCloser":
+		reader, _ = b.construct("io", "NopCloser", reader)
+	}
+	return reader
+}
+
+func (b builder) buildBuffer(t *rtype, content part) Value {
+	switch input.LibraryName(t.goType) {
+	case "*strings.Builder":
+		return Value{Ref: b.allocate(b.elem(t).size)}
+	case "*bytes.Buffer":
+		buffer, _ := b.construct("bytes", "NewBufferString", b.buildString(content.node, content.Text))
+		return buffer
+	}
+	_, writer := b.construct("bytes", "NewBuffer", Value{})
+	return writer
+}
+
+// closedChannel is the only channel there is: that of a cancelled context.
+var closedChannel = Value{Ref: &object{}}
+
+// buildContext makes a context whose methods are built in.
+func (b builder) buildContext(t *rtype, cancelled Value) Value {
+	whenCancelled := func(result func() Value) *function {
+		return builtInFunc(func(m *Machine, _ []Value) Value {
+			if m.decide(Branch, cancelled) {
+				return result()
+			}
+			return Value{}
+		})
+	}
+	pkg := b.prog.SSA.Package(types.Unalias(t.goType).(*types.Named).Obj().Pkg())
+	return box(&rtype{goType: t.goType, size: 1, methods: map[string]*function{
+		"Deadline": builtInFunc(nothing),
+		"Value":    builtInFunc(nothing),
+		"Done":     whenCancelled(func() Value { return closedChannel }),
+		"Err": whenCancelled(func() Value {
+			if pkg.Var("Canceled") == nil {
+				b.halt(unmodelled("context"))
+			}
+			return b.sentinel(pkg.Var("Canceled"))
+		}),
+	}}, Value{})
+}
+
+// selecting compiles a select that only looks whether contexts are done.
+func (c *compiler) selecting(instr *ssa.Select) expr {
+	if !effect.PollsContext(instr) {
+		return c.stop(concurrent)
+	}
+	var channels []operand
+	for _, state := range instr.States {
+		channels = append(channels, c.operand(state.Chan))
+	}
+	return func(fr *frame) Value {
+		results := make([]Value, 2+len(channels))
+		results[0] = intValue(-1)
+		for i, channel := range channels {
+			if fr.get(channel).Ref == nil {
+				continue
+			}
+			if results[0].int() >= 0 {
+				// Go would choose at random.
+				panic(concurrent)
+			}
+			results[0] = intValue(i)
+		}
+		return tupleOf(results...)
+	}
+}
