@@ -90,9 +90,7 @@ func (s *shaper) choicesFor(t types.Type, methods *types.Interface) []value.Symb
 		symbol, ok := s.typeSymbol(candidate)
 		switch {
 		case len(pure) == limit, !ok, slices.Contains(pure, symbol), slices.Contains(impure, symbol):
-		case types.NewMethodSet(candidate).Lookup(nil, "RuntimeError") != nil:
-			// A panic with one would pass for a fault.
-		case types.IsInterface(candidate) || !types.Implements(candidate, methods) || s.isClosed(Content(symbol, s.pkg)):
+		case isRuntimeError(candidate), types.IsInterface(candidate), !types.Implements(candidate, methods), s.isClosed(Content(symbol, s.pkg)):
 		case s.usage.HasEffects != nil && s.usage.HasEffects(candidate):
 			impure = append(impure, symbol)
 		default:
@@ -104,6 +102,11 @@ func (s *shaper) choicesFor(t types.Type, methods *types.Interface) []value.Symb
 	}
 	s.choices[key] = pure
 	return pure
+}
+
+// isRuntimeError reports whether a type stands for a fault, as that of a harness does.
+func isRuntimeError(t types.Type) bool {
+	return types.NewMethodSet(t).Lookup(nil, "RuntimeError") != nil
 }
 
 // isClosed reports whether a test could give a type no value but its zero.

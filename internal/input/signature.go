@@ -90,6 +90,9 @@ func errorSymbols(pkg *types.Package) (sentinels, errorTypes []value.Symbol) {
 				}
 			case *types.TypeName:
 				named, ok := obj.Type().(*types.Named)
+				if ok && from == pkg && isRuntimeError(named) {
+					continue
+				}
 				if ok && !obj.IsAlias() && named.TypeParams().Len() == 0 && types.Implements(types.NewPointer(named), errorInterface) {
 					if types.Implements(named, errorInterface) {
 						errorTypes = append(errorTypes, symbol)

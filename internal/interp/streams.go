@@ -49,28 +49,30 @@ func (b builder) buildBuffer(t *rtype, content part) Value {
 // closedChannel is the only channel there is: that of a cancelled context.
 var closedChannel = Value{Ref: &object{}}
 
-// buildContext makes a context whose methods are built in.
-func (b builder) buildContext(t *rtype, cancelled Value) Value {
+// buildContext makes a context whose dynamic type is the interface itself, with
+// methods that are built in, and whose value says whether it is cancelled.
+func (m *Machine) buildContext(t *rtype, cancelled Value) Value {
 	whenCancelled := func(result func() Value) *function {
-		return builtInFunc(func(m *Machine, _ []Value) Value {
-			if m.decide(Branch, cancelled) {
+		return builtInFunc(func(m *Machine, args []Value) Value {
+			if m.decide(Branch, args[0]) {
 				return result()
 			}
 			return Value{}
 		})
 	}
-	pkg := b.prog.SSA.Package(types.Unalias(t.goType).(*types.Named).Obj().Pkg())
-	return box(&rtype{goType: t.goType, size: 1, methods: map[string]*function{
+	canceled := m.prog.SSA.Package(types.Unalias(t.goType).(*types.Named).Obj().Pkg()).Var("Canceled")
+	t.methods = map[string]*function{
 		"Deadline": builtInFunc(nothing),
 		"Value":    builtInFunc(nothing),
 		"Done":     whenCancelled(func() Value { return closedChannel }),
 		"Err": whenCancelled(func() Value {
-			if pkg.Var("Canceled") == nil {
-				b.halt(unmodelled("context"))
+			if canceled == nil {
+				m.halt(unmodelled("context"))
 			}
-			return b.sentinel(pkg.Var("Canceled"))
+			return m.sentinel(canceled)
 		}),
-	}}, Value{})
+	}
+	return box(t, cancelled)
 }
 
 // selecting compiles a select that only looks whether contexts are done.

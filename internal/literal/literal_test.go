@@ -29,6 +29,8 @@ type (
 	Wave    complex64
 	Ref     *Point
 	Handler func()
+	Figure  interface{ Area() int }
+	Group   []Figure
 	Point   struct{ X, Y int }
 	Tree    struct {
 		Point
@@ -67,15 +69,20 @@ var ErrFault error = Fault{}
 
 func (p *Point) Move(by *int, steps ...Size) (Point, error) { return *p, nil }
 func (Grams) Heavy(time.Duration, ...interface{}) {}
-func (Handler) Serve() (func(), time.Time) { return nil, time.Time{} }
+func (Handler) Serve() (func(), time.Location) { return nil, time.Location{} }
 func (Size) Next() {}
+func (Size) Area() int { return 0 }
+func (Unit) Area() int { return 0 }
+func (*Grams) Area() int { return 0 }
+func (*Point) Area() int { return 0 }
+func (Group) Area() int { return 0 }
 func (Blob) Sum(float64) {}
 `
 
 var (
 	sizes    = types.SizesFor("gc", "amd64")
 	standard = importer.Default()
-	imports  = map[string]string{"math": "math", "strings": "strings", "bytes": "bytes", "time": "time"}
+	imports  = map[string]string{"math": "math", "strings": "strings", "bytes": "bytes", "time": "time", "errors": "errors"}
 )
 
 // compile type-checks the declarations and more, in the oldest language.
@@ -146,6 +153,10 @@ func TestValue(t *testing.T) {
 		{"[99]int", "[99]int{0: 1, 50: 2}", "[99]int{1, 50: 2}"},
 		{"[]*Point", "[]*Point{&Point{X: 0, Y: 1}, nil}", "[]*Point{{Y: 1}, nil}"},
 		{"*Grams", "&1", "gramsPtr(1)"},
+		{"time.Time", "time.Date(2023, 14, 29, 0, 0, 0, 5, time.UTC)", "time.Date(2024, time.February, 29, 0, 0, 0, 5, time.UTC)"},
+		{"time.Time", "time.Date(1, 1, 1, 0, 0, 0, 0, time.UTC)", "time.Time{}"},
+		{"[]interface{}", `[]interface{}{-1, 2.0, 0.5, "", true}`, `[]interface{}{-1, float64(2), 0.5, "", true}`},
+		{"Group", "Group{Size(1), Size(9), &Point{}}", "Group{Medium, Size(9), &Point{}}"},
 	} {
 		typ, shape, v, err := parse(pkg, tt.typ, tt.from)
 		if err != nil {
@@ -176,6 +187,9 @@ func TestParseRejects(t *testing.T) {
 		{"[][1]int", "[][1]int{{1, 2}}", "not a value"},
 		{"map[Size]int", "map[Size]int{Medium: 1, 1: 2}", "same key twice"},
 		{"[]int", "make([]int, 1e12)", "not a length"},
+		{"Figure", "Point{}", "not a value"},
+		{"time.Time", "time.Date(2024, 1, 1, 0, 0, 0, 0, time.Local)", "not a value"},
+		{"Handler", "func(int) {}", "not a value"},
 	} {
 		if _, _, _, err := parse(pkg, tt.typ, tt.from); err == nil || !strings.Contains(err.Error(), tt.want) {
 			t.Errorf("%s as %s: error = %v, want %q", tt.from, tt.typ, err, tt.want)
@@ -190,20 +204,21 @@ func TestRoundTrip(t *testing.T) {
 	var body strings.Builder
 	for typ := range strings.SplitSeq("bool Flag int8 int16 rune int64 byte uint16 uint32 uint64 uintptr Size Mode Unit string float64 "+
 		"Celsius complex128 Wave time.Duration []byte Blob [30]byte []Size [][]byte []Blob [2][]Celsius *[]int **Unit *Blob []Ref "+
-		"*map[int]bool []*[1]int map[string]*Wave map[[2]Size]Point struct{A,b*int} Tree", " ") {
+		"*map[int]bool []*[1]int map[string]*Wave map[[2]Size]Point struct{A,b*int} Tree "+
+		"time.Time []*time.Time Figure []interface{} map[int]error func(int,...Size)(Figure,*int)", " ") {
 		parsed, shape, _, _ := parse(pkg, typ, "nil")
 		for i := range 150 {
 			want := randomValue(random, shape, 3)
 			s := NewScope(pkg, nil)
 			s.Wrap = i%2 == 0
 			source := s.Value(parsed, shape, want)
-			if _, _, got, err := parse(pkg, typ, source); err != nil || !value.Equal(shape, want, got, 0) {
+			if _, _, got, err := parse(pkg, typ, source); err != nil || !value.Equal(shape, want, got, 0) || s.Value(parsed, shape, got) != source {
 				t.Fatalf("%s %s: got %v, %v; want %v", typ, source, got, err, want)
 			}
 			fmt.Fprintf(&body, "{\n%s\nvar _ %s = %s\n}\n", strings.Join(s.Helpers(), "\n"), typ, source)
 		}
 	}
-	compile(t, `import ("bytes"; "math"; "strings")`, "func _() {\n"+body.String()+"}")
+	compile(t, `import ("bytes"; "errors"; "math"; "strings")`, "func _() {\n"+body.String()+"}")
 }
 
 func randomValue(r *rand.Rand, shape *value.Shape, depth int) (v value.Value) {
@@ -212,6 +227,9 @@ func randomValue(r *rand.Rand, shape *value.Shape, depth int) (v value.Value) {
 	case value.Bool:
 		return value.Value{Bits: r.Uint64N(2)}
 	case value.Int, value.Uint:
+		if shape.Limited {
+			return value.Value{Bits: uint64(shape.Min + r.Int64N(shape.Max-shape.Min+1))}
+		}
 		near := []uint64{0, 0, r.Uint64N(130), 1 << r.IntN(64), -(1 << r.IntN(64)), r.Uint64(), r.Uint64N(99) * 1e9, -(r.Uint64N(9) * 1e6)}
 		bits, spare := near[r.IntN(len(near))]+r.Uint64N(3)-1, 64-shape.Bits
 		if shape.Kind == value.Int {
@@ -237,6 +255,9 @@ func randomValue(r *rand.Rand, shape *value.Shape, depth int) (v value.Value) {
 	case value.Pointer, value.Slice, value.Map:
 		if depth == 0 || r.IntN(5) == 0 {
 			return value.Zero(shape)
+		}
+		if shape.Described() {
+			depth++
 		}
 		count, depth = map[value.Kind]int{value.Pointer: 1, value.Slice: r.IntN(3) * r.IntN(9), value.Map: 2 * r.IntN(3)}[shape.Kind], depth-1
 	}

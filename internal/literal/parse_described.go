@@ -34,7 +34,7 @@ func (p *Parser) description(expr ast.Expr, t types.Type, shape *value.Shape) (v
 	case *ast.FuncLit:
 		if p.hasType(expr.Type, t) && shape.Form == value.AsFunc {
 			return p.results(expr, t, inner)
-		} else if p.hasType(expr.Type, t) && len(input.Yielded(t)) == 2 {
+		} else if p.hasType(expr.Type, t) && shape.Form == value.AsSeq && len(input.Yielded(t)) == 2 {
 			return p.pairs(expr, t, inner)
 		}
 	case *ast.UnaryExpr:

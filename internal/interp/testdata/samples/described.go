@@ -35,13 +35,13 @@ func Calendar(t time.Time, days int8) (int, time.Weekday, int, time.Time) {
 
 type figure interface{ area() int }
 
-type square struct{ side int }
+type tile struct{ side int }
 
 type tally int8
 
 type pair struct{ left, right figure }
 
-func (s square) area() int { return s.side * s.side }
+func (s tile) area() int { return s.side * s.side }
 func (p pair) area() int   { return p.left.area() + p.right.area() }
 
 func (t *tally) area() int {
@@ -67,7 +67,7 @@ func Anything(v any, n int8) any {
 		return len(v)
 	case map[string]string:
 		return v["a"]
-	case *square:
+	case *tile:
 		v.side++
 	case time.Time:
 		return v.Add(time.Hour)

@@ -235,7 +235,7 @@ func NewCounter(n int) Counter {
 
 type Node struct {
 	mu    sync.Mutex
-	Made  time.Time
+	Made  Stamp
 	Visit func()
 	Value int
 	Next  *Node
@@ -250,7 +250,7 @@ func Chain(n int) Node {
 	if variant.Two {
 		return Node{Value: 1, Next: &Node{Value: n}}
 	}
-	return Node{Made: time.Unix(1, 0), Value: 1, Next: &Node{Visit: func() {}, Value: n}}
+	return Node{Made: Stamp(time.Unix(1, 0)), Value: 1, Next: &Node{Visit: func() {}, Value: n}}
 }
 
 // row: nil, 0, time.Time{}
