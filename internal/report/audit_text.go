@@ -79,7 +79,7 @@ func (p *page) gap(f Audited, b Border, quick bool) {
 			p.line("    unknown: %s, since %s", s.To, s.Reason)
 		}
 		if s.Call != nil {
-			calls = append(calls, s.Call.text())
+			calls = append(calls, s.text())
 		} else if s.Result == Missed {
 			unanswered = append(unanswered, s.To)
 		}
