@@ -43,6 +43,9 @@ func (e *explorer) notice(t *trial) (discovered bool) {
 			e.frontier.queue(aim{edge: d.Edge}).reached, discovered = true, true
 		}
 	}
+	for _, turn := range trace.Turns {
+		discovered = improves(e.seen.edges, turn, assertable) || discovered
+	}
 	for i := range trace.Reached {
 		reach := &trace.Reached[i]
 		e.result.Reached[reach.Site] = true

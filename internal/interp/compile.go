@@ -186,7 +186,11 @@ func (c *compiler) edge(i int) op {
 		}
 	}
 	start, cost, moved := &c.starts[to.Index], len(to.Instrs), make([]Value, len(sources))
+	id, isTurn, stamp := Edge(mix(c.fn.hash, uint64(2*from.Index+i))), c.fn.home && len(from.Succs) > 1, uint32(0)
 	return func(fr *frame) {
+		if isTurn && stamp != m.epoch {
+			stamp, m.trace.Turns = m.epoch, append(m.trace.Turns, id)
+		}
 		for i, source := range sources {
 			moved[i] = fr.get(source)
 		}

@@ -153,7 +153,6 @@ func (m *Machine) begin(call Call) {
 	}
 	clear(reachAt)
 	m.run = run{Call: call, trace: &Trace{}, fuel: call.Fuel, reachAt: reachAt, operands: m.operands[:0]}
-	m.epoch++
 	if call.Space == nil {
 		return
 	}
@@ -166,6 +165,7 @@ func (m *Machine) begin(call Call) {
 
 func (m *Machine) execute() {
 	m.start(m.home.SSA)
+	m.epoch++
 	args := m.arguments()
 	var result Value
 	p := m.catch(func() { result = m.collect(m.call(m.function(m.Func), args, nil)) })

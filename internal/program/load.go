@@ -35,6 +35,9 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkToolchain(ctx, cfg.Dir); err != nil {
+		return nil, err
+	}
 	roots, streams, err := list(ctx, cfg, patterns)
 	if err != nil {
 		return nil, err
