@@ -34,7 +34,7 @@ func timed(ctx context.Context, dir, name string, args ...string) ([]byte, cost,
 		return nil, cost{}, fmt.Errorf("%s %s: %w\n%s", filepath.Base(name), args[0], err, &stderr)
 	}
 	state := cmd.ProcessState
-	return out, cost{time.Since(start), state.UserTime() + state.SystemTime(), peakKiB(state)}, nil
+	return out, cost{time.Since(start), state.UserTime() + state.SystemTime(), native.PeakKiB(state)}, nil
 }
 
 func machine() string {

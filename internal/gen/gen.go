@@ -43,6 +43,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Gen, error)
 	}
 	result := &report.Gen{Schema: report.Schema, Functions: []report.Generated{}, Files: []report.File{}}
 	for _, p := range plans {
+		p.reportUntested()
 		for _, t := range p.targets {
 			t.report.Entry = t.Entry
 			result.Functions = append(result.Functions, t.report)

@@ -98,7 +98,9 @@ func (p *page) summary(g *Gen) {
 	tested, rows, dropped := 0, 0, 0
 	for _, f := range g.Functions {
 		for _, b := range f.Comparisons {
-			all.count(b.Verdict)
+			if f.Status != Skipped && f.Status != Error {
+				all.count(b.Verdict)
+			}
 		}
 		tested, rows, dropped = tested+min(f.Rows, 1), rows+f.Rows, dropped+f.Dropped
 	}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/fencepost-go/fencepost/internal/report"
+)
+
+// A tally counts functions and their borders.
+type tally struct{ functions, borders, pinned int }
+
+func (t tally) plus(u tally) tally {
+	return tally{t.functions + u.functions, t.borders + u.borders, t.pinned + u.pinned}
+}
+
+func (t tally) row(label string) string {
+	share := 100 * float64(t.pinned) / float64(max(t.borders, 1))
+	return fmt.Sprintf("%d\t%d\t%d\t%.1f%%\t  %s\n", t.functions, t.borders, t.pinned, share, label)
+}
+
+type summary struct {
+	packages       int
+	wall, cpu      time.Duration
+	largest        *result
+	all, withoutIO tally
+	statuses       map[report.Status]tally
+	// reasons counts only the functions without I/O.
+	reasons map[string]tally
+	faults  []string
+}
+
+func summarise(results []*result, code code) *summary {
+	s := &summary{packages: len(results), statuses: map[report.Status]tally{}, reasons: map[string]tally{}}
+	s.largest = slices.MaxFunc(results, func(a, b *result) int { return cmp.Compare(a.PeakKiB, b.PeakKiB) })
+	for _, r := range results {
+		s.wall, s.cpu = s.wall+r.Wall, s.cpu+r.CPU
+		for _, fault := range r.Faults {
+			s.faults = append(s.faults, r.Package+": "+fault)
+		}
+		borders := bordersByDeclaration(r.Gen.Functions, code)
+		for _, f := range r.Gen.Functions {
+			d := code.at(f.Position)
+			s.add(f, borders[d].plus(tally{functions: 1}), d != nil && d.doesIO)
+		}
+	}
+	return s
+}
+
+// bordersByDeclaration counts each border for the function that holds it, though
+// a caller's rows may be what pins it.
+func bordersByDeclaration(functions []report.Generated, code code) map[*declaration]tally {
+	borders := map[*declaration]tally{}
+	for _, f := range functions {
+		for _, b := range f.Comparisons {
+			one := tally{borders: 1}
+			if b.Verdict == report.Pinned {
+				one.pinned = 1
+			}
+			borders[code.at(b.Position)] = borders[code.at(b.Position)].plus(one)
+		}
+	}
+	return borders
+}
+
+func (s *summary) add(f report.Generated, t tally, doesIO bool) {
+	s.all, s.statuses[f.Status] = s.all.plus(t), s.statuses[f.Status].plus(t)
+	if !doesIO {
+		reason := strings.TrimSuffix(string(f.Status)+": "+kindOf(f.Reason), ": ")
+		s.withoutIO, s.reasons[reason] = s.withoutIO.plus(t), s.reasons[reason].plus(t)
+	}
+	if f.Status == report.Error || strings.Contains(f.Reason, "--timeout") {
+		s.faults = append(s.faults, fmt.Sprintf("%s: %s: %.300s", f.Position, f.Name, f.Reason))
+	}
+	if f.Dropped > 0 {
+		s.faults = append(s.faults, fmt.Sprintf("%s: %s: dropped %d", f.Position, f.Name, f.Dropped))
+	}
+}
+
+// kindOf leaves out the part of a reason that is particular to one function.
+func kindOf(reason string) string {
+	for _, start := range []string{"needs a value of type", "its new test was not written", "fencepost panicked"} {
+		if strings.HasPrefix(reason, start) {
+			return start + " ..."
+		}
+	}
+	return reason
+}
+
+func (s *summary) write(out io.Writer, maxReasons int) error {
+	const heading = "\nfunctions\tborders\tpinned\tshare\t  "
+	text := fmt.Sprintf("%d packages in %.0f s, with %.0f s of CPU. Peak memory: %d MiB, for %s.\n",
+		s.packages, s.wall.Seconds(), s.cpu.Seconds(), s.largest.PeakKiB>>10, s.largest.Package)
+	text += heading + "\n" + s.withoutIO.row("without I/O") + s.all.row("all") + heading + "status\n"
+	for _, status := range []report.Status{report.Complete, report.Partial, report.Skipped, report.Error} {
+		text += s.statuses[status].row(string(status))
+	}
+	text += heading + "reason, without I/O, by borders left\n"
+	left := func(reason string) int { return s.reasons[reason].borders - s.reasons[reason].pinned }
+	reasons := slices.SortedFunc(maps.Keys(s.reasons), func(a, b string) int { return cmp.Or(left(b)-left(a), cmp.Compare(a, b)) })
+	for _, reason := range reasons[:min(max(maxReasons, 0), len(reasons))] {
+		text += s.reasons[reason].row(reason)
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
+	if _, err := io.WriteString(table, text); err != nil {
+		return err
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(out, strings.Join(append([]string{fmt.Sprintf("\nFaults: %d", len(s.faults))}, s.faults...), "\n"))
+	return err
+}

@@ -1,0 +1,173 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"go/parser"
+	"go/token"
+	"go/version"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/fencepost-go/fencepost/bench/native"
+)
+
+const modulePath = "sweep"
+
+// standIns replace the internal packages that only build inside the Go tree.
+//
+//go:embed standins.txtar
+var standIns string
+
+// A workspace holds one module, with the standard library under std and the
+// dependencies under dep.
+type workspace struct {
+	dir     string
+	project string // the root of this repository
+	// packages are the copies that build, by their folders in the module.
+	packages []string
+}
+
+func (w *workspace) module() string { return filepath.Join(w.dir, "module") }
+
+// openWorkspace lays out the module in dir, unless it is there already.
+func openWorkspace(ctx context.Context, dir string) (*workspace, error) {
+	project, err := native.Output(ctx, ".", "go", "list", "-m", "-f", "{{.Dir}}")
+	if err != nil {
+		return nil, err
+	}
+	w := &workspace{project: strings.TrimSpace(string(project))}
+	if w.dir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
+	requirements, err := os.ReadFile(filepath.Join(w.project, "go.mod"))
+	if err != nil {
+		return nil, err
+	}
+
+	// The stamp marks the folder as ours to delete in, and ends with the packages.
+	stampFile, stamp := filepath.Join(w.dir, "sweep.stamp"), runtime.Version()+"\n"+string(requirements)+standIns
+	old, err := os.ReadFile(stampFile)
+	if list, ok := strings.CutPrefix(string(old), stamp); ok {
+		w.packages = strings.Fields(list)
+		return w, nil
+	}
+	if entries, _ := os.ReadDir(w.dir); err != nil && len(entries) > 0 {
+		return nil, fmt.Errorf("%s is neither empty nor an earlier work folder", w.dir)
+	}
+	if err := errors.Join(writeFile(stampFile, nil), os.RemoveAll(w.module()), os.RemoveAll(w.results())); err != nil {
+		return nil, err
+	}
+	if err := w.layOut(ctx); err != nil {
+		return nil, err
+	}
+	return w, writeFile(stampFile, []byte(stamp+strings.Join(w.packages, "\n")))
+}
+
+func writeFile(path string, content []byte) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644))
+}
+
+func (w *workspace) layOut(ctx context.Context) error {
+	goMod := fmt.Sprintf("module %s\n\ngo %s\n", modulePath, strings.TrimPrefix(version.Lang(runtime.Version()), "go"))
+	if err := errors.Join(writeFile(filepath.Join(w.module(), "go.mod"), []byte(goMod)), w.copyStandard(ctx), w.copyDependencies(ctx)); err != nil {
+		return err
+	}
+	replaced := map[string]bool{}
+	for _, file := range txtar.Parse([]byte(standIns)).Files {
+		path := filepath.Join(w.module(), file.Name)
+		replaced[filepath.Dir(path)] = true
+		if err := errors.Join(os.RemoveAll(filepath.Dir(path)), writeFile(path, file.Data)); err != nil {
+			return err
+		}
+	}
+	built, err := native.Output(ctx, w.module(), "go", "list", "-e", "-export", "-f", "{{if .Export}}{{.ImportPath}}{{end}}", "./...")
+	for path := range strings.FieldsSeq(string(built)) {
+		if name := strings.TrimPrefix(path, modulePath+"/"); !replaced[filepath.Join(w.module(), name)] {
+			w.packages = append(w.packages, name)
+		}
+	}
+	return err
+}
+
+// belongsToGoTree matches the lines that only make sense in the originals. The
+// files are already chosen, so their constraints go too.
+var belongsToGoTree = regexp.MustCompile(`(?m)^//go:(build|linkname) .*$`)
+
+// copyStandard copies the pure Go variant of each standard package. The copies
+// import the real public packages, as users' code does.
+func (w *workspace) copyStandard(ctx context.Context) error {
+	const format = `{{.ImportPath}}{{"\t"}}{{.Dir}}{{range .GoFiles}}{{"\t"}}{{.}}{{end}}{{range .EmbedFiles}}{{"\t"}}{{.}}{{end}}`
+	list := native.Command(ctx, w.module(), "go", "list", "-tags=purego,math_big_pure_go", "-f", format, "std")
+	// That platform is little-endian, and has next to no assembly.
+	list.Env = append(list.Env, "GOOS=linux", "GOARCH=mips64le")
+	out, err := list.Output()
+	if err != nil {
+		return fmt.Errorf("listing the standard library: %w", err)
+	}
+	for line := range strings.Lines(string(out)) {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		for _, name := range fields[2:] {
+			content, err := os.ReadFile(filepath.Join(fields[1], name))
+			if err == nil && filepath.Ext(name) == ".go" {
+				content, err = redirect(belongsToGoTree.ReplaceAll(content, nil), "std")
+			}
+			if err != nil {
+				return err
+			}
+			if err := writeFile(filepath.Join(w.module(), "std", strings.TrimPrefix(fields[0], "vendor/"), name), content); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *workspace) copyDependencies(ctx context.Context) error {
+	dir := filepath.Join(w.module(), "dep")
+	if _, err := native.Output(ctx, w.project, "go", "mod", "vendor", "-o", dir); err != nil {
+		return err
+	}
+	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || filepath.Ext(path) != ".go" {
+			return err
+		}
+		content, err := os.ReadFile(path)
+		if err == nil {
+			content, err = redirect(content, "dep")
+		}
+		if err != nil {
+			return err
+		}
+		return writeFile(path, content)
+	})
+}
+
+// redirect points a file's imports, but for those of public standard packages, at
+// the copies in a folder of the module.
+func redirect(content []byte, folder string) ([]byte, error) {
+	file, err := parser.ParseFile(token.NewFileSet(), "", content, parser.ImportsOnly)
+	if err != nil {
+		return nil, err
+	}
+	for _, spec := range slices.Backward(file.Imports) {
+		path, err := strconv.Unquote(spec.Path.Value)
+		if err != nil {
+			return nil, err
+		}
+		if elements := strings.Split(path, "/"); strings.Contains(elements[0], ".") || slices.Contains(elements, "internal") {
+			content = slices.Insert(content, int(spec.Path.Pos()-file.FileStart)+1, []byte(modulePath+"/"+folder+"/")...)
+		}
+	}
+	return content, nil
+}
