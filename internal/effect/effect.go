@@ -4,15 +4,18 @@
 // no input can lead to a side effect. The analysis walks every function that
 // the target mentions, and every method of the types that it puts in an
 // interface or is given in one, down to the standard library, which package
-// stdlib judges by name. A call through a value can then only reach code that
-// was walked, unless the value came from a package variable; such variables count
-// as effects. Doubt always counts as an effect: the interpreter still explores
-// those functions.
+// stdlib judges by name. For each package variable on the way it also walks the
+// start-up code that sets it. A call through a value can then only reach code that
+// was walked, unless the value came from a variable that other code assigns to;
+// such variables count as effects. Doubt always counts as an effect: the
+// interpreter still explores those functions.
 package effect
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -36,7 +39,9 @@ type Summary struct {
 }
 
 // SharedState is the effect of a function that writes to a package variable.
-const SharedState = "changes a package variable"
+const SharedState = stdlib.SharedState
+
+const foreign = "calls assembly or cgo"
 
 type walker struct {
 	prog    *program.Program
@@ -46,17 +51,32 @@ type walker struct {
 	walked  int
 	seen    map[task]bool
 	named   map[string]bool
+	// traced and mixed hold the variables, and the initialisers' instructions, so far.
+	traced map[*ssa.Global]bool
+	mixed  map[ssa.Instruction]bool
 }
 
-// task is a function to walk. Under a sync.Once it may set package variables,
-// since that looks the same whenever it happens.
+// task is a function to walk.
 type task struct {
 	fn   *ssa.Function
-	once bool
+	when phase
 }
 
+// phase says when code runs. Only in a plain call is it an effect to set a package
+// variable, since the others look the same whenever they happen.
+type phase uint8
+
+const (
+	calling phase = iota
+	underOnce
+	starting
+)
+
 func newWalker(prog *program.Program, home *types.Package) *walker {
-	return &walker{prog: prog, home: home, seen: map[task]bool{}, named: map[string]bool{}}
+	return &walker{
+		prog: prog, home: home, seen: map[task]bool{}, named: map[string]bool{},
+		traced: map[*ssa.Global]bool{}, mixed: map[ssa.Instruction]bool{},
+	}
 }
 
 // drain walks what has been added, and all that it leads to.
@@ -85,27 +105,27 @@ func (w *walker) walk(t task) {
 		w.standard(owner.Path(), name)
 		return
 	}
-	if owner == w.home && !w.named[name] {
+	if owner == w.home && !w.named[name] && t.when != starting {
 		w.named[name] = true
 		w.summary.Helpers = append(w.summary.Helpers, name)
 	}
 	blocks := w.prog.Body(t.fn)
 	if blocks == nil {
-		w.found("calls assembly or cgo")
+		w.found(foreign)
 	}
 	for _, block := range blocks {
 		for _, instr := range block.Instrs {
-			w.instruction(instr, t.once)
+			w.instruction(instr, t.when)
 		}
 	}
 }
 
 func (w *walker) standard(path, name string) {
-	w.found(stdlib.Effect(path, name))
+	w.found(cmp.Or(stdlib.Effect(path, name), stdlib.Risk(path, name)))
 	f, modelled := term.FuncNamed(name)
 	w.summary.Rounds = w.summary.Rounds || path == "math/cmplx" ||
 		path == "math" && (modelled && f.Approximate() || approximate[name])
-	w.summary.Unordered = w.summary.Unordered || path == "maps" || path == "reflect"
+	w.summary.Unordered = w.summary.Unordered || path == "maps" || path == "reflect" || name == "Map.Range"
 }
 
 // approximate are the inexact functions of package math that have no term.
@@ -114,7 +134,16 @@ var approximate = map[string]bool{
 	"J0": true, "J1": true, "Jn": true, "Y0": true, "Y1": true, "Yn": true,
 }
 
-func (w *walker) instruction(instr ssa.Instruction, once bool) {
+func (w *walker) instruction(instr ssa.Instruction, when phase) {
+	if excused(instr) {
+		return
+	}
+	// A function that start-up code does not call itself may be called at any time.
+	later := when
+	if when == starting {
+		later = calling
+	}
+	var callee ssa.Value
 	switch instr := instr.(type) {
 	case *ssa.Go, *ssa.Send:
 		w.found(stdlib.Concurrency)
@@ -131,47 +160,75 @@ func (w *walker) instruction(instr ssa.Instruction, once bool) {
 	case *ssa.Range:
 		_, isMap := instr.X.Type().Underlying().(*types.Map)
 		w.summary.Unordered = w.summary.Unordered || isMap
+	case *ssa.Convert:
+		if ShowsAddress(instr) {
+			w.found(stdlib.Address)
+		}
 	case *ssa.MakeInterface:
-		w.methods(instr.X.Type(), once, map[types.Type]bool{})
+		w.methods(instr.X.Type(), later, map[types.Type]bool{})
 	case *ssa.Call:
-		once = once || isOnce(instr.Common().StaticCallee())
+		if callee = instr.Call.Value; isOnce(instr.Call.StaticCallee()) {
+			later = underOnce
+		}
+		if instr.Call.IsInvoke() && instr.Call.Method.Name() == "Local" {
+			w.found(stdlib.TimeZone)
+		}
 	case *ssa.MakeClosure:
-		once = once || passedToOnce(instr)
-	}
-	if !once && writtenGlobal(w.prog, instr) != nil {
-		w.found(SharedState)
+		if passedToOnce(instr) {
+			later = underOnce
+		}
 	}
 	for _, operand := range instr.Operands(nil) {
 		switch operand := (*operand).(type) {
 		case *ssa.Function:
-			w.add(task{operand, once})
+			if operand == callee {
+				w.add(task{operand, when})
+			} else {
+				w.add(task{operand, later})
+			}
 		case *ssa.Global:
-			w.found(globalEffect(w.prog, operand))
+			w.global(instr, operand, when)
 		}
+	}
+}
+
+func (w *walker) global(instr ssa.Instruction, g *ssa.Global, when phase) {
+	if when == calling && writes(w.prog, instr, g) {
+		w.found(SharedState)
+	}
+	switch {
+	case isError(g.Type().(*types.Pointer).Elem()):
+	case w.prog.IsStandard(g.Pkg.Pkg):
+		w.found(cmp.Or(stdlib.Effect(g.Pkg.Pkg.Path(), g.Name()), stdlib.Risk(g.Pkg.Pkg.Path(), g.Name())))
+	case !w.prog.HasSource(g.Pkg.Pkg):
+		w.found(foreign)
+	default:
+		w.variable(g)
 	}
 }
 
 // methods adds what could be called on a value once it is in an interface,
 // and, by the reflection of fmt and its like, on its parts.
-func (w *walker) methods(t types.Type, once bool, seen map[types.Type]bool) {
+func (w *walker) methods(t types.Type, when phase, seen map[types.Type]bool) {
 	if seen[t] || types.IsInterface(t) {
 		return
 	}
 	seen[t] = true
 	for method := range w.prog.SSA.MethodSets.MethodSet(t).Methods() {
-		// Only its own package can call an unexported method.
-		if obj := method.Obj(); obj.Exported() || !w.prog.IsStandard(obj.Pkg()) {
-			w.add(task{w.prog.SSA.MethodValue(method), once})
+		// Only its own package can call an unexported method, and no standard one
+		// calls Time.Local through an interface.
+		if obj := method.Obj(); obj.Pkg() == nil || obj.Exported() && obj.Name() != "Local" || !w.prog.IsStandard(obj.Pkg()) {
+			w.add(task{w.prog.SSA.MethodValue(method), when})
 		}
 	}
 	if named, ok := types.Unalias(t).(*types.Named); ok {
 		if w.prog.IsStandard(named.Obj().Pkg()) {
 			return
 		}
-		w.methods(types.NewPointer(named), once, seen)
+		w.methods(types.NewPointer(named), when, seen)
 	}
 	for _, part := range parts(t) {
-		w.methods(part, once, seen)
+		w.methods(part, when, seen)
 	}
 }
 
@@ -217,7 +274,9 @@ func rounds(op *ssa.BinOp) bool {
 	return false
 }
 
-func isOnce(fn *ssa.Function) bool { return fn != nil && fn.String() == "(*sync.Once).Do" }
+func isOnce(fn *ssa.Function) bool {
+	return fn != nil && strings.HasPrefix(program.NameOf(fn), "Once") && program.Owner(fn) != nil && program.Owner(fn).Path() == "sync"
+}
 
 func passedToOnce(closure *ssa.MakeClosure) bool {
 	uses := *closure.Referrers()

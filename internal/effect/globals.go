@@ -1,134 +1,106 @@
 package effect
 
 import (
-	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/program"
-	"github.com/fencepost-go/fencepost/internal/stdlib"
 )
-
-// globalEffect says what mentioning a package variable may lead to.
-func globalEffect(prog *program.Program, g *ssa.Global) string {
-	t := g.Type().(*types.Pointer).Elem()
-	switch {
-	case isError(t):
-		return ""
-	case prog.IsStandard(g.Pkg.Pkg):
-		return stdlib.Effect(g.Pkg.Pkg.Path(), g.Name())
-	case holdsCode(prog, t, map[types.Type]bool{}):
-		return "calls through a package variable"
-	}
-	return ""
-}
 
 func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
-// holdsCode reports whether a value of the type can lead to a function that
-// the walk has not seen.
-func holdsCode(prog *program.Program, t types.Type, seen map[types.Type]bool) bool {
-	if seen[t] || isError(t) || inert[types.TypeString(t, nil)] {
+// holdsCode reports whether a value of the type can lead to a function.
+func holdsCode(t types.Type, seen map[types.Type]bool) bool {
+	if seen[t] || isError(t) || isInert(t) {
 		return false
 	}
 	seen[t] = true
-	switch t.Underlying().(type) {
+	switch t := t.Underlying().(type) {
 	case *types.Signature, *types.Interface, *types.Chan:
 		return true
+	case *types.Tuple:
+		return slices.ContainsFunc(slices.Collect(t.Variables()), func(v *types.Var) bool { return holdsCode(v.Type(), seen) })
 	}
-	return slices.ContainsFunc(parts(t), func(part types.Type) bool { return holdsCode(prog, part, seen) })
+	return slices.ContainsFunc(parts(t), func(part types.Type) bool { return holdsCode(part, seen) })
 }
 
 // inert are standard types that behave as constants, whatever they hold or
 // change inside.
 var inert = map[string]bool{
 	"regexp.Regexp": true, "strings.Replacer": true, "time.Time": true, "time.Location": true,
-	"sync.Once": true, "sync.Mutex": true, "sync.RWMutex": true,
+	"sync.Once": true, "sync.Mutex": true, "sync.RWMutex": true, "log.Logger": true, "log/slog.Logger": true,
 	"encoding/base64.Encoding": true, "encoding/base32.Encoding": true,
 }
 
-// writtenGlobal returns the package variable that an instruction may change,
-// or nil. It follows addresses within one function; the interpreter sees the
-// writes that get past it.
-func writtenGlobal(prog *program.Program, instr ssa.Instruction) *ssa.Global {
+func isInert(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && named.Obj().Pkg() != nil && inert[named.Obj().Pkg().Path()+"."+named.Obj().Name()]
+}
+
+func isPooling(fn *ssa.Function) bool {
+	return fn != nil && strings.HasPrefix(fn.String(), "(*sync.Pool).")
+}
+
+// writes reports whether an instruction, or one that its result flows to, may change
+// what v refers to. It follows addresses into static calls, but not through memory;
+// the interpreter sees the writes that get past it.
+func writes(prog *program.Program, instr ssa.Instruction, v ssa.Value) bool {
+	return (&tracker{prog, map[ssa.Value]bool{}}).writes(instr, v)
+}
+
+type tracker struct {
+	prog *program.Program
+	seen map[ssa.Value]bool
+}
+
+func (t *tracker) writes(instr ssa.Instruction, v ssa.Value) bool {
 	switch instr := instr.(type) {
 	case *ssa.Store:
-		return rootGlobal(instr.Addr)
+		return instr.Addr == v
 	case *ssa.MapUpdate:
-		return rootGlobal(instr.Map)
+		return instr.Map == v
 	case ssa.CallInstruction:
-		call := instr.Common()
-		if len(call.Args) > 0 && changesFirstArgument(prog, call) {
-			return rootGlobal(call.Args[0])
-		}
+		return t.callWrites(instr.Common(), v)
+	case *ssa.Lookup:
+		return instr.X == v && t.isWritten(instr)
+	case *ssa.UnOp, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Index, *ssa.Slice, *ssa.Extract, *ssa.ChangeType:
+		return t.isWritten(instr.(ssa.Value))
 	}
-	return nil
+	return false
 }
 
-func changesFirstArgument(prog *program.Program, call *ssa.CallCommon) bool {
+func (t *tracker) isWritten(v ssa.Value) bool {
+	if basic, ok := v.Type().Underlying().(*types.Basic); t.seen[v] || ok && basic.Kind() != types.UnsafePointer {
+		return false
+	}
+	t.seen[v] = true
+	return slices.ContainsFunc(*v.Referrers(), func(use ssa.Instruction) bool { return t.writes(use, v) })
+}
+
+func (t *tracker) callWrites(call *ssa.CallCommon, v ssa.Value) bool {
 	if builtin, ok := call.Value.(*ssa.Builtin); ok {
-		return slices.Contains([]string{"copy", "delete", "clear"}, builtin.Name())
+		return slices.Contains([]string{"copy", "delete", "clear"}, builtin.Name()) && call.Args[0] == v
 	}
 	callee := call.StaticCallee()
-	if callee == nil {
+	pointer, isPointer := v.Type().Underlying().(*types.Pointer)
+	if callee == nil || len(call.Args) == 0 || isPooling(callee) || isPointer && isInert(pointer.Elem()) {
 		return false
 	}
-	pointer, ok := call.Args[0].Type().Underlying().(*types.Pointer)
-	if !ok || inert[types.TypeString(pointer.Elem(), nil)] {
-		return false
+	if t.prog.Body(callee) == nil || strings.HasPrefix(callee.String(), "(*sync") {
+		return isPointer && call.Args[0] == v && !reader.MatchString(program.NameOf(callee))
 	}
-	if owner := program.Owner(callee); owner != nil && prog.IsStandard(owner) {
-		return owner.Path() != "unicode" && !strings.Contains(callee.Name(), "Load")
-	}
-	return writesThrough(prog, callee)
-}
-
-// writesThrough reports whether a function stores through its first parameter.
-func writesThrough(prog *program.Program, fn *ssa.Function) bool {
-	for _, block := range prog.Body(fn) {
-		for _, instr := range block.Instrs {
-			switch instr := instr.(type) {
-			case *ssa.Store:
-				if root(instr.Addr) == fn.Params[0] {
-					return true
-				}
-			case *ssa.MapUpdate:
-				if root(instr.Map) == fn.Params[0] {
-					return true
-				}
-			}
+	for i, arg := range call.Args {
+		if arg == v && t.isWritten(callee.Params[i]) {
+			return true
 		}
 	}
 	return false
 }
 
-func rootGlobal(v ssa.Value) *ssa.Global {
-	g, _ := root(v).(*ssa.Global)
-	return g
-}
-
-// root returns the value from which an address or a container was reached.
-func root(v ssa.Value) ssa.Value {
-	for {
-		switch step := v.(type) {
-		case *ssa.FieldAddr:
-			v = step.X
-		case *ssa.IndexAddr:
-			v = step.X
-		case *ssa.Slice:
-			v = step.X
-		case *ssa.Lookup:
-			v = step.X
-		case *ssa.UnOp:
-			if step.Op != token.MUL {
-				return v
-			}
-			v = step.X
-		default:
-			return v
-		}
-	}
-}
+// reader matches the functions without source, or in package sync, that leave their
+// first argument as it is.
+var reader = regexp.MustCompile(`(^|\.)Load(U?[Ii]nt\w+|Pointer)?$|^Map\.Range$|^Template\.Execute|^IPNet\.|^File\.`)

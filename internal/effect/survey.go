@@ -21,7 +21,7 @@ func Survey(prog *program.Program, fn *types.Func, entry *ssa.Function) (value.S
 	w.drain()
 	signature := input.SignatureOf(fn, prog.Sizes, w.usage())
 	for _, t := range input.Passed(&signature, w.home) {
-		w.methods(t, false, map[types.Type]bool{})
+		w.methods(t, calling, map[types.Type]bool{})
 	}
 	w.drain()
 	return signature, w.summary
@@ -31,7 +31,7 @@ func Survey(prog *program.Program, fn *types.Func, entry *ssa.Function) (value.S
 func (w *walker) usage() input.Usage {
 	usage := input.Usage{Neighbours: w.neighbours(), HasEffects: func(t types.Type) bool {
 		apart := newWalker(w.prog, w.home)
-		apart.methods(t, false, map[types.Type]bool{})
+		apart.methods(t, calling, map[types.Type]bool{})
 		apart.drain()
 		return apart.summary.Effect != ""
 	}}

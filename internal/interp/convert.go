@@ -7,7 +7,9 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/stdlib"
 	"github.com/fencepost-go/fencepost/internal/term"
 )
 
@@ -29,6 +31,8 @@ func (c *compiler) convert(instr *ssa.Convert) expr {
 		}
 	case from.kind == kindPointer && to.kind == kindPointer && c.isHarmlessCast(instr), from.kind == kindString && to.kind == kindString:
 		return c.same(instr.X)
+	case effect.ShowsAddress(instr) && !c.fn.standard:
+		return c.stop(refusal(stdlib.Address))
 	case from.kind == kindPointer || to.kind == kindPointer:
 		return c.stop(limit(usesUnsafe))
 	case from.kind == kindScalar:

@@ -4,14 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
-	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/fencepost-go/fencepost/internal/term"
 )
 
 // Formatting would branch on every digit, so the real fmt and strconv do it, on
@@ -41,8 +39,12 @@ func formatting(fn *ssa.Function, name string) native {
 		return func(m *Machine, args []Value) Value { return m.sprint(m.formatArguments(args), printFormat) }
 	case "fmt.Errorf":
 		return (*Machine).errorf
-	case "fmt.Print", "fmt.Printf", "fmt.Println", "log.Print", "log.Printf", "log.Println":
-		return swallow
+	case "fmt.Sscan":
+		return scanning(1, func(texts []Value, into []any) (int, error) { return fmt.Sscan(texts[0].string(), into...) })
+	case "fmt.Sscanf":
+		return scanning(2, func(texts []Value, into []any) (int, error) {
+			return fmt.Sscanf(texts[0].string(), texts[1].string(), into...)
+		})
 	case "strconv.Itoa":
 		return converting(fn, func(args []Value) string { return strconv.Itoa(args[0].int()) })
 	case "strconv.Quote":
@@ -110,34 +112,43 @@ func (m *Machine) errorf(args []Value) Value {
 	return m.call(m.standIn("NewError"), []Value{message, sliceValue(window{array: list, capacity: count}, count)}, nil)
 }
 
-// format prints interface values, and returns the errors that %w named. It prints
-// twice: first to learn the verbs, which say whose methods to call, and then for
-// the text. Package fmt would swallow a halt in a method that it called itself.
+// format prints interface values, and returns the errors that %w named.
 func (m *Machine) format(args []Value, p printer) (s Value, wrapped []Value) {
-	natives, ingredients := make([]any, len(args)), append([]Value(nil), args...)
+	job := &printing{Machine: m, ingredients: slices.Clone(args)}
+	natives := make([]any, len(args))
+	wrapAll := false
 	for i, arg := range args {
-		natives[i] = m.operand(m.settle(arg))
-	}
-	causes := unwrap(p.print(natives))
-	for i, native := range natives {
-		if o, ok := native.(*methodical); ok && o.wantsText {
-			var said Value
-			if m.catch(func() { said = m.call(o.method, []Value{o.receiver}, nil) }) != nil {
-				m.halt("prints a value whose method panics")
-			}
-			o.text, ingredients = said.string(), append(ingredients, m.stringArgument(said))
-			if slices.Contains(causes, error(o)) {
-				wrapped = append(wrapped, args[i])
-			}
+		if natives[i] = job.operand(m.settle(arg), wrapAll); i == 0 && p.name == printFormat.name {
+			natives[0], wrapAll = ownVerbs(natives[0].(string))
 		}
 	}
-	s = stringValue(p.print(natives).Error())
+	if p.name == printPlain.name {
+		job.spellOut(natives)
+	}
+	printed := p.print(natives)
+	if job.stop != nil {
+		panic(job.stop)
+	}
+	for _, cause := range unwrap(printed) {
+		if cause, ok := cause.(failure); ok { //nolint:errorlint // The operand itself is wanted.
+			wrapped = append(wrapped, box(cause.t, cause.v))
+		}
+	}
+	s = stringValue(printed.Error())
 	m.spend(s.int() + 20)
 	// The complaints of package fmt name types, which are not the real ones here.
-	m.trace.Guessed = m.trace.Guessed || strings.Contains(s.string(), "%!") ||
-		p.name == printFormat.name && namesTypes(natives[0].(string))
-	s.text().recipe = m.recipe(p.name, ingredients...)
+	m.trace.Guessed = m.trace.Guessed || strings.Contains(s.string(), "%!")
+	s.text().recipe = m.recipe(p.name, job.ingredients...)
 	return s, wrapped
+}
+
+// spellOut prints the operands that are strings, beside which Sprint puts no space.
+func (p *printing) spellOut(natives []any) {
+	for i, native := range natives {
+		if b, ok := p.ingredients[i].Ref.(*boxed); ok && b.typ.kind == kindString {
+			natives[i] = fmt.Sprint(native)
+		}
+	}
 }
 
 func unwrap(err error) []error {
@@ -147,90 +158,16 @@ func unwrap(err error) []error {
 	return []error{errors.Unwrap(err)}
 }
 
-func namesTypes(format string) bool {
-	return strings.Contains(format, "%T") || strings.Contains(format, "%#v") || strings.Contains(format, "%p")
-}
+// Package fmt handles %T and %p without asking the operand, so they are renamed.
+const typeVerb, pointerVerb = 'Ŧ', 'Ƥ'
 
-// methodical stands for a value with an Error or String method.
-type methodical struct {
-	method   *function
-	receiver Value
-	// plain is for the verbs that do not call the method.
-	plain     any
-	wantsText bool
-	text      string
-}
+var directive = regexp.MustCompile(`%[-+# \d.*\[\]]*.`)
 
-// Error lets %w take the value.
-func (o *methodical) Error() string { return o.text }
-
-// Format implements fmt.Formatter.
-func (o *methodical) Format(state fmt.State, verb rune) {
-	shown := o.plain
-	if strings.ContainsRune("vsxXq", verb) {
-		o.wantsText, shown = true, o.text
+// ownVerbs renames those verbs in a format, and reports whether there were any.
+func ownVerbs(format string) (string, bool) {
+	if !strings.ContainsAny(format, "Tp") {
+		return format, false
 	}
-	_, _ = io.WriteString(state, fmt.Sprintf(fmt.FormatString(state, verb), shown))
-}
-
-// operand returns a Go value that prints as an interface value does.
-func (m *Machine) operand(v Value) any {
-	b, ok := v.Ref.(*boxed)
-	if !ok {
-		return nil
-	}
-	if m.method(b.typ, nil, "Format") != nil {
-		m.guess()
-	}
-	for _, name := range []string{"Error", "String"} {
-		if method := m.method(b.typ, nil, name); method != nil && returnsString(method.ssa.Signature) {
-			o := &methodical{method: method, receiver: b.value}
-			if b.typ.kind == kindScalar {
-				o.plain = m.printable(b.typ, b.value)
-			}
-			return o
-		}
-	}
-	return m.printable(b.typ, b.value)
-}
-
-func returnsString(sig *types.Signature) bool {
-	return sig.Params().Len() == 0 && sig.Results().Len() == 1 && types.Identical(sig.Results().At(0).Type(), types.Typ[types.String])
-}
-
-func (m *Machine) guess() {
-	m.trace.Guessed = true
-	m.lose("formats a value that only package reflect can read")
-}
-
-func (m *Machine) printable(t *rtype, v Value) any {
-	switch {
-	case t.kind == kindString:
-		return v.string()
-	case t.kind == kindSlice && m.elem(t).sort == term.Uint8:
-		return []byte(m.stringOf(v).string())
-	case t.kind == kindSlice:
-		elem, w := m.elem(t), v.window()
-		m.spend(v.int())
-		elems := make([]any, v.int())
-		for i := range elems {
-			if m.prog.SSA.MethodSets.MethodSet(elem.goType).Len() > 0 {
-				m.guess()
-			}
-			elems[i] = m.printable(elem, m.read(elem, w.array, w.offset+i*elem.size))
-		}
-		return elems
-	case t.kind != kindScalar:
-		m.guess()
-		return typeName(t.goType)
-	case t.sort == term.Bool:
-		return v.Bits != 0
-	case t.sort == term.Float32:
-		return float32(v.float())
-	case t.sort == term.Float64:
-		return v.float()
-	case t.sort.Kind == term.KindInt:
-		return int64(v.Bits)
-	}
-	return v.Bits
+	renamed := directive.ReplaceAllStringFunc(format, strings.NewReplacer("T", string(typeVerb), "p", string(pointerVerb)).Replace)
+	return renamed, renamed != format
 }

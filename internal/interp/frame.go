@@ -142,14 +142,14 @@ func (m *Machine) inLibrary() bool {
 
 // catch runs f, and returns the target's panic that ended it, if any.
 func (m *Machine) catch(f func()) (p *targetPanic) {
-	frame, once := m.frame, m.once
+	frame := m.frame
 	defer func() {
 		if r := recover(); r != nil {
 			var ok bool
 			if p, ok = r.(*targetPanic); !ok {
 				panic(r)
 			}
-			m.frame, m.once = frame, once
+			m.frame = frame
 		}
 	}()
 	f()

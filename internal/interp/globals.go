@@ -42,6 +42,10 @@ func (m *Machine) global(g *ssa.Global) *object {
 	case types.Identical(t.goType, errorType):
 		sentinel := &object{cells: []Value{stringValue(g.String())}, lifetime: o.lifetime}
 		o.cells[0] = box(m.typeOf(types.NewPointer(m.standInType("Error").goType)), Value{Ref: sentinel})
+	case g.String() == "os.Stdout", g.String() == "os.Stderr":
+		o.cells[0] = Value{Ref: console}
+	case g.String() == "log/slog.DiscardHandler":
+		o.cells[0] = box(m.typeOf(types.NewPointer(t.goType)), Value{Ref: console})
 	case stdlib.Effect(path, g.Name()) != "":
 		o.unknown = refusal(stdlib.Effect(path, g.Name()))
 	default:
@@ -67,7 +71,7 @@ func (m *Machine) touch(g *ssa.Global) op {
 			m.doubt("reads a package variable that could change")
 			m.trace.Unset = m.trace.Unset || m.once == 0 && m.isUnset(g)
 		}
-		m.trace.Guessed = m.trace.Guessed || !sourced
+		m.trace.Guessed = m.trace.Guessed || !sourced && isError
 	}
 }
 

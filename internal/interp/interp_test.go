@@ -216,17 +216,26 @@ func TestSaysWhatItCannotDo(t *testing.T) {
 		Inexact, Doubt bool
 	}
 	want := map[string]account{
-		"Removes":     {Stop: stdlib.Files, Unsteady: true},
-		"Sleeps":      {Stop: stdlib.Clock, Unsteady: true},
-		"Spawns":      {Stop: stdlib.Concurrency, Unsteady: true},
-		"Counts":      {Stop: effect.SharedState, Unsteady: true, Doubt: true},
-		"Overwrites":  {Stop: effect.SharedState, Unsteady: true, Doubt: true},
-		"Environment": {Stop: initialiser + stdlib.Files, Unsteady: true},
-		"Allocates":   {Stop: tooLarge},
-		"Recurses":    {Stop: endless.reason},
-		"Spins":       {Stop: endless.reason},
-		"Configured":  {Doubt: true},
-		"Measures":    {Inexact: true},
+		"Removes":         {Stop: stdlib.Files, Unsteady: true},
+		"Sleeps":          {Stop: stdlib.Clock, Unsteady: true},
+		"Spawns":          {Stop: stdlib.Concurrency, Unsteady: true},
+		"Counts":          {Stop: effect.SharedState, Unsteady: true, Doubt: true},
+		"Overwrites":      {Stop: effect.SharedState, Unsteady: true, Doubt: true},
+		"Environment":     {Stop: initialiser + stdlib.Files, Unsteady: true},
+		"Quits":           {Stop: stdlib.Exit, Unsteady: true},
+		"LogsATrap":       {Stop: stdlib.Files, Unsteady: true},
+		"LogsToABuffer":   {Stop: stdlib.Clock, Unsteady: true},
+		"LocalHour":       {Stop: stdlib.TimeZone, Unsteady: true},
+		"UniversalHour":   {},
+		"PrintsAnAddress": {Stop: stdlib.Address, Unsteady: true},
+		"KeepsALock":      {Stop: Deadlock, Unsteady: true, Doubt: true},
+		"LocksTwice":      {Stop: Deadlock, Unsteady: true},
+		"FillsALazyCache": {Stop: effect.SharedState, Unsteady: true, Doubt: true},
+		"Allocates":       {Stop: tooLarge},
+		"Recurses":        {Stop: endless.reason},
+		"Spins":           {Stop: endless.reason},
+		"Configured":      {Doubt: true},
+		"Measures":        {Inexact: true},
 	}
 	got := map[string]account{}
 	_, subjects := load(t, "./testdata/stops")

@@ -3,11 +3,9 @@ package interp
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/stdlib"
 	"github.com/fencepost-go/fencepost/internal/term"
@@ -30,9 +28,16 @@ var replaced = map[string]string{
 	"errors.As":                        "As",
 	"math.archMax":                     "MathMax",
 	"math.archMin":                     "MathMin",
-	"fmt.Fprint":                       "Fprint",
-	"fmt.Fprintf":                      "Fprintf",
-	"fmt.Fprintln":                     "Fprintln",
+	"sync.Map.Load":                    "MapLoad",
+	"sync.Map.Store":                   "MapSwap",
+	"sync.Map.Swap":                    "MapSwap",
+	"sync.Map.LoadOrStore":             "MapLoadOrStore",
+	"sync.Map.LoadAndDelete":           "MapDelete",
+	"sync.Map.Delete":                  "MapDelete",
+	"sync.Map.CompareAndSwap":          "MapCompareAndSwap",
+	"sync.Map.CompareAndDelete":        "MapCompareAndDelete",
+	"sync.Map.Clear":                   "MapClear",
+	"sync.Map.Range":                   "MapRange",
 	"fmt.Appendf":                      "Appendf",
 }
 
@@ -49,7 +54,7 @@ func (m *Machine) library(fn *ssa.Function, owner *types.Package) native {
 	if f, ok := term.FuncNamed(name); ok && path == "math" {
 		return applying(f)
 	}
-	for _, family := range []func(*ssa.Function, string) native{m.floor, m.synchronising, formatting} {
+	for _, family := range []func(*ssa.Function, string) native{m.floor, m.synchronising, m.logging, formatting} {
 		if builtIn := family(fn, path+"."+name); builtIn != nil {
 			return builtIn
 		}
@@ -61,10 +66,13 @@ func (m *Machine) library(fn *ssa.Function, owner *types.Package) native {
 	if reason := stdlib.Effect(path, name); reason != "" && (fn.Object() == nil || fn.Object().Exported() || m.prog.Body(fn) == nil) {
 		return stopping(refusal(reason))
 	}
-	if m.prog.Body(fn) == nil {
-		return stopping(limit(unmodelled(path)))
+	if m.prog.Body(fn) != nil {
+		return nil
 	}
-	return nil
+	if portable := m.prog.SSA.Package(owner).Func(name + "_g"); portable != nil && path == "math/big" {
+		return func(m *Machine, args []Value) Value { return m.call(m.function(portable), args, nil) }
+	}
+	return stopping(limit(unmodelled(path)))
 }
 
 func unmodelled(path string) string { return "calls into package " + path }
@@ -80,6 +88,28 @@ func (m *Machine) floor(fn *ssa.Function, name string) native {
 		return firstArgument
 	case "strings.Builder.copyCheck", "strings.Builder.grow", "runtime.KeepAlive":
 		return nothing
+	case "time.initLocal":
+		return stopping(refusal(stdlib.TimeZone))
+	case "math/big.Int.ProbablyPrime":
+		// Its random numbers are seeded by the argument.
+		return stopping(limit(unmodelled("math/rand")))
+	case "internal/godebug.New":
+		return func(_ *Machine, args []Value) Value { return Value{Ref: &object{cells: slices.Clone(args)}} }
+	case "internal/godebug.Setting.Value":
+		return (*Machine).debugSetting
+	case "unique.Make":
+		t := m.typeOf(fn.Signature.Params().At(0).Type())
+		return func(m *Machine, args []Value) Value { return m.intern(t, args[0]) }
+	case "unique.Handle.Value":
+		t := m.typeOf(fn.Signature.Results().At(0).Type())
+		return func(m *Machine, args []Value) Value {
+			return m.load(t, args[0].part(field{typ: m.basicType(types.UnsafePointer)}))
+		}
+	case "fencepost/standin.hidden":
+		return func(m *Machine, _ []Value) Value {
+			m.doubt("uses a sync.Map")
+			return Value{}
+		}
 	case "internal/reflectlite.Value.Len":
 		return func(_ *Machine, args []Value) Value { return args[0].Ref.(*boxed).value.length() }
 	case "internal/reflectlite.Swapper":
@@ -152,76 +182,25 @@ func (m *Machine) assignError(args []Value) Value {
 	return boolValue(true)
 }
 
-// synchronising returns the functions of sync and sync/atomic, for one goroutine.
-func (m *Machine) synchronising(fn *ssa.Function, name string) native {
-	switch name {
-	case "sync.Mutex.Lock", "sync.Mutex.Unlock", "sync.RWMutex.Lock", "sync.RWMutex.Unlock",
-		"sync.RWMutex.RLock", "sync.RWMutex.RUnlock":
-		return func(m *Machine, args []Value) Value {
-			m.nonNil(args[0])
-			return Value{}
-		}
-	case "sync.Pool.Put":
-		return nothing
-	case "sync.Pool.Get":
-		pool := m.elem(m.typeOf(fn.Signature.Recv().Type()))
-		makeNew := pool.fields[pool.count-1]
-		return func(m *Machine, args []Value) Value {
-			if f := m.load(pool, args[0]).part(makeNew); m.settle(f).Ref != nil {
-				return m.callValue(f)
-			}
-			return Value{}
-		}
-	case "sync.Once.Do":
-		return (*Machine).doOnce
-	case "sync/atomic.Value.Load", "sync/atomic.Value.Store":
-		return atomic(strings.TrimPrefix(name, "sync/atomic.Value."), m.typeOf(types.Universe.Lookup("any").Type()))
-	}
-	if operation, ok := strings.CutPrefix(name, "sync/atomic."); ok && fn.Signature.Recv() == nil && m.prog.Body(fn) == nil {
-		if params := fn.Signature.Params(); params.Len() > 0 {
-			return atomic(operation, m.elem(m.typeOf(params.At(0).Type())))
-		}
-	}
-	return nil
-}
-
-func (m *Machine) doOnce(args []Value) Value {
-	flag := m.basicType(types.Bool)
-	if m.load(flag, args[0]).Bits == 0 {
-		// What a lasting Once makes from a call's own variables shows in later calls.
-		if f, ok := args[1].Ref.(*closure); ok && !m.frame.fn.standard && m.target(args[0]).lifetime >= ofLibrary &&
-			slices.ContainsFunc(f.env, func(v Value) bool { o, ok := v.Ref.(*object); return ok && o.lifetime < ofLibrary }) {
-			panic(refusal(effect.SharedState))
-		}
-		m.once++
-		m.store(flag, args[0], boolValue(true))
-		m.callValue(args[1])
-		m.once--
+// debugSetting leaves a GODEBUG setting to the native run, since its default comes
+// from go.mod. One is read for every URL's query, and matters only for huge ones.
+func (m *Machine) debugSetting(args []Value) Value {
+	if m.load(m.basicType(types.String), args[0]).string() != "urlmaxqueryparams" {
+		m.halt("depends on a GODEBUG setting")
 	}
 	return Value{}
 }
 
-func atomic(operation string, t *rtype) native {
-	is := func(prefix string) bool { return strings.HasPrefix(operation, prefix) }
-	if !is("Load") && !is("Store") && !is("Swap") && !is("Add") && !is("CompareAndSwap") {
-		return nil
-	}
-	return func(m *Machine, args []Value) Value {
-		old := m.load(t, args[0])
-		switch {
-		case is("Store"), is("Swap"):
-			m.store(t, args[0], args[1])
-		case is("Add"):
-			sum := m.binary(term.Add, t.sort, old, args[1])
-			m.store(t, args[0], sum)
-			return sum
-		case is("CompareAndSwap"):
-			swaps := m.decide(Branch, m.equal(t, old, args[1]))
-			if swaps {
-				m.store(t, args[0], args[2])
-			}
-			return boolValue(swaps)
+// intern is unique.Make.
+func (m *Machine) intern(t *rtype, v Value) Value {
+	at := slices.IndexFunc(m.interned, func(b boxed) bool { return b.typ == t && m.decide(Branch, m.equal(t, v, m.load(t, b.value))) })
+	if at < 0 {
+		o := m.allocate(t.size)
+		put(o.cells, t, v)
+		at, m.interned = len(m.interned), append(m.interned, boxed{t, Value{Ref: o}})
+		if m.lifetime < ofLibrary {
+			m.undo = append(m.undo, func() { m.interned = slices.DeleteFunc(m.interned, func(b boxed) bool { return b.value.Ref == o }) })
 		}
-		return old
 	}
+	return Value{Ref: &object{cells: []Value{m.interned[at].value}}}
 }

@@ -62,6 +62,8 @@ type Machine struct {
 	globals   map[*ssa.Global]*object
 	started   map[*ssa.Package]bool
 	undo      []func()
+	// interned points to each value that unique.Make was given.
+	interned []boxed
 
 	// lookups and decided are caches for the terms of one space.
 	space   *input.Space
@@ -86,8 +88,10 @@ type run struct {
 	operands []Value
 	// lifetime is that of the objects now being made.
 	lifetime lifetime
-	// once counts the calls of sync.Once.Do under way.
+	// once counts the calls of Do under way, on a sync.Once that outlasts the run.
 	once int
+	// locks counts the readers of each mutex, and is negative for a writer.
+	locks map[address]int
 	// overlaps says that two of the arguments could share memory.
 	overlaps bool
 }
@@ -169,6 +173,7 @@ func (m *Machine) execute() {
 	args := m.arguments()
 	var result Value
 	p := m.catch(func() { result = m.collect(m.call(m.function(m.Func), args, nil)) })
+	m.checkLocks()
 	if m.Digest {
 		made := len(m.trace.Decisions)
 		digest := m.digest(args, result, p)

@@ -14,6 +14,7 @@ type lifetime uint8
 const (
 	ofRun      lifetime = iota
 	ofArgument          // made for the call, and the caller's afterwards
+	ofOnce              // made under a sync.Once that outlasts the call
 	ofLibrary           // made by a standard package's initialiser
 	ofProgram           // made by another package's initialiser
 )
@@ -129,6 +130,9 @@ func (m *Machine) writable(o *object, offset, size int) []Value {
 func (m *Machine) mustUndo(changed lifetime) bool {
 	if changed == ofArgument && m.overlaps {
 		m.doubt(mayOverlap)
+	}
+	if changed == ofOnce && m.once == 0 {
+		panic(refusal(effect.SharedState))
 	}
 	if changed < ofLibrary || m.lifetime >= ofLibrary {
 		return false

@@ -13,6 +13,7 @@ import (
 	"go/token"
 	"go/types"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -28,6 +29,8 @@ type Program struct {
 	Packages []*Package
 	// StandIns holds the interpreter's replacements for library functions.
 	StandIns *ssa.Package
+	// Memo holds what analyses have worked out, under keys of their own types.
+	Memo sync.Map
 
 	standard map[string]bool
 	sourced  map[*types.Package]bool

@@ -4,106 +4,151 @@
 //
 // The list of harmless calls is closed. Whatever it does not name is taken to
 // have a side effect, so a package that a later Go adds is safe by default.
+//
+// In every list a name stands for itself, and one that ends in a star for all
+// that start with the rest. A method is named Type.Method.
 package stdlib
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
-// followed are the packages whose source the interpreter runs. A name ending
-// in a slash stands for the packages below it.
-var followed = strings.Fields(`
-	bufio bytes cmp container/ encoding encoding/ascii85 encoding/base32 encoding/base64
+// followed are the packages whose source the interpreter runs.
+const followed = `
+	bufio bytes cmp container/* encoding encoding/ascii85 encoding/base32 encoding/base64
 	encoding/binary encoding/csv encoding/hex encoding/pem errors go/token hash hash/adler32
-	hash/fnv html image image/color image/color/palette io io/fs iter maps math math/bits
-	math/cmplx net/textproto net/url path path/filepath regexp regexp/syntax slices sort strconv
-	strings sync/atomic text/scanner text/tabwriter time unicode unicode/
+	hash/fnv html image image/color image/color/palette io io/fs iter maps math math/big math/bits
+	math/cmplx net/netip net/textproto net/url path path/filepath regexp regexp/syntax slices sort
+	strconv strings sync sync/atomic text/scanner text/tabwriter time unicode unicode/*
 	internal/bytealg internal/byteorder internal/filepathlite internal/itoa internal/oserror
-	internal/strconv internal/stringslite`)
+	internal/strconv internal/stringslite`
 
 // computing are the other packages that only compute, but in assembly, by
 // reflection or at too great a length for the interpreter.
-var computing = strings.Fields(`
-	compress/ context crypto/aes crypto/cipher crypto/hmac crypto/md5 crypto/sha1 crypto/sha256
-	crypto/sha3 crypto/sha512 crypto/subtle encoding/ fmt go/ast go/build/constraint go/constant
-	go/doc/comment go/format go/printer go/scanner go/version hash/crc32 hash/crc64 image/
-	index/suffixarray math/big net/mail net/netip reflect sync unique unsafe`)
-
-// exceptions are the calls in those packages that do more than compute, by
-// the start of their names.
-var exceptions = []struct{ pkg, prefixes, reason string }{
-	{"time", "Now Since Until Sleep After Tick NewTi", Clock},
-	{"time", "LoadLocation Local Unix Parse Time.Local", "depends on the time zone"},
-	{"context", "WithTimeout WithDeadline AfterFunc", Clock},
-	{"fmt", "Scan", Files},
-	{"path/filepath", "Abs EvalSymlinks Glob Walk", Files},
-	{"net/textproto", "Dial", Network},
-	{"io", "Pipe", Concurrency},
-	{"iter", "Pull", Concurrency},
-	{"sync", "WaitGroup. Cond. NewCond Map.", Concurrency},
-	{"reflect", "Value.Call Value.Method Value.Send Value.Recv Select MakeFunc", "calls code by reflection"},
-}
-
-// harmless are the calls that only compute, in packages that do more, and the
-// exceptions to the exceptions. Printing counts as harmless.
-var harmless = map[string]string{
-	"time":     "ParseDuration ParseError. ParseInLocation",
-	"log":      "Print",
-	"net":      "IP. IPMask. IPNet. IPv4 CIDRMask ParseIP ParseCIDR ParseMAC HardwareAddr. SplitHostPort JoinHostPort",
-	"net/http": "StatusText CanonicalHeaderKey Header.Get Header.Set Header.Add Header.Del Header.Values",
-	"os":       "IsPathSeparator IsNotExist IsExist IsPermission",
-	"runtime":  "KeepAlive",
-}
+const computing = `
+	compress/* context crypto crypto/aes crypto/cipher crypto/des crypto/hkdf crypto/hmac crypto/md5
+	crypto/rc4 crypto/sha1 crypto/sha256 crypto/sha3 crypto/sha512 crypto/subtle embed encoding/asn1
+	encoding/json encoding/xml fmt go/ast go/build/constraint go/constant go/doc/comment go/format
+	go/printer go/scanner go/types go/version hash/crc32 hash/crc64 html/template image/draw image/gif
+	image/jpeg image/png index/suffixarray mime mime/quotedprintable net/mail reflect text/template
+	text/template/parse unique unsafe`
 
 // The commonest reasons why a call is not harmless.
 const (
 	Files       = "reaches files or the operating system"
 	Network     = "reaches the network"
+	Exit        = "exits the process"
 	Clock       = "uses the clock"
+	TimeZone    = "depends on the time zone"
+	Random      = "uses random numbers"
+	Address     = "depends on an address"
 	Concurrency = "uses goroutines or channels"
+	SharedState = "changes a package variable"
 )
 
+type rule struct{ pkg, names, reason string }
+
+// exceptions are the calls whose reason is not that of their package.
+var exceptions = []rule{
+	{"context", "WithTimeout* WithDeadline*", Clock},
+	{"context", "AfterFunc", Concurrency},
+	{"crypto", "RegisterHash", SharedState},
+	{"crypto/cipher", "NewGCMWithRandomNonce", Random},
+	{"fmt", "Scan Scanf Scanln", Files},
+	{"html/template", "ParseFiles ParseGlob Template.ParseFiles Template.ParseGlob", Files},
+	{"image", "RegisterFormat", SharedState},
+	{"io", "Pipe*", Concurrency},
+	{"iter", "Pull Pull2", Concurrency},
+	{"log", "Fatal* Logger.Fatal*", Exit},
+	{"math/big", "Int.Rand", Random},
+	{"mime", "AddExtensionType ExtensionsByType TypeByExtension", Files},
+	{"net/mail", "ParseDate Header.Date", TimeZone},
+	{"net/textproto", "Dial", Network},
+	{"net/textproto", "Pipeline.*", Concurrency},
+	{"os", "Exit", Exit},
+	{"path/filepath", "Abs EvalSymlinks Glob Walk WalkDir", Files},
+	{"reflect", "Value.Call* Value.Method* MakeFunc", "calls code by reflection"},
+	{"reflect", "Value.Send Value.Recv Value.Seq Select", Concurrency},
+	{"reflect", "Value.Pointer Value.UnsafeAddr", Address},
+	{"sync", "WaitGroup.* Cond.* NewCond", Concurrency},
+	{"text/template", "ParseFiles ParseGlob Template.ParseFiles Template.ParseGlob", Files},
+	{"time", "Now Since Until Sleep After AfterFunc Tick NewTicker NewTimer Ticker.* Timer.*", Clock},
+	{"time", "LoadLocation initLocal", TimeZone},
+}
+
+// risks are the calls that are harmless for some arguments. The interpreter
+// follows them, and stops if it comes to the harm.
+var risks = []rule{
+	{"log", "New", Clock},
+	{"log/slog", "NewTextHandler NewJSONHandler", Clock},
+	{"math/big", "Int.Exp Int.Lsh Int.SetBit Int.MulRange Int.Binomial Int.ModSqrt Rat.FloatString Float.SetPrec", "may compute without end"},
+	{"time", "Local Parse Unix UnixMilli UnixMicro Time.Local Time.Unmarshal* Time.GobDecode", TimeZone},
+}
+
+// logging are the calls that only print, or that prepare to.
+var logging = map[string]string{
+	"fmt": "Print Printf Println",
+	"log": "Print* Panic* Output Default New SetFlags SetPrefix Logger.Print* Logger.Panic* Logger.Output",
+	"log/slog": `Debug* Info* Warn* Error* Log LogAttrs With Default New NewTextHandler NewJSONHandler
+		Logger.Debug* Logger.Info* Logger.Warn* Logger.Error* Logger.Log Logger.LogAttrs Logger.With Logger.WithGroup
+		Any Bool Duration Float64 Group GroupAttrs Int Int64 String Time Uint64`,
+}
+
+// harmless are the other calls and variables that only compute, in packages that do more.
+var harmless = map[string]string{
+	"log/slog": "DiscardHandler Attr.String Attr.Equal Level.* TextHandler.* JSONHandler.* AnyValue BoolValue " +
+		"DurationValue Float64Value GroupValue IntValue Int64Value StringValue Uint64Value",
+	"net": `IP.* IPMask.* IPNet.* IPv4* IPv6* CIDRMask ParseIP ParseCIDR ParseMAC HardwareAddr.* SplitHostPort
+		JoinHostPort AddrError.* ParseError.* IPAddr.* TCPAddr.* UDPAddr.*`,
+	"net/http": `StatusText CanonicalHeaderKey DetectContentType ParseHTTPVersion ParseCookie Header.*
+		Request.Context Request.UserAgent Request.Referer Request.PathValue Request.BasicAuth`,
+	"os":      "Stdout Stderr IsPathSeparator IsNotExist IsExist IsPermission IsTimeout NewSyscallError SyscallError.* LinkError.*",
+	"runtime": "KeepAlive",
+	"syscall": "Errno.*",
+}
+
 var reasons = []struct{ packages, reason string }{
-	{"os os/ syscall io/ioutil log/syslog plugin", Files},
-	{"net net/ crypto/tls database/", Network},
-	{"math/rand math/rand/ crypto/rand hash/maphash", "uses random numbers"},
+	{"os os/* syscall io/ioutil log/syslog plugin", Files},
+	{"net net/* crypto/tls database/*", Network},
+	{"math/rand math/rand/* crypto/rand hash/maphash", Random},
 }
 
 // Followed reports whether the interpreter runs a standard package's source.
 func Followed(path string) bool { return listed(followed, path) }
 
-// Effect says what a standard function (Func or Type.Method) does besides
-// computing, and is empty if it is harmless.
+// Logs reports whether a standard function only prints, or prepares to.
+func Logs(path, name string) bool { return listed(logging[path], name) }
+
+// Effect says what a standard function or variable does besides computing, and
+// is empty if the interpreter may go on.
 func Effect(path, name string) string {
-	if startsWithAny(name, harmless[path]) {
+	if Logs(path, name) || listed(harmless[path], name) {
 		return ""
 	}
-	for _, e := range exceptions {
-		if e.pkg == path && startsWithAny(name, e.prefixes) {
-			return e.reason
-		}
-	}
-	if Followed(path) || listed(computing, path) {
-		return ""
+	if reason := reasonIn(exceptions, path, name); reason != "" || Followed(path) || listed(computing, path) {
+		return reason
 	}
 	for _, r := range reasons {
-		if listed(strings.Fields(r.packages), path) {
+		if listed(r.packages, path) {
 			return r.reason
 		}
 	}
 	return "calls into package " + path
 }
 
-func listed(list []string, path string) bool {
-	return slices.ContainsFunc(list, func(entry string) bool {
-		return entry == path || strings.HasSuffix(entry, "/") && strings.HasPrefix(path, entry)
-	})
+// Risk says what a standard function with no Effect does for some arguments.
+func Risk(path, name string) string { return reasonIn(risks, path, name) }
+
+func reasonIn(rules []rule, path, name string) string {
+	for _, r := range rules {
+		if r.pkg == path && listed(r.names, name) {
+			return r.reason
+		}
+	}
+	return ""
 }
 
-func startsWithAny(name, prefixes string) bool {
-	for prefix := range strings.FieldsSeq(prefixes) {
-		if strings.HasPrefix(name, prefix) {
+func listed(list, name string) bool {
+	for entry := range strings.FieldsSeq(list) {
+		if start, open := strings.CutSuffix(entry, "*"); entry == name || open && strings.HasPrefix(name, start) {
 			return true
 		}
 	}

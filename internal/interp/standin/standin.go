@@ -318,6 +318,103 @@ func Fprintf(w Writer, format string, args ...any) (int, error) {
 // Appendf is fmt.Appendf.
 func Appendf(b []byte, format string, args ...any) []byte { return append(b, sprintf(format, args)...) }
 
+// State is a fmt.State.
+type State struct {
+	text             []byte
+	flags            string
+	width, precision int
+}
+
+// NewState takes -1 for a width or precision that is not given.
+func NewState(flags string, width, precision int) any { return &State{nil, flags, width, precision} }
+
+// Written returns all that was written to a State.
+func Written(s any) string { return string(s.(*State).text) }
+
+func (s *State) Write(p []byte) (int, error) {
+	s.text = append(s.text, p...)
+	return len(p), nil
+}
+
+// Width is the directive's width.
+func (s *State) Width() (int, bool) { return max(s.width, 0), s.width >= 0 }
+
+// Precision is the directive's precision.
+func (s *State) Precision() (int, bool) { return max(s.precision, 0), s.precision >= 0 }
+
+// Flag reports whether the directive has a flag.
+func (s *State) Flag(c int) bool { return IndexByteString(s.flags, byte(c)) >= 0 }
+
+// Map lies over the first cell of a sync.Map.
+type Map struct{ entries map[any]any }
+
+// MapLoad is sync.Map.Load.
+func MapLoad(m *Map, key any) (any, bool) {
+	hidden()
+	v, ok := m.entries[key]
+	return v, ok
+}
+
+// MapSwap is sync.Map.Swap.
+func MapSwap(m *Map, key, v any) (any, bool) {
+	old, ok := MapLoad(m, key)
+	if m.entries == nil {
+		m.entries = map[any]any{}
+	}
+	m.entries[key] = v
+	return old, ok
+}
+
+// MapLoadOrStore is sync.Map.LoadOrStore.
+func MapLoadOrStore(m *Map, key, v any) (any, bool) {
+	if old, ok := MapLoad(m, key); ok {
+		return old, true
+	}
+	MapSwap(m, key, v)
+	return v, false
+}
+
+// MapDelete is sync.Map.LoadAndDelete.
+func MapDelete(m *Map, key any) (any, bool) {
+	old, ok := MapLoad(m, key)
+	delete(m.entries, key)
+	return old, ok
+}
+
+// MapCompareAndSwap is sync.Map.CompareAndSwap.
+func MapCompareAndSwap(m *Map, key, old, v any) bool {
+	now, ok := MapLoad(m, key)
+	if ok = ok && now == old; ok {
+		m.entries[key] = v
+	}
+	return ok
+}
+
+// MapCompareAndDelete is sync.Map.CompareAndDelete.
+func MapCompareAndDelete(m *Map, key, old any) bool {
+	now, ok := MapLoad(m, key)
+	if ok = ok && now == old; ok {
+		delete(m.entries, key)
+	}
+	return ok
+}
+
+// MapClear is sync.Map.Clear.
+func MapClear(m *Map) {
+	hidden()
+	clear(m.entries)
+}
+
+// MapRange is sync.Map.Range.
+func MapRange(m *Map, visit func(key, v any) bool) {
+	hidden()
+	for key, v := range m.entries {
+		if !visit(key, v) {
+			return
+		}
+	}
+}
+
 // The interpreter carries out the functions below itself.
 
 const builtIn = "standin: only the interpreter can call this"
@@ -329,3 +426,6 @@ func assign(any, error) bool        { panic(builtIn) }
 func sprint([]any) string           { panic(builtIn) }
 func sprintln([]any) string         { panic(builtIn) }
 func sprintf(string, []any) string  { panic(builtIn) }
+
+// hidden says that a digest cannot see what is about to be used.
+func hidden() { panic(builtIn) }

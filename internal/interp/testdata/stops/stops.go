@@ -2,8 +2,12 @@
 package stops
 
 import (
+	"bytes"
+	"fmt"
+	"log"
 	"os"
 	"strconv"
+	"sync"
 	"time"
 )
 
@@ -28,4 +32,33 @@ func Measures(n int) int { return len(strconv.Itoa(n)) }
 func Spins() {
 	for {
 	}
+}
+
+var (
+	mu    sync.Mutex
+	once  sync.Once
+	cache map[int]int
+)
+
+type trap struct{}
+
+func (trap) String() string { return Removes().Error() }
+
+func Quits()                 { log.Fatal("stop") }
+func LogsATrap()             { log.Println([]any{trap{}}) }
+func LogsToABuffer()         { log.New(new(bytes.Buffer), "", log.LstdFlags).Print() }
+func LocalHour() int         { return time.Unix(0, 0).Hour() }
+func UniversalHour() int     { return time.Unix(0, 0).UTC().Hour() }
+func PrintsAnAddress() error { return fmt.Errorf("%v", []*int{new(int)}) }
+func KeepsALock()            { mu.Lock() }
+
+func LocksTwice() {
+	var mu sync.Mutex
+	mu.Lock()
+	mu.Lock()
+}
+
+func FillsALazyCache() {
+	once.Do(func() { cache = map[int]int{} })
+	cache[1]++
 }

@@ -1,0 +1,151 @@
+package interp
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/effect"
+	"github.com/fencepost-go/fencepost/internal/term"
+)
+
+// synchronising returns the functions of sync and sync/atomic, for one goroutine.
+func (m *Machine) synchronising(fn *ssa.Function, name string) native {
+	switch name {
+	case "sync.Mutex.Lock", "sync.RWMutex.Lock":
+		return locking(writing, true)
+	case "sync.Mutex.TryLock", "sync.RWMutex.TryLock":
+		return locking(writing, false)
+	case "sync.RWMutex.RLock":
+		return locking(reading, true)
+	case "sync.RWMutex.TryRLock":
+		return locking(reading, false)
+	case "sync.Mutex.Unlock", "sync.RWMutex.Unlock":
+		return unlocking(writing)
+	case "sync.RWMutex.RUnlock":
+		return unlocking(reading)
+	case "sync.Pool.Put":
+		return nothing
+	case "sync.Pool.Get":
+		pool := m.elem(m.typeOf(fn.Signature.Recv().Type()))
+		makeNew := pool.fields[pool.count-1]
+		return func(m *Machine, args []Value) Value {
+			if f := m.load(pool, args[0]).part(makeNew); m.settle(f).Ref != nil {
+				return m.callValue(f)
+			}
+			return Value{}
+		}
+	case "sync.Once.Do":
+		return (*Machine).doOnce
+	case "sync/atomic.Value.Load", "sync/atomic.Value.Store":
+		return atomic(strings.TrimPrefix(name, "sync/atomic.Value."), m.typeOf(types.Universe.Lookup("any").Type()))
+	}
+	if operation, ok := strings.CutPrefix(name, "sync/atomic."); ok && fn.Signature.Recv() == nil && m.prog.Body(fn) == nil {
+		if params := fn.Signature.Params(); params.Len() > 0 {
+			return atomic(operation, m.elem(m.typeOf(params.At(0).Type())))
+		}
+	}
+	return nil
+}
+
+// Deadlock is why a run stops at a lock that it already holds.
+const Deadlock = "deadlocks"
+
+// What one holder adds to the count of a lock.
+const (
+	writing = -1
+	reading = 1
+)
+
+func (m *Machine) addressOf(pointer Value) address { return address{m.target(pointer), pointer.Bits} }
+
+func locking(mode int, waits bool) native {
+	return func(m *Machine, args []Value) Value {
+		at := m.addressOf(args[0])
+		free := m.locks[at] == 0 || m.locks[at] > 0 && mode == reading
+		switch {
+		case free && m.locks == nil:
+			m.locks = map[address]int{at: mode}
+		case free:
+			m.locks[at] += mode
+		case waits:
+			panic(refusal(Deadlock))
+		}
+		return boolValue(free)
+	}
+}
+
+func unlocking(mode int) native {
+	return func(m *Machine, args []Value) Value {
+		at := m.addressOf(args[0])
+		if m.locks[at]*mode <= 0 {
+			panic(refusal("unlocks a mutex that is not locked"))
+		}
+		m.locks[at] -= mode
+		return Value{}
+	}
+}
+
+// checkLocks stops a run that would make the next call wait for ever.
+func (m *Machine) checkLocks() {
+	for at, count := range m.locks {
+		if count != 0 && at.in.(*object).lifetime > ofArgument {
+			panic(refusal(Deadlock))
+		}
+	}
+}
+
+func (m *Machine) doOnce(args []Value) Value {
+	flag, lasting := m.basicType(types.Bool), m.target(args[0]).lifetime > ofArgument && m.lifetime < ofLibrary
+	if m.load(flag, args[0]).Bits != 0 {
+		return Value{}
+	}
+	// What a lasting Once makes from a call's own variables shows in later calls.
+	if f, ok := args[1].Ref.(*closure); ok && lasting && !m.frame.fn.standard &&
+		slices.ContainsFunc(f.env, func(v Value) bool { o, ok := v.Ref.(*object); return ok && o.lifetime <= ofArgument }) {
+		panic(refusal(effect.SharedState))
+	}
+	locking(writing, true)(m, args)
+	once, lifetime := m.once, m.lifetime
+	if lasting {
+		m.once, m.lifetime = once+1, ofOnce
+	}
+	p := m.catch(func() { m.callValue(args[1]) })
+	m.store(flag, args[0], boolValue(true))
+	m.once, m.lifetime = once, lifetime
+	unlocking(writing)(m, args)
+	switch {
+	case p != nil && lasting:
+		panic(refusal(effect.SharedState))
+	case p != nil:
+		panic(p)
+	}
+	return Value{}
+}
+
+func atomic(operation string, t *rtype) native {
+	is := func(prefix string) bool { return strings.HasPrefix(operation, prefix) }
+	if !is("Load") && !is("Store") && !is("Swap") && !is("Add") && !is("CompareAndSwap") {
+		return nil
+	}
+	return func(m *Machine, args []Value) Value {
+		old := m.load(t, args[0])
+		switch {
+		case is("Store"), is("Swap"):
+			m.store(t, args[0], args[1])
+		case is("Add"):
+			sum := m.binary(term.Add, t.sort, old, args[1])
+			m.store(t, args[0], sum)
+			return sum
+		case is("CompareAndSwap"):
+			swaps := m.decide(Branch, m.equal(t, old, args[1]))
+			if swaps {
+				m.store(t, args[0], args[2])
+			}
+			return boolValue(swaps)
+		}
+		return old
+	}
+}
