@@ -125,7 +125,13 @@ func (w *walker) standard(path, name string) {
 	f, modelled := term.FuncNamed(name)
 	w.summary.Rounds = w.summary.Rounds || path == "math/cmplx" ||
 		path == "math" && (modelled && f.Approximate() || approximate[name])
-	w.summary.Unordered = w.summary.Unordered || path == "maps" || path == "reflect" || name == "Map.Range"
+	w.summary.Unordered = w.summary.Unordered || unordered[path+"."+name]
+}
+
+// unordered are the standard functions that show the order of a map.
+var unordered = map[string]bool{
+	"maps.All": true, "maps.Keys": true, "maps.Values": true, "maps.DeleteFunc": true, "maps.EqualFunc": true,
+	"reflect.Value.MapKeys": true, "reflect.Value.MapRange": true, "reflect.Value.Seq2": true, "sync.Map.Range": true,
 }
 
 // approximate are the inexact functions of package math that have no term.

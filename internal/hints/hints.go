@@ -104,6 +104,11 @@ func (c *collector) code(root ast.Node) {
 			c.add(v)
 			return false
 		}
+		if call, ok := expr.(*ast.CallExpr); ok {
+			for _, text := range c.wellFormed(call) {
+				c.add(constant.MakeString(text))
+			}
+		}
 		if name, ok := expr.(*ast.Ident); ok {
 			if table, ok := c.initialisers[c.info.Uses[name]]; ok {
 				delete(c.initialisers, c.info.Uses[name])

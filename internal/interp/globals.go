@@ -2,6 +2,7 @@ package interp
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -38,7 +39,7 @@ func (m *Machine) global(g *ssa.Global) *object {
 	}
 	o.cells = make([]Value, t.size)
 	switch path := g.Pkg.Pkg.Path(); {
-	case m.prog.HasSource(g.Pkg.Pkg):
+	case m.prog.HasSource(g.Pkg.Pkg), path == "internal/cpu":
 	case types.Identical(t.goType, errorType):
 		sentinel := &object{cells: []Value{stringValue(g.String())}, lifetime: o.lifetime}
 		o.cells[0] = box(m.typeOf(types.NewPointer(m.standInType("Error").goType)), Value{Ref: sentinel})
@@ -132,7 +133,7 @@ func (in *initializer) run() {
 		if reason == nil {
 			continue
 		}
-		if fr.pc = at + 1; !in.spoil(instr, reason) {
+		if fr.pc = at + 1; !in.spoil(instr, reason) && !in.shortCircuit(at, reason) {
 			in.spoilMentioned(fr.fn.ssa, reason, map[*ssa.Function]bool{})
 			return
 		}
@@ -180,6 +181,31 @@ func (in *initializer) spoil(instr ssa.Instruction, reason *halt) bool {
 		return false
 	}
 	return true
+}
+
+// shortCircuit passes over the rest of an && or || whose left side is not known,
+// and reports whether the instruction was that.
+func (in *initializer) shortCircuit(at int, reason *halt) bool {
+	fr := in.frame
+	branch, ok := fr.fn.instrs[at].(*ssa.If)
+	if !ok {
+		return false
+	}
+	for i, join := range branch.Block().Succs {
+		if join.Comment != "binop.done" {
+			continue
+		}
+		for _, block := range fr.fn.ssa.Blocks {
+			for _, instr := range block.Instrs {
+				if _, isPhi := instr.(*ssa.Phi); isPhi && block == join || branch.Block().Succs[1-i].Dominates(block) {
+					in.spoil(instr, reason)
+				}
+			}
+		}
+		fr.pc = slices.IndexFunc(fr.fn.instrs, func(instr ssa.Instruction) bool { return instr.Block() == join })
+		return true
+	}
+	return false
 }
 
 func (in *initializer) spoilTarget(address ssa.Value, reason *halt) {

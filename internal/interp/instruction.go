@@ -140,7 +140,8 @@ func (c *compiler) expression(instr ssa.Value) expr {
 	case *ssa.Select:
 		return c.selecting(instr)
 	case *ssa.MakeChan:
-		return c.stop(concurrent)
+		size := c.integer(instr.Size)
+		return func(fr *frame) Value { return m.makeChannel(size(fr)) }
 	}
 	return c.access(instr)
 }

@@ -28,7 +28,7 @@ func load(t *testing.T, pattern string) (*program.Package, []*Subject) {
 		t.Fatal(err)
 	}
 	pkg := prog.Packages[0]
-	pkg.Funcs = slices.DeleteFunc(pkg.Funcs, func(fn *program.Func) bool { return !fn.Object.Exported() })
+	pkg.Funcs = slices.DeleteFunc(pkg.Funcs, func(fn *program.Func) bool { return !fn.Object.Exported() || fn.Object.Name() == "Format" })
 	machine := New(prog, pkg, effect.Constants(pkg))
 	var subjects []*Subject
 	for _, fn := range pkg.Funcs {
@@ -223,6 +223,9 @@ func TestSaysWhatItCannotDo(t *testing.T) {
 		"Overwrites":      {Stop: effect.SharedState, Unsteady: true, Doubt: true},
 		"Environment":     {Stop: initialiser + stdlib.Files, Unsteady: true},
 		"Quits":           {Stop: stdlib.Exit, Unsteady: true},
+		"String":          {Stop: stdlib.Files, Unsteady: true},
+		"Verbose":         {Stop: initialiser + stdlib.Files, Unsteady: true},
+		"Retries":         {},
 		"LogsATrap":       {Stop: stdlib.Files, Unsteady: true},
 		"LogsToABuffer":   {Stop: stdlib.Clock, Unsteady: true},
 		"LocalHour":       {Stop: stdlib.TimeZone, Unsteady: true},

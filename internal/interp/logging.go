@@ -136,7 +136,12 @@ func (m *Machine) rehearse(t *rtype, v Value, atFunction func()) {
 	seen := map[address]bool{}
 	var visit func(t *rtype, v Value)
 	visit = func(t *rtype, v Value) {
-		m.spend(1)
+		if m.spend(1); v.Sym == unbuilt {
+			if v.Ref == nil || t.kind != kindInterface {
+				return
+			}
+			v = m.settle(v)
+		}
 		if b, ok := v.Ref.(*boxed); ok {
 			t, v = b.typ, b.value
 		}
@@ -184,7 +189,7 @@ func (m *Machine) describes(t *rtype, v Value) (whole bool) {
 	}
 	for _, name := range describers {
 		if method := m.method(t, nil, name); own(method) && method.ssa.Signature.Params().Len() == 0 {
-			_ = m.catch(func() { m.call(method, []Value{m.settle(v)}, nil) })
+			_ = m.catch(func() { m.call(method, []Value{v}, nil) })
 			whole = whole || name == "Error"
 		}
 	}

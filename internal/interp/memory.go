@@ -86,6 +86,9 @@ func (m *Machine) read(t *rtype, o *object, offset int) Value {
 	if o.unknown != nil {
 		panic(o.unknown)
 	}
+	if offset+t.size > len(o.cells) {
+		m.halt(usesUnsafe)
+	}
 	if !t.isAggregate() {
 		return o.cells[offset]
 	}
@@ -111,6 +114,9 @@ func put(cells []Value, t *rtype, v Value) {
 
 // writable returns cells that are about to be changed.
 func (m *Machine) writable(o *object, offset, size int) []Value {
+	if o.unknown == nil && offset+size > len(o.cells) {
+		m.halt(usesUnsafe)
+	}
 	if o.lifetime == ofRun {
 		return o.cells[offset : offset+size]
 	}

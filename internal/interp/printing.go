@@ -44,6 +44,8 @@ func (p *printing) operand(v Value, wrap bool) any {
 	}
 	s := shown{p, b.typ, b.value}
 	switch plain := plainValue(b.typ, b.value); {
+	case b.typ.kind == kindInterface:
+		p.guess()
 	case p.textMethod(b.typ, "Error") != nil:
 		return failure{s}
 	case plain != nil && !wrap && p.prog.SSA.MethodSets.MethodSet(b.typ.goType).Len() == 0:

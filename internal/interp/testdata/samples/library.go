@@ -58,8 +58,15 @@ func PrintsParts(id int8, g uint8, tag string, f float32) []string {
 		fmt.Sprintf("%x %q %v %d", t.Raw, t.Tags, map[int8]grade{id: 1, -3: 4}, []grade{grade(g)}),
 		fmt.Sprintf("%T %T %5d %s 100%%Tp", t, &t, id, tag),
 		fmt.Sprint(label(tag), id, grade(g), tag, none, nil, complex(f, 1)),
-		fmt.Sprintf("%+4d %v %#v", padded(id), []error{&complaint{int(id)}, nil}, tag),
+		fmt.Sprintf("%v %#v", []error{&complaint{int(id)}, nil}, tag),
 	}
+}
+
+func FormatsItself(n int, own bool) string {
+	if own {
+		return fmt.Sprintf("%+4d %v", padded(n), []padded{1})
+	}
+	return ""
 }
 
 func Wraps(code, other int) (bool, error) {
@@ -81,15 +88,15 @@ var (
 	structuredLog = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError})).With("app", "sample")
 )
 
-type tally struct{ printed int }
+type counter struct{ printed int }
 
-func (t *tally) String() string {
+func (t *counter) String() string {
 	t.printed++
-	return "tally"
+	return "counter"
 }
 
 func Logs(n int, name string) (int, int) {
-	counted := &tally{}
+	counted := &counter{}
 	structuredLog.Info("start", "n", n, slog.String("name", name))
 	slog.Debug("quiet", slog.Int("n", n))
 	if n == 3 {
@@ -106,8 +113,8 @@ func Logs(n int, name string) (int, int) {
 }
 
 var (
-	guard   sync.RWMutex
-	squares = sync.OnceValue(func() []int { return []int{0, 1, 4} })
+	guard       sync.RWMutex
+	lazySquares = sync.OnceValue(func() []int { return []int{0, 1, 4} })
 )
 
 func Synchronises(a, b uint8) (sum int, free, swapped bool) {
@@ -132,7 +139,7 @@ func Synchronises(a, b uint8) (sum int, free, swapped bool) {
 	}
 	var once sync.Once
 	for range 2 {
-		once.Do(func() { sum += squares()[b%3] })
+		once.Do(func() { sum += lazySquares()[b%3] })
 	}
 	return sum + old.(int), free, swapped
 }

@@ -38,12 +38,17 @@ var (
 	mu    sync.Mutex
 	once  sync.Once
 	cache map[int]int
+	// Only the first of these depends on the environment.
+	verbose = home != "" && len(limits) > 1
+	retries = len(limits)
 )
 
 type trap struct{}
 
 func (trap) String() string { return Removes().Error() }
 
+func Verbose() bool          { return verbose }
+func Retries() int           { return retries }
 func Quits()                 { log.Fatal("stop") }
 func LogsATrap()             { log.Println([]any{trap{}}) }
 func LogsToABuffer()         { log.New(new(bytes.Buffer), "", log.LstdFlags).Print() }
