@@ -20,6 +20,8 @@ type pending struct {
 	node  *input.Node
 	build func() Value
 	built Value
+	// from is the input, which an outcome still holds if it was never built.
+	from *value.Value
 }
 
 func (*pending) isRef() {}
@@ -47,12 +49,12 @@ func (b builder) buildDescribed(t *rtype, shape *value.Shape, node *input.Node, 
 	if shape.Form == value.AsTime {
 		return b.buildTime(t, node, isNil, v)
 	}
-	return later(node, func() Value {
+	return Value{Sym: unbuilt, Ref: &pending{node: node, from: &v, build: func() Value {
 		if b.decide(Branch, isNil) {
 			return Value{}
 		}
 		return b.fromDescription(t, shape.Form, part{shape.At(0), node.At(0), v.Elems[0]})
-	})
+	}}}
 }
 
 // part is a piece of an argument.

@@ -26,6 +26,7 @@ var replaced = map[string]string{
 	"bytes.Index":                      "Index",
 	"errors.Is":                        "Is",
 	"errors.As":                        "As",
+	"time.Time.Sub":                    "SubTimes",
 	"math.archMax":                     "MathMax",
 	"math.archMin":                     "MathMin",
 	"sync.Map.Load":                    "MapLoad",

@@ -55,11 +55,13 @@ func (r *reader) plain(t *rtype, shape *value.Shape, v Value) value.Value {
 	if r.room--; r.room < 0 {
 		return value.Value{}
 	}
-	switch v = r.settle(v); {
+	switch p, _ := v.Ref.(*pending); {
 	case shape.Blind():
 		return value.Value{Nil: isZero(t, v)}
+	case p != nil && p.build != nil && p.from != nil:
+		return *p.from
 	case shape.Described():
-		return r.describe(t, shape, v)
+		return r.describe(t, shape, r.settle(v))
 	}
 	switch shape.Kind {
 	case value.Bool, value.Int, value.Uint, value.Float:

@@ -41,7 +41,7 @@ func (s *Scope) Helpers() []string {
 // IsZero reports whether a value is zero in all that can be written.
 func IsZero(shape *value.Shape, v value.Value) bool {
 	switch {
-	case shape.Blind() && len(v.Elems) == 0:
+	case isLeftOut(shape, v):
 		return true
 	case shape.Kind == value.Struct, shape.Kind == value.Array, shape.Kind == value.Complex:
 		for i, elem := range v.Elems {
@@ -54,9 +54,14 @@ func IsZero(shape *value.Shape, v value.Value) bool {
 	return v.Nil || shape.Kind <= value.String && v.Bits == 0 && v.Text == ""
 }
 
+// isLeftOut reports whether a value is one that no test looks at, and none can write.
+func isLeftOut(shape *value.Shape, v value.Value) bool {
+	return shape.Kind == value.Opaque || shape.Kind == value.Pointer && shape.Blind() && v.Unknown()
+}
+
 // value leaves out the type of a composite literal if elide is set.
 func (s *Scope) value(t types.Type, shape *value.Shape, v value.Value, elide bool) string {
-	if v.Nil || shape.Kind == value.Opaque || shape.Kind == value.Pointer && shape.Blind() && v.Unknown() {
+	if v.Nil || isLeftOut(shape, v) {
 		return s.zero(t)
 	}
 	if shape.Described() {

@@ -34,7 +34,7 @@ func (c *comparer) inline(shape *value.Shape, got, want string, same bool) strin
 	not, operator := signs(same)
 	switch {
 	case shape.Form == value.AsTime && strings.HasPrefix(got, "*"):
-		return fmt.Sprintf("%s%s.Equal(%s)", not, got[1:], want)
+		return fmt.Sprintf("%s(%s).Equal(%s)", not, got, want)
 	case shape.Form == value.AsTime:
 		return fmt.Sprintf("%s%s.Equal(%s)", not, got, want)
 	case shape.Form == value.AsError:

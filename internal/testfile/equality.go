@@ -74,7 +74,7 @@ func (e *equality) readFields(t types.Type, variable string, body *ast.BlockStmt
 func (e *equality) equal(t types.Type, shape *value.Shape, want, got value.Value) bool {
 	switch {
 	case shape.Blind():
-		return want.Nil == got.Nil
+		return got.Nil || !want.Nil
 	case shape.Form == value.AsInterface && len(want.Elems) > 0 && len(got.Elems) > 0:
 		return e.sameChoice(shape.At(0), want.Elems[0], got.Elems[0])
 	case shape.Described():

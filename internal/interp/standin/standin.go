@@ -299,6 +299,32 @@ func assignsItself(err error, target any) bool {
 	return ok && matcher.As(target)
 }
 
+// Time is a time.Time with no monotonic reading, which only the clock could give it.
+type Time struct {
+	nanoseconds uint64
+	seconds     int64
+	_           *byte
+}
+
+// SubTimes is time.Time.Sub, which would check its result by adding it back.
+func SubTimes(t, u Time) int64 {
+	const second, longest, half = 1_000_000_000, 1<<63 - 1, 1 << 62
+	switch {
+	case t.seconds > half && u.seconds < 0, u.seconds < -half && t.seconds >= 0:
+		return longest
+	case u.seconds > half && t.seconds < 0, t.seconds < -half && u.seconds >= 0:
+		return -longest - 1
+	}
+	seconds, rest := t.seconds-u.seconds, int64(t.nanoseconds)-int64(u.nanoseconds)
+	switch {
+	case seconds > longest/second+1, seconds >= longest/second && (seconds-longest/second)*second+rest > longest%second:
+		return longest
+	case seconds < -longest/second-1, seconds <= -longest/second && (seconds+longest/second)*second+rest < -longest%second:
+		return -longest - 1
+	}
+	return seconds*second + rest
+}
+
 // Writer is io.Writer.
 type Writer interface {
 	Write(p []byte) (int, error)

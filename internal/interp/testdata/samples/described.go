@@ -33,6 +33,12 @@ func Calendar(t time.Time, days int8) (int, time.Weekday, int, time.Time) {
 	return t.Year(), t.Weekday(), t.Hour(), t.AddDate(0, 0, int(days))
 }
 
+// Apart measures the gaps at which a Duration runs out.
+func Apart(t time.Time, seconds, nanoseconds int8) (time.Duration, time.Duration) {
+	u := t.Add(1<<63 - 1).Add(time.Duration(seconds%3)*time.Second/2 + time.Duration(nanoseconds%4))
+	return u.Sub(t), t.Sub(u)
+}
+
 type figure interface{ area() int }
 
 type tile struct{ side int }
