@@ -116,6 +116,10 @@ func (n *Node) At(i int) *Node {
 			part = n.space.newNode(n.Shape.At(next), uint64(next/2))
 		default:
 			part = n.space.newNode(n.Shape.At(next), 0)
+			if n.Shape.Kind == value.Array && part.Shape.Char {
+				// A buffer reads best left as it was made.
+				n.space.defaults[part.Var.Value] = 0
+			}
 		}
 		n.parts = append(n.parts, part)
 	}

@@ -19,6 +19,9 @@ type alibi struct {
 	// nilByCaller holds the terms of "is nil" for the pointers that no function is
 	// expected to survive being nil.
 	nilByCaller map[*term.Term]bool
+	// absent holds those for interfaces and functions, which are decided on first use.
+	absent map[*term.Term]bool
+	home   *types.Package
 	// hidden holds the variables of state that only a type's own code should set.
 	hidden map[*term.Term]bool
 	// forged says that such state is not simply that of a usable zero value.
@@ -27,11 +30,12 @@ type alibi struct {
 
 // excuses reports whether a fault comes from an input that real callers do not give.
 func (j *Job) excuses(e explore.Evidence) bool {
-	a := alibi{nilByCaller: map[*term.Term]bool{}, hidden: map[*term.Term]bool{}}
+	a := alibi{nilByCaller: map[*term.Term]bool{}, absent: map[*term.Term]bool{}, hidden: map[*term.Term]bool{}, home: j.Object.Pkg()}
 	for i, param := range input.Params(j.Object) {
 		a.walk(param.Type(), e.Params[i], e.Args[i], true, false)
 	}
-	if a.nilByCaller[e.Trace.NilPointer] {
+	usedAbsent := slices.ContainsFunc(e.Decisions, func(d interp.Decision) bool { return a.absent[d.Cond] })
+	if a.nilByCaller[e.Trace.NilPointer] || usedAbsent && e.Trace.NilPointer == nil && slices.Contains([]string{"nil", "assertion"}, faultKind(e.Trace.Outcome.Message)) {
 		return true
 	}
 	onHidden := a.forged && slices.ContainsFunc(e.Decisions, func(d interp.Decision) bool {
@@ -55,7 +59,22 @@ func (a *alibi) walk(t types.Type, node *input.Node, v value.Value, required, hi
 	for i := range min(len(v.Text), input.MaxSymbolic) {
 		a.walk(nil, node.At(i), value.Value{}, false, hidden)
 	}
-	if len(v.Elems) == 0 {
+	if node.Shape.Described() && node.Shape.IsNil(v) {
+		a.absent[node.Nil] = true
+	}
+	switch {
+	case len(v.Elems) == 0:
+		return
+	case node.Shape.Form == value.AsInterface:
+		choice := v.Elems[0]
+		a.walk(nil, node.At(0).At(0), choice.Elems[0], false, hidden)
+		chosen := node.At(0).At(choice.Chosen())
+		a.walk(input.Content(*chosen.Shape.Symbol, a.home), chosen, choice.Elems[choice.Chosen()], true, hidden)
+		return
+	case t == nil || node.Shape.Described():
+		for i, elem := range v.Elems {
+			a.walk(nil, node.At(i), elem, true, hidden)
+		}
 		return
 	}
 	fields, isStruct := t.Underlying().(*types.Struct)

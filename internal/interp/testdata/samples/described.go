@@ -48,7 +48,7 @@ type tally int8
 type pair struct{ left, right figure }
 
 func (s tile) area() int { return s.side * s.side }
-func (p pair) area() int   { return p.left.area() + p.right.area() }
+func (p pair) area() int { return p.left.area() + p.right.area() }
 
 func (t *tally) area() int {
 	*t++
