@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/stdlib"
 	"github.com/fencepost-go/fencepost/internal/term"
 )
@@ -178,15 +179,22 @@ func (s shown) sortedEntries() []entry {
 	}
 	entries := slices.DeleteFunc(slices.Clone(t.entries), func(e entry) bool { return e.deleted })
 	slices.SortFunc(entries, func(a, b entry) int {
+		var before Value
 		switch {
 		case t.key.kind == kindString:
-			return strings.Compare(a.key.string(), b.key.string())
-		case t.key.kind != kindScalar || t.key.sort.Kind == term.KindFloat:
+			before = s.compareStrings(border.Lt, a.key, b.key)
+		case t.key.kind == kindScalar && t.key.sort.IsInteger():
+			before = s.binary(term.Lt, t.key.sort, a.key, b.key)
+		case t.key.sort == term.Bool && t.key.kind == kindScalar:
+			before = b.key
+		default:
 			s.guess()
-		case t.key.sort.Kind == term.KindInt:
-			return cmp.Compare(int64(a.key.Bits), int64(b.key.Bits))
 		}
-		return cmp.Compare(a.key.Bits, b.key.Bits)
+		// No two keys are equal.
+		if s.decide(Branch, before) {
+			return -1
+		}
+		return 1
 	})
 	return entries
 }

@@ -55,7 +55,7 @@ func PrintsParts(id int8, g uint8, tag string, f float32) []string {
 	var none *complaint
 	return []string{
 		fmt.Sprintf("%v %+v %3v", t, &t, t.Tags),
-		fmt.Sprintf("%x %q %v %d", t.Raw, t.Tags, map[int8]grade{id: 1, -3: 4}, []grade{grade(g)}),
+		fmt.Sprintf("%x %q %v %d", t.Raw, t.Tags, map[int16]grade{2 * int16(id): 1, 3: 4}, []grade{grade(g)}),
 		fmt.Sprintf("%T %T %5d %s 100%%Tp", t, &t, id, tag),
 		fmt.Sprint(label(tag), id, grade(g), tag, none, nil, complex(f, 1)),
 		fmt.Sprintf("%v %#v", []error{&complaint{int(id)}, nil}, tag),
