@@ -47,6 +47,8 @@ func (s *shaper) library(t types.Type) (shape value.Shape, ok bool) {
 		return described(value.AsBigInt, value.Shape{Kind: value.Int, Bits: 64}), true
 	case "context.Context":
 		return described(value.AsContext, value.Shape{Kind: value.Bool}), true
+	case "*log.Logger", "*log/slog.Logger":
+		return described(value.AsLogger, value.Shape{Kind: value.Struct}), true
 	case "*bytes.Buffer":
 		return described(value.AsBuffer, value.Shape{Kind: value.String}), true
 	case "io.Writer", "io.ByteWriter", "io.StringWriter", "*strings.Builder":

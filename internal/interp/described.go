@@ -88,6 +88,8 @@ func (b builder) fromDescription(t *rtype, form value.Form, p part) Value {
 		return b.buildSeq(input.Yielded(t.goType), p)
 	case value.AsContext:
 		return b.buildContext(t, p.scalar())
+	case value.AsLogger:
+		return Value{Ref: console}
 	case value.AsReader:
 		return b.buildReader(t, b.buildString(p.node, p.Text))
 	case value.AsBuffer:

@@ -33,6 +33,8 @@ func (s *Scope) described(t types.Type, shape *value.Shape, v value.Value) strin
 		return s.sequence(input.Yielded(t), inner, description)
 	case value.AsContext:
 		return s.context(t, description.Bits != 0)
+	case value.AsLogger:
+		return s.logger(t)
 	case value.AsReader:
 		return s.reader(t, description.Text)
 	default:
@@ -97,6 +99,14 @@ func (s *Scope) context(t types.Type, cancelled bool) string {
 	}
 	source := fmt.Sprintf("func() %s {\nctx, cancel := %s(%s)\ncancel()\nreturn ctx\n}", s.Type(t), s.Std("context", "WithCancel"), background)
 	return s.declare("cancelledContext", source) + "()"
+}
+
+func (s *Scope) logger(t types.Type) string {
+	discard := s.Std("io", "Discard")
+	if input.LibraryName(t) == "*log.Logger" {
+		return s.Std("log", "New") + "(" + discard + `, "", 0)`
+	}
+	return fmt.Sprintf("%s.New(%[1]s.NewTextHandler(%s, nil))", s.Import("log/slog", "slog"), discard)
 }
 
 func (s *Scope) tuple(of []types.Type, shape *value.Shape, v value.Value) string {

@@ -54,7 +54,7 @@ func (p *Parser) constructed(call *ast.CallExpr, t types.Type, shape *value.Shap
 	switch {
 	case len(call.Args) == 0 && form == value.AsContext && isHelper:
 		return value.Value{Bits: 1}, nil
-	case len(call.Args) == 0 && form == value.AsContext:
+	case len(call.Args) == 0 && form == value.AsContext, form == value.AsLogger:
 		return value.Value{}, nil
 	case len(call.Args) != 1:
 	case form == value.AsReader && callee == readerWrappers[input.LibraryName(t)]:

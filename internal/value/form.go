@@ -19,6 +19,7 @@ const (
 	AsFunc           // a Struct of the results that it always gives
 	AsSeq            // a Slice of what it yields, which for pairs are Structs
 	AsContext        // a Bool that says whether it is cancelled
+	AsLogger         // an empty Struct for a logger that discards
 	AsReader         // a String
 
 	AsSeconds     // an Int that counts from Epoch

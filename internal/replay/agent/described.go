@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
+	"log/slog"
 	"reflect"
 	"runtime"
 	"strconv"
@@ -45,6 +47,11 @@ func (pkg *Package) fromDescription(t reflect.Type, shape *value.Shape, from *va
 		return pkg.sequence(t, inner, description)
 	case value.AsContext:
 		return reflect.ValueOf(newContext(description.Bits != 0))
+	case value.AsLogger:
+		if t == reflect.TypeFor[*log.Logger]() {
+			return reflect.ValueOf(log.New(io.Discard, "", 0))
+		}
+		return reflect.ValueOf(slog.New(slog.NewTextHandler(io.Discard, nil)))
 	case value.AsReader:
 		return reflect.ValueOf(newReader(t, description.Text))
 	default:
