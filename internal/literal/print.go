@@ -61,6 +61,9 @@ func isLeftOut(shape *value.Shape, v value.Value) bool {
 
 // value leaves out the type of a composite literal if elide is set.
 func (s *Scope) value(t types.Type, shape *value.Shape, v value.Value, elide bool) string {
+	if v.Nil && shape.Form == value.AsTime {
+		return s.composite(t, nil, elide)
+	}
 	if v.Nil || isLeftOut(shape, v) {
 		return s.zero(t)
 	}

@@ -110,7 +110,7 @@ func elemsScore(s *value.Shape, v, toward value.Value) score {
 	}
 	mine, theirs := v.Elems, toward.Elems
 	if s.Kind == value.Slice && len(mine) != len(theirs) {
-		front, back := sharedEnds(len(mine), len(theirs), func(i, j int) bool { return value.Equal(s.At(0), mine[i], theirs[j], 0) })
+		front, back := sharedEnds(len(mine), len(theirs), func(i, j int) bool { return identical(mine[i], theirs[j]) })
 		mine, theirs = mine[front:len(mine)-back], theirs[front:len(theirs)-back]
 	}
 	for i, elem := range mine {

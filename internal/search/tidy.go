@@ -78,7 +78,7 @@ func (d *tidier) pass() {
 	for at := 0; at < len(d.tree) && !d.exhausted(); at++ {
 		d.changing = d.tree[at].shape
 		toward := d.counterpart(at)
-		if p := &d.tree[at]; toward != nil && (value.Equal(p.shape, p.Value, *toward, 0) || d.put(at, *toward)) {
+		if p := &d.tree[at]; toward != nil && (identical(p.Value, *toward) || d.put(at, *toward)) {
 			continue
 		}
 		switch {

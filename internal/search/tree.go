@@ -93,6 +93,11 @@ func ofElems(s *value.Shape, elems []value.Value) value.Value {
 	return value.Value{Elems: elems}
 }
 
+// identical compares inputs. Unlike value.Equal, it passes over nothing.
+func identical(a, b value.Value) bool {
+	return a.Bits == b.Bits && a.Text == b.Text && a.Nil == b.Nil && slices.EqualFunc(a.Elems, b.Elems, identical)
+}
+
 func isInteger(s *value.Shape) bool { return s.Kind == value.Int || s.Kind == value.Uint }
 func isNumber(s *value.Shape) bool  { return isInteger(s) || s.Kind == value.Float }
 func isText(s *value.Shape) bool    { return s.Kind == value.String || s.Kind == value.Bytes }
