@@ -25,11 +25,11 @@ import (
 )
 
 type options struct {
-	work, binary, packages, shard string
-	sample, reasons               int
-	seed                          uint64
-	budget, limit                 time.Duration
-	resume                        bool
+	work, binary, packages, skip, shard string
+	sample, reasons                     int
+	seed                                uint64
+	budget, limit                       time.Duration
+	resume                              bool
 }
 
 var errFaults = errors.New("there were faults")
@@ -39,6 +39,7 @@ func main() {
 	flag.StringVar(&opts.work, "work", "", "keep the copies and gen's reports in `folder`, and reuse the copies")
 	flag.StringVar(&opts.binary, "fencepost", "", "measure this `binary` instead of building one")
 	flag.StringVar(&opts.packages, "packages", "", "only the packages that match `regexp`, such as ^std/encoding/ or ^dep/")
+	flag.StringVar(&opts.skip, "skip", "^$", "leave out the packages that match `regexp`")
 	flag.IntVar(&opts.sample, "sample", 0, "only `N` of those packages, picked at random")
 	flag.Uint64Var(&opts.seed, "seed", 1, "the `number` that fixes the order of the packages, and so the sample")
 	flag.StringVar(&opts.shard, "shard", "1/1", "only part `I/N` of each package's files")
@@ -69,6 +70,10 @@ func run(ctx context.Context, opts options) (err error) {
 	if err != nil {
 		return fmt.Errorf("-packages: %w", err)
 	}
+	skipped, err := regexp.Compile(opts.skip)
+	if err != nil {
+		return fmt.Errorf("-skip: %w", err)
+	}
 	if opts.work == "" {
 		if opts.work, err = os.MkdirTemp("", "fencepost-sweep"); err != nil {
 			return err
@@ -88,7 +93,7 @@ func run(ctx context.Context, opts options) (err error) {
 	if err != nil {
 		return err
 	}
-	names := slices.DeleteFunc(w.packages, func(name string) bool { return !wanted.MatchString(name) })
+	names := slices.DeleteFunc(w.packages, func(name string) bool { return !wanted.MatchString(name) || skipped.MatchString(name) })
 	if len(names) == 0 {
 		return fmt.Errorf("no package matches %s", opts.packages)
 	}

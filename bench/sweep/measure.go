@@ -59,7 +59,8 @@ func (w *workspace) generate(ctx context.Context, opts options, temp string, r *
 	defer cancel()
 	cmd := native.Command(ctx, w.module(), opts.binary, "gen", "--json", "--shard", opts.shard, "./"+r.Package)
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, time.Second
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, 10*time.Second
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that it stops its own children
 	cmd.Env = append(cmd.Env, "TMPDIR="+temp, "TMP="+temp)
 	start := time.Now()
 	err := cmd.Run()

@@ -97,11 +97,11 @@ func (s *summary) write(out io.Writer, maxReasons int) error {
 	const heading = "\nfunctions\tborders\tpinned\tshare\t  "
 	text := []string{fmt.Sprintf("%d packages in %.0f s, with %.0f s of CPU. Peak memory: %d MiB, for %s.\n",
 		s.packages, s.wall.Seconds(), s.cpu.Seconds(), s.largest.PeakKiB>>10, s.largest.Package)}
-	text = append(text, heading + "\n" + s.withoutIO.row("without I/O") + s.all.row("all") + heading + "status\n")
+	text = append(text, heading+"\n"+s.withoutIO.row("without I/O")+s.all.row("all")+heading+"status\n")
 	for _, status := range []report.Status{report.Complete, report.Partial, report.Skipped, report.Error} {
 		text = append(text, s.statuses[status].row(string(status)))
 	}
-	text = append(text, heading + "reason, without I/O, by borders left\n")
+	text = append(text, heading+"reason, without I/O, by borders left\n")
 	left := func(reason string) int { return s.reasons[reason].borders - s.reasons[reason].pinned }
 	reasons := slices.SortedFunc(maps.Keys(s.reasons), func(a, b string) int { return cmp.Or(left(b)-left(a), cmp.Compare(a, b)) })
 	for _, reason := range reasons[:min(max(maxReasons, 0), len(reasons))] {

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -161,13 +161,26 @@ func unwrap(err error) []error {
 // Package fmt handles %T and %p without asking the operand, so they are renamed.
 const typeVerb, pointerVerb = 'Ŧ', 'Ƥ'
 
-var directive = regexp.MustCompile(`%[-+# \d.*\[\]]*.`)
-
 // ownVerbs renames those verbs in a format, and reports whether there were any.
 func ownVerbs(format string) (string, bool) {
-	if !strings.ContainsAny(format, "Tp") {
+	inDirective := false
+	renamed := strings.Map(func(r rune) rune {
+		if !inDirective {
+			inDirective = r == '%'
+			return r
+		}
+		inDirective = strings.ContainsRune("+-# 0123456789.*[]", r)
+		switch r {
+		case 'T':
+			return typeVerb
+		case 'p':
+			return pointerVerb
+		}
+		return r
+	}, format)
+	// Mapping would mend a format that is not UTF-8.
+	if renamed == format || !utf8.ValidString(format) {
 		return format, false
 	}
-	renamed := directive.ReplaceAllStringFunc(format, strings.NewReplacer("T", string(typeVerb), "p", string(pointerVerb)).Replace)
-	return renamed, renamed != format
+	return renamed, true
 }
