@@ -5,16 +5,11 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"go/parser"
-	"go/token"
 	"go/version"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
-	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/tools/txtar"
@@ -100,10 +95,6 @@ func (w *workspace) layOut(ctx context.Context) error {
 	return err
 }
 
-// belongsToGoTree matches the lines that only make sense in the originals. The
-// files are already chosen, so their constraints go too.
-var belongsToGoTree = regexp.MustCompile(`(?m)^//go:(build|linkname) .*$`)
-
 // copyStandard copies the pure Go variant of each standard package. The copies
 // import the real public packages, as users' code does.
 func (w *workspace) copyStandard(ctx context.Context) error {
@@ -120,11 +111,12 @@ func (w *workspace) copyStandard(ctx context.Context) error {
 		for _, name := range fields[2:] {
 			content, err := os.ReadFile(filepath.Join(fields[1], name))
 			if err == nil && filepath.Ext(name) == ".go" {
-				content, err = redirect(belongsToGoTree.ReplaceAll(content, nil), "std")
+				content, err = detach(fields[0], content)
 			}
 			if err != nil {
 				return err
 			}
+			name = strings.Replace(name, "_mips64le.go", "_portable.go", 1)
 			if err := writeFile(filepath.Join(w.module(), "std", strings.TrimPrefix(fields[0], "vendor/"), name), content); err != nil {
 				return err
 			}
@@ -151,23 +143,4 @@ func (w *workspace) copyDependencies(ctx context.Context) error {
 		}
 		return writeFile(path, content)
 	})
-}
-
-// redirect points a file's imports, but for those of public standard packages, at
-// the copies in a folder of the module.
-func redirect(content []byte, folder string) ([]byte, error) {
-	file, err := parser.ParseFile(token.NewFileSet(), "", content, parser.ImportsOnly)
-	if err != nil {
-		return nil, err
-	}
-	for _, spec := range slices.Backward(file.Imports) {
-		path, err := strconv.Unquote(spec.Path.Value)
-		if err != nil {
-			return nil, err
-		}
-		if elements := strings.Split(path, "/"); strings.Contains(elements[0], ".") || slices.Contains(elements, "internal") {
-			content = slices.Insert(content, int(spec.Path.Pos()-file.FileStart)+1, []byte(modulePath+"/"+folder+"/")...)
-		}
-	}
-	return content, nil
 }

@@ -1,0 +1,84 @@
+// Package cases holds functions whose doc comments give their effects.
+package cases
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"log"
+	"math/big"
+	"os"
+	"strings"
+	"sync"
+	"time"
+)
+
+var (
+	upper             = strings.ToUpper
+	hook              = strings.ToUpper
+	remove            = os.Remove
+	out     io.Writer = os.Stdout
+	logger            = log.New(os.Stderr, "", 0)
+	limit             = big.NewInt(7)
+	started           = time.Now()
+	pool              = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+	table             = map[string]func() int{"one": func() int { return 1 }}
+	ticks             = []func(){func() { count++ }}
+	plugins           = map[string]func(){}
+	count   int
+	width   int
+	sizes   []int
+	cache   sync.Map
+)
+
+func init() { sizes = append(sizes, 1) }
+func init() { configure(&width) }
+
+func configure(to *int)              { *to = len(os.Getenv("COLUMNS")) }
+func setHook(f func(string) string)  { hook = f }
+func register(name string, f func()) { plugins[name] = f }
+
+func Fixed() string            { return upper("a") }
+func Table() int               { return table["one"]() }
+func Sizes() int               { return sizes[0] }
+func Prints()                  { fmt.Fprintln(out, time.Time{}); logger.Print(); os.Stderr.WriteString("") }
+func Compares() int            { return limit.Cmp(limit) }
+func Pools()                   { pool.Put(pool.Get()) }
+func Universal() time.Time     { return time.Unix(0, 0).UTC() }
+func Date() (time.Time, error) { return time.Parse(time.DateOnly, "") }
+
+// calls through a package variable
+func Reassigned() string { return hook("a") }
+
+// calls through a package variable
+func Registered() { plugins["a"]() }
+
+// reaches files or the operating system
+func Removes() error { return remove("a") }
+
+// reaches files or the operating system
+func Configured() int { return width }
+
+// uses the clock
+func Started() int64 { return started.Unix() }
+
+// uses the clock
+func LogsToABuffer() { log.New(new(bytes.Buffer), "", log.LstdFlags).Print() }
+
+// changes a package variable
+func Ticks() { ticks[0]() }
+
+// changes a package variable
+func Adds() { limit.Add(limit, limit) }
+
+// changes a package variable
+func Caches() { cache.Store(1, 1) }
+
+// depends on the time zone
+func Local() int { return time.Unix(0, 0).Hour() }
+
+// depends on the time zone
+func Zoned() (time.Time, error) { return time.Parse(time.RFC1123, "") }
+
+// exits the process
+func Quits() { logger.Fatal() }
