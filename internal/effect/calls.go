@@ -18,10 +18,12 @@ func excused(instr ssa.Instruction) bool {
 		return isConsole(instr)
 	case *ssa.Call:
 		callee, args := instr.Call.StaticCallee(), instr.Call.Args
-		if callee == nil || len(args) == 0 {
+		if callee == nil {
 			return false
 		}
 		switch callee.String() {
+		case "time.Now", "time.Since":
+			return IsStopwatch(instr)
 		case "(*os.File).Write", "(*os.File).WriteString", "log.New", "log/slog.NewTextHandler", "log/slog.NewJSONHandler":
 			return isConsole(args[0])
 		case "time.Parse":

@@ -4,6 +4,8 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/effect"
 )
 
 // callee compiles the target of a call. It returns the operands to pass, of which
@@ -33,6 +35,9 @@ func (c *compiler) callee(call *ssa.CallCommon) (native, []operand) {
 
 func (c *compiler) calling(instr *ssa.Call) expr {
 	m := c.m
+	if effect.IsStopwatch(instr) {
+		return func(*frame) Value { return swallow(m, nil) }
+	}
 	callee, args := c.callee(instr.Common())
 	return func(fr *frame) Value {
 		base := len(m.operands)

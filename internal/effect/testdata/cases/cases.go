@@ -82,3 +82,15 @@ func Zoned() (time.Time, error) { return time.Parse(time.RFC1123, "") }
 
 // exits the process
 func Quits() { logger.Fatal() }
+
+func Times() {
+	start := time.Now()
+	defer func() { logger.Printf("took %d", time.Since(start).Milliseconds()) }()
+}
+
+// uses the clock
+func ShowsItsTime() (took time.Duration) {
+	start := time.Now()
+	defer func() { logger.Print(time.Since(start)) }()
+	return time.Since(start)
+}
