@@ -43,6 +43,8 @@ func (c *collector) wellFormed(call *ast.CallExpr) []string {
 		return []string{text(0) + "=1", "/?" + text(0) + "=1", "&" + text(0) + "=1"}
 	case "net.ParseIP", "net.ParseCIDR", "net.SplitHostPort", "net/netip.ParseAddr", "net/netip.ParsePrefix", "net/netip.ParseAddrPort":
 		return []string{"192.0.2.1", "192.0.2.0/24", "192.0.2.1:80", "2001:db8::1"}
+	case "net/mail.ParseAddress":
+		return []string{"a@example.com"}
 	case "encoding/json.Unmarshal", "(*encoding/json.Decoder).Decode":
 		return []string{document(c.info.TypeOf(call.Args[len(call.Args)-1]), 0)}
 	case "regexp.MustCompile", "regexp.Compile", "regexp.MatchString":

@@ -12,7 +12,7 @@ import (
 var plainBuiltins = map[string]native{
 	"recover": func(m *Machine, _ []Value) Value { return m.recover() },
 	"complex": func(_ *Machine, args []Value) Value { return complexValue(args[0], args[1]) },
-	"close":   stopping(concurrent),
+	"close":   (*Machine).closeChannel,
 	"print":   swallow,
 	"println": swallow,
 	"panic": func(m *Machine, args []Value) Value {
@@ -73,7 +73,11 @@ func (c *compiler) size(name string, t *rtype) native {
 	}
 	return func(m *Machine, args []Value) Value {
 		v := args[0]
-		switch {
+		switch c, isChannel := v.Ref.(*channel); {
+		case isChannel && c.lifetime == ofProgram:
+			panic(concurrent)
+		case isChannel && name == "cap":
+			return c.capacity
 		case t.kind == kindArray:
 			return intValue(t.count)
 		case t.kind == kindString:

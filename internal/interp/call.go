@@ -29,7 +29,12 @@ func (c *compiler) callee(call *ssa.CallCommon) (native, []operand) {
 			m.fault(nilDereference)
 		}
 		args[0] = receiver.value
-		return m.call(m.method(receiver.typ, call.Method.Pkg(), call.Method.Name()), args, nil)
+		method := m.method(receiver.typ, call.Method.Pkg(), call.Method.Name())
+		if method == nil {
+			// Only a stand-in lacks a method of its interface.
+			m.halt(unmodelled(call.Method.Pkg().Path()))
+		}
+		return m.call(method, args, nil)
 	}, args
 }
 

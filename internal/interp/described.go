@@ -95,7 +95,8 @@ func (b builder) fromDescription(t *rtype, form value.Form, p part) Value {
 	case value.AsBuffer:
 		return b.buildBuffer(t, p)
 	}
-	panic(limit(unmodelled("math/big")))
+	number, _ := b.construct("math/big", "NewInt", p.scalar())
+	return number
 }
 
 // buildTime sets the fields wall and ext, which without a monotonic reading are the

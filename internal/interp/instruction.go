@@ -182,7 +182,7 @@ func (c *compiler) access(instr ssa.Value) expr {
 func (c *compiler) unOp(instr *ssa.UnOp) expr {
 	switch instr.Op {
 	case token.ARROW:
-		return c.stop(concurrent)
+		return c.receiving(instr)
 	case token.MUL:
 		if load := c.reinterpret(instr); load != nil {
 			return load

@@ -24,6 +24,7 @@ var replaced = map[string]string{
 	"internal/stringslite.Index":       "IndexString",
 	"strings.Index":                    "IndexString",
 	"bytes.Index":                      "Index",
+	"internal/reflectlite.TypeOf":      "TypeOf",
 	"errors.Is":                        "Is",
 	"errors.As":                        "As",
 	"time.Time.Sub":                    "SubTimes",

@@ -19,7 +19,12 @@ func (r *reader) describe(t *rtype, shape *value.Shape, v Value) value.Value {
 	case shape.Form == value.AsBuffer:
 		return r.content(t, v)
 	case shape.Form == value.AsBigInt:
-		r.halt(unmodelled("math/big"))
+		if r.ask(t, v, "IsInt64").Bits != 0 {
+			return value.To(value.Value{Bits: r.ask(t, v, "Int64").Bits})
+		}
+		digits := r.ask(t, v, "String")
+		r.room -= digits.int()
+		return value.To(value.Value{Text: digits.string()})
 	}
 	return value.Value{}
 }

@@ -3,9 +3,6 @@ package interp
 import (
 	"go/types"
 
-	"golang.org/x/tools/go/ssa"
-
-	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/input"
 )
 
@@ -46,9 +43,6 @@ func (b builder) buildBuffer(t *rtype, content part) Value {
 	return writer
 }
 
-// closedChannel is the only channel there is: that of a cancelled context.
-var closedChannel = Value{Ref: &object{}}
-
 // buildContext makes a context whose dynamic type is the interface itself, with
 // methods that are built in, and whose value says whether it is cancelled.
 func (m *Machine) buildContext(t *rtype, cancelled Value) Value {
@@ -64,7 +58,7 @@ func (m *Machine) buildContext(t *rtype, cancelled Value) Value {
 	t.methods = map[string]*function{
 		"Deadline": builtInFunc(nothing),
 		"Value":    builtInFunc(nothing),
-		"Done":     whenCancelled(func() Value { return closedChannel }),
+		"Done":     whenCancelled(func() Value { return Value{Ref: &channel{closed: true}} }),
 		"Err": whenCancelled(func() Value {
 			if canceled == nil {
 				m.halt(unmodelled("context"))
@@ -73,30 +67,4 @@ func (m *Machine) buildContext(t *rtype, cancelled Value) Value {
 		}),
 	}
 	return box(t, cancelled)
-}
-
-// selecting compiles a select that only looks whether contexts are done.
-func (c *compiler) selecting(instr *ssa.Select) expr {
-	if !effect.PollsContext(instr) {
-		return c.stop(concurrent)
-	}
-	var channels []operand
-	for _, state := range instr.States {
-		channels = append(channels, c.operand(state.Chan))
-	}
-	return func(fr *frame) Value {
-		results := make([]Value, 2+len(channels))
-		results[0] = intValue(-1)
-		for i, channel := range channels {
-			if fr.get(channel).Ref == nil {
-				continue
-			}
-			if results[0].int() >= 0 {
-				// Go would choose at random.
-				panic(concurrent)
-			}
-			results[0] = intValue(i)
-		}
-		return tupleOf(results...)
-	}
 }

@@ -149,15 +149,3 @@ func atomic(operation string, t *rtype) native {
 		return old
 	}
 }
-
-// makeChannel returns a channel that stays empty, since any use of it stops the run.
-func (m *Machine) makeChannel(size Value) Value {
-	if !m.ascends(size) {
-		m.fault("makechan: size out of range")
-	}
-	if m.decide(Check, m.less(intValue(maxCells), size)) {
-		m.halt(tooLarge)
-	}
-	m.doubt("makes a channel")
-	return Value{Ref: &window{capacity: size}}
-}

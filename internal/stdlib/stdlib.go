@@ -9,11 +9,15 @@
 // that start with the rest. A method is named Type.Method.
 package stdlib
 
-import "strings"
+import (
+	"database/sql"
+	"os"
+	"strings"
+)
 
 // followed are the packages whose source the interpreter runs.
 const followed = `
-	bufio bytes cmp container/* encoding encoding/ascii85 encoding/base32 encoding/base64
+	bufio bytes cmp container/* context encoding encoding/ascii85 encoding/base32 encoding/base64
 	encoding/binary encoding/csv encoding/hex encoding/pem errors go/token hash hash/adler32
 	hash/fnv html image image/color image/color/palette io io/fs iter maps math math/big math/bits
 	math/cmplx net/netip net/textproto net/url path path/filepath regexp regexp/syntax slices sort
@@ -24,7 +28,7 @@ const followed = `
 // computing are the other packages that only compute, but in assembly, by
 // reflection or at too great a length for the interpreter.
 const computing = `
-	compress/* context crypto crypto/aes crypto/cipher crypto/des crypto/hkdf crypto/hmac crypto/md5
+	compress/* crypto crypto/aes crypto/cipher crypto/des crypto/hkdf crypto/hmac crypto/md5
 	crypto/rc4 crypto/sha1 crypto/sha256 crypto/sha3 crypto/sha512 crypto/subtle embed encoding/asn1
 	encoding/json encoding/xml fmt go/ast go/build/constraint go/constant go/doc/comment go/format
 	go/printer go/scanner go/types go/version hash/crc32 hash/crc64 html/template image/draw image/gif
@@ -153,4 +157,22 @@ func listed(list, name string) bool {
 		}
 	}
 	return false
+}
+
+// Sentinel returns the message of a common error variable in a package that is not
+// followed, and the package that first declares it. The message is empty for others.
+func Sentinel(path, name string) (message, origin string) {
+	if path == "os" && listed("ErrInvalid ErrPermission ErrExist ErrNotExist ErrClosed", name) {
+		path = "internal/oserror"
+	}
+	return sentinels[path+"."+name], path
+}
+
+var sentinels = map[string]string{
+	"internal/oserror.ErrInvalid":    os.ErrInvalid.Error(),
+	"internal/oserror.ErrPermission": os.ErrPermission.Error(),
+	"internal/oserror.ErrExist":      os.ErrExist.Error(),
+	"internal/oserror.ErrNotExist":   os.ErrNotExist.Error(),
+	"internal/oserror.ErrClosed":     os.ErrClosed.Error(),
+	"database/sql.ErrNoRows":         sql.ErrNoRows.Error(),
 }

@@ -371,6 +371,15 @@ func (s *State) Precision() (int, bool) { return max(s.precision, 0), s.precisio
 // Flag reports whether the directive has a flag.
 func (s *State) Flag(c int) bool { return IndexByteString(s.flags, byte(c)) >= 0 }
 
+// Type is as much of a reflectlite.Type as package context needs.
+type Type struct{ of any }
+
+// TypeOf is reflectlite.TypeOf.
+func TypeOf(v any) any { return Type{v} }
+
+// Comparable reports whether values of the type can be compared.
+func (t Type) Comparable() bool { return isComparable(t.of) }
+
 // Map lies over the first cell of a sync.Map.
 type Map struct{ entries map[any]any }
 
@@ -447,7 +456,7 @@ const builtIn = "standin: only the interpreter can call this"
 
 func abs(float64) float64           { panic(builtIn) }
 func copysign(_, _ float64) float64 { panic(builtIn) }
-func isComparable(error) bool       { panic(builtIn) }
+func isComparable(any) bool         { panic(builtIn) }
 func assign(any, error) bool        { panic(builtIn) }
 func sprint([]any) string           { panic(builtIn) }
 func sprintln([]any) string         { panic(builtIn) }

@@ -1,8 +1,11 @@
 package samples
 
 import (
+	"context"
+	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log"
 	"log/slog"
 	"math/big"
@@ -172,4 +175,35 @@ func Addresses(host, query string, bracket bool) (string, int, bool) {
 	}
 	address, err := netip.ParseAddr(u.Hostname() + "%zone")
 	return u.Port(), len(u.Query()), err == nil && address.WithZone("zone") == address
+}
+
+func Doubles(x *big.Int, keep bool) *big.Int {
+	if keep {
+		return x
+	}
+	return x.Add(x, x)
+}
+
+type contextKey struct{}
+
+func Cancels(parent context.Context, n uint8, early bool) (int, error) {
+	ctx, cancel := context.WithCancel(context.WithValue(parent, contextKey{}, int(n)))
+	defer cancel()
+	if early {
+		cancel()
+	}
+	select {
+	case _, open := <-ctx.Done():
+		return len(fmt.Sprint(open)), ctx.Err()
+	default:
+		return ctx.Value(contextKey{}).(int) + cap(make(chan int, n%4)), nil
+	}
+}
+
+func Sentinels(missing, empty bool) (bool, error) {
+	err := fmt.Errorf("row: %w", sql.ErrNoRows)
+	if missing {
+		err = os.ErrNotExist
+	}
+	return empty || errors.Is(err, fs.ErrNotExist), err
 }
