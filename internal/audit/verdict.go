@@ -52,7 +52,7 @@ func (in *inspection) judge(s *subject, site *border.Site) report.Border {
 		b.Verdict = report.Unreached
 	case touched:
 		b.Verdict = report.Unasserted
-	case !reach.Took(true) || !reach.Took(false):
+	case site.HasTwoSides() && (!reach.Took(true) || !reach.Took(false)):
 		b.Verdict = report.OneSided
 		b.Always = new(reach.Took(true))
 	default:

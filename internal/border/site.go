@@ -1,8 +1,9 @@
 // Package border says what a border is and what it means to shift one.
 //
 // A [Site] is a place in the user's source where the program decides
-// something. Most are comparisons, written here as x op y. A [Shift] moves y a
-// little, at every visit, and a site that has shifts is a border. A [Reach]
+// something. Most are comparisons, written here as x op y, and rounding is one
+// of its operand with the nearest step. A [Shift] moves y a little, at every
+// visit, and a site that has shifts is a border. A [Reach]
 // sums up how near a run came to a site on each side, which is enough to tell
 // whether any given shift would have changed one of its decisions.
 //
@@ -63,13 +64,16 @@ const (
 	Float32
 	Float64
 	Strings
+	Times // instants, which count as integers of nanoseconds
 	// These are for a type parameter that allows several of the kinds above.
 	Integers // signed or unsigned
 	Ordered  // any others
 )
 
 // IsInteger reports whether the operands are integers.
-func (o Operands) IsInteger() bool { return o == Signed || o == Unsigned || o == Integers }
+func (o Operands) IsInteger() bool {
+	return o == Signed || o == Unsigned || o == Integers || o == Times
+}
 
 // IsFloat reports whether the operands are floats.
 func (o Operands) IsFloat() bool { return o == Float32 || o == Float64 }
@@ -84,7 +88,22 @@ const (
 	Min                    // min(x, y) of integers: x where x < y, else y
 	Max                    // max(x, y) of integers: x where x > y, else y
 	Condition              // any other test in an if, for or switch
+	Call                   // x.Before(y), cmp.Less(x, y), or a test of a three-way result: x.Compare(y) < 0
+	ThreeWay               // cmp.Compare(x, y), with Op Eq, since a shift changes it just where it would x == y
+
+	// The forms that round have Op Ge. Left is the operand, and Right any divisor.
+	Quotient  // x / y or x /= y, of integers
+	Remainder // x % y or x %= y
+	Floor
+	Ceil
+	Trunc // also a conversion from float to integer
+	Round
+	RoundToEven
 )
+
+// Rounds reports whether the form is a staircase. Such a site has no sides to
+// take, and is no part of a path's conditions.
+func (f Form) Rounds() bool { return f >= Quotient }
 
 // Site is a decision in the user's source.
 type Site struct {
@@ -105,8 +124,8 @@ type Site struct {
 	// File is an absolute path. Line and Column are where Text begins.
 	File         string
 	Line, Column int
-	// Routine marks a bare emptiness check or a plain loop bound, which does
-	// not earn its function a test.
+	// Routine marks a bare emptiness check, a plain loop bound or a division by a
+	// variable, which does not earn its function a test.
 	Routine bool
 	// Shifts are the smallest moves of the border. A site with none, such as
 	// an equality of floats or strings, is a branch but not a border.
@@ -115,6 +134,9 @@ type Site struct {
 
 // IsBorder reports whether the site can be shifted.
 func (s *Site) IsBorder() bool { return len(s.Shifts) > 0 }
+
+// HasTwoSides reports whether the site's value is true or false.
+func (s *Site) HasTwoSides() bool { return s.Form != ThreeWay && !s.Form.Rounds() }
 
 // Side is one way out of a site.
 type Side struct {

@@ -14,7 +14,23 @@ var (
 
 // Moved writes the site under one of its smallest shifts.
 func (s *Site) Moved(by int32) string {
-	text := fmt.Sprintf("%s %v %s", s.Left, s.Op, plus(s.Right, by))
+	moved := plus(s.Right, by)
+	if s.Operands == Times {
+		moved += "ns"
+	}
+	switch {
+	case s.Form == Quotient:
+		return fmt.Sprintf("(%s%+d) / %s", s.Left, -by, s.Right)
+	case s.Form == Remainder:
+		return fmt.Sprintf("(%s%+d)%%%s %s 1", s.Left, -by, s.Right, [...]string{"-", "", "+"}[by+1])
+	case s.Form.Rounds():
+		return s.Text + " with each step rounded the other way"
+	case s.Form == ThreeWay && s.Operands.IsInteger():
+		return fmt.Sprintf("%s compared with %s", s.Left, moved)
+	case s.Form == ThreeWay:
+		return fmt.Sprintf("%s with %d for a tie", s.Text, -by)
+	}
+	text := fmt.Sprintf("%s %v %s", s.Left, s.Op, moved)
 	if s.Op.Orders() && s.Flips(0, by) {
 		text = fmt.Sprintf("%s %v %s", s.Left, reopened[s.Op], s.Right)
 	} else if s.ConstLeft {
@@ -34,14 +50,18 @@ func plus(operand string, by int32) string {
 	return fmt.Sprintf("%s%+d", operand, by)
 }
 
-// Holding writes the condition for one way out of the site.
+// Holding writes the condition for one way out of a site that does not round.
 func (s *Site) Holding(holds bool) string {
-	switch {
-	case s.Form == Condition && holds:
+	switch asWritten := s.Form == Condition || s.Form == Call; {
+	case s.Form == ThreeWay && holds:
+		return s.Text + " == 0"
+	case s.Form == ThreeWay:
+		return s.Text + " != 0"
+	case asWritten && holds:
 		return s.Text
-	case s.Form == Condition && !strings.Contains(s.Text, "="):
+	case asWritten && !strings.ContainsAny(s.Text, "=<>"):
 		return "!" + s.Text
-	case s.Form == Condition:
+	case asWritten:
 		return "!(" + s.Text + ")"
 	case holds:
 		return fmt.Sprintf("%s %v %s", s.Left, s.Op, s.Right)

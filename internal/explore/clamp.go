@@ -22,7 +22,7 @@ func Clamps(index *shift.Index, fn *ssa.Function) []border.Shift {
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
 			site, ok := index.At(instr.Pos())
-			if !ok || !site.Operands.IsInteger() || !choosesOperand(instr) {
+			if !ok || !site.Operands.IsInteger() || !choosesOperand(site, instr) {
 				continue
 			}
 			for _, s := range site.Shifts {
@@ -35,11 +35,10 @@ func Clamps(index *shift.Index, fn *ssa.Function) []border.Shift {
 	return shifts
 }
 
-func choosesOperand(instr ssa.Instruction) bool {
+func choosesOperand(site *border.Site, instr ssa.Instruction) bool {
 	comparison, ok := instr.(*ssa.BinOp)
-	if !ok {
-		_, isMinOrMax := instr.(*ssa.Call)
-		return isMinOrMax
+	if !ok || site.Form != border.Comparison {
+		return site.Form == border.Min || site.Form == border.Max
 	}
 	uses := *comparison.Referrers()
 	if len(uses) != 1 {

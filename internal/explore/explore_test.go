@@ -82,13 +82,16 @@ func (w writer) pick(from ...string) string { return from[w.IntN(len(from))] }
 
 func (w writer) operand() string {
 	v := w.pick("x", "x", "y", "r")
+	if w.IntN(8) == 0 {
+		return v + w.pick(" / -3", " % -4", " / (y - 8)", " % (y + 1)", " / (y*2 - 7)")
+	}
 	return w.pick(v, v, v, fmt.Sprintf("%s %s %d", v, w.pick("+", "-", "*", "/", "%", "&", ">>"), 1+w.IntN(6)), v+w.pick(" + y", " - x"))
 }
 
 func (w writer) statement(depth int) string {
 	v, limit := w.pick("x", "y", "r"), w.pick(fmt.Sprint(w.IntN(9)-2), "y", "120")
 	test := fmt.Sprintf("%s %s %s", w.operand(), w.pick("<", "<=", ">", ">=", "==", "!="), limit)
-	switch kind := w.IntN(8); {
+	switch kind := w.IntN(11); {
 	case depth == 0 || kind == 0:
 		return w.pick("return ", v+" = ", "r += ") + w.operand()
 	case kind == 1:
@@ -97,6 +100,13 @@ func (w writer) statement(depth int) string {
 		return fmt.Sprintf("r = %s(%s, %s)", w.pick("min", "max"), w.operand(), limit)
 	case kind == 3:
 		return fmt.Sprintf("for range 2 { %s }", w.statement(depth-1))
+	case kind == 8:
+		return v + w.pick(" /= 2", " %= 5", " /= -7")
+	case kind == 9:
+		return fmt.Sprintf("r = int8(cmp.Compare(%s, %s))", w.operand(), limit)
+	case kind == 10:
+		call := w.pick("cmp.Less(%s, %s)", "cmp.Compare(%s, %s) >= 0", "cmp.Compare(%s, %s) == 1", "0 != cmp.Compare(%s, %s)")
+		return fmt.Sprintf("if "+call+" { %s }", w.operand(), limit, w.statement(depth-1))
 	case kind == 4:
 		return fmt.Sprintf("if %s { %s } else { %s }", test, w.statement(depth-1), w.statement(depth-1))
 	}
@@ -106,6 +116,7 @@ func (w writer) statement(depth int) string {
 func TestAgainstBruteForce(t *testing.T) {
 	w, sources := writer{rand.New(rand.NewPCG(3, 4))}, map[string]string{}
 	var source strings.Builder
+	source.WriteString("import \"cmp\"\n")
 	for i := range 80 {
 		name := fmt.Sprint("F", i)
 		sources[name] = fmt.Sprintf("func %s(x, y int8) (r int8) {\ny &= 7\n%s\n%s\n%s\nreturn r\n}\n", name, w.statement(2), w.statement(2), w.statement(1))

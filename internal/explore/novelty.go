@@ -9,8 +9,10 @@ import (
 // novelty is what the runs so far have done.
 type novelty struct {
 	// edges and sides hold whether a run that took each ended assertably.
-	edges  map[interp.Edge]bool
-	sides  map[border.Side]bool
+	edges map[interp.Edge]bool
+	sides map[border.Side]bool
+	// orders is sides for the two ways in which a three-way comparison is unequal.
+	orders map[border.Side]bool
 	gaps   map[border.ID]float64
 	routes map[uint64]bool
 }
@@ -18,7 +20,7 @@ type novelty struct {
 func newNovelty() novelty {
 	return novelty{
 		edges: map[interp.Edge]bool{}, sides: map[border.Side]bool{}, gaps: map[border.ID]float64{},
-		routes: map[uint64]bool{},
+		orders: map[border.Side]bool{}, routes: map[uint64]bool{},
 	}
 }
 
@@ -51,6 +53,9 @@ func (e *explorer) notice(t *trial) (discovered bool) {
 		e.result.Reached[reach.Site] = true
 		for _, holds := range []bool{false, true} {
 			discovered = reach.Took(holds) && improves(e.seen.sides, border.Side{Site: reach.Site, Holds: holds}, assertable) || discovered
+		}
+		if e.Sites[reach.Site].Form == border.ThreeWay && reach.Below+reach.Above > 0 {
+			discovered = improves(e.seen.orders, border.Side{Site: reach.Site, Holds: reach.Below > 0}, assertable) || discovered
 		}
 		t.novel = e.approaches(reach) || t.novel
 	}

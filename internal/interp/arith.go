@@ -34,11 +34,12 @@ func (c *compiler) binOp(instr *ssa.BinOp) expr {
 	case instr.Op == token.AND_NOT:
 		return func(fr *frame) Value { return m.binary(op, sort, fr.get(x), m.unary(term.BitNot, sort, fr.get(y))) }
 	case sort.IsInteger() && (op == term.Div || op == term.Rem):
+		site := c.site()
 		return func(fr *frame) Value {
 			if m.decide(Check, m.binary(term.Eq, sort, fr.get(y), Value{})) {
 				m.fault("runtime error: integer divide by zero")
 			}
-			return m.binary(op, sort, fr.get(x), fr.get(y))
+			return m.divide(site, op, sort, fr.get(x), fr.get(y))
 		}
 	}
 	plain := func(fr *frame) Value { return m.binary(op, sort, fr.get(x), fr.get(y)) }

@@ -15,6 +15,9 @@ func (c *compiler) callee(call *ssa.CallCommon) (native, []operand) {
 	if builtin, ok := call.Value.(*ssa.Builtin); ok {
 		return c.builtin(builtin.Name(), call), args
 	}
+	if site := c.site(); site != nil {
+		return c.siteCall(site, call), args
+	}
 	if static, ok := call.Value.(*ssa.Function); ok {
 		fn := c.m.function(static)
 		return func(m *Machine, args []Value) Value { return m.call(fn, args, nil) }, args

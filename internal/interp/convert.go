@@ -23,7 +23,10 @@ func (c *compiler) convert(instr *ssa.Convert) expr {
 	}
 	switch {
 	case from.kind == kindScalar && to.kind == kindScalar:
-		return func(fr *frame) Value { return m.convertNumber(from.sort, to.sort, fr.get(x)) }
+		site := c.site()
+		return func(fr *frame) Value {
+			return m.convertNumber(from.sort, to.sort, m.rounded(site, from.sort, fr.get(x)))
+		}
 	case from.kind == kindComplex:
 		return func(fr *frame) Value {
 			re, im := fr.get(x).complexParts(from)

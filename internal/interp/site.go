@@ -56,24 +56,34 @@ func operandsOf(sort term.Sort) border.Operands {
 
 // visitNumbers decides a site that compares numbers.
 func (m *Machine) visitNumbers(site *border.Site, sort term.Sort, x, y Value) Value {
-	gap, reach := border.Gap(operandsOf(sort), x.Bits, y.Bits), m.reach(site)
-	if reach.Approach(gap) {
-		reach.X, reach.Y = x.Bits, y.Bits
-	}
 	result := m.compareNumbers(site.Op, sort, x, y)
-	flipped := m.isShifted(site) && site.Flips(gap, m.Shift.By)
+	var visit Visit
 	if x.Sym != nil || y.Sym != nil {
-		visit := Visit{site.ID, m.termOf(x, sort), m.termOf(y, sort), len(m.trace.Decisions), m.comparesListed(x, y)}
+		visit = Visit{X: m.termOf(x, sort), Y: m.termOf(y, sort), Listed: m.comparesListed(x, y)}
+	}
+	if m.visit(site, border.Gap(operandsOf(sort), x.Bits, y.Bits), x.Bits, y.Bits, visit) {
+		return m.not(result)
+	}
+	return result
+}
+
+// visit records a visit to a site, and reports whether the run's shift flips it.
+// The Visit is zero where the operands have no terms.
+func (m *Machine) visit(site *border.Site, gap float64, x, y uint64, visit Visit) (flipped bool) {
+	reach := m.reach(site)
+	if reach.Approach(gap) {
+		reach.X, reach.Y = x, y
+	}
+	flipped = m.isShifted(site) && site.Flips(gap, m.Shift.By)
+	if visit.X != nil {
+		visit.Site, visit.After = site.ID, len(m.trace.Decisions)
 		if m.isShifted(site) {
 			m.decide(Branch, m.scalar(term.Truth(flipped), visit.Flip(m.terms, site, m.Shift.By)))
 		}
 		m.keep(visit)
 	}
-	if flipped {
-		result = m.not(result)
-	}
-	reach.Count(result.Bits != 0)
-	return result
+	reach.Count(site.Op.Holds(gap) != flipped)
+	return flipped
 }
 
 // comparesListed reports whether the running comparison has an operand that is
@@ -153,8 +163,11 @@ func FlippedGaps(site *border.Site, by int32) []int64 {
 }
 
 // HasGap returns the condition that x-y is gap, without wraparound. For floats
-// the gap must be 0.
+// the gap must be 0, and for rounding and times it must be -1, 0 or 1.
 func (v Visit) HasGap(b *term.Builder, gap int64) *term.Term {
+	if v.near != nil {
+		return v.near[gap+1]
+	}
 	if gap == 0 {
 		return b.Eq(v.X, v.Y)
 	}

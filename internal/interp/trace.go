@@ -82,7 +82,8 @@ type Edge uint64
 // Other returns the other way out.
 func (e Edge) Other() Edge { return e ^ 1 }
 
-// Visit is a comparison of numbers, at least one symbolic, at a site.
+// Visit is a comparison of numbers, at least one symbolic, at a site. Where
+// that rounds, X is the operand and Y the divisor or 1. Of times they are the seconds.
 type Visit struct {
 	Site border.ID
 	X, Y *term.Term
@@ -90,6 +91,8 @@ type Visit struct {
 	After int
 	// Listed says that a constant operand was loaded from memory, as from a table.
 	Listed bool
+	// near has the conditions for gaps of -1, 0 and 1, where the gap is not X-Y.
+	near *[3]*term.Term
 }
 
 // decide returns the truth of cond, and makes it part of the path.

@@ -58,6 +58,7 @@ func (j *Job) Choose(old []*Row) []*Row {
 	}
 	fresh := j.meet(toCall)
 	j.prune()
+	j.pairSteps()
 	for _, site := range j.Sites {
 		if fresh[site.ID] && site.Op.Orders() && !site.Routine && site.Func == j.Name {
 			j.holdTilt(site)
@@ -246,10 +247,16 @@ func (j *Job) nameFor(r *Row, n need) (name string, side float64) {
 		return j.exhaustionName(n), 0
 	}
 	site := j.site(n.site)
+	if n.kind == toTake && site.Form == border.ThreeWay {
+		return site.Text + [...]string{": below", ": above", ": on"}[n.way+1], [...]float64{-1, 1, 0}[n.way+1]
+	}
 	if n.kind == toTake {
 		return site.Text + [...]string{": false", ": true"}[n.way], float64(3 - n.way)
 	}
 	sign := cmp.Compare(r.catches[n].Gap, 0)
+	if site.Form.Rounds() {
+		return site.Text + stepName(site, sign), float64(sign)
+	}
 	if site.ConstLeft {
 		sign = -sign
 	}

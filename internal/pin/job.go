@@ -108,7 +108,7 @@ func (j *Job) hunt(allSides bool) [][]value.Value {
 	request := search.HuntRequest{Shifts: j.openShifts(), Seeds: j.explored.Inputs, Effort: j.shop.Solver.Effort}
 	for _, site := range j.Sites {
 		for _, holds := range []bool{false, true} {
-			if allSides && site.Func == j.Name && j.best[taking(site.ID, holds)] == nil && !j.Unreachable(site) {
+			if allSides && j.hasSides(site) && j.best[taking(site.ID, holds)] == nil && !j.Unreachable(site) {
 				request.Sides = append(request.Sides, border.Side{Site: site.ID, Holds: holds})
 			}
 		}
@@ -127,7 +127,8 @@ func (j *Job) hunt(allSides bool) [][]value.Value {
 func (j *Job) approach(seeds [][]value.Value) {
 	var wider []border.Shift
 	for _, site := range j.Sites {
-		reached := j.explored.Reached[site.ID] || j.best[taking(site.ID, true)] != nil || j.best[taking(site.ID, false)] != nil
+		reached := j.explored.Reached[site.ID] || j.best[taking(site.ID, true)] != nil || j.best[taking(site.ID, false)] != nil ||
+			slices.ContainsFunc(site.Shifts, func(shift border.Shift) bool { return j.best[catching(shift)] != nil })
 		for _, direction := range []int32{-1, 1} {
 			if reached && !site.Routine && j.best[catching(border.Shift{Site: site.ID, By: direction})] == nil {
 				wider = append(wider, site.Wider(direction)...)

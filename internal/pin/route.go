@@ -40,10 +40,13 @@ func (j *Job) Routes() (routes []Route) {
 	return routes
 }
 
+// hasSides reports whether a site is one of the conditions of the function's own paths.
+func (j *Job) hasSides(site *border.Site) bool { return site.Func == j.Name && !site.Form.Rounds() }
+
 // ownSides returns nil where recursion decided a site twice.
 func (j *Job) ownSides(r *Row) (sides []border.Side) {
 	for _, reach := range r.Reached {
-		if j.site(reach.Site).Func != j.Name {
+		if !j.hasSides(j.site(reach.Site)) {
 			continue
 		}
 		if reach.True+reach.False != 1 {

@@ -15,6 +15,7 @@ type need struct {
 	kind needKind
 	site border.ID
 	// way is the direction of a shift, or 1 and 0 for a condition that holds or fails.
+	// A three-way comparison fails in two ways: 0 is above, and -1 below.
 	way int32
 }
 
@@ -70,10 +71,8 @@ func (j *Job) newRow(v search.Verdict) *Row {
 		r.ranks[n] = 0
 	}
 	for _, reach := range v.Reached {
-		for _, holds := range []bool{false, true} {
-			if reach.Took(holds) && j.site(reach.Site).Func == j.Name {
-				r.ranks[taking(reach.Site, holds)] = 0
-			}
+		if site := j.site(reach.Site); j.hasSides(site) {
+			r.rankSides(site, &reach)
 		}
 	}
 	for i, caught := range v.Caught {
@@ -89,6 +88,25 @@ func (j *Job) newRow(v search.Verdict) *Row {
 		}
 	}
 	return r
+}
+
+func (r *Row) rankSides(site *border.Site, reach *border.Reach) {
+	if reach.Took(true) {
+		r.ranks[taking(site.ID, true)] = 0
+	}
+	if site.Form != border.ThreeWay {
+		if reach.Took(false) {
+			r.ranks[taking(site.ID, false)] = 0
+		}
+		return
+	}
+	for way, gap := range map[int32]float64{0: reach.Above, -1: reach.Below} {
+		if n := (need{toTake, site.ID, way}); gap > 1 && site.Operands.IsInteger() {
+			r.ranks[n] = 1
+		} else if gap > 0 {
+			r.ranks[n] = 0
+		}
+	}
 }
 
 func (r *Row) meets(n need, rank int) bool {

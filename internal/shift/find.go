@@ -49,7 +49,7 @@ func declName(decl ast.Decl) string {
 	return fn.Name.Name
 }
 
-func (f *finder) visit(n ast.Node, _ []ast.Node) {
+func (f *finder) visit(n ast.Node, stack []ast.Node) {
 	switch n := n.(type) {
 	case *ast.IfStmt:
 		f.conditions(n.Cond)
@@ -61,21 +61,40 @@ func (f *finder) visit(n ast.Node, _ []ast.Node) {
 	case *ast.SwitchStmt:
 		f.cases(n)
 	case *ast.BinaryExpr:
-		if f.isComparison(n) {
+		if _, ofCall := f.signTest(n); f.isComparison(n) && !ofCall {
 			site := f.compared(border.Comparison, operators[n.Op], n.X, n.Y)
 			site.Text = f.text(n)
 			site.Routine = f.loopBounds[n] || f.isEmptinessCheck(n)
 			f.add(site, n, n.OpPos)
 		}
+		f.division(n, consumer(stack))
+	case *ast.AssignStmt:
+		f.divisionInPlace(n)
 	case *ast.CallExpr:
-		f.extremum(n)
+		switch parent := consumer(stack); parent.(type) {
+		case *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt:
+		default:
+			f.extremum(n)
+			f.rounding(n)
+			f.orderingCall(n, parent)
+		}
 	}
 }
 
-func (f *finder) add(site border.Site, e ast.Expr, key token.Pos) {
-	at := f.tokens.PositionFor(e.Pos(), false)
+// consumer returns the nearest enclosing node that is more than parentheses.
+func consumer(stack []ast.Node) ast.Node {
+	for _, n := range slices.Backward(stack) {
+		if _, ok := n.(*ast.ParenExpr); !ok {
+			return n
+		}
+	}
+	return nil
+}
+
+func (f *finder) add(site border.Site, n ast.Node, key token.Pos) {
+	at := f.tokens.PositionFor(n.Pos(), false)
 	site.Func, site.File, site.Line, site.Column = f.function, at.Filename, at.Line, at.Column
-	f.found = append(f.found, decision{site: site, expr: e, key: key})
+	f.found = append(f.found, decision{site: site, node: n, key: key})
 }
 
 // compared describes x op y, leaving the ID of each shift to be filled in.
@@ -108,7 +127,7 @@ func (f *file) isComparison(e ast.Expr) bool {
 
 func (f *finder) conditions(cond ast.Expr) {
 	for _, leaf := range leaves(cond) {
-		if f.constant(leaf) == nil && !f.isComparison(leaf) && f.basic(leaf).Info()&types.IsBoolean != 0 {
+		if _, orders := f.orderingIn(leaf); !orders && f.constant(leaf) == nil && !f.isComparison(leaf) && f.basic(leaf).Info()&types.IsBoolean != 0 {
 			f.add(border.Site{Form: border.Condition, Text: f.text(leaf)}, leaf, token.NoPos)
 		}
 	}

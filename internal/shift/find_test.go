@@ -51,7 +51,8 @@ func describe(site border.Site) string {
 }
 
 func TestFind(t *testing.T) {
-	const header = "package p; func F[T ~int, I ~int8 | uint64, O ~int | ~string, C comparable](i I, o O, c C, n, m int, u uint8, f float64, s string, ok bool, p *int, v any, g T) {"
+	const header = `package p; import ("cmp"; "math"; "time"); var _, _ = cmp.Less[int], math.Pi; var t time.Time; ` +
+		"func F[T ~int, I ~int8 | uint64, O ~int | ~string, C comparable](i I, o O, c C, n, m int, u uint8, f float64, s string, ok bool, p *int, v any, g T) {"
 	for body, want := range map[string][]string{
 		"_ = n < 3":                         {"n < 3 -1 +1"},
 		"_ = u == 0 || 255 != u":            {"u == 0 +1", "255 != u +1"},
@@ -72,6 +73,17 @@ func TestFind(t *testing.T) {
 		"switch n { case min(m, 2): }":      {"n == min(m, 2) -1 +1", "min(m, 2) -1 +1"},
 		"_, _ = max(f, 1), max(n, m, 1)":    nil,
 		"_ = n >\n m+\r\n1":                 {"n > m + 1 -1 +1"},
+
+		"_ = n/10 + n%m + 100/n + n/1 + n/-1":       {"n/10 -1 +1", "n%m -1 +1 routine"},
+		"_ = (n%2) == 0 || n%3 < m":                 {"(n%2) == 0 -1 +1", "n%3 < m -1 +1", "n%3 -1 +1"},
+		"switch n % 3 { case 1: }":                  {"n % 3 == 1 -1 +1"},
+		"n /= 2; f /= 2; u = 1 << n / 2":            {"n /= 2 -1 +1"},
+		"_ = int(f) + int(math.Round(f)) + int(u)":  {"int(f) +1", "math.Round(f) +1"},
+		"_ = math.Floor(2.5); defer math.Ceil(f)":   nil,
+		"if t.Before(t) || !t.Equal(t) {}":          {"t.Before(t) -1 +1", "t.Equal(t) -1 +1"},
+		"_ = t.Compare(t) < 0 || cmp.Less(f, 1)":    {"t.Compare(t) < 0 -1 +1", "cmp.Less(f, 1) +1"},
+		"_ = cmp.Compare(s, s) + cmp.Compare(u, 0)": {"cmp.Compare(s, s) -1 +1", "cmp.Compare(u, 0) +1"},
+		"_ = 1 == cmp.Compare(s, s)":                {"1 == cmp.Compare(s, s) -1"},
 
 		"_ = len(s) == 0 || 1 <= len(s)":       {"len(s) == 0 -1 +1 routine", "1 <= len(s) -1 +1 routine"},
 		"_ = len(s) > 1":                       {"len(s) > 1 -1 +1"},
@@ -124,9 +136,9 @@ func TestEveryBorderHasAnInstruction(t *testing.T) {
 				}
 				switch instr := instr.(type) {
 				case *ssa.BinOp:
-					seen[site.ID] = seen[site.ID] || instr.Op.String() == site.Op.String()
-				case *ssa.Call:
-					seen[site.ID] = seen[site.ID] || site.Form == border.Min || site.Form == border.Max
+					seen[site.ID] = seen[site.ID] || instr.Op.String() == site.Op.String() || instr.Op == token.QUO || instr.Op == token.REM
+				case *ssa.Call, *ssa.Convert:
+					seen[site.ID] = seen[site.ID] || site.Form != border.Comparison && site.Form != border.Case
 				}
 			}
 		}

@@ -79,7 +79,7 @@ func (g *Gauged) trace(r *rewriter, fn *ast.FuncDecl) {
 			loops = loops || n.Tok == token.GOTO
 		case ast.Expr:
 			for _, site := range []*border.Site{r.sites[n], r.cases[n]} {
-				if site != nil {
+				if site != nil && !site.Form.Rounds() {
 					own = append(own, site.ID)
 				}
 			}
@@ -106,8 +106,7 @@ func (r *rewriter) bypass(e ast.Expr, site *border.Site) {
 		return
 	}
 	for n := range ast.Preorder(e) {
-		inner, _ := n.(ast.Expr)
-		if _, isFunc := n.(*ast.FuncLit); isFunc || inner != e && r.sites[inner] != nil {
+		if _, isFunc := n.(*ast.FuncLit); isFunc || n != e && r.sites[n] != nil {
 			return
 		}
 	}

@@ -10,6 +10,7 @@
 package shift
 
 import (
+	"bytes"
 	"cmp"
 	"go/ast"
 	"go/token"
@@ -53,8 +54,8 @@ type file struct {
 // decision is a site with the syntax that it came from.
 type decision struct {
 	site border.Site
-	// expr is the comparison, case value, call or condition.
-	expr ast.Expr
+	// node is the operation, assignment, case value, call or condition.
+	node ast.Node
 	// key is the position of the site's SSA instruction, where it has one.
 	key token.Pos
 }
@@ -71,7 +72,7 @@ func Find(src Source) *Index {
 	sortFiles(x.files)
 	for _, f := range x.files {
 		f.decisions = decisionsIn(f)
-		slices.SortStableFunc(f.decisions, func(a, b decision) int { return cmp.Compare(a.expr.Pos(), b.expr.Pos()) })
+		slices.SortStableFunc(f.decisions, func(a, b decision) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) })
 		for i := range f.decisions {
 			x.add(&f.decisions[i])
 		}
@@ -95,8 +96,9 @@ func (x *Index) add(d *decision) {
 }
 
 // At returns the site of a go/ssa instruction, given its position: a BinOp for
-// a Comparison or a Case (X is the tag and Y the case), and a Call for a Min or
-// Max. A Condition has no instruction of its own, and is never returned.
+// a Comparison, a Case (X is the tag and Y the case) or a division, and otherwise
+// a Call or a Convert. A Condition has no instruction of its own, and is never
+// returned. In x /= y, the load and store of x may have that position too.
 func (x *Index) At(pos token.Pos) (*border.Site, bool) {
 	id, ok := x.byPos[pos]
 	if !ok {
@@ -112,6 +114,11 @@ func (f *file) text(e ast.Expr) string {
 		return strings.NewReplacer("\r", "", "\n", " ").Replace(types.ExprString(e))
 	}
 	return text
+}
+
+// newlines returns the line breaks between two positions.
+func (f *file) newlines(start, end token.Pos) string {
+	return strings.Repeat("\n", bytes.Count(f.content[f.tokens.Offset(start):f.tokens.Offset(end)], []byte("\n")))
 }
 
 // inspect is ast.PreorderStack without the insides of constant expressions,

@@ -42,19 +42,21 @@ type rewriter struct {
 	// probe is the name under which package probe is imported.
 	probe string
 	// cases are apart from the other sites, since case min(a, b) is one of each.
-	sites, cases map[ast.Expr]*border.Site
+	sites, cases map[ast.Node]*border.Site
 	// traced marks the sites that extend their function's path. It is nil unless
 	// the probes are those of package gauge.
 	traced map[border.ID]bool
+	// infers says that code which needs no generics now calls a generic probe.
+	infers bool
 }
 
 func newRewriter(f *file, probe string) *rewriter {
-	r := &rewriter{file: f, probe: probe, sites: map[ast.Expr]*border.Site{}, cases: map[ast.Expr]*border.Site{}}
+	r := &rewriter{file: f, probe: probe, sites: map[ast.Node]*border.Site{}, cases: map[ast.Node]*border.Site{}}
 	for _, d := range f.decisions {
 		if d.site.Form == border.Case {
-			r.cases[d.expr] = &d.site
+			r.cases[d.node] = &d.site
 		} else {
-			r.sites[d.expr] = &d.site
+			r.sites[d.node] = &d.site
 		}
 	}
 	return r
@@ -64,7 +66,11 @@ func newRewriter(f *file, probe string) *rewriter {
 func (r *rewriter) finish(importPath string, rewritten map[string][]byte) {
 	if len(r.edits) > 0 {
 		r.follow(r.syntax.Name, fmt.Sprintf("; import %s %q", r.probe, importPath))
-		rewritten[r.tokens.Name()] = r.apply(r.file)
+		content := r.apply(r.file)
+		if r.infers {
+			content = r.allowGenerics(content)
+		}
+		rewritten[r.tokens.Name()] = content
 	}
 }
 
@@ -86,8 +92,10 @@ func (r *rewriter) code(format string, args ...any) string {
 }
 
 func (r *rewriter) visit(n ast.Node, stack []ast.Node) {
-	if e, ok := n.(ast.Expr); ok && r.sites[e] != nil {
-		r.site(e, r.sites[e])
+	if site := r.sites[n]; site != nil && site.Form.Rounds() {
+		r.staircase(n, site)
+	} else if site != nil {
+		r.site(n.(ast.Expr), site)
 	}
 	switch n := n.(type) {
 	case *ast.SwitchStmt:
@@ -119,13 +127,13 @@ func (r *rewriter) tick(body *ast.BlockStmt, parent ast.Node) {
 	}
 }
 
-// site instruments all but a Case, which is done with its switch.
+// site instruments any decision but a Case, which is done with its switch.
 func (r *rewriter) site(e ast.Expr, site *border.Site) {
 	form := site.Form
 	if r.traced != nil && (form == border.Comparison || form == border.Condition) {
 		r.bypass(e, site)
 	}
-	if r.traced != nil && site.Operands == border.Strings && !site.IsBorder() {
+	if r.traced != nil && form == border.Comparison && site.Operands == border.Strings && !site.IsBorder() {
 		// In string(b) == s the compiler makes no copy, and a test may count on that.
 		form = border.Condition
 	}
@@ -140,6 +148,8 @@ func (r *rewriter) site(e ast.Expr, site *border.Site) {
 		call := e.(*ast.CallExpr)
 		r.replace(call.Fun.Pos(), call.Fun.End(), r.code("$.%s", exported(r.builtin(call))))
 		r.insert(call.Lparen+1, r.which(site))
+	case border.Call, border.ThreeWay:
+		r.ordering(e.(*ast.CallExpr), site)
 	case border.Condition:
 		r.wrap(e, r.code("($.Condition(%s $.Bool(", r.which(site)), ")) != 0)")
 	}

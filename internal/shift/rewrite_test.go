@@ -2,6 +2,7 @@ package shift
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"fmt"
 	"go/ast"
@@ -30,17 +31,42 @@ func Layout(a,b int)any{if(a)>(b){return(a)<3};switch(a){case(1):return 1}
 	return a <= // the limit
 		b- /* less */ 2
 }
+
+func Broken(a,b int)any{t:=time.Unix(0,int64(a));return(t).
+	After(time.Unix(0,int64(b)),
+	)||cmp.
+	Less(a/
+	2,b)}
 `
 
-// extremes are min and max with a border that can be moved.
-const extremes = `
+// movable are the functions that mutants call, whose borders can be moved.
+const movable = `
+func movedDivision[T ~int | ~int8 | ~uint8](a, b T, by int) (quotient, remainder T) {
+	if b == 1 || b+1 == 0 && b < 0 { return a / b, 0 }
+	quotient = T((int(a) - by) / int(b))
+	return quotient, a - quotient*b
+}
+func movedQuotient[T ~int | ~int8 | ~uint8](a, b T, by int) T { q, _ := movedDivision(a, b, by); return q }
+func movedRemainder[T ~int | ~int8 | ~uint8](a, b T, by int) T { _, r := movedDivision(a, b, by); return r }
+func movedRounding[T ~float32 | ~float64](round func(float64) float64, x T) T {
+	for _, beside := range []float64{float64(x) - 1e-9, float64(x) + 1e-9} {
+		if round(beside) != round(float64(x)) { return T(round(beside)) }
+	}
+	return x
+}
+func movedTie(sign, by int) int { if sign == 0 { return -by }; return sign }
 func movedMin[T ~int | ~int8](x, y, by T) T { if x < y+by { return x }; return y }
 func movedMax[T ~int | ~int8](x, y, by T) T { if x > y+by { return x }; return y }
 `
 
 // edited returns the text that a person would write for a shifted decision.
-func edited(site *border.Site, by int32) string {
+func edited(f *file, d decision, by int32) string {
+	site := &d.site
 	switch {
+	case site.Form.Rounds():
+		return editedRounding(f, d, by)
+	case site.Form == border.Call || site.Form == border.ThreeWay:
+		return editedCall(f, d, by)
 	case site.Form == border.Case:
 		return fmt.Sprintf("(%s)%+d", site.Right, by)
 	case site.Form == border.Min:
@@ -55,6 +81,33 @@ func edited(site *border.Site, by int32) string {
 	default:
 		return fmt.Sprintf("%s %s (%s)+1", site.Left, site.Op, site.Right)
 	}
+}
+
+func editedRounding(f *file, d decision, by int32) string {
+	site := &d.site
+	if call, ok := d.node.(*ast.CallExpr); ok {
+		round := cmp.Or(f.callee(call), "math.Trunc")
+		return fmt.Sprintf("%s(movedRounding(%s, %s))", f.text(call.Fun), round, site.Left)
+	}
+	name := map[border.Form]string{border.Quotient: "movedQuotient", border.Remainder: "movedRemainder"}[site.Form]
+	text := fmt.Sprintf("%s(%s, %s, %d)", name, site.Left, site.Right, by)
+	if _, assigns := d.node.(*ast.AssignStmt); assigns {
+		return site.Left + " = " + text
+	}
+	return text
+}
+
+func editedCall(f *file, d decision, by int32) string {
+	site, call := &d.site, d.node.(*ast.CallExpr)
+	switch fun := f.text(call.Fun); {
+	case site.Operands == border.Times:
+		return fmt.Sprintf("%s((%s).Add(%d))", fun, site.Right, by)
+	case site.Operands.IsInteger():
+		return fmt.Sprintf("%s(%s, (%s)%+d)", fun, site.Left, site.Right, by)
+	case fun == "cmp.Less":
+		return fmt.Sprintf("!cmp.Less(%s, %s)", site.Right, site.Left)
+	}
+	return fmt.Sprintf("movedTie(%s, %d)", f.text(call), by)
 }
 
 // The rewritten package must equal the original, and under each shift must
@@ -78,10 +131,10 @@ func TestRewriteAgainstTextualMutants(t *testing.T) {
 			if d.site.Func != fn.Name.Name {
 				continue
 			}
-			before := text[f.tokens.Offset(fn.Name.End()):f.tokens.Offset(d.expr.Pos())]
-			after := text[f.tokens.Offset(d.expr.End()):f.tokens.Offset(fn.End())]
+			before := text[f.tokens.Offset(fn.Name.End()):f.tokens.Offset(d.node.Pos())]
+			after := text[f.tokens.Offset(d.node.End()):f.tokens.Offset(fn.End())]
 			for _, shift := range d.site.Shifts {
-				name, edit := fmt.Sprint("Mutant", len(pairs)), edited(&d.site, shift.By)
+				name, edit := fmt.Sprint("Mutant", len(pairs)), edited(f, d, shift.By)
 				fmt.Fprintf(&mutants, "func %s%s %s%s\n", name, before, edit, after)
 				pair(fn.Name.Name+" with "+edit, name, fn.Name.Name, shift)
 			}
@@ -92,7 +145,7 @@ func TestRewriteAgainstTextualMutants(t *testing.T) {
 		t.Errorf("the rewritten file has %d lines, want %d", got, want)
 	}
 	got := goRun(t, map[string]string{
-		"plain/p.go":  text + extremes + mutants.String(),
+		"plain/p.go":  text + movable + mutants.String(),
 		"probed/p.go": string(rewritten),
 		"main.go":     fmt.Sprintf("%s\nconst sites = %d\nvar pairs = []pair{%s}\n", compareProgram, len(index.Sites), strings.Join(pairs, "")),
 	})

@@ -40,6 +40,20 @@ func (f *file) builtin(e ast.Expr) string {
 	return ""
 }
 
+// callee returns the full name of the function that e calls, if that is known.
+func (f *file) callee(e ast.Expr) string {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+		name, _ := call.Fun.(*ast.Ident)
+		if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
+			name = selector.Sel
+		}
+		if fn, ok := f.info.Uses[name].(*types.Func); ok {
+			return fn.FullName()
+		}
+	}
+	return ""
+}
+
 // object returns what a bare name refers to, or nil.
 func (f *file) object(e ast.Expr) types.Object {
 	name, _ := ast.Unparen(e).(*ast.Ident)

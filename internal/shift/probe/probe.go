@@ -60,7 +60,11 @@ func CompareFloat64(id border.ID, op border.Op, x, y float64) float64 {
 }
 
 func compare(id border.ID, op border.Op, operands border.Operands, x, y uint64) float64 {
-	gap := border.Gap(operands, x, y)
+	return decide(id, op, operands, border.Gap(operands, x, y), x, y)
+}
+
+// decide records a visit, and returns its gap under the run's shift.
+func decide(id border.ID, op border.Op, operands border.Operands, gap float64, x, y uint64) float64 {
 	if !record.on {
 		return gap
 	}
@@ -113,29 +117,18 @@ func Condition(id border.ID, holds bool) int {
 	return 0
 }
 
-type integer interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
-}
-
 // Min visits min(x, y).
-func Min[T integer](id border.ID, x, y T) T {
-	if compare(id, border.Lt, signedness[T](), uint64(x), uint64(y)) < 0 {
+func Min[T border.Integer](id border.ID, x, y T) T {
+	if compare(id, border.Lt, border.IntegerKind[T](), uint64(x), uint64(y)) < 0 {
 		return x
 	}
 	return y
 }
 
 // Max visits max(x, y).
-func Max[T integer](id border.ID, x, y T) T {
-	if compare(id, border.Gt, signedness[T](), uint64(x), uint64(y)) > 0 {
+func Max[T border.Integer](id border.ID, x, y T) T {
+	if compare(id, border.Gt, border.IntegerKind[T](), uint64(x), uint64(y)) > 0 {
 		return x
 	}
 	return y
-}
-
-func signedness[T integer]() border.Operands {
-	if ^T(0) < 0 {
-		return border.Signed
-	}
-	return border.Unsigned
 }

@@ -4,9 +4,12 @@ package tricky
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Trace lists the side effects so far.
@@ -163,4 +166,44 @@ func Guards(a, b int) any {
 	var buffer bytes.Buffer
 	buffer.Grow(b + 8)
 	return []any{text, make([]int, uint8(a+8)), len(make(map[int]int, b+8)), a != b}
+}
+
+func Divisions(a, b int) any {
+	b = 2*b + 1
+	var small uint8 = 1 << uint(a+8) / 2
+	return []any{note(a) / note(b), a % b, level(a*16) / 3, level(a*16+15) % 8, uint8(a) / 5e0, uint8(a) % uint8(b), small, a / 3 / -2}
+}
+
+func InPlace(a, b int) any {
+	p := &struct{ n int }{a}
+	p.n /= 1 + 2
+	for once := b > 3; once; b %= 4 {
+		once = false
+		a /= note(b)
+	}
+	return []int{p.n, a, b}
+}
+
+func Roundings(a, b int) any {
+	x := float64(a) / 4
+	// Adding 0 drops the sign of a zero.
+	floats := []float64{math.Floor(x) + 0, math.Ceil(x) + 0, math.Trunc(x) + 0, math.Round(x) + 0, math.RoundToEven(x) + 0}
+	return []any{floats, int(x), level(ratio(b) / 2), int(math.Ceil(x))}
+}
+
+func Instants(a, b int) any {
+	t, u := time.Unix(9, int64(a)), time.Unix(9, int64(b))
+	p, embeds := &t, struct{ time.Time }{t}
+	if !t.Before(u) == p.Equal(u) {
+		return t.Compare(u)
+	}
+	return []bool{t.Add(time.Duration(note(1))).After(u.Add(time.Duration(note(2)))), 0 <= t.Compare(u), embeds.After(u)}
+}
+
+func Orders(a, b int) any {
+	x, y, s, t := math.Sqrt(float64(a)), math.Sqrt(float64(b)), fmt.Sprint(a), fmt.Sprint(b)
+	return []any{
+		cmp.Compare(note(a), note(b)), cmp.Compare(level(a), 2) == -1, cmp.Less(a, b), cmp.Compare(x, y), cmp.Less(x, y),
+		strings.Compare(s, t), cmp.Compare(name(s), "3") > 0, bytes.Compare([]byte(s), []byte(t)), strings.Compare(s, t) != 0,
+	}
 }
