@@ -12,7 +12,8 @@ func TestFencepostIsLeap(t *testing.T) {
 		year int
 		want bool
 	}{
-		{name: "year%4 == 0: false", year: 1, want: false},
+		{name: "year%4 == 0: below", year: -1, want: false},
+		{name: "year%4 == 0: above", year: 1, want: false},
 		{name: "year%100 != 0: on", year: 100, want: false},
 		{name: "year%100 != 0: true", year: 4, want: true},
 		{name: "year%400 == 0: on", year: 0, want: true},
@@ -39,7 +40,8 @@ func TestFencepostDays(t *testing.T) {
 		{name: "month < 1: on", year: 0, month: 1, want: 31},
 		{name: "month > len(monthLengths): on", year: 0, month: 12, want: 31},
 		{name: "month > len(monthLengths): above", year: 0, month: 13, wantErr: true},
-		{name: "month == 2: on", year: 0, month: 2, want: 29},
+		{name: "month == 2: above", year: 0, month: 3, want: 31},
+		{name: "IsLeap(year): true", year: 0, month: 2, want: 29},
 		{name: "IsLeap(year): false", year: 1, month: 2, want: 28},
 	}
 	for _, tt := range tests {

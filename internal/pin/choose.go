@@ -104,7 +104,9 @@ func (j *Job) tidied(r *Row, n need) *Row {
 		return r
 	}
 	request, opposite := search.TidyRequest{Args: r.Args, Goal: r.goal(n)}, need{toCatch, n.site, -n.way}
-	if n.kind == toCatch && r.isOn(n) && r.isOn(opposite) {
+	if n.kind == toTake && n.way < 1 && j.site(n.site).Form == border.ThreeWay {
+		request.Goal.Leans = []search.Lean{{Site: n.site, Below: n.way < 0}}
+	} else if n.kind == toCatch && r.isOn(n) && r.isOn(opposite) {
 		// The point on an equality stands for both its neighbours.
 		request.Goal.Catches = append(request.Goal.Catches, r.goal(opposite).Catches...)
 	} else if across := j.rowFor(opposite, rankOf(value.ByHang)); across != nil && n.kind <= toApproach {

@@ -65,6 +65,11 @@ func (c *checker) decidesAsWanted() bool {
 			return false
 		}
 	}
+	for _, lean := range c.goal.Leans {
+		if r := findReach(c.reached, lean.Site); r == nil || lean.Below && r.Below == 0 || !lean.Below && r.Above == 0 {
+			return false
+		}
+	}
 	for _, wanted := range c.goal.Catches {
 		if _, ok := c.flipped(c.reached, wanted.Shift); !ok {
 			return false

@@ -52,9 +52,17 @@ type Goal struct {
 	Catches []Wanted
 	// Sides are ways out of sites to take.
 	Sides []border.Side
+	// Leans are sites at which x must lie to one side of y.
+	Leans []Lean
 	// Fault, where set, asks for a run-time panic whose message is this one
 	// but for its numbers. Otherwise the outcome must be assertable.
 	Fault string
+}
+
+// Lean asks for a visit below a border, or else above it.
+type Lean struct {
+	Site  border.ID
+	Below bool
 }
 
 // Wanted is a shift to catch, and the least difference that will do.

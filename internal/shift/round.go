@@ -23,7 +23,7 @@ var rounders = map[string]border.Form{
 // staircase describes the rounding of x.
 func (f *finder) staircase(form border.Form, x ast.Expr) border.Site {
 	operands := f.operands(x)
-	return border.Site{Form: form, Op: border.Ge, Operands: operands, Left: f.text(x), Shifts: border.Smallest(0, border.Ge, operands)}
+	return border.Site{Form: form, Op: border.Ge, Operands: operands, Left: f.text(ast.Unparen(x)), Shifts: border.Smallest(0, border.Ge, operands)}
 }
 
 // divided describes a op b, if that is a division of integers which has steps.
