@@ -20,9 +20,9 @@ import (
 const maxNudge = 100
 
 // Step offers a point on a step of a site that rounds, and then the points next to
-// that. It starts from a row that is on a step. The step beside an input of zeros says
-// little of how wide a stair is, so it is left for the next. Take says whether a point
-// was good.
+// that. It starts from a row that is on a step. A negative step is left for a positive
+// one. So is the step beside an input of zeros, which says little of how wide a stair
+// is. Take says whether a point was good.
 func (t Target) Step(ctx context.Context, site *border.Site, row []value.Value, take func(args []value.Value, on bool) bool) error {
 	e := newExplorer(ctx, t)
 	trace, from := e.run(row, interp.Call{Space: e.space}), e.space.Model(row)
@@ -36,10 +36,7 @@ func (t Target) Step(ctx context.Context, site *border.Site, row []value.Value, 
 	offer := func(model term.Model, on bool) bool {
 		return take(input.Canonical(e.Signature.Params, e.space.Args(model)), on)
 	}
-	starts := []term.Model{from}
-	if e.isBesideZeros(visit, from) {
-		starts = append(e.nextSteps(visit, trace.Decisions[:visit.After], from), from)
-	}
+	starts := e.steps(visit, trace.Decisions[:visit.After], from)
 	if i := slices.IndexFunc(starts, func(model term.Model) bool { return offer(model, true) }); i >= 0 {
 		_ = slices.ContainsFunc(e.neighbours(site, visit.X, starts[i]), func(model term.Model) bool { return offer(model, false) })
 	}
@@ -54,17 +51,28 @@ func (e *explorer) isBesideZeros(visit interp.Visit, at term.Model) bool {
 	return math.Float64frombits(x) == math.Float64frombits(origin)
 }
 
-// nextSteps returns inputs on the same path that are a stair up and a stair down.
-func (e *explorer) nextSteps(visit interp.Visit, path []interp.Decision, from term.Model) (models []term.Model) {
-	b := e.space.Terms
-	for _, op := range []term.Op{term.Add, term.Sub} {
-		conds := []*term.Term{b.Eq(visit.X, b.Binary(op, b.Const(visit.X.Sort, term.Eval(visit.X, from)), visit.Y))}
+// steps returns the inputs to try on a step, best first and ending with the one given.
+func (e *explorer) steps(visit interp.Visit, path []interp.Decision, from term.Model) []term.Model {
+	b, sort, models := e.space.Terms, visit.X.Sort, []term.Model{from}
+	now := func() *term.Term { return b.Const(sort, term.Eval(visit.X, models[0])) }
+	moveTo := func(x *term.Term) bool {
+		conds := []*term.Term{b.Eq(visit.X, x)}
 		for _, d := range path {
 			conds = append(conds, d.Cond)
 		}
-		if status, model := e.solveWithin(&tree{}, conds, from, true); status == solve.Sat {
-			models = append(models, e.space.Complete(model))
+		status, model := e.solveWithin(&tree{}, conds, from, true)
+		if status == solve.Sat {
+			models = slices.Insert(models, 0, e.space.Complete(model))
 		}
+		return status == solve.Sat
+	}
+	if negative := b.Binary(term.Lt, now(), b.Const(sort, 0)).IsTrue(); negative && sort.IsInteger() {
+		moveTo(visit.Y)
+	} else if negative {
+		moveTo(b.Unary(term.Neg, now()))
+	}
+	if e.isBesideZeros(visit, models[0]) && !moveTo(b.Binary(term.Add, now(), visit.Y)) {
+		moveTo(b.Binary(term.Sub, now(), visit.Y))
 	}
 	return models
 }

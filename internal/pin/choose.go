@@ -25,6 +25,7 @@ func (j *Job) Gather() {
 func (j *Job) Catchers() []*Row {
 	j.hunt(false)
 	j.meet(toCatch)
+	j.pairSteps()
 	for _, r := range j.rows {
 		maps.DeleteFunc(r.ranks, func(n need, _ int) bool { return n.kind != toCatch })
 	}
