@@ -193,11 +193,37 @@ func Masked(x, key int) bool {
 	}
 }
 
+func TestUnusedSamplesLeaveProofsStanding(t *testing.T) {
+	s := exploreAll(t, `
+import "time"
+
+type Job struct {
+	Due  time.Time
+	Next func() any
+	Size int
+}
+
+func Never(j Job) (bool, time.Time) { return j.Size > 5 && j.Size < 3, j.Due }`)["Never"]
+	if !s.Exhaustive || len(s.Equivalent) == 0 {
+		t.Errorf("exhaustive %t, equivalent %v", s.Exhaustive, s.Equivalent)
+	}
+}
+
 func TestProvesNothingBeyondWhatItSaw(t *testing.T) {
 	for name, s := range exploreAll(t, `
 import "fmt"
+import "time"
 
 var Debug bool
+
+func Zoned(t time.Time, n int) bool { return t.Location() != time.UTC && n > 3 }
+
+func Varies(f func(int) int, n int) bool { return f(0) != f(1) && n > 3 }
+
+func Implements(v any, n int) bool {
+	_, ok := v.(fmt.Stringer)
+	return ok && n > 3
+}
 
 func Configured(n int) bool { return Debug && n > 3 }
 
