@@ -50,7 +50,8 @@ func (s *search) residue(i int32) form {
 	e := s.encoding(i)
 	if !e.hasResidue {
 		f, linear := s.combine(i)
-		if !linear {
+		// A long sum uses up the meter on the way back out of it.
+		if !linear || len(f) > 1 && s.Exhausted() {
 			f = s.opaque(i)
 		} else {
 			f = reduce(f, s.q.Nodes[i].Sort)
