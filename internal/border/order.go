@@ -26,3 +26,15 @@ func WithoutNaN(x, y float64) (float64, float64) {
 
 // Sign returns the result of a three-way comparison with that gap.
 func Sign(gap float64) int { return cmp.Compare(gap, 0) }
+
+// Choices returns the floats for a min or max to choose from, given whether a shift
+// flips its op. A tie is left alone, so that the sign of a zero cannot change.
+func Choices[T Float](op Op, x, y T, flipped bool) (T, T) {
+	switch {
+	case !flipped || x == y:
+		return x, y
+	case x < y == (op == Lt):
+		return y, y
+	}
+	return x, x
+}

@@ -85,8 +85,8 @@ type Form uint8
 const (
 	Comparison Form = iota // x op y
 	Case                   // switch x { case y: }, with Op Eq
-	Min                    // min(x, y) of integers: x where x < y, else y
-	Max                    // max(x, y) of integers: x where x > y, else y
+	Min                    // min(x, y) or math.Min: x where x < y, else y
+	Max                    // max(x, y) or math.Max: x where x > y, else y
 	Condition              // any other test in an if, for or switch
 	Call                   // x.Before(y), cmp.Less(x, y), or a test of a three-way result: x.Compare(y) < 0
 	ThreeWay               // cmp.Compare(x, y), with Op Eq, since a shift changes it just where it would x == y

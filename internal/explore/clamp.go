@@ -13,7 +13,8 @@ import (
 
 // Clamps returns the shifts in a function that are equivalent by their form: the
 // comparison only chooses one of its own integer operands, and the shift matters
-// only where those are equal. Unlike a search, this holds inside any loop.
+// only where those are equal. So it is with any min or max. Unlike a search, this
+// holds inside any loop.
 func Clamps(index *shift.Index, fn *ssa.Function) []border.Shift {
 	var shifts []border.Shift
 	for _, inner := range fn.AnonFuncs {
@@ -22,7 +23,7 @@ func Clamps(index *shift.Index, fn *ssa.Function) []border.Shift {
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
 			site, ok := index.At(instr.Pos())
-			if !ok || !site.Operands.IsInteger() || !choosesOperand(site, instr) {
+			if !ok || !choosesOperand(site, instr) {
 				continue
 			}
 			for _, s := range site.Shifts {
@@ -37,7 +38,7 @@ func Clamps(index *shift.Index, fn *ssa.Function) []border.Shift {
 
 func choosesOperand(site *border.Site, instr ssa.Instruction) bool {
 	comparison, ok := instr.(*ssa.BinOp)
-	if !ok || site.Form != border.Comparison {
+	if !ok || site.Form != border.Comparison || !site.Operands.IsInteger() {
 		return site.Form == border.Min || site.Form == border.Max
 	}
 	uses := *comparison.Referrers()

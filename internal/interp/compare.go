@@ -114,13 +114,14 @@ func (c *compiler) extremum(op border.Op, t *rtype) native {
 		best := args[0]
 		for _, next := range args[1:] {
 			switch {
-			case site != nil:
+			case site != nil && t.sort.IsInteger():
 				best = m.choose(t.sort, m.visitNumbers(site, t.sort, best, next), best, next)
 			case t.kind == kindString:
 				if m.decide(Branch, m.compareStrings(op, next, best)) {
 					best = next
 				}
 			case t.sort.Kind == term.KindFloat:
+				best, next = m.choices(site, t.sort, best, next)
 				name := map[border.Op]string{border.Lt: "Min", border.Gt: "Max"}[op]
 				pair := []Value{m.cast(t.sort, term.Float64, best), m.cast(t.sort, term.Float64, next)}
 				best = m.cast(term.Float64, t.sort, m.call(m.standIn(name), pair, nil))

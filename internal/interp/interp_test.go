@@ -3,6 +3,7 @@ package interp
 import (
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -89,6 +90,9 @@ func TestAgreesWithNative(t *testing.T) {
 	var shifts []border.Shift
 	for _, site := range pkg.Sites.Sites {
 		shifts = append(shifts, site.Shifts...)
+		if site.Func == "Near" || site.Func == "Stairs" {
+			shifts = slices.Concat(shifts, site.Wider(-1), site.Wider(1))
+		}
 	}
 	for i, s := range subjects {
 		// Some processors fuse the products in complex arithmetic.
@@ -153,11 +157,19 @@ func TestDecisionsForetellOtherRuns(t *testing.T) {
 	for i, s := range subjects {
 		t.Run(pkg.Funcs[i].Name, func(t *testing.T) {
 			space, r, foretold := input.NewSpace(s.Signature.Params), rand.New(rand.NewPCG(2, uint64(i))), 0
-			run := func(args []value.Value) *Trace {
-				return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Space: space, Fuel: MaxFuel, Digest: true})
+			shifts := []border.Shift{{}}
+			for _, site := range pkg.Sites.Sites {
+				if site.Func == pkg.Funcs[i].Name && filepath.Base(site.File) == "borders.go" {
+					shifts = append(shifts, site.Shifts...)
+				}
 			}
-			for range trials {
+			var shift border.Shift
+			run := func(args []value.Value) *Trace {
+				return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Shift: shift, Space: space, Fuel: MaxFuel, Digest: true})
+			}
+			for trial := range trials {
 				args := randomArgs(r, s.Signature.Params)
+				shift = shifts[trial%len(shifts)]
 				trace := run(args)
 				if !satisfies(space.Model(args), trace) {
 					t.Fatalf("%+v: a decision does not hold for its own input", args)

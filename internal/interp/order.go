@@ -19,6 +19,13 @@ func (c *compiler) siteCall(site *border.Site, call *ssa.CallCommon) native {
 			return round(m, []Value{m.rounded(site, term.Float64, args[0])})
 		}
 	}
+	if site.Form == border.Min || site.Form == border.Max {
+		fn := c.m.function(call.StaticCallee())
+		return func(m *Machine, args []Value) Value {
+			args[0], args[1] = m.choices(site, term.Float64, args[0], args[1])
+			return m.call(fn, args, nil)
+		}
+	}
 	t, predicate := c.typeOf(call.Args[0]), call.Signature().Results().At(0).Type() == types.Typ[types.Bool]
 	return func(m *Machine, args []Value) Value {
 		o := m.order(site, t, args[0], args[1])
@@ -31,6 +38,17 @@ func (c *compiler) siteCall(site *border.Site, call *ssa.CallCommon) native {
 		}
 		return intValue(o.sign)
 	}
+}
+
+// choices visits a min or max of floats, and returns the arguments to give it. The
+// site may be nil.
+func (m *Machine) choices(site *border.Site, sort term.Sort, x, y Value) (Value, Value) {
+	if site == nil || (m.visitNumbers(site, sort, x, y).Bits != 0) == site.Op.Holds(x.float()-y.float()) || x.float() == y.float() {
+		return x, y
+	}
+	// Only a wider shift gets here, and its run has no terms.
+	chosen, _ := border.Choices(site.Op, x.float(), y.float(), true)
+	return Value{Bits: math.Float64bits(chosen)}, Value{Bits: math.Float64bits(chosen)}
 }
 
 // order is how two values compare. A shift changes only holds and sign.

@@ -1,6 +1,7 @@
 package shift
 
 import (
+	"cmp"
 	"go/ast"
 	"go/constant"
 	"go/token"
@@ -187,16 +188,20 @@ func caseValues(s *ast.SwitchStmt) []ast.Expr {
 	return values
 }
 
+var extremes = map[string]border.Form{"min": border.Min, "math.Min": border.Min, "max": border.Max, "math.Max": border.Max}
+
 func (f *finder) extremum(call *ast.CallExpr) {
-	name := f.builtin(call)
-	if name != "min" && name != "max" || len(call.Args) != 2 || !f.operands(call).IsInteger() {
+	form, ok := extremes[cmp.Or(f.builtin(call), f.callee(call))]
+	if operands := f.operands(call); !ok || len(call.Args) != 2 || !operands.IsInteger() && !operands.IsFloat() {
 		return
 	}
-	form, op := border.Min, border.Lt
-	if name == "max" {
-		form, op = border.Max, border.Gt
+	x, y, op := call.Args[0], call.Args[1], border.Lt
+	if form == border.Max {
+		op = border.Gt
 	}
-	site := f.compared(form, op, call.Args[0], call.Args[1])
-	site.Text = f.text(call)
-	f.add(site, call, call.Lparen)
+	if f.constant(x) == nil || f.constant(y) == nil {
+		site := f.compared(form, op, x, y)
+		site.Text = f.text(call)
+		f.add(site, call, call.Lparen)
+	}
 }

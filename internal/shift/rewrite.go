@@ -145,14 +145,26 @@ func (r *rewriter) site(e ast.Expr, site *border.Site) {
 		r.replace(binary.OpPos, binary.OpPos+token.Pos(len(binary.Op.String())), ",")
 		r.widen(binary.Y)
 	case border.Min, border.Max:
-		call := e.(*ast.CallExpr)
-		r.replace(call.Fun.Pos(), call.Fun.End(), r.code("$.%s", exported(r.builtin(call))))
-		r.insert(call.Lparen+1, r.which(site))
+		r.extremum(e.(*ast.CallExpr), site)
 	case border.Call, border.ThreeWay:
 		r.ordering(e.(*ast.CallExpr), site)
 	case border.Condition:
 		r.wrap(e, r.code("($.Condition(%s $.Bool(", r.which(site)), ")) != 0)")
 	}
+}
+
+func (r *rewriter) extremum(call *ast.CallExpr, site *border.Site) {
+	builtin := r.builtin(call)
+	if site.Operands.IsInteger() {
+		r.replace(call.Fun.Pos(), call.Fun.End(), r.code("$.%s", exported(builtin)))
+		r.insert(call.Lparen+1, r.which(site))
+		return
+	}
+	if r.infers = true; builtin != "" {
+		r.replace(call.Fun.Pos(), call.Fun.End(), r.code("$.Float%s", exported(builtin)))
+	}
+	r.insert(call.Lparen+1, r.code("$.Choices(%s %d,", r.which(site), site.Op))
+	r.follow(call, ")")
 }
 
 // taggedSwitch turns switch init; x { case y: } into

@@ -69,6 +69,8 @@ func edited(f *file, d decision, by int32) string {
 		return editedCall(f, d, by)
 	case site.Form == border.Case:
 		return fmt.Sprintf("(%s)%+d", site.Right, by)
+	case (site.Form == border.Min || site.Form == border.Max) && site.Operands.IsFloat():
+		return site.Text
 	case site.Form == border.Min:
 		return fmt.Sprintf("movedMin(%s, %s, %d)", site.Left, site.Right, by)
 	case site.Form == border.Max:

@@ -39,3 +39,14 @@ func OrderTimes(path *Path, id border.ID, op border.Op, t, u time.Time) int {
 	}
 	return border.Sign(visit(path, id, op, Visit{Distance: border.TimeGap(t, u), Operands: border.Times}))
 }
+
+// Choices visits a min or max of floats, and returns the arguments to give it.
+func Choices[T border.Float](path *Path, id border.ID, op border.Op, x, y T) (T, T) {
+	return border.Choices(op, x, y, op.Holds(Compare(path, id, op, x, y)) != op.Holds(float64(x-y)))
+}
+
+// FloatMin is min, for the results of [Choices].
+func FloatMin[T border.Float](x, y T) T { return min(x, y) }
+
+// FloatMax is max, for the results of [Choices].
+func FloatMax[T border.Float](x, y T) T { return max(x, y) }

@@ -28,3 +28,14 @@ func OrderBytes(id border.ID, op border.Op, x, y []byte) int {
 func OrderTimes(id border.ID, op border.Op, t, u time.Time) int {
 	return border.Sign(decide(id, op, border.Times, border.TimeGap(t, u), uint64(t.UnixNano()), uint64(u.UnixNano())))
 }
+
+// Choices visits a min or max of floats, and returns the arguments to give it.
+func Choices[T border.Float](id border.ID, op border.Op, x, y T) (T, T) {
+	return border.Choices(op, x, y, op.Holds(Compare(id, op, x, y)) != op.Holds(float64(x-y)))
+}
+
+// FloatMin is min, for the results of [Choices].
+func FloatMin[T border.Float](x, y T) T { return min(x, y) }
+
+// FloatMax is max, for the results of [Choices].
+func FloatMax[T border.Float](x, y T) T { return max(x, y) }

@@ -207,3 +207,8 @@ func Orders(a, b int) any {
 		strings.Compare(s, t), cmp.Compare(name(s), "3") > 0, bytes.Compare([]byte(s), []byte(t)), strings.Compare(s, t) != 0,
 	}
 }
+
+func FloatExtremes(a, b int) any {
+	x, y := math.Sqrt(float64(a)), 0*float64(b)
+	return []any{min(x, y), max(ratio(y), 0), math.Min(y, x), math.Max(2, min(x, 2.5))}
+}

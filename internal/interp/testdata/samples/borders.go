@@ -36,3 +36,9 @@ func Orders(a, b uint8, x, y float32) ([2]int, [4]bool) {
 func TextOrders(s, t string, p []byte) ([2]int, [3]bool) {
 	return [...]int{strings.Compare(s, t), bytes.Compare(p, []byte(s))}, [...]bool{cmp.Less(s, t), strings.Compare(s, t) == 0, bytes.Compare(p, nil) > 0}
 }
+
+// Near lies within the wider shifts of its borders.
+func Near(a, b int8) ([7]float64, float32, int) {
+	x := float64(a%4)/2 + float64(b)/(1<<20)
+	return [...]float64{math.Min(x, 1), math.Max(0.5, x), min(x, 0), math.Floor(x), math.Ceil(x), math.Round(x), math.RoundToEven(x)}, max(float32(x), 1), int(x)
+}
