@@ -84,6 +84,7 @@ func TestFind(t *testing.T) {
 		"if t.Before(t) || !t.Equal(t) {}":          {"t.Before(t) -1 +1", "t.Equal(t) -1 +1"},
 		"_ = t.Compare(t) < 0 || cmp.Less(f, 1)":    {"t.Compare(t) < 0 -1 +1", "cmp.Less(f, 1) +1"},
 		"_ = cmp.Compare(s, s) + cmp.Compare(u, 0)": {"cmp.Compare(s, s) -1 +1", "cmp.Compare(u, 0) +1"},
+		"_ = cmp.Compare(o, o)":                     {"cmp.Compare(o, o)"},
 		"_ = 1 == cmp.Compare(s, s)":                {"1 == cmp.Compare(s, s) -1"},
 
 		"_ = len(s) == 0 || 1 <= len(s)":       {"len(s) == 0 -1 +1 routine", "1 <= len(s) -1 +1 routine"},

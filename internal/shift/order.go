@@ -99,7 +99,8 @@ func (f *finder) orderingCall(call *ast.CallExpr, parent ast.Node) {
 	if o.operands != border.None {
 		site.Operands, site.Shifts = o.operands, border.Smallest(0, o.op, o.operands)
 	}
-	if o.form == border.ThreeWay && !site.Operands.IsInteger() {
+	// With Ordered operands, a shift would mean one thing for integers and another for the rest.
+	if o.form == border.ThreeWay && (site.Operands.IsFloat() || site.Operands == border.Strings) {
 		site.Shifts = []border.Shift{{By: -1}, {By: 1}}
 	}
 	site.Text = f.text(whole)
