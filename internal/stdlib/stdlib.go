@@ -83,7 +83,7 @@ var exceptions = []rule{
 var risks = []rule{
 	{"log", "New", Clock},
 	{"log/slog", "NewTextHandler NewJSONHandler", Clock},
-	{"math/big", "Int.Exp Int.Lsh Int.SetBit Int.MulRange Int.Binomial Int.ModSqrt Rat.FloatString Float.SetPrec", "may compute without end"},
+	{"math/big", "Int.Exp Int.Lsh Int.SetBit Int.Mul* Int.Binomial Int.ModSqrt Rat.Mul Rat.FloatString Float.SetPrec", "may compute without end"},
 	{"time", "Local Parse Unix UnixMilli UnixMicro Time.Local Time.Unmarshal* Time.GobDecode", TimeZone},
 }
 
