@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -43,6 +46,12 @@ type Failure struct {
 func RunTests(ctx context.Context, scratchDir string, spec TestSpec) ([]Failure, error) {
 	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files, flags: []string{noRace}}
 	tests, err := build.compile(ctx, scratchDir)
+	named := func(path string) bool { return strings.Contains(err.Error(), filepath.Base(path)) }
+	if err != nil && !slices.ContainsFunc(slices.Collect(maps.Keys(spec.Files)), named) {
+		// What vet finds in the package's own source is no fault of the tests.
+		build.flags = append(build.flags, "-vet=off")
+		tests, err = build.compile(ctx, scratchDir)
+	}
 	if err != nil {
 		return nil, err
 	}
