@@ -9,6 +9,7 @@ package check
 import (
 	"context"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/pin"
@@ -25,35 +26,66 @@ type Options struct {
 
 // Run checks the packages. An error means that the context ended.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Check, error) {
-	packages := s.Prog.Packages
-	targets, checked, count := make([][]*pin.Target, len(packages)), make([][]report.Checked, len(packages)), 0
+	packages, count := s.Prog.Packages, 0
+	targets, findings := make([][]*pin.Target, len(packages)), make([][]outcome, len(packages))
 	for i, pkg := range packages {
-		for _, fn := range pkg.Funcs {
-			if s.Covers(fn.Name, fn.File) && (s.Func != nil || isEntry(pkg, fn)) {
-				targets[i] = append(targets[i], pin.NewEnsuredTarget(s, pkg, fn))
-				checked[i] = append(checked[i], report.Checked{Findings: []report.Finding{}})
-				count++
+		for _, unit := range s.Units(pkg, func(*program.Func) bool { return !s.Blind }) {
+			if slices.ContainsFunc(scope.Parts(unit), func(fn *program.Func) bool { return isChecked(s, pkg, unit, fn) }) {
+				targets[i] = append(targets[i], pin.NewEnsuredTarget(s, pkg, unit))
 			}
 		}
+		findings[i], count = make([]outcome, len(targets[i])), count+len(targets[i])
 	}
 	s.Progress.Start(count)
 	if err := s.EachPackage(ctx, func(ctx context.Context, i int) error {
 		return pin.Each(ctx, s, packages[i], targets[i], func(at int, j *pin.Job) {
-			if findings := j.Check(opts.Overflow); j.Err() == nil {
-				checked[i][at].Findings, checked[i][at].Dropped = findings, j.Dropped()
+			if found := j.Check(opts.Overflow); j.Err() == nil {
+				findings[i][at] = outcome{found, j.Dropped()}
 			}
 		})
 	}); err != nil {
 		return nil, err
 	}
 	result := &report.Check{Schema: report.Schema, Functions: []report.Checked{}}
-	for i := range packages {
-		for at, f := range checked[i] {
-			f.Entry = targets[i][at].Entry
-			result.Functions = append(result.Functions, f)
+	for i, pkg := range packages {
+		for at, t := range targets[i] {
+			result.Functions = append(result.Functions, findings[i][at].reports(s, pkg, t)...)
 		}
 	}
 	return result, nil
+}
+
+// outcome is what was found for one target.
+type outcome struct {
+	findings []pin.Finding
+	dropped  int
+}
+
+func (o outcome) reports(s *scope.Scope, pkg *program.Package, t *pin.Target) (reports []report.Checked) {
+	for _, fn := range scope.Parts(t.Func) {
+		r := report.Checked{Entry: s.Entry(pkg, fn), Findings: []report.Finding{}}
+		r.Stop(t.Entry.Status, t.Entry.Reason)
+		for _, finding := range o.findings {
+			if finding.Member == fn.Name {
+				r.Findings = append(r.Findings, finding.Finding)
+			}
+		}
+		if isChecked(s, pkg, t.Func, fn) {
+			r.Dropped, o.dropped = o.dropped, 0
+			reports = append(reports, r)
+		}
+	}
+	return reports
+}
+
+// isChecked reports whether one part of a unit was asked for.
+func isChecked(s *scope.Scope, pkg *program.Package, unit, fn *program.Func) bool {
+	if s.Func != nil {
+		return s.Covers(fn.Name, unit.File) && !fn.Ignored || s.Covers(unit.Name, unit.File)
+	}
+	// A constructor can hand out a value of a type that is not exported.
+	handedOut := unit.Cast != nil && fn.Decl.Name.IsExported()
+	return s.Covers(fn.Name, unit.File) && (handedOut || isEntry(pkg, fn))
 }
 
 // isEntry reports whether a function must cope with any input. One that is not

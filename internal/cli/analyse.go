@@ -28,7 +28,7 @@ func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style repor
 	}
 	defer s.Close()
 	if s.Func != nil && !slices.ContainsFunc(s.Prog.Packages, func(pkg *program.Package) bool {
-		return slices.ContainsFunc(pkg.Funcs, func(fn *program.Func) bool { return s.Names(fn.Name) })
+		return slices.ContainsFunc(slices.Concat(pkg.Funcs, pkg.Stories), s.NamesUnit)
 	}) {
 		progress.Warn("no function matches --func " + f.function)
 	}

@@ -23,10 +23,10 @@ const (
 
 // sharedFlags are the flags of every command that analyses packages.
 type sharedFlags struct {
-	function, tags, shard, solver string
-	effort, jobs                  int
-	timeout                       time.Duration
-	json, verbose                 bool
+	function, tags, shard, solver, state string
+	effort, jobs                         int
+	timeout                              time.Duration
+	json, verbose                        bool
 }
 
 func (f *sharedFlags) register(cmd *cobra.Command) {
@@ -44,9 +44,14 @@ func (f *sharedFlags) register(cmd *cobra.Command) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("solver", cobra.FixedCompletions([]string{"builtin", "z3"}, cobra.ShellCompDirectiveNoFileComp)))
 }
 
+// registerState adds the flag of the commands that build values with state.
+func (f *sharedFlags) registerState(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.state, "state", "reached", "reached builds state by calls from reset; blind sets fields directly")
+}
+
 // options checks the flags.
 func (f *sharedFlags) options(patterns []string) (s scope.Options, err error) {
-	s = scope.Options{Patterns: patterns, Tags: f.tags, Jobs: f.jobs}
+	s = scope.Options{Patterns: patterns, Tags: f.tags, Jobs: f.jobs, Blind: f.state == "blind"}
 	if len(patterns) == 0 {
 		s.Patterns = []string{"."}
 	}
@@ -58,6 +63,8 @@ func (f *sharedFlags) options(patterns []string) (s scope.Options, err error) {
 		return s, fmt.Errorf("--effort %d: must be from 1 to %d", f.effort, maxEffort)
 	case f.jobs < 1 || f.jobs > maxJobs:
 		return s, fmt.Errorf("--jobs %d: must be from 1 to %d", f.jobs, maxJobs)
+	case f.state != "" && f.state != "reached" && f.state != "blind":
+		return s, fmt.Errorf("--state %s: must be reached or blind", f.state)
 	case f.timeout < 0:
 		return s, fmt.Errorf("--timeout %v: must not be negative", f.timeout)
 	}

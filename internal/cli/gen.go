@@ -36,6 +36,7 @@ new, leaves that test alone and exits 1, until you pass --accept.`,
 		RunE: f.run,
 	}
 	f.register(cmd)
+	f.registerState(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.all, "all", false, "include the functions with no border of their own")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would be written, and write nothing")

@@ -45,12 +45,24 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Gen, error)
 	for _, p := range plans {
 		p.reportUntested()
 		for _, t := range p.targets {
-			t.report.Entry = t.Entry
-			result.Functions = append(result.Functions, t.report)
+			result.Functions = append(result.Functions, p.shown(t)...)
 		}
 		result.Files, result.Passed = append(result.Files, p.files...), result.Passed+p.passed
 	}
 	return result, nil
+}
+
+// shown returns the reports of a target, but for the members of a type that there is
+// nothing to say of, or that were not asked for.
+func (p *plan) shown(t *target) (reports []report.Generated) {
+	for i, r := range t.reports {
+		r.Stop(t.Entry.Status, t.Entry.Reason)
+		named, isEmpty := p.Names(t.Name) || p.Names(r.Name), r.Rows+r.Borders.Total+len(r.Findings) == 0
+		if t.Cast == nil || len(r.Changes) > 0 || named && (!isEmpty || p.Func != nil || p.All || i == 0 && t.test == nil) {
+			reports = append(reports, r)
+		}
+	}
+	return reports
 }
 
 func (p *plan) carryOut(ctx context.Context) error {
@@ -60,6 +72,11 @@ func (p *plan) carryOut(ctx context.Context) error {
 	}
 	if err := pin.Each(ctx, p.Scope, p.pkg, targets, func(i int, j *pin.Job) { p.settle(p.targets[i], j) }); err != nil {
 		return err
+	}
+	for _, t := range p.targets {
+		if t.settled && t.oldStories != nil {
+			p.recheck(ctx, t)
+		}
 	}
 	if err := p.verify(ctx); err != nil {
 		return err

@@ -21,6 +21,7 @@ type plan struct {
 	*scope.Scope
 	Options
 	pkg     *program.Package
+	units   []*program.Func
 	targets []*target
 	passed  int
 
@@ -39,7 +40,10 @@ type plan struct {
 // target is a function to test.
 type target struct {
 	*pin.Target
-	report report.Generated
+	// reports has one for each function that it is the test of.
+	reports []report.Generated
+	// oldStories has the calls of each stored story that was replayed, by its subtest.
+	oldStories map[string]report.Change
 	// test, which may be nil, replaces the stored one once the function is settled.
 	test    *testfile.Test
 	settled bool
@@ -99,30 +103,45 @@ func (p *plan) block(path string, err error) {
 	p.Progress.Warn(p.Short(err.Error()))
 }
 
-// pickTargets lists the functions to test, and gives each border to one function.
+// pickTargets lists the functions to test, and gives each border to one of them.
 func (p *plan) pickTargets() {
 	own := pin.SitesByFunc(p.pkg)
+	// A test that is there stays of its kind.
+	p.units = p.Units(p.pkg, func(story *program.Func) bool {
+		if stored := p.stored[story.Name]; stored != nil {
+			return stored.IsStory()
+		}
+		return !p.Blind && !slices.ContainsFunc(story.Members, func(fn *program.Func) bool { return p.stored[fn.Name] != nil })
+	})
 	// tested also holds the functions whose tests this run leaves alone.
 	var tested []*pin.Target
-	for _, fn := range p.pkg.Funcs {
-		named := p.Names(fn.Name)
-		if fn.Ignored {
-			delete(own, fn.Name)
-			delete(p.stored, fn.Name)
+	for _, unit := range p.units {
+		named, parts := p.NamesUnit(unit), scope.Parts(unit)
+		if stored := p.stored[unit.Name]; unit.Ignored || stored != nil && stored.IsStory() != (unit.Cast != nil) {
+			delete(p.stored, unit.Name)
+		}
+		var sites []*border.Site
+		for _, fn := range parts {
+			sites = append(sites, own[fn.Name]...)
+		}
+		if unit.Ignored {
+			delete(own, unit.Name)
 			continue
 		}
-		if p.stored[fn.Name] == nil && (!named || !fn.File.Chosen || !p.earnsTest(fn, own[fn.Name])) {
-			if p.Covers(fn.Name, fn.File) {
-				p.passed++
+		if p.stored[unit.Name] == nil && (!named || !unit.File.Chosen || !p.earnsTest(unit, sites)) {
+			if p.Covers(unit.Name, unit.File) {
+				p.passed += len(parts)
 			}
 			continue
 		}
-		t := p.newTarget(fn)
+		t := p.newTarget(unit)
 		if t.Runnable() {
-			t.Sites, tested = own[fn.Name], append(tested, t.Target)
-			delete(own, fn.Name)
+			t.Sites, tested = sites, append(tested, t.Target)
+			for _, fn := range parts {
+				delete(own, fn.Name)
+			}
 		}
-		if named && p.Owns(fn.File) {
+		if named && p.Owns(unit.File) {
 			p.targets = append(p.targets, t)
 		}
 	}
@@ -136,20 +155,32 @@ func (p *plan) earnsTest(fn *program.Func, sites []*border.Site) bool {
 		!ast.IsGenerated(fn.File.Syntax) && slices.ContainsFunc(sites, func(s *border.Site) bool { return s.IsBorder() && !s.Routine })
 }
 
-func (p *plan) newTarget(fn *program.Func) *target {
-	t := &target{
-		Target: pin.NewTarget(p.Scope, p.pkg, fn),
-		report: report.Generated{Comparisons: []report.Border{}, Findings: []report.Finding{}, Changes: []report.Change{}},
+func (p *plan) newTarget(unit *program.Func) *target {
+	t := &target{Target: pin.NewTarget(p.Scope, p.pkg, unit)}
+	for _, fn := range scope.Parts(unit) {
+		t.reports = append(t.reports, report.Generated{
+			Entry: p.Entry(p.pkg, fn), Comparisons: []report.Border{}, Findings: []report.Finding{}, Changes: []report.Change{},
+		})
 	}
-	if stored := p.stored[fn.Name]; stored != nil && !t.Runnable() && !p.pkg.Cgo {
+	if stored := p.stored[unit.Name]; stored != nil && !t.Runnable() && !p.pkg.Cgo && unit.Cast == nil {
 		// A test that no longer fits would stop the package's tests from compiling.
-		if t.settled = fn.Object == nil; !t.settled {
-			_, err := stored.Rows(fn.Object, &t.Signature)
+		if t.settled = unit.Object == nil; !t.settled {
+			_, err := stored.Rows(unit.Object, &t.Signature)
 			t.settled = err != nil
 		}
 	}
-	if reason := p.blocked[testfile.PathFor(fn.File.Path)]; reason != "" {
+	if reason := p.blocked[testfile.PathFor(unit.File.Path)]; reason != "" {
 		t.Entry.Stop(report.Skipped, reason)
 	}
 	return t
+}
+
+// withdraw leaves the stored test, if any, in place of the new one.
+func (t *target) withdraw(status report.Status, reason string) {
+	t.Entry.Stop(status, reason)
+	t.settled, t.test = false, nil
+	for i := range t.reports {
+		t.reports[i].Rows = 0
+		t.reports[i].SetBorders([]report.Border{})
+	}
 }

@@ -2,7 +2,7 @@ package gen
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/pin"
@@ -11,7 +11,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
-// settle decides a function's test.
+// settle decides a target's test.
 func (p *plan) settle(t *target, j *pin.Job) {
 	var shifts []border.Shift
 	for _, site := range t.Sites {
@@ -19,61 +19,95 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	}
 	j.Explore(shifts)
 	j.Gather()
-	result := t.report
-	result.Findings = j.Findings()
-	rows, obstacle := p.replayStored(j, &result)
-	settled := len(result.Changes) == 0 && obstacle == "" || p.Accept
+	findings := j.Findings()
+	var old replayed
+	switch {
+	case p.stored[t.Name] == nil:
+	case t.Cast != nil:
+		old.rows, old.obstacle = p.replayStories(t, j)
+	default:
+		old = p.replayRows(t, j)
+	}
+	rows, settled := old.rows, len(old.changes) == 0 && old.obstacle == "" || p.Accept
 	if settled {
 		rows = j.Choose(rows)
-		result.Rows = len(rows)
 	}
 	if j.Err() != nil {
 		return
 	}
-	if result.Dropped = j.Dropped(); !settled && obstacle != "" {
-		t.Entry.Stop(report.Partial, "keeps its old test, since a row now "+obstacle+" (--accept replaces it)")
+	if !settled && old.obstacle != "" {
+		t.Entry.Stop(report.Partial, "keeps its old test, since a row now "+old.obstacle+" (--accept replaces it)")
+		t.oldStories = nil
 	}
-	if result.Rows+len(result.Findings) == 0 {
+	if settled && len(rows)+len(findings) == 0 {
 		t.Entry.Stop(report.Skipped, cmp.Or(t.Entry.Reason, "has no outcome that a row can assert"))
-	} else {
-		result.SetBorders(j.Borders(rows))
 	}
-	if t.report, t.settled = result, settled; settled && len(rows) > 0 {
+	t.fillReports(j, rows, findings)
+	if first := &t.reports[0]; t.Cast == nil {
+		first.Changes = append(first.Changes, old.changes...)
+		if !settled {
+			first.Rows = old.count
+		}
+	}
+	if t.settled = settled; settled && len(rows) > 0 {
 		t.test = t.Test(rows)
 	}
 }
 
-// replayStored runs the rows of the function's present test, and returns those that
-// can stay. The obstacle is what keeps some row from being run, if anything does.
-func (p *plan) replayStored(j *pin.Job, result *report.Generated) (rows []*pin.Row, obstacle string) {
-	test := p.stored[j.Name]
-	if test == nil {
-		return nil, ""
+// fillReports gives each row, border and finding to the function that it is about.
+func (t *target) fillReports(j *pin.Job, rows []*pin.Row, findings []pin.Finding) {
+	of := func(name string) *report.Generated {
+		return &t.reports[max(slices.IndexFunc(t.reports, func(r report.Generated) bool { return r.Name == name }), 0)]
 	}
-	stored, err := test.Rows(j.Object, &j.Signature)
+	t.reports[0].Dropped = j.Dropped()
+	for _, r := range rows {
+		of(j.Member(r)).Rows++
+	}
+	for _, finding := range findings {
+		of(finding.Member).Findings = append(of(finding.Member).Findings, finding.Finding)
+	}
+	for _, site := range t.Sites {
+		if b, counts := j.Border(site, rows); counts {
+			member := of(t.MemberFor(site))
+			member.SetBorders(append(member.Comparisons, b))
+		}
+	}
+}
+
+// replayed is what became of the rows of a stored test.
+type replayed struct {
+	count int
+	// rows are those that can stay.
+	rows    []*pin.Row
+	changes []report.Change
+	// obstacle is what keeps some row from being run, if anything does.
+	obstacle string
+}
+
+func (p *plan) replayRows(t *target, j *pin.Job) (old replayed) {
+	stored, err := p.stored[t.Name].Rows(j.Object, &j.Signature)
 	if err != nil {
-		p.Progress.Warn(fmt.Sprintf("%s: the old rows of %s cannot be replayed, so its test is written afresh: %v",
-			j.Entry.Position, j.Name, p.Short(err.Error())))
-		return nil, ""
+		p.warnAfresh(t, err)
+		return old
 	}
-	result.Rows = len(stored)
+	old.count = len(stored)
 	seen := map[string]bool{}
-	for _, old := range stored {
-		r := j.Judge(old.Args)
+	for _, row := range stored {
+		r := j.Judge(row.Args)
 		if r.Outcome.Message == program.Excluded {
 			continue
 		}
 		if r.Outcome.End == value.Stopped {
-			obstacle = j.Outcome(r)
+			old.obstacle = j.Outcome(r)
 			continue
 		}
-		holds := old.Holds(&r.Outcome)
+		holds := row.Holds(&r.Outcome)
 		if !holds {
-			result.Changes = append(result.Changes, report.Change{Row: old.Name, Witness: j.Witness(old.Args), Old: old.Expected(), New: j.Outcome(r)})
+			old.changes = append(old.changes, report.Change{Row: row.Name, Witness: j.Witness(row.Args), Old: row.Expected(), New: j.Outcome(r)})
 		}
-		if key := value.Key(old.Args...); (holds || p.Accept) && !seen[key] && j.Trusts(r) {
-			rows, seen[key] = append(rows, r), true
+		if key := value.Key(row.Args...); (holds || p.Accept) && !seen[key] && j.Trusts(r) {
+			old.rows, seen[key] = append(old.rows, r), true
 		}
 	}
-	return rows, obstacle
+	return old
 }

@@ -1,6 +1,8 @@
 package gen
 
 import (
+	"slices"
+
 	"github.com/fencepost-go/fencepost/internal/pin"
 	"github.com/fencepost-go/fencepost/internal/report"
 )
@@ -9,26 +11,21 @@ import (
 // but for those that a caller reports.
 func (p *plan) reportUntested() {
 	reported := map[[2]string]bool{}
+	var all []*report.Generated
 	for _, t := range p.targets {
-		for _, b := range t.report.Comparisons {
-			reported[[2]string{b.Position, b.Text}] = true
+		for i := range t.reports {
+			all = append(all, &t.reports[i])
+			for _, b := range t.reports[i].Comparisons {
+				reported[[2]string{b.Position, b.Text}] = true
+			}
 		}
 	}
 	own := pin.SitesByFunc(p.pkg)
-	for _, t := range p.targets {
-		if len(t.report.Comparisons) > 0 {
-			continue
+	for _, r := range all {
+		if len(r.Comparisons) == 0 {
+			r.SetBorders(slices.DeleteFunc(pin.Unexamined(p.Scope, own[r.Name]), func(b report.Border) bool {
+				return reported[[2]string{b.Position, b.Text}]
+			}))
 		}
-		borders := []report.Border{}
-		for _, site := range own[t.Name] {
-			b := report.Border{Position: p.SitePosition(site), Text: site.Text, Verdict: report.Unpinned}
-			for _, shift := range site.Shifts {
-				b.Shifts = append(b.Shifts, report.Shift{To: site.Moved(shift.By), Result: report.Unknown})
-			}
-			if site.IsBorder() && !reported[[2]string{b.Position, b.Text}] {
-				borders = append(borders, b)
-			}
-		}
-		t.report.SetBorders(borders)
 	}
 }

@@ -28,9 +28,7 @@ func (p *plan) verify(ctx context.Context) error {
 	problems, err := pin.Verify(ctx, p.Scope, p.pkg, tests)
 	for _, t := range p.targets {
 		if problem := problems[t.test]; problem != nil {
-			t.Entry.Stop(report.Error, "its new test was not written: "+problem.Error())
-			t.settled, t.report.Rows = false, 0
-			t.report.SetBorders([]report.Border{})
+			t.withdraw(report.Error, "its new test was not written: "+problem.Error())
 		}
 	}
 	return err
@@ -40,7 +38,7 @@ func (p *plan) verify(ctx context.Context) error {
 // that stay.
 func (p *plan) spec(file *program.File, taken map[string]bool) testfile.Spec {
 	spec := testfile.Spec{Package: p.pkg, Source: file, Taken: taken}
-	for _, fn := range p.pkg.Funcs {
+	for _, fn := range p.units {
 		if fn.File != file {
 			continue
 		}

@@ -3,6 +3,7 @@ package input
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/value"
 )
@@ -90,7 +91,7 @@ func (s *shaper) choicesFor(t types.Type, methods *types.Interface) []value.Symb
 		symbol, ok := s.typeSymbol(candidate)
 		switch {
 		case len(pure) == limit, !ok, slices.Contains(pure, symbol), slices.Contains(impure, symbol):
-		case isRuntimeError(candidate), types.IsInterface(candidate), !types.Implements(candidate, methods), s.isClosed(Content(symbol, s.pkg)):
+		case strings.HasPrefix(symbol.Ident, HarnessStem), types.IsInterface(candidate), !types.Implements(candidate, methods), s.isClosed(Content(symbol, s.pkg)):
 		case s.usage.HasEffects != nil && s.usage.HasEffects(candidate):
 			impure = append(impure, symbol)
 		default:
@@ -104,10 +105,8 @@ func (s *shaper) choicesFor(t types.Type, methods *types.Interface) []value.Symb
 	return pure
 }
 
-// isRuntimeError reports whether a type stands for a fault, as that of a harness does.
-func isRuntimeError(t types.Type) bool {
-	return types.NewMethodSet(t).Lookup(nil, "RuntimeError") != nil
-}
+// HarnessStem begins the names that fencepost adds to a package, which no test can use.
+const HarnessStem = "fencepostHarness"
 
 // isClosed reports whether a test could give a type no value but its zero.
 func (s *shaper) isClosed(t types.Type) bool {

@@ -3,6 +3,8 @@ package interp
 import (
 	"go/token"
 	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/program"
 )
 
 // frame is a call under way.
@@ -194,7 +196,7 @@ func (m *Machine) recover() Value {
 	}
 	p := deferrer.panicking
 	deferrer.panicking = nil
-	if p.fault {
+	if m.recovered = p; p.fault && !program.IsPlayer(deferrer.fn.ssa) {
 		// The message holds numbers that may be symbolic.
 		m.trace.Guessed = true
 		m.doubt("recovers from a run-time panic")

@@ -61,6 +61,9 @@ func (m *Machine) panicWith(v Value) {
 	if !ok {
 		m.halt("panics with nil")
 	}
+	if m.recovered != nil && m.recovered.value.Ref == v.Ref {
+		panic(m.recovered)
+	}
 	panic(&targetPanic{value: v, fault: m.method(b.typ, nil, "RuntimeError") != nil, foreign: m.inLibrary(), position: m.position()})
 }
 

@@ -88,6 +88,8 @@ type run struct {
 	operands []Value
 	// lifetime is that of the objects now being made.
 	lifetime lifetime
+	// recovered is the last panic that was, which keeps its place if it is raised again.
+	recovered *targetPanic
 	// once counts the calls of Do under way, on a sync.Once that outlasts the run.
 	once int
 	// locks counts the readers of each mutex, and is negative for a writer.

@@ -27,11 +27,16 @@ func Call(fn *types.Func, sig *value.Signature, args []value.Value) Witness {
 	for i, param := range input.Params(fn) {
 		texts = append(texts, s.Value(param.Type(), &sig.Params[i], args[i]))
 	}
-	w := Witness{Call: s.Call(fn, texts), Imports: []string{}}
+	call := s.Call(fn, texts)
 	if len(sig.Results) == 1 && sig.Results[0].Form == value.AsCollected {
-		w.Call = s.Std("slices", "Collect") + "(" + w.Call + ")"
+		call = s.Std("slices", "Collect") + "(" + call + ")"
 	}
-	w.Setup = s.Helpers()
+	return s.Witness(nil, call)
+}
+
+// Witness returns a call that the scope wrote, after some statements that it wrote too.
+func (s *Scope) Witness(setup []string, call string) Witness {
+	w := Witness{Setup: append(s.Helpers(), setup...), Call: call, Imports: []string{}}
 	for _, spec := range s.Imports() {
 		if s.renamed[spec.Path] {
 			spec.Path = spec.Alias + " " + spec.Path

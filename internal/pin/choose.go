@@ -16,6 +16,10 @@ const maxJoinedName = 48
 
 // Gather finds the inputs for a whole test. It must come before old rows are judged.
 func (j *Job) Gather() {
+	if j.Cast != nil {
+		j.approach(j.hunt(true))
+		return
+	}
 	j.movers = j.bitShifts()
 	j.approach(j.hunt(true))
 	j.justify()
@@ -42,8 +46,15 @@ func (j *Job) meet(last needKind) map[border.ID]bool {
 		if n.kind > last || n.kind == toApproach && j.rowFor(need{toCatch, n.site, n.way}, rankOf(value.ByHang)) != nil {
 			continue
 		}
-		if j.rowFor(n, wanted[n]) == nil {
-			j.rows = append(j.rows, j.tidied(j.best[n], n))
+		if j.rowFor(n, wanted[n]) != nil || j.Cast != nil && n.kind == toCall {
+			continue
+		}
+		r := j.tidied(j.best[n], n)
+		if j.Cast != nil {
+			r = j.retold(r, n)
+		}
+		if r != nil {
+			j.rows = append(j.rows, r)
 			fresh[n.site] = fresh[n.site] || n.kind == toCatch
 		}
 	}
@@ -61,11 +72,13 @@ func (j *Job) Choose(old []*Row) []*Row {
 	j.prune()
 	j.pairSteps()
 	for _, site := range j.Sites {
-		if fresh[site.ID] && site.Op.Orders() && !site.Routine && site.Func == j.Name {
+		if fresh[site.ID] && site.Op.Orders() && !site.Routine && j.Owns(site) && j.Cast == nil {
 			j.holdTilt(site)
 		}
 	}
-	j.addNeighbours()
+	if j.Cast == nil {
+		j.addNeighbours()
+	}
 	// The next run starts from here, and must find nothing to drop.
 	for _, r := range j.rows {
 		r.kept = true
@@ -110,7 +123,7 @@ func (j *Job) tidied(r *Row, n need) *Row {
 	} else if n.kind == toCatch && r.isOn(n) && r.isOn(opposite) {
 		// The point on an equality stands for both its neighbours.
 		request.Goal.Catches = append(request.Goal.Catches, r.goal(opposite).Catches...)
-	} else if across := j.rowFor(opposite, rankOf(value.ByHang)); across != nil && n.kind <= toApproach {
+	} else if across := j.rowFor(opposite, rankOf(value.ByHang)); across != nil && n.kind <= toApproach && j.Cast == nil {
 		request.Toward = across.Args
 	}
 	if plainer := j.Judge(j.oracle.tidy(request)); plainer.meets(n, r.ranks[n]) && j.Trusts(plainer) {
@@ -209,7 +222,7 @@ func (j *Job) nameRows() {
 		if last.kind == toExhaust {
 			last.site = math.MaxInt32
 		}
-		r.name, places[r] = name, place{last.site, side}
+		r.name, r.site, places[r] = name, last.site, place{last.site, side}
 	}
 	slices.SortStableFunc(j.rows, func(a, b *Row) int {
 		return cmp.Or(cmp.Compare(places[a].site, places[b].site), cmp.Compare(places[a].side, places[b].side))

@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/explore"
 	"github.com/fencepost-go/fencepost/internal/input"
@@ -78,7 +79,7 @@ func (a *alibi) walk(t types.Type, node *input.Node, v value.Value, required, hi
 		return
 	}
 	fields, isStruct := t.Underlying().(*types.Struct)
-	constructed := isStruct && hasConstructor(t)
+	constructed := isStruct && (hasConstructor(t) || strings.Contains(t.String(), "."+input.HarnessStem))
 	for i, elem := range v.Elems {
 		if !isStruct {
 			a.walk(literal.PartType(t, i), node.At(i), elem, true, hidden)

@@ -40,9 +40,11 @@ func faultKind(message string) string {
 }
 
 // Check explores the function for its faults alone.
-func (j *Job) Check(overflows bool) []report.Finding {
+func (j *Job) Check(overflows bool) []Finding {
 	j.explorer.Overflows = overflows
-	j.Explore(nil)
+	if j.Explore(nil); j.Entry.Status == report.Partial {
+		j.noteFaults(j.oracle.hunt(search.HuntRequest{Faults: true, Seeds: j.explored.Inputs, Hints: j.hints(), Effort: j.huntEffort()}))
+	}
 	switch {
 	case j.explored.NeverEnds && len(j.explored.Faults) == 0:
 		j.Entry.Stop(report.Skipped, j.Entry.Reason)
@@ -52,10 +54,26 @@ func (j *Job) Check(overflows bool) []report.Finding {
 	return j.Findings()
 }
 
-// Findings returns the explorer's faults that the compiled code has too.
-func (j *Job) Findings() []report.Finding {
+// Finding is a fault, with the function under which it is reported.
+type Finding struct {
+	report.Finding
+	Member string
+}
+
+// noteFaults adds the faults of inputs that a hunt found, at the places that have none.
+func (j *Job) noteFaults(inputs [][]value.Value) {
+	for _, args := range inputs {
+		for _, fault := range j.explorer.Faults(j.ctx, args) {
+			if !slices.ContainsFunc(j.explored.Faults, func(f explore.Fault) bool { return f.Position == fault.Position && f.Overflow == fault.Overflow }) {
+				j.explored.Faults = append(j.explored.Faults, fault)
+			}
+		}
+	}
+}
+
+// Findings returns the faults that the compiled code has too.
+func (j *Job) Findings() (findings []Finding) {
 	files := j.shop.Prog.Fset
-	findings := []report.Finding{}
 	for _, fault := range slices.SortedStableFunc(slices.Values(j.explored.Faults), func(a, b explore.Fault) int {
 		x, y := files.PositionFor(a.Position, false), files.PositionFor(b.Position, false)
 		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Offset, y.Offset))
@@ -117,15 +135,19 @@ func (f *faulting) Outcome() value.Outcome {
 	return value.Outcome{End: value.Stopped}
 }
 
-func (j *Job) describeFault(fault explore.Fault, native value.Outcome) report.Finding {
-	f := report.Finding{Position: j.shop.Position(fault.Position), Witness: j.Witness(fault.Args)}
+func (j *Job) describeFault(fault explore.Fault, native value.Outcome) Finding {
+	f := Finding{report.Finding{Position: j.shop.Position(fault.Position), Witness: j.Witness(fault.Args)}, j.MemberFor(nil)}
+	if j.Cast != nil {
+		f.Member = j.memberOf(j.storyWitness(fault.Args))
+	}
+	ensures := j.shop.pkg.Ensures
 	number, broken := strings.CutPrefix(native.Message, program.Broken)
 	switch index, err := strconv.Atoi(number); {
 	case fault.Overflow != nil:
 		f.Kind, f.Message = report.KindOverflow, fmt.Sprintf("%v overflows %s", fault.Overflow.Op, fault.Overflow.Type().Underlying())
-	case broken && err == nil && index < len(j.Ensures):
-		f.Kind, f.Position = report.KindEnsure, j.shop.Position(j.Ensures[index].Pos)
-		f.Message = "ensure " + j.Ensures[index].Text + " does not hold" + j.unensured(fault.Args)
+	case broken && err == nil && index < len(ensures):
+		f.Kind, f.Position = report.KindEnsure, j.shop.Position(ensures[index].Pos)
+		f.Message = "ensure " + ensures[index].Text + " does not hold" + j.unensured(fault.Args)
 	default:
 		f.Kind, f.Message = faultKind(native.Message), strings.TrimPrefix(native.Message, "runtime error: ")
 	}
@@ -136,7 +158,7 @@ func (j *Job) describeFault(fault explore.Fault, native value.Outcome) report.Fi
 func (j *Job) unensured(args []value.Value) string {
 	bare := *j.oracle.subject
 	bare.Func = j.call.Body
-	if trace := bare.Trace(args, border.Shift{}, false); len(trace.Outcome.Results) > 0 && !trace.Guessed {
+	if trace := bare.Trace(args, border.Shift{}, false); j.Cast == nil && len(trace.Outcome.Results) > 0 && !trace.Guessed {
 		return ": the call gives " + literal.Outcome(j.Object, &j.Signature, args, &trace.Outcome)
 	}
 	return ""

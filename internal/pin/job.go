@@ -83,7 +83,9 @@ func (j *Job) Explore(wanted []border.Shift) {
 	if explored.SharesState {
 		j.oracle.summary.Effect = effect.SharedState
 	}
-	if explored.Partial != "" {
+	if j.Cast != nil && !explored.NeverEnds {
+		j.Entry.Stop(report.Partial, "has more sequences of calls than any search can try")
+	} else if explored.Partial != "" {
 		j.Entry.Stop(report.Partial, explored.Partial)
 	}
 	for shift := range explored.Equivalent {
@@ -105,7 +107,7 @@ func (j *Job) openShifts() []border.Shift {
 // for what is still open. It returns them all.
 func (j *Job) hunt(allSides bool) [][]value.Value {
 	j.offer(j.explored.Inputs)
-	request := search.HuntRequest{Shifts: j.openShifts(), Seeds: j.explored.Inputs, Effort: j.shop.Solver.Effort}
+	request := search.HuntRequest{Shifts: j.openShifts(), Seeds: j.explored.Inputs, Effort: j.huntEffort(), Faults: allSides && j.Cast != nil}
 	for _, site := range j.Sites {
 		for _, holds := range []bool{false, true} {
 			if allSides && j.hasSides(site) && j.best[taking(site.ID, holds)] == nil && !j.Unreachable(site) {
@@ -113,12 +115,15 @@ func (j *Job) hunt(allSides bool) [][]value.Value {
 			}
 		}
 	}
-	if len(request.Shifts)+len(request.Sides) == 0 && len(j.best) > 0 {
+	if len(request.Shifts)+len(request.Sides) == 0 && len(j.best) > 0 && !request.Faults {
 		return request.Seeds
 	}
 	request.Hints = j.hints()
 	found := j.oracle.hunt(request)
 	j.offer(found)
+	if request.Faults {
+		j.noteFaults(found)
+	}
 	return slices.Concat(request.Seeds, found)
 }
 

@@ -17,8 +17,14 @@ import (
 )
 
 // Witness returns a call of the function as Go source.
-func (t *Target) Witness(args []value.Value) literal.Witness {
-	return literal.Call(t.Object, &t.Signature, args)
+func (j *Job) Witness(args []value.Value) literal.Witness {
+	if j.Cast == nil {
+		return literal.Call(j.Object, &j.Signature, args)
+	}
+	if tale := j.storyWitness(args); tale != nil {
+		return tale.Witness()
+	}
+	return literal.Witness{Setup: []string{}, Imports: []string{}}
 }
 
 // Outcome says for people how a row's call ends.
@@ -31,6 +37,9 @@ func (j *Job) Outcome(r *Row) string {
 
 // Test returns the test that has the rows.
 func (t *Target) Test(rows []*Row) *testfile.Test {
+	if t.Cast != nil {
+		return t.storyTest(rows)
+	}
 	test := &testfile.Test{Name: t.Name, Func: t.Object, Signature: &t.Signature}
 	for _, r := range rows {
 		written := testfile.Row{Name: r.name, Args: r.Args, Want: r.Outcome}
@@ -68,26 +77,31 @@ func Verify(ctx context.Context, s *scope.Scope, pkg *program.Package, tests []*
 func Spec(pkg *program.Package, source *program.File, tests []*testfile.Test) testfile.Spec {
 	spec := testfile.Spec{Package: pkg, Source: source}
 	for _, test := range tests {
-		if slices.ContainsFunc(pkg.Funcs, func(fn *program.Func) bool { return fn.Name == test.Name && fn.File == source }) {
+		if slices.ContainsFunc(slices.Concat(pkg.Funcs, pkg.Stories), func(fn *program.Func) bool { return fn.Name == test.Name && fn.File == source }) {
 			spec.Tests = append(spec.Tests, test)
 		}
 	}
 	return spec
 }
 
+// RunTests runs some test files, by path, in place of all that the package has.
+func RunTests(ctx context.Context, s *scope.Scope, pkg *program.Package, files map[string][]byte) ([]replay.Failure, error) {
+	hidden := slices.DeleteFunc(slices.Clone(pkg.TestFiles), func(path string) bool { return files[path] != nil })
+	return replay.RunTests(ctx, s.Scratch, replay.TestSpec{Dir: pkg.Dir, Tags: s.Tags, Files: files, Hide: hidden})
+}
+
 func runTests(ctx context.Context, s *scope.Scope, pkg *program.Package, tests []*testfile.Test) error {
-	run := replay.TestSpec{Dir: pkg.Dir, Tags: s.Tags, Files: map[string][]byte{}}
+	files := map[string][]byte{}
 	for _, file := range pkg.Files {
 		if spec := Spec(pkg, file, tests); len(spec.Tests) > 0 {
 			content, err := testfile.Render(spec)
 			if err != nil {
 				return err
 			}
-			run.Files[testfile.PathFor(file.Path)] = content
+			files[testfile.PathFor(file.Path)] = content
 		}
 	}
-	run.Hide = slices.DeleteFunc(slices.Clone(pkg.TestFiles), func(path string) bool { return run.Files[path] != nil })
-	failures, err := replay.RunTests(ctx, s.Scratch, run)
+	failures, err := RunTests(ctx, s, pkg, files)
 	if err == nil && len(failures) > 0 {
 		err = fmt.Errorf("%s/%s fails: %s", failures[0].Test, failures[0].Subtest, strings.TrimSpace(failures[0].Output))
 	}

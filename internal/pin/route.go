@@ -41,7 +41,7 @@ func (j *Job) Routes() (routes []Route) {
 }
 
 // hasSides reports whether a site is one of the conditions of the function's own paths.
-func (j *Job) hasSides(site *border.Site) bool { return site.Func == j.Name && !site.Form.Rounds() }
+func (j *Job) hasSides(site *border.Site) bool { return j.Owns(site) && !site.Form.Rounds() }
 
 // ownSides returns nil where recursion decided a site twice.
 func (j *Job) ownSides(r *Row) (sides []border.Side) {

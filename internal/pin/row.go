@@ -7,6 +7,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/search"
+	"github.com/fencepost-go/fencepost/internal/story"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -56,7 +57,9 @@ type Row struct {
 	cost    int
 	// kept marks a row that stays as long as it catches a smallest shift.
 	kept bool
+	// name and site say what it is there for.
 	name string
+	site border.ID
 }
 
 func rankOf(how value.Difference) int { return int(value.Plain - how) }
@@ -64,6 +67,9 @@ func rankOf(how value.Difference) int { return int(value.Plain - how) }
 func (j *Job) newRow(v search.Verdict) *Row {
 	r := &Row{Verdict: v, ranks: map[need]int{}, catches: map[need]*search.Catch{}, cost: search.Cost(j.Signature.Params, v.Args)}
 	if !v.Outcome.Assertable() {
+		return r
+	}
+	if j.Cast != nil && story.Steps(v.Args) == 0 {
 		return r
 	}
 	r.ranks[need{kind: toCall}] = 0

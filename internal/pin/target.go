@@ -61,7 +61,9 @@ func newTarget(s *scope.Scope, pkg *program.Package, fn *program.Func, ensure bo
 		if t.Signature, t.summary = effect.Survey(s.Prog, fn.Object, t.call.Entry); t.summary.Rounds {
 			t.Signature.Tolerance = tolerance
 		}
-		t.checkInputs()
+		if t.checkInputs(); fn.Cast != nil {
+			fn.Cast.Refine(&t.Signature)
+		}
 	}
 	return t
 }

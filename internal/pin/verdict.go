@@ -7,6 +7,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/scope"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -29,7 +30,7 @@ func (j *Job) reaches(site *border.Site, rows []*Row) bool {
 // not where code that the function returns can go on to visit it, or where other
 // type arguments could.
 func (j *Job) provable(site *border.Site) bool {
-	if j.Object != j.Origin {
+	if j.Object != j.Origin || j.Cast != nil {
 		return false
 	}
 	if !slices.ContainsFunc(j.Signature.Results, func(s value.Shape) bool { return s.Has(value.Opaque, value.Error) }) &&
@@ -52,16 +53,10 @@ func (j *Job) Unreachable(site *border.Site) bool {
 	return j.explored.Exhaustive && site.Form != border.Condition && !j.reaches(site, j.rows) && j.provable(site)
 }
 
-// Borders says how some rows hold the function's borders. A border that it adopted
-// is left out if it never gets there.
-func (j *Job) Borders(rows []*Row) []report.Border {
-	borders := []report.Border{}
-	for _, site := range j.Sites {
-		if site.IsBorder() && (site.Func == j.Name || j.reaches(site, rows)) {
-			borders = append(borders, j.describe(site, rows))
-		}
-	}
-	return borders
+// Border says how some rows hold a site, and whether it counts. A border that the
+// function adopted does not if it never gets there.
+func (j *Job) Border(site *border.Site, rows []*Row) (report.Border, bool) {
+	return j.describe(site, rows), site.IsBorder() && (j.Owns(site) || j.reaches(site, rows))
 }
 
 func (j *Job) describe(site *border.Site, rows []*Row) report.Border {
@@ -84,6 +79,21 @@ func (j *Job) describe(site *border.Site, rows []*Row) report.Border {
 		b.Verdict = report.Unpinned
 	}
 	return b
+}
+
+// Unexamined describes the borders among the sites of a function that was not run.
+func Unexamined(s *scope.Scope, sites []*border.Site) []report.Border {
+	borders := []report.Border{}
+	for _, site := range sites {
+		b := report.Border{Position: s.SitePosition(site), Text: site.Text, Verdict: report.Unpinned}
+		for _, shift := range site.Shifts {
+			b.Shifts = append(b.Shifts, report.Shift{To: site.Moved(shift.By), Result: report.Unknown})
+		}
+		if site.IsBorder() {
+			borders = append(borders, b)
+		}
+	}
+	return borders
 }
 
 // Catcher returns the first of the rows that catches a shift, or nil.

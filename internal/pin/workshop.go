@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"path/filepath"
 	"sync"
 
 	"github.com/fencepost-go/fencepost/internal/effect"
@@ -56,6 +57,9 @@ func Each(ctx context.Context, s *scope.Scope, pkg *program.Package, targets []*
 		if file.Harness != "" {
 			spec.Additions[file.Path] = file.Harness
 		}
+	}
+	if pkg.Players != "" {
+		spec.Additions[filepath.Join(pkg.Dir, program.StoryFile)] = pkg.Players
 	}
 	for _, i := range runnable {
 		spec.Funcs = append(spec.Funcs, replay.Func{Object: targets[i].call.Native, Signature: targets[i].Signature})

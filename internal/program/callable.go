@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/input"
 )
 
 // Callable is how to run a function.
@@ -18,12 +20,19 @@ type Callable struct {
 }
 
 // IsHarness reports whether a function is, or is within, one that fencepost added.
-func IsHarness(fn *ssa.Function) bool { return strings.HasPrefix(NameOf(fn), harnessStem) }
+func IsHarness(fn *ssa.Function) bool { return strings.HasPrefix(NameOf(fn), input.HarnessStem) }
+
+// IsPlayer reports whether a function plays the steps of a story.
+func IsPlayer(fn *ssa.Function) bool { return IsHarness(fn) && strings.Contains(fn.Name(), "Story") }
 
 // Callable returns how to run a function that has an Object, under its assume
 // directives and on request its ensure directives.
 func (pkg *Package) Callable(fn *Func, ensure bool) Callable {
 	pkg.SSA.Build()
+	if fn.Cast != nil {
+		player := pkg.SSA.Func(fn.harness + map[bool]string{false: assuming, true: ensuring}[ensure])
+		return Callable{player, player, player.Object().(*types.Func)}
+	}
 	if fn.harness == "" {
 		body := pkg.SSA.Prog.FuncValue(fn.Object)
 		return Callable{body, body, fn.Object}
@@ -37,10 +46,10 @@ func (pkg *Package) Callable(fn *Func, ensure bool) Callable {
 	}
 	switch c.Entry = c.Body; {
 	case ensure && len(fn.Ensures) > 0:
-		harness = pkg.SSA.Func(fn.harness + "Ensuring")
+		harness = pkg.SSA.Func(fn.harness + ensuring)
 		c.Entry = harness
 	case len(fn.Assumes) > 0:
-		harness = pkg.SSA.Func(fn.harness + "Assuming")
+		harness = pkg.SSA.Func(fn.harness + assuming)
 		c.Entry = harness
 	}
 	c.Native = harness.Object().(*types.Func)

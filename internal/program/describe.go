@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/shift"
 )
 
@@ -52,7 +53,13 @@ func (c *checker) complete(u *unit, pkg *Package, loaded []*types.Info) (err err
 		}
 		in.instantiate(fn)
 	}
-	return c.addHarnesses(u, pkg)
+	c.findStories(u, pkg)
+	prefix := pkg.Sites.FreeName(input.HarnessStem)
+	if err := c.addHarnesses(u, pkg, prefix); err != nil {
+		return err
+	}
+	c.addPlayers(u, pkg, prefix)
+	return nil
 }
 
 func (c *checker) describe(u *unit, chosen map[string][]string) (*Package, error) {
@@ -70,6 +77,7 @@ func (c *checker) describe(u *unit, chosen map[string][]string) (*Package, error
 		file := &File{Path: path, Syntax: syntax, Chosen: chosen[pkg.Dir] == nil || slices.Contains(chosen[pkg.Dir], path)}
 		pkg.Files = append(pkg.Files, file)
 		pkg.addFuncs(file)
+		pkg.addTypes(file)
 	}
 	entries, err := os.ReadDir(pkg.Dir)
 	for _, entry := range entries {

@@ -26,6 +26,17 @@ func (pkg *Package) readDirectives(fset *token.FileSet) error {
 	for _, fn := range pkg.Funcs {
 		owners[fn.Decl.Doc] = fn
 	}
+	// A type's directives are read as if it were a function.
+	for _, decl := range pkg.types {
+		owners[decl.doc] = &Func{}
+	}
+	defer func() {
+		for _, decl := range pkg.types {
+			if decl.doc != nil {
+				decl.invariants = owners[decl.doc].Ensures
+			}
+		}
+	}()
 	var problems []error
 	for _, file := range pkg.Files {
 		for _, group := range file.Syntax.Comments {
@@ -55,7 +66,7 @@ func (fn *Func) read(comment *ast.Comment) (at token.Pos, problem string) {
 		return comment.Pos(), "write //fencepost:" + name + " with no space after the slashes"
 	case !known:
 		return comment.Pos(), "unknown directive //fencepost:" + name + ": there are assume, ensure and ignore"
-	case fn == nil:
+	case fn == nil, fn.Decl == nil && name != "ensure":
 		return comment.Pos(), "//fencepost:" + name + " belongs in the doc comment of a function that a test can call"
 	case name == "ignore":
 		fn.Ignored = true

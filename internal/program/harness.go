@@ -19,11 +19,12 @@ import (
 const (
 	// Excluded is the message for inputs that an assume rules out.
 	Excluded = "fencepost: assume"
-	// Broken is followed by the index of the ensure that does not hold.
+	// Broken is followed by the index, in Package.Ensures, of the one that does not hold.
 	Broken = "fencepost: ensure "
 )
 
-const harnessStem = "fencepostHarness"
+// The endings of the names of a function's two harnesses.
+const assuming, ensuring = "Assuming", "Ensuring"
 
 const harnessCommon = `
 type %[1]sError string
@@ -50,8 +51,8 @@ type harness struct {
 
 // addHarnesses writes and type-checks the harnesses of a package. An error gives
 // the position of each directive that is wrong.
-func (c *checker) addHarnesses(u *unit, pkg *Package) error {
-	prefix, common := pkg.Sites.FreeName(harnessStem), harnessCommon
+func (c *checker) addHarnesses(u *unit, pkg *Package, prefix string) error {
+	common := harnessCommon
 	var files []*ast.File
 	written := map[*token.File]*harness{}
 	for _, file := range pkg.Files {
@@ -63,6 +64,17 @@ func (c *checker) addHarnesses(u *unit, pkg *Package) error {
 				fn.harness = prefix + strconv.Itoa(i)
 				h.writeFunc(fn)
 			}
+		}
+		for i, decl := range pkg.types {
+			if decl.file != file || len(decl.invariants) == 0 {
+				continue
+			}
+			if decl.instance == nil {
+				return fmt.Errorf("%s: an ensure on a type is checked after each call, so %s needs unexported fields, exported methods and a way to be made",
+					c.fset.PositionFor(decl.invariants[0].Pos, false), decl.spec.Name.Name)
+			}
+			decl.checker = prefix + "Invariant" + strconv.Itoa(i)
+			h.writeInvariants(decl)
 		}
 		if h.Len() == start {
 			continue
@@ -182,7 +194,7 @@ func (h *harness) writeFunc(fn *Func) {
 		}
 		return v.Name()
 	})
-	for _, variant := range []string{"Assuming", "Ensuring"} {
+	for _, variant := range []string{assuming, ensuring} {
 		fmt.Fprintf(h, "\nfunc %s%s(%s) (%s) {\n", fn.harness, variant, list, resultList)
 		for i, arg := range fn.typeArgs {
 			fmt.Fprintf(h, "type %s = %s\n", typeParams(fn.Origin).At(i).Obj().Name(), arg)
@@ -191,11 +203,9 @@ func (h *harness) writeFunc(fn *Func) {
 			h.writeCondition(cond, Excluded)
 		}
 		fmt.Fprintf(h, "%s%sCall(%s)\n", assign, fn.harness, arguments(names))
-		if variant == "Ensuring" {
+		if variant == ensuring {
 			h.nameResults(results, outputs, names)
-			for i, cond := range fn.Ensures {
-				h.writeCondition(cond, Broken+strconv.Itoa(i))
-			}
+			h.writeEnsures(fn.Ensures)
 		}
 		h.WriteString("return\n}\n")
 	}
@@ -217,6 +227,30 @@ func (h *harness) nameResults(results []*types.Var, outputs, taken []string) {
 				fmt.Fprintf(h, "%s := %s\n_ = %[1]s\n", name, outputs[i])
 			}
 		}
+	}
+}
+
+// writeInvariants names the value as the type's first method does.
+func (h *harness) writeInvariants(decl *typeDecl) {
+	name, declared := "self", decl.instance.Origin()
+	for method := range declared.Methods() {
+		if receiver := method.Signature().Recv().Name(); receiver != "" && receiver != "_" {
+			name = receiver
+			break
+		}
+	}
+	fmt.Fprintf(h, "\nfunc %s(%s *%s) {\n", decl.checker, name, types.TypeString(decl.instance, h.qualify))
+	for i := range declared.TypeParams().Len() {
+		fmt.Fprintf(h, "type %s = %s\n", declared.TypeParams().At(i).Obj().Name(), types.TypeString(decl.instance.TypeArgs().At(i), h.qualify))
+	}
+	h.writeEnsures(decl.invariants)
+	h.WriteString("}\n")
+}
+
+func (h *harness) writeEnsures(conditions []Condition) {
+	for _, cond := range conditions {
+		h.writeCondition(cond, Broken+strconv.Itoa(len(h.pkg.Ensures)))
+		h.pkg.Ensures = append(h.pkg.Ensures, cond)
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/shift"
+	"github.com/fencepost-go/fencepost/internal/story"
 )
 
 // Program is a set of packages to analyse, with all that they import.
@@ -52,6 +53,14 @@ type Package struct {
 	Sites *shift.Index
 	Files []*File
 	Funcs []*Func
+	// Stories are the types and functions that are tested through sequences of calls, and
+	// Players is the source of StoryFile. NoStories says why, if that did not compile.
+	Stories   []*Func
+	Players   string
+	NoStories error
+	// Ensures holds every ensure directive, by the number in its Broken message.
+	Ensures []Condition
+	types   []*typeDecl
 	// TestFiles are all the _test.go files in Dir, whatever their constraints.
 	TestFiles []string
 }
@@ -81,6 +90,11 @@ type Func struct {
 	// The directives in its doc comment.
 	Ignored          bool
 	Assumes, Ensures []Condition
+
+	// Cast is set on one of a package's Stories, whose Object is then its player. Members
+	// are the functions that it is the test of.
+	Cast    *story.Cast
+	Members []*Func
 
 	typeArgs []string
 	// harness begins the names of its harnesses, if it has any.

@@ -15,7 +15,9 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"go/types"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -43,7 +45,7 @@ type Spec struct {
 	TestFiles []string
 	Index     *shift.Index
 	Funcs     []Func
-	// Additions holds source to add at the end of some of its files, by absolute name.
+	// Additions holds source to add at the end of some of its files, or of new ones, by absolute name.
 	Additions map[string]string
 }
 
@@ -65,7 +67,7 @@ func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
 	maps.Copy(files, spec.Index.Rewrite(root+"/shift/probe"))
 	for path, addition := range spec.Additions {
 		if files[path] == nil {
-			if files[path], err = os.ReadFile(path); err != nil {
+			if files[path], err = os.ReadFile(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return nil, err
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +34,9 @@ type Options struct {
 	Func *regexp.Regexp
 	// Shard is the one of so many Shards, from 1, whose source files are done.
 	Shard, Shards int
+
+	// Blind sets the fields of a type with state directly, in place of calling it.
+	Blind bool
 
 	Solver solve.Options
 	// Timeout bounds the time for one function.
@@ -109,6 +113,35 @@ func (s *Scope) Names(name string) bool { return s.Func == nil || s.Func.MatchSt
 // be asked for by name, and one with the directive ignore never is.
 func (s *Scope) Covers(name string, file *program.File) bool {
 	return s.Owns(file) && s.Names(name) && (s.Func != nil || !ast.IsGenerated(file.Syntax)) && !s.ignored[named{file, name}]
+}
+
+// Units returns what a package is tested by, in source order: each of its stories in
+// place of that one's members, and the other functions. Told says whether to take a story.
+func (s *Scope) Units(pkg *program.Package, told func(story *program.Func) bool) []*program.Func {
+	if pkg.NoStories != nil && !s.Blind {
+		s.Progress.Warn(fmt.Sprintf("%s: fields are set directly, since its calls cannot be put in sequence: %v", pkg.Path, pkg.NoStories))
+	}
+	units := slices.Clone(pkg.Funcs)
+	for _, story := range pkg.Stories {
+		if len(story.Members) > 0 && told(story) {
+			units[slices.Index(units, story.Members[0])] = story
+			units = slices.DeleteFunc(units, func(fn *program.Func) bool { return slices.Contains(story.Members, fn) })
+		}
+	}
+	return units
+}
+
+// Parts returns the functions under which a unit is reported.
+func Parts(unit *program.Func) []*program.Func {
+	if unit.Cast == nil {
+		return []*program.Func{unit}
+	}
+	return unit.Members
+}
+
+// NamesUnit reports whether --func lets any part of a unit through.
+func (s *Scope) NamesUnit(unit *program.Func) bool {
+	return s.Names(unit.Name) || slices.ContainsFunc(unit.Members, func(fn *program.Func) bool { return s.Names(fn.Name) })
 }
 
 // EachPackage calls work with the index of each package, a few at a time.

@@ -40,10 +40,16 @@ type hunter struct {
 	// progressAt is what had been spent when something new was last found.
 	progressAt work
 	trial      trial
+	// states has a script for each state reached, and stateAt its place by hash.
+	states  []*entry
+	stateAt map[uint64]int
+	// faults has the lightest input for each run-time panic, if they were asked for.
+	faults map[string]*entry
 }
 
 // Hunt looks for inputs that catch the shifts and take the sides, and returns
-// the best that it finds for each. Their outcomes are assertable. A catch
+// the best that it finds for each. Their outcomes are assertable, unless they are
+// the faults that were asked for. A catch
 // ByHang has only been followed for RowFuel steps, so Judge has the last word.
 //
 // Half of the work goes to inputs that did something rare, and half to those
@@ -70,14 +76,18 @@ func newHunter(t *Target, req HuntRequest) *hunter {
 		mutator: mutator{Rand: rand.New(rand.NewPCG(1, 2)), words: Hints{
 			Ints: slices.Clone(req.Hints.Ints), Floats: slices.Clone(req.Hints.Floats), Strings: slices.Clone(req.Hints.Strings),
 		}},
-		pool:   pool{byFeature: make([]*niche, featuresPerSite*len(t.Sites))},
-		shape:  argsShape(t.Signature.Params),
-		bySite: make([][]*quest, len(t.Sites)),
-		met:    make([]bool, len(t.Sites)),
-		origin: &entry{},
+		pool:    pool{byFeature: make([]*niche, featuresPerSite*len(t.Sites))},
+		shape:   argsShape(t.Signature.Params),
+		bySite:  make([][]*quest, len(t.Sites)),
+		met:     make([]bool, len(t.Sites)),
+		origin:  &entry{},
+		stateAt: map[uint64]int{},
 	}
 	for i := range t.Signature.Params {
 		h.origin.args = append(h.origin.args, blank(&t.Signature.Params[i]))
+	}
+	if req.Faults {
+		h.faults = map[string]*entry{}
 	}
 	h.thrift = newThrift(h.origin.args)
 	for _, shift := range req.Shifts {
@@ -96,6 +106,9 @@ func newHunter(t *Target, req HuntRequest) *hunter {
 // open and with the size of the function, and is 0 once all is done.
 func (h *hunter) patience(budget work) work {
 	var open work
+	if h.faults != nil {
+		open = 4
+	}
 	for _, q := range h.quests {
 		if q.found == nil {
 			open += 8
@@ -152,6 +165,9 @@ func (h *hunter) follow() {
 }
 
 func (h *hunter) anyEntry() *entry {
+	if len(h.states) > 0 && (len(h.pool.niches) == 0 || h.oneIn(2)) {
+		return h.anyState()
+	}
 	if len(h.pool.niches) == 0 {
 		return h.origin
 	}
@@ -198,6 +214,14 @@ func (h *hunter) findings() [][]value.Value {
 			seen[key] = true
 			inputs = append(inputs, q.found.args)
 		}
+	}
+	kinds := make([]string, 0, len(h.faults))
+	for kind := range h.faults {
+		kinds = append(kinds, kind)
+	}
+	slices.Sort(kinds)
+	for _, kind := range kinds {
+		inputs = append(inputs, h.faults[kind].args)
 	}
 	return inputs
 }

@@ -137,6 +137,12 @@ func (m *mutator) mutate(s *value.Shape, v value.Value) value.Value {
 		}
 		return ofText(m.changeText(v.Text))
 	case value.Slice, value.Map:
+		if isScript(s) && len(v.Elems) < maxElems && (len(v.Elems) == 0 || m.oneIn(2)) {
+			return m.extend(s, v)
+		}
+		if isScript(s) && !m.oneIn(4) {
+			break
+		}
 		if len(v.Elems) == 0 || m.oneIn(2) {
 			return m.changeList(s, v)
 		}

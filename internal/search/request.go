@@ -9,6 +9,8 @@ import (
 type HuntRequest struct {
 	Shifts []border.Shift
 	Sides  []border.Side
+	// Faults also asks for an input for each kind of run-time panic.
+	Faults bool
 	// Seeds are inputs to start from. There may be none.
 	Seeds [][]value.Value
 	Hints Hints

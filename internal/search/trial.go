@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -67,6 +68,10 @@ func (h *hunter) examine(args []value.Value, fuel int) {
 		weight: elems + bytes + run.Steps/8, sound: run.End == value.Returned || run.End == value.Panicked,
 	}
 	t.kept, t.hasOutcome = nil, false
+	h.noteState()
+	if h.faults != nil && run.End == value.Faulted {
+		h.noteFault()
+	}
 	t.features = appendFeatures(t.features[:0], t.reached)
 	if t.novel = h.pool.admit(&t.entry, t.features, t.keep); t.novel {
 		h.progressAt = h.spent
@@ -82,6 +87,20 @@ func (h *hunter) examine(args []value.Value, fuel int) {
 				h.advance(q, r)
 			}
 		}
+	}
+}
+
+// noteFault keeps the trial if it is the lightest to panic as it did. A native run has
+// no position, so the last site to be reached stands for one.
+func (h *hunter) noteFault() {
+	const maxFaults = 100
+	t := &h.trial
+	kind := withoutNumbers(h.outcome().Message)
+	if len(t.reached) > 0 {
+		kind += strconv.Itoa(int(t.reached[len(t.reached)-1].Site))
+	}
+	if known := h.faults[kind]; known == nil && len(h.faults) < maxFaults || known != nil && t.weight < known.weight {
+		h.faults[kind] = t.keep()
 	}
 }
 

@@ -169,7 +169,7 @@ func (c *Cast) Refine(sig *value.Signature) {
 		}
 		s.Limited, s.Max = true, int64(most)
 	}
-	sig.Params[0].Frozen = true
+	sig.Params[0].Frozen, sig.Results[2].Frozen = true, true
 	step := sig.Params[0].At(0)
 	limit(step.At(stepOp), len(c.ops)-1)
 	limit(step.At(stepMode), modeVary)

@@ -19,6 +19,8 @@ type Stage struct {
 	Ready func(*types.Named) bool
 	// Follows reports whether the types of another package can be built by calls.
 	Follows func(*types.Package) bool
+	// Ignores reports whether the user has asked for a function to be left out.
+	Ignores func(*types.Func) bool
 }
 
 // NamedOf returns T, given T or *T, or nil.
@@ -56,7 +58,7 @@ func hasPointerMethod(t *types.Named) bool {
 // methods returns the exported methods that a type's own package gave it.
 func (s *Stage) methods(t *types.Named) (methods []*types.Func) {
 	for selection := range types.NewMethodSet(types.NewPointer(t)).Methods() {
-		if fn := selection.Obj().(*types.Func); fn.Exported() && fn.Pkg() == t.Obj().Pkg() {
+		if fn := selection.Obj().(*types.Func); fn.Exported() && fn.Pkg() == t.Obj().Pkg() && !s.Ignores(fn) {
 			methods = append(methods, fn)
 		}
 	}
@@ -78,7 +80,7 @@ func (s *Stage) makers(t *types.Named) []*types.Func {
 	isT := func(other types.Type) bool { return NamedOf(other) != nil && types.Identical(NamedOf(other), t) }
 	makers := slices.DeleteFunc(slices.Clone(funcs), func(fn *types.Func) bool {
 		sig := fn.Signature()
-		return sig.Results().Len() == 0 || !isT(sig.Results().At(0).Type()) || slices.ContainsFunc(input.Types(sig.Params()), isT)
+		return s.Ignores(fn) || sig.Results().Len() == 0 || !isT(sig.Results().At(0).Type()) || slices.ContainsFunc(input.Types(sig.Params()), isT)
 	})
 	if slices.ContainsFunc(makers, (*types.Func).Exported) {
 		return slices.DeleteFunc(makers, func(fn *types.Func) bool { return !fn.Exported() })

@@ -56,6 +56,18 @@ func PDigits(n int) (digits string) {
 	return digits
 }
 
+// PMix keeps small numbers apart, and large ones by their size.
+func PMix(hash uint64, n int64) uint64 {
+	size := uint64(0)
+	for ; n > 8 || n < -8; n /= 4 {
+		size++
+	}
+	if size > 0 {
+		n = n>>63 + 16*int64(size)
+	}
+	return (hash ^ uint64(n) + 1) * 0x9e3779b97f4a7c15
+}
+
 // PFind returns the step whose variable a pick stands for, or -1.
 func PFind(has []bool, steps int, pick int16) int {
 	for i := 0; i < steps; i++ {
@@ -109,11 +121,11 @@ func (c *Cast) Types(p Player) string {
 }
 
 // Play returns the source of a function with that name, which plays steps. It returns
-// their log, and all that was written to the story's writer. A deliberate panic ends
+// their log, all that was written to the story's writer, and a hash of the state. A deliberate panic ends
 // the log, and any other goes on up.
 func (c *Cast) Play(p Player, name string) string {
 	w := &playerWriter{Cast: c, Player: p}
-	w.line(`func %[1]s(%[3]ssteps []%[2]sStep) (%[3]slog []%[2]sEntry, %[3]swritten string) {
+	w.line(`func %[1]s(%[3]ssteps []%[2]sStep) (%[3]slog []%[2]sEntry, %[3]swritten string, %[3]sstate uint64) {
 %[3]ssink := &%[3]sSink{}
 defer func() {
 if %[3]swritten = string(%[3]ssink.written); len(%[3]slog) < len(%[3]ssteps) {
@@ -136,8 +148,46 @@ panic(r)
 		w.line("case %d:", i)
 		w.writeOp(o)
 	}
-	w.line("}\n%[1]slog = append(%[1]slog, %[1]sentry)\n}\nreturn\n}", p.Common)
+	w.line("}\n%[1]slog = append(%[1]slog, %[1]sentry)\n}", p.Common)
+	for i, k := range c.kinds {
+		if fields, ok := k.typ.Underlying().(*types.Struct); ok {
+			last := w.local("last")
+			w.line("if %s := %sFind(%s, len(%[3]s), 0); %[1]s >= 0 {", last, p.Common, w.local("has", i))
+			w.hash("1")
+			w.hashFields(w.local("held", i)+"["+last+"]", fields)
+			w.line("}")
+		}
+	}
+	w.line("return\n}")
 	return w.String()
+}
+
+func (w *playerWriter) hash(number string) {
+	w.line("%sstate = %[1]sMix(%[1]sstate, %s)", w.Common, number)
+}
+
+// hashFields sums up a state by its counts, lengths and flags.
+func (w *playerWriter) hashFields(of string, fields *types.Struct) {
+	for field := range fields.Fields() {
+		if field.Name() == "_" || !field.Exported() && field.Pkg() != w.home {
+			continue
+		}
+		name := of + "." + field.Name()
+		switch t := field.Type().Underlying().(type) {
+		case *types.Struct:
+			w.hashFields(name, t)
+		case *types.Slice, *types.Map:
+			w.hash("int64(len(" + name + "))")
+		case *types.Basic:
+			if t.Info()&types.IsInteger != 0 {
+				w.hash("int64(" + name + ")")
+			} else if t.Info()&types.IsBoolean != 0 {
+				w.line("if %s {", name)
+				w.hash("1")
+				w.line("}")
+			}
+		}
+	}
 }
 
 func (w *playerWriter) in(slot int) string  { return fmt.Sprint(w.Common, "step.In", slot) }

@@ -50,11 +50,19 @@ func (t *Tale) Body(scope *literal.Scope, test string) string {
 func (t *Tale) Witness() literal.Witness {
 	scope := literal.NewScope(t.cast.home, nil)
 	lines := t.tell(scope, "")
+	if len(lines) == 0 {
+		return scope.Witness(nil, "")
+	}
 	return scope.Witness(lines[:len(lines)-1], lines[len(lines)-1])
 }
 
 // Last returns the function that the tale calls last, or nil.
-func (t *Tale) Last() *types.Func { return t.cast.ops[t.scenes[len(t.scenes)-1].op].fn }
+func (t *Tale) Last() *types.Func {
+	if t == nil || len(t.scenes) == 0 {
+		return nil
+	}
+	return t.cast.ops[t.scenes[len(t.scenes)-1].op].fn
+}
 
 func (w *teller) fresh(name string) string {
 	name = literal.Unused(name, func(name string) bool { return w.used[name] })
@@ -97,7 +105,9 @@ func (w *teller) sameContent(a, b value.Value) bool {
 	return value.Key(a) == value.Key(b)
 }
 
-func (w *teller) outputShape(slot int) *value.Shape { return w.sig.Results[0].At(0).At(entryFields + slot) }
+func (w *teller) outputShape(slot int) *value.Shape {
+	return w.sig.Results[0].At(0).At(entryFields + slot)
+}
 
 // rivalOutputs returns what the rivals that got as far have in one field of a scene's entry.
 func (w *teller) rivalOutputs(s *scene, slot int) (outputs []value.Value) {
@@ -342,7 +352,9 @@ func (w *teller) observeError(s *scene, r result, name string) observation {
 		}
 		return w.scope.Import(v.Pkg().Path(), v.Pkg().Name()) + "." + v.Name()
 	}
-	is := func(code uint64) string { return w.scope.Std("errors", "Is") + "(" + name + ", " + sentinel(code) + ")" }
+	is := func(code uint64) string {
+		return w.scope.Std("errors", "Is") + "(" + name + ", " + sentinel(code) + ")"
+	}
 	switch code := output(s.entry, r.slot).Bits; code {
 	case 0:
 		return observation{name, "%v", name + " != " + null, "nil"}

@@ -42,6 +42,9 @@ type column struct {
 
 // source writes the test's function.
 func (test *Test) source(scope *literal.Scope, name string) (string, error) {
+	if test.Stories != nil {
+		return test.storySource(scope, name)
+	}
 	if sig := test.Func.Signature(); sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0 {
 		return "", errors.New("it needs type arguments")
 	}

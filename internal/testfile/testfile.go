@@ -46,6 +46,8 @@ type Test struct {
 	Func      *types.Func
 	Signature *value.Signature
 	Rows      []Row
+	// Stories stand in place of all but the Name, for a type with state.
+	Stories []Story
 }
 
 // Entry is a test in a file: a *Test, or a *Stored that is kept as it is.

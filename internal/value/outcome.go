@@ -69,6 +69,7 @@ func (sig *Signature) compareReturned(want, got *Outcome) Difference {
 	for i := range sig.Results {
 		shape, w, g := &sig.Results[i], want.Results[i], got.Results[i]
 		switch {
+		case shape.Frozen:
 		case shape.Kind == Error:
 			worst = max(worst, compareErrors(w, g))
 		case shape.Nillable && w.Nil != g.Nil, !Equal(shape, w, g, sig.Tolerance):

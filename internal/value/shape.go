@@ -37,6 +37,8 @@ type Shape struct {
 	Char bool
 	// NonNil marks a Pointer input that is never nil, such as a receiver.
 	NonNil bool
+	// Frozen marks a result that no test looks at, or an argument after the call.
+	Frozen bool
 	// Nillable marks an Opaque that can be compared with nil.
 	Nillable bool
 	// Limited marks an Int or Uint that as an input lies from Min to Max.
@@ -73,6 +75,8 @@ func (s *Shape) Has(kinds ...Kind) bool {
 // Mutable reports whether a test can see a callee change an argument of this shape.
 func (s *Shape) Mutable() bool {
 	switch {
+	case s.Frozen:
+		return false
 	case s.Symbol != nil && s.Symbol.IsPointer():
 		return true
 	case s.Blind(), s.Form == AsTime, s.Form == AsError:

@@ -123,6 +123,8 @@ var holding = [...][3]bool{
 
 // visit records a visit to a watched site, and returns the sign that decides it.
 func visit(path *Path, id border.ID, op border.Op, v Visit) float64 {
+	// The loop that a move makes endless may be in a caller that has no ticks.
+	Round()
 	cell, sign := cellOf(id), board.Moves[id].Sign(v.Distance)
 	side, holds := &cell.On, holding[op][1]
 	switch {

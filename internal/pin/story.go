@@ -1,0 +1,111 @@
+package pin
+
+import (
+	"fmt"
+	"go/ast"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/story"
+	"github.com/fencepost-go/fencepost/internal/testfile"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// maxStoryEffort bounds how many functions' worth of effort one cast gets.
+const maxStoryEffort = 12
+
+// Owns reports whether a site is the target's own, and not one that it adopted.
+func (t *Target) Owns(site *border.Site) bool {
+	return site.Func == t.Name || slices.ContainsFunc(t.Members, func(fn *program.Func) bool { return fn.Name == site.Func })
+}
+
+// huntEffort gives a cast the effort of as many functions as it can call.
+func (j *Job) huntEffort() int {
+	if j.Cast == nil {
+		return j.shop.Solver.Effort
+	}
+	return j.shop.Solver.Effort * min(j.Cast.Size(), maxStoryEffort)
+}
+
+func (t *Target) tale(r *Row) *story.Tale {
+	var rivals []value.Outcome
+	for _, n := range sortedNeeds(r.catches) {
+		rivals = append(rivals, r.catches[n].Outcome)
+	}
+	return t.Cast.Tell(&t.Signature, r.Args, &r.Outcome, rivals)
+}
+
+// retold returns a story as it is best written, if it then meets a need as well.
+func (j *Job) retold(r *Row, n need) *Row {
+	tale := j.tale(r).Unrolled()
+	for _, telling := range []*story.Tale{tale.Spread(false), tale.Spread(true), tale, j.tale(r)} {
+		if args, ok := telling.Args(); ok {
+			if told := j.Judge(args); told.meets(n, r.ranks[n]) && j.Trusts(told) {
+				return told
+			}
+		}
+	}
+	return nil
+}
+
+// storyWitness returns the calls of a story, the last of which may fault.
+func (j *Job) storyWitness(args []value.Value) *story.Tale {
+	for steps := story.Steps(args); steps >= 0; steps-- {
+		if played := j.oracle.judge(story.Prefix(args, steps), nil).Outcome; played.End == value.Returned {
+			return j.Cast.Tell(&j.Signature, args, &played, nil)
+		}
+	}
+	return nil
+}
+
+func (t *Target) storyTest(rows []*Row) *testfile.Test {
+	test := &testfile.Test{Name: t.Name}
+	for _, r := range rows {
+		test.Stories = append(test.Stories, testfile.Story{Name: r.name, Body: t.tale(r).Body})
+	}
+	return test
+}
+
+// ReadStories returns the arguments that play the stories of a stored test, by name.
+func (t *Target) ReadStories(stored *testfile.Stored) (names []string, args [][]value.Value, err error) {
+	err = stored.EachStory(t.Object.Pkg(), func(name string, parser *literal.Parser, body *ast.BlockStmt) error {
+		steps, err := t.Cast.Read(&t.Signature, parser, body)
+		if err != nil {
+			return fmt.Errorf("story %q: %w", name, err)
+		}
+		names, args = append(names, name), append(args, steps)
+		return nil
+	})
+	return names, args, err
+}
+
+// Member returns the function that a row is there for.
+func (j *Job) Member(r *Row) string {
+	if r.site >= 0 && int(r.site) < len(j.explorer.Sites) {
+		return j.MemberFor(j.site(r.site))
+	}
+	return j.MemberFor(nil)
+}
+
+// MemberFor returns the function under which a site is reported.
+func (t *Target) MemberFor(site *border.Site) string {
+	switch {
+	case t.Cast == nil:
+		return t.Name
+	case site != nil && t.Owns(site):
+		return site.Func
+	}
+	return t.Members[0].Name
+}
+
+// memberOf returns the member that a tale calls last, or else the first.
+func (t *Target) memberOf(tale *story.Tale) string {
+	for _, fn := range t.Members {
+		if last := tale.Last(); last != nil && (fn.Origin == last.Origin() || fn.Object == last) {
+			return fn.Name
+		}
+	}
+	return t.MemberFor(nil)
+}

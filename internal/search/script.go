@@ -1,0 +1,79 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// A script is a Frozen slice of steps, each a struct that begins with its operation.
+// A function that plays one ends its results with a Frozen hash of the state reached.
+
+// maxStates bounds the states that a hunt keeps a script for.
+const maxStates = 4000
+
+func isScript(s *value.Shape) bool { return s.Frozen && s.Kind == value.Slice }
+
+// extend adds a step, mostly at the end, where it acts on the state that was reached.
+func (m *mutator) extend(s *value.Shape, script value.Value) value.Value {
+	at := len(script.Elems)
+	if m.oneIn(3) {
+		at = m.IntN(at + 1)
+	}
+	return value.Value{Elems: slices.Insert(slices.Clone(script.Elems), at, m.step(s.At(0), script.Elems))}
+}
+
+// step returns a plain step. Calls work on each other's state through equal or nearby
+// arguments, so most are those of another step, and the others are small.
+func (m *mutator) step(s *value.Shape, others []value.Value) value.Value {
+	step := value.Zero(s)
+	for i := range step.Elems {
+		field := s.At(i)
+		switch {
+		case i == 0:
+			step.Elems[i].Bits = m.Uint64N(uint64(field.Max) + 1)
+		case field.Limited:
+			if m.oneIn(6) {
+				step.Elems[i] = ofInteger(field, uint64(m.early(8)+m.IntN(2)*m.IntN(8)))
+			}
+		case len(others) > 0 && m.oneIn(2):
+			if step.Elems[i] = pick(m, others).Elems[i]; m.oneIn(3) {
+				step.Elems[i] = m.mutate(field, step.Elems[i])
+			}
+		case m.oneIn(4):
+			step.Elems[i] = m.fresh(field)
+		case isInteger(field) && !field.Char:
+			step.Elems[i] = ofInteger(field, uint64(m.early(6)+m.IntN(2)))
+		case isText(field):
+			from := m.IntN(3)
+			step.Elems[i] = ofText("abcdefgh"[from : from+m.early(5)+m.IntN(2)])
+		default:
+			step.Elems[i] = m.fresh(field)
+		}
+	}
+	return step
+}
+
+// noteState keeps the trial if it is the lightest script to reach its state.
+func (h *hunter) noteState() {
+	t := &h.trial
+	if len(h.shape.Parts) == 0 || !isScript(&h.shape.Parts[0]) || !t.sound || !h.assertable() || t.outcome.End != value.Returned {
+		return
+	}
+	state := t.outcome.Results[len(t.outcome.Results)-1].Bits
+	switch at, known := h.stateAt[state]; {
+	case known && t.weight < h.states[at].weight:
+		h.states[at] = t.keep()
+	case !known && len(h.states) < maxStates:
+		h.stateAt[state], h.states = len(h.states), append(h.states, t.keep())
+	}
+}
+
+// anyState returns the lighter of two scripts that reach distinct states.
+func (h *hunter) anyState() *entry {
+	a, b := pick(&h.mutator, h.states), pick(&h.mutator, h.states)
+	if b.weight < a.weight {
+		return b
+	}
+	return a
+}
