@@ -36,6 +36,9 @@ func (m *mutator) step(s *value.Shape, others []value.Value) value.Value {
 			if m.oneIn(6) {
 				step.Elems[i] = ofInteger(field, uint64(m.early(8)+m.IntN(2)*m.IntN(8)))
 			}
+		case field.Form == value.AsTime && !m.oneIn(4):
+			// Small durations then matter, and the clock mostly runs forwards.
+			step.Elems[i] = value.To(value.Value{Elems: []value.Value{{}, {Bits: uint64(m.IntN(2*len(others) + 2))}}})
 		case len(others) > 0 && m.oneIn(2):
 			if step.Elems[i] = pick(m, others).Elems[i]; m.oneIn(3) {
 				step.Elems[i] = m.mutate(field, step.Elems[i])

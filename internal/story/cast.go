@@ -178,6 +178,8 @@ func (c *Cast) Refine(sig *value.Signature) {
 		if s.pick {
 			limit(step.At(stepFields+i), maxPick)
 		}
+		// The zero time is so far from the others that their difference overflows.
+		step.At(stepFields + i).NonNil = isTime(s.typ)
 	}
 }
 
