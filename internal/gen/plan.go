@@ -43,7 +43,9 @@ type target struct {
 	// reports has one for each function that it is the test of.
 	reports []report.Generated
 	// oldStories has the calls of each stored story that was replayed, by its subtest.
-	oldStories map[string]report.Change
+	oldStories map[string]oldStory
+	// oldReports replace the reports if those stories have to stay.
+	oldReports []report.Generated
 	// test, which may be nil, replaces the stored one once the function is settled.
 	test    *testfile.Test
 	settled bool

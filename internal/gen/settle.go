@@ -30,7 +30,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	}
 	rows, settled := old.rows, len(old.changes) == 0 && old.obstacle == "" || p.Accept
 	if settled {
-		rows = j.Choose(rows)
+		rows = j.Choose(slices.Clone(rows))
 	}
 	if j.Err() != nil {
 		return
@@ -42,7 +42,10 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	if settled && len(rows)+len(findings) == 0 {
 		t.Entry.Stop(report.Skipped, cmp.Or(t.Entry.Reason, "has no outcome that a row can assert"))
 	}
-	t.fillReports(j, rows, findings)
+	if t.oldStories != nil {
+		t.oldReports = t.filled(j, old.rows, findings)
+	}
+	t.reports = t.filled(j, rows, findings)
 	if first := &t.reports[0]; t.Cast == nil {
 		first.Changes = append(first.Changes, old.changes...)
 		if !settled {
@@ -54,12 +57,16 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	}
 }
 
-// fillReports gives each row, border and finding to the function that it is about.
-func (t *target) fillReports(j *pin.Job, rows []*pin.Row, findings []pin.Finding) {
-	of := func(name string) *report.Generated {
-		return &t.reports[max(slices.IndexFunc(t.reports, func(r report.Generated) bool { return r.Name == name }), 0)]
-	}
-	t.reports[0].Dropped = j.Dropped()
+// reportOf returns the report of a function, or else the first.
+func reportOf(reports []report.Generated, name string) *report.Generated {
+	return &reports[max(slices.IndexFunc(reports, func(r report.Generated) bool { return r.Name == name }), 0)]
+}
+
+// filled returns the reports, each with the rows, borders and findings that are about it.
+func (t *target) filled(j *pin.Job, rows []*pin.Row, findings []pin.Finding) []report.Generated {
+	reports := slices.Clone(t.reports)
+	of := func(name string) *report.Generated { return reportOf(reports, name) }
+	reports[0].Dropped = j.Dropped()
 	for _, r := range rows {
 		of(j.Member(r)).Rows++
 	}
@@ -72,6 +79,7 @@ func (t *target) fillReports(j *pin.Job, rows []*pin.Row, findings []pin.Finding
 			member.SetBorders(append(member.Comparisons, b))
 		}
 	}
+	return reports
 }
 
 // replayed is what became of the rows of a stored test.

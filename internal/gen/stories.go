@@ -17,6 +17,12 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
+// oldStory is a stored story, with the function that it ends on.
+type oldStory struct {
+	report.Change
+	member string
+}
+
 // replayStories runs the calls of the stories that are there, and returns those that
 // can stay. Whether their checks still hold is left to recheck.
 func (p *plan) replayStories(t *target, j *pin.Job) (rows []*pin.Row, obstacle string) {
@@ -25,7 +31,7 @@ func (p *plan) replayStories(t *target, j *pin.Job) (rows []*pin.Row, obstacle s
 		p.warnAfresh(t, err)
 		return nil, ""
 	}
-	t.oldStories = map[string]report.Change{}
+	t.oldStories = map[string]oldStory{}
 	for i, args := range stories {
 		r := j.Judge(args)
 		switch {
@@ -35,7 +41,7 @@ func (p *plan) replayStories(t *target, j *pin.Job) (rows []*pin.Row, obstacle s
 		case j.Trusts(r):
 			rows = append(rows, r)
 		}
-		t.oldStories[strings.ReplaceAll(names[i], " ", "_")] = report.Change{Row: names[i], Witness: j.Witness(args)}
+		t.oldStories[strings.ReplaceAll(names[i], " ", "_")] = oldStory{report.Change{Row: names[i], Witness: j.Witness(args)}, j.LastCalled(args)}
 	}
 	return rows, obstacle
 }
@@ -65,7 +71,7 @@ func (p *plan) recheck(ctx context.Context, t *target) {
 		t.withdraw(report.Error, "its old test could not be run: "+err.Error())
 		return
 	}
-	var changes []report.Change
+	var changes []oldStory
 	for _, failure := range failures {
 		change, known := t.oldStories[failure.Subtest]
 		if !known && slices.ContainsFunc(failures, func(f replay.Failure) bool { return f.Subtest != "" }) && failure.Subtest == "" {
@@ -80,14 +86,17 @@ func (p *plan) recheck(ctx context.Context, t *target) {
 		changes = append(changes, change)
 	}
 	if len(changes) > 0 && !p.Accept {
-		t.withdraw(t.Entry.Status, t.Entry.Reason)
+		t.settled, t.test, t.reports = false, nil, t.oldReports
 	}
-	t.reports[0].Changes = append(t.reports[0].Changes, changes...)
+	for _, change := range changes {
+		r := reportOf(t.reports, change.member)
+		r.Changes = append(r.Changes, change.Change)
+	}
 }
 
 func firstLine(output string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
-	return line
+	return strings.TrimSuffix(line, " [recovered, repanicked]")
 }
 
 func (p *plan) warnAfresh(t *target, err error) {

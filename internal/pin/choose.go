@@ -76,19 +76,32 @@ func (j *Job) Choose(old []*Row) []*Row {
 			j.holdTilt(site)
 		}
 	}
-	if j.Cast == nil {
-		j.addNeighbours()
+	// The next run starts from here, and must find nothing to add or drop.
+	for before, rounds := "", 0; rounds < maxSettling && before != j.fingerprint(); rounds++ {
+		if before = j.fingerprint(); j.Cast == nil {
+			j.addNeighbours()
+		}
+		for _, r := range j.rows {
+			r.kept = true
+		}
+		j.prune()
 	}
-	// The next run starts from here, and must find nothing to drop.
-	for _, r := range j.rows {
-		r.kept = true
-	}
-	j.prune()
 	if !slices.ContainsFunc(j.rows, j.assertsSomething) {
 		j.rows = nil
 	}
 	j.nameRows()
 	return j.rows
+}
+
+// maxSettling bounds the rounds of adding neighbours, each of which can make a row
+// redundant, whose going can in turn call for another.
+const maxSettling = 4
+
+func (j *Job) fingerprint() (all string) {
+	for _, r := range j.rows {
+		all += value.Key(r.Args...)
+	}
+	return all
 }
 
 func (j *Job) assertsSomething(r *Row) bool {

@@ -88,7 +88,7 @@ func (a *alibi) walk(t types.Type, node *input.Node, v value.Value, required, hi
 		field := fields.Field(i)
 		private := !field.Exported() && (constructed || keepsState(t))
 		a.forged = a.forged || private && (constructed || !literal.IsZero(node.Shape.At(i), elem))
-		a.walk(field.Type(), node.At(i), elem, constructed || field.Embedded(), hidden || private)
+		a.walk(field.Type(), node.At(i), elem, constructed || private || field.Embedded(), hidden || private)
 	}
 }
 

@@ -107,7 +107,13 @@ func (j *Job) plainest(fault explore.Fault, native value.Outcome) (explore.Fault
 	subject := &faulting{*j.oracle.subject, fault}
 	subject.Overflows = fault.Overflow != nil
 	target := search.Target{Subject: subject, Signature: &j.Signature, Sites: j.oracle.sites}
-	args := target.Tidy(search.TidyRequest{Args: fault.Args, Goal: search.Goal{Fault: sameFault}})
+	tidy := func(args []value.Value) []value.Value {
+		return target.Tidy(search.TidyRequest{Args: args, Goal: search.Goal{Fault: sameFault}})
+	}
+	args := tidy(fault.Args)
+	if j.Cast != nil {
+		args = j.shortened(args, tidy)
+	}
 	for _, plainer := range j.explorer.Faults(j.ctx, args) {
 		if plainer.Position == fault.Position && plainer.Overflow == fault.Overflow {
 			if again, ok := j.confirm(plainer); ok {
@@ -138,7 +144,7 @@ func (f *faulting) Outcome() value.Outcome {
 func (j *Job) describeFault(fault explore.Fault, native value.Outcome) Finding {
 	f := Finding{report.Finding{Position: j.shop.Position(fault.Position), Witness: j.Witness(fault.Args)}, j.MemberFor(nil)}
 	if j.Cast != nil {
-		f.Member = j.memberOf(j.storyWitness(fault.Args))
+		f.Member = j.LastCalled(fault.Args)
 	}
 	ensures := j.shop.pkg.Ensures
 	number, broken := strings.CutPrefix(native.Message, program.Broken)

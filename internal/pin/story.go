@@ -13,8 +13,13 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
-// maxStoryEffort bounds how many functions' worth of effort one cast gets.
-const maxStoryEffort = 12
+const (
+	// maxStoryEffort bounds how many functions' worth of effort one cast gets.
+	maxStoryEffort = 12
+	// A loop of up to loopToTry rounds is unrolled to see whether some of them can go,
+	// and one of up to loopToWrite reads better unrolled.
+	loopToTry, loopToWrite = 12, 2
+)
 
 // Owns reports whether a site is the target's own, and not one that it adopted.
 func (t *Target) Owns(site *border.Site) bool {
@@ -39,7 +44,14 @@ func (t *Target) tale(r *Row) *story.Tale {
 
 // retold returns a story as it is best written, if it then meets a need as well.
 func (j *Job) retold(r *Row, n need) *Row {
-	tale := j.tale(r).Unrolled()
+	if args, ok := j.tale(r).Unrolled(loopToTry).Args(); ok {
+		if flat := j.Judge(args); flat.meets(n, r.ranks[n]) {
+			if flat = j.tidied(flat, n); j.tale(flat).Calls() < j.tale(r).Calls() && j.Trusts(flat) {
+				r = flat
+			}
+		}
+	}
+	tale := j.tale(r).Unrolled(loopToWrite)
 	for _, telling := range []*story.Tale{tale.Spread(false), tale.Spread(true), tale, j.tale(r)} {
 		if args, ok := telling.Args(); ok {
 			if told := j.Judge(args); told.meets(n, r.ranks[n]) && j.Trusts(told) {
@@ -48,6 +60,23 @@ func (j *Job) retold(r *Row, n need) *Row {
 		}
 	}
 	return nil
+}
+
+// shortened returns a faulting story with its loops tidied call by call, if it is then
+// shorter.
+func (j *Job) shortened(args []value.Value, tidy func([]value.Value) []value.Value) []value.Value {
+	tale := j.storyWitness(args)
+	if tale == nil {
+		return args
+	}
+	flat, ok := tale.Unrolled(loopToTry).Args()
+	if ok {
+		flat = tidy(flat)
+		if shorter := j.storyWitness(flat); shorter != nil && shorter.Calls() <= tale.Calls() {
+			return flat
+		}
+	}
+	return args
 }
 
 // storyWitness returns the calls of a story, the last of which may fault.
@@ -100,12 +129,13 @@ func (t *Target) MemberFor(site *border.Site) string {
 	return t.Members[0].Name
 }
 
-// memberOf returns the member that a tale calls last, or else the first.
-func (t *Target) memberOf(tale *story.Tale) string {
-	for _, fn := range t.Members {
+// LastCalled returns the member that a story calls last, or else the first.
+func (j *Job) LastCalled(args []value.Value) string {
+	tale := j.storyWitness(args)
+	for _, fn := range j.Members {
 		if last := tale.Last(); last != nil && (fn.Origin == last.Origin() || fn.Object == last) {
 			return fn.Name
 		}
 	}
-	return t.MemberFor(nil)
+	return j.MemberFor(nil)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/parser"
+	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -71,6 +72,7 @@ func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
 		Follows: func(other *types.Package) bool {
 			return !c.standard[other.Path()] || stdlib.Followed(other.Path()) && strings.HasPrefix(other.Path(), "container/")
 		},
+		Changed: pkg.changedFields(),
 		Ignores: func(fn *types.Func) bool { return pkg.funcOf(fn) != nil && pkg.funcOf(fn).Ignored },
 	}
 	for _, fn := range pkg.Funcs {
@@ -79,6 +81,58 @@ func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
 		}
 	}
 	return stage
+}
+
+// changedFields returns the fields that methods assign to, take the address of, or call a
+// pointer method on. A field that only leads to another one does not count.
+func (pkg *Package) changedFields() map[*types.Var]bool {
+	changed := map[*types.Var]bool{}
+	var note func(e ast.Expr)
+	note = func(e ast.Expr) {
+		var whole ast.Expr
+		switch e := ast.Unparen(e).(type) {
+		case *ast.SelectorExpr:
+			if field, ok := pkg.Info.Uses[e.Sel].(*types.Var); ok {
+				changed[field.Origin()] = true
+			}
+			whole = e.X
+		case *ast.IndexExpr:
+			whole = e.X
+		}
+		if t := pkg.Info.TypeOf(whole); t != nil && !types.AssignableTo(types.Typ[types.UntypedNil], t) {
+			note(whole)
+		}
+	}
+	for _, fn := range pkg.Funcs {
+		if fn.Decl.Recv == nil {
+			continue
+		}
+		for node := range ast.Preorder(fn.Decl) {
+			switch node := node.(type) {
+			case *ast.AssignStmt:
+				for _, target := range node.Lhs {
+					note(target)
+				}
+			case *ast.IncDecStmt:
+				note(node.X)
+			case *ast.UnaryExpr:
+				if node.Op == token.AND {
+					note(node.X)
+				}
+			case *ast.SelectorExpr:
+				method, ok := pkg.Info.Uses[node.Sel].(*types.Func)
+				if ok && method.Signature().Recv() != nil && method.Pkg() != nil && method.Pkg().Path() != "sync" && isStruct(pkg.Info.TypeOf(node.X)) {
+					note(node.X)
+				}
+			}
+		}
+	}
+	return changed
+}
+
+func isStruct(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Struct)
+	return ok
 }
 
 // findStories lists the types and functions that are tested through sequences of calls.

@@ -47,5 +47,5 @@ func roundSeconds(seconds int64, add func(uint64)) {
 // tidyTime tries the zero time and the plainest date, each in place of any other.
 func (d *tidier) tidyTime(at int) {
 	epoch := value.To(value.Zero(d.changing.At(0)))
-	_ = d.put(at, value.Value{Nil: true}) || d.put(at, epoch)
+	_ = d.put(at, value.Zero(d.changing)) || d.put(at, epoch)
 }

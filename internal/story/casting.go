@@ -19,6 +19,8 @@ type Stage struct {
 	Ready func(*types.Named) bool
 	// Follows reports whether the types of another package can be built by calls.
 	Follows func(*types.Package) bool
+	// Changed holds the fields that its methods assign to, or take the address of.
+	Changed map[*types.Var]bool
 	// Ignores reports whether the user has asked for a function to be left out.
 	Ignores func(*types.Func) bool
 }
@@ -38,7 +40,25 @@ func (s *Stage) HasState(t *types.Named) bool {
 	if t == nil || !hidesFields(t) || t.Obj().Pkg() != s.Home && (!s.Follows(t.Obj().Pkg()) || !input.Nameable(t, s.Home)) {
 		return false
 	}
-	return len(s.methods(t)) > 0 && (len(s.makers(t)) > 0 || t.Obj().Exported() && hasPointerMethod(t))
+	return len(s.methods(t)) > 0 && (len(s.makers(t)) > 0 || t.Obj().Exported() && s.startsFromZero(t))
+}
+
+// startsFromZero reports whether a type's methods change its state, and set whatever
+// would be nil in it. If not, only its own package can make a useful one.
+func (s *Stage) startsFromZero(t *types.Named) bool {
+	changes := false
+	for field := range t.Origin().Underlying().(*types.Struct).Fields() {
+		if field.Exported() {
+			continue
+		}
+		set := field.Pkg() != s.Home || s.Changed[field]
+		_, isSlice := field.Type().Underlying().(*types.Slice)
+		if !set && !isSlice && types.AssignableTo(types.Typ[types.UntypedNil], field.Type()) {
+			return false
+		}
+		changes = changes || set
+	}
+	return changes && hasPointerMethod(t)
 }
 
 // HasMaker reports whether some function makes values of a type.

@@ -2,7 +2,9 @@ package story
 
 import (
 	"slices"
+	"strconv"
 
+	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -158,7 +160,7 @@ func (t *Tale) Args() (args []value.Value, ok bool) {
 	return []value.Value{steps}, len(steps.Elems) > 0
 }
 
-// Spread returns the tale with its runs of the letter a spelt out as the alphabet, so
+// Spread returns the tale with its letters replaced by the alphabet in turn, so
 // that a byte which ends up in the wrong place shows. Equal texts stay equal if asked.
 func (t *Tale) Spread(keepEqual bool) *Tale {
 	spread, next, known := *t, 0, map[string]string{}
@@ -170,7 +172,7 @@ func (t *Tale) Spread(keepEqual bool) *Tale {
 			if _, ok := known[arg.Text]; !ok || !keepEqual {
 				text := []byte(arg.Text)
 				for j, c := range text {
-					if c == 'a' && len(text) <= 26 {
+					if 'a' <= c && c <= 'z' && len(text) <= 26 {
 						text[j], next = 'a'+byte(next%26), next+1
 					}
 				}
@@ -182,9 +184,16 @@ func (t *Tale) Spread(keepEqual bool) *Tale {
 	return &spread
 }
 
-// Unrolled returns the tale with its short loops written out, each call checked.
-func (t *Tale) Unrolled() *Tale {
-	const shortLoop = 2
+// Calls returns how many calls the tale makes.
+func (t *Tale) Calls() (calls int) {
+	for _, s := range t.scenes {
+		calls += 1 + s.times
+	}
+	return calls
+}
+
+// Unrolled returns the tale with each loop of up to so many rounds written out.
+func (t *Tale) Unrolled(rounds int) *Tale {
 	unrolled, moved := *t, map[int]int{}
 	unrolled.scenes = nil
 	for at, s := range t.scenes {
@@ -195,12 +204,28 @@ func (t *Tale) Unrolled() *Tale {
 				s.from[i][j] = moved[from]
 			}
 		}
-		copies := 1
-		if s.times <= shortLoop && !s.varies {
-			copies, s.times = s.times+1, 0
+		if s.times <= rounds {
+			for round := 1; round <= s.times; round++ {
+				unrolled.scenes = append(unrolled.scenes, t.round(s, round))
+			}
+			s.times, s.varies = 0, false
 		}
-		unrolled.scenes = append(unrolled.scenes, slices.Repeat([]scene{s}, copies)...)
-		moved[at] = len(unrolled.scenes) - 1
+		moved[at], unrolled.scenes = len(unrolled.scenes), append(unrolled.scenes, s)
 	}
 	return &unrolled
+}
+
+// round returns one round of a scene's loop as a scene of its own.
+func (t *Tale) round(s scene, round int) scene {
+	if o := t.cast.ops[s.op]; s.varies {
+		s.args = slices.Clone(s.args)
+		arg, shape := &s.args[o.varied], t.sig.Params[0].At(0).At(stepFields+o.params[o.varied].slot)
+		if shape.Kind == value.String {
+			arg.Text += strconv.Itoa(round)
+		} else {
+			arg.Bits = input.SortOf(shape).Wrap(arg.Bits + uint64(round))
+		}
+	}
+	s.times, s.varies = 0, false
+	return s
 }
