@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -30,7 +31,9 @@ type summary struct {
 	wall, cpu      time.Duration
 	largest        *result
 	all, withoutIO tally
-	statuses       map[report.Status]tally
+	// callable is the part of withoutIO for whose parameters gen has values.
+	callable tally
+	statuses map[report.Status]tally
 	// reasons counts only the functions without I/O.
 	reasons map[string]tally
 	faults  []string
@@ -74,18 +77,28 @@ func (s *summary) add(f report.Generated, t tally, doesIO bool) {
 	if !doesIO {
 		reason := strings.TrimSuffix(string(f.Status)+": "+kindOf(f.Reason), ": ")
 		s.withoutIO, s.reasons[reason] = s.withoutIO.plus(t), s.reasons[reason].plus(t)
+		if !strings.HasPrefix(f.Reason, needsValue) {
+			s.callable = s.callable.plus(t)
+		}
 	}
 	if f.Status == report.Error || strings.Contains(f.Reason, "--timeout") {
-		s.faults = append(s.faults, fmt.Sprintf("%s: %s: %.300s", f.Position, f.Name, f.Reason))
+		s.faults = append(s.faults, fmt.Sprintf("%s: %s: %.300s", f.Position, f.Name, strings.ReplaceAll(f.Reason, "\n", " ")))
 	}
 	if f.Dropped > 0 {
 		s.faults = append(s.faults, fmt.Sprintf("%s: %s: dropped %d", f.Position, f.Name, f.Dropped))
 	}
 }
 
+const needsValue = "needs a value of type "
+
+var qualifier = regexp.MustCompile(`\w+\.`)
+
 // kindOf leaves out the part of a reason that is particular to one function.
 func kindOf(reason string) string {
-	for _, start := range []string{"needs a value of type", "its new test was not written", "fencepost panicked"} {
+	if name, ok := strings.CutPrefix(reason, needsValue); ok {
+		return needsValue + cmp.Or(qualifier.FindString(name), ".") + ".."
+	}
+	for _, start := range []string{"its new test was not written", "fencepost panicked"} {
 		if strings.HasPrefix(reason, start) {
 			return start + " ..."
 		}
@@ -97,7 +110,7 @@ func (s *summary) write(out io.Writer, maxReasons int) error {
 	const heading = "\nfunctions\tborders\tpinned\tshare\t  "
 	text := []string{fmt.Sprintf("%d packages in %.0f s, with %.0f s of CPU. Peak memory: %d MiB, for %s.\n",
 		s.packages, s.wall.Seconds(), s.cpu.Seconds(), s.largest.PeakKiB>>10, s.largest.Package)}
-	text = append(text, heading+"\n"+s.withoutIO.row("without I/O")+s.all.row("all")+heading+"status\n")
+	text = append(text, heading+"\n"+s.all.row("all")+s.withoutIO.row("without I/O")+s.callable.row("without I/O, and given arguments")+heading+"status\n")
 	for _, status := range []report.Status{report.Complete, report.Partial, report.Skipped, report.Error} {
 		text = append(text, s.statuses[status].row(string(status)))
 	}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/fencepost-go/fencepost/internal/report"
+)
+
+func newModule(t *testing.T, files map[string]string) *workspace {
+	t.Helper()
+	w := &workspace{dir: t.TempDir()}
+	for name, content := range files {
+		if err := writeFile(filepath.Join(w.module(), name), []byte(content)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return w
+}
+
+func TestOnlyReportedFilesMayAppear(t *testing.T) {
+	w := newModule(t, map[string]string{"p/p.go": "package p", "p/kept.txt": ""})
+	before, err := snapshot(w.module())
+	in := func(name string) string { return filepath.Join(w.module(), "p", name) }
+	r := &result{Gen: report.Gen{Files: []report.File{{Path: "p/p_fencepost_test.go"}}}}
+	if err := errors.Join(err, writeFile(in("p_fencepost_test.go"), nil), writeFile(in("stray"), nil), os.Remove(in("kept.txt")), w.restore(before, r)); err != nil {
+		t.Fatal(err)
+	}
+	if want := []string{"changed or removed p/kept.txt", "left a stray file: p/stray"}; !slices.Equal(r.Faults, want) {
+		t.Errorf("got %q, want %q", r.Faults, want)
+	}
+}
+
+func TestCountsBordersWhereTheyStand(t *testing.T) {
+	w := newModule(t, map[string]string{"go.mod": "module sweep\n\ngo 1.24\n", "p/p.go": `package p
+import ("io"; "os")
+func Saves(n int) { if n > 1 && small(n) { save() } }
+func save() { os.Remove("") }
+func small(n int) bool { return n < 9 }
+func Reads(r io.Reader) bool { n, _ := r.Read(nil); return n > 0 }
+`})
+	code, err := readCode(t.Context(), w.module(), []string{"p"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	at := func(line string) string { return filepath.Join("p", "p.go") + ":" + line + ":1" }
+	s := summarise([]*result{{Gen: report.Gen{Functions: []report.Generated{
+		{Entry: report.Entry{Position: at("3")}, Dropped: 1, Comparisons: []report.Border{{Position: at("3")}, {Position: at("5"), Verdict: report.Pinned}}},
+		{Entry: report.Entry{Position: at("5")}},
+		{Entry: report.Entry{Position: at("6"), Reason: needsValue + "io.Reader"}, Comparisons: []report.Border{{Position: at("6")}}},
+	}}}}, code)
+	if got, want := []tally{s.all, s.withoutIO, s.callable}, []tally{{3, 3, 1}, {2, 2, 1}, {1, 1, 1}}; !slices.Equal(got, want) || len(s.faults) != 1 {
+		t.Errorf("got %v and the faults %q, want %v and one fault", got, s.faults, want)
+	}
+}
