@@ -38,6 +38,11 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Check, erro
 	}
 	s.Progress.Start(count)
 	if err := s.EachPackage(ctx, func(ctx context.Context, i int) error {
+		if s.Blind {
+			if err := pin.Contrast(ctx, s, packages[i], targets[i]); err != nil {
+				return err
+			}
+		}
 		return pin.Each(ctx, s, packages[i], targets[i], func(at int, j *pin.Job) {
 			if found := j.Check(opts.Overflow); j.Err() == nil {
 				findings[i][at] = outcome{found, j.Dropped()}

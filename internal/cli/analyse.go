@@ -34,7 +34,7 @@ func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style repor
 	}
 	result, found, err := work(s)
 	progress.finish()
-	switch style.Verbose = f.verbose; {
+	switch style.Verbose, style.Blind = f.verbose, opts.Blind; {
 	case err != nil:
 		return err
 	case f.json:

@@ -12,6 +12,7 @@ package gen
 
 import (
 	"context"
+	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/pin"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -69,6 +70,12 @@ func (p *plan) carryOut(ctx context.Context) error {
 	targets := make([]*pin.Target, len(p.targets))
 	for i, t := range p.targets {
 		targets[i] = t.Target
+	}
+	// A table that was written blind keeps its marks, whatever the flag says now.
+	if p.Blind || slices.ContainsFunc(targets, func(t *pin.Target) bool { return p.stored[t.Name] != nil && t.Cast == nil }) {
+		if err := pin.Contrast(ctx, p.Scope, p.pkg, targets); err != nil {
+			return err
+		}
 	}
 	if err := pin.Each(ctx, p.Scope, p.pkg, targets, func(i int, j *pin.Job) { p.settle(p.targets[i], j) }); err != nil {
 		return err

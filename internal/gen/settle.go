@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/pin"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -13,11 +12,7 @@ import (
 
 // settle decides a target's test.
 func (p *plan) settle(t *target, j *pin.Job) {
-	var shifts []border.Shift
-	for _, site := range t.Sites {
-		shifts = append(shifts, site.Shifts...)
-	}
-	j.Explore(shifts)
+	j.Explore(pin.ShiftsOf(t.Sites))
 	j.Gather()
 	findings := j.Findings()
 	var old replayed

@@ -232,6 +232,9 @@ func (j *Job) nameRows() {
 		if also, _ := j.nameFor(r, first); first.site != last.site && len(also)+len(name) <= maxJoinedName {
 			name = also + ", " + name
 		}
+		if j.isUnreached(r.Args) {
+			name += unreachedMark
+		}
 		if last.kind == toExhaust {
 			last.site = math.MaxInt32
 		}

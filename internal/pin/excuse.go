@@ -36,6 +36,9 @@ func (j *Job) excuses(e explore.Evidence) bool {
 		a.walk(param.Type(), e.Params[i], e.Args[i], true, false)
 	}
 	usedAbsent := slices.ContainsFunc(e.Decisions, func(d interp.Decision) bool { return a.absent[d.Cond] })
+	if j.shop.Blind {
+		a.forged = false
+	}
 	if a.nilByCaller[e.Trace.NilPointer] || usedAbsent && e.Trace.NilPointer == nil && slices.Contains([]string{"nil", "assertion"}, faultKind(e.Trace.Outcome.Message)) {
 		return true
 	}

@@ -143,7 +143,7 @@ func (f *faulting) Outcome() value.Outcome {
 
 func (j *Job) describeFault(fault explore.Fault, native value.Outcome) Finding {
 	f := Finding{report.Finding{Position: j.shop.Position(fault.Position), Witness: j.Witness(fault.Args)}, j.MemberFor(nil)}
-	if j.Cast != nil {
+	if f.UnreachedState = j.isUnreached(fault.Args); j.Cast != nil {
 		f.Member = j.LastCalled(fault.Args)
 	}
 	ensures := j.shop.pkg.Ensures

@@ -35,6 +35,8 @@ type Target struct {
 
 	call    program.Callable
 	summary effect.Summary
+	// censuses are set by Contrast.
+	censuses []census
 }
 
 // NewTarget describes a function, with no sites yet.
@@ -98,6 +100,14 @@ func SitesByFunc(pkg *program.Package) map[string][]*border.Site {
 		sites[site.Func] = append(sites[site.Func], site)
 	}
 	return sites
+}
+
+// ShiftsOf returns the smallest shifts of some sites.
+func ShiftsOf(sites []*border.Site) (shifts []border.Shift) {
+	for _, site := range sites {
+		shifts = append(shifts, site.Shifts...)
+	}
+	return shifts
 }
 
 // Adopt gives the borders among a helper's sites to its nearest caller, if it has one.

@@ -60,7 +60,7 @@ func (j *Job) Border(site *border.Site, rows []*Row) (report.Border, bool) {
 }
 
 func (j *Job) describe(site *border.Site, rows []*Row) report.Border {
-	b := report.Border{Position: j.shop.SitePosition(site), Text: site.Text, Verdict: report.Pinned}
+	b := report.Border{Position: j.shop.SitePosition(site), Text: site.Text, Verdict: report.Pinned, UnreachedState: j.isOnlyBlind(site, rows)}
 	for _, shift := range site.Shifts {
 		result := report.Unknown
 		switch {

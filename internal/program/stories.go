@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/fencepost-go/fencepost/internal/stdlib"
 	"github.com/fencepost-go/fencepost/internal/story"
 )
@@ -253,6 +255,11 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 			player.Via, player.Invariant = pkg.directivesIn(variant)
 			body += told.Cast.Play(player, told.harness+variant)
 		}
+		if viewer := player; told.IsType() {
+			viewer.Via, viewer.Invariant = pkg.directivesIn(assuming)
+			viewer.Shows = true
+			body += told.Cast.Play(viewer, told.harness+viewing)
+		}
 	}
 	source := "package " + pkg.Name + "\n"
 	for _, path := range slices.Sorted(maps.Keys(names)) {
@@ -275,6 +282,15 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 		told.Object = told.Origin
 	}
 }
+
+// viewing ends the name of the player that also returns the state that it reached.
+const viewing = "Viewing"
+
+// IsType reports whether one of a package's Stories is about a type, and not a function.
+func (fn *Func) IsType() bool { return fn.Cast != nil && fn.Decl.Body == nil }
+
+// Viewer returns a type's player with a further result: the value that it leaves.
+func (pkg *Package) Viewer(told *Func) *ssa.Function { return pkg.SSA.Func(told.harness + viewing) }
 
 // directivesIn says which harnesses one variant of a player goes through.
 func (pkg *Package) directivesIn(variant string) (via func(*types.Func) string, invariant func(*types.Named) string) {

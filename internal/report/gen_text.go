@@ -95,11 +95,14 @@ func (p *page) changes(f Generated) {
 
 func (p *page) summary(g *Gen) {
 	var all Borders
-	tested, rows, dropped := 0, 0, 0
+	tested, rows, dropped, blind := 0, 0, 0, 0
 	for _, f := range g.Functions {
 		for _, b := range f.Comparisons {
 			if f.Status != Skipped && f.Status != Error {
 				all.count(b.Verdict)
+			}
+			if b.UnreachedState {
+				blind++
 			}
 		}
 		tested, rows, dropped = tested+min(f.Rows, 1), rows+f.Rows, dropped+f.Dropped
@@ -110,6 +113,9 @@ func (p *page) summary(g *Gen) {
 		p.line("%s tested: %s, %s.", count(tested, "function"), all.text(), count(rows, "row"))
 	} else if g.Passed == 0 {
 		p.line("No function to test.")
+	}
+	if p.Blind {
+		p.line("%s touched only by states that no sequence of calls reached.", count(blind, "border"))
 	}
 	if g.Passed > 0 {
 		p.line("Left out %s with no border; --all or --func includes them.", count(g.Passed, "function"))

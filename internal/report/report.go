@@ -54,6 +54,9 @@ type Border struct {
 	Text     string  `json:"text"`
 	Verdict  Verdict `json:"verdict"`
 	Shifts   []Shift `json:"shifts"`
+	// UnreachedState is set under --state blind, where only states that no sequence of
+	// calls reached touch the border.
+	UnreachedState bool `json:"unreached_state,omitempty"`
 	// Always and Slack are set by audit. Always is the one side that tests take.
 	Always *bool  `json:"always,omitempty"`
 	Slack  *Slack `json:"slack,omitempty"`
@@ -94,6 +97,8 @@ type Finding struct {
 	Position string          `json:"position"`
 	Message  string          `json:"message"`
 	Witness  literal.Witness `json:"witness"`
+	// UnreachedState marks a witness whose state no sequence of calls reached.
+	UnreachedState bool `json:"unreached_state,omitempty"`
 }
 
 // Action is what became of a test file, or in a dry run would.

@@ -21,6 +21,8 @@ type Style struct {
 	Verbose bool
 	// Preview says that no file was touched.
 	Preview bool
+	// Blind says that the fields of types with state were set directly.
+	Blind bool
 	// Accepted says that changed behaviour was written into the tests.
 	Accepted bool
 }
@@ -108,7 +110,9 @@ func (p *page) findings(name string, findings []Finding) {
 		}
 		p.paragraph()
 		p.line("%s: %s %s", finding.Position, bad.Render(name+verb), finding.Message)
-		p.witness(finding.Witness)
+		if p.witness(finding.Witness); finding.UnreachedState {
+			p.line("    %s", faint.Render("No sequence of calls reached that state."))
+		}
 	}
 }
 

@@ -16,6 +16,8 @@ type Player struct {
 	Via func(*types.Func) string
 	// Invariant returns a function to give each value of a type after a call, or "".
 	Invariant func(*types.Named) string
+	// Shows adds a last result: the latest value of the cast's Subject.
+	Shows bool
 }
 
 // Helpers returns the source that all players in a package share.
@@ -120,12 +122,19 @@ func (c *Cast) Types(p Player) string {
 	return w.String()
 }
 
+// Subject returns the type that the cast was made for, or nil if that has no name.
+func (c *Cast) Subject() *types.Named { return NamedOf(c.kinds[0].typ) }
+
 // Play returns the source of a function with that name, which plays steps. It returns
 // their log, all that was written to the story's writer, and a hash of the state. A deliberate panic ends
 // the log, and any other goes on up.
 func (c *Cast) Play(p Player, name string) string {
 	w := &playerWriter{Cast: c, Player: p}
-	w.line(`func %[1]s(%[3]ssteps []%[2]sStep) (%[3]slog []%[2]sEntry, %[3]swritten string, %[3]sstate uint64) {
+	shown := ""
+	if p.Shows {
+		shown = ", " + w.local("shown") + " " + w.typ(c.kinds[0].held())
+	}
+	w.line(`func %[1]s(%[3]ssteps []%[2]sStep) (%[3]slog []%[2]sEntry, %[3]swritten string, %[3]sstate uint64%[5]s) {
 %[3]ssink := &%[3]sSink{}
 defer func() {
 if %[3]swritten = string(%[3]ssink.written); len(%[3]slog) < len(%[3]ssteps) {
@@ -135,7 +144,7 @@ panic(r)
 }
 %[3]slog, %[3]swritten = append(%[3]slog, %[2]sEntry{End: %[4]d}), ""
 }
-}()`, name, p.Prefix, p.Common, panicked)
+}()`, name, p.Prefix, p.Common, panicked, shown)
 	for i, k := range c.kinds {
 		w.line("var %s []%s\nvar %s []bool", w.local("held", i), w.typ(k.held()), w.local("has", i))
 	}
@@ -153,7 +162,9 @@ panic(r)
 		if fields, ok := k.typ.Underlying().(*types.Struct); ok {
 			last := w.local("last")
 			w.line("if %s := %sFind(%s, len(%[3]s), 0); %[1]s >= 0 {", last, p.Common, w.local("has", i))
-			w.hash("1")
+			if w.hash("1"); p.Shows && i == 0 {
+				w.line("%s = %s[%s]", w.local("shown"), w.local("held", i), last)
+			}
 			w.hashFields(w.local("held", i)+"["+last+"]", fields)
 			w.line("}")
 		}
