@@ -1,6 +1,7 @@
 // Bench measures how many border shifts the tests written by fencepost catch in
 // real code, and how long they take to write. Run it with "go run ./bench".
 // With -audit, it measures how right and how fast fencepost audit is instead.
+// With -types, it sets the tests of five types with state beside their own.
 //
 // It judges from outside: it runs the fencepost binary on packages copied from
 // the installed Go, and compiles each shift as an edit of their source. It exits
@@ -24,8 +25,8 @@ import (
 )
 
 type options struct {
-	work, packages, tests, binary, gremlins   string
-	audit, survivors, noDeterminism, separate bool
+	work, packages, tests, binary, gremlins          string
+	audit, types, survivors, noDeterminism, separate bool
 }
 
 // A result is all that was measured for one package.
@@ -50,6 +51,7 @@ func main() {
 	flag.BoolVar(&opts.noDeterminism, "no-determinism", false, "skip the checks that generating again gives the same bytes")
 	flag.BoolVar(&opts.separate, "separate", false, "build each mutant on its own: slower, and a check on the bundled builds")
 	flag.BoolVar(&opts.audit, "audit", false, "measure fencepost audit, on the packages that have tests of their own")
+	flag.BoolVar(&opts.types, "types", false, "measure the types with state, beside their packages' own tests")
 	flag.StringVar(&opts.gremlins, "gremlins", "", "with -audit, race gremlins on only these comma-separated `names`, or on \"none\"")
 	flag.Parse()
 	if flag.NArg() > 0 {
@@ -76,7 +78,11 @@ func run(ctx context.Context, opts options) (err error) {
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(opts.work)) }()
 	}
-	w, err := openWorkspace(ctx, opts.work)
+	listing := "dev.txt"
+	if opts.types {
+		listing = "types.txt"
+	}
+	w, err := openWorkspace(ctx, opts.work, listing)
 	if err != nil {
 		return err
 	}
@@ -107,6 +113,11 @@ func run(ctx context.Context, opts options) (err error) {
 		}
 	}
 
+	if opts.types {
+		if err := compareWithOwn(ctx, os.Stdout, w, results, opts.survivors); err != nil {
+			return err
+		}
+	}
 	if err := report(os.Stdout, results, opts); err != nil {
 		return err
 	}

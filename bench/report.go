@@ -61,7 +61,7 @@ func (t tally) write(w io.Writer, name string, generated bool) {
 
 func report(w io.Writer, results []*result, opts options) error {
 	generated := opts.tests == ""
-	if opts.survivors {
+	if opts.survivors && !opts.types {
 		listSurvivors(w, results)
 	}
 

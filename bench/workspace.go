@@ -26,19 +26,20 @@ type target struct {
 type workspace struct {
 	dir     string
 	project string // the root of this repository
+	listing string // the name of the corpus list
 }
 
 func (w workspace) corpus() string   { return filepath.Join(w.dir, "corpus") }
 func (w workspace) upstream() string { return filepath.Join(w.corpus(), "_upstream_tests") }
-func (w workspace) list() string     { return filepath.Join(w.project, "bench", "corpus", "dev.txt") }
+func (w workspace) list() string     { return filepath.Join(w.project, "bench", "corpus", w.listing) }
 
 // openWorkspace lays out the corpus in dir, unless it is there already.
-func openWorkspace(ctx context.Context, dir string) (workspace, error) {
+func openWorkspace(ctx context.Context, dir, listing string) (workspace, error) {
 	project, err := native.Output(ctx, ".", "go", "list", "-m", "-f", "{{.Dir}}")
 	if err != nil {
 		return workspace{}, err
 	}
-	w := workspace{project: strings.TrimSpace(string(project))}
+	w := workspace{project: strings.TrimSpace(string(project)), listing: listing}
 	if w.dir, err = filepath.Abs(dir); err != nil {
 		return w, err
 	}
