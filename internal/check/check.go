@@ -76,10 +76,10 @@ func (o outcome) reports(s *scope.Scope, pkg *program.Package, t *pin.Target) (r
 			}
 		}
 		if isChecked(s, pkg, t.Func, fn) {
-			r.Dropped, o.dropped = o.dropped, 0
 			reports = append(reports, r)
 		}
 	}
+	reports[0].Dropped = o.dropped
 	return reports
 }
 

@@ -1,0 +1,103 @@
+package program
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/story"
+)
+
+// StoryFile is the name of the file that holds a package's Players.
+const StoryFile = "fencepost_players_test.go"
+
+// addPlayers writes and type-checks the functions that play a package's stories. If
+// they do not compile, as where it hides a predeclared name, it has no stories.
+func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
+	if len(pkg.Stories) == 0 {
+		return
+	}
+	imported := map[string]*types.Package{}
+	names := map[string]string{}
+	player := story.Player{Common: prefix, Qualify: func(other *types.Package) string {
+		if other == pkg.Types {
+			return ""
+		}
+		if names[other.Path()] == "" {
+			imported[other.Path()], names[other.Path()] = other, prefix+"Import"+strconv.Itoa(len(names))
+		}
+		return names[other.Path()]
+	}}
+	parts := []string{story.Helpers(prefix)}
+	for i, told := range pkg.Stories {
+		told.harness = prefix + "Story" + strconv.Itoa(i)
+		player.Prefix = told.harness
+		parts = append(parts, told.Cast.Types(player))
+		for _, variant := range []string{assuming, ensuring} {
+			player.Via, player.Invariant = pkg.directivesIn(variant)
+			parts = append(parts, told.Cast.Play(player, told.harness+variant))
+		}
+		if viewer := player; told.IsType() {
+			viewer.Via, viewer.Invariant = pkg.directivesIn(assuming)
+			viewer.Shows = true
+			parts = append(parts, told.Cast.Play(viewer, told.harness+viewing))
+		}
+	}
+	head := []string{"package " + pkg.Name}
+	for _, path := range slices.Sorted(maps.Keys(names)) {
+		head = append(head, fmt.Sprintf("import %s %q", names[path], path))
+	}
+	source := strings.Join(slices.Concat(head, parts), "\n")
+	syntax, err := parser.ParseFile(c.fset, StoryFile, source, parser.SkipObjectResolution)
+	if err == nil {
+		u.config.Error = nil
+		u.config.Importer = importer(func(path string) (*types.Package, error) { return imported[path], nil })
+		err = u.checker.Files([]*ast.File{syntax})
+	}
+	if err != nil {
+		pkg.Stories, pkg.NoStories = nil, err
+		return
+	}
+	pkg.Players, u.harnesses = source, append(u.harnesses, syntax)
+	for _, told := range pkg.Stories {
+		told.Origin = pkg.Types.Scope().Lookup(told.harness + assuming).(*types.Func)
+		told.Object = told.Origin
+	}
+}
+
+// viewing ends the name of the player that also returns the state that it reached.
+const viewing = "Viewing"
+
+// IsType reports whether one of a package's Stories is about a type, and not a function.
+func (fn *Func) IsType() bool { return fn.Cast != nil && fn.Decl.Body == nil }
+
+// Viewer returns a type's player with a further result: the value that it leaves.
+func (pkg *Package) Viewer(told *Func) *ssa.Function { return pkg.SSA.Func(told.harness + viewing) }
+
+// directivesIn says which harnesses one variant of a player goes through.
+func (pkg *Package) directivesIn(variant string) (via func(*types.Func) string, invariant func(*types.Named) string) {
+	via = func(called *types.Func) string {
+		fn := pkg.funcOf(called)
+		if fn == nil || len(fn.Assumes)+len(fn.Ensures) == 0 || fn.Object == nil || !types.Identical(fn.Object.Signature().Params(), called.Signature().Params()) {
+			return ""
+		}
+		if recv := called.Signature().Recv(); recv != nil && !types.Identical(recv.Type(), fn.Object.Signature().Recv().Type()) {
+			return ""
+		}
+		return fn.harness + variant
+	}
+	invariant = func(t *types.Named) string {
+		if decl := pkg.declOf(t); decl != nil && variant == ensuring && decl.instance != nil && types.Identical(decl.instance, t) {
+			return decl.checker
+		}
+		return ""
+	}
+	return via, invariant
+}
