@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -13,8 +12,8 @@ import (
 
 type genFlags struct {
 	sharedFlags
+	strategy                   strategyFlags
 	all, dryRun, check, accept bool
-	strategy                   string
 }
 
 func newGen() *cobra.Command {
@@ -42,20 +41,21 @@ new, leaves that test alone and exits 1, until you pass --accept.`,
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would be written, and write nothing")
 	flags.BoolVar(&f.check, "check", false, "write nothing, and exit 1 if a test file is out of date")
 	flags.BoolVar(&f.accept, "accept", false, "rewrite the rows whose outcome has changed")
-	flags.StringVar(&f.strategy, "strategy", "lean", "how to choose rows: lean")
+	f.strategy.register(cmd)
 	return cmd
 }
 
 func (f *genFlags) run(cmd *cobra.Command, patterns []string) error {
-	if f.strategy != "lean" {
-		return fmt.Errorf("--strategy %s: must be lean", f.strategy)
+	strategy, err := f.strategy.parse()
+	if err != nil {
+		return err
 	}
 	if f.check && f.accept {
 		return errors.New("--check writes nothing, so it cannot go with --accept")
 	}
 	preview := f.dryRun || f.check
 	return f.analyse(cmd, patterns, report.Style{Preview: preview, Accepted: f.accept}, func(s *scope.Scope) (report.Report, bool, error) {
-		result, err := gen.Run(cmd.Context(), s, gen.Options{All: f.all, Preview: preview, Accept: f.accept})
+		result, err := gen.Run(cmd.Context(), s, gen.Options{All: f.all, Preview: preview, Accept: f.accept, Strategy: strategy})
 		if err != nil {
 			return nil, false, err
 		}

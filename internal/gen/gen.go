@@ -26,7 +26,8 @@ type Options struct {
 	// Preview reports the changes to files, and makes none.
 	Preview bool
 	// Accept replaces the rows whose outcomes have changed.
-	Accept bool
+	Accept   bool
+	Strategy Strategy
 }
 
 // Run generates tests. An error means that a file could not be written, or that

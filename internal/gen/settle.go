@@ -25,7 +25,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	}
 	rows, settled := old.rows, len(old.changes) == 0 && old.obstacle == "" || p.Accept
 	if settled {
-		rows = j.Choose(slices.Clone(rows))
+		rows = p.choose(t, j, slices.Clone(rows))
 	}
 	if j.Err() != nil {
 		return
