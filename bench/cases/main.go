@@ -23,7 +23,6 @@ import (
 type label struct {
 	Target       string `json:"target"`
 	BeforePanics bool   `json:"before_panics"`
-	Stateful     bool   `json:"stateful"`
 }
 
 // A result is what fencepost did with one case.
@@ -68,9 +67,6 @@ func run(ctx context.Context) (err error) {
 		content, err := os.ReadFile(path)
 		if err := errors.Join(err, json.Unmarshal(content, &l)); err != nil {
 			return err
-		}
-		if l.Stateful {
-			continue
 		}
 		name := filepath.Base(filepath.Dir(path))
 		r, err := w.measure(ctx, name, l)
