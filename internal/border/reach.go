@@ -67,5 +67,5 @@ func (r *Reach) Flipped(site *Site, by int32) (gap float64, ok bool) {
 
 // Flips reports whether a shift decides a visit with this gap the other way.
 func (s *Site) Flips(gap float64, by int32) bool {
-	return s.Op.Holds(gap) != s.Op.Holds(Shifted(s.Operands, gap, by))
+	return s.Drops(by) || s.Op.Holds(gap) != s.Op.Holds(Shifted(s.Operands, gap, by))
 }

@@ -24,6 +24,9 @@ func (m *Machine) divide(site *border.Site, op term.Op, sort term.Sort, x, y Val
 	if !m.visit(site, gap, x.Bits, x.Bits-uint64(int64(gap)), visit) {
 		return result
 	}
+	if site.Drops(m.Shift.By) {
+		return Value{}
+	}
 	// This is border.DivideAcross, with terms.
 	up, by := gap < 0 == m.decide(Branch, m.binary(term.Lt, sort, Value{}, y)), Value{Bits: 1}
 	if op == term.Rem {

@@ -12,13 +12,16 @@ import (
 
 // Gather finds the inputs for a whole test. It must come before old rows are judged.
 func (j *Job) Gather() {
-	if j.Cast != nil {
-		j.approach(j.hunt(true))
-		return
+	drops := j.drops()
+	if j.shifts = append(j.shifts, drops...); j.Cast == nil {
+		j.movers = j.bitShifts()
 	}
-	j.movers = j.bitShifts()
-	j.approach(j.hunt(true))
-	j.justify()
+	seeds := j.hunt(true)
+	j.approach(seeds)
+	j.keepRemainders(drops, seeds)
+	if j.Cast == nil {
+		j.justify()
+	}
 }
 
 // Catchers returns a tidy row for each wanted shift that can be caught, and no other.

@@ -74,6 +74,9 @@ func (j *Job) nameFor(r *Row, n need) (name string, side float64) {
 		return j.exhaustionName(n), 0
 	}
 	site := j.site(n.site)
+	if n.kind == toKeep {
+		return site.Text + ": some left over", 2
+	}
 	if n.kind == toTake && site.Form == border.ThreeWay {
 		return site.Text + [...]string{": below", ": above", ": on"}[n.way+1], [...]float64{-1, 1, 0}[n.way+1]
 	}

@@ -27,6 +27,7 @@ type needKind uint8
 const (
 	toCatch    needKind = iota // a smallest shift
 	toApproach                 // the narrowest shift that can be caught, where that cannot
+	toKeep                     // a remainder that is left out
 	toExhaust                  // a bit shift by its whole width, with way as its place in Job.movers
 	toTake                     // one side of a condition
 	toCall                     // the function at all
@@ -52,7 +53,7 @@ type Row struct {
 	search.Verdict
 	// ranks says how well it meets each need that it does. Less is better.
 	ranks map[need]int
-	// catches holds the catch behind each need of the first two kinds.
+	// catches holds the catch behind each need of the first three kinds.
 	catches map[need]*search.Catch
 	cost    int
 	// kept marks a row that stays as long as it catches a smallest shift.
@@ -83,6 +84,9 @@ func (j *Job) newRow(v search.Verdict) *Row {
 	}
 	for i, caught := range v.Caught {
 		n, rank := catching(caught.Shift), rankOf(caught.How)
+		if j.site(n.site).Drops(n.way) {
+			n = need{kind: toKeep, site: n.site}
+		}
 		if width := max(n.way, -n.way); width > 1 {
 			if caught.How == value.ByHang {
 				continue
@@ -138,7 +142,7 @@ func (r *Row) beats(other *Row, n need) bool {
 // goal returns what a tidier must keep of the row, for it to meet a need as well.
 func (r *Row) goal(n need) search.Goal {
 	switch n.kind {
-	case toCatch, toApproach:
+	case toCatch, toApproach, toKeep:
 		return search.Goal{Catches: []search.Wanted{{Shift: r.catches[n].Shift, AtLeast: r.catches[n].How}}}
 	case toTake:
 		return search.Goal{Sides: []border.Side{{Site: n.site, Holds: n.way == 1}}}

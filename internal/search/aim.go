@@ -23,6 +23,9 @@ func clearStep(site *border.Site) float64 {
 // shiftAims returns a gap on the border and one off it, as far as the shift
 // decides them the other way.
 func shiftAims(site *border.Site, by int32) []aim {
+	if site.Drops(by) {
+		return []aim{{site, -1}, {site, 1}}
+	}
 	var aims []aim
 	if site.Flips(0, by) {
 		aims = append(aims, aim{site, 0})
