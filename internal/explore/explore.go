@@ -18,6 +18,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 
 	"golang.org/x/tools/go/ssa"
@@ -72,6 +73,8 @@ type Result struct {
 	Partial string
 	// NeverEnds says that every run stopped before its end.
 	NeverEnds bool
+	// Stop says why the first run to stop did.
+	Stop string
 	// SharesState says that a run stopped at a change to a package variable.
 	SharesState bool
 	// Reached holds the sites that some run visited.
@@ -169,6 +172,7 @@ func (e *explorer) try(model term.Model, digest bool) *trial {
 	e.paths.vet(t.trace)
 	e.result.SharesState = e.result.SharesState || t.trace.Stop == effect.SharedState
 	e.result.NeverEnds = e.result.NeverEnds && t.trace.Stop != ""
+	e.result.Stop = cmp.Or(e.result.Stop, t.trace.Stop)
 	e.noticeFaults(t)
 	discovered := e.notice(t)
 	if e.judge(t) || discovered {

@@ -1,7 +1,6 @@
 package gen
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/pin"
@@ -35,7 +34,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 		t.oldStories = nil
 	}
 	if settled && len(rows)+len(findings) == 0 {
-		t.Entry.Stop(report.Skipped, cmp.Or(t.Entry.Reason, "has no outcome that a row can assert"))
+		t.Entry.Stop(report.Skipped, j.WhyUntested())
 	}
 	if t.oldStories != nil {
 		t.oldReports = t.filled(j, old.rows, findings)

@@ -31,6 +31,9 @@ type alibi struct {
 
 // excuses reports whether a fault comes from an input that real callers do not give.
 func (j *Job) excuses(e explore.Evidence) bool {
+	if j.Cast != nil && j.Cast.Assigns(e.Args) && !j.ensures {
+		return true
+	}
 	a := alibi{nilByCaller: map[*term.Term]bool{}, absent: map[*term.Term]bool{}, hidden: map[*term.Term]bool{}, home: j.Object.Pkg()}
 	for i, param := range input.Params(j.Object) {
 		a.walk(param.Type(), e.Params[i], e.Args[i], true, false)

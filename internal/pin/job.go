@@ -84,7 +84,7 @@ func (j *Job) Explore(wanted []border.Shift) {
 		j.oracle.summary.Effect = effect.SharedState
 	}
 	if j.Cast != nil && !explored.NeverEnds {
-		j.Entry.Stop(report.Partial, "has more sequences of calls than any search can try")
+		j.Entry.Stop(report.Partial, endlessSequences)
 	} else if explored.Partial != "" {
 		j.Entry.Stop(report.Partial, explored.Partial)
 	}

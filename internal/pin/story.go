@@ -1,6 +1,7 @@
 package pin
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"slices"
@@ -20,6 +21,17 @@ const (
 	// and one of up to loopToWrite reads better unrolled.
 	loopToTry, loopToWrite = 12, 2
 )
+
+const endlessSequences = "has more sequences of calls than any search can try"
+
+// WhyUntested says why a job that was explored found no row.
+func (j *Job) WhyUntested() string {
+	reason := j.Entry.Reason
+	if reason == endlessSequences {
+		reason = cmp.Or(j.explored.Stop, "has no sequence of calls that gets anywhere (--state blind sets its fields)")
+	}
+	return cmp.Or(reason, "has no outcome that a row can assert")
+}
 
 // Owns reports whether a site is the target's own, and not one that it adopted.
 func (t *Target) Owns(site *border.Site) bool {

@@ -33,6 +33,8 @@ type Target struct {
 	// Sites are those to work on: its own, and any that it adopted.
 	Sites []*border.Site
 
+	// ensures says that its calls fault where an ensure does not hold.
+	ensures bool
 	call    program.Callable
 	summary effect.Summary
 	// censuses are set by Contrast.
@@ -50,7 +52,7 @@ func NewEnsuredTarget(s *scope.Scope, pkg *program.Package, fn *program.Func) *T
 }
 
 func newTarget(s *scope.Scope, pkg *program.Package, fn *program.Func, ensure bool) *Target {
-	t := &Target{Func: fn, Entry: s.Entry(pkg, fn)}
+	t := &Target{Func: fn, Entry: s.Entry(pkg, fn), ensures: ensure}
 	switch {
 	case pkg.Cgo:
 		t.Entry.Stop(report.Skipped, "is in a package that uses cgo")

@@ -53,6 +53,36 @@ func (pkg *Package) changedFields() map[*types.Var]bool {
 	return changed
 }
 
+// givenFields returns the fields that functions set to something other than a constant
+// or a package variable. Other fields may well depend on those.
+func (pkg *Package) givenFields() map[*types.Var]bool {
+	given := map[*types.Var]bool{}
+	note := func(name *ast.Ident, content ast.Expr) {
+		field, _ := pkg.Info.Uses[name].(*types.Var)
+		for node := range ast.Preorder(content) {
+			use, _ := node.(*ast.Ident)
+			if v, ok := pkg.Info.Uses[use].(*types.Var); ok && field != nil && v.Kind() != types.PackageVar && !v.IsField() {
+				given[field.Origin()] = true
+			}
+		}
+	}
+	for _, fn := range pkg.Funcs {
+		for node := range ast.Preorder(fn.Decl) {
+			switch node := node.(type) {
+			case *ast.KeyValueExpr:
+				if name, ok := node.Key.(*ast.Ident); ok {
+					note(name, node.Value)
+				}
+			case *ast.AssignStmt:
+				if field, ok := node.Lhs[0].(*ast.SelectorExpr); ok {
+					note(field.Sel, node.Rhs[0])
+				}
+			}
+		}
+	}
+	return given
+}
+
 func isStruct(t types.Type) bool {
 	_, ok := t.Underlying().(*types.Struct)
 	return ok

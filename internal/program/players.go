@@ -42,11 +42,12 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 		parts = append(parts, told.Cast.Types(player))
 		for _, variant := range []string{assuming, ensuring} {
 			player.Via, player.Invariant = pkg.directivesIn(variant)
+			player.Strict = variant == ensuring
 			parts = append(parts, told.Cast.Play(player, told.harness+variant))
 		}
 		if viewer := player; told.IsType() {
 			viewer.Via, viewer.Invariant = pkg.directivesIn(assuming)
-			viewer.Shows = true
+			viewer.Shows, viewer.Strict = true, false
 			parts = append(parts, told.Cast.Play(viewer, told.harness+viewing))
 		}
 	}

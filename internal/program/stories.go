@@ -64,7 +64,7 @@ func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
 		Follows: func(other *types.Package) bool {
 			return !c.standard[other.Path()] || stdlib.Followed(other.Path()) && strings.HasPrefix(other.Path(), "container/")
 		},
-		Changed: pkg.changedFields(),
+		Changed: pkg.changedFields(), Given: pkg.givenFields(),
 		Ignores: func(fn *types.Func) bool { return pkg.funcOf(fn) != nil && pkg.funcOf(fn).Ignored },
 	}
 	for _, fn := range pkg.Funcs {
@@ -131,7 +131,7 @@ func (pkg *Package) addTypeStory(stage *story.Stage, decl *typeDecl, t *types.Na
 	told := &Func{Name: t.Obj().Name(), File: decl.file, Decl: &ast.FuncDecl{Name: decl.spec.Name, Type: &ast.FuncType{}}, Cast: cast}
 	var own []*types.TypeName
 	for _, held := range cast.Holds() {
-		if d := pkg.declOf(held); d != nil && d.instance == nil && (d == decl || !stage.HasState(held) || !stage.HasMaker(held)) {
+		if d := pkg.declOf(held); d != nil && d.instance == nil && (d == decl || !stage.IsData(held) && (!stage.HasState(held) || !stage.HasMaker(held))) {
 			d.instance, own = held, append(own, held.Obj())
 		}
 	}

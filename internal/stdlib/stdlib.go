@@ -18,7 +18,8 @@ import (
 // followed are the packages whose source the interpreter runs.
 const followed = `
 	bufio bytes cmp container/* context encoding encoding/ascii85 encoding/base32 encoding/base64
-	encoding/binary encoding/csv encoding/hex encoding/pem errors go/token hash hash/adler32
+	encoding/binary encoding/csv encoding/hex encoding/pem errors go/ast go/build/constraint
+	go/constant go/scanner go/token hash hash/adler32
 	hash/fnv html image image/color image/color/palette io io/fs iter maps math math/big math/bits
 	math/cmplx net/netip net/textproto net/url path path/filepath regexp regexp/syntax slices sort
 	strconv strings sync sync/atomic text/scanner text/tabwriter time unicode unicode/*
@@ -30,8 +31,8 @@ const followed = `
 const computing = `
 	compress/* crypto crypto/aes crypto/cipher crypto/des crypto/hkdf crypto/hmac crypto/md5
 	crypto/rc4 crypto/sha1 crypto/sha256 crypto/sha3 crypto/sha512 crypto/subtle embed encoding/asn1
-	encoding/json encoding/xml fmt go/ast go/build/constraint go/constant go/doc/comment go/format
-	go/printer go/scanner go/types go/version hash/crc32 hash/crc64 html/template image/draw image/gif
+	encoding/json encoding/xml fmt go/doc/comment go/format
+	go/printer go/types go/version hash/crc32 hash/crc64 html/template image/draw image/gif
 	image/jpeg image/png index/suffixarray mime mime/quotedprintable net/mail reflect text/template
 	text/template/parse unique unsafe`
 

@@ -62,11 +62,12 @@ func (k kind) held() types.Type {
 type form uint8
 
 const (
-	calling  form = iota // a function, or a method of the first parameter
-	invoking             // the first parameter, which is a function
-	building             // a composite literal with the parameters as fields
-	reading              // a field of the only parameter
-	matching             // whether two pointers are the same
+	calling   form = iota // a function, or a method of the first parameter
+	invoking              // the first parameter, which is a function
+	building              // a composite literal with the parameters as fields
+	reading               // a field of the only parameter
+	assigning             // to a field of the first parameter
+	matching              // whether two pointers are the same
 )
 
 // op is one thing that a step can do.
@@ -186,6 +187,11 @@ func (c *Cast) Refine(sig *value.Signature) {
 // Size returns the number of operations.
 func (c *Cast) Size() int { return len(c.ops) }
 
+// Assigns reports whether some step of a story sets an exported field.
+func (c *Cast) Assigns(args []value.Value) bool {
+	return slices.ContainsFunc(args[0].Elems, func(step value.Value) bool { return c.ops[step.Elems[stepOp].Bits].form == assigning })
+}
+
 // Calls returns the functions and methods that its stories call.
 func (c *Cast) Calls() (funcs []*types.Func) {
 	for _, o := range c.ops {
@@ -207,35 +213,3 @@ func (c *Cast) Holds() (held []*types.Named) {
 }
 
 func (c *Cast) shapeOf(t types.Type) value.Shape { return input.ShapeOf(t, c.home, c.sizes, nil) }
-
-var errorType = types.Universe.Lookup("error").Type()
-
-// isFlat reports whether == tells all about a type's values, through what it exports.
-func isFlat(t types.Type) bool {
-	switch u := t.Underlying().(type) {
-	case *types.Basic:
-		return u.Info()&(types.IsInteger|types.IsString|types.IsBoolean) != 0
-	case *types.Array:
-		return isFlat(u.Elem())
-	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return !f.Exported() || !isFlat(f.Type()) })
-	}
-	return false
-}
-
-func isFlatSlice(t types.Type) bool {
-	slice, ok := t.Underlying().(*types.Slice)
-	return ok && isFlat(slice.Elem())
-}
-
-func isFlatMap(t types.Type) bool {
-	m, ok := t.Underlying().(*types.Map)
-	return ok && isFlat(m.Key()) && isFlat(m.Elem())
-}
-
-func isBasic(t types.Type, info types.BasicInfo) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&info != 0
-}
-
-func isTime(t types.Type) bool { return input.LibraryName(t) == "time.Time" }

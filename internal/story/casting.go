@@ -9,105 +9,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
-// Stage is the package that stories are told in.
-type Stage struct {
-	Home  *types.Package
-	Sizes types.Sizes
-	// Funcs are its functions, with an instance for each generic one.
-	Funcs []*types.Func
-	// Ready reports whether a type's documentation says that its zero value can be used.
-	Ready func(*types.Named) bool
-	// Follows reports whether the types of another package can be built by calls.
-	Follows func(*types.Package) bool
-	// Changed holds the fields that its methods assign to, or take the address of.
-	Changed map[*types.Var]bool
-	// Ignores reports whether the user has asked for a function to be left out.
-	Ignores func(*types.Func) bool
-}
-
-// NamedOf returns T, given T or *T, or nil.
-func NamedOf(t types.Type) *types.Named {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	named, _ := types.Unalias(t).(*types.Named)
-	return named
-}
-
-// HasState reports whether a type keeps unexported fields behind exported methods, and
-// whether callers can come by one.
-func (s *Stage) HasState(t *types.Named) bool {
-	if t == nil || !hidesFields(t) || t.Obj().Pkg() != s.Home && (!s.Follows(t.Obj().Pkg()) || !input.Nameable(t, s.Home)) {
-		return false
-	}
-	return len(s.methods(t)) > 0 && (len(s.makers(t)) > 0 || t.Obj().Exported() && s.startsFromZero(t))
-}
-
-// startsFromZero reports whether a type's methods change its state, and set whatever
-// would be nil in it. If not, only its own package can make a useful one.
-func (s *Stage) startsFromZero(t *types.Named) bool {
-	changes := false
-	for field := range t.Origin().Underlying().(*types.Struct).Fields() {
-		if field.Exported() {
-			continue
-		}
-		set := field.Pkg() != s.Home || s.Changed[field]
-		_, isSlice := field.Type().Underlying().(*types.Slice)
-		if !set && !isSlice && types.AssignableTo(types.Typ[types.UntypedNil], field.Type()) {
-			return false
-		}
-		changes = changes || set
-	}
-	return changes && hasPointerMethod(t)
-}
-
-// HasMaker reports whether some function makes values of a type.
-func (s *Stage) HasMaker(t *types.Named) bool { return len(s.makers(t)) > 0 }
-
-func hidesFields(t *types.Named) bool {
-	fields, ok := t.Underlying().(*types.Struct)
-	return ok && slices.ContainsFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool {
-		return !f.Exported() && f.Name() != "_" && !strings.HasPrefix(input.LibraryName(f.Type()), "sync.")
-	})
-}
-
-func hasPointerMethod(t *types.Named) bool {
-	return types.NewMethodSet(types.NewPointer(t)).Len() > types.NewMethodSet(t).Len()
-}
-
-// methods returns the exported methods that a type's own package gave it.
-func (s *Stage) methods(t *types.Named) (methods []*types.Func) {
-	for selection := range types.NewMethodSet(types.NewPointer(t)).Methods() {
-		if fn := selection.Obj().(*types.Func); fn.Exported() && fn.Pkg() == t.Obj().Pkg() && !s.Ignores(fn) {
-			methods = append(methods, fn)
-		}
-	}
-	return methods
-}
-
-// makers returns the functions that make a value of a type without taking one. Those
-// that are not exported count only where no other does.
-func (s *Stage) makers(t *types.Named) []*types.Func {
-	funcs := s.Funcs
-	if pkg := t.Obj().Pkg(); pkg != s.Home {
-		funcs = nil
-		for _, name := range pkg.Scope().Names() {
-			if fn, ok := pkg.Scope().Lookup(name).(*types.Func); ok && fn.Exported() && fn.Signature().TypeParams().Len() == 0 {
-				funcs = append(funcs, fn)
-			}
-		}
-	}
-	isT := func(other types.Type) bool { return NamedOf(other) != nil && types.Identical(NamedOf(other), t) }
-	makers := slices.DeleteFunc(slices.Clone(funcs), func(fn *types.Func) bool {
-		sig := fn.Signature()
-		return s.Ignores(fn) || sig.Results().Len() == 0 || !isT(sig.Results().At(0).Type()) || slices.ContainsFunc(input.Types(sig.Params()), isT)
-	})
-	if slices.ContainsFunc(makers, (*types.Func).Exported) {
-		return slices.DeleteFunc(makers, func(fn *types.Func) bool { return !fn.Exported() })
-	}
-	return makers
-}
-
 // casting builds one cast.
 type casting struct {
 	*Stage
@@ -245,12 +146,23 @@ func (c casting) addKind(t *types.Named, makes bool) int {
 		c.add(&op{form: calling, fn: fn}, types.NewParam(0, nil, "", types.NewPointer(t)), fn.Signature())
 	}
 	for field := range fields.Fields() {
-		if field.Exported() && (c.resultRole(field.Type()) == plain || c.resultRole(field.Type()) == dynamic) {
-			c.add(&op{form: reading, field: field}, types.NewParam(0, nil, "", types.NewPointer(t)),
-				types.NewSignatureType(nil, nil, nil, nil, types.NewTuple(types.NewParam(0, nil, "", field.Type())), false))
+		if field.Exported() {
+			c.addField(t, field, makes && c.HasMaker(t))
 		}
 	}
 	return at
+}
+
+// addField lets a story read an exported field, and set one that is an option.
+func (c casting) addField(t *types.Named, field *types.Var, constructed bool) {
+	owner, content := types.NewParam(0, nil, "", types.NewPointer(t)), types.NewTuple(types.NewParam(0, nil, "", field.Type()))
+	role := c.resultRole(field.Type())
+	if role == plain || role == dynamic {
+		c.add(&op{form: reading, field: field}, owner, types.NewSignatureType(nil, nil, nil, nil, content, false))
+	}
+	if role == plain && constructed && field.Pkg() == c.Home && !c.Changed[field.Origin()] && !c.Given[field.Origin()] {
+		c.add(&op{form: assigning, field: field}, owner, types.NewSignatureType(nil, nil, nil, content, nil, false))
+	}
 }
 
 func (c casting) addBuilding(t *types.Named, fields *types.Struct) {
@@ -266,121 +178,4 @@ func (c casting) addBuilding(t *types.Named, fields *types.Struct) {
 
 func (c casting) addCall(fn *types.Func) bool {
 	return c.add(&op{form: calling, fn: fn}, fn.Signature().Recv(), fn.Signature())
-}
-
-// add adds an operation, unless one of its parameters cannot be given a value.
-func (c casting) add(o *op, first *types.Var, sig *types.Signature) bool {
-	vars := slices.Collect(sig.Params().Variables())
-	if first != nil {
-		vars = slices.Insert(vars, 0, first)
-	}
-	o.variadic, o.repeats, o.varied = sig.Variadic(), first != nil && o.form <= invoking, -1
-	for i, v := range vars {
-		p, ok := c.describeParam(v, o.variadic && i == len(vars)-1)
-		if !ok || len(c.ops) >= maxOps {
-			return false
-		}
-		o.params = append(o.params, p)
-	}
-	var inputs, outputs []int
-	for i := range o.params {
-		c.placeParam(o, i, &inputs, &outputs)
-	}
-	for v := range sig.Results().Variables() {
-		o.results = append(o.results, c.describeResult(o, v.Type(), &outputs))
-	}
-	c.ops = append(c.ops, o)
-	return true
-}
-
-func (c casting) describeParam(v *types.Var, variadic bool) (param, bool) {
-	p := param{name: v.Name(), typ: v.Type(), role: handle, slot: -1, echo: -1}
-	t := p.typ
-	if variadic {
-		p.role, t = handles, t.(*types.Slice).Elem()
-	}
-	if p.kind = c.kindOf(t); p.kind < 0 && (c.needsCalls(t) || c.isOption(t)) {
-		p.kind = c.addKind(NamedOf(t), true)
-	}
-	if p.kind >= 0 {
-		return p, true
-	}
-	if p.role = plain; input.LibraryName(p.typ) == "io.Writer" {
-		p.role = sink
-	}
-	shape := c.shapeOf(p.typ)
-	return p, shape.Kind != value.Opaque && shape.Kind != value.Cut
-}
-
-// isOption reports whether a type is a function or interface that functions make.
-func (c casting) isOption(t types.Type) bool {
-	named, ok := types.Unalias(t).(*types.Named)
-	if !ok || named.Obj().Pkg() == nil || named.Obj().Pkg() != c.Home && !slices.ContainsFunc(c.Holds(), func(held *types.Named) bool { return held.Obj().Pkg() == named.Obj().Pkg() }) {
-		return false
-	}
-	_, isFunc := named.Underlying().(*types.Signature)
-	return (isFunc || types.IsInterface(named)) && input.Nameable(named, c.Home) && c.HasMaker(named)
-}
-
-func (c casting) placeParam(o *op, i int, inputs, outputs *[]int) {
-	pick := types.Typ[types.Int16]
-	switch p := &o.params[i]; p.role {
-	case handle:
-		p.slot = take(&c.inputs, inputs, slot{pick, true})
-	case handles:
-		p.slot = take(&c.inputs, inputs, slot{types.NewSlice(pick), true})
-	case plain:
-		p.slot = take(&c.inputs, inputs, slot{typ: p.typ})
-		if isFlatSlice(p.typ) && o.form != building && (!o.variadic || i < len(o.params)-1) {
-			p.echo = take(&c.outputs, outputs, slot{typ: p.typ})
-		}
-		// Each round of a loop in a test gets a new literal, which a copy must stand for.
-		o.repeats = o.repeats && (isFlat(p.typ) || isFlatSlice(p.typ) || isTime(p.typ) || isBasic(p.typ, types.IsFloat) || isAny(p.typ))
-		if o.varied < 0 && isBasic(p.typ, types.IsInteger|types.IsString) {
-			o.varied = i
-		}
-	}
-}
-
-func isAny(t types.Type) bool {
-	methods, ok := t.Underlying().(*types.Interface)
-	return ok && methods.Empty()
-}
-
-func (c casting) resultRole(t types.Type) role {
-	switch {
-	case types.Identical(t, errorType):
-		return failure
-	case !input.Nameable(t, c.Home):
-	case isFlat(t), isFlatSlice(t), isFlatMap(t), isTime(t), isBasic(t, types.IsFloat):
-		if shape := c.shapeOf(t); shape.Kind != value.Opaque {
-			return plain
-		}
-	case isAny(t):
-		return dynamic
-	}
-	if types.AssignableTo(types.Typ[types.UntypedNil], t) {
-		return presence
-	}
-	return ignored
-}
-
-func (c casting) describeResult(o *op, t types.Type, outputs *[]int) result {
-	r := result{typ: t, role: c.resultRole(t), kind: c.kindOf(t), slot: -1, isNil: -1}
-	if named := NamedOf(t); r.kind < 0 && o.isMethod() && named != nil && named.Obj().Pkg() == o.fn.Pkg() && hidesFields(named) && len(c.methods(named)) > 0 && input.Nameable(named, c.Home) {
-		r.kind = c.addKind(named, false)
-	}
-	if r.kind >= 0 && !slices.ContainsFunc(o.results, func(other result) bool { return other.role == handle }) {
-		r.role = handle
-	}
-	switch r.role {
-	case plain, dynamic:
-		r.slot = take(&c.outputs, outputs, slot{typ: t})
-	case failure:
-		r.slot = take(&c.outputs, outputs, slot{typ: types.Typ[types.Int]})
-	}
-	if r.role == dynamic || r.role == presence || r.role == handle && types.AssignableTo(types.Typ[types.UntypedNil], t) {
-		r.isNil = take(&c.outputs, outputs, slot{typ: types.Typ[types.Bool]})
-	}
-	return r
 }

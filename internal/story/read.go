@@ -49,6 +49,9 @@ func (r *reader) statement(statement ast.Stmt) error {
 	case *ast.ExprStmt:
 		return r.expression(s.X, nil)
 	case *ast.AssignStmt:
+		if field, ok := s.Lhs[0].(*ast.SelectorExpr); ok {
+			return r.expression(&ast.KeyValueExpr{Key: field, Value: s.Rhs[0]}, nil)
+		}
 		return r.expression(s.Rhs[0], s.Lhs)
 	case *ast.ForStmt:
 		if bound, ok := s.Cond.(*ast.BinaryExpr); ok {
@@ -91,6 +94,9 @@ func (r *reader) expression(expr ast.Expr, names []ast.Expr) error {
 
 // other takes in a statement that is no step: a buffer for one, or the check of the writer.
 func (r *reader) other(expr ast.Expr, names []ast.Expr) error {
+	if set, ok := expr.(*ast.KeyValueExpr); ok {
+		return fmt.Errorf("a story can no longer set %s", types.ExprString(set.Key))
+	}
 	if call, ok := expr.(*ast.CallExpr); ok {
 		if method, ok := call.Fun.(*ast.SelectorExpr); ok && r.kindOf(method.X) >= 0 {
 			return fmt.Errorf("a story can no longer call %s", method.Sel.Name)
@@ -144,7 +150,8 @@ func (r *reader) operand(s *scene, i int, p param, given []ast.Expr) (err error)
 	return err
 }
 
-// match returns the operation that an expression is, or -1, with its operands.
+// match returns the operation that an expression is, or -1, with its operands. An
+// assignment to a field comes as a key and value.
 func (r *reader) match(expr ast.Expr) (int, []ast.Expr) {
 	for at, o := range r.cast.ops {
 		if operands, ok := r.operands(o, expr); ok {
@@ -161,6 +168,9 @@ func (r *reader) operands(o *op, expr ast.Expr) ([]ast.Expr, bool) {
 		return []ast.Expr{e.X, e.Y}, o.form == matching && isOwn(e.X)
 	case *ast.SelectorExpr:
 		return []ast.Expr{e.X}, o.form == reading && o.field.Name() == e.Sel.Name && isOwn(e.X)
+	case *ast.KeyValueExpr:
+		field := e.Key.(*ast.SelectorExpr)
+		return []ast.Expr{field.X, e.Value}, o.form == assigning && o.field.Name() == field.Sel.Name && isOwn(field.X)
 	case *ast.UnaryExpr:
 		if built, ok := e.X.(*ast.CompositeLit); ok && o.form == building {
 			t, err := r.parser.Type(built.Type)

@@ -3,9 +3,7 @@ package story
 import (
 	"fmt"
 	"go/types"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/literal"
@@ -154,7 +152,7 @@ func (w *teller) argument(s *scene, i int, p param) string {
 		held := maker.results[slices.IndexFunc(maker.results, func(r result) bool { return r.role == handle })].typ
 		o := w.cast.ops[s.op]
 		switch {
-		case i == 0 && (o.isMethod() || o.form == reading), isPointer(held) == isPointer(wanted):
+		case i == 0 && (o.isMethod() || o.field != nil), isPointer(held) == isPointer(wanted):
 		case isPointer(held):
 			name = "*" + name
 		default:
@@ -196,7 +194,7 @@ func (w *teller) loop(s *scene, args []string) {
 // discarding makes a statement of an expression. Vet objects where the result of a
 // String or Error method is unused.
 func (w *teller) discarding(o *op, expr string) string {
-	if o.form > invoking || o.form == calling && (o.fn.Name() == "String" || o.fn.Name() == "Error") && len(o.results) == 1 {
+	if o.form > invoking && o.form != assigning || o.form == calling && (o.fn.Name() == "String" || o.fn.Name() == "Error") && len(o.results) == 1 {
 		return "_ = " + expr
 	}
 	return expr
@@ -219,6 +217,8 @@ func (w *teller) expression(o *op, s *scene, args []string) string {
 	switch o.form {
 	case reading:
 		return args[0] + "." + o.field.Name()
+	case assigning:
+		return args[0] + "." + o.field.Name() + " = " + args[1]
 	case matching:
 		return args[0] + " == " + args[1]
 	case building:
@@ -246,158 +246,4 @@ func (w *teller) expression(o *op, s *scene, args []string) string {
 		return w.scope.Import(o.fn.Pkg().Path(), o.fn.Pkg().Name()) + "." + o.fn.Name() + "(" + strings.Join(args, ", ") + ")"
 	}
 	return o.fn.Name() + "(" + strings.Join(args, ", ") + ")"
-}
-
-// observation is what a test checks of one result.
-type observation struct {
-	// name and verb print it. Wrong is the condition of failure, and want is for people.
-	name, verb, wrong, want string
-}
-
-// call writes the call of a scene, with the variables and checks for its results.
-func (w *teller) call(at int, expr string) {
-	s := &w.scenes[at]
-	o := w.cast.ops[s.op]
-	declares := slices.ContainsFunc(w.scenes[at+1:], func(later scene) bool { return slices.Contains(slices.Concat(later.from...), at) })
-	names, count := slices.Repeat([]string{"_"}, len(o.results)), 0
-	var seen []observation
-	for i, r := range o.results {
-		switch {
-		case r.role == handle && declares:
-			w.variables[at] = w.fresh(w.cast.kinds[r.kind].noun)
-			names[i] = w.variables[at]
-		case !w.checks(s):
-			continue
-		case r.role == failure && !slices.Contains(names, w.scope.Local("err")):
-			names[i] = w.scope.Local("err")
-		case declares:
-			names[i] = w.fresh("got")
-		default:
-			count++
-			names[i] = w.scope.Local("got" + strings.TrimPrefix(strconv.Itoa(count), "1"))
-		}
-		if !w.checks(s) {
-			continue
-		}
-		if one, ok := w.observe(s, r, names[i]); ok {
-			seen = append(seen, one)
-		} else if r.role != handle || !declares {
-			names[i] = "_"
-		}
-	}
-	switch statement := strings.Join(names, ", ") + " := " + expr; {
-	case declares:
-		w.lines = append(w.lines, statement)
-		w.check("", w.label(o), seen)
-	case len(seen) > 0:
-		w.check(statement, w.label(o), seen)
-	case w.test == "" && at == len(w.scenes)-1:
-		w.lines = append(w.lines, expr)
-	default:
-		w.lines = append(w.lines, w.discarding(o, expr))
-	}
-}
-
-// check writes an if statement that ends the story at its first surprise.
-func (w *teller) check(init, label string, seen []observation) {
-	if len(seen) == 0 {
-		return
-	}
-	var names, verbs, wrongs, wants []string
-	for _, one := range seen {
-		names, verbs, wrongs, wants = append(names, one.name), append(verbs, one.verb), append(wrongs, one.wrong), append(wants, one.want)
-	}
-	if init != "" {
-		init += "; "
-	}
-	want := strings.Join(strings.Fields(strings.ReplaceAll(strings.Join(wants, ", "), "\n", " ")), " ")
-	if all := strings.Join(wants, ", "); !strings.Contains(all, "\n") {
-		want = all
-	}
-	format := label + " = " + strings.Join(verbs, ", ") + ", want " + strings.ReplaceAll(want, "%", "%%")
-	w.lines = append(w.lines, fmt.Sprintf("if %s%s {\n%s.Fatalf(%s, %s)\n}", init, strings.Join(wrongs, " || "), w.test, literal.Quote(format), strings.Join(names, ", ")))
-}
-
-func (w *teller) observe(s *scene, r result, name string) (observation, bool) {
-	null := w.scope.Builtin("nil")
-	isNil := r.isNil >= 0 && output(s.entry, r.isNil).Bits != 0
-	shown := name
-	if _, isFunc := r.typ.Underlying().(*types.Signature); isFunc || r.role == handle || r.role == presence {
-		shown = "%p"
-		if types.IsInterface(r.typ) {
-			shown = "%T"
-		}
-	} else {
-		shown = "%v"
-	}
-	switch {
-	case r.role == failure:
-		return w.observeError(s, r, name), true
-	case isNil:
-		return observation{name, shown, name + " != " + null, "nil"}, true
-	case r.role == plain || r.role == dynamic && !output(s.entry, r.slot).Nil:
-		return w.compare(name, r.typ, w.outputShape(r.slot), output(s.entry, r.slot)), true
-	case r.role == dynamic, r.role == presence, r.isNil >= 0 && w.made(s) >= 0 && w.rivalDiffers(s, r.isNil):
-		return observation{name, shown, name + " == " + null, "a value"}, true
-	}
-	return observation{}, false
-}
-
-func (w *teller) observeError(s *scene, r result, name string) observation {
-	null := w.scope.Builtin("nil")
-	sentinel := func(code uint64) string {
-		v := w.cast.sentinels[code-firstSentinel]
-		if v.Pkg() == w.cast.home {
-			return v.Name()
-		}
-		return w.scope.Import(v.Pkg().Path(), v.Pkg().Name()) + "." + v.Name()
-	}
-	is := func(code uint64) string {
-		return w.scope.Std("errors", "Is") + "(" + name + ", " + sentinel(code) + ")"
-	}
-	switch code := output(s.entry, r.slot).Bits; code {
-	case 0:
-		return observation{name, "%v", name + " != " + null, "nil"}
-	case otherError:
-		one := observation{name, "%v", name + " == " + null, "an error"}
-		for _, rival := range w.rivalOutputs(s, r.slot) {
-			if rival.Bits >= firstSentinel && !strings.Contains(one.wrong, is(rival.Bits)) {
-				one.wrong, one.want = one.wrong+" || "+is(rival.Bits), "another error"
-			}
-		}
-		return one
-	default:
-		return observation{name, "%v", "!" + is(code), sentinel(code)}
-	}
-}
-
-// compare checks a value in the plainest way that is right for its type.
-func (w *teller) compare(name string, t types.Type, shape *value.Shape, v value.Value) observation {
-	if shape.Kind == value.Bytes {
-		return observation{name, "%q", w.scope.Builtin("string") + "(" + name + ") != " + literal.Quote(v.Text), literal.Quote(v.Text)}
-	}
-	if (shape.Kind == value.Slice || shape.Kind == value.Map) && len(v.Elems) == 0 {
-		return observation{name, "%v", w.scope.Builtin("len") + "(" + name + ") != 0", "none"}
-	}
-	want := w.scope.Value(t, shape, v)
-	one := observation{name, "%v", name + " != " + want, want}
-	switch f := v.Float64(); {
-	case shape.Form == value.AsTime:
-		one.wrong = "!" + name + ".Equal(" + want + ")"
-	case shape.Kind == value.Bool && v.Bits != 0:
-		one.wrong = "!" + name
-	case shape.Kind == value.Bool:
-		one.wrong = name
-	case shape.Kind == value.String:
-		one.verb = "%q"
-	case shape.Kind == value.Slice, shape.Kind == value.Map:
-		one.wrong = "!" + w.scope.Std("reflect", "DeepEqual") + "(" + name + ", " + want + ")"
-	case shape.Kind == value.Struct, shape.Kind == value.Array:
-		one.verb, one.wrong = "%+v", name+" != ("+want+")"
-	case shape.Kind == value.Float && math.IsNaN(f):
-		one.wrong = "!" + w.scope.Std("math", "IsNaN") + "(float64(" + name + "))"
-	case shape.Kind == value.Float && w.sig.Tolerance > 0 && f != 0 && !math.IsInf(f, 0):
-		one.wrong = fmt.Sprintf("!(%s(float64(%s/(%s)-1)) <= %g)", w.scope.Std("math", "Abs"), name, want, w.sig.Tolerance)
-	}
-	return one
 }
