@@ -17,6 +17,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/pin"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/revision"
 	"github.com/fencepost-go/fencepost/internal/scope"
 	"github.com/fencepost-go/fencepost/internal/testfile"
 )
@@ -60,13 +61,13 @@ type subject struct {
 // that git or a write failed, or that the context ended.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, error) {
 	var inspections []*inspection
-	subjects, repositories := 0, histories{}
+	subjects, repositories := 0, revision.Histories{}
 	for _, pkg := range s.Prog.Packages {
 		in := &inspection{Scope: s, Options: opts, pkg: pkg}
-		var changed changes
+		var changed revision.Changes
 		if opts.Base != "" {
 			var err error
-			if changed, err = repositories.changesIn(ctx, pkg, opts.Base); err != nil {
+			if changed, err = repositories.ChangesIn(ctx, pkg, opts.Base); err != nil {
 				return nil, fmt.Errorf("--base %s: %w", opts.Base, err)
 			}
 		}
@@ -93,7 +94,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, erro
 	return result, nil
 }
 
-func (in *inspection) pickSubjects(changed changes) {
+func (in *inspection) pickSubjects(changed revision.Changes) {
 	byName := map[string]*subject{}
 	for i := range in.pkg.Sites.Sites {
 		site := &in.pkg.Sites.Sites[i]
@@ -102,7 +103,7 @@ func (in *inspection) pickSubjects(changed changes) {
 			name = "init"
 		}
 		file := slices.IndexFunc(in.pkg.Files, func(f *program.File) bool { return f.Path == site.File })
-		if !site.IsBorder() || !in.Covers(name, in.pkg.Files[file]) || !changed.touch(in.Prog.SSA.Fset, in.pkg.Files[file].Syntax, site) {
+		if !site.IsBorder() || !in.Covers(name, in.pkg.Files[file]) || !changed.Touch(in.Prog.SSA.Fset, in.pkg.Files[file].Syntax, site) {
 			continue
 		}
 		if byName[name] == nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/scope"
+	"github.com/fencepost-go/fencepost/internal/story"
 )
 
 // Options says what to look for.
@@ -29,7 +30,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Check, erro
 	packages, count := s.Prog.Packages, 0
 	targets, findings := make([][]*pin.Target, len(packages)), make([][]outcome, len(packages))
 	for i, pkg := range packages {
-		for _, unit := range s.Units(pkg, func(*program.Func) bool { return !s.Blind }) {
+		for _, unit := range s.Units(pkg, func(told *program.Func) bool { return isTold(s, told) }) {
 			if slices.ContainsFunc(scope.Parts(unit), func(fn *program.Func) bool { return isChecked(s, pkg, unit, fn) }) {
 				targets[i] = append(targets[i], pin.NewEnsuredTarget(s, pkg, unit))
 			}
@@ -45,7 +46,9 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Check, erro
 		}
 		return pin.Each(ctx, s, packages[i], targets[i], func(at int, j *pin.Job) {
 			if found := j.Check(opts.Overflow); j.Err() == nil {
-				findings[i][at] = outcome{found, j.Dropped()}
+				all := len(found)
+				found = j.Unaccepted(found)
+				findings[i][at] = outcome{found, j.Dropped(), all - len(found)}
 			}
 		})
 	}); err != nil {
@@ -55,21 +58,30 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Check, erro
 	for i, pkg := range packages {
 		for at, t := range targets[i] {
 			result.Functions = append(result.Functions, findings[i][at].reports(s, pkg, t)...)
+			result.Accepted += findings[i][at].accepted
 		}
 	}
 	return result, nil
 }
 
+// isTold reports whether to check a story. No finding can follow a call of a stub, so a
+// function is better given callbacks that are plain values.
+func isTold(s *scope.Scope, told *program.Func) bool {
+	return !s.Blind && told.Cast.Purpose() != story.ForCallbacks
+}
+
 // outcome is what was found for one target.
 type outcome struct {
-	findings []pin.Finding
-	dropped  int
+	findings          []pin.Finding
+	dropped, accepted int
 }
 
 func (o outcome) reports(s *scope.Scope, pkg *program.Package, t *pin.Target) (reports []report.Checked) {
 	for _, fn := range scope.Parts(t.Func) {
 		r := report.Checked{Entry: s.Entry(pkg, fn), Findings: []report.Finding{}}
-		r.Stop(t.Entry.Status, t.Entry.Reason)
+		if r.Stop(t.Entry.Status, t.Entry.Reason); r.Status == report.Skipped {
+			r.Hint = t.Entry.Hint
+		}
 		for _, finding := range o.findings {
 			if finding.Member == fn.Name {
 				r.Findings = append(r.Findings, finding.Finding)

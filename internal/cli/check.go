@@ -34,7 +34,7 @@ Directives in a function's doc comment say more:
 		RunE: f.run,
 	}
 	f.register(cmd)
-	f.registerState(cmd)
+	f.registerSearch(cmd)
 	cmd.Flags().BoolVar(&f.Overflow, "overflow", false, "also report integer arithmetic that overflows")
 	return cmd
 }

@@ -27,9 +27,6 @@ const (
 // errFound ends a command that has already said what it found.
 var errFound = errors.New("found something")
 
-// moreCommands are those that their own files add.
-var moreCommands []func() *cobra.Command
-
 // Main runs the command in os.Args, and returns its exit code.
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -65,9 +62,6 @@ so that an off-by-one edit fails a test.`,
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(newGen(), newCheck(), newAudit())
-	for _, newCommand := range moreCommands {
-		root.AddCommand(newCommand())
-	}
 	return root
 }
 

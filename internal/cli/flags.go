@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -13,24 +14,24 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fencepost-go/fencepost/internal/config"
 	"github.com/fencepost-go/fencepost/internal/scope"
 )
 
-const (
-	maxEffort = 10_000
-	maxJobs   = 1024
-)
+const maxJobs = 1024
 
 // sharedFlags are the flags of every command that analyses packages.
 type sharedFlags struct {
-	function, tags, shard, solver, state string
-	effort, jobs                         int
-	timeout                              time.Duration
-	json, verbose                        bool
+	function, tags, shard, solver, state, base string
+	effort, jobs                               int
+	timeout                                    time.Duration
+	json, verbose                              bool
+	config                                     config.Config
 }
 
 func (f *sharedFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
+	cmd.PreRunE = f.configure
 	flags.StringVar(&f.function, "func", "", "only functions whose name, as Func or Type.Method, matches `REGEXP`")
 	flags.StringVar(&f.tags, "tags", "", "build `TAGS`, separated by commas")
 	flags.IntVar(&f.effort, "effort", 1, "multiply every budget by `N`")
@@ -44,14 +45,30 @@ func (f *sharedFlags) register(cmd *cobra.Command) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("solver", cobra.FixedCompletions([]string{"builtin", "z3"}, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-// registerState adds the flag of the commands that build values with state.
-func (f *sharedFlags) registerState(cmd *cobra.Command) {
+// configure takes from the module's configuration what no flag says.
+func (f *sharedFlags) configure(cmd *cobra.Command, _ []string) error {
+	dir, err := os.Getwd()
+	if err == nil {
+		f.config, err = config.Load(dir)
+	}
+	if !cmd.Flags().Changed("effort") {
+		f.effort = cmp.Or(f.config.Effort, f.effort)
+	}
+	if !cmd.Flags().Changed("tags") {
+		f.tags = f.config.Tags
+	}
+	return err
+}
+
+// registerSearch adds the flags of the commands that search functions for inputs.
+func (f *sharedFlags) registerSearch(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.base, "base", "", "only the functions that a change since the git revision `REV` can reach")
 	cmd.Flags().StringVar(&f.state, "state", "reached", "reached builds state by calls from reset; blind sets fields directly")
 }
 
 // options checks the flags.
 func (f *sharedFlags) options(patterns []string) (s scope.Options, err error) {
-	s = scope.Options{Patterns: patterns, Tags: f.tags, Jobs: f.jobs, Blind: f.state == "blind"}
+	s = scope.Options{Patterns: patterns, Tags: f.tags, Jobs: f.jobs, Base: f.base, Config: f.config, Blind: f.state == "blind"}
 	if len(patterns) == 0 {
 		s.Patterns = []string{"."}
 	}
@@ -59,8 +76,8 @@ func (f *sharedFlags) options(patterns []string) (s scope.Options, err error) {
 		return s, err
 	}
 	switch {
-	case f.effort < 1 || f.effort > maxEffort:
-		return s, fmt.Errorf("--effort %d: must be from 1 to %d", f.effort, maxEffort)
+	case f.effort < 1 || f.effort > config.MaxEffort:
+		return s, fmt.Errorf("--effort %d: must be from 1 to %d", f.effort, config.MaxEffort)
 	case f.jobs < 1 || f.jobs > maxJobs:
 		return s, fmt.Errorf("--jobs %d: must be from 1 to %d", f.jobs, maxJobs)
 	case f.state != "" && f.state != "reached" && f.state != "blind":

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"regexp"
 
 	"github.com/spf13/cobra"
 
@@ -12,7 +14,7 @@ import (
 
 type genFlags struct {
 	sharedFlags
-	strategy                   strategyFlags
+	strategy, eject            string
 	all, dryRun, check, accept bool
 }
 
@@ -35,27 +37,31 @@ new, leaves that test alone and exits 1, until you pass --accept.`,
 		RunE: f.run,
 	}
 	f.register(cmd)
-	f.registerState(cmd)
+	f.registerSearch(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.all, "all", false, "include the functions with no border of their own")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would be written, and write nothing")
 	flags.BoolVar(&f.check, "check", false, "write nothing, and exit 1 if a test file is out of date")
 	flags.BoolVar(&f.accept, "accept", false, "rewrite the rows whose outcome has changed")
-	f.strategy.register(cmd)
+	flags.StringVar(&f.strategy, "strategy", "lean", "how to choose rows: lean")
+	flags.StringVar(&f.eject, "eject", "", "move the test of `FUNC` into a file that is yours to edit")
 	return cmd
 }
 
 func (f *genFlags) run(cmd *cobra.Command, patterns []string) error {
-	strategy, err := f.strategy.parse()
-	if err != nil {
-		return err
-	}
-	if f.check && f.accept {
-		return errors.New("--check writes nothing, so it cannot go with --accept")
-	}
 	preview := f.dryRun || f.check
+	switch {
+	case f.strategy != "lean":
+		return fmt.Errorf("--strategy %s: must be lean", f.strategy)
+	case f.check && f.accept:
+		return errors.New("--check writes nothing, so it cannot go with --accept")
+	case f.eject != "" && (preview || f.function != "" || f.base != ""):
+		return errors.New("--eject moves one test, so it cannot go with --check, --dry-run, --func or --base")
+	case f.eject != "":
+		f.function = "^" + regexp.QuoteMeta(f.eject) + "$"
+	}
 	return f.analyse(cmd, patterns, report.Style{Preview: preview, Accepted: f.accept}, func(s *scope.Scope) (report.Report, bool, error) {
-		result, err := gen.Run(cmd.Context(), s, gen.Options{All: f.all, Preview: preview, Accept: f.accept, Strategy: strategy})
+		result, err := gen.Run(cmd.Context(), s, gen.Options{All: f.all, Preview: preview, Accept: f.accept, Eject: f.eject})
 		if err != nil {
 			return nil, false, err
 		}

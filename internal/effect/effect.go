@@ -9,25 +9,35 @@
 // was walked, unless the value came from a variable that other code assigns to;
 // such variables count as effects. Doubt always counts as an effect: the
 // interpreter still explores those functions.
+//
+// A function with effects can be searched natively too, if a fence stands before each
+// statement of its own package that may lead to one.
 package effect
 
 import (
 	"cmp"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/shift"
 	"github.com/fencepost-go/fencepost/internal/stdlib"
 	"github.com/fencepost-go/fencepost/internal/term"
+	"github.com/fencepost-go/fencepost/internal/value"
 )
 
 // Summary is what a function could do, with all that it can call.
 type Summary struct {
 	// Effect is a side effect that it may reach, or empty if there is none.
 	Effect string
+	// Fences stand before all its effects in its own package. Unfenced are the parts of
+	// the world that it may reach in some other way.
+	Fences   shift.Fences
+	Unfenced value.World
 	// Rounds says that its floats may differ in the last digits between
 	// processors, through fused multiply-adds or package math.
 	Rounds bool
@@ -54,6 +64,10 @@ type walker struct {
 	// traced and mixed hold the variables, and the initialisers' instructions, so far.
 	traced map[*ssa.Global]bool
 	mixed  map[ssa.Instruction]bool
+	// world holds what the effects so far are about.
+	world value.World
+	// passOver, where set, says which functions another walk will see to.
+	passOver func(task) bool
 }
 
 // task is a function to walk.
@@ -81,28 +95,38 @@ func newWalker(prog *program.Program, home *types.Package) *walker {
 
 // drain walks what has been added, and all that it leads to.
 func (w *walker) drain() {
-	for ; w.walked < len(w.queue); w.walked++ {
+	for ; w.walked < len(w.queue) && (w.passOver == nil || !w.world.Has(value.Elsewhere)); w.walked++ {
 		w.walk(w.queue[w.walked])
 	}
 }
 
 func (w *walker) add(t task) {
-	if t.fn != nil && !w.seen[t] {
+	if t.fn != nil && !w.seen[t] && (w.passOver == nil || !w.passOver(t)) {
 		w.seen[t] = true
 		w.queue = append(w.queue, t)
 	}
 }
 
-func (w *walker) found(effect string) {
-	if w.summary.Effect == "" {
-		w.summary.Effect = effect
+func (w *walker) found(effect string) { w.foundIn(effect, stdlib.WorldOf(effect), starting) }
+
+// foundIn notes an effect. A test can stand in for the world only during a plain call.
+func (w *walker) foundIn(effect string, part value.World, when phase) {
+	if part != 0 && when != calling {
+		part = value.Elsewhere
 	}
+	w.summary.Effect, w.world = cmp.Or(w.summary.Effect, effect), w.world|part
+}
+
+// uses notes the effect of a standard function or variable.
+func (w *walker) uses(path, name string, when phase) {
+	effect := cmp.Or(stdlib.Effect(path, name), stdlib.Risk(path, name))
+	w.foundIn(effect, stdlib.WorldOf(effect), when)
 }
 
 func (w *walker) walk(t task) {
 	owner, name := program.Owner(t.fn), program.NameOf(t.fn)
 	if owner != nil && w.prog.IsStandard(owner) {
-		w.standard(owner.Path(), name)
+		w.standard(owner.Path(), name, t.when)
 		return
 	}
 	if owner == w.home && !w.named[name] && t.when != starting {
@@ -120,8 +144,8 @@ func (w *walker) walk(t task) {
 	}
 }
 
-func (w *walker) standard(path, name string) {
-	w.found(cmp.Or(stdlib.Effect(path, name), stdlib.Risk(path, name)))
+func (w *walker) standard(path, name string, when phase) {
+	w.uses(path, name, when)
 	f, modelled := term.FuncNamed(name)
 	w.summary.Rounds = w.summary.Rounds || path == "math/cmplx" ||
 		path == "math" && (modelled && f.Approximate() || approximate[name])
@@ -154,12 +178,14 @@ func (w *walker) instruction(instr ssa.Instruction, when phase) {
 	case *ssa.Go, *ssa.Send:
 		w.found(stdlib.Concurrency)
 	case *ssa.Select:
-		if !PollsContext(instr) {
+		if slices.ContainsFunc(instr.States, func(state *ssa.SelectState) bool { return state.Dir != types.RecvOnly }) {
 			w.found(stdlib.Concurrency)
+		} else if !PollsContext(instr) {
+			w.foundIn(stdlib.Concurrency, value.Clock, when)
 		}
 	case *ssa.UnOp:
 		if instr.Op == token.ARROW {
-			w.found(stdlib.Concurrency)
+			w.foundIn(stdlib.Concurrency, value.Clock, when)
 		}
 	case *ssa.BinOp:
 		w.summary.Rounds = w.summary.Rounds || rounds(instr)
@@ -177,7 +203,7 @@ func (w *walker) instruction(instr ssa.Instruction, when phase) {
 			later = underOnce
 		}
 		if instr.Call.IsInvoke() && instr.Call.Method.Name() == "Local" {
-			w.found(stdlib.TimeZone)
+			w.foundIn(stdlib.TimeZone, value.Zone, when)
 		}
 	case *ssa.MakeClosure:
 		if passedToOnce(instr) {
@@ -205,9 +231,14 @@ func (w *walker) global(instr ssa.Instruction, g *ssa.Global, when phase) {
 	switch {
 	case isError(g.Type().(*types.Pointer).Elem()):
 	case w.prog.IsStandard(g.Pkg.Pkg):
-		w.found(cmp.Or(stdlib.Effect(g.Pkg.Pkg.Path(), g.Name()), stdlib.Risk(g.Pkg.Pkg.Path(), g.Name())))
+		w.uses(g.Pkg.Pkg.Path(), g.Name(), when)
 	case !w.prog.HasSource(g.Pkg.Pkg):
 		w.found(foreign)
+	case w.passOver == nil:
+		w.variable(g)
+	case w.prog.IsSetUp(g.Object()):
+	case w.prog.IsOutsideSetting(g.Object()):
+		w.foundIn(stdlib.Environment, value.Settings, when)
 	default:
 		w.variable(g)
 	}

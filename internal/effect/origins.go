@@ -34,6 +34,9 @@ func findOrigins(prog *program.Program, pkg *ssa.Package) *origins {
 	o := &origins{setters: map[*ssa.Global][]ssa.Instruction{}, changed: map[*ssa.Global]bool{}}
 	initialiser := pkg.Func("init")
 	for _, fn := range functionsOf(pkg) {
+		if prog.IsInTests(fn.Pos()) {
+			continue
+		}
 		eachOperand(fn, func(instr ssa.Instruction, operand ssa.Value) {
 			if g, ok := operand.(*ssa.Global); ok && fn != initialiser && !isInit(fn) && !keepsCode(instr, g) {
 				o.changed[g] = true

@@ -20,10 +20,13 @@ func Survey(prog *program.Program, fn *types.Func, entry *ssa.Function) (value.S
 	w.add(task{fn: entry})
 	w.drain()
 	signature := input.SignatureOf(fn, prog.Sizes, w.usage())
-	for _, t := range input.Passed(&signature, w.home) {
+	passed := input.Passed(&signature, w.home)
+	for _, t := range passed {
 		w.methods(t, calling, map[types.Type]bool{})
 	}
-	w.drain()
+	if w.drain(); w.summary.Effect != "" {
+		w.summary.Fences, w.summary.Unfenced = fence(prog, w.home, entry, passed)
+	}
 	return signature, w.summary
 }
 
@@ -36,7 +39,7 @@ func (w *walker) usage() input.Usage {
 		return apart.summary.Effect != ""
 	}}
 	for _, t := range w.queue {
-		if program.Owner(t.fn) != w.home {
+		if program.Owner(t.fn) != w.home || w.prog.IsInPlayers(t.fn.Pos()) {
 			continue
 		}
 		for _, block := range t.fn.Blocks {

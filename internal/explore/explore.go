@@ -57,6 +57,8 @@ type Target struct {
 	Solver solve.Options
 	// Overflows counts integer overflow as a fault.
 	Overflows bool
+	// Seeds are inputs to try first.
+	Seeds [][]value.Value
 	// Excuses, where set, says which faults to pass over.
 	Excuses func(Evidence) bool
 }
@@ -75,6 +77,10 @@ type Result struct {
 	NeverEnds bool
 	// Stop says why the first run to stop did.
 	Stop string
+	// Limited says that a run stopped at something that only the interpreter cannot do.
+	Limited bool
+	// Unset says that a run read a package variable that start-up code would have set.
+	Unset bool
 	// SharesState says that a run stopped at a change to a package variable.
 	SharesState bool
 	// Reached holds the sites that some run visited.
@@ -124,6 +130,9 @@ func (t Target) Explore(ctx context.Context, shifts []border.Shift) (*Result, er
 	}
 	e.open = len(shifts)
 	e.try(e.space.Complete(nil), false)
+	for _, seed := range t.Seeds {
+		e.try(e.space.Model(seed), false)
+	}
 	for ctx.Err() == nil && e.worthGoingOn() {
 		next, q := e.frontier.next()
 		if next == nil {
@@ -173,6 +182,8 @@ func (e *explorer) try(model term.Model, digest bool) *trial {
 	e.result.SharesState = e.result.SharesState || t.trace.Stop == effect.SharedState
 	e.result.NeverEnds = e.result.NeverEnds && t.trace.Stop != ""
 	e.result.Stop = cmp.Or(e.result.Stop, t.trace.Stop)
+	e.result.Limited = e.result.Limited || t.trace.Stop != "" && !t.trace.Unsteady
+	e.result.Unset = e.result.Unset || t.trace.Unset
 	e.noticeFaults(t)
 	discovered := e.notice(t)
 	if e.judge(t) || discovered {

@@ -12,6 +12,7 @@ package gen
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/pin"
@@ -26,8 +27,9 @@ type Options struct {
 	// Preview reports the changes to files, and makes none.
 	Preview bool
 	// Accept replaces the rows whose outcomes have changed.
-	Accept   bool
-	Strategy Strategy
+	Accept bool
+	// Eject names the function whose test is to become the user's.
+	Eject string
 }
 
 // Run generates tests. An error means that a file could not be written, or that
@@ -38,6 +40,9 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Gen, error)
 	for _, pkg := range s.Prog.Packages {
 		p := newPlan(s, opts, pkg)
 		plans, functions = append(plans, p), functions+len(p.targets)
+	}
+	if opts.Eject != "" && functions != 1 {
+		return nil, fmt.Errorf("--eject %s: %d functions here have that name; name one, as Func or Type.Method, and its package", opts.Eject, functions)
 	}
 	s.Progress.Start(functions)
 	if err := s.EachPackage(ctx, func(ctx context.Context, i int) error { return plans[i].carryOut(ctx) }); err != nil {
@@ -59,6 +64,9 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Gen, error)
 func (p *plan) shown(t *target) (reports []report.Generated) {
 	for i, r := range t.reports {
 		r.Stop(t.Entry.Status, t.Entry.Reason)
+		if r.Borders.Unpinned > 0 || r.Status == report.Skipped {
+			r.Hint = t.Entry.Hint
+		}
 		named, isEmpty := p.Names(t.Name) || p.Names(r.Name), r.Rows+r.Borders.Total+len(r.Findings) == 0
 		if t.Cast == nil || len(r.Changes) > 0 || named && (!isEmpty || p.Func != nil || p.All || i == 0 && t.test == nil) {
 			reports = append(reports, r)
@@ -87,6 +95,9 @@ func (p *plan) carryOut(ctx context.Context) error {
 		}
 	}
 	if err := p.verify(ctx); err != nil {
+		return err
+	}
+	if err := p.eject(); err != nil {
 		return err
 	}
 	return p.write(ctx)

@@ -27,6 +27,8 @@ type plan struct {
 
 	// stored holds the generated tests that are there, by function.
 	stored map[string]*testfile.Stored
+	// ejected holds those that are in the user's own files.
+	ejected map[string][]*testfile.Stored
 	// orphans are generated files whose source is gone.
 	orphans []string
 	// blocked says why a test file must be left alone, by its path.
@@ -57,6 +59,7 @@ func newPlan(s *scope.Scope, opts Options, pkg *program.Package) *plan {
 		stored: map[string]*testfile.Stored{}, blocked: map[string]string{}, edited: map[string]bool{},
 	}
 	p.readTests()
+	p.ejected = testfile.ReadGiven(p.userTests)
 	p.pickTargets()
 	return p
 }

@@ -13,7 +13,7 @@ import (
 func (p *plan) settle(t *target, j *pin.Job) {
 	j.Explore(pin.ShiftsOf(t.Sites))
 	j.Gather()
-	findings := j.Findings()
+	findings := j.Unaccepted(j.Findings())
 	var old replayed
 	switch {
 	case p.stored[t.Name] == nil:
@@ -24,7 +24,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	}
 	rows, settled := old.rows, len(old.changes) == 0 && old.obstacle == "" || p.Accept
 	if settled {
-		rows = p.choose(t, j, slices.Clone(rows))
+		rows = j.Choose(slices.Concat(p.ejectedRows(t, j), rows))
 	}
 	if j.Err() != nil {
 		return
@@ -46,7 +46,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 			first.Rows = old.count
 		}
 	}
-	if t.settled = settled; settled && len(rows) > 0 {
+	if t.settled, rows = settled, slices.DeleteFunc(rows, func(r *pin.Row) bool { return r.Ejected }); settled && len(rows) > 0 {
 		t.test = t.Test(rows)
 	}
 }
@@ -62,7 +62,9 @@ func (t *target) filled(j *pin.Job, rows []*pin.Row, findings []pin.Finding) []r
 	of := func(name string) *report.Generated { return reportOf(reports, name) }
 	reports[0].Dropped = j.Dropped()
 	for _, r := range rows {
-		of(j.Member(r)).Rows++
+		if !r.Ejected {
+			of(j.Member(r)).Rows++
+		}
 	}
 	for _, finding := range findings {
 		of(finding.Member).Findings = append(of(finding.Member).Findings, finding.Finding)

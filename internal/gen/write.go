@@ -55,7 +55,7 @@ func (p *plan) spec(file *program.File, taken map[string]bool) testfile.Spec {
 
 // write brings the package's generated files up to date.
 func (p *plan) write(ctx context.Context) error {
-	taken := testfile.DeclaredNames(p.userTests)
+	taken := program.DeclaredNames(p.userTests)
 	contents := map[string][]byte{}
 	var paths []string
 	for _, file := range p.pkg.Files {

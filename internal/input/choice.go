@@ -91,7 +91,7 @@ func (s *shaper) choicesFor(t types.Type, methods *types.Interface) []value.Symb
 		symbol, ok := s.typeSymbol(candidate)
 		switch {
 		case len(pure) == limit, !ok, slices.Contains(pure, symbol), slices.Contains(impure, symbol):
-		case strings.HasPrefix(symbol.Ident, HarnessStem), types.IsInterface(candidate), !types.Implements(candidate, methods), s.isClosed(Content(symbol, s.pkg)):
+		case strings.HasPrefix(symbol.Ident, HarnessStem), isStub(candidate), types.IsInterface(candidate), !types.Implements(candidate, methods), s.isClosed(Content(symbol, s.pkg)):
 		case s.usage.HasEffects != nil && s.usage.HasEffects(candidate):
 			impure = append(impure, symbol)
 		default:
@@ -107,6 +107,17 @@ func (s *shaper) choicesFor(t types.Type, methods *types.Interface) []value.Symb
 
 // HarnessStem begins the names that fencepost adds to a package, which no test can use.
 const HarnessStem = "fencepostHarness"
+
+// StubTag marks the first field of a stub that fencepost adds to a package.
+const StubTag = `fencepost:"stub"`
+
+func isStub(t types.Type) bool {
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	fields, ok := t.Underlying().(*types.Struct)
+	return ok && fields.NumFields() > 0 && fields.Tag(0) == StubTag
+}
 
 // isClosed reports whether a test could give a type no value but its zero.
 func (s *shaper) isClosed(t types.Type) bool {

@@ -105,6 +105,9 @@ func (s *shaper) function(t types.Type, signature *types.Signature) value.Shape 
 	return described(value.AsFunc, s.tuple(Types(signature.Results())))
 }
 
+// Spellable reports whether a test inside pkg can write a type in full.
+func Spellable(t types.Type, pkg *types.Package) bool { return (&shaper{pkg: pkg}).spellable(t) }
+
 // spellable reports whether a test can write a type in full.
 func (s *shaper) spellable(t types.Type) bool {
 	switch t := types.Unalias(t).(type) {

@@ -90,7 +90,7 @@ func errorSymbols(pkg *types.Package) (sentinels, errorTypes []value.Symbol) {
 				}
 			case *types.TypeName:
 				named, ok := obj.Type().(*types.Named)
-				if ok && from == pkg && strings.HasPrefix(name, HarnessStem) {
+				if ok && from == pkg && (strings.HasPrefix(name, HarnessStem) || isStub(named)) {
 					continue
 				}
 				if ok && !obj.IsAlias() && named.TypeParams().Len() == 0 && types.Implements(types.NewPointer(named), errorInterface) {

@@ -4,7 +4,6 @@ import (
 	"go/constant"
 	"go/types"
 	"hash/fnv"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -57,13 +56,8 @@ func (m *Machine) prepare(fn *function) {
 	if fn.standard {
 		fn.native = m.library(fn.ssa, owner)
 	}
-	if program.IsHarness(fn.ssa) && strings.HasSuffix(fn.ssa.Name(), "Mix") {
-		// A story's hash of its state only guides a hunt, and must add no paths.
-		plain := &function{ssa: fn.ssa, ready: true}
-		fn.native = func(m *Machine, args []Value) Value {
-			return m.call(plain, []Value{{Bits: args[0].Bits}, {Bits: args[1].Bits}}, nil)
-		}
-		(&compiler{m: m, fn: plain}).compile()
+	if program.IsHarness(fn.ssa) {
+		fn.native = m.playerHelper(fn.ssa)
 	}
 	if fn.native == nil && m.prog.Body(fn.ssa) == nil {
 		fn.native = stopping(refusal("calls assembly or cgo"))

@@ -56,7 +56,7 @@ func (m *Machine) library(fn *ssa.Function, owner *types.Package) native {
 	if f, ok := term.FuncNamed(name); ok && path == "math" {
 		return applying(f)
 	}
-	for _, family := range []func(*ssa.Function, string) native{m.floor, m.synchronising, m.logging, formatting} {
+	for _, family := range []func(*ssa.Function, string) native{m.floor, m.staging, m.synchronising, m.logging, formatting} {
 		if builtIn := family(fn, path+"."+name); builtIn != nil {
 			return builtIn
 		}
@@ -90,8 +90,6 @@ func (m *Machine) floor(fn *ssa.Function, name string) native {
 		return firstArgument
 	case "strings.Builder.copyCheck", "strings.Builder.grow", "runtime.KeepAlive":
 		return nothing
-	case "time.initLocal":
-		return stopping(refusal(stdlib.TimeZone))
 	case "math/big.Int.ProbablyPrime":
 		// Its random numbers are seeded by the argument.
 		return stopping(limit(unmodelled("math/rand")))

@@ -96,6 +96,7 @@ type run struct {
 	locks map[address]int
 	// overlaps says that two of the arguments could share memory.
 	overlaps bool
+	stage
 }
 
 // New returns a machine for a package, given the result of effect.Constants.

@@ -143,7 +143,7 @@ func (m *Machine) mustUndo(changed lifetime) bool {
 	if changed < ofLibrary || m.lifetime >= ofLibrary {
 		return false
 	}
-	if m.once == 0 && (changed == ofProgram || !m.frame.fn.standard) {
+	if m.once == 0 && !m.trusted && (changed == ofProgram || !m.frame.fn.standard) {
 		panic(refusal(effect.SharedState))
 	}
 	return true

@@ -53,7 +53,7 @@ func (s *Scope) integer(t types.Type, shape *value.Shape, bits uint64) string {
 	}
 	switch {
 	case isDuration(t):
-		return s.duration(time.Duration(bits))
+		return s.Duration(time.Duration(bits))
 	case isChar && magnitude > 9, rounderInHex(magnitude):
 		return fmt.Sprintf("%s%#02x", sign, magnitude)
 	default:
@@ -97,7 +97,8 @@ func isDuration(t types.Type) bool {
 	return types.TypeString(types.Unalias(t), nil) == "time.Duration"
 }
 
-func (s *Scope) duration(d time.Duration) string {
+// Duration writes a length of time in its plainest unit.
+func (s *Scope) Duration(d time.Duration) string {
 	if d.Abs() > time.Microsecond {
 		switch {
 		case (d-1)%time.Millisecond == 0:

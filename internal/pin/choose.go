@@ -153,7 +153,7 @@ func (j *Job) prune() {
 	})
 	for i, r := range slices.Backward(j.rows) {
 		pins := slices.ContainsFunc(sortedNeeds(r.ranks), func(n need) bool { return n.kind == toCatch })
-		if (!r.kept || !pins) && len(j.onlyMetBy(r, wanted)) == 0 {
+		if !r.Ejected && (!r.kept || !pins) && len(j.onlyMetBy(r, wanted)) == 0 {
 			j.rows = slices.Delete(j.rows, i, i+1)
 		}
 	}

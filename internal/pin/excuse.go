@@ -10,6 +10,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/story"
 	"github.com/fencepost-go/fencepost/internal/term"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
@@ -31,7 +32,7 @@ type alibi struct {
 
 // excuses reports whether a fault comes from an input that real callers do not give.
 func (j *Job) excuses(e explore.Evidence) bool {
-	if j.Cast != nil && j.Cast.Assigns(e.Args) && !j.ensures {
+	if j.Cast != nil && j.excusesStory(e.Args, &e.Trace.Outcome) {
 		return true
 	}
 	a := alibi{nilByCaller: map[*term.Term]bool{}, absent: map[*term.Term]bool{}, hidden: map[*term.Term]bool{}, home: j.Object.Pkg()}
@@ -50,6 +51,11 @@ func (j *Job) excuses(e explore.Evidence) bool {
 	})
 	j.hidesFaults = j.hidesFaults || onHidden
 	return onHidden
+}
+
+// excusesStory reports whether a story's fault may be its own doing.
+func (j *Job) excusesStory(args []value.Value, outcome *value.Outcome) bool {
+	return outcome.Message == story.Excused || j.Cast.Excuses(&j.Signature, args, faultKind(outcome.Message))
 }
 
 // walk visits one part of an argument. Required says that it should not be nil.

@@ -43,10 +43,10 @@ func faultKind(message string) string {
 func (j *Job) Check(overflows bool) []Finding {
 	j.explorer.Overflows = overflows
 	if j.Explore(nil); j.Entry.Status == report.Partial {
-		j.noteFaults(j.oracle.hunt(search.HuntRequest{Faults: true, Seeds: j.explored.Inputs, Hints: j.hints(), Effort: j.huntEffort()}))
+		j.noteFaults(j.oracle.hunt(search.HuntRequest{Faults: true, Seeds: j.seeds(), Hints: j.hints(), Effort: j.huntEffort()}))
 	}
 	switch {
-	case j.explored.NeverEnds && len(j.explored.Faults) == 0:
+	case j.explored.NeverEnds && len(j.explored.Faults) == 0 && j.Signature.World == 0:
 		j.Entry.Stop(report.Skipped, j.Entry.Reason)
 	case j.hidesFaults:
 		j.Entry.Stop(report.Partial, "could panic in a state that its type may never reach")
@@ -60,9 +60,17 @@ type Finding struct {
 	Member string
 }
 
+// Unaccepted drops the findings that the configuration accepts.
+func (j *Job) Unaccepted(findings []Finding) []Finding {
+	return slices.DeleteFunc(findings, func(f Finding) bool { return j.shop.Config.Accepts(j.File.Path, f.Member, f.Kind) })
+}
+
 // noteFaults adds the faults of inputs that a hunt found, at the places that have none.
 func (j *Job) noteFaults(inputs [][]value.Value) {
 	for _, args := range inputs {
+		if j.Signature.World != 0 && j.oracle.subject.Trace(args, border.Shift{}, false).Stop != "" {
+			j.unfollowed = append(j.unfollowed, args)
+		}
 		for _, fault := range j.explorer.Faults(j.ctx, args) {
 			if !slices.ContainsFunc(j.explored.Faults, func(f explore.Fault) bool { return f.Position == fault.Position && f.Overflow == fault.Overflow }) {
 				j.explored.Faults = append(j.explored.Faults, fault)
@@ -80,6 +88,11 @@ func (j *Job) Findings() (findings []Finding) {
 	}) {
 		if native, ok := j.confirm(fault); ok {
 			findings = append(findings, j.describeFault(j.plainest(fault, native)))
+		}
+	}
+	for _, args := range j.unfollowed {
+		if f, ok := j.nativeFinding(args); ok && !slices.ContainsFunc(findings, func(known Finding) bool { return known.Position == f.Position }) {
+			findings = append(findings, f)
 		}
 	}
 	return findings

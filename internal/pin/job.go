@@ -1,12 +1,12 @@
 package pin
 
 import (
+	"cmp"
 	"context"
 	"go/ast"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/border"
-	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/explore"
 	"github.com/fencepost-go/fencepost/internal/hints"
 	"github.com/fencepost-go/fencepost/internal/interp"
@@ -37,6 +37,8 @@ type Job struct {
 	movers []*ast.BinaryExpr
 	// hidesFaults says that a fault was excused for resting on a type's own state.
 	hidesFaults bool
+	// unfollowed are stories that fault where the interpreter cannot follow.
+	unfollowed [][]value.Value
 }
 
 func newJob(ctx context.Context, w *workshop, t *Target, machine *interp.Machine, built int) *Job {
@@ -56,7 +58,9 @@ func newJob(ctx context.Context, w *workshop, t *Target, machine *interp.Machine
 			},
 		},
 	}
-	j.explorer.Excuses = j.excuses
+	if j.explorer.Excuses = j.excuses; t.Cast != nil {
+		j.explorer.Seeds = t.Cast.Seeds(&t.Signature)
+	}
 	return j
 }
 
@@ -80,11 +84,9 @@ func (j *Job) Explore(wanted []border.Shift) {
 		return
 	}
 	j.explored, j.Entry.Status = explored, report.Complete
-	if explored.SharesState {
-		j.oracle.summary.Effect = effect.SharedState
-	}
-	if j.Cast != nil && !explored.NeverEnds {
-		j.Entry.Stop(report.Partial, endlessSequences)
+	j.oracle.learn(explored)
+	if j.Cast != nil && (!explored.NeverEnds || j.Signature.World != 0) {
+		j.Entry.Stop(report.Partial, cmp.Or(j.Cast.Obstacle(), endlessSequences))
 	} else if explored.Partial != "" {
 		j.Entry.Stop(report.Partial, explored.Partial)
 	}
@@ -103,11 +105,14 @@ func (j *Job) openShifts() []border.Shift {
 	})
 }
 
+// seeds returns the inputs that a hunt starts from.
+func (j *Job) seeds() [][]value.Value { return slices.Concat(j.explored.Inputs, j.explorer.Seeds) }
+
 // hunt gathers inputs: the explorer's, and then those that a search by trial finds
 // for what is still open. It returns them all.
 func (j *Job) hunt(allSides bool) [][]value.Value {
 	j.offer(j.explored.Inputs)
-	request := search.HuntRequest{Shifts: j.openShifts(), Seeds: j.explored.Inputs, Effort: j.huntEffort(), Faults: allSides && j.Cast != nil}
+	request := search.HuntRequest{Shifts: j.openShifts(), Seeds: j.seeds(), Effort: j.huntEffort(), Faults: allSides && j.Cast != nil}
 	for _, site := range j.Sites {
 		for _, holds := range []bool{false, true} {
 			if allSides && j.hasSides(site) && j.best[taking(site.ID, holds)] == nil && !j.Unreachable(site) {

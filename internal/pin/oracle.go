@@ -6,23 +6,28 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/effect"
+	"github.com/fencepost-go/fencepost/internal/explore"
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/replay"
 	"github.com/fencepost-go/fencepost/internal/search"
+	"github.com/fencepost-go/fencepost/internal/stdlib"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
 const (
 	// interpreterSlowdown is roughly how much slower than native code a search is.
 	interpreterSlowdown = 30
+	maxHunts            = 4
 	// A call is repeated to see that its outcome is steady. Two entries of a map
 	// swap places in one iteration of eight, so that takes many more repeats.
-	repeats, unorderedRepeats = 1, 200
+	// A staged story is repeated in each time zone.
+	repeats, stagedRepeats, unorderedRepeats = 1, 24, 200
 )
 
 // oracle runs one function, and lets no side effect happen. A function that could
-// have one runs natively only where the interpreter has just seen that it does not.
+// have one runs natively behind fences, or where the interpreter has just seen that it
+// does not.
 type oracle struct {
 	ctx     context.Context
 	summary effect.Summary
@@ -31,6 +36,9 @@ type oracle struct {
 	// open waits for the native build, so it is put off until the first native run.
 	open    func() (*replay.Session, error)
 	session *replay.Session
+	// coarse says that fences stop runs which the interpreter finds harmless, and limited
+	// that the interpreter cannot follow some runs.
+	coarse, limited bool
 	// dropped counts the inputs on which the two disagreed.
 	dropped int
 	// err is the first failure, after which nothing runs.
@@ -53,9 +61,43 @@ func (o *oracle) close() {
 
 func (o *oracle) isPure() bool { return o.summary.Effect == "" }
 
+func (o *oracle) world() value.World { return o.subject.Signature.World }
+
+// isFenced reports whether fences keep a native run from every side effect.
+func (o *oracle) isFenced() bool { return !o.isPure() && o.summary.Unfenced&^o.world() == 0 }
+
+// fenced returns the session, with its fences up if the function needs them.
+func (o *oracle) fenced() *replay.Session {
+	if o.session.Open = o.world(); o.isPure() {
+		o.session.Open = value.Anywhere
+	}
+	return o.session
+}
+
+// learn takes in what exploring the function showed.
+func (o *oracle) learn(explored *explore.Result) {
+	// No fence stands before a write that only the interpreter sees.
+	if explored.SharesState && o.world() == 0 {
+		o.summary.Effect, o.summary.Unfenced = effect.SharedState, value.Elsewhere
+	}
+	o.limited = explored.Limited || o.world() != 0 && explored.Stop != ""
+	o.coarse = o.isFenced() && slices.ContainsFunc(explored.Inputs, func(args []value.Value) bool { return !o.passesFences(args) })
+}
+
+func (o *oracle) passesFences(args []value.Value) bool {
+	if !o.ready() {
+		return false
+	}
+	verdict, err := o.fenced().Judge(o.ctx, args, nil, 0)
+	o.err = err
+	return verdict.Outcome.End != value.Stopped
+}
+
 // searchesNatively is false where the order of a map would make the search differ
-// from run to run.
-func (o *oracle) searchesNatively() bool { return o.isPure() && !o.summary.Unordered }
+// from run to run, unless a story leaves no other way.
+func (o *oracle) searchesNatively() bool {
+	return (o.isPure() || o.isFenced()) && (!o.summary.Unordered || o.limited && o.world() != 0)
+}
 
 func (o *oracle) interpreted() *search.Target {
 	return &search.Target{Subject: o.subject, Signature: o.subject.Signature, Sites: o.sites}
@@ -66,15 +108,35 @@ func isHarmless(trace *interp.Trace) bool { return trace.Stop == "" && !trace.Gu
 
 // judge runs an input natively, plain and under the shifts.
 func (o *oracle) judge(args []value.Value, shifts []border.Shift) search.Verdict {
-	stopped := search.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
+	verdict := search.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
 	if !o.ready() {
-		return stopped
+		return verdict
 	}
-	shifts, safe := o.harmlessShifts(args, shifts)
-	if !safe {
+	fencedFirst := o.isPure() || o.isFenced() && !o.coarse
+	if o.fenced(); fencedFirst {
+		if verdict = o.run(args, shifts); o.isPure() || verdict.Outcome.End != value.Stopped {
+			return verdict
+		}
+	}
+	if harmless, safe := o.harmlessShifts(args, shifts); safe {
+		o.session.Open = value.Anywhere
+		return o.run(args, harmless)
+	} else if o.isFenced() && !fencedFirst {
+		return o.run(args, shifts)
+	}
+	return verdict
+}
+
+// run is judge, with the fences as they stand.
+func (o *oracle) run(args []value.Value, shifts []border.Shift) search.Verdict {
+	stopped := search.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
+	if o.err != nil {
 		return stopped
 	}
 	count := repeats
+	if o.world().Has(value.Clock) {
+		count = stagedRepeats
+	}
 	if o.summary.Unordered {
 		count = unorderedRepeats
 	}
@@ -111,9 +173,6 @@ func (o *oracle) orders(yield func(int) bool) {
 // harmlessShifts returns the shifts under which an input can be run natively, and
 // whether it can be at all.
 func (o *oracle) harmlessShifts(args []value.Value, shifts []border.Shift) ([]border.Shift, bool) {
-	if o.isPure() {
-		return shifts, true
-	}
 	shifts = slices.Clone(shifts)
 	for range o.orders {
 		trace := o.subject.Trace(args, border.Shift{}, false)
@@ -155,6 +214,10 @@ func (o *oracle) inEveryOrder(args []value.Value, shifts []border.Shift) (first 
 	return first, true
 }
 
+// unfenceable are the reasons to distrust a story that a native run may not notice. For any
+// other, a fence or the repeats have the last word.
+var unfenceable = []string{effect.SharedState, stdlib.TimeZone}
+
 // trusts reports whether a native outcome can be asserted on every machine.
 func (o *oracle) trusts(v *search.Verdict) bool {
 	agrees := func(trace *interp.Trace) bool {
@@ -162,7 +225,7 @@ func (o *oracle) trusts(v *search.Verdict) bool {
 	}
 	trace := o.subject.Trace(v.Args, border.Shift{}, false)
 	switch {
-	case trace.Unsteady, trace.Fault.IsValid() && v.Outcome.End == value.Panicked:
+	case trace.Unsteady && (o.world() == 0 || slices.Contains(unfenceable, trace.Stop)), trace.Fault.IsValid() && v.Outcome.End == value.Panicked:
 		return false
 	case !agrees(trace):
 		// A processor that fuses is expected to differ where rounding matters.
@@ -174,17 +237,31 @@ func (o *oracle) trusts(v *search.Verdict) bool {
 	return !o.summary.Rounds || agrees(o.subject.Trace(v.Args, border.Shift{}, true))
 }
 
-// hunt searches by trial. An input that kills the native process ends only the hunt.
-func (o *oracle) hunt(request search.HuntRequest) [][]value.Value {
+// hunt searches by trial.
+func (o *oracle) hunt(request search.HuntRequest) (found [][]value.Value) {
 	if !o.ready() {
 		return nil
 	}
-	if !o.searchesNatively() {
-		request.Slowdown = max(request.Slowdown, 1) * interpreterSlowdown
-		return o.interpreted().Hunt(request)
+	if o.searchesNatively() && (!o.coarse || o.limited) {
+		var survived bool
+		if found, survived = o.huntNatively(request); o.isPure() || survived && !o.coarse {
+			return found
+		}
 	}
-	found, _ := o.session.Hunt(o.ctx, request)
-	return found
+	request.Slowdown = max(request.Slowdown, 1) * interpreterSlowdown
+	return append(found, o.interpreted().Hunt(request)...)
+}
+
+// huntNatively tries again after a crash, for less long and by other chances.
+func (o *oracle) huntNatively(request search.HuntRequest) (found [][]value.Value, survived bool) {
+	for ; request.Attempt < maxHunts; request.Attempt++ {
+		found, err := o.fenced().Hunt(o.ctx, request)
+		if err == nil {
+			return found, true
+		}
+		request.Slowdown = 2 * max(request.Slowdown, 1)
+	}
+	return nil, false
 }
 
 // tidy returns a plainer input for the goal, or else the one that it was given.
@@ -192,10 +269,10 @@ func (o *oracle) tidy(request search.TidyRequest) []value.Value {
 	if !o.ready() {
 		return request.Args
 	}
-	if !o.searchesNatively() {
+	if !o.searchesNatively() || !o.isPure() && !o.passesFences(request.Args) {
 		return o.interpreted().Tidy(request)
 	}
-	tidied, err := o.session.Tidy(o.ctx, request)
+	tidied, err := o.fenced().Tidy(o.ctx, request)
 	if err != nil {
 		return request.Args
 	}

@@ -51,6 +51,8 @@ func sortedNeeds[T any](m map[need]T) []need {
 // Row is an input with what it is good for.
 type Row struct {
 	search.Verdict
+	// Ejected marks a row in a file of the user's own. It meets needs, and is never dropped.
+	Ejected bool
 	// ranks says how well it meets each need that it does. Less is better.
 	ranks map[need]int
 	// catches holds the catch behind each need of the first three kinds.

@@ -94,7 +94,10 @@ func (j *Job) shortened(args []value.Value, tidy func([]value.Value) []value.Val
 // storyWitness returns the calls of a story, the last of which may fault.
 func (j *Job) storyWitness(args []value.Value) *story.Tale {
 	for steps := story.Steps(args); steps >= 0; steps-- {
-		if played := j.oracle.judge(story.Prefix(args, steps), nil).Outcome; played.End == value.Returned {
+		if j.oracle.judge(story.Prefix(args, steps), nil).Outcome.End != value.Returned {
+			continue
+		}
+		if played := j.oracle.judge(j.Cast.Rehearsal(args, steps), nil).Outcome; played.End == value.Returned {
 			return j.Cast.Tell(&j.Signature, args, &played, nil)
 		}
 	}
@@ -102,7 +105,7 @@ func (j *Job) storyWitness(args []value.Value) *story.Tale {
 }
 
 func (t *Target) storyTest(rows []*Row) *testfile.Test {
-	test := &testfile.Test{Name: t.Name}
+	test := &testfile.Test{Name: t.Name, Prelude: t.Cast.Prelude}
 	for _, r := range rows {
 		test.Stories = append(test.Stories, testfile.Story{Name: r.name, Body: t.tale(r).Body})
 	}

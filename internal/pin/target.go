@@ -33,8 +33,6 @@ type Target struct {
 	// Sites are those to work on: its own, and any that it adopted.
 	Sites []*border.Site
 
-	// ensures says that its calls fault where an ensure does not hold.
-	ensures bool
 	call    program.Callable
 	summary effect.Summary
 	// censuses are set by Contrast.
@@ -52,7 +50,7 @@ func NewEnsuredTarget(s *scope.Scope, pkg *program.Package, fn *program.Func) *T
 }
 
 func newTarget(s *scope.Scope, pkg *program.Package, fn *program.Func, ensure bool) *Target {
-	t := &Target{Func: fn, Entry: s.Entry(pkg, fn), ensures: ensure}
+	t := &Target{Func: fn, Entry: s.Entry(pkg, fn)}
 	switch {
 	case pkg.Cgo:
 		t.Entry.Stop(report.Skipped, "is in a package that uses cgo")
@@ -77,6 +75,7 @@ func (t *Target) checkInputs() {
 	for i, param := range t.call.Body.Params {
 		if t.Signature.Params[i].Kind == value.Opaque && len(*param.Referrers()) > 0 {
 			t.Entry.Stop(report.Skipped, "needs a value of type "+types.TypeString(param.Type(), (*types.Package).Name))
+			t.Entry.Hint = providerHint(param.Type(), t.Object.Pkg())
 			return
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/replay"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/scope"
+	"github.com/fencepost-go/fencepost/internal/shift"
 	"github.com/fencepost-go/fencepost/internal/testfile"
 )
 
@@ -51,7 +52,7 @@ func Each(ctx context.Context, s *scope.Scope, pkg *program.Package, targets []*
 	}
 	spec := replay.Spec{
 		Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath,
-		Tags: s.Tags, TestFiles: pkg.TestFiles, Index: pkg.Sites, Additions: map[string]string{},
+		Tags: s.Tags, TestFiles: pkg.Hidden(), Index: pkg.Sites, Fences: shift.Fences{}, Hooks: pkg.Hooks, Additions: map[string]string{},
 	}
 	for _, file := range pkg.Files {
 		if file.Harness != "" {
@@ -63,6 +64,7 @@ func Each(ctx context.Context, s *scope.Scope, pkg *program.Package, targets []*
 	}
 	for _, i := range runnable {
 		spec.Funcs = append(spec.Funcs, replay.Func{Object: targets[i].call.Native, Signature: targets[i].Signature})
+		spec.Fences.Add(targets[i].summary.Fences)
 	}
 	w := &workshop{Scope: s, pkg: pkg, constants: effect.Constants(pkg), testSyntax: parseOwnTests(pkg)}
 	w.binary = sync.OnceValues(func() (*replay.Binary, error) { return replay.Build(ctx, s.Scratch, spec) })
@@ -106,6 +108,7 @@ func (w *workshop) run(ctx context.Context, t *Target, built int, work func(*Job
 	defer j.oracle.close()
 	work(j)
 	w.returnMachine(machine)
+	t.Entry.Hint = j.hint(w.pkg)
 	switch err := j.Err(); {
 	case err == nil:
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):

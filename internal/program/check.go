@@ -38,6 +38,8 @@ type unit struct {
 	checker   *types.Checker
 	config    *types.Config
 	harnesses []*ast.File
+	// helpers are those of the harnesses that the user wrote.
+	helpers []*ast.File
 }
 
 // checker gives types to packages, in parallel and in dependency order.
@@ -51,12 +53,20 @@ type checker struct {
 	// mu guards known, and the packages in it that export data is filling in.
 	mu    sync.Mutex
 	known map[string]*types.Package
+
+	// list asks the go command for more packages, under the same tags.
+	list func(paths []string) ([]*packages.Package, error)
+	tags string
+	// declarations is filled by find, a package at a time.
+	declarations   map[*types.Package]map[types.Object]ast.Node
+	outside, setUp map[types.Object]bool
 }
 
 func newChecker(roots, streams []*packages.Package) *checker {
 	c := &checker{
 		fset: token.NewFileSet(), units: map[*packages.Package]*unit{}, standard: map[string]bool{},
 		cores: make(chan struct{}, runtime.GOMAXPROCS(0)), known: map[string]*types.Package{},
+		declarations: map[*types.Package]map[types.Object]ast.Node{}, outside: map[types.Object]bool{}, setUp: map[types.Object]bool{},
 	}
 	for _, root := range roots {
 		c.need(root).root = true

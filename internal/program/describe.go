@@ -53,12 +53,16 @@ func (c *checker) complete(u *unit, pkg *Package, loaded []*types.Info) (err err
 		}
 		in.instantiate(fn)
 	}
-	c.findStories(u, pkg)
-	prefix := pkg.Sites.FreeName(input.HarnessStem)
-	if err := c.addHarnesses(u, pkg, prefix); err != nil {
+	providers, err := c.addHelpers(u, pkg)
+	if err != nil {
 		return err
 	}
-	c.addPlayers(u, pkg, prefix)
+	c.findStories(u, pkg, providers)
+	pkg.Hooks = pkg.Sites.FreeName(input.HarnessStem)
+	if err := c.addHarnesses(u, pkg, pkg.Hooks); err != nil {
+		return err
+	}
+	c.addPlayers(u, pkg, pkg.Hooks)
 	return nil
 }
 
@@ -74,7 +78,8 @@ func (c *checker) describe(u *unit, chosen map[string][]string) (*Package, error
 	}
 	for i, syntax := range u.files {
 		path := meta.GoFiles[i]
-		file := &File{Path: path, Syntax: syntax, Chosen: chosen[pkg.Dir] == nil || slices.Contains(chosen[pkg.Dir], path)}
+		file := &File{Path: path, Syntax: syntax, Named: slices.Contains(chosen[pkg.Dir], path)}
+		file.Chosen = file.Named || chosen[pkg.Dir] == nil
 		pkg.Files = append(pkg.Files, file)
 		pkg.addFuncs(file)
 		pkg.addTypes(file)

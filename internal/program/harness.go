@@ -103,7 +103,7 @@ func (c *checker) addHarnesses(u *unit, pkg *Package, prefix string) error {
 		}
 	}
 	_ = u.checker.Files(files) // Every error has gone to the handler.
-	u.harnesses = files
+	u.harnesses = append(u.harnesses, files...)
 	return errors.Join(problems...)
 }
 

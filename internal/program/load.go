@@ -43,12 +43,14 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 		return nil, err
 	}
 	c := newChecker(roots, streams)
+	c.list = func(paths []string) ([]*packages.Package, error) { return packages.Load(cfg.request(ctx), paths...) }
+	c.tags = cfg.Tags
 	if err := c.checkAll(ctx); err != nil {
 		return nil, err
 	}
 	p := &Program{
 		Fset: c.fset, Sizes: roots[0].TypesSizes, standard: c.standard,
-		sourced: map[*types.Package]bool{}, embedded: map[*types.Var]bool{},
+		sourced: map[*types.Package]bool{}, embedded: map[*types.Var]bool{}, outside: c.outside, setUp: c.setUp,
 		SSA: ssa.NewProgram(c.fset, ssa.InstantiateGenerics|ssa.BareInits),
 	}
 	if p.Packages, err = c.describeAll(roots, chosen); err != nil {
@@ -105,7 +107,7 @@ func resolveFiles(dir string, args []string) (patterns []string, chosen map[stri
 // streamPackages hold the readers and writers that a test passes for those of package io.
 var streamPackages = []string{"bytes", "strings"}
 
-func list(ctx context.Context, cfg Config, patterns []string) (roots, streams []*packages.Package, err error) {
+func (cfg Config) request(ctx context.Context) *packages.Config {
 	request := &packages.Config{
 		Context: ctx, Dir: cfg.Dir,
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
@@ -115,6 +117,11 @@ func list(ctx context.Context, cfg Config, patterns []string) (roots, streams []
 		request.BuildFlags = []string{"-tags=" + cfg.Tags}
 	}
 	request.Env = append(os.Environ(), "GOTMPDIR="+cfg.Scratch)
+	return request
+}
+
+func list(ctx context.Context, cfg Config, patterns []string) (roots, streams []*packages.Package, err error) {
+	request := cfg.request(ctx)
 	all := slices.Concat(patterns, streamPackages)
 	roots, err = packages.Load(request, all...)
 	if err != nil {

@@ -24,30 +24,35 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 	if len(pkg.Stories) == 0 {
 		return
 	}
-	imported := map[string]*types.Package{}
 	names := map[string]string{}
-	player := story.Player{Common: prefix, Qualify: func(other *types.Package) string {
-		if other == pkg.Types {
-			return ""
+	player := story.Player{Common: prefix, Imports: func(path, _ string) string {
+		if names[path] == "" {
+			names[path] = prefix + "Import" + strconv.Itoa(len(names))
 		}
-		if names[other.Path()] == "" {
-			imported[other.Path()], names[other.Path()] = other, prefix+"Import"+strconv.Itoa(len(names))
-		}
-		return names[other.Path()]
+		return names[path]
 	}}
-	parts := []string{story.Helpers(prefix)}
+	var casts []*story.Cast
+	for _, told := range pkg.Stories {
+		casts = append(casts, told.Cast)
+	}
+	parts := []string{story.Helpers(prefix, player.Imports, casts)}
+	pkg.Stubs = slices.DeleteFunc(pkg.Stubs, func(stub *story.Stub) bool {
+		return !slices.ContainsFunc(casts, func(cast *story.Cast) bool { return cast.Uses(stub) })
+	})
+	for _, stub := range pkg.Stubs {
+		parts = append(parts, stub.Source(player.Imports, prefix))
+	}
 	for i, told := range pkg.Stories {
 		told.harness = prefix + "Story" + strconv.Itoa(i)
 		player.Prefix = told.harness
 		parts = append(parts, told.Cast.Types(player))
 		for _, variant := range []string{assuming, ensuring} {
 			player.Via, player.Invariant = pkg.directivesIn(variant)
-			player.Strict = variant == ensuring
 			parts = append(parts, told.Cast.Play(player, told.harness+variant))
 		}
 		if viewer := player; told.IsType() {
 			viewer.Via, viewer.Invariant = pkg.directivesIn(assuming)
-			viewer.Shows, viewer.Strict = true, false
+			viewer.Shows = true
 			parts = append(parts, told.Cast.Play(viewer, told.harness+viewing))
 		}
 	}
@@ -58,15 +63,13 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 	source := strings.Join(slices.Concat(head, parts), "\n")
 	syntax, err := parser.ParseFile(c.fset, StoryFile, source, parser.SkipObjectResolution)
 	if err == nil {
-		u.config.Error = nil
-		u.config.Importer = importer(func(path string) (*types.Package, error) { return imported[path], nil })
-		err = u.checker.Files([]*ast.File{syntax})
+		err = c.checkMore(u, []*ast.File{syntax})
 	}
 	if err != nil {
 		pkg.Stories, pkg.NoStories = nil, err
 		return
 	}
-	pkg.Players, u.harnesses = source, append(u.harnesses, syntax)
+	pkg.Players = source
 	for _, told := range pkg.Stories {
 		told.Origin = pkg.Types.Scope().Lookup(told.harness + assuming).(*types.Func)
 		told.Object = told.Origin

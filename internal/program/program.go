@@ -36,6 +36,9 @@ type Program struct {
 	standard map[string]bool
 	sourced  map[*types.Package]bool
 	embedded map[*types.Var]bool
+	// outside holds the settings that start with a value from outside, and setUp the
+	// variables that the user's set-up assigns to.
+	outside, setUp map[types.Object]bool
 }
 
 // Package is a package that the user named.
@@ -58,6 +61,13 @@ type Package struct {
 	Stories   []*Func
 	Players   string
 	NoStories error
+	// Hooks begins the names in Players, and Stubs are the types that it declares for tests.
+	Hooks string
+	Stubs []*story.Stub
+	// Helpers are the user's test files that hold a set-up or a provider, and what those need.
+	Helpers []string
+	// SetsUp says that there is a set-up.
+	SetsUp bool
 	// Ensures holds every ensure directive, by the number in its Broken message.
 	Ensures []Condition
 	types   []*typeDecl
@@ -69,8 +79,9 @@ type Package struct {
 type File struct {
 	Path   string
 	Syntax *ast.File
-	// Chosen is false where the user named other files of the package.
-	Chosen bool
+	// Chosen is false where the user named other files of the package, and Named says that
+	// the user named this one.
+	Chosen, Named bool
 	// Harness is source that the native build must add at the end of the file.
 	Harness string
 }
@@ -112,6 +123,22 @@ func (p *Program) HasSource(pkg *types.Package) bool { return p.sourced[pkg] }
 
 // IsEmbedded reports whether the linker may fill a package variable from a file.
 func (p *Program) IsEmbedded(v *types.Var) bool { return p.embedded[v] }
+
+// IsOutsideSetting reports whether stories set a variable, since its first value is from outside.
+func (p *Program) IsOutsideSetting(v types.Object) bool { return p.outside[v] }
+
+// IsSetUp reports whether the user's set-up assigns to a variable.
+func (p *Program) IsSetUp(v types.Object) bool { return p.setUp[v] }
+
+// IsInTests reports whether a position is in a package's Helpers or Players.
+func (p *Program) IsInTests(pos token.Pos) bool {
+	return pos.IsValid() && strings.HasSuffix(p.Fset.File(pos).Name(), "_test.go")
+}
+
+// IsInPlayers reports whether a position is in a package's Players.
+func (p *Program) IsInPlayers(pos token.Pos) bool {
+	return pos.IsValid() && p.Fset.File(pos).Name() == StoryFile
+}
 
 // Body returns a function's blocks, building its package on first use. It is
 // nil for a function in assembly, or in a package without source.

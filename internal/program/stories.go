@@ -1,11 +1,18 @@
 package program
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
+	"go/version"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
+	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/needs"
 	"github.com/fencepost-go/fencepost/internal/stdlib"
 	"github.com/fencepost-go/fencepost/internal/story"
 )
@@ -55,7 +62,21 @@ func (pkg *Package) funcOf(fn *types.Func) *Func {
 }
 
 func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
+	inTests := sync.OnceValue(func() map[string]bool {
+		return DeclaredNames(slices.DeleteFunc(slices.Clone(pkg.TestFiles), func(path string) bool { return strings.HasSuffix(path, GeneratedSuffix) }))
+	})
 	stage := &story.Stage{
+		Needs: needs.NewReader(needs.Source{
+			Home: pkg.Types, Find: c.find, Files: slices.Concat(u.files, u.helpers), Info: u.info,
+			IsStandard: func(other *types.Package) bool { return c.standard[other.Path()] },
+			IsOwn: func(other *types.Package) bool {
+				owner := c.unitOf(other.Path())
+				return owner != nil && owner.meta.Module != nil && owner.meta.Module.Main
+			},
+		}),
+		Import: func(path string) *types.Package { return c.known[path] },
+		Taken:  func(name string) bool { return pkg.Types.Scope().Lookup(name) != nil || inTests()[name] },
+		Setup:  pkg.SetsUp, Timed: pkg.HasFakeClock(),
 		Home: pkg.Types, Sizes: u.meta.TypesSizes,
 		Ready: func(t *types.Named) bool {
 			decl := pkg.declOf(t)
@@ -75,13 +96,31 @@ func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
 	return stage
 }
 
+// HasFakeClock reports whether the module's Go has package testing/synctest.
+func (pkg *Package) HasFakeClock() bool { return version.Compare("go"+pkg.GoVersion, "go1.25") >= 0 }
+
+// stem returns the file's name as the start of an identifier.
+func (file *File) stem() string {
+	words := strings.FieldsFunc(strings.TrimSuffix(filepath.Base(file.Path), ".go"), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	stem := ""
+	for _, word := range words {
+		if stem == "" {
+			stem = strings.ToLower(strings.TrimLeftFunc(word, unicode.IsDigit))
+		} else {
+			stem += literal.Capital(word)
+		}
+	}
+	return cmp.Or(stem, "file")
+}
+
 // findStories lists the types and functions that are tested through sequences of calls.
-func (c *checker) findStories(u *unit, pkg *Package) {
+func (c *checker) findStories(u *unit, pkg *Package, providers []*types.Func) {
 	stage, members := c.newStage(u, pkg), map[*Func]bool{}
+	stage.Providers = providers
 	// Types that functions make go first, and take in those that only they hand out.
 	for _, made := range []bool{true, false} {
 		for _, decl := range pkg.types {
-			if t := pkg.instanceOf(decl); decl.instance == nil && stage.HasState(t) && stage.HasMaker(t) == made {
+			if t := pkg.instanceOf(decl); decl.instance == nil && stage.HasState(t) && stage.HasMaker(t) == made && (len(decl.invariants) > 0 || !stage.IsService(t)) {
 				pkg.addTypeStory(stage, decl, t, members)
 			}
 		}
@@ -90,8 +129,19 @@ func (c *checker) findStories(u *unit, pkg *Package) {
 		if fn.Object == nil || fn.Ignored || members[fn] {
 			continue
 		}
-		if cast := stage.ForFunc(fn.Object, returnsClosure(fn)); cast != nil {
+		if cast := stage.ForFunc(fn.Object, fn.File.stem(), pkg.closuresOf(fn)); cast != nil {
 			pkg.Stories = append(pkg.Stories, &Func{Name: fn.Name, File: fn.File, Decl: fn.Decl, Cast: cast, Members: []*Func{fn}})
+		}
+	}
+	pkg.Stubs = stage.Stubs
+	for _, told := range pkg.Stories {
+		for _, setting := range told.Cast.Settings() {
+			c.outside[setting.Variable()] = setting.Outside
+		}
+	}
+	for _, name := range pkg.Types.Scope().Names() {
+		if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok && stage.Needs.IsSetUp(v) {
+			c.setUp[v] = true
 		}
 	}
 }
@@ -124,14 +174,14 @@ func (pkg *Package) instanceOf(decl *typeDecl) *types.Named {
 }
 
 func (pkg *Package) addTypeStory(stage *story.Stage, decl *typeDecl, t *types.Named, taken map[*Func]bool) {
-	cast := stage.ForType(t)
+	cast := stage.ForType(t, decl.file.stem())
 	if cast == nil {
 		return
 	}
 	told := &Func{Name: t.Obj().Name(), File: decl.file, Decl: &ast.FuncDecl{Name: decl.spec.Name, Type: &ast.FuncType{}}, Cast: cast}
 	var own []*types.TypeName
 	for _, held := range cast.Holds() {
-		if d := pkg.declOf(held); d != nil && d.instance == nil && (d == decl || !stage.IsData(held) && (!stage.HasState(held) || !stage.HasMaker(held))) {
+		if d := pkg.declOf(held); d != nil && d.instance == nil && (d == decl || !stage.IsData(held) && !stage.IsService(held) && (!stage.HasState(held) || !stage.HasMaker(held))) {
 			d.instance, own = held, append(own, held.Obj())
 		}
 	}
@@ -147,22 +197,4 @@ func (pkg *Package) addTypeStory(stage *story.Stage, decl *typeDecl, t *types.Na
 		}
 	}
 	pkg.Stories = append(pkg.Stories, told)
-}
-
-// returnsClosure reports whether a function's first result is a function that it makes,
-// other than a sequence.
-func returnsClosure(fn *Func) bool {
-	results := fn.Object.Signature().Results()
-	if results.Len() == 0 {
-		return false
-	}
-	t := results.At(0).Type()
-	if named := story.NamedOf(t); named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == "iter" {
-		return false
-	}
-	_, isFunc := t.Underlying().(*types.Signature)
-	return isFunc && slices.ContainsFunc(slices.Collect(ast.Preorder(fn.Decl)), func(n ast.Node) bool {
-		_, ok := n.(*ast.FuncLit)
-		return ok
-	})
 }

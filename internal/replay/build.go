@@ -41,10 +41,13 @@ type Spec struct {
 	ModuleDir, ModulePath string
 	// Tags is the go command's -tags.
 	Tags string
-	// TestFiles are the absolute names of all its _test.go files, which are left out.
+	// TestFiles are the absolute names of the _test.go files to leave out.
 	TestFiles []string
 	Index     *shift.Index
+	Fences    shift.Fences
 	Funcs     []Func
+	// Hooks begins the names of the variables through which stories get their world.
+	Hooks string
 	// Additions holds source to add at the end of some of its files, or of new ones, by absolute name.
 	Additions map[string]string
 }
@@ -64,7 +67,7 @@ func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(files, spec.Index.Rewrite(root+"/shift/probe"))
+	maps.Copy(files, spec.Index.Rewrite(root+"/shift/probe", spec.Fences))
 	for path, addition := range spec.Additions {
 		if files[path] == nil {
 			if files[path], err = os.ReadFile(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -73,10 +76,10 @@ func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
 		}
 		files[path] = append(files[path], addition...)
 	}
-	if files[filepath.Join(spec.Dir, entryFile)], err = entry(&spec, root+"/replay/agent"); err != nil {
+	if files[filepath.Join(spec.Dir, entryFile)], err = entry(&spec, root); err != nil {
 		return nil, err
 	}
-	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.TestFiles, files: files, flags: []string{"-vet=off", noRace}}
+	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.TestFiles, files: files, flags: []string{"-vet=off", noRace, "-trimpath=false"}}
 	program, err := build.compile(ctx, scratchDir)
 	if err != nil {
 		return nil, err

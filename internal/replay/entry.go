@@ -13,6 +13,9 @@ import (
 // entryFile is the name of the generated test that starts the agent.
 const entryFile = "fencepost_agent_entry_test.go"
 
+// entryStem begins that test's name, after Test.
+const entryStem = "FencepostAgent"
+
 // entryWriter writes that test. It names nothing predeclared that the package
 // hides, and its own names all begin with a prefix that the package does not use.
 type entryWriter struct {
@@ -20,8 +23,8 @@ type entryWriter struct {
 	imports []string
 }
 
-func entry(spec *Spec, agentPath string) ([]byte, error) {
-	w := entryWriter{prefix: spec.Index.FreeName("Fencepost")}
+func entry(spec *Spec, root string) ([]byte, error) {
+	w := entryWriter{prefix: spec.Index.FreeName(entryStem)}
 	var funcs strings.Builder
 	sentinels, named := map[string]bool{}, map[string]bool{}
 	addSentinel := func(symbol value.Symbol) { sentinels[fmt.Sprintf("%q: %s,\n", symbol.Name(), w.symbol(symbol))] = true }
@@ -49,14 +52,17 @@ func entry(spec *Spec, agentPath string) ([]byte, error) {
 		}
 	}
 	sorted := func(lines map[string]bool) string { return strings.Join(slices.Sorted(maps.Keys(lines)), "") }
-	test := fmt.Sprintf(`func Test%[1]s(*%[2]s.T) {
+	stage, declarations := w.stage(spec, root)
+	test := fmt.Sprintf(`%[8]s
+func Test%[1]s(%[1]sT *%[2]s.T) {
 %[3]s.Serve(%[3]s.Package{
 Funcs: %[3]s.Funcs{%[4]s},
 Sentinels: %[3]s.Sentinels{%[5]s},
 Types: %[3]s.Types{%[6]s},
+%[7]s
 })
 }
-`, w.prefix, w.imported("testing"), w.imported(agentPath), &funcs, sorted(sentinels), sorted(named))
+`, w.prefix, w.imported("testing"), w.imported(root+"/replay/agent"), &funcs, sorted(sentinels), sorted(named), stage, declarations)
 
 	file := fmt.Appendf(nil, "package %s\n", spec.Name)
 	for _, path := range w.imports {

@@ -50,7 +50,7 @@ func connect(p *program) (*link, error) {
 	}
 	defer closeAll(out)
 	l := &link{to: to, from: from, requests: gob.NewEncoder(to), replies: gob.NewDecoder(from)}
-	cmd := p.command()
+	cmd := p.command("-test.run=^Test" + entryStem + "X*$")
 	cmd.Env = append(cmd.Env, fmt.Sprintf("%s=%d %d", agent.PipesVariable, inherit(cmd, in), inherit(cmd, out)))
 	cmd.Stderr = &l.stderr
 	if l.process, err = p.startConfined(cmd); err != nil {

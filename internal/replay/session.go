@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/border"
@@ -19,6 +20,9 @@ var ErrInit = errors.New("its package did not initialise")
 // needed, and again after a crash. It is for one goroutine at a time, but the
 // sessions of one Binary may be used concurrently.
 type Session struct {
+	// Open says which fences the runs may pass.
+	Open value.World
+
 	binary *Binary
 	fn     int
 	link   *link
@@ -108,6 +112,7 @@ func (s *Session) ask(ctx context.Context, request agent.Request, limit time.Dur
 			return agent.Reply{}, err
 		}
 	}
+	request.Open = s.Open
 	reply, err := s.link.exchange(ctx, request, limit)
 	if err != nil {
 		s.Close()
@@ -120,7 +125,7 @@ func (s *Session) open(ctx context.Context) (err error) {
 	if s.link, err = connect(&s.binary.program); err != nil {
 		return err
 	}
-	hello := agent.Hello{Func: s.fn, Signature: spec.Funcs[s.fn].Signature, Sites: spec.Index.Sites}
+	hello := agent.Hello{Func: s.fn, Signature: spec.Funcs[s.fn].Signature, Sites: spec.Index.Sites, Dir: filepath.ToSlash(spec.Dir)}
 	if _, err = s.link.exchange(ctx, hello, s.binary.searchLimit); err != nil {
 		s.Close()
 	}

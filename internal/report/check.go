@@ -6,6 +6,8 @@ import "slices"
 type Check struct {
 	Schema    int       `json:"schema"`
 	Functions []Checked `json:"functions"`
+	// Accepted counts the findings that the configuration accepts.
+	Accepted int `json:"accepted"`
 }
 
 // Checked is the result of check for one function.
@@ -46,4 +48,7 @@ func (c *Check) write(p *page) {
 	}
 	p.line("%s in %s: %d explored in full, %d in part, %d not at all.", verdict, count(len(c.Functions), "function"),
 		statuses[Complete], statuses[Partial], statuses[Skipped]+statuses[Error])
+	if c.Accepted > 0 {
+		p.line("Left out %s that the configuration accepts.", count(c.Accepted, "finding"))
+	}
 }

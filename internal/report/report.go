@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/literal"
 )
@@ -33,6 +34,8 @@ type Entry struct {
 	Position string `json:"position"`
 	Status   Status `json:"status"`
 	Reason   string `json:"reason,omitempty"`
+	// Hint says what would let more of the function be tested.
+	Hint string `json:"hint,omitempty"`
 }
 
 // Stop gives the entry a status other than Complete.
@@ -90,6 +93,9 @@ const (
 	KindEnsure   = "ensure"
 	KindOverflow = "overflow"
 )
+
+// Kinds are those of all findings.
+var Kinds = strings.Fields("index slice division nil map assertion shift make panic " + KindEnsure + " " + KindOverflow)
 
 // Finding is a call that ends in a run-time panic, breaks an ensure or overflows.
 type Finding struct {

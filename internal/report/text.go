@@ -76,10 +76,11 @@ func (p *page) groups(entries []Entry) {
 
 // group lists the functions with a status under their reasons, commonest first.
 func (p *page) group(title string, status Status, functions []Entry) {
-	names := map[string][]string{}
+	names, hints := map[string][]string{}, map[string]string{}
 	for _, f := range functions {
 		if f.Status == status {
 			names[f.Reason] = append(names[f.Reason], f.Package[strings.LastIndex(f.Package, "/")+1:]+"."+f.Name)
+			hints[f.Reason] = cmp.Or(hints[f.Reason], f.Hint)
 		}
 	}
 	if len(names) == 0 {
@@ -95,6 +96,9 @@ func (p *page) group(title string, status Status, functions []Entry) {
 			list = append(list[:maxNames:maxNames], fmt.Sprintf("and %d more", len(list)-maxNames))
 		}
 		p.line("  %s: %s", reason, faint.Render(strings.Join(list, ", ")))
+		for line := range strings.Lines(hints[reason]) {
+			p.line("    %s", strings.TrimSuffix(line, "\n"))
+		}
 	}
 }
 

@@ -18,10 +18,14 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/config"
+	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/revision"
 	"github.com/fencepost-go/fencepost/internal/solve"
+	"github.com/fencepost-go/fencepost/internal/story"
 )
 
 // Options are those that the commands share.
@@ -34,6 +38,10 @@ type Options struct {
 	Func *regexp.Regexp
 	// Shard is the one of so many Shards, from 1, whose source files are done.
 	Shard, Shards int
+
+	// Base, where set, is a git revision. Only the functions that a change since can reach are done.
+	Base   string
+	Config config.Config
 
 	// Blind sets the fields of a type with state directly, in place of calling it.
 	Blind bool
@@ -64,6 +72,8 @@ type Scope struct {
 
 	mine    map[*program.File]bool
 	ignored map[named]bool
+	// unchanged holds the functions that no change since Base can reach, by folder and name.
+	unchanged map[[2]string]bool
 }
 
 type named struct {
@@ -81,19 +91,40 @@ func Open(ctx context.Context, opts Options) (*Scope, error) {
 	s.Prog, err = program.Load(ctx, program.Config{
 		Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, StandIns: interp.StandIns, Scratch: scratch,
 	})
+	if err == nil && opts.Base != "" {
+		err = s.findUnchanged(ctx)
+	}
 	if err != nil {
 		s.Close()
 		return nil, err
 	}
 	for _, pkg := range s.Prog.Packages {
 		for _, file := range pkg.Files {
-			s.mine[file] = file.Chosen && len(s.mine)%opts.Shards == opts.Shard-1
+			s.mine[file] = file.Chosen && len(s.mine)%opts.Shards == opts.Shard-1 && (opts.Func != nil || file.Named || opts.Config.Includes(file.Path))
 		}
 		for _, fn := range pkg.Funcs {
 			s.ignored[named{fn.File, fn.Name}] = fn.Ignored
 		}
 	}
 	return s, nil
+}
+
+func (s *Scope) findUnchanged(ctx context.Context) error {
+	affected, err := revision.Affected(ctx, s.Prog, s.Base)
+	if err != nil {
+		return fmt.Errorf("--base %s: %w", s.Base, err)
+	}
+	s.unchanged = map[[2]string]bool{}
+	for _, pkg := range s.Prog.Packages {
+		for _, unit := range slices.Concat(pkg.Funcs, pkg.Stories) {
+			s.unchanged[[2]string{pkg.Dir, unit.Name}] = !slices.ContainsFunc(Parts(unit), func(fn *program.Func) bool { return affected[fn.Decl] })
+		}
+	}
+	return nil
+}
+
+func (s *Scope) isUnchanged(name string, file *program.File) bool {
+	return s.unchanged[[2]string{filepath.Dir(file.Path), name}]
 }
 
 // Close removes the scratch folder.
@@ -112,7 +143,7 @@ func (s *Scope) Names(name string) bool { return s.Func == nil || s.Func.MatchSt
 // Covers reports whether a function is this run's. One in a generated source has to
 // be asked for by name, and one with the directive ignore never is.
 func (s *Scope) Covers(name string, file *program.File) bool {
-	return s.Owns(file) && s.Names(name) && (s.Func != nil || !ast.IsGenerated(file.Syntax)) && !s.ignored[named{file, name}]
+	return s.Owns(file) && s.Names(name) && !s.isUnchanged(name, file) && (s.Func != nil || !ast.IsGenerated(file.Syntax)) && !s.ignored[named{file, name}]
 }
 
 // Units returns what a package is tested by, in source order: each of its stories in
@@ -123,12 +154,21 @@ func (s *Scope) Units(pkg *program.Package, told func(story *program.Func) bool)
 	}
 	units := slices.Clone(pkg.Funcs)
 	for _, story := range pkg.Stories {
-		if len(story.Members) > 0 && told(story) {
+		if len(story.Members) > 0 && s.isWorthTelling(pkg, story) && told(story) {
 			units[slices.Index(units, story.Members[0])] = story
 			units = slices.DeleteFunc(units, func(fn *program.Func) bool { return slices.Contains(story.Members, fn) })
 		}
 	}
 	return units
+}
+
+// isWorthTelling is false for a function that names the clock or the like to no effect.
+func (s *Scope) isWorthTelling(pkg *program.Package, told *program.Func) bool {
+	if told.Cast.Purpose() != story.ForAmbience {
+		return true
+	}
+	_, summary := effect.Survey(s.Prog, told.Members[0].Object, pkg.Callable(told.Members[0], false).Entry)
+	return summary.Effect != ""
 }
 
 // Parts returns the functions under which a unit is reported.
@@ -139,9 +179,10 @@ func Parts(unit *program.Func) []*program.Func {
 	return unit.Members
 }
 
-// NamesUnit reports whether --func lets any part of a unit through.
+// NamesUnit reports whether --func and --base let any part of a unit through.
 func (s *Scope) NamesUnit(unit *program.Func) bool {
-	return s.Names(unit.Name) || slices.ContainsFunc(unit.Members, func(fn *program.Func) bool { return s.Names(fn.Name) })
+	return !s.isUnchanged(unit.Name, unit.File) &&
+		(s.Names(unit.Name) || slices.ContainsFunc(unit.Members, func(fn *program.Func) bool { return s.Names(fn.Name) }))
 }
 
 // EachPackage calls work with the index of each package, a few at a time.

@@ -52,6 +52,9 @@ func valueCost(s *value.Shape, v value.Value) int {
 			cost = letterCost/2 + letterCost*len(v.Elems)
 		}
 	default:
+		if s.Detours != nil && s.Detours[v.Elems[0].Bits] {
+			cost = 20 * letterCost
+		}
 	}
 	for i, elem := range v.Elems {
 		// The zeros in an array need not be written, even where they are NULs.

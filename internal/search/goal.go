@@ -40,7 +40,7 @@ func (c *checker) check(args []value.Value, fuel int, shiftedFuel func(steps int
 	c.result, c.hung = c.outcome(), false
 	if c.goal.Fault != "" {
 		return len(c.goal.Catches) == 0 && c.result.End == value.Faulted &&
-			withoutNumbers(c.result.Message) == withoutNumbers(c.goal.Fault)
+			(c.goal.Where == "" || c.goal.Where == c.result.Where) && withoutNumbers(c.result.Message) == withoutNumbers(c.goal.Fault)
 	}
 	if !c.result.Assertable() {
 		return false

@@ -73,7 +73,7 @@ func (t *Target) Hunt(req HuntRequest) [][]value.Value {
 func newHunter(t *Target, req HuntRequest) *hunter {
 	h := &hunter{
 		meter: meter{Target: t},
-		mutator: mutator{Rand: rand.New(rand.NewPCG(1, 2)), words: Hints{
+		mutator: mutator{Rand: rand.New(rand.NewPCG(1+req.Attempt, 2)), words: Hints{
 			Ints: slices.Clone(req.Hints.Ints), Floats: slices.Clone(req.Hints.Floats), Strings: slices.Clone(req.Hints.Strings),
 		}},
 		pool:    pool{byFeature: make([]*niche, featuresPerSite*len(t.Sites))},
@@ -175,6 +175,10 @@ func (h *hunter) anyEntry() *entry {
 }
 
 func (h *hunter) vary(from *entry) []value.Value {
+	if len(from.said) > 0 && h.oneIn(8) {
+		h.peers, h.donor = h.treeOf(from), h.treeOf(h.anyEntry())
+		return h.echo(&h.shape.Parts[0], from.args[0], from.said)
+	}
 	return h.havoc(h.treeOf(from), h.treeOf(h.anyEntry()))
 }
 

@@ -16,6 +16,8 @@ const (
 	perElem    work = 60
 	perByte    work = 1
 	perOutcome work = 300
+	// perStage is the price of starting a test for a story.
+	perStage work = 20_000
 	// perPanic is the price of unwinding a run that did not return.
 	perPanic work = 1_500
 	// perOutOfMemory is the price of a run that was Hung with fuel to spare.
@@ -31,6 +33,9 @@ type meter struct {
 func (m *meter) run(args []value.Value, shift border.Shift, fuel int) Run {
 	run := m.Subject.Run(args, shift, fuel)
 	m.spent += perRun + perStep*work(run.Steps) + perSite*work(len(run.Reached)) + handling(args)
+	if m.Signature.World != 0 {
+		m.spent += perStage
+	}
 	if run.End != value.Returned {
 		m.spent += perPanic
 	}

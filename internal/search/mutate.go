@@ -160,7 +160,10 @@ func (m *mutator) mutate(s *value.Shape, v value.Value) value.Value {
 		return v
 	}
 	i := m.part(s, len(v.Elems))
-	if !s.Counts(v, i) {
+	if s.Uses != nil {
+		used := usedBy(s, v)
+		i = used[max(m.IntN(len(used)), m.IntN(len(used)))]
+	} else if !s.Counts(v, i) {
 		i = v.Chosen()
 	}
 	return withElem(s, v, i, m.mutate(s.At(i), v.Elems[i]))

@@ -16,6 +16,8 @@ type entry struct {
 	weight int
 	// sound says that the run ended in a way that a row can expect.
 	sound bool
+	// said holds words from the results of a script.
+	said []string
 	// tree is made when it is first needed.
 	tree tree
 }

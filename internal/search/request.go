@@ -19,6 +19,8 @@ type HuntRequest struct {
 	// Slowdown divides the budget, for a Subject that is so many times slower
 	// than native code. Zero stands for 1.
 	Slowdown int
+	// Attempt seeds its random numbers.
+	Attempt uint64
 }
 
 // Hints are constants from the package's source and its own tests.

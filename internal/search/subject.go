@@ -57,6 +57,8 @@ type Goal struct {
 	// Fault, where set, asks for a run-time panic whose message is this one
 	// but for its numbers. Otherwise the outcome must be assertable.
 	Fault string
+	// Where, if set, is the place of that panic.
+	Where string
 }
 
 // Lean asks for a visit below a border, or else above it.

@@ -42,7 +42,7 @@ func (t tree) add(p place, width int) tree {
 		if i >= width && p.shape.Kind != value.Struct {
 			break
 		}
-		if p.shape.Counts(p.Value, i) {
+		if p.shape.Counts(p.Value, i) && (p.shape.Uses == nil || slices.Contains(usedBy(p.shape, p.Value), i)) {
 			t = t.add(place{shape: p.shape.At(i), Value: elem, parent: at, index: i}, width)
 		}
 	}

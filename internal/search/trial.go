@@ -90,13 +90,14 @@ func (h *hunter) examine(args []value.Value, fuel int) {
 	}
 }
 
-// noteFault keeps the trial if it is the lightest to panic as it did. A native run has
-// no position, so the last site to be reached stands for one.
+// noteFault keeps the trial if it is the lightest to panic as it did. Where a run has
+// no position, the last site to be reached stands for one.
 func (h *hunter) noteFault() {
 	const maxFaults = 100
 	t := &h.trial
-	kind := withoutNumbers(h.outcome().Message)
-	if len(t.reached) > 0 {
+	outcome := h.outcome()
+	kind := withoutNumbers(outcome.Message) + outcome.Where
+	if len(t.reached) > 0 && outcome.Where == "" {
 		kind += strconv.Itoa(int(t.reached[len(t.reached)-1].Site))
 	}
 	if known := h.faults[kind]; known == nil && len(h.faults) < maxFaults || known != nil && t.weight < known.weight {

@@ -9,15 +9,17 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/value"
 )
 
 // Rewrite returns the new content of each file that needs a probe, by its name.
-// The files import package probe by the given path.
-func (x *Index) Rewrite(probeImportPath string) map[string][]byte {
+// The files import package probe by the given path, and have the fences.
+func (x *Index) Rewrite(probeImportPath string, fences Fences) map[string][]byte {
 	probe := x.FreeName("fencepostProbe")
 	rewritten := map[string][]byte{}
 	for _, f := range x.files {
 		r := newRewriter(f, probe)
+		r.fences = fences.byStatement(f)
 		f.inspect(f.syntax, r.visit)
 		r.finish(probeImportPath, rewritten)
 	}
@@ -46,6 +48,8 @@ type rewriter struct {
 	// traced marks the sites that extend their function's path. It is nil unless
 	// the probes are those of package gauge.
 	traced map[border.ID]bool
+	// fences gives what the statements that need one may use.
+	fences map[ast.Node]value.World
 	// infers says that code which needs no generics now calls a generic probe.
 	infers bool
 }
@@ -92,6 +96,7 @@ func (r *rewriter) code(format string, args ...any) string {
 }
 
 func (r *rewriter) visit(n ast.Node, stack []ast.Node) {
+	r.fence(n)
 	if site := r.sites[n]; site != nil && site.Form.Rounds() {
 		r.staircase(n, site)
 	} else if site != nil {

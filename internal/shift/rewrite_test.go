@@ -142,7 +142,7 @@ func TestRewriteAgainstTextualMutants(t *testing.T) {
 			}
 		}
 	}
-	rewritten := index.Rewrite(module + "/internal/shift/probe")["p.go"]
+	rewritten := index.Rewrite(module+"/internal/shift/probe", nil)["p.go"]
 	if got, want := bytes.Count(rewritten, []byte("\n")), strings.Count(text, "\n"); got != want {
 		t.Errorf("the rewritten file has %d lines, want %d", got, want)
 	}
@@ -188,7 +188,7 @@ func goRun(t *testing.T, files map[string]string) string {
 }
 
 func TestFileWithNoCodeIsLeftAlone(t *testing.T) {
-	if got := Find(source(t, "package p\n\nconst small = 1 < 2\n")).Rewrite("probe"); len(got) > 0 {
+	if got := Find(source(t, "package p\n\nconst small = 1 < 2\n")).Rewrite("probe", nil); len(got) > 0 {
 		t.Errorf("got %s", got)
 	}
 }

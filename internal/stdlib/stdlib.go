@@ -13,6 +13,8 @@ import (
 	"database/sql"
 	"os"
 	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/value"
 )
 
 // followed are the packages whose source the interpreter runs.
@@ -46,6 +48,10 @@ const (
 	Random      = "uses random numbers"
 	Address     = "depends on an address"
 	Concurrency = "uses goroutines or channels"
+	Database    = "uses a database"
+	Environment = "reads the environment"
+	Requests    = "sends HTTP requests"
+	Secrets     = "makes a random secret"
 	SharedState = "changes a package variable"
 )
 
@@ -56,6 +62,7 @@ var exceptions = []rule{
 	{"context", "WithTimeout* WithDeadline*", Clock},
 	{"context", "AfterFunc", Concurrency},
 	{"crypto", "RegisterHash", SharedState},
+	{"crypto/rand", "Read Text", Secrets},
 	{"crypto/cipher", "NewGCMWithRandomNonce", Random},
 	{"fmt", "Scan Scanf Scanln", Files},
 	{"html/template", "ParseFiles ParseGlob Template.ParseFiles Template.ParseGlob", Files},
@@ -65,17 +72,20 @@ var exceptions = []rule{
 	{"log", "Fatal* Logger.Fatal*", Exit},
 	{"math/big", "Int.Rand", Random},
 	{"mime", "AddExtensionType ExtensionsByType TypeByExtension", Files},
+	{"net/http", "Client.* DefaultClient Get Head Post PostForm", Requests},
 	{"net/mail", "ParseDate Header.Date", TimeZone},
 	{"net/textproto", "Dial", Network},
 	{"net/textproto", "Pipeline.*", Concurrency},
 	{"os", "Exit", Exit},
+	{"os", "Getenv LookupEnv", Environment},
 	{"path/filepath", "Abs EvalSymlinks Glob Walk WalkDir", Files},
 	{"reflect", "Value.Call* Value.Method* MakeFunc", "calls code by reflection"},
 	{"reflect", "Value.Send Value.Recv Value.Seq Select", Concurrency},
 	{"reflect", "Value.Pointer Value.UnsafeAddr", Address},
 	{"sync", "WaitGroup.* Cond.* NewCond", Concurrency},
 	{"text/template", "ParseFiles ParseGlob Template.ParseFiles Template.ParseGlob", Files},
-	{"time", "Now Since Until Sleep After AfterFunc Tick NewTicker NewTimer Ticker.* Timer.*", Clock},
+	{"time", "Now Since Until Sleep After Tick NewTicker NewTimer Ticker.* Timer.*", Clock},
+	{"time", "AfterFunc", Concurrency},
 	{"time", "LoadLocation initLocal", TimeZone},
 }
 
@@ -103,16 +113,19 @@ var harmless = map[string]string{
 		"DurationValue Float64Value GroupValue IntValue Int64Value StringValue Uint64Value",
 	"net": `IP.* IPMask.* IPNet.* IPv4* IPv6* CIDRMask ParseIP ParseCIDR ParseMAC HardwareAddr.* SplitHostPort
 		JoinHostPort AddrError.* ParseError.* IPAddr.* TCPAddr.* UDPAddr.*`,
-	"net/http": `StatusText CanonicalHeaderKey DetectContentType ParseHTTPVersion ParseCookie Header.*
-		Request.Context Request.UserAgent Request.Referer Request.PathValue Request.BasicAuth`,
-	"os":      "Stdout Stderr IsPathSeparator IsNotExist IsExist IsPermission IsTimeout NewSyscallError SyscallError.* LinkError.*",
-	"runtime": "KeepAlive",
-	"syscall": "Errno.*",
+	"net/http": `StatusText CanonicalHeaderKey DetectContentType ParseHTTPVersion ParseCookie ParseSetCookie ParseTime
+		Header.* Request.* Response.* Cookie.* NewRequest* NoBody noBody.* Error NotFound* Redirect* SetCookie MaxBytes*
+		NewServeMux ServeMux.* HandlerFunc.* StripPrefix SameSite.*`,
+	"database/sql": "Null*",
+	"os":           "Stdout Stderr IsPathSeparator IsNotExist IsExist IsPermission IsTimeout NewSyscallError SyscallError.* LinkError.*",
+	"runtime":      "KeepAlive",
+	"syscall":      "Errno.*",
 }
 
 var reasons = []struct{ packages, reason string }{
 	{"os os/* syscall io/ioutil log/syslog plugin", Files},
-	{"net net/* crypto/tls database/*", Network},
+	{"net net/* crypto/tls", Network},
+	{"database/*", Database},
 	{"math/rand math/rand/* crypto/rand hash/maphash", Random},
 }
 
@@ -141,6 +154,18 @@ func Effect(path, name string) string {
 
 // Risk says what a standard function with no Effect does for some arguments.
 func Risk(path, name string) string { return reasonIn(risks, path, name) }
+
+// WorldOf returns the part of the world that a reason is about, if there is a reason.
+func WorldOf(reason string) value.World {
+	if part, known := worlds[reason]; known {
+		return part
+	}
+	return value.Elsewhere
+}
+
+var worlds = map[string]value.World{
+	"": 0, Clock: value.Clock, TimeZone: value.Zone, Environment: value.Environment, Requests: value.Requests, Secrets: value.Secrets,
+}
 
 func reasonIn(rules []rule, path, name string) string {
 	for _, r := range rules {

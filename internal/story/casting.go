@@ -3,9 +3,9 @@ package story
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/needs"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -13,44 +13,106 @@ import (
 type casting struct {
 	*Stage
 	*Cast
+	// stem begins the names of its stubs.
+	stem string
+	// isForType says that its first kind is what it is about.
+	isForType bool
+	// trusting says that the operation being added may take the test's *testing.T.
+	trusting bool
 }
 
-func (s *Stage) newCasting() casting { return casting{s, &Cast{home: s.Home, sizes: s.Sizes}} }
+func (s *Stage) newCasting(stem string, n *needs.Needs) casting {
+	return casting{Stage: s, Cast: &Cast{home: s.Home, sizes: s.Sizes, needs: n}, stem: stem}
+}
 
-// ForType returns the cast of a type that HasState, or nil if no story can begin.
-func (s *Stage) ForType(t *types.Named) *Cast {
-	c := s.newCasting()
+// ForType returns the cast of a type that HasState, or nil if no story can begin. Stem
+// names the file that it is in.
+func (s *Stage) ForType(t *types.Named, stem string) *Cast {
+	c := s.newCasting(stem, s.needsOfType(t))
+	c.purpose, c.isForType = ForValues, true
 	c.addKind(t, true)
-	return c.finish()
+	for method := range t.Methods() {
+		// A router calls these, so they are as good as exported.
+		if !method.Exported() && needs.IsHandler(method.Type()) && !s.Ignores(method) {
+			c.add(&op{form: calling, fn: method, forges: true}, types.NewParam(0, nil, "", types.NewPointer(t)), method.Signature())
+		}
+	}
+	return c.finish(func(o *op) bool {
+		return slices.ContainsFunc(o.results, func(r result) bool { return r.role == handle && r.kind == 0 })
+	})
 }
 
-// ForFunc returns the cast of a function that takes a value with state, or returns a
-// function. It is nil for any other, and where no story can call it.
-func (s *Stage) ForFunc(fn *types.Func, returnsClosure bool) *Cast {
-	c, sig := s.newCasting(), fn.Signature()
-	if returnsClosure {
-		closure := sig.Results().At(0).Type()
-		c.kinds = append(c.kinds, kind{closure, "f"})
-		if !c.add(&op{form: invoking}, types.NewParam(0, nil, "", closure), closure.Underlying().(*types.Signature)) {
-			return nil
+// Closures are the function literals that a function hands back.
+type Closures struct {
+	// Returned says that its first result is one, and Fields are those of that result which hold one.
+	Returned bool
+	Fields   []*types.Var
+}
+
+// ForFunc returns the cast of a function that takes a value with state, has a dependency or
+// returns a closure. It is nil for any other, and where no story can call it.
+func (s *Stage) ForFunc(fn *types.Func, stem string, closures Closures) *Cast {
+	c := s.newCasting(stem, s.Needs.Of(fn))
+	if c.purpose = c.purposeOf(fn, closures); c.purpose == 0 {
+		return nil
+	}
+	own := &op{form: calling, fn: fn}
+	if !c.addClosures(fn, closures) || !c.add(own, fn.Signature().Recv(), fn.Signature()) {
+		return nil
+	}
+	return c.finish(func(o *op) bool { return o == own })
+}
+
+func (c casting) purposeOf(fn *types.Func, closures Closures) (purpose Purpose) {
+	results := input.Types(fn.Signature().Results())
+	if closures.Returned || len(closures.Fields) > 0 || len(results) > 0 && c.isRouter(results[0]) ||
+		len(c.needs.Settings) > 0 || c.Setup && c.needs.Varies {
+		return ForValues
+	}
+	if c.supplied() != 0 {
+		purpose = ForAmbience
+	}
+	for _, v := range input.Params(fn) {
+		switch t := v.Type(); {
+		case c.needsCalls(t), c.provider(t) != nil, c.isClient(t), c.isStubbed(t), c.roleOf(t) >= request:
+			return ForValues
+		case c.isCallback(t) && !c.isOption(t):
+			purpose = ForCallbacks
 		}
-	} else if !slices.ContainsFunc(input.Params(fn), func(v *types.Var) bool { return c.needsCalls(v.Type()) }) {
-		return nil
 	}
-	if !c.addCall(fn) {
-		return nil
+	return purpose
+}
+
+// addClosures lets a story call the closures that a function hands back, and reports
+// whether it can.
+func (c casting) addClosures(fn *types.Func, closures Closures) bool {
+	if !closures.Returned && len(closures.Fields) == 0 {
+		return true
 	}
-	return c.finish()
+	t := fn.Signature().Results().At(0).Type()
+	if closures.Returned {
+		c.kinds = append(c.kinds, kind{typ: t, noun: "f"})
+		return c.add(&op{form: invoking}, types.NewParam(0, nil, "", t), t.Underlying().(*types.Signature))
+	}
+	holder := types.NewParam(0, nil, "", types.NewPointer(NamedOf(t)))
+	c.kinds = append(c.kinds, kind{typ: NamedOf(t), noun: nounOf(NamedOf(t))})
+	for _, field := range closures.Fields {
+		c.add(&op{form: invoking, field: field}, holder, field.Type().Underlying().(*types.Signature))
+	}
+	c.addControls(holder)
+	return true
 }
 
 // needsCalls reports whether a parameter is one that only calls should build.
 func (c casting) needsCalls(t types.Type) bool {
-	shape := c.shapeOf(t)
-	return shape.Form == value.AsItself && c.HasState(NamedOf(t))
+	named := NamedOf(t)
+	return named != nil && c.shapeOf(t).Form == value.AsItself && (c.HasState(named) || c.holdsDependency(named, c.needs, 0))
 }
 
-// finish drops the operations that need a value which none can make.
-func (c casting) finish() *Cast {
+// finish drops the operations that need a value which none can make. It returns nil
+// unless one of those left is essential.
+func (c casting) finish(essential func(*op) bool) *Cast {
+	c.addWorld()
 	made := make([]bool, len(c.kinds))
 	possible := func(o *op) bool {
 		return !slices.ContainsFunc(o.params, func(p param) bool { return p.role == handle && !made[p.kind] })
@@ -64,10 +126,9 @@ func (c casting) finish() *Cast {
 			}
 		}
 	}
-	if len(made) == 0 || !made[0] {
+	if c.ops = slices.DeleteFunc(c.ops, func(o *op) bool { return !possible(o) }); !slices.ContainsFunc(c.ops, essential) {
 		return nil
 	}
-	c.ops = slices.DeleteFunc(c.ops, func(o *op) bool { return !possible(o) })
 	for i := range c.kinds {
 		c.addMatching(i)
 	}
@@ -85,7 +146,7 @@ func (c casting) addMatching(at int) {
 			}
 		}
 	}
-	if handedBack && !byValue {
+	if handedBack && !byValue && !needs.IsHandler(c.kinds[at].held()) {
 		one := types.NewParam(0, nil, "", c.kinds[at].held())
 		same := types.NewParam(0, nil, "", types.Typ[types.Bool])
 		c.add(&op{form: matching}, one, types.NewSignatureType(nil, nil, nil, types.NewTuple(one), types.NewTuple(same), false))
@@ -111,71 +172,4 @@ func (c casting) findSentinels() {
 			}
 		}
 	}
-}
-
-func (c casting) kindOf(t types.Type) int {
-	return slices.IndexFunc(c.kinds, func(k kind) bool { return types.Identical(k.typ, t) || types.Identical(k.held(), t) })
-}
-
-// addKind adds a type with what can be done to it, and on request the ways to make one.
-func (c casting) addKind(t *types.Named, makes bool) int {
-	if at := c.kindOf(t); at >= 0 || len(c.kinds) == maxKinds {
-		return at
-	}
-	at, methods, noun := len(c.kinds), c.methods(t), strings.ToLower(string([]rune(t.Obj().Name())[0]))
-	if len(methods) > 0 {
-		if name := methods[0].Origin().Signature().Recv().Name(); name != "" && name != "_" {
-			noun = name
-		}
-	}
-	c.kinds = append(c.kinds, kind{t, noun})
-	fields, isStruct := t.Underlying().(*types.Struct)
-	if makes {
-		if isStruct && t.Obj().Exported() && (!c.HasMaker(t) || c.Ready(t)) {
-			c.addBuilding(t, fields)
-		}
-		for _, fn := range c.makers(t) {
-			c.addCall(fn)
-		}
-	}
-	if !isStruct {
-		c.kinds[at].noun = "opt"
-		return at
-	}
-	for _, fn := range methods {
-		c.add(&op{form: calling, fn: fn}, types.NewParam(0, nil, "", types.NewPointer(t)), fn.Signature())
-	}
-	for field := range fields.Fields() {
-		if field.Exported() {
-			c.addField(t, field, makes && c.HasMaker(t))
-		}
-	}
-	return at
-}
-
-// addField lets a story read an exported field, and set one that is an option.
-func (c casting) addField(t *types.Named, field *types.Var, constructed bool) {
-	owner, content := types.NewParam(0, nil, "", types.NewPointer(t)), types.NewTuple(types.NewParam(0, nil, "", field.Type()))
-	role := c.resultRole(field.Type())
-	if role == plain || role == dynamic {
-		c.add(&op{form: reading, field: field}, owner, types.NewSignatureType(nil, nil, nil, nil, content, false))
-	}
-	if role == plain && constructed && field.Pkg() == c.Home && !c.Changed[field.Origin()] && !c.Given[field.Origin()] {
-		c.add(&op{form: assigning, field: field}, owner, types.NewSignatureType(nil, nil, nil, content, nil, false))
-	}
-}
-
-func (c casting) addBuilding(t *types.Named, fields *types.Struct) {
-	var settable []*types.Var
-	for field := range fields.Fields() {
-		if shape := c.shapeOf(field.Type()); field.Exported() && !c.HasMaker(t) && !shape.Has(value.Opaque, value.Cut) && !c.needsCalls(field.Type()) {
-			settable = append(settable, types.NewParam(0, nil, field.Name(), field.Type()))
-		}
-	}
-	made := types.NewTuple(types.NewParam(0, nil, "", types.NewPointer(t)))
-	c.add(&op{form: building}, nil, types.NewSignatureType(nil, nil, nil, types.NewTuple(settable...), made, false))
-}
-
-func (c casting) addCall(fn *types.Func) bool {
-	return c.add(&op{form: calling, fn: fn}, fn.Signature().Recv(), fn.Signature())
 }

@@ -2,9 +2,18 @@ package story
 
 import "strings"
 
+// Excused is the message of a fault that came after a stub was called. The stub may have
+// given what the real thing never would.
+const Excused = "fencepost: after a stub"
+
 // Helpers returns the source that all players in a package share.
-func Helpers(prefix string) string {
-	return strings.ReplaceAll(`
+func Helpers(prefix string, imports Imports, casts []*Cast) string {
+	return worldHelpers(prefix, imports, casts) + strings.ReplaceAll(`
+type PExcused struct{}
+
+func (PExcused) Error() string { return "`+Excused+`" }
+func (PExcused) RuntimeError() {}
+
 type PSink struct{ written []byte }
 
 func (s *PSink) Write(p []byte) (int, error) {

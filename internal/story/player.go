@@ -10,13 +10,11 @@ import (
 type Player struct {
 	// Prefix begins every name that the source declares, and Common those of Helpers.
 	Prefix, Common string
-	Qualify        types.Qualifier
+	Imports        Imports
 	// Via returns a function to call in place of another, with its receiver first, or "".
 	Via func(*types.Func) string
 	// Invariant returns a function to give each value of a type after a call, or "".
 	Invariant func(*types.Named) string
-	// Strict skips the steps that set a field, since a fault after one may be the caller's.
-	Strict bool
 	// Shows adds a last result: the latest value of the cast's Subject.
 	Shows bool
 }
@@ -29,7 +27,14 @@ type playerWriter struct {
 
 func (w *playerWriter) line(format string, args ...any) { fmt.Fprintf(w, format+"\n", args...) }
 
-func (w *playerWriter) typ(t types.Type) string { return types.TypeString(t, w.Qualify) }
+func (w *playerWriter) typ(t types.Type) string {
+	return types.TypeString(t, w.Imports.qualifier(w.home))
+}
+
+// object returns the name of a package's function or variable.
+func (w *playerWriter) object(obj types.Object) string {
+	return strings.TrimPrefix(w.Imports.qualifier(w.home)(obj.Pkg())+"."+obj.Name(), ".")
+}
 
 // local returns the name of a local variable, which must hide none of the user's.
 func (w *playerWriter) local(name string, number ...any) string {
@@ -65,28 +70,38 @@ func (c *Cast) Play(p Player, name string) string {
 	}
 	w.line(`func %[1]s(%[3]ssteps []%[2]sStep) (%[3]slog []%[2]sEntry, %[3]swritten string, %[3]sstate uint64%[5]s) {
 %[3]ssink := &%[3]sSink{}
+var %[3]snotes []*[]string
+var %[3]sentry %[2]sEntry
 defer func() {
 if %[3]swritten = string(%[3]ssink.written); len(%[3]slog) < len(%[3]ssteps) {
 r := recover()
 if _, ok := r.(interface{ RuntimeError() }); ok {
+for _, calls := range %[3]snotes {
+if len(*calls) > 0 {
+r = %[3]sExcused{}
+}
+}
 panic(r)
 }
-%[3]slog, %[3]swritten = append(%[3]slog, %[2]sEntry{End: %[4]d}), ""
+%[3]sentry.End = %[4]d
+%[3]slog, %[3]swritten = append(%[3]slog, %[3]sentry), ""
 }
 }()`, name, p.Prefix, p.Common, panicked, shown)
 	for i, k := range c.kinds {
 		w.line("var %s []%s\nvar %s []bool", w.local("held", i), w.typ(k.held()), w.local("has", i))
 	}
-	w.line("for %[1]sat, %[1]sstep := range %[1]ssteps {\nvar %[1]sentry %[2]sEntry", p.Common, p.Prefix)
+	w.writePrelude()
+	w.line("for %[1]sat, %[1]sstep := range %[1]ssteps {\n%[1]sentry = %[2]sEntry{}", p.Common, p.Prefix)
 	for i := range c.kinds {
 		w.line("%s, %s = append(%[1]s, nil), append(%[2]s, false)", w.local("held", i), w.local("has", i))
 	}
-	w.line("switch %sstep.Op {", p.Common)
+	w.line("switch _ = %sat; %[1]sstep.Op {", p.Common)
 	for i, o := range c.ops {
 		w.line("case %d:", i)
 		w.writeOp(o)
 	}
 	w.line("}\n%[1]slog = append(%[1]slog, %[1]sentry)\n}", p.Common)
+	w.logCalls()
 	for i, k := range c.kinds {
 		if fields, ok := k.typ.Underlying().(*types.Struct); ok {
 			last := w.local("last")

@@ -11,12 +11,11 @@ func (w *playerWriter) in(slot int) string  { return fmt.Sprint(w.Common, "step.
 func (w *playerWriter) out(slot int) string { return fmt.Sprint(w.Common, "entry.Out", slot) }
 
 func (w *playerWriter) writeOp(o *op) {
-	if o.form == assigning && w.Strict {
-		return
-	}
+	w.awaitSettings(o)
 	for i, p := range o.params {
 		w.pickVariables(i, p)
 	}
+	w.rehearse(o)
 	if o.repeats {
 		round := w.local("round")
 		w.line("for %s := 1; %sstep.Mode >= %d && %[1]s <= int(%[2]sstep.Times); %[1]s++ {", round, w.Common, modeRepeat)
@@ -37,7 +36,9 @@ func (w *playerWriter) writeOp(o *op) {
 	for i := range o.results {
 		results = append(results, w.local("result", i))
 	}
+	w.before(o)
 	w.line("%s%s", assignment(results, " := "), w.expression(o, args))
+	w.after(o, args)
 	w.checkInvariants(o)
 	w.line("%sentry.End = %d", w.Common, played)
 	for i, p := range o.params {
@@ -86,7 +87,11 @@ func (w *playerWriter) arguments(o *op) (args []string) {
 		arg := w.local("arg", i)
 		switch p.role {
 		case handle:
-			arg = w.variable(p.kind, w.local("picked", i), p.typ)
+			arg = p.wrap.apply(w.variable(p.kind, w.local("picked", i), p.typ), w.Imports)
+		case tester:
+			arg = w.local("t")
+		case request, reply, recorder:
+			arg = w.message(p, arg)
 		case handles:
 			arg = w.local("picked", i)
 		case sink:
@@ -108,15 +113,11 @@ func (w *playerWriter) expression(o *op, args []string) string {
 		}
 		return "(" + strings.Join(args, ", ") + ")"
 	}
-	switch {
+	switch spelt := o.spell(args, w.local("t")); {
+	case spelt != "":
+		return spelt
 	case o.form == invoking:
-		return args[0] + list(args[1:])
-	case o.form == reading:
-		return args[0] + "." + o.field.Name()
-	case o.form == assigning:
-		return args[0] + "." + o.field.Name() + " = " + args[1]
-	case o.form == matching:
-		return args[0] + " == " + args[1]
+		return o.invoked(args[0]) + list(args[1:])
 	case o.form == building:
 		var fields []string
 		for i, p := range o.params {
@@ -134,10 +135,7 @@ func (w *playerWriter) expression(o *op, args []string) string {
 	if o.isMethod() {
 		return args[0] + "." + o.fn.Name() + list(args[1:])
 	}
-	if qualifier := w.Qualify(o.fn.Pkg()); qualifier != "" {
-		return qualifier + "." + o.fn.Name() + list(args)
-	}
-	return o.fn.Name() + list(args)
+	return w.object(o.fn) + list(args)
 }
 
 func (w *playerWriter) checkInvariants(o *op) {
@@ -172,6 +170,9 @@ func (w *playerWriter) logResult(o *op, r result, name string) {
 			name = "&" + name
 		}
 		w.line("if %s {\n%s[%sat], %s[%[3]sat] = %[5]s, true", kept, w.local("held", r.kind), w.Common, w.local("has", r.kind), name)
+		if w.kinds[r.kind].stub != nil {
+			w.line("%snotes = append(%[1]snotes, &%s.calls)", w.Common, name)
+		}
 		// A literal may set its exported fields to anything.
 		if o.form != building {
 			w.checkInvariant(r.kind, w.local("at"))
@@ -180,8 +181,7 @@ func (w *playerWriter) logResult(o *op, r result, name string) {
 	case r.role == failure:
 		w.line("switch {\ncase %s == nil:", name)
 		for i, sentinel := range w.sentinels {
-			w.line("case %sIs(%s, %s):\n%s = %d", w.Common, name,
-				strings.TrimPrefix(w.Qualify(sentinel.Pkg())+"."+sentinel.Name(), "."), w.out(r.slot), firstSentinel+i)
+			w.line("case %sIs(%s, %s):\n%s = %d", w.Common, name, w.object(sentinel), w.out(r.slot), firstSentinel+i)
 		}
 		w.line("default:\n%s = %d\n}", w.out(r.slot), otherError)
 	case r.role == dynamic:

@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -21,6 +22,8 @@ type reader struct {
 	// variables gives the scene that made each, and literals the value of each other name.
 	variables map[string]int
 	literals  map[string]ast.Expr
+	// additions holds the calls that add to each request.
+	additions map[string][]*ast.CallExpr
 	// times and varies are those of the loop just read.
 	times  int
 	varies bool
@@ -29,8 +32,8 @@ type reader struct {
 // Read returns the arguments that play a written story. It fails where the story
 // calls something that is gone, or whose parameters have changed.
 func (c *Cast) Read(sig *value.Signature, parser *literal.Parser, body *ast.BlockStmt) ([]value.Value, error) {
-	r := &reader{Tale: &Tale{cast: c, sig: sig}, parser: parser, variables: map[string]int{}, literals: map[string]ast.Expr{}}
-	for _, statement := range body.List {
+	r := &reader{Tale: &Tale{cast: c, sig: sig}, parser: parser, variables: map[string]int{}, literals: map[string]ast.Expr{}, additions: map[string][]*ast.CallExpr{}}
+	for _, statement := range r.unwrapped(body).List {
 		if err := r.statement(statement); err != nil {
 			return nil, err
 		}
@@ -49,8 +52,8 @@ func (r *reader) statement(statement ast.Stmt) error {
 	case *ast.ExprStmt:
 		return r.expression(s.X, nil)
 	case *ast.AssignStmt:
-		if field, ok := s.Lhs[0].(*ast.SelectorExpr); ok {
-			return r.expression(&ast.KeyValueExpr{Key: field, Value: s.Rhs[0]}, nil)
+		if s.Tok == token.ASSIGN && types.ExprString(s.Lhs[0]) != "_" {
+			return r.expression(&ast.KeyValueExpr{Key: s.Lhs[0], Value: s.Rhs[0]}, nil)
 		}
 		return r.expression(s.Rhs[0], s.Lhs)
 	case *ast.ForStmt:
@@ -71,12 +74,12 @@ func (r *reader) expression(expr ast.Expr, names []ast.Expr) error {
 	o := r.cast.ops[at]
 	s := scene{op: at, times: r.times, varies: r.varies, args: make([]value.Value, len(o.params)), from: make([][]int, len(o.params))}
 	r.times, r.varies = 0, false
-	if last := len(o.params) - 1; len(operands) != len(o.params) && (!o.variadic || len(operands) < last) || len(names) > 0 && len(names) != len(o.results) {
+	if last := len(o.params) - 1; len(operands) != len(o.params) && (last < 0 || !o.variadic && o.params[last].role != reply || len(operands) < last) || len(names) > 0 && len(names) != len(o.results) {
 		return fmt.Errorf("the signature in %s has changed", types.ExprString(expr))
 	}
 	for i, p := range o.params {
 		given := operands[min(i, len(operands)):min(i+1, len(operands))]
-		if p.role == handles {
+		if p.role == handles || p.role == reply {
 			given = operands[i:]
 		}
 		if err := r.operand(&s, i, p, given); err != nil {
@@ -94,13 +97,15 @@ func (r *reader) expression(expr ast.Expr, names []ast.Expr) error {
 
 // other takes in a statement that is no step: a buffer for one, or the check of the writer.
 func (r *reader) other(expr ast.Expr, names []ast.Expr) error {
-	if set, ok := expr.(*ast.KeyValueExpr); ok {
+	if set, ok := expr.(*ast.KeyValueExpr); ok && r.parser.Symbol(set.Key).Package == "" {
 		return fmt.Errorf("a story can no longer set %s", types.ExprString(set.Key))
 	}
 	if call, ok := expr.(*ast.CallExpr); ok {
 		if method, ok := call.Fun.(*ast.SelectorExpr); ok && r.kindOf(method.X) >= 0 {
 			return fmt.Errorf("a story can no longer call %s", method.Sel.Name)
 		}
+		owner, _, _ := strings.Cut(types.ExprString(call.Fun), ".")
+		r.additions[owner] = append(r.additions[owner], call)
 	}
 	if len(names) == 1 {
 		r.literals[types.ExprString(names[0])] = expr
@@ -124,6 +129,15 @@ func variableName(operand ast.Expr) string {
 		operand = e.X
 	case *ast.UnaryExpr:
 		operand = e.X
+		if client, ok := e.X.(*ast.CompositeLit); ok && len(client.Elts) == 1 {
+			if field, ok := client.Elts[0].(*ast.KeyValueExpr); ok {
+				operand = field.Value
+			}
+		}
+	case *ast.SelectorExpr:
+		if e.Sel.Name == stubCall {
+			operand = e.X
+		}
 	}
 	return types.ExprString(operand)
 }
@@ -139,8 +153,13 @@ func (r *reader) operand(s *scene, i int, p param, given []ast.Expr) (err error)
 			}
 			s.args[i], err = r.parser.Value(expr, p.typ, shape)
 		}
+	case request, reply:
+		s.args[i], err = r.message(p, given)
 	case handle, handles:
 		for _, operand := range given {
+			if operand == nil {
+				return fmt.Errorf("it lacks %s", p.name)
+			}
 			if r.kindOf(operand) != p.kind {
 				return fmt.Errorf("%s can no longer be made as it was", types.ExprString(operand))
 			}
@@ -169,16 +188,28 @@ func (r *reader) operands(o *op, expr ast.Expr) ([]ast.Expr, bool) {
 	case *ast.SelectorExpr:
 		return []ast.Expr{e.X}, o.form == reading && o.field.Name() == e.Sel.Name && isOwn(e.X)
 	case *ast.KeyValueExpr:
-		field := e.Key.(*ast.SelectorExpr)
-		return []ast.Expr{field.X, e.Value}, o.form == assigning && o.field.Name() == field.Sel.Name && isOwn(field.X)
+		if field, ok := e.Key.(*ast.SelectorExpr); ok && o.form == assigning {
+			return []ast.Expr{field.X, e.Value}, o.field.Name() == field.Sel.Name && isOwn(field.X)
+		}
+		return []ast.Expr{e.Value}, o.form == configuring && o.setting.Text == types.ExprString(e.Key)
 	case *ast.UnaryExpr:
 		if built, ok := e.X.(*ast.CompositeLit); ok && o.form == building {
+			if stub := r.cast.stubOf(o); stub != nil {
+				name := types.ExprString(built.Type)
+				return nil, name == stub.Name || strings.HasPrefix(name, stub.OwnName())
+			}
 			t, err := r.parser.Type(built.Type)
 			return fieldValues(o, built), err == nil && types.Identical(t, NamedOf(o.results[0].typ))
 		}
 	case *ast.CallExpr:
 		method, isSelector := e.Fun.(*ast.SelectorExpr)
 		switch {
+		case o.form == keying:
+			return r.keyed(o, e)
+		case o.form == invoking && o.field != nil:
+			if isSelector {
+				return append([]ast.Expr{method.X}, e.Args...), method.Sel.Name == o.field.Name() && isOwn(method.X)
+			}
 		case o.form == invoking:
 			return append([]ast.Expr{e.Fun}, e.Args...), isOwn(e.Fun)
 		case o.form != calling:

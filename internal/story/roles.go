@@ -14,27 +14,32 @@ func (c casting) add(o *op, first *types.Var, sig *types.Signature) bool {
 	if first != nil {
 		vars = slices.Insert(vars, 0, first)
 	}
-	o.variadic, o.repeats, o.varied = sig.Variadic(), first != nil && o.form <= invoking, -1
+	o.variadic, o.repeats, o.varied, o.took = sig.Variadic(), first != nil && o.form <= invoking, -1, -1
 	for i, v := range vars {
-		p, ok := c.describeParam(v, o.variadic && i == len(vars)-1)
+		p, ok := c.describeParam(v, v == first, o.variadic && i == len(vars)-1)
 		if !ok || len(c.ops) >= maxOps {
 			return false
 		}
 		o.params = append(o.params, p)
 	}
-	var inputs, outputs []int
 	for i := range o.params {
-		c.placeParam(o, i, &inputs, &outputs)
+		c.placeParam(o, i, &o.inputs, &o.outputs)
 	}
 	for v := range sig.Results().Variables() {
-		o.results = append(o.results, c.describeResult(o, v.Type(), &outputs))
+		o.results = append(o.results, c.describeResult(o, v.Type(), &o.outputs))
 	}
 	c.ops = append(c.ops, o)
 	return true
 }
 
-func (c casting) describeParam(v *types.Var, variadic bool) (param, bool) {
-	p := param{name: v.Name(), typ: v.Type(), role: handle, slot: -1, echo: -1}
+func (c casting) describeParam(v *types.Var, isSubject, variadic bool) (param, bool) {
+	p := param{name: v.Name(), typ: v.Type(), role: c.roleOf(v.Type()), slot: -1, echo: -1}
+	if p.role != plain {
+		return p, p.role != tester || c.trusting
+	}
+	if p.role = handle; (!isSubject || c.kindOf(p.typ) < 0) && c.supply(&p) {
+		return p, p.kind >= 0
+	}
 	t := p.typ
 	if variadic {
 		p.role, t = handles, t.(*types.Slice).Elem()
@@ -52,6 +57,19 @@ func (c casting) describeParam(v *types.Var, variadic bool) (param, bool) {
 	return p, shape.Kind != value.Opaque && shape.Kind != value.Cut
 }
 
+// roleOf returns the role that a parameter has by its type alone, or else plain.
+func (casting) roleOf(t types.Type) role {
+	switch input.LibraryName(t) {
+	case "*testing.T", "testing.TB":
+		return tester
+	case "*net/http.Request":
+		return request
+	case "net/http.ResponseWriter":
+		return recorder
+	}
+	return plain
+}
+
 // isOption reports whether a type is a function or interface that functions make.
 func (c casting) isOption(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)
@@ -66,9 +84,9 @@ func (c casting) placeParam(o *op, i int, inputs, outputs *[]int) {
 	pick := types.Typ[types.Int16]
 	switch p := &o.params[i]; p.role {
 	case handle:
-		p.slot = take(&c.inputs, inputs, slot{pick, true})
+		p.slot = take(&c.inputs, inputs, slot{typ: pick, pick: true})
 	case handles:
-		p.slot = take(&c.inputs, inputs, slot{types.NewSlice(pick), true})
+		p.slot = take(&c.inputs, inputs, slot{typ: types.NewSlice(pick), pick: true})
 	case plain:
 		p.slot = take(&c.inputs, inputs, slot{typ: p.typ})
 		if isFlatSlice(p.typ) && o.form != building && (!o.variadic || i < len(o.params)-1) {
@@ -107,7 +125,10 @@ func (c casting) resultRole(t types.Type) role {
 
 func (c casting) describeResult(o *op, t types.Type, outputs *[]int) result {
 	r := result{typ: t, role: c.resultRole(t), kind: c.kindOf(t), slot: -1, isNil: -1}
-	if named := NamedOf(t); r.kind < 0 && o.isMethod() && named != nil && named.Obj().Pkg() == o.fn.Pkg() && hidesFields(named) && len(c.methods(named)) > 0 && input.Nameable(named, c.Home) {
+	if r.kind < 0 && c.isRouter(t) {
+		r.kind = c.addRouter(t)
+	}
+	if named := NamedOf(t); r.kind < 0 && o.isMethod() && c.kindOf(o.params[0].typ) >= 0 && !c.IsService(NamedOf(o.params[0].typ)) && named != nil && named.Obj().Pkg() == o.fn.Pkg() && hidesFields(named) && len(c.methods(named)) > 0 && input.Nameable(named, c.Home) {
 		r.kind = c.addKind(named, false)
 	}
 	if r.kind >= 0 && !slices.ContainsFunc(o.results, func(other result) bool { return other.role == handle }) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/needs"
 )
 
 // Stage is the package that stories are told in.
@@ -24,6 +25,23 @@ type Stage struct {
 	Given map[*types.Var]bool
 	// Ignores reports whether the user has asked for a function to be left out.
 	Ignores func(*types.Func) bool
+
+	Needs *needs.Reader
+	// Import returns a package that is loaded, or nil.
+	Import func(path string) *types.Package
+	// Taken reports whether a name is declared in the package or its tests.
+	Taken func(name string) bool
+	// Providers are the user's functions that make values for tests, and Setup says that
+	// there is one to run before each story.
+	Providers []*types.Func
+	Setup     bool
+	// Timed says that the module's Go has package testing/synctest.
+	Timed bool
+	// Stubs are those that the casts so far need.
+	Stubs []*Stub
+
+	// implemented says of each interface whether plain values can stand behind it.
+	implemented map[*types.Named]bool
 }
 
 // NamedOf returns T, given T or *T, or nil.

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -51,6 +52,20 @@ func Prefix(args []value.Value, steps int) []value.Value {
 	return []value.Value{{Elems: args[0].Elems[:steps:steps]}}
 }
 
+// Rehearsal returns the first steps, and then the next one as far as is needed to write it
+// down. That one may fault if it is played.
+func (c *Cast) Rehearsal(args []value.Value, steps int) []value.Value {
+	prefix := Prefix(args, steps)
+	if steps < Steps(args) {
+		next := slices.Clone(args[0].Elems[steps].Elems)
+		if slices.ContainsFunc(c.ops[next[stepOp].Bits].params, func(p param) bool { return p.role == request }) {
+			next[stepTimes].Bits = math.MaxUint64
+			prefix[0].Elems = append(prefix[0].Elems, value.Value{Elems: next})
+		}
+	}
+	return prefix
+}
+
 // Tell returns the tale of a run that returned. If the arguments have a step more than
 // its log, that step is taken to have faulted.
 func (c *Cast) Tell(sig *value.Signature, args []value.Value, o *value.Outcome, rivals []value.Outcome) *Tale {
@@ -91,12 +106,12 @@ func (t *Tale) cut(s *scene, step value.Value, resolve func(kind, pick int) int)
 	}
 	s.args, s.from = make([]value.Value, len(o.params)), make([][]int, len(o.params))
 	for i, p := range o.params {
-		if p.role == sink {
+		if p.slot < 0 {
 			continue
 		}
 		picks := step.Elems[stepFields+p.slot : stepFields+p.slot+1]
 		switch p.role {
-		case plain:
+		case plain, request, reply:
 			s.args[i], picks = picks[0], nil
 		case handles:
 			picks = picks[0].Elems
@@ -147,7 +162,7 @@ func (t *Tale) Args() (args []value.Value, ok bool) {
 				picks = append(picks, value.Value{Bits: uint64(at - 1 - from)})
 			}
 			switch p.role {
-			case plain:
+			case plain, request, reply:
 				step.Elems[stepFields+p.slot] = s.args[i]
 			case handle:
 				step.Elems[stepFields+p.slot] = picks[0]

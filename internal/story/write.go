@@ -1,12 +1,15 @@
 package story
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/needs"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -21,16 +24,22 @@ type teller struct {
 	// variables holds the name of what each scene made, if a later one uses it.
 	variables map[int]string
 	sink      string
+	// stoodIn marks the scenes whose stub a witness does without.
+	stoodIn map[int]bool
+	// passed holds the names of the request and the recorder of the scene being written.
+	passed map[role]string
 }
 
 func (t *Tale) tell(scope *literal.Scope, test string) []string {
-	w := &teller{Tale: t, scope: scope, test: test, variables: map[int]string{}, used: map[string]bool{}}
+	w := &teller{Tale: t, scope: scope, test: test, variables: map[int]string{}, used: map[string]bool{}, stoodIn: map[int]bool{}}
 	for _, name := range []string{"t", "i", "err", "got", "got2", "got3"} {
 		w.used[name] = true
 	}
+	w.prelude()
 	for at := range t.scenes {
 		w.scene(at)
 	}
+	w.checkCalls()
 	if w.sink != "" && test != "" && t.scenes[len(t.scenes)-1].end() == played {
 		got, want := scope.Local("got"), literal.Quote(t.written)
 		w.check(got+" := "+w.sink+".String()", "written", []observation{{got, "%q", got + " != " + want, want}})
@@ -40,8 +49,11 @@ func (t *Tale) tell(scope *literal.Scope, test string) []string {
 
 // Body returns the statements of a test, given the name of its *testing.T.
 func (t *Tale) Body(scope *literal.Scope, test string) string {
-	lines := t.tell(scope, test)
-	return strings.Join(lines, "\n")
+	body := strings.Join(t.tell(scope, test), "\n")
+	if t.cast.world.Has(value.Clock) {
+		return fmt.Sprintf("%s.Test(%s, func(%[2]s *%s) {\n%s\n})", scope.Import("testing/synctest", "synctest"), test, scope.Std("testing", "T"), body)
+	}
+	return body
 }
 
 // Witness returns the calls, with no checks.
@@ -71,16 +83,16 @@ func (w *teller) fresh(name string) string {
 func (w *teller) scene(at int) {
 	s := &w.scenes[at]
 	o := w.cast.ops[s.op]
-	args, echoes := make([]string, len(o.params)), map[int]string{}
-	for i, p := range o.params {
-		args[i] = w.argument(s, i, p)
+	if w.standsIn(at) {
+		return
 	}
+	if s.times > 0 {
+		w.loop(s)
+	}
+	args, echoes := w.arguments(s), map[int]string{}
 	if s.end() == panicked && w.test != "" {
 		w.lines = append(w.lines, fmt.Sprintf("defer func() {\nif %s() == %s {\n%s.Error(%q)\n}\n}()",
 			w.scope.Builtin("recover"), w.scope.Builtin("nil"), w.test, w.label(o)+" = no panic, want a panic"))
-	}
-	if s.times > 0 {
-		w.loop(s, slices.Clone(args))
 	}
 	for i, p := range o.params {
 		if p.echo >= 0 && w.checks(s) && (!w.sameContent(s.args[i], output(s.entry, p.echo)) || w.rivalDiffers(s, p.echo)) {
@@ -88,7 +100,9 @@ func (w *teller) scene(at int) {
 			w.lines, args[i] = append(w.lines, echoes[i]+" := "+w.typed(p.typ, args[i])), echoes[i]
 		}
 	}
+	start := w.before(s)
 	w.call(at, w.expression(o, s, args))
+	w.after(s, start)
 	for i, p := range o.params {
 		if name := echoes[i]; name != "" {
 			w.check("", name, []observation{w.compare(name, p.typ, w.outputShape(p.echo), output(s.entry, p.echo))})
@@ -131,6 +145,14 @@ func (w *teller) typed(t types.Type, text string) string {
 	return text
 }
 
+func (w *teller) arguments(s *scene) (args []string) {
+	w.passed = map[role]string{}
+	for i, p := range w.cast.ops[s.op].params {
+		args = append(args, w.argument(s, i, p))
+	}
+	return args
+}
+
 func (w *teller) argument(s *scene, i int, p param) string {
 	switch p.role {
 	case sink:
@@ -140,7 +162,11 @@ func (w *teller) argument(s *scene, i int, p param) string {
 		}
 		return "&" + w.sink
 	case plain:
-		return w.scope.Value(p.typ, w.sig.Params[0].At(0).At(stepFields+p.slot), s.args[i])
+		return w.scope.Value(p.typ, w.shapeOf(p), s.args[i])
+	case tester:
+		return cmp.Or(w.test, "t")
+	case request, reply, recorder:
+		return w.message(s, i, p)
 	}
 	var names []string
 	for _, from := range s.from[i] {
@@ -158,13 +184,24 @@ func (w *teller) argument(s *scene, i int, p param) string {
 		default:
 			name = "&" + name
 		}
-		names = append(names, name)
+		if w.stoodIn[from] && p.wrap == asFunc {
+			return name
+		}
+		names = append(names, p.wrap.apply(name, w.scope.Import))
 	}
 	return strings.Join(names, ", ")
 }
 
-func (w *teller) loop(s *scene, args []string) {
+func (w *teller) loop(s *scene) {
 	o, i := w.cast.ops[s.op], w.scope.Local("i")
+	if at := slices.IndexFunc(o.params, func(p param) bool { return p.role == sink }); at >= 0 {
+		w.argument(s, at, o.params[at])
+	}
+	// What its arguments declare belongs inside it.
+	outside, used := len(w.lines), maps.Clone(w.used)
+	args := w.arguments(s)
+	inside := slices.Clone(w.lines[outside:])
+	w.lines, w.used = w.lines[:outside], used
 	head := fmt.Sprintf("%s := 0; %[1]s < %d; %[1]s++", i, s.times)
 	if s.varies {
 		head = fmt.Sprintf("%s := 1; %[1]s <= %d; %[1]s++", i, s.times)
@@ -183,18 +220,18 @@ func (w *teller) loop(s *scene, args []string) {
 		}
 		args[o.varied] = more
 	}
-	call := w.discarding(o, w.expression(o, s, args))
+	inside = append(inside, w.discarding(o, w.expression(o, s, args)))
 	if w.test == "" {
-		w.lines = append(w.lines, "for "+head+" { "+call+" }")
+		w.lines = append(w.lines, "for "+head+" { "+strings.Join(inside, "; ")+" }")
 	} else {
-		w.lines = append(w.lines, "for "+head+" {\n"+call+"\n}")
+		w.lines = append(w.lines, "for "+head+" {\n"+strings.Join(inside, "\n")+"\n}")
 	}
 }
 
 // discarding makes a statement of an expression. Vet objects where the result of a
 // String or Error method is unused.
 func (w *teller) discarding(o *op, expr string) string {
-	if o.form > invoking && o.form != assigning || o.form == calling && (o.fn.Name() == "String" || o.fn.Name() == "Error") && len(o.results) == 1 {
+	if o.form > invoking && len(o.results) > 0 || o.form == calling && (o.fn.Name() == "String" || o.fn.Name() == "Error") && len(o.results) == 1 {
 		return "_ = " + expr
 	}
 	return expr
@@ -207,6 +244,12 @@ func (w *teller) label(o *op) string {
 		return name + "()"
 	case reading:
 		return o.field.Name()
+	case invoking:
+		if o.field != nil {
+			return o.field.Name() + "()"
+		}
+	case keying:
+		return "Set()"
 	case matching:
 		return "same"
 	}
@@ -214,19 +257,22 @@ func (w *teller) label(o *op) string {
 }
 
 func (w *teller) expression(o *op, s *scene, args []string) string {
-	switch o.form {
-	case reading:
-		return args[0] + "." + o.field.Name()
-	case assigning:
-		return args[0] + "." + o.field.Name() + " = " + args[1]
-	case matching:
-		return args[0] + " == " + args[1]
-	case building:
+	setter := w.test
+	if o.form == keying && o.key.Kind == needs.Variable && setter == "" {
+		setter = w.scope.Import("os", "os")
+	}
+	if spelt := o.spell(args, setter); spelt != "" {
+		return spelt
+	}
+	if o.form == building {
 		var fields []string
 		for i, p := range o.params {
-			if !literal.IsZero(w.sig.Params[0].At(0).At(stepFields+p.slot), s.args[i]) {
+			if p.role != plain || !literal.IsZero(w.shapeOf(p), s.args[i]) {
 				fields = append(fields, p.name+": "+args[i])
 			}
+		}
+		if stub := w.cast.stubOf(o); stub != nil {
+			return "&" + stub.Name + "{}"
 		}
 		return "&" + w.scope.Type(NamedOf(o.results[0].typ)) + "{" + strings.Join(fields, ", ") + "}"
 	}
@@ -237,7 +283,7 @@ func (w *teller) expression(o *op, s *scene, args []string) string {
 	}
 	switch {
 	case o.form == invoking:
-		return args[0] + "(" + strings.Join(args[1:], ", ") + ")"
+		return o.invoked(args[0]) + "(" + strings.Join(args[1:], ", ") + ")"
 	case o.isMethod() && o.params[0].role == plain:
 		return w.scope.Call(o.fn, args)
 	case o.isMethod():

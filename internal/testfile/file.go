@@ -30,6 +30,8 @@ type File struct {
 	content []byte
 	// imports gives import paths by the names that the file uses.
 	imports map[string]string
+	// stubs holds the declarations of each stub, by its name.
+	stubs map[string][]ast.Decl
 }
 
 // Stored is a test in a File.
@@ -47,7 +49,11 @@ func Read(path string) (*File, error) {
 	if content == nil {
 		return nil, err
 	}
-	f := &File{fset: token.NewFileSet(), content: content}
+	return parse(path, content)
+}
+
+func parse(path string, content []byte) (*File, error) {
+	f := &File{fset: token.NewFileSet(), content: content, stubs: map[string][]ast.Decl{}}
 	syntax, err := parser.ParseFile(f.fset, path, content, parser.ParseComments|parser.SkipObjectResolution)
 	readable := len(content)
 	if problems, ok := errors.AsType[scanner.ErrorList](err); ok {
@@ -56,6 +62,9 @@ func Read(path string) (*File, error) {
 	f.imports = importsOf(syntax)
 	for _, decl := range syntax.Decls {
 		if imports, ok := decl.(*ast.GenDecl); ok && imports.Tok == token.IMPORT {
+			continue
+		}
+		if f.addToStub(decl) {
 			continue
 		}
 		test, _ := decl.(*ast.FuncDecl)
@@ -120,11 +129,11 @@ func subjectOf(test *ast.FuncDecl) string {
 	return ""
 }
 
-// qualifiers returns the uses of imports in the test, in order.
-func (s *Stored) qualifiers() (idents []*ast.Ident) {
-	for node := range ast.Preorder(s.decl) {
+// qualifiers returns the uses of imports in a declaration, in order.
+func (f *File) qualifiers(decl ast.Node) (idents []*ast.Ident) {
+	for node := range ast.Preorder(decl) {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
-			if ident, ok := selector.X.(*ast.Ident); ok && s.file.imports[ident.Name] != "" {
+			if ident, ok := selector.X.(*ast.Ident); ok && f.imports[ident.Name] != "" {
 				idents = append(idents, ident)
 			}
 		}
@@ -132,18 +141,20 @@ func (s *Stored) qualifiers() (idents []*ast.Ident) {
 	return idents
 }
 
-// source returns the test's function as it stands, but for any name that the
-// package has since taken for itself.
+// source returns the test's function as it stands, under a name.
 func (s *Stored) source(scope *literal.Scope, name string) string {
-	text := func(from, to token.Pos) []byte {
-		file := s.file.fset.File(from)
-		return s.file.content[file.Offset(from):file.Offset(to)]
+	return "func " + name + s.file.source(scope, s.decl.Name.End(), s.decl)
+}
+
+// source returns a declaration from some place on, as it stands but for any name that the
+// package has since taken for itself.
+func (f *File) source(scope *literal.Scope, from token.Pos, decl ast.Node) string {
+	file := f.fset.File(from)
+	var out []byte
+	for _, ident := range f.qualifiers(decl) {
+		out = append(out, f.content[file.Offset(from):file.Offset(ident.Pos())]...)
+		out = append(out, scope.Import(f.imports[ident.Name], ident.Name)...)
+		from = ident.End()
 	}
-	out, done := []byte("func "+name), s.decl.Name.End()
-	for _, ident := range s.qualifiers() {
-		out = append(out, text(done, ident.Pos())...)
-		out = append(out, scope.Import(s.file.imports[ident.Name], ident.Name)...)
-		done = ident.End()
-	}
-	return string(append(out, text(done, s.decl.End())...)) + "\n"
+	return string(append(out, f.content[file.Offset(from):file.Offset(decl.End())]...)) + "\n"
 }

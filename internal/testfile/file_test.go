@@ -131,7 +131,7 @@ func TestRowNames(t *testing.T) {
 }
 
 func TestDeclaredNames(t *testing.T) {
-	got := slices.Sorted(maps.Keys(DeclaredNames([]string{
+	got := slices.Sorted(maps.Keys(program.DeclaredNames([]string{
 		save(t, "package p\nvar a, b int\ntype c int\nfunc (c) m() {}\nfunc d() { if"),
 		save(t, "package p_test\nconst e = 1\nfunc TestF() {}"),
 		save(t, "not Go"),

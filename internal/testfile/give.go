@@ -5,24 +5,26 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/program"
 )
 
 // givenHeader replaces the header of a file that is the user's from the start.
-const givenHeader = "// These tests were started by fencepost audit. They are yours to edit.\n"
+const givenHeader = "// These tests were started by fencepost. They are yours to edit.\n"
 
-// Give writes tests to a new file that fencepost never reads back or changes, and
+// Give writes tests to a new file that fencepost never changes, and
 // returns its path. It leaves out those that the test files have already, word for
 // word, and returns no path if that leaves none.
 func Give(spec Spec, testFiles []string) (string, error) {
 	if len(spec.Tests) == 0 {
 		return "", nil
 	}
-	spec.Taken = DeclaredNames(testFiles)
+	spec.Taken = program.DeclaredNames(testFiles)
 	if err := dropGiven(&spec, testFiles); err != nil || len(spec.Tests) == 0 {
 		return "", err
 	}
@@ -39,6 +41,10 @@ func Give(spec Spec, testFiles []string) (string, error) {
 		used[own] = true
 		content = bytes.Replace(content, []byte("\n// "+name+" "), []byte("\n// "+own+" "), 1)
 		content = bytes.Replace(content, []byte("\nfunc "+name+"("), []byte("\nfunc "+own+"("), 1)
+	}
+	for _, stub := range spec.Package.Stubs {
+		own := literal.Unused(stub.OwnName(), func(name string) bool { return spec.Taken[name] })
+		content = regexp.MustCompile(`([\s*&])`+stub.Name+`([\s{)])`).ReplaceAll(content, []byte("${1}"+own+"${2}"))
 	}
 	for number := 1; ; number++ {
 		path := strings.TrimSuffix(spec.Source.Path, ".go") + "_borders"
@@ -72,4 +78,22 @@ func dropGiven(spec *Spec, testFiles []string) error {
 		return found && bytes.Contains(present, body)
 	})
 	return nil
+}
+
+// ReadGiven returns the tests in the user's files that still have the comment which
+// fencepost gave them, by their function.
+func ReadGiven(testFiles []string) map[string][]*Stored {
+	given := map[string][]*Stored{}
+	for _, path := range testFiles {
+		content, _ := os.ReadFile(path) // The go command reports a file that cannot be read.
+		if !bytes.Contains(content, []byte(" pins the borders of ")) {
+			continue
+		}
+		if file, err := parse(path, Clean(content)); err == nil {
+			for i, test := range file.Tests {
+				given[test.Name] = append(given[test.Name], &file.Tests[i])
+			}
+		}
+	}
+	return given
 }

@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/needs"
 )
 
 var errEdited = errors.New("the test is not laid out as fencepost writes it")
@@ -99,6 +101,7 @@ func (l *layout) readLoop(loop *ast.RangeStmt) {
 	l.row = types.ExprString(name.X)
 	for _, statement := range body.Body.List {
 		switch check, isCheck := statement.(*ast.IfStmt); {
+		case !isCheck && isSetup(statement):
 		case !isCheck:
 			l.readCall(statement)
 		case l.call == nil && check.Init == nil:
@@ -108,6 +111,11 @@ func (l *layout) readLoop(loop *ast.RangeStmt) {
 			l.conditions = append(l.conditions, check.Cond)
 		}
 	}
+}
+
+func isSetup(statement ast.Stmt) bool {
+	_, found := first(statement, func(name *ast.Ident) bool { return name.Name == needs.Setup })
+	return found
 }
 
 func (l *layout) readCall(statement ast.Stmt) {

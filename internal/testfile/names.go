@@ -2,8 +2,6 @@ package testfile
 
 import (
 	"go/ast"
-	"go/parser"
-	"go/token"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,46 +40,6 @@ func plainTestName(subject string) string {
 		subject = "_" + subject
 	}
 	return "TestFencepost" + strings.ReplaceAll(subject, ".", "_")
-}
-
-// DeclaredNames returns the package-level names in some test files, as far as
-// they can be read. Of an external test package, only the tests count.
-func DeclaredNames(testFiles []string) map[string]bool {
-	names := map[string]bool{}
-	for _, path := range testFiles {
-		file, _ := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution|parser.AllErrors)
-		if file == nil {
-			continue
-		}
-		external := strings.HasSuffix(file.Name.Name, "_test")
-		for _, decl := range file.Decls {
-			for _, ident := range declared(decl) {
-				if !external || strings.HasPrefix(ident.Name, "Test") {
-					names[ident.Name] = true
-				}
-			}
-		}
-	}
-	return names
-}
-
-func declared(decl ast.Decl) (idents []*ast.Ident) {
-	switch decl := decl.(type) {
-	case *ast.FuncDecl:
-		if decl.Recv == nil {
-			idents = append(idents, decl.Name)
-		}
-	case *ast.GenDecl:
-		for _, spec := range decl.Specs {
-			switch spec := spec.(type) {
-			case *ast.ValueSpec:
-				idents = append(idents, spec.Names...)
-			case *ast.TypeSpec:
-				idents = append(idents, spec.Name)
-			}
-		}
-	}
-	return idents
 }
 
 // rowNames numbers the rows whose name an earlier row has.

@@ -17,25 +17,28 @@ func Render(spec Spec) ([]byte, error) {
 	// Kept tests choose first, so that their text need not change.
 	for _, entry := range spec.Tests {
 		if stored, ok := entry.(*Stored); ok {
-			for _, qualifier := range stored.qualifiers() {
+			for _, qualifier := range stored.file.qualifiers(stored.decl) {
 				scope.Import(stored.file.imports[qualifier.Name], qualifier.Name)
 			}
 		}
 	}
 	var tests strings.Builder
+	var fresh []string
 	for i, name := range spec.TestNames() {
 		fmt.Fprintf(&tests, "\n"+docLine+"\n", name, spec.Tests[i].subject())
 		switch entry := spec.Tests[i].(type) {
 		case *Stored:
 			tests.WriteString(entry.source(scope, name))
 		case *Test:
-			source, err := entry.source(scope, name)
+			source, err := entry.source(scope, name, spec.Package.SetsUp)
 			if err != nil {
 				return nil, &TestError{Name: entry.Name, Err: err}
 			}
 			tests.WriteString(source)
+			fresh = append(fresh, source)
 		}
 	}
+	tests.WriteString(spec.stubs(scope, strings.Join(fresh, "")))
 	constraints, err := constraintLines(&spec)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", spec.Source.Path, err)

@@ -24,6 +24,9 @@ func (test *Test) storySource(scope *literal.Scope, name string) (string, error)
 		rows[i].Name = story.Name
 	}
 	var subtests strings.Builder
+	for _, line := range test.Prelude(scope, t) {
+		fmt.Fprintln(&subtests, line)
+	}
 	for i, name := range rowNames(rows) {
 		fmt.Fprintf(&subtests, "%[1]s.Run(%s, func(%[1]s *%[3]s) {\n%s\n})\n", t, literal.Quote(name), testingT, test.Stories[i].Body(scope, t))
 	}

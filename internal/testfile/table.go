@@ -11,6 +11,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/needs"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -41,7 +42,7 @@ type column struct {
 }
 
 // source writes the test's function.
-func (test *Test) source(scope *literal.Scope, name string) (string, error) {
+func (test *Test) source(scope *literal.Scope, name string, setsUp bool) (string, error) {
 	if test.Stories != nil {
 		return test.storySource(scope, name)
 	}
@@ -60,6 +61,9 @@ func (test *Test) source(scope *literal.Scope, name string) (string, error) {
 	tb.addNames()
 	tb.addArgs()
 	body := tb.body()
+	if setsUp {
+		body = needs.Setup + "(" + tb.t + ")\n" + body
+	}
 	rows := tb.rows() // before the helpers, which writing them calls for
 
 	var out strings.Builder

@@ -14,6 +14,7 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
@@ -48,6 +49,8 @@ type Test struct {
 	Rows      []Row
 	// Stories stand in place of all but the Name, for a type with state.
 	Stories []Story
+	// Prelude writes the statements before the stories, given the name of the *testing.T.
+	Prelude func(scope *literal.Scope, t string) []string
 }
 
 // Entry is a test in a file: a *Test, or a *Stored that is kept as it is.

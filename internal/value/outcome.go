@@ -30,6 +30,8 @@ type Outcome struct {
 	Args    []Value
 	// Message is fmt.Sprint of the value that was panicked with.
 	Message string
+	// Where is the file:line, in the package under test, at which a native run Faulted.
+	Where string
 }
 
 // Assertable reports whether a passing row can expect the outcome.

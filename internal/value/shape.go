@@ -46,6 +46,10 @@ type Shape struct {
 	Min, Max int64
 	// Symbol names the type, or the sentinel, of an alternative.
 	Symbol *Symbol
+	// Uses is set on a step of a story. It lists the fields that each operation reads.
+	Uses [][]int
+	// Detours marks the operations that a story had better do without.
+	Detours []bool
 	// Len is the number of Elems in a Complex, Array or Struct.
 	Len int
 	// Parts has a Struct's fields, a Map's key and value, or else the one
@@ -106,6 +110,8 @@ type Signature struct {
 	// Tolerance is the relative error allowed in floats. It is 0 unless the
 	// function's last digits can vary between processors.
 	Tolerance float64
+	// World is what a story's test supplies, and 0 for any other function.
+	World World
 }
 
 // Symbol is a package-level variable or type.

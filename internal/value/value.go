@@ -49,9 +49,10 @@ func (v Value) Float64() float64 { return math.Float64frombits(v.Bits) }
 // OfFloat returns a Float.
 func OfFloat(f float64) Value { return Value{Bits: math.Float64bits(f)} }
 
-// Zero returns the zero value of a shape, or the Epoch for a time that is never zero.
+// Zero returns the zero value of a shape, or the plainest one that a described input which is
+// never nil can have.
 func Zero(s *Shape) Value {
-	if s.Form == AsTime && s.NonNil {
+	if s.Described() && s.NonNil {
 		return To(Zero(s.At(0)))
 	}
 	switch s.Kind {

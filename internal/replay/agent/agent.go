@@ -19,9 +19,11 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/debug"
+	"time"
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/search"
+	"github.com/fencepost-go/fencepost/internal/shift/probe"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -34,10 +36,14 @@ type Hello struct {
 	Func      int
 	Signature value.Signature
 	Sites     []border.Site
+	// Dir is the package's folder, with forward slashes.
+	Dir string
 }
 
-// Request has exactly one of its fields set.
+// Request has exactly one of its pointers set.
 type Request struct {
+	// Open says which fences the runs may pass.
+	Open  value.World
 	Judge *JudgeRequest
 	Hunt  *search.HuntRequest
 	Tidy  *search.TidyRequest
@@ -62,7 +68,12 @@ type Package struct {
 	Funcs     Funcs
 	Sentinels Sentinels
 	Types     Types
+	// Stage runs a story in a test of its own, which supplies those parts of the world.
+	Stage func(world value.World, run func())
 }
+
+// World is value.World, for the generated test.
+type World = value.World
 
 type (
 	// Funcs holds functions and method expressions.
@@ -111,6 +122,7 @@ func serve(pkg Package, in io.Reader, out io.Writer) error {
 		if err := requests.Decode(&request); err != nil {
 			return err
 		}
+		probe.Open(uint16(request.Open))
 		// A goroutine for every call is slow, so it waits for the first Goexit.
 		for !finishes(func() { reply = answer(target, &request) }) {
 			subject.exits = true
@@ -144,7 +156,15 @@ func answer(target *search.Target, request *Request) Reply {
 
 func judge(target *search.Target, request *JudgeRequest) search.Verdict {
 	verdict := target.Judge(request.Args, request.Shifts)
-	for i := 0; i < request.Repeats; i++ {
+	staged := target.Signature.World.Has(value.Staged)
+	if staged {
+		defer func(zone *time.Location) { time.Local = zone }(time.Local)
+	}
+	for i := 0; i < request.Repeats && verdict.Outcome.End != value.Stopped; i++ {
+		if staged {
+			// An outcome that shows the time zone must not pass for steady.
+			time.Local = time.FixedZone("odd", (i%24-11)*3600+15*60)
+		}
 		if !reflect.DeepEqual(target.Judge(request.Args, nil).Outcome, verdict.Outcome) {
 			verdict.Outcome, verdict.Caught = value.Outcome{End: value.Stopped}, nil
 			break

@@ -26,11 +26,14 @@ type subject struct {
 	results  []reflect.Value
 	end      value.End
 	panicked any
+	// stack is where it panicked, and dir the package's folder.
+	stack []uintptr
+	dir   string
 }
 
 func newSubject(pkg Package, hello *Hello) *subject {
 	fn := reflect.ValueOf(pkg.Funcs[hello.Func])
-	s := &subject{call: fn.Call, pkg: &pkg, signature: &hello.Signature, sites: len(hello.Sites), errors: newClassifier(pkg, &hello.Signature)}
+	s := &subject{call: fn.Call, pkg: &pkg, signature: &hello.Signature, sites: len(hello.Sites), dir: hello.Dir, errors: newClassifier(pkg, &hello.Signature)}
 	if fn.Type().IsVariadic() {
 		s.call = fn.CallSlice
 	}
@@ -47,7 +50,11 @@ func (s *subject) Run(args []value.Value, shift border.Shift, fuel int) search.R
 	}
 	probe.Start(s.sites, shift, fuel)
 	collected := true
-	s.end, s.panicked = s.try(func() {
+	try := s.try
+	if s.signature.World.Has(value.Staged) {
+		try = s.tryStaged
+	}
+	s.end, s.panicked = try(func() {
 		s.results = s.call(s.args)
 		for i := 0; i < len(s.results) && collected; i++ {
 			if s.signature.Results[i].Form == value.AsCollected {
@@ -56,7 +63,9 @@ func (s *subject) Run(args []value.Value, shift border.Shift, fuel int) search.R
 		}
 	})
 	report := probe.Stop()
-	if report.Hung {
+	if report.Fenced {
+		s.end = value.Stopped
+	} else if report.Hung {
 		s.end = value.Hung
 	} else if !collected {
 		s.end = value.Stopped
@@ -101,7 +110,7 @@ func (s *subject) Outcome() value.Outcome {
 	var outcome value.Outcome
 	probe.StartUnrecorded(search.RowFuel)
 	end, _ := s.try(func() { outcome = s.read() })
-	if report := probe.Stop(); report.Hung || end != value.Returned {
+	if report := probe.Stop(); report.Hung || report.Fenced || end != value.Returned {
 		return value.Outcome{End: value.Stopped}
 	}
 	return outcome
@@ -122,7 +131,7 @@ func (s *subject) read() value.Outcome {
 			outcome.Results[i] = r.read(result, &s.signature.Results[i])
 		}
 	} else {
-		outcome.Message = r.text(fmt.Sprint(s.panicked))
+		outcome.Message, outcome.Where = r.text(fmt.Sprint(s.panicked)), s.where()
 	}
 	if r.room < 0 || r.cut {
 		return value.Outcome{End: value.TooLarge}

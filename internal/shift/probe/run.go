@@ -17,6 +17,8 @@ type Report struct {
 	Steps int
 	// Hung says that the run used up its steps, its stack or its memory.
 	Hung bool
+	// Fenced says that it was stopped before a side effect.
+	Fenced bool
 	// Reached is in order of first visit. The next Start overwrites it.
 	Reached []border.Reach
 }
@@ -38,12 +40,13 @@ func Start(sites int, shift border.Shift, fuel int) {
 func StartUnrecorded(fuel int) {
 	due := min(fuel, checkInterval)
 	meter = meterState{on: true, fuel: fuel, due: due, left: due}
+	fence.trusted, fence.hit = false, false
 }
 
 // Stop ends a run.
 func Stop() Report {
 	record.on, meter.on = false, false
-	report := Report{Steps: meter.steps(), Hung: meter.out, Reached: record.reached}
+	report := Report{Steps: meter.steps(), Hung: meter.out, Fenced: fence.hit, Reached: record.reached}
 	if meter.heapFull {
 		// The heap is measured too roughly for such a run to end at the same
 		// step every time, so nothing that depends on the step is told.

@@ -1,4 +1,6 @@
-package audit
+// Package revision says which lines and functions differ from a git revision. It only
+// reads the repository.
+package revision
 
 import (
 	"cmp"
@@ -21,15 +23,15 @@ import (
 // hunk matches the start of a hunk, and gives the first new line and the count.
 var hunk = regexp.MustCompile(`(?m)^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
 
-// span is the lines from first to last.
+// span is the lines from first to last. It is empty where lines were only removed, after first.
 type span struct{ first, last int }
 
-// changes holds the lines that differ from a git revision, by file. A file that it
+// Changes holds the lines that differ from a git revision, by file. A file that it
 // lacks has changed throughout.
-type changes map[string][]span
+type Changes map[string][]span
 
-// touch reports whether any line of a site has changed.
-func (c changes) touch(fset *token.FileSet, file *ast.File, site *border.Site) bool {
+// Touch reports whether any line of a site has changed.
+func (c Changes) Touch(fset *token.FileSet, file *ast.File, site *border.Site) bool {
 	changed, existed := c[site.File]
 	if !existed {
 		return true
@@ -71,10 +73,10 @@ func git(ctx context.Context, dir string, args ...string) (string, error) {
 	return strings.TrimSuffix(string(out), "\n"), nil
 }
 
-// histories holds one revision of each repository, by its root.
-type histories map[string]*history
+// Histories holds one revision of each repository, by its root.
+type Histories map[string]*history
 
-func (known histories) of(ctx context.Context, dir, base string) (*history, error) {
+func (known Histories) of(ctx context.Context, dir, base string) (*history, error) {
 	root, err := git(ctx, dir, "rev-parse", "--show-toplevel")
 	if err != nil || known[root] != nil {
 		return known[root], err
@@ -91,8 +93,8 @@ func (known histories) of(ctx context.Context, dir, base string) (*history, erro
 	return h, err
 }
 
-// changesIn compares a package's files, as they are on disk, with a revision.
-func (known histories) changesIn(ctx context.Context, pkg *program.Package, base string) (changes, error) {
+// ChangesIn compares a package's files, as they are on disk, with a revision.
+func (known Histories) ChangesIn(ctx context.Context, pkg *program.Package, base string) (Changes, error) {
 	h, err := known.of(ctx, pkg.Dir, base)
 	if err != nil {
 		return nil, err
@@ -105,7 +107,7 @@ func (known histories) changesIn(ctx context.Context, pkg *program.Package, base
 	if err != nil {
 		return nil, err
 	}
-	changed := changes{}
+	changed := Changes{}
 	for _, file := range pkg.Files {
 		name := folder + filepath.Base(file.Path)
 		if h.renamed[name] == "" && !slices.Contains(strings.Split(old, "\x00"), name) {

@@ -1,0 +1,46 @@
+package pin
+
+import (
+	"fmt"
+	"go/types"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/needs"
+	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/stdlib"
+	"github.com/fencepost-go/fencepost/internal/story"
+)
+
+const (
+	auditHint = "No generated test can do that. fencepost audit measures your own tests of such code."
+	setupHint = "A set-up can give the variable a value for each row. Put this in a test file:\n" +
+		"    func " + needs.Setup + "(t *testing.T) {\n        // assign the variable here\n    }"
+)
+
+// providerHint says how to supply a type.
+func providerHint(t types.Type, home *types.Package) string {
+	if _, isChannel := t.Underlying().(*types.Chan); isChannel || strings.Contains(t.String(), "database/sql.") {
+		return auditHint
+	}
+	name := "Value"
+	if named := story.NamedOf(t); named != nil {
+		name = literal.Capital(named.Obj().Name())
+	}
+	typ := types.TypeString(t, func(pkg *types.Package) string { return map[bool]string{true: pkg.Name()}[pkg != home] })
+	return fmt.Sprintf("A provider can make one. Put this in a test file:\n"+
+		"    func fencepost%s(t *testing.T) %s {\n        var v %[2]s // build it here\n        return v\n    }", name, typ)
+}
+
+// hint says what would let the job get further, if anything would.
+func (j *Job) hint(pkg *program.Package) string {
+	switch reason := j.Entry.Reason; {
+	case strings.HasPrefix(reason, "reads a variable "), j.explored.Unset && !pkg.SetsUp && j.explored.Inputs == nil:
+		return setupHint
+	case reason == stdlib.Clock && !pkg.HasFakeClock():
+		return "With go 1.25 or later in go.mod, it would run on a fake clock."
+	case reason == stdlib.Database, reason == stdlib.Concurrency, reason == stdlib.Files, reason == stdlib.Network:
+		return auditHint
+	}
+	return ""
+}

@@ -1,0 +1,85 @@
+package program
+
+import (
+	"errors"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strconv"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// unitOf returns the unit of a package that is loaded, or nil.
+func (c *checker) unitOf(path string) *unit {
+	if at := slices.IndexFunc(c.order, func(u *unit) bool { return u.meta.PkgPath == path }); at >= 0 {
+		return c.order[at]
+	}
+	return nil
+}
+
+// checkMore adds files to a root, and first reads the export data of what only they import.
+func (c *checker) checkMore(u *unit, files []*ast.File) error {
+	var missing []string
+	for _, file := range files {
+		for _, spec := range file.Imports {
+			if path, _ := strconv.Unquote(spec.Path.Value); c.unitOf(path) == nil {
+				missing = append(missing, path)
+			}
+		}
+	}
+	if err := c.importLate(missing); err != nil {
+		return err
+	}
+	u.config.Error, u.config.Importer = nil, importer(func(path string) (*types.Package, error) { return c.known[path], nil })
+	if err := u.checker.Files(files); err != nil {
+		return err
+	}
+	u.harnesses = append(u.harnesses, files...)
+	return nil
+}
+
+func (c *checker) importLate(paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	listed, err := c.list(paths)
+	for meta := range packages.Postorder(listed) {
+		if c.standard[meta.PkgPath] = meta.Module == nil; len(meta.Errors) > 0 {
+			return errors.New(meta.Errors[0].Msg)
+		}
+	}
+	for _, meta := range listed {
+		u := &unit{meta: meta}
+		if err := c.check(u); err != nil {
+			return err
+		}
+		c.order = append(c.order, u)
+	}
+	return err
+}
+
+// find returns the declaration of a function, or the initialiser of a variable, that has source.
+func (c *checker) find(obj types.Object) (ast.Node, *types.Info) {
+	u := c.unitOf(obj.Pkg().Path())
+	if u == nil || u.info == nil {
+		return nil, nil
+	}
+	if c.declarations[u.types] == nil {
+		found := map[types.Object]ast.Node{}
+		for _, file := range u.files {
+			for _, decl := range file.Decls {
+				if fn, ok := decl.(*ast.FuncDecl); ok {
+					found[u.info.Defs[fn.Name]] = fn
+				}
+			}
+		}
+		for _, initializer := range u.info.InitOrder {
+			for _, v := range initializer.Lhs {
+				found[v] = initializer.Rhs
+			}
+		}
+		c.declarations[u.types] = found
+	}
+	return c.declarations[u.types][obj], u.info
+}

@@ -1,0 +1,34 @@
+package probe
+
+// Fenced is what a run panics with at a fence.
+const Fenced = "fencepost: stopped before a side effect"
+
+var fence struct {
+	// open holds the bits of the value.World that a run may use.
+	open uint16
+	// trusted is set while the user's own helpers run.
+	trusted, hit bool
+}
+
+// Open lets the runs from now on pass the fences round those parts of the world.
+func Open(world uint16) { fence.open = world }
+
+// Trust lets a run pass every fence, until it is called again with false.
+func Trust(on bool) { fence.trusted = on }
+
+// Fence comes before a statement that may use those parts of the world.
+func Fence(world uint16) {
+	if meter.on && world&^fence.open != 0 && !fence.trusted {
+		fence.hit = true
+		panic(Fenced)
+	}
+}
+
+// Spend charges a run for work that is done where nothing ticks.
+func Spend(steps int) {
+	if meter.on {
+		if meter.left -= steps; meter.left < 0 {
+			check()
+		}
+	}
+}
