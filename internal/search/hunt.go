@@ -73,7 +73,7 @@ func (t *Target) Hunt(req HuntRequest) [][]value.Value {
 func newHunter(t *Target, req HuntRequest) *hunter {
 	h := &hunter{
 		meter: meter{Target: t},
-		mutator: mutator{Rand: rand.New(rand.NewPCG(1+req.Attempt, 2)), words: Hints{
+		mutator: mutator{Rand: rand.New(rand.NewPCG(1+req.Attempt, 2)), numerals: t.Signature.World != 0, words: Hints{
 			Ints: slices.Clone(req.Hints.Ints), Floats: slices.Clone(req.Hints.Floats), Strings: slices.Clone(req.Hints.Strings),
 		}},
 		pool:    pool{byFeature: make([]*niche, featuresPerSite*len(t.Sites))},

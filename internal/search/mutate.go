@@ -3,6 +3,7 @@ package search
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 
 	"github.com/fencepost-go/fencepost/internal/value"
 )
@@ -17,6 +18,8 @@ type mutator struct {
 	words Hints
 	// peers is the input being changed, and donor another to splice from.
 	peers, donor tree
+	// numerals says that texts often hold a number, as in a query or the environment.
+	numerals bool
 }
 
 func (m *mutator) oneIn(n int) bool { return m.IntN(n) == 0 }
@@ -134,6 +137,9 @@ func (m *mutator) mutate(s *value.Shape, v value.Value) value.Value {
 	case value.String, value.Bytes:
 		if m.oneIn(100) {
 			return value.Zero(s)
+		}
+		if m.numerals && m.oneIn(5) {
+			return ofText(strconv.FormatInt(int64(m.integer(&value.Shape{Kind: value.Int, Bits: 64})), 10))
 		}
 		return ofText(m.changeText(v.Text))
 	case value.Slice, value.Map:

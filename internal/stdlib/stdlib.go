@@ -115,7 +115,7 @@ var harmless = map[string]string{
 		JoinHostPort AddrError.* ParseError.* IPAddr.* TCPAddr.* UDPAddr.*`,
 	"net/http": `StatusText CanonicalHeaderKey DetectContentType ParseHTTPVersion ParseCookie ParseSetCookie ParseTime
 		Header.* Request.* Response.* Cookie.* NewRequest* NoBody noBody.* Error NotFound* Redirect* SetCookie MaxBytes*
-		NewServeMux ServeMux.* HandlerFunc.* StripPrefix SameSite.*`,
+		NewServeMux ServeMux.* HandlerFunc.* StripPrefix`,
 	"database/sql": "Null*",
 	"os":           "Stdout Stderr IsPathSeparator IsNotExist IsExist IsPermission IsTimeout NewSyscallError SyscallError.* LinkError.*",
 	"runtime":      "KeepAlive",

@@ -16,7 +16,7 @@ func TestTellsNamesThatStartAlike(t *testing.T) {
 		"fmt Scanln": Files, "fmt Sscanf": "", "fmt ScanState.Token": "",
 		"log Println": "", "log Logger.Fatalf": Exit, "log SetOutput": "calls into package log",
 		"os Exit": Exit, "os IsExist": "", "os File.Write": Files, "os Stdin": Files,
-		"net IP.To4": "", "net IPConn.Write": Network, "net/http Get": Network,
+		"net IP.To4": "", "net IPConn.Write": Network, "net/http Get": Requests, "net/http Transport.RoundTrip": Network,
 		"encoding/json Marshal": "", "encoding/gob Register": "calls into package encoding/gob",
 		"math/rand/v2 IntN": Random, "sync Map.Load": "", "sync WaitGroup.Wait": Concurrency,
 	} {

@@ -49,10 +49,10 @@ func (v Value) Float64() float64 { return math.Float64frombits(v.Bits) }
 // OfFloat returns a Float.
 func OfFloat(f float64) Value { return Value{Bits: math.Float64bits(f)} }
 
-// Zero returns the zero value of a shape, or the plainest one that a described input which is
-// never nil can have.
+// Zero returns the zero value of a shape, or the plainest time, context or logger where that
+// is never zero.
 func Zero(s *Shape) Value {
-	if s.Described() && s.NonNil {
+	if s.NonNil && (s.Form == AsTime || s.Form == AsContext || s.Form == AsLogger) {
 		return To(Zero(s.At(0)))
 	}
 	switch s.Kind {

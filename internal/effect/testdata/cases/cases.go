@@ -56,7 +56,7 @@ func Registered() { plugins["a"]() }
 // reaches files or the operating system
 func Removes() error { return remove("a") }
 
-// reaches files or the operating system
+// reads the environment
 func Configured() int { return width }
 
 // uses the clock
