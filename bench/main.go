@@ -2,6 +2,7 @@
 // real code, and how long they take to write. Run it with "go run ./bench".
 // With -audit, it measures how right and how fast fencepost audit is instead.
 // With -types, it sets the tests of five types with state beside their own.
+// With -service, it measures the example service.
 //
 // It judges from outside: it runs the fencepost binary on packages copied from
 // the installed Go, and compiles each shift as an edit of their source. It exits
@@ -25,8 +26,8 @@ import (
 )
 
 type options struct {
-	work, packages, tests, binary, gremlins          string
-	audit, types, survivors, noDeterminism, separate bool
+	work, packages, tests, binary, gremlins                   string
+	audit, types, service, survivors, noDeterminism, separate bool
 }
 
 // A result is all that was measured for one package.
@@ -52,6 +53,7 @@ func main() {
 	flag.BoolVar(&opts.separate, "separate", false, "build each mutant on its own: slower, and a check on the bundled builds")
 	flag.BoolVar(&opts.audit, "audit", false, "measure fencepost audit, on the packages that have tests of their own")
 	flag.BoolVar(&opts.types, "types", false, "measure the types with state, beside their packages' own tests")
+	flag.BoolVar(&opts.service, "service", false, "measure the service in examples/orders")
 	flag.StringVar(&opts.gremlins, "gremlins", "", "with -audit, race gremlins on only these comma-separated `names`, or on \"none\"")
 	flag.Parse()
 	if flag.NArg() > 0 {
@@ -81,6 +83,8 @@ func run(ctx context.Context, opts options) (err error) {
 	listing := "dev.txt"
 	if opts.types {
 		listing = "types.txt"
+	} else if opts.service {
+		listing = serviceListing
 	}
 	w, err := openWorkspace(ctx, opts.work, listing)
 	if err != nil {

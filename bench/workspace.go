@@ -63,11 +63,29 @@ func openWorkspace(ctx context.Context, dir, listing string) (workspace, error) 
 	if err := errors.Join(os.WriteFile(stampFile, nil, 0o644), os.RemoveAll(w.corpus())); err != nil {
 		return w, err
 	}
+	if listing == serviceListing {
+		return w, w.layOutService()
+	}
 	script := filepath.Join(filepath.Dir(w.list()), "make-corpus")
 	if _, err := native.Output(ctx, w.dir, "bash", script, w.list(), w.corpus()); err != nil {
 		return w, err
 	}
 	return w, os.WriteFile(stampFile, []byte(stamp), 0o644)
+}
+
+const serviceListing = "service.txt"
+
+// layOutService makes a corpus of the example service, without its tests.
+func (w workspace) layOutService() error {
+	dir := filepath.Join(w.corpus(), "orders")
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join(w.project, "examples", "orders"))); err != nil {
+		return err
+	}
+	tests, err := filepath.Glob(filepath.Join(dir, "*_test.go"))
+	for _, test := range tests {
+		err = errors.Join(err, os.Remove(test))
+	}
+	return errors.Join(err, os.WriteFile(filepath.Join(w.corpus(), "go.mod"), []byte("module corpus\n\ngo 1.25\n"), 0o644))
 }
 
 // targets reads the corpus list, keeping the comma-separated names if any.

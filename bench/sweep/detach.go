@@ -53,7 +53,7 @@ func redirect(content []byte, folder string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if elements := strings.Split(path, "/"); strings.Contains(elements[0], ".") || slices.Contains(elements, "internal") {
+		if elements := strings.Split(path, "/"); strings.Contains(elements[0], ".") || elements[0] == "cmd" || slices.Contains(elements, "internal") {
 			content = slices.Insert(content, int(spec.Path.Pos()-file.FileStart)+1, []byte(modulePath+"/"+folder+"/")...)
 		}
 	}

@@ -29,7 +29,7 @@ type options struct {
 	sample, reasons                     int
 	seed                                uint64
 	budget, limit                       time.Duration
-	resume                              bool
+	resume, apps                        bool
 }
 
 var errFaults = errors.New("there were faults")
@@ -46,6 +46,7 @@ func main() {
 	flag.DurationVar(&opts.budget, "budget", 0, "start no more packages after this long")
 	flag.DurationVar(&opts.limit, "limit", time.Hour, "call a package hung after this long")
 	flag.BoolVar(&opts.resume, "resume", false, "reuse the results that are in the work folder")
+	flag.BoolVar(&opts.apps, "apps", false, "sweep the application code in apps.txt instead")
 	flag.IntVar(&opts.reasons, "reasons", 20, "list the `N` commonest reasons")
 	flag.Parse()
 	if flag.NArg() > 0 {
@@ -80,7 +81,7 @@ func run(ctx context.Context, opts options) (err error) {
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(opts.work)) }()
 	}
-	w, err := openWorkspace(ctx, opts.work)
+	w, err := openWorkspace(ctx, opts.work, opts.apps)
 	if err != nil {
 		return err
 	}

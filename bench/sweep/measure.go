@@ -57,7 +57,7 @@ func (w *workspace) measure(ctx context.Context, opts options, name string) (*re
 func (w *workspace) generate(ctx context.Context, opts options, temp string, r *result) error {
 	ctx, cancel := context.WithTimeout(ctx, opts.limit)
 	defer cancel()
-	cmd := native.Command(ctx, w.module(), opts.binary, "gen", "--json", "--shard", opts.shard, "./"+r.Package)
+	cmd := native.Command(ctx, w.module(), opts.binary, append([]string{"gen", "--json", "--shard", opts.shard}, w.patterns(r.Package)...)...)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, 10*time.Second
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that it stops its own children

@@ -24,6 +24,28 @@ const modulePath = "sweep"
 //go:embed standins.txtar
 var standIns string
 
+// apps lists application code in the Go distribution: a package a line, with the files to
+// take if not all.
+//
+//go:embed apps.txt
+var apps string
+
+// folderOf returns where the copy of a package of the Go distribution is, in the module.
+func folderOf(path string) string {
+	return "std/" + strings.TrimPrefix(strings.TrimPrefix(path, "cmd/vendor/"), "vendor/")
+}
+
+// patterns returns what to give gen for one of the packages.
+func (w *workspace) patterns(name string) (patterns []string) {
+	for _, file := range w.apps[name] {
+		patterns = append(patterns, name+"/"+file)
+	}
+	if patterns == nil {
+		return []string{"./" + name}
+	}
+	return patterns
+}
+
 // A workspace holds one module, with the standard library under std and the
 // dependencies under dep.
 type workspace struct {
@@ -31,17 +53,28 @@ type workspace struct {
 	project string // the root of this repository
 	// packages are the copies that build, by their folders in the module.
 	packages []string
+	// apps, where set, gives the only packages to measure, with their files. Sources is what
+	// the go command is asked to list.
+	apps    map[string][]string
+	sources []string
 }
 
 func (w *workspace) module() string { return filepath.Join(w.dir, "module") }
 
 // openWorkspace lays out the module in dir, unless it is there already.
-func openWorkspace(ctx context.Context, dir string) (*workspace, error) {
+func openWorkspace(ctx context.Context, dir string, onlyApps bool) (*workspace, error) {
 	project, err := native.Output(ctx, ".", "go", "list", "-m", "-f", "{{.Dir}}")
 	if err != nil {
 		return nil, err
 	}
 	w := &workspace{project: strings.TrimSpace(string(project))}
+	if w.sources = []string{"std"}; onlyApps {
+		w.apps, w.sources = map[string][]string{}, []string{"-deps"}
+		for line := range strings.Lines(apps) {
+			fields := strings.Fields(line)
+			w.apps[folderOf(fields[0])], w.sources = fields[1:], append(w.sources, fields[0])
+		}
+	}
 	if w.dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
 	}
@@ -51,7 +84,7 @@ func openWorkspace(ctx context.Context, dir string) (*workspace, error) {
 	}
 
 	// The stamp marks the folder as ours to delete in, and ends with the packages.
-	stampFile, stamp := filepath.Join(w.dir, "sweep.stamp"), runtime.Version()+"\n"+string(requirements)+standIns
+	stampFile, stamp := filepath.Join(w.dir, "sweep.stamp"), runtime.Version()+"\n"+string(requirements)+fmt.Sprintln(w.sources)+standIns
 	old, err := os.ReadFile(stampFile)
 	if list, ok := strings.CutPrefix(string(old), stamp); ok {
 		w.packages = strings.Fields(list)
@@ -88,7 +121,8 @@ func (w *workspace) layOut(ctx context.Context) error {
 	}
 	built, err := native.Output(ctx, w.module(), "go", "list", "-e", "-export", "-f", "{{if .Export}}{{.ImportPath}}{{end}}", "./...")
 	for path := range strings.FieldsSeq(string(built)) {
-		if name := strings.TrimPrefix(path, modulePath+"/"); !replaced[filepath.Join(w.module(), name)] {
+		name := strings.TrimPrefix(path, modulePath+"/")
+		if _, isApp := w.apps[name]; !replaced[filepath.Join(w.module(), name)] && (isApp || w.apps == nil) {
 			w.packages = append(w.packages, name)
 		}
 	}
@@ -99,7 +133,7 @@ func (w *workspace) layOut(ctx context.Context) error {
 // import the real public packages, as users' code does.
 func (w *workspace) copyStandard(ctx context.Context) error {
 	const format = `{{.ImportPath}}{{"\t"}}{{.Dir}}{{range .GoFiles}}{{"\t"}}{{.}}{{end}}{{range .EmbedFiles}}{{"\t"}}{{.}}{{end}}`
-	list := native.Command(ctx, w.module(), "go", "list", "-tags=purego,math_big_pure_go", "-f", format, "std")
+	list := native.Command(ctx, w.module(), "go", append([]string{"list", "-tags=purego,math_big_pure_go", "-f", format}, w.sources...)...)
 	// That platform is little-endian, and has next to no assembly.
 	list.Env = append(list.Env, "GOOS=linux", "GOARCH=mips64le")
 	out, err := list.Output()
@@ -117,7 +151,7 @@ func (w *workspace) copyStandard(ctx context.Context) error {
 				return err
 			}
 			name = strings.Replace(name, "_mips64le.go", "_portable.go", 1)
-			if err := writeFile(filepath.Join(w.module(), "std", strings.TrimPrefix(fields[0], "vendor/"), name), content); err != nil {
+			if err := writeFile(filepath.Join(w.module(), folderOf(fields[0]), name), content); err != nil {
 				return err
 			}
 		}
