@@ -53,12 +53,12 @@ func Load(dir string) (Config, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return Config{}, nil
 	}
-	var document yaml.Node
-	if err == nil {
-		err = yaml.Unmarshal(content, &document)
-	}
 	if err != nil {
-		return c, fmt.Errorf("%s: %w", Name, err)
+		return c, err
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(content, &document); err != nil {
+		return c, fmt.Errorf("%s: %w\nIndent with spaces, and put quotes round a pattern that starts with *", Name, err)
 	}
 	if len(document.Content) == 0 {
 		return c, nil

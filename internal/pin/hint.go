@@ -35,8 +35,10 @@ func providerHint(t types.Type, home *types.Package) string {
 // hint says what would let the job get further, if anything would.
 func (j *Job) hint(pkg *program.Package) string {
 	switch reason := j.Entry.Reason; {
-	case strings.HasPrefix(reason, "reads a variable "), j.explored.Unset && !pkg.SetsUp && j.explored.Inputs == nil:
+	case strings.HasPrefix(reason, "reads a variable "):
 		return setupHint
+	case reason == fruitless:
+		return "A provider can make a value that it needs: a function fencepostName(t *testing.T) T in a test file.\nOr --state blind sets fields directly."
 	case reason == stdlib.Clock && !pkg.HasFakeClock():
 		return "With go 1.25 or later in go.mod, it would run on a fake clock."
 	case reason == stdlib.Database, reason == stdlib.Concurrency, reason == stdlib.Files, reason == stdlib.Network:

@@ -1,7 +1,6 @@
 package pin
 
 import (
-	"cmp"
 	"context"
 	"go/ast"
 	"slices"
@@ -86,7 +85,7 @@ func (j *Job) Explore(wanted []border.Shift) {
 	j.explored, j.Entry.Status = explored, report.Complete
 	j.oracle.learn(explored)
 	if j.Cast != nil && (!explored.NeverEnds || j.Signature.World != 0) {
-		j.Entry.Stop(report.Partial, cmp.Or(j.Cast.Obstacle(), endlessSequences))
+		j.Entry.Stop(report.Partial, j.whyPartial())
 	} else if explored.Partial != "" {
 		j.Entry.Stop(report.Partial, explored.Partial)
 	}

@@ -15,22 +15,42 @@ import (
 )
 
 const (
-	// maxStoryEffort bounds how many functions' worth of effort one cast gets.
-	maxStoryEffort = 12
+	// maxStoryEffort bounds how many functions' worth of effort a type's cast gets, and
+	// maxFuncEffort a function's.
+	maxStoryEffort, maxFuncEffort = 12, 4
 	// A loop of up to loopToTry rounds is unrolled to see whether some of them can go,
 	// and one of up to loopToWrite reads better unrolled.
 	loopToTry, loopToWrite = 12, 2
 )
 
-const endlessSequences = "has more sequences of calls than any search can try"
+const (
+	endlessSequences = "has more sequences of calls than any search can try"
+	staged           = "depends on more than its arguments, so nothing is proved"
+	unset            = "reads a variable that nothing has set"
+	// fruitless is said where every story panics, or ends before the function's borders.
+	fruitless = "has no story that gets to a border and ends well"
+)
+
+// whyPartial says why the stories of a cast prove nothing.
+func (j *Job) whyPartial() string {
+	if !j.IsType() && j.Signature.World != 0 {
+		return cmp.Or(j.Cast.Obstacle(), staged)
+	}
+	return cmp.Or(j.Cast.Obstacle(), endlessSequences)
+}
 
 // WhyUntested says why a job that was explored found no row.
 func (j *Job) WhyUntested() string {
-	reason := j.Entry.Reason
-	if reason == endlessSequences {
-		reason = cmp.Or(j.explored.Stop, "has no sequence of calls that gets anywhere (--state blind sets its fields)")
+	switch reason := j.Entry.Reason; {
+	case j.explored.Unset && (reason == "" || reason == staged):
+		return unset
+	case reason == staged, reason == endlessSequences && (j.Signature.World != 0 || j.explored.Stop == ""):
+		return fruitless
+	case reason == endlessSequences:
+		return j.explored.Stop
+	default:
+		return cmp.Or(reason, "has no outcome that a row can assert")
 	}
-	return cmp.Or(reason, "has no outcome that a row can assert")
 }
 
 // Owns reports whether a site is the target's own, and not one that it adopted.
@@ -42,6 +62,9 @@ func (t *Target) Owns(site *border.Site) bool {
 func (j *Job) huntEffort() int {
 	if j.Cast == nil {
 		return j.shop.Solver.Effort
+	}
+	if !j.IsType() {
+		return j.shop.Solver.Effort * min(j.Cast.Size(), maxFuncEffort)
 	}
 	return j.shop.Solver.Effort * min(j.Cast.Size(), maxStoryEffort)
 }

@@ -30,7 +30,7 @@ func IsPlayer(fn *ssa.Function) bool { return IsHarness(fn) && strings.Contains(
 func (pkg *Package) Callable(fn *Func, ensure bool) Callable {
 	pkg.SSA.Build()
 	if fn.Cast != nil {
-		player := pkg.SSA.Func(fn.harness + map[bool]string{false: assuming, true: ensuring}[ensure])
+		player := pkg.SSA.Func(fn.harness + pkg.variant(ensure))
 		return Callable{player, player, player.Object().(*types.Func)}
 	}
 	if fn.harness == "" {

@@ -55,8 +55,9 @@ type checker struct {
 	known map[string]*types.Package
 
 	// list asks the go command for more packages, under the same tags.
-	list func(paths []string) ([]*packages.Package, error)
-	tags string
+	list   func(paths []string) ([]*packages.Package, error)
+	tags   string
+	byPath map[string]*unit
 	// declarations is filled by find, a package at a time.
 	declarations   map[*types.Package]map[types.Object]ast.Node
 	outside, setUp map[types.Object]bool
@@ -66,7 +67,7 @@ func newChecker(roots, streams []*packages.Package) *checker {
 	c := &checker{
 		fset: token.NewFileSet(), units: map[*packages.Package]*unit{}, standard: map[string]bool{},
 		cores: make(chan struct{}, runtime.GOMAXPROCS(0)), known: map[string]*types.Package{},
-		declarations: map[*types.Package]map[types.Object]ast.Node{}, outside: map[types.Object]bool{}, setUp: map[types.Object]bool{},
+		byPath: map[string]*unit{}, declarations: map[*types.Package]map[types.Object]ast.Node{}, outside: map[types.Object]bool{}, setUp: map[types.Object]bool{},
 	}
 	for _, root := range roots {
 		c.need(root).root = true

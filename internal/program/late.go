@@ -4,7 +4,6 @@ import (
 	"errors"
 	"go/ast"
 	"go/types"
-	"slices"
 	"strconv"
 
 	"golang.org/x/tools/go/packages"
@@ -12,10 +11,10 @@ import (
 
 // unitOf returns the unit of a package that is loaded, or nil.
 func (c *checker) unitOf(path string) *unit {
-	if at := slices.IndexFunc(c.order, func(u *unit) bool { return u.meta.PkgPath == path }); at >= 0 {
-		return c.order[at]
+	for _, u := range c.order[len(c.byPath):] {
+		c.byPath[u.meta.PkgPath] = u
 	}
-	return nil
+	return c.byPath[path]
 }
 
 // checkMore adds files to a root, and first reads the export data of what only they import.

@@ -46,7 +46,7 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 		told.harness = prefix + "Story" + strconv.Itoa(i)
 		player.Prefix = told.harness
 		parts = append(parts, told.Cast.Types(player))
-		for _, variant := range []string{assuming, ensuring} {
+		for _, variant := range slices.Compact([]string{assuming, pkg.variant(true)}) {
 			player.Via, player.Invariant = pkg.directivesIn(variant)
 			parts = append(parts, told.Cast.Play(player, told.harness+variant))
 		}
@@ -104,4 +104,12 @@ func (pkg *Package) directivesIn(variant string) (via func(*types.Func) string, 
 		return ""
 	}
 	return via, invariant
+}
+
+// variant returns the ending of a player's name. With no ensure, one player serves both.
+func (pkg *Package) variant(ensure bool) string {
+	if ensure && len(pkg.Ensures) > 0 {
+		return ensuring
+	}
+	return assuming
 }

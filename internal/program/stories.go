@@ -126,7 +126,7 @@ func (c *checker) findStories(u *unit, pkg *Package, providers []*types.Func) {
 		}
 	}
 	for _, fn := range pkg.Funcs {
-		if fn.Object == nil || fn.Ignored || members[fn] {
+		if fn.Object == nil || fn.Ignored || members[fn] || !fn.File.Chosen {
 			continue
 		}
 		if cast := stage.ForFunc(fn.Object, fn.File.stem(), pkg.closuresOf(fn)); cast != nil {

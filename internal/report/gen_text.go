@@ -112,7 +112,7 @@ func (p *page) summary(g *Gen) {
 	if len(g.Functions) > 0 {
 		p.line("%s tested: %s, %s.", count(tested, "function"), all.text(), count(rows, "row"))
 	} else if g.Passed == 0 {
-		p.line("No function to test.")
+		p.line("No function to test, of those that the flags and .fencepost.yaml leave.")
 	}
 	if p.Blind {
 		p.line("%s touched only by states that no sequence of calls reached.", count(blind, "border"))

@@ -20,7 +20,7 @@ import (
 // followed are the packages whose source the interpreter runs.
 const followed = `
 	bufio bytes cmp container/* context encoding encoding/ascii85 encoding/base32 encoding/base64
-	encoding/binary encoding/csv encoding/hex encoding/pem errors go/ast go/build/constraint
+	encoding/binary encoding/csv encoding/hex encoding/pem errors flag go/ast go/build/constraint
 	go/constant go/scanner go/token hash hash/adler32
 	hash/fnv html image image/color image/color/palette io io/fs iter maps math math/big math/bits
 	math/cmplx net/netip net/textproto net/url path path/filepath regexp regexp/syntax slices sort
@@ -64,6 +64,8 @@ var exceptions = []rule{
 	{"crypto", "RegisterHash", SharedState},
 	{"crypto/rand", "Read Text", Secrets},
 	{"crypto/cipher", "NewGCMWithRandomNonce", Random},
+	{"flag", `Arg* Bool* CommandLine Duration* Float64* Func Int* Lookup NArg NFlag Parse* PrintDefaults Set String* TextVar
+		Uint* Usage Var Visit*`, "uses the program's own flags"},
 	{"fmt", "Scan Scanf Scanln", Files},
 	{"html/template", "ParseFiles ParseGlob Template.ParseFiles Template.ParseGlob", Files},
 	{"image", "RegisterFormat", SharedState},
@@ -92,6 +94,7 @@ var exceptions = []rule{
 // risks are the calls that are harmless for some arguments. The interpreter
 // follows them, and stops if it comes to the harm.
 var risks = []rule{
+	{"flag", "FlagSet.Parse", Exit},
 	{"log", "New", Clock},
 	{"log/slog", "NewTextHandler NewJSONHandler", Clock},
 	{"math/big", "Int.Exp Int.Lsh Int.SetBit Int.Mul* Int.Binomial Int.ModSqrt Rat.Mul Rat.FloatString Float.SetPrec", "may compute without end"},
@@ -116,10 +119,11 @@ var harmless = map[string]string{
 	"net/http": `StatusText CanonicalHeaderKey DetectContentType ParseHTTPVersion ParseCookie ParseSetCookie ParseTime
 		Header.* Request.* Response.* Cookie.* NewRequest* NoBody noBody.* Error NotFound* Redirect* SetCookie MaxBytes*
 		NewServeMux ServeMux.* HandlerFunc.* StripPrefix`,
-	"database/sql": "Null*",
-	"os":           "Stdout Stderr IsPathSeparator IsNotExist IsExist IsPermission IsTimeout NewSyscallError SyscallError.* LinkError.*",
-	"runtime":      "KeepAlive",
-	"syscall":      "Errno.*",
+	"net/http/httptest": "NewRecorder NewRequest* ResponseRecorder.*",
+	"database/sql":      "Null*",
+	"os":                "Stdout Stderr IsPathSeparator IsNotExist IsExist IsPermission IsTimeout NewSyscallError SyscallError.* LinkError.*",
+	"runtime":           "KeepAlive",
+	"syscall":           "Errno.*",
 }
 
 var reasons = []struct{ packages, reason string }{

@@ -21,7 +21,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/needs"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
@@ -36,14 +35,14 @@ const (
 
 // Cast is all that a story about one type or function can do.
 type Cast struct {
-	home  *types.Package
-	sizes types.Sizes
+	home *types.Package
 	// kinds are the types whose values a story holds in variables.
 	kinds []kind
 	ops   []*op
 	// inputs and outputs are the shared fields of a step and of an entry in the log.
 	inputs, outputs []slot
 	sentinels       []*types.Var
+	errorTypes      []types.Type
 
 	needs *needs.Needs
 	// world is what its tests supply. SetsUp says that they call the user's own set-up.
@@ -136,6 +135,7 @@ const (
 	reply                // a stub's status, body and headers, made from a message
 	failure              // an error: nil, a sentinel, or another
 	dynamic              // an interface: whether it is nil, and a basic value in it
+	record               // a struct or list that is not flat: its leaves
 	presence             // only whether it is nil
 	ignored
 )
@@ -162,6 +162,7 @@ type result struct {
 	kind int
 	// slot and isNil are its fields in the log, or -1.
 	slot, isNil int
+	leaves      []leaf
 }
 
 type slot struct {
@@ -278,8 +279,6 @@ func (c *Cast) Holds() (held []*types.Named) {
 	}
 	return held
 }
-
-func (c *Cast) shapeOf(t types.Type) value.Shape { return input.ShapeOf(t, c.home, c.sizes, nil) }
 
 // spell writes an operation that is the same in a player and in a test, or returns "".
 func (o *op) spell(args []string, t string) string {

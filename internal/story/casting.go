@@ -22,7 +22,7 @@ type casting struct {
 }
 
 func (s *Stage) newCasting(stem string, n *needs.Needs) casting {
-	return casting{Stage: s, Cast: &Cast{home: s.Home, sizes: s.Sizes, needs: n}, stem: stem}
+	return casting{Stage: s, Cast: &Cast{home: s.Home, needs: n}, stem: stem}
 }
 
 // ForType returns the cast of a type that HasState, or nil if no story can begin. Stem
@@ -106,7 +106,7 @@ func (c casting) addClosures(fn *types.Func, closures Closures) bool {
 // needsCalls reports whether a parameter is one that only calls should build.
 func (c casting) needsCalls(t types.Type) bool {
 	named := NamedOf(t)
-	return named != nil && c.shapeOf(t).Form == value.AsItself && (c.HasState(named) || c.holdsDependency(named, c.needs, 0))
+	return named != nil && (c.HasState(named) || c.holdsDependency(named, c.needs, 0)) && c.shapeOf(t).Form == value.AsItself
 }
 
 // finish drops the operations that need a value which none can make. It returns nil
@@ -170,6 +170,21 @@ func (c casting) findSentinels() {
 			if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok && v.Exported() && types.Identical(v.Type(), errorType) {
 				c.sentinels = append(c.sentinels, v)
 			}
+			if declared, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && declared.Exported() && pkg == c.Home {
+				c.addErrorType(declared.Type())
+			}
+		}
+	}
+}
+
+func (c casting) addErrorType(t types.Type) {
+	if named, ok := t.(*types.Named); !ok || named.TypeParams().Len() > 0 || types.IsInterface(t) {
+		return
+	}
+	for _, candidate := range []types.Type{t, types.NewPointer(t)} {
+		if types.AssignableTo(candidate, errorType) {
+			c.errorTypes = append(c.errorTypes, candidate)
+			return
 		}
 	}
 }

@@ -26,7 +26,7 @@ func (s *Stage) provider(t types.Type) *types.Func {
 // isLibraryless reports whether an interface is none of those that have values of their own,
 // such as error, context.Context and io.Reader.
 func (s *Stage) isLibraryless(t types.Type) bool {
-	form := input.ShapeOf(t, s.Home, s.Sizes, nil).Form
+	form := s.shapeOf(t).Form
 	return (form == value.AsItself || form == value.AsInterface) && !types.Identical(t, errorType)
 }
 
@@ -147,10 +147,12 @@ func (s *Stage) holdsDependency(t *types.Named, n *needs.Needs, depth int) bool 
 
 // IsService reports whether a type holds dependencies and settings, but no state. Each of
 // its methods is then tested alone.
-func (s *Stage) IsService(t *types.Named) bool { return s.isService(t, 0) }
+func (s *Stage) IsService(t *types.Named) bool {
+	return remember(&s.services, t, func(t *types.Named) bool { return s.isService(t, 0) })
+}
 
 func (s *Stage) isService(t *types.Named, depth int) bool {
-	return s.holdsDependency(t, s.needsOfType(t), 0) && !slices.ContainsFunc(fieldsOf(t), func(field *types.Var) bool {
+	return t != nil && s.holdsDependency(t, s.needsOfType(t), 0) && !slices.ContainsFunc(fieldsOf(t), func(field *types.Var) bool {
 		_, isMap := field.Type().Underlying().(*types.Map)
 		inner := NamedOf(field.Type())
 		return isMap || s.Changed[field.Origin()] || s.HasState(inner) && (depth == maxNesting || !s.isService(inner, depth+1))
@@ -158,5 +160,7 @@ func (s *Stage) isService(t *types.Named, depth int) bool {
 }
 
 func (s *Stage) needsOfType(t *types.Named) *needs.Needs {
-	return s.Needs.Of(slices.Concat(slices.Collect(t.Methods()), s.makers(t))...)
+	return remember(&s.typesNeeds, t, func(t *types.Named) *needs.Needs {
+		return s.Needs.Of(slices.Concat(slices.Collect(t.Methods()), s.makers(t))...)
+	})
 }

@@ -22,8 +22,15 @@ func (s *PSink) Write(p []byte) (int, error) {
 }
 
 func PIs(err, target error) bool {
+	return PAny(err, func(err error) bool {
+		matcher, ok := err.(interface{ Is(error) bool })
+		return err == target || ok && matcher.Is(target)
+	})
+}
+
+func PAny(err error, test func(error) bool) bool {
 	for err != nil {
-		if matcher, ok := err.(interface{ Is(error) bool }); err == target || ok && matcher.Is(target) {
+		if test(err) {
 			return true
 		}
 		switch wrapper := err.(type) {
@@ -32,7 +39,7 @@ func PIs(err, target error) bool {
 			continue
 		case interface{ Unwrap() []error }:
 			for _, cause := range wrapper.Unwrap() {
-				if PIs(cause, target) {
+				if PAny(cause, test) {
 					return true
 				}
 			}

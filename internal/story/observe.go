@@ -99,6 +99,9 @@ func (w *teller) observe(s *scene, r result, name string) (observation, bool) {
 		return w.observeError(s, r, name), true
 	case isNil:
 		return observation{name, shown, name + " != " + null, "nil"}, true
+	case r.role == record:
+		one := w.observeRecord(s, r, name)
+		return one, one.wrong != ""
 	case r.role == plain || r.role == dynamic && !output(s.entry, r.slot).Nil:
 		return w.compare(name, r.typ, w.outputShape(r.slot), output(s.entry, r.slot)), true
 	case r.role == dynamic, r.role == presence, r.isNil >= 0 && w.made(s) >= 0 && w.rivalDiffers(s, r.isNil):
@@ -109,7 +112,16 @@ func (w *teller) observe(s *scene, r result, name string) (observation, bool) {
 
 func (w *teller) observeError(s *scene, r result, name string) observation {
 	null := w.scope.Builtin("nil")
+	errorType := func(code uint64) types.Type {
+		if at := int(code) - firstSentinel - len(w.cast.sentinels); at >= 0 {
+			return w.cast.errorTypes[at]
+		}
+		return nil
+	}
 	sentinel := func(code uint64) string {
+		if t := errorType(code); t != nil {
+			return w.scope.Type(t)
+		}
 		v := w.cast.sentinels[code-firstSentinel]
 		if v.Pkg() == w.cast.home {
 			return v.Name()
@@ -117,6 +129,9 @@ func (w *teller) observeError(s *scene, r result, name string) observation {
 		return w.scope.Import(v.Pkg().Path(), v.Pkg().Name()) + "." + v.Name()
 	}
 	is := func(code uint64) string {
+		if errorType(code) != nil {
+			return w.scope.Std("errors", "As") + "(" + name + ", " + w.scope.Builtin("new") + "(" + sentinel(code) + "))"
+		}
 		return w.scope.Std("errors", "Is") + "(" + name + ", " + sentinel(code) + ")"
 	}
 	switch code := output(s.entry, r.slot).Bits; code {

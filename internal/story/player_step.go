@@ -183,19 +183,30 @@ func (w *playerWriter) logResult(o *op, r result, name string) {
 		for i, sentinel := range w.sentinels {
 			w.line("case %sIs(%s, %s):\n%s = %d", w.Common, name, w.object(sentinel), w.out(r.slot), firstSentinel+i)
 		}
+		for i, t := range w.errorTypes {
+			w.line("case %sAny(%s, func(err error) bool { _, ok := err.(%s); return ok }):\n%s = %d", w.Common, name, w.typ(t), w.out(r.slot), firstSentinel+len(w.sentinels)+i)
+		}
 		w.line("default:\n%s = %d\n}", w.out(r.slot), otherError)
 	case r.role == dynamic:
 		w.line("switch %s.(type) {\ncase int, string, bool:\n%s = %[1]s\n}", name, w.out(r.slot))
-	case r.role != plain:
-	case isFlatSlice(r.typ):
+	case r.role == record:
+		w.logRecord(r, name)
+	case r.role == plain:
+		w.logPlain(r.typ, r.slot, name)
+	}
+}
+
+func (w *playerWriter) logPlain(t types.Type, slot int, name string) {
+	switch {
+	case isFlatSlice(t):
 		// The copy keeps later calls from changing it, and makes an empty one nil.
-		w.line("%s = append(%[1]s, %s...)", w.out(r.slot), name)
-	case isFlatMap(r.typ):
-		w.line("for k, v := range %s {\nif %s == nil {\n%[2]s = %s{}\n}\n%[2]s[k] = v\n}", name, w.out(r.slot), w.typ(r.typ))
-	case isBasic(r.typ, types.IsFloat):
-		w.line("if %s != 0 {\n%s = %[1]s\n}", name, w.out(r.slot))
+		w.line("%s = append(%[1]s, %s...)", w.out(slot), name)
+	case isFlatMap(t):
+		w.line("for k, v := range %s {\nif %s == nil {\n%[2]s = %s{}\n}\n%[2]s[k] = v\n}", name, w.out(slot), w.typ(t))
+	case isBasic(t, types.IsFloat):
+		w.line("if %s != 0 {\n%s = %[1]s\n}", name, w.out(slot))
 	default:
-		w.line("%s = %s", w.out(r.slot), name)
+		w.line("%s = %s", w.out(slot), name)
 	}
 }
 

@@ -134,13 +134,16 @@ func (c casting) describeResult(o *op, t types.Type, outputs *[]int) result {
 	if r.kind >= 0 && !slices.ContainsFunc(o.results, func(other result) bool { return other.role == handle }) {
 		r.role = handle
 	}
+	if r.role == presence || r.role == ignored {
+		c.addLeaves(&r, outputs)
+	}
 	switch r.role {
 	case plain, dynamic:
 		r.slot = take(&c.outputs, outputs, slot{typ: t})
 	case failure:
 		r.slot = take(&c.outputs, outputs, slot{typ: types.Typ[types.Int]})
 	}
-	if r.role == dynamic || r.role == presence || r.role == handle && types.AssignableTo(types.Typ[types.UntypedNil], t) {
+	if r.role == dynamic || r.role == presence || (r.role == handle || r.role == record) && types.AssignableTo(types.Typ[types.UntypedNil], t) {
 		r.isNil = take(&c.outputs, outputs, slot{typ: types.Typ[types.Bool]})
 	}
 	return r

@@ -5,8 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/needs"
+	"github.com/fencepost-go/fencepost/internal/value"
 )
 
 // Stage is the package that stories are told in.
@@ -42,6 +45,31 @@ type Stage struct {
 
 	// implemented says of each interface whether plain values can stand behind it.
 	implemented map[*types.Named]bool
+	// A large package asks the same of a type for each of its functions.
+	shapes     typeutil.Map
+	makersOf   map[*types.Named][]*types.Func
+	methodsOf  map[*types.Named][]*types.Func
+	typesNeeds map[*types.Named]*needs.Needs
+	services   map[*types.Named]bool
+}
+
+func remember[T any](known *map[*types.Named]T, t *types.Named, find func(*types.Named) T) T {
+	if *known == nil {
+		*known = map[*types.Named]T{}
+	}
+	if _, ok := (*known)[t]; !ok {
+		(*known)[t] = find(t)
+	}
+	return (*known)[t]
+}
+
+func (s *Stage) shapeOf(t types.Type) *value.Shape {
+	shape, known := s.shapes.At(t).(*value.Shape)
+	if !known {
+		shape = new(input.ShapeOf(t, s.Home, s.Sizes, nil))
+		s.shapes.Set(t, shape)
+	}
+	return shape
 }
 
 // NamedOf returns T, given T or *T, or nil.
@@ -95,7 +123,11 @@ func hasPointerMethod(t *types.Named) bool {
 }
 
 // methods returns the exported methods that a type's own package gave it.
-func (s *Stage) methods(t *types.Named) (methods []*types.Func) {
+func (s *Stage) methods(t *types.Named) []*types.Func {
+	return remember(&s.methodsOf, t, s.findMethods)
+}
+
+func (s *Stage) findMethods(t *types.Named) (methods []*types.Func) {
 	for selection := range types.NewMethodSet(types.NewPointer(t)).Methods() {
 		if fn := selection.Obj().(*types.Func); fn.Exported() && fn.Pkg() == t.Obj().Pkg() && !s.Ignores(fn) {
 			methods = append(methods, fn)
@@ -106,7 +138,9 @@ func (s *Stage) methods(t *types.Named) (methods []*types.Func) {
 
 // makers returns the functions that make a value of a type without taking one. Those
 // that are not exported count only where no other does.
-func (s *Stage) makers(t *types.Named) []*types.Func {
+func (s *Stage) makers(t *types.Named) []*types.Func { return remember(&s.makersOf, t, s.findMakers) }
+
+func (s *Stage) findMakers(t *types.Named) []*types.Func {
 	funcs := s.Funcs
 	if pkg := t.Obj().Pkg(); pkg != s.Home {
 		funcs = nil
