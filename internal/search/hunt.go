@@ -56,7 +56,18 @@ type hunter struct {
 // nearest to what is still open. It ends when all is found, when progress has
 // stalled, or when the budget is spent.
 func (t *Target) Hunt(req HuntRequest) [][]value.Value {
+	run, findings := t.PrepareHunt(req)
+	run()
+	return findings()
+}
+
+// PrepareHunt is Hunt in two parts, so that the findings can be had while a run is stuck.
+func (t *Target) PrepareHunt(req HuntRequest) (run func(), findings func() [][]value.Value) {
 	h := newHunter(t, req)
+	return func() { h.hunt(req) }, h.findings
+}
+
+func (h *hunter) hunt(req HuntRequest) {
 	budget := huntBudget * work(max(req.Effort, 1)) / work(max(req.Slowdown, 1))
 	for _, seed := range append(slices.Clip(req.Seeds), h.origin.args) {
 		if h.spent < budget {
@@ -67,7 +78,6 @@ func (t *Target) Hunt(req HuntRequest) [][]value.Value {
 		h.explore()
 		h.follow()
 	}
-	return h.findings()
 }
 
 func newHunter(t *Target, req HuntRequest) *hunter {

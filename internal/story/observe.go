@@ -85,14 +85,12 @@ func (w *teller) check(init, label string, seen []observation) {
 func (w *teller) observe(s *scene, r result, name string) (observation, bool) {
 	null := w.scope.Builtin("nil")
 	isNil := r.isNil >= 0 && output(s.entry, r.isNil).Bits != 0
-	shown := name
+	shown := "%v"
 	if _, isFunc := r.typ.Underlying().(*types.Signature); isFunc || r.role == handle || r.role == presence {
 		shown = "%p"
 		if types.IsInterface(r.typ) {
 			shown = "%T"
 		}
-	} else {
-		shown = "%v"
 	}
 	switch {
 	case r.role == failure:

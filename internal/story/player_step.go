@@ -164,8 +164,8 @@ func (w *playerWriter) logResult(o *op, r result, name string) {
 		w.line("%s = %s && %s == nil", w.out(r.isNil), kept, name)
 		kept += " && " + name + " != nil"
 	}
-	switch {
-	case r.role == handle:
+	switch r.role {
+	case handle:
 		if w.kinds[r.kind].isStruct() && !isPointer(r.typ) {
 			name = "&" + name
 		}
@@ -178,7 +178,7 @@ func (w *playerWriter) logResult(o *op, r result, name string) {
 			w.checkInvariant(r.kind, w.local("at"))
 		}
 		w.line("}")
-	case r.role == failure:
+	case failure:
 		w.line("switch {\ncase %s == nil:", name)
 		for i, sentinel := range w.sentinels {
 			w.line("case %sIs(%s, %s):\n%s = %d", w.Common, name, w.object(sentinel), w.out(r.slot), firstSentinel+i)
@@ -187,11 +187,11 @@ func (w *playerWriter) logResult(o *op, r result, name string) {
 			w.line("case %sAny(%s, func(err error) bool { _, ok := err.(%s); return ok }):\n%s = %d", w.Common, name, w.typ(t), w.out(r.slot), firstSentinel+len(w.sentinels)+i)
 		}
 		w.line("default:\n%s = %d\n}", w.out(r.slot), otherError)
-	case r.role == dynamic:
+	case dynamic:
 		w.line("switch %s.(type) {\ncase int, string, bool:\n%s = %[1]s\n}", name, w.out(r.slot))
-	case r.role == record:
+	case record:
 		w.logRecord(r, name)
-	case r.role == plain:
+	case plain:
 		w.logPlain(r.typ, r.slot, name)
 	}
 }

@@ -146,12 +146,36 @@ func finishes(f func()) (returned bool) {
 func answer(target *search.Target, request *Request) Reply {
 	switch {
 	case request.Hunt != nil:
-		return Reply{Found: target.Hunt(*request.Hunt)}
+		return Reply{Found: hunt(target, request.Hunt)}
 	case request.Tidy != nil:
 		return Reply{Tidied: target.Tidy(*request.Tidy)}
 	default:
 		return Reply{Verdict: judge(target, request.Judge)}
 	}
+}
+
+// stuckAfter is how long one run of a hunt may take. Nothing ticks in another package's
+// loop, so only the clock can end that. It is far beyond what any run with fuel needs.
+const stuckAfter = 2 * time.Second
+
+// hunt returns what has been found when the hunt ends or gets stuck. The parent then ends
+// the process.
+func hunt(target *search.Target, request *search.HuntRequest) [][]value.Value {
+	run, findings := target.PrepareHunt(*request)
+	ended, runs := make(chan bool, 1), &target.Subject.(*subject).runs
+	go func() { ended <- finishes(run) }()
+	for before := int64(-1); before != runs.Load(); {
+		before = runs.Load()
+		select {
+		case returned := <-ended:
+			if !returned {
+				runtime.Goexit()
+			}
+			return findings()
+		case <-time.After(stuckAfter):
+		}
+	}
+	return findings()
 }
 
 func judge(target *search.Target, request *JudgeRequest) search.Verdict {

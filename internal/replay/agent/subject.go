@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/search"
@@ -20,6 +21,9 @@ type subject struct {
 	errors    classifier
 	// exits says that the user's code has been seen to call runtime.Goexit.
 	exits bool
+
+	// runs counts those begun, for another goroutine to watch.
+	runs atomic.Int64
 
 	// The rest is the last run. The variables in args are filled anew for each.
 	args     []reflect.Value
@@ -48,6 +52,7 @@ func (s *subject) Run(args []value.Value, shift border.Shift, fuel int) search.R
 	for i, arg := range s.args {
 		s.pkg.fill(arg, &s.signature.Params[i], &args[i])
 	}
+	s.runs.Add(1)
 	probe.Start(s.sites, shift, fuel)
 	collected := true
 	try := s.try
@@ -63,11 +68,9 @@ func (s *subject) Run(args []value.Value, shift border.Shift, fuel int) search.R
 		}
 	})
 	report := probe.Stop()
-	if report.Fenced {
-		s.end = value.Stopped
-	} else if report.Hung {
+	if report.Hung && !report.Fenced {
 		s.end = value.Hung
-	} else if !collected {
+	} else if report.Fenced || !collected {
 		s.end = value.Stopped
 	}
 	return search.Run{End: s.end, Steps: report.Steps, Reached: report.Reached}
