@@ -33,7 +33,10 @@ const (
 
 // whyPartial says why the stories of a cast prove nothing.
 func (j *Job) whyPartial() string {
-	if !j.IsType() && j.Signature.World != 0 {
+	switch {
+	case j.IsType():
+		return endlessSequences
+	case j.Signature.World != 0:
 		return cmp.Or(j.Cast.Obstacle(), staged)
 	}
 	return cmp.Or(j.Cast.Obstacle(), endlessSequences)
@@ -45,7 +48,7 @@ func (j *Job) WhyUntested() string {
 	case j.explored.Unset && (reason == "" || reason == staged):
 		return unset
 	case reason == staged, reason == endlessSequences && (j.Signature.World != 0 || j.explored.Stop == ""):
-		return fruitless
+		return cmp.Or(j.Cast.Obstacle(), fruitless)
 	case reason == endlessSequences:
 		return j.explored.Stop
 	default:

@@ -10,12 +10,13 @@ import (
 type work int64
 
 const (
-	perRun     work = 900
-	perStep    work = 25
-	perSite    work = 40
-	perElem    work = 60
-	perByte    work = 1
-	perOutcome work = 300
+	perRun       work = 900
+	perStep      work = 25
+	perSite      work = 40
+	perElem      work = 60
+	perByte      work = 1
+	perOutcome   work = 300
+	bytesPerWork      = 4
 	// perStage is the price of starting a test for a story.
 	perStage work = 20_000
 	// perPanic is the price of unwinding a run that did not return.
@@ -32,7 +33,7 @@ type meter struct {
 
 func (m *meter) run(args []value.Value, shift border.Shift, fuel int) Run {
 	run := m.Subject.Run(args, shift, fuel)
-	m.spent += perRun + perStep*work(run.Steps) + perSite*work(len(run.Reached)) + handling(args)
+	m.spent += perRun + perStep*work(run.Steps) + perSite*work(len(run.Reached)) + handling(args) + work(run.Churn/bytesPerWork)
 	if m.Signature.World != 0 {
 		m.spent += perStage
 	}

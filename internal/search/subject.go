@@ -29,6 +29,8 @@ type Subject interface {
 
 // Run is what a call did on its way.
 type Run struct {
+	// Churn is memory that earlier runs allocated where no step counted it, in bytes.
+	Churn int64
 	// End is never TooLarge, which only Outcome finds.
 	End value.End
 	// Steps counts calls and loop rounds in the package under test.

@@ -24,6 +24,8 @@ type subject struct {
 
 	// runs counts those begun, for another goroutine to watch.
 	runs atomic.Int64
+	// allocated is what the process had allocated when churn last looked.
+	allocated uint64
 
 	// The rest is the last run. The variables in args are filled anew for each.
 	args     []reflect.Value
@@ -73,7 +75,7 @@ func (s *subject) Run(args []value.Value, shift border.Shift, fuel int) search.R
 	} else if report.Fenced || !collected {
 		s.end = value.Stopped
 	}
-	return search.Run{End: s.end, Steps: report.Steps, Reached: report.Reached}
+	return search.Run{End: s.end, Steps: report.Steps, Reached: report.Reached, Churn: s.churn()}
 }
 
 // try runs the user's code, and says how it ended.
