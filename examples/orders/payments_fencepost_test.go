@@ -18,11 +18,6 @@ import (
 
 // TestFencepostPayments_Charge pins the borders of Payments.Charge.
 func TestFencepostPayments_Charge(t *testing.T) {
-	cancelledContext := func() context.Context {
-		ctx, cancel := context.WithCancel(context.Background())
-		cancel()
-		return ctx
-	}
 	t.Run("errors.Is(err, ErrUnavailable): false", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			api := &paymentsHTTPStub{}
@@ -32,15 +27,16 @@ func TestFencepostPayments_Charge(t *testing.T) {
 			}
 		})
 	})
-	t.Run("attempt >= maxAttempts: below", func(t *testing.T) {
+	t.Run("attempt >= maxAttempts: on, retryAfter > 30: on", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			api := &paymentsHTTPStub{}
+			api.reply(500, "", "Retry-After", "30")
 			p := &Payments{Client: &http.Client{Transport: api}}
 			start := time.Now()
 			if err := p.Charge(context.Background(), 0); !errors.Is(err, ErrUnavailable) {
 				t.Fatalf("Charge() = %v, want ErrUnavailable", err)
 			}
-			if got, want := time.Since(start), 2400*time.Millisecond; got != want {
+			if got, want := time.Since(start), 122400*time.Millisecond; got != want {
 				t.Fatalf("time taken = %v, want %v", got, want)
 			}
 			if got, want := api.calls, []string{
@@ -50,19 +46,6 @@ func TestFencepostPayments_Charge(t *testing.T) {
 				`POST /charges {"cents":0}`,
 				`POST /charges {"cents":0}`,
 			}; !reflect.DeepEqual(got, want) {
-				t.Fatalf("calls = %q, want %q", got, want)
-			}
-		})
-	})
-	t.Run("retryAfter > 30: on", func(t *testing.T) {
-		synctest.Test(t, func(t *testing.T) {
-			api := &paymentsHTTPStub{}
-			api.reply(500, "", "Retry-After", "30")
-			p := &Payments{Client: &http.Client{Transport: api}}
-			if err := p.Charge(cancelledContext(), 0); err == nil || errors.Is(err, ErrUnavailable) {
-				t.Fatalf("Charge() = %v, want another error", err)
-			}
-			if got, want := api.calls, []string{`POST /charges {"cents":0}`}; !reflect.DeepEqual(got, want) {
 				t.Fatalf("calls = %q, want %q", got, want)
 			}
 		})
@@ -90,7 +73,7 @@ func TestFencepostPayments_Charge(t *testing.T) {
 func TestFencepostPayments_try(t *testing.T) {
 	t.Run("err != nil: true", func(t *testing.T) {
 		api := &paymentsHTTPStub{}
-		p := &Payments{URL: "%", Client: &http.Client{Transport: api}}
+		p := &Payments{URL: "\t", Client: &http.Client{Transport: api}}
 		if got, err := p.try(context.Background(), 0); got != 0 || err == nil {
 			t.Fatalf("try() = %v, %v, want 0, an error", got, err)
 		}
@@ -118,8 +101,8 @@ func TestFencepostPayments_try(t *testing.T) {
 	})
 	t.Run("resp.StatusCode >= 500: on", func(t *testing.T) {
 		api := &paymentsHTTPStub{}
-		api.reply(500, "")
 		p := &Payments{Client: &http.Client{Transport: api}}
+		api.reply(500, "")
 		if got, err := p.try(context.Background(), 0); got != 0 || !errors.Is(err, ErrUnavailable) {
 			t.Fatalf("try() = %v, %v, want 0, ErrUnavailable", got, err)
 		}
@@ -151,8 +134,8 @@ func TestFencepostPayments_try(t *testing.T) {
 	})
 	t.Run("resp.StatusCode >= 400: on", func(t *testing.T) {
 		api := &paymentsHTTPStub{}
-		p := &Payments{Client: &http.Client{Transport: api}}
 		api.reply(400, "")
+		p := &Payments{Client: &http.Client{Transport: api}}
 		if got, err := p.try(context.Background(), 0); got != 0 || !errors.Is(err, ErrDeclined) {
 			t.Fatalf("try() = %v, %v, want 0, ErrDeclined", got, err)
 		}
@@ -162,8 +145,8 @@ func TestFencepostPayments_try(t *testing.T) {
 	})
 	t.Run("receipt.Risk > maxRisk: on", func(t *testing.T) {
 		api := &paymentsHTTPStub{}
-		api.reply(200, `{"risk":75}`)
 		p := &Payments{Client: &http.Client{Transport: api}}
+		api.reply(200, `{"risk":75}`)
 		if got, err := p.try(context.Background(), 0); got != 0 || err != nil {
 			t.Fatalf("try() = %v, %v, want 0, nil", got, err)
 		}
@@ -173,8 +156,8 @@ func TestFencepostPayments_try(t *testing.T) {
 	})
 	t.Run("receipt.Risk > maxRisk: above", func(t *testing.T) {
 		api := &paymentsHTTPStub{}
-		p := &Payments{Client: &http.Client{Transport: api}}
 		api.reply(200, `{"risk":76}`)
+		p := &Payments{Client: &http.Client{Transport: api}}
 		if got, err := p.try(context.Background(), 0); got != 0 || !errors.Is(err, ErrRisky) {
 			t.Fatalf("try() = %v, %v, want 0, ErrRisky", got, err)
 		}

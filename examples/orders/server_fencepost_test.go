@@ -364,9 +364,8 @@ func TestFencepostServer_cancel(t *testing.T) {
 	t.Run("time.Since(order.Placed) > cancelWindow: above", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
-			store.onGet(Order{Placed: time.Date(1999, time.December, 31, 23, 45, 0, 0, time.UTC)}, nil)
+			store.onGet(Order{Placed: time.Date(1999, time.December, 31, 23, 44, 59, 999999999, time.UTC)}, nil)
 			s := NewServer(store)
-			time.Sleep(time.Nanosecond)
 			rec := httptest.NewRecorder()
 			req := httptest.NewRequest("GET", "/", nil)
 			req.SetPathValue("id", "1000")
@@ -382,8 +381,8 @@ func TestFencepostServer_cancel(t *testing.T) {
 	t.Run("err != nil: true (3)", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
-			store.onGet(Order{Placed: time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)}, nil)
 			store.onDelete(errors.New(""))
+			store.onGet(Order{Placed: time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)}, nil)
 			s := NewServer(store)
 			rec := httptest.NewRecorder()
 			req := httptest.NewRequest("GET", "/", nil)

@@ -45,7 +45,7 @@ func (j *Job) whyPartial() string {
 // WhyUntested says why a job that was explored found no row.
 func (j *Job) WhyUntested() string {
 	switch reason := j.Entry.Reason; {
-	case j.explored.Unset && (reason == "" || reason == staged):
+	case j.explored.Unset && (reason == "" || reason == staged && len(j.Cast.Settings()) == 0):
 		return unset
 	case reason == staged, reason == endlessSequences && (j.Signature.World != 0 || j.explored.Stop == ""):
 		return cmp.Or(j.Cast.Obstacle(), fruitless)

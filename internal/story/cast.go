@@ -240,6 +240,10 @@ func (c *Cast) Refine(sig *value.Signature) {
 		// passes a nil context.
 		field := step.At(stepFields + i)
 		field.NonNil = isTime(s.typ) || field.Form == value.AsContext || field.Form == value.AsLogger
+		if field.Form == value.AsContext && c.needs.Waits {
+			// A select chooses at random between a cancelled context and a timer that is due.
+			field.Parts = []value.Shape{{Kind: value.Opaque}}
+		}
 	}
 	for _, o := range c.ops {
 		used := []int{stepOp}

@@ -17,7 +17,8 @@ var allocations = []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 // another package does. It rounds to a power of four, so that a search comes out the same
 // although the count is rough.
 func (s *subject) churn() int64 {
-	if s.runs.Load()%churnRuns != 0 {
+	// A staged story pays for its requests as it goes.
+	if s.runs.Load()%churnRuns != 0 || s.signature.World != 0 {
 		return 0
 	}
 	metrics.Read(allocations)
