@@ -162,8 +162,8 @@ func TestFencepostServer_create(t *testing.T) {
 	t.Run("open >= maxOpenOrders: on", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
-			store.onCountOpen(3, nil)
 			s := NewServer(store)
+			store.onCountOpen(3, nil)
 			rec := httptest.NewRecorder()
 			req := httptest.NewRequest("POST", "/", strings.NewReader(`{"quantity":1}`))
 			s.create(rec, req)
@@ -344,23 +344,6 @@ func TestFencepostServer_cancel(t *testing.T) {
 			}
 		})
 	})
-	t.Run("time.Since(order.Placed) > cancelWindow: on", func(t *testing.T) {
-		synctest.Test(t, func(t *testing.T) {
-			store := &serverStoreStub{}
-			store.onGet(Order{Placed: time.Date(1999, time.December, 31, 23, 45, 0, 0, time.UTC)}, nil)
-			s := NewServer(store)
-			rec := httptest.NewRecorder()
-			req := httptest.NewRequest("GET", "/", nil)
-			req.SetPathValue("id", "1000")
-			s.cancel(rec, req)
-			if got, want := rec.Code, 204; got != want {
-				t.Fatalf("status = %d, want %d", got, want)
-			}
-			if got, want := store.calls, []string{"Get(1000)", "Delete(1000)"}; !reflect.DeepEqual(got, want) {
-				t.Fatalf("calls = %q, want %q", got, want)
-			}
-		})
-	})
 	t.Run("time.Since(order.Placed) > cancelWindow: above", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
@@ -381,8 +364,8 @@ func TestFencepostServer_cancel(t *testing.T) {
 	t.Run("err != nil: true (3)", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
-			store.onDelete(errors.New(""))
 			store.onGet(Order{Placed: time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)}, nil)
+			store.onDelete(errors.New(""))
 			s := NewServer(store)
 			rec := httptest.NewRecorder()
 			req := httptest.NewRequest("GET", "/", nil)
@@ -393,6 +376,23 @@ func TestFencepostServer_cancel(t *testing.T) {
 			}
 			if got, want := rec.Body.String(), "something went wrong\n"; got != want {
 				t.Fatalf("body = %q, want %q", got, want)
+			}
+			if got, want := store.calls, []string{"Get(1000)", "Delete(1000)"}; !reflect.DeepEqual(got, want) {
+				t.Fatalf("calls = %q, want %q", got, want)
+			}
+		})
+	})
+	t.Run("err != nil: false", func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) {
+			store := &serverStoreStub{}
+			store.onGet(Order{Placed: time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)}, nil)
+			s := NewServer(store)
+			rec := httptest.NewRecorder()
+			req := httptest.NewRequest("GET", "/", nil)
+			req.SetPathValue("id", "1000")
+			s.cancel(rec, req)
+			if got, want := rec.Code, 204; got != want {
+				t.Fatalf("status = %d, want %d", got, want)
 			}
 			if got, want := store.calls, []string{"Get(1000)", "Delete(1000)"}; !reflect.DeepEqual(got, want) {
 				t.Fatalf("calls = %q, want %q", got, want)

@@ -7,7 +7,7 @@ import (
 )
 
 // maxVariants bounds the seeds that end in one operation.
-const maxVariants = 24
+const maxVariants = 96
 
 // Seeds returns stories to start a search from: for each operation, the steps that make all
 // that it takes, with arguments that most code accepts.
@@ -95,9 +95,6 @@ func (s *seeder) make(kind int) int {
 func (s *seeder) message(p param) value.Value {
 	shape := s.shapeOf(p)
 	v := value.Zero(shape)
-	for i := range v.Elems[messageWords].Elems {
-		v.Elems[messageWords].Elems[i].Text = "1"
-	}
 	if p.role == reply {
 		v.Elems[messageChoice].Bits = 200
 	} else if routes := len(p.message.routes); routes > 0 {
@@ -106,6 +103,18 @@ func (s *seeder) message(p param) value.Value {
 	if documents := p.message.documents(); documents > 0 {
 		at := messageDocuments + s.choose(documents)
 		v.Elems[at] = s.sample(shape.At(at), 0)
+	}
+	// A request may also have just one word, which is a number that code seldom expects.
+	words, choice := v.Elems[messageWords].Elems, 0
+	if p.role == request {
+		choice = s.choose(1 + 2*len(words))
+	}
+	for i := range words {
+		if choice == 0 {
+			words[i].Text = "1"
+		} else if i == (choice-1)/2 {
+			words[i].Text = []string{"0", "-1"}[choice%2]
+		}
 	}
 	return v
 }
