@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -159,7 +160,8 @@ func list(item reader) reader {
 
 func number(into *int, most int) reader {
 	return func(n *yaml.Node) error {
-		if n.ShortTag() != "!!int" || n.Decode(into) != nil || *into < 1 || *into > most {
+		var err error
+		if *into, err = strconv.Atoi(n.Value); err != nil || *into < 1 || *into > most {
 			return mistake(n, "%q: want a whole number from 1 to %d", n.Value, most)
 		}
 		return nil

@@ -21,7 +21,7 @@ func load(t *testing.T, content string) (Config, error) {
 func TestReadsTheFileAsPeopleSaveIt(t *testing.T) {
 	const clean = "effort: 3\nexclude:\n  - legacy\n"
 	for _, content := range []string{
-		clean, strings.ReplaceAll(clean, "\n", "\r\n"), "\uFEFF" + clean, "---\n# ours\n" + clean + "include:\n", "effort: 3\nexclude: legacy",
+		clean, strings.ReplaceAll(clean, "\n", "\r\n"), "\uFEFF" + clean, "---\n# ours\n" + clean + "include:\n", "effort: '3'\nexclude: legacy",
 	} {
 		c, err := load(t, content)
 		if err != nil || c.Effort != 3 || c.Includes(filepath.Join(c.root, "legacy", "a.go")) || !c.Includes(filepath.Join(c.root, "a.go")) {
