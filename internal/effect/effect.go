@@ -107,7 +107,8 @@ func (w *walker) add(t task) {
 	}
 }
 
-func (w *walker) found(effect string) { w.foundIn(effect, stdlib.WorldOf(effect), starting) }
+// found notes an effect that no test can stand in for.
+func (w *walker) found(effect string) { w.foundIn(effect, value.Elsewhere, calling) }
 
 // foundIn notes an effect. A test can stand in for the world only during a plain call.
 func (w *walker) foundIn(effect string, part value.World, when phase) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/stdlib"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
@@ -138,15 +139,7 @@ func showsTime(t types.Type) bool {
 }
 
 // nameOf returns the path and name of a type, or of the one that it points to, or "".
-func nameOf(t types.Type) string {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
-		return named.Obj().Pkg().Path() + "." + named.Obj().Name()
-	}
-	return ""
-}
+func nameOf(t types.Type) string { return strings.TrimPrefix(input.LibraryName(t), "*") }
 
 // memberName returns Func or Type.Method.
 func memberName(fn *types.Func) string {
@@ -177,18 +170,24 @@ func written(root ast.Node, info *types.Info) (variables []*types.Var) {
 		}
 	}
 	for node := range ast.Preorder(root) {
-		switch node := node.(type) {
-		case *ast.AssignStmt:
-			for _, target := range node.Lhs {
-				note(target)
-			}
-		case *ast.IncDecStmt:
-			note(node.X)
-		case *ast.UnaryExpr:
-			if node.Op == token.AND {
-				note(node.X)
-			}
+		for _, target := range Targets(node) {
+			note(target)
 		}
 	}
 	return variables
+}
+
+// Targets returns the expressions that a node assigns to, or takes the address of.
+func Targets(node ast.Node) []ast.Expr {
+	switch node := node.(type) {
+	case *ast.AssignStmt:
+		return node.Lhs
+	case *ast.IncDecStmt:
+		return []ast.Expr{node.X}
+	case *ast.UnaryExpr:
+		if node.Op == token.AND {
+			return []ast.Expr{node.X}
+		}
+	}
+	return nil
 }

@@ -37,18 +37,20 @@ func (s scanner) isField(selector *ast.SelectorExpr) bool {
 func (r *Reader) settings(read []Setting, reached map[types.Object]bool) (kept []Setting) {
 	for _, setting := range read {
 		v := setting.variable
-		setting.Outside = r.IsOutside(v)
 		isState := slices.ContainsFunc(r.setters[v], func(fn *ast.FuncDecl) bool { return reached[r.Info.Defs[fn.Name]] })
 		known := slices.ContainsFunc(kept, func(other Setting) bool { return other.Text == setting.Text })
-		if !isState && !known && !r.IsSetUp(v) && (v.Exported() || setting.Outside || len(r.setters[v]) > 0) {
+		if isState || known || r.IsSetUp(v) {
+			continue
+		}
+		if setting.Outside = r.isOutside(v); v.Exported() || setting.Outside || len(r.setters[v]) > 0 {
 			kept = append(kept, setting)
 		}
 	}
 	return kept
 }
 
-// IsOutside reports whether start-up code with a side effect gives a variable its value.
-func (r *Reader) IsOutside(v *types.Var) bool {
+// isOutside reports whether start-up code with a side effect gives a variable its value.
+func (r *Reader) isOutside(v *types.Var) bool {
 	starts := []*facts{r.factsOf(v)}
 	for _, fn := range r.setters[v] {
 		if fn.Recv == nil && fn.Name.Name == "init" {

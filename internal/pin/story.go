@@ -120,10 +120,11 @@ func (j *Job) shortened(args []value.Value, tidy func([]value.Value) []value.Val
 // storyWitness returns the calls of a story, the last of which may fault.
 func (j *Job) storyWitness(args []value.Value) *story.Tale {
 	for steps := story.Steps(args); steps >= 0; steps-- {
-		if j.oracle.judge(story.Prefix(args, steps), nil).Outcome.End != value.Returned {
-			continue
+		played := j.oracle.judge(story.Prefix(args, steps), nil).Outcome
+		if rehearsal := j.Cast.Rehearsal(args, steps); played.End == value.Returned && story.Steps(rehearsal) > steps {
+			played = j.oracle.judge(rehearsal, nil).Outcome
 		}
-		if played := j.oracle.judge(j.Cast.Rehearsal(args, steps), nil).Outcome; played.End == value.Returned {
+		if played.End == value.Returned {
 			return j.Cast.Tell(&j.Signature, args, &played, nil)
 		}
 	}

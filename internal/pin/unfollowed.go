@@ -1,10 +1,10 @@
 package pin
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/explore"
@@ -35,9 +35,13 @@ func (j *Job) nativeFinding(args []value.Value) (Finding, bool) {
 func (j *Job) locate(native value.Outcome) (start token.Pos) {
 	files := j.shop.Prog.Fset
 	for _, file := range j.shop.pkg.Files {
+		line, inFile := strings.CutPrefix(native.Where, filepath.Base(file.Path)+":")
+		if !inFile {
+			continue
+		}
 		for node := range ast.Preorder(file.Syntax) {
 			at, kind := operation(node)
-			if fmt.Sprintf("%s:%d", filepath.Base(file.Path), files.PositionFor(at, false).Line) != native.Where {
+			if strconv.Itoa(files.PositionFor(at, false).Line) != line {
 				continue
 			}
 			if kind == faultKind(native.Message) {

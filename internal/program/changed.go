@@ -2,8 +2,9 @@ package program
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
+
+	"github.com/fencepost-go/fencepost/internal/needs"
 )
 
 // changedFields returns the fields that methods assign to, take the address of, or call a
@@ -31,18 +32,10 @@ func (pkg *Package) changedFields() map[*types.Var]bool {
 			continue
 		}
 		for node := range ast.Preorder(fn.Decl) {
-			switch node := node.(type) {
-			case *ast.AssignStmt:
-				for _, target := range node.Lhs {
-					note(target)
-				}
-			case *ast.IncDecStmt:
-				note(node.X)
-			case *ast.UnaryExpr:
-				if node.Op == token.AND {
-					note(node.X)
-				}
-			case *ast.SelectorExpr:
+			for _, target := range needs.Targets(node) {
+				note(target)
+			}
+			if node, ok := node.(*ast.SelectorExpr); ok {
 				method, ok := pkg.Info.Uses[node.Sel].(*types.Func)
 				if ok && method.Signature().Recv() != nil && method.Pkg() != nil && method.Pkg().Path() != "sync" && isStruct(pkg.Info.TypeOf(node.X)) {
 					note(node.X)
@@ -57,30 +50,41 @@ func (pkg *Package) changedFields() map[*types.Var]bool {
 // or a package variable. Other fields may well depend on those.
 func (pkg *Package) givenFields() map[*types.Var]bool {
 	given := map[*types.Var]bool{}
-	note := func(name *ast.Ident, content ast.Expr) {
-		field, _ := pkg.Info.Uses[name].(*types.Var)
-		for node := range ast.Preorder(content) {
-			use, _ := node.(*ast.Ident)
-			if v, ok := pkg.Info.Uses[use].(*types.Var); ok && field != nil && v.Kind() != types.PackageVar && !v.IsField() {
+	for _, fn := range pkg.Funcs {
+		for node := range ast.Preorder(fn.Decl) {
+			if field, content := pkg.fieldSet(node); field != nil && pkg.usesLocal(content) {
 				given[field.Origin()] = true
 			}
 		}
 	}
-	for _, fn := range pkg.Funcs {
-		for node := range ast.Preorder(fn.Decl) {
-			switch node := node.(type) {
-			case *ast.KeyValueExpr:
-				if name, ok := node.Key.(*ast.Ident); ok {
-					note(name, node.Value)
-				}
-			case *ast.AssignStmt:
-				if field, ok := node.Lhs[0].(*ast.SelectorExpr); ok {
-					note(field.Sel, node.Rhs[0])
-				}
-			}
+	return given
+}
+
+// fieldSet returns the field that a node sets, in a literal or by assignment, with what
+// it sets it to. The field is nil for any other node.
+func (pkg *Package) fieldSet(node ast.Node) (field *types.Var, content ast.Expr) {
+	var name *ast.Ident
+	switch node := node.(type) {
+	case *ast.KeyValueExpr:
+		name, _ = node.Key.(*ast.Ident)
+		content = node.Value
+	case *ast.AssignStmt:
+		if selector, ok := node.Lhs[0].(*ast.SelectorExpr); ok {
+			name, content = selector.Sel, node.Rhs[0]
 		}
 	}
-	return given
+	field, _ = pkg.Info.Uses[name].(*types.Var)
+	return field, content
+}
+
+func (pkg *Package) usesLocal(e ast.Expr) bool {
+	for node := range ast.Preorder(e) {
+		name, _ := node.(*ast.Ident)
+		if v, ok := pkg.Info.Uses[name].(*types.Var); ok && v.Kind() != types.PackageVar && !v.IsField() {
+			return true
+		}
+	}
+	return false
 }
 
 func isStruct(t types.Type) bool {

@@ -73,6 +73,9 @@ func (c casting) addRouter(t types.Type) int {
 func (c casting) addMessages() {
 	text := slot{typ: types.Typ[types.String]}
 	for _, o := range c.ops {
+		if !slices.ContainsFunc(o.params, func(p param) bool { return p.role == request || p.role == reply || p.role == recorder }) {
+			continue
+		}
 		n := c.needs
 		if o.form == calling && o.fn.Name() != "ServeHTTP" && c.stubOf(o) == nil {
 			n = c.Needs.Of(o.fn)
