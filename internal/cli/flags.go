@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fencepost-go/fencepost/internal/config"
+	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/scope"
 )
 
@@ -27,6 +28,7 @@ type sharedFlags struct {
 	timeout                                    time.Duration
 	json, verbose                              bool
 	config                                     config.Config
+	comparison                                 *program.Comparison
 }
 
 func (f *sharedFlags) register(cmd *cobra.Command) {
@@ -68,7 +70,7 @@ func (f *sharedFlags) registerSearch(cmd *cobra.Command) {
 
 // options checks the flags.
 func (f *sharedFlags) options(patterns []string) (s scope.Options, err error) {
-	s = scope.Options{Patterns: patterns, Tags: f.tags, Jobs: f.jobs, Base: f.base, Config: f.config, Blind: f.state == "blind"}
+	s = scope.Options{Patterns: patterns, Tags: f.tags, Jobs: f.jobs, Base: f.base, Config: f.config, Blind: f.state == "blind", Comparison: f.comparison}
 	if len(patterns) == 0 {
 		s.Patterns = []string{"."}
 	}

@@ -83,6 +83,9 @@ func (e *explorer) solveWithin(t *tree, conds []*term.Term, near term.Model, lon
 			if long {
 				limit = max(limit, e.space.LongestLength(v))
 			}
+			if e.walk != nil && e.walk.Longest != nil {
+				limit = e.walk.Longest(v)
+			}
 			if model[i] > limit {
 				conds = append(conds, b.Binary(term.Le, v, b.Const(v.Sort, limit)))
 			}

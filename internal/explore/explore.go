@@ -108,6 +108,8 @@ type explorer struct {
 	seen   novelty
 	// spent is the work so far, and advanced what it was at the last discovery.
 	spent, advanced int64
+	// walk is set where the paths are not those of the Target.
+	walk *walker
 }
 
 func newExplorer(ctx context.Context, target Target) *explorer {
@@ -176,6 +178,9 @@ type trial struct {
 
 // try runs an input, and learns all that it can from it.
 func (e *explorer) try(model term.Model, digest bool) *trial {
+	if e.walk != nil {
+		return e.walk.try(model)
+	}
 	t := &trial{args: e.space.Args(e.space.Complete(model)), model: model}
 	t.trace = e.run(t.args, interp.Call{Space: e.space, Digest: digest})
 	e.paths.vet(t.trace)

@@ -39,6 +39,9 @@ type Node struct {
 
 	space *Space
 	parts []*Node
+	// shared is the node that this one shows through a view.
+	shared *Node
+	view   *View
 }
 
 var byteShape = value.Shape{Kind: value.Uint, Bits: 8, Char: true}
@@ -106,6 +109,9 @@ func SortOf(shape *value.Shape) term.Sort {
 func (n *Node) At(i int) *Node {
 	if n == nil || i >= MaxSymbolic && n.Shape.Kind != value.Struct {
 		return nil
+	}
+	if n.view != nil {
+		return n.viewed(i)
 	}
 	for next := len(n.parts); next <= i; next++ {
 		var part *Node

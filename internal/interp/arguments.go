@@ -65,6 +65,9 @@ func (b builder) build(t *rtype, shape *value.Shape, node *input.Node, v value.V
 		return b.buildMap(t, shape, node, v)
 	}
 	cell := Value{Sym: unbuilt}
+	if b.Portray != nil {
+		cell.Ref = &unknowable{node}
+	}
 	if shape.Form == value.AsIdle {
 		cell = later(node, func() Value { return Value{} })
 	}

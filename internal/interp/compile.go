@@ -37,7 +37,9 @@ type function struct {
 	hash      uint64
 	// home and standard say whose source it is in. A wrapper is in nobody's.
 	home, standard, wrapper bool
-	spare                   []*frame
+	// watched marks the user's own code, which a Watcher follows.
+	watched bool
+	spare   []*frame
 }
 
 func (m *Machine) function(fn *ssa.Function) *function {
@@ -53,6 +55,7 @@ func (m *Machine) prepare(fn *function) {
 	owner := program.Owner(fn.ssa)
 	fn.wrapper, fn.home = owner == nil, owner == m.home.Types
 	fn.standard = owner != nil && m.prog.IsStandard(owner)
+	fn.watched = owner != nil && !fn.standard && !program.IsHarness(fn.ssa) && !m.prog.IsInPlayers(fn.ssa.Pos())
 	if fn.standard {
 		fn.native = m.library(fn.ssa, owner)
 	}
@@ -194,6 +197,7 @@ func (c *compiler) edge(i int) op {
 		if isTurn && stamp != m.epoch {
 			stamp, m.trace.Turns = m.epoch, append(m.trace.Turns, id)
 		}
+		m.watch(fr.fn, to)
 		for i, source := range sources {
 			moved[i] = fr.get(source)
 		}

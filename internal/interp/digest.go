@@ -21,6 +21,8 @@ type Digest struct {
 	leaves   []leaf
 	// open says that the digest does not tell all, so that nothing equals it.
 	open bool
+	// portrait stands for all the rest, in a recipe that a Portrait will take in.
+	portrait *Portrait
 }
 
 type leaf struct {
@@ -87,6 +89,9 @@ func (m *Machine) digest(args []Value, result Value, p *targetPanic) *Digest {
 func (m *Machine) recipe(method string, ingredients ...Value) *Digest {
 	if m.terms == nil {
 		return nil
+	}
+	if m.Portray != nil {
+		return m.portrayRecipe(method, ingredients)
 	}
 	d := &digester{Machine: m, seen: map[address]int{}}
 	d.mark(method)

@@ -62,6 +62,7 @@ func (m *Machine) call(fn *function, args, env []Value) Value {
 		return fn.native(m, args)
 	}
 	fr := m.enter(fn)
+	m.watch(fn, fn.ssa.Blocks[0])
 	copy(fr.regs[copy(fr.regs, args):], env)
 	if fn.defers {
 		m.runGuarded(fr)

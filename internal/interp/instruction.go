@@ -21,14 +21,19 @@ func (c *compiler) instruction(instr ssa.Instruction) op {
 	case *ssa.Phi, *ssa.DebugRef:
 		return nil
 	case ssa.Value:
-		target, compute := c.register(instr), c.expression(instr)
+		target, compute := c.register(instr), c.steered(instr, c.expression(instr))
 		return func(fr *frame) { fr.regs[target] = compute(fr) }
 	case *ssa.Jump:
 		return c.edge(0)
 	case *ssa.If:
 		cond, then, otherwise := c.operand(instr.Cond), c.edge(0), c.edge(1)
+		steerable := c.fn.watched && IsCondition(instr)
 		return func(fr *frame) {
-			if m.decide(Branch, fr.get(cond)) {
+			holds := m.decide(Branch, fr.get(cond))
+			if steerable && m.Watcher != nil {
+				holds = m.Watcher.Decide(instr, holds)
+			}
+			if holds {
 				then(fr)
 			} else {
 				otherwise(fr)

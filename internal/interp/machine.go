@@ -139,6 +139,10 @@ type Call struct {
 	Overflows bool
 	// Digest asks for Trace.Digest.
 	Digest bool
+	// Portray, with a Space, asks for Trace.Portrait.
+	Portray *Sitting
+	// Watcher, where set, follows the user's code.
+	Watcher Watcher
 }
 
 // Run makes a call.
@@ -177,6 +181,9 @@ func (m *Machine) execute() {
 	var result Value
 	p := m.catch(func() { result = m.collect(m.call(m.function(m.Func), args, nil)) })
 	m.checkLocks()
+	if m.Watcher = nil; m.Portray != nil {
+		m.trace.Portrait = m.portray(args, result, p)
+	}
 	if m.Digest {
 		made := len(m.trace.Decisions)
 		digest := m.digest(args, result, p)

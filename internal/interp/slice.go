@@ -18,6 +18,8 @@ type window struct {
 	nilSym *term.Term
 	// loose marks a capacity that the language, or the caller, leaves open.
 	loose bool
+	// clipped marks one that the program has set.
+	clipped bool
 }
 
 var noWindow = window{null: true}
@@ -155,7 +157,9 @@ func (c *compiler) slice(instr *ssa.Slice) expr {
 			v = sliceValue(window{array: m.target(v), offset: v.int(), capacity: count}, count)
 		}
 		low, high, limit := bounds(fr, v.length(), v.window().capacity)
-		return m.reslice(v, stride, low, high, limit)
+		part := m.reslice(v, stride, low, high, limit)
+		part.window().clipped = part.window().clipped || instr.Max != nil
+		return part
 	}
 }
 
@@ -211,6 +215,7 @@ func (m *Machine) appendTo(slice, more Value, stride int) Value {
 	length := m.pin(slice.length())
 	w, total := *slice.window(), intValue(length+added)
 	if m.decide(Pin, m.less(w.capacity, total)) {
+		m.trace.Extends = m.trace.Extends || w.array != nil && w.array.lifetime == ofArgument && !w.clipped
 		capacity := max(total.int(), min(2*w.capacity.int(), maxCells/max(stride, 1)))
 		w = window{array: m.allocate(capacity * stride), capacity: intValue(capacity), loose: true}
 		copy(w.array.cells, m.cells(slice, length*stride))

@@ -38,8 +38,11 @@ type Trace struct {
 	Decisions []Decision
 	Visits    []Visit
 	// Reached leaves out the sites of the form Condition.
-	Reached []border.Reach
-	Digest  *Digest
+	Reached  []border.Reach
+	Digest   *Digest
+	Portrait *Portrait
+	// Extends says that it appended to an argument, whose spare capacity it would have used.
+	Extends bool
 
 	// Inexact says how a value lost its term, after which the decisions no
 	// longer describe the path in full.

@@ -38,6 +38,8 @@ type rtype struct {
 	// inner caches Machine.elem, which is lazy since types can be cyclic.
 	inner   *rtype
 	methods map[string]*function
+	// spelling caches Machine.spelling.
+	spelling string
 }
 
 type field struct {

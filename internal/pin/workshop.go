@@ -50,9 +50,26 @@ func Each(ctx context.Context, s *scope.Scope, pkg *program.Package, targets []*
 	if len(runnable) == 0 {
 		return ctx.Err()
 	}
+	w := newWorkshop(ctx, s, pkg, targets, runnable)
+	var group sync.WaitGroup
+	group.Go(func() { _, _ = w.binary() })
+	for built, i := range runnable {
+		s.Cores <- struct{}{}
+		group.Go(func() {
+			defer func() { <-s.Cores }()
+			w.run(ctx, targets[i], built, func(j *Job) { work(i, j) })
+			s.Progress.Done()
+		})
+	}
+	group.Wait()
+	return ctx.Err()
+}
+
+func newWorkshop(ctx context.Context, s *scope.Scope, pkg *program.Package, targets []*Target, runnable []int) *workshop {
 	spec := replay.Spec{
 		Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath,
 		Tags: s.Tags, TestFiles: pkg.Hidden(), Index: pkg.Sites, Fences: shift.Fences{}, Hooks: pkg.Hooks, Additions: map[string]string{},
+		Overlay: s.Prog.Overlay,
 	}
 	for _, file := range pkg.Files {
 		if file.Harness != "" {
@@ -68,18 +85,7 @@ func Each(ctx context.Context, s *scope.Scope, pkg *program.Package, targets []*
 	}
 	w := &workshop{Scope: s, pkg: pkg, constants: effect.Constants(pkg), testSyntax: parseOwnTests(pkg)}
 	w.binary = sync.OnceValues(func() (*replay.Binary, error) { return replay.Build(ctx, s.Scratch, spec) })
-	var group sync.WaitGroup
-	group.Go(func() { _, _ = w.binary() })
-	for built, i := range runnable {
-		s.Cores <- struct{}{}
-		group.Go(func() {
-			defer func() { <-s.Cores }()
-			w.run(ctx, targets[i], built, func(j *Job) { work(i, j) })
-			s.Progress.Done()
-		})
-	}
-	group.Wait()
-	return ctx.Err()
+	return w
 }
 
 func parseOwnTests(pkg *program.Package) (files []*ast.File) {

@@ -58,6 +58,9 @@ type checker struct {
 	list   func(paths []string) ([]*packages.Package, error)
 	tags   string
 	byPath map[string]*unit
+
+	comparison *Comparison
+	overlay    Overlay
 	// declarations is filled by find, a package at a time.
 	declarations   map[*types.Package]map[types.Object]ast.Node
 	outside, setUp map[types.Object]bool
@@ -157,7 +160,7 @@ func (c *checker) parse(u *unit) error {
 		mode |= parser.ParseComments
 	}
 	for _, path := range u.meta.GoFiles {
-		content, err := os.ReadFile(path)
+		content, err := c.overlay.ReadFile(path)
 		if err != nil {
 			return err
 		}

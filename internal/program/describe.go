@@ -57,6 +57,7 @@ func (c *checker) complete(u *unit, pkg *Package, loaded []*types.Info) (err err
 	if err != nil {
 		return err
 	}
+	c.findReference(u, pkg)
 	c.findStories(u, pkg, providers)
 	pkg.Hooks = pkg.Sites.FreeName(input.HarnessStem)
 	if err := c.addHarnesses(u, pkg, pkg.Hooks); err != nil {

@@ -26,6 +26,9 @@ var (
 // addHelpers type-checks the test files that hold a set-up or a provider, with those that
 // they need, and returns the providers.
 func (c *checker) addHelpers(u *unit, pkg *Package) (providers []*types.Func, err error) {
+	if c.comparison != nil && c.comparison.NoHelpers {
+		return nil, nil
+	}
 	if u.helpers, err = c.helperFiles(pkg); err != nil || len(u.helpers) == 0 {
 		return nil, err
 	}
@@ -62,7 +65,7 @@ func (c *checker) helperFiles(pkg *Package) (needed []*ast.File, err error) {
 	for _, path := range pkg.TestFiles {
 		if matches, _ := context.MatchFile(pkg.Dir, filepath.Base(path)); matches && !strings.HasSuffix(path, GeneratedSuffix) {
 			contents[path], _ = os.ReadFile(path) // MatchFile has just read it.
-			helps = helps || helperDecl.Match(contents[path])
+			helps = helps || helperDecl.Match(contents[path]) || c.comparison.reference() != ""
 		}
 	}
 	var others []*ast.File
@@ -75,7 +78,7 @@ func (c *checker) helperFiles(pkg *Package) (needed []*ast.File, err error) {
 			return nil, err
 		case file.Name.Name != pkg.Name && slices.ContainsFunc(Declared(file), helperName.MatchString):
 			return nil, fmt.Errorf("%s: a set-up or provider belongs in package %s, where the generated tests are", path, pkg.Name)
-		case slices.ContainsFunc(Declared(file), helperName.MatchString):
+		case slices.ContainsFunc(Declared(file), helperName.MatchString), file.Name.Name == pkg.Name && c.comparison.isDeclaredIn(file):
 			needed = append(needed, file)
 		case file.Name.Name == pkg.Name:
 			others = append(others, file)

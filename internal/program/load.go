@@ -26,6 +26,11 @@ type Config struct {
 	StandIns string
 	// Scratch is a folder that the caller removes, whatever is left in it.
 	Scratch string
+	// Comparison is nil unless the packages are to be compared with another version.
+	Comparison *Comparison
+
+	// overlayFile tells the go command of the comparison's overlay.
+	overlayFile string
 }
 
 // Load loads the packages that the patterns name. Where they do not compile,
@@ -38,18 +43,21 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 	if err := checkToolchain(ctx, cfg.Dir); err != nil {
 		return nil, err
 	}
+	if cfg.overlayFile, err = cfg.overlay().write(cfg.Scratch); err != nil {
+		return nil, err
+	}
 	roots, streams, err := list(ctx, cfg, patterns)
 	if err != nil {
 		return nil, err
 	}
 	c := newChecker(roots, streams)
 	c.list = func(paths []string) ([]*packages.Package, error) { return packages.Load(cfg.request(ctx), paths...) }
-	c.tags = cfg.Tags
+	c.tags, c.comparison, c.overlay = cfg.Tags, cfg.Comparison, cfg.overlay()
 	if err := c.checkAll(ctx); err != nil {
 		return nil, err
 	}
 	p := &Program{
-		Fset: c.fset, Sizes: roots[0].TypesSizes, standard: c.standard,
+		Fset: c.fset, Sizes: roots[0].TypesSizes, standard: c.standard, Overlay: c.overlay,
 		sourced: map[*types.Package]bool{}, embedded: map[*types.Var]bool{}, outside: c.outside, setUp: c.setUp,
 		SSA: ssa.NewProgram(c.fset, ssa.InstantiateGenerics|ssa.BareInits),
 	}
@@ -116,6 +124,9 @@ func (cfg Config) request(ctx context.Context) *packages.Config {
 	if cfg.Tags != "" {
 		request.BuildFlags = []string{"-tags=" + cfg.Tags}
 	}
+	if cfg.overlayFile != "" {
+		request.BuildFlags = append(request.BuildFlags, "-overlay="+cfg.overlayFile)
+	}
 	request.Env = append(os.Environ(), "GOTMPDIR="+cfg.Scratch)
 	return request
 }
@@ -127,7 +138,7 @@ func list(ctx context.Context, cfg Config, patterns []string) (roots, streams []
 	if err != nil {
 		return nil, nil, err
 	}
-	if hidden := generatedBesideErrors(roots); len(hidden) > 0 {
+	if hidden := generatedBesideErrors(roots); len(hidden) > 0 && cfg.overlayFile == "" {
 		overlay := filepath.Join(cfg.Scratch, "hidden.json")
 		content, _ := json.Marshal(struct{ Replace map[string]string }{hidden}) // Strings always encode.
 		if err := os.WriteFile(overlay, content, 0o600); err != nil {
@@ -148,7 +159,7 @@ func list(ctx context.Context, cfg Config, patterns []string) (roots, streams []
 		}
 	}
 	if len(messages) > 0 {
-		return nil, nil, errors.New(strings.Join(messages, "\n"))
+		return nil, nil, errors.New(cfg.overlay().unmask(cfg.overlayFile, strings.Join(messages, "\n")))
 	}
 	streams = slices.DeleteFunc(slices.Clone(roots), func(pkg *packages.Package) bool { return !slices.Contains(streamPackages, pkg.PkgPath) })
 	roots = slices.DeleteFunc(roots, func(pkg *packages.Package) bool {

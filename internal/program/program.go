@@ -30,6 +30,8 @@ type Program struct {
 	Packages []*Package
 	// StandIns holds the interpreter's replacements for library functions.
 	StandIns *ssa.Package
+	// Overlay holds the files that were not read as they are on disk.
+	Overlay Overlay
 	// Memo holds what analyses have worked out, under keys of their own types.
 	Memo sync.Map
 
@@ -66,6 +68,8 @@ type Package struct {
 	Stubs []*story.Stub
 	// Helpers are the user's test files that hold a set-up or a provider, and what those need.
 	Helpers []string
+	// Reference is the function that a Comparison names, if it is here or in the Helpers.
+	Reference *Func
 	// SetsUp says that there is a set-up.
 	SetsUp bool
 	// Ensures holds every ensure directive, by the number in its Broken message.

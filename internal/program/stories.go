@@ -93,6 +93,7 @@ func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
 			stage.Funcs = append(stage.Funcs, fn.Object)
 		}
 	}
+	c.comparison.adjust(stage, pkg)
 	return stage
 }
 

@@ -21,6 +21,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/shift"
@@ -50,6 +51,8 @@ type Spec struct {
 	Hooks string
 	// Additions holds source to add at the end of some of its files, or of new ones, by absolute name.
 	Additions map[string]string
+	// Overlay holds the files that are not as on disk, by absolute name. A nil one is absent.
+	Overlay map[string][]byte
 }
 
 // Binary is a built package. It lasts as long as its scratch folder.
@@ -67,6 +70,14 @@ func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
 	if err != nil {
 		return nil, err
 	}
+	hidden := slices.Clone(spec.TestFiles)
+	for path, content := range spec.Overlay {
+		if content == nil {
+			hidden = append(hidden, path)
+		} else {
+			files[path] = slices.Clip(content)
+		}
+	}
 	maps.Copy(files, spec.Index.Rewrite(root+"/shift/probe", spec.Fences))
 	for path, addition := range spec.Additions {
 		if files[path] == nil {
@@ -79,7 +90,7 @@ func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
 	if files[filepath.Join(spec.Dir, entryFile)], err = entry(&spec, root); err != nil {
 		return nil, err
 	}
-	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.TestFiles, files: files, flags: []string{"-vet=off", noRace, "-trimpath=false"}}
+	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: hidden, files: files, flags: []string{"-vet=off", noRace, "-trimpath=false"}}
 	program, err := build.compile(ctx, scratchDir)
 	if err != nil {
 		return nil, err

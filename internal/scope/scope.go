@@ -45,6 +45,8 @@ type Options struct {
 
 	// Blind sets the fields of a type with state directly, in place of calling it.
 	Blind bool
+	// Comparison, where set, loads the packages to be compared with another version.
+	Comparison *program.Comparison
 
 	Solver solve.Options
 	// Timeout bounds the time for one function.
@@ -89,7 +91,7 @@ func Open(ctx context.Context, opts Options) (*Scope, error) {
 	}
 	s := &Scope{Options: opts, Scratch: scratch, Cores: make(chan struct{}, opts.Jobs), mine: map[*program.File]bool{}, ignored: map[named]bool{}}
 	s.Prog, err = program.Load(ctx, program.Config{
-		Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, StandIns: interp.StandIns, Scratch: scratch,
+		Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, StandIns: interp.StandIns, Scratch: scratch, Comparison: opts.Comparison,
 	})
 	if err == nil && opts.Base != "" {
 		err = s.findUnchanged(ctx)

@@ -162,7 +162,9 @@ type result struct {
 	kind int
 	// slot and isNil are its fields in the log, or -1.
 	slot, isNil int
-	leaves      []leaf
+	// detail is its further field in an exact log, or -1.
+	detail int
+	leaves []leaf
 }
 
 type slot struct {

@@ -124,7 +124,7 @@ func (c casting) resultRole(t types.Type) role {
 }
 
 func (c casting) describeResult(o *op, t types.Type, outputs *[]int) result {
-	r := result{typ: t, role: c.resultRole(t), kind: c.kindOf(t), slot: -1, isNil: -1}
+	r := result{typ: t, role: c.resultRole(t), kind: c.kindOf(t), slot: -1, isNil: -1, detail: -1}
 	if r.kind < 0 && c.isRouter(t) {
 		r.kind = c.addRouter(t)
 	}
@@ -146,5 +146,6 @@ func (c casting) describeResult(o *op, t types.Type, outputs *[]int) result {
 	if r.role == dynamic || r.role == presence || (r.role == handle || r.role == record) && types.AssignableTo(types.Typ[types.UntypedNil], t) {
 		r.isNil = take(&c.outputs, outputs, slot{typ: types.Typ[types.Bool]})
 	}
+	c.addDetail(&r, outputs)
 	return r
 }

@@ -40,6 +40,8 @@ type Stage struct {
 	Setup     bool
 	// Timed says that the module's Go has package testing/synctest.
 	Timed bool
+	// Exact makes the log hold more than a test asserts, so that two versions can be compared.
+	Exact bool
 	// Stubs are those that the casts so far need.
 	Stubs []*Stub
 

@@ -1,0 +1,331 @@
+package interp
+
+import (
+	"cmp"
+	"fmt"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/term"
+)
+
+// maxStrokes bounds a portrait.
+const maxStrokes = 20_000
+
+// artist draws one portrait.
+type artist struct {
+	*Machine
+	Portrait
+	// seen numbers the memory met so far, so that sharing and cycles show.
+	seen map[address]int
+	// inRecipe says that it draws what text is made from, and not the text.
+	inRecipe bool
+	// symbolic says that something drawn depends on the inputs.
+	symbolic bool
+}
+
+func (m *Machine) newArtist() *artist { return &artist{Machine: m, seen: map[address]int{}} }
+
+func (a *artist) mark(text string) {
+	a.strokes = append(a.strokes, stroke{mark: text, vague: a.inRecipe})
+}
+
+func (a *artist) hint(format string, args ...any) {
+	a.strokes = append(a.strokes, stroke{mark: fmt.Sprintf(format, args...), vague: true})
+}
+
+func (a *artist) number(sort term.Sort, v Value) {
+	mark := string([]byte{'#', byte(sort.Kind), sort.Bits})
+	a.strokes, a.symbolic = append(a.strokes, stroke{mark, a.termOf(v, sort), a.inRecipe}), a.symbolic || v.Sym != nil
+}
+
+func (a *artist) giveUp(reason string) { a.open = cmp.Or(a.open, reason) }
+
+// abridge reports whether an argument may be named, and not spelt out.
+func (a *artist) abridge() bool {
+	if a.Portray.InFull && !a.inRecipe {
+		return false
+	}
+	a.Abridged, a.symbolic = true, true
+	return true
+}
+
+func (a *artist) draw(t *rtype, v Value) {
+	if len(a.strokes) > maxStrokes {
+		a.giveUp("has an outcome that is too large to compare")
+	}
+	if a.open != "" {
+		return
+	}
+	if v.Sym == unbuilt {
+		a.drawUnbuilt(t, v)
+		return
+	}
+	switch t.kind {
+	case kindScalar:
+		a.number(t.sort, v)
+	case kindString:
+		a.drawString(v)
+	case kindSlice:
+		a.drawSlice(a.elem(t), v)
+	case kindPointer:
+		a.drawPointer(t, v)
+	case kindMap:
+		a.drawMap(v)
+	case kindInterface:
+		a.drawBoxed(v, "Error")
+	case kindComplex, kindStruct, kindArray:
+		a.drawParts(t, v)
+	default:
+		if a.mark("nil"); v.Ref != nil {
+			a.giveUp("hands back a function or a channel")
+		}
+	}
+}
+
+func (a *artist) drawUnbuilt(t *rtype, v Value) {
+	a.symbolic = true
+	switch ref := v.Ref.(type) {
+	case *unknowable:
+		a.hint("input %p", ref.node)
+	case *pending:
+		if ref.build == nil {
+			a.draw(t, ref.built)
+		} else {
+			a.hint("input %p", ref.node)
+		}
+	default:
+		a.giveUp("hands back an input that cannot be built")
+	}
+}
+
+func (a *artist) drawParts(t *rtype, v Value) {
+	shared, differs := a.Portray.Layout.Of(t.goType)
+	if !differs || a.inRecipe {
+		for i := range t.count {
+			a.draw(t.part(i).typ, v.part(t.part(i)))
+		}
+		return
+	}
+	for _, i := range shared {
+		a.draw(t.part(i).typ, v.part(t.part(i)))
+	}
+	for i := range t.count {
+		if f := t.part(i); !slices.Contains(shared, i) && !isAlwaysZero(f.typ, v.part(f)) {
+			a.giveUp("sets a field that only one version has")
+		}
+	}
+}
+
+func isAlwaysZero(t *rtype, v Value) bool {
+	for i := range t.count {
+		if !isAlwaysZero(t.part(i).typ, v.part(t.part(i))) {
+			return false
+		}
+	}
+	if v.Sym == unbuilt {
+		p, isPending := v.Ref.(*pending)
+		return !isPending || p.node == nil
+	}
+	return v.Sym == nil && v.window().nilSym == nil && v.text().recipe == nil && isZero(t, v)
+}
+
+func (a *artist) length(of Value) {
+	a.symbolic = a.symbolic || of.Sym != nil
+	a.mark("length " + strconv.Itoa(a.pin(of.length())))
+}
+
+func (a *artist) drawString(s Value) {
+	switch t := s.text(); {
+	case t.recipe != nil:
+		a.strokes, a.symbolic = append(a.strokes, t.recipe.portrait.strokes...), true
+		a.giveUp(t.recipe.portrait.open)
+	case t.origin != nil && a.abridge():
+		a.hint("input %p", t.origin.Var)
+	default:
+		a.length(s)
+		for i := range len(t.bytes) {
+			a.number(term.Uint8, t.at(i))
+		}
+	}
+}
+
+func (a *artist) drawSlice(elem *rtype, slice Value) {
+	w := slice.window()
+	a.number(term.Bool, w.isNil())
+	if w.array != nil && w.array.origin != nil && a.abridge() {
+		a.hint("input %p from %d", w.array.origin.Var, w.offset)
+		a.number(term.Int64, slice.length())
+		a.drawSharing(w)
+		return
+	}
+	a.length(slice)
+	for i := 0; i < slice.int() && a.open == ""; i++ {
+		a.draw(elem, a.read(elem, w.array, w.offset+i*elem.size))
+	}
+	if slice.int() > 0 {
+		a.drawSharing(w)
+	}
+}
+
+// drawSharing tells a slice of the caller's memory, or of a package's, from a copy.
+func (a *artist) drawSharing(w *window) {
+	switch {
+	case a.inRecipe:
+	case w.array.lifetime == ofRun && w.array.origin == nil:
+		a.hint("fresh")
+	default:
+		number, _ := a.place(address{in: w.array})
+		a.hint("lifetime %d, array %d from %d, clipped %t", w.array.lifetime, number, w.offset, w.clipped)
+	}
+}
+
+func (a *artist) place(at address) (number int, first bool) {
+	number, known := a.seen[at]
+	if !known {
+		number = len(a.seen)
+		a.seen[at] = number
+	}
+	return number, !known
+}
+
+// refer draws which memory something is, and reports whether its content must follow.
+func (a *artist) refer(at address, made lifetime) bool {
+	number, first := a.place(at)
+	a.mark("not nil")
+	if made < ofLibrary {
+		a.hint("object %d", number)
+		return first
+	}
+	name := a.variableHolding(at.in, made)
+	if a.hint("object %d, shared as %s+%d", number, name, at.offset); made == ofLibrary && name == "" {
+		a.giveUp("hands back a part of the standard library")
+	}
+	return first && made != ofLibrary
+}
+
+// variableHolding names the package variable that is, or refers to, some memory.
+func (m *Machine) variableHolding(memory ref, made lifetime) (name string) {
+	for g, o := range m.globals {
+		holds := ref(o) == memory
+		if len(o.cells) == 1 {
+			held := o.cells[0]
+			if b, ok := held.Ref.(*boxed); ok {
+				held = b.value
+			}
+			holds = holds || held.Ref == memory
+		}
+		if holds && o.lifetime == made {
+			name = max(name, g.Pkg.Pkg.Name()+"."+g.Name())
+		}
+	}
+	return name
+}
+
+func (a *artist) drawPointer(t *rtype, pointer Value) {
+	a.symbolic = a.symbolic || pointer.Sym != nil
+	switch {
+	case a.decide(Pin, isNilPointer(pointer)):
+		a.mark("nil")
+	case isUnsafePointer(t.goType):
+		a.giveUp(usesUnsafe)
+	default:
+		o := a.target(pointer)
+		if a.refer(address{o, pointer.Bits}, o.lifetime) {
+			a.draw(a.elem(t), a.read(a.elem(t), o, pointer.int()))
+		}
+		if !a.inRecipe && o.lifetime == ofArgument {
+			// A pointer into an argument is not the same as one to a copy.
+			number, _ := a.place(address{in: o})
+			a.hint("within %d at %d", number, pointer.Bits)
+		}
+	}
+}
+
+func (a *artist) drawMap(v Value) {
+	if t, ok := v.Ref.(*table); ok && t.open != nil && !a.inRecipe && a.abridge() {
+		number, _ := a.place(address{in: t})
+		a.hint("unread map %d", number)
+		return
+	}
+	t := v.table()
+	if t == nil {
+		a.mark("nil")
+		return
+	}
+	if !a.refer(address{in: t}, t.lifetime) {
+		return
+	}
+	// Any pairing of the entries will do to show that they are equal.
+	entries := slices.DeleteFunc(slices.Clone(t.entries), func(e entry) bool { return e.deleted })
+	slices.SortStableFunc(entries, func(x, y entry) int {
+		return cmp.Or(strings.Compare(x.key.string(), y.key.string()), cmp.Compare(x.key.Bits, y.key.Bits))
+	})
+	a.mark("entries " + strconv.Itoa(len(entries)))
+	from := len(a.strokes)
+	for _, e := range entries {
+		a.draw(t.key, e.key)
+		a.draw(t.elem, e.value)
+	}
+	for i := from; i < len(a.strokes) && len(entries) > 1; i++ {
+		a.strokes[i].vague = true
+	}
+}
+
+// drawBoxed also draws what some of the value's methods say, where they are the user's.
+func (a *artist) drawBoxed(v Value, methods ...string) {
+	b, ok := v.Ref.(*boxed)
+	if v.Sym == unbuilt {
+		a.drawUnbuilt(a.typeOf(errorType), v)
+		return
+	}
+	if !ok {
+		a.mark("nil")
+		return
+	}
+	a.mark("not nil")
+	a.hint("%s", a.spelling(b.typ))
+	a.draw(b.typ, b.value)
+	for _, name := range methods {
+		method := a.textMethod(b.typ, name)
+		if method == nil || a.inRecipe || a.prog.IsStandard(method.ssa.Object().Pkg()) {
+			continue
+		}
+		if a.catch(func() { a.drawString(a.call(method, []Value{b.value}, nil)) }) != nil {
+			a.giveUp("has a result that panics when it is printed")
+		}
+	}
+}
+
+// spelling writes a type with all that reflection could tell of its structure.
+func (m *Machine) spelling(t *rtype) string {
+	if t.spelling != "" {
+		return t.spelling
+	}
+	seen := map[types.Type]bool{}
+	var visit func(part types.Type)
+	visit = func(part types.Type) {
+		named, isNamed := types.Unalias(part).(*types.Named)
+		if seen[part] || isNamed && (named.Obj().Pkg() == nil || m.prog.IsStandard(named.Obj().Pkg())) {
+			return
+		}
+		seen[part] = true
+		t.spelling += " " + typeName(part.Underlying())
+		switch u := part.Underlying().(type) {
+		case *types.Struct:
+			for field := range u.Fields() {
+				visit(field.Type())
+			}
+		case *types.Map:
+			visit(u.Key())
+			visit(u.Elem())
+		case interface{ Elem() types.Type }:
+			visit(u.Elem())
+		}
+	}
+	t.spelling = typeName(t.goType)
+	visit(t.goType)
+	return t.spelling
+}
