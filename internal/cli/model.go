@@ -1,7 +1,190 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fencepost-go/fencepost/internal/model"
+	"github.com/fencepost-go/fencepost/internal/model/system"
+	"github.com/fencepost-go/fencepost/internal/report"
+)
 
 func newModel() *cobra.Command {
-	return &cobra.Command{Use: "model", Hidden: true}
+	cmd := &cobra.Command{
+		Use:   "model",
+		Short: "Measure any component, and predict the system built from it",
+		Long: `Model is for components that are slow or not written in Go. It finds where each
+one's behaviour jumps, captures it in a small table, and tests the whole system
+on the tables, running the real thing only to confirm a failure.`,
+		Example: `  fencepost model fit --input x=0:100 --out shape.json -- ./shape {x}
+  fencepost model show shape.json
+  fencepost model eval shape.json < inputs.txt
+  fencepost model compose system.yaml --out system.json
+  fencepost model test system.yaml`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(newModelFit(), newModelShow(), newModelEval(), newModelCompose(), newModelTest())
+	return cmd
+}
+
+// modelOutput is how every model command gives its result.
+type modelOutput struct{ json, verbose bool }
+
+func (o *modelOutput) register(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.json, "json", false, "print the result as JSON")
+	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "say more")
+}
+
+// wantsData reports whether a result is needed whole, and not only as lines of text.
+func (o *modelOutput) wantsData() bool { return o.json }
+
+func (o *modelOutput) print(cmd *cobra.Command, result report.Report) error {
+	if o.json {
+		return report.WriteJSON(cmd.OutOrStdout(), result)
+	}
+	return report.WriteText(cmd.OutOrStdout(), result, report.Style{Verbose: o.verbose})
+}
+
+// runFlags are those of the commands that run real components.
+type runFlags struct {
+	jobs, maxRuns, sequences, length int
+	timeout                          time.Duration
+	seed                             uint64
+}
+
+// The limits on the flags.
+const (
+	mostRuns      = 10_000_000
+	mostSequences = 100_000
+	longest       = 10_000
+)
+
+func (f *runFlags) register(cmd *cobra.Command, maxRuns, sequences int) {
+	flags := cmd.Flags()
+	flags.IntVar(&f.jobs, "jobs", runtime.GOMAXPROCS(0), "make `N` runs at once")
+	flags.IntVar(&f.maxRuns, "max-runs", maxRuns, "make at most `N` runs")
+	flags.DurationVar(&f.timeout, "timeout", 0, "take a run that lasts this long to have hung (default: by the other runs' times)")
+	flags.IntVar(&f.sequences, "sequences", sequences, "with state, try `N` random sequences from reset")
+	flags.IntVar(&f.length, "length", 30, "with state, make `N` calls in a sequence")
+	flags.Uint64Var(&f.seed, "seed", 1, "choose other random inputs, by the number `N`")
+}
+
+func (f *runFlags) check(leastRuns int) error {
+	if f.timeout < 0 {
+		return fmt.Errorf("--timeout %v: must not be negative", f.timeout)
+	}
+	return errors.Join(inRange("jobs", f.jobs, 1, maxJobs), inRange("max-runs", f.maxRuns, leastRuns, mostRuns),
+		inRange("sequences", f.sequences, 1, mostSequences), inRange("length", f.length, 1, longest))
+}
+
+func inRange(flag string, n, low, high int) error {
+	if n < low || n > high {
+		return fmt.Errorf("--%s %d: must be from %d to %d", flag, n, low, high)
+	}
+	return nil
+}
+
+// oneFile checks that a command was given one file.
+func oneFile(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("give one %s\nSee '%s --help'", what, cmd.CommandPath())
+		}
+		return nil
+	}
+}
+
+// checkOut refuses, before any work is done, a path that cannot or should not be written.
+func checkOut(path string) error {
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fmt.Errorf("--out %s: there is no folder %s", path, filepath.Dir(path))
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+	case info.IsDir():
+		return fmt.Errorf("--out %s: that is a folder", path)
+	case info.Mode().IsRegular() && info.Size() > 0 && !model.IsFile(path):
+		return fmt.Errorf("--out %s: that file is not a model, so it is left alone: remove it, or choose another", path)
+	}
+	return nil
+}
+
+func newModelShow() *cobra.Command {
+	var out modelOutput
+	cmd := &cobra.Command{
+		Use:   "show MODEL",
+		Short: "Print a model as a table, and mark its worst subdomains",
+		Args:  oneFile("model file"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			m, err := model.Load(args[0])
+			if err != nil {
+				return err
+			}
+			result := report.NewModel(m, args[0])
+			result.Table = true
+			return out.print(cmd, result)
+		},
+	}
+	out.register(cmd)
+	return cmd
+}
+
+type composeFlags struct {
+	modelOutput
+	out string
+}
+
+func newModelCompose() *cobra.Command {
+	var f composeFlags
+	cmd := &cobra.Command{
+		Use:   "compose SYSTEM",
+		Short: "Calculate a system's own model from those of its components",
+		Long: `Compose calculates a system's output, next state and run time, piece by piece,
+without running anything. It reports the system's jumps, and the inputs for which
+a value leaves a component's measured range or a loop does not end.`,
+		Example: "  fencepost model compose system.yaml --out system.json",
+		Args:    oneFile("system file"),
+		RunE:    f.run,
+	}
+	f.register(cmd)
+	cmd.Flags().StringVar(&f.out, "out", "", "write the model to `FILE`")
+	return cmd
+}
+
+func (f *composeFlags) run(cmd *cobra.Command, args []string) error {
+	s, err := system.Load(args[0])
+	if err == nil && f.out != "" {
+		err = checkOut(f.out)
+	}
+	if err != nil {
+		return err
+	}
+	if target, err := os.Stat(f.out); err == nil {
+		for _, c := range s.Components {
+			if info, err := os.Stat(c.Path); err == nil && os.SameFile(info, target) {
+				return fmt.Errorf("--out %s: that is the model of the component %s", f.out, c.Name)
+			}
+		}
+	}
+	m, err := s.Compose(cmd.Context(), system.MaxPieces)
+	if errors.Is(err, system.ErrTooLarge) {
+		return fmt.Errorf("%w\nEval and test still work on %s", err, args[0])
+	} else if err != nil {
+		return err
+	}
+	result := report.NewModel(m, f.out)
+	if result.Wrote = f.out != ""; result.Wrote {
+		if err := m.Save(f.out); err != nil {
+			return err
+		}
+	}
+	return f.print(cmd, result)
 }

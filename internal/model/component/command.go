@@ -1,0 +1,209 @@
+package component
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+	"unicode"
+
+	"github.com/fencepost-go/fencepost/internal/model"
+	"github.com/fencepost-go/fencepost/internal/replay"
+)
+
+// StatePlace stands in a command for the path of its state file.
+const StatePlace = "{state}"
+
+// maxText bounds a state file, and how much of the end of an output is kept.
+const maxText = 4096
+
+// Command is a component that is an executable. No shell is involved.
+type Command struct {
+	// Args has {NAME} in place of each input, and perhaps StatePlace.
+	Args   []string
+	Dir    string
+	Inputs []model.Axis
+	// Scratch is a folder for state files.
+	Scratch string
+	// Timeout bounds a run. Without one the limit follows the times that runs take.
+	Timeout time.Duration
+	// SelfTimed says that the line before the result gives the run's time in seconds.
+	SelfTimed bool
+
+	patience patience
+	files    atomic.Int64
+}
+
+// HasState reports whether the command is given a state file.
+func (c *Command) HasState() bool { return c.Mentions(StatePlace) }
+
+// Mentions reports whether an argument holds a placeholder.
+func (c *Command) Mentions(place string) bool {
+	return slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, place) })
+}
+
+// Jitter returns the least difference in run time, in seconds, that means anything.
+func (c *Command) Jitter() float64 {
+	if c.SelfTimed {
+		return 200e-6
+	}
+	return 4e-3
+}
+
+// Expect says that a run is known to take so many seconds, which is then no sign of a hang.
+func (c *Command) Expect(seconds float64) {
+	c.patience.ended(time.Duration(seconds * float64(time.Second)))
+}
+
+// Run implements Component.
+func (c *Command) Run(ctx context.Context, inputs []float64, state State) (Result, error) {
+	file := filepath.Join(c.Scratch, fmt.Sprintf("state-%d", c.files.Add(1)))
+	if c.HasState() {
+		defer func() { _ = os.Remove(file) }()
+	}
+	if state != "" {
+		if err := os.WriteFile(file, []byte(state), 0o600); err != nil {
+			return Result{}, err
+		}
+	}
+	cmd := c.command(inputs, file)
+	var stdout, stderr tail
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	limited, stop := c.patience.limit(ctx, c.Timeout)
+	began := time.Now()
+	err := replay.RunUnconfined(limited, cmd)
+	took := time.Since(began)
+	stop()
+	result := Result{Seconds: took.Seconds()}
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	switch {
+	case ctx.Err() != nil:
+		return result, ctx.Err()
+	case errors.Is(err, errHung):
+		result.Fault, result.Hung = "hangs, or takes more than "+took.Round(took/20).Round(10*time.Millisecond).String(), true
+		return result, c.patience.hung(c.Timeout)
+	case exited:
+		result.Fault = "ends with " + exit.String() + complaint(stderr.lines())
+		return result, nil
+	case err != nil:
+		return result, fmt.Errorf("cannot start %s in %s: %w", c.Args[0], c.Dir, err)
+	}
+	c.patience.ended(took)
+	if result.Fault = c.readOutput(stdout.lines(), &result); result.Fault == "" && c.HasState() {
+		result.State, result.Fault = readState(file)
+	}
+	return result, nil
+}
+
+func (c *Command) command(inputs []float64, file string) *exec.Cmd {
+	places := []string{StatePlace, file}
+	for i, axis := range c.Inputs {
+		x := inputs[i]
+		if axis.Integer {
+			x = math.Floor(x + 0.5)
+		}
+		places = append(places, "{"+axis.Name+"}", model.Exact(x))
+	}
+	args, replacer := slices.Clone(c.Args), strings.NewReplacer(places...)
+	for i, arg := range args {
+		args[i] = replacer.Replace(arg)
+	}
+	if filepath.Base(args[0]) != args[0] && !filepath.IsAbs(args[0]) {
+		args[0] = filepath.Join(c.Dir, args[0])
+	}
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir = c.Dir
+	return cmd
+}
+
+func (c *Command) readOutput(lines []string, result *Result) (fault string) {
+	if len(lines) == 0 {
+		return "prints nothing"
+	}
+	last := lines[len(lines)-1]
+	output, ok := model.ParseNumber(last)
+	switch {
+	case strings.EqualFold(last, "true"):
+		output = 1
+	case strings.EqualFold(last, "false"):
+	case isNotFinite(last):
+		return "prints " + last
+	case !ok:
+		return fmt.Sprintf("prints %.60q, which is no number", last)
+	case math.Abs(output) > 1e150:
+		return "prints a number beyond ±1e150"
+	}
+	if result.Output = output; c.SelfTimed && len(lines) > 1 {
+		result.Seconds, _ = strconv.ParseFloat(lines[len(lines)-2], 64)
+	}
+	return ""
+}
+
+func readState(file string) (state State, fault string) {
+	content, err := os.ReadFile(file)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(string(content)) == "":
+		return "", ""
+	case err != nil:
+		return "", "leaves a state file that cannot be read"
+	case len(content) > maxText:
+		return "", fmt.Sprintf("stores more than %d bytes of state", maxText)
+	}
+	state = State(content)
+	switch numbers := state.Numbers(); {
+	case slices.ContainsFunc(word.FindAllString(string(content), -1), isNotFinite) ||
+		slices.ContainsFunc(numbers, func(x float64) bool { return math.Abs(x) > 1e150 }):
+		return "", "stores NaN, an infinity or a number beyond ±1e150 as its state"
+	case len(numbers) == 0:
+		return "", fmt.Sprintf("stores %.60q as its state, which holds no number", content)
+	case len(numbers) > model.MaxState:
+		return "", fmt.Sprintf("stores more than %d numbers as its state", model.MaxState)
+	}
+	return state, ""
+}
+
+// complaint picks from standard error the line most likely to give the cause.
+func complaint(lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	line := lines[len(lines)-1]
+	if at := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "panic: ") }); at >= 0 {
+		line = lines[at]
+	}
+	return fmt.Sprintf(": %.200s", strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, line))
+}
+
+// tail keeps the end of a stream.
+type tail struct{ kept []byte }
+
+func (t *tail) Write(p []byte) (int, error) {
+	if t.kept = append(t.kept, p...); len(t.kept) > 2*maxText {
+		t.kept = append(t.kept[:0], t.kept[len(t.kept)-maxText:]...)
+	}
+	return len(p), nil
+}
+
+// lines returns those that are not blank.
+func (t *tail) lines() (lines []string) {
+	for line := range strings.Lines(strings.TrimPrefix(string(t.kept), "\ufeff")) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,204 @@
+package model
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Interval holds the numbers from From up to, but not including, To.
+type Interval struct {
+	From float64 `json:"from"`
+	To   float64 `json:"to"`
+}
+
+// Above returns the next float above x.
+func Above(x float64) float64 { return math.Nextafter(x, math.Inf(1)) }
+
+// Below returns the next float below x.
+func Below(x float64) float64 { return math.Nextafter(x, math.Inf(-1)) }
+
+// Holds reports whether x lies in the interval.
+func (in Interval) Holds(x float64) bool { return in.From <= x && x < in.To }
+
+// Width returns the interval's length.
+func (in Interval) Width() float64 { return in.To - in.From }
+
+// Box has an interval for each axis.
+type Box []Interval
+
+// Spans returns the box that covers some axes.
+func Spans(axes []Axis) Box {
+	box := make(Box, len(axes))
+	for i, axis := range axes {
+		box[i] = axis.Span()
+	}
+	return box
+}
+
+// Holds reports whether a point lies in the box.
+func (b Box) Holds(point []float64) bool {
+	for i, in := range b {
+		if !in.Holds(point[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// Meets reports whether two boxes share a point.
+func (b Box) Meets(other Box) bool {
+	for i, in := range b {
+		if in.To <= other[i].From || other[i].To <= in.From {
+			return false
+		}
+	}
+	return true
+}
+
+// Split cuts the box across an axis.
+func (b Box) Split(axis int, at float64) (below, above Box) {
+	below, above = slices.Clone(b), slices.Clone(b)
+	below[axis].To, above[axis].From = at, at
+	return below, above
+}
+
+// Minus returns boxes that cover what is left of b without another.
+func (b Box) Minus(other Box) (rest []Box) {
+	if !b.Meets(other) {
+		return []Box{b}
+	}
+	for axis, in := range other {
+		var part Box
+		if b[axis].From < in.From {
+			part, b = b.Split(axis, in.From)
+			rest = append(rest, part)
+		}
+		if in.To < b[axis].To {
+			b, part = b.Split(axis, in.To)
+			rest = append(rest, part)
+		}
+	}
+	return rest
+}
+
+// Share returns how much of b lies in another box.
+func (b Box) Share(other Box) float64 {
+	share := 1.0
+	for i, in := range b {
+		share *= max(0, min(in.To, other[i].To)-max(in.From, other[i].From)) / in.Width()
+	}
+	return share
+}
+
+// Centre returns the middle of the box.
+func (b Box) Centre() []float64 {
+	point := make([]float64, len(b))
+	for i, in := range b {
+		point[i] = min(in.From+in.Width()/2, Below(in.To))
+	}
+	return point
+}
+
+// SortPieces puts pieces in order of their states, and then of their inputs.
+func SortPieces(pieces []Piece, inputs int) {
+	byStart := func(a, b Interval) int { return cmp.Compare(a.From, b.From) }
+	slices.SortStableFunc(pieces, func(a, b Piece) int {
+		return cmp.Or(slices.CompareFunc(a.Box[inputs:], b.Box[inputs:], byStart), slices.CompareFunc(a.Box, b.Box, byStart))
+	})
+}
+
+// Affine is a constant plus a multiple of each axis. A step has no Slopes.
+type Affine struct {
+	Constant float64   `json:"constant"`
+	Slopes   []float64 `json:"slopes,omitempty"`
+}
+
+// Coordinate returns the function that picks one of so many axes.
+func Coordinate(axis, axes int) Affine {
+	slopes := make([]float64, axes)
+	slopes[axis] = 1
+	return Affine{Slopes: slopes}
+}
+
+// At returns the value at a point.
+func (a Affine) At(point []float64) float64 {
+	sum := a.Constant
+	for i, slope := range a.Slopes {
+		// The conversion forbids a fused multiply-add, so that every processor agrees.
+		sum += float64(slope * point[i])
+	}
+	return sum
+}
+
+// Over returns the least and the greatest value in a box.
+func (a Affine) Over(box Box) (low, high float64) {
+	low, high = a.Constant, a.Constant
+	for i, slope := range a.Slopes {
+		if slope != 0 {
+			first, last := float64(slope*box[i].From), float64(slope*Below(box[i].To))
+			low, high = low+min(first, last), high+max(first, last)
+		}
+	}
+	return low, high
+}
+
+// Plus returns a + times*b.
+func (a Affine) Plus(times float64, b Affine) Affine {
+	sum := Affine{a.Constant + float64(times*b.Constant), a.Slopes}
+	if times != 0 && !b.IsConstant() {
+		sum.Slopes = make([]float64, len(b.Slopes))
+		copy(sum.Slopes, a.Slopes)
+		for i, slope := range b.Slopes {
+			sum.Slopes[i] += float64(times * slope)
+		}
+	}
+	return sum
+}
+
+// Of returns the function that results when each axis is itself a function.
+func (a Affine) Of(axes []Affine) Affine {
+	sum := Affine{Constant: a.Constant}
+	for i, slope := range a.Slopes {
+		sum = sum.Plus(slope, axes[i])
+	}
+	return sum
+}
+
+// IsConstant reports whether no axis matters.
+func (a Affine) IsConstant() bool {
+	return !slices.ContainsFunc(a.Slopes, func(slope float64) bool { return slope != 0 })
+}
+
+// Formula gives a number on a piece.
+type Formula struct {
+	Affine
+	// Within, where set, holds the least and the greatest result. It keeps a line that
+	// overshoots from predicting values that the component was never seen to give.
+	Within *[2]float64 `json:"within,omitempty"`
+}
+
+// At returns the value at a point.
+func (f *Formula) At(point []float64) float64 { return f.limit(f.Affine.At(point)) }
+
+// Over returns the least and the greatest value in a box.
+func (f *Formula) Over(box Box) (low, high float64) {
+	low, high = f.Affine.Over(box)
+	return f.limit(low), f.limit(high)
+}
+
+func (f *Formula) limit(x float64) float64 {
+	if f.Within != nil {
+		return min(max(x, f.Within[0]), f.Within[1])
+	}
+	return x
+}
+
+// Cut keeps the points where a function is below 0, or else the rest.
+type Cut struct {
+	Affine
+	Below bool `json:"below"`
+}
+
+// Holds reports whether the cut keeps a point.
+func (c Cut) Holds(point []float64) bool { return c.At(point) < 0 == c.Below }

@@ -1,0 +1,175 @@
+package gocode
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/effect"
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/model"
+	"github.com/fencepost-go/fencepost/internal/model/fit"
+	"github.com/fencepost-go/fencepost/internal/solve"
+	"github.com/fencepost-go/fencepost/internal/term"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// The budgets of a search. What it misses is left to sampling.
+const (
+	maxPaths     = 200
+	maxDecisions = 100
+	solverSteps  = 60_000_000
+	randomStarts = 32
+)
+
+// reading is a search of the paths within some ranges. Package explore has no ranges, and
+// spends its budget on what a test needs, such as the extremes of a type.
+type reading struct {
+	*Code
+	axes    []model.Axis
+	machine *interp.Machine
+	call    interp.Call
+	// vars has the variable of each axis, or nil.
+	vars  []*term.Term
+	paths []path
+}
+
+// path is a point, and its run.
+type path struct {
+	at    []float64
+	trace *interp.Trace
+}
+
+// Knowledge returns the borders that the code has within some axes, and a point on each path.
+func (c *Code) Knowledge(ctx context.Context, axes []model.Axis) (k fit.Knowledge) {
+	entry := c.pkg.Callable(c.fn, false).Body
+	signature, _ := effect.Survey(c.prog, c.fn.Object, entry)
+	r := &reading{
+		Code: c, axes: axes, machine: interp.New(c.prog, c.pkg, effect.Constants(c.pkg)),
+		call: interp.Call{Func: entry, Signature: &signature, Space: input.NewSpace(signature.Params), Fuel: interp.MaxFuel},
+	}
+	r.findVars()
+	r.search(ctx)
+	for _, p := range r.paths {
+		k.Points = append(k.Points, p.at)
+	}
+	k.Borders = r.borders()
+	return k
+}
+
+func (r *reading) findVars() {
+	r.vars = make([]*term.Term, len(r.axes))
+	params := r.call.Space.Params
+	if len(params) > len(r.inputOf) {
+		receiver := params[0]
+		if params = params[1:]; receiver.Shape.Kind == value.Pointer {
+			receiver = receiver.At(0)
+		}
+		for i, way := range r.ways {
+			// The tally comes between the inputs and the fields.
+			if axis := len(params) + 1 + i; axis < len(r.axes) {
+				r.vars[axis] = variable(receiver, way)
+			}
+		}
+	}
+	for i, param := range params {
+		r.vars[r.inputOf[i]] = variable(param, nil)
+	}
+}
+
+func variable(n *input.Node, way []int) *term.Term {
+	for _, i := range way {
+		if n == nil || n.Shape.Kind != value.Struct && n.Shape.Kind != value.Array || n.Shape.Described() || i >= n.Shape.Len {
+			return nil
+		}
+		n = n.At(i)
+	}
+	if n == nil || !slices.Contains([]value.Kind{value.Bool, value.Int, value.Uint, value.Float}, n.Shape.Kind) {
+		return nil
+	}
+	return n.Var
+}
+
+func encode(sort term.Sort, x float64) uint64 {
+	if sort.Kind == term.KindFloat {
+		return sort.Round(x)
+	}
+	return uint64(int64(x))
+}
+
+func decode(sort term.Sort, bits uint64) float64 {
+	switch sort.Kind {
+	case term.KindFloat:
+		return math.Float64frombits(bits)
+	case term.KindInt:
+		return float64(int64(bits))
+	}
+	return float64(bits)
+}
+
+func (r *reading) values(at []float64) term.Model {
+	values := r.call.Space.Complete(nil)
+	for axis, v := range r.vars {
+		if v != nil {
+			values[v.Value] = encode(v.Sort, at[axis])
+		}
+	}
+	return values
+}
+
+func (r *reading) run(at []float64) *interp.Trace {
+	r.call.Args = r.call.Space.Args(r.values(at))
+	return r.machine.Run(r.call)
+}
+
+// search starts from random points, and asks the solver for the other way out of each decision.
+func (r *reading) search(ctx context.Context) {
+	terms := r.call.Space.Terms
+	var ranges []*term.Term
+	for axis, v := range r.vars {
+		if v != nil && v.Sort != term.Bool {
+			low, high := terms.Const(v.Sort, encode(v.Sort, r.axes[axis].Min)), terms.Const(v.Sort, encode(v.Sort, r.axes[axis].Max))
+			ranges = append(ranges, terms.Binary(term.Le, low, v), terms.Binary(term.Le, v, high))
+		}
+	}
+	random, queue := rand.New(rand.NewPCG(1, 1)), make([][]float64, randomStarts)
+	for i := range queue {
+		for _, axis := range r.axes {
+			queue[i] = append(queue[i], axis.Near(axis.Span(), random.Float64(), 0.01))
+		}
+	}
+	// A prefix of a path is known by a hash of its conditions.
+	extend := func(prefix uint64, cond *term.Term) uint64 {
+		return (prefix ^ prefix>>29 + uint64(cond.ID) + 1) * 0x9e3779b97f4a7c15
+	}
+	solver, tried, ended := solve.New(terms, solve.Options{Effort: 1}), map[uint64]bool{}, map[uint64]bool{}
+	for ; len(queue) > 0 && len(r.paths) < maxPaths && ctx.Err() == nil; queue = queue[1:] {
+		at, conds, prefix := queue[0], slices.Clone(ranges), uint64(0)
+		trace := r.run(at)
+		for _, d := range trace.Decisions[:min(len(trace.Decisions), maxDecisions)] {
+			if other := terms.Not(d.Cond); !tried[extend(prefix, other)] && solver.Steps() < solverSteps {
+				tried[extend(prefix, other)] = true
+				if status, values := solver.Solve(ctx, append(slices.Clip(conds), other), r.values(at)); status == solve.Sat {
+					queue = append(queue, r.point(at, values))
+				}
+			}
+			conds, prefix = append(conds, d.Cond), extend(prefix, d.Cond)
+			tried[prefix] = true
+		}
+		if !ended[prefix] {
+			ended[prefix], r.paths = true, append(r.paths, path{at, trace})
+		}
+	}
+}
+
+func (r *reading) point(near []float64, values term.Model) []float64 {
+	at := slices.Clone(near)
+	for axis, v := range r.vars {
+		if v != nil {
+			at[axis] = min(max(decode(v.Sort, values[v.Value]), r.axes[axis].Min), r.axes[axis].Max)
+		}
+	}
+	return at
+}
