@@ -1,7 +1,122 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fencepost-go/fencepost/internal/change"
+	"github.com/fencepost-go/fencepost/internal/diff"
+	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/scope"
+)
+
+type diffFlags struct {
+	sharedFlags
+	diff.Options
+	markdown bool
+}
 
 func newDiff() *cobra.Command {
-	return &cobra.Command{Use: "diff", Hidden: true}
+	var f diffFlags
+	cmd := &cobra.Command{
+		Use:   "diff [packages]",
+		Short: "Say whether a change alters behaviour, and for which inputs",
+		Long: `Diff compares each function that a change can reach with its old version. It
+proves the two the same, or gives a call on which they differ, or says that it
+does not know. It exits 1 if any function differs.
+
+It leaves your files, and git's index and refs, as they are.`,
+		Example: `  fencepost diff ./...                          # uncommitted work
+  fencepost diff --base main --markdown ./...   # a comment for a pull request
+  fencepost diff --base-dir ../before           # against another folder
+  fencepost diff --reference slowSum            # against a simpler function
+  fencepost diff --by-hunk                      # which lines matter`,
+		RunE: f.run,
+	}
+	f.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.Base.Revision, "base", "HEAD", "compare with the git revision `REV`")
+	flags.StringVar(&f.Base.Dir, "base-dir", "", "compare with the same packages in the folder `DIR`")
+	flags.StringVar(&f.Reference, "reference", "", "compare with the function `NAME`, in the package or its tests")
+	flags.BoolVar(&f.ByHunk, "by-hunk", false, "also judge each changed hunk alone")
+	flags.BoolVar(&f.Write, "write", false, "save the witnesses as tests, in new files that are yours to edit")
+	flags.BoolVar(&f.markdown, "markdown", false, "print the result as a comment for a pull request")
+	cobra.CheckErr(cmd.MarkFlagDirname("base-dir"))
+	return cmd
+}
+
+func (f *diffFlags) check(cmd *cobra.Command) error {
+	given := slices.DeleteFunc([]string{"base", "base-dir", "reference"}, func(name string) bool { return !cmd.Flags().Changed(name) })
+	switch {
+	case len(given) > 1:
+		return fmt.Errorf("--%s and --%s each say what to compare with: give one", given[0], given[1])
+	case len(given) == 1 && cmd.Flags().Lookup(given[0]).Value.String() == "":
+		return fmt.Errorf("--%s is empty", given[0])
+	case f.ByHunk && f.Reference != "":
+		return errors.New("--reference has no hunks, so it cannot go with --by-hunk")
+	case f.markdown && f.json:
+		return errors.New("--markdown and --json both print the result: give one")
+	}
+	return nil
+}
+
+func (f *diffFlags) run(cmd *cobra.Command, patterns []string) (err error) {
+	if err := f.check(cmd); err != nil {
+		return err
+	}
+	f.comparison = &program.Comparison{Reference: f.Reference}
+	if f.Reference == "" {
+		if patterns, err = f.narrow(cmd.Context(), patterns); err != nil {
+			return err
+		}
+	}
+	out := cmd.OutOrStdout()
+	if f.markdown {
+		cmd.SetOut(io.Discard)
+	}
+	var result *report.Diff
+	err = f.analyse(cmd, patterns, report.Style{}, func(s *scope.Scope) (_ report.Report, _ bool, err error) {
+		result, err = diff.Run(cmd.Context(), s, f.Options)
+		return result, err == nil && result.Found(), err
+	})
+	if f.markdown && (err == nil || errors.Is(err, errFound)) {
+		return cmp.Or(result.WriteMarkdown(out), err)
+	}
+	return err
+}
+
+// narrow makes the plan, and returns patterns for only the packages that the change may reach.
+func (f *diffFlags) narrow(ctx context.Context, patterns []string) (narrowed []string, err error) {
+	opts, err := f.options(patterns)
+	if err != nil {
+		return nil, err
+	}
+	scratch, err := os.MkdirTemp("", "fencepost-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	if f.Plan, err = change.NewPlan(ctx, program.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, Scratch: scratch}, f.Base); err != nil {
+		return nil, err
+	}
+	f.comparison.Unshared = f.Plan.Unshared
+	if len(f.Plan.New) == 0 {
+		return []string{f.Plan.Smallest}, nil
+	}
+	narrowed = slices.Clone(f.Plan.New)
+	for _, pattern := range patterns {
+		if path, err := filepath.Abs(pattern); err == nil && filepath.Ext(path) == ".go" && slices.Contains(narrowed, filepath.Dir(path)) {
+			narrowed = append(narrowed, path)
+		}
+	}
+	return narrowed, nil
 }

@@ -12,7 +12,7 @@ import (
 // Comparison says how to load one of two versions that are to be compared.
 type Comparison struct {
 	Overlay Overlay
-	// Unshared holds, by folder, the functions that the versions do not have in common.
+	// Unshared holds, by folder, the names that the versions do not have in common.
 	// Stories leave them out, so that one story can be played on both.
 	Unshared map[string][]string
 	// Reference names a function to load, even from a test file.
@@ -71,7 +71,7 @@ func (c *Comparison) adjust(stage *story.Stage, pkg *Package) {
 		return
 	}
 	ignores := stage.Ignores
-	stage.Exact = true
+	stage.Exact, stage.Unshared = true, c.Unshared[pkg.Dir]
 	stage.Ignores = func(fn *types.Func) bool {
 		return ignores(fn) || fn.Pkg() == pkg.Types && slices.Contains(c.Unshared[pkg.Dir], nameOf(fn))
 	}

@@ -167,6 +167,9 @@ func (c casting) findSentinels() {
 	}
 	for _, pkg := range packages {
 		for _, name := range pkg.Scope().Names() {
+			if pkg == c.Home && slices.Contains(c.Unshared, name) {
+				continue
+			}
 			if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok && v.Exported() && types.Identical(v.Type(), errorType) {
 				c.sentinels = append(c.sentinels, v)
 			}

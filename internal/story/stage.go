@@ -41,7 +41,9 @@ type Stage struct {
 	// Timed says that the module's Go has package testing/synctest.
 	Timed bool
 	// Exact makes the log hold more than a test asserts, so that two versions can be compared.
-	Exact bool
+	// Unshared names what only one of them has, which is then no kind of error to the log.
+	Exact    bool
+	Unshared []string
 	// Stubs are those that the casts so far need.
 	Stubs []*Stub
 

@@ -1,0 +1,175 @@
+package change
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/build/constraint"
+	"go/scanner"
+	"go/token"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/program"
+)
+
+// Side picks one of the two versions.
+type Side int
+
+// The sides.
+const (
+	Old Side = iota
+	New
+)
+
+// startUp is the name of all a package's code that runs as it starts and that nothing can
+// name: its init functions, and the initialisers of blank variables.
+const startUp = "init"
+
+// source is a parsed file.
+type source struct {
+	fset    *token.FileSet
+	syntax  *ast.File
+	path    string
+	content []byte
+	broken  bool
+}
+
+// piece is a declaration, or one spec of a group.
+type piece struct {
+	node ast.Node
+	doc  *ast.CommentGroup
+	kind token.Token
+	// names has a method as Type.Method.
+	names []string
+}
+
+// piecesOf takes groups apart, but for constants that count on from one another.
+func piecesOf(file *ast.File) (pieces []piece) {
+	for _, decl := range file.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			pieces = append(pieces, piece{node: decl, kind: token.FUNC, names: []string{program.DeclaredName(decl)}})
+		case *ast.GenDecl:
+			whole := piece{node: decl, doc: decl.Doc, kind: decl.Tok}
+			var specs []piece
+			for _, spec := range decl.Specs {
+				specs = append(specs, pieceOf(spec, decl.Tok))
+				whole.names = append(whole.names, specs[len(specs)-1].names...)
+			}
+			if !decl.Lparen.IsValid() || decl.Tok == token.CONST && mentions(decl, "iota") || slices.ContainsFunc(decl.Specs, isBareConstant(decl.Tok)) {
+				specs = []piece{whole}
+			}
+			if decl.Tok != token.IMPORT {
+				pieces = append(pieces, specs...)
+			}
+		}
+	}
+	return pieces
+}
+
+func pieceOf(spec ast.Spec, kind token.Token) piece {
+	p := piece{node: spec, kind: kind}
+	switch spec := spec.(type) {
+	case *ast.TypeSpec:
+		p.names = []string{spec.Name.Name}
+	case *ast.ValueSpec:
+		p.doc = spec.Doc
+		for _, name := range spec.Names {
+			if name.Name != "_" {
+				p.names = append(p.names, name.Name)
+			} else if kind == token.VAR && len(calls(spec)) > 0 {
+				p.names = append(p.names, startUp)
+			}
+		}
+	}
+	return p
+}
+
+func isBareConstant(kind token.Token) func(ast.Spec) bool {
+	return func(spec ast.Spec) bool { return kind == token.CONST && spec.(*ast.ValueSpec).Values == nil }
+}
+
+func (p piece) runsAtStart() bool {
+	return slices.Contains(p.names, startUp) || p.kind == token.VAR && len(calls(p.node)) > 0
+}
+
+// calls returns the calls in a node that name a function or a type, and not (*T)(nil).
+func calls(node ast.Node) (found []*ast.CallExpr) {
+	for inner := range ast.Preorder(node) {
+		if call, ok := inner.(*ast.CallExpr); ok {
+			if _, converts := ast.Unparen(call.Fun).(*ast.StarExpr); !converts {
+				found = append(found, call)
+			}
+		}
+	}
+	return found
+}
+
+func mentions(node ast.Node, wanted string) bool {
+	for inner := range ast.Preorder(node) {
+		if name, ok := inner.(*ast.Ident); ok && name.Name == wanted {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *source) offset(pos token.Pos) int { return s.fset.PositionFor(pos, false).Offset }
+
+func (s *source) line(pos token.Pos) int { return s.fset.PositionFor(pos, false).Line }
+
+// tokens writes a node with no comment or layout. Respelt gives other names for some identifiers.
+func (s *source) tokens(node ast.Node, respelt map[token.Pos]string) string {
+	if group, ok := node.(*ast.GenDecl); ok && len(group.Specs) == 1 {
+		node = group.Specs[0]
+	}
+	return tokens(s.content[s.offset(node.Pos()):s.offset(node.End())], func(offset int) string { return respelt[node.Pos()+token.Pos(offset)] })
+}
+
+func tokens(text []byte, respell func(offset int) string) string {
+	var (
+		scan      scanner.Scanner
+		out       strings.Builder
+		separator token.Token
+	)
+	file := token.NewFileSet().AddFile("", -1, len(text))
+	scan.Init(file, text, nil, 0)
+	for pos, tok, literal := scan.Scan(); tok != token.EOF; pos, tok, literal = scan.Scan() {
+		// Whether a separator comes before a closing bracket is a matter of layout.
+		if separator != token.ILLEGAL && tok != token.RBRACE && tok != token.RPAREN {
+			out.WriteString(separator.String())
+		}
+		if separator = token.ILLEGAL; tok == token.SEMICOLON || tok == token.COMMA {
+			separator = tok
+		} else {
+			out.WriteString(cmp.Or(respell(file.Offset(pos)), literal, tok.String()) + " ")
+		}
+	}
+	return out.String()
+}
+
+// setting writes what a file adds to the meaning of a node: whether it is built at all, and
+// the imports that the node may be using.
+func (s *source) setting(node ast.Node) string {
+	text := ""
+	if stem := strings.TrimSuffix(filepath.Base(s.path), ".go"); strings.Contains(stem, "_") {
+		text = stem
+	}
+	for _, group := range s.syntax.Comments {
+		for _, comment := range group.List {
+			if constraint.IsGoBuild(comment.Text) || strings.HasPrefix(comment.Text, "//go:embed") {
+				text += strings.TrimSpace(comment.Text)
+			}
+		}
+	}
+	for _, spec := range s.syntax.Imports {
+		// Only a standard package is sure to go by the last element of its path.
+		path := strings.Trim(spec.Path.Value, "\"`")
+		if spec.Name != nil || strings.ContainsAny(path, ".0123456789") || mentions(node, filepath.Base(path)) {
+			text += fmt.Sprint(spec.Name, path)
+		}
+	}
+	return text
+}

@@ -1,0 +1,171 @@
+// Package compare says whether two versions of a function behave alike, after Howden's
+// "Reliability of the Path Analysis Testing Strategy" (1976).
+//
+// Both versions run on one space of symbolic inputs. The decisions of the two runs together
+// describe a part of the intersection of their path domains, and a last decision asks whether
+// the outcomes differ there. A survey walks the tree of those parts. If it closes, with every
+// run exact and no outcome in question, the versions are the same. Where it finds nothing and
+// proves nothing, inputs are hunted by trial, and then the proof is tried for short inputs.
+//
+// The interpreter only proposes witnesses: each is confirmed on both compiled versions. It
+// also explains them. One version is steered along the other's path, and if the outcomes then
+// agree the fault is in a domain, and not in a computation.
+package compare
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/change"
+	"github.com/fencepost-go/fencepost/internal/explore"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/search"
+	"github.com/fencepost-go/fencepost/internal/story"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// Version is one side of a comparison.
+type Version struct {
+	// Target interprets it. Object is the function as its callers know it.
+	explore.Target
+	Object *types.Func
+	// Cast is set where the function plays stories.
+	Cast *story.Cast
+	// Reached holds the functions that the change can reach, among those that it can call.
+	Reached []*ssa.Function
+	// Natively runs an input under the compiler, where that is safe.
+	Natively func(args []value.Value) search.Verdict
+	// Leads returns inputs on the borders of some sites.
+	Leads func(sites []*border.Site) [][]value.Value
+	Hints func() search.Hints
+
+	side change.Side
+	view
+}
+
+// Pair is two versions to compare.
+type Pair struct {
+	Old, New *Version
+	Fit      *Fit
+	// Hunks are those that the function can reach.
+	Hunks []*change.Hunk
+	// Judged is the version that is taken for the faulty one.
+	Judged change.Side
+	// Brief asks for one witness, with no explanation.
+	Brief bool
+	// Rest, where set, is a third version with the whole of a change, of which New has a part.
+	// Its signature is that of the other two.
+	Rest *Version
+	// AllHunks are those between Old and Rest.
+	AllHunks []*change.Hunk
+	// Rejects reports whether a witness is no good, as where its source would mean something
+	// else in each version. It may be nil.
+	Rejects func(*Witness) bool
+}
+
+// Result is what a comparison found.
+type Result struct {
+	// Same says that the versions are proved to behave alike, for inputs within Bounds.
+	Same   bool
+	Bounds []string
+	// Differences has an entry for each cause.
+	Differences []*Difference
+	// Partial says why not every path was explored exactly. Reason says why there is no
+	// verdict, and Tried what was done for one.
+	Partial, Reason string
+	Tried           []string
+	// Stalled is an input on which only one version finished.
+	Stalled *Witness
+	// Hidden is an input on which New differs from Old but Rest does not. Independent says
+	// that there is proved to be none.
+	Hidden      *Witness
+	Independent bool
+	// HiddenBy are the hunks that Hidden runs through in Rest.
+	HiddenBy []*change.Hunk
+}
+
+// Witness is an input, with what the compiled versions make of it. Its fields are by change.Side.
+type Witness struct {
+	Args     [2][]value.Value
+	Outcomes [2]value.Outcome
+
+	shared []value.Value
+}
+
+// Difference is the witnesses that have one cause.
+type Difference struct {
+	*Witness
+	Kind report.ErrorKind
+	// Hunks are the changes that its witness ran through, the likeliest cause first.
+	Hunks []*change.Hunk
+	// At is the condition that went the other way, if one did and the new version has it.
+	At token.Position
+	// Testing says whether one test a path would catch it, and Proved that this is no guess.
+	Testing report.PathTesting
+	Proved  bool
+	Region  report.Region
+
+	pieces []*piece
+}
+
+// comparison is the work on one pair.
+type comparison struct {
+	Pair
+	ctx    context.Context
+	result Result
+	// err is the first failure of a solver, or the end of the context.
+	err error
+	// nilReceiver says that the versions differ on a receiver that neither expects.
+	nilReceiver bool
+	// unconfirmed says why an input on which the versions seemed to differ is no witness.
+	unconfirmed string
+	touching    map[*ssa.BasicBlock][]*change.Hunk
+	texts       map[ssa.Instruction]string
+}
+
+// Compare compares the versions.
+func (p Pair) Compare(ctx context.Context) (*Result, error) {
+	c := &comparison{Pair: p, ctx: ctx, touching: map[*ssa.BasicBlock][]*change.Hunk{}, texts: map[ssa.Instruction]string{}}
+	c.Old.side, c.Old.view, c.New.side, c.New.view = change.Old, p.Fit.views[change.Old], change.New, p.Fit.views[change.New]
+	if c.Rest != nil {
+		c.Rest.side, c.Rest.view = change.New, c.New.view
+	}
+	s := c.survey(c.firstPlan())
+	c.result.Partial = s.partial()
+	c.tried("%s of the two versions together", plural(s.Paths, "path"))
+	c.explain(s, s.pieces)
+	if !c.found() {
+		c.explain(s, c.crossCheck(s))
+	}
+	if !c.found() && (!s.proves() || s.Bounded || c.New.Cast != nil) {
+		c.explain(s, c.hunt(s))
+	}
+	if !c.found() {
+		c.conclude(s)
+	}
+	if c.Rest != nil && c.found() {
+		c.findHidden(s)
+	}
+	return &c.result, cmp.Or(c.err, ctx.Err())
+}
+
+func (c *comparison) found() bool { return len(c.result.Differences) > 0 }
+
+func (c *comparison) versions() [2]*Version { return [2]*Version{c.Old, c.New} }
+
+func (c *comparison) tried(format string, args ...any) {
+	c.result.Tried = append(c.result.Tried, fmt.Sprintf(format, args...))
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

@@ -1,0 +1,175 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/change"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/term"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+const (
+	// maxConfirmations bounds the pieces with one look that are tried natively.
+	maxConfirmations = 6
+	// maxLooks bounds the looks that are diagnosed, and maxCauses the differences of one function.
+	maxLooks, maxCauses = 40, 8
+)
+
+// explain confirms some pieces natively, and makes a difference for each of their causes.
+func (c *comparison) explain(s *survey, pieces []*piece) {
+	var (
+		differences []*Difference
+		kinds       = map[*Difference][]report.ErrorKind{}
+		explained   int
+	)
+	for _, alike := range byLook(pieces) {
+		w, confirmed := c.confirmAny(alike)
+		if w == nil || c.ctx.Err() != nil {
+			continue
+		}
+		if c.Brief {
+			c.result.Differences = []*Difference{{Witness: c.plainest(w, confirmed, nil)}}
+			return
+		}
+		found := c.diagnose(s, w.shared)
+		at := slices.IndexFunc(differences, func(d *Difference) bool { return d.cause() == found.cause() })
+		if at < 0 {
+			found.Witness, at, differences = w, len(differences), append(differences, found)
+		}
+		d := differences[at]
+		d.pieces, kinds[d], explained = append(d.pieces, alike...), append(kinds[d], found.Kind), explained+len(alike)
+	}
+	for _, d := range differences[:min(len(differences), maxCauses)] {
+		d.Witness = c.plainest(d.Witness, d.pieces[0], func(args []value.Value) bool {
+			return len(differences) == 1 || c.diagnose(s, args).cause() == d.cause()
+		})
+		tidied := c.diagnose(s, d.shared)
+		if tidied.cause() == d.cause() {
+			d.Hunks, d.At, kinds[d] = tidied.Hunks, tidied.At, append(kinds[d], tidied.Kind)
+		}
+		if d.Kind = merge(kinds[d]); d.Kind == report.ComputationError && s.partial() != "" && c.alsoMovesBorder(s, d) {
+			d.Kind = report.MixedError
+		}
+		c.judgeTesting(s, d)
+		c.describeRegion(s, d, explained == len(s.pieces))
+		c.result.Differences = append(c.result.Differences, d)
+	}
+}
+
+func (d *Difference) cause() *change.Hunk {
+	if len(d.Hunks) == 0 {
+		return nil
+	}
+	return d.Hunks[0]
+}
+
+// byLook groups pieces. Those that differ most plainly come first, and then the simplest.
+func byLook(pieces []*piece) (groups [][]*piece) {
+	rank := func(p *piece) int { return -int(term.Truth(p.seen) + term.Truth(p.plain)) }
+	at := map[uint64]int{}
+	for _, p := range slices.SortedStableFunc(slices.Values(pieces), func(a, b *piece) int {
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(len(value.Key(a.args...)), len(value.Key(b.args...))))
+	}) {
+		if _, known := at[p.look]; !known {
+			at[p.look], groups = len(groups), append(groups, nil)
+		}
+		groups[at[p.look]] = append(groups[at[p.look]], p)
+	}
+	return groups[:min(len(groups), maxLooks)]
+}
+
+func (c *comparison) confirmAny(alike []*piece) (*Witness, *piece) {
+	for _, p := range spread(alike, maxConfirmations) {
+		if w := c.confirm(p.args); w != nil {
+			return w, p
+		}
+	}
+	return nil, nil
+}
+
+// plainest tidies a witness, by the interpreter where that sees the difference too.
+func (c *comparison) plainest(w *Witness, of *piece, keeps func([]value.Value) bool) *Witness {
+	run, differ := (*Version).natively, c.Fit.differ
+	if c.Fit.differ(c.Old.interpreted(w.shared), c.New.interpreted(w.shared)) {
+		run = (*Version).interpreted
+	}
+	if of.plain && c.Fit.differPlainly(run(c.Old, w.shared), run(c.New, w.shared)) {
+		differ = c.Fit.differPlainly
+	}
+	tidied := c.tidy(w.shared, func(args []value.Value) bool {
+		return differ(run(c.Old, args), run(c.New, args)) && (keeps == nil || keeps(args))
+	})
+	return cmp.Or(c.confirm(tidied), w)
+}
+
+// merge gives the kind of a cause from those of its witnesses. A witness is mixed wherever
+// steering fails to explain it, which beside a moved border is more likely a repeat of that.
+func merge(kinds []report.ErrorKind) report.ErrorKind {
+	has := func(kind report.ErrorKind) bool { return slices.Contains(kinds, kind) }
+	switch {
+	case has(report.ComputationError) && slices.ContainsFunc(kinds, func(kind report.ErrorKind) bool { return kind != report.ComputationError }):
+		return report.MixedError
+	case has(report.ComputationError):
+		return report.ComputationError
+	case has(report.SubcaseError) && has(report.DomainError):
+		return kinds[len(kinds)-1]
+	case has(report.SubcaseError):
+		return report.SubcaseError
+	case has(report.DomainError):
+		return report.DomainError
+	}
+	return report.MixedError
+}
+
+// alsoMovesBorder samples inputs for one at which a cause sends the versions different ways,
+// since a survey that is cut short may have seen only the paths that they share.
+func (c *comparison) alsoMovesBorder(s *survey, d *Difference) bool {
+	if a := c.align(c.watchBoth(d.shared)); len(a.changed[change.Old])+len(a.changed[change.New]) == 0 {
+		return false
+	}
+	sampler := c.newSampler(s)
+	for range draws / 2 {
+		args := sampler.near(d.pieces[sampler.IntN(len(d.pieces))].args, 1)
+		if c.Fit.differ(c.Old.interpreted(args), c.New.interpreted(args)) {
+			if found := c.diagnose(s, args); found.Kind == report.MixedError && found.cause() == d.cause() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// diagnose finds the kind and the cause of the difference at one input.
+func (c *comparison) diagnose(s *survey, args []value.Value) *Difference {
+	runs := c.watchBoth(args)
+	d := &Difference{Hunks: c.touched(runs)}
+	kind, culprits := c.classify(args, runs)
+	if len(d.Hunks) == 0 {
+		d.Hunks = slices.Clone(c.Hunks)
+	}
+	var blamed []*change.Hunk
+	for side, v := range c.versions() {
+		if culprits[side] != nil {
+			blamed = append(blamed, c.hunksAt(v, placeOf(culprits[side]))...)
+		}
+	}
+	// Of the others, the likeliest is the one that the fewest agreeing inputs run through.
+	innocence := map[*change.Hunk]int{}
+	for _, agreeing := range s.agreeing {
+		for _, h := range agreeing.hunks {
+			innocence[h]++
+		}
+	}
+	for _, h := range blamed {
+		innocence[h] = -1
+	}
+	slices.SortStableFunc(d.Hunks, func(a, b *change.Hunk) int {
+		return cmp.Or(innocence[a]-innocence[b], int(term.Truth(a.Spans[change.New].File == ""))-int(term.Truth(b.Spans[change.New].File == "")))
+	})
+	if d.Kind = kind; culprits[change.New] != nil {
+		d.At = c.New.position(placeOf(culprits[change.New]))
+	}
+	return d
+}

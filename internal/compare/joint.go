@@ -1,0 +1,149 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/change"
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/story"
+	"github.com/fencepost-go/fencepost/internal/term"
+)
+
+// joint builds the path of two runs together.
+type joint struct {
+	terms *term.Builder
+	runs  [2]run
+	// pending holds what each run has yet to add, and made all the conditions of each.
+	pending [2][]interp.Decision
+	made    [2]map[*term.Term]bool
+
+	decisions []interp.Decision
+	added     map[*term.Term]bool
+	// urgent holds the edges at which the versions may part.
+	urgent map[interp.Edge]bool
+	// parting holds each run's first branch that the other does not make.
+	parting      [2]*term.Term
+	partingEdges [2]interp.Edge
+	// truncated says that the outcomes are no part of the path.
+	truncated bool
+}
+
+// The salts keep apart the edges of the two versions, and that of the outcomes. They are
+// even, since the last bit of an edge is its side.
+const (
+	newSalt     interp.Edge = 0x5bd1e9955bd1e994
+	outcomeSalt interp.Edge = 0x27d4eb2f165667c4
+)
+
+func newJoint(terms *term.Builder, runs [2]run) *joint {
+	j := &joint{terms: terms, runs: runs, added: map[*term.Term]bool{}, urgent: map[interp.Edge]bool{}}
+	for side, r := range runs {
+		j.pending[side], j.made[side] = r.Decisions, make(map[*term.Term]bool, len(r.Decisions))
+		for _, d := range r.Decisions {
+			j.made[side][d.Cond] = true
+		}
+	}
+	return j
+}
+
+func (j *joint) add(decisions ...interp.Decision) {
+	for _, d := range decisions {
+		if !j.added[d.Cond] && !d.Cond.IsConst() {
+			j.added[d.Cond], j.decisions = true, append(j.decisions, d)
+		}
+	}
+}
+
+// addAssumed adds the decisions that a run made before it entered the user's code.
+func (j *joint) addAssumed(side change.Side) {
+	if r := j.runs[side]; len(r.marks) == 0 && isExcluded(r.Outcome) {
+		j.add(r.Decisions...)
+	} else {
+		j.add(r.Decisions[:r.assumed()]...)
+	}
+}
+
+// interleave takes the runs' decisions by turns, so that a border and its moved twin lie side
+// by side in the tree, with nothing that comes later to stand in the solver's way.
+func (j *joint) interleave() {
+	for len(j.pending[change.Old])+len(j.pending[change.New]) > 0 {
+		for side := range j.pending {
+			for len(j.pending[side]) > 0 && j.added[j.pending[side][0].Cond] {
+				j.pending[side] = j.pending[side][1:]
+			}
+			if len(j.pending[side]) > 0 {
+				j.take(side)
+			}
+		}
+	}
+	for _, r := range j.runs {
+		if r.Portrait != nil && !j.truncated {
+			j.add(r.Portrait.Pins...)
+		}
+	}
+}
+
+func (j *joint) take(side int) {
+	d := j.pending[side][0]
+	if !j.made[1-side][d.Cond] {
+		if j.parting[side] == nil && d.Kind == interp.Branch {
+			j.parting[side], j.partingEdges[side] = d.Cond, d.Edge
+		}
+		d.Edge ^= newSalt << side
+		j.urgent[d.Edge] = d.Kind != interp.Pin
+	}
+	j.add(d)
+	j.pending[side] = j.pending[side][1:]
+}
+
+// ask returns whether the outcomes differ under a model, and on request makes that a decision.
+func (j *joint) ask(differs *term.Term, model term.Model, decide bool) bool {
+	holds := term.Eval(differs, model) != 0
+	d := interp.Decision{Cond: differs, Edge: interp.Edge(mix(j.runs[change.Old].Route, j.runs[change.New].Route)%61<<1) ^ outcomeSalt ^ 1}
+	if !holds {
+		d.Cond, d.Edge = j.terms.Not(differs), d.Edge.Other()
+	}
+	if j.urgent[d.Edge] = true; decide {
+		j.add(d)
+	}
+	return holds
+}
+
+// endAtSkippedStep drops what a story decides after a step that both versions pass over, and
+// reports whether there is one. The story without that step is explored in its own right.
+func (j *joint) endAtSkippedStep(space *input.Space) bool {
+	at := story.FirstSkipped(&j.runs[change.Old].Outcome)
+	if at < 0 || at != story.FirstSkipped(&j.runs[change.New].Outcome) {
+		return false
+	}
+	b := j.terms
+	goesOn := b.Binary(term.Lt, b.Int(term.Int64, int64(at+1)), b.Convert(term.Int64, space.Params[0].Var))
+	var ends [2]int
+	for side, r := range j.runs {
+		ends[side] = slices.IndexFunc(r.Decisions, func(d interp.Decision) bool { return d.Cond == goesOn || d.Cond == b.Not(goesOn) })
+		if ends[side] < 0 || r.Inexact != "" {
+			return false
+		}
+	}
+	for side, end := range ends {
+		j.pending[side] = j.pending[side][:end]
+	}
+	j.truncated = true
+	return true
+}
+
+func (j *joint) conds() []*term.Term {
+	conds := make([]*term.Term, len(j.decisions))
+	for i, d := range j.decisions {
+		conds[i] = d.Cond
+	}
+	return conds
+}
+
+func (j *joint) identity() (hash uint64) {
+	for _, d := range j.decisions {
+		hash = mix(hash, uint64(d.Cond.ID))
+	}
+	return hash
+}

@@ -1,0 +1,202 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/change"
+	"github.com/fencepost-go/fencepost/internal/explore"
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/term"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+var (
+	// lengthLadder holds the bounds on lengths for which a proof is tried, where there are too
+	// many paths for one up to explore.MaxLength. A proof for less would say too little.
+	lengthLadder = []int{4, 6, 8, 12}
+	// storyLadder is the same for the calls in a story, whose arguments are then short.
+	storyLadder = []int{4, 5, 6, 8}
+)
+
+const (
+	storyLength = 2
+	// maxCrossChecks bounds the inputs of each sort that are run natively in search of what
+	// the interpreter missed.
+	maxCrossChecks = 48
+)
+
+func (c *comparison) storyPlan(calls, longest int) plan {
+	steps := c.New.Cast.Confine(c.Fit.Signature.Params[0], calls)
+	return plan{params: []value.Shape{steps}, calls: calls, longest: longest, share: 1, proving: true}
+}
+
+// conclude gives the verdict where no difference has been found.
+func (c *comparison) conclude(first *survey) {
+	s := first
+	if !c.settles(first) && len(first.pieces) == 0 && c.result.Stalled == nil && c.unconfirmed == "" {
+		s = cmp.Or(c.climb(first), first)
+	}
+	if s != first && !c.found() {
+		c.explain(s, c.crossCheck(s))
+	}
+	switch {
+	case c.found():
+	case c.result.Stalled != nil:
+		c.result.Reason = "finishes in only one version"
+	case c.unconfirmed != "":
+		c.result.Reason = c.unconfirmed
+	case len(s.pieces) > 0 && s.flaw == "":
+		c.result.Reason = cmp.Or(s.doubt, "builds its results in another way, or shares other memory with them, and no input was found to show it")
+	case !s.proves():
+		c.result.Reason = cmp.Or(s.flaw, s.doubt, s.Partial)
+	case !c.settles(s):
+		c.result.Reason = c.unsettled(s)
+	default:
+		c.result.Same, c.result.Partial, c.result.Bounds = true, "", c.boundsOf(s)
+	}
+}
+
+func (c *comparison) settles(s *survey) bool { return s.proves() && c.unsettled(s) == "" }
+
+// unsettled says why a survey that proves all it set out to is still not enough, or is "".
+func (c *comparison) unsettled(s *survey) string {
+	cast := c.New.Cast
+	switch {
+	case cast != nil && c.Fit.Signature.World != 0:
+		return "depends on more than its arguments"
+	case cast != nil && cast.Unseen() != "":
+		return "has sequences of calls that do not show " + cast.Unseen()
+	case cast == nil && !s.Bounded:
+		return ""
+	}
+	// A proof within bounds says nothing of a change that only longer inputs reach.
+	for side, v := range c.versions() {
+		if pos := c.uncovered(v, s.entered[side], s.turned[side]); pos.IsValid() {
+			at := v.position(pos)
+			return fmt.Sprintf("has a change, at line %d of the %s %s, that short inputs do not exercise in full", at.Line, [2]string{"old", "new"}[side], filepath.Base(at.Filename))
+		}
+	}
+	return ""
+}
+
+// uncovered returns a changed instruction that did not run, or a changed condition that went
+// only one way. It goes by position, since an instance of a generic function has its own code.
+func (c *comparison) uncovered(v *Version, entered map[*ssa.BasicBlock]bool, turned map[turn]bool) token.Pos {
+	ran, went := map[token.Pos]bool{}, map[token.Pos][2]bool{}
+	for block := range entered {
+		for _, instr := range block.Instrs {
+			ran[instr.Pos()] = true
+		}
+	}
+	for t := range turned {
+		ways := went[placeOf(t.condition)]
+		ways[term.Truth(t.holds)] = true
+		went[placeOf(t.condition)] = ways
+	}
+	for instr := range instructions(v.Reached) {
+		if pos := placeOf(instr); interp.IsCondition(instr) && went[pos] != [2]bool{true, true} && len(c.hunksAt(v, pos)) > 0 {
+			return pos
+		}
+		if pos := instr.Pos(); !ran[pos] && instr.Block() != instr.Parent().Recover && len(c.hunksAt(v, pos)) > 0 {
+			return pos
+		}
+	}
+	return token.NoPos
+}
+
+// climb tries proofs for ever longer inputs, and returns the last that held, if any did.
+func (c *comparison) climb(first *survey) (best *survey) {
+	ladder := lengthLadder
+	if c.New.Cast != nil {
+		ladder = storyLadder
+	}
+	if first.proves() || !slices.ContainsFunc(first.space.Terms.Vars(), input.IsLength) || c.Fit.Signature.World != 0 {
+		return nil
+	}
+	for _, rung := range ladder {
+		p := plan{params: c.Fit.Signature.Params, longest: rung, share: 1, proving: true}
+		if c.New.Cast != nil {
+			p = c.storyPlan(rung, storyLength)
+		}
+		s := c.survey(p)
+		if c.explain(s, s.pieces); len(s.pieces) > 0 {
+			return s
+		}
+		if !s.proves() {
+			break
+		}
+		best = s
+	}
+	if best != nil {
+		c.tried("a proof for %s", strings.Join(c.lengthBounds(best), ", with "))
+	}
+	return best
+}
+
+func (c *comparison) lengthBounds(s *survey) (bounds []string) {
+	if s.calls > 0 {
+		bounds = append(bounds, fmt.Sprintf("sequences of up to %d calls", s.calls))
+	}
+	lengths := len(slices.DeleteFunc(slices.Clone(s.space.Terms.Vars()), func(v *term.Term) bool { return !input.IsLength(v) }))
+	if s.Bounded && lengths > len(bounds) {
+		bounds = append(bounds, fmt.Sprintf("lengths up to %d", cmp.Or(s.longest, explore.MaxLength)))
+	}
+	return bounds
+}
+
+func (c *comparison) boundsOf(s *survey) []string {
+	bounds := c.lengthBounds(s)
+	if c.nilReceiver {
+		bounds = append(bounds, "a receiver that is not nil")
+	}
+	for _, field := range c.Fit.Unshared {
+		bounds = append(bounds, field+" left zero")
+	}
+	return bounds
+}
+
+// crossCheck runs some of a survey's inputs natively, and returns those on which the compiled
+// versions differ though the interpreter did not see it.
+func (c *comparison) crossCheck(s *survey) []*piece {
+	inputs := spread(s.unfollowed, maxCrossChecks)
+	for _, agreeing := range spread(s.agreeing, maxCrossChecks) {
+		inputs = append(inputs, agreeing.args)
+	}
+	return c.sift(inputs)
+}
+
+// spread returns at most so many items, from all along a list.
+func spread[T any](items []T, most int) (picked []T) {
+	for i := range min(len(items), most) {
+		picked = append(picked, items[i*len(items)/min(len(items), most)])
+	}
+	return picked
+}
+
+// sift returns the inputs that are witnesses.
+func (c *comparison) sift(inputs [][]value.Value) (pieces []*piece) {
+	for _, args := range inputs {
+		if c.ctx.Err() != nil || c.confirm(args) == nil {
+			continue
+		}
+		runs := c.watchBoth(args)
+		old, now := runs[change.Old].Outcome, runs[change.New].Outcome
+		pieces = append(pieces, &piece{
+			args: args, look: c.lookOf(runs, [2]interp.Edge{}), path: runs[c.Judged].path(),
+			seen: c.Fit.differ(old, now), plain: c.Fit.differPlainly(old, now),
+		})
+	}
+	return pieces
+}
+
+func (c *comparison) watchBoth(args []value.Value) [2]run {
+	return [2]run{c.Old.watched(args, nil), c.New.watched(args, nil)}
+}

@@ -1,0 +1,135 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/change"
+	"github.com/fencepost-go/fencepost/internal/formula"
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/term"
+)
+
+const (
+	// maxUnited bounds the pieces that a condition is made from, and maxCases its alternatives.
+	maxUnited, maxCases = 200, 3
+	// maxConditions and maxConditionText bound what is worth reading.
+	maxConditions, maxConditionText = 80, 240
+)
+
+// cell is a conjunction, with an input that meets it.
+type cell struct {
+	conds []*term.Term
+	model term.Model
+}
+
+// describeRegion says which inputs a difference affects. Whole says that every piece of the
+// survey was traced to some cause.
+func (c *comparison) describeRegion(s *survey, d *Difference, whole bool) {
+	if c.New.Cast != nil {
+		return
+	}
+	p := newProver(c.ctx, s.space, c.New.Solver)
+	p.given = s.assumed
+	pieces := slices.DeleteFunc(slices.Clone(d.pieces), func(p *piece) bool { return p.conds == nil || !p.seen || p.inexact })
+	if d.Kind == report.DomainError {
+		d.Region.Distance = p.distance(pieces)
+	}
+	slices.SortStableFunc(pieces, func(a, b *piece) int { return len(a.conds) - len(b.conds) })
+	exact := whole && s.partial() == "" && !s.Bounded && !s.overflowed && len(pieces) <= maxUnited && !c.nilReceiver &&
+		!slices.ContainsFunc(d.pieces, func(p *piece) bool { return !p.sure })
+	pieces = slices.DeleteFunc(pieces[:min(len(pieces), maxUnited)], func(p *piece) bool { return !p.sure })
+	cells, covered := p.cover(pieces)
+	printer := formula.NewPrinter(c.New.Object, s.spaces[change.New])
+	var texts []string
+	for i, cell := range cells {
+		text := printer.All(p.readable(cell.conds))
+		if strings.Contains(text, "…") || len(strings.Join(append(texts, text), " || ")) > maxConditionText {
+			cells, covered = cells[:i], false
+			break
+		}
+		texts = append(texts, text)
+	}
+	// Part of the truth is worth less room than all of it.
+	for exact = exact && covered; !exact && len(strings.Join(texts, " || ")) > maxConditionText/2; {
+		texts = texts[:len(texts)-1]
+	}
+	if len(texts) == 0 {
+		return
+	}
+	d.Region.Condition, d.Region.Exact = strings.Join(texts, " || "), exact
+	if d.Region.Exact {
+		p.measure(cells, printer, &d.Region)
+	}
+}
+
+// cover returns a few wide cells that lie within the union of some pieces, and whether they
+// fill it.
+func (p *prover) cover(pieces []*piece) (cells []cell, covered bool) {
+	union, done := p.Bool(false), p.Bool(false)
+	for _, piece := range pieces {
+		union = p.Or(union, p.all(piece.conds))
+	}
+	for _, piece := range pieces {
+		if p.near = piece.model; len(cells) > 0 && p.implies(piece.conds, done) {
+			continue
+		}
+		conds := slices.DeleteFunc(formula.Conjuncts(p.Builder, piece.conds...), func(cond *term.Term) bool { return slices.Contains(p.given, cond) })
+		if len(cells) == maxCases || len(conds) > maxConditions {
+			return cells, false
+		}
+		conds = p.widen(conds, union)
+		cells, done = append(cells, cell{conds, piece.model}), p.Or(done, p.all(conds))
+	}
+	return cells, true
+}
+
+// widen drops the conditions that are not needed to stay within a union, and then writes an
+// equality for each number that has only one value left.
+func (p *prover) widen(conds []*term.Term, union *term.Term) []*term.Term {
+	whole := p.all(conds)
+	drop := func(keep int) {
+		for i := len(conds) - 1; i >= keep; i-- {
+			rest := slices.Delete(slices.Clone(conds), i, i+1)
+			if p.implies(formula.Coupled(rest, conds[i]), conds[i]) || union != whole && p.implies(rest, union) {
+				conds = rest
+			}
+		}
+	}
+	drop(0)
+	var fixed []*term.Term
+	for _, v := range term.Vars(conds...) {
+		is := p.Eq(v, p.Const(v.Sort, p.space.Complete(p.near)[v.Value]))
+		if input.IsLength(v) {
+			is = p.Eq(p.Convert(term.Int64, v), p.Const(term.Int64, p.space.Complete(p.near)[v.Value]))
+		}
+		if v.Sort != term.Bool && term.Eval(is, p.space.Complete(p.near)) != 0 && !slices.Contains(conds, is) && p.implies(conds, is) {
+			fixed = append(fixed, is)
+		}
+	}
+	if len(fixed) > 0 {
+		conds = append(fixed, conds...)
+		drop(len(fixed))
+		slices.SortStableFunc(conds, func(a, b *term.Term) int { return cmp.Compare(term.Vars(a)[0].Value, term.Vars(b)[0].Value) })
+	}
+	return conds
+}
+
+// readable writes "these floats are not identical" as people would, with !=.
+func (p *prover) readable(conds []*term.Term) (plain []*term.Term) {
+	for _, cond := range conds {
+		switch inner := cond.A; {
+		case cond.Op != term.Not:
+		case inner.Op == term.Eq && inner.A.Op == term.Bitcast && inner.A.A.Sort.Kind == term.KindFloat && (inner.B.Op == term.Bitcast || inner.B.IsConst()):
+			cond = p.Not(p.Eq(inner.A.A, p.Bitcast(inner.B)))
+		case inner.Op == term.And && isNaNTest(inner.A) && isNaNTest(inner.B):
+			continue
+		}
+		plain = append(plain, cond)
+	}
+	return plain
+}
+
+func isNaNTest(t *term.Term) bool { return t.Op == term.Not && t.A.Op == term.Eq && t.A.A == t.A.B }

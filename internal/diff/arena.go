@@ -1,0 +1,223 @@
+package diff
+
+import (
+	"context"
+	"errors"
+	"go/types"
+	"slices"
+	"sync"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/change"
+	"github.com/fencepost-go/fencepost/internal/compare"
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/pin"
+	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/scope"
+	"github.com/fencepost-go/fencepost/internal/story"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// rest is the side of a third version: the whole change, where New has one hunk of it.
+const rest = change.New + 1
+
+// arena runs the versions of one package side by side. Nothing is built until it is first used.
+type arena struct {
+	dir string
+	// scopes has two versions, or three.
+	scopes []*scope.Scope
+	// reference, where set, stands in for the old version of every function.
+	reference *program.Func
+	// hunks, where set, is all that the second version has of the change.
+	hunks []*change.Hunk
+	duels map[unit]*duel
+	order []unit
+
+	open    sync.Once
+	benches []*pin.Bench
+}
+
+// unit names a function, or a story.
+type unit struct {
+	name    string
+	isStory bool
+}
+
+// duel is the versions of one unit, ready to compare unless there is an obstacle.
+type duel struct {
+	targets  []*pin.Target
+	fit      *compare.Fit
+	obstacle report.Entry
+}
+
+func newArena(dir string, scopes ...*scope.Scope) *arena {
+	return &arena{dir: dir, scopes: scopes, duels: map[unit]*duel{}}
+}
+
+// enter adds a function, and its story if it has one. It must come before the first fight.
+func (a *arena) enter(name string, told *program.Func) {
+	a.order = append(a.order, unit{name: name})
+	if told != nil && !slices.Contains(a.order, unit{told.Name, true}) {
+		a.order = append(a.order, unit{told.Name, true})
+	}
+}
+
+func (a *arena) prepare(ctx context.Context) {
+	targets := make([][]*pin.Target, len(a.scopes))
+	for _, u := range a.order {
+		a.duels[u] = a.newDuel(u)
+		for side, t := range a.duels[u].targets {
+			targets[side] = append(targets[side], t)
+		}
+	}
+	for side, s := range a.scopes {
+		if len(targets[side]) > 0 {
+			a.benches = append(a.benches, pin.NewBench(ctx, s, packageIn(s, a.dir), targets[side]))
+		}
+	}
+}
+
+func (a *arena) close() {
+	for _, bench := range a.benches {
+		bench.Close()
+	}
+	a.benches = nil
+}
+
+func blocked(reason string) *duel {
+	return &duel{obstacle: report.Entry{Status: report.Skipped, Reason: reason}}
+}
+
+func (a *arena) newDuel(u unit) *duel {
+	d := &duel{}
+	for side, s := range a.scopes {
+		pkg := packageIn(s, a.dir)
+		fn := named(map[bool][]*program.Func{false: pkg.Funcs, true: pkg.Stories}[u.isStory], u.name)
+		if change.Side(side) == change.Old && a.reference != nil {
+			fn = a.reference
+		}
+		if fn == nil || side > 0 && u.isStory && !playAlike(d.targets[0].Cast, fn.Cast) {
+			return blocked("cannot be given the same sequence of calls in both versions")
+		}
+		t := pin.NewTarget(s, pkg, fn)
+		if d.targets = append(d.targets, t); !t.Runnable() {
+			return &duel{obstacle: t.Entry}
+		}
+	}
+	fit, err := a.fit(d.targets, change.New)
+	if errors.Is(err, compare.ErrChoices) && a.shareChoices(d.targets) {
+		fit, err = a.fit(d.targets, change.New)
+	}
+	if err != nil {
+		return blocked(err.Error())
+	}
+	d.fit = fit
+	return d
+}
+
+func playAlike(a, b *story.Cast) bool {
+	return slices.Equal(a.Script(), b.Script()) && slices.Equal(a.Failures(), b.Failures())
+}
+
+// fit matches the old version with another.
+func (a *arena) fit(targets []*pin.Target, other change.Side) (*compare.Fit, error) {
+	var (
+		funcs  [2]*types.Func
+		bodies [2]*ssa.Function
+		sigs   [2]*value.Signature
+	)
+	for i, side := range []change.Side{change.Old, other} {
+		t := targets[side]
+		funcs[i], bodies[i], sigs[i] = t.Object, packageIn(a.scopes[side], a.dir).Callable(t.Func, false).Body, &t.Signature
+	}
+	return compare.NewFit(funcs, bodies, sigs, a.scopes[other].Prog.IsStandard)
+}
+
+// shareChoices gives all versions the interface types of the one that tries the most, of those
+// whose types all have. It reports whether there is one.
+func (a *arena) shareChoices(targets []*pin.Target) bool {
+	var (
+		best *pin.Target
+		most int
+	)
+	for _, t := range targets {
+		count, shared := 0, true
+		for _, shape := range slices.Concat(t.Signature.Params, t.Signature.Results) {
+			shape.Walk(func(part *value.Shape) {
+				count++
+				shared = shared && (part.Symbol == nil || !slices.ContainsFunc(targets, func(other *pin.Target) bool { return !hasAlike(other, t, part) }))
+			})
+		}
+		if shared && count > most {
+			best, most = t, count
+		}
+	}
+	for _, t := range targets {
+		if best != nil && t != best {
+			t.Borrow(best)
+		}
+	}
+	return best != nil
+}
+
+// hasAlike reports whether a target's package has an alternative of another's, with the same structure.
+func hasAlike(t, from *pin.Target, alternative *value.Shape) bool {
+	mine, theirs := input.Lookup(*alternative.Symbol, t.Object.Pkg()), input.Lookup(*alternative.Symbol, from.Object.Pkg())
+	spell := func(obj types.Object) string { return types.TypeString(obj.Type().Underlying(), (*types.Package).Name) }
+	return theirs == nil || mine != nil && spell(mine) == spell(theirs)
+}
+
+// bout is a comparison under way.
+type bout struct {
+	*duel
+	compare.Pair
+	jobs []*pin.Job
+}
+
+// fight calls work with the versions of a unit. The entry has a status only if that went wrong.
+func (a *arena) fight(ctx context.Context, u unit, work func(ctx context.Context, b *bout) error) report.Entry {
+	a.open.Do(func() { a.prepare(ctx) })
+	b := &bout{duel: a.duels[u]}
+	if b.fit == nil {
+		return b.obstacle
+	}
+	var (
+		entry report.Entry
+		use   func(ctx context.Context, side int)
+	)
+	use = func(ctx context.Context, side int) {
+		if side == len(a.benches) {
+			a.seat(b)
+			if err := work(ctx, b); err != nil && ctx.Err() == nil {
+				entry.Stop(report.Error, err.Error())
+			}
+			return
+		}
+		if own := a.benches[side].Use(ctx, b.targets[side], func(j *pin.Job) {
+			b.jobs = append(b.jobs, j)
+			use(j.Context(), side+1)
+		}); own.Status != "" {
+			entry = own
+		}
+	}
+	use(ctx, 0)
+	return entry
+}
+
+func (a *arena) seat(b *bout) {
+	var versions []*compare.Version
+	for _, j := range b.jobs {
+		versions = append(versions, &compare.Version{Target: j.Interpreted(), Object: j.Object, Cast: j.Cast, Natively: j.Natively, Leads: j.Leads, Hints: j.Hints})
+	}
+	b.Pair = compare.Pair{Old: versions[change.Old], New: versions[change.New], Fit: b.fit}
+	if a.reference != nil {
+		b.Judged = change.New
+	}
+	if len(versions) > int(rest) {
+		if whole, err := a.fit(b.targets, rest); err == nil && whole.IsPlain() && b.fit.IsPlain() {
+			b.Rest = versions[rest]
+		}
+	}
+}

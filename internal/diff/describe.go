@@ -1,0 +1,119 @@
+package diff
+
+import (
+	"encoding/json"
+	"fmt"
+	"go/types"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fencepost-go/fencepost/internal/change"
+	"github.com/fencepost-go/fencepost/internal/compare"
+	"github.com/fencepost-go/fencepost/internal/formula"
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+func (r *session) describe(b *bout, d *compare.Difference) report.Difference {
+	described := report.Difference{
+		Kind: d.Kind, Position: b.targets[change.New].Entry.Position, Contrast: *b.contrast(d.Witness), PathTesting: d.Testing, Region: d.Region,
+	}
+	if d.Testing != report.TestingUnknown {
+		described.Basis = map[bool]string{true: report.ByProof, false: report.BySampling}[d.Proved]
+	}
+	if d.At.IsValid() {
+		described.Position = r.Short(d.At.String())
+	}
+	for i, h := range d.Hunks {
+		hunk := r.hunk(h)
+		if i > 0 {
+			described.Others = append(described.Others, hunk)
+			continue
+		}
+		if described.Change = &hunk; !h.Spans[change.New].Holds(d.At) && h.Spans[change.New].File != "" {
+			described.Position = hunk.Position
+		}
+	}
+	return described
+}
+
+func (r *session) hunk(h *change.Hunk) report.Hunk {
+	column := 1
+	if lines := h.Text[change.New]; len(lines) > 0 {
+		column += len(lines[0]) - len(strings.TrimLeft(lines[0], " \t"))
+	}
+	return report.Hunk{
+		Position: fmt.Sprintf("%s:%d:%d", r.Short(h.Place().File), h.Place().First, column),
+		Edit:     report.Edit{Old: strings.Join(h.Text[change.Old], "\n"), New: strings.Join(h.Text[change.New], "\n")},
+	}
+}
+
+// contrast writes a witness as source, with its two outcomes. It is nil for no witness.
+func (b *bout) contrast(w *compare.Witness) *report.Contrast {
+	if w == nil {
+		return nil
+	}
+	c := &report.Contrast{Witness: b.witness(w, change.New), Old: b.ending(w, change.Old), New: b.ending(w, change.New)}
+	if c.Old == c.New {
+		c.New += " (the rest differs; --write saves a test that shows where)"
+	}
+	if j := b.jobs[change.New]; j.Cast == nil {
+		c.Arguments = map[string]json.RawMessage{}
+		for i, param := range input.Params(j.Object) {
+			c.Arguments[formula.ParamName(j.Object, i)] = argument(j.Object.Pkg(), param.Type(), &j.Signature.Params[i], w.Args[change.New][i])
+		}
+	}
+	return c
+}
+
+func (b *bout) witness(w *compare.Witness, side change.Side) literal.Witness {
+	return b.jobs[side].Witness(w.Args[side])
+}
+
+func (b *bout) ending(w *compare.Witness, side change.Side) string {
+	j := b.jobs[side]
+	if j.Cast != nil {
+		return j.Cast.Ending(&j.Signature, w.Args[side], &w.Outcomes[side])
+	}
+	return literal.Outcome(j.Object, &j.Signature, w.Args[side], &w.Outcomes[side])
+}
+
+// argument returns a number, a boolean or text as itself, and anything else as Go source.
+func argument(pkg *types.Package, t types.Type, shape *value.Shape, v value.Value) json.RawMessage {
+	text := literal.Describe(pkg, t, shape, v)
+	switch f := v.Float64(); {
+	case shape.Kind == value.Bool:
+		return strconv.AppendBool(nil, v.Bits != 0)
+	case shape.Kind == value.Int:
+		return strconv.AppendInt(nil, int64(v.Bits), 10)
+	case shape.Kind == value.Uint:
+		return strconv.AppendUint(nil, v.Bits, 10)
+	case shape.Kind == value.Float && !math.IsNaN(f) && !math.IsInf(f, 0):
+		return strconv.AppendFloat(nil, f, 'g', -1, int(shape.Bits))
+	case shape.Kind == value.String && utf8.ValidString(v.Text):
+		text = v.Text
+	}
+	quoted, _ := json.Marshal(text) // A string always encodes.
+	return quoted
+}
+
+var identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
+
+func words(w literal.Witness) []string {
+	return identifier.FindAllString(strings.Join(w.Setup, " ")+" "+w.Call, -1)
+}
+
+// restsOn reports whether a witness owes its difference to constants that have new values:
+// its source would pass another number to each version, or its results read alike.
+func (b *bout) restsOn(w *compare.Witness, constants []string) bool {
+	isRevalued := func(word string) bool { return slices.Contains(constants, word) }
+	old, now := b.ending(w, change.Old), b.ending(w, change.New)
+	return slices.ContainsFunc(words(b.witness(w, change.New)), isRevalued) || slices.ContainsFunc(words(b.witness(w, change.Old)), isRevalued) ||
+		old == now && slices.ContainsFunc(identifier.FindAllString(now, -1), isRevalued)
+}

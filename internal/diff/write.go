@@ -1,0 +1,103 @@
+package diff
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/change"
+	"github.com/fencepost-go/fencepost/internal/compare"
+	"github.com/fencepost-go/fencepost/internal/pin"
+	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/replay"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/testfile"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// witnessTest is the test of one function's witnesses.
+type witnessTest struct {
+	*testfile.Test
+	// fails says that it expects what the old version, or the reference, does.
+	fails bool
+}
+
+// test returns the test of some differences, or nil. A row expects what the new version does,
+// unless that is to crash or the old one is a reference.
+func (b *bout) test(differences []*compare.Difference) *witnessTest {
+	j := b.jobs[change.New]
+	t := &witnessTest{Test: &testfile.Test{Name: j.Name}}
+	for _, d := range differences {
+		side := 1 - b.Judged
+		if !d.Outcomes[side].Assertable() {
+			side = 1 - side
+		}
+		want, args, name := d.Outcomes[side], d.Args[change.New], cmp.Or(d.Region.Condition, string(d.Kind)+" difference")
+		if !want.Assertable() || side == change.Old && !b.fit.IsPlain() {
+			continue
+		}
+		var rivals []value.Outcome
+		if t.fails = t.fails || side == change.Old; b.fit.IsPlain() {
+			rivals = []value.Outcome{d.Outcomes[1-side]}
+		}
+		if j.Cast == nil {
+			t.Func, t.Signature, t.Rows = j.Object, &j.Signature, append(t.Rows, testfile.Row{Name: name, Args: args, Want: want, Rivals: rivals})
+			continue
+		}
+		t.Prelude = j.Cast.Prelude
+		t.Stories = append(t.Stories, testfile.Story{Name: fmt.Sprint(name, " ", len(t.Stories)+1), Body: j.Cast.Tell(&j.Signature, args, &want, rivals).Body})
+	}
+	if len(t.Rows)+len(t.Stories) == 0 {
+		return nil
+	}
+	return t
+}
+
+// write saves the witnesses in new files, once each test is seen to do as it should.
+func (r *session) write(ctx context.Context) (files []report.File, err error) {
+	for _, pkg := range r.Prog.Packages {
+		tests, err := r.verified(ctx, pkg)
+		if err != nil {
+			return files, err
+		}
+		testFiles := slices.Clone(pkg.TestFiles)
+		for _, file := range pkg.Files {
+			path, err := testfile.Give(pin.Spec(pkg, file, tests), testFiles)
+			if err != nil {
+				return files, err
+			}
+			if path != "" {
+				files, testFiles = append(files, report.File{Path: r.Short(path), Action: report.Written}), append(testFiles, path)
+			}
+		}
+	}
+	return files, nil
+}
+
+func (r *session) verified(ctx context.Context, pkg *program.Package) (tests []*testfile.Test, err error) {
+	fails := map[*testfile.Test]bool{}
+	for _, g := range r.groups {
+		for i := 0; g.arena.dir == pkg.Dir && i < len(g.findings); i++ {
+			if t := g.findings[i].test; t != nil {
+				tests, fails[t.Test] = append(tests, t.Test), t.fails
+			} else {
+				r.Progress.Warn("the witness for " + g.subjects[0].Name + " was not written: neither version has an outcome that a test can expect")
+			}
+		}
+	}
+	problems, err := pin.Verify(ctx, r.Scope, pkg, tests)
+	return slices.DeleteFunc(tests, func(test *testfile.Test) bool {
+		_, unbuilt := errors.AsType[*replay.BuildError](problems[test])
+		switch {
+		case problems[test] == nil:
+			return false
+		case fails[test] && !unbuilt:
+			r.Progress.Warn("the test for " + test.Name + " fails until it behaves as " + cmp.Or(r.Reference, "the old version") + " does")
+			return false
+		}
+		r.Progress.Warn("the witness for " + test.Name + " was not written: " + problems[test].Error())
+		return true
+	}), err
+}

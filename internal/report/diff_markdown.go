@@ -1,0 +1,139 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// maxComment keeps a comment within what GitHub accepts, which is 65,536 characters.
+const maxComment = 60_000
+
+// WriteMarkdown writes the result as a comment for a pull request. All that comes from the
+// user's source stays text.
+func (d *Diff) WriteMarkdown(w io.Writer) error {
+	old, now := d.sides()
+	sections := []string{"### fencepost diff\n\nCompared with " + codeSpan(d.Base) + ". " + d.summary() + "\n"}
+	for _, c := range d.causes() {
+		text := fmt.Sprintf("#### %s %s\n\nA %s difference, at %s.\n\n", codeSpan(c.name), kindWords[c.Kind], c.Kind, codeSpan(c.Position))
+		if c.Change != nil {
+			text += codeBlock("diff", c.Change.lines(maxHunkLines)) + "\n"
+		}
+		text += c.Contrast.markdown(old, now) + "\n"
+		for _, note := range c.notes(d, codeSpan) {
+			text += "- " + note + "\n"
+		}
+		sections = append(sections, text)
+	}
+	sections = append(sections, d.markdownTable()...)
+	for i, h := range d.Hunks {
+		sections = append(sections, map[bool]string{true: "#### Each hunk alone\n\n"}[i == 0]+h.markdown())
+	}
+	var out strings.Builder
+	for _, section := range sections {
+		if out.Len()+len(section) > maxComment {
+			out.WriteString("\nThe rest is too long for a comment. Run `fencepost diff` to see it.\n")
+			break
+		}
+		// The rows of a table follow one another.
+		if out.Len() > 0 && !strings.HasPrefix(section, "| `") {
+			out.WriteString("\n")
+		}
+		out.WriteString(section)
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// markdownTable returns a head and a row for each function that has no section of its own.
+func (d *Diff) markdownTable() (rows []string) {
+	for _, verdict := range []Likeness{Unproved, Same, Arrived, Gone} {
+		for _, f := range d.Functions {
+			var note string
+			switch {
+			case f.Verdict != verdict:
+				continue
+			case f.Signature != nil:
+				note = "was " + codeSpan(f.Signature.Old) + ", and is " + codeSpan(f.Signature.New)
+			case verdict == Same:
+				note = escape(within(f.Bounds))
+			case verdict == Unproved && len(f.Tried) > 0:
+				note = escape(f.Reason + ". " + f.effort())
+			case verdict == Unproved:
+				note = escape(f.Reason)
+			}
+			if f.Suspect != nil {
+				note += " See " + codeSpan(strings.Join(append(slices.Clip(f.Suspect.Witness.Setup), f.Suspect.Witness.Call), "; "))
+			}
+			// Even within code, a bar ends a cell.
+			rows = append(rows, fmt.Sprintf("| %s | %s | %s |\n", codeSpan(d.nameOf(f.Entry)), verdict, strings.ReplaceAll(note, "|", `\|`)))
+		}
+	}
+	if len(rows) > 0 {
+		rows = slices.Insert(rows, 0, "| Function | Verdict | Note |\n| --- | --- | --- |\n")
+	}
+	return rows
+}
+
+func (h HunkVerdict) markdown() string {
+	h.Reason, h.Bounds = escape(h.Reason), slices.Clone(h.Bounds)
+	for i, bound := range h.Bounds {
+		h.Bounds[i] = escape(bound)
+	}
+	text := codeSpan(h.Position) + " " + strings.TrimSuffix(h.effect(codeSpan), ".") + ".\n\n" + codeBlock("diff", h.lines(maxHunkLines))
+	if h.Alone != nil {
+		text += "\n" + h.Alone.markdown("old", "alone")
+	}
+	if masking := h.masking(codeSpan); masking != "" {
+		text += "\n" + masking + "\n"
+	}
+	if h.Hidden != nil {
+		text += "\n" + h.Hidden.markdown("old and new", "alone")
+	}
+	return text
+}
+
+func (c Contrast) markdown(old, now string) string {
+	return codeBlock("go", append(slices.Clip(c.Witness.Setup), c.Witness.Call, "// "+old+": "+c.Old, "// "+now+": "+c.New))
+}
+
+var backticks = regexp.MustCompile("`+")
+
+// fence returns more backticks than the text has in a row, and at least so many.
+func fence(text string, least int) string {
+	for _, run := range backticks.FindAllString(text, -1) {
+		least = max(least, len(run)+1)
+	}
+	return strings.Repeat("`", least)
+}
+
+func codeBlock(language string, lines []string) string {
+	text := strings.Join(lines, "\n")
+	return fence(text, 3) + language + "\n" + text + "\n" + fence(text, 3) + "\n"
+}
+
+func codeSpan(text string) string {
+	text = printable(strings.ReplaceAll(text, "\n", " "))
+	if strings.Contains(text, "`") {
+		text = " " + text + " "
+	}
+	return fence(text, 1) + text + fence(text, 1)
+}
+
+// escape keeps prose from becoming markup, a link or a mention. Bars are left to the table.
+func escape(text string) string {
+	var out strings.Builder
+	for _, r := range printable(strings.ReplaceAll(text, "\n", " ")) {
+		switch {
+		case r == '@' || r == '#':
+			out.WriteString(codeSpan(string(r)))
+		case strings.ContainsRune("\\`*_[]<>&~$!", r):
+			out.WriteString(`\` + string(r))
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
