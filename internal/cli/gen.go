@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 
 	"github.com/spf13/cobra"
@@ -14,7 +13,8 @@ import (
 
 type genFlags struct {
 	sharedFlags
-	strategy, eject            string
+	points                     strategyFlags
+	eject                      string
 	all, dryRun, check, accept bool
 }
 
@@ -38,21 +38,21 @@ new, leaves that test alone and exits 1, until you pass --accept.`,
 	}
 	f.register(cmd)
 	f.registerSearch(cmd)
+	f.points.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.all, "all", false, "include the functions with no border of their own")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would be written, and write nothing")
 	flags.BoolVar(&f.check, "check", false, "write nothing, and exit 1 if a test file is out of date")
 	flags.BoolVar(&f.accept, "accept", false, "rewrite the rows whose outcome has changed")
-	flags.StringVar(&f.strategy, "strategy", "lean", "how to choose rows: lean")
 	flags.StringVar(&f.eject, "eject", "", "move the test of `FUNC` into a file that is yours to edit")
 	return cmd
 }
 
 func (f *genFlags) run(cmd *cobra.Command, patterns []string) error {
 	preview := f.dryRun || f.check
-	switch {
-	case f.strategy != "lean":
-		return fmt.Errorf("--strategy %s: must be lean", f.strategy)
+	switch err := f.points.validate(cmd); {
+	case err != nil:
+		return err
 	case f.check && f.accept:
 		return errors.New("--check writes nothing, so it cannot go with --accept")
 	case f.eject != "" && (preview || f.function != "" || f.base != ""):
@@ -61,7 +61,7 @@ func (f *genFlags) run(cmd *cobra.Command, patterns []string) error {
 		f.function = "^" + regexp.QuoteMeta(f.eject) + "$"
 	}
 	return f.analyse(cmd, patterns, report.Style{Preview: preview, Accepted: f.accept}, func(s *scope.Scope) (report.Report, bool, error) {
-		result, err := gen.Run(cmd.Context(), s, gen.Options{All: f.all, Preview: preview, Accept: f.accept, Eject: f.eject})
+		result, err := gen.Run(cmd.Context(), s, gen.Options{All: f.all, Preview: preview, Accept: f.accept, Eject: f.eject, Points: f.points.Options})
 		if err != nil {
 			return nil, false, err
 		}

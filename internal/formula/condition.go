@@ -18,6 +18,21 @@ var comparers = [...]token.Token{border.Eq: token.EQL, border.Ne: token.NEQ, bor
 // Written notes that the source compares x with y in that order, which terms do not keep.
 func (p *Printer) Written(x, y *term.Term) { p.written[[2]*term.Term{x, y}] = true }
 
+// Call gives a condition the text to stand for it, where its terms would say little.
+func (p *Printer) Call(cond *term.Term, text string) { p.called[cond] = text }
+
+// Strictly writes a conjunction with each negated ordering of floats as it is, since NaN satisfies that.
+func (p *Printer) Strictly(conds []*term.Term) string {
+	parts := make([]string, len(conds))
+	for i, cond := range conds {
+		parts[i] = p.expr(cond).at(token.LAND.Precedence())
+		if c, ok := Compares(cond); ok && cond.Op == term.Not && c.Op.Orders() && c.X.Sort.Kind == term.KindFloat {
+			parts[i] = p.expr(cond.A).prefixed("!").text
+		}
+	}
+	return tidy(strings.Join(parts, " && "))
+}
+
 // All writes a conjunction, which is "true" if it is empty. As in Compares, floats are
 // taken to be numbers.
 func (p *Printer) All(conds []*term.Term) string { return tidy(p.conjunction(conds, false).text) }
@@ -26,6 +41,9 @@ func (p *Printer) All(conds []*term.Term) string { return tidy(p.conjunction(con
 func (p *Printer) Comparison(c Comparison) string { return tidy(p.comparison(c).text) }
 
 func (p *Printer) condition(t *term.Term, negated bool) expr {
+	if text, ok := p.called[t]; ok {
+		return expr{text: text, precedence: token.EQL.Precedence()}.negatedIf(negated)
+	}
 	if c, ok := Compares(t); ok && negated {
 		return p.comparison(c.Opposite())
 	} else if ok {
@@ -77,7 +95,15 @@ func unwrap(t *term.Term) *term.Term {
 
 // conjunction writes the conditions joined, or else the negation of that.
 func (p *Printer) conjunction(conds []*term.Term, negated bool) expr {
-	conds = p.joinBounds(Conjuncts(p.space.Terms, conds...))
+	var split []*term.Term
+	for _, cond := range conds {
+		if p.called[cond] != "" {
+			split = append(split, cond)
+		} else {
+			split = append(split, Conjuncts(p.space.Terms, cond)...)
+		}
+	}
+	conds = p.joinBounds(split)
 	whole, operator := p.number(term.Bool, term.Truth(!negated)), token.LAND
 	if negated {
 		operator = token.LOR
@@ -157,7 +183,7 @@ func (p *Printer) spelled(cond *term.Term, conds []*term.Term) (name, content st
 }
 
 // joinBounds replaces the bounds that leave an integer one value with an equality.
-func (p *Printer) joinBounds(conds []*term.Term) []*term.Term {
+func (p *Printer) joinBounds(conds []*term.Term) (joined []*term.Term) {
 	b := p.space.Terms
 	for i := 0; i < len(conds); i++ {
 		x, high := bound(conds[i], -1)
@@ -178,7 +204,12 @@ func (p *Printer) joinBounds(conds []*term.Term) []*term.Term {
 			}
 		}
 	}
-	return Conjuncts(b, conds...)
+	for i, cond := range conds {
+		if slices.Index(conds, cond) == i && !cond.IsTrue() {
+			joined = append(joined, cond)
+		}
+	}
+	return joined
 }
 
 // bound returns the integer that a condition keeps above (1) or below (-1) a constant, and

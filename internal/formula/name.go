@@ -53,6 +53,17 @@ func (p *Printer) Input(n *input.Node) string {
 // IsElement reports whether a variable belongs to an element of a string, slice, array or map.
 func (p *Printer) IsElement(v *term.Term) bool { return p.placeOf(v).whole != nil }
 
+// Element returns the string argument that a term is a byte of, and its index, or else "".
+func (p *Printer) Element(t *term.Term) (text string, index int) {
+	if t == nil || t.Op != term.Var {
+		return "", 0
+	}
+	if at := p.placeOf(t); at.whole != nil && at.whole.node.Shape.Kind == value.String {
+		return at.whole.text, at.index
+	}
+	return "", 0
+}
+
 func (p *Printer) surveyAll() {
 	for i, param := range input.Params(p.fn) {
 		p.survey(&place{text: ParamName(p.fn, i), node: p.space.Params[i], typ: param.Type()})
@@ -132,10 +143,11 @@ func (p *Printer) variable(v *term.Term, negated bool) expr {
 	case at.typ == nil:
 		return expr{at.text, token.HighestPrec, typeName(v.Sort)}.negatedIf(negated)
 	}
-	return expr{at.text, token.HighestPrec, p.typeString(at.typ)}.negatedIf(negated)
+	return expr{at.text, token.HighestPrec, p.Type(at.typ)}.negatedIf(negated)
 }
 
-func (p *Printer) typeString(t types.Type) string {
+// Type writes a type.
+func (p *Printer) Type(t types.Type) string {
 	return types.TypeString(t, func(pkg *types.Package) string {
 		if pkg == p.fn.Pkg() {
 			return ""

@@ -30,13 +30,14 @@ type Printer struct {
 	sums   expander
 	// written holds the operand that the source has on the left of a comparison.
 	written map[[2]*term.Term]bool
+	called  map[*term.Term]string
 }
 
 // NewPrinter returns a printer for the space of a function's arguments.
 func NewPrinter(fn *types.Func, space *input.Space) *Printer {
 	return &Printer{
 		fn: fn, space: space, places: map[*term.Term]*place{}, nodes: map[*input.Node]*place{}, known: map[*term.Term]expr{},
-		sums: expander{known: map[*term.Term]Polynomial{}}, written: map[[2]*term.Term]bool{},
+		sums: expander{known: map[*term.Term]Polynomial{}}, written: map[[2]*term.Term]bool{}, called: map[*term.Term]string{},
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/partition"
 	"github.com/fencepost-go/fencepost/internal/pin"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/scope"
@@ -30,6 +31,8 @@ type Options struct {
 	Accept bool
 	// Eject names the function whose test is to become the user's.
 	Eject string
+	// Points says how to choose rows.
+	Points partition.Options
 }
 
 // Run generates tests. An error means that a file could not be written, or that

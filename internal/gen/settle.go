@@ -24,7 +24,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	}
 	rows, settled := old.rows, len(old.changes) == 0 && old.obstacle == "" || p.Accept
 	if settled {
-		rows = j.Choose(slices.Concat(p.ejectedRows(t, j), rows))
+		rows = j.ChooseBy(p.Points, slices.Concat(p.ejectedRows(t, j), rows))
 	}
 	if j.Err() != nil {
 		return

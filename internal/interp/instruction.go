@@ -28,7 +28,7 @@ func (c *compiler) instruction(instr ssa.Instruction) op {
 	case *ssa.If:
 		cond, then, otherwise := c.operand(instr.Cond), c.edge(0), c.edge(1)
 		steerable := c.fn.watched && IsCondition(instr)
-		return func(fr *frame) {
+		return c.folding(instr, func(fr *frame) {
 			holds := m.decide(Branch, fr.get(cond))
 			if steerable && m.Watcher != nil {
 				holds = m.Watcher.Decide(instr, holds)
@@ -38,7 +38,7 @@ func (c *compiler) instruction(instr ssa.Instruction) op {
 			} else {
 				otherwise(fr)
 			}
-		}
+		})
 	case *ssa.Return:
 		if c.fn.defers {
 			return c.returningLate(instr)

@@ -135,6 +135,9 @@ type Call struct {
 	Fused bool
 	// Order picks the order in which maps are iterated, from 0 to Orders-1.
 	Order int
+	// Explain needs a Space. It asks for Trace.Explanation, and for fewer paths that are
+	// easier to read: linear loops are folded, and strings compared whole.
+	Explain bool
 	// Overflows asks for Trace.Overflows, and makes each chance of one a decision.
 	Overflows bool
 	// Digest asks for Trace.Digest.
@@ -194,6 +197,9 @@ func (m *Machine) execute() {
 	trace := m.trace
 	m.trace, m.Shift = &Trace{}, border.Shift{}
 	clear(m.reachAt)
+	if m.Explain {
+		trace.Explanation = m.explain(args, result, p)
+	}
 	if m.catch(func() { trace.Outcome = m.outcome(args, result, p) }) != nil {
 		m.halt("has a result that panics when it is printed")
 	}

@@ -130,6 +130,9 @@ func (m *Machine) equalStrings(x, y Value) Value {
 	if x.isPlainString() && y.isPlainString() {
 		return boolValue(x.string() == y.string())
 	}
+	if equal, ok := m.equalsWhole(x, y); ok {
+		return equal
+	}
 	a, b := m.inspect(x), m.inspect(y)
 	if !m.decide(Branch, m.binary(term.Eq, term.Int64, x.length(), y.length())) {
 		return Value{}

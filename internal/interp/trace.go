@@ -44,6 +44,10 @@ type Trace struct {
 	// Extends says that it appended to an argument, whose spare capacity it would have used.
 	Extends bool
 
+	// Explanation, and whether a loop was Folded, are set under Call.Explain.
+	Explanation *Explanation
+	Folded      bool
+
 	// Inexact says how a value lost its term, after which the decisions no
 	// longer describe the path in full.
 	Inexact string

@@ -126,3 +126,14 @@ func Adopt(callers []*Target, helper string, sites []*border.Site) {
 		}
 	}
 }
+
+// Reachable returns the sites of the function and of those in its package that it can call.
+func (t *Target) Reachable(byFunc map[string][]*border.Site) []*border.Site {
+	sites := slices.Clone(byFunc[t.Name])
+	for _, helper := range t.summary.Helpers {
+		if helper != t.Name {
+			sites = append(sites, byFunc[helper]...)
+		}
+	}
+	return sites
+}

@@ -19,6 +19,8 @@ import (
 type Style struct {
 	// Verbose lists each shift that was not caught.
 	Verbose bool
+	// Detailed shows each function's paths.
+	Detailed bool
 	// Preview says that no file was touched.
 	Preview bool
 	// Blind says that the fields of types with state were set directly.

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fencepost-go/fencepost/internal/paths"
+	"github.com/fencepost-go/fencepost/internal/pin"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/scope"
+)
+
+const maxRounds = 100
+
+type pathsFlags struct {
+	sharedFlags
+	points  strategyFlags
+	rounds  int
+	compare bool
+}
+
+func newPaths() *cobra.Command {
+	var f pathsFlags
+	cmd := &cobra.Command{
+		Use:   "paths [packages]",
+		Short: "Explain each path: its domain, computation, borders and points",
+		Long: `Paths prints a function as a decision table: for each path, the inputs that take
+it and what it computes from them. It then lists each border with the points on
+and off it, and how far it could shift before one of them noticed.
+
+Without --func it prints a line for each function. It writes nothing.`,
+		Example: `  fencepost paths ./...                           # a line for each function
+  fencepost paths --func '^Tax$'                  # one decision table
+  fencepost paths --func '^Tax$' --strategy vxv   # with a point at every vertex
+  fencepost paths --func '^Tax$' --compare        # the strategies side by side`,
+		RunE: f.run,
+	}
+	f.register(cmd)
+	f.points.register(cmd)
+	cmd.Flags().IntVar(&f.rounds, "rounds", pin.DefaultRounds, "follow a loop that has no closed form for `N` rounds")
+	cmd.Flags().BoolVar(&f.compare, "compare", false, "set the strategies side by side")
+	return cmd
+}
+
+func (f *pathsFlags) run(cmd *cobra.Command, patterns []string) error {
+	if err := f.points.validate(cmd); err != nil {
+		return err
+	}
+	if f.rounds < 1 || f.rounds > maxRounds {
+		return fmt.Errorf("--rounds %d: must be from 1 to %d", f.rounds, maxRounds)
+	}
+	return f.analyse(cmd, patterns, report.Style{Detailed: f.function != "" || f.verbose}, func(s *scope.Scope) (report.Report, bool, error) {
+		result, err := paths.Run(cmd.Context(), s, paths.Options{Options: f.points.Options, Rounds: f.rounds, Compare: f.compare})
+		return result, false, err
+	})
+}

@@ -1,0 +1,119 @@
+package report
+
+import (
+	"encoding/json"
+	"math"
+
+	"github.com/fencepost-go/fencepost/internal/literal"
+)
+
+// Paths is the result of the paths command.
+type Paths struct {
+	Schema    int         `json:"schema"`
+	Strategy  string      `json:"strategy"`
+	Functions []Explained `json:"functions"`
+}
+
+// Explained is the result of paths for one function.
+type Explained struct {
+	Entry
+	Parameters []string `json:"parameters"`
+	// Sources marks the parameters whose values, in a Point, are Go source.
+	Sources []bool   `json:"source_parameters"`
+	Paths   []Domain `json:"paths"`
+	// Rounds, unless 0, is the number beyond which paths through loops are left out.
+	Rounds int `json:"rounds,omitempty"`
+	// Points counts the strategy's points that a test can assert, and Comparisons says what those pin.
+	Points      int      `json:"points"`
+	Comparisons []Border `json:"comparisons"`
+	// Constants are proved.
+	Constants []Constant `json:"constants"`
+	// Strategies is set by --compare.
+	Strategies []Compared `json:"strategies,omitempty"`
+}
+
+// Domain is one path.
+type Domain struct {
+	Domain      string          `json:"domain"`
+	Computation string          `json:"computation"`
+	Example     literal.Witness `json:"example"`
+	// Folded marks a path that stands for any number of rounds of a loop, and OnlyNaN one that needs a NaN.
+	Folded  bool   `json:"folded,omitempty"`
+	OnlyNaN bool   `json:"only_nan,omitempty"`
+	Borders []Edge `json:"borders"`
+	// Inside are the points that are there for no border.
+	Inside []Point `json:"inside"`
+}
+
+// Edge is a border of one path.
+type Edge struct {
+	Position string `json:"position"`
+	Text     string `json:"text"`
+	Closed   bool   `json:"closed"`
+	// On and Off are, for an open border, those of its neighbour's closed one. Extra are
+	// there since two paths agree at one of them.
+	On    []Point `json:"on"`
+	Off   []Point `json:"off"`
+	Extra []Point `json:"extra"`
+	ShiftError
+	// Pinned is said of the comparison as a whole, on whichever path.
+	Pinned bool     `json:"pinned"`
+	Notes  []string `json:"notes"`
+}
+
+// ShiftError is the border shift error that some points leave.
+type ShiftError struct {
+	// Volume is nil where it is not defined. Unless Exact it is an upper bound.
+	Volume *Size `json:"shift_error"`
+	Exact  bool  `json:"shift_error_exact"`
+	// Slide is how far the border could move without turning.
+	Slide *Size  `json:"slide"`
+	Words string `json:"shift_error_text,omitempty"`
+}
+
+// Point has each parameter's value: a number, a boolean, a string, or for any other type its Go source.
+type Point map[string]json.RawMessage
+
+// Size is a number that may be infinite.
+type Size float64
+
+const infinite = `"infinite"`
+
+// MarshalJSON writes a number, or "infinite".
+func (s Size) MarshalJSON() ([]byte, error) {
+	if math.IsInf(float64(s), 1) {
+		return []byte(infinite), nil
+	}
+	return json.Marshal(float64(s))
+}
+
+// UnmarshalJSON is the inverse of MarshalJSON.
+func (s *Size) UnmarshalJSON(text []byte) error {
+	if string(text) == infinite {
+		*s = Size(math.Inf(1))
+		return nil
+	}
+	return json.Unmarshal(text, (*float64)(s))
+}
+
+// Constant is a comparison that no input reaches, or that every input decides one way.
+type Constant struct {
+	Position string `json:"position"`
+	Text     string `json:"text"`
+	// Always is nil where it is unreachable.
+	Always *bool `json:"always"`
+}
+
+// Compared is how one strategy does on a function.
+type Compared struct {
+	Strategy string `json:"strategy"`
+	Points   int    `json:"points"`
+	// Pinned counts comparisons.
+	Pinned int `json:"pinned"`
+	// Infinite and Finite count the closed straight borders by their shift error, and Worst is the
+	// largest that is finite.
+	Infinite int     `json:"infinite"`
+	Finite   int     `json:"finite"`
+	Worst    float64 `json:"worst_finite"`
+	Seconds  float64 `json:"seconds"`
+}

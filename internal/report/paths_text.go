@@ -1,0 +1,197 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+)
+
+// maxPoints is how many of a border's ON or OFF points are shown without -v.
+const maxPoints = 8
+
+// String writes a size with six digits.
+func (s Size) String() string {
+	if math.IsInf(float64(s), 1) {
+		return "infinite"
+	}
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(float64(s), 'g', 6, 64), 64)
+	text, _ := json.Marshal(short)
+	return string(text)
+}
+
+func (r *Paths) write(p *page) {
+	var entries []Entry
+	for _, f := range r.Functions {
+		switch {
+		case f.Status == Skipped || f.Status == Error:
+			entries = append(entries, f.Entry)
+		case p.Detailed:
+			p.table(f, r.Strategy)
+		default:
+			p.overview(f)
+		}
+		if len(f.Strategies) > 0 {
+			p.strategies(f)
+		}
+	}
+	if p.groups(entries); len(r.Functions) == 0 {
+		p.line("No function to explain.")
+	} else if !p.Detailed && len(entries) < len(r.Functions) {
+		p.paragraph()
+		p.line("%s", faint.Render("For a function's paths and points, add --func NAME."))
+	}
+}
+
+func (f Explained) pinned() (count int) {
+	for _, b := range f.Comparisons {
+		if b.Verdict == Pinned {
+			count++
+		}
+	}
+	return count
+}
+
+func (p *page) overview(f Explained) {
+	parts := []string{count(len(f.Paths), "path")}
+	if len(f.Comparisons) > 0 {
+		parts = append(parts, fmt.Sprintf("%d of %s pinned", f.pinned(), count(len(f.Comparisons), "border")))
+	}
+	if len(f.Constants) > 0 {
+		parts = append(parts, warning.Render(count(len(f.Constants), "comparison")+" that no input can turn"))
+	}
+	if f.Status == Partial {
+		parts = append(parts, faint.Render("partial: "+f.Reason))
+	}
+	p.line("%s: %s: %s", f.Position, bold.Render(f.Name), strings.Join(parts, ", "))
+}
+
+func (p *page) table(f Explained, strategy string) {
+	p.paragraph()
+	p.overview(f)
+	for i, path := range f.Paths {
+		p.paragraph()
+		when, gives := path.Domain, path.Computation
+		if path.OnlyNaN {
+			when += faint.Render("  (only with NaN)")
+		}
+		if path.Folded {
+			gives += faint.Render("  (for any number of rounds, barring overflow)")
+		}
+		p.line("%3d  when   %s", i+1, bold.Render(when))
+		p.line("     gives  %s", gives)
+		p.line("     as in  %s", faint.Render(strings.Join(append(slices.Clip(path.Example.Setup), path.Example.Call), "; ")))
+	}
+	for _, c := range f.Constants {
+		p.paragraph()
+		if c.Always == nil {
+			p.line("%s: %s %s", c.Position, bold.Render(c.Text), warning.Render("is unreachable"))
+		} else {
+			p.line("%s: %s %s", c.Position, bold.Render(c.Text), warning.Render(fmt.Sprintf("is always %t, so its %t branch is unreachable", *c.Always, !*c.Always)))
+		}
+	}
+	if slices.ContainsFunc(f.Paths, func(path Domain) bool { return len(path.Borders)+len(path.Inside) > 0 }) {
+		p.paragraph()
+		p.line("%s by %s: %s, as (%s)", bold.Render("Borders"), strategy, count(f.Points, "point"), strings.Join(f.Parameters, ", "))
+	}
+	for i, path := range f.Paths {
+		for _, b := range path.Borders {
+			p.edge(f, i+1, b)
+		}
+		if len(path.Inside) > 0 {
+			p.paragraph()
+			p.line("%3d  inside %s", i+1, p.points(f, path.Inside))
+		}
+	}
+}
+
+func (p *page) edge(f Explained, path int, b Edge) {
+	kind, pinned := "open, so tested from its other side", warning.Render("not pinned")
+	if b.Closed {
+		kind = "closed"
+	}
+	if b.Pinned {
+		pinned = good.Render("pinned")
+	} else if !slices.ContainsFunc(f.Comparisons, func(c Border) bool { return c.Position == b.Position }) {
+		pinned = "not counted here"
+	}
+	p.paragraph()
+	p.line("%3d  %s  %s, %s  %s", path, bold.Render(b.Text), kind, pinned, faint.Render(b.Position))
+	if !b.Closed && !p.Verbose && f.hasClosedTwin(b) {
+		return
+	}
+	p.line("     on     %s", p.points(f, b.On))
+	p.line("     off    %s", p.points(f, b.Off))
+	if len(b.Extra) > 0 {
+		p.line("     also   %s", p.points(f, b.Extra))
+	}
+	if b.Volume != nil {
+		p.line("     error  %s", b.ShiftError)
+	}
+	for _, note := range b.Notes {
+		p.line("     %s", faint.Render("It "+note+"."))
+	}
+}
+
+// hasClosedTwin reports whether a closed border shows every point of an open one.
+func (f Explained) hasClosedTwin(open Edge) bool {
+	text := func(b Edge) string { return fmt.Sprint(b.Position, b.On, b.Off) }
+	return slices.ContainsFunc(f.Paths, func(path Domain) bool {
+		return slices.ContainsFunc(path.Borders, func(b Edge) bool { return b.Closed && text(b) == text(open) })
+	})
+}
+
+func (e ShiftError) String() string {
+	if e.Exact || math.IsInf(float64(*e.Volume), 1) {
+		return fmt.Sprintf("%v: it %s", e.Volume, e.Words)
+	}
+	return fmt.Sprintf("at most %v: it %s", e.Volume, e.Words)
+}
+
+func (p *page) points(f Explained, points []Point) string {
+	if len(points) == 0 {
+		return faint.Render("none on this path")
+	}
+	var texts []string
+	for i, point := range points {
+		if i == maxPoints && !p.Verbose {
+			texts = append(texts, fmt.Sprintf("and %d more", len(points)-i))
+			break
+		}
+		values := make([]string, len(f.Parameters))
+		for at, name := range f.Parameters {
+			values[at] = string(point[name])
+			if source, err := strconv.Unquote(values[at]); err == nil && f.Sources[at] {
+				values[at] = source
+			}
+		}
+		texts = append(texts, "("+strings.Join(values, ", ")+")")
+	}
+	return strings.Join(texts, " ")
+}
+
+func (p *page) strategies(f Explained) {
+	p.paragraph()
+	table := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "     strategy\tpoints\tpinned\tworst shift error\ttime to choose")
+	for _, s := range f.Strategies {
+		worst := Size(s.Worst).String()
+		switch {
+		case s.Infinite > 0:
+			worst = fmt.Sprintf("infinite on %d of %d", s.Infinite, s.Infinite+s.Finite)
+		case s.Finite == 0:
+			worst = "not defined"
+		}
+		fmt.Fprintf(table, "     %s\t%d\t%d of %d\t%s\t%v\n", s.Strategy, s.Points, s.Pinned, len(f.Comparisons), worst,
+			time.Duration(s.Seconds*float64(time.Second)).Round(100*time.Microsecond))
+	}
+	// A page is in memory, so writing to it cannot fail.
+	_ = table.Flush()
+	if !p.Detailed {
+		p.line("")
+	}
+}
