@@ -14,6 +14,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/measure"
+	"github.com/fencepost-go/fencepost/internal/partition"
 	"github.com/fencepost-go/fencepost/internal/pin"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -55,6 +56,7 @@ type subject struct {
 	equivalent map[border.Shift]bool
 	missing    map[border.Shift]*report.Call
 	unentered  []report.Path
+	errors     map[border.ID]*partition.ShiftError
 }
 
 // Run audits the packages. An error means that some tests do not build or pass,

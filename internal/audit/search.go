@@ -7,6 +7,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/measure"
+	"github.com/fencepost-go/fencepost/internal/partition"
 	"github.com/fencepost-go/fencepost/internal/pin"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/testfile"
@@ -17,6 +18,7 @@ type findings struct {
 	equivalent []border.Shift
 	missing    map[border.Shift]*report.Call
 	unentered  []report.Path
+	errors     map[border.ID]*partition.ShiftError
 	test       *testfile.Test
 }
 
@@ -65,7 +67,7 @@ func (in *inspection) pickTargets() (targets []*pin.Target) {
 			if s.entry.Stop(report.Partial, t.Entry.Reason); hasGaps {
 				stranded = append(stranded, s)
 			}
-		case hasGaps || t.HasRoutes():
+		case hasGaps || t.HasRoutes() || len(in.measured.Calls(t.Name)) > 0:
 			t.Sites, targets = s.borders, append(targets, t)
 		default:
 			s.entry.Stop(report.Partial, "was not explored, since it has no gap")
@@ -120,7 +122,7 @@ func (in *inspection) examine(j *pin.Job) findings {
 			f.test = j.Test(rows)
 		}
 	}
-	if !j.HasRoutes() {
+	if f.errors = in.shiftErrors(j); !j.HasRoutes() {
 		return f
 	}
 	for _, route := range j.Routes() {
@@ -152,7 +154,7 @@ func (s *subject) learn(t *pin.Target, f findings) {
 	if t.Func != s.fn {
 		return
 	}
-	s.entry, s.unentered = t.Entry, append(s.unentered, f.unentered...)
+	s.entry, s.errors, s.unentered = t.Entry, f.errors, append(s.unentered, f.unentered...)
 	for _, shift := range f.equivalent {
 		s.equivalent[shift] = true
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/measure"
+	"github.com/fencepost-go/fencepost/internal/paths"
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
@@ -57,6 +58,9 @@ func (in *inspection) judge(s *subject, site *border.Site) report.Border {
 		b.Always = new(reach.Took(true))
 	default:
 		b.Verdict = report.Loose
+	}
+	if e := s.errors[site.ID]; e != nil {
+		b.ShiftError = new(paths.DescribeError(e))
 	}
 	if missed && measured.Slack != nil {
 		b.Slack = describeSlack(site, measured.Slack)

@@ -50,7 +50,7 @@ new, leaves that test alone and exits 1, until you pass --accept.`,
 
 func (f *genFlags) run(cmd *cobra.Command, patterns []string) error {
 	preview := f.dryRun || f.check
-	switch err := f.points.validate(cmd); {
+	switch err := f.points.validate(cmd, f.config); {
 	case err != nil:
 		return err
 	case f.check && f.accept:

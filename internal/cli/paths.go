@@ -44,7 +44,7 @@ Without --func it prints a line for each function. It writes nothing.`,
 }
 
 func (f *pathsFlags) run(cmd *cobra.Command, patterns []string) error {
-	if err := f.points.validate(cmd); err != nil {
+	if err := f.points.validate(cmd, f.config); err != nil {
 		return err
 	}
 	if f.rounds < 1 || f.rounds > maxRounds {

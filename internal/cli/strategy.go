@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fencepost-go/fencepost/internal/config"
 	"github.com/fencepost-go/fencepost/internal/partition"
 	"github.com/fencepost-go/fencepost/internal/strategy"
 )
@@ -27,7 +29,11 @@ func (f *strategyFlags) register(cmd *cobra.Command) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("strategy", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-func (f *strategyFlags) validate(cmd *cobra.Command) error {
+// validate also takes the strategy from the configuration, if no flag gives one.
+func (f *strategyFlags) validate(cmd *cobra.Command, c config.Config) error {
+	if !cmd.Flags().Changed("strategy") {
+		f.Strategy = cmp.Or(c.Strategy, f.Strategy)
+	}
 	if !slices.Contains(strategy.Names, f.Strategy) {
 		return fmt.Errorf("--strategy %s: must be lean, path, nx1, nxn or vxv", f.Strategy)
 	}

@@ -18,6 +18,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/strategy"
 )
 
 const (
@@ -30,8 +31,9 @@ const (
 
 // Config is a module's choices. Its zero value chooses nothing.
 type Config struct {
-	Effort int
-	Tags   string
+	Effort   int
+	Tags     string
+	Strategy strategy.Name
 
 	root             string
 	include, exclude []string
@@ -83,8 +85,14 @@ func (c *Config) read(root *yaml.Node) error {
 			}
 			return number(&format, version)(n)
 		},
-		"effort":  number(&c.Effort, MaxEffort),
-		"tags":    text(&c.Tags),
+		"effort": number(&c.Effort, MaxEffort),
+		"tags":   text(&c.Tags),
+		"strategy": func(n *yaml.Node) error {
+			if c.Strategy = strategy.Name(n.Value); !slices.Contains(strategy.Names, c.Strategy) {
+				return mistake(n, "unknown strategy %q: use lean, path, nx1, nxn or vxv", n.Value)
+			}
+			return nil
+		},
 		"include": globs(&c.include),
 		"exclude": globs(&c.exclude),
 		"accept":  list(c.readAcceptance),

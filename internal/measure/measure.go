@@ -22,6 +22,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/border"
@@ -165,4 +166,22 @@ func (r *Result) Entered(fn string, path []border.Side) (entered, known bool) {
 		known = known && sure
 	}
 	return false, known && !r.partial
+}
+
+// Calls returns the distinct arguments that the tests gave a function, sorted. There are none
+// where they may not be all, or the function has a loop or takes more than numbers and booleans.
+func (r *Result) Calls(fn string) (calls [][gauge.MaxArguments]float64) {
+	first, traced := r.traced[fn]
+	if !traced || r.partial {
+		return nil
+	}
+	for _, tree := range r.trees {
+		noted, all := tree.Noted(first)
+		if !all {
+			return nil
+		}
+		calls = append(calls, noted...)
+	}
+	slices.SortFunc(calls, func(a, b [gauge.MaxArguments]float64) int { return slices.Compare(a[:], b[:]) })
+	return slices.Compact(calls)
 }

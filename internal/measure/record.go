@@ -64,7 +64,7 @@ func (s *suite) learn(out *outcome, tests []*test) (overlapped []*test) {
 		}
 	}
 	if len(tests) > 0 {
-		s.trees = append(s.trees, gauge.Board{Header: &gauge.Header{Layout: board.Layout}, Nodes: slices.Clone(board.Nodes)})
+		s.trees = append(s.trees, gauge.Board{Header: &gauge.Header{Layout: board.Layout}, Nodes: slices.Clone(board.Nodes), Calls: slices.Clone(board.Calls)})
 	}
 	return overlapped
 }

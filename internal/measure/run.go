@@ -19,8 +19,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/shift/gauge"
 )
 
-// pathNodes is the room for the paths of all functions.
-const pathNodes = 1 << 16
+// The room for the paths of all functions, and for their arguments.
+const pathNodes, notedCalls = 1 << 16, 1 << 14
 
 // plan is one run of the tests.
 type plan struct {
@@ -158,7 +158,7 @@ func (s *suite) writeBoard(name string, p *plan) (gauge.Layout, error) {
 	// The tables that a run only writes come last, and are left as a hole in the file.
 	front := gauge.Layout{Sites: layout.Sites}
 	if p.records() && p.only == nil {
-		layout.Rows, layout.Nodes = layout.Tests+1, layout.Sites+pathNodes
+		layout.Rows, layout.Nodes, layout.Calls = layout.Tests+1, layout.Sites+pathNodes, notedCalls
 	}
 	memory := make([]byte, front.Size())
 	board := front.View(memory)

@@ -143,8 +143,8 @@ func (e explainer) constants() (constants []report.Constant) {
 	return constants
 }
 
-func compared(name strategy.Name, plan []partition.Tested, points int, comparisons []report.Border, took time.Duration) report.Compared {
-	c := report.Compared{Strategy: string(name), Points: points, Seconds: took.Seconds()}
+func compared(name strategy.Name, plan []partition.Tested, points int, comparisons []report.Border, took time.Duration) report.Trial {
+	c := report.Trial{Strategy: string(name), Points: points, Seconds: took.Seconds()}
 	c.Pinned = len(slices.DeleteFunc(slices.Clone(comparisons), func(b report.Border) bool { return b.Verdict != report.Pinned }))
 	for _, path := range plan {
 		for _, b := range path.Borders {

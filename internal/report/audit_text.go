@@ -73,6 +73,7 @@ func (p *page) gap(f Audited, b Border, quick bool) {
 	if b.Slack != nil {
 		p.line("    %s, and the tests would pass", b.Slack.Text)
 	}
+	p.shiftError(b)
 	var calls, unanswered []string
 	for _, s := range b.Shifts {
 		if s.Result == Unknown {
@@ -100,9 +101,17 @@ func (p *page) gap(f Audited, b Border, quick bool) {
 	p.line("    missed: %s%s", strings.Join(unanswered, " and "), why)
 }
 
+// shiftError is left to -v in one dimension, where the slack says the same.
+func (p *page) shiftError(b Border) {
+	if b.ShiftError != nil && (p.Verbose || *b.Volume != *b.Slide) {
+		p.line("    shift error %s", b.ShiftError.text())
+	}
+}
+
 func (p *page) pinned(b Border) {
 	p.paragraph()
 	p.line("%s: %s %s", b.Position, bold.Render(b.Text), good.Render("is pinned"))
+	p.shiftError(b)
 	for _, s := range b.Shifts {
 		if s.Result == Caught {
 			p.line("    %s is caught by %s", s.To, s.Test)

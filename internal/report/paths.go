@@ -2,7 +2,6 @@ package report
 
 import (
 	"encoding/json"
-	"math"
 
 	"github.com/fencepost-go/fencepost/internal/literal"
 )
@@ -29,7 +28,7 @@ type Explained struct {
 	// Constants are proved.
 	Constants []Constant `json:"constants"`
 	// Strategies is set by --compare.
-	Strategies []Compared `json:"strategies,omitempty"`
+	Strategies []Trial `json:"strategies,omitempty"`
 }
 
 // Domain is one path.
@@ -74,28 +73,6 @@ type ShiftError struct {
 // Point has each parameter's value: a number, a boolean, a string, or for any other type its Go source.
 type Point map[string]json.RawMessage
 
-// Size is a number that may be infinite.
-type Size float64
-
-const infinite = `"infinite"`
-
-// MarshalJSON writes a number, or "infinite".
-func (s Size) MarshalJSON() ([]byte, error) {
-	if math.IsInf(float64(s), 1) {
-		return []byte(infinite), nil
-	}
-	return json.Marshal(float64(s))
-}
-
-// UnmarshalJSON is the inverse of MarshalJSON.
-func (s *Size) UnmarshalJSON(text []byte) error {
-	if string(text) == infinite {
-		*s = Size(math.Inf(1))
-		return nil
-	}
-	return json.Unmarshal(text, (*float64)(s))
-}
-
 // Constant is a comparison that no input reaches, or that every input decides one way.
 type Constant struct {
 	Position string `json:"position"`
@@ -104,8 +81,8 @@ type Constant struct {
 	Always *bool `json:"always"`
 }
 
-// Compared is how one strategy does on a function.
-type Compared struct {
+// Trial is how one strategy does on a function.
+type Trial struct {
 	Strategy string `json:"strategy"`
 	Points   int    `json:"points"`
 	// Pinned counts comparisons.

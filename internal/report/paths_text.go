@@ -1,28 +1,16 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 )
 
 // maxPoints is how many of a border's ON or OFF points are shown without -v.
 const maxPoints = 8
-
-// String writes a size with six digits.
-func (s Size) String() string {
-	if math.IsInf(float64(s), 1) {
-		return "infinite"
-	}
-	short, _ := strconv.ParseFloat(strconv.FormatFloat(float64(s), 'g', 6, 64), 64)
-	text, _ := json.Marshal(short)
-	return string(text)
-}
 
 func (r *Paths) write(p *page) {
 	var entries []Entry
@@ -31,7 +19,7 @@ func (r *Paths) write(p *page) {
 		case f.Status == Skipped || f.Status == Error:
 			entries = append(entries, f.Entry)
 		case p.Detailed:
-			p.table(f, r.Strategy)
+			p.decisionTable(f, r.Strategy)
 		default:
 			p.overview(f)
 		}
@@ -70,7 +58,7 @@ func (p *page) overview(f Explained) {
 	p.line("%s: %s: %s", f.Position, bold.Render(f.Name), strings.Join(parts, ", "))
 }
 
-func (p *page) table(f Explained, strategy string) {
+func (p *page) decisionTable(f Explained, strategy string) {
 	p.paragraph()
 	p.overview(f)
 	for i, path := range f.Paths {
@@ -130,7 +118,7 @@ func (p *page) edge(f Explained, path int, b Edge) {
 		p.line("     also   %s", p.points(f, b.Extra))
 	}
 	if b.Volume != nil {
-		p.line("     error  %s", b.ShiftError)
+		p.line("     error  %s", b.text())
 	}
 	for _, note := range b.Notes {
 		p.line("     %s", faint.Render("It "+note+"."))
@@ -145,7 +133,7 @@ func (f Explained) hasClosedTwin(open Edge) bool {
 	})
 }
 
-func (e ShiftError) String() string {
+func (e ShiftError) text() string {
 	if e.Exact || math.IsInf(float64(*e.Volume), 1) {
 		return fmt.Sprintf("%v: it %s", e.Volume, e.Words)
 	}
@@ -176,8 +164,7 @@ func (p *page) points(f Explained, points []Point) string {
 
 func (p *page) strategies(f Explained) {
 	p.paragraph()
-	table := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "     strategy\tpoints\tpinned\tworst shift error\ttime to choose")
+	rows := [][]string{{"strategy", "points", "pinned", "worst shift error", "time to choose"}}
 	for _, s := range f.Strategies {
 		worst := Size(s.Worst).String()
 		switch {
@@ -186,12 +173,10 @@ func (p *page) strategies(f Explained) {
 		case s.Finite == 0:
 			worst = "not defined"
 		}
-		fmt.Fprintf(table, "     %s\t%d\t%d of %d\t%s\t%v\n", s.Strategy, s.Points, s.Pinned, len(f.Comparisons), worst,
-			time.Duration(s.Seconds*float64(time.Second)).Round(100*time.Microsecond))
+		took := time.Duration(s.Seconds * float64(time.Second)).Round(100 * time.Microsecond)
+		rows = append(rows, []string{s.Strategy, fmt.Sprint(s.Points), fmt.Sprintf("%d of %d", s.Pinned, len(f.Comparisons)), worst, took.String()})
 	}
-	// A page is in memory, so writing to it cannot fail.
-	_ = table.Flush()
-	if !p.Detailed {
+	if p.table(rows); !p.Detailed {
 		p.line("")
 	}
 }

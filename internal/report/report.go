@@ -63,6 +63,8 @@ type Border struct {
 	// Always and Slack are set by audit. Always is the one side that tests take.
 	Always *bool  `json:"always,omitempty"`
 	Slack  *Slack `json:"slack,omitempty"`
+	// ShiftError is what the tests' own calls leave, where audit could record those.
+	*ShiftError
 }
 
 // Shift is one move of a border.

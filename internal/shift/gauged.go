@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func (x *Index) Gauge(gaugeImportPath string, testFiles map[string][]byte) *Gaug
 		r.traced = map[border.ID]bool{}
 		for _, decl := range f.syntax.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
-				g.trace(r, fn)
+				g.trace(r, fn, f.plainArguments(r, fn))
 			}
 		}
 		f.inspect(f.syntax, r.visit)
@@ -66,7 +67,7 @@ func (x *Index) Gauge(gaugeImportPath string, testFiles map[string][]byte) *Gaug
 }
 
 // trace gives a function without loops a variable that follows its path.
-func (g *Gauged) trace(r *rewriter, fn *ast.FuncDecl) {
+func (g *Gauged) trace(r *rewriter, fn *ast.FuncDecl, arguments []string) {
 	var own []border.ID
 	loops := false
 	ast.Inspect(fn.Body, func(n ast.Node) bool {
@@ -96,6 +97,37 @@ func (g *Gauged) trace(r *rewriter, fn *ast.FuncDecl) {
 		r.traced[id] = true
 	}
 	r.insert(fn.Body.Lbrace+1, r.code("$Path := $.Enter(%d);", own[0]))
+	if len(arguments) > 0 {
+		r.insert(fn.Body.Lbrace+1, r.code("$.Note(%d,", own[0])+strings.Join(arguments, ",")+");")
+	}
+}
+
+// plainArguments returns a function's parameters as floats, if they are few, and all numbers
+// or booleans.
+func (f *file) plainArguments(r *rewriter, fn *ast.FuncDecl) (arguments []string) {
+	if fn.Recv != nil || fn.Type.Params.NumFields() > gauge.MaxArguments {
+		return nil
+	}
+	for _, field := range fn.Type.Params.List {
+		var basic *types.Basic
+		if t := f.info.TypeOf(field.Type); t != nil {
+			basic, _ = t.Underlying().(*types.Basic)
+		}
+		if basic == nil || basic.Info()&(types.IsInteger|types.IsFloat|types.IsBoolean) == 0 || len(field.Names) == 0 {
+			return nil
+		}
+		for _, name := range field.Names {
+			switch {
+			case name.Name == "_":
+				arguments = append(arguments, "0")
+			case basic.Info()&types.IsBoolean != 0:
+				arguments = append(arguments, r.code("$.Truth($.Bool(")+name.Name+"))")
+			default:
+				arguments = append(arguments, r.code("$.Float(")+name.Name+")")
+			}
+		}
+	}
+	return arguments
 }
 
 // bypass repeats a decision as it was written, for runs that do not watch it.

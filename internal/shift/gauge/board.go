@@ -35,6 +35,8 @@ type Layout struct {
 	Rows int64
 	// Nodes is 0 where paths are not traced, and otherwise greater than Sites.
 	Nodes int64
+	// Calls is 0 where Nodes is.
+	Calls int64
 }
 
 // Header is what concerns a whole run.
@@ -61,11 +63,12 @@ type Board struct {
 	Cells []Cell
 	Spans []Span
 	Nodes []Node
+	Calls []Call
 }
 
 // Size returns the bytes that a board takes.
 func (l Layout) Size() int64 {
-	return sizeOf[Header](1) + sizeOf[Move](l.Sites) + sizeOf[Span](l.Tests) + sizeOf[Cell](l.Rows*l.Sites) + sizeOf[Node](l.Nodes)
+	return sizeOf[Header](1) + sizeOf[Move](l.Sites) + sizeOf[Span](l.Tests) + sizeOf[Cell](l.Rows*l.Sites) + sizeOf[Node](l.Nodes) + sizeOf[Call](l.Calls)
 }
 
 func sizeOf[T any](count int64) int64 {
@@ -81,6 +84,7 @@ func (l Layout) View(memory []byte) Board {
 		Spans:  carve[Span](&memory, l.Tests),
 		Cells:  carve[Cell](&memory, l.Rows*l.Sites),
 		Nodes:  carve[Node](&memory, l.Nodes),
+		Calls:  carve[Call](&memory, l.Calls),
 	}
 }
 

@@ -17,6 +17,8 @@ type Node struct {
 	key atomic.Uint64
 	// resting counts the calls that came here and made no further decision.
 	resting atomic.Int64
+	// calls counts, in a root, the distinct calls that were noted.
+	calls atomic.Int64
 	// full says that a child found no place.
 	full atomic.Bool
 }
