@@ -46,6 +46,11 @@ func generateAll(ctx context.Context, w workspace, opts options, results []*resu
 	if err != nil {
 		return "", err
 	}
+	for _, dir := range []string{module, serial} {
+		if err := os.WriteFile(filepath.Join(dir, ".fencepost.yaml"), []byte("strategy: "+opts.strategy+"\n"), 0o600); err != nil {
+			return "", err
+		}
+	}
 	for _, r := range results {
 		start := time.Now()
 		if r.generation, err = g.generate(ctx, module, r.target); err != nil {

@@ -26,7 +26,7 @@ import (
 )
 
 type options struct {
-	work, packages, tests, binary, gremlins                   string
+	work, packages, tests, binary, gremlins, strategy         string
 	audit, types, service, survivors, noDeterminism, separate bool
 }
 
@@ -48,6 +48,7 @@ func main() {
 	flag.StringVar(&opts.packages, "packages", "", "measure only these comma-separated `names`, such as path,utf8")
 	flag.StringVar(&opts.tests, "tests", "", "judge the tests in `folder`/PACKAGE instead of generating; \"upstream\" means the packages' own")
 	flag.StringVar(&opts.binary, "fencepost", "", "measure this `binary` instead of building one")
+	flag.StringVar(&opts.strategy, "strategy", "lean", "generate with the strategy of this `name`")
 	flag.BoolVar(&opts.survivors, "survivors", false, "list the shifts that no test catches")
 	flag.BoolVar(&opts.noDeterminism, "no-determinism", false, "skip the checks that generating again gives the same bytes")
 	flag.BoolVar(&opts.separate, "separate", false, "build each mutant on its own: slower, and a check on the bundled builds")

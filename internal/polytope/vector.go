@@ -115,47 +115,80 @@ func integral(v Vector) row {
 	}
 	r := make(row, len(v))
 	for i, x := range v {
-		r[i] = new(big.Int).Quo(common, x.Denom())
-		r[i].Mul(r[i], x.Num())
+		if r[i] = new(big.Int).Set(x.Num()); common.BitLen() > 1 {
+			r[i].Mul(r[i], divisor.Quo(common, x.Denom()))
+		}
 	}
 	return r.reduce()
 }
 
 // reduce divides a fresh row by its greatest common divisor.
 func (r row) reduce() row {
-	divisor := new(big.Int)
+	var divisor big.Int
 	for _, x := range r {
-		if divisor.GCD(nil, nil, divisor, x); divisor.BitLen() == 1 {
+		if x.IsInt64() && divisor.IsInt64() {
+			a, b := x.Int64(), divisor.Int64()
+			for b != 0 {
+				a, b = b, a%b
+			}
+			divisor.Abs(divisor.SetInt64(a))
+		} else {
+			divisor.GCD(nil, nil, &divisor, x)
+		}
+		if divisor.BitLen() == 1 {
 			return r
 		}
 	}
 	if divisor.Sign() != 0 {
-		r.divide(divisor)
+		r.divide(&divisor)
 	}
 	return r
 }
 
 func (r row) divide(by *big.Int) {
 	for _, x := range r {
-		x.Quo(x, by)
+		if isSmall(x) && isSmall(by) {
+			x.SetInt64(x.Int64() / by.Int64())
+		} else {
+			x.Quo(x, by)
+		}
 	}
 }
 
+// isSmall reports whether a few products of such numbers fit in an int64. Most do, and package big
+// would spend its time allocating.
+func isSmall(x *big.Int) bool { return x.BitLen() < 29 }
+
 // combine returns a*x - b*y.
 func combine(a *big.Int, x row, b *big.Int, y row) row {
-	r, numbers, product := make(row, len(x)), make([]big.Int, len(x)), new(big.Int)
+	const room = 3
+	r, numbers, words := make(row, len(x)), make([]big.Int, len(x)), make([]big.Word, room*len(x))
+	var product big.Int
 	for i := range r {
-		r[i] = numbers[i].Sub(numbers[i].Mul(a, x[i]), product.Mul(b, y[i]))
+		r[i] = numbers[i].SetBits(words[room*i : room*i : room*(i+1)])
+		if isSmall(a) && isSmall(b) && isSmall(x[i]) && isSmall(y[i]) {
+			r[i].SetInt64(a.Int64()*x[i].Int64() - b.Int64()*y[i].Int64())
+		} else {
+			r[i].Sub(r[i].Mul(a, x[i]), product.Mul(b, y[i]))
+		}
 	}
 	return r
 }
 
 func (r row) dot(other row) *big.Int {
-	sum, product := new(big.Int), new(big.Int)
+	var sum, product big.Int
+	var small int64
 	for i := range r {
-		sum.Add(sum, product.Mul(r[i], other[i]))
+		if isSmall(r[i]) && isSmall(other[i]) && i < 64 {
+			small += r[i].Int64() * other[i].Int64()
+		} else {
+			sum.Add(&sum, product.Mul(r[i], other[i]))
+		}
 	}
-	return sum
+	if sum.Sign() == 0 {
+		return sum.SetInt64(small)
+	}
+	return sum.Add(&sum, product.SetInt64(small))
 }
 
 func (r row) negated() row { return combine(new(big.Int), r, big.NewInt(1), r) }

@@ -7,8 +7,12 @@ import (
 	"github.com/fencepost-go/fencepost/internal/polytope"
 )
 
-// maxExtremes is the most extreme shifts whose volumes are each worked out.
-const maxExtremes = 64
+const (
+	// maxExtremes is the most extreme shifts that are looked at.
+	maxExtremes = 200
+	// maxWeighed is the most of them, and maxWeighedDim the most dimensions, for which each volume is worked out.
+	maxWeighed, maxWeighedDim = 32, 4
+)
 
 // Bound is a border shift error: the least volume that no unnoticed shift exceeds.
 type Bound struct {
@@ -44,12 +48,18 @@ func (b Border) shiftError(inside, outside []polytope.Vector, toBeat *big.Rat) (
 	if err != nil {
 		return bound, err
 	}
+	for i := 0; toBeat != nil && i < len(shifts); i++ {
+		if volume, err := b.Displaced(shifts[i]); volume == nil || volume.Cmp(toBeat) >= 0 {
+			return Bound{Volume: volume}, err
+		}
+	}
 	low, high, finite, err := b.reach(shifts)
 	if err != nil || !finite {
 		return bound, err
 	}
-	if len(shifts) > maxExtremes {
-		bound.Volume, err = b.volume(low, high)
+	if b.dim() > 2 && len(shifts) > maxWeighed || b.dim() > maxWeighedDim {
+		// Short numbers keep the volume quick, and rounding outward keeps it a bound.
+		bound.Volume, err = b.volume(outward(low), outward(high))
 		bound.Exact = false
 		return bound, err
 	}
@@ -60,7 +70,7 @@ func (b Border) shiftError(inside, outside []polytope.Vector, toBeat *big.Rat) (
 	least, err := b.mostDisplaced(known)
 	switch {
 	case err != nil:
-	case b.dim() == 1, toBeat != nil && least.Cmp(toBeat) >= 0:
+	case b.dim() == 1:
 		bound.Volume = least
 	case b.dim() == 2:
 		bound.Volume, err = b.turning(shifts, slices.Concat(inside, outside), least)
@@ -69,6 +79,12 @@ func (b Border) shiftError(inside, outside []polytope.Vector, toBeat *big.Rat) (
 		bound.Exact = err == nil && bound.Volume.Cmp(least) == 0
 	}
 	return bound, err
+}
+
+// outward rounds a number away from 0, to three digits or so.
+func outward(x *big.Rat) *big.Rat {
+	rounded, _ := new(big.Float).SetPrec(10).SetMode(big.AwayFromZero).SetRat(x).Rat(nil)
+	return rounded
 }
 
 // nearest returns the least slack of any of the points, or nil.
@@ -114,6 +130,9 @@ func (b Border) extremeShifts(inside, outside []polytope.Vector) (shifts []polyt
 		rows = append(rows, append(slices.Clip(p), big.NewRat(-1, 1)))
 	}
 	edges, err := polytope.Cone(b.dim()+1, rows)
+	if len(edges) > maxExtremes {
+		return nil, polytope.ErrTooLarge
+	}
 	for _, edge := range edges {
 		shifts = append(shifts, polytope.Halfspace{Normal: edge[:b.dim()], Offset: edge[b.dim()]})
 	}

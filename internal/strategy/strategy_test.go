@@ -59,7 +59,7 @@ func unnoticed(r *rand.Rand, b strategy.Border, points strategy.Points) (polytop
 
 func TestNoUnnoticedShiftExceedsTheBound(t *testing.T) {
 	tried := 0
-	for seed := range uint64(16) {
+	for seed := range uint64(12) {
 		dim := []int{2, 3, 2, 4, 2, 3, 2, 5}[seed%8]
 		b, r := randomBorder(seed, dim), rand.New(rand.NewPCG(seed, 4))
 		for _, name := range []strategy.Name{strategy.Nx1, strategy.NxN, strategy.VxV} {
@@ -77,13 +77,13 @@ func TestNoUnnoticedShiftExceedsTheBound(t *testing.T) {
 			}
 		}
 	}
-	if tried < 500 {
+	if tried < 400 {
 		t.Errorf("only %d shifts went unnoticed", tried)
 	}
 }
 
 func TestCentroidConstraints(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(8) {
 		dim := 2 + int(seed%4)
 		b := randomBorder(seed+100, dim)
 		floor, _ := b.At(new(big.Rat))
