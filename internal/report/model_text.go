@@ -55,6 +55,9 @@ func (r *Model) writeCautions(p *page) {
 	if fit.Capped {
 		caution("The runs ran out. Run the same command with a higher --max-runs to go on from here.")
 	}
+	if m.Source.Timeout == 0 && slices.ContainsFunc(m.Pieces, func(piece model.Piece) bool { return strings.HasPrefix(piece.Reason, "hangs") }) {
+		caution("If the runs that hang are only slow, give them longer with --timeout.")
+	}
 	if fit.Flaky > 0 {
 		caution("%s failed, and then worked when repeated.", count(fit.Flaky, "run"))
 	}
@@ -139,8 +142,10 @@ func (p *page) pieces(m *model.Model) {
 	for i := range m.Pieces {
 		piece := &m.Pieces[i]
 		region := describeRegion(axes, piece)
-		if piece.Status == model.NeverArose {
-			rows = append(rows, []string{faint.Render(region), faint.Render("never arose"), "", "", "", ""})
+		if piece.Status == model.NeverArose || piece.Status == model.Outside && piece.Witness == nil {
+			if holdsAll(axes, piece.Box) {
+				rows = append(rows, []string{faint.Render(region), faint.Render(strings.ReplaceAll(string(piece.Status), "-", " ")), "", "", "", ""})
+			}
 			continue
 		} else if piece.Status != model.Measured {
 			rows = append(rows, []string{region, bad.Render(string(piece.Status)), "", "", "", ""})
@@ -157,6 +162,16 @@ func (p *page) pieces(m *model.Model) {
 		rows = append(rows, []string{region, piece.Output.Describe(axes), strings.Join(next, "; "), took, percent(piece.Error), marks(m, piece, notable)})
 	}
 	p.table(rows)
+}
+
+// holdsAll reports whether a box has whole states in it. The others only fill out the table.
+func holdsAll(axes []model.Axis, box model.Box) bool {
+	for i, axis := range axes {
+		if axis.Tally && !box[i].Holds(axis.Max) {
+			return false
+		}
+	}
+	return true
 }
 
 func marks(m *model.Model, piece *model.Piece, notable float64) string {

@@ -13,7 +13,7 @@ import (
 // so only the first hang gets the full benefit of the doubt.
 const (
 	beforeAnyEnd  = 30 * time.Second
-	beforeAnyHang = 10 * time.Second
+	beforeAnyHang = 5 * time.Second
 	afterHang     = time.Second
 	slowFactor    = 20
 	// maxBlindHangs is how many runs may hang before any has ended.

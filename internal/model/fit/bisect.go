@@ -26,16 +26,78 @@ func (t *task) locate(c *cell, free []int, g *gap) (found, straight bool, err er
 			}
 			// What is left of a curve can still pass for a jump, at this width.
 			if !straight && (i > 0 || t.strength(c, *g) > 2*outlier) {
-				return true, false, nil
+				found, err = t.classify(c, g)
+				return found, false, err
 			}
 		}
 	}
 	if g.kind == model.FaultEdge {
 		return true, straight, nil
 	}
+	if found, err = t.classify(c, g); !found || err != nil {
+		return false, false, err
+	}
 	// A freak result converges like a jump, but does not come again.
 	repeats, err := t.again(g.low, g.high)
-	return err == nil && t.differ(c, *g, repeats[0], repeats[1]), straight, err
+	if err != nil {
+		return false, false, err
+	}
+	isSame := func(a, b *sample) bool { return slices.Equal(a.values[:t.clock()], b.values[:t.clock()]) }
+	return isSame(g.low, repeats[0]) && isSame(g.high, repeats[1]) || t.differ(c, *g, repeats[0], repeats[1]), straight, nil
+}
+
+// classify settles the kind of a narrowed gap, and reports whether it is a border at all.
+func (t *task) classify(c *cell, g *gap) (found bool, err error) {
+	if g.kind == model.FaultEdge {
+		return true, nil
+	}
+	channel, err := t.abrupt(c, *g)
+	if channel == 0 {
+		g.kind = model.OutputJump
+	} else if channel > 0 {
+		g.kind = model.StateJump
+	}
+	return channel >= 0 || g.kind == model.ZeroEdge, err
+}
+
+// abrupt returns the first channel that jumps, or -1. Across a steep curve or a corner, the
+// slope lies between the two just outside the gap, and across a jump it does not.
+func (t *task) abrupt(c *cell, g gap) (int, error) {
+	var ends []*sample
+	var points []point
+	for i, end := range []*sample{g.low, g.high} {
+		for _, widths := range []float64{1, 4} {
+			x := end.at[g.axis] + float64(2*i-1)*widths*g.width()
+			if p := t.along(c, end.point, g.axis, x); p.at[g.axis] != end.at[g.axis] && c.box.Holds(p.at) {
+				ends, points = append(ends, end), append(points, p)
+				break
+			}
+		}
+	}
+	outer, err := t.run(points...)
+	if err != nil {
+		return -1, err
+	}
+	for channel := range t.clock() {
+		var explained []float64
+		for i, s := range outer {
+			if s.Fault == "" {
+				explained = append(explained, g.width()*(s.values[channel]-ends[i].values[channel])/(s.at[g.axis]-ends[i].at[g.axis]))
+			}
+		}
+		if len(explained) == 0 {
+			return -1, nil
+		} else if len(explained) == 1 {
+			// The unseen side may be flat, or steeper.
+			explained = append(explained, 0, 3*explained[0])
+		}
+		change := g.high.values[channel] - g.low.values[channel]
+		beyond := max(slices.Min(explained)-change, change-slices.Max(explained))
+		if beyond > t.allowed(channel)/2+3*c.noiseOf(channel) && beyond > math.Abs(change)/5 {
+			return channel, nil
+		}
+	}
+	return -1, nil
 }
 
 func (t *task) strength(c *cell, g gap) float64 {
@@ -60,7 +122,11 @@ func (t *task) bisect(c *cell, g *gap, width float64, keep bool) (found bool, er
 			width = max(width, coarse*t.width(g.axis))
 		}
 		low, high := g.low.at[g.axis], g.high.at[g.axis]
-		p := t.along(c, g.low.point, g.axis, middle(t.axes[g.axis], low, high))
+		x := low + (high-low)/2
+		if !t.isPooled(c, g.axis) {
+			x = middle(t.axes[g.axis], low, high)
+		}
+		p := t.along(c, g.low.point, g.axis, x)
 		if g.width() <= width && !t.axes[g.axis].Integer || p.at[g.axis] <= low || p.at[g.axis] >= high {
 			return true, nil
 		}
@@ -69,7 +135,7 @@ func (t *task) bisect(c *cell, g *gap, width float64, keep bool) (found bool, er
 			return false, err
 		}
 		s := samples[0]
-		if keep {
+		if s.lined = true; keep {
 			c.samples = append(c.samples, s)
 		}
 		if s.Fault != "" {

@@ -30,11 +30,14 @@ type cell struct {
 	fresh, pooled, worst, noise []float64
 	// size is the mean absolute output.
 	size float64
+	// before is the excess of the cell that it was cut from for error alone, or 0.
+	before float64
 
 	// first marks a cell that a fit starts from, and slanted one that a slanted border crosses.
 	first, slanted bool
-	// examined says that it was searched for jumps, and final that it cannot be divided.
-	examined, final bool
+	// probed says that it was tested for noise, examined that it was searched for jumps, and
+	// final that it cannot be divided.
+	probed, examined, final bool
 }
 
 // faults counts the samples with no output.
@@ -133,8 +136,7 @@ func (f *fitter) allowed(channel int) float64 {
 	if t := f.traits[channel-1]; t.spacing > 0 {
 		return t.spacing / 50
 	}
-	// An error in the state is carried into every later call.
-	return f.Tolerance / 200 * f.traits[channel-1].size
+	return f.traits[channel-1].slack
 }
 
 // excess returns how many times its tolerance a cell's error is.
@@ -152,6 +154,10 @@ func (f *fitter) excess(c *cell) (times float64) {
 }
 
 func (f *fitter) fits(c *cell) bool { return f.excess(c) <= 1 }
+
+// isConverging reports whether a small error is falling with a cell's size, as it would not
+// for noise or a jump. It is then not worth runs to look for those.
+func (f *fitter) isConverging(c *cell) bool { return f.excess(c) < min(outlier, 0.85*c.before) }
 
 // urgency orders cells by how much dividing them could gain.
 func (f *fitter) urgency(c *cell) float64 { return min(f.excess(c), 30) * math.Sqrt(f.volume(c)) }

@@ -11,6 +11,10 @@ import (
 // box that holds a jump does not fall with its size, so something else must end the division.
 const leastSlanted = 1.0 / 1000
 
+// leastWidth is the share of an axis down to which error divides a cell, as it would for
+// ever beside a pole.
+const leastWidth = 1e-4
+
 // divide examines a cell, and returns what takes its place: its parts, or itself.
 func (t *task) divide(old *cell) ([]*cell, error) {
 	// The old cell must stand if the runs run out.
@@ -21,11 +25,15 @@ func (t *task) divide(old *cell) ([]*cell, error) {
 		return nil, err
 	}
 	suspicious := t.Refine && len(free) == 1 && len(t.suspects(c, c.samples, free[0])) > 0
-	if c.formulas != nil && (c.first && t.volume(c) > 0.1 || suspicious || !t.fits(c)) {
-		if err := t.probeNoise(c, free); err != nil {
+	if !c.probed && c.formulas != nil && (c.first && t.volume(c) > 0.1 || suspicious || c.isNoisy() || !t.fits(c) && !t.isConverging(c)) {
+		patchy, err := t.probeNoise(c, free)
+		if c.probed = true; err != nil {
 			return nil, err
 		}
-		if c.isNoisy() && !old.isNoisy() {
+		if halves := t.halve(c, free); patchy && t.Refine && halves != nil {
+			return halves, t.measureAll(halves)
+		} else if c.isNoisy() != old.isNoisy() {
+			// Noise changes how a cell is fitted, and on how many samples.
 			c.examined, c.first = false, false
 			return []*cell{c}, t.measure(c, 0)
 		}
@@ -45,19 +53,26 @@ func (t *task) divide(old *cell) ([]*cell, error) {
 		if c.fresh = fresh; !t.fits(c) {
 			parts = t.cutByError(c, free)
 			c.final = parts == nil
+			for _, part := range parts {
+				part.before = t.excess(c)
+			}
 		} else if t.isSlow(c, free) {
 			parts = t.cutByTime(c, free)
-		}
-	}
-	for _, part := range parts {
-		if err := t.measure(part, 0); err != nil {
-			return nil, err
 		}
 	}
 	if parts == nil {
 		return []*cell{c}, nil
 	}
-	return parts, nil
+	return parts, t.measureAll(parts)
+}
+
+func (t *task) measureAll(cells []*cell) error {
+	for _, c := range cells {
+		if err := t.measure(c, 0); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // cutByError cuts a cell where the two sides would fit best.
@@ -70,7 +85,10 @@ func (t *task) cutByError(c *cell, free []int) []*cell {
 		// A step's error goes with its width, so halving would make four where three will do.
 		shares = []float64{1.0 / 3, 2.0 / 3}
 	}
-	best, _ := t.bestCut(c, free, shares, func(side *cell) (loss float64) {
+	axes := slices.DeleteFunc(slices.Clone(free), func(axis int) bool {
+		return !t.axes[axis].Integer && c.box[axis].Width() < leastWidth*t.width(axis)
+	})
+	best, _ := t.bestCut(c, axes, shares, func(side *cell) (loss float64) {
 		for channel := range t.clock() {
 			loss += t.loss(c, side, free, channel) / (t.allowed(channel) * t.allowed(channel))
 		}
@@ -79,7 +97,12 @@ func (t *task) cutByError(c *cell, free []int) []*cell {
 	if best != nil {
 		return best
 	}
-	widest := slices.Clone(free)
+	return t.halve(c, axes)
+}
+
+// halve cuts a cell across the widest of some axes that can be cut.
+func (t *task) halve(c *cell, axes []int) []*cell {
+	widest := slices.Clone(axes)
 	slices.SortStableFunc(widest, func(a, b int) int {
 		return int(math.Round(math.Log2(c.box[b].Width() / t.width(b) / (c.box[a].Width() / t.width(a)))))
 	})
@@ -135,61 +158,4 @@ func (t *task) loss(whole, side *cell, free []int, channel int) float64 {
 		sum += w.weights[i] * math.Pow(s.values[channel]-formula.At(s.at), 2)
 	}
 	return sum
-}
-
-// probeNoise runs some samples again, a hair's breadth away, so that output which is
-// repeatable but as rough as a hash counts as noise too.
-func (t *task) probeNoise(c *cell, free []int) error {
-	const glance, study = 2, 16
-	steady := slices.DeleteFunc(slices.Clone(c.samples), func(s *sample) bool { return s.Fault != "" || s.pin })
-	if len(steady) == 0 {
-		return nil
-	}
-	t.random.Shuffle(len(steady), func(i, j int) { steady[i], steady[j] = steady[j], steady[i] })
-	gaps := make([][]float64, t.clock())
-	for _, count := range []int{glance, study} {
-		originals, points := make([]*sample, count), make([]point, count)
-		for i := range points {
-			originals[i] = steady[(len(gaps[0])+i)%len(steady)]
-			points[i] = t.beside(c, free, originals[i].point)
-		}
-		repeats, err := t.runEach(points, func(i int) int { return 100 + count + i })
-		if err != nil {
-			return err
-		}
-		differs := false
-		for i, repeat := range repeats {
-			for channel := range gaps {
-				gap := math.Abs(repeat.values[channel] - originals[i].values[channel])
-				if repeat.Fault != "" || gap < t.allowed(channel)/20 {
-					gap = 0
-				}
-				gaps[channel], differs = append(gaps[channel], gap), differs || gap > 0
-			}
-		}
-		if !differs && count == glance {
-			return nil
-		}
-	}
-	c.noise = make([]float64, t.clock()+1)
-	for channel, list := range gaps {
-		// The largest gap is dropped, since it may span a jump.
-		slices.Sort(list)
-		for _, gap := range list[:len(list)-1] {
-			c.noise[channel] += gap * gap
-		}
-		// Two runs differ by √2 deviations, and a fifth of the variance went with the largest.
-		c.noise[channel] = math.Sqrt(c.noise[channel] / float64(len(list)-1) / 2 / 0.8)
-	}
-	return nil
-}
-
-func (t *task) beside(c *cell, free []int, p point) point {
-	for _, axis := range free {
-		if axis < len(t.Inputs) && !t.axes[axis].Integer {
-			hair := min(resolution*t.width(axis)/10, c.box[axis].Width()*1e-5)
-			return t.along(c, p, axis, p.at[axis]+math.Copysign(hair, c.box.Centre()[axis]-p.at[axis]))
-		}
-	}
-	return p
 }

@@ -57,12 +57,16 @@ func (f *fitter) suspects(c *cell, line []*sample, axis int) (found []gap) {
 	isZero := func(i int) bool { return i >= 0 && i < len(line) && line[i].Fault == "" && line[i].Output == 0 }
 	for i := 0; i+1 < len(line); i++ {
 		g := gap{low: line[i], high: line[i+1], axis: axis, kind: model.OutputJump, trend: f.trend(line, i, axis)}
-		g.strength, _ = f.unexplained(c, g, g.low, g.high)
+		var channel int
+		if g.strength, channel = f.unexplained(c, g, g.low, g.high); channel > 0 {
+			g.kind = model.StateJump
+		}
 		switch {
 		case g.width() == 0:
 			continue
 		case math.IsInf(g.strength, 1):
 			g.kind = model.FaultEdge
+		case f.isPooled(c, axis) && !f.axes[axis].Integer:
 		case isZero(i) && isZero(i-1) && !isZero(i+1) || !isZero(i) && isZero(i+1) && isZero(i+2):
 			g.kind, g.strength = model.ZeroEdge, max(g.strength, 1)
 		}
@@ -96,7 +100,7 @@ func (f *fitter) trend(line []*sample, at, axis int) []float64 {
 
 // cutAtJump looks for a border that runs straight across a cell, and cuts there.
 func (t *task) cutAtJump(c *cell, free []int) ([]*cell, error) {
-	if len(free) > 1 && (c.formulas == nil || !c.first && t.fits(c)) {
+	if len(free) > 1 && (c.formulas == nil || !c.first && (t.fits(c) || t.isConverging(c))) {
 		return nil, nil
 	}
 	var gaps []gap
@@ -117,7 +121,7 @@ func (t *task) cutAtJump(c *cell, free []int) ([]*cell, error) {
 		} else if !found {
 			continue
 		}
-		b := t.border(c, g)
+		b := g.border()
 		if !straight {
 			if b.Slanted = true; !c.slanted {
 				t.borders = append(t.borders, b)
@@ -192,7 +196,7 @@ func (t *task) scan(c *cell, free []int, base *sample, axis int) ([]*sample, err
 	return append(line, samples...), err
 }
 
-func (t *task) border(c *cell, g gap) model.Border {
+func (g gap) border() model.Border {
 	b := model.Border{Axis: g.axis, Kind: g.kind, On: g.high.data(), Off: g.low.data()}
 	low, high := g.low.at[g.axis], g.high.at[g.axis]
 	onLow := model.Digits(low) < model.Digits(high)
@@ -202,14 +206,6 @@ func (t *task) border(c *cell, g gap) model.Border {
 	}
 	if onLow {
 		b.On, b.Off = b.Off, b.On
-	}
-	if g.kind != model.FaultEdge {
-		output := gap{axis: g.axis, trend: g.trend[:1]}
-		if times, _ := t.unexplained(c, output, g.low, g.high); times >= 1 {
-			b.Kind = model.OutputJump
-		} else if times, _ := t.unexplained(c, g, g.low, g.high); times >= 1 {
-			b.Kind = model.StateJump
-		}
 	}
 	return b
 }

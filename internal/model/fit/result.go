@@ -39,7 +39,7 @@ func (f *fitter) result() (*Result, error) {
 	}
 	result := &Result{Model: m, ModelFit: report.ModelFit{Capped: f.capped, Flaky: f.flaky}}
 	for i, t := range f.traits {
-		if t.growing {
+		if t.growing[0] || t.growing[1] {
 			result.Growing = append(result.Growing, f.stateAxes[i].Name)
 		}
 	}
@@ -102,12 +102,18 @@ func (f *fitter) nextBounds(c *cell) [][2]float64 {
 		g := f.groupOf(s.next())
 		for i, axis := range f.stateAxes {
 			low, high := open[0], open[1]
-			if g >= 0 && !c.blind && !f.traits[i].growing {
+			if g >= 0 && !c.blind {
 				// A whole number's own interval is wide enough for any rounding.
 				low, high = f.groups[g].box[i].From, model.Below(f.groups[g].box[i].To)
 				if axis.Integer && c.worst[1+i] > 1e-9 {
 					low, high = axis.Ends(f.groups[g].box[i])
 				}
+			}
+			if f.traits[i].growing[0] {
+				low = open[0]
+			}
+			if f.traits[i].growing[1] {
+				high = open[1]
 			}
 			bounds[i] = [2]float64{min(bounds[i][0], low), max(bounds[i][1], high)}
 		}
@@ -157,7 +163,11 @@ func (f *fitter) waste() *report.ModelWaste {
 
 // distinctBorders keeps one border for each place, with the largest jump that was seen there.
 func (f *fitter) distinctBorders() []model.Border {
-	borders := slices.Concat(f.borders, f.seams())
+	all := slices.Concat(f.borders, f.seams())
+	// A straight border that holds on only a few lines looks slanted at first.
+	borders := slices.DeleteFunc(slices.Clone(all), func(b model.Border) bool {
+		return b.Slanted && slices.ContainsFunc(all, func(other model.Border) bool { return !other.Slanted && other.Axis == b.Axis && overlap(b, other) })
+	})
 	slices.SortStableFunc(borders, func(a, b model.Border) int { return cmp.Or(a.Axis-b.Axis, cmp.Compare(cutOf(a), cutOf(b))) })
 	size := func(b model.Border) float64 {
 		rank := slices.Index([]model.BorderKind{model.Branch, model.ZeroEdge, model.StateJump, model.OutputJump, model.FaultEdge}, b.Kind)
@@ -188,7 +198,6 @@ func overlap(a, b model.Border) bool {
 
 // seams finds the jumps that a cut fell on before any search did, as a user's cut may.
 func (f *fitter) seams() (found []model.Border) {
-	t := &task{fitter: f}
 	for i := 1; i < len(f.leaves); i++ {
 		a, b := f.leaves[i-1], f.leaves[i]
 		free := f.free(a)
@@ -199,7 +208,10 @@ func (f *fitter) seams() (found []model.Border) {
 		for _, g := range f.suspects(a, line, free[0]) {
 			narrow := g.width() <= 3*resolution*f.width(g.axis) || f.axes[g.axis].Integer && g.width() == 1
 			if narrow && a.box.Holds(g.low.at) && b.box.Holds(g.high.at) {
-				found = append(found, t.border(a, g))
+				if g.kind == model.ZeroEdge && g.strength > 1 {
+					g.kind = model.OutputJump
+				}
+				found = append(found, g.border())
 			}
 		}
 	}

@@ -43,7 +43,9 @@ type trait struct {
 	size float64
 	// spacing is the step of a mode or a counter, which must be predicted exactly. It is 0 otherwise.
 	spacing float64
-	growing bool
+	// slack is the error allowed, and so how far from a group a state may be and still count as in it.
+	slack   float64
+	growing [2]bool
 }
 
 func (t trait) width() float64 { return cmp.Or(t.high-t.low, math.Abs(t.high), 1) }
@@ -111,20 +113,22 @@ func (s *stateSpace) addAxis(w *walk, states []*state, number, numbers int) {
 	}
 	var sum float64
 	var small int
-	for _, step := range w.steps {
+	for _, step := range w.steps[:w.random] {
 		next := step.Result.State.Point(1 + numbers)[at]
 		if sum += math.Abs(next); math.Abs(next-step.Call.State.Point(1 + numbers)[at]) <= 2 {
 			small++
 		}
 	}
-	t.size = cmp.Or(min(sum/float64(len(w.steps)), t.width()), t.width())
+	t.size = cmp.Or(min(sum/float64(w.random), t.width()), t.width())
+	// An error in the state is carried into every later call, so it gets half the tolerance.
+	t.slack = w.Tolerance / 200 * t.size
 	s.stateAxes, s.traits = append(s.stateAxes, axis), append(s.traits, t)
 	if modes := s.parts(holders, at, maxModes, math.Inf(1)); len(modes) > 1 {
 		t.spacing = math.Inf(1)
 		for i := 1; i < len(modes); i++ {
 			t.spacing = min(t.spacing, modes[i][0].at[at]-modes[i-1][0].at[at])
 		}
-	} else if axis.Integer && 2*small > len(w.steps) {
+	} else if axis.Integer && 2*small > w.random {
 		t.spacing = 1
 	}
 	s.traits[at] = t
@@ -197,7 +201,7 @@ func (s *stateSpace) groupOf(at []float64) int {
 	}
 	return slices.IndexFunc(s.groups, func(g group) bool {
 		for i, in := range g.box {
-			slack := nearby * s.traits[i].width()
+			slack := s.traits[i].slack
 			if s.traits[i].spacing > 0 || s.isPoint(i, in) {
 				slack = 0
 			}
@@ -217,7 +221,7 @@ func (s *stateSpace) isPoint(axis int, in model.Interval) bool {
 // outgrows reports whether a state is past the end of a number that has no known end.
 func (s *stateSpace) outgrows(at []float64) bool {
 	for i, t := range s.traits {
-		if t.growing && (at[i] < t.low || at[i] > t.high) {
+		if t.growing[0] && at[i] < t.low || t.growing[1] && at[i] > t.high {
 			return true
 		}
 	}

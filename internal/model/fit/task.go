@@ -179,6 +179,8 @@ func (f *fitter) along(c *cell, base point, axis int, x float64) point {
 	at, inputs := slices.Clone(base.at), len(f.Inputs)
 	if at[axis] = x; axis < inputs {
 		return point{at, base.from}
+	} else if c.blind {
+		return f.nearest(c, at, nil)
 	}
 	var inLine []*state
 	for _, st := range c.states {
@@ -187,7 +189,7 @@ func (f *fitter) along(c *cell, base point, axis int, x float64) point {
 			inLine = append(inLine, st)
 		}
 	}
-	if len(inLine) == 0 && !c.blind {
+	if len(inLine) == 0 {
 		return base
 	}
 	return f.nearest(c, at, inLine)

@@ -15,8 +15,8 @@ const (
 	// A state number is pushed outwards at most maxPushes times, by pushLength calls.
 	maxPushes  = 12
 	pushLength = 20
-	// nearby is the share of a state number's range within which a state is nothing new.
-	nearby = 0.02
+	// leastGain is the share of its range by which a push must move a number to be worth another.
+	leastGain = 0.005
 )
 
 // step is one call of a sequence.
@@ -34,8 +34,8 @@ type walk struct {
 	steps []step
 	// random counts the first steps, which are those of random sequences from reset.
 	random int
-	// growing marks the state numbers that pushing did not bring to a stop.
-	growing [model.MaxState]bool
+	// growing marks the state numbers that pushing did not bring to a stop, downwards and upwards.
+	growing [model.MaxState][2]bool
 }
 
 // route is a sequence to make. Without inputs to repeat, each call has random ones.
@@ -61,6 +61,12 @@ func (w *walk) fromReset() error {
 		return err
 	}
 	w.random = len(w.steps)
+	// Random sequences soon leave the states next to reset, and may never see their extremes.
+	if w.allowance() > 2 {
+		if err := w.follow([]route{{"", 1, w.corner(false)}, {"", 1, w.corner(true)}}); err != nil {
+			return err
+		}
+	}
 	return w.push()
 }
 
@@ -108,12 +114,11 @@ func (w *walk) push() error {
 		for number := range before {
 			at := func(s step) float64 { return s.Result.State.Numbers()[number] }
 			// A counter that moves at all may be on its way somewhere.
-			least := nearby / 4 * (at(after[number][1]) - at(after[number][0]))
-			w.growing[number] = false
+			least := leastGain * (at(after[number][1]) - at(after[number][0]))
 			for side := range 2 {
 				gain := (at(after[number][side]) - at(before[number][side])) * float64(2*side-1)
 				moved[[2]int{number, side}] = gain > least
-				w.growing[number] = w.growing[number] || gain > 4*least
+				w.growing[number][side] = gain > 4*least
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -139,10 +140,21 @@ func (s *System) jumps(m *model.Model) (borders []model.Border) {
 			continue
 		}
 		if place := model.Rounded(at, 12); !seen[place] {
-			seen[place], borders = true, append(borders, placed(axes[0], border, at, step))
+			border = placed(axes[0], border, at, step)
+			for _, sample := range []*model.Sample{&border.On, &border.Off} {
+				if p := a; sample.Fault == "" {
+					if sample.At[0] >= at {
+						p = b
+					}
+					if p.Status == model.Measured {
+						sample.Output = p.Output.At(sample.At)
+					}
+				}
+			}
+			seen[place], borders = true, append(borders, border)
 		}
 	}
-	slices.SortStableFunc(borders, func(a, b model.Border) int { return int(math.Copysign(1, a.At()-b.At())) })
+	slices.SortStableFunc(borders, func(a, b model.Border) int { return cmp.Compare(a.At(), b.At()) })
 	return borders
 }
 

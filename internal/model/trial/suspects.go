@@ -78,11 +78,14 @@ func (t *trial) fromPieces(composed *model.Model) (suspects []suspect, count int
 	for i := range composed.Pieces {
 		p := &composed.Pieces[i]
 		points := t.points(composed, p)
-		// One point shows all that a step predicts. If it is in doubt, the truth is at its ends.
+		// One point shows all that a step predicts. If it is in doubt, the truth may lie anywhere in it.
 		if p.Status == model.Measured && p.Output.IsConstant() && p.Seconds.IsConstant() && len(p.Cuts) == 0 && !t.Expect.UsesInputs() && !slopes(t.System) {
 			if distance, _ := t.distance(run, points[0]); distance == safe {
 				count++
 				continue
+			}
+			for _, share := range []float64{0.25, 0.75} {
+				points = append(points, t.between(t.corner(p, points[0], -1), t.corner(p, points[0], 1), share))
 			}
 		}
 		for _, inputs := range points {
