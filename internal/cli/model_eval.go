@@ -53,11 +53,12 @@ func (f *evalFlags) predict(s *system.System, list *model.List, out io.Writer, r
 	run, ranges, atReset := s.Start(nil), s.Ranges(), true
 	for {
 		inputs, err := list.Next()
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF):
 			return nil
-		} else if err != nil {
+		case err != nil:
 			return err
-		} else if inputs == nil {
+		case inputs == nil:
 			atReset = true
 			run.Reset()
 			continue

@@ -111,15 +111,15 @@ func shortened[T any](p *page, list []T, most int) (shown []T, rest func()) {
 }
 
 func describeRegion(axes []model.Axis, piece *model.Piece) string {
-	text := model.DescribeBox(axes, piece.Box)
+	parts := []string{model.DescribeBox(axes, piece.Box)}
 	for _, cut := range piece.Cuts {
-		if text += ", " + cut.Describe(axes); cut.Below {
-			text += " < 0"
+		if cut.Below {
+			parts = append(parts, cut.Describe(axes)+" < 0")
 		} else {
-			text += " >= 0"
+			parts = append(parts, cut.Describe(axes)+" >= 0")
 		}
 	}
-	return text
+	return strings.Join(parts, ", ")
 }
 
 func (p *page) pieces(m *model.Model) {
@@ -215,6 +215,9 @@ func (p *page) modelBorders(m *model.Model) {
 			case s.Fault != "":
 				return text + " gives none"
 			case b.Kind == model.StateJump:
+				if len(s.Next) > 0 && s.Next[0] == 0 {
+					return text + " stores nothing"
+				}
 				return text + " leaves " + model.DescribePoint(m.State, rounded(s.Next, len(m.State)))
 			}
 			return text + " gives " + model.Short(s.Output)

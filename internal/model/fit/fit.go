@@ -147,7 +147,7 @@ func (f *fitter) fit(w *walk) error {
 		f.rescale()
 		var open []*cell
 		for _, c := range f.leaves {
-			if !c.examined || f.Refine && !c.final && !f.fits(c) {
+			if f.isOpen(c) {
 				open = append(open, c)
 			}
 		}
@@ -160,6 +160,15 @@ func (f *fitter) fit(w *walk) error {
 			return err
 		}
 	}
+}
+
+// isOpen reports whether a cell needs more work. Of the subdomains that the user chose, there
+// may be very many, and only those with something to explain do.
+func (f *fitter) isOpen(c *cell) bool {
+	if f.Refine {
+		return !c.examined || !c.final && !f.fits(c)
+	}
+	return !c.examined && (f.timed || f.volume(c) > 0.1 || !f.fits(c))
 }
 
 // round works on as many cells as the runs allow, worst first.

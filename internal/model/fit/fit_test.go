@@ -132,7 +132,7 @@ func TestSteepCurvesAndCornersAreNoJumps(t *testing.T) {
 	for name, f := range map[string]func(float64) float64{
 		"corner": func(x float64) float64 { return 1 + math.Abs(x-33.3) },
 		"ramp":   func(x float64) float64 { return 2 + math.Tanh(20*(x-41)) },
-		"root":   func(x float64) float64 { return math.Sqrt(x) },
+		"root":   math.Sqrt,
 		"log":    func(x float64) float64 { return math.Log(x + 1e-5) },
 	} {
 		t.Run(name, func(t *testing.T) { wantBorders(t, fitted(t, modeltest.Plain(f), modeltest.Options(0, 100)).Model) })

@@ -35,7 +35,7 @@ func (c *Code) constructor(name string, t types.Type) (string, error) {
 		result := fn.Signature().Results().At(0).Type()
 		switch isPointer := types.Identical(result, types.NewPointer(t)); {
 		case !isPointer && !types.Identical(result, t):
-		case fn.Signature().Params().Len() > 0 && !(fn.Signature().Variadic() && fn.Signature().Params().Len() == 1) || fn.Signature().Results().Len() > 1:
+		case fn.Signature().Params().Len() > 1 || fn.Signature().Params().Len() == 1 && !fn.Signature().Variadic() || fn.Signature().Results().Len() > 1:
 			return "", fmt.Errorf("%s takes arguments or can fail, so reset is unclear: add a type that embeds %s, with a plain constructor and a method, and fit that", candidate, name)
 		case isPointer:
 			return "fencepostValue := " + candidate + "()", nil

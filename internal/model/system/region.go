@@ -74,12 +74,12 @@ func crossing(f model.Affine, axis int, limit float64, in model.Interval) float6
 		high = guess + slack
 	}
 	for {
-		middle := low + (high-low)/2
-		if middle <= low || middle >= high {
+		switch middle := low + (high-low)/2; {
+		case middle <= low || middle >= high:
 			return high
-		} else if passed(middle) {
+		case passed(middle):
 			high = middle
-		} else {
+		default:
 			low = middle
 		}
 	}

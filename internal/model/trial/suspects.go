@@ -223,7 +223,7 @@ func (t *trial) fromSequences() (suspects []suspect) {
 			if families[s.family] == nil {
 				order = append(order, s.family)
 			}
-			kin := append(families[s.family], s)
+			kin := slices.Concat(families[s.family], []suspect{s})
 			slices.SortStableFunc(kin, func(a, b suspect) int {
 				return cmp.Or(cmp.Compare(a.distance, b.distance), len(a.inputs)-len(b.inputs))
 			})
