@@ -28,7 +28,7 @@ func exits() {
 
 func TestScripts(t *testing.T) {
 	params := testscript.Params{
-		Dir: "testdata", RequireUniqueNames: true,
+		Dir: "testdata", RequireUniqueNames: true, Setup: setUp,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"replace": replace},
 	}
 	if err := gotooltest.Setup(&params); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/testdir"
 )
 
 // modules holds the fixtures. Tests share them, so that the probes compile once.
@@ -21,7 +22,7 @@ var modules string
 
 func TestMain(m *testing.M) {
 	var err error
-	if modules, err = os.MkdirTemp("", "modules"); err != nil {
+	if modules, err = testdir.Make("measure"); err != nil {
 		panic(err)
 	}
 	defer func() { _ = os.RemoveAll(modules) }()

@@ -18,6 +18,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/search"
 	"github.com/fencepost-go/fencepost/internal/shift"
+	"github.com/fencepost-go/fencepost/internal/testdir"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -25,9 +26,10 @@ import (
 var sharedDir string
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "replay test")
+	dir, err := testdir.Make("replay")
 	if err == nil {
-		sharedDir, err = filepath.EvalSymlinks(dir)
+		sharedDir = filepath.Join(dir, "replay test")
+		err = os.Mkdir(sharedDir, 0o700)
 	}
 	if err != nil {
 		panic(err)
@@ -102,8 +104,9 @@ func load(dir string) (Spec, error) {
 // writeTree returns a new folder with the files in it.
 func writeTree(t *testing.T, files map[string]string) string {
 	t.Helper()
-	dir, err := os.MkdirTemp(sharedDir, "tree")
+	dir, err := testdir.Make(t.Name())
 	must(t, err)
+	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
 	for name, content := range files {
 		name = filepath.Join(dir, name)
 		must(t, os.MkdirAll(filepath.Dir(name), 0o700))

@@ -13,6 +13,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/replay"
+	"github.com/fencepost-go/fencepost/internal/testdir"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -23,8 +24,9 @@ const variants = 3
 // TestNative writes tests for testdata/module from native outcomes, and runs
 // them against the right code and its rivals.
 func TestNative(t *testing.T) {
-	module, err := filepath.EvalSymlinks(t.TempDir())
+	module, err := testdir.Make("testfile")
 	must(t, err)
+	t.Cleanup(func() { must(t, os.RemoveAll(module)) })
 	must(t, os.CopyFS(module, os.DirFS("testdata/module")))
 	must(t, os.WriteFile(filepath.Join(module, "go.mod"), []byte("module example.com/old\n\ngo 1.13\n"), 0o600))
 	prog, err := program.Load(t.Context(), program.Config{Dir: module, Patterns: []string{"./kinds", "./shadow"}, StandIns: "package standin"})
