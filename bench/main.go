@@ -2,6 +2,7 @@
 // real code, and how long they take to write. Run it with "go run ./bench".
 // With -audit, it measures how right and how fast fencepost audit is instead.
 // With -types, it sets the tests of five types with state beside their own.
+// With -diff, it runs fencepost diff on each mutant that those tests catch.
 // With -service, it measures the example service.
 //
 // It judges from outside: it runs the fencepost binary on packages copied from
@@ -26,8 +27,8 @@ import (
 )
 
 type options struct {
-	work, packages, tests, binary, gremlins, strategy         string
-	audit, types, service, survivors, noDeterminism, separate bool
+	work, packages, tests, binary, gremlins, strategy               string
+	audit, diff, types, service, survivors, noDeterminism, separate bool
 }
 
 // A result is all that was measured for one package.
@@ -53,6 +54,7 @@ func main() {
 	flag.BoolVar(&opts.noDeterminism, "no-determinism", false, "skip the checks that generating again gives the same bytes")
 	flag.BoolVar(&opts.separate, "separate", false, "build each mutant on its own: slower, and a check on the bundled builds")
 	flag.BoolVar(&opts.audit, "audit", false, "measure fencepost audit, on the packages that have tests of their own")
+	flag.BoolVar(&opts.diff, "diff", false, "measure fencepost diff, on the mutants that the tests catch")
 	flag.BoolVar(&opts.types, "types", false, "measure the types with state, beside their packages' own tests")
 	flag.BoolVar(&opts.service, "service", false, "measure the service in examples/orders")
 	flag.StringVar(&opts.gremlins, "gremlins", "", "with -audit, race gremlins on only these comma-separated `names`, or on \"none\"")
@@ -118,6 +120,9 @@ func run(ctx context.Context, opts options) (err error) {
 		}
 	}
 
+	if opts.diff {
+		return runDiff(ctx, w, opts, results)
+	}
 	if opts.types {
 		if err := compareWithOwn(ctx, os.Stdout, w, results, opts.survivors); err != nil {
 			return err

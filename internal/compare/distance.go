@@ -47,7 +47,9 @@ func (p *prover) between(borders [2]*term.Term, piece *piece) (float64, bool) {
 	var span polytope.Span
 	if span.Add(planes[0].Normal); !span.Add(planes[1].Normal) {
 		scale := new(big.Rat).Quo(planes[0].Offset, planes[0].Normal.Dot(planes[0].Normal))
-		return away(planes[1], planes[0].Normal.Scale(scale)), true
+		// Integers that part on one and the same border have overflowed.
+		d := away(planes[1], planes[0].Normal.Scale(scale))
+		return d, d > 0 || !vars[0].Sort.IsInteger()
 	}
 	// Borders that are not parallel are farthest apart at a corner of the piece between them.
 	shape, ok := polytopeOf(slices.DeleteFunc(p.readable(conds), func(cond *term.Term) bool {

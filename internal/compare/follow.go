@@ -24,7 +24,7 @@ func (s *survey) sit(versions [2]*Version, args []value.Value, path *explore.Pat
 		if old.Portrait == nil || now.Portrait == nil {
 			return runs, interp.Contrast{}
 		}
-		contrast = old.Portrait.Contrast(s.space.Terms, now.Portrait)
+		contrast = old.Portrait.Contrast(s.space.Terms, now.Portrait, s.algebra.equal)
 		if !contrast.Vague || !contrast.Differs.IsTrue() || !old.Portrait.Abridged && !now.Portrait.Abridged {
 			break
 		}

@@ -152,7 +152,8 @@ func polytopeOf(conds, vars []*term.Term) (*polytope.Polytope, bool) {
 	var sides []polytope.Halfspace
 	for _, cond := range conds {
 		comparison, ok := formula.Compares(cond)
-		if !ok || comparison.Op != border.Ne && !comparison.Gap().IsLinear() {
+		// Where a polynomial is 0 has no volume, so leaving that out takes none away.
+		if !ok || !comparison.Gap().IsLinear() && (comparison.Op != border.Ne || !comparison.Gap().IsPlain() || len(comparison.Gap()) == 0) {
 			return nil, false
 		}
 		if comparison.Op == border.Ne {

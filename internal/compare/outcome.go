@@ -86,9 +86,9 @@ func (f *Fit) equal(a, b value.Outcome, tolerance float64) bool {
 	return true
 }
 
-// equalValues gives either side the benefit of a value that could not be read.
+// equalValues tells a value that could be described from one that could not, whichever comes first.
 func equalValues(shape *value.Shape, x, y value.Value, tolerance float64) bool {
-	return value.Equal(shape, x, y, tolerance) || value.Equal(shape, y, x, tolerance)
+	return value.Equal(shape, x, y, tolerance) && value.Equal(shape, y, x, tolerance)
 }
 
 // classOf lists the sentinels and types that an error matches, of those that both versions have.

@@ -47,6 +47,9 @@ func (c *comparison) conclude(first *survey) {
 	if s != first && !c.found() {
 		c.explain(s, c.crossCheck(s))
 	}
+	if (s.Bounded || s.Partial != "" || c.New.Cast != nil) && !c.found() {
+		c.explain(s, c.stress(s))
+	}
 	switch {
 	case c.found():
 	case c.result.Stalled != nil:

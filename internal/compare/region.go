@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -34,11 +35,15 @@ func (c *comparison) describeRegion(s *survey, d *Difference, whole bool) {
 	p := newProver(c.ctx, s.space, c.New.Solver)
 	p.given = s.assumed
 	pieces := slices.DeleteFunc(slices.Clone(d.pieces), func(p *piece) bool { return p.conds == nil || !p.seen || p.inexact })
+	// Conditions are written as if floats were numbers, and a zero had no sign.
+	if slices.ContainsFunc(pieces, func(p *piece) bool { return !p.isNumeric() }) {
+		pieces, whole = slices.DeleteFunc(pieces, func(p *piece) bool { return !p.isNumeric() }), false
+	}
 	if d.Kind == report.DomainError {
 		d.Region.Distance = p.distance(pieces)
 	}
 	slices.SortStableFunc(pieces, func(a, b *piece) int { return len(a.conds) - len(b.conds) })
-	exact := whole && s.partial() == "" && !s.Bounded && !s.overflowed && len(pieces) <= maxUnited && !c.nilReceiver &&
+	exact := whole && s.partial() == "" && s.doubt == "" && !s.Bounded && !s.overflowed && len(pieces) <= maxUnited && !c.nilReceiver &&
 		!slices.ContainsFunc(d.pieces, func(p *piece) bool { return !p.sure })
 	pieces = slices.DeleteFunc(pieces[:min(len(pieces), maxUnited)], func(p *piece) bool { return !p.sure })
 	cells, covered := p.cover(pieces)
@@ -46,7 +51,7 @@ func (c *comparison) describeRegion(s *survey, d *Difference, whole bool) {
 	var texts []string
 	for i, cell := range cells {
 		text := printer.All(p.readable(cell.conds))
-		if strings.Contains(text, "…") || len(strings.Join(append(texts, text), " || ")) > maxConditionText {
+		if strings.Contains(text, "…") || strings.Contains(text, "part(") || len(strings.Join(append(texts, text), " || ")) > maxConditionText {
 			cells, covered = cells[:i], false
 			break
 		}
@@ -63,6 +68,16 @@ func (c *comparison) describeRegion(s *survey, d *Difference, whole bool) {
 	if d.Region.Exact {
 		p.measure(cells, printer, &d.Region)
 	}
+}
+
+// isNumeric is false for a piece whose input has a NaN, or whose outcomes differ in the sign of a zero.
+func (p *piece) isNumeric() bool {
+	return !slices.ContainsFunc(term.Vars(p.conds...), func(v *term.Term) bool {
+		return v.Sort.Kind == term.KindFloat && math.IsNaN(math.Float64frombits(term.Eval(v, p.model)))
+	}) && !slices.ContainsFunc(p.pairs, func(pair [2]*term.Term) bool {
+		x, y := term.Eval(pair[0], p.model), term.Eval(pair[1], p.model)
+		return x != y && term.Binary(term.Eq, pair[0].Sort, x, y) != 0
+	})
 }
 
 // cover returns a few wide cells that lie within the union of some pieces, and whether they

@@ -38,8 +38,9 @@ type plan struct {
 type survey struct {
 	plan
 	explore.Walked
-	space  *input.Space
-	spaces [2]*input.Space
+	space   *input.Space
+	spaces  [2]*input.Space
+	algebra *normalizer
 
 	// pieces are the parts of the space on which the outcomes differ, or may.
 	pieces []*piece
@@ -97,7 +98,7 @@ func (c *comparison) firstPlan() plan {
 }
 
 func (c *comparison) survey(p plan) *survey {
-	s := &survey{plan: p, space: input.NewSpace(p.params), sound: map[uint64]bool{}, seen: map[uint64]bool{}}
+	s := &survey{plan: p, space: input.NewSpace(p.params), algebra: newNormalizer(), sound: map[uint64]bool{}, seen: map[uint64]bool{}}
 	for side, v := range c.versions() {
 		s.spaces[side], s.entered[side], s.turned[side] = s.space.Through(v.params), map[*ssa.BasicBlock]bool{}, map[turn]bool{}
 	}

@@ -49,8 +49,9 @@ type Contrast struct {
 	Pairs [][2]*term.Term
 }
 
-// Contrast compares the outcome with another.
-func (p *Portrait) Contrast(b *term.Builder, other *Portrait) Contrast {
+// Contrast compares the outcome with another. Equal may know more terms to be identical than
+// the builder does.
+func (p *Portrait) Contrast(b *term.Builder, other *Portrait, equal func(x, y *term.Term) bool) Contrast {
 	if obstacle := cmp.Or(p.open, other.open); obstacle != "" {
 		return Contrast{Obstacle: obstacle}
 	}
@@ -60,7 +61,7 @@ func (p *Portrait) Contrast(b *term.Builder, other *Portrait) Contrast {
 		switch theirs := other.strokes[i]; {
 		case mine.mark != theirs.mark:
 			return Contrast{Differs: b.Bool(true), Vague: mine.vague || theirs.vague}
-		case mine.term != theirs.term:
+		case mine.term != theirs.term && !equal(mine.term, theirs.term):
 			c.Differs, c.Vague = b.Or(c.Differs, b.Not(b.Identical(mine.term, theirs.term))), c.Vague || mine.vague
 			c.Pairs = append(c.Pairs, [2]*term.Term{mine.term, theirs.term})
 		}

@@ -3,11 +3,10 @@ package story
 import (
 	"fmt"
 	"go/types"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/input"
-	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -141,71 +140,30 @@ func (c *Cast) mixesValues() bool {
 	})
 }
 
+// Prolonged returns stories that go on as one ends, for about so many calls: one that repeats
+// its last step, and if that is not too long one that repeats all but its first.
+func Prolonged(args []value.Value, calls int) (stories [][]value.Value) {
+	steps := args[0].Elems
+	if len(steps) < 2 {
+		return nil
+	}
+	looped := slices.Clone(steps)
+	for left := calls; left > 0; left -= math.MaxInt16 {
+		loop := slices.Clone(steps[len(steps)-1].Elems)
+		loop[stepMode].Bits, loop[stepTimes].Bits = modeRepeat, uint64(min(left, math.MaxInt16))
+		looped = append(looped, value.Value{Elems: loop})
+	}
+	stories = append(stories, []value.Value{{Elems: append(looped, steps[1:]...)}})
+	if calls <= maxTimes {
+		stories = append(stories, []value.Value{{Elems: slices.Concat(steps[:1], slices.Repeat(steps[1:], calls/(len(steps)-1)))}})
+	}
+	return stories
+}
+
 // FirstSkipped returns the first step that a story passed over, or -1.
 func FirstSkipped(o *value.Outcome) int {
 	if o.End != value.Returned {
 		return -1
 	}
 	return slices.IndexFunc(o.Results[0].Elems, func(entry value.Value) bool { return entry.Elems[entryEnd].Bits == skipped })
-}
-
-// Ending says for people how the last step of a story ended.
-func (c *Cast) Ending(sig *value.Signature, args []value.Value, o *value.Outcome) string {
-	if o.End != value.Returned {
-		return literal.Outcome(nil, sig, args, o)
-	}
-	w := &teller{Tale: c.Tell(sig, args, o, nil)}
-	if len(w.scenes) == 0 {
-		return "returns"
-	}
-	s := &w.scenes[len(w.scenes)-1]
-	if s.end() == panicked {
-		return "panics"
-	}
-	describe := func(slot int) string {
-		return literal.Describe(c.home, c.outputs[slot].typ, w.outputShape(slot), output(s.entry, slot))
-	}
-	var results, changes []string
-	for _, r := range c.ops[s.op].results {
-		results = append(results, w.describe(s, r, describe))
-	}
-	for i, p := range c.ops[s.op].params {
-		if p.echo >= 0 && !w.sameContent(s.args[i], output(s.entry, p.echo)) {
-			changes = append(changes, p.name+" becomes "+describe(p.echo))
-		}
-		for _, slot := range p.shown {
-			if p.role == recorder {
-				changes = append(changes, describe(slot))
-			}
-		}
-	}
-	if w.written != "" {
-		changes = append(changes, "has written "+literal.Describe(c.home, types.Typ[types.String], &sig.Results[1], o.Results[1]))
-	}
-	return literal.Return(results, changes)
-}
-
-func (w *teller) describe(s *scene, r result, slot func(int) string) string {
-	switch {
-	case r.role == failure && output(s.entry, r.slot).Bits != 0:
-		return w.cast.Failures()[output(s.entry, r.slot).Bits] + " " + slot(r.detail)
-	case r.role == failure, r.isNil >= 0 && output(s.entry, r.isNil).Bits != 0:
-		return "nil"
-	case r.role == plain && r.detail >= 0 && isBasic(w.cast.outputs[r.detail].typ, types.IsBoolean):
-		if output(s.entry, r.detail).Bits == 0 && output(s.entry, r.slot).Nil {
-			return "empty"
-		}
-		return slot(r.slot)
-	case r.detail >= 0:
-		return slot(r.detail)
-	case r.slot >= 0:
-		return slot(r.slot)
-	case r.role == record:
-		var leaves []string
-		for _, l := range r.leaves {
-			leaves = append(leaves, l.of("result")+": "+slot(l.slot))
-		}
-		return "{" + strings.Join(leaves, ", ") + "}"
-	}
-	return "a value"
 }
