@@ -138,7 +138,7 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 	}
 	s := c.survey(c.firstPlan())
 	c.result.Partial = s.partial()
-	c.tried("%s of the two versions together", plural(s.Paths, "path"))
+	c.tried(min(s.Paths, s.ended), "path", "of the two versions together")
 	c.explain(s, s.pieces)
 	if !c.found() {
 		c.explain(s, c.crossCheck(s))
@@ -159,13 +159,12 @@ func (c *comparison) found() bool { return len(c.result.Differences) > 0 }
 
 func (c *comparison) versions() [2]*Version { return [2]*Version{c.Old, c.New} }
 
-func (c *comparison) tried(format string, args ...any) {
-	c.result.Tried = append(c.result.Tried, fmt.Sprintf(format, args...))
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
+// tried notes some work that has found no difference.
+func (c *comparison) tried(n int, noun, where string) {
+	if n > 1 {
 		noun += "s"
 	}
-	return fmt.Sprint(n, " ", noun)
+	if n > 0 {
+		c.result.Tried = append(c.result.Tried, fmt.Sprint(n, " ", noun, " ", where))
+	}
 }

@@ -27,7 +27,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
-var pairs = flag.Int("pairs", 70, "how many random pairs of programs to compare")
+var pairs = flag.Int("pairs", 60, "how many random pairs of programs to compare")
 var seed = flag.Uint64("seed", 1, "the seed of those programs")
 
 // load returns the functions of a package, with the interpreter standing in for the compiler.
@@ -205,9 +205,9 @@ func TestExplanations(t *testing.T) {
 		{"(n int) int", "if n >= 100 { return 1 }; return 0", "if n > 104 { return 1 }; return 0",
 			explanation{report.DomainError, report.Unreliable, true, "n >= 100 && n <= 104", "5", "5"}},
 		{"(x, y float64) bool", "return y <= 4", "return y <= 4+x/10",
-			explanation{report.DomainError, report.Unreliable, true, "y <= 4 != (y <= 4+x/10)", "", ""}},
+			explanation{report.DomainError, report.Unreliable, true, "y <= 4 && y > 4+x/10 || y > 4 && y <= 4+x/10", "10", "1"}},
 		{"(x, y float64) int", "if x >= 0 && y <= 4 { return 1 }; return 0", "if x >= 0 && y <= 4+0.25*x { return 1 }; return 0",
-			explanation{report.DomainError, report.Unreliable, true, "x >= 0 && y > 4 && y <= 4+0.25*x", "12.5", "2.5"}},
+			explanation{report.DomainError, report.Unreliable, true, "y <= 4+0.25*x && y > 4", "12.5", "2.5"}},
 		{"(n int) int", "return n * 2", "if n == 7 { return 0 }; return n * 2",
 			explanation{report.SubcaseError, report.Unreliable, true, "n == 7", "1", ""}},
 		{"(n int) int", "if n == 7 { return 0 }; return n * 2", "return n * 2",

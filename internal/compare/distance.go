@@ -15,9 +15,6 @@ import (
 func (p *prover) distance(pieces []*piece) (largest *report.Size) {
 	for _, piece := range pieces[:min(len(pieces), maxUnited)] {
 		borders := piece.parting
-		if (borders[0] == nil || borders[1] == nil) && len(piece.pairs) > 0 {
-			borders = piece.pairs[0]
-		}
 		if borders[0] == nil || borders[1] == nil {
 			continue
 		}

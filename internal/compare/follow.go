@@ -55,6 +55,9 @@ func (c *comparison) follow(s *survey, args []value.Value, model term.Model) (pa
 	}
 	old, now := runs[change.Old].Outcome, runs[change.New].Outcome
 	differs := contrast.Differs != nil && j.ask(contrast.Differs, s.space.Complete(model), !s.domainsOnly)
+	if isKnown(old) && isKnown(now) {
+		s.ended++
+	}
 	if differs || s.domainsOnly || c.Fit.differ(old, now) {
 		p := &piece{args: args, model: model, pairs: contrast.Pairs, seen: c.Fit.differ(old, now), plain: c.Fit.differPlainly(old, now)}
 		path.Found = c.keep(s, p, j, differs && !contrast.Vague, &path)
@@ -128,7 +131,11 @@ func (s *survey) cover(side int, r run) {
 
 // keep adds a piece, and reports whether it shows a difference unlike those before.
 func (c *comparison) keep(s *survey, p *piece, j *joint, sure bool, path *explore.Path) bool {
-	p.conds, p.parting, p.path = j.conds(), j.parting, j.runs[c.Judged].path()
+	p.conds = j.conds()
+	if len(p.pairs) == 1 && p.pairs[0][0].Sort == term.Bool && !s.domainsOnly {
+		p.conds = j.splitTruths(p.pairs[0], p.model)
+	}
+	p.parting, p.path = j.parting, j.runs[c.Judged].path()
 	p.inexact = j.runs[change.Old].Inexact+j.runs[change.New].Inexact != ""
 	p.sure = sure && p.seen && !p.inexact
 	p.look = c.lookOf(j.runs, j.partingEdges)

@@ -33,7 +33,7 @@ func (c *comparison) hunt(s *survey) []*piece {
 		}
 		seeds = append(seeds, leads...)
 	}
-	c.tried("%s on the borders", plural(len(seeds), "input"))
+	c.tried(len(seeds), "input", "on the borders")
 	for _, agreeing := range spread(s.agreeing, maxCrossChecks) {
 		seeds = append(seeds, agreeing.args)
 	}
@@ -50,7 +50,7 @@ func (c *comparison) hunt(s *survey) []*piece {
 		Ints: slices.Concat(request.Hints.Ints, old.Ints), Floats: slices.Concat(request.Hints.Floats, old.Floats), Strings: slices.Concat(request.Hints.Strings, old.Strings),
 	}
 	t.target().Hunt(request)
-	c.tried("%s by mutation", plural(t.runs, "input"))
+	c.tried(t.compared, "input", "by mutation")
 	return c.sift(t.differing)
 }
 
@@ -86,7 +86,7 @@ type twin struct {
 	meets func(args []value.Value) bool
 
 	outcome   value.Outcome
-	runs      int
+	compared  int
 	differing [][]value.Value
 }
 
@@ -110,7 +110,7 @@ func (t *twin) target() *search.Target {
 // Run implements search.Subject.
 func (t *twin) Run(args []value.Value, _ border.Shift, _ int) (result search.Run) {
 	// A search only keeps what ends well, and here a fault is as good as a result.
-	t.outcome, t.runs = value.Outcome{End: value.Panicked, Message: "any outcome"}, t.runs+1
+	t.outcome = value.Outcome{End: value.Panicked, Message: "any outcome"}
 	sought := false
 	switch {
 	case t.ctx.Err() != nil:
@@ -151,6 +151,9 @@ func (t *twin) runBoth(args []value.Value, result *search.Run) (differ bool) {
 		}
 	}
 	old, now := outcomes[change.Old], outcomes[change.New]
+	if isKnown(old) && isKnown(now) {
+		t.compared++
+	}
 	stalls := (old.End == value.Hung) != (now.End == value.Hung)
 	if differ = t.Fit.differ(old, now); (differ || stalls && len(t.differing) < 2) && len(t.differing) < maxCrossChecks {
 		t.differing = append(t.differing, args)

@@ -110,6 +110,25 @@ func (j *joint) ask(differs *term.Term, model term.Model, decide bool) bool {
 	return holds
 }
 
+// splitTruths decides two booleans that the versions return, each way of disagreeing being a
+// piece of its own. It returns the conditions of the path, with those in place of their disagreement.
+func (j *joint) splitTruths(truths [2]*term.Term, model term.Model) []*term.Term {
+	disagree := j.terms.Not(j.terms.Identical(truths[0], truths[1]))
+	for side, truth := range truths {
+		d := interp.Decision{Cond: truth, Edge: outcomeSalt ^ newSalt<<side ^ 1}
+		if term.Eval(truth, model) == 0 {
+			d.Cond, d.Edge = j.terms.Not(truth), d.Edge.Other()
+		}
+		if j.add(d); j.parting[side] == nil && !truth.IsConst() {
+			j.parting[side] = d.Cond
+		}
+	}
+	if truths[0].IsConst() || truths[1].IsConst() {
+		return j.conds()
+	}
+	return slices.DeleteFunc(j.conds(), func(cond *term.Term) bool { return cond == disagree })
+}
+
 // endAtSkippedStep drops what a story decides after a step that both versions pass over, and
 // reports whether there is one. The story without that step is explored in its own right.
 func (j *joint) endAtSkippedStep(space *input.Space) bool {

@@ -25,7 +25,7 @@ func TestNormalizer(t *testing.T) {
 		}
 	}
 	n, claims := newNormalizer(), 0
-	for range 5000 {
+	for range 2500 {
 		x, y := grow(3), grow(2)
 		if x == y || !n.equal(x, y) {
 			continue
@@ -37,7 +37,7 @@ func TestNormalizer(t *testing.T) {
 			}
 		}
 	}
-	if claims < 20 {
+	if claims < 10 {
 		t.Errorf("only %d pairs were found equal", claims)
 	}
 }

@@ -139,7 +139,7 @@ func (c *comparison) climb(first *survey) (best *survey) {
 		best = s
 	}
 	if best != nil {
-		c.tried("a proof for %s", strings.Join(c.lengthBounds(best), ", with "))
+		c.tried(best.Paths, "path", "that make up all "+strings.Join(c.lengthBounds(best), " with "))
 	}
 	return best
 }

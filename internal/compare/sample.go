@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -62,7 +61,10 @@ func (s *sampler) perturb(shape *value.Shape, v value.Value, reach float64) valu
 	case shape.Limited:
 	case shape.Kind == value.Float:
 		step := s.NormFloat64() * math.Pow(10, 3*reach-3)
-		v.Bits = input.SortOf(shape).Round(v.Float64() + step*cmp.Or(math.Abs(v.Float64()), 1))
+		if size := math.Abs(v.Float64()); size > 1e-12 {
+			step *= size
+		}
+		v.Bits = input.SortOf(shape).Round(v.Float64() + step)
 	case shape.Kind == value.Int, shape.Kind == value.Uint:
 		step := 1 + s.Uint64N(1<<int(10*reach*reach))
 		v.Bits = input.SortOf(shape).Wrap(v.Bits + step*uint64(2*s.Int64N(2)-1))

@@ -48,6 +48,8 @@ type survey struct {
 	// could not see to their end.
 	agreeing   []sample
 	unfollowed [][]value.Value
+	// ended counts the inputs that both versions were followed to the end on.
+	ended int
 	// sound holds the paths of the judged version that some agreeing input takes.
 	sound map[uint64]bool
 	// flaw says why some run was not exact, and doubt why one can be no part of a proof.

@@ -78,11 +78,13 @@ func (c *comparison) judgePath(of *survey, witness []value.Value, kind report.Er
 		return report.TestingUnknown, false
 	case right+len(exceptions) == 0:
 		return report.Reliable, false
-	case right+nearRight == 0 && wrong >= draws/10 && isNumeric && (kind == report.ComputationError || kind == report.MixedError):
+	case right+nearRight > 0 || !isNumeric || kind != report.ComputationError && kind != report.MixedError:
+		return report.Unreliable, true
+	case wrong >= draws/10:
 		p.domainsOnly = true
 		return report.AlmostReliable, c.survey(p).differsAsPolynomials()
 	}
-	return report.Unreliable, true
+	return report.Unreliable, false
 }
 
 // differsAsPolynomials reports whether, everywhere in a survey, the two results are different

@@ -73,11 +73,20 @@ func (a *arena) prepare(ctx context.Context) {
 		}
 	}
 	for side, s := range a.scopes {
+		if change.Side(side) != change.New {
+			quiet := *s
+			quiet.Progress, s = muted{s.Progress}, &quiet
+		}
 		if len(targets[side]) > 0 {
 			a.benches = append(a.benches, pin.NewBench(ctx, s, packageIn(s, a.dir), targets[side]))
 		}
 	}
 }
+
+// muted keeps one timeout from being announced for each version.
+type muted struct{ scope.Progress }
+
+func (muted) Warn(string) {}
 
 func (a *arena) close() {
 	for _, bench := range a.benches {

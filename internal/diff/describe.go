@@ -61,7 +61,7 @@ func (b *bout) contrast(w *compare.Witness) *report.Contrast {
 	}
 	c := &report.Contrast{Witness: b.witness(w, change.New), Old: b.ending(w, change.Old), New: b.ending(w, change.New)}
 	if c.Old == c.New {
-		c.New += " (the rest differs; --write saves a test that shows where)"
+		c.New += " (they differ in a part that is not shown)"
 	}
 	if j := b.jobs[change.New]; j.Cast == nil {
 		c.Arguments = map[string]json.RawMessage{}

@@ -22,6 +22,8 @@ type witnessTest struct {
 	*testfile.Test
 	// fails says that it expects what the old version, or the reference, does.
 	fails bool
+	// blind says that a row would pass on both versions.
+	blind bool
 }
 
 // test returns the test of some differences, or nil. A row expects what the new version does,
@@ -41,6 +43,7 @@ func (b *bout) test(differences []*compare.Difference) *witnessTest {
 		var rivals []value.Outcome
 		if t.fails = t.fails || side == change.Old; b.fit.IsPlain() {
 			rivals = []value.Outcome{d.Outcomes[1-side]}
+			t.blind = t.blind || j.Signature.Compare(&want, &rivals[0]) == value.Same
 		}
 		if j.Cast == nil {
 			t.Func, t.Signature, t.Rows = j.Object, &j.Signature, append(t.Rows, testfile.Row{Name: name, Args: args, Want: want, Rivals: rivals})
@@ -81,7 +84,9 @@ func (r *session) verified(ctx context.Context, pkg *program.Package) (tests []*
 	for _, g := range r.groups {
 		for i := 0; g.arena.dir == pkg.Dir && i < len(g.findings); i++ {
 			if t := g.findings[i].test; t != nil {
-				tests, fails[t.Test] = append(tests, t.Test), t.fails
+				if tests, fails[t.Test] = append(tests, t.Test), t.fails; t.blind {
+					r.Progress.Warn("the test for " + t.Name + " has the call, but its checks cannot tell the versions apart: add one that does")
+				}
 			} else {
 				r.Progress.Warn("the witness for " + g.subjects[0].Name + " was not written: neither version has an outcome that a test can expect")
 			}

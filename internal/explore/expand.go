@@ -69,7 +69,7 @@ func (e *explorer) solveWithin(t *tree, conds []*term.Term, near term.Model, lon
 	for bounded := false; ; bounded = true {
 		before := e.solver.Steps()
 		status, model := e.solver.Solve(e.ctx, conds, near)
-		e.spent += min(e.solver.Steps()-before, maxCharge*int64(e.Solver.Effort))
+		e.spent += e.charge(e.solver.Steps() - before)
 		if status != solve.Sat {
 			t.doubtful = t.doubtful || bounded
 			return status, nil
@@ -94,4 +94,13 @@ func (e *explorer) solveWithin(t *tree, conds []*term.Term, near term.Model, lon
 			return status, model
 		}
 	}
+}
+
+// charge returns what a query takes from the budget. A walk's paths are twice as long, and
+// it pays in full for all but Z3.
+func (e *explorer) charge(steps int64) int64 {
+	if e.walk != nil && e.Solver.Z3 == "" {
+		return steps
+	}
+	return min(steps, maxCharge*int64(e.Solver.Effort))
 }
