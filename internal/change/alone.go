@@ -62,17 +62,17 @@ func (c *Change) withImports(dir, path string, content []byte) ([]byte, error) {
 		return nil, err
 	}
 	file, known := &source{fset: fset}, c.importsOf(dir, path)
-	imports := ""
+	var imports []byte
 	for _, spec := range syntax.Imports {
 		if spec.Name != nil && (spec.Name.Name == "_" || spec.Name.Name == ".") {
-			imports += "; import " + spec.Name.Name + " " + spec.Path.Value
+			imports = fmt.Appendf(imports, "; import %s %s", spec.Name.Name, spec.Path.Value)
 		}
 	}
 	for node := range ast.Preorder(syntax) {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
 			// The parser resolves every local name, which is all that could hide an import.
 			if name, ok := selector.X.(*ast.Ident); ok && name.Obj == nil && known[name.Name] != "" {
-				imports += "; import " + name.Name + " " + known[name.Name]
+				imports = fmt.Appendf(imports, "; import %s %s", name.Name, known[name.Name])
 				delete(known, name.Name)
 			}
 		}
@@ -86,7 +86,7 @@ func (c *Change) withImports(dir, path string, content []byte) ([]byte, error) {
 			}
 		}
 	}
-	return slices.Insert(content, file.offset(syntax.Name.End()), []byte(imports)...), nil
+	return slices.Insert(content, file.offset(syntax.Name.End()), imports...), nil
 }
 
 // importsOf returns quoted import paths by name. Those of one file, as it was, win.

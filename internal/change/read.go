@@ -92,6 +92,11 @@ func (r *reader) prints(pkg *program.Package, s sketch) (text, form string) {
 			if pkg.Cgo {
 				continue
 			}
+			// A name may come from another package by way of a dot import.
+			if obj := pkg.Info.Uses[node]; obj != nil && obj.Pkg() != nil && obj.Pkg() != pkg.Types && obj.Parent() == obj.Pkg().Scope() {
+				respelt[node.Pos()] = cmp.Or(r.dirs[obj.Pkg().Path()], obj.Pkg().Path()) + "." + node.Name
+				numbered[node.Pos()] = respelt[node.Pos()]
+			}
 			switch obj := pkg.Info.ObjectOf(node).(type) {
 			case *types.PkgName:
 				respelt[node.Pos()] = cmp.Or(r.dirs[obj.Imported().Path()], obj.Imported().Path())

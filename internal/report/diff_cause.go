@@ -65,7 +65,7 @@ func (d *Diff) nameOf(e Entry) string {
 
 // notes returns the sentences that follow a witness. Code marks up source.
 func (c *cause) notes(d *Diff, code func(string) string) (notes []string) {
-	if text := c.Region.describe(code); text != "" {
+	if text := c.describe(code); text != "" {
 		notes = append(notes, text)
 	}
 	switch distance := c.Distance; {

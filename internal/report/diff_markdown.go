@@ -21,9 +21,9 @@ func (d *Diff) WriteMarkdown(w io.Writer) error {
 		if c.Change != nil {
 			text += codeBlock("diff", c.Change.lines(maxHunkLines)) + "\n"
 		}
-		text += c.Contrast.markdown(old, now) + "\n"
-		for _, note := range c.notes(d, codeSpan) {
-			text += "- " + note + "\n"
+		text += c.markdown(old, now)
+		if notes := c.notes(d, codeSpan); len(notes) > 0 {
+			text += "\n- " + strings.Join(notes, "\n- ") + "\n"
 		}
 		sections = append(sections, text)
 	}

@@ -56,24 +56,23 @@ func (w *playerWriter) logDetail(r result, name string) {
 // give the same meaning to the same steps.
 func (c *Cast) Script() (lines []string) {
 	for _, o := range c.ops {
-		line := fmt.Sprint(o.form, o.inputs, o.outputs, o.key.Name, o.setting.Text, o.repeats, o.varied)
+		lines = append(lines, fmt.Sprint(o.form, o.inputs, o.outputs, o.key.Name, o.setting.Text, o.repeats, o.varied))
 		if o.fn != nil {
-			line += o.fn.Name()
+			lines = append(lines, o.fn.Name())
 		}
 		if o.field != nil {
-			line += o.field.Name()
+			lines = append(lines, o.field.Name())
 		}
 		for _, p := range o.params {
-			if line += fmt.Sprint(" ", p.role, p.kind); o.form == building {
-				line += p.name
+			if lines = append(lines, fmt.Sprint(p.role, p.kind)); o.form == building {
+				lines = append(lines, p.name)
 			}
 		}
 		for _, r := range o.results {
 			for _, l := range r.leaves {
-				line += l.path
+				lines = append(lines, l.path)
 			}
 		}
-		lines = append(lines, line)
 	}
 	return lines
 }
