@@ -1,6 +1,7 @@
 package change
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"

@@ -27,7 +27,7 @@ func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style repor
 		return err
 	}
 	defer s.Close()
-	if s.Func != nil && s.Base == "" && cmd.Flags().Changed("func") && !slices.ContainsFunc(s.Prog.Packages, func(pkg *program.Package) bool {
+	if s.Func != nil && s.Base == "" && s.Comparison == nil && cmd.Flags().Changed("func") && !slices.ContainsFunc(s.Prog.Packages, func(pkg *program.Package) bool {
 		return slices.ContainsFunc(slices.Concat(pkg.Funcs, pkg.Stories), s.NamesUnit)
 	}) {
 		progress.Warn("no function matches --func " + f.function)

@@ -22,6 +22,11 @@ const (
 // hunt looks by trial for inputs on which the versions differ: first on the borders that the
 // change touches, and then by mutation.
 func (c *comparison) hunt(s *survey) []*piece {
+	native := len(s.unfollowed) > len(s.agreeing)/4 && slices.ContainsFunc(spread(s.unfollowed, maxCrossChecks), c.runsNatively)
+	if s.ended == 0 && s.Partial == "" && !native && len(s.unfollowed) > 0 {
+		// Every path stops short of a side effect, so no trial could show anything.
+		return nil
+	}
 	var seeds [][]value.Value
 	for _, v := range []*Version{c.New, c.Old} {
 		var leads [][]value.Value
@@ -37,7 +42,7 @@ func (c *comparison) hunt(s *survey) []*piece {
 	for _, agreeing := range spread(s.agreeing, maxCrossChecks) {
 		seeds = append(seeds, agreeing.args)
 	}
-	t := &twin{comparison: c, native: len(s.unfollowed) > len(s.agreeing)/4 && slices.ContainsFunc(spread(s.unfollowed, maxCrossChecks), c.runsNatively)}
+	t := &twin{comparison: c, native: native}
 	request := search.HuntRequest{
 		Sides: []border.Side{t.goal()}, Seeds: slices.Concat(seeds, s.seeds, spread(s.unfollowed, maxCrossChecks)),
 		Hints: c.New.Hints(), Effort: c.New.Solver.Effort, Slowdown: interpretedSlowdown,

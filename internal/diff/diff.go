@@ -78,6 +78,9 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Diff, error
 	if err != nil {
 		return nil, err
 	}
+	if s.Func != nil && len(r.subjects) == 0 {
+		s.Progress.Warn("no function to compare matches --func " + s.Func.String())
+	}
 	s.Progress.Start(len(r.groups))
 	if err := r.judgeAll(ctx); err != nil {
 		return nil, err
