@@ -6,12 +6,8 @@ import (
 	"go/ast"
 	"go/token"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/rogpeppe/go-internal/diff"
 )
 
 // Span is the lines of a file from First to Last. It is empty, before First, if Last is less.
@@ -105,7 +101,7 @@ func hunksOf(key Key, pair [2]sketch) (hunks []*Hunk) {
 	if pair[Old].node == nil || pair[New].node == nil {
 		hunks = []*Hunk{{Spans: spans, Text: lines, Whole: true}}
 	} else {
-		hunks = differingRuns(spans, lines)
+		hunks = withCode(finestRuns(spans, lines))
 	}
 	for _, h := range hunks {
 		h.Key, h.Around = key, around
@@ -116,56 +112,6 @@ func hunksOf(key Key, pair [2]sketch) (hunks []*Hunk) {
 		}
 	}
 	return hunks
-}
-
-var hunkHeader = regexp.MustCompile(`^@@ -(\d+),\d+ \+(\d+),`)
-
-// differingRuns compares lines without their indentation, so that wrapping a block in a
-// condition changes only the lines of the condition.
-func differingRuns(spans [2]Span, lines [2][]string) (hunks []*Hunk) {
-	var trimmed [2][]byte
-	for side := range lines {
-		for _, line := range lines[side] {
-			trimmed[side] = append(trimmed[side], strings.TrimSpace(line)+"\n"...)
-		}
-	}
-	var (
-		at   [2]int
-		open *Hunk
-	)
-	patch := strings.Split(string(diff.Diff("old", trimmed[Old], "new", trimmed[New])), "\n")
-	for _, line := range patch[min(3, len(patch)):] {
-		side := Side(strings.IndexByte("-+", (line + " ")[0]))
-		if header := hunkHeader.FindStringSubmatch(line); header != nil {
-			for side := range at {
-				first, _ := strconv.Atoi(header[side+1]) // The pattern allows only digits.
-				at[side] = first - 1
-			}
-			open = nil
-			continue
-		}
-		if side < 0 {
-			at[Old], at[New], open = at[Old]+1, at[New]+1, nil
-			continue
-		}
-		if open == nil {
-			open = &Hunk{}
-			for side, span := range spans {
-				open.Spans[side] = Span{span.File, span.First + at[side], span.First + at[side] - 1}
-			}
-			hunks = append(hunks, open)
-		}
-		open.Text[side] = append(open.Text[side], lines[side][at[side]])
-		open.Spans[side].Last++
-		at[side]++
-	}
-	return slices.DeleteFunc(hunks, func(h *Hunk) bool {
-		code := func(side Side) string {
-			return tokens([]byte(strings.Join(h.Text[side], "\n")), func(int) string { return "" })
-		}
-		// Within a raw string, what looks like layout is not.
-		return code(Old) == code(New) && len(hunks) > 1
-	})
 }
 
 // findEffects gives the hunks of constants, variables and types the lines that use them.

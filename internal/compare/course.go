@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/change"
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -86,8 +87,15 @@ func placeOf(condition ssa.Instruction) token.Pos {
 }
 
 // hunksAt returns the hunks that take effect at a position.
-func (c *comparison) hunksAt(v *Version, pos token.Pos) (hunks []*change.Hunk) {
-	at := v.position(pos)
+func (c *comparison) hunksAt(v *Version, pos token.Pos) []*change.Hunk {
+	return c.hunksOn(v, v.position(pos))
+}
+
+func sitePosition(site *border.Site) token.Position {
+	return token.Position{Filename: site.File, Line: site.Line}
+}
+
+func (c *comparison) hunksOn(v *Version, at token.Position) (hunks []*change.Hunk) {
 	for _, h := range c.Hunks {
 		if slices.ContainsFunc(h.Effect[v.side], func(s change.Span) bool { return s.Holds(at) }) {
 			hunks = append(hunks, h)

@@ -140,36 +140,3 @@ func (c *comparison) alsoMovesBorder(s *survey, d *Difference) bool {
 	}
 	return false
 }
-
-// diagnose finds the kind and the cause of the difference at one input.
-func (c *comparison) diagnose(s *survey, args []value.Value) *Difference {
-	runs := c.watchBoth(args)
-	d := &Difference{Hunks: c.touched(runs)}
-	kind, culprits := c.classify(args, runs)
-	if len(d.Hunks) == 0 {
-		d.Hunks = slices.Clone(c.Hunks)
-	}
-	var blamed []*change.Hunk
-	for side, v := range c.versions() {
-		if culprits[side] != nil {
-			blamed = append(blamed, c.hunksAt(v, placeOf(culprits[side]))...)
-		}
-	}
-	// Of the others, the likeliest is the one that the fewest agreeing inputs run through.
-	innocence := map[*change.Hunk]int{}
-	for _, agreeing := range s.agreeing {
-		for _, h := range agreeing.hunks {
-			innocence[h]++
-		}
-	}
-	for _, h := range blamed {
-		innocence[h] = -1
-	}
-	slices.SortStableFunc(d.Hunks, func(a, b *change.Hunk) int {
-		return cmp.Or(innocence[a]-innocence[b], int(term.Truth(a.Spans[change.New].File == ""))-int(term.Truth(b.Spans[change.New].File == "")))
-	})
-	if d.Kind = kind; culprits[change.New] != nil {
-		d.At = c.New.position(placeOf(culprits[change.New]))
-	}
-	return d
-}

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"go/token"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/border"
@@ -66,11 +65,8 @@ func (c *comparison) changedSites(v *Version) []*border.Site {
 	var on, around []*border.Site
 	for i := range v.Sites {
 		site := &v.Sites[i]
-		at := token.Position{Filename: site.File, Line: site.Line}
-		switch {
-		case slices.ContainsFunc(c.Hunks, func(h *change.Hunk) bool {
-			return slices.ContainsFunc(h.Effect[v.side], func(s change.Span) bool { return s.Holds(at) })
-		}):
+		switch at := sitePosition(site); {
+		case len(c.hunksOn(v, at)) > 0:
 			on = append(on, site)
 		case slices.ContainsFunc(c.Hunks, func(h *change.Hunk) bool { return h.Around[v.side].Holds(at) }), len(c.Hunks) == 0 && site.Func == v.Object.Name():
 			around = append(around, site)

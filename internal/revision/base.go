@@ -124,6 +124,9 @@ func readBlobs(ctx context.Context, root string, objects []string) (contents [][
 // takes in the folders below them too.
 func InFolder(here, there string, deep bool, wanted Wanted) (program.Overlay, error) {
 	overlay := program.Overlay{}
+	if here == there {
+		return overlay, nil
+	}
 	for _, root := range []string{here, there} {
 		other := map[string]string{here: there, there: here}[root]
 		err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
