@@ -42,7 +42,8 @@ func (l *List) Next() ([]float64, error) {
 		}
 		fields := split(line)
 		switch {
-		case len(fields) == 0 || strings.HasPrefix(line, "#"):
+		// A spreadsheet's #N/A is a missing value, and no comment.
+		case len(fields) == 0 || strings.HasPrefix(line+" ", "# "):
 			continue
 		case len(fields) == 1 && strings.EqualFold(fields[0], "reset"):
 			return nil, nil

@@ -25,6 +25,7 @@ func TestList(t *testing.T) {
 		{two, "1,5;2", `1: "1,5" is not a number`},
 		{one, "1O\n2", `1: "1O" is not a number`},
 		{one, "1\nx", `[1]2: "x" is not a number`},
+		{one, "#N/A", `1: "#N/A" is not a number`},
 		{one, "NaN", `1: "NaN" is not a number`},
 		{one, "1e999", `1: "1e999" is not a number`},
 		{one, "1\r2\r", "1: lines end in a bare carriage return"},

@@ -11,6 +11,9 @@ const (
 	// aim is the share of the tolerance that a cell must be within, since its error is
 	// known only from a sample.
 	aim = 0.85
+	// A line between two points of a curve errs all to one side, which shifts the jumps of a
+	// system. With one axis it costs few runs to hold lines to chordShare of the tolerance.
+	chordShare = 0.5
 	// No sample may be out by more than outlier times the tolerance.
 	outlier = 3
 )
@@ -148,6 +151,9 @@ func (f *fitter) excess(c *cell) (times float64) {
 	}
 	for channel := range f.clock() {
 		allowed, noise := f.allowed(channel), c.noiseOf(channel)
+		if f.Kind == model.Linear && len(f.axes) == 1 {
+			allowed *= chordShare
+		}
 		times = max(times, max(c.fresh[channel], c.pooled[channel])/math.Hypot(aim*allowed, 1.4*noise), c.worst[channel]/(outlier*allowed+5*noise))
 	}
 	return times

@@ -13,6 +13,15 @@ import (
 // MaxPieces bounds a composed model.
 const MaxPieces = 500_000
 
+// The work is bounded too, in visits to pieces: so many, and more for each piece that is allowed.
+const (
+	leastWork    = 200_000
+	workPerPiece = 15
+)
+
+// trapRounds are those in which a loop is checked for having no way out.
+var trapRounds = []int{0, 2, 8, 32}
+
 // ErrTooLarge says that a system has more than MaxPieces.
 var ErrTooLarge = errors.New("the system has too many subdomains to compose")
 
@@ -33,8 +42,9 @@ type composer struct {
 	// whole is axes with only the inputs marked Integer, since a state may be predicted between two.
 	whole  []model.Axis
 	pieces []model.Piece
-	limit  int
-	err    error
+	// limit bounds the pieces, and work counts the visits.
+	limit, work int
+	err         error
 }
 
 // Compose calculates the system's own model, of at most so many pieces. It runs nothing.
@@ -88,7 +98,7 @@ func (c *composer) loop(step *Step, start flow, next func(flow)) {
 		w := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		c.gate(step.Use, w.flow, func(f flow) {
-			if w.round == step.Rounds {
+			if low, high := f.value.Over(f.box); w.round == step.Rounds || slices.Contains(trapRounds, w.round) && traps(step, Range{low, high}) {
 				c.stop(f.region, model.Endless)
 				return
 			}
@@ -146,9 +156,6 @@ func (c *composer) within(r region, of model.Affine, in model.Interval) (_ regio
 
 // use passes on a part of the flow for each piece of a component that it meets.
 func (c *composer) use(u *Use, f flow, next func(flow)) {
-	if c.err == nil {
-		c.err = c.ctx.Err()
-	}
 	if c.err != nil {
 		return
 	}
@@ -178,7 +185,7 @@ func (c *composer) use(u *Use, f flow, next func(flow)) {
 		reach[axis] = model.Interval{From: low, To: model.Above(high)}
 	}
 	u.Each(reach, func(piece int) {
-		part, p, ok := f, &u.Pieces[piece], true
+		part, p, ok := f, &u.Pieces[piece], c.spend(f)
 		for axis := 0; ok && axis < len(at); axis++ {
 			part.region, ok = c.within(part.region, at[axis], u.Boxes[piece][axis])
 		}
@@ -195,6 +202,16 @@ func (c *composer) use(u *Use, f flow, next func(flow)) {
 			c.apply(u, p, at, part, next)
 		}
 	})
+}
+
+// spend charges for a visit, and reports whether to go on. Slanted sides cost a linear program.
+func (c *composer) spend(f flow) bool {
+	if c.work += 1 + len(f.cuts)*(10+len(f.cuts)); c.err == nil && c.work > leastWork+workPerPiece*c.limit {
+		c.err = fmt.Errorf("%w: stopped after %d%s", ErrTooLarge, len(c.pieces), c.firstEndless())
+	} else if c.err == nil {
+		c.err = c.ctx.Err()
+	}
+	return c.err == nil
 }
 
 // isKept reports whether a use still has the state in which the call began.

@@ -66,10 +66,20 @@ func continues(a, b *model.Piece) bool {
 	return len(a.Cuts)+len(b.Cuts) == 0 && a.Box[0].To == b.Box[0].From && slices.Equal(a.Box[1:], b.Box[1:])
 }
 
+// firstEndless tries inputs from reset for a loop that does not end, which is the usual cause
+// of too many pieces.
 func (c *composer) firstEndless() string {
-	for i := range c.pieces {
-		if c.pieces[i].Status == model.Endless {
-			return fmt.Sprintf(", and with %s a loop does not end", model.DescribePoint(c.axes, Within(c.axes, &c.pieces[i])))
+	const tries = 50
+	run := c.Start(nil)
+	for i := range tries {
+		var inputs []float64
+		for _, axis := range c.Inputs {
+			inputs = append(inputs, axis.Near(axis.Span(), (float64(i)+0.5)/tries, 0.5/tries))
+		}
+		run.Reset()
+		_, err := run.Call(inputs)
+		if problem, ok := errors.AsType[*Problem](err); ok && problem.Status == model.Endless {
+			return fmt.Sprintf("; with %s, %v", model.DescribePoint(c.Inputs, inputs), problem)
 		}
 	}
 	return ""

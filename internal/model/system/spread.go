@@ -26,7 +26,8 @@ type Spread struct {
 type spreader struct {
 	inputs, state []float64
 	times         float64
-	problem       bool
+	// problem says that a value may meet a fault or an endless loop, and strayed that it may have no prediction.
+	problem, strayed bool
 	// fuel bounds the rounds of all loops together.
 	fuel int
 }
@@ -89,11 +90,13 @@ func (sp *spreader) use(u *Use, now []Outcome, visit func(input Range, o Outcome
 		for _, from := range u.From {
 			reach = append(reach, model.Interval{From: sp.inputs[from], To: model.Above(sp.inputs[from])})
 		}
-		for _, x := range sp.state[u.Offset : u.Offset+len(u.State)] {
+		for i := range u.State {
+			x := sp.state[u.Offset+i]
 			reach = append(reach, model.Interval{From: x, To: model.Above(x)})
 		}
 		if flowing >= 0 {
 			reach[flowing] = model.Interval{From: o.Output.Low, To: model.Above(o.Output.High)}
+			sp.strayed = sp.strayed || !u.Range[flowing].Holds(o.Output.Low) || !u.Range[flowing].Holds(o.Output.High)
 		}
 		u.Each(reach, func(piece int) {
 			p, part, input := &u.Pieces[piece], slices.Clone(reach), o.Output
@@ -103,7 +106,7 @@ func (sp *spreader) use(u *Use, now []Outcome, visit func(input Range, o Outcome
 				part[flowing] = model.Interval{From: input.Low, To: model.Above(input.High)}
 			}
 			if p.Status != model.Measured {
-				sp.problem = sp.problem || p.Status == model.Failed
+				sp.problem, sp.strayed = sp.problem || p.Status == model.Failed, true
 				return
 			}
 			low, high := p.Output.Over(part)

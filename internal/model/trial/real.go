@@ -54,8 +54,10 @@ func (t *trial) runReal(sequence [][]float64) (calls []call, err error) {
 	for _, inputs := range sequence {
 		observed = nil
 		output, err := run.Call(inputs)
-		if _, isProblem := errors.AsType[*system.Problem](err); err != nil && !isProblem {
+		if problem, isProblem := errors.AsType[*system.Problem](err); err != nil && !isProblem {
 			return nil, err
+		} else if isProblem && problem.Status == model.Endless {
+			t.endless.Add(1)
 		}
 		t.OnRun()
 		if calls = append(calls, call{report.NewModelCall(inputs, output, run.Now, run.Seconds, err), observed}); err != nil {

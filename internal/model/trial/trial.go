@@ -30,6 +30,8 @@ const (
 	leastBatch = 6
 	// maxTries bounds the real runs for one subdomain.
 	maxTries = 8
+	// maxEndless bounds the loops that are confirmed not to end, since each takes very many runs.
+	maxEndless = 2
 	// maxPieces bounds the system's subdomains. Past it, inputs are random.
 	maxPieces = 50_000
 )
@@ -69,10 +71,10 @@ type trial struct {
 	first *model.Table
 
 	// tried holds the sequences that were run, and failed the families with a failure.
-	tried         map[string][][][]float64
-	failed        map[string]bool
-	corrected     map[*system.Component]bool
-	componentRuns atomic.Int64
+	tried                  map[string][][][]float64
+	failed                 map[string]bool
+	corrected              map[*system.Component]bool
+	componentRuns, endless atomic.Int64
 }
 
 // Run tests a system. It returns the components whose tables it corrected, in place.
@@ -124,9 +126,15 @@ func (t *trial) search() (err error) {
 	for left := t.MaxRuns; ; {
 		leaders := t.leaders(suspects)
 		var batch []suspect
+		endless := t.endless.Load()
 		for _, s := range leaders {
-			if len(batch) == max(leastBatch, len(leaders)/8) || left == 0 {
+			if len(batch) == min(leastBatch+t.result.RealRuns/4, max(leastBatch, len(leaders)/8)) || left == 0 {
 				break
+			}
+			if t.isEndless(s) {
+				if endless++; endless > maxEndless {
+					continue
+				}
 			}
 			if s = t.shortened(s); len(s.inputs) <= left {
 				batch, left = append(batch, s), left-len(s.inputs)
@@ -154,11 +162,25 @@ func (t *trial) leaders(suspects []suspect) (leaders []suspect) {
 	led := map[string]bool{}
 	for _, s := range suspects {
 		tried := t.tried[s.family]
+		if !led[s.family] && t.endless.Load() >= maxEndless && t.isEndless(s) {
+			continue
+		}
 		if !led[s.family] && !t.failed[s.family] && len(tried) < maxTries && !slices.ContainsFunc(tried, func(other [][]float64) bool { return t.isClose(s.inputs, other) }) {
 			led[s.family], leaders = true, append(leaders, s)
 		}
 	}
 	return leaders
+}
+
+func (t *trial) isEndless(s suspect) bool {
+	run := t.Start(nil)
+	for _, inputs := range s.inputs {
+		if _, err := run.Call(inputs); err != nil {
+			problem, ok := errors.AsType[*system.Problem](err)
+			return ok && problem.Status == model.Endless
+		}
+	}
+	return false
 }
 
 // isClose reports whether two sequences end in all but the same inputs.

@@ -208,3 +208,14 @@ profile: [{x: [0, 10], weight: 2}, {x: [20, 40], weight: 1}, {x: [90, 100], weig
 		t.Errorf("predicted %+v", u)
 	}
 }
+
+// Each round of this loop multiplies the pieces, and no value above 10 ever comes out.
+func TestAChaoticLoopIsSeenNotToEnd(t *testing.T) {
+	r := newRig(t, model.Linear)
+	r.fit("large", 0, modeltest.Plain(func(x float64) float64 { return max(0, x-10) }))
+	r.fit("shape", 0, modeltest.Plain(modeltest.Shape))
+	result := r.test(r.load("input: {x: [0, 100]}\nsystem: [{while: large, do: shape}]"), 0)
+	if len(result.Problems) != 1 || result.Problems[0].Status != model.Endless || len(result.Failures) != 1 {
+		t.Errorf("predicted %+v and confirmed %+v, want one loop that does not end", result.Problems, result.Failures)
+	}
+}
