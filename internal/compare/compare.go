@@ -18,6 +18,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -145,6 +146,9 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 	}
 	if !c.found() && (!s.proves() || s.Bounded || c.New.Cast != nil) {
 		c.explain(s, c.hunt(s))
+	} else if c.found() && !c.Brief && s.partial() != "" && slices.ContainsFunc(c.Hunks, c.isUnblamed) {
+		// A survey that was cut short may not have come to the other changes.
+		c.explain(s, c.sift(c.leads(c.New)))
 	}
 	if !c.found() {
 		c.conclude(s)
@@ -156,6 +160,10 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 }
 
 func (c *comparison) found() bool { return len(c.result.Differences) > 0 }
+
+func (c *comparison) isUnblamed(h *change.Hunk) bool {
+	return !slices.ContainsFunc(c.result.Differences, func(d *Difference) bool { return d.cause() == h })
+}
 
 func (c *comparison) versions() [2]*Version { return [2]*Version{c.Old, c.New} }
 

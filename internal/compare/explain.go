@@ -41,14 +41,16 @@ func (c *comparison) explain(s *survey, pieces []*piece) {
 		d := differences[at]
 		d.pieces, kinds[d], explained = append(d.pieces, alike...), append(kinds[d], found.Kind), explained+len(alike)
 	}
-	for _, d := range differences[:min(len(differences), maxCauses)] {
-		d.Witness = c.plainest(d.Witness, d.pieces[0], func(args []value.Value) bool {
-			return len(differences) == 1 || c.diagnose(s, args).cause() == d.cause()
-		})
-		tidied := c.diagnose(s, d.shared)
-		if tidied.cause() == d.cause() {
-			d.Hunks, d.At, kinds[d] = tidied.Hunks, tidied.At, append(kinds[d], tidied.Kind)
+	for _, d := range differences[:min(len(differences), maxCauses-len(c.result.Differences))] {
+		if slices.ContainsFunc(c.result.Differences, func(known *Difference) bool { return known.cause() == d.cause() }) {
+			continue
 		}
+		w := c.plainest(d.Witness, d.pieces[0], nil)
+		if c.diagnose(s, w.shared).cause() != d.cause() {
+			w = c.plainest(d.Witness, d.pieces[0], func(args []value.Value) bool { return c.diagnose(s, args).cause() == d.cause() })
+		}
+		tidied := c.diagnose(s, w.shared)
+		d.Witness, d.Hunks, d.At, kinds[d] = w, tidied.Hunks, tidied.At, append(kinds[d], tidied.Kind)
 		if d.Kind = merge(kinds[d]); d.Kind == report.ComputationError && s.partial() != "" && c.alsoMovesBorder(s, d) {
 			d.Kind = report.MixedError
 		}

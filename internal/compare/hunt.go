@@ -28,10 +28,7 @@ func (c *comparison) hunt(s *survey) []*piece {
 	}
 	var seeds [][]value.Value
 	for _, v := range []*Version{c.New, c.Old} {
-		var leads [][]value.Value
-		for _, args := range v.Leads(c.changedSites(v)) {
-			leads = append(leads, convert(args, v.params, (*input.View).Shared))
-		}
+		leads := c.leads(v)
 		if pieces := c.sift(leads); len(pieces) > 0 {
 			return pieces
 		}
@@ -56,6 +53,14 @@ func (c *comparison) hunt(s *survey) []*piece {
 	t.target().Hunt(request)
 	c.tried(t.compared, "input", "by mutation")
 	return c.sift(t.differing)
+}
+
+// leads returns inputs on the borders that the change touches in one version.
+func (c *comparison) leads(v *Version) (leads [][]value.Value) {
+	for _, args := range v.Leads(c.changedSites(v)) {
+		leads = append(leads, convert(args, v.params, (*input.View).Shared))
+	}
+	return leads
 }
 
 func (c *comparison) runsNatively(args []value.Value) bool { return isKnown(c.New.natively(args)) }
