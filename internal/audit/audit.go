@@ -64,7 +64,7 @@ type subject struct {
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, error) {
 	var inspections []*inspection
 	subjects, repositories := 0, revision.Histories{}
-	for _, pkg := range s.Prog.Packages {
+	for _, pkg := range s.Packages {
 		in := &inspection{Scope: s, Options: opts, pkg: pkg}
 		var changed revision.Changes
 		if opts.Base != "" {

@@ -27,7 +27,7 @@ type Options struct {
 
 // Run checks the packages. An error means that the context ended.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Check, error) {
-	packages, count := s.Prog.Packages, 0
+	packages, count := s.Packages, 0
 	targets, findings := make([][]*pin.Target, len(packages)), make([][]outcome, len(packages))
 	for i, pkg := range packages {
 		for _, unit := range s.Units(pkg, func(told *program.Func) bool { return isTold(s, told) }) {
@@ -54,7 +54,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Check, erro
 	}); err != nil {
 		return nil, err
 	}
-	result := &report.Check{Schema: report.Schema, Functions: []report.Checked{}}
+	result := report.NewCheck()
 	for i, pkg := range packages {
 		for at, t := range targets[i] {
 			result.Functions = append(result.Functions, findings[i][at].reports(s, pkg, t)...)

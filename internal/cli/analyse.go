@@ -1,49 +1,78 @@
 package cli
 
 import (
+	"context"
+	"fmt"
 	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/batch"
+	"github.com/fencepost-go/fencepost/internal/cache"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/scope"
 )
 
-// analysis is the work of a command. Found says that it should exit 1.
-type analysis func(s *scope.Scope) (result report.Report, found bool, err error)
+// analysis is the work of a command.
+type analysis func(ctx context.Context, opts batch.Options) (report.Analysis, error)
 
-// analyse loads the packages, does the work, and prints its result.
-func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style report.Style, work analysis) error {
-	opts, err := f.options(patterns)
-	if err != nil {
+// together is work that needs all its packages at once. Blank is its result for none.
+func together(blank report.Analysis, work func(*scope.Scope) (report.Analysis, error)) analysis {
+	return func(ctx context.Context, opts batch.Options) (report.Analysis, error) {
+		return batch.Together(ctx, opts, blank, work)
+	}
+}
+
+// byPackage is work that only reports, and whose result for each package is cached.
+func byPackage[T any, R interface {
+	*T
+	report.Analysis
+}](blank R, work func(context.Context, *scope.Scope) (*T, error)) analysis {
+	return func(ctx context.Context, opts batch.Options) (report.Analysis, error) {
+		return batch.Each(ctx, opts, batch.Task[T]{
+			Blank: blank, Work: work,
+			Deliver: func(findings *T, _ func(string)) (report.Analysis, error) { return R(findings), nil },
+		})
+	}
+}
+
+// analyse does the work, and prints its result.
+func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style report.Style, work analysis) (err error) {
+	opts := batch.Options{Flags: spell(cmd), Verbose: f.verbose}
+	if opts.Options, err = f.options(patterns); err != nil {
 		return err
+	}
+	if !f.noCache {
+		if opts.Cache, err = cache.UserSettings(); err != nil {
+			return err
+		}
 	}
 	progress := newProgress(os.Stderr)
 	opts.Progress = progress
-	s, err := scope.Open(cmd.Context(), opts)
-	if err != nil {
+	result, err := work(cmd.Context(), opts)
+	if progress.finish(); err != nil {
 		return err
 	}
-	defer s.Close()
-	if s.Func != nil && s.Base == "" && s.Comparison == nil && cmd.Flags().Changed("func") && !slices.ContainsFunc(s.Prog.Packages, func(pkg *program.Package) bool {
-		return slices.ContainsFunc(slices.Concat(pkg.Funcs, pkg.Stories), s.NamesUnit)
-	}) {
-		progress.Warn("no function matches --func " + f.function)
+	style.Blind = opts.Blind
+	*result.Made() = report.Origin{Command: cmd.Name(), Style: style}
+	if opts.Shards > 1 {
+		result.Made().Shard = report.Shard{Index: opts.Shard, Count: opts.Shards}
 	}
-	result, found, err := work(s)
-	progress.finish()
-	switch style.Verbose, style.Blind = f.verbose, opts.Blind; {
-	case err != nil:
-		return err
-	case f.json:
-		err = report.WriteJSON(cmd.OutOrStdout(), result)
-	default:
-		err = report.WriteText(cmd.OutOrStdout(), result, style)
-	}
-	if err == nil && found {
-		return errFound
-	}
-	return err
+	return f.print(cmd, result)
+}
+
+// incidental are the flags with no bearing on what is found in a package. Every other
+// one is part of the cache's key.
+var incidental = []string{"json", "verbose", "sarif", "html", "jobs", "shard", "dry-run", "check"}
+
+func spell(cmd *cobra.Command) string {
+	words := cmd.Name()
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && !slices.Contains(incidental, flag.Name) {
+			words += fmt.Sprintf(" %s=%q", flag.Name, flag.Value)
+		}
+	})
+	return words
 }

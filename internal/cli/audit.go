@@ -44,9 +44,9 @@ that is missing. Moves that are proved to change nothing do not count.`,
 }
 
 func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
-	least, err := strconv.ParseFloat(strings.TrimSuffix(f.min, "%"), 64)
-	if inRange := least >= 0 && least <= 100; err != nil || !inRange {
-		return fmt.Errorf("--min %s: must be a percentage from 0 to 100", f.min)
+	least, err := parseMin(f.min)
+	if err != nil {
+		return err
 	}
 	if f.Quick && f.Write {
 		return errors.New("--quick finds no rows, so it cannot go with --write")
@@ -58,12 +58,21 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	if f.tags, err = measure.Tags(f.tags, f.TestFlags); err != nil {
 		return err
 	}
-	return f.analyse(cmd, args, report.Style{}, func(s *scope.Scope) (report.Report, bool, error) {
+	blank := report.NewAudit()
+	blank.Min, blank.Quick = least, f.Quick
+	return f.analyse(cmd, args, report.Style{}, together(blank, func(s *scope.Scope) (report.Analysis, error) {
 		result, err := audit.Run(cmd.Context(), s, f.Options)
-		if err != nil {
-			return nil, false, err
+		if err == nil {
+			result.Min = least
 		}
-		result.Min = least
-		return result, result.Score.Percent < least, nil
-	})
+		return result, err
+	}))
+}
+
+func parseMin(text string) (float64, error) {
+	least, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+	if inRange := least >= 0 && least <= 100; err != nil || !inRange {
+		return 0, fmt.Errorf("--min %s: must be a percentage from 0 to 100", text)
+	}
+	return least, nil
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/fencepost-go/fencepost/internal/check"
@@ -40,8 +42,7 @@ Directives in a function's doc comment say more:
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, patterns []string) error {
-	return f.analyse(cmd, patterns, report.Style{}, func(s *scope.Scope) (report.Report, bool, error) {
-		result, err := check.Run(cmd.Context(), s, f.Options)
-		return result, err == nil && result.Found(), err
-	})
+	return f.analyse(cmd, patterns, report.Style{}, byPackage(report.NewCheck(), func(ctx context.Context, s *scope.Scope) (*report.Check, error) {
+		return check.Run(ctx, s, f.Options)
+	}))
 }

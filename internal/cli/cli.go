@@ -61,7 +61,7 @@ so that an off-by-one edit fails a test.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(newGen(), newCheck(), newPaths(), newDiff(), newAudit(), newModel())
+	root.AddCommand(newGen(), newCheck(), newPaths(), newDiff(), newAudit(), newMerge(), newModel())
 	return root
 }
 

@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,7 +20,6 @@ import (
 type diffFlags struct {
 	sharedFlags
 	diff.Options
-	markdown bool
 }
 
 func newDiff() *cobra.Command {
@@ -63,8 +60,6 @@ func (f *diffFlags) check(cmd *cobra.Command) error {
 		return fmt.Errorf("--%s is empty", given[0])
 	case f.ByHunk && f.Reference != "":
 		return errors.New("--reference has no hunks, so it cannot go with --by-hunk")
-	case f.markdown && f.json:
-		return errors.New("--markdown and --json both print the result: give one")
 	}
 	return nil
 }
@@ -79,19 +74,9 @@ func (f *diffFlags) run(cmd *cobra.Command, patterns []string) (err error) {
 			return err
 		}
 	}
-	out := cmd.OutOrStdout()
-	if f.markdown {
-		cmd.SetOut(io.Discard)
-	}
-	var result *report.Diff
-	err = f.analyse(cmd, patterns, report.Style{}, func(s *scope.Scope) (_ report.Report, _ bool, err error) {
-		result, err = diff.Run(cmd.Context(), s, f.Options)
-		return result, err == nil && result.Found(), err
-	})
-	if f.markdown && (err == nil || errors.Is(err, errFound)) {
-		return cmp.Or(result.WriteMarkdown(out), err)
-	}
-	return err
+	return f.analyse(cmd, patterns, report.Style{}, together(nil, func(s *scope.Scope) (report.Analysis, error) {
+		return diff.Run(cmd.Context(), s, f.Options)
+	}))
 }
 
 // narrow makes the plan, and returns patterns for only the packages that the change may reach.

@@ -23,10 +23,11 @@ const maxJobs = 1024
 
 // sharedFlags are the flags of every command that analyses packages.
 type sharedFlags struct {
+	outputFlags
 	function, tags, shard, solver, state, base string
 	effort, jobs                               int
 	timeout                                    time.Duration
-	json, verbose                              bool
+	noCache                                    bool
 	config                                     config.Config
 	comparison                                 *program.Comparison
 }
@@ -39,11 +40,10 @@ func (f *sharedFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&f.effort, "effort", 1, "multiply every budget by `N`")
 	flags.DurationVar(&f.timeout, "timeout", 0, "give up on a function after this long (default 2m times the effort)")
 	flags.IntVar(&f.jobs, "jobs", runtime.GOMAXPROCS(0), "work on `N` functions at once")
-	flags.StringVar(&f.shard, "shard", "1/1", "do only part `I/N` of the source files")
+	flags.StringVar(&f.shard, "shard", "1/1", "do only part `I/N` of the packages")
 	flags.StringVar(&f.solver, "solver", "builtin", "builtin, or z3 to hand it what stays undecided")
-	flags.Bool("no-cache", false, "reuse no result of an earlier run")
-	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "say more")
+	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache of results")
+	f.outputFlags.register(cmd)
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("solver", cobra.FixedCompletions([]string{"builtin", "z3"}, cobra.ShellCompDirectiveNoFileComp)))
 }
 
@@ -59,7 +59,7 @@ func (f *sharedFlags) configure(cmd *cobra.Command, _ []string) error {
 	if !cmd.Flags().Changed("tags") {
 		f.tags = f.config.Tags
 	}
-	return err
+	return cmp.Or(err, f.validate(cmd))
 }
 
 // registerSearch adds the flags of the commands that search functions for inputs.

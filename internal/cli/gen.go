@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"regexp"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fencepost-go/fencepost/internal/batch"
 	"github.com/fencepost-go/fencepost/internal/gen"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/scope"
@@ -13,9 +15,9 @@ import (
 
 type genFlags struct {
 	sharedFlags
-	points                     strategyFlags
-	eject                      string
-	all, dryRun, check, accept bool
+	points                           strategyFlags
+	eject                            string
+	all, dryRun, check, accept, fuzz bool
 }
 
 func newGen() *cobra.Command {
@@ -33,7 +35,8 @@ new, leaves that test alone and exits 1, until you pass --accept.`,
 		Example: `  fencepost gen ./...               # every function that has a border
   fencepost gen --func '^Postage$'  # one function, and leave the other tests
   fencepost gen --dry-run price.go  # show what would be written
-  fencepost gen --accept ./...      # approve a change of behaviour`,
+  fencepost gen --accept ./...      # approve a change of behaviour
+  fencepost gen --check ./...       # in CI: fail if the tests are stale`,
 		RunE: f.run,
 	}
 	f.register(cmd)
@@ -42,7 +45,8 @@ new, leaves that test alone and exits 1, until you pass --accept.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&f.all, "all", false, "include the functions with no border of their own")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would be written, and write nothing")
-	flags.BoolVar(&f.check, "check", false, "write nothing, and exit 1 if a test file is out of date")
+	flags.BoolVar(&f.check, "check", false, "write nothing, and exit 1 if a row fails or a border could be pinned and is not")
+	flags.BoolVar(&f.fuzz, "fuzz", false, "also write fuzz targets seeded with the rows; they stay until --fuzz=false")
 	flags.BoolVar(&f.accept, "accept", false, "rewrite the rows whose outcome has changed")
 	flags.StringVar(&f.eject, "eject", "", "move the test of `FUNC` into a file that is yours to edit")
 	return cmd
@@ -55,17 +59,39 @@ func (f *genFlags) run(cmd *cobra.Command, patterns []string) error {
 		return err
 	case f.check && f.accept:
 		return errors.New("--check writes nothing, so it cannot go with --accept")
-	case f.eject != "" && (preview || f.function != "" || f.base != ""):
-		return errors.New("--eject moves one test, so it cannot go with --check, --dry-run, --func or --base")
+	case f.eject != "" && (preview || f.function != "" || f.base != "" || f.fuzz):
+		return errors.New("--eject moves one test, so it cannot go with --check, --dry-run, --func, --base or --fuzz")
 	case f.eject != "":
 		f.function = "^" + regexp.QuoteMeta(f.eject) + "$"
 	}
-	return f.analyse(cmd, patterns, report.Style{Preview: preview, Accepted: f.accept}, func(s *scope.Scope) (report.Report, bool, error) {
-		result, err := gen.Run(cmd.Context(), s, gen.Options{All: f.all, Preview: preview, Accept: f.accept, Eject: f.eject, Points: f.points.Options})
-		if err != nil {
-			return nil, false, err
+	opts := gen.Options{All: f.all, Accept: f.accept, Eject: f.eject, Points: f.points.Options}
+	if f.fuzz {
+		opts.Fuzz = gen.FuzzAll
+	} else if cmd.Flags().Changed("fuzz") {
+		opts.Fuzz = gen.FuzzNone
+	}
+	style := report.Style{Preview: preview, Check: f.check, Accepted: f.accept}
+	return f.analyse(cmd, patterns, style, generate(opts, style))
+}
+
+func generate(opts gen.Options, style report.Style) analysis {
+	task := batch.Task[gen.Proposal]{
+		Blank:   report.NewGen(),
+		Work:    func(ctx context.Context, s *scope.Scope) (*gen.Proposal, error) { return gen.Run(ctx, s, opts) },
+		Deliver: func(p *gen.Proposal, warn func(string)) (report.Analysis, error) { return p.Apply(style, warn) },
+		Next:    (*gen.Proposal).Next,
+	}
+	return func(ctx context.Context, shared batch.Options) (report.Analysis, error) {
+		if opts.Eject == "" {
+			return batch.Each(ctx, shared, task)
 		}
-		stale := f.check && report.CountFiles(result.Files, report.Written, report.Removed) > 0
-		return result, stale || !f.accept && result.Changed()+report.CountFiles(result.Files, report.Damaged) > 0, nil
-	})
+		// The name has to be that of one function among all the packages.
+		return batch.Together(ctx, shared, task.Blank, func(s *scope.Scope) (report.Analysis, error) {
+			proposal, err := task.Work(ctx, s)
+			if err != nil {
+				return nil, err
+			}
+			return task.Deliver(proposal, s.Progress.Warn)
+		})
+	}
 }

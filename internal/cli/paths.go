@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -50,8 +51,10 @@ func (f *pathsFlags) run(cmd *cobra.Command, patterns []string) error {
 	if f.rounds < 1 || f.rounds > maxRounds {
 		return fmt.Errorf("--rounds %d: must be from 1 to %d", f.rounds, maxRounds)
 	}
-	return f.analyse(cmd, patterns, report.Style{Detailed: f.function != "" || f.verbose}, func(s *scope.Scope) (report.Report, bool, error) {
-		result, err := paths.Run(cmd.Context(), s, paths.Options{Options: f.points.Options, Rounds: f.rounds, Compare: f.compare})
-		return result, false, err
-	})
+	// A comparison of strategies has their times in it.
+	f.noCache = f.noCache || f.compare
+	blank := report.NewPaths(string(f.points.Strategy))
+	return f.analyse(cmd, patterns, report.Style{Detailed: f.function != ""}, byPackage(blank, func(ctx context.Context, s *scope.Scope) (*report.Paths, error) {
+		return paths.Run(ctx, s, paths.Options{Options: f.points.Options, Rounds: f.rounds, Compare: f.compare})
+	}))
 }

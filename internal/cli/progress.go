@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
@@ -13,36 +14,56 @@ import (
 // progress shows warnings, and on a terminal a bar below them.
 type progress struct {
 	file *os.File
+
+	mu sync.Mutex
 	// warnings is the file, or while the bar is shown the space above it.
 	warnings io.Writer
 	display  *mpb.Progress
 	bar      *mpb.Bar
+	// functions counts those of the packages that have started.
+	expected, started, functions int
 }
 
 func newProgress(file *os.File) *progress { return &progress{file: file, warnings: file} }
 
+// Expect implements scope.Progress.
+func (p *progress) Expect(packages int) { p.expected = packages }
+
 // Start implements scope.Progress.
 func (p *progress) Start(functions int) {
-	if functions == 0 || !term.IsTerminal(int(p.file.Fd())) || os.Getenv("TERM") == "dumb" {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.started, p.functions = p.started+1, p.functions+functions
+	if p.functions == 0 || !term.IsTerminal(int(p.file.Fd())) || os.Getenv("TERM") == "dumb" {
 		return
 	}
-	p.display = mpb.New(mpb.WithOutput(p.file), mpb.WithWidth(40))
-	// The step that is never taken keeps the bar up while the tests are checked.
-	p.bar = p.display.AddBar(int64(functions)+1, mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string {
-		return fmt.Sprintf("%d/%d functions", s.Current, functions)
-	})))
-	p.warnings = p.display
+	if p.bar == nil {
+		p.display = mpb.New(mpb.WithOutput(p.file), mpb.WithWidth(40))
+		p.bar = p.display.AddBar(0, mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string {
+			return fmt.Sprintf("%d functions done", s.Current)
+		})))
+		p.warnings = p.display
+	}
+	// The packages to come are taken to be like those so far. The step that is never taken
+	// leaves room for checking the tests.
+	p.bar.SetTotal(int64(p.functions*max(p.expected, p.started)/p.started)+1, false)
 }
 
 // Done implements scope.Progress.
 func (p *progress) Done() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if p.bar != nil {
 		p.bar.Increment()
 	}
 }
 
 // Warn implements scope.Progress.
-func (p *progress) Warn(message string) { _, _ = fmt.Fprintln(p.warnings, "fencepost:", message) }
+func (p *progress) Warn(message string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	_, _ = fmt.Fprintln(p.warnings, "fencepost:", message)
+}
 
 func (p *progress) finish() {
 	if p.bar != nil {

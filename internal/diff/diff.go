@@ -81,6 +81,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Diff, error
 	if s.Func != nil && len(r.subjects) == 0 {
 		s.Progress.Warn("no function to compare matches --func " + s.Func.String())
 	}
+	r.keepToShard()
 	s.Progress.Start(len(r.groups))
 	if err := r.judgeAll(ctx); err != nil {
 		return nil, err
@@ -93,7 +94,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Diff, error
 			return nil, err
 		}
 	}
-	if opts.Write {
+	if r.dropOthers(result); opts.Write {
 		result.Files, err = r.write(ctx)
 	}
 	return result, err

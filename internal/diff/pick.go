@@ -63,7 +63,7 @@ func (r *session) pickByChange(ctx context.Context) (err error) {
 }
 
 func (r *session) addRemoved(entry report.Entry, path string) {
-	if r.Shard == 1 && r.Names(entry.Name) && (r.Func != nil || r.Config.Includes(path)) {
+	if r.Names(entry.Name) && (r.Func != nil || r.Config.Includes(path)) {
 		entry.Stop(report.Skipped, "is only in the old version")
 		r.add(entry, change.Key{}).Verdict = report.Gone
 	}

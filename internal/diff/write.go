@@ -60,7 +60,7 @@ func (b *bout) test(differences []*compare.Difference) *witnessTest {
 
 // write saves the witnesses in new files, once each test is seen to do as it should.
 func (r *session) write(ctx context.Context) (files []report.File, err error) {
-	for _, pkg := range r.Prog.Packages {
+	for _, pkg := range r.Packages {
 		tests, err := r.verified(ctx, pkg)
 		if err != nil {
 			return files, err

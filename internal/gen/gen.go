@@ -2,15 +2,16 @@
 //
 // A package goes through three stages. Planning reads the tests that are there,
 // picks the functions, and gives each border to one of them. Then, for each
-// function, the old rows are replayed and package pin adds what they lack. Writing
-// runs the new tests against the package as it really is, and only then replaces
-// the files.
+// function, the old rows are replayed and package pin adds what they lack. The new
+// tests are run against the package as it really is, and only then go into a
+// [Proposal], which replaces the files when it is applied.
 //
 // The search never looks at the old rows, so a second run finds what the first
 // did, sees that it is already there, and changes nothing.
 package gen
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,9 +25,8 @@ import (
 // Options says what to generate.
 type Options struct {
 	// All includes the functions with no border of their own, as --func does.
-	All bool
-	// Preview reports the changes to files, and makes none.
-	Preview bool
+	All  bool
+	Fuzz Fuzzing
 	// Accept replaces the rows whose outcomes have changed.
 	Accept bool
 	// Eject names the function whose test is to become the user's.
@@ -35,12 +35,12 @@ type Options struct {
 	Points partition.Options
 }
 
-// Run generates tests. An error means that a file could not be written, or that
-// the context ended.
-func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Gen, error) {
+// Run generates tests, and writes none but an ejected one. An error means that a file
+// could not be made, or that the context ended.
+func Run(ctx context.Context, s *scope.Scope, opts Options) (*Proposal, error) {
 	var plans []*plan
 	functions := 0
-	for _, pkg := range s.Prog.Packages {
+	for _, pkg := range s.Packages {
 		p := newPlan(s, opts, pkg)
 		plans, functions = append(plans, p), functions+len(p.targets)
 	}
@@ -51,15 +51,30 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Gen, error)
 	if err := s.EachPackage(ctx, func(ctx context.Context, i int) error { return plans[i].carryOut(ctx) }); err != nil {
 		return nil, err
 	}
-	result := &report.Gen{Schema: report.Schema, Functions: []report.Generated{}, Files: []report.File{}}
+	result := report.NewGen()
+	proposal := &Proposal{Report: result, Final: true}
 	for _, p := range plans {
 		p.reportUntested()
 		for _, t := range p.targets {
 			result.Functions = append(result.Functions, p.shown(t)...)
 		}
 		result.Files, result.Passed = append(result.Files, p.files...), result.Passed+p.passed
+		result.Stale, proposal.Edits = append(result.Stale, p.stale...), append(proposal.Edits, p.edits...)
+		proposal.Final = proposal.Final && p.isFinal()
 	}
-	return result, nil
+	return proposal, nil
+}
+
+// isFinal reports whether the run was a plain one, which the next would only repeat.
+func (p *plan) isFinal() bool {
+	for _, t := range p.targets {
+		hasChanges := slices.ContainsFunc(t.reports, func(r report.Generated) bool { return len(r.Changes)+r.Dropped > 0 })
+		// A function that loses its test may then be passed over, and a new table is then contrasted.
+		if hasChanges || t.test == nil && p.stored[t.Name] != nil || t.test != nil && !p.contrasted && t.TakesState(p.pkg) {
+			return false
+		}
+	}
+	return len(p.blocked) == 0 && !slices.ContainsFunc(p.edits, func(e Edit) bool { return e.BackUp })
 }
 
 // shown returns the reports of a target, but for the members of a type that there is
@@ -84,7 +99,8 @@ func (p *plan) carryOut(ctx context.Context) error {
 		targets[i] = t.Target
 	}
 	// A table that was written blind keeps its marks, whatever the flag says now.
-	if p.Blind || slices.ContainsFunc(targets, func(t *pin.Target) bool { return p.stored[t.Name] != nil && t.Cast == nil }) {
+	p.contrasted = p.Blind || slices.ContainsFunc(targets, func(t *pin.Target) bool { return p.stored[t.Name] != nil && t.Cast == nil })
+	if p.contrasted {
 		if err := pin.Contrast(ctx, p.Scope, p.pkg, targets); err != nil {
 			return err
 		}
@@ -103,5 +119,8 @@ func (p *plan) carryOut(ctx context.Context) error {
 	if err := p.eject(); err != nil {
 		return err
 	}
-	return p.write(ctx)
+	if err := p.render(); err != nil {
+		return err
+	}
+	return cmp.Or(p.findStale(ctx), ctx.Err())
 }

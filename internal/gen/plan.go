@@ -36,7 +36,15 @@ type plan struct {
 	// edited holds the generated files with something of the user's in them.
 	edited    map[string]bool
 	userTests []string
-	files     []report.File
+	// onDisk holds the content of the files that there are edits for, where they exist.
+	onDisk map[string]string
+	// contrasted says that tables were set beside the states that calls reach.
+	contrasted bool
+
+	// files are those that there is no edit for.
+	files []report.File
+	edits []Edit
+	stale []report.Staleness
 }
 
 // target is a function to test.
@@ -51,12 +59,14 @@ type target struct {
 	// test, which may be nil, replaces the stored one once the function is settled.
 	test    *testfile.Test
 	settled bool
+	// stale says what the stored test lacks that this one has.
+	stale []report.Staleness
 }
 
 func newPlan(s *scope.Scope, opts Options, pkg *program.Package) *plan {
 	p := &plan{
 		Scope: s, Options: opts, pkg: pkg,
-		stored: map[string]*testfile.Stored{}, blocked: map[string]string{}, edited: map[string]bool{},
+		stored: map[string]*testfile.Stored{}, blocked: map[string]string{}, edited: map[string]bool{}, onDisk: map[string]string{},
 	}
 	p.readTests()
 	p.ejected = testfile.ReadGiven(p.userTests)

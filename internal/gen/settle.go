@@ -14,17 +14,21 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	j.Explore(pin.ShiftsOf(t.Sites))
 	j.Gather()
 	findings := j.Unaccepted(j.Findings())
-	var old replayed
+	old := replayed{catches: catches{}}
 	switch {
 	case p.stored[t.Name] == nil:
 	case t.Cast != nil:
 		old.rows, old.obstacle = p.replayStories(t, j)
+		old.catches.add(old.rows...)
 	default:
 		old = p.replayRows(t, j)
 	}
 	rows, settled := old.rows, len(old.changes) == 0 && old.obstacle == "" || p.Accept
 	if settled {
-		rows = j.ChooseBy(p.Points, slices.Concat(p.ejectedRows(t, j), rows))
+		ejected := p.ejectedRows(t, j)
+		old.catches.add(ejected...)
+		rows = j.ChooseBy(p.Points, slices.Concat(ejected, rows))
+		t.stale = append(t.stale, p.gaps(t, old.catches, catches{}.add(rows...))...)
 	}
 	if j.Err() != nil {
 		return
@@ -48,6 +52,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	}
 	if t.settled, rows = settled, slices.DeleteFunc(rows, func(r *pin.Row) bool { return r.Ejected }); settled && len(rows) > 0 {
 		t.test = t.Test(rows)
+		p.addFuzz(t)
 	}
 }
 
@@ -84,11 +89,14 @@ type replayed struct {
 	// rows are those that can stay.
 	rows    []*pin.Row
 	changes []report.Change
+	// catches holds the shifts under which a row would fail.
+	catches catches
 	// obstacle is what keeps some row from being run, if anything does.
 	obstacle string
 }
 
 func (p *plan) replayRows(t *target, j *pin.Job) (old replayed) {
+	old.catches = catches{}
 	stored, err := p.stored[t.Name].Rows(j.Object, &j.Signature)
 	if err != nil {
 		p.warnAfresh(t, err)
@@ -108,6 +116,9 @@ func (p *plan) replayRows(t *target, j *pin.Job) (old replayed) {
 		holds := row.Holds(&r.Outcome)
 		if !holds {
 			old.changes = append(old.changes, report.Change{Row: row.Name, Witness: j.Witness(row.Args), Old: row.Expected(), New: j.Outcome(r)})
+		}
+		for _, caught := range r.Caught {
+			old.catches[caught.Shift] = old.catches[caught.Shift] || !row.Holds(&caught.Outcome)
 		}
 		if key := value.Key(row.Args...); (holds || p.Accept) && !seen[key] && j.Trusts(r) {
 			old.rows, seen[key] = append(old.rows, r), true

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/hitch"
 	"github.com/fencepost-go/fencepost/internal/pin"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/replay"
@@ -68,6 +69,7 @@ func (p *plan) recheck(ctx context.Context, t *target) {
 		p.warnAfresh(t, errors.New("it no longer compiles"))
 		return
 	} else if err != nil {
+		hitch.Note(ctx)
 		t.withdraw(report.Error, "its old test could not be run: "+err.Error())
 		return
 	}

@@ -8,30 +8,38 @@ import (
 	"os"
 	"slices"
 
-	"github.com/rogpeppe/go-internal/diff"
-
-	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/hitch"
 	"github.com/fencepost-go/fencepost/internal/pin"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/testfile"
 )
 
-// verify withdraws the new tests that do not pass.
+// verify withdraws the new tests that do not pass. One with a fuzz target gets a second try without.
 func (p *plan) verify(ctx context.Context) error {
-	var tests []*testfile.Test
-	for _, t := range p.targets {
-		if t.test != nil {
-			tests = append(tests, t.test)
+	for suspects := p.targets; len(suspects) > 0; {
+		var tests []*testfile.Test
+		for _, t := range suspects {
+			if t.test != nil {
+				tests = append(tests, t.test)
+			}
+		}
+		problems, err := pin.Verify(ctx, p.Scope, p.pkg, tests)
+		if err != nil {
+			return err
+		}
+		suspects = nil
+		for _, t := range p.targets {
+			if problem := problems[t.test]; problem == nil {
+				continue
+			} else if hitch.Note(ctx); t.dropFuzz(problem) {
+				suspects = append(suspects, t)
+			} else {
+				t.withdraw(report.Error, "its new test was not written: "+problem.Error())
+			}
 		}
 	}
-	problems, err := pin.Verify(ctx, p.Scope, p.pkg, tests)
-	for _, t := range p.targets {
-		if problem := problems[t.test]; problem != nil {
-			t.withdraw(report.Error, "its new test was not written: "+problem.Error())
-		}
-	}
-	return err
+	return nil
 }
 
 // spec returns the tests of one source file: the settled ones, and the stored ones
@@ -47,14 +55,17 @@ func (p *plan) spec(file *program.File, taken map[string]bool) testfile.Spec {
 		case at >= 0 && p.targets[at].test != nil:
 			spec.Tests = append(spec.Tests, p.targets[at].test)
 		case at < 0 && p.stored[fn.Name] != nil:
+			if p.Fuzz == FuzzNone && p.NamesUnit(fn) {
+				p.stored[fn.Name].DropFuzz()
+			}
 			spec.Tests = append(spec.Tests, p.stored[fn.Name])
 		}
 	}
 	return spec
 }
 
-// write brings the package's generated files up to date.
-func (p *plan) write(ctx context.Context) error {
+// render works out the edits that bring the package's generated files up to date.
+func (p *plan) render() error {
 	taken := program.DeclaredNames(p.userTests)
 	contents := map[string][]byte{}
 	var paths []string
@@ -75,55 +86,16 @@ func (p *plan) write(ctx context.Context) error {
 	if len(paths) == len(p.pkg.Files) {
 		paths = append(paths, p.orphans...)
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
 	for _, path := range paths {
-		if err := p.update(path, contents[path]); err != nil {
+		switch old, err := os.ReadFile(path); {
+		case err == nil:
+			p.onDisk[path] = string(testfile.Clean(old))
+		case !errors.Is(err, fs.ErrNotExist):
 			return err
+		case contents[path] == nil:
+			continue
 		}
+		p.edits = append(p.edits, Edit{Path: path, Name: p.Short(path), Content: contents[path], BackUp: p.edited[path]})
 	}
 	return nil
-}
-
-// backUp saves a file under the first name that is free.
-func (p *plan) backUp(path string, content []byte) error {
-	copied := literal.Unused(path+".bak", func(name string) bool {
-		_, err := os.Lstat(name)
-		return err == nil
-	})
-	p.Progress.Warn(fmt.Sprintf("%s was edited, so a copy is kept as %s", p.Short(path), p.Short(copied)))
-	return os.WriteFile(copied, content, 0o600)
-}
-
-// update gives a file its content, or with none removes it.
-func (p *plan) update(path string, content []byte) error {
-	old, err := os.ReadFile(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && content == nil:
-		return nil
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return err
-	}
-	file := report.File{Path: p.Short(path), Action: report.Written}
-	if content == nil {
-		file.Action = report.Removed
-	}
-	if p.edited[path] && !p.Preview {
-		if err := p.backUp(path, old); err != nil {
-			return err
-		}
-	}
-	switch old = testfile.Clean(old); {
-	case string(old) == string(content):
-		file.Action, err = report.Unchanged, nil
-	case p.Preview:
-		file.Diff, err = string(diff.Diff(file.Path, old, file.Path, content)), nil
-	case content == nil:
-		err = os.Remove(path)
-	default:
-		err = testfile.Write(path, content)
-	}
-	p.files = append(p.files, file)
-	return err
 }

@@ -30,7 +30,7 @@ type Options struct {
 
 // Run explains the functions. An error means that the context ended.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Paths, error) {
-	packages, count := s.Prog.Packages, 0
+	packages, count := s.Packages, 0
 	targets, explained := make([][]*pin.Target, len(packages)), make([][]report.Explained, len(packages))
 	for i, pkg := range packages {
 		own := pin.SitesByFunc(pkg)
@@ -56,7 +56,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Paths, erro
 	}); err != nil {
 		return nil, err
 	}
-	result := &report.Paths{Schema: report.Schema, Strategy: string(opts.Strategy), Functions: []report.Explained{}}
+	result := report.NewPaths(string(opts.Strategy))
 	for i := range packages {
 		for at, t := range targets[i] {
 			explained[i][at].Entry = t.Entry

@@ -30,10 +30,7 @@ type census struct {
 func Contrast(ctx context.Context, s *scope.Scope, pkg *program.Package, targets []*Target) error {
 	var stories []*Target
 	for _, told := range pkg.Stories {
-		takesIt := func(t *Target) bool {
-			return t.Cast == nil && t.Runnable() && slices.ContainsFunc(input.Params(t.Object), func(v *types.Var) bool { return isOf(v, told.Cast.Subject()) })
-		}
-		if told.IsType() && slices.ContainsFunc(targets, takesIt) {
+		if slices.ContainsFunc(targets, func(t *Target) bool { return t.takes(told) }) {
 			stories = append(stories, NewTarget(s, pkg, told))
 		}
 	}
@@ -50,6 +47,16 @@ func Contrast(ctx context.Context, s *scope.Scope, pkg *program.Package, targets
 		t.censuses = found
 	}
 	return err
+}
+
+// TakesState reports whether Contrast has anything to mark in the target's rows.
+func (t *Target) TakesState(pkg *program.Package) bool {
+	return slices.ContainsFunc(pkg.Stories, t.takes)
+}
+
+func (t *Target) takes(told *program.Func) bool {
+	return told.IsType() && t.Cast == nil && t.Runnable() &&
+		slices.ContainsFunc(input.Params(t.Object), func(v *types.Var) bool { return isOf(v, told.Cast.Subject()) })
 }
 
 // uncounted is the progress of work that was not announced.

@@ -87,7 +87,7 @@ func Spec(pkg *program.Package, source *program.File, tests []*testfile.Test) te
 // RunTests runs some test files, by path, in place of all that the package has.
 func RunTests(ctx context.Context, s *scope.Scope, pkg *program.Package, files map[string][]byte) ([]replay.Failure, error) {
 	hidden := slices.DeleteFunc(pkg.Hidden(), func(path string) bool { return files[path] != nil })
-	return replay.RunTests(ctx, s.Scratch, replay.TestSpec{Dir: pkg.Dir, Tags: s.Tags, Files: files, Hide: hidden, Run: "^TestFencepost"})
+	return replay.RunTests(ctx, s.Scratch, replay.TestSpec{Dir: pkg.Dir, Tags: s.Tags, Files: files, Hide: hidden, Run: "^(Test|Fuzz)Fencepost"})
 }
 
 func runTests(ctx context.Context, s *scope.Scope, pkg *program.Package, tests []*testfile.Test) error {

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/fencepost-go/fencepost/internal/effect"
+	"github.com/fencepost-go/fencepost/internal/hitch"
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/replay"
@@ -104,6 +105,7 @@ func parseOwnTests(pkg *program.Package) (files []*ast.File) {
 func (w *workshop) run(ctx context.Context, t *Target, built int, work func(*Job)) {
 	defer func() {
 		if r := recover(); r != nil {
+			hitch.Note(ctx)
 			t.Entry.Stop(report.Error, fmt.Sprint("fencepost panicked: ", r))
 		}
 	}()
@@ -114,11 +116,13 @@ func (w *workshop) run(ctx context.Context, t *Target, built int, work func(*Job
 	defer j.oracle.close()
 	work(j)
 	w.returnMachine(machine)
-	t.Entry.Hint = j.hint(w.pkg)
+	if t.Entry.Hint = j.hint(w.pkg); j.Err() != nil || ctx.Err() != nil {
+		hitch.Note(ctx)
+	}
 	switch err := j.Err(); {
 	case err == nil:
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		t.Entry.Stop(report.Partial, "was cut off by --timeout")
+		t.Entry.Stop(report.Partial, report.CutOff)
 		w.Progress.Warn(fmt.Sprintf("%s: %s took longer than --timeout %v", t.Entry.Position, t.Name, w.Timeout))
 	case errors.Is(err, replay.ErrInit):
 		t.Entry.Stop(report.Skipped, err.Error())

@@ -213,21 +213,31 @@ func (h *harness) writeFunc(fn *Func) {
 
 // nameResults gives the results the names that an ensure knows them by.
 func (h *harness) nameResults(results []*types.Var, outputs, taken []string) {
-	for i, v := range results {
-		names := []string{v.Name(), "result" + strconv.Itoa(i)}
-		if i == 0 {
-			names = append(names, "result")
-		}
-		if i == len(results)-1 && v.Type() == types.Universe.Lookup("error").Type() {
-			names = append(names, "err")
-		}
-		for n, name := range names {
-			declared := slices.ContainsFunc(results, func(other *types.Var) bool { return other.Name() == name })
-			if name != "" && name != "_" && !slices.Contains(taken, name) && (n == 0 || !declared) {
+	for i := range results {
+		for _, name := range ResultNames(results, i) {
+			if !slices.Contains(taken, name) {
 				fmt.Fprintf(h, "%s := %s\n_ = %[1]s\n", name, outputs[i])
 			}
 		}
 	}
+}
+
+// ResultNames returns what an ensure may call one of some results, unless a parameter has that name.
+func ResultNames(results []*types.Var, i int) []string {
+	names := []string{"result" + strconv.Itoa(i)}
+	if i == 0 {
+		names = append(names, "result")
+	}
+	if i == len(results)-1 && results[i].Type() == types.Universe.Lookup("error").Type() {
+		names = append(names, "err")
+	}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return slices.ContainsFunc(results, func(other *types.Var) bool { return other.Name() == name })
+	})
+	if own := results[i].Name(); own != "" && own != "_" {
+		names = slices.Insert(names, 0, own)
+	}
+	return names
 }
 
 // writeInvariants names the value as the type's first method does.

@@ -23,6 +23,9 @@ var (
 	helperDecl = regexp.MustCompile(`(?m)^func\s+fencepost\p{Lu}`)
 )
 
+// DeclaresHelper reports whether a test file may hold a set-up or a provider.
+func DeclaresHelper(content []byte) bool { return helperDecl.Match(content) }
+
 // addHelpers type-checks the test files that hold a set-up or a provider, with those that
 // they need, and returns the providers.
 func (c *checker) addHelpers(u *unit, pkg *Package) (providers []*types.Func, err error) {

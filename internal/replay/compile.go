@@ -25,6 +25,16 @@ type BuildError struct {
 
 func (e *BuildError) Error() string { return e.Output }
 
+// FirstProblem returns the first line that is not a package's heading.
+func (e *BuildError) FirstProblem() string {
+	for line := range strings.Lines(e.Output) {
+		if !strings.HasPrefix(line, "#") {
+			return strings.TrimSpace(line)
+		}
+	}
+	return e.Output
+}
+
 // testBuild is a package as an overlay makes it seem.
 type testBuild struct {
 	dir, tags string

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/fencepost-go/fencepost/internal/hitch"
 	"github.com/fencepost-go/fencepost/internal/replay/agent"
 	"github.com/fencepost-go/fencepost/internal/shift/probe"
 )
@@ -71,12 +72,19 @@ func (l *link) exchange(ctx context.Context, message any, limit time.Duration) (
 	if err == nil {
 		err = l.replies.Decode(&reply)
 	}
+	if reply.Stuck {
+		hitch.Note(ctx)
+	}
 	if spare() && err == nil {
 		return reply, nil
 	}
 	ended := l.process.wait(limited)
 	if ctx.Err() != nil {
 		return agent.Reply{}, ctx.Err()
+	}
+	// A process that says nothing as it dies was killed from outside.
+	if errors.Is(ended, errTimeLimit) || !crashLine.Match(l.stderr.text) {
+		hitch.Note(ctx)
 	}
 	return agent.Reply{}, &crash{reason: whyEnded(ended, l.stderr.text)}
 }

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/fencepost-go/fencepost/internal/hitch"
 )
 
 // testLimit is the safety net for one run of a package's tests.
@@ -62,6 +64,13 @@ func RunTests(ctx context.Context, scratchDir string, spec TestSpec) ([]Failure,
 	return tests.runAll(ctx, spec.Run, testLimit)
 }
 
+// BuildTests compiles a package's tests, and neither vets nor runs them.
+func BuildTests(ctx context.Context, scratchDir string, spec TestSpec) error {
+	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files, flags: []string{noRace, "-vet=off"}}
+	tests, err := build.compile(ctx, scratchDir)
+	return errors.Join(err, os.RemoveAll(tests.scratch))
+}
+
 func (p *program) runAll(ctx context.Context, run string, limit time.Duration) ([]Failure, error) {
 	var failures []Failure
 	var skip []string
@@ -99,6 +108,7 @@ func (p *program) runOnce(ctx context.Context, run string, skip []string, limit 
 	case len(log.tests) == 0:
 		return nil, fmt.Errorf("the tests in %s did not start: %s", p.dir, whyEnded(ended, log.outside.text))
 	default:
+		hitch.Note(ctx)
 		log.blameLast(ended)
 	}
 	return log, nil

@@ -4,15 +4,16 @@ import "github.com/fencepost-go/fencepost/internal/literal"
 
 // Audit is the result of the audit command.
 type Audit struct {
-	Schema    int       `json:"schema"`
+	Schema int `json:"schema"`
+	Origin
 	Functions []Audited `json:"functions"`
 	Score     Score     `json:"shifts"`
 	Flaky     []Test    `json:"flaky"`
 	Files     []File    `json:"files"`
 	// Min is the percentage that was asked for.
-	Min float64 `json:"-"`
+	Min float64 `json:"min,omitempty"`
 	// Quick says that no call or proof was searched for.
-	Quick bool `json:"-"`
+	Quick bool `json:"quick,omitempty"`
 }
 
 // NewAudit returns an audit of nothing.

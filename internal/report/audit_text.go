@@ -40,11 +40,7 @@ func (a *Audit) write(p *page) {
 		}
 		p.line("%s: %s %s", f.Position, bold.Render(f.Name), warning.Render("has "+count(len(f.Comparisons), "border")+" that no test reaches (-v lists them)"))
 	}
-	var entries []Entry
-	for _, f := range a.Functions {
-		entries = append(entries, f.Entry)
-	}
-	p.group("Failed to search for missing inputs", Error, entries)
+	p.group("Failed to search for missing inputs", Error, a.Entries())
 	p.paragraph()
 	for _, test := range a.Flaky {
 		p.line("%s", warning.Render(test.Name+" in "+test.Package+" is flaky, so nothing counts as caught by it."))
@@ -53,7 +49,8 @@ func (a *Audit) write(p *page) {
 	p.score(a)
 }
 
-func (b Border) complaint() string {
+// Complaint says what is wrong with a border that is not pinned.
+func (b Border) Complaint() string {
 	switch b.Verdict {
 	case Unreached:
 		return "is not reached by any test"
@@ -69,7 +66,7 @@ func (b Border) complaint() string {
 
 func (p *page) gap(f Audited, b Border, quick bool) {
 	p.paragraph()
-	p.line("%s: %s %s", b.Position, bold.Render(b.Text), warning.Render(b.complaint()))
+	p.line("%s: %s %s", b.Position, bold.Render(b.Text), warning.Render(b.Complaint()))
 	if b.Slack != nil {
 		p.line("    %s, and the tests would pass", b.Slack.Text)
 	}
@@ -175,7 +172,9 @@ func (p *page) score(a *Audit) {
 	if offered && len(a.Files) == 0 {
 		p.line("To add the missing calls as tests, run again with --write.")
 	}
-	if s.Percent < a.Min {
+	if s.Percent < a.Min && !a.Found() {
+		p.line("That is one shard's score. Merge holds the whole to --min %g.", a.Min)
+	} else if a.Found() {
 		p.line("%s", bad.Render(fmt.Sprintf("That is below --min %g.", a.Min)))
 	}
 }

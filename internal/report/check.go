@@ -4,11 +4,15 @@ import "slices"
 
 // Check is the result of the check command.
 type Check struct {
-	Schema    int       `json:"schema"`
+	Schema int `json:"schema"`
+	Origin
 	Functions []Checked `json:"functions"`
 	// Accepted counts the findings that the configuration accepts.
 	Accepted int `json:"accepted"`
 }
+
+// NewCheck returns a check of nothing.
+func NewCheck() *Check { return &Check{Schema: Schema, Functions: []Checked{}} }
 
 // Checked is the result of check for one function.
 type Checked struct {
@@ -24,13 +28,11 @@ func (c *Check) Found() bool {
 }
 
 func (c *Check) write(p *page) {
-	var entries []Entry
 	statuses := map[Status]int{}
 	for _, f := range c.Functions {
-		entries = append(entries, f.Entry)
 		statuses[f.Status]++
 	}
-	p.groups(entries)
+	p.groups(c.Entries())
 	// A fault in a helper is shown once, though each caller may reach it.
 	shown := map[[2]string]bool{}
 	for _, f := range c.Functions {

@@ -12,6 +12,7 @@ import (
 // Diff is the result of the diff command.
 type Diff struct {
 	Schema int `json:"schema"`
+	Origin
 	// Base is the revision, the folder or the reference that the code was compared with.
 	Base string `json:"base"`
 	// Reference says that Base is a function, whose outcome is a difference's Old.

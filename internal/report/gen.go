@@ -1,14 +1,40 @@
 package report
 
-import "github.com/fencepost-go/fencepost/internal/literal"
+import (
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/literal"
+)
 
 // Gen is the result of the gen command.
 type Gen struct {
-	Schema    int         `json:"schema"`
+	Schema int `json:"schema"`
+	Origin
 	Functions []Generated `json:"functions"`
 	Files     []File      `json:"files"`
 	// Passed counts the functions that were left out for having no border of their own.
 	Passed int `json:"without_borders"`
+	// Stale is set by --check. It leaves out the changed outcomes and the damaged files.
+	Stale []Staleness `json:"stale,omitempty"`
+}
+
+// NewGen returns the result for no function.
+func NewGen() *Gen { return &Gen{Schema: Schema, Functions: []Generated{}, Files: []File{}} }
+
+// Staleness is a reason why the tests on disk will not do.
+type Staleness struct {
+	Package  string `json:"package"`
+	Position string `json:"position"`
+	Message  string `json:"message"`
+}
+
+// Found implements Analysis.
+func (g *Gen) Found() bool {
+	return len(g.Stale) > 0 || !g.Style.Accepted && g.Changed()+CountFiles(g.Files, Damaged) > 0
+}
+
+func (g *Gen) hasDiff() bool {
+	return slices.ContainsFunc(g.Files, func(f File) bool { return f.Diff != "" })
 }
 
 // Generated is the result of gen for one function.
@@ -22,6 +48,9 @@ type Generated struct {
 	Changes []Change `json:"changes"`
 	// Dropped counts the inputs on which the interpreter and the compiler disagreed.
 	Dropped int `json:"dropped"`
+	// Fuzzed says that it has a fuzz target, and Unfuzzed why not, where one was wanted.
+	Fuzzed   bool   `json:"fuzz,omitempty"`
+	Unfuzzed string `json:"no_fuzz_reason,omitempty"`
 }
 
 // SetBorders sets the comparisons, and counts them.

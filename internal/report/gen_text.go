@@ -9,24 +9,53 @@ import (
 
 func (g *Gen) write(p *page) {
 	for _, f := range g.Files {
-		if f.Diff != "" {
+		if f.Diff != "" && (!p.Check || p.Verbose) {
 			p.paragraph()
 			p.WriteString(f.Diff)
 		}
 	}
 	p.functions(g.Functions)
-	var entries []Entry
-	for _, f := range g.Functions {
-		entries = append(entries, f.Entry)
-	}
-	p.groups(entries)
+	p.groups(g.Entries())
+	p.unfuzzed(g.Functions)
 	for _, f := range g.Functions {
 		p.findings(f.Name, f.Findings)
 	}
 	for _, f := range g.Functions {
 		p.changes(f)
 	}
-	p.summary(g)
+	if len(g.Stale) > 0 {
+		p.paragraph()
+	}
+	for _, s := range g.Stale {
+		p.line("%s: %s", s.Position, bad.Render(s.Message))
+	}
+	if p.summary(g); p.Check {
+		p.freshness(g)
+	}
+}
+
+func (p *page) unfuzzed(functions []Generated) {
+	var entries []Entry
+	for _, f := range functions {
+		if f.Unfuzzed != "" {
+			entries = append(entries, Entry{Package: f.Package, Name: f.Name, Status: Skipped, Reason: f.Unfuzzed})
+		}
+	}
+	p.group("No fuzz target", Skipped, entries)
+}
+
+func (p *page) freshness(g *Gen) {
+	unjudged := len(slices.DeleteFunc(g.Entries(), func(e Entry) bool { return e.Status != Error && e.Reason != CutOff }))
+	switch differing := CountFiles(g.Files, Written, Removed); {
+	case g.Found():
+		p.line("%s", bad.Render("The tests are stale. Run fencepost gen."))
+	case unjudged > 0:
+		p.line("%s", warning.Render("Nothing was found stale, but "+count(unjudged, "function")+" could not be checked."))
+	case differing > 0:
+		p.line("%s Gen would write %s otherwise, and pin no more; -v shows how.", good.Render("The tests are up to date."), count(differing, "file"))
+	default:
+		p.line("%s", good.Render("The tests are up to date."))
+	}
 }
 
 func (p *page) functions(functions []Generated) {
@@ -41,7 +70,11 @@ func (p *page) functions(functions []Generated) {
 			p.paragraph()
 			p.line("%s", bold.Render(pkg))
 		}
-		p.line("  %s%*s  %s, %s", f.Name, width-lipgloss.Width(f.Name), "", f.Borders.text(), count(f.Rows, "row"))
+		rows := count(f.Rows, "row")
+		if f.Fuzzed {
+			rows += " and a fuzz target"
+		}
+		p.line("  %s%*s  %s, %s", f.Name, width-lipgloss.Width(f.Name), "", f.Borders.text(), rows)
 		if p.Verbose {
 			p.borders(f)
 		}
@@ -108,7 +141,9 @@ func (p *page) summary(g *Gen) {
 		tested, rows, dropped = tested+min(f.Rows, 1), rows+f.Rows, dropped+f.Dropped
 	}
 	p.paragraph()
-	p.files(g.Files)
+	if !p.Check || g.Found() || CountFiles(g.Files, Written, Removed) == 0 {
+		p.files(g.Files)
+	}
 	if len(g.Functions) > 0 {
 		p.line("%s tested: %s, %s.", count(tested, "function"), all.text(), count(rows, "row"))
 	} else if g.Passed == 0 {

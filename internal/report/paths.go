@@ -8,9 +8,15 @@ import (
 
 // Paths is the result of the paths command.
 type Paths struct {
-	Schema    int         `json:"schema"`
+	Schema int `json:"schema"`
+	Origin
 	Strategy  string      `json:"strategy"`
 	Functions []Explained `json:"functions"`
+}
+
+// NewPaths returns the paths of nothing.
+func NewPaths(strategy string) *Paths {
+	return &Paths{Schema: Schema, Strategy: strategy, Functions: []Explained{}}
 }
 
 // Explained is the result of paths for one function.

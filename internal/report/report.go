@@ -27,6 +27,9 @@ const (
 	Error    Status = "error"    // a fault of fencepost's own
 )
 
+// CutOff is the reason for a function that ran out of time.
+const CutOff = "was cut off by --timeout"
+
 // Entry is what every command says of a function.
 type Entry struct {
 	Package  string `json:"package"`

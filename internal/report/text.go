@@ -18,15 +18,17 @@ import (
 // Style says how to word a result.
 type Style struct {
 	// Verbose lists each shift that was not caught.
-	Verbose bool
+	Verbose bool `json:"-"`
 	// Detailed shows each function's paths.
-	Detailed bool
+	Detailed bool `json:"detailed,omitempty"`
 	// Preview says that no file was touched.
-	Preview bool
+	Preview bool `json:"preview,omitempty"`
+	// Check says that stale tests are a failure.
+	Check bool `json:"check,omitempty"`
 	// Blind says that the fields of types with state were set directly.
-	Blind bool
+	Blind bool `json:"blind,omitempty"`
 	// Accepted says that changed behaviour was written into the tests.
-	Accepted bool
+	Accepted bool `json:"accepted,omitempty"`
 }
 
 var (

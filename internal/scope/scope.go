@@ -5,6 +5,8 @@ package scope
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -36,7 +38,7 @@ type Options struct {
 	Tags     string
 	// Func, where set, picks the functions.
 	Func *regexp.Regexp
-	// Shard is the one of so many Shards, from 1, whose source files are done.
+	// Shard is the one of so many Shards, from 1, whose packages are done.
 	Shard, Shards int
 
 	// Base, where set, is a git revision. Only the functions that a change since can reach are done.
@@ -56,9 +58,18 @@ type Options struct {
 	Progress Progress
 }
 
+// InShard reports whether a package is this shard's. That depends on its import path alone,
+// so it stays there as others come and go, and in later releases.
+func (o *Options) InShard(path string) bool {
+	sum := sha256.Sum256([]byte(path))
+	return o.Shards <= 1 || binary.BigEndian.Uint64(sum[:])%uint64(o.Shards) == uint64(o.Shard-1)
+}
+
 // Progress hears of the work, from any goroutine.
 type Progress interface {
-	// Start gives the number of functions, and Done follows each.
+	// Expect says how often Start will be called, if that is not once.
+	Expect(packages int)
+	// Start adds to the number of functions, and Done follows each.
 	Start(functions int)
 	Done()
 	Warn(message string)
@@ -67,8 +78,10 @@ type Progress interface {
 // Scope is one run of a command.
 type Scope struct {
 	Options
-	Prog    *program.Program
-	Scratch string
+	Prog *program.Program
+	// Packages are those of Prog's that are to be worked on.
+	Packages []*program.Package
+	Scratch  string
 	// Cores has a slot for each job.
 	Cores chan struct{}
 
@@ -101,8 +114,11 @@ func Open(ctx context.Context, opts Options) (*Scope, error) {
 		return nil, err
 	}
 	for _, pkg := range s.Prog.Packages {
+		if opts.InShard(pkg.Path) {
+			s.Packages = append(s.Packages, pkg)
+		}
 		for _, file := range pkg.Files {
-			s.mine[file] = file.Chosen && len(s.mine)%opts.Shards == opts.Shard-1 && (opts.Func != nil || file.Named || opts.Config.Includes(file.Path))
+			s.mine[file] = file.Chosen && (opts.Func != nil || file.Named || opts.Config.Includes(file.Path))
 		}
 		for _, fn := range pkg.Funcs {
 			s.ignored[named{fn.File, fn.Name}] = fn.Ignored
@@ -187,12 +203,17 @@ func (s *Scope) NamesUnit(unit *program.Func) bool {
 		(s.Names(unit.Name) || slices.ContainsFunc(unit.Members, func(fn *program.Func) bool { return s.Names(fn.Name) }))
 }
 
-// EachPackage calls work with the index of each package, a few at a time.
+// NamesAny reports whether --func and --base let anything in a package through.
+func (s *Scope) NamesAny(pkg *program.Package) bool {
+	return slices.ContainsFunc(slices.Concat(pkg.Funcs, pkg.Stories), s.NamesUnit)
+}
+
+// EachPackage calls work with the index of each of the Packages, a few at a time.
 func (s *Scope) EachPackage(ctx context.Context, work func(ctx context.Context, i int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	// One package more than jobs keeps the cores busy while another compiles.
 	group.SetLimit(s.Jobs + 1)
-	for i := range s.Prog.Packages {
+	for i := range s.Packages {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {
 				return err

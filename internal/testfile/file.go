@@ -40,8 +40,15 @@ type Stored struct {
 	Name string
 
 	file *File
-	decl *ast.FuncDecl
+	// fuzz is the fuzz target that goes with the test, if any.
+	decl, fuzz *ast.FuncDecl
 }
+
+// HasFuzz reports whether the test has a fuzz target.
+func (s *Stored) HasFuzz() bool { return s.fuzz != nil }
+
+// DropFuzz leaves the test's fuzz target out of what is rendered.
+func (s *Stored) DropFuzz() { s.fuzz = nil }
 
 // Read reads a generated file. It returns nil, and no error, if there is none.
 func Read(path string) (*File, error) {
@@ -68,9 +75,13 @@ func parse(path string, content []byte) (*File, error) {
 			continue
 		}
 		test, _ := decl.(*ast.FuncDecl)
-		if name := subjectOf(test); name != "" && f.fset.PositionFor(test.End(), false).Offset <= readable {
+		isWhole, last := test != nil && f.fset.PositionFor(test.End(), false).Offset <= readable, len(f.Tests)-1
+		switch name := subjectOf(test, docLine); {
+		case isWhole && name != "":
 			f.Tests = append(f.Tests, Stored{Name: name, file: f, decl: test})
-		} else {
+		case isWhole && last >= 0 && !f.Tests[last].HasFuzz() && subjectOf(test, fuzzDocLine) == f.Tests[last].Name:
+			f.Tests[last].fuzz = test
+		default:
 			f.Edited = true
 		}
 	}
@@ -114,15 +125,15 @@ func importsOf(file *ast.File) map[string]string {
 	return imports
 }
 
-// subjectOf returns the function that a test's comment names, or "".
-func subjectOf(test *ast.FuncDecl) string {
+// subjectOf returns the function that a test's comment names in a format, or "".
+func subjectOf(test *ast.FuncDecl, format string) string {
 	if test == nil || test.Doc == nil || test.Body == nil || test.Recv != nil {
 		return ""
 	}
 	for _, comment := range test.Doc.List {
 		var name, subject string
 		// The last word is scanned with its full stop.
-		if n, _ := fmt.Sscanf(comment.Text, docLine, &name, &subject); n == 2 {
+		if n, _ := fmt.Sscanf(comment.Text, format, &name, &subject); n == 2 {
 			return strings.TrimSuffix(subject, ".")
 		}
 	}

@@ -28,9 +28,16 @@ func Render(spec Spec) ([]byte, error) {
 		fmt.Fprintf(&tests, "\n"+docLine+"\n", name, spec.Tests[i].subject())
 		switch entry := spec.Tests[i].(type) {
 		case *Stored:
-			tests.WriteString(entry.source(scope, name))
+			if tests.WriteString(entry.source(scope, name)); entry.HasFuzz() {
+				fmt.Fprintf(&tests, "\n"+fuzzDocLine+"\nfunc %[1]s%[3]s", spec.fuzzName(name), entry.Name, entry.file.source(scope, entry.fuzz.Name.End(), entry.fuzz))
+			}
 		case *Test:
 			source, err := entry.source(scope, name, spec.Package.SetsUp)
+			if err == nil && entry.Fuzz != nil {
+				var target string
+				target, err = entry.Fuzz.source(scope, spec.fuzzName(name), entry.Rows, spec.Package.SetsUp)
+				source += fmt.Sprintf("\n"+fuzzDocLine+"\n%s", spec.fuzzName(name), entry.Name, target)
+			}
 			if err != nil {
 				return nil, &TestError{Name: entry.Name, Err: err}
 			}

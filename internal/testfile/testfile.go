@@ -47,6 +47,8 @@ type Test struct {
 	Func      *types.Func
 	Signature *value.Signature
 	Rows      []Row
+	// Fuzz, if any, is written after the test.
+	Fuzz *Fuzz
 	// Stories stand in place of all but the Name, for a type with state.
 	Stories []Story
 	// Prelude writes the statements before the stories, given the name of the *testing.T.

@@ -61,6 +61,8 @@ type Reply struct {
 	Verdict search.Verdict
 	Found   [][]value.Value
 	Tidied  []value.Value
+	// Stuck says that the clock ended a hunt.
+	Stuck bool
 }
 
 // Package is what the generated test hands over from the package under test.
@@ -146,7 +148,7 @@ func finishes(f func()) (returned bool) {
 func answer(target *search.Target, request *Request) Reply {
 	switch {
 	case request.Hunt != nil:
-		return Reply{Found: hunt(target, request.Hunt)}
+		return hunt(target, request.Hunt)
 	case request.Tidy != nil:
 		return Reply{Tidied: target.Tidy(*request.Tidy)}
 	default:
@@ -160,7 +162,7 @@ const stuckAfter = 2 * time.Second
 
 // hunt returns what has been found when the hunt ends or gets stuck. The parent then ends
 // the process.
-func hunt(target *search.Target, request *search.HuntRequest) [][]value.Value {
+func hunt(target *search.Target, request *search.HuntRequest) Reply {
 	run, findings := target.PrepareHunt(*request)
 	ended, runs := make(chan bool, 1), &target.Subject.(*subject).runs
 	go func() { ended <- finishes(run) }()
@@ -171,11 +173,11 @@ func hunt(target *search.Target, request *search.HuntRequest) [][]value.Value {
 			if !returned {
 				runtime.Goexit()
 			}
-			return findings()
+			return Reply{Found: findings()}
 		case <-time.After(stuckAfter):
 		}
 	}
-	return findings()
+	return Reply{Found: findings(), Stuck: true}
 }
 
 func judge(target *search.Target, request *JudgeRequest) search.Verdict {

@@ -1,0 +1,95 @@
+package cache
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// Sources digests packages as they are when it is first asked about each. It is for one
+// goroutine at a time.
+type Sources struct {
+	env      Environment
+	packages map[*packages.Package]Key
+	// files holds keys by stamp. It lasts for one run, within which no edit keeps a file's time.
+	files *sync.Map
+}
+
+type stamp struct {
+	path       string
+	size, time int64
+}
+
+// NewSources returns sources of which nothing has been read.
+func NewSources(env Environment) *Sources {
+	return &Sources{env: env, packages: map[*packages.Package]Key{}, files: &sync.Map{}}
+}
+
+// Afresh returns sources that see what has been edited meanwhile. Any goroutine may call it.
+func (s *Sources) Afresh() *Sources {
+	return &Sources{env: s.env, packages: map[*packages.Package]Key{}, files: s.files}
+}
+
+// Package digests all that goes into building a package, what it imports included.
+func (s *Sources) Package(pkg *packages.Package) Key {
+	if key, known := s.packages[pkg]; known {
+		return key
+	}
+	s.packages[pkg] = Key{} // An import cycle has no key.
+	var parts []Key
+	for _, path := range slices.Sorted(maps.Keys(pkg.Imports)) {
+		parts = append(parts, s.Package(pkg.Imports[path]))
+	}
+	if pkg.Module != nil || !s.env.isFixed(pkg.Dir) {
+		parts = append(parts, s.own(pkg))
+	}
+	s.packages[pkg] = KeyOf(fmt.Sprintf("%q", append([]string{pkg.PkgPath, pkg.Dir}, pkg.GoFiles...)), parts...)
+	return s.packages[pkg]
+}
+
+func (s *Sources) own(pkg *packages.Package) Key {
+	language, files := "", slices.Concat(pkg.OtherFiles, pkg.EmbedFiles)
+	if module := pkg.Module; module != nil {
+		if language = module.GoVersion; module.Main {
+			files = append(files, module.GoMod)
+		} else if s.env.isFixed(pkg.Dir) {
+			return KeyOf(language)
+		}
+	}
+	return KeyOf(language, s.Folder(pkg.Dir, func(name string) bool { return !strings.HasSuffix(name, "_test.go") }), s.named(files))
+}
+
+// Folder digests some of the Go files in a folder, whatever their build constraints.
+func (s *Sources) Folder(dir string, wanted func(name string) bool) Key {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return Key{}
+	}
+	var paths []string
+	for _, entry := range entries {
+		// Editors keep their locks in hidden files, which the go command passes over too.
+		if name := entry.Name(); strings.HasSuffix(name, ".go") && !entry.IsDir() && name[0] != '.' && wanted(name) {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return s.named(paths)
+}
+
+func (s *Sources) named(paths []string) Key {
+	var parts []Key
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			return Key{}
+		}
+		read, _ := s.files.LoadOrStore(stamp{path, info.Size(), info.ModTime().UnixNano()}, sync.OnceValue(func() Key { return FileKey(path) }))
+		parts = append(parts, KeyOf(path, read.(func() Key)()))
+	}
+	return KeyOf("files", parts...)
+}

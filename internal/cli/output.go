@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/sarif"
+)
+
+// outputFlags say how to show a result, whether it is fresh or merged.
+type outputFlags struct {
+	json, markdown, verbose bool
+	sarif                   string
+}
+
+func (f *outputFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
+	flags.StringVar(&f.sarif, "sarif", "", "also write the findings to `FILE` as SARIF, for code scanning and editors")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "say more")
+}
+
+// validate finds, before any work is done, what would keep the result from being shown.
+func (f *outputFlags) validate(cmd *cobra.Command) error {
+	if f.markdown && f.json {
+		return errors.New("--markdown and --json both print the result: give one")
+	}
+	return checkOutput(cmd, "sarif", f.sarif)
+}
+
+// checkOutput checks a flag that names a file to write.
+func checkOutput(cmd *cobra.Command, flag, path string) error {
+	if !cmd.Flags().Changed(flag) {
+		return nil
+	}
+	// Where the name is left out, the flag takes the next word for it.
+	if info, err := os.Stat(path); path == "" || err == nil && info.IsDir() || strings.HasPrefix(path, "-") ||
+		strings.HasSuffix(path, "...") || strings.HasSuffix(path, ".go") {
+		return fmt.Errorf("--%s %s: give the name of a file to write, such as fencepost.%[1]s", flag, path)
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fmt.Errorf("--%s %s: there is no folder %s", flag, path, filepath.Dir(path))
+	}
+	return nil
+}
+
+// print shows a result in each form that was asked for. It returns errFound for one that
+// calls for exit code 1.
+func (f *outputFlags) print(cmd *cobra.Command, result report.Analysis) (err error) {
+	style := result.Made().Style
+	style.Verbose, style.Detailed = f.verbose, style.Detailed || f.verbose
+	switch diff, isDiff := result.(*report.Diff); {
+	case f.markdown && !isDiff:
+		return errors.New("--markdown is only for the results of diff")
+	case f.markdown:
+		err = diff.WriteMarkdown(cmd.OutOrStdout())
+	case f.json:
+		err = report.WriteJSON(cmd.OutOrStdout(), result)
+	default:
+		err = report.WriteText(cmd.OutOrStdout(), result, style)
+	}
+	if f.sarif != "" {
+		err = cmp.Or(err, writeSARIF(cmd, f.sarif, result))
+	}
+	if err == nil && result.Found() {
+		return errFound
+	}
+	return err
+}
+
+func writeSARIF(cmd *cobra.Command, path string, result report.Analysis) error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	var content bytes.Buffer
+	release, _, _ := strings.Cut(cmd.Root().Version, ",")
+	if err := sarif.Write(&content, result, sarif.Options{Dir: dir, Version: release, Warn: newProgress(os.Stderr).Warn}); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content.Bytes(), 0o666)
+}

@@ -1,0 +1,95 @@
+package report
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Analysis is the result of a command that analyses packages.
+type Analysis interface {
+	Report
+	// Made says how the result came about.
+	Made() *Origin
+	// Found reports whether the command should exit 1.
+	Found() bool
+	// Entries returns what every command says of each function.
+	Entries() []Entry
+
+	// absorb adds another result of the same command, and tidy puts the lists in order.
+	absorb(other Analysis) error
+	tidy()
+}
+
+// Origin is what it takes, besides the findings, to show a saved result as its command did.
+type Origin struct {
+	Command string `json:"command"`
+	// Shard is zero in the result of a whole run.
+	Shard Shard `json:"shard,omitzero"`
+	Style Style `json:"style,omitzero"`
+}
+
+// Made implements Analysis.
+func (o *Origin) Made() *Origin { return o }
+
+// Shard is one of so many parts of a run, from 1.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}
+
+func (s Shard) String() string { return strconv.Itoa(s.Index) + "/" + strconv.Itoa(s.Count) }
+
+// kinds has, for each command, its result and a field that no other's has. That tells
+// apart the results that were saved without the command's name.
+var kinds = []struct {
+	command, mark string
+	blank         func() Analysis
+}{
+	{"gen", "without_borders", func() Analysis { return NewGen() }},
+	{"check", "accepted", func() Analysis { return NewCheck() }},
+	{"audit", "shifts", func() Analysis { return NewAudit() }},
+	{"diff", "base", func() Analysis { return &Diff{} }},
+	{"paths", "strategy", func() Analysis { return &Paths{} }},
+}
+
+// Decode is the inverse of WriteJSON.
+func Decode(data []byte) (Analysis, error) {
+	if strings.TrimSpace(string(data)) == "" {
+		return nil, errors.New("it is empty: the run that was to write it may have failed")
+	}
+	var fields map[string]json.RawMessage
+	var head struct {
+		Schema  int
+		Command string
+	}
+	err := json.Unmarshal(data, &fields)
+	if err == nil {
+		err = json.Unmarshal(data, &head)
+	}
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("it is not the output of --json: %w", err)
+	case head.Schema > Schema:
+		return nil, fmt.Errorf("it has schema %d, and this fencepost reads only up to %d: use a newer release", head.Schema, Schema)
+	}
+	for _, kind := range kinds {
+		if head.Schema < 1 || fields["functions"] == nil || head.Command != kind.command && (head.Command != "" || fields[kind.mark] == nil) {
+			continue
+		}
+		result := kind.blank()
+		if err := json.Unmarshal(data, result); err != nil {
+			return nil, fmt.Errorf("it is not the output of %s --json: %w", kind.command, err)
+		}
+		if made := result.Made(); head.Command == "" {
+			made.Command = kind.command
+			if gen, ok := result.(*Gen); ok {
+				made.Style.Preview = gen.hasDiff()
+			}
+		}
+		return result, nil
+	}
+	return nil, errors.New("it is not the --json output of gen, check, paths, diff or audit")
+}
