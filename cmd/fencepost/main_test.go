@@ -29,7 +29,7 @@ func exits() {
 func TestScripts(t *testing.T) {
 	params := testscript.Params{
 		Dir: "testdata", RequireUniqueNames: true, Setup: setUp,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"replace": replace},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"await": await, "sharded": sharded, "replace": replace},
 	}
 	if err := gotooltest.Setup(&params); err != nil {
 		t.Fatal(err)

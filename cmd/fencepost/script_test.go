@@ -5,7 +5,9 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/fencepost-go/fencepost/internal/testdir"
@@ -40,4 +42,31 @@ func setUp(env *testscript.Env) error {
 	// The many short processes spend much of their time collecting a small heap.
 	env.Setenv("GOGC", "400")
 	return os.CopyFS(dir, os.DirFS(env.WorkDir))
+}
+
+// await is "await FILE", which waits for a command in the background to write it.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if _, err := os.Stat(ts.MkAbs(args[0])); err == nil {
+			return
+		}
+	}
+	ts.Fatalf("%s was never written", args[0])
+}
+
+// sharded is "sharded COMMAND FLAGS...". It runs a command on ./... whole and in three shards,
+// leaving whole.json and 1.json to 3.json, and checks that merge makes the one of the others.
+func sharded(ts *testscript.TestScript, _ bool, args []string) {
+	run := func(output string, args ...string) {
+		ts.Check(ts.Exec("fencepost", append(args, "--json")...))
+		ts.Check(os.WriteFile(ts.MkAbs(output), []byte(ts.ReadFile("stdout")), 0o600))
+	}
+	run("whole.json", append(args, "./...")...)
+	for _, shard := range []string{"1", "2", "3"} {
+		run(shard+".json", append(args, "--shard", shard+"/3", "./...")...)
+	}
+	run("merged.json", "merge", "3.json", "1.json", "2.json")
+	if diff := cmp.Diff(ts.ReadFile("whole.json"), ts.ReadFile("merged.json")); diff != "" {
+		ts.Fatalf("the shards do not add up to the whole:\n%s", diff)
+	}
 }

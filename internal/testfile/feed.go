@@ -1,7 +1,9 @@
 package testfile
 
 import (
+	"encoding/json"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,17 +22,19 @@ type feed struct {
 	// plain is the fuzzer's type for a leaf. Any other feed has parts.
 	plain types.Type
 	parts []*feed
+	// inJSON marks a slice, which the fuzzer passes as text.
+	inJSON bool
 }
 
 // newFeed returns nil for a type that cannot be fed. It takes what the fuzzer does, and
-// named types, times, structs, arrays and pointers that are made of that.
+// named types, times, structs, arrays, pointers and slices that are made of that.
 func newFeed(home *types.Package, name string, typ types.Type, shape *value.Shape) *feed {
 	f := &feed{name: name, typ: typ, shape: shape}
 	add := func(name string, typ types.Type, shape *value.Shape) bool {
 		f.parts = append(f.parts, newFeed(home, name, typ, shape))
 		return f.parts[len(f.parts)-1] != nil
 	}
-	if shape.Form == value.AsTime && shape.Kind == value.Struct {
+	if shape.Form == value.AsTime {
 		f.parts = []*feed{
 			{name: name + "Seconds", typ: types.Typ[types.Int64], plain: types.Typ[types.Int64], shape: &value.Shape{Kind: value.Int, Bits: 64}},
 			{name: name + "Nanoseconds", typ: types.Typ[types.Int64], plain: types.Typ[types.Int64], shape: &value.Shape{Kind: value.Int, Bits: 64}},
@@ -42,7 +46,9 @@ func newFeed(home *types.Package, name string, typ types.Type, shape *value.Shap
 	case *types.Basic:
 		f.plain, fits = under, fits && shape.Kind != value.Complex && under.Kind() != types.Uintptr
 	case *types.Slice:
-		f.plain, fits = under, fits && shape.Kind == value.Bytes
+		if f.plain, f.inJSON = under, shape.Kind != value.Bytes; f.inJSON {
+			f.plain, fits = types.Typ[types.String], fits && isList(typ, shape)
+		}
 	case *types.Pointer:
 		_, isStruct := under.Elem().Underlying().(*types.Struct)
 		fits = fits && isStruct && add(name, under.Elem(), shape.At(0)) && !shape.At(0).Described()
@@ -64,6 +70,40 @@ func newFeed(home *types.Package, name string, typ types.Type, shape *value.Shap
 	return f
 }
 
+// isList reports whether a type is slices, however nested, of what JSON holds as it is. A
+// method might read it otherwise.
+func isList(typ types.Type, shape *value.Shape) bool {
+	if types.NewMethodSet(types.NewPointer(typ)).Lookup(nil, "UnmarshalJSON") != nil ||
+		types.NewMethodSet(types.NewPointer(typ)).Lookup(nil, "UnmarshalText") != nil || shape.Described() {
+		return false
+	}
+	if shape.Kind == value.Slice {
+		return isList(typ.Underlying().(*types.Slice).Elem(), shape.At(0))
+	}
+	return slices.Contains([]value.Kind{value.Bool, value.Int, value.Uint, value.Float, value.String}, shape.Kind)
+}
+
+// forJSON returns a value of a list's shape as package json takes it.
+func forJSON(shape *value.Shape, v value.Value) any {
+	switch shape.Kind {
+	case value.Bool:
+		return v.Bits != 0
+	case value.Int:
+		return int64(v.Bits)
+	case value.Uint:
+		return v.Bits
+	case value.Float:
+		return v.Float64()
+	case value.String:
+		return v.Text
+	}
+	elems := []any{}
+	for _, elem := range v.Elems {
+		elems = append(elems, forJSON(shape.At(0), elem))
+	}
+	return elems
+}
+
 // isPlain reports whether the fuzzer's value needs no conversion.
 func (f *feed) isPlain() bool { return f.plain != nil && types.Identical(f.typ, f.plain) }
 
@@ -77,21 +117,24 @@ func (f *feed) leaves() (leaves []*feed) {
 	return leaves
 }
 
-// defaultTypes are those that a literal has by itself.
-var defaultTypes = map[types.BasicKind]bool{types.Bool: true, types.String: true}
-
-// appendSeed adds a value's leaves, each with exactly the fuzzer's type. It adds "" for a
-// nil pointer, which the target cannot make.
+// appendSeed adds a value's leaves, each with exactly the fuzzer's type. It adds "" for
+// what the target cannot make: a nil pointer, or a list with a NaN or an infinity.
 func (f *feed) appendSeed(seed []string, scope *literal.Scope, v value.Value) []string {
 	switch {
-	case f.shape.Form == value.AsTime && f.plain == nil:
+	case f.shape.Form == value.AsTime:
 		at := v.Time()
 		v = value.Value{Elems: []value.Value{{Bits: uint64(at.Unix())}, {Bits: uint64(at.Nanosecond())}}}
+	case f.inJSON:
+		text, err := json.Marshal(forJSON(f.shape, v))
+		if err != nil {
+			return append(seed, "")
+		}
+		return append(seed, literal.Quote(string(text)))
 	case f.shape.Kind == value.Bytes:
 		return append(seed, scope.Type(f.plain)+"("+literal.Quote(v.Text)+")")
 	case f.plain != nil:
 		text := scope.Value(f.plain, f.shape, v)
-		if _, err := strconv.Atoi(text); !defaultTypes[f.plain.(*types.Basic).Kind()] && (err != nil || f.plain != types.Typ[types.Int]) {
+		if _, err := strconv.Atoi(text); f.shape.Kind != value.Bool && f.shape.Kind != value.String && (err != nil || f.plain != types.Typ[types.Int]) {
 			text = scope.Type(f.plain) + "(" + text + ")"
 		}
 		return append(seed, text)
@@ -114,7 +157,7 @@ func (f *feed) build(scope *literal.Scope, names map[*feed]string) string {
 		}
 	}
 	switch list := strings.Join(parts, ", "); {
-	case f.isPlain():
+	case f.isPlain(), f.inJSON:
 		return names[f]
 	case f.plain != nil:
 		return scope.Type(f.typ) + "(" + names[f] + ")"

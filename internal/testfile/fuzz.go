@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"go/ast"
 	"go/parser"
+	"go/token"
 	"go/types"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/input"
@@ -35,7 +35,7 @@ func NewFuzz(pkg *program.Package, fn *program.Func, signature *value.Signature)
 	for i, param := range input.Params(fn.Object) {
 		name := param.Name()
 		if name == "" || name == "_" {
-			name = "arg" + strconv.Itoa(i)
+			name = "arg"
 		}
 		fed := newFeed(pkg.Types, name, param.Type(), &signature.Params[i])
 		if fed == nil {
@@ -105,10 +105,13 @@ func (f *Fuzz) source(scope *literal.Scope, name string, rows []Row, setsUp bool
 	declared, names := []string{w.t + " *" + scope.Std("testing", "T")}, map[*feed]string{}
 	for _, fed := range f.params {
 		for _, leaf := range fed.leaves() {
-			if leaf == fed && fed.isPlain() {
+			switch {
+			case leaf.inJSON:
+				names[leaf] = w.local(leaf.name + "JSON")
+			case leaf == fed && !fed.isPlain():
+				names[leaf] = w.local(leaf.name + "Value")
+			default:
 				names[leaf] = w.local(leaf.name)
-			} else {
-				names[leaf] = w.local(leaf.name + map[bool]string{true: "Value"}[leaf == fed])
 			}
 			declared = append(declared, names[leaf]+" "+scope.Type(leaf.plain))
 		}
@@ -125,8 +128,15 @@ func (f *Fuzz) source(scope *literal.Scope, name string, rows []Row, setsUp bool
 // arguments declares those that the fuzzer does not pass as they are.
 func (w *fuzzWriter) arguments(names map[*feed]string) (args []string) {
 	for _, fed := range w.params {
+		for _, leaf := range fed.leaves() {
+			if text := names[leaf]; leaf.inJSON {
+				names[leaf] = w.local(leaf.name)
+				w.line("var %s %s", names[leaf], w.scope.Type(leaf.typ))
+				w.line("if %s.Unmarshal([]%s(%s), &%s) != nil {\n%s.Skip()\n}", w.scope.Import("encoding/json", "json"), w.scope.Builtin("byte"), text, names[leaf], w.t)
+			}
+		}
 		name := names[fed]
-		if !fed.isPlain() {
+		if !fed.isPlain() && !fed.inJSON {
 			name = w.local(fed.name)
 			w.line("%s := %s", name, fed.build(w.scope, names))
 		}
@@ -137,14 +147,21 @@ func (w *fuzzWriter) arguments(names map[*feed]string) (args []string) {
 
 func (w *fuzzWriter) call(args []string) {
 	for _, assumed := range w.fn.Assumes {
-		w.line("if !(%s) {\n%s.Skip()\n}", w.condition(assumed.Text), w.t)
+		w.line("if %s {\n%s.Skip()\n}", w.broken(assumed.Text), w.t)
 	}
 	// A panic that the code raises on purpose is one of its outcomes.
 	fault := w.local("fault")
 	w.line("defer func() {\nif %s, ok := %s().(%s); ok {\n%s(%[1]s)\n}\n}()",
 		fault, w.scope.Builtin("recover"), w.scope.Std("runtime", "Error"), w.scope.Builtin("panic"))
 	results := w.results()
-	call := w.scope.Call(w.fn.Object, args)
+	callee, dots := w.fn.Object.Name(), ""
+	if w.fn.Object.Signature().Recv() != nil {
+		callee, args = args[0]+"."+callee, args[1:]
+	}
+	if w.fn.Object.Signature().Variadic() {
+		dots = "..."
+	}
+	call := callee + "(" + strings.Join(args, ", ") + dots + ")"
 	switch {
 	case slices.ContainsFunc(results, func(name string) bool { return name != "_" }):
 		call = strings.Join(results, ", ") + " := " + call
@@ -153,7 +170,7 @@ func (w *fuzzWriter) call(args []string) {
 	}
 	w.line("%s", call)
 	for _, ensured := range w.fn.Ensures {
-		w.line("if !(%s) {\n%s.Error(%s)\n}", w.condition(ensured.Text), w.t, literal.Quote("does not hold: "+ensured.Text))
+		w.line("if %s {\n%s.Error(%s)\n}", w.broken(ensured.Text), w.t, literal.Quote("does not hold: "+ensured.Text))
 	}
 }
 
@@ -181,8 +198,8 @@ func (w *fuzzWriter) results() []string {
 	return variables
 }
 
-// condition returns a directive's expression in the names of this file.
-func (w *fuzzWriter) condition(text string) string {
+// broken returns, in the names of this file, the condition that a directive does not hold.
+func (w *fuzzWriter) broken(text string) string {
 	for _, name := range slices.Backward(freeNames(text)) {
 		renamed := w.locals[name.Name]
 		if imported := w.imports[name.Name]; renamed == "" && imported != nil {
@@ -192,8 +209,33 @@ func (w *fuzzWriter) condition(text string) string {
 			text = text[:name.Pos()-1] + renamed + text[name.End()-1:]
 		}
 	}
-	expr, _ := parser.ParseExpr(text) // This leaves out a comment at the end.
-	return text[:expr.End()-1]
+	expr, _ := parser.ParseExpr(text) // Only names have changed.
+	text = text[:expr.End()-1]        // A comment may follow.
+	if mayPanic(expr) {
+		// A condition that panics does not hold.
+		return fmt.Sprintf("!func() %s {\ndefer func() { _ = %s() }()\nreturn %s\n}()", w.scope.Builtin("bool"), w.scope.Builtin("recover"), text)
+	}
+	switch expr := expr.(type) {
+	case *ast.UnaryExpr:
+		return text[expr.X.Pos()-1:]
+	case *ast.BinaryExpr:
+		return "!(" + text + ")"
+	}
+	return "!" + text
+}
+
+func mayPanic(expr ast.Expr) bool {
+	for node := range ast.Preorder(expr) {
+		switch node := node.(type) {
+		case *ast.IndexExpr, *ast.SliceExpr, *ast.TypeAssertExpr:
+			return true
+		case *ast.BinaryExpr:
+			if node.Op == token.QUO || node.Op == token.REM {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // freeNames returns the identifiers of an expression, in order, but for those after a dot.
