@@ -3,6 +3,7 @@
 // With -audit, it measures how right and how fast fencepost audit is instead.
 // With -types, it sets the tests of five types with state beside their own.
 // With -diff, it runs fencepost diff on each mutant that those tests catch.
+// With -cache, it times the cache, and checks it with shards and a kill.
 // With -service, it measures the example service.
 //
 // It judges from outside: it runs the fencepost binary on packages copied from
@@ -27,8 +28,8 @@ import (
 )
 
 type options struct {
-	work, packages, tests, binary, gremlins, strategy               string
-	audit, diff, types, service, survivors, noDeterminism, separate bool
+	work, packages, tests, binary, gremlins, strategy                      string
+	audit, cache, diff, types, service, survivors, noDeterminism, separate bool
 }
 
 // A result is all that was measured for one package.
@@ -55,6 +56,7 @@ func main() {
 	flag.BoolVar(&opts.separate, "separate", false, "build each mutant on its own: slower, and a check on the bundled builds")
 	flag.BoolVar(&opts.audit, "audit", false, "measure fencepost audit, on the packages that have tests of their own")
 	flag.BoolVar(&opts.diff, "diff", false, "measure fencepost diff, on the mutants that the tests catch")
+	flag.BoolVar(&opts.cache, "cache", false, "time a cached run against a cold one, and check shards and a kill")
 	flag.BoolVar(&opts.types, "types", false, "measure the types with state, beside their packages' own tests")
 	flag.BoolVar(&opts.service, "service", false, "measure the service in examples/orders")
 	flag.StringVar(&opts.gremlins, "gremlins", "", "with -audit, race gremlins on only these comma-separated `names`, or on \"none\"")
@@ -99,6 +101,9 @@ func run(ctx context.Context, opts options) (err error) {
 	}
 	if opts.audit {
 		return runAudit(ctx, w, opts, targets)
+	}
+	if opts.cache {
+		return runCache(ctx, w, opts, targets)
 	}
 	results := make([]*result, len(targets))
 	for i, t := range targets {

@@ -33,7 +33,8 @@ func Output(ctx context.Context, dir, name string, args ...string) ([]byte, erro
 func Command(ctx context.Context, dir, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0")
+	// No figure may rest on what fencepost has cached for the user.
+	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0", "FENCEPOST_CACHE=off")
 	return cmd
 }
 

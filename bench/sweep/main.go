@@ -25,11 +25,11 @@ import (
 )
 
 type options struct {
-	work, binary, packages, skip, shard string
-	sample, reasons                     int
-	seed                                uint64
-	budget, limit                       time.Duration
-	resume, apps                        bool
+	work, binary, packages, skip string
+	sample, reasons              int
+	seed                         uint64
+	budget, limit                time.Duration
+	resume, apps                 bool
 }
 
 var errFaults = errors.New("there were faults")
@@ -42,7 +42,6 @@ func main() {
 	flag.StringVar(&opts.skip, "skip", "^$", "leave out the packages that match `regexp`")
 	flag.IntVar(&opts.sample, "sample", 0, "only `N` of those packages, picked at random")
 	flag.Uint64Var(&opts.seed, "seed", 1, "the `number` that fixes the order of the packages, and so the sample")
-	flag.StringVar(&opts.shard, "shard", "1/1", "only part `I/N` of each package's files")
 	flag.DurationVar(&opts.budget, "budget", 0, "start no more packages after this long")
 	flag.DurationVar(&opts.limit, "limit", time.Hour, "call a package hung after this long")
 	flag.BoolVar(&opts.resume, "resume", false, "reuse the results that are in the work folder")

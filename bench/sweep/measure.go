@@ -35,7 +35,7 @@ func (w *workspace) results() string { return filepath.Join(w.dir, "results") }
 
 // measure returns a package's result, and keeps it in the work folder.
 func (w *workspace) measure(ctx context.Context, opts options, name string) (*result, error) {
-	r, path := &result{Package: name}, filepath.Join(w.results(), url.PathEscape(name+" "+opts.shard)+".json")
+	r, path := &result{Package: name}, filepath.Join(w.results(), url.PathEscape(name)+".json")
 	if kept, err := os.ReadFile(path); err == nil && opts.resume {
 		return r, json.Unmarshal(kept, r)
 	}
@@ -57,7 +57,7 @@ func (w *workspace) measure(ctx context.Context, opts options, name string) (*re
 func (w *workspace) generate(ctx context.Context, opts options, temp string, r *result) error {
 	ctx, cancel := context.WithTimeout(ctx, opts.limit)
 	defer cancel()
-	cmd := native.Command(ctx, w.module(), opts.binary, append([]string{"gen", "--json", "--shard", opts.shard}, w.patterns(r.Package)...)...)
+	cmd := native.Command(ctx, w.module(), opts.binary, append([]string{"gen", "--json"}, w.patterns(r.Package)...)...)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, 10*time.Second
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that it stops its own children

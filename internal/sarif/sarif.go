@@ -10,6 +10,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -104,11 +105,17 @@ func (l *log) invocation(entries []report.Entry) *sarif.Invocation {
 	return in
 }
 
-// message keeps users' text from being read as a link, which is written [text](target).
+var placeholder = regexp.MustCompile(`\{\d+\}`)
+
+// message keeps users' text from being read as a link, which is written [text](target), or
+// as a placeholder. Many viewers show escapes as they stand, so other text gets none.
 func message(lines ...string) *sarif.Message {
 	text := strings.Join(lines, "\n")
 	if strings.Contains(text, "](") {
 		text = strings.NewReplacer("[", `\[`, "]", `\]`).Replace(text)
+	}
+	if placeholder.MatchString(text) {
+		text = strings.NewReplacer("{", "{{", "}", "}}").Replace(text)
 	}
 	return sarif.NewTextMessage(text)
 }
