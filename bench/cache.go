@@ -19,36 +19,36 @@ import (
 // shards is how many parts the corpus is split into.
 const shards = 3
 
-// A trial runs gen on the whole corpus, with a cache of its own.
-type trial struct {
+// A campaign runs gen on the whole corpus, with a cache of its own.
+type campaign struct {
 	generator
 	module, cache string
 	targets       []target
 }
 
-func newTrial(w workspace, g generator, name string, targets []target) (t trial, err error) {
-	t = trial{generator: g, cache: filepath.Join(w.dir, name+"-cache"), targets: targets}
-	t.module, err = w.freshCopy(name)
-	return t, errors.Join(err, os.RemoveAll(t.cache))
+func newCampaign(w workspace, g generator, name string, targets []target) (c campaign, err error) {
+	c = campaign{generator: g, cache: filepath.Join(w.dir, name+"-cache"), targets: targets}
+	c.module, err = w.freshCopy(name)
+	return c, errors.Join(err, os.RemoveAll(c.cache))
 }
 
 // command returns the arguments of env, which sets the cache for this run alone.
-func (t trial) command(flags ...string) []string {
+func (c campaign) command(flags ...string) []string {
 	var patterns, names []string
-	for _, target := range t.targets {
+	for _, target := range c.targets {
 		patterns, names = append(patterns, "./"+target.name), append(names, target.match.String())
 	}
-	return slices.Concat([]string{"FENCEPOST_CACHE=" + t.cache, string(t.generator), "gen", "--json", "--func", strings.Join(names, "|")}, flags, patterns)
+	return slices.Concat([]string{"FENCEPOST_CACHE=" + c.cache, string(c.generator), "gen", "--json", "--func", strings.Join(names, "|")}, flags, patterns)
 }
 
-func (t trial) run(ctx context.Context, flags ...string) ([]byte, cost, error) {
-	return timed(ctx, t.module, "env", t.command(flags...)...)
+func (c campaign) run(ctx context.Context, flags ...string) ([]byte, cost, error) {
+	return timed(ctx, c.module, "env", c.command(flags...)...)
 }
 
-func (t trial) tests() (map[string]string, error) {
+func (c campaign) tests() (map[string]string, error) {
 	all := map[string]string{}
-	for _, target := range t.targets {
-		tests, err := readTests(filepath.Join(t.module, target.name))
+	for _, target := range c.targets {
+		tests, err := readTests(filepath.Join(c.module, target.name))
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func runCache(ctx context.Context, w workspace, opts options, targets []target) 
 	if err != nil {
 		return err
 	}
-	whole, err := newTrial(w, g, "whole", targets)
+	whole, err := newCampaign(w, g, "whole", targets)
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func runCache(ctx context.Context, w workspace, opts options, targets []target) 
 	}
 	claim("the cache gives what --no-cache does", bytes.Equal(outputs["again"], outputs["again, --no-cache"]))
 
-	split, err := newTrial(w, g, "split", targets)
+	split, err := newCampaign(w, g, "split", targets)
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func runCache(ctx context.Context, w workspace, opts options, targets []target) 
 }
 
 // compareTimes prints a table of runs, and returns their output by name.
-func (t trial) compareTimes(ctx context.Context) (map[string][]byte, error) {
+func (c campaign) compareTimes(ctx context.Context) (map[string][]byte, error) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Printf("%s\n\n", machine())
 	fmt.Fprintln(table, "run\twall s\tCPU s\ttimes faster\t")
@@ -115,7 +115,7 @@ func (t trial) compareTimes(ctx context.Context) (map[string][]byte, error) {
 		name  string
 		flags []string
 	}{{"cold", nil}, {"again", nil}, {"again, --check", []string{"--check"}}, {"again, --no-cache", []string{"--no-cache"}}} {
-		output, spent, err := t.run(ctx, run.flags...)
+		output, spent, err := c.run(ctx, run.flags...)
 		if err != nil {
 			return nil, err
 		}
@@ -130,14 +130,14 @@ func (t trial) compareTimes(ctx context.Context) (map[string][]byte, error) {
 
 // kill ends a run without warning once it has written a file. It reports whether the tests
 // then pass, and removes them.
-func (t trial) kill(ctx context.Context) (survived bool, err error) {
-	cmd := native.Command(ctx, t.module, "env", t.command()...)
+func (c campaign) kill(ctx context.Context) (survived bool, err error) {
+	cmd := native.Command(ctx, c.module, "env", c.command()...)
 	if err := cmd.Start(); err != nil {
 		return false, err
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
-	for tests, _ := t.tests(); len(tests) == 0; tests, _ = t.tests() {
+	for tests, _ := c.tests(); len(tests) == 0; tests, _ = c.tests() {
 		select {
 		case err := <-ended:
 			return false, errors.Join(errors.New("gen ended before it could be killed"), err)
@@ -148,23 +148,23 @@ func (t trial) kill(ctx context.Context) (survived bool, err error) {
 		return false, err
 	}
 	<-ended
-	_, failure := native.Output(ctx, t.module, "go", "test", "./...")
-	tests, err := t.tests()
+	_, failure := native.Output(ctx, c.module, "go", "test", "./...")
+	tests, err := c.tests()
 	for name := range tests {
-		err = errors.Join(err, os.Remove(filepath.Join(t.module, name)))
+		err = errors.Join(err, os.Remove(filepath.Join(c.module, name)))
 	}
 	return failure == nil, err
 }
 
-func (t trial) inShards(ctx context.Context) (merged []byte, err error) {
+func (c campaign) inShards(ctx context.Context) (merged []byte, err error) {
 	args := []string{"merge", "--json"}
 	for shard := 1; shard <= shards; shard++ {
-		output, _, err := t.run(ctx, "--shard", fmt.Sprint(shard, "/", shards))
+		output, _, err := c.run(ctx, "--shard", fmt.Sprint(shard, "/", shards))
 		args = append(args, fmt.Sprint("shard", shard, ".json"))
-		if err = errors.Join(err, os.WriteFile(filepath.Join(t.module, args[len(args)-1]), output, 0o644)); err != nil {
+		if err = errors.Join(err, os.WriteFile(filepath.Join(c.module, args[len(args)-1]), output, 0o644)); err != nil {
 			return nil, err
 		}
 	}
-	merged, _, err = timed(ctx, t.module, string(t.generator), args...)
+	merged, _, err = timed(ctx, c.module, string(c.generator), args...)
 	return merged, err
 }
