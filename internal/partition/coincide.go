@@ -13,6 +13,12 @@ import (
 func (p *Partition) moved(point term.Model, v *term.Term, by float64) term.Model {
 	if v.Sort.IsInteger() {
 		by = math.Copysign(math.Ceil(math.Abs(by)-1e-9), by)
+		if to := toFloat(v.Sort, p.space.Complete(point)[v.Value]) + by; math.Abs(to) < 1<<53 && math.Abs(by) < 1<<52 {
+			if bits := v.Sort.Wrap(uint64(int64(to))); toFloat(v.Sort, bits) == to && p.canBuild(v, bits) {
+				return p.with(point, v, bits)
+			}
+			return nil
+		}
 	}
 	to := decimal(by)
 	bits, ok := fromRat(v.Sort, to.Add(to, exactly(v, p.space.Complete(point))))

@@ -21,13 +21,15 @@ type edge struct {
 	sides  []*term.Term
 	// inner and outer are the conditions of ON and of OFF points.
 	inner, outer []*term.Term
+	// isLate says that the plan's budget is spent.
+	isLate bool
 }
 
 func (p *Partition) newEdge(opts Options, path *Path, at int) *edge {
 	s, b := path.bounds[at], p.space.Terms
 	e := &edge{
 		Partition: p, opts: opts, path: path, step: s, sides: slices.Delete(conditions(path.bounds), at, at+1),
-		Border: &Border{Site: s.site, Text: p.printer.Expr(s.cond), Closed: s.site.Op.Holds(0) == s.holds},
+		Border: &Border{Site: s.site, Text: p.printer.Expr(s.cond), Closed: s.site.Op.Holds(0) == s.holds, cond: s.cond},
 		closed: formula.Comparison{Op: s.site.Op, X: s.visit.X, Y: s.visit.Y},
 	}
 	if !e.closed.IsClosed() {
@@ -67,6 +69,11 @@ func (e *edge) test(given []term.Model) bool {
 		return false
 	}
 	chooses := e.opts.Strategy != strategy.Lean && e.opts.Strategy != strategy.Path
+	if e.isLate && chooses {
+		e.note("comes after the function's budget of points is spent, so it gets one pair")
+		e.pair(bases[0])
+		return true
+	}
 	f, isStraight := e.straighten(bases)
 	switch {
 	case isStraight && len(f.pieces) == 0:

@@ -53,7 +53,7 @@ func (p piece) with(wall, inner polytope.Halfspace) piece {
 
 // straighten returns the border's frame, unless it is not linear or is too large.
 func (e *edge) straighten(bases []term.Model) (f *frame, ok bool) {
-	if e.Site.Operands == border.Times || !e.closed.Gap().IsLinear() {
+	if e.isLate || e.Site.Operands == border.Times || !e.closed.Gap().IsLinear() {
 		return nil, false
 	}
 	f = &frame{edge: e, axes: e.pickAxes()}

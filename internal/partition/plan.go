@@ -17,7 +17,12 @@ type Options struct {
 	Window float64
 	// Computations asks for the points that determine each polynomial computation.
 	Computations bool
+	// Unmeasured leaves out the shift errors.
+	Unmeasured bool
 }
+
+// Past so many points, or borders, for each unit of effort, a border gets one pair of points.
+const maxPlanned, maxFramed = 1000, 200
 
 // Tested is a path with its points.
 type Tested struct {
@@ -40,6 +45,8 @@ type Border struct {
 	// Error is nil where it is not defined.
 	Error *ShiftError
 	Notes []string
+
+	cond *term.Term
 }
 
 // ShiftError says how far a straight border could shift unnoticed. Either size may be infinite.
@@ -51,6 +58,9 @@ type ShiftError struct {
 	// Slide is how far the border could move without turning, and Tight says that no input lies that near.
 	Slide float64
 	Tight bool
+
+	// least and most are the gaps of the nearest points that would notice, inside and outside.
+	least, most *big.Rat
 }
 
 // Plan returns each path with the points of a strategy. Those of Lean are the given ones.
@@ -70,16 +80,22 @@ func (p *Partition) Plan(opts Options, given []term.Model) []Tested {
 			}
 		}
 	}
-	isBorder := map[*edge]bool{}
+	isBorder, planned, framed := map[*edge]bool{}, 0, 0
+	test := func(e *edge) bool {
+		e.isLate = planned > maxPlanned*p.Solver.Effort || framed > maxFramed*p.Solver.Effort
+		kept := p.ctx.Err() == nil && e.test(given)
+		planned, framed = planned+len(e.On)+len(e.Off), framed+1
+		return kept
+	}
 	for _, e := range edges {
-		if isBorder[e] = e.Closed && p.ctx.Err() == nil && e.test(given); isBorder[e] {
+		if isBorder[e] = e.Closed && test(e); isBorder[e] {
 			closed = append(closed, e)
 		}
 	}
 	for i, path := range p.Paths {
 		plan[i].Path = path
 		for _, e := range edges {
-			if e.path == path && (isBorder[e] || !e.Closed && p.ctx.Err() == nil && (e.borrow(closed) || e.test(given))) {
+			if e.path == path && (isBorder[e] || !e.Closed && (e.borrow(closed) || test(e))) {
 				plan[i].Borders = append(plan[i].Borders, e.Border)
 			}
 		}

@@ -68,7 +68,7 @@ func (f *frame) coordinates(point term.Model) polytope.Vector {
 // measure sets the shift error that some points leave. A point at which the two sides compute
 // the same would notice nothing, and does not count.
 func (f *frame) measure(inside, outside []term.Model) {
-	if f.closed.Op == border.Eq {
+	if f.closed.Op == border.Eq || f.opts.Unmeasured {
 		return
 	}
 	in, allIn := f.telling(inside, f.plane)
@@ -95,6 +95,13 @@ func (f *frame) measure(inside, outside []term.Model) {
 			e.Slide = float(bound.Slide) / math.Sqrt(float(f.plane.Normal.Dot(f.plane.Normal)))
 			e.Tight = f.isWhole(f.plane.Normal) && f.plane.Slack(in[0]).Sign() == 0 && f.plane.Slack(out[0]).Cmp(big.NewRat(-1, 1)) == 0
 		}
+	}
+	gap := halfspace(f.closed.Gap(), f.axes).Flip()
+	if len(in) > 0 {
+		e.least = gap.Slack(in[0])
+	}
+	if len(out) > 0 {
+		e.most = gap.Slack(out[0])
 	}
 	f.Error = e
 }

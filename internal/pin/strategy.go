@@ -37,7 +37,7 @@ func (j *Job) ChooseBy(opts partition.Options, old []*Row) (rows []*Row) {
 	if j.Cast != nil || isLean && !opts.Computations {
 		return j.Choose(old)
 	}
-	if isLean {
+	if opts.Unmeasured = true; isLean {
 		rows, opts.Strategy = j.Choose(old), strategy.Lean
 	} else {
 		rows = slices.DeleteFunc(slices.Clone(old), func(r *Row) bool { return !r.Ejected })

@@ -101,7 +101,7 @@ func (p *page) gap(f Audited, b Border, quick bool) {
 // shiftError is left to -v in one dimension, where the slack says the same.
 func (p *page) shiftError(b Border) {
 	if b.ShiftError != nil && (p.Verbose || *b.Volume != *b.Slide) {
-		p.line("    shift error %s", b.ShiftError.text())
+		p.line("    shift error %s", b.Describe())
 	}
 }
 

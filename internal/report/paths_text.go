@@ -109,7 +109,7 @@ func (p *page) edge(f Explained, path int, b Edge) {
 	}
 	p.paragraph()
 	p.line("%3d  %s  %s, %s  %s", path, bold.Render(b.Text), kind, pinned, faint.Render(b.Position))
-	if !b.Closed && !p.Verbose && f.hasClosedTwin(b) {
+	if !b.Closed && !p.Verbose && f.isShownByClosed(b) {
 		return
 	}
 	p.line("     on     %s", p.points(f, b.On))
@@ -118,22 +118,33 @@ func (p *page) edge(f Explained, path int, b Edge) {
 		p.line("     also   %s", p.points(f, b.Extra))
 	}
 	if b.Volume != nil {
-		p.line("     error  %s", b.text())
+		p.line("     error  %s", b.Describe())
 	}
 	for _, note := range b.Notes {
 		p.line("     %s", faint.Render("It "+note+"."))
 	}
 }
 
-// hasClosedTwin reports whether a closed border shows every point of an open one.
-func (f Explained) hasClosedTwin(open Edge) bool {
-	text := func(b Edge) string { return fmt.Sprint(b.Position, b.On, b.Off) }
-	return slices.ContainsFunc(f.Paths, func(path Domain) bool {
-		return slices.ContainsFunc(path.Borders, func(b Edge) bool { return b.Closed && text(b) == text(open) })
-	})
+func (p Point) equal(other Point) bool {
+	return maps.EqualFunc(p, other, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) })
 }
 
-func (e ShiftError) text() string {
+// isShownByClosed reports whether closed borders show every point of an open one.
+func (f Explained) isShownByClosed(open Edge) bool {
+	unshown := slices.Concat(open.On, open.Off)
+	for _, path := range f.Paths {
+		for _, b := range path.Borders {
+			if b.Closed && b.Position == open.Position {
+				shown := slices.Concat(b.On, b.Off)
+				unshown = slices.DeleteFunc(unshown, func(point Point) bool { return slices.ContainsFunc(shown, point.equal) })
+			}
+		}
+	}
+	return len(unshown) == 0
+}
+
+// Describe gives the error, which must be defined, as a number and in words.
+func (e ShiftError) Describe() string {
 	if e.Exact || math.IsInf(float64(*e.Volume), 1) {
 		return fmt.Sprintf("%v: it %s", e.Volume, e.Words)
 	}

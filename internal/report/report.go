@@ -39,6 +39,8 @@ type Entry struct {
 	Reason   string `json:"reason,omitempty"`
 	// Hint says what would let more of the function be tested.
 	Hint string `json:"hint,omitempty"`
+	// Picture is set where a page was asked for.
+	Picture *Picture `json:"picture,omitempty"`
 }
 
 // Stop gives the entry a status other than Complete.
