@@ -14,16 +14,14 @@ import (
 // shiftErrors returns the border shift error that the tests' own calls of a function leave
 // at each straight border, on the path where it is worst.
 func (in *inspection) shiftErrors(j *pin.Job) map[border.ID]*partition.ShiftError {
-	worst, calls := map[border.ID]*partition.ShiftError{}, in.measured.Calls(j.Name)
+	worst, calls := map[border.ID]*partition.ShiftError{}, in.calls(j)
 	if len(calls) == 0 {
 		return nil
 	}
 	j.Partition(pin.DefaultRounds, func(p *partition.Partition) {
 		var points []term.Model
 		for _, call := range calls {
-			if args, ok := arguments(j.Signature.Params, call[:]); ok {
-				points = append(points, p.Point(args))
-			}
+			points = append(points, p.Point(call))
 		}
 		for _, path := range p.Plan(partition.Options{Strategy: strategy.Lean}, points) {
 			for _, b := range path.Borders {
@@ -34,6 +32,16 @@ func (in *inspection) shiftErrors(j *pin.Job) map[border.ID]*partition.ShiftErro
 		}
 	})
 	return worst
+}
+
+// calls returns the arguments that the tests give a function, where those were recorded.
+func (in *inspection) calls(j *pin.Job) (calls [][]value.Value) {
+	for _, call := range in.measured.Calls(j.Name) {
+		if args, ok := arguments(j.Signature.Params, call[:]); ok {
+			calls = append(calls, args)
+		}
+	}
+	return calls
 }
 
 // arguments returns a call as values, unless an integer was too large to be noted exactly.

@@ -67,7 +67,7 @@ func (in *inspection) pickTargets() (targets []*pin.Target) {
 			if s.entry.Stop(report.Partial, t.Entry.Reason); hasGaps {
 				stranded = append(stranded, s)
 			}
-		case hasGaps || t.HasRoutes() || len(in.measured.Calls(t.Name)) > 0:
+		case hasGaps || in.Pictures || t.HasRoutes() || len(in.measured.Calls(t.Name)) > 0:
 			t.Sites, targets = s.borders, append(targets, t)
 		default:
 			s.entry.Stop(report.Partial, "was not explored, since it has no gap")
@@ -122,6 +122,7 @@ func (in *inspection) examine(j *pin.Job) findings {
 			f.test = j.Test(rows)
 		}
 	}
+	j.Entry.Picture = j.Picture(in.calls(j))
 	if f.errors = in.shiftErrors(j); !j.HasRoutes() {
 		return f
 	}

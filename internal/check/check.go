@@ -48,7 +48,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Check, erro
 			if found := j.Check(opts.Overflow); j.Err() == nil {
 				all := len(found)
 				found = j.Unaccepted(found)
-				findings[i][at] = outcome{found, j.Dropped(), all - len(found)}
+				findings[i][at] = outcome{found, j.Dropped(), all - len(found), j.Picture(nil)}
 			}
 		})
 	}); err != nil {
@@ -74,11 +74,13 @@ func isTold(s *scope.Scope, told *program.Func) bool {
 type outcome struct {
 	findings          []pin.Finding
 	dropped, accepted int
+	picture           *report.Picture
 }
 
 func (o outcome) reports(s *scope.Scope, pkg *program.Package, t *pin.Target) (reports []report.Checked) {
 	for _, fn := range scope.Parts(t.Func) {
 		r := report.Checked{Entry: s.Entry(pkg, fn), Findings: []report.Finding{}}
+		r.Picture = o.picture
 		if r.Stop(t.Entry.Status, t.Entry.Reason); r.Status == report.Skipped {
 			r.Hint = t.Entry.Hint
 		}

@@ -35,21 +35,25 @@ on the tables, running the real thing only to confirm a failure.`,
 }
 
 // modelOutput is how every model command gives its result.
-type modelOutput struct{ json, verbose bool }
+type modelOutput struct {
+	json, verbose bool
+	page          pageFlag
+}
 
 func (o *modelOutput) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.json, "json", false, "print the result as JSON")
 	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "say more")
+	o.page.register(cmd)
 }
 
 // wantsData reports whether a result is needed whole, and not only as lines of text.
-func (o *modelOutput) wantsData() bool { return o.json }
+func (o *modelOutput) wantsData() bool { return o.json || o.page != "" }
 
 func (o *modelOutput) print(cmd *cobra.Command, result report.Report) error {
 	if o.json {
-		return report.WriteJSON(cmd.OutOrStdout(), result)
+		return errors.Join(report.WriteJSON(cmd.OutOrStdout(), result), o.page.write(result))
 	}
-	return report.WriteText(cmd.OutOrStdout(), result, report.Style{Verbose: o.verbose})
+	return errors.Join(report.WriteText(cmd.OutOrStdout(), result, report.Style{Verbose: o.verbose}), o.page.write(result))
 }
 
 // runFlags are those of the commands that run real components.

@@ -22,8 +22,9 @@ type finding struct {
 	// stalled and hidden are the witnesses of those names.
 	stalled, hidden *report.Contrast
 	// plain says that the versions' structs match field for field.
-	plain bool
-	test  *witnessTest
+	plain   bool
+	test    *witnessTest
+	picture *report.Picture
 }
 
 func (f *finding) isSame() bool { return f.entry.Status == "" && f.Same }
@@ -39,6 +40,9 @@ func (r *session) compare(ctx context.Context, a *arena, u unit, keys []change.K
 		f.plain = b.fit.IsPlain()
 		for _, d := range f.Differences {
 			f.differences = append(f.differences, r.describe(b, d))
+		}
+		if r.Pictures && !brief && err == nil && len(f.Differences) > 0 {
+			f.picture, err = b.picture(ctx, f.Differences)
 		}
 		f.stalled, f.hidden, f.test = b.contrast(f.Stalled), b.contrast(f.Hidden), b.test(f.Differences)
 		return err
@@ -101,6 +105,7 @@ func (sub *subject) adopt(f *finding, differences []report.Difference) {
 	switch {
 	case len(differences) > 0:
 		sub.Verdict, sub.Differences, sub.Tried, sub.Suspect, sub.Hint = report.Different, differences, nil, nil, ""
+		sub.Picture = f.picture
 		if sub.Stop(report.Complete, ""); f.Partial != "" {
 			sub.Stop(report.Partial, f.Partial)
 		}

@@ -71,6 +71,11 @@ func (t *target) filled(j *pin.Job, rows []*pin.Row, findings []pin.Finding) []r
 			of(j.Member(r)).Rows++
 		}
 	}
+	for name, picture := range j.TestPicture(rows) {
+		if r := of(name); r.Name == name {
+			r.Picture = picture
+		}
+	}
 	for _, finding := range findings {
 		of(finding.Member).Findings = append(of(finding.Member).Findings, finding.Finding)
 	}

@@ -95,6 +95,9 @@ func (e explainer) explain() report.Explained {
 		}
 		if name == e.opts.Strategy {
 			f.Points, f.Comparisons = len(rows), comparisons
+			if e.Pictures {
+				e.job.Entry.Picture = e.partition.Picture(plan, pin.PointsOf(e.partition, rows))
+			}
 			for _, path := range plan {
 				f.Paths = append(f.Paths, e.domain(path, rows))
 			}

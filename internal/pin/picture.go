@@ -11,6 +11,7 @@ import (
 // Call returns a row as a call with its outcome.
 func (j *Job) Call(r *Row) *report.Call {
 	if j.Cast != nil {
+		// The story's log is no outcome for people.
 		return &report.Call{Witness: j.Witness(r.Args)}
 	}
 	return &report.Call{Witness: j.Witness(r.Args), Outcome: j.Outcome(r)}

@@ -72,6 +72,9 @@ func (j *Job) describe(site *border.Site, rows []*Row) report.Border {
 			b.Verdict = report.Unpinned
 		}
 		b.Shifts = append(b.Shifts, report.Shift{To: site.Moved(shift.By), Result: result})
+		if result == report.Caught && j.shop.Pictures {
+			b.Shifts[len(b.Shifts)-1].Call = j.Call(Catcher(rows, shift))
+		}
 	}
 	if j.Unreachable(site) {
 		b.Verdict = report.Unreachable

@@ -47,6 +47,8 @@ type Options struct {
 
 	// Blind sets the fields of a type with state directly, in place of calling it.
 	Blind bool
+	// Pictures adds to results what a page needs: maps and rows.
+	Pictures bool
 	// Comparison, where set, loads the packages to be compared with another version.
 	Comparison *program.Comparison
 
