@@ -20,6 +20,8 @@ type place struct {
 	// whole is the place that this is element number index of, if it is an element.
 	whole *place
 	index int
+	// param is the parameter that it is a part of.
+	param int
 }
 
 // ParamName returns what to call a function's parameter, counting the receiver.
@@ -53,6 +55,9 @@ func (p *Printer) Input(n *input.Node) string {
 // IsElement reports whether a variable belongs to an element of a string, slice, array or map.
 func (p *Printer) IsElement(v *term.Term) bool { return p.placeOf(v).whole != nil }
 
+// Param returns the index of the parameter that a variable is a part of.
+func (p *Printer) Param(v *term.Term) int { return p.placeOf(v).param }
+
 // Element returns the string argument that a term is a byte of, and its index, or else "".
 func (p *Printer) Element(t *term.Term) (text string, index int) {
 	if t == nil || t.Op != term.Var {
@@ -66,7 +71,7 @@ func (p *Printer) Element(t *term.Term) (text string, index int) {
 
 func (p *Printer) surveyAll() {
 	for i, param := range input.Params(p.fn) {
-		p.survey(&place{text: ParamName(p.fn, i), node: p.space.Params[i], typ: param.Type()})
+		p.survey(&place{text: ParamName(p.fn, i), node: p.space.Params[i], typ: param.Type(), param: i})
 	}
 }
 
@@ -76,7 +81,7 @@ func (p *Printer) survey(at *place) {
 	}
 	p.nodes[at.node], p.places[at.node.Var], p.places[at.node.Nil] = at, at, at
 	for i, node := range at.node.Parts() {
-		part := &place{text: at.partName(i), node: node, whole: at.whole, index: at.index}
+		part := &place{text: at.partName(i), node: node, whole: at.whole, index: at.index, param: at.param}
 		switch kind := at.node.Shape.Kind; {
 		case kind == value.String, kind == value.Bytes:
 			part.typ = types.Universe.Lookup("byte").Type()

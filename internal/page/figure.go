@@ -6,14 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/plot"
-
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 // A map's size and margins, in the units of its view box.
 const (
 	mapWidth, mapHeight, lineHeight = 640.0, 440.0, 130.0
+	pairedWidth, pairedHeight       = 440.0, 360.0
 	left, right, top, bottom        = 64.0, 14.0, 12.0, 48.0
 	// inset is how far a border is drawn inside its own area, so that both sides show.
 	inset = 2.0
@@ -92,6 +91,9 @@ func newPanel(m report.Map, l report.Layer, paths []report.PathText, caption str
 	if m.Y != nil {
 		p.Height, p.Left, p.low[1], p.high[1] = mapHeight, left, m.Y.Low, m.Y.High
 	}
+	if caption != "" {
+		p.Width, p.Height = pairedWidth, min(p.Height, pairedHeight)
+	}
 	p.Right, p.Bottom = p.Width-2*right, p.Height-bottom
 	if p.X = p.axis(m.X, 0); m.Y != nil {
 		p.Y = p.axis(*m.Y, 1)
@@ -136,11 +138,19 @@ func (p *panel) axis(a report.MapAxis, i int) axis {
 	if !(a.Low < a.High) {
 		return drawn
 	}
-	ticks := plot.DefaultTicks{}.Ticks(a.Low, a.High)
-	for _, t := range ticks {
+	step := math.Pow10(int(math.Floor(math.Log10((a.High - a.Low) / 8))))
+	for _, factor := range []float64{2, 2.5, 2} {
+		if (a.High-a.Low)/step > 8 {
+			step *= factor
+		}
+	}
+	if a.Whole {
+		step = max(step, 1)
+	}
+	for n := range 10 {
 		var at [2]float64
-		if at[i] = t.Value; (!t.IsMinor() || len(ticks) <= 11) && (!a.Whole || t.Value == math.Round(t.Value)) {
-			drawn.Ticks = append(drawn.Ticks, tick{p.screen(at)[i], number(t.Value)})
+		if at[i] = (math.Ceil(a.Low/step) + float64(n)) * step; at[i] <= a.High {
+			drawn.Ticks = append(drawn.Ticks, tick{p.screen(at)[i], number(at[i])})
 		}
 	}
 	return drawn

@@ -12,7 +12,6 @@ import (
 	plotdraw "gonum.org/v1/plot/vg/draw"
 
 	"github.com/fencepost-go/fencepost/internal/model"
-	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 const (
@@ -110,9 +109,10 @@ func (g *gallery) heat(m *model.Model, other int, what string, height func(*mode
 	if len(tiles) == 0 {
 		return
 	}
-	// The scale's lightness rises steadily, so it can be read without colour.
+	// The scale's lightness rises steadily, so it can be read without colour. Its ends are left
+	// unused, since they look like blank paper.
 	scale := moreland.Kindlmann()
-	scale.SetMin(low - (high-low)/8)
+	scale.SetMin(low - (high-low)/4)
 	scale.SetMax(max(high+(high-low)/8, low+1e-9*max(1, math.Abs(low))))
 	p, key := newPlot(axes[0].Name, axes[other].Name), newPlot("", "")
 	for _, t := range tiles {
@@ -186,4 +186,3 @@ func (g *gallery) agreement(m *model.Model) {
 		g.add("Model", "Samples against pieces", "A run that its piece fits exactly lies on the line.", p)
 	}
 }
-

@@ -1,5 +1,16 @@
 package page
 
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/plot/plotter"
+	plotdraw "gonum.org/v1/plot/vg/draw"
+
+	"github.com/fencepost-go/fencepost/internal/model"
+	"github.com/fencepost-go/fencepost/internal/report"
+)
+
 func outputs(calls []*report.ModelCall) (points plotter.XYs) {
 	for i, call := range calls {
 		if call != nil && call.Output != nil {

@@ -1,6 +1,7 @@
 package partition
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/border"
