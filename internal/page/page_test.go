@@ -52,9 +52,9 @@ func openBrowser(t *testing.T) context.Context {
 	return ctx
 }
 
-func (b tab) do(actions ...chromedp.Action) {
+func (b tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	b.Helper()
-	if err := chromedp.Run(b.ctx, actions...); err != nil {
+	if err := chromedp.Do(b.ctx, actions...); err != nil {
 		b.Fatal(err)
 	}
 }
@@ -76,10 +76,9 @@ func (b tab) show(result report.Report, dir string) {
 // expect checks the value of some JavaScript, in which all(selector) gives the text of each match.
 func (b tab) expect(expression, want string) {
 	b.Helper()
-	var got string
-	b.do(chromedp.Evaluate(`((all) => String(`+expression+`))((s) => [...document.querySelectorAll(s)].map((e) => e.textContent))`, &got))
-	if got != want {
-		b.Errorf("%s\n got %s\nwant %s", expression, got, want)
+	got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`((all) => String(`+expression+`))((s) => [...document.querySelectorAll(s)].map((e) => e.textContent))`))
+	if err != nil || got != want {
+		b.Errorf("%s\n got %s (%v)\nwant %s", expression, got, err, want)
 	}
 }
 
@@ -114,18 +113,21 @@ func testMap(b tab) {
 	b.expect(`all("option")`, "u and v,u and w,v and w")
 	b.expect(`["closed", "open"].map((kind) => [...document.querySelectorAll(".map:not([hidden]) .border." + kind)].map((e) => getComputedStyle(e).strokeDasharray != "none"))`,
 		"false,false,false,false,true,true,true,true")
-	b.do(chromedp.Focus("select"), chromedp.KeyEvent(kb.ArrowDown), chromedp.KeyEvent(kb.Tab))
+	b.do(chromedp.Focus(chromedp.CSS("select")), chromedp.KeyEvent(kb.ArrowDown), chromedp.KeyEvent(kb.Tab))
 	b.expect(`all(".map:not([hidden]) .name")`, "u,w")
 	b.expect(`all(".readout")`, "Path 1: when u >= 0 && u <= 10 && v >= 0 && v <= 10 && w >= 0 && w <= 10, gives true")
-	b.do(chromedp.Click(".source button:last-of-type"))
+	b.do(chromedp.Click(chromedp.CSS(".source button:last-of-type")))
 	b.expect(`all("details[open] summary code")`, "w <= 10")
 	b.expect(`/^Block\(\d+, \d+, 10\) \/\/ true$/.test(all("details[open] .call"))`, "true")
 
-	b.do(chromedp.Click(`a[href$="Round"]`), chromedp.Poll(`document.querySelector("main h2").textContent.startsWith("Round")`, nil), chromedp.Click(".area"))
+	b.do(chromedp.Click(chromedp.CSS(`a[href$="Round"]`)), chromedp.WaitReady(chromedp.CSS(`a[href$="Round"][aria-current]`)), chromedp.Click(chromedp.CSS(".area")))
 	b.expect(`all(".readout")`, "Path 1: when u*u+v*v <= 25, gives true")
 	b.expect(`[all("circle.on").length, all("circle.off").length]`, "5,5")
 	for scheme, paper := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(20, 23, 27)"} {
-		b.do(emulation.SetEmulatedMedia().WithFeatures([]*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}))
+		media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
+		if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, media); err != nil {
+			b.Fatal(err)
+		}
 		b.expect(`getComputedStyle(document.body).backgroundColor`, paper)
 	}
 }
@@ -143,7 +145,8 @@ func testOverview(b tab) {
 	b.show(result, b.TempDir())
 	b.expect(`[all("#list a span")[0], all("main h2").length, all("details code")[1]]`, "F1234,1,"+markup)
 	b.expect(`all("td pre")`, "r := New()\nr.Push(1)\nr.Pop()")
-	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent("p7.f77"))
+	// The driver types the slash even though the page took the key.
+	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent(kb.Backspace+"p7.f77"))
 	b.expect(`all("#list a:not([hidden])").length`, "10")
 	b.do(chromedp.KeyEvent(kb.ArrowDown), chromedp.KeyEvent(kb.ArrowDown))
 	b.expect(`[all("main h2"), location.hash]`, "F771 ✓ 1 of 1 pinned,#p7.F771")
@@ -184,11 +187,11 @@ func testModel(b tab) {
 	box := func(from, to float64) model.Box { return model.Box{{From: 0, To: 10}, {From: from, To: to}} }
 	line := &model.Formula{Affine: model.Affine{Slopes: []float64{1, 1}}}
 	m := &model.Model{
-		Tolerance: 2, Inputs: []model.Axis{{Name: "x", Max: 10}}, State: []model.Axis{{Name: markup, Max: 3}},
+		Tolerance: 2, Inputs: []model.Axis{{Name: "x", Max: 10}}, State: []model.Axis{{Name: "<img>&amp;", Max: 3}},
 		Pieces: []model.Piece{{Box: box(0, 1), Output: line, Error: 3}, {Box: box(1, 2), Status: model.NeverArose}, {Box: box(2, 3), Output: line}},
 	}
 	b.show(report.NewModel(m, ""), b.TempDir())
-	b.expect(`all(".chart text").includes(`+fmt.Sprintf("%q", markup)+`)`, "true")
+	b.expect(`all(".chart text").includes("<img>&amp;")`, "true")
 	b.expect(`[1 / 4, 5 / 11, 2 / 3].map((share) => {
 		const box = document.querySelector(".chart svg").getBoundingClientRect();
 		return document.elementFromPoint(box.x + box.width / 2, box.y + box.height * share).tagName;

@@ -102,15 +102,15 @@ func Find(ctx context.Context, subject Subject, rounds int) *Partition {
 		p.simplify(path)
 		path.Computation = p.describe(path)
 	}
-	slices.SortStableFunc(p.Paths, bySource)
+	slices.SortStableFunc(p.Paths, p.bySource)
 	return p
 }
 
 // bySource puts first, where two paths part, the one on which the source's condition holds.
-// At a loop's test that is the one that goes round again, so rounds come before that.
-func bySource(a, b *Path) int {
+// At a loop's test that is the one that goes round again, so where loops are cut, rounds come first.
+func (p *Partition) bySource(a, b *Path) int {
 	trueFirst := func(x, y bool) int { return cmp.Compare(term.Truth(y), term.Truth(x)) }
-	return cmp.Or(trueFirst(b.OnlyNaN, a.OnlyNaN), a.rounds-b.rounds,
+	return cmp.Or(trueFirst(b.OnlyNaN, a.OnlyNaN), min(p.Rounds, 1)*(a.rounds-b.rounds),
 		slices.CompareFunc(a.steps, b.steps, func(x, y step) int { return trueFirst(x.holds, y.holds) }))
 }
 
