@@ -19,8 +19,8 @@ type Outcome struct{ Output, Seconds Range }
 // Spread is what a call might do, given the errors of the tables.
 type Spread struct {
 	Outcomes []Outcome
-	// Problem says that it might also have no output.
-	Problem bool
+	// Problem says that it might also have no output, and Endless that a loop might be why.
+	Problem, Endless bool
 }
 
 type spreader struct {
@@ -28,6 +28,7 @@ type spreader struct {
 	times         float64
 	// problem says that a value may meet a fault or an endless loop, and strayed that it may have no prediction.
 	problem, strayed bool
+	endless          bool
 	// fuel bounds the rounds of all loops together.
 	fuel int
 }
@@ -38,7 +39,7 @@ type spreader struct {
 func (s *System) Spread(inputs, state []float64, times float64) Spread {
 	sp := &spreader{inputs: inputs, state: state, times: times, fuel: 10 * DefaultRounds}
 	outcomes := sp.steps(s.Steps, []Outcome{{Output: Range{inputs[0], inputs[0]}}})
-	return Spread{outcomes, sp.problem}
+	return Spread{outcomes, sp.problem, sp.endless}
 }
 
 func (sp *spreader) steps(steps []Step, now []Outcome) []Outcome {
@@ -62,7 +63,7 @@ func (sp *spreader) loop(step *Step, now []Outcome) (done []Outcome) {
 	for round := 0; len(now) > 0; round++ {
 		open, shut := sp.gate(step.Use, now)
 		if sp.fuel--; len(open) > 0 && (round == step.Rounds || sp.fuel < 0) {
-			sp.problem, open = true, nil
+			sp.problem, sp.endless, open = true, true, nil
 		}
 		done, now = joined(append(done, shut...)), sp.steps(step.Then, open)
 	}

@@ -131,17 +131,17 @@ func (t *trial) search() (err error) {
 			if len(batch) == min(leastBatch+t.result.RealRuns/4, max(leastBatch, len(leaders)/8)) || left == 0 {
 				break
 			}
-			if t.isEndless(s) {
+			if s = t.shortened(s); t.isEndless(s) {
 				if endless++; endless > maxEndless {
 					continue
 				}
 			}
-			if s = t.shortened(s); len(s.inputs) <= left {
+			if len(s.inputs) <= left {
 				batch, left = append(batch, s), left-len(s.inputs)
 			}
 		}
 		if len(batch) == 0 {
-			t.result.Unrun = len(leaders)
+			t.result.Unrun = len(slices.DeleteFunc(leaders, func(s suspect) bool { return endless > maxEndless && t.isEndless(t.shortened(s)) }))
 			return nil
 		}
 		before := t.result.Corrections
@@ -172,12 +172,18 @@ func (t *trial) leaders(suspects []suspect) (leaders []suspect) {
 	return leaders
 }
 
+// isEndless reports whether a suspect is one only because a loop may not end.
 func (t *trial) isEndless(s suspect) bool {
 	run := t.Start(nil)
-	for _, inputs := range s.inputs {
-		if _, err := run.Call(inputs); err != nil {
+	for i, inputs := range s.inputs {
+		state := slices.Clone(run.Now)
+		output, err := run.Call(inputs)
+		if err != nil {
 			problem, ok := errors.AsType[*system.Problem](err)
 			return ok && problem.Status == model.Endless
+		} else if i == len(s.inputs)-1 && t.Expect.Holds(inputs, output, run.Seconds) {
+			spread := t.Spread(inputs, state, s.distance)
+			return spread.Endless && !slices.ContainsFunc(spread.Outcomes, func(o system.Outcome) bool { return !t.Expect.HoldsThroughout(inputs, o) })
 		}
 	}
 	return false
