@@ -173,7 +173,7 @@ func (a *audition) judgeSurvivors(ctx context.Context, dir string, caught func(*
 	}
 	verdicts, err := native.Judge(ctx, dir, shifts, false)
 	for i, verdict := range verdicts {
-		if verdict == native.Failed || verdict == native.Hung {
+		if verdict.IsCatch() {
 			caught(survivors[i])
 		}
 	}

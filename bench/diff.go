@@ -66,7 +66,7 @@ func (d *differ) judge(ctx context.Context, r *result, separate bool) error {
 	var copied, alone []*mutant.Shift
 	for i, verdict := range r.verdicts {
 		switch s := r.shifts[i]; {
-		case verdict != native.Failed && verdict != native.Hung:
+		case !verdict.IsCatch():
 		case s.CanCopy() && !separate:
 			copied = append(copied, s)
 		default:

@@ -4,6 +4,7 @@
 // With -types, it sets the tests of five types with state beside their own.
 // With -diff, it runs fencepost diff on each mutant that those tests catch.
 // With -cache, it times the cache, and checks it with shards and a kill.
+// With -more, it measures ten other packages. With -fuzz, it also measures fuzzing.
 // With -service, it measures the example service.
 //
 // It judges from outside: it runs the fencepost binary on packages copied from
@@ -28,8 +29,8 @@ import (
 )
 
 type options struct {
-	work, packages, tests, binary, gremlins, strategy                      string
-	audit, cache, diff, types, service, survivors, noDeterminism, separate bool
+	work, packages, tests, binary, gremlins, strategy                                  string
+	audit, fuzz, more, cache, diff, types, service, survivors, noDeterminism, separate bool
 }
 
 // A result is all that was measured for one package.
@@ -40,6 +41,7 @@ type result struct {
 	funcs      int
 	shifts     []*mutant.Shift
 	verdicts   []native.Verdict
+	fuzzing    *fuzzing
 }
 
 var errChecks = errors.New("some checks failed")
@@ -57,6 +59,8 @@ func main() {
 	flag.BoolVar(&opts.audit, "audit", false, "measure fencepost audit, on the packages that have tests of their own")
 	flag.BoolVar(&opts.diff, "diff", false, "measure fencepost diff, on the mutants that the tests catch")
 	flag.BoolVar(&opts.cache, "cache", false, "time a cached run against a cold one, and check shards and a kill")
+	flag.BoolVar(&opts.fuzz, "fuzz", false, "also measure go test -fuzz, at 2 s a function")
+	flag.BoolVar(&opts.more, "more", false, "measure the second corpus, beside its packages' own tests")
 	flag.BoolVar(&opts.types, "types", false, "measure the types with state, beside their packages' own tests")
 	flag.BoolVar(&opts.service, "service", false, "measure the service in examples/orders")
 	flag.StringVar(&opts.gremlins, "gremlins", "", "with -audit, race gremlins on only these comma-separated `names`, or on \"none\"")
@@ -88,6 +92,8 @@ func run(ctx context.Context, opts options) (err error) {
 	listing := "dev.txt"
 	if opts.types {
 		listing = "types.txt"
+	} else if opts.more {
+		listing = "more.txt"
 	} else if opts.service {
 		listing = serviceListing
 	}
@@ -128,7 +134,17 @@ func run(ctx context.Context, opts options) (err error) {
 	if opts.diff {
 		return runDiff(ctx, w, opts, results)
 	}
-	if opts.types {
+	if opts.fuzz {
+		if module, err = w.freshCopy("fuzzed"); err != nil {
+			return err
+		}
+		for _, r := range results {
+			if err := r.fuzz(ctx, module); err != nil {
+				return err
+			}
+		}
+	}
+	if opts.types || opts.more {
 		if err := compareWithOwn(ctx, os.Stdout, w, results, opts.survivors); err != nil {
 			return err
 		}

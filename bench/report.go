@@ -13,10 +13,7 @@ import (
 	"github.com/fencepost-go/fencepost/bench/native"
 )
 
-const (
-	fuzzBudget       = 2 * time.Second // for each listed function
-	unknownProcessor = "unknown processor"
-)
+const unknownProcessor = "unknown processor"
 
 // A tally is one line of the table.
 type tally struct {
@@ -24,6 +21,9 @@ type tally struct {
 	verdicts            map[native.Verdict]int
 	statuses            map[string]int
 	cost
+	// fuzzOnly counts the mutants that fuzzing catches and gen does not.
+	fuzzCaught, fuzzOnly, fuzzKept int
+	fuzzWall                       time.Duration
 }
 
 func sum(results ...*result) tally {
@@ -38,37 +38,54 @@ func sum(results ...*result) tally {
 			t.rows += fn.Rows
 			t.statuses[fn.Status]++
 		}
-		t.add(r.generation.cost)
+		if t.add(r.generation.cost); r.fuzzing == nil {
+			continue
+		}
+		t.fuzzKept, t.fuzzWall = t.fuzzKept+r.fuzzing.kept, t.fuzzWall+r.fuzzing.wall
+		for i, v := range r.fuzzing.verdicts {
+			if v.IsCatch() {
+				t.fuzzCaught++
+			}
+			if v.IsCatch() && i < len(r.verdicts) && !r.verdicts[i].IsCatch() {
+				t.fuzzOnly++
+			}
+		}
 	}
 	return t
 }
 
 func (t tally) write(w io.Writer, name string, generated bool) {
 	v := t.verdicts
-	fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t", name, t.funcs, t.shifts,
-		v[native.Failed]+v[native.Hung], v[native.Hung], v[native.Survived], v[native.Unbuilt])
+	fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t%d\t", name, t.funcs, t.shifts,
+		v[native.Failed]+v[native.Panicked]+v[native.Hung], v[native.Panicked], v[native.Hung], v[native.Survived], v[native.Unbuilt])
 	if generated {
 		peak := "?"
 		if t.peakKiB > 0 {
 			peak = strconv.FormatInt(t.peakKiB/1024, 10)
 		}
 		s := t.statuses
-		fmt.Fprintf(w, "%d\t%d/%d/%d/%d\t%.1f\t%.1f\t%s\t%.0f\t", t.rows, s["complete"], s["partial"], s["skipped"], s["error"],
-			t.wall.Seconds(), t.cpu.Seconds(), peak, float64(t.funcs)*fuzzBudget.Seconds())
+		fmt.Fprintf(w, "%d\t%d/%d/%d/%d\t%.1f\t%.1f\t%s\t", t.rows, s["complete"], s["partial"], s["skipped"], s["error"],
+			t.wall.Seconds(), t.cpu.Seconds(), peak)
+	}
+	if t.fuzzWall > 0 {
+		fmt.Fprintf(w, "%d\t%d\t%d\t%.1f\t", t.fuzzCaught, t.fuzzOnly, t.fuzzKept, t.fuzzWall.Seconds())
 	}
 	fmt.Fprintln(w)
 }
 
 func report(w io.Writer, results []*result, opts options) error {
 	generated := opts.tests == ""
-	if opts.survivors && !opts.types {
+	if opts.survivors && !opts.types && !opts.more {
 		listSurvivors(w, results)
 	}
 
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprint(table, "package\tfuncs\tshifts\tcaught\thung\tmissed\tunbuilt\t")
+	fmt.Fprint(table, "package\tfuncs\tshifts\tcaught\tpanic\thung\tmissed\tunbuilt\t")
 	if generated {
-		fmt.Fprint(table, "rows\tstatus\twall s\tCPU s\tpeak MiB\tfuzz s\t")
+		fmt.Fprint(table, "rows\tstatus\twall s\tCPU s\tpeak MiB\t")
+	}
+	if opts.fuzz {
+		fmt.Fprint(table, "fuzz caught\tonly\tkept\tfuzz s\t")
 	}
 	fmt.Fprintln(table)
 	for _, r := range results {
@@ -79,10 +96,9 @@ func report(w io.Writer, results []*result, opts options) error {
 		return err
 	}
 
-	fmt.Fprintln(w, "\nCaught includes hung. Missed includes shifts that no test can catch. Unbuilt edits do not compile.")
+	fmt.Fprintln(w, "\nCaught includes panic and hung. Missed includes shifts that no test can catch. Unbuilt edits do not compile.")
 	if generated {
 		fmt.Fprintln(w, "Status counts functions: complete/partial/skipped/error. Peak is of the largest process.")
-		fmt.Fprintf(w, "Fuzz is a budget of %v a function, not a measurement.\n", fuzzBudget)
 	}
 	fmt.Fprintln(w, machine())
 	listProblems(w, results, opts)

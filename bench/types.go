@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"text/tabwriter"
 	"time"
-
-	"github.com/fencepost-go/fencepost/bench/native"
 )
 
 // A contest counts mutants by the tests that catch them.
@@ -49,7 +47,7 @@ func (r *result) trials(ctx context.Context, w workspace) ([]trial, error) {
 	}
 	caught := map[string]bool{}
 	for i, verdict := range r.verdicts {
-		caught[describe(r.name, r.shifts[i])] = verdict == native.Failed || verdict == native.Hung
+		caught[describe(r.name, r.shifts[i])] = verdict.IsCatch()
 	}
 	for i, t := range own.mutants {
 		own.mutants[i].byGen = caught[describe(r.name, t.Shift)]

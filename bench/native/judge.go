@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -24,13 +25,17 @@ import (
 // A Verdict is what became of one mutant.
 type Verdict int
 
-// The verdicts. Failed and Hung are catches.
+// The verdicts. Failed, Panicked and Hung are catches.
 const (
 	Survived Verdict = iota // the tests passed, or there are none
-	Failed                  // a test failed, panicked or ran out of memory
+	Failed                  // a test failed or ran out of memory
+	Panicked                // the first test not to pass ended in a run-time panic
 	Hung                    // the tests ran out of time
 	Unbuilt                 // the compiler refused the edit
 )
+
+// IsCatch reports whether the tests noticed the mutant.
+func (v Verdict) IsCatch() bool { return v == Failed || v == Panicked || v == Hung }
 
 const (
 	memoryLimitKiB = 1 << 20
@@ -155,6 +160,8 @@ func (j *judge) run(ctx context.Context, binary string, selector int) (Verdict, 
 		j.limit/time.Second, memoryLimitKiB)
 	cmd := Command(limited, j.dir, "sh", "-c", script, binary)
 	cmd.Env = append(cmd.Env, fmt.Sprintf("%s=%d", mutant.Selector, selector))
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
 	err := cmd.Run()
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	switch {
@@ -164,6 +171,8 @@ func (j *judge) run(ctx context.Context, binary string, selector int) (Verdict, 
 		return Survived, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
 	case !ran:
 		return 0, 0, err
+	case exit.Exited() && strings.Contains(stderr.String(), "panic: runtime error:"):
+		return Panicked, 0, nil
 	case exit.Exited():
 		return Failed, 0, nil
 	}
