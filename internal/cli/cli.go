@@ -53,7 +53,9 @@ func newRoot() *cobra.Command {
 so that an off-by-one edit fails a test.`,
 		Example: `  fencepost gen ./...     # write boundary tests for this module
   fencepost check ./...   # find inputs that make it panic
-  fencepost audit ./...   # see what the present tests miss`,
+  fencepost audit ./...   # see what the present tests miss
+  fencepost diff ./...    # see whether your edits alter behaviour
+  fencepost paths ./...   # read functions as decision tables`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -27,7 +27,7 @@ type sharedFlags struct {
 	function, tags, shard, solver, state, base string
 	effort, jobs                               int
 	timeout                                    time.Duration
-	noCache                                    bool
+	noCache, pictures                          bool
 	config                                     config.Config
 	comparison                                 *program.Comparison
 }
@@ -43,6 +43,7 @@ func (f *sharedFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.shard, "shard", "1/1", "do only part `I/N` of the packages")
 	flags.StringVar(&f.solver, "solver", "builtin", "builtin, or z3 to hand it what stays undecided")
 	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache of results")
+	flags.BoolVar(&f.pictures, "pictures", false, "put maps and rows in the JSON, for a page from merge (--html implies it)")
 	f.outputFlags.register(cmd)
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("solver", cobra.FixedCompletions([]string{"builtin", "z3"}, cobra.ShellCompDirectiveNoFileComp)))
 }
@@ -59,6 +60,10 @@ func (f *sharedFlags) configure(cmd *cobra.Command, _ []string) error {
 	if !cmd.Flags().Changed("tags") {
 		f.tags = f.config.Tags
 	}
+	if f.page != "" {
+		// As a flag that is set, it is part of the cache's key.
+		err = cmp.Or(err, cmd.Flags().Set("pictures", "true"))
+	}
 	return cmp.Or(err, f.validate(cmd))
 }
 
@@ -70,7 +75,7 @@ func (f *sharedFlags) registerSearch(cmd *cobra.Command) {
 
 // options checks the flags.
 func (f *sharedFlags) options(patterns []string) (s scope.Options, err error) {
-	s = scope.Options{Patterns: patterns, Tags: f.tags, Jobs: f.jobs, Base: f.base, Config: f.config, Blind: f.state == "blind", Comparison: f.comparison}
+	s = scope.Options{Patterns: patterns, Tags: f.tags, Jobs: f.jobs, Base: f.base, Config: f.config, Blind: f.state == "blind", Comparison: f.comparison, Pictures: f.pictures}
 	if len(patterns) == 0 {
 		s.Patterns = []string{"."}
 	}

@@ -44,6 +44,7 @@ func (o *modelOutput) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.json, "json", false, "print the result as JSON")
 	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "say more")
 	o.page.register(cmd)
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return o.page.validate(cmd) }
 }
 
 // wantsData reports whether a result is needed whole, and not only as lines of text.

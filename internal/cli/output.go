@@ -19,12 +19,14 @@ import (
 type outputFlags struct {
 	json, markdown, verbose bool
 	sarif                   string
+	page                    pageFlag
 }
 
 func (f *outputFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	flags.StringVar(&f.sarif, "sarif", "", "also write the findings to `FILE` as SARIF, for code scanning and editors")
+	f.page.register(cmd)
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "say more")
 }
 
@@ -33,7 +35,7 @@ func (f *outputFlags) validate(cmd *cobra.Command) error {
 	if f.markdown && f.json {
 		return errors.New("--markdown and --json both print the result: give one")
 	}
-	return checkOutput(cmd, "sarif", f.sarif)
+	return cmp.Or(checkOutput(cmd, "sarif", f.sarif), f.page.validate(cmd))
 }
 
 // checkOutput checks a flag that names a file to write.
@@ -70,7 +72,7 @@ func (f *outputFlags) print(cmd *cobra.Command, result report.Analysis) (err err
 	if f.sarif != "" {
 		err = cmp.Or(err, writeSARIF(cmd, f.sarif, result))
 	}
-	if err == nil && result.Found() {
+	if err = cmp.Or(err, f.page.write(result)); err == nil && result.Found() {
 		return errFound
 	}
 	return err

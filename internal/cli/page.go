@@ -17,6 +17,8 @@ func (f *pageFlag) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar((*string)(f), "html", "", "also write the result to `FILE`, as a page with pictures")
 }
 
+func (f *pageFlag) validate(cmd *cobra.Command) error { return checkOutput(cmd, "html", string(*f)) }
+
 func (f *pageFlag) write(result report.Report) error {
 	if *f == "" {
 		return nil

@@ -130,6 +130,9 @@ func (s *section) layer(m report.Map, plan []Tested, points []term.Model) (l rep
 	kinds := map[string]report.DotKind{}
 	for i, path := range plan {
 		for _, b := range path.Borders {
+			if !b.Closed {
+				continue
+			}
 			for _, off := range b.Off {
 				key := value.Key(s.Args(off)...)
 				kinds[key] = cmp.Or(kinds[key], report.OffDot)
