@@ -21,8 +21,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/partition"
 	"github.com/fencepost-go/fencepost/internal/paths"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/scope"
-	"github.com/fencepost-go/fencepost/internal/solve"
+	"github.com/fencepost-go/fencepost/internal/scope/scopetest"
 	"github.com/fencepost-go/fencepost/internal/strategy"
 )
 
@@ -89,27 +88,14 @@ func TestInBrowser(t *testing.T) {
 	}
 }
 
-type quiet struct{}
-
-func (quiet) Start(int)   {}
-func (quiet) Done()       {}
-func (quiet) Warn(string) {}
-
 func testMap(b tab) {
-	dir, _ := filepath.Abs("../paths/testdata/regions")
-	s, err := scope.Open(b.ctx, scope.Options{
-		Dir: dir, Patterns: []string{"."}, Func: regexp.MustCompile("Block|Round"), Pictures: true,
-		Shard: 1, Shards: 1, Jobs: 2, Timeout: time.Minute, Solver: solve.Options{Effort: 1}, Progress: quiet{},
-	})
-	if err != nil {
-		b.Fatal(err)
-	}
-	defer s.Close()
+	s := scopetest.Open(b.T, "../paths/testdata/regions")
+	s.Func, s.Pictures = regexp.MustCompile("Block|Round"), true
 	result, err := paths.Run(b.ctx, s, paths.Options{Options: partition.Options{Strategy: strategy.VxV, Distance: 1}, Rounds: 3})
 	if err != nil {
 		b.Fatal(err)
 	}
-	b.show(result, dir)
+	b.show(result, s.Dir)
 	b.expect(`all("option")`, "u and v,u and w,v and w")
 	b.expect(`["closed", "open"].map((kind) => [...document.querySelectorAll(".map:not([hidden]) .border." + kind)].map((e) => getComputedStyle(e).strokeDasharray != "none"))`,
 		"false,false,false,false,true,true,true,true")

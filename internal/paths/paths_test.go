@@ -1,44 +1,27 @@
 package paths_test
 
 import (
-	"context"
 	"fmt"
 	"go/constant"
 	"go/token"
 	"go/types"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/fencepost-go/fencepost/internal/partition"
 	"github.com/fencepost-go/fencepost/internal/paths"
 	"github.com/fencepost-go/fencepost/internal/paths/testdata/tables"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/scope"
-	"github.com/fencepost-go/fencepost/internal/solve"
+	"github.com/fencepost-go/fencepost/internal/scope/scopetest"
 	"github.com/fencepost-go/fencepost/internal/strategy"
 )
 
-type quiet struct{ *testing.T }
-
-func (quiet) Start(int)             {}
-func (quiet) Done()                 {}
-func (q quiet) Warn(message string) { q.Error(message) }
-
 func open(t *testing.T, pkg string) (explain func(strategy.Name) map[string]report.Explained) {
-	dir, _ := os.Getwd()
-	s, err := scope.Open(context.Background(), scope.Options{
-		Dir: dir, Patterns: []string{"./testdata/" + pkg}, Shard: 1, Shards: 1, Jobs: 2, Timeout: time.Minute, Solver: solve.Options{Effort: 1}, Progress: quiet{t},
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(s.Close)
+	s := scopetest.Open(t, "testdata/"+pkg)
 	return func(name strategy.Name) map[string]report.Explained {
-		result, err := paths.Run(context.Background(), s, paths.Options{Options: partition.Options{Strategy: name, Distance: 1}, Rounds: 3})
+		result, err := paths.Run(t.Context(), s, paths.Options{Options: partition.Options{Strategy: name, Distance: 1}, Rounds: 3})
 		if err != nil {
 			t.Fatal(err)
 		}
