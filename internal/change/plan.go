@@ -147,9 +147,11 @@ func (p *Plan) narrow(roots, before []*packages.Package) {
 		if pkg.Module == nil {
 			continue
 		}
-		inherited := taint{}
-		for _, imported := range pkg.Imports {
-			inherited.inherit(tainted[imported])
+		inherited := map[string]taint{}
+		for path, imported := range pkg.Imports {
+			if exported := tainted[imported].exported(); len(exported) > 0 {
+				inherited[path] = exported
+			}
 		}
 		changed, old := changedIn[pkg.Dir], was[pkg.PkgPath]
 		p.embedding[pkg.Dir] = p.changesEmbedded(pkg)
@@ -159,11 +161,12 @@ func (p *Plan) narrow(roots, before []*packages.Package) {
 			}
 			continue
 		}
-		if p.embedding[pkg.Dir] || slices.ContainsFunc(changed, isForeignSource) ||
-			old != nil && old.Module != nil && sharesLoopVariables(old.Module.GoVersion) != sharesLoopVariables(pkg.Module.GoVersion) {
-			inherited[everything] = true
+		whole := p.embedding[pkg.Dir] || slices.ContainsFunc(changed, isForeignSource) ||
+			old != nil && old.Module != nil && sharesLoopVariables(old.Module.GoVersion) != sharesLoopVariables(pkg.Module.GoVersion)
+		if tainted[pkg] = p.spread(pkg, slices.DeleteFunc(changed, func(path string) bool { return !isSource(path) }), inherited); whole {
+			tainted[pkg] = taint{everything: true}
 		}
-		if tainted[pkg] = p.spread(pkg, slices.DeleteFunc(changed, func(path string) bool { return !isSource(path) }), inherited); len(tainted[pkg]) > 0 {
+		if len(tainted[pkg]) > 0 {
 			p.New = append(p.New, pkg.Dir)
 		}
 	}
