@@ -68,9 +68,8 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*Proposal, error) {
 // isFinal reports whether the run was a plain one, which the next would only repeat.
 func (p *plan) isFinal() bool {
 	for _, t := range p.targets {
-		hasChanges := slices.ContainsFunc(t.reports, func(r report.Generated) bool { return len(r.Changes)+r.Dropped > 0 })
 		// A function that loses its test may then be passed over, and a new table is then contrasted.
-		if hasChanges || t.test == nil && p.stored[t.Name] != nil || t.test != nil && !p.contrasted && t.TakesState(p.pkg) {
+		if t.hasChanges() || t.reports[0].Dropped > 0 || t.test == nil && p.stored[t.Name] != nil || t.test != nil && !p.contrasted && t.TakesState(p.pkg) {
 			return false
 		}
 	}

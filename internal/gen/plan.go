@@ -199,3 +199,7 @@ func (t *target) withdraw(status report.Status, reason string) {
 		t.reports[i].SetBorders([]report.Border{})
 	}
 }
+
+func (t *target) hasChanges() bool {
+	return slices.ContainsFunc(t.reports, func(r report.Generated) bool { return len(r.Changes) > 0 })
+}

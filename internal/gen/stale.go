@@ -56,7 +56,8 @@ func (p *plan) findStale(ctx context.Context) error {
 			p.stale = append(p.stale, t.stale...)
 		}
 	}
-	if len(changing) == 0 {
+	// One reason is enough to spare the build.
+	if len(changing) == 0 || len(p.stale) > 0 || slices.ContainsFunc(p.targets, (*target).hasChanges) {
 		return nil
 	}
 	problem, err := p.whyUnbuilt(ctx, changing)

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -80,7 +82,7 @@ func Decode(data []byte) (Analysis, error) {
 			continue
 		}
 		result := kind.blank()
-		if err := json.Unmarshal(data, result); err != nil {
+		if err := cmp.Or(json.Unmarshal(data, result), checkAudit(result)); err != nil {
 			return nil, fmt.Errorf("it is not the output of %s --json: %w", kind.command, err)
 		}
 		if made := result.Made(); head.Command == "" {
@@ -92,4 +94,18 @@ func Decode(data []byte) (Analysis, error) {
 		return result, nil
 	}
 	return nil, errors.New("it is not the --json output of gen, check, paths, diff or audit")
+}
+
+// checkAudit refuses an audit that could not be scored or worded.
+func checkAudit(result Analysis) error {
+	audit, _ := result.(*Audit)
+	for i := 0; audit != nil && i < len(audit.Functions); i++ {
+		for _, b := range audit.Functions[i].Comparisons {
+			isStrange := func(s Shift) bool { return !slices.Contains([]Result{Caught, Missed, Equivalent, Unknown}, s.Result) }
+			if b.Verdict == OneSided && b.Always == nil || slices.ContainsFunc(b.Shifts, isStrange) {
+				return fmt.Errorf("the verdict at %s is incomplete or unknown", b.Position)
+			}
+		}
+	}
+	return nil
 }
