@@ -3,6 +3,7 @@ package formula
 import (
 	"cmp"
 	"fmt"
+	"go/ast"
 	"go/format"
 	"go/parser"
 	"go/token"
@@ -46,7 +47,7 @@ func (p *Printer) Expr(t *term.Term) string { return tidy(p.expr(t).text) }
 
 func tidy(text string) string {
 	var formatted strings.Builder
-	if syntax, err := parser.ParseExpr(text); err != nil || format.Node(&formatted, token.NewFileSet(), syntax) != nil {
+	if syntax, err := parser.ParseExpr(text); err != nil || format.Node(&formatted, token.NewFileSet(), ast.Unparen(syntax)) != nil {
 		return text
 	}
 	return formatted.String()

@@ -76,15 +76,20 @@ func (f *folder) fold(fr *frame) bool {
 		copy(fr.regs, first)
 		return false
 	}
-	gap := sub(y, x)
-	if !f.closed {
-		gap = sub(gap, intValue(1))
+	// The gap between two narrow integers can be too wide for their type.
+	wide := f.sort
+	if wide.Bits < 64 {
+		wide = term.Int64
 	}
-	rounds := m.binary(term.Add, f.sort, m.binary(term.Div, f.sort, gap, pace), intValue(1))
+	gap := m.binary(term.Sub, wide, m.cast(f.sort, wide, y), m.cast(f.sort, wide, x))
+	if !f.closed {
+		gap = m.binary(term.Sub, wide, gap, intValue(1))
+	}
+	rounds := m.binary(term.Add, wide, m.binary(term.Div, wide, gap, pace), intValue(1))
 	for i, counter := range f.counters {
 		sort := f.sorts[i]
 		step := m.binary(term.Sub, sort, fr.regs[counter], first[counter])
-		fr.regs[counter] = m.binary(term.Add, sort, first[counter], m.binary(term.Mul, sort, m.cast(f.sort, sort, rounds), step))
+		fr.regs[counter] = m.binary(term.Add, sort, first[counter], m.binary(term.Mul, sort, m.cast(wide, sort, rounds), step))
 	}
 	fr.pc = *f.head
 	toTest()

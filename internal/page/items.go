@@ -49,9 +49,7 @@ func newItem(e report.Entry) *item {
 	if e.Hint != "" {
 		it.Notes = append(it.Notes, e.Hint)
 	}
-	if e.Status == report.Error {
-		it.Tone = bad
-	}
+	it.Tone = map[report.Status]Tone{report.Error: bad, report.Skipped: unsure}[e.Status]
 	if p := e.Picture; p != nil {
 		it.Paths, it.OldPaths, it.Rows = p.Paths, p.OldPaths, p.Rows
 		for _, m := range p.Maps {
@@ -99,6 +97,8 @@ func (it *item) addBorders(borders []report.Border) {
 	}
 	if len(borders) > 0 {
 		it.Verdict = fmt.Sprintf("%d of %d pinned", pinned, len(borders))
+	} else if it.Verdict == string(report.Partial) {
+		it.Tone = max(it.Tone, unsure)
 	}
 }
 
@@ -156,7 +156,9 @@ func explained(f report.Explained) *item {
 		if c.Always != nil {
 			m.Verdict = fmt.Sprint("always ", *c.Always)
 		}
+		it.Marks = slices.DeleteFunc(it.Marks, func(known *mark) bool { return known.Position == m.Position && known.Text == m.Text })
 		it.add(m)
+		it.Verdict = count(len(f.Constants), "fixed comparison")
 	}
 	return it
 }

@@ -19,8 +19,10 @@ function show(link) {
   detail.scrollTop = 0;
 }
 
+const unescaped = (hash) => new URLSearchParams(hash).toString();
+
 function showAddressed() {
-  show(links.find((link) => link.hash === location.hash) ?? current ?? links[0]);
+  show(links.find((link) => unescaped(link.hash) === unescaped(location.hash)) ?? current ?? links[0]);
 }
 
 function move(by) {

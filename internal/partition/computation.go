@@ -48,6 +48,7 @@ func (c Computation) differs(b *term.Builder, other Computation) *term.Term {
 type describer struct {
 	*Partition
 	Computation
+	targets, values []string
 }
 
 func (p *Partition) describe(path *Path) Computation {
@@ -63,7 +64,12 @@ func (p *Partition) describe(path *Path) Computation {
 		if shown.trace.Stop != "" {
 			text = "unknown: " + shown.trace.Stop
 		}
-		return Computation{Text: text, frame: text, vague: told == nil || told.Panic.Varies}
+		// Only numbers vary in the message of a run-time panic.
+		varies := told != nil && told.Panic.Varies && (outcome.End != value.Faulted || strings.ContainsAny(outcome.Message, "0123456789"))
+		if varies {
+			text = strings.Replace(text, "panics:", "panics like:", 1)
+		}
+		return Computation{Text: text, frame: text, vague: told == nil || varies}
 	}
 	// Only a native run knows which sentinel an error matches.
 	if slices.ContainsFunc(p.Signature.Results, func(s value.Shape) bool { return s.Kind == value.Error }) {
@@ -79,6 +85,10 @@ func (p *Partition) describe(path *Path) Computation {
 		if p.Signature.Params[i].Mutable() {
 			changes = append(changes, d.changes(param.Type(), p.space.Params[i], args[i], outcome.Args[i], told.Args[i])...)
 		}
+	}
+	if len(d.targets) > 0 {
+		// One assignment, since each value is of the inputs as they were.
+		changes = append([]string{strings.Join(d.targets, ", ") + " = " + strings.Join(d.values, ", ")}, changes...)
 	}
 	d.Text = literal.Return(results, changes)
 	return d.Computation
@@ -186,7 +196,8 @@ func (d *describer) spell(v value.Value, s interp.Symbolic) string {
 	return strings.Join(parts, " + ")
 }
 
-// changes writes an assignment for each part of an argument that is no longer the input itself.
+// changes notes an assignment for each part of an argument that is no longer the input itself.
+// It returns the changes that no assignment can express.
 func (d *describer) changes(t types.Type, n *input.Node, before, after value.Value, s interp.Symbolic) (changes []string) {
 	shape := n.Shape
 	switch {
@@ -207,7 +218,11 @@ func (d *describer) changes(t types.Type, n *input.Node, before, after value.Val
 		d.vague = true
 		return []string{name + " becomes like " + literal.Describe(d.Object.Pkg(), t, shape, after)}
 	}
-	return []string{strings.TrimSuffix(strings.TrimPrefix(name, "("), ")") + " = " + d.value(t, shape, after, s)}
+	if strings.HasPrefix(name, "(*") && strings.HasSuffix(name, ")") {
+		name = name[1 : len(name)-1]
+	}
+	d.targets, d.values = append(d.targets, name), append(d.values, d.value(t, shape, after, s))
+	return nil
 }
 
 // polynomials returns the variables and the degree of the numbers in a computation, if each

@@ -44,13 +44,20 @@ func (p *Partition) newEdge(opts Options, path *Path, at int) *edge {
 	return e
 }
 
-// borrow gives an open border the points of the closed ones across it, and reports whether
-// any of those has an OFF point on this path.
+// borrow gives an open border the points of the closed ones across it, and reports whether it
+// could. It cannot where one of those reaches past this path, or lacks a variable that bounds it.
 func (e *edge) borrow(closed []*edge) bool {
-	for _, twin := range closed {
-		if twin.Site != e.Site || !e.faces(twin.path) || !slices.ContainsFunc(twin.Off, func(off term.Model) bool { return e.locate(off) == e.path }) {
-			continue
+	twins := slices.DeleteFunc(slices.Clone(closed), func(twin *edge) bool {
+		return twin.Site != e.Site || !e.faces(twin.path) || !slices.ContainsFunc(twin.Off, func(off term.Model) bool { return e.locate(off) == e.path })
+	})
+	for _, twin := range twins {
+		known := term.Vars(twin.inner...)
+		if slices.ContainsFunc(twin.Off, func(off term.Model) bool { return !e.satisfies(off, e.outer) }) ||
+			slices.ContainsFunc(term.Vars(e.inner...), func(v *term.Term) bool { return !slices.Contains(known, v) }) {
+			return false
 		}
+	}
+	for _, twin := range twins {
 		if len(e.Off) == 0 || e.Error != nil && (twin.Error == nil || twin.Error.Volume > e.Error.Volume) {
 			e.Error = twin.Error
 		}

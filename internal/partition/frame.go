@@ -37,6 +37,8 @@ type frame struct {
 	pieces []piece
 	// cuts has the window of each axis, with nil for an end that needs none.
 	cuts [][2]*big.Rat
+	// ideals holds the vertex that an input is, but for rounding, by the input's coordinates.
+	ideals map[string]polytope.Vector
 	// loose says that the path has a side that the geometry leaves out.
 	loose bool
 }
@@ -56,7 +58,7 @@ func (e *edge) straighten(bases []term.Model) (f *frame, ok bool) {
 	if e.isLate || e.Site.Operands == border.Times || !e.closed.Gap().IsLinear() {
 		return nil, false
 	}
-	f = &frame{edge: e, axes: e.pickAxes()}
+	f = &frame{edge: e, axes: e.pickAxes(), ideals: map[string]polytope.Vector{}}
 	if len(f.axes) > maxAxes {
 		e.note(fmt.Sprintf("is tied to more than %d variables, so it gets one pair of points", maxAxes))
 		return nil, false
@@ -240,6 +242,13 @@ func (f *frame) outline() (*piece, error) {
 		}
 	}
 	f.height = f.rise(f.plane, section.Vertices)
+	// A default step must not jump over a domain that is thinner than it.
+	for range 6 {
+		if ceiling, err := f.section(whole, f.height); err != nil || !ceiling.IsEmpty() || f.opts.Distance > 0 || f.isWhole(f.plane.Normal) {
+			break
+		}
+		f.height = new(big.Rat).Mul(f.height, big.NewRat(1, 100))
+	}
 	return &whole, nil
 }
 

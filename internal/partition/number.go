@@ -1,6 +1,7 @@
 package partition
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"strconv"
@@ -62,9 +63,9 @@ func safeStep(sort term.Sort, size float64) float64 {
 	case sort.IsInteger():
 		return 1
 	case sort == term.Float32:
-		return float(decimal(10 * border.Unit(border.Float32, max(size, 1))))
+		return float(decimal(10 * border.Unit(border.Float32, cmp.Or(size, 1))))
 	}
-	return float(decimal(10 * border.Unit(border.Float64, max(size, 1))))
+	return float(decimal(10 * border.Unit(border.Float64, cmp.Or(size, 1))))
 }
 
 // limits returns the range of a variable, with nil for an end that is too far off to test at.

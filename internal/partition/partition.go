@@ -45,6 +45,8 @@ type Partition struct {
 	Partial string
 	// Exhaustive says that the paths hold every input, and prove what no input does.
 	Exhaustive bool
+	// Caveat says why they may not, although none is missing within the input bounds.
+	Caveat string
 	// Sides holds the ways in which sites were decided.
 	Sides map[border.Side]bool
 
@@ -54,6 +56,9 @@ type Partition struct {
 	printer *formula.Printer
 	eval    term.Evaluator
 	implied map[string]bool
+	shells  map[[2]int][][]int
+	// tried counts the candidates for points.
+	tried int
 }
 
 // Path is one row of a function's decision table.
@@ -93,7 +98,7 @@ func conditions(steps []step) []*term.Term {
 
 // Find lists a function's paths, through at most so many rounds of a loop that has no end in sight.
 func Find(ctx context.Context, subject Subject, rounds int) *Partition {
-	p := &Partition{Subject: subject, ctx: ctx, probe: subject.Probe(ctx), Sides: map[border.Side]bool{}, Exhaustive: true, implied: map[string]bool{}}
+	p := &Partition{Subject: subject, ctx: ctx, probe: subject.Probe(ctx), Sides: map[border.Side]bool{}, Exhaustive: true, implied: map[string]bool{}, shells: map[[2]int][][]int{}}
 	p.space = p.probe.Space()
 	p.printer = formula.NewPrinter(subject.Object, p.space)
 	p.walk(rounds)

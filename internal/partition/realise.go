@@ -1,20 +1,26 @@
 package partition
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/polytope"
+	"github.com/fencepost-go/fencepost/internal/strategy"
 	"github.com/fencepost-go/fencepost/internal/term"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
 // maxLattice bounds the whole points that are tried round an ideal one.
-const maxLattice = 800
+const maxLattice = 400
+
+// maxTried is how many are tried for one function before the first that fits will do.
+const maxTried = 100_000
 
 // aim is an ideal point, and what an input in its place must satisfy.
 type aim struct {
@@ -41,7 +47,15 @@ func (f *frame) realise(a aim) (term.Model, bool) {
 			moved := a
 			moved.ideal = a.ideal.Toward(a.middle, decimal(share))
 			moved.level = a.level.Widen(new(big.Rat).Mul(f.height, decimal(-depth)))
+			if f.ctx.Err() != nil {
+				return nil, false
+			}
 			if point, ok := f.nearby(moved); ok {
+				at := f.coordinates(point)
+				size := floats.Norm(slices.Concat(a.ideal, a.middle).Floats(), math.Inf(1))
+				if f.opts.Strategy == strategy.VxV && floats.Norm(at.Sub(a.ideal).Floats(), math.Inf(1)) <= 1e-11*size {
+					f.ideals[fmt.Sprint(at)] = a.ideal
+				}
 				return point, true
 			}
 		}
@@ -75,8 +89,11 @@ func (f *frame) nearby(a aim) (best term.Model, ok bool) {
 		}
 	}
 	var least polytope.Vector
-	for radius := 0; radius == 0 || len(free) > 0 && math.Pow(float64(2*radius+1), float64(len(free))) <= max(maxLattice, math.Pow(3, float64(len(free)))); radius++ {
-		for _, offset := range shell(len(free), radius) {
+	for radius := 0; radius == 0 || len(free) > 0 && (radius == 1 || f.tried < maxTried && math.Pow(float64(2*radius+1), float64(len(free))) <= maxLattice); radius++ {
+		for _, offset := range f.shell(len(free), radius) {
+			if f.tried++; least != nil && f.tried > maxTried {
+				break
+			}
 			at := slices.Clone(centre)
 			for i, axis := range free {
 				at[axis] = new(big.Rat).Add(at[axis], big.NewRat(int64(offset[i]-radius), 1))
@@ -99,13 +116,20 @@ func (f *frame) nearby(a aim) (best term.Model, ok bool) {
 }
 
 // shell returns the points on the surface of a cube, with coordinates from 0 to twice its radius.
-func shell(dim, radius int) [][]int {
+// In many dimensions it leaves out those that are off centre in more than two.
+func (p *Partition) shell(dim, radius int) [][]int {
 	if dim == 0 {
 		return [][]int{nil}
 	}
-	return slices.DeleteFunc(combin.Cartesian(slices.Repeat([]int{2*radius + 1}, dim)), func(offset []int) bool {
-		return !slices.Contains(offset, 0) && !slices.Contains(offset, 2*radius)
+	key := [2]int{dim, radius}
+	if p.shells[key] != nil {
+		return p.shells[key]
+	}
+	p.shells[key] = slices.DeleteFunc(combin.Cartesian(slices.Repeat([]int{2*radius + 1}, dim)), func(offset []int) bool {
+		offCentre := len(slices.DeleteFunc(slices.Clone(offset), func(x int) bool { return x == radius }))
+		return !slices.Contains(offset, 0) && !slices.Contains(offset, 2*radius) || dim > 4 && offCentre > 2
 	})
+	return p.shells[key]
 }
 
 // solveFor returns the last value of an axis that keeps a point within a level.

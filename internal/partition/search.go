@@ -90,11 +90,12 @@ func (e *edge) beside(on term.Model, sign float64) term.Model {
 		return nil
 	}
 	for _, v := range term.Vars(e.closed.X, e.closed.Y) {
-		for _, by := range []float64{1, -1} {
+		// Smaller steps are for a domain that is thinner than the distance.
+		for _, by := range []float64{1, -1, 1e-4, -1e-4, 1e-8, -1e-8} {
 			if v.Sort == term.Bool {
 				break
 			}
-			if off := e.moved(on, v, by*e.stride(v, on)); off != nil && e.satisfies(off, e.outer) && (e.closed.Op != border.Eq || by == sign) && e.isSteady(off) {
+			if off := e.moved(on, v, by*e.stride(v, on)); off != nil && e.satisfies(off, e.outer) && (e.closed.Op != border.Eq || by*sign > 0) && e.isSteady(off) {
 				return off
 			}
 		}
@@ -105,15 +106,7 @@ func (e *edge) beside(on term.Model, sign float64) term.Model {
 // isSmooth reports whether a term has no sawtooth in it, so that bisection can find where it
 // crosses a value.
 func isSmooth(t *term.Term) bool {
-	seen := map[*term.Term]bool{nil: true}
-	var check func(t *term.Term) bool
-	check = func(t *term.Term) bool {
-		if seen[t] {
-			return true
-		}
-		seen[t] = true
-		return slices.Contains([]term.Op{term.Const, term.Var, term.Neg, term.Add, term.Sub, term.Mul, term.Div, term.Convert, term.Apply}, t.Op) &&
-			check(t.A) && check(t.B)
-	}
-	return check(t)
+	return !has(t, func(part *term.Term) bool {
+		return !slices.Contains([]term.Op{term.Const, term.Var, term.Neg, term.Add, term.Sub, term.Mul, term.Div, term.Convert, term.Apply}, part.Op)
+	})
 }

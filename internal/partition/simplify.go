@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/formula"
@@ -21,7 +22,9 @@ const maxReduced = 80
 func (p *Partition) simplify(path *Path) {
 	b, numbers := p.space.Terms, slices.Clone(path.steps)
 	for i, s := range numbers {
-		if c, ok := formula.Compares(s.cond); ok {
+		if c, ok := formula.Compares(s.cond); ok && s.cond.Op == term.Not && c.Op.Orders() && c.X.Sort.Kind == term.KindFloat && has(s.cond, makesNaN) {
+			p.printer.Call(s.cond, p.printer.Strictly([]*term.Term{s.cond}))
+		} else if ok {
 			numbers[i].cond = c.Term(b)
 		}
 	}
@@ -64,6 +67,31 @@ func (p *Partition) simplify(path *Path) {
 	}
 }
 
+// has reports whether any part of a term passes a test.
+func has(t *term.Term, test func(*term.Term) bool) bool {
+	seen := map[*term.Term]bool{nil: true}
+	var search func(t *term.Term) bool
+	search = func(t *term.Term) bool {
+		if seen[t] {
+			return false
+		}
+		seen[t] = true
+		return test(t) || search(t.A) || search(t.B) || search(t.C)
+	}
+	return search(t)
+}
+
+// makesNaN reports whether an operation can give NaN for finite operands.
+func makesNaN(t *term.Term) bool {
+	return t.Op == term.Div && t.Sort.Kind == term.KindFloat && !t.B.IsConst() ||
+		t.Op == term.Apply && slices.Contains(strings.Fields("Sqrt Log Log2 Log10 Log1p Pow Acos Asin Acosh Atanh Gamma Mod Remainder"), term.Func(t.Value).String())
+}
+
+// dividesBy finds the divisions that a condition guards, which must stay for the domain to be evaluated.
+func dividesBy(divisor *term.Term) func(*term.Term) bool {
+	return func(t *term.Term) bool { return (t.Op == term.Div || t.Op == term.Rem) && t.B == divisor }
+}
+
 // implies holds integers to Go's arithmetic, so a condition that only overflow can break
 // stays. Linear conditions on floats are read over the reals.
 func (p *Partition) implies(given []*term.Term, cond *term.Term, near term.Model) bool {
@@ -73,7 +101,11 @@ func (p *Partition) implies(given []*term.Term, cond *term.Term, near term.Model
 	}
 	implied, ok := p.implied[key]
 	if c, compares := formula.Compares(cond); !ok && compares && c.X.Sort.Kind == term.KindFloat && c.Op.Orders() && c.Gap().IsLinear() {
-		implied = impliesOverReals(given, c)
+		// Rounding can give an input to a path that is empty over the reals.
+		broken := append(slices.Clip(given), c.Opposite().Term(p.space.Terms))
+		implied = impliesOverReals(given, c) && !slices.ContainsFunc(p.Paths, func(other *Path) bool { return p.satisfies(other.Example, broken) })
+	} else if compares && c.Op == border.Ne && slices.ContainsFunc(given, func(g *term.Term) bool { return has(g, dividesBy(c.X)) }) {
+		return false
 	} else if !ok && p.probe.Used() < 2 {
 		_, _, implied = p.probe.Solve(append(slices.Clip(given), p.space.Terms.Not(cond)), near)
 	}

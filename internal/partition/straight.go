@@ -2,6 +2,7 @@ package partition
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"math/big"
 	"slices"
@@ -112,6 +113,9 @@ func (f *frame) telling(points []term.Model, side polytope.Halfspace) (telling [
 	normal := side.Normal.Floats()
 	for _, point := range points {
 		at := f.coordinates(point)
+		if ideal := f.ideals[fmt.Sprint(at)]; ideal != nil {
+			at = ideal
+		}
 		// Rounding can put a point on one side in floats and on the other over the reals.
 		if side.Slack(at).Sign() < 0 {
 			at = at.Add(side.Normal.Scale(new(big.Rat).Quo(side.Slack(at), side.Normal.Dot(side.Normal))))

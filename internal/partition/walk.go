@@ -9,7 +9,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/solve"
 	"github.com/fencepost-go/fencepost/internal/term"
-	"github.com/fencepost-go/fencepost/internal/value"
 )
 
 const (
@@ -32,6 +31,12 @@ type lead struct {
 func (p *Partition) fail(reason string) {
 	if reason != "" {
 		p.Partial, p.Exhaustive = cmp.Or(p.Partial, reason), false
+	}
+}
+
+func (p *Partition) doubt(reason string) {
+	if reason != "" {
+		p.Caveat, p.Exhaustive = cmp.Or(p.Caveat, reason), false
 	}
 }
 
@@ -86,7 +91,7 @@ func (p *Partition) enter(l lead) term.Model {
 	case status == solve.Unknown:
 		p.fail("has a condition that the solver cannot decide")
 	case status == solve.Unsat && !proved:
-		p.Exhaustive = false
+		p.doubt("may have paths that only an input too long to build would take")
 	}
 	return point
 }
@@ -96,7 +101,7 @@ func (p *Partition) follow(l lead, point term.Model) (leads []lead) {
 	path := p.run(point)
 	p.fail(path.trace.Stop)
 	p.fail(path.trace.Inexact)
-	p.Exhaustive = p.Exhaustive && path.trace.Doubt == ""
+	p.doubt(path.trace.Doubt)
 	depth := len(l.prefix)
 	if len(path.steps) < depth+min(len(l.not), 1) || !slices.Equal(conditions(path.steps[:depth]), conditions(l.prefix)) {
 		p.fail("took another path than its conditions foretold")
@@ -119,7 +124,7 @@ func (p *Partition) follow(l lead, point term.Model) (leads []lead) {
 			leads = append(leads, next)
 		}
 	}
-	if path.trace.Outcome.End != value.Panicked || path.trace.Outcome.Message != program.Excluded {
+	if path.trace.Outcome.Message != program.Excluded {
 		p.Paths = append(p.Paths, path)
 	}
 	return leads

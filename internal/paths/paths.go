@@ -83,6 +83,9 @@ func (e explainer) explain() report.Explained {
 		e.job.Entry.Stop(report.Partial, e.partition.Partial)
 	}
 	f.Rounds, f.Constants = e.partition.Rounds, append(f.Constants, e.constants()...)
+	if f.Caveat = e.partition.Caveat; e.job.Object != e.job.Origin {
+		f.Caveat = "is generic, and is shown for one list of type arguments"
+	}
 	f.Parameters, f.Sources = e.parameters()
 	for _, name := range strategy.Names {
 		if name != e.opts.Strategy && !e.opts.Compare {

@@ -38,6 +38,7 @@ func TestTablesAgreeWithTheCode(t *testing.T) {
 	explained, r := open(t, "tables")(strategy.Path), rand.New(rand.NewPCG(1, 1))
 	for name, native := range map[string]func(a, b int) int{
 		"Bands": tables.Bands, "Clamped": tables.Clamped, "Repeated": tables.Repeated, "Counted": tables.Counted, "Drained": tables.Drained, "Graded": tables.Graded,
+		"Narrow": tables.Narrow, "Assumed": tables.Assumed,
 	} {
 		for range 150 {
 			a, b := r.IntN(70)-15, r.IntN(50)-15
@@ -61,6 +62,9 @@ func TestTablesAgreeWithTheCode(t *testing.T) {
 				t.Fatalf("%s(%d, %d) = %v, but the table gives %v: %+v", name, a, b, want, got, explained[name])
 			}
 		}
+	}
+	if slices.ContainsFunc(explained["Assumed"].Paths, func(path report.Domain) bool { return strings.Contains(path.Computation, "panics") }) {
+		t.Errorf("Assumed has a path that its directive rules out: %+v", explained["Assumed"].Paths)
 	}
 	if counted := explained["Counted"].Paths; len(counted) != 2 || !counted[0].Folded && !counted[1].Folded {
 		t.Errorf("Counted has the paths %+v, want one for no rounds and one for any more", counted)
@@ -106,7 +110,7 @@ func TestKnownBorders(t *testing.T) {
 		{strategy.VxV, "Block", "w <= 10", "0,0,10 0,10,10 10,0,10 10,10,10 | 0,0,11 0,10,11 10,0,11 10,10,11 |  | 100"},
 		{strategy.VxV, "Chamfered", "w <= 5", "0,0,5 0,6,5 5,6,5 8,0,5 8,3,5 | 0,0,6 0,6,6 5,6,6 8,0,6 8,3,6 |  | 43.5"},
 		{strategy.VxV, "HalfOpen", "v >= 0", "0,0 9,0 | 0,-1 9,-1 |  | 9"},
-		{strategy.VxV, "HalfOpen", "v < 4", "0,4 | 0,3 |  | 1"},
+		{strategy.VxV, "HalfOpen", "v < 4", "0,4 9,4 | 0,3 9,3 |  | 9"},
 		{strategy.VxV, "Even", "2*u+4*v <= 15", "1,3 7,0 | 0,4 8,0 |  | 3.75"},
 		{strategy.VxV, "Odd", "v == 2*u+1", "0,1 5,11 | 0,0 0,2 5,10 5,12 |  | "},
 		{strategy.VxV, "Corner", "v <= 3", "4,3 8,3 | 4,4 8,4 |  | 4"},
@@ -125,5 +129,8 @@ func TestKnownBorders(t *testing.T) {
 		if got != tt.want {
 			t.Errorf("%s of %s in %s:\n got %s\nwant %s", tt.strategy, tt.border, tt.name, got, tt.want)
 		}
+	}
+	if got, want := by[strategy.VxV]["Sum"].Paths[0].Domain, "u <= 0.1 && v <= 0.2 && u+v <= 0.3"; got != want {
+		t.Errorf("the first path of Sum is %s, want %s", got, want)
 	}
 }

@@ -87,5 +87,5 @@ func (j *Job) RowsOf(p *partition.Partition, plan []partition.Tested, rows []*Ro
 
 // Proves reports whether a partition of the function can prove something of a site.
 func (j *Job) Proves(p *partition.Partition, site *border.Site) bool {
-	return p.Exhaustive && site.Form != border.Condition && site.HasTwoSides() && j.provable(site)
+	return p.Exhaustive && slices.Contains([]border.Form{border.Comparison, border.Case, border.Call}, site.Form) && j.provable(site)
 }

@@ -28,6 +28,8 @@ type Explained struct {
 	Paths   []Domain `json:"paths"`
 	// Rounds, unless 0, is the number beyond which paths through loops are left out.
 	Rounds int `json:"rounds,omitempty"`
+	// Caveat says why there could be other paths, outside the input bounds.
+	Caveat string `json:"caveat,omitempty"`
 	// Points counts the strategy's points that a test can assert, and Comparisons says what those pin.
 	Points      int      `json:"points"`
 	Comparisons []Border `json:"comparisons"`

@@ -63,7 +63,9 @@ func (p *page) overview(f Explained) {
 
 func (p *page) decisionTable(f Explained, strategy string) {
 	p.paragraph()
-	p.overview(f)
+	if p.overview(f); f.Caveat != "" && !slices.ContainsFunc(f.Paths, func(path Domain) bool { return path.Folded }) {
+		p.line("%s", faint.Render("It "+f.Caveat+"."))
+	}
 	for i, path := range f.Paths {
 		p.paragraph()
 		when, gives := path.Domain, path.Computation
@@ -98,6 +100,14 @@ func (p *page) decisionTable(f Explained, strategy string) {
 			p.line("%3d  inside %s", i+1, p.points(f, path.Inside))
 		}
 	}
+	for _, c := range f.Comparisons {
+		if c.Verdict == Unpinned && !slices.ContainsFunc(f.Paths, func(path Domain) bool {
+			return slices.ContainsFunc(path.Borders, func(b Edge) bool { return b.Position == c.Position })
+		}) {
+			p.paragraph()
+			p.line("     %s  bounds none of these paths, %s  %s", bold.Render(c.Text), warning.Render("not pinned"), faint.Render(c.Position))
+		}
+	}
 }
 
 func (p *page) edge(f Explained, path int, b Edge) {
@@ -113,6 +123,10 @@ func (p *page) edge(f Explained, path int, b Edge) {
 	p.paragraph()
 	p.line("%3d  %s  %s, %s  %s", path, bold.Render(b.Text), kind, pinned, faint.Render(b.Position))
 	if !b.Closed && !p.Verbose && f.isShownByClosed(b) {
+		return
+	}
+	if len(b.On)+len(b.Off)+len(b.Notes) == 0 {
+		p.line("     %s", faint.Render("It has no point on this path."))
 		return
 	}
 	p.line("     on     %s", p.points(f, b.On))

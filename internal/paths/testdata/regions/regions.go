@@ -33,3 +33,14 @@ func Kink(u int) int {
 	}
 	return 100 + 2*u
 }
+
+// Rounding alone makes the inner condition false, at (0.1, 0.2).
+func Sum(u, v float64) int {
+	if u <= 0.1 && v <= 0.2 {
+		if u+v <= 0.3 {
+			return 1
+		}
+		return 2
+	}
+	return 3
+}

@@ -48,3 +48,20 @@ func Graded(a, b int) int {
 	}
 	return a % 7
 }
+
+// The gap between these bounds does not fit their type.
+func Narrow(a, b int) int {
+	count, end := 0, int8(min(max(a, 0), 55))*2
+	for at := int8(-100); at < end; at++ {
+		count++
+	}
+	return count + b
+}
+
+//fencepost:assume a >= -15
+func Assumed(a, b int) int {
+	if b != 0 && a/b > 2 {
+		return 1
+	}
+	return 0
+}
