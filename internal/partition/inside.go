@@ -39,7 +39,7 @@ func (p *Partition) draws(path *Path, window float64) func() term.Model {
 				from := toFloat(v.Sort, p.valueAt(v, point))
 				low, high := p.window(v, min(math.Abs(toFloat(v.Sort, p.valueAt(v, path.Example))), 1e15), window)
 				by := float(low) + float64(r.Float64()*(float(high)-float(low))) - from
-				for ; math.Abs(by) > 1e-3; by /= 2 {
+				for ; math.Abs(by) > 1e-3 && !math.IsInf(by, 0); by /= 2 {
 					to := p.with(point, v, fromFloat(v.Sort, math.Round((from+by)*100)/100))
 					if p.canBuild(v, to[v.Value]) && p.satisfies(to, conds) {
 						point = to

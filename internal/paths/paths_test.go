@@ -54,7 +54,8 @@ func TestTablesAgreeWithTheCode(t *testing.T) {
 			}
 			var got []string
 			for _, path := range explained[name].Paths {
-				if eval(path.Domain) == "true" {
+				// Constants are evaluated without regard to the order of &&.
+				if !slices.ContainsFunc(strings.Split(path.Domain, " && "), func(cond string) bool { return eval(cond) != "true" }) {
 					got = append(got, eval(path.Computation))
 				}
 			}

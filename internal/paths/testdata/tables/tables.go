@@ -65,3 +65,6 @@ func Assumed(a, b int) int {
 	}
 	return 0
 }
+
+// No random walk can start from an infinite example.
+func Endless(x float64) bool { return x > 1.7976931348623157e308 }
