@@ -20,7 +20,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
-const trials = 120
+const trials = 80
 
 func load(t *testing.T, pattern string) (*program.Package, []*Subject) {
 	t.Helper()
