@@ -36,18 +36,18 @@ func (r *result) fuzz(ctx context.Context, module string) error {
 	if err != nil {
 		return err
 	}
-	source := "package " + r.name + "\n\n" + fuzzHarness
+	source := []byte("package " + r.name + "\n\n" + fuzzHarness)
 	var shifts []*mutant.Shift
 	for i, fn := range funcs {
 		expression := fn.Name
 		if receiver, method, ok := strings.Cut(fn.Name, "."); ok {
 			expression = "(*" + receiver + ")." + method
 		}
-		source += fmt.Sprintf("\nfunc Fuzz%d(f *fuzztesting.F) { fuzzTarget(f, %s) }\n", i, expression)
+		source = fmt.Appendf(source, "\nfunc Fuzz%d(f *fuzztesting.F) { fuzzTarget(f, %s) }\n", i, expression)
 		shifts = append(shifts, fn.Shifts...)
 	}
 	binary, kept := filepath.Join(module, r.name+".fuzz"), filepath.Join(module, r.name+".kept")
-	if err := errors.Join(os.WriteFile(filepath.Join(dir, "fuzz_test.go"), []byte(source), 0o600), os.MkdirAll(kept, 0o755)); err != nil {
+	if err := errors.Join(os.WriteFile(filepath.Join(dir, "fuzz_test.go"), source, 0o600), os.MkdirAll(kept, 0o755)); err != nil {
 		return err
 	}
 	start := time.Now()

@@ -90,11 +90,12 @@ func run(ctx context.Context, opts options) (err error) {
 		defer func() { err = errors.Join(err, os.RemoveAll(opts.work)) }()
 	}
 	listing := "dev.txt"
-	if opts.types {
+	switch {
+	case opts.types:
 		listing = "types.txt"
-	} else if opts.more {
+	case opts.more:
 		listing = "more.txt"
-	} else if opts.service {
+	case opts.service:
 		listing = serviceListing
 	}
 	w, err := openWorkspace(ctx, opts.work, listing)

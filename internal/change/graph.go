@@ -32,6 +32,8 @@ type Change struct {
 	plan  *Plan
 	progs [2]*program.Program
 	decls [2]map[Key]*declaration
+	// ordered has the variables whose initialisers may depend on their order.
+	ordered [2][]Key
 	// uses holds the edges of both versions.
 	uses map[Key]map[Key]bool
 	// edited holds what has changed itself, and altered those of them that have changed
@@ -59,6 +61,9 @@ func (p *Plan) Analyse(before, after *program.Program) *Change {
 				c.edited[key], c.altered[key] = true, old == nil || now == nil || old.form != now.form
 			}
 		}
+	}
+	for _, key := range reordered(c.ordered) {
+		c.edited[key], c.altered[key] = true, true
 	}
 	for path := range p.replaced {
 		c.edited[Key{Dir: path}], c.altered[Key{Dir: path}] = true, true

@@ -48,12 +48,17 @@ type Plan struct {
 	Smallest string
 	// Removed are the named packages that only the old version has.
 	Removed []*packages.Package
+	// Restarted are those that import other start-up code than they did. It could set any
+	// variable that they reach, in a package that neither has changed nor imports it.
+	Restarted []*packages.Package
 	// Unshared holds, by folder, the names that were added, removed or given another signature.
 	Unshared map[string][]string
 
 	// replaced holds the import paths of packages that have changed and whose source is not
 	// followed, and embedding the folders of those with a changed embedded file.
 	replaced, embedding map[string]bool
+	// newImports and newInit hold the folders whose blank imports, or init functions, have changed.
+	newImports, newInit map[string]bool
 }
 
 // NewPlan compares the packages that a configuration names with a base.
@@ -62,7 +67,10 @@ func NewPlan(ctx context.Context, cfg program.Config, base Base) (*Plan, error) 
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Named: map[string]bool{}, Unshared: map[string][]string{}, replaced: map[string]bool{}, embedding: map[string]bool{}}
+	p := &Plan{
+		Named: map[string]bool{}, Unshared: map[string][]string{}, replaced: map[string]bool{}, embedding: map[string]bool{},
+		newImports: map[string]bool{}, newInit: map[string]bool{},
+	}
 	for _, root := range roots {
 		p.Named[root.Dir] = true
 	}
@@ -170,9 +178,21 @@ func (p *Plan) narrow(roots, before []*packages.Package) {
 			p.New = append(p.New, pkg.Dir)
 		}
 	}
+	p.findRestarted(roots)
 	if !slices.ContainsFunc(p.New, func(dir string) bool { return p.Named[dir] }) {
 		p.New = nil
 	}
+}
+
+func (p *Plan) findRestarted(roots []*packages.Package) {
+	restarted := map[*packages.Package]bool{}
+	for pkg := range packages.Postorder(roots) {
+		restarted[pkg] = p.newImports[pkg.Dir]
+		for _, imported := range pkg.Imports {
+			restarted[pkg] = restarted[pkg] || restarted[imported] || p.newInit[imported.Dir]
+		}
+	}
+	p.Restarted = slices.DeleteFunc(slices.Clone(roots), func(pkg *packages.Package) bool { return !restarted[pkg] })
 }
 
 func (p *Plan) changesEmbedded(pkg *packages.Package) bool {

@@ -58,6 +58,9 @@ func (r *reader) add(pkg *program.Package, s sketch) {
 		if r.decls[r.side][key] == nil {
 			r.decls[r.side][key] = &declaration{pkg: pkg}
 		}
+		if s.isOrdered() {
+			r.ordered[r.side] = append(r.ordered[r.side], key)
+		}
 		d := r.decls[r.side][key]
 		d.pieces, d.text, d.form = append(d.pieces, s), d.text+text, d.form+form
 		if pkg.Cgo {

@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -16,14 +17,20 @@ import (
 func (p *Plan) compareFiles(dir string, changed []string) taint {
 	own := taint{}
 	var prints, signatures [2]map[string]string
+	var ordered, blanks [2][]string
 	pieces := map[string]piece{}
 	for side, overlay := range []program.Overlay{p.Overlay, nil} {
 		prints[side], signatures[side] = map[string]string{}, map[string]string{}
 		for _, path := range changed {
 			if file := parse(overlay, path); file != nil && file.broken {
 				return taint{everything: true}
+			} else if file != nil {
+				blanks[side] = append(blanks[side], file.blankImports()...)
 			}
 			for _, s := range sketches(overlay, path) {
+				if s.isOrdered() {
+					ordered[side] = append(ordered[side], s.names...)
+				}
 				for _, name := range s.names {
 					prints[side][name] += s.file.tokens(s.node, nil) + s.file.setting(s.node)
 					pieces[name], signatures[side][name] = s.piece, outline(s.piece)
@@ -31,6 +38,13 @@ func (p *Plan) compareFiles(dir string, changed []string) taint {
 			}
 		}
 	}
+	for _, name := range reordered(ordered) {
+		own.add(pieces[name])
+	}
+	for _, list := range blanks {
+		slices.Sort(list)
+	}
+	p.newImports[dir], p.newInit[dir] = !slices.Equal(slices.Compact(blanks[Old]), slices.Compact(blanks[New])), prints[Old][startUp] != prints[New][startUp]
 	for name, piece := range pieces {
 		if prints[Old][name] != prints[New][name] {
 			own.add(piece)

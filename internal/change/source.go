@@ -7,6 +7,7 @@ import (
 	"go/build/constraint"
 	"go/scanner"
 	"go/token"
+	"go/types"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -93,6 +94,45 @@ func isBareConstant(kind token.Token) func(ast.Spec) bool {
 
 func (p piece) runsAtStart() bool {
 	return slices.Contains(p.names, startUp) || p.kind == token.VAR && len(calls(p.node)) > 0
+}
+
+// orderless names the builtins and packages whose calls cannot tell when they are made.
+var orderless = strings.Fields("make new len errors fmt regexp strings bytes big reflect template time")
+
+// isOrdered reports whether a variable's value may depend on which others were set before it.
+func (p piece) isOrdered() bool {
+	return p.kind == token.VAR && slices.ContainsFunc(calls(p.node), func(call *ast.CallExpr) bool {
+		first, _, _ := strings.Cut(types.ExprString(call.Fun), ".")
+		return token.IsIdentifier(first) && !slices.Contains(orderless, first)
+	})
+}
+
+// reordered returns the things in both lists whose place among those has changed.
+func reordered[T comparable](lists [2][]T) (moved []T) {
+	var shared [2][]T
+	for side, list := range lists {
+		for _, x := range list {
+			if slices.Contains(lists[1-side], x) && !slices.Contains(shared[side], x) {
+				shared[side] = append(shared[side], x)
+			}
+		}
+	}
+	for i, x := range shared[New] {
+		if shared[Old][i] != x {
+			moved = append(moved, x)
+		}
+	}
+	return moved
+}
+
+// blankImports returns the packages that a file imports only for their start-up code.
+func (s *source) blankImports() (paths []string) {
+	for _, spec := range s.syntax.Imports {
+		if path := strings.Trim(spec.Path.Value, "\"`"); spec.Name != nil && spec.Name.Name == "_" && path != "embed" && path != "unsafe" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // calls returns the calls in a node that name a function or a type, and not (*T)(nil).

@@ -75,6 +75,9 @@ type Result struct {
 	// Same says that the versions are proved to behave alike, for inputs within Bounds.
 	Same   bool
 	Bounds []string
+	// Overlooks says that a caller might tell them apart all the same, by something that is no
+	// part of an outcome: spare capacity, the sign of a NaN, or the message of a run-time panic.
+	Overlooks bool
 	// Differences has an entry for each cause.
 	Differences []*Difference
 	// Partial says why not every path was explored exactly. Reason says why there is no
@@ -137,6 +140,7 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 	if c.Rest != nil {
 		c.Rest.side, c.Rest.view = change.New, c.New.view
 	}
+	c.result.Overlooks = c.Fit.hasHiddenParts()
 	s := c.survey(c.firstPlan())
 	c.result.Partial = s.partial()
 	c.tried(min(s.Paths, s.ended), "path", "of the two versions together")

@@ -54,6 +54,7 @@ func (c *comparison) follow(s *survey, args []value.Value, model term.Model) (pa
 		s.doubt = cmp.Or(s.doubt, "appends to an argument in only one version")
 	}
 	old, now := runs[change.Old].Outcome, runs[change.New].Outcome
+	c.result.Overlooks = c.result.Overlooks || old.End == value.Faulted && old.Message != now.Message
 	differs := contrast.Differs != nil && j.ask(contrast.Differs, s.space.Complete(model), !s.domainsOnly)
 	if isKnown(old) && isKnown(now) {
 		s.ended++

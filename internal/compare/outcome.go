@@ -101,6 +101,15 @@ func (f *Fit) classOf(err value.Value) []string {
 	return names
 }
 
+// hasHiddenParts reports whether a call can hand back a slice or a float.
+func (f *Fit) hasHiddenParts() bool {
+	hides := func(s value.Shape) bool {
+		return s.Has(value.Bytes, value.Slice, value.Float, value.Complex, value.Opaque)
+	}
+	return slices.ContainsFunc(f.Signature.Results, hides) ||
+		slices.ContainsFunc(f.Signature.Params, func(s value.Shape) bool { return s.Mutable() && slices.ContainsFunc(s.Parts, hides) })
+}
+
 // isUnexpected reports whether a method is called on nil, where neither version allows for that.
 func (f *Fit) isUnexpected(args []value.Value) bool {
 	return f.isMethod && !f.expectsNil && f.Signature.Params[0].Kind == value.Pointer && args[0].Nil

@@ -160,7 +160,7 @@ func (r *session) inherit() {
 		absolute[sub.key] = sub.absolute
 	}
 	for _, sub := range r.subjects {
-		if r.change == nil || sub.absolute || sub.Signature != nil || !slices.Contains([]report.Likeness{"", report.Unproved, report.Same}, sub.Verdict) {
+		if r.change == nil || sub.key == (change.Key{}) || sub.absolute || sub.Signature != nil || !slices.Contains([]report.Likeness{"", report.Unproved, report.Same}, sub.Verdict) {
 			continue
 		}
 		on, only := r.change.RestsOn(sub.key, func(key change.Key) bool { return absolute[key] })

@@ -114,7 +114,7 @@ func (sub *subject) adopt(f *finding, differences []report.Difference) {
 		sub.Hint = f.entry.Hint
 	case f.Same:
 		sub.same("no path has an input on which the outcomes differ", slices.Concat(sub.assumptions(), f.Bounds))
-		sub.absolute = len(sub.Bounds) == 0 && f.plain
+		sub.absolute = len(sub.Bounds) == 0 && f.plain && !f.Overlooks
 	default:
 		sub.unknown(report.Partial, f.Reason)
 		sub.Tried, sub.Suspect = f.Tried, cmp.Or(f.stalled, sub.Suspect)

@@ -54,6 +54,12 @@ func (r *session) pickByChange(ctx context.Context) (err error) {
 			}
 		}
 	}
+	for _, pkg := range r.Plan.Restarted {
+		entry := report.Entry{Package: pkg.PkgPath, Name: "init", Position: r.Short(pkg.GoFiles[0]) + ":1:1"}
+		if r.Names(entry.Name) && !slices.ContainsFunc(r.subjects, func(sub *subject) bool { return sub.Package == entry.Package && sub.Name == entry.Name }) {
+			r.add(entry, change.Key{}).unknown(report.Skipped, "follows other start-up code than before, in a package that is imported")
+		}
+	}
 	for _, pkg := range r.Plan.Removed {
 		for _, fn := range r.Plan.FunctionsOf(pkg) {
 			r.addRemoved(report.Entry{Package: pkg.PkgPath, Name: fn.Name, Position: r.Short(fn.Position.String())}, fn.Position.Filename)

@@ -185,7 +185,7 @@ func (p *Printer) spelled(cond *term.Term, conds []*term.Term) (name, content st
 // joinBounds replaces the bounds that leave an integer one value with an equality.
 func (p *Printer) joinBounds(conds []*term.Term) (joined []*term.Term) {
 	b := p.space.Terms
-	for i := 0; i < len(conds); i++ {
+	for i := range conds {
 		x, high := bound(conds[i], -1)
 		if x == nil {
 			continue

@@ -20,13 +20,17 @@ type artist struct {
 	Portrait
 	// seen numbers the memory met so far, so that sharing and cycles show.
 	seen map[address]int
+	// windows describes the slices met so far of each array that the run made.
+	windows map[*object]string
 	// inRecipe says that it draws what text is made from, and not the text.
 	inRecipe bool
 	// symbolic says that something drawn depends on the inputs.
 	symbolic bool
 }
 
-func (m *Machine) newArtist() *artist { return &artist{Machine: m, seen: map[address]int{}} }
+func (m *Machine) newArtist() *artist {
+	return &artist{Machine: m, seen: map[address]int{}, windows: map[*object]string{}}
+}
 
 func (a *artist) mark(text string) {
 	a.strokes = append(a.strokes, stroke{mark: text, vague: a.inRecipe})
@@ -175,7 +179,13 @@ func (a *artist) drawSharing(w *window) {
 	switch {
 	case a.inRecipe:
 	case w.array.lifetime == ofRun && w.array.origin == nil:
-		a.hint("fresh")
+		// Where two slices share an array, an append to one may overwrite the other.
+		earlier := a.windows[w.array]
+		if a.windows[w.array] += fmt.Sprintf(" from %d, clipped %t;", w.offset, w.clipped); earlier == "" {
+			a.hint("fresh")
+		} else {
+			a.hint("fresh,%s", a.windows[w.array])
+		}
 	default:
 		number, _ := a.place(address{in: w.array})
 		a.hint("lifetime %d, array %d from %d, clipped %t", w.array.lifetime, number, w.offset, w.clipped)

@@ -95,10 +95,11 @@ func dividesBy(divisor *term.Term) func(*term.Term) bool {
 // implies holds integers to Go's arithmetic, so a condition that only overflow can break
 // stays. Linear conditions on floats are read over the reals.
 func (p *Partition) implies(given []*term.Term, cond *term.Term, near term.Model) bool {
-	key := fmt.Sprint(cond.ID)
+	ids := []uint32{cond.ID}
 	for _, g := range given {
-		key += fmt.Sprint(" ", g.ID)
+		ids = append(ids, g.ID)
 	}
+	key := fmt.Sprint(ids)
 	implied, ok := p.implied[key]
 	if c, compares := formula.Compares(cond); !ok && compares && c.X.Sort.Kind == term.KindFloat && c.Op.Orders() && c.Gap().IsLinear() {
 		// Rounding can give an input to a path that is empty over the reals.

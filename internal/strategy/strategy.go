@@ -81,11 +81,12 @@ func (b Border) Choose(name Name, height *big.Rat) (chosen Points, err error) {
 	}
 	chosen = Points{On: floor.Vertices, Off: ceiling.Vertices, OnMiddle: middle(floor), OffMiddle: middle(ceiling)}
 	most := max(len(floor.Vertices), len(ceiling.Vertices))
-	if name == VxV && most <= MaxTested {
+	switch {
+	case name == VxV && most <= MaxTested:
 		return chosen, nil
-	} else if name == VxV {
+	case name == VxV:
 		name, chosen.Note = NxN, fmt.Sprintf("has %d vertices, more than %d, so it is tested by nxn", most, MaxTested)
-	} else if most > b.maxExhaustive() {
+	case most > b.maxExhaustive():
 		chosen.Note = fmt.Sprintf("has %d vertices, more than %d, so its points are chosen by spread", most, b.maxExhaustive())
 	}
 	ons, err := b.simplices(floor, most <= b.maxExhaustive())
