@@ -55,11 +55,14 @@ func (r *result) fuzz(ctx context.Context, module string) error {
 		return err
 	}
 	for i := range funcs {
-		cmd := native.Command(ctx, dir, "sh", "-c", `ulimit -d 2000000 && exec "$@"`, "sh",
+		limited, cancel := context.WithTimeout(ctx, fuzzTime+time.Second)
+		cmd := native.Command(limited, dir, "sh", "-c", `ulimit -d 2000000 && ulimit -t 5 && exec "$@"`, "sh",
 			binary, "-test.run=^$", fmt.Sprintf("-test.fuzz=^Fuzz%d$", i), "-test.fuzztime="+fuzzTime.String(), "-test.fuzzcachedir="+kept)
 		cmd.Env = append(cmd.Env, "BENCH_FUZZ=fuzz")
 		// An input that hangs or exhausts memory ends the fuzzing, and what was kept still counts.
+		// The limit on processor time stops a worker that outlives its parent.
 		_ = cmd.Run()
+		cancel()
 	}
 	r.fuzzing = &fuzzing{wall: time.Since(start)}
 	inputs, err := fs.Glob(os.DirFS(kept), "*/*")
@@ -67,7 +70,7 @@ func (r *result) fuzz(ctx context.Context, module string) error {
 	if r.fuzzing.kept = len(inputs); err == nil {
 		err = errors.Join(os.RemoveAll(data), os.CopyFS(filepath.Join(data, "fuzz"), os.DirFS(kept)))
 	}
-	record := native.Command(ctx, dir, binary)
+	record := native.Command(ctx, dir, binary, "-test.timeout=30s")
 	record.Env = append(record.Env, "BENCH_FUZZ=record")
 	if out, failure := record.CombinedOutput(); err != nil || failure != nil {
 		return errors.Join(err, fmt.Errorf("recording the outcomes in %s: %w\n%s", r.name, failure, out))

@@ -44,7 +44,7 @@ func run() error {
 	runtime.GC()
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintln(table, "variables\tconstraints\tvertices\tnx1\tnxn\tvxv\t")
-	for _, size := range [][2]int{{2, 20}, {3, 20}, {4, 20}, {5, 20}, {6, 10}, {6, 20}, {6, 30}, {7, 20}} {
+	for _, size := range [][2]int{{3, 20}, {4, 20}, {5, 20}, {6, 10}, {6, 20}, {6, 30}, {7, 20}} {
 		borders, vertices := make([]strategy.Border, repeats), make([]int, repeats)
 		for i := range borders {
 			borders[i], vertices[i] = largestFacet(polytopetest.Random(rand.New(rand.NewPCG(uint64(i), 1)), size[0], size[1]))
