@@ -107,13 +107,12 @@ func (in *inspection) gaps(borders []*border.Site) (shifts []border.Shift) {
 
 func (in *inspection) examine(j *pin.Job) findings {
 	f, gaps := findings{missing: map[border.Shift]*report.Call{}}, in.gaps(j.Sites)
-	call := func(r *pin.Row) *report.Call { return &report.Call{Witness: j.Witness(r.Args), Outcome: j.Outcome(r)} }
 	j.Explore(gaps)
 	if len(gaps) > 0 {
 		rows := j.Catchers()
 		for _, shift := range gaps {
 			if r := pin.Catcher(rows, shift); r != nil {
-				f.missing[shift] = call(r)
+				f.missing[shift] = j.Call(r)
 			} else if j.Equivalent(shift) {
 				f.equivalent = append(f.equivalent, shift)
 			}
@@ -128,7 +127,7 @@ func (in *inspection) examine(j *pin.Job) findings {
 	}
 	for _, route := range j.Routes() {
 		if entered, known := in.measured.Entered(j.Name, route.Sides); known && !entered {
-			f.unentered = append(f.unentered, report.Path{Domain: in.domain(route.Sides), Call: *call(j.Example(route))})
+			f.unentered = append(f.unentered, report.Path{Domain: in.domain(route.Sides), Call: *j.Call(j.Example(route))})
 		}
 	}
 	return f

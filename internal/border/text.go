@@ -12,6 +12,9 @@ var (
 	opposite = [...]Op{Eq: Ne, Ne: Eq, Lt: Ge, Le: Gt, Gt: Le, Ge: Lt}
 )
 
+// Opposite returns the operator that holds where this one fails, for operands that are ordered.
+func (op Op) Opposite() Op { return opposite[op] }
+
 // Moved writes the site under one of its smallest shifts.
 func (s *Site) Moved(by int32) string {
 	moved := plus(s.Right, by)

@@ -37,9 +37,6 @@ func (p *Printer) Strictly(conds []*term.Term) string {
 // taken to be numbers.
 func (p *Printer) All(conds []*term.Term) string { return tidy(p.conjunction(conds, false).text) }
 
-// Comparison writes a comparison.
-func (p *Printer) Comparison(c Comparison) string { return tidy(p.comparison(c).text) }
-
 func (p *Printer) condition(t *term.Term, negated bool) expr {
 	if text, ok := p.called[t]; ok {
 		return expr{text: text, precedence: token.EQL.Precedence()}.negatedIf(negated)

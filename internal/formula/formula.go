@@ -20,10 +20,7 @@ type Comparison struct {
 	X, Y *term.Term
 }
 
-var (
-	opposites = [...]border.Op{border.Eq: border.Ne, border.Ne: border.Eq, border.Lt: border.Ge, border.Le: border.Gt, border.Gt: border.Le, border.Ge: border.Lt}
-	mirrors   = [...]border.Op{border.Eq: border.Eq, border.Ne: border.Ne, border.Lt: border.Gt, border.Le: border.Ge, border.Gt: border.Lt, border.Ge: border.Le}
-)
+var mirrors = [...]border.Op{border.Eq: border.Eq, border.Ne: border.Ne, border.Lt: border.Gt, border.Le: border.Ge, border.Gt: border.Lt, border.Ge: border.Le}
 
 // Compares returns the comparison that a condition is, with any constant on the right.
 // The negation of a float's ordering is taken for the opposite one, as if there were no NaN.
@@ -43,7 +40,7 @@ func Compares(cond *term.Term) (c Comparison, ok bool) {
 }
 
 // Opposite returns the comparison of numbers that holds where this one fails.
-func (c Comparison) Opposite() Comparison { return Comparison{opposites[c.Op], c.X, c.Y} }
+func (c Comparison) Opposite() Comparison { return Comparison{c.Op.Opposite(), c.X, c.Y} }
 
 // Mirror returns the same comparison with its operands swapped.
 func (c Comparison) Mirror() Comparison { return Comparison{mirrors[c.Op], c.Y, c.X} }

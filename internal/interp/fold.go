@@ -125,7 +125,7 @@ func findLinearLoop(branch *ssa.If) *linearLoop {
 			l.blocks = append(l.blocks, next)
 		}
 		if stay == 1 {
-			l.op = [...]border.Op{border.Lt: border.Ge, border.Le: border.Gt, border.Gt: border.Le, border.Ge: border.Lt}[l.op]
+			l.op = l.op.Opposite()
 		}
 		if next == branch.Block() && l.holds(test) && l.isLinear() {
 			return l

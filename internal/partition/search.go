@@ -37,12 +37,10 @@ func (e *edge) stride(v *term.Term, at term.Model) float64 {
 // pair asks the solver for whichever of an ON point and the OFF points beside it are missing.
 func (e *edge) pair(base term.Model) {
 	b, isWhole := e.space.Terms, e.closed.X.Sort.IsInteger()
-	find := func(near term.Model, conds []*term.Term, gaps ...int64) term.Model {
-		for _, gap := range gaps {
-			at := append(slices.Clip(conds), e.step.visit.HasGap(b, gap))
-			if status, point, _ := e.probe.Solve(at, near); status == solve.Sat {
-				return e.tidy(point, append(at, conditions(e.freeOf(near))...))
-			}
+	find := func(near term.Model, conds []*term.Term, gap int64) term.Model {
+		at := append(slices.Clip(conds), e.step.visit.HasGap(b, gap))
+		if status, point, _ := e.probe.Solve(at, near); status == solve.Sat {
+			return e.tidy(point, append(at, e.freeOf(near)...))
 		}
 		return nil
 	}
@@ -72,15 +70,15 @@ func (e *edge) pair(base term.Model) {
 	}
 }
 
-// freeOf returns steps that keep the variables which the path leaves free as they are at a point.
-func (e *edge) freeOf(point term.Model) (steps []step) {
+// freeOf returns conditions that keep the variables which the path leaves free as they are at a point.
+func (e *edge) freeOf(point term.Model) (conds []*term.Term) {
 	b, bound := e.space.Terms, term.Vars(e.inner...)
 	for i, v := range b.Vars() {
 		if !slices.Contains(bound, v) && v.Sort.Kind != term.KindFloat {
-			steps = append(steps, step{cond: b.Eq(v, b.Const(v.Sort, e.space.Complete(point)[i]))})
+			conds = append(conds, b.Eq(v, b.Const(v.Sort, e.space.Complete(point)[i])))
 		}
 	}
-	return steps
+	return conds
 }
 
 // beside returns an OFF point that differs from an ON point in one variable. Beside an equality
@@ -90,11 +88,11 @@ func (e *edge) beside(on term.Model, sign float64) term.Model {
 		return nil
 	}
 	for _, v := range term.Vars(e.closed.X, e.closed.Y) {
+		if v.Sort == term.Bool {
+			continue
+		}
 		// Smaller steps are for a domain that is thinner than the distance.
 		for _, by := range []float64{1, -1, 1e-4, -1e-4, 1e-8, -1e-8} {
-			if v.Sort == term.Bool {
-				break
-			}
 			if off := e.moved(on, v, by*e.stride(v, on)); off != nil && e.satisfies(off, e.outer) && (e.closed.Op != border.Eq || by*sign > 0) && e.isSteady(off) {
 				return off
 			}
