@@ -57,6 +57,8 @@ type Target struct {
 	Solver solve.Options
 	// Overflows counts integer overflow as a fault.
 	Overflows bool
+	// Hasty wants only the catches, and gives up on them far sooner.
+	Hasty bool
 	// Seeds are inputs to try first.
 	Seeds [][]value.Value
 	// Excuses, where set, says which faults to pass over.
@@ -151,7 +153,12 @@ func (t Target) Explore(ctx context.Context, shifts []border.Shift) (*Result, er
 
 func (e *explorer) worthGoingOn() bool {
 	effort, wait := int64(e.Solver.Effort), int64(patience)
-	if e.open == 0 && len(e.quests) > 0 {
+	switch {
+	case e.Hasty && e.open == 0:
+		return false
+	case e.Hasty:
+		wait /= 4
+	case e.open == 0 && len(e.quests) > 0:
 		wait /= 2
 	}
 	return e.spent < budget*effort && e.spent-e.advanced < wait*effort

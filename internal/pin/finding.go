@@ -86,12 +86,13 @@ func (j *Job) Findings() (findings []Finding) {
 		x, y := files.PositionFor(a.Position, false), files.PositionFor(b.Position, false)
 		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Offset, y.Offset))
 	}) {
-		if native, ok := j.confirm(fault); ok {
+		if native, ok := j.confirm(fault); ok && !j.endsElsewhere(fault.Args) {
 			findings = append(findings, j.describeFault(j.plainest(fault, native)))
 		}
 	}
 	for _, args := range j.unfollowed {
-		if f, ok := j.nativeFinding(args); ok && !slices.ContainsFunc(findings, func(known Finding) bool { return known.Position == f.Position }) {
+		if f, ok := j.nativeFinding(args); ok && !j.endsElsewhere(args) &&
+			!slices.ContainsFunc(findings, func(known Finding) bool { return known.Position == f.Position }) {
 			findings = append(findings, f)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
+	"go/types"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/border"
@@ -173,11 +174,24 @@ func (t *Target) MemberFor(site *border.Site) string {
 
 // LastCalled returns the member that a story calls last, or else the first.
 func (j *Job) LastCalled(args []value.Value) string {
-	tale := j.storyWitness(args)
-	for _, fn := range j.Members {
-		if last := tale.Last(); last != nil && (fn.Origin == last.Origin() || fn.Object == last) {
-			return fn.Name
-		}
+	if at := slices.IndexFunc(j.Members, isFunc(j.storyWitness(args).Last())); at >= 0 {
+		return j.Members[at].Name
 	}
 	return j.MemberFor(nil)
+}
+
+// endsElsewhere reports whether a story's last call is of a function that another unit
+// answers for, and that this one calls only to set things up.
+func (j *Job) endsElsewhere(args []value.Value) bool {
+	if j.Cast == nil {
+		return false
+	}
+	last := j.storyWitness(args).Last()
+	return !slices.ContainsFunc(j.Members, isFunc(last)) && slices.ContainsFunc(j.shop.pkg.Funcs, isFunc(last))
+}
+
+func isFunc(called *types.Func) func(*program.Func) bool {
+	return func(fn *program.Func) bool {
+		return called != nil && (fn.Origin == called.Origin() || fn.Object == called)
+	}
 }

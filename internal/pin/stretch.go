@@ -27,7 +27,9 @@ func (j *Job) justify() {
 	if len(removals) == 0 || j.Err() != nil {
 		return
 	}
-	explored, err := j.explorer.Explore(j.ctx, removals)
+	hasty := j.explorer
+	hasty.Hasty = true
+	explored, err := hasty.Explore(j.ctx, removals)
 	if j.oracle.err = err; err == nil {
 		j.shifts = append(j.shifts, removals...)
 		j.offer(explored.Inputs)

@@ -14,6 +14,8 @@ const (
 	// leastPatience is the thousandths of the budget that a small function may
 	// spend in vain, which is enough to walk some way along a border.
 	leastPatience work = 60
+	// mostPatience is the most that any may.
+	mostPatience work = 200
 	// perTurn is the work of choosing an input and changing it.
 	perTurn work = 300
 	// burst is how many changes are tried for one choice of lead.
@@ -37,7 +39,7 @@ type hunter struct {
 	focus *lead
 	// origin is the input to start from while no run has reached a site.
 	origin *entry
-	// progressAt is what had been spent when something new was last found.
+	// progressAt is what had been spent when a quest last gained, or a new side was taken.
 	progressAt work
 	trial      trial
 	// states has a script for each state reached, and stateAt its place by hash.
@@ -129,7 +131,7 @@ func (h *hunter) patience(budget work) work {
 	if open == 0 {
 		return 0
 	}
-	return budget / 1000 * min((leastPatience+work(len(h.pool.niches)))*min(open, 8)/8+2*open, 500)
+	return budget / 1000 * min((leastPatience+work(len(h.pool.niches)))*min(open, 8)/8+2*open, mostPatience)
 }
 
 // explore changes inputs from the pool, at random or towards any border.

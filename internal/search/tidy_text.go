@@ -11,12 +11,18 @@ import (
 // plainChars stand for their classes, from the plainest.
 const plainChars = "ab012A .-!\n\t" + plainRunes + "\x00"
 
+// distinctChars begins the plainest texts in which no character may come twice.
+const distinctChars = "abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ.-"
+
 // maxSpelled bounds the characters of one text that are tried one by one.
 const maxSpelled = 64
 
 func (d *tidier) tidyText(at int, toward *value.Value) {
 	if d.put(at, value.Zero(d.changing)) {
 		return
+	}
+	if n := len(d.textAt(at)); n > spelledRun && n <= len(distinctChars) && !d.repairing {
+		_ = d.edit(at, 0, n, strings.Repeat("a", n)) || d.edit(at, 0, n, distinctChars[:n])
 	}
 	if toward != nil && !d.repairing {
 		d.copyText(at, toward.Text)

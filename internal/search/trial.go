@@ -74,8 +74,11 @@ func (h *hunter) examine(args []value.Value, fuel int) {
 	}
 	t.features = appendFeatures(t.features[:0], t.reached)
 	if t.novel = h.pool.admit(&t.entry, t.features, t.keep); t.novel {
-		h.progressAt = h.spent
 		h.learnWords()
+	}
+	if t.novel && len(h.quests) == 0 {
+		// A hunt for faults alone has no other sign of progress.
+		h.progressAt = h.spent
 	}
 	for i := range t.reached {
 		r := &t.reached[i]
@@ -111,7 +114,7 @@ func (h *hunter) advance(q *quest, r *border.Reach) {
 	t := &h.trial
 	if q.by == 0 && t.sound && r.Took(q.holds) {
 		if !q.asked {
-			q.how = value.Plain
+			q.how, h.progressAt = value.Plain, h.spent
 		} else if h.assertable() {
 			h.offer(q, value.Plain)
 		}
