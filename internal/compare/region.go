@@ -47,11 +47,11 @@ func (c *comparison) describeRegion(s *survey, d *Difference, whole bool) {
 		!slices.ContainsFunc(d.pieces, func(p *piece) bool { return !p.sure })
 	pieces = slices.DeleteFunc(pieces[:min(len(pieces), maxUnited)], func(p *piece) bool { return !p.sure })
 	cells, covered := p.cover(pieces)
-	printer := formula.NewPrinter(c.New.Object, s.spaces[change.New])
+	printer := formula.NewPrinter(c.New.Object, c.New.Func, s.spaces[change.New])
 	var texts []string
 	for i, cell := range cells {
 		text := printer.All(p.readable(cell.conds))
-		if strings.Contains(text, "…") || strings.Contains(text, "part(") || len(strings.Join(append(texts, text), " || ")) > maxConditionText {
+		if !isLegible(printer, cell, text) || len(strings.Join(append(texts, text), " || ")) > maxConditionText {
 			cells, covered = cells[:i], false
 			break
 		}
@@ -68,6 +68,12 @@ func (c *comparison) describeRegion(s *survey, d *Difference, whole bool) {
 	if d.Region.Exact {
 		p.measure(cells, printer, &d.Region)
 	}
+}
+
+// isLegible reports whether a cell's text is whole, and has nothing from inside a library's types.
+func isLegible(printer *formula.Printer, c cell, text string) bool {
+	return !strings.Contains(text, "…") && !strings.Contains(text, "part(") &&
+		!slices.ContainsFunc(term.Vars(c.conds...), func(v *term.Term) bool { return v.Sort != term.Bool && printer.IsTime(v) })
 }
 
 // isNumeric is false for a piece whose input has a NaN, or whose outcomes differ in the sign of a zero.

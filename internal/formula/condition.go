@@ -58,7 +58,7 @@ func (p *Printer) condition(t *term.Term, negated bool) expr {
 		return p.conjunction([]*term.Term{b.Not(t)}, !negated)
 	case term.Eq:
 		x, y := p.expr(t.A), p.expr(t.B)
-		return binary(map[bool]token.Token{false: token.EQL, true: token.NEQ}[negated], term.Bool, x, y)
+		return binary(map[bool]token.Token{false: token.EQL, true: token.NEQ}[negated], x, y)
 	}
 	return p.expr(t).negatedIf(negated)
 }
@@ -70,14 +70,15 @@ func (p *Printer) comparison(c Comparison) expr {
 	if !c.Y.IsConst() && (c.X.IsConst() || p.written[[2]*term.Term{c.Y, c.X}] && !p.written[[2]*term.Term{c.X, c.Y}]) {
 		c = c.Mirror()
 	}
-	x, y := p.expr(c.X), p.expr(c.Y)
+	typ := p.typeFor(c.X, p.ownType(c.Y))
+	x, y := p.typed(c.X, typ), p.typed(c.Y, typ)
 	// A constant is written as a value of the variable's type: by name, or as a character.
 	if v := unwrap(c.X); v.Op == term.Var && c.Y.IsConst() && !input.IsLength(v) && v.Sort.IsInteger() && v.Sort.Wrap(c.Y.Value) == c.Y.Value {
 		if at := p.placeOf(v); at.typ != nil {
 			x, y = p.expr(v), p.literal(at.typ, at.node.Shape, c.Y.Value)
 		}
 	}
-	e := binary(comparers[c.Op], c.X.Sort, x, y)
+	e := binary(comparers[c.Op], x, y)
 	e.typ = ""
 	return e
 }
@@ -101,7 +102,7 @@ func (p *Printer) conjunction(conds []*term.Term, negated bool) expr {
 		}
 	}
 	conds = p.joinBounds(split)
-	whole, operator := p.number(term.Bool, term.Truth(!negated)), token.LAND
+	whole, operator := p.expr(p.space.Terms.Bool(!negated)), token.LAND
 	if negated {
 		operator = token.LOR
 	}
@@ -110,7 +111,7 @@ func (p *Printer) conjunction(conds []*term.Term, negated bool) expr {
 	for _, cond := range conds {
 		if text, content, spelling := p.spelled(cond, conds); spelling != nil {
 			if !said[spelling[0]] {
-				parts = append(parts, binary(comparers[term.Truth(negated)], term.Bool,
+				parts = append(parts, binary(comparers[term.Truth(negated)],
 					expr{text: text, precedence: token.HighestPrec}, expr{text: literal.Quote(content), precedence: token.HighestPrec}))
 			}
 			said[spelling[0]] = true
@@ -121,8 +122,8 @@ func (p *Printer) conjunction(conds []*term.Term, negated bool) expr {
 	for i, part := range parts {
 		if i == 0 {
 			whole = part
-		} else if whole = binary(operator, term.Bool, whole, part); len(whole.text) > 4*maxText {
-			return binary(operator, term.Bool, whole, expr{text: "…", precedence: token.HighestPrec})
+		} else if whole = binary(operator, whole, part); len(whole.text) > 4*maxText {
+			return binary(operator, whole, expr{text: "…", precedence: token.HighestPrec})
 		}
 	}
 	return whole

@@ -2,7 +2,6 @@ package formula_test
 
 import (
 	"go/ast"
-	"go/importer"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -11,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/expr-lang/expr"
+	"golang.org/x/tools/go/ssa/ssautil"
 
 	"github.com/fencepost-go/fencepost/internal/formula"
 	"github.com/fencepost-go/fencepost/internal/input"
@@ -22,7 +22,7 @@ const source = `package p
 type Level int
 const (Low Level = iota; High)
 type Box struct{ Side uint8 }
-func F(x, y int, f float64, s string, box *Box, level Level) {}`
+func F(x, y int, f float64, s string, box *Box, level Level) int { return x + int(level) }`
 
 func newPrinter(t *testing.T) (*formula.Printer, *input.Space) {
 	fset := token.NewFileSet()
@@ -30,7 +30,7 @@ func newPrinter(t *testing.T) (*formula.Printer, *input.Space) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pkg, err := (&types.Config{Importer: importer.Default()}).Check("p", fset, []*ast.File{file}, nil)
+	pkg, _, err := ssautil.BuildPackage(&types.Config{}, fset, types.NewPackage("p", "p"), []*ast.File{file}, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +39,7 @@ func newPrinter(t *testing.T) (*formula.Printer, *input.Space) {
 	space := input.NewSpace([]value.Shape{
 		number, number, {Kind: value.Float, Bits: 64}, {Kind: value.String}, {Kind: value.Pointer, Parts: []value.Shape{box}}, number,
 	})
-	return formula.NewPrinter(pkg.Scope().Lookup("F").(*types.Func), space), space
+	return formula.NewPrinter(pkg.Func("F").Object().(*types.Func), pkg.Func("F"), space), space
 }
 
 func TestPrinting(t *testing.T) {

@@ -55,6 +55,12 @@ func (p *Printer) Input(n *input.Node) string {
 // IsElement reports whether a variable belongs to an element of a string, slice, array or map.
 func (p *Printer) IsElement(v *term.Term) bool { return p.placeOf(v).whole != nil }
 
+// IsTime reports whether a variable is a part of a time.Time.
+func (p *Printer) IsTime(v *term.Term) bool {
+	form := p.placeOf(v).node.Shape.Form
+	return form == value.AsTime || form == value.AsSeconds || form == value.AsNanoseconds
+}
+
 // Param returns the index of the parameter that a variable is a part of.
 func (p *Printer) Param(v *term.Term) int { return p.placeOf(v).param }
 
@@ -146,17 +152,7 @@ func (p *Printer) variable(v *term.Term, negated bool) expr {
 	case input.IsLength(v):
 		return expr{"len(" + at.text + ")", token.HighestPrec, "int"}
 	case at.typ == nil:
-		return expr{at.text, token.HighestPrec, typeName(v.Sort)}.negatedIf(negated)
+		return expr{at.text, token.HighestPrec, p.Type(plainType(v.Sort))}.negatedIf(negated)
 	}
 	return expr{at.text, token.HighestPrec, p.Type(at.typ)}.negatedIf(negated)
-}
-
-// Type writes a type.
-func (p *Printer) Type(t types.Type) string {
-	return types.TypeString(t, func(pkg *types.Package) string {
-		if pkg == p.fn.Pkg() {
-			return ""
-		}
-		return pkg.Name()
-	})
 }

@@ -1,16 +1,15 @@
 package formula
 
 import (
-	"cmp"
 	"fmt"
-	"go/ast"
-	"go/format"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"math/big"
 	"slices"
 	"strings"
+	"time"
+
+	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/literal"
@@ -27,84 +26,39 @@ type Printer struct {
 	space  *input.Space
 	places map[*term.Term]*place
 	nodes  map[*input.Node]*place
-	known  map[*term.Term]expr
+	known  map[typedTerm]expr
 	sums   expander
+	// types holds the answers of ownType.
+	types       map[*term.Term]types.Type
+	conversions []conversion
 	// written holds the operand that the source has on the left of a comparison.
 	written map[[2]*term.Term]bool
 	called  map[*term.Term]string
 }
 
-// NewPrinter returns a printer for the space of a function's arguments.
-func NewPrinter(fn *types.Func, space *input.Space) *Printer {
+type typedTerm struct {
+	*term.Term
+	typ types.Type
+}
+
+// NewPrinter returns a printer for the space of a function's arguments. Entry is its code.
+func NewPrinter(fn *types.Func, entry *ssa.Function, space *input.Space) *Printer {
 	return &Printer{
-		fn: fn, space: space, places: map[*term.Term]*place{}, nodes: map[*input.Node]*place{}, known: map[*term.Term]expr{},
+		fn: fn, space: space, places: map[*term.Term]*place{}, nodes: map[*input.Node]*place{}, known: map[typedTerm]expr{},
 		sums: expander{known: map[*term.Term]Polynomial{}}, written: map[[2]*term.Term]bool{}, called: map[*term.Term]string{},
+		types: map[*term.Term]types.Type{}, conversions: conversionsIn(entry),
 	}
 }
 
 // Expr writes a term as gofmt would. A part that is too long becomes "…".
 func (p *Printer) Expr(t *term.Term) string { return tidy(p.expr(t).text) }
 
-func tidy(text string) string {
-	var formatted strings.Builder
-	if syntax, err := parser.ParseExpr(text); err != nil || format.Node(&formatted, token.NewFileSet(), ast.Unparen(syntax)) != nil {
-		return text
+// ExprOf is Expr for a term that is to have a type.
+func (p *Printer) ExprOf(typ types.Type, t *term.Term) string {
+	if t.Sort == term.Bool {
+		return p.Expr(t)
 	}
-	return formatted.String()
-}
-
-// expr is Go source with the precedence of its outermost operator.
-type expr struct {
-	text       string
-	precedence int
-	// typ is empty for a constant or a condition.
-	typ string
-}
-
-func (e expr) at(precedence int) string {
-	if e.precedence < precedence {
-		return "(" + e.text + ")"
-	}
-	return e.text
-}
-
-func (e expr) prefixed(operator string) expr {
-	return expr{operator + e.at(token.HighestPrec), token.UnaryPrec, e.typ}
-}
-
-func (e expr) negatedIf(negated bool) expr {
-	if negated {
-		return e.prefixed("!")
-	}
-	return e
-}
-
-func call(name, typ string, args ...expr) expr {
-	texts := make([]string, len(args))
-	for i, arg := range args {
-		texts[i] = arg.text
-	}
-	return expr{name + "(" + strings.Join(texts, ", ") + ")", token.HighestPrec, typ}
-}
-
-func (e expr) as(typ string) expr {
-	if e.typ == "" || e.typ == typ {
-		return e
-	}
-	return call(typ, typ, e)
-}
-
-func typeName(s term.Sort) string {
-	return cmp.Or(map[term.Sort]string{term.Int64: "int", term.Uint8: "byte"}[s], s.String())
-}
-
-// binary also converts operands whose types differ in name alone, which terms do not record.
-func binary(operator token.Token, s term.Sort, x, y expr) expr {
-	if x.typ != "" && y.typ != "" && x.typ != y.typ && s != term.Bool {
-		x, y = x.as(typeName(s)), y.as(typeName(s))
-	}
-	level := operator.Precedence()
-	return expr{x.at(level) + " " + operator.String() + " " + y.at(level+1), level, cmp.Or(x.typ, y.typ)}
+	return tidy(p.typed(t, p.typeFor(t, typ)).as(p.Type(typ)).text)
 }
 
 var operators = map[term.Op]token.Token{
@@ -112,48 +66,57 @@ var operators = map[term.Op]token.Token{
 	term.BitAnd: token.AND, term.BitOr: token.OR, term.BitXor: token.XOR, term.Shl: token.SHL, term.Shr: token.SHR,
 }
 
-func (p *Printer) expr(t *term.Term) expr {
-	e, ok := p.known[t]
+// expr writes a term in the type that suits it.
+func (p *Printer) expr(t *term.Term) expr { return p.typed(t, p.typeFor(t, nil)) }
+
+// typed writes a term with every operand converted to a type of its sort.
+func (p *Printer) typed(t *term.Term, typ types.Type) expr {
+	e, ok := p.known[typedTerm{t, typ}]
 	if !ok {
-		if e = p.compose(t); len(e.text) > maxText {
+		if e = p.compose(t, typ); t.Sort != term.Bool {
+			e = e.as(p.Type(typ))
+		}
+		if len(e.text) > maxText {
 			e = expr{"…", token.HighestPrec, e.typ}
 		}
-		p.known[t] = e
+		p.known[typedTerm{t, typ}] = e
 	}
 	return e
 }
 
-func (p *Printer) compose(t *term.Term) expr {
+func (p *Printer) compose(t *term.Term, typ types.Type) expr {
+	name := p.Type(typ)
 	switch {
 	case t.IsConst():
-		return p.number(t.Sort, t.Value)
+		return p.number(t.Sort, typ, t.Value)
 	case t.Op == term.Select:
 		entries := make([]string, len(t.Table.Values))
 		for i, v := range t.Table.Values {
-			entries[i] = p.number(t.Sort, v).text
+			entries[i] = p.number(t.Sort, typ, v).text
 		}
-		return expr{fmt.Sprintf("[]%s{%s}[%s]", typeName(t.Sort), strings.Join(entries, ", "), p.expr(t.A).text), token.HighestPrec, typeName(t.Sort)}
+		return expr{fmt.Sprintf("[]%s{%s}[%s]", name, strings.Join(entries, ", "), p.expr(t.A).text), token.HighestPrec, name}
 	case t.Sort == term.Bool:
 		return p.condition(t, false)
 	case t.Sort.IsInteger():
 		if sum := p.sums.expand(t); !slices.Contains(sum.Factors(), t) {
-			return p.sum(t.Sort, sum)
+			return p.sum(t.Sort, typ, sum)
 		}
 	}
 	switch t.Op {
 	case term.Var:
 		return p.variable(t, false)
 	case term.Neg:
-		return p.expr(t.A).prefixed("-")
+		return p.typed(t.A, typ).prefixed("-")
 	case term.BitNot:
-		return p.expr(t.A).prefixed("^")
+		return p.typed(t.A, typ).prefixed("^")
 	case term.Convert:
-		return p.expr(t.A).as(typeName(t.Sort))
+		return p.expr(t.A)
 	case term.Bitcast:
+		operand, result := p.typed(t.A, plainType(t.A.Sort)), t.Sort.String()
 		if t.Sort.Kind == term.KindFloat {
-			return call(fmt.Sprintf("math.Float%dfrombits", t.Sort.Bits), typeName(t.Sort), p.expr(t.A))
+			return call(fmt.Sprintf("math.Float%dfrombits", t.Sort.Bits), result, operand)
 		}
-		return call(fmt.Sprintf("math.Float%dbits", t.Sort.Bits), typeName(t.Sort), p.expr(t.A))
+		return call(fmt.Sprintf("math.Float%dbits", t.Sort.Bits), result, operand)
 	case term.Apply:
 		args := []expr{p.expr(t.A).as("float64")}
 		if t.B != nil {
@@ -161,46 +124,74 @@ func (p *Printer) compose(t *term.Term) expr {
 		}
 		return call("math."+term.Func(t.Value).String(), "float64", args...)
 	case term.Ite:
-		return p.choice(t)
+		return p.choice(t, typ)
 	case term.Shl, term.Shr:
-		x, count := p.expr(t.A), p.expr(t.B)
-		if count.typ = ""; x.typ == "" {
-			x = call(typeName(t.Sort), typeName(t.Sort), x)
+		x := p.typed(t.A, typ)
+		if x.typ == "" {
+			x = call(name, name, x)
 		}
-		return binary(operators[t.Op], t.Sort, x, count)
+		return binary(operators[t.Op], x, p.expr(t.B))
 	}
-	return p.arithmetic(t)
+	return p.arithmetic(t, typ)
 }
 
 // arithmetic leaves out the 0 or 1 that an accumulator starts from.
-func (p *Printer) arithmetic(t *term.Term) expr {
-	x, y := p.expr(t.A), p.expr(t.B)
+func (p *Printer) arithmetic(t *term.Term, typ types.Type) expr {
+	if e, ok := p.inUnits(t); ok {
+		return e
+	}
+	x, y := p.typed(t.A, typ), p.typed(t.B, typ)
 	switch identity := map[term.Op]string{term.Add: "0", term.Mul: "1"}[t.Op]; identity {
 	case x.text:
 		return y
 	case y.text:
 		return x
 	}
-	return binary(operators[t.Op], t.Sort, x, y)
+	return binary(operators[t.Op], x, y)
 }
 
-func (p *Printer) choice(t *term.Term) expr {
-	typ := typeName(t.Sort)
-	x, y := p.expr(t.B).as(typ), p.expr(t.C).as(typ)
+var unitMethods = map[time.Duration]string{time.Second: "Seconds", time.Minute: "Minutes", time.Hour: "Hours"}
+
+// inUnits writes float64(d/unit) + float64(d%unit)/unit as the method of time.Duration that it is.
+func (p *Printer) inUnits(t *term.Term) (e expr, ok bool) {
+	if t.Op != term.Add || t.Sort != term.Float64 {
+		return e, false
+	}
+	b := p.space.Terms
+	for _, whole := range []*term.Term{t.A, t.B} {
+		if whole.Op != term.Convert || whole.A.Op != term.Div || !whole.A.B.IsConst() || !isDuration(p.ownType(whole.A)) {
+			continue
+		}
+		d, unit := whole.A.A, whole.A.B
+		rest := b.Binary(term.Div, b.Convert(t.Sort, b.Binary(term.Rem, d, unit)), b.Convert(t.Sort, unit))
+		if method := unitMethods[time.Duration(unit.Value)]; method != "" && t == b.Binary(term.Add, whole, rest) {
+			return call(p.expr(d).at(token.HighestPrec)+"."+method, "float64"), true
+		}
+	}
+	return e, false
+}
+
+func (p *Printer) choice(t *term.Term, typ types.Type) expr {
+	name, x, y := p.Type(typ), p.typed(t.B, typ), p.typed(t.C, typ)
 	if c, ok := Compares(t.A); ok && c.Op.Orders() && t.Sort.IsInteger() {
 		if c.X != t.B {
 			c = c.Mirror()
 		}
 		if c.X == t.B && c.Y == t.C {
-			return call(map[bool]string{true: "min", false: "max"}[c.Op.Holds(-1)], typ, x, y)
+			return call(map[bool]string{true: "min", false: "max"}[c.Op.Holds(-1)], name, x, y)
 		}
 	}
-	return expr{fmt.Sprintf("map[bool]%s{true: %s, false: %s}[%s]", typ, x.text, y.text, p.expr(t.A).text), token.HighestPrec, typ}
+	return expr{fmt.Sprintf("map[bool]%s{true: %s, false: %s}[%s]", name, x.text, y.text, p.expr(t.A).text), token.HighestPrec, name}
 }
 
-func (p *Printer) number(s term.Sort, bits uint64) expr {
+// number writes a constant in arithmetic on a type. It gets no name but a unit of time, and
+// below a millisecond it is likelier to be a factor.
+func (p *Printer) number(s term.Sort, typ types.Type, bits uint64) expr {
 	shape := value.Shape{Kind: [...]value.Kind{term.KindBool: value.Bool, term.KindInt: value.Int, term.KindUint: value.Uint, term.KindFloat: value.Float}[s.Kind], Bits: s.Bits}
-	return p.literal(types.Universe.Lookup(strings.Replace(s.String(), "48", "64", 1)).Type(), &shape, bits)
+	if !isDuration(typ) || time.Duration(bits).Abs() < time.Millisecond {
+		typ = plainType(s)
+	}
+	return p.literal(typ, &shape, bits)
 }
 
 func (p *Printer) literal(t types.Type, shape *value.Shape, bits uint64) expr {
@@ -218,7 +209,7 @@ func (p *Printer) literal(t types.Type, shape *value.Shape, bits uint64) expr {
 }
 
 // sum writes an integer polynomial, starting with a part that is positive if it has one.
-func (p *Printer) sum(s term.Sort, parts Polynomial) expr {
+func (p *Printer) sum(s term.Sort, typ types.Type, parts Polynomial) expr {
 	signed := term.Sort{Kind: term.KindInt, Bits: s.Bits}
 	coefficient := func(m Monomial) int64 {
 		return int64(signed.Wrap(new(big.Int).And(m.Coefficient.Num(), new(big.Int).SetUint64(1<<64-1)).Uint64()))
@@ -233,17 +224,17 @@ func (p *Printer) sum(s term.Sort, parts Polynomial) expr {
 		if int64(size) < 0 && size != signed.Min() && (i > 0 || len(m.Factors) > 0) {
 			size, operator = -size, token.SUB
 		}
-		part := p.number(s, s.Wrap(size))
+		part := p.number(s, typ, s.Wrap(size))
 		for j, factor := range m.Factors {
 			if j == 0 && size == 1 {
-				part = p.expr(factor)
+				part = p.typed(factor, typ)
 			} else {
-				part = binary(token.MUL, s, part, p.expr(factor))
+				part = binary(token.MUL, part, p.typed(factor, typ))
 			}
 		}
 		switch {
 		case i > 0:
-			total = binary(operator, s, total, part)
+			total = binary(operator, total, part)
 		case operator == token.SUB:
 			total = expr{"-" + part.at(token.MUL.Precedence()), token.MUL.Precedence(), part.typ}
 		default:

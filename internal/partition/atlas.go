@@ -24,6 +24,7 @@ func (p *Partition) Picture(plan []Tested, points []term.Model) *report.Picture 
 		s := p.newSection(axes, points)
 		m := s.frame(s.landmarks(points))
 		if m.Layer = s.layer(m, plan, points); len(m.Areas) > 1 {
+			p.numberByRow(m.Areas)
 			picture.Maps = append(picture.Maps, m)
 		}
 	}
@@ -46,7 +47,7 @@ func Contrast(old, now *Partition, witnesses [][]value.Value) *report.Picture {
 	}
 	for _, path := range now.Paths {
 		for _, v := range now.numbers(path) {
-			if len(vars) < 2 && !slices.Contains(vars, v) && slices.Contains(term.Vars(path.Computation.leaves...), v) {
+			if len(vars) < 2 && !now.printer.IsTime(v) && !slices.Contains(vars, v) && slices.Contains(term.Vars(path.Computation.leaves...), v) {
 				vars = append(vars, v)
 			}
 		}
@@ -66,6 +67,8 @@ func Contrast(old, now *Partition, witnesses [][]value.Value) *report.Picture {
 		m := after.frame(slices.Concat(after.landmarks(points), before.landmarks(oldPoints)))
 		m.Layer, m.Old = after.layer(m, now.outline(), points), new(before.layer(m, old.outline(), oldPoints))
 		m.Displaced = displaced(m, before, after)
+		now.numberByRow(m.Areas)
+		old.numberByRow(m.Old.Areas)
 		picture.Maps = append(picture.Maps, m)
 	}
 	slices.SortStableFunc(picture.Maps, func(a, b report.Map) int { return min(len(b.Displaced), 1) - min(len(a.Displaced), 1) })
@@ -78,10 +81,17 @@ func (p *Partition) outline() []Tested {
 }
 
 func (p *Partition) texts() (texts []report.PathText) {
-	for _, path := range p.Paths {
+	for _, path := range p.tabulate().rows {
 		texts = append(texts, report.PathText{Domain: path.Domain, Computation: path.Computation.Text})
 	}
 	return texts
+}
+
+// numberByRow makes areas refer to the rows of the table, in place of paths.
+func (p *Partition) numberByRow(areas []report.Area) {
+	for i := range areas {
+		areas[i].Path = p.tabulate().rowOf[areas[i].Path]
+	}
 }
 
 func (p *Partition) named(name string) *term.Term {
@@ -101,7 +111,7 @@ func (p *Partition) mappable() (vars []*term.Term) {
 				continue
 			}
 			for _, v := range term.Vars(s.cond) {
-				if uses[v]++; uses[v] == 1 && v.Sort != term.Bool {
+				if uses[v]++; uses[v] == 1 && v.Sort != term.Bool && !p.printer.IsTime(v) {
 					vars = append(vars, v)
 				}
 			}

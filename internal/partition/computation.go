@@ -24,6 +24,8 @@ type Computation struct {
 	leaves []*term.Term
 	frame  string
 	vague  bool
+	// mutates says that it changes an argument.
+	mutates bool
 }
 
 // Same reports whether two computations are known to agree on every input.
@@ -52,10 +54,12 @@ type describer struct {
 }
 
 func (p *Partition) describe(path *Path) Computation {
-	// The example may have been tidied since the path was run.
-	shown := p.run(path.Example)
-	if path.Folded && !shown.Folded {
-		shown = path
+	shown := path
+	if !slices.Equal(p.space.Complete(path.Example), p.space.Complete(path.ran)) {
+		// The example has been tidied since the path was run.
+		if again := p.run(path.Example); again.Folded || !path.Folded {
+			shown = again
+		}
 	}
 	d, args, told := describer{Partition: p}, p.Args(shown.Example), shown.trace.Explanation
 	outcome := shown.trace.Outcome
@@ -90,7 +94,7 @@ func (p *Partition) describe(path *Path) Computation {
 		// One assignment, since each value is of the inputs as they were.
 		changes = append([]string{strings.Join(d.targets, ", ") + " = " + strings.Join(d.values, ", ")}, changes...)
 	}
-	d.Text = literal.Return(results, changes)
+	d.Text, d.mutates = literal.Return(results, changes), len(changes) > 0
 	return d.Computation
 }
 
@@ -99,7 +103,7 @@ func (d *describer) value(t types.Type, shape *value.Shape, v value.Value, s int
 	if shape.Kind <= value.Float {
 		leaf := d.space.Terms.Const(input.SortOf(shape), v.Bits)
 		if text = literal.Describe(pkg, t, shape, v); s.Term != nil && !s.Term.IsConst() {
-			leaf, text = s.Term, d.printer.Expr(s.Term)
+			leaf, text = s.Term, d.printer.ExprOf(t, s.Term)
 		}
 		d.leaves, d.frame, d.vague = append(d.leaves, leaf), d.frame+leaf.Sort.String(), d.vague || s.Varies
 		return text

@@ -9,6 +9,9 @@
 // picks ideal points over the reals, and each is then moved to an input that Go's own
 // arithmetic puts on the right side. Other borders are searched. Whatever the method, a
 // point is kept only if evaluating the path's conditions confirms it.
+//
+// [Partition.Table] turns a plan into the rows that people read, and [Partition.Picture]
+// draws it over each pair of inputs.
 package partition
 
 import (
@@ -59,9 +62,10 @@ type Partition struct {
 	shells  map[[2]int][][]int
 	// tried counts the candidates for points.
 	tried int
+	table *table
 }
 
-// Path is one row of a function's decision table.
+// Path is a way through a function.
 type Path struct {
 	Domain      string
 	Computation Computation
@@ -70,11 +74,15 @@ type Path struct {
 	Folded bool
 	// OnlyNaN says that it needs a float that is not a number.
 	OnlyNaN bool
+	// AsWritten marks a row of [Partition.Table] that quotes the source, and so may name its local variables.
+	AsWritten bool
 
 	// steps are all its decisions, and bounds those that the others do not imply.
 	steps, bounds []step
 	rounds        int
-	trace         *interp.Trace
+	// trace is the run of the input in ran, which Example may since have left.
+	trace *interp.Trace
+	ran   term.Model
 }
 
 // step is a condition that holds on a path.
@@ -86,6 +94,8 @@ type step struct {
 	holds bool
 	// place identifies the instruction, to count rounds by.
 	place interp.Edge
+	// isCheck marks a check of the runtime, such as that of an index.
+	isCheck bool
 }
 
 func conditions(steps []step) []*term.Term {
@@ -100,7 +110,7 @@ func conditions(steps []step) []*term.Term {
 func Find(ctx context.Context, subject Subject, rounds int) *Partition {
 	p := &Partition{Subject: subject, ctx: ctx, probe: subject.Probe(ctx), Sides: map[border.Side]bool{}, Exhaustive: true, implied: map[string]bool{}, shells: map[[2]int][][]int{}}
 	p.space = p.probe.Space()
-	p.printer = formula.NewPrinter(subject.Object, p.space)
+	p.printer = formula.NewPrinter(subject.Object, subject.Func, p.space)
 	p.walk(rounds)
 	p.joinFolded()
 	for _, path := range p.Paths {

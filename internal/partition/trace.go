@@ -21,7 +21,7 @@ type reading struct {
 // run returns the path of an input.
 func (p *Partition) run(point term.Model) *Path {
 	trace := p.probe.Run(point, interp.Call{Space: p.space, Explain: true})
-	r := reading{p, &Path{Example: p.space.Complete(point), Folded: trace.Folded, trace: trace}, map[*term.Term]*term.Term{}, map[*term.Term]bool{}}
+	r := reading{p, &Path{Example: p.space.Complete(point), ran: point, Folded: trace.Folded, trace: trace}, map[*term.Term]*term.Term{}, map[*term.Term]bool{}}
 	for _, reach := range trace.Reached {
 		for _, holds := range []bool{false, true} {
 			if reach.Took(holds) {
@@ -36,7 +36,7 @@ func (p *Partition) run(point term.Model) *Path {
 		}
 		if i < len(trace.Decisions) {
 			d := trace.Decisions[i]
-			r.add(step{cond: r.settle(d.Cond), holds: d.Edge&1 == 1 != (d.Kind == interp.Check), place: d.Edge | 1})
+			r.add(step{cond: r.settle(d.Cond), holds: d.Edge&1 == 1 != (d.Kind == interp.Check), place: d.Edge | 1, isCheck: d.Kind == interp.Check})
 		}
 	}
 	if told := trace.Explanation; told != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/explore"
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/solve"
@@ -54,7 +55,7 @@ func (p *Partition) walk(rounds int) {
 			further++
 		}
 		if isSpent := len(p.Paths) >= maxPaths*p.Solver.Effort || p.probe.Used() > 1; isSpent && !beyond {
-			p.fail("has more paths than the budget allows")
+			p.fail(explore.TooManyPaths)
 			break
 		} else if isSpent || further > 2*maxFurther || next.rounds > rounds+maxFurther {
 			break
@@ -73,7 +74,7 @@ func (p *Partition) walk(rounds int) {
 func (p *Partition) keepRounds(rounds int) {
 	if short := slices.DeleteFunc(slices.Clone(p.Paths), func(path *Path) bool { return path.rounds > rounds }); len(short) == 0 {
 		p.Paths = p.Paths[:min(len(p.Paths), maxFurther/2)]
-		p.fail("has more paths than the budget allows")
+		p.fail(explore.TooManyPaths)
 	} else if p.Partial == "" || len(short) < len(p.Paths) {
 		p.Paths, p.Rounds = short, rounds
 		p.fail(fmt.Sprintf("is followed for only %d rounds of a loop, or values of an index", rounds))

@@ -28,7 +28,7 @@ func (e explainer) parameters() (names []string, sources []bool) {
 func (e explainer) domain(path partition.Tested, rows []*pin.Row) report.Domain {
 	d := report.Domain{
 		Domain: path.Domain, Computation: path.Computation.Text, Example: e.job.Witness(e.partition.Args(path.Example)),
-		Folded: path.Folded, OnlyNaN: path.OnlyNaN, Borders: []report.Edge{}, Inside: e.points(path.Inside),
+		Folded: path.Folded, OnlyNaN: path.OnlyNaN, AsWritten: path.AsWritten, Borders: []report.Edge{}, Inside: e.points(path.Inside),
 	}
 	for _, b := range path.Borders {
 		held, counts := e.job.Border(b.Site, rows)

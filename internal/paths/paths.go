@@ -101,7 +101,7 @@ func (e explainer) explain() report.Explained {
 			if e.Pictures {
 				e.job.Entry.Picture = e.partition.Picture(plan, pin.PointsOf(e.partition, rows))
 			}
-			for _, path := range plan {
+			for _, path := range e.partition.Table(plan) {
 				f.Paths = append(f.Paths, e.domain(path, rows))
 			}
 		}

@@ -135,3 +135,27 @@ func TestKnownBorders(t *testing.T) {
 		t.Errorf("the first path of Sum is %s, want %s", got, want)
 	}
 }
+
+func TestTablesReadAsTheSource(t *testing.T) {
+	explained := open(t, "typed")(strategy.Path)
+	for name, want := range map[string][]string{
+		"Product": {"int64(a)*int64(b) <= 100 -> false", "int64(a)*int64(b) > 100 -> true"},
+		"Mixed":   {"int64(a) <= b -> uint(a)", "int64(a) > b -> uint(int64(a) + b)"},
+		"Price":   {"n <= 3 -> Cents(n)", "n > 3 -> c * Cents(n)"},
+		"Backoff": {"d.Seconds() <= 1.5 -> time.Second*time.Duration(n) + 2*d", "d.Seconds() > 1.5 -> d / time.Hour"},
+		"Expired": {"now.Sub(issued) <= 15*time.Minute -> false", "now.Sub(issued) > 15*time.Minute -> true"},
+		"Left": {
+			"uses <= 3 && !end.IsZero() && !now.Add(grace).Before(end) -> 0", "uses <= 3 && !end.IsZero() && now.Add(grace).Before(end) -> end.Sub(now)",
+			"uses <= 3 && end.IsZero() -> time.Hour", "uses > 3 -> -time.Second",
+		},
+		"Late": {"!t.After(cut) -> 0", "t.After(cut) -> 2", "t.After(cut) /* 1 of 2 times */ -> 1"},
+	} {
+		var got []string
+		for _, path := range explained[name].Paths {
+			got = append(got, path.Domain+" -> "+path.Computation)
+		}
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Errorf("%s:\n got %q\nwant %q", name, got, want)
+		}
+	}
+}

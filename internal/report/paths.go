@@ -45,9 +45,11 @@ type Domain struct {
 	Computation string          `json:"computation"`
 	Example     literal.Witness `json:"example"`
 	// Folded marks a path that stands for any number of rounds of a loop, and OnlyNaN one that needs a NaN.
-	Folded  bool   `json:"folded,omitempty"`
-	OnlyNaN bool   `json:"only_nan,omitempty"`
-	Borders []Edge `json:"borders"`
+	Folded  bool `json:"folded,omitempty"`
+	OnlyNaN bool `json:"only_nan,omitempty"`
+	// AsWritten marks one that quotes the source, and so may name its local variables.
+	AsWritten bool   `json:"as_written,omitempty"`
+	Borders   []Edge `json:"borders"`
 	// Inside are the points that are there for no border.
 	Inside []Point `json:"inside"`
 }

@@ -66,6 +66,9 @@ func (p *page) decisionTable(f Explained, strategy string) {
 	if p.overview(f); f.Caveat != "" && !slices.ContainsFunc(f.Paths, func(path Domain) bool { return path.Folded }) {
 		p.line("%s", faint.Render("It "+f.Caveat+"."))
 	}
+	if slices.ContainsFunc(f.Paths, func(path Domain) bool { return path.AsWritten }) {
+		p.line("%s", faint.Render("What it does with times is quoted from the source."))
+	}
 	for i, path := range f.Paths {
 		p.paragraph()
 		when, gives := path.Domain, path.Computation

@@ -11,8 +11,10 @@ func Narrowing(u, v float64) bool { return 2*v-u <= 8 && 2*v+u <= 18 && v <= 4 }
 
 func within(x, limit float64) bool { return x >= 0 && x <= limit }
 
-func Block(u, v, w float64) bool     { return within(u, 10) && within(v, 10) && w >= 0 && w <= 10 }
-func Chamfered(u, v, w float64) bool { return within(u, 8) && within(v, 6) && u+v <= 11 && w >= 0 && w <= 5 }
+func Block(u, v, w float64) bool { return within(u, 10) && within(v, 10) && w >= 0 && w <= 10 }
+func Chamfered(u, v, w float64) bool {
+	return within(u, 8) && within(v, 6) && u+v <= 11 && w >= 0 && w <= 5
+}
 
 func HalfOpen(u, v int) bool { return v < 4 && u < 10 && u >= 0 && v >= 0 }
 func Even(u, v int) bool     { return u >= 0 && v >= 0 && u < 50 && v < 50 && 2*u+4*v <= 15 }
