@@ -22,10 +22,14 @@ type generation struct {
 
 // A function is one entry of fencepost's JSON.
 type function struct {
-	Name   string `json:"name"`
-	Status string `json:"status"`
-	Reason string `json:"reason"`
-	Rows   int    `json:"rows"`
+	Name    string `json:"name"`
+	Status  string `json:"status"`
+	Reason  string `json:"reason"`
+	Rows    int    `json:"rows"`
+	Borders struct {
+		Total  int `json:"total"`
+		Pinned int `json:"pinned"`
+	} `json:"borders"`
 }
 
 // A generator is the path of a fencepost binary.

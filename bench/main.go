@@ -5,7 +5,7 @@
 // With -diff, it runs fencepost diff on each mutant that those tests catch.
 // With -cache, it times the cache, and checks it with shards and a kill.
 // With -more, it measures ten other packages. With -fuzz, it also measures fuzzing.
-// With -service, it measures the example service.
+// With -service, it measures the example service. With -scale, it measures how time grows with code.
 //
 // It judges from outside: it runs the fencepost binary on packages copied from
 // the installed Go, and compiles each shift as an edit of their source. It exits
@@ -29,8 +29,8 @@ import (
 )
 
 type options struct {
-	work, packages, tests, binary, gremlins, strategy                                  string
-	audit, fuzz, more, cache, diff, types, service, survivors, noDeterminism, separate bool
+	work, packages, tests, binary, gremlins, strategy                                         string
+	audit, fuzz, more, cache, diff, types, service, scale, survivors, noDeterminism, separate bool
 }
 
 // A result is all that was measured for one package.
@@ -63,6 +63,7 @@ func main() {
 	flag.BoolVar(&opts.more, "more", false, "measure the second corpus, beside its packages' own tests")
 	flag.BoolVar(&opts.types, "types", false, "measure the types with state, beside their packages' own tests")
 	flag.BoolVar(&opts.service, "service", false, "measure the service in examples/orders")
+	flag.BoolVar(&opts.scale, "scale", false, "time gen beside go test, and on code of growing size")
 	flag.StringVar(&opts.gremlins, "gremlins", "", "with -audit, race gremlins on only these comma-separated `names`, or on \"none\"")
 	flag.Parse()
 	if flag.NArg() > 0 {
@@ -108,6 +109,9 @@ func run(ctx context.Context, opts options) (err error) {
 	}
 	if opts.audit {
 		return runAudit(ctx, w, opts, targets)
+	}
+	if opts.scale {
+		return runScale(ctx, w, opts)
 	}
 	if opts.cache {
 		return runCache(ctx, w, opts, targets)

@@ -125,6 +125,9 @@ func isAlike(shape *value.Shape, a, b value.Value) bool {
 // isOnlyBlind reports whether rows visit a site, but only from states that no sequence
 // reached, and whether no sequence visits it either.
 func (t *Target) isOnlyBlind(site *border.Site, rows []*Row) bool {
+	if len(t.censuses) == 0 {
+		return false
+	}
 	visiting := slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return r.Reach(site.ID) == nil })
 	return len(visiting) > 0 && !slices.ContainsFunc(visiting, func(r *Row) bool { return !t.isUnreached(r.Args) }) &&
 		!slices.ContainsFunc(t.censuses, func(c census) bool { return c.sites[site.ID] })

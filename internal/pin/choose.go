@@ -147,24 +147,17 @@ func (j *Job) tidied(r *Row, n need) *Row {
 
 // prune drops the rows without which every need is met as well, oddest first.
 func (j *Job) prune() {
-	wanted := demands(j.rows)
+	met := tallyOf(j.rows)
 	slices.SortFunc(j.rows, func(a, b *Row) int {
 		return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare(value.Key(a.Args...), value.Key(b.Args...)))
 	})
 	for i, r := range slices.Backward(j.rows) {
-		pins := slices.ContainsFunc(sortedNeeds(r.ranks), func(n need) bool { return n.kind == toCatch })
-		if !r.Ejected && (!r.kept || !pins) && len(j.onlyMetBy(r, wanted)) == 0 {
+		pins := slices.ContainsFunc(sortedNeeds(r.catches), func(n need) bool { return n.kind == toCatch })
+		if !r.Ejected && (!r.kept || !pins) && len(met.onlyMetBy(r)) == 0 {
+			met.count(r, -1)
 			j.rows = slices.Delete(j.rows, i, i+1)
 		}
 	}
-}
-
-// onlyMetBy returns the needs that no other row meets as well.
-func (j *Job) onlyMetBy(r *Row, wanted map[need]int) []need {
-	return slices.DeleteFunc(sortedNeeds(r.ranks), func(n need) bool {
-		rank, ok := wanted[n]
-		return !ok || slices.ContainsFunc(j.rows, func(other *Row) bool { return other != r && other.meets(n, rank) })
-	})
 }
 
 // holdTilt adds the points that keep a border in several variables from turning

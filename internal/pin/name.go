@@ -13,14 +13,14 @@ const maxJoinedName = 48
 
 // nameRows names each row after what it is there for, and sorts the rows by that.
 func (j *Job) nameRows() {
-	wanted := demands(j.rows)
+	met := tallyOf(j.rows)
 	type place struct {
 		site border.ID
 		side float64
 	}
 	places := map[*Row]place{}
 	for _, r := range j.rows {
-		purposes := j.purposes(r, wanted)
+		purposes := j.purposes(r, met)
 		// A row that was made for one border often happens to lie on an earlier one.
 		first, last := purposes[0], purposes[len(purposes)-1]
 		name, side := j.nameFor(r, last)
@@ -41,9 +41,8 @@ func (j *Job) nameRows() {
 }
 
 // purposes returns the needs, all of one kind, that best explain a row.
-func (j *Job) purposes(r *Row, wanted map[need]int) []need {
-	met, only := sortedNeeds(r.ranks), j.onlyMetBy(r, wanted)
-	switch {
+func (j *Job) purposes(r *Row, met tally) []need {
+	switch only := met.onlyMetBy(r); {
 	case len(only) > 0 && only[0].kind <= toApproach:
 		kind := only[0].kind
 		return slices.DeleteFunc(only, func(n need) bool { return n.kind != kind })
@@ -51,18 +50,13 @@ func (j *Job) purposes(r *Row, wanted map[need]int) []need {
 		return only[:1]
 	}
 	// No need calls for the row alone, so it is named for what the fewest rows do.
-	rarity := func(n need) (count int) {
-		for _, other := range j.rows {
-			if _, ok := other.ranks[n]; ok && (n.kind != toCatch || other.isOn(n) == r.isOn(n)) {
-				count++
-			}
-		}
+	rarity := func(n need) int {
 		if n.kind != toCatch || j.site(n.site).Routine {
-			count += len(j.rows)
+			return met.alike(r, n) + len(j.rows)
 		}
-		return count
+		return met.alike(r, n)
 	}
-	return []need{slices.MinFunc(met, func(a, b need) int { return rarity(a) - rarity(b) })}
+	return []need{slices.MinFunc(sortedNeeds(r.ranks), func(a, b need) int { return rarity(a) - rarity(b) })}
 }
 
 // nameFor also returns a number that puts the rows of one site in order.

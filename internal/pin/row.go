@@ -1,52 +1,11 @@
 package pin
 
 import (
-	"cmp"
-	"maps"
-	"slices"
-
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/search"
 	"github.com/fencepost-go/fencepost/internal/story"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
-
-// need is something that a test should have a row for.
-type need struct {
-	kind needKind
-	site border.ID
-	// way is the direction of a shift, or 1 and 0 for a condition that holds or fails.
-	// A three-way comparison fails in two ways: 0 is above, and -1 below.
-	way int32
-}
-
-// needKind orders the needs: a row that is there for an earlier kind often meets
-// the later ones too.
-type needKind uint8
-
-const (
-	toCatch    needKind = iota // a smallest shift
-	toApproach                 // the narrowest shift that can be caught, where that cannot
-	toKeep                     // a remainder that is left out
-	toExhaust                  // a bit shift by its whole width, with way as its place in Job.movers
-	toTake                     // one side of a condition
-	toCall                     // the function at all
-)
-
-func catching(shift border.Shift) need { return need{toCatch, shift.Site, shift.By} }
-
-func taking(site border.ID, holds bool) need {
-	if holds {
-		return need{toTake, site, 1}
-	}
-	return need{toTake, site, 0}
-}
-
-func sortedNeeds[T any](m map[need]T) []need {
-	return slices.SortedFunc(maps.Keys(m), func(a, b need) int {
-		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.site, b.site), cmp.Compare(b.way, a.way))
-	})
-}
 
 // Row is an input with what it is good for.
 type Row struct {
@@ -150,22 +109,4 @@ func (r *Row) goal(n need) search.Goal {
 		return search.Goal{Sides: []border.Side{{Site: n.site, Holds: n.way == 1}}}
 	}
 	return search.Goal{}
-}
-
-// demands returns the best rank that any of the rows has for each need.
-func demands(rows []*Row) map[need]int {
-	best := map[need]int{}
-	for _, r := range rows {
-		for n, rank := range r.ranks {
-			if held, ok := best[n]; !ok || rank < held {
-				best[n] = rank
-			}
-		}
-	}
-	for n := range best {
-		if n.kind == toCatch {
-			delete(best, need{toApproach, n.site, n.way})
-		}
-	}
-	return best
 }
