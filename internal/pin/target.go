@@ -11,6 +11,7 @@ package pin
 import (
 	"go/types"
 	"slices"
+	"strconv"
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/effect"
@@ -24,10 +25,14 @@ import (
 // tolerance is the relative error allowed where floats differ between processors.
 const tolerance = 1e-12
 
+// maxConditions bounds one function, for each unit of effort. Each input is run under the shifts
+// of every condition that it meets, so far beyond this the cost grows faster than the function.
+const maxConditions = 500
+
 // Target is a function to work on.
 type Target struct {
 	*program.Func
-	// Entry has the status Skipped from the start if the function cannot be run.
+	// Entry says why from the start, if the function is not to be run.
 	Entry     report.Entry
 	Signature value.Signature
 	// Sites are those to work on: its own, and any that it adopted.
@@ -37,20 +42,28 @@ type Target struct {
 	summary effect.Summary
 	// censuses are set by Contrast.
 	censuses []census
+	// limit is the most sites that one function may have.
+	limit    int
+	tooLarge bool
 }
 
 // NewTarget describes a function, with no sites yet.
 func NewTarget(s *scope.Scope, pkg *program.Package, fn *program.Func) *Target {
-	return newTarget(s, pkg, fn, false)
+	t := newTarget(s, pkg, fn, false)
+	if t.Runnable() {
+		t.checkSize(pkg)
+	}
+	return t
 }
 
-// NewEnsuredTarget is NewTarget, for calls that fault where an ensure does not hold.
+// NewEnsuredTarget is NewTarget, for calls that fault where an ensure does not hold. A search
+// for faults tries no shift, so it takes a function of any size.
 func NewEnsuredTarget(s *scope.Scope, pkg *program.Package, fn *program.Func) *Target {
 	return newTarget(s, pkg, fn, true)
 }
 
 func newTarget(s *scope.Scope, pkg *program.Package, fn *program.Func, ensure bool) *Target {
-	t := &Target{Func: fn, Entry: s.Entry(pkg, fn)}
+	t := &Target{Func: fn, Entry: s.Entry(pkg, fn), limit: maxConditions * s.Solver.Effort}
 	switch {
 	case pkg.Cgo:
 		t.Entry.Stop(report.Skipped, "is in a package that uses cgo")
@@ -81,8 +94,29 @@ func (t *Target) checkInputs() {
 	}
 }
 
+// checkSize refuses a function, or a story with a member, that has too many conditions to pin.
+func (t *Target) checkSize(pkg *program.Package) {
+	parts := scope.Parts(t.Func)
+	for _, fn := range parts {
+		conditions := 0
+		for i := range pkg.Sites.Sites {
+			if pkg.Sites.Sites[i].Func == fn.Name {
+				conditions++
+			}
+		}
+		if conditions > t.limit {
+			reason := "has more than the limit of " + strconv.Itoa(t.limit) + report.TooLarge
+			if len(parts) > 1 {
+				reason = "is in a type where " + fn.Name + " " + reason
+			}
+			t.Entry.Stop(report.Partial, reason)
+			t.tooLarge = true
+		}
+	}
+}
+
 // Runnable reports whether the function can be given to a Job.
-func (t *Target) Runnable() bool { return t.Entry.Status != report.Skipped }
+func (t *Target) Runnable() bool { return t.Entry.Status != report.Skipped && !t.tooLarge }
 
 // Clamps returns the shifts in a function that are equivalent by their form.
 func Clamps(s *scope.Scope, pkg *program.Package, fn *program.Func) []border.Shift {
@@ -120,8 +154,11 @@ func Adopt(callers []*Target, helper string, sites []*border.Site) {
 			nearest, least = t, distance
 		}
 	}
+	if nearest == nil || len(sites) > nearest.limit {
+		return
+	}
 	for _, site := range sites {
-		if nearest != nil && site.IsBorder() {
+		if site.IsBorder() {
 			nearest.Sites = append(slices.Clip(nearest.Sites), site)
 		}
 	}
@@ -131,7 +168,7 @@ func Adopt(callers []*Target, helper string, sites []*border.Site) {
 func (t *Target) Reachable(byFunc map[string][]*border.Site) []*border.Site {
 	sites := slices.Clone(byFunc[t.Name])
 	for _, helper := range t.summary.Helpers {
-		if helper != t.Name {
+		if helper != t.Name && len(byFunc[helper]) <= t.limit {
 			sites = append(sites, byFunc[helper]...)
 		}
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"charm.land/lipgloss/v2"
 )
@@ -45,7 +46,9 @@ func (p *page) unfuzzed(functions []Generated) {
 }
 
 func (p *page) freshness(g *Gen) {
-	unjudged := len(slices.DeleteFunc(g.Entries(), func(e Entry) bool { return e.Status != Error && e.Reason != CutOff }))
+	unjudged := len(slices.DeleteFunc(g.Entries(), func(e Entry) bool {
+		return e.Status != Error && e.Reason != CutOff && !strings.HasSuffix(e.Reason, TooLarge)
+	}))
 	switch differing := CountFiles(g.Files, Written, Removed); {
 	case g.Found():
 		p.line("%s", bad.Render("The tests are stale. Run fencepost gen."))

@@ -19,7 +19,7 @@ func (r *Paths) write(p *page) {
 	var entries []Entry
 	for _, f := range r.Functions {
 		switch {
-		case f.Status == Skipped || f.Status == Error:
+		case f.Status == Skipped || f.Status == Error || f.Status == Partial && len(f.Paths) == 0:
 			entries = append(entries, f.Entry)
 		case p.Detailed:
 			p.decisionTable(f, r.Strategy)

@@ -30,6 +30,9 @@ const (
 // CutOff is the reason for a function that ran out of time.
 const CutOff = "was cut off by --timeout"
 
+// TooLarge ends the reason for a function that was not run because of its size.
+const TooLarge = " conditions (--effort raises it)"
+
 // Entry is what every command says of a function.
 type Entry struct {
 	Package  string `json:"package"`
