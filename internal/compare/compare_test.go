@@ -242,3 +242,28 @@ func TestExplanations(t *testing.T) {
 		}
 	}
 }
+
+func TestConditions(t *testing.T) {
+	tests := []struct{ source, old, now, want string }{
+		{"func F0(v any) bool { n, ok := v.(int64); return ok && n %s 3 }", ">", ">=", "v.(type) == int64 && v.(int64) == 3"},
+		{"func F1(v any) bool { p, ok := v.(*T); return ok && p.N %s 3 }", ">", ">=", "v.(type) == *T && v.(*T).N == 3"},
+		{"func F2(err error) int { if err == ErrGone { return %s }; return 0 }", "1", "2", "err == ErrGone"},
+		{"//fencepost:assume n < 0 || n > 10\nfunc F3(n int) bool { return n %s 20 }", ">", ">=", "n == 20"},
+		{"func F4(a, b time.Time) bool { return b.Sub(a) %s time.Minute }", ">", ">=", ""},
+	}
+	const head = "import (\"errors\"; \"time\")\ntype T struct{ N int }\nvar ErrGone = errors.New(\"gone\")\n"
+	sources := [2]string{head, head}
+	for _, test := range tests {
+		sources[0] += fmt.Sprintf(test.source+"\n", test.old)
+		sources[1] += fmt.Sprintf(test.source+"\n", test.now)
+	}
+	results, _ := compareAll(t, sources)
+	for i, test := range tests {
+		differences := results[fmt.Sprint("F", i)].Differences
+		if len(differences) != 1 {
+			t.Errorf("%s: %d differences; want 1", test.source, len(differences))
+		} else if got := differences[0].Region; got.Condition != test.want || test.want == "" && got.Distance != nil {
+			t.Errorf("%s: got %+v; want the condition %q", test.source, got, test.want)
+		}
+	}
+}

@@ -94,9 +94,7 @@ func (c *comparison) cutShort(s *survey, j *joint, args []value.Value) bool {
 		s.vet(other.Trace)
 		return true
 	}
-	if len(s.assumed) == 0 && s.within == nil {
-		s.assumed = j.conds()
-	}
+	s.assume(j.conds())
 	if c.New.Cast != nil && j.endAtSkippedStep(s.space) {
 		j.interleave()
 		return true

@@ -39,7 +39,9 @@ func (c *comparison) describeRegion(s *survey, d *Difference, whole bool) {
 	if slices.ContainsFunc(pieces, func(p *piece) bool { return !p.isNumeric() }) {
 		pieces, whole = slices.DeleteFunc(pieces, func(p *piece) bool { return !p.isNumeric() }), false
 	}
-	if d.Kind == report.DomainError {
+	printer := formula.NewPrinter(c.New.Object, c.New.Func, s.spaces[change.New])
+	// A distance between times would mix seconds with nanoseconds.
+	if d.Kind == report.DomainError && !slices.ContainsFunc(pieces, func(p *piece) bool { return hasTime(printer, p.parting[:]) }) {
 		d.Region.Distance = p.distance(pieces)
 	}
 	slices.SortStableFunc(pieces, func(a, b *piece) int { return len(a.conds) - len(b.conds) })
@@ -47,11 +49,10 @@ func (c *comparison) describeRegion(s *survey, d *Difference, whole bool) {
 		!slices.ContainsFunc(d.pieces, func(p *piece) bool { return !p.sure })
 	pieces = slices.DeleteFunc(pieces[:min(len(pieces), maxUnited)], func(p *piece) bool { return !p.sure })
 	cells, covered := p.cover(pieces)
-	printer := formula.NewPrinter(c.New.Object, c.New.Func, s.spaces[change.New])
 	var texts []string
 	for i, cell := range cells {
 		text := printer.All(p.readable(cell.conds))
-		if !isLegible(printer, cell, text) || len(strings.Join(append(texts, text), " || ")) > maxConditionText {
+		if !isLegible(text) || hasTime(printer, cell.conds) || len(strings.Join(append(texts, text), " || ")) > maxConditionText {
 			cells, covered = cells[:i], false
 			break
 		}
@@ -70,10 +71,14 @@ func (c *comparison) describeRegion(s *survey, d *Difference, whole bool) {
 	}
 }
 
-// isLegible reports whether a cell's text is whole, and has nothing from inside a library's types.
-func isLegible(printer *formula.Printer, c cell, text string) bool {
-	return !strings.Contains(text, "…") && !strings.Contains(text, "part(") &&
-		!slices.ContainsFunc(term.Vars(c.conds...), func(v *term.Term) bool { return v.Sort != term.Bool && printer.IsTime(v) })
+// isLegible reports whether a condition's text is whole, and has nothing from inside a library's types.
+func isLegible(text string) bool {
+	return !strings.Contains(text, "…") && !strings.Contains(text, "part(")
+}
+
+// hasTime reports whether some conditions look at more of a time than whether it is zero.
+func hasTime(printer *formula.Printer, conds []*term.Term) bool {
+	return slices.ContainsFunc(term.Vars(conds...), func(v *term.Term) bool { return v.Sort != term.Bool && printer.IsTime(v) })
 }
 
 // isNumeric is false for a piece whose input has a NaN, or whose outcomes differ in the sign of a zero.

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -57,7 +58,7 @@ type survey struct {
 	// vague says that some piece may hold inputs on which the outcomes are the same, and
 	// overflowed that some piece was not kept.
 	vague, overflowed bool
-	// assumed holds the decisions of the directives.
+	// assumed holds what the directives decide alike for every input that they allow.
 	assumed []*term.Term
 
 	seen    map[uint64]bool
@@ -131,5 +132,15 @@ func (s *survey) vet(trace *interp.Trace) {
 	s.flaw, s.doubt = cmp.Or(s.flaw, trace.Stop, trace.Inexact), cmp.Or(s.doubt, trace.Doubt)
 	if trace.Guessed {
 		s.doubt = cmp.Or(s.doubt, "formats text in a way that the interpreter only guesses")
+	}
+}
+
+// assume hears of the decisions that came before the user's code. Those that vary are the
+// branches of a directive's ||, or the type in an interface.
+func (s *survey) assume(conds []*term.Term) {
+	if s.assumed == nil {
+		s.assumed = conds
+	} else {
+		s.assumed = slices.DeleteFunc(s.assumed, func(cond *term.Term) bool { return !slices.Contains(conds, cond) })
 	}
 }

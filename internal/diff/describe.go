@@ -81,7 +81,14 @@ func (b *bout) ending(w *compare.Witness, side change.Side) string {
 	if j.Cast != nil {
 		return j.Cast.Ending(&j.Signature, w.Args[side], &w.Outcomes[side])
 	}
-	return literal.Outcome(j.Object, &j.Signature, w.Args[side], &w.Outcomes[side])
+	outcome := &w.Outcomes[side]
+	text := literal.Outcome(j.Object, &j.Signature, w.Args[side], outcome)
+	for i, result := range outcome.Results {
+		if j.Signature.Results[i].Form == value.AsInterface && result.Unknown() {
+			return text + " (an interface that holds a nil pointer, or a value that cannot be shown)"
+		}
+	}
+	return text
 }
 
 // argument returns a number, a boolean or text as itself, and anything else as Go source.

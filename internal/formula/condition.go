@@ -70,6 +70,9 @@ func (p *Printer) comparison(c Comparison) expr {
 	if !c.Y.IsConst() && (c.X.IsConst() || p.written[[2]*term.Term{c.Y, c.X}] && !p.written[[2]*term.Term{c.X, c.Y}]) {
 		c = c.Mirror()
 	}
+	if e, ok := p.holding(c); ok {
+		return e
+	}
 	typ := p.typeFor(c.X, p.ownType(c.Y))
 	x, y := p.typed(c.X, typ), p.typed(c.Y, typ)
 	// A constant is written as a value of the variable's type: by name, or as a character.
@@ -111,11 +114,10 @@ func (p *Printer) conjunction(conds []*term.Term, negated bool) expr {
 	for _, cond := range conds {
 		if text, content, spelling := p.spelled(cond, conds); spelling != nil {
 			if !said[spelling[0]] {
-				parts = append(parts, binary(comparers[term.Truth(negated)],
-					expr{text: text, precedence: token.HighestPrec}, expr{text: literal.Quote(content), precedence: token.HighestPrec}))
+				parts = append(parts, binary(comparers[term.Truth(negated)], atom(text), atom(literal.Quote(content))))
 			}
 			said[spelling[0]] = true
-		} else if !p.repeatsNil(cond, conds) {
+		} else if !p.repeatsNil(cond, conds) && !p.repeatsChoice(cond, conds) {
 			parts = append(parts, p.condition(cond, negated))
 		}
 	}
@@ -123,7 +125,7 @@ func (p *Printer) conjunction(conds []*term.Term, negated bool) expr {
 		if i == 0 {
 			whole = part
 		} else if whole = binary(operator, whole, part); len(whole.text) > 4*maxText {
-			return binary(operator, whole, expr{text: "…", precedence: token.HighestPrec})
+			return binary(operator, whole, atom("…"))
 		}
 	}
 	return whole
@@ -141,6 +143,17 @@ func fixes(cond *term.Term) (v *term.Term, to uint64) {
 func (p *Printer) repeatsNil(cond *term.Term, conds []*term.Term) bool {
 	v, length := fixes(cond)
 	return v != nil && input.IsLength(v) && length == 0 && slices.Contains(conds, p.placeOf(v).node.Nil)
+}
+
+// repeatsChoice reports whether a condition says that an interface is not nil, and another what it holds.
+func (p *Printer) repeatsChoice(cond *term.Term, conds []*term.Term) bool {
+	if cond.Op != term.Not || cond.A.Op != term.Var {
+		return false
+	}
+	return slices.ContainsFunc(conds, func(other *term.Term) bool {
+		v, _ := fixes(other)
+		return v != nil && p.placeOf(v).choice != nil && p.placeOf(v).choice.text == p.placeOf(cond.A).text
+	})
 }
 
 // spelled returns a string argument and its content, where the conditions give its

@@ -25,6 +25,9 @@ type expr struct {
 	typ string
 }
 
+// atom is source that needs no brackets, and no conversion.
+func atom(text string) expr { return expr{text: text, precedence: token.HighestPrec} }
+
 func (e expr) at(precedence int) string {
 	if e.precedence < precedence {
 		return "(" + e.text + ")"

@@ -20,6 +20,8 @@ type place struct {
 	// whole is the place that this is element number index of, if it is an element.
 	whole *place
 	index int
+	// choice is set on the selector of an interface's alternatives, to the place of them all.
+	choice *place
 	// param is the parameter that it is a part of.
 	param int
 }
@@ -91,6 +93,10 @@ func (p *Printer) survey(at *place) {
 		switch kind := at.node.Shape.Kind; {
 		case kind == value.String, kind == value.Bytes:
 			part.typ = types.Universe.Lookup("byte").Type()
+		case at.node.Shape.Form == value.AsChoice && i == 0:
+			part.choice = at
+		case at.node.Shape.Form == value.AsChoice:
+			p.nameAlternative(part, at.text)
 		case at.typ != nil && !at.node.Shape.Described():
 			part.typ = literal.PartType(at.typ, i)
 		}
@@ -101,8 +107,42 @@ func (p *Printer) survey(at *place) {
 	}
 }
 
-// partName has to invent notation for what Go has none: a map's entries, and the
-// alternatives of an interface.
+// nameAlternative makes a place the content of an interface, as one of its types.
+func (p *Printer) nameAlternative(at *place, of string) {
+	switch shape := at.node.Shape; shape.Form {
+	case value.AsMessage:
+		at.text = of + ".Error()"
+	case value.AsSentinel:
+		at.text = of
+	default:
+		at.text, at.typ = of+".("+p.Type(input.TypeOf(*shape.Symbol, p.fn.Pkg()))+")", input.Content(*shape.Symbol, p.fn.Pkg())
+		if shape.Symbol.IsPointer() && shape.Kind != value.Struct {
+			at.text = "(*" + at.text + ")"
+		}
+	}
+}
+
+// holding writes what an interface holds, where a comparison is that of its selector. Go asks
+// for a type only in a statement, so this borrows the notation of a switch.
+func (p *Printer) holding(c Comparison) (e expr, ok bool) {
+	selector := unwrap(c.X)
+	if selector.Op != term.Var || !c.Y.IsConst() || c.Op.Orders() {
+		return e, false
+	}
+	choice := p.placeOf(selector).choice
+	if choice == nil || c.Y.Value >= uint64(len(choice.node.Shape.Parts)-1) {
+		return e, false
+	}
+	subject, held := choice.text+".(type)", "*errors.errorString"
+	if shape := choice.node.Shape.At(int(c.Y.Value) + 1); shape.Form == value.AsSentinel {
+		subject, held = choice.text, literal.NewScope(p.fn.Pkg(), nil).Symbol(*shape.Symbol)
+	} else if shape.Form != value.AsMessage {
+		held = p.Type(input.TypeOf(*shape.Symbol, p.fn.Pkg()))
+	}
+	return binary(comparers[c.Op], atom(subject), atom(held)), true
+}
+
+// partName has to invent notation for what Go has none, such as a map's entries.
 func (at *place) partName(i int) string {
 	shape := at.node.Shape
 	switch part := shape.Parts; {
@@ -126,12 +166,8 @@ func (at *place) partName(i int) string {
 		return fmt.Sprintf("(%s.Unix() - %d)", at.text, value.Epoch)
 	case part[i].Form == value.AsNanoseconds:
 		return at.text + ".Nanosecond()"
-	case shape.Form == value.AsChoice && i == 0:
+	case shape.Form == value.AsChoice:
 		return "alternative(" + at.text + ")"
-	case part[i].Form == value.AsMessage:
-		return at.text + ".Error()"
-	case shape.Form == value.AsChoice && part[i].Symbol != nil:
-		return at.text + ".(" + part[i].Symbol.Name() + ")"
 	case at.typ != nil:
 		return at.text + "." + at.typ.Underlying().(*types.Struct).Field(i).Name()
 	case len(part) == 1:
@@ -144,7 +180,7 @@ func (p *Printer) variable(v *term.Term, negated bool) expr {
 	at := p.placeOf(v)
 	switch {
 	case v == at.node.Nil && at.node.Shape.Form == value.AsTime:
-		return expr{text: at.text + ".IsZero()", precedence: token.HighestPrec}.negatedIf(negated)
+		return atom(at.text + ".IsZero()").negatedIf(negated)
 	case v == at.node.Nil && negated:
 		return expr{text: at.text + " != nil", precedence: token.EQL.Precedence()}
 	case v == at.node.Nil:

@@ -195,7 +195,7 @@ func (p *Printer) number(s term.Sort, typ types.Type, bits uint64) expr {
 }
 
 func (p *Printer) literal(t types.Type, shape *value.Shape, bits uint64) expr {
-	e := expr{text: literal.Describe(p.fn.Pkg(), t, shape, value.Value{Bits: bits}), precedence: token.HighestPrec}
+	e := atom(literal.Describe(p.fn.Pkg(), t, shape, value.Value{Bits: bits}))
 	switch {
 	case shape.Char:
 	case len(e.text) > 1 && strings.ContainsAny(e.text[1:], "+-|<"):
@@ -218,7 +218,7 @@ func (p *Printer) sum(s term.Sort, typ types.Type, parts Polynomial) expr {
 	if first := slices.IndexFunc(parts, func(m Monomial) bool { return coefficient(m) > 0 }); first > 0 {
 		parts = slices.Concat(parts[first:first+1], parts[:first], parts[first+1:])
 	}
-	total := expr{text: "0", precedence: token.HighestPrec}
+	total := atom("0")
 	for i, m := range parts {
 		size, operator := uint64(coefficient(m)), token.ADD
 		if int64(size) < 0 && size != signed.Min() && (i > 0 || len(m.Factors) > 0) {
