@@ -11,11 +11,12 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
-// shiftErrors returns the border shift error that the tests' own calls of a function leave
-// at each straight border, on the path where it is worst.
-func (in *inspection) shiftErrors(j *pin.Job) map[border.ID]*partition.ShiftError {
-	worst, calls := map[border.ID]*partition.ShiftError{}, in.calls(j)
+// survey lays the tests' own calls of a function on its paths. It draws them if a page is
+// wanted, and returns the shift error that they leave at each straight border.
+func (in *inspection) survey(j *pin.Job) (errors map[border.ID]*partition.ShiftError) {
+	calls := in.calls(j)
 	if len(calls) == 0 {
+		j.Entry.Picture = j.Picture(nil)
 		return nil
 	}
 	j.Partition(pin.DefaultRounds, func(p *partition.Partition) {
@@ -23,14 +24,24 @@ func (in *inspection) shiftErrors(j *pin.Job) map[border.ID]*partition.ShiftErro
 		for _, call := range calls {
 			points = append(points, p.Point(call))
 		}
-		for _, path := range p.Plan(partition.Options{Strategy: strategy.Lean}, points) {
-			for _, b := range path.Borders {
-				if known := worst[b.Site.ID]; b.Closed && b.Error != nil && (known == nil || b.Error.Volume > known.Volume) {
-					worst[b.Site.ID] = b.Error
-				}
-			}
+		plan := p.Plan(partition.Options{Strategy: strategy.Lean}, points)
+		if errors = worstErrors(plan); in.Pictures {
+			j.Entry.Picture = p.Picture(plan, points)
 		}
 	})
+	return errors
+}
+
+// worstErrors takes each border's error from the path where it is greatest.
+func worstErrors(plan []partition.Tested) map[border.ID]*partition.ShiftError {
+	worst := map[border.ID]*partition.ShiftError{}
+	for _, path := range plan {
+		for _, b := range path.Borders {
+			if known := worst[b.Site.ID]; b.Closed && b.Error != nil && (known == nil || b.Error.Volume > known.Volume) {
+				worst[b.Site.ID] = b.Error
+			}
+		}
+	}
 	return worst
 }
 

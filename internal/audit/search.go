@@ -121,8 +121,7 @@ func (in *inspection) examine(j *pin.Job) findings {
 			f.test = j.Test(rows)
 		}
 	}
-	j.Entry.Picture = j.Picture(in.calls(j))
-	if f.errors = in.shiftErrors(j); !j.HasRoutes() {
+	if f.errors = in.survey(j); !j.HasRoutes() {
 		return f
 	}
 	for _, route := range j.Routes() {

@@ -83,8 +83,7 @@ func (f *fitFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	var command *component.Command
 	if f.function == "" {
-		source.Command, command = args, &component.Command{Args: args, Dir: source.Dir, Inputs: opts.Inputs, Scratch: scratch}
-		err = checkCommand(command)
+		command, err = openCommand(args, &source, opts.Inputs, scratch)
 	} else {
 		command, err = openGo(cmd, args, &source, &opts, scratch)
 	}
@@ -106,6 +105,16 @@ func (f *fitFlags) run(cmd *cobra.Command, args []string) error {
 	return f.print(cmd, result)
 }
 
+func openCommand(args []string, source *model.Source, inputs []model.Axis, scratch string) (*component.Command, error) {
+	command := &component.Command{Args: args, Dir: source.Dir, Inputs: inputs, Scratch: scratch}
+	if err := checkCommand(command); err != nil {
+		return nil, err
+	}
+	source.Command = args
+	source.Note(command.Code())
+	return command, nil
+}
+
 func openGo(cmd *cobra.Command, args []string, source *model.Source, opts *fit.Options, scratch string) (*component.Command, error) {
 	if len(args) > 1 || cmd.ArgsLenAtDash() >= 0 {
 		return nil, errors.New("--func takes one package, and no command")
@@ -115,6 +124,7 @@ func openGo(cmd *cobra.Command, args []string, source *model.Source, opts *fit.O
 		return nil, err
 	}
 	source.Dir, source.Func = code.Command.Dir, code.Name
+	source.Note(code.Files())
 	opts.Inputs, opts.StateNames, opts.Source = code.Command.Inputs, code.Fields, code.Knowledge
 	return code.Command, nil
 }

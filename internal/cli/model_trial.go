@@ -16,6 +16,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/model/gocode"
 	"github.com/fencepost-go/fencepost/internal/model/system"
 	"github.com/fencepost-go/fencepost/internal/model/trial"
+	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 type modelTestFlags struct {
@@ -92,10 +93,16 @@ func (f *modelTestFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	progress := newRunProgress(os.Stderr, opts.MaxRuns+opts.Validate)
 	opts.OnRun = progress.Done
+	stale := staleComponents(s)
 	result, corrected, err := trial.Run(cmd.Context(), s, opts)
 	if progress.finish(); err != nil {
+		// The change may be why a component no longer runs.
+		for _, c := range stale {
+			err = fmt.Errorf("%w\n%s", err, c)
+		}
 		return err
 	}
+	result.Stale = stale
 	for _, c := range corrected {
 		if f.update && !slices.Contains(result.Updated, c.Path) {
 			if err := c.Save(c.Path); err != nil {
@@ -108,6 +115,15 @@ func (f *modelTestFlags) run(cmd *cobra.Command, args []string) error {
 		return errFound
 	}
 	return err
+}
+
+func staleComponents(s *system.System) (stale []report.ModelStale) {
+	for _, c := range s.Components {
+		if files := c.Source.Changed(); files != nil {
+			stale = append(stale, report.ModelStale{Name: c.Name, Path: c.Path, Files: files})
+		}
+	}
+	return stale
 }
 
 func (f *modelTestFlags) open(ctx context.Context, c *system.Component, scratch string) (component.Component, error) {

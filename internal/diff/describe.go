@@ -1,20 +1,14 @@
 package diff
 
 import (
-	"encoding/json"
 	"fmt"
-	"go/types"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/fencepost-go/fencepost/internal/change"
 	"github.com/fencepost-go/fencepost/internal/compare"
 	"github.com/fencepost-go/fencepost/internal/formula"
-	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -64,10 +58,7 @@ func (b *bout) contrast(w *compare.Witness) *report.Contrast {
 		c.New += " (they differ in a part that is not shown)"
 	}
 	if j := b.jobs[change.New]; j.Cast == nil {
-		c.Arguments = map[string]json.RawMessage{}
-		for i, param := range input.Params(j.Object) {
-			c.Arguments[formula.ParamName(j.Object, i)] = argument(j.Object.Pkg(), param.Type(), &j.Signature.Params[i], w.Args[change.New][i])
-		}
+		c.Arguments = formula.Arguments(j.Object, j.Signature.Params, w.Args[change.New])
 	}
 	return c
 }
@@ -89,25 +80,6 @@ func (b *bout) ending(w *compare.Witness, side change.Side) string {
 		}
 	}
 	return text
-}
-
-// argument returns a number, a boolean or text as itself, and anything else as Go source.
-func argument(pkg *types.Package, t types.Type, shape *value.Shape, v value.Value) json.RawMessage {
-	text := literal.Describe(pkg, t, shape, v)
-	switch f := v.Float64(); {
-	case shape.Kind == value.Bool:
-		return strconv.AppendBool(nil, v.Bits != 0)
-	case shape.Kind == value.Int:
-		return strconv.AppendInt(nil, int64(v.Bits), 10)
-	case shape.Kind == value.Uint:
-		return strconv.AppendUint(nil, v.Bits, 10)
-	case shape.Kind == value.Float && !math.IsNaN(f) && !math.IsInf(f, 0):
-		return strconv.AppendFloat(nil, f, 'g', -1, int(shape.Bits))
-	case shape.Kind == value.String && utf8.ValidString(v.Text):
-		text = v.Text
-	}
-	quoted, _ := json.Marshal(text) // A string always encodes.
-	return quoted
 }
 
 var identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)

@@ -55,17 +55,6 @@ type Model struct {
 	Samples []Sample `json:"samples,omitempty"`
 }
 
-// Source says how to run the real component: by Command, or as the Go code Func.
-type Source struct {
-	// Dir is where the command runs, or the package's folder. In a file it is relative to that file.
-	Dir     string   `json:"dir"`
-	Command []string `json:"command,omitempty"`
-	Func    string   `json:"func,omitempty"`
-	Tags    string   `json:"tags,omitempty"`
-	// Timeout is the user's limit on a run, in seconds.
-	Timeout float64 `json:"timeout,omitempty"`
-}
-
 // Axis is an input or a state number, with its range. Both ends belong to the range.
 type Axis struct {
 	Name    string  `json:"name"`

@@ -107,7 +107,7 @@ func (it *item) addFindings(findings []report.Finding) {
 		it.add(&mark{Position: f.Position, Text: f.Message, Verdict: f.Kind, Tone: bad, Calls: []labelledCall{{"Witness", report.Call{Witness: f.Witness}}}})
 	}
 	if len(findings) > 0 {
-		it.Verdict = count(len(findings), "finding")
+		it.Verdict = report.Count(len(findings), "finding")
 	}
 }
 
@@ -120,7 +120,7 @@ func generated(f report.Generated) *item {
 			Text: c.Row, Verdict: "changed", Tone: bad, Notes: []string{"The test expects " + c.Old + "."},
 			Calls: []labelledCall{{"Now", report.Call{Witness: c.Witness, Outcome: c.New}}},
 		})
-		it.Verdict = count(len(f.Changes), "changed row")
+		it.Verdict = report.Count(len(f.Changes), "changed row")
 	}
 	return it
 }
@@ -158,7 +158,7 @@ func explained(f report.Explained) *item {
 		}
 		it.Marks = slices.DeleteFunc(it.Marks, func(known *mark) bool { return known.Position == m.Position && known.Text == m.Text })
 		it.add(m)
-		it.Verdict = count(len(f.Constants), "fixed comparison")
+		it.Verdict = report.Count(len(f.Constants), "fixed comparison")
 	}
 	return it
 }

@@ -124,7 +124,7 @@ func Write(w io.Writer, result report.Report, dir string) error {
 		counts[it.Tone]++
 	}
 	if !strings.HasPrefix(command, "model") {
-		d.Summary = fmt.Sprintf("%s: %d to look at, %d unsure, %d fine", count(len(items), "function"), counts[bad], counts[unsure], counts[good]+counts[plain])
+		d.Summary = fmt.Sprintf("%s: %d to look at, %d unsure, %d fine", report.Count(len(items), "function"), counts[bad], counts[unsure], counts[good]+counts[plain])
 	}
 	if text.Len() > 0 {
 		d.Groups = append(d.Groups, &group{Name: "Report", Items: []*item{{ID: "text", Name: "As text", Text: text.String()}}})
@@ -134,11 +134,4 @@ func Write(w io.Writer, result report.Report, dir string) error {
 		return err
 	}
 	return page.Execute(w, d)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

@@ -48,6 +48,9 @@ func testItems(r *report.ModelTest) ([]*item, error) {
 		}
 		g.items = append(g.items, it)
 	}
+	for _, stale := range r.Stale {
+		g.items = append(g.items, &item{Package: "System", Name: stale.Name, Verdict: "changed", Tone: unsure, Notes: []string{stale.String()}})
+	}
 	if r.Validation != nil {
 		g.validation(r.Validation)
 	}

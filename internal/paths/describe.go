@@ -1,15 +1,10 @@
 package paths
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
-	"strconv"
-	"unicode/utf8"
 
 	"github.com/fencepost-go/fencepost/internal/formula"
-	"github.com/fencepost-go/fencepost/internal/input"
-	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/partition"
 	"github.com/fencepost-go/fencepost/internal/pin"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -62,37 +57,9 @@ func DescribeError(e *partition.ShiftError) report.ShiftError {
 }
 
 func (e explainer) points(models []term.Model) []report.Point {
-	points, params := []report.Point{}, input.Params(e.job.Object)
+	points := []report.Point{}
 	for _, model := range models {
-		point := report.Point{}
-		for i, arg := range e.partition.Args(model) {
-			shape := &e.job.Signature.Params[i]
-			text := plain(shape, arg)
-			if text == nil {
-				text, _ = json.Marshal(literal.Describe(e.job.Object.Pkg(), params[i].Type(), shape, arg))
-			}
-			point[formula.ParamName(e.job.Object, i)] = text
-		}
-		points = append(points, point)
+		points = append(points, formula.Arguments(e.job.Object, e.job.Signature.Params, e.partition.Args(model)))
 	}
 	return points
-}
-
-// plain returns a value as JSON, or nil where JSON has no such value.
-func plain(shape *value.Shape, v value.Value) (text json.RawMessage) {
-	switch {
-	case shape.Kind == value.Bool:
-		return strconv.AppendBool(nil, v.Bits != 0)
-	case shape.Kind == value.Int:
-		return strconv.AppendInt(nil, int64(v.Bits), 10)
-	case shape.Kind == value.Uint:
-		return strconv.AppendUint(nil, v.Bits, 10)
-	case shape.Kind == value.Float && shape.Bits == 32:
-		text, _ = json.Marshal(float32(v.Float64()))
-	case shape.Kind == value.Float:
-		text, _ = json.Marshal(v.Float64())
-	case shape.Kind == value.String && utf8.ValidString(v.Text):
-		text, _ = json.Marshal(v.Text)
-	}
-	return text
 }

@@ -38,7 +38,7 @@ func (a *Audit) write(p *page) {
 		if i == 0 {
 			p.paragraph()
 		}
-		p.line("%s: %s %s", f.Position, bold.Render(f.Name), warning.Render("has "+count(len(f.Comparisons), "border")+" that no test reaches (-v lists them)"))
+		p.line("%s: %s %s", f.Position, bold.Render(f.Name), warning.Render("has "+Count(len(f.Comparisons), "border")+" that no test reaches (-v lists them)"))
 	}
 	p.group("Failed to search for missing inputs", Error, a.Entries())
 	p.paragraph()
@@ -128,7 +128,7 @@ func (p *page) unentered(f Audited) {
 		return
 	}
 	p.paragraph()
-	p.line("%s: %s %s", f.Position, bold.Render(f.Name), warning.Render("has "+count(len(f.Unentered), "path")+" that no test enters"))
+	p.line("%s: %s %s", f.Position, bold.Render(f.Name), warning.Render("has "+Count(len(f.Unentered), "path")+" that no test enters"))
 	for i, path := range f.Unentered {
 		if i == maxPaths && !p.Verbose {
 			p.line("    and %d more, which -v lists", len(f.Unentered)-i)
@@ -158,10 +158,10 @@ func (p *page) score(a *Audit) {
 			parts = append(parts, fmt.Sprint(verdicts[v], " ", v))
 		}
 	}
-	p.line("%s: %s.", count(total, "border"), strings.Join(parts, ", "))
+	p.line("%s: %s.", Count(total, "border"), strings.Join(parts, ", "))
 	s := a.Score
 	// Rounding down never shows a score that --min would refuse as one that it would pass.
-	caught := fmt.Sprintf("The tests catch %d of %s (%g%%)", s.Caught, count(s.Caught+s.Missed+s.Unknown, "shift"), math.Floor(s.Percent*10)/10)
+	caught := fmt.Sprintf("The tests catch %d of %s (%g%%)", s.Caught, Count(s.Caught+s.Missed+s.Unknown, "shift"), math.Floor(s.Percent*10)/10)
 	if s.Equivalent > 0 {
 		caught += fmt.Sprintf(", not counting %d proved equivalent", s.Equivalent)
 	}

@@ -46,11 +46,11 @@ func (c *Check) write(p *page) {
 	p.paragraph()
 	verdict := good.Render("No finding")
 	if len(shown) > 0 {
-		verdict = bad.Render(count(len(shown), "finding"))
+		verdict = bad.Render(Count(len(shown), "finding"))
 	}
-	p.line("%s in %s: %d explored in full, %d in part, %d not at all.", verdict, count(len(c.Functions), "function"),
+	p.line("%s in %s: %d explored in full, %d in part, %d not at all.", verdict, Count(len(c.Functions), "function"),
 		statuses[Complete], statuses[Partial], statuses[Skipped]+statuses[Error])
 	if c.Accepted > 0 {
-		p.line("Left out %s that the configuration accepts.", count(c.Accepted, "finding"))
+		p.line("Left out %s that the configuration accepts.", Count(c.Accepted, "finding"))
 	}
 }

@@ -76,7 +76,7 @@ func (e Edit) lines(most int) (lines []string) {
 			lines = append(lines, sign+printable(line[min(indent, len(line)):]))
 		}
 		if len(all) > most {
-			lines = append(lines, sign+"… and "+count(len(all)-most, "more line"))
+			lines = append(lines, sign+"… and "+Count(len(all)-most, "more line"))
 		}
 	}
 	return lines
@@ -227,5 +227,5 @@ func (d *Diff) summary() string {
 	if n := len(d.with(Unproved, true)); n > 0 {
 		parts = append(parts, fmt.Sprint(n, " with another signature"))
 	}
-	return count(len(d.Functions), "function") + ": " + strings.Join(parts, ", ") + "."
+	return Count(len(d.Functions), "function") + ": " + strings.Join(parts, ", ") + "."
 }

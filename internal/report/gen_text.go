@@ -53,9 +53,9 @@ func (p *page) freshness(g *Gen) {
 	case g.Found():
 		p.line("%s", bad.Render("The tests are stale. Run fencepost gen."))
 	case unjudged > 0:
-		p.line("%s", warning.Render("Nothing was found stale, but "+count(unjudged, "function")+" could not be checked."))
+		p.line("%s", warning.Render("Nothing was found stale, but "+Count(unjudged, "function")+" could not be checked."))
 	case differing > 0:
-		p.line("%s Gen would write %s otherwise, and pin no more; -v shows how.", good.Render("The tests are up to date."), count(differing, "file"))
+		p.line("%s Gen would write %s otherwise, and pin no more; -v shows how.", good.Render("The tests are up to date."), Count(differing, "file"))
 	default:
 		p.line("%s", good.Render("The tests are up to date."))
 	}
@@ -73,7 +73,7 @@ func (p *page) functions(functions []Generated) {
 			p.paragraph()
 			p.line("%s", bold.Render(pkg))
 		}
-		rows := count(f.Rows, "row")
+		rows := Count(f.Rows, "row")
 		if f.Fuzzed {
 			rows += " and a fuzz target"
 		}
@@ -92,7 +92,7 @@ func (b Borders) text() string {
 	if b.Unpinned > 0 {
 		colour = warning
 	}
-	text := colour.Render(fmt.Sprintf("%d/%s pinned", b.Pinned, count(b.Total, "border")))
+	text := colour.Render(fmt.Sprintf("%d/%s pinned", b.Pinned, Count(b.Total, "border")))
 	if b.Unreachable > 0 {
 		text += fmt.Sprintf(", %d unreachable", b.Unreachable)
 	}
@@ -135,7 +135,7 @@ func (p *page) summary(g *Gen) {
 	for _, f := range g.Functions {
 		for _, b := range f.Comparisons {
 			if f.Status != Skipped && f.Status != Error {
-				all.count(b.Verdict)
+				all.Count(b.Verdict)
 			}
 			if b.UnreachedState {
 				blind++
@@ -148,23 +148,23 @@ func (p *page) summary(g *Gen) {
 		p.files(g.Files)
 	}
 	if len(g.Functions) > 0 {
-		p.line("%s tested: %s, %s.", count(tested, "function"), all.text(), count(rows, "row"))
+		p.line("%s tested: %s, %s.", Count(tested, "function"), all.text(), Count(rows, "row"))
 	} else if g.Passed == 0 {
 		p.line("No function to test, of those that the flags and .fencepost.yaml leave.")
 	}
 	if p.Blind {
-		p.line("%s touched only by states that no sequence of calls reached.", count(blind, "border"))
+		p.line("%s touched only by states that no sequence of calls reached.", Count(blind, "border"))
 	}
 	if g.Passed > 0 {
-		p.line("Left out %s with no border; --all or --func includes them.", count(g.Passed, "function"))
+		p.line("Left out %s with no border; --all or --func includes them.", Count(g.Passed, "function"))
 	}
 	if all.Unpinned > 0 && !p.Verbose {
 		p.line("To see what is unpinned, add -v.")
 	}
 	if dropped > 0 {
-		p.line("Dropped %s on which fencepost and the compiler disagree. That is a fault in fencepost.", count(dropped, "input"))
+		p.line("Dropped %s on which fencepost and the compiler disagree. That is a fault in fencepost.", Count(dropped, "input"))
 	}
 	if changed := g.Changed(); changed > 0 && !p.Accepted {
-		p.line("%s", bad.Render(fmt.Sprintf("Kept the old tests of %s. If the change is meant, run again with --accept.", count(changed, "changed function"))))
+		p.line("%s", bad.Render(fmt.Sprintf("Kept the old tests of %s. If the change is meant, run again with --accept.", Count(changed, "changed function"))))
 	}
 }

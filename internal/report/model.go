@@ -2,7 +2,9 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/model"
 )
@@ -155,11 +157,24 @@ type ModelTest struct {
 	// names the files that now hold them.
 	Corrections int      `json:"corrections"`
 	Updated     []string `json:"updated,omitempty"`
+	// Stale lists the components whose code is no longer what their tables were measured on.
+	Stale []ModelStale `json:"stale,omitempty"`
 	// Problems are predicted, and not confirmed.
 	Problems   []ModelProblem   `json:"problems,omitempty"`
 	Usage      ModelUsage       `json:"prediction"`
 	Uses       []ModelUse       `json:"uses"`
 	Validation *ModelValidation `json:"validation,omitempty"`
+}
+
+// ModelStale is a component, with those of its files that have changed since it was measured.
+type ModelStale struct {
+	Name  string   `json:"name"`
+	Path  string   `json:"path"`
+	Files []string `json:"files"`
+}
+
+func (s ModelStale) String() string {
+	return fmt.Sprintf("The code of %s has changed since it was measured (%s), so %s may be out of date: fit it again.", s.Name, strings.Join(s.Files, ", "), s.Path)
 }
 
 // ModelFailure is a sequence whose last call failed on the real components.

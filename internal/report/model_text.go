@@ -29,11 +29,11 @@ func (r *Model) write(p *page) {
 	p.modelProblems("No output", r.Problems)
 	p.paragraph()
 	m, errors := r.Model, fmt.Sprintf("mean %s, worst %s", percent(r.Error.Mean), percent(r.Error.Max))
-	subdomains := count(r.Subdomains, string(m.Kind)+" subdomain")
+	subdomains := Count(r.Subdomains, string(m.Kind)+" subdomain")
 	if m.Source == nil {
 		p.line("%s, calculated from the components. Estimated error: %s.", subdomains, errors)
 	} else {
-		p.line("%s from %s. Error on fresh points: %s.", subdomains, count(r.Runs, "run"), errors)
+		p.line("%s from %s. Error on fresh points: %s.", subdomains, Count(r.Runs, "run"), errors)
 		r.writeCautions(p)
 	}
 	if r.Wrote {
@@ -47,10 +47,10 @@ func (r *Model) writeCautions(p *page) {
 	noisy := slices.DeleteFunc(slices.Clone(m.Pieces), func(piece model.Piece) bool { return piece.Noise == 0 })
 	if len(noisy) > 0 {
 		loudest := slices.MaxFunc(noisy, func(a, b model.Piece) int { return cmp.Compare(a.Noise, b.Noise) })
-		caution("The output is noisy in %s: repeated runs vary by up to %s, which no table can remove.", count(len(noisy), "subdomain"), percent(loudest.Noise))
+		caution("The output is noisy in %s: repeated runs vary by up to %s, which no table can remove.", Count(len(noisy), "subdomain"), percent(loudest.Noise))
 	}
 	if r.OverTolerance > 0 {
-		caution("Over the tolerance of %s%%: %s.", model.Short(m.Tolerance), count(r.OverTolerance, "subdomain"))
+		caution("Over the tolerance of %s%%: %s.", model.Short(m.Tolerance), Count(r.OverTolerance, "subdomain"))
 	}
 	if fit.Capped {
 		caution("The runs ran out. Run the same command with a higher --max-runs to go on from here.")
@@ -59,7 +59,7 @@ func (r *Model) writeCautions(p *page) {
 		caution("If the runs that hang are only slow, give them longer with --timeout.")
 	}
 	if fit.Flaky > 0 {
-		caution("%s failed, and then worked when repeated.", count(fit.Flaky, "run"))
+		caution("%s failed, and then worked when repeated.", Count(fit.Flaky, "run"))
 	}
 	if len(fit.Growing) > 0 {
 		caution("No limit was reached in %s, so a long sequence may leave the model. --length walks further.", strings.Join(fit.Growing, ", "))
@@ -68,7 +68,7 @@ func (r *Model) writeCautions(p *page) {
 		caution("No sequence reached %.0f%% of the states' range, and %.0f%% of the runs were spent there.", fit.Blind.OfRange, fit.Blind.OfRuns)
 	}
 	if fit.Resumed > 0 {
-		p.line("Took %s from the fit before.", count(fit.Resumed, "run"))
+		p.line("Took %s from the fit before.", Count(fit.Resumed, "run"))
 	}
 }
 

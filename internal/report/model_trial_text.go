@@ -19,24 +19,27 @@ func (r *ModelTest) write(p *page) {
 	p.paragraph()
 	verdict := good.Render("No failure confirmed")
 	if len(r.Failures) > 0 {
-		verdict = bad.Render(count(len(r.Failures), "failure") + " confirmed")
+		verdict = bad.Render(Count(len(r.Failures), "failure") + " confirmed")
 	}
-	within := count(r.Subdomains, "subdomain")
+	within := Count(r.Subdomains, "subdomain")
 	if r.Sequences > 0 {
-		within = count(r.Sequences, "sequence")
+		within = Count(r.Sequences, "sequence")
 	}
 	p.line("%s. Judged %s in %s on the tables, found %s in doubt, and made %s.",
-		verdict, count(r.Points, "call"), within, count(r.Suspects, "subdomain"), count(r.RealRuns, "real run"))
+		verdict, Count(r.Points, "call"), within, Count(r.Suspects, "subdomain"), Count(r.RealRuns, "real run"))
+	for _, stale := range r.Stale {
+		p.line("%s", warning.Render(stale.String()))
+	}
 	if r.Expect == "" {
 		p.line("With no expect, only a call with no output counts as a failure.")
 	}
 	if r.Unrun > 0 {
-		p.line("%s", warning.Render(fmt.Sprintf("The runs ran out with %s still in doubt: raise --max-runs.", count(r.Unrun, "subdomain"))))
+		p.line("%s", warning.Render(fmt.Sprintf("The runs ran out with %s still in doubt: raise --max-runs.", Count(r.Unrun, "subdomain"))))
 	}
 	if len(r.Updated) > 0 {
-		p.line("Refined %s, after %s.", strings.Join(r.Updated, ", "), count(r.FalsePredictions, "false prediction"))
+		p.line("Refined %s, after %s.", strings.Join(r.Updated, ", "), Count(r.FalsePredictions, "false prediction"))
 	} else if r.FalsePredictions > 0 && r.Corrections > 0 {
-		p.line("Refined the tables after %s. --update keeps that in their files.", count(r.FalsePredictions, "false prediction"))
+		p.line("Refined the tables after %s. --update keeps that in their files.", Count(r.FalsePredictions, "false prediction"))
 	}
 }
 
@@ -69,7 +72,7 @@ func (r *ModelTest) writeHits(p *page) {
 	p.line("%s", bold.Render("Hit rates"))
 	for _, use := range r.Uses {
 		hit := slices.DeleteFunc(slices.Clone(use.Subdomains), func(h ModelHits) bool { return h.Hits == 0 })
-		p.line("  %s: %d of %s hit", use.Name, len(hit), count(len(use.Subdomains), "subdomain"))
+		p.line("  %s: %d of %s hit", use.Name, len(hit), Count(len(use.Subdomains), "subdomain"))
 		listed := slices.Clone(use.Subdomains)
 		if !p.Verbose {
 			listed = slices.DeleteFunc(listed, func(h ModelHits) bool { return !h.Hot })
@@ -98,7 +101,7 @@ func (r *ModelTest) writeUnreached(p *page) {
 		return
 	}
 	p.paragraph()
-	p.line("%s", bold.Render(fmt.Sprintf("States that arose alone, but not in %s of this system", count(r.Usage.Calls, "call"))))
+	p.line("%s", bold.Render(fmt.Sprintf("States that arose alone, but not in %s of this system", Count(r.Usage.Calls, "call"))))
 	shown, rest := shortened(p, lines, maxBorders)
 	for _, line := range shown {
 		p.line("  %s", line)
@@ -128,7 +131,7 @@ func (r *ModelTest) writeValidation(p *page) {
 		return
 	}
 	p.paragraph()
-	p.line("%s", bold.Render("Real against predicted, over "+count(v.Compared, "call")))
+	p.line("%s", bold.Render("Real against predicted, over "+Count(v.Compared, "call")))
 	if v.Compared > 0 {
 		state := ""
 		if len(v.State) > 0 {

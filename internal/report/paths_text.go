@@ -48,12 +48,12 @@ func (f Explained) pinned() (count int) {
 }
 
 func (p *page) overview(f Explained) {
-	parts := []string{count(len(f.Paths), "path")}
+	parts := []string{Count(len(f.Paths), "path")}
 	if len(f.Comparisons) > 0 {
-		parts = append(parts, fmt.Sprintf("%d of %s pinned", f.pinned(), count(len(f.Comparisons), "border")))
+		parts = append(parts, fmt.Sprintf("%d of %s pinned", f.pinned(), Count(len(f.Comparisons), "border")))
 	}
 	if len(f.Constants) > 0 {
-		parts = append(parts, warning.Render(count(len(f.Constants), "comparison")+" that no input can turn"))
+		parts = append(parts, warning.Render(Count(len(f.Constants), "comparison")+" that no input can turn"))
 	}
 	if f.Status == Partial {
 		parts = append(parts, faint.Render("partial: "+f.Reason))
@@ -92,7 +92,7 @@ func (p *page) decisionTable(f Explained, strategy string) {
 	}
 	if slices.ContainsFunc(f.Paths, func(path Domain) bool { return len(path.Borders)+len(path.Inside) > 0 }) {
 		p.paragraph()
-		p.line("%s by %s: %s, as (%s)", bold.Render("Borders"), strategy, count(f.Points, "point"), strings.Join(f.Parameters, ", "))
+		p.line("%s by %s: %s, as (%s)", bold.Render("Borders"), strategy, Count(f.Points, "point"), strings.Join(f.Parameters, ", "))
 	}
 	for i, path := range f.Paths {
 		for _, b := range path.Borders {

@@ -144,11 +144,12 @@ func (p *page) files(files []File) {
 		}
 	}
 	if unchanged := CountFiles(files, Unchanged); unchanged > 0 {
-		p.line("Left %s unchanged.", count(unchanged, "file"))
+		p.line("Left %s unchanged.", Count(unchanged, "file"))
 	}
 }
 
-func count(n int, noun string) string {
+// Count writes a number with its noun, in the plural unless that is 1.
+func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

@@ -40,7 +40,7 @@ type Command struct {
 	SelfTimed bool
 
 	patience patience
-	files    atomic.Int64
+	states   atomic.Int64
 }
 
 // HasState reports whether the command is given a state file.
@@ -66,7 +66,7 @@ func (c *Command) Expect(seconds float64) {
 
 // Run implements Component.
 func (c *Command) Run(ctx context.Context, inputs []float64, state State) (Result, error) {
-	file := filepath.Join(c.Scratch, fmt.Sprintf("state-%d", c.files.Add(1)))
+	file := filepath.Join(c.Scratch, fmt.Sprintf("state-%d", c.states.Add(1)))
 	if c.HasState() {
 		defer func() { _ = os.Remove(file) }()
 	}

@@ -3,10 +3,10 @@ package component
 import (
 	"crypto/sha256"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/model"
 )
 
 // Identity returns a hash of the command, and of the executable and the files that it names.
@@ -17,38 +17,42 @@ func (c *Command) Identity() string {
 	for _, axis := range c.Inputs {
 		fmt.Fprintln(hash, axis.Name, axis.Integer)
 	}
-	for i, arg := range c.Args {
-		path := arg
-		if i == 0 && filepath.Base(arg) == arg {
-			path, _ = exec.LookPath(arg)
-		} else if !filepath.IsAbs(arg) {
-			path = filepath.Join(c.Dir, arg)
-		}
-		if within, err := filepath.Rel(c.Scratch, path); err != nil || !filepath.IsLocal(within) {
+	for _, arg := range c.Args {
+		if within, err := filepath.Rel(c.Scratch, arg); err != nil || !filepath.IsLocal(within) {
 			fmt.Fprintf(hash, "%q\n", arg)
 		}
-		// After the script come the files that a component may write, such as a log.
-		if i <= 1 || isScript(path) {
-			hashFile(hash, path)
-		}
+	}
+	for _, name := range c.files() {
+		fmt.Fprintln(hash, model.Digest(c.Dir, name))
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
-func isScript(path string) bool {
-	switch filepath.Ext(path) {
-	case ".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".awk", ".R", ".jl", ".lua", ".php", ".jar", ".go", ".ps1":
-		return true
+// Code names the files that make the component what it is. An installed interpreter is left
+// out where it has a script, since it differs from one machine to the next.
+func (c *Command) Code() []string {
+	files := c.files()
+	if len(files) > 1 && isBare(files[0]) {
+		return files[1:]
 	}
-	return false
+	return files
 }
 
-func hashFile(hash io.Writer, path string) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return
+// files names the executable, and the arguments that are code, as [model.Digest] finds them.
+func (c *Command) files() []string {
+	files := []string{c.Args[0]}
+	for i, arg := range c.Args[1:] {
+		if isBare(arg) {
+			arg = "./" + arg
+		}
+		// After the script come the files that a component may write, such as a log.
+		if (i == 0 || slices.Contains(scripts, filepath.Ext(arg))) && model.Digest(c.Dir, arg) != "" {
+			files = append(files, arg)
+		}
 	}
-	if file, err := os.Open(path); err == nil {
-		_, _ = io.Copy(hash, file)
-		_ = file.Close()
-	}
+	return files
 }
+
+var scripts = []string{".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".awk", ".R", ".jl", ".lua", ".php", ".jar", ".go", ".ps1"}
+
+func isBare(name string) bool { return filepath.Base(name) == name }

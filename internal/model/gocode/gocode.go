@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"go/types"
 	"math"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -85,6 +86,34 @@ func Open(ctx context.Context, source model.Source, pattern string, inputs []mod
 		c.Command.Args = append(c.Command.Args, "{"+inputs[input].Name+"}")
 	}
 	return c, err
+}
+
+// Files names the source of the package and of what it imports from its module, from the
+// package's folder.
+func (c *Code) Files() (names []string) {
+	packages := []*types.Package{c.pkg.Types}
+	for i := 0; i < len(packages); i++ {
+		within, ok := strings.CutPrefix(packages[i].Path()+"/", c.pkg.ModulePath+"/")
+		dir := filepath.Join(c.pkg.ModuleDir, within)
+		if i == 0 {
+			dir = c.pkg.Dir
+		} else if !ok {
+			continue
+		}
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			name, err := filepath.Rel(c.pkg.Dir, filepath.Join(dir, entry.Name()))
+			if err == nil && filepath.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") {
+				names = append(names, "./"+filepath.ToSlash(name))
+			}
+		}
+		for _, imported := range packages[i].Imports() {
+			if !slices.Contains(packages, imported) {
+				packages = append(packages, imported)
+			}
+		}
+	}
+	return names
 }
 
 // find takes the function with that very name, or the one method of a type with that name
