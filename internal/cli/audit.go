@@ -71,7 +71,7 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 
 func parseMin(text string) (float64, error) {
 	least, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
-	if inRange := least >= 0 && least <= 100; err != nil || !inRange {
+	if isPercentage := least >= 0 && least <= 100; err != nil || !isPercentage {
 		return 0, fmt.Errorf("--min %s: must be a percentage from 0 to 100", text)
 	}
 	return least, nil

@@ -82,11 +82,9 @@ func (f *sharedFlags) options(patterns []string) (s scope.Options, err error) {
 	if s.Dir, err = os.Getwd(); err != nil {
 		return s, err
 	}
-	switch {
-	case f.effort < 1 || f.effort > config.MaxEffort:
-		return s, fmt.Errorf("--effort %d: must be from 1 to %d", f.effort, config.MaxEffort)
-	case f.jobs < 1 || f.jobs > maxJobs:
-		return s, fmt.Errorf("--jobs %d: must be from 1 to %d", f.jobs, maxJobs)
+	switch err := cmp.Or(inRange("effort", f.effort, 1, config.MaxEffort), inRange("jobs", f.jobs, 1, maxJobs)); {
+	case err != nil:
+		return s, err
 	case f.state != "" && f.state != "reached" && f.state != "blind":
 		return s, fmt.Errorf("--state %s: must be reached or blind", f.state)
 	case f.timeout < 0:
@@ -129,4 +127,11 @@ func findSolver(name string) (z3 string, err error) {
 		return z3, nil
 	}
 	return "", fmt.Errorf("--solver %s: must be builtin or z3", name)
+}
+
+func inRange(flag string, n, low, high int) error {
+	if n < low || n > high {
+		return fmt.Errorf("--%s %d: must be from %d to %d", flag, n, low, high)
+	}
+	return nil
 }

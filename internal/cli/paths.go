@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -48,8 +47,8 @@ func (f *pathsFlags) run(cmd *cobra.Command, patterns []string) error {
 	if err := f.points.validate(cmd, f.config); err != nil {
 		return err
 	}
-	if f.rounds < 1 || f.rounds > maxRounds {
-		return fmt.Errorf("--rounds %d: must be from 1 to %d", f.rounds, maxRounds)
+	if err := inRange("rounds", f.rounds, 1, maxRounds); err != nil {
+		return err
 	}
 	// A comparison of strategies has their times in it.
 	f.noCache = f.noCache || f.compare

@@ -26,6 +26,25 @@ type progress struct {
 
 func newProgress(file *os.File) *progress { return &progress{file: file, warnings: file} }
 
+// newRunProgress returns a bar that counts runs towards their cap.
+func newRunProgress(file *os.File, most int) *progress {
+	p := newProgress(file)
+	if p.isOnTerminal() {
+		p.showBar(most+1, fmt.Sprintf("runs, of at most %d", most))
+	}
+	return p
+}
+
+func (p *progress) isOnTerminal() bool {
+	return term.IsTerminal(int(p.file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+func (p *progress) showBar(total int, unit string) {
+	p.display = mpb.New(mpb.WithOutput(p.file), mpb.WithWidth(40))
+	label := decor.Any(func(s decor.Statistics) string { return fmt.Sprint(s.Current, " ", unit) })
+	p.bar, p.warnings = p.display.AddBar(int64(total), mpb.AppendDecorators(label)), p.display
+}
+
 // Expect implements scope.Progress.
 func (p *progress) Expect(packages int) { p.expected = packages }
 
@@ -34,15 +53,11 @@ func (p *progress) Start(functions int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.started, p.functions = p.started+1, p.functions+functions
-	if p.functions == 0 || !term.IsTerminal(int(p.file.Fd())) || os.Getenv("TERM") == "dumb" {
+	if p.functions == 0 || !p.isOnTerminal() {
 		return
 	}
 	if p.bar == nil {
-		p.display = mpb.New(mpb.WithOutput(p.file), mpb.WithWidth(40))
-		p.bar = p.display.AddBar(0, mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string {
-			return fmt.Sprintf("%d functions done", s.Current)
-		})))
-		p.warnings = p.display
+		p.showBar(0, "functions done")
 	}
 	// The packages to come are taken to be like those so far. The step that is never taken
 	// leaves room for checking the tests.

@@ -90,6 +90,20 @@ type writer struct {
 	edits, edited int
 }
 
+// randomPairs returns two versions of a package of the functions F0, F1 and so on, and by its
+// name both versions of each.
+func randomPairs(head string, count int, write func(w *writer, i int) string) (sources [2]string, texts map[string]string) {
+	sources, texts = [2]string{head, head}, map[string]string{}
+	for i := range count {
+		for side := range sources {
+			text := write(&writer{Rand: rand.New(rand.NewPCG(*seed, uint64(i))), variant: side == 1}, i)
+			sources[side] += text
+			texts[fmt.Sprint("F", i)] += text
+		}
+	}
+	return sources, texts
+}
+
 func (w *writer) pick(from ...string) string { return from[w.IntN(len(from))] }
 
 func (w *writer) either(plain string, others ...string) string {
@@ -147,14 +161,10 @@ func (w *writer) statement(depth int) string {
 
 func TestAgainstBruteForce(t *testing.T) {
 	const head = "import (\"errors\"; \"fmt\")\nvar _ = fmt.Sprint\nvar errLow, errHigh = errors.New(\"low\"), errors.New(\"high\")\nvar table = [4]int8{3, -1, 3, 100}\n"
-	sources, texts := [2]string{head, head}, map[string]string{}
-	for i := range *pairs {
-		for side := range sources {
-			w, name := &writer{Rand: rand.New(rand.NewPCG(*seed, uint64(i))), variant: side == 1, edited: i % 5}, fmt.Sprint("F", i)
-			text := fmt.Sprintf("//fencepost:assume y >= 0 && y < 8\nfunc %s(x, y int8) (r int8, out []int8, err error) {\n%s\n%s\nreturn\n}\n", name, w.statement(2), w.statement(1))
-			sources[side], texts[name] = sources[side]+text, texts[name]+text
-		}
-	}
+	sources, texts := randomPairs(head, *pairs, func(w *writer, i int) string {
+		w.edited = i % 5
+		return fmt.Sprintf("//fencepost:assume y >= 0 && y < 8\nfunc F%d(x, y int8) (r int8, out []int8, err error) {\n%s\n%s\nreturn\n}\n", i, w.statement(2), w.statement(1))
+	})
 	results, all := compareAll(t, sources)
 	same, different, counted := 0, 0, 0
 	for name, result := range results {

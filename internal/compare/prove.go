@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/fencepost-go/fencepost/internal/change"
 	"github.com/fencepost-go/fencepost/internal/explore"
 	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/interp"
@@ -26,12 +25,8 @@ var (
 	storyLadder = []int{4, 5, 6, 8}
 )
 
-const (
-	storyLength = 2
-	// maxCrossChecks bounds the inputs of each sort that are run natively in search of what
-	// the interpreter missed.
-	maxCrossChecks = 48
-)
+// storyLength bounds the lengths of the arguments within a story.
+const storyLength = 2
 
 func (c *comparison) storyPlan(calls, longest int) plan {
 	steps := c.New.Cast.Confine(c.Fit.Signature.Params[0], calls)
@@ -164,42 +159,4 @@ func (c *comparison) boundsOf(s *survey) []string {
 		bounds = append(bounds, field+" left zero")
 	}
 	return bounds
-}
-
-// crossCheck runs some of a survey's inputs natively, and returns those on which the compiled
-// versions differ though the interpreter did not see it.
-func (c *comparison) crossCheck(s *survey) []*piece {
-	inputs := spread(s.unfollowed, maxCrossChecks)
-	for _, agreeing := range spread(s.agreeing, maxCrossChecks) {
-		inputs = append(inputs, agreeing.args)
-	}
-	return c.sift(inputs)
-}
-
-// spread returns at most so many items, from all along a list.
-func spread[T any](items []T, most int) (picked []T) {
-	for i := range min(len(items), most) {
-		picked = append(picked, items[i*len(items)/min(len(items), most)])
-	}
-	return picked
-}
-
-// sift returns the inputs that are witnesses.
-func (c *comparison) sift(inputs [][]value.Value) (pieces []*piece) {
-	for _, args := range inputs {
-		if c.ctx.Err() != nil || c.confirm(args) == nil {
-			continue
-		}
-		runs := c.watchBoth(args)
-		old, now := runs[change.Old].Outcome, runs[change.New].Outcome
-		pieces = append(pieces, &piece{
-			args: args, look: c.lookOf(runs, [2]interp.Edge{}), path: runs[c.Judged].path(),
-			seen: c.Fit.differ(old, now), plain: c.Fit.differPlainly(old, now),
-		})
-	}
-	return pieces
-}
-
-func (c *comparison) watchBoth(args []value.Value) [2]run {
-	return [2]run{c.Old.watched(args, nil), c.New.watched(args, nil)}
 }

@@ -2,7 +2,6 @@ package compare_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -47,14 +46,10 @@ func TestTextAgainstBruteForce(t *testing.T) {
 	const head = `import ("fmt"; "strings")
 var _, _ = fmt.Sprint, strings.Cut
 `
-	sources, texts := [2]string{head, head}, map[string]string{}
-	for i := range *pairs / 2 {
-		for side := range sources {
-			w, name := &writer{Rand: rand.New(rand.NewPCG(*seed, uint64(i))), variant: side == 1, edited: 1 + i%3}, fmt.Sprint("F", i)
-			text := fmt.Sprintf("//fencepost:assume len(s) <= 3 && len(b) <= 3\nfunc %s(s string, b []byte) (string, []byte) {\n%s\nreturn %s, b\n}\n", name, w.edit(), w.text(2))
-			sources[side], texts[name] = sources[side]+text, texts[name]+text
-		}
-	}
+	sources, texts := randomPairs(head, *pairs/2, func(w *writer, i int) string {
+		w.edited = 1 + i%3
+		return fmt.Sprintf("//fencepost:assume len(s) <= 3 && len(b) <= 3\nfunc F%d(s string, b []byte) (string, []byte) {\n%s\nreturn %s, b\n}\n", i, w.edit(), w.text(2))
+	})
 	words := []string{""}
 	for at := 0; len(words[at]) < 3; at++ {
 		words = append(words, words[at]+"a", words[at]+"b")

@@ -103,7 +103,10 @@ func (a *arena) newDuel(u unit) *duel {
 	d := &duel{}
 	for side, s := range a.scopes {
 		pkg := packageIn(s, a.dir)
-		fn := named(map[bool][]*program.Func{false: pkg.Funcs, true: pkg.Stories}[u.isStory], u.name)
+		fn := named(pkg.Funcs, u.name)
+		if u.isStory {
+			fn = named(pkg.Stories, u.name)
+		}
 		if change.Side(side) == change.Old && a.reference != nil {
 			fn = a.reference
 		}
@@ -176,57 +179,4 @@ func hasAlike(t, from *pin.Target, alternative *value.Shape) bool {
 	mine, theirs := input.Lookup(*alternative.Symbol, t.Object.Pkg()), input.Lookup(*alternative.Symbol, from.Object.Pkg())
 	spell := func(obj types.Object) string { return types.TypeString(obj.Type().Underlying(), (*types.Package).Name) }
 	return theirs == nil || mine != nil && spell(mine) == spell(theirs)
-}
-
-// bout is a comparison under way.
-type bout struct {
-	*duel
-	compare.Pair
-	jobs []*pin.Job
-}
-
-// fight calls work with the versions of a unit. The entry has a status only if that went wrong.
-func (a *arena) fight(ctx context.Context, u unit, work func(ctx context.Context, b *bout) error) report.Entry {
-	a.open.Do(func() { a.prepare(ctx) })
-	b := &bout{duel: a.duels[u]}
-	if b.fit == nil {
-		return b.obstacle
-	}
-	var (
-		entry report.Entry
-		use   func(ctx context.Context, side int)
-	)
-	use = func(ctx context.Context, side int) {
-		if side == len(a.benches) {
-			a.seat(b)
-			if err := work(ctx, b); err != nil && ctx.Err() == nil {
-				entry.Stop(report.Error, err.Error())
-			}
-			return
-		}
-		if own := a.benches[side].Use(ctx, b.targets[side], func(j *pin.Job) {
-			b.jobs = append(b.jobs, j)
-			use(j.Context(), side+1)
-		}); own.Status != "" {
-			entry = own
-		}
-	}
-	use(ctx, 0)
-	return entry
-}
-
-func (a *arena) seat(b *bout) {
-	var versions []*compare.Version
-	for _, j := range b.jobs {
-		versions = append(versions, &compare.Version{Target: j.Interpreted(), Object: j.Object, Cast: j.Cast, Natively: j.Natively, Leads: j.Leads, Hints: j.Hints})
-	}
-	b.Pair = compare.Pair{Old: versions[change.Old], New: versions[change.New], Fit: b.fit}
-	if a.reference != nil {
-		b.Judged = change.New
-	}
-	if len(versions) > int(rest) {
-		if whole, err := a.fit(b.targets, rest); err == nil && whole.IsPlain() && b.fit.IsPlain() {
-			b.Rest = versions[rest]
-		}
-	}
 }

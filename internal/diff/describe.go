@@ -18,8 +18,12 @@ func (r *session) describe(b *bout, d *compare.Difference) report.Difference {
 	described := report.Difference{
 		Kind: d.Kind, Position: b.targets[change.New].Entry.Position, Contrast: *b.contrast(d.Witness), PathTesting: d.Testing, Region: d.Region,
 	}
-	if d.Testing != report.TestingUnknown {
-		described.Basis = map[bool]string{true: report.ByProof, false: report.BySampling}[d.Proved]
+	switch {
+	case d.Testing == report.TestingUnknown:
+	case d.Proved:
+		described.Basis = report.ByProof
+	default:
+		described.Basis = report.BySampling
 	}
 	if d.At.IsValid() {
 		described.Position = r.Short(d.At.String())

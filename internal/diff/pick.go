@@ -138,8 +138,12 @@ func storyOf(pkg *program.Package, fn *program.Func) *program.Func {
 
 func (sub *subject) otherSignature() {
 	spell := func(fn *program.Func) string {
-		qualifier := func(pkg *types.Package) string { return map[bool]string{true: pkg.Name()}[pkg != fn.Origin.Pkg()] }
-		return types.ObjectString(fn.Origin, qualifier)
+		return types.ObjectString(fn.Origin, func(pkg *types.Package) string {
+			if pkg == fn.Origin.Pkg() {
+				return ""
+			}
+			return pkg.Name()
+		})
 	}
 	sub.unknown(report.Skipped, compare.ErrSignature.Error())
 	sub.Signature = &report.Edit{Old: spell(sub.funcs[change.Old]), New: spell(sub.funcs[change.New])}

@@ -57,8 +57,10 @@ func (p *Printer) condition(t *term.Term, negated bool) expr {
 	case term.Or:
 		return p.conjunction([]*term.Term{b.Not(t)}, !negated)
 	case term.Eq:
-		x, y := p.expr(t.A), p.expr(t.B)
-		return binary(map[bool]token.Token{false: token.EQL, true: token.NEQ}[negated], x, y)
+		if negated {
+			return binary(token.NEQ, p.expr(t.A), p.expr(t.B))
+		}
+		return binary(token.EQL, p.expr(t.A), p.expr(t.B))
 	}
 	return p.expr(t).negatedIf(negated)
 }
@@ -143,17 +145,6 @@ func fixes(cond *term.Term) (v *term.Term, to uint64) {
 func (p *Printer) repeatsNil(cond *term.Term, conds []*term.Term) bool {
 	v, length := fixes(cond)
 	return v != nil && input.IsLength(v) && length == 0 && slices.Contains(conds, p.placeOf(v).node.Nil)
-}
-
-// repeatsChoice reports whether a condition says that an interface is not nil, and another what it holds.
-func (p *Printer) repeatsChoice(cond *term.Term, conds []*term.Term) bool {
-	if cond.Op != term.Not || cond.A.Op != term.Var {
-		return false
-	}
-	return slices.ContainsFunc(conds, func(other *term.Term) bool {
-		v, _ := fixes(other)
-		return v != nil && p.placeOf(v).choice != nil && p.placeOf(v).choice.text == p.placeOf(cond.A).text
-	})
 }
 
 // spelled returns a string argument and its content, where the conditions give its

@@ -107,41 +107,6 @@ func (p *Printer) survey(at *place) {
 	}
 }
 
-// nameAlternative makes a place the content of an interface, as one of its types.
-func (p *Printer) nameAlternative(at *place, of string) {
-	switch shape := at.node.Shape; shape.Form {
-	case value.AsMessage:
-		at.text = of + ".Error()"
-	case value.AsSentinel:
-		at.text = of
-	default:
-		at.text, at.typ = of+".("+p.Type(input.TypeOf(*shape.Symbol, p.fn.Pkg()))+")", input.Content(*shape.Symbol, p.fn.Pkg())
-		if shape.Symbol.IsPointer() && shape.Kind != value.Struct {
-			at.text = "(*" + at.text + ")"
-		}
-	}
-}
-
-// holding writes what an interface holds, where a comparison is that of its selector. Go asks
-// for a type only in a statement, so this borrows the notation of a switch.
-func (p *Printer) holding(c Comparison) (e expr, ok bool) {
-	selector := unwrap(c.X)
-	if selector.Op != term.Var || !c.Y.IsConst() || c.Op.Orders() {
-		return e, false
-	}
-	choice := p.placeOf(selector).choice
-	if choice == nil || c.Y.Value >= uint64(len(choice.node.Shape.Parts)-1) {
-		return e, false
-	}
-	subject, held := choice.text+".(type)", "*errors.errorString"
-	if shape := choice.node.Shape.At(int(c.Y.Value) + 1); shape.Form == value.AsSentinel {
-		subject, held = choice.text, literal.NewScope(p.fn.Pkg(), nil).Symbol(*shape.Symbol)
-	} else if shape.Form != value.AsMessage {
-		held = p.Type(input.TypeOf(*shape.Symbol, p.fn.Pkg()))
-	}
-	return binary(comparers[c.Op], atom(subject), atom(held)), true
-}
-
 // partName has to invent notation for what Go has none, such as a map's entries.
 func (at *place) partName(i int) string {
 	shape := at.node.Shape

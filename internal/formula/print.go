@@ -177,8 +177,11 @@ func (p *Printer) choice(t *term.Term, typ types.Type) expr {
 		if c.X != t.B {
 			c = c.Mirror()
 		}
-		if c.X == t.B && c.Y == t.C {
-			return call(map[bool]string{true: "min", false: "max"}[c.Op.Holds(-1)], name, x, y)
+		switch isClamp := c.X == t.B && c.Y == t.C; {
+		case isClamp && c.Op.Holds(-1):
+			return call("min", name, x, y)
+		case isClamp:
+			return call("max", name, x, y)
 		}
 	}
 	return expr{fmt.Sprintf("map[bool]%s{true: %s, false: %s}[%s]", name, x.text, y.text, p.expr(t.A).text), token.HighestPrec, name}

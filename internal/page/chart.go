@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"errors"
 	"html/template"
 	"image/color"
 	"math"
@@ -63,4 +64,15 @@ func newDots(points plotter.XYs, colour color.Color, shape plotdraw.GlyphDrawer,
 // newBars returns a bar from 0 for each bin.
 func newBars(bins []plotter.HistogramBin, colour color.Color) *plotter.Histogram {
 	return &plotter.Histogram{Bins: bins, FillColor: colour, LineStyle: plotdraw.LineStyle{Color: colour, Width: 0.3}}
+}
+
+// gallery collects charts, and the first failure to draw one.
+type gallery struct {
+	items []*item
+	err   error
+}
+
+func (g *gallery) add(group, name, caption string, p *plot.Plot, beside ...*plot.Plot) {
+	c, err := render(name, caption, p, beside...)
+	g.items, g.err = append(g.items, &item{Package: group, Name: name, Charts: []chart{c}}), errors.Join(g.err, err)
 }

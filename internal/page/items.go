@@ -85,7 +85,10 @@ func (it *item) addBorders(borders []report.Border) {
 			if m.Notes = append(m.Notes, note+"."); s.Call == nil {
 				continue
 			}
-			call := labelledCall{map[bool]string{true: "Row", false: "Missing row"}[s.Result == report.Caught], *s.Call}
+			call := labelledCall{"Missing row", *s.Call}
+			if s.Result == report.Caught {
+				call.Label = "Row"
+			}
 			if !slices.ContainsFunc(m.Calls, func(known labelledCall) bool { return fmt.Sprint(known) == fmt.Sprint(call) }) {
 				m.Calls = append(m.Calls, call)
 			}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/palette/moreland"
 	"gonum.org/v1/plot/plotter"
 	plotdraw "gonum.org/v1/plot/vg/draw"
@@ -20,17 +19,6 @@ const (
 	// maxTiles is the most pieces that a heat map draws, and tileSlices how many shades a sloping one gets.
 	maxTiles, tileSlices = 3000, 4
 )
-
-// gallery collects charts, and the first failure to draw one.
-type gallery struct {
-	items []*item
-	err   error
-}
-
-func (g *gallery) add(group, name, caption string, p *plot.Plot, beside ...*plot.Plot) {
-	c, err := render(name, caption, p, beside...)
-	g.items, g.err = append(g.items, &item{Package: group, Name: name, Charts: []chart{c}}), errors.Join(g.err, err)
-}
 
 func modelItems(m *model.Model) ([]*item, error) {
 	var g gallery

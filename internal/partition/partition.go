@@ -167,3 +167,7 @@ func (p *Partition) with(point term.Model, v *term.Term, bits uint64) term.Model
 	point[v.Value] = bits
 	return point
 }
+
+func (p *Partition) outcome(point term.Model) value.Outcome {
+	return p.probe.Run(point, interp.Call{}).Outcome
+}

@@ -29,7 +29,11 @@ func (d *Diff) WriteMarkdown(w io.Writer) error {
 	}
 	sections = append(sections, d.markdownTable()...)
 	for i, h := range d.Hunks {
-		sections = append(sections, map[bool]string{true: "#### Each hunk alone\n\n"}[i == 0]+h.markdown())
+		text := h.markdown()
+		if i == 0 {
+			text = "#### Each hunk alone\n\n" + text
+		}
+		sections = append(sections, text)
 	}
 	var out strings.Builder
 	for _, section := range sections {

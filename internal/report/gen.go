@@ -57,7 +57,7 @@ type Generated struct {
 func (g *Generated) SetBorders(borders []Border) {
 	g.Comparisons, g.Borders = borders, Borders{}
 	for _, b := range borders {
-		g.Borders.Count(b.Verdict)
+		g.Borders.count(b.Verdict)
 	}
 }
 
@@ -69,7 +69,7 @@ type Borders struct {
 	Unpinned    int `json:"unpinned"`
 }
 
-func (b *Borders) Count(v Verdict) {
+func (b *Borders) count(v Verdict) {
 	b.Total++
 	switch v {
 	case Pinned:

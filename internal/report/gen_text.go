@@ -135,7 +135,7 @@ func (p *page) summary(g *Gen) {
 	for _, f := range g.Functions {
 		for _, b := range f.Comparisons {
 			if f.Status != Skipped && f.Status != Error {
-				all.Count(b.Verdict)
+				all.count(b.Verdict)
 			}
 			if b.UnreachedState {
 				blind++

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/fencepost-go/fencepost/internal/model"
 )
 
@@ -81,33 +79,6 @@ func percent(x float64) string {
 
 func duration(seconds float64) string {
 	return time.Duration(model.Rounded(seconds*1e9, 3)).String()
-}
-
-// table writes rows in columns, leaving out those that are empty throughout.
-func (p *page) table(rows [][]string) {
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], ansi.StringWidth(cell))
-		}
-	}
-	for _, row := range rows {
-		var line strings.Builder
-		for i, cell := range row {
-			if widths[i] > 0 {
-				line.WriteString("  " + cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)))
-			}
-		}
-		p.line("%s", strings.TrimRight(line.String(), " "))
-	}
-}
-
-// shortened returns as much of a list as to show, and a function that says what was left out.
-func shortened[T any](p *page, list []T, most int) (shown []T, rest func()) {
-	if len(list) <= most || p.Verbose {
-		return list, func() {}
-	}
-	return list[:most], func() { p.line("  %s", faint.Render(fmt.Sprintf("and %d more, which -v lists", len(list)-most))) }
 }
 
 func describeRegion(axes []model.Axis, piece *model.Piece) string {

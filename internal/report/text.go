@@ -155,3 +155,30 @@ func Count(n int, noun string) string {
 	}
 	return fmt.Sprint(n, " ", noun)
 }
+
+// table writes rows in columns, leaving out those that are empty throughout.
+func (p *page) table(rows [][]string) {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], ansi.StringWidth(cell))
+		}
+	}
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			if widths[i] > 0 {
+				line.WriteString("  " + cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)))
+			}
+		}
+		p.line("%s", strings.TrimRight(line.String(), " "))
+	}
+}
+
+// shortened returns as much of a list as to show, and a function that says what was left out.
+func shortened[T any](p *page, list []T, most int) (shown []T, rest func()) {
+	if len(list) <= most || p.Verbose {
+		return list, func() {}
+	}
+	return list[:most], func() { p.line("  %s", faint.Render(fmt.Sprintf("and %d more, which -v lists", len(list)-most))) }
+}

@@ -172,3 +172,9 @@ func (u *Use) problem(piece int, at []float64) *Problem {
 	}
 	return &Problem{p.Status, fmt.Sprintf("%s gets %s, in a region where it %s", u.Label, model.DescribePoint(axes, rounded), p.Reason)}
 }
+
+// callAt makes one call, from a given state.
+func (r *Run) callAt(point []float64) (float64, error) {
+	copy(r.Now, point[len(r.Inputs):])
+	return r.Call(point[:len(r.Inputs)])
+}

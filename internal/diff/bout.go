@@ -1,0 +1,63 @@
+package diff
+
+import (
+	"context"
+
+	"github.com/fencepost-go/fencepost/internal/change"
+	"github.com/fencepost-go/fencepost/internal/compare"
+	"github.com/fencepost-go/fencepost/internal/pin"
+	"github.com/fencepost-go/fencepost/internal/report"
+)
+
+// bout is a comparison under way.
+type bout struct {
+	*duel
+	compare.Pair
+	jobs []*pin.Job
+}
+
+// fight calls work with the versions of a unit. The entry has a status only if that went wrong.
+func (a *arena) fight(ctx context.Context, u unit, work func(ctx context.Context, b *bout) error) report.Entry {
+	a.open.Do(func() { a.prepare(ctx) })
+	b := &bout{duel: a.duels[u]}
+	if b.fit == nil {
+		return b.obstacle
+	}
+	var (
+		entry report.Entry
+		use   func(ctx context.Context, side int)
+	)
+	use = func(ctx context.Context, side int) {
+		if side == len(a.benches) {
+			a.seat(b)
+			if err := work(ctx, b); err != nil && ctx.Err() == nil {
+				entry.Stop(report.Error, err.Error())
+			}
+			return
+		}
+		if own := a.benches[side].Use(ctx, b.targets[side], func(j *pin.Job) {
+			b.jobs = append(b.jobs, j)
+			use(j.Context(), side+1)
+		}); own.Status != "" {
+			entry = own
+		}
+	}
+	use(ctx, 0)
+	return entry
+}
+
+func (a *arena) seat(b *bout) {
+	var versions []*compare.Version
+	for _, j := range b.jobs {
+		versions = append(versions, &compare.Version{Target: j.Interpreted(), Object: j.Object, Cast: j.Cast, Natively: j.Natively, Leads: j.Leads, Hints: j.Hints})
+	}
+	b.Pair = compare.Pair{Old: versions[change.Old], New: versions[change.New], Fit: b.fit}
+	if a.reference != nil {
+		b.Judged = change.New
+	}
+	if len(versions) > int(rest) {
+		if whole, err := a.fit(b.targets, rest); err == nil && whole.IsPlain() && b.fit.IsPlain() {
+			b.Rest = versions[rest]
+		}
+	}
+}
