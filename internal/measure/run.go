@@ -1,7 +1,6 @@
 package measure
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -61,9 +60,6 @@ func (o *outcome) cleared(t *test) bool {
 
 var (
 	errLate   = errors.New("the time limit passed")
-	failLine  = regexp.MustCompile(`--- FAIL: ([^\s/]+) \(`)
-	crashLine = regexp.MustCompile(`(?m)^(panic|fatal error): `)
-	exhausted = regexp.MustCompile(`(?m)^(fatal error: .*(stack overflow|out of memory|cannot allocate memory|deadlock)|panic: test timed out)`)
 	portTaken = regexp.MustCompile(`address already in use|Only one usage of each socket address`)
 )
 
@@ -187,37 +183,4 @@ func (s *suite) arguments(p *plan) []string {
 		mode = "-test.timeout=" + s.flags.timeout.String()
 	}
 	return slices.Concat([]string{"-test.paniconexit0", mode}, s.flags.selecting(names(p.only), others, aside), s.flags.binary)
-}
-
-// blame finds the tests at fault in a run that did not pass.
-func (s *suite) blame(out *outcome) {
-	// The board knows of failures whose line a long log has pushed out, and the
-	// output of those in examples and of races.
-	printed := map[string]bool{}
-	for _, match := range failLine.FindAllSubmatch(out.output, -1) {
-		printed[string(match[1])] = true
-	}
-	for _, t := range s.tests[1:] {
-		if printed[t.name] || out.board.Spans[t.number-1].Failed.Load() {
-			out.failed = append(out.failed, t)
-		}
-	}
-	switch {
-	case out.late || out.board.Stopped.Load() || exhausted.Match(out.output):
-		out.cause = Hang
-	case crashLine.Match(out.output) || len(out.failed) == 0 && !bytes.Contains(out.output, []byte("FAIL")):
-		out.cause = Crash
-	default:
-		out.cause = Failure
-	}
-	if len(out.failed) > 0 {
-		return
-	}
-	culprit := s.tests[out.board.Current.Load()]
-	for _, t := range s.tests[1:] {
-		if span := &out.board.Spans[t.number-1]; culprit.number == 0 && span.Begun.Load() > span.Ended.Load() {
-			culprit = t
-		}
-	}
-	out.failed = []*test{culprit}
 }

@@ -3,14 +3,11 @@ package revision
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/program"
@@ -83,41 +80,6 @@ func logicalRoot(ctx context.Context, dir string) (string, error) {
 		}
 	}
 	return filepath.Clean(root), err
-}
-
-func resolve(ctx context.Context, root, base string) (string, error) {
-	commit, err := git(ctx, root, "rev-parse", "--verify", "--end-of-options", base+"^{commit}")
-	if err == nil {
-		return commit, nil
-	}
-	if shallow, _ := git(ctx, root, "rev-parse", "--is-shallow-repository"); shallow == "true" {
-		return "", errors.New("this shallow clone has no such revision: fetch it, or all history with git fetch --unshallow")
-	}
-	if first, err := git(ctx, root, "rev-list", "--max-count=1", "--all"); err == nil && first == "" {
-		return "", errors.New("the repository has no commit yet")
-	}
-	return "", errors.New("unknown revision: the repository has no such commit")
-}
-
-func readBlobs(ctx context.Context, root string, objects []string) (contents [][]byte, err error) {
-	if len(objects) == 0 {
-		return nil, nil
-	}
-	cmd := exec.CommandContext(ctx, "git", "cat-file", "--batch")
-	cmd.Dir, cmd.Stdin = root, strings.NewReader(strings.Join(objects, "\n")+"\n")
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("git cat-file: %w", err)
-	}
-	for _, object := range objects {
-		header, rest, _ := bytes.Cut(out, []byte("\n"))
-		size, err := strconv.Atoi(string(header[bytes.LastIndexByte(header, ' ')+1:]))
-		if err != nil || size >= len(rest) {
-			return nil, fmt.Errorf("the repository lacks the object %s: a partial clone may have to fetch it", object)
-		}
-		contents, out = append(contents, rest[:size:size]), rest[size+1:]
-	}
-	return contents, nil
 }
 
 // InFolder returns the overlay that makes the folder here seem like the folder there. Deep

@@ -5,11 +5,8 @@ package revision
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"go/ast"
 	"go/token"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -60,19 +57,6 @@ type history struct {
 	renamed map[string]string
 }
 
-func git(ctx context.Context, dir string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "--literal-pathspecs"}, args...)...)
-	cmd.Dir = dir
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = errors.New(strings.TrimSpace(string(exit.Stderr)))
-	}
-	if err != nil {
-		return "", fmt.Errorf("git %s: %w", args[0], err)
-	}
-	return strings.TrimSuffix(string(out), "\n"), nil
-}
-
 // Histories holds one revision of each repository, by its root.
 type Histories map[string]*history
 
@@ -82,8 +66,8 @@ func (known Histories) of(ctx context.Context, dir, base string) (*history, erro
 		return known[root], err
 	}
 	h := &history{root: root, renamed: map[string]string{}}
-	if h.commit, err = git(ctx, root, "rev-parse", "--verify", "--end-of-options", base+"^{commit}"); err != nil {
-		return nil, fmt.Errorf("the repository has no such revision; a shallow clone may have to fetch it (%w)", err)
+	if h.commit, err = resolve(ctx, root, base); err != nil {
+		return nil, err
 	}
 	moves, err := git(ctx, root, "diff-index", "--find-renames", "--diff-filter=R", "--name-status", "-z", h.commit, "--")
 	for fields := strings.Split(moves, "\x00"); len(fields) >= 3; fields = fields[3:] {
