@@ -86,7 +86,7 @@ func (j *Job) Findings() (findings []Finding) {
 		x, y := files.PositionFor(a.Position, false), files.PositionFor(b.Position, false)
 		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Offset, y.Offset))
 	}) {
-		if native, ok := j.confirm(fault); ok && !j.endsElsewhere(fault.Args) {
+		if native, ok := j.confirm(fault); ok && !j.endsElsewhere(fault.Args) && !j.isInOtherPackage(fault, native) {
 			findings = append(findings, j.describeFault(j.plainest(fault, native)))
 		}
 	}
@@ -97,6 +97,12 @@ func (j *Job) Findings() (findings []Finding) {
 		}
 	}
 	return findings
+}
+
+// isInOtherPackage reports whether a fault came with none of the package's code on the stack,
+// as when a story makes an argument by another package's functions.
+func (j *Job) isInOtherPackage(fault explore.Fault, native value.Outcome) bool {
+	return j.shop.Prog.IsInPlayers(fault.Position) && !strings.HasPrefix(native.Message, program.Broken)
 }
 
 // confirm returns the native outcome of a fault's input, and whether it bears the fault

@@ -1,15 +1,10 @@
 package pin
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
-	"go/types"
-	"slices"
 
-	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/literal"
-	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/story"
 	"github.com/fencepost-go/fencepost/internal/testfile"
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -23,44 +18,6 @@ const (
 	// and one of up to loopToWrite reads better unrolled.
 	loopToTry, loopToWrite = 12, 2
 )
-
-const (
-	endlessSequences = "has more sequences of calls than any search can try"
-	staged           = "depends on more than its arguments, so nothing is proved"
-	unset            = "reads a variable that nothing has set"
-	// fruitless is said where every story panics, or ends before the function's borders.
-	fruitless = "has no story that gets to a border and ends well"
-)
-
-// whyPartial says why the stories of a cast prove nothing.
-func (j *Job) whyPartial() string {
-	switch {
-	case j.IsType():
-		return endlessSequences
-	case j.Signature.World != 0:
-		return cmp.Or(j.Cast.Obstacle(), staged)
-	}
-	return cmp.Or(j.Cast.Obstacle(), endlessSequences)
-}
-
-// WhyUntested says why a job that was explored found no row.
-func (j *Job) WhyUntested() string {
-	switch reason := j.Entry.Reason; {
-	case j.explored.Unset && (reason == "" || reason == staged && len(j.Cast.Settings()) == 0):
-		return unset
-	case reason == staged, reason == endlessSequences && (j.Signature.World != 0 || j.explored.Stop == ""):
-		return cmp.Or(j.Cast.Obstacle(), fruitless)
-	case reason == endlessSequences:
-		return j.explored.Stop
-	default:
-		return cmp.Or(reason, "has no outcome that a row can assert")
-	}
-}
-
-// Owns reports whether a site is the target's own, and not one that it adopted.
-func (t *Target) Owns(site *border.Site) bool {
-	return site.Func == t.Name || slices.ContainsFunc(t.Members, func(fn *program.Func) bool { return fn.Name == site.Func })
-}
 
 // huntEffort gives a cast the effort of as many functions as it can call.
 func (j *Job) huntEffort() int {
@@ -151,47 +108,4 @@ func (t *Target) ReadStories(stored *testfile.Stored) (names []string, args [][]
 		return nil
 	})
 	return names, args, err
-}
-
-// Member returns the function that a row is there for.
-func (j *Job) Member(r *Row) string {
-	if r.site >= 0 && int(r.site) < len(j.explorer.Sites) {
-		return j.MemberFor(j.site(r.site))
-	}
-	return j.MemberFor(nil)
-}
-
-// MemberFor returns the function under which a site is reported.
-func (t *Target) MemberFor(site *border.Site) string {
-	switch {
-	case t.Cast == nil:
-		return t.Name
-	case site != nil && t.Owns(site):
-		return site.Func
-	}
-	return t.Members[0].Name
-}
-
-// LastCalled returns the member that a story calls last, or else the first.
-func (j *Job) LastCalled(args []value.Value) string {
-	if at := slices.IndexFunc(j.Members, isFunc(j.storyWitness(args).Last())); at >= 0 {
-		return j.Members[at].Name
-	}
-	return j.MemberFor(nil)
-}
-
-// endsElsewhere reports whether a story's last call is of a function that another unit
-// answers for, and that this one calls only to set things up.
-func (j *Job) endsElsewhere(args []value.Value) bool {
-	if j.Cast == nil {
-		return false
-	}
-	last := j.storyWitness(args).Last()
-	return !slices.ContainsFunc(j.Members, isFunc(last)) && slices.ContainsFunc(j.shop.pkg.Funcs, isFunc(last))
-}
-
-func isFunc(called *types.Func) func(*program.Func) bool {
-	return func(fn *program.Func) bool {
-		return called != nil && (fn.Origin == called.Origin() || fn.Object == called)
-	}
 }
