@@ -210,7 +210,7 @@ func (e *explorer) try(model term.Model, digest bool) *trial {
 
 func (e *explorer) conclude() {
 	if e.paths.waiting > 0 {
-		e.paths.fail("has more paths than the budget allows")
+		e.paths.fail(TooManyPaths)
 	}
 	e.result.Partial, e.result.Exhaustive = e.paths.partial, e.paths.proved()
 	for _, quests := range e.quests {

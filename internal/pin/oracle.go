@@ -6,7 +6,6 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/effect"
-	"github.com/fencepost-go/fencepost/internal/explore"
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/replay"
@@ -16,9 +15,6 @@ import (
 )
 
 const (
-	// interpreterSlowdown is roughly how much slower than native code a search is.
-	interpreterSlowdown = 30
-	maxHunts            = 4
 	// A call is repeated to see that its outcome is steady. Two entries of a map
 	// swap places in one iteration of eight, so that takes many more repeats.
 	// A staged story is repeated in each time zone.
@@ -59,52 +55,9 @@ func (o *oracle) close() {
 	}
 }
 
-func (o *oracle) isPure() bool { return o.summary.Effect == "" }
-
-func (o *oracle) world() value.World { return o.subject.Signature.World }
-
-// isFenced reports whether fences keep a native run from every side effect.
-func (o *oracle) isFenced() bool { return !o.isPure() && o.summary.Unfenced&^o.world() == 0 }
-
-// fenced returns the session, with its fences up if the function needs them.
-func (o *oracle) fenced() *replay.Session {
-	if o.session.Open = o.world(); o.isPure() {
-		o.session.Open = value.Anywhere
-	}
-	return o.session
-}
-
-// learn takes in what exploring the function showed.
-func (o *oracle) learn(explored *explore.Result) {
-	// No fence stands before a write that only the interpreter sees.
-	if explored.SharesState && o.world() == 0 {
-		o.summary.Effect, o.summary.Unfenced = effect.SharedState, value.Elsewhere
-	}
-	o.limited = explored.Limited || o.world() != 0 && explored.Stop != ""
-	o.coarse = o.isFenced() && slices.ContainsFunc(explored.Inputs, func(args []value.Value) bool { return !o.passesFences(args) })
-}
-
-func (o *oracle) passesFences(args []value.Value) bool {
-	if !o.ready() {
-		return false
-	}
-	verdict, err := o.fenced().Judge(o.ctx, args, nil, 0)
-	o.err = err
-	return verdict.Outcome.End != value.Stopped
-}
-
-// searchesNatively is false where the order of a map would make the search differ
-// from run to run, unless a story leaves no other way.
-func (o *oracle) searchesNatively() bool {
-	return (o.isPure() || o.isFenced()) && (!o.summary.Unordered || o.limited && o.world() != 0)
-}
-
 func (o *oracle) interpreted() *search.Target {
 	return &search.Target{Subject: o.subject, Signature: o.subject.Signature, Sites: o.sites}
 }
-
-// isHarmless reports whether a native run is sure to do what an interpreted one did.
-func isHarmless(trace *interp.Trace) bool { return trace.Stop == "" && !trace.Guessed }
 
 // judge runs an input natively, plain and under the shifts.
 func (o *oracle) judge(args []value.Value, shifts []border.Shift) search.Verdict {
@@ -170,28 +123,6 @@ func (o *oracle) orders(yield func(int) bool) {
 	}
 }
 
-// harmlessShifts returns the shifts under which an input can be run natively, and
-// whether it can be at all.
-func (o *oracle) harmlessShifts(args []value.Value, shifts []border.Shift) ([]border.Shift, bool) {
-	shifts = slices.Clone(shifts)
-	for range o.orders {
-		trace := o.subject.Trace(args, border.Shift{}, false)
-		if !isHarmless(trace) {
-			return nil, false
-		}
-		plain := search.Verdict{Reached: trace.Reached}
-		shifts = slices.DeleteFunc(shifts, func(shift border.Shift) bool {
-			reach := plain.Reach(shift.Site)
-			if reach == nil {
-				return true
-			}
-			_, flipped := reach.Flipped(&o.sites[shift.Site], shift.By)
-			return !flipped || !isHarmless(o.subject.Trace(args, shift, false))
-		})
-	}
-	return shifts, true
-}
-
 // inEveryOrder returns the interpreter's verdict on a function that iterates over
 // maps, with only the catches that hold in every order, and whether the outcome
 // does. The verdict is nil for other functions, and where the interpreter cannot tell.
@@ -235,46 +166,4 @@ func (o *oracle) trusts(v *search.Verdict) bool {
 		return false
 	}
 	return !o.summary.Rounds || agrees(o.subject.Trace(v.Args, border.Shift{}, true))
-}
-
-// hunt searches by trial.
-func (o *oracle) hunt(request search.HuntRequest) (found [][]value.Value) {
-	if !o.ready() {
-		return nil
-	}
-	if o.searchesNatively() && (!o.coarse || o.limited) {
-		var survived bool
-		if found, survived = o.huntNatively(request); o.isPure() || survived && !o.coarse {
-			return found
-		}
-	}
-	request.Slowdown = max(request.Slowdown, 1) * interpreterSlowdown
-	return append(found, o.interpreted().Hunt(request)...)
-}
-
-// huntNatively tries again after a crash, for less long and by other chances.
-func (o *oracle) huntNatively(request search.HuntRequest) (found [][]value.Value, survived bool) {
-	for ; request.Attempt < maxHunts; request.Attempt++ {
-		found, err := o.fenced().Hunt(o.ctx, request)
-		if err == nil {
-			return found, true
-		}
-		request.Slowdown = 2 * max(request.Slowdown, 1)
-	}
-	return nil, false
-}
-
-// tidy returns a plainer input for the goal, or else the one that it was given.
-func (o *oracle) tidy(request search.TidyRequest) []value.Value {
-	if !o.ready() {
-		return request.Args
-	}
-	if !o.searchesNatively() || !o.isPure() && !o.passesFences(request.Args) {
-		return o.interpreted().Tidy(request)
-	}
-	tidied, err := o.fenced().Tidy(o.ctx, request)
-	if err != nil {
-		return request.Args
-	}
-	return tidied
 }
