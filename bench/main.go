@@ -18,12 +18,11 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
-	"syscall"
 	"time"
 
+	"github.com/fencepost-go/fencepost/bench/launch"
 	"github.com/fencepost-go/fencepost/bench/mutant"
 	"github.com/fencepost-go/fencepost/bench/native"
 )
@@ -71,16 +70,7 @@ func main() {
 		os.Exit(2)
 	}
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, opts)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
-		if errors.Is(err, errChecks) {
-			os.Exit(1)
-		}
-		os.Exit(2)
-	}
+	launch.Main("bench", errChecks, func(ctx context.Context) error { return run(ctx, opts) })
 }
 
 func run(ctx context.Context, opts options) (err error) {

@@ -12,10 +12,10 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"text/tabwriter"
 
+	"github.com/fencepost-go/fencepost/bench/launch"
 	"github.com/fencepost-go/fencepost/bench/native"
 )
 
@@ -33,13 +33,7 @@ type result struct {
 type workspace struct{ module, binary string }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "cases:", err)
-		os.Exit(2)
-	}
+	launch.Main("cases", nil, run)
 }
 
 func run(ctx context.Context) (err error) {

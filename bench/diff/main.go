@@ -14,13 +14,13 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
 
+	"github.com/fencepost-go/fencepost/bench/launch"
 	"github.com/fencepost-go/fencepost/bench/native"
 )
 
@@ -43,13 +43,7 @@ func main() {
 	examples := flag.String("errors", "", "also classify the examples in `folder`, each of which has a before and an after")
 	only := flag.String("only", "", "measure only this `part`: cases, refactors, traps or scale")
 	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, *examples, *only)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "diff:", err)
-		os.Exit(map[bool]int{true: 1, false: 2}[errors.Is(err, errWrong)])
-	}
+	launch.Main("diff", errWrong, func(ctx context.Context) error { return run(ctx, *examples, *only) })
 }
 
 func run(ctx context.Context, examples, only string) (err error) {

@@ -14,13 +14,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"syscall"
 	"time"
 
+	"github.com/fencepost-go/fencepost/bench/launch"
 	"github.com/fencepost-go/fencepost/bench/native"
 )
 
@@ -53,16 +52,7 @@ func main() {
 		os.Exit(2)
 	}
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, opts)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "sweep:", err)
-		if errors.Is(err, errFaults) {
-			os.Exit(1)
-		}
-		os.Exit(2)
-	}
+	launch.Main("sweep", errFaults, func(ctx context.Context) error { return run(ctx, opts) })
 }
 
 func run(ctx context.Context, opts options) (err error) {

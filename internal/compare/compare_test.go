@@ -6,8 +6,6 @@ import (
 	"go/types"
 	"maps"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +18,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/explore"
 	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/interp/interptest"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/search"
@@ -33,16 +32,7 @@ var seed = flag.Uint64("seed", 1, "the seed of those programs")
 // load returns the functions of a package, with the interpreter standing in for the compiler.
 func load(t *testing.T, source string) (*program.Program, map[string]*compare.Version) {
 	t.Helper()
-	dir := t.TempDir()
-	for name, content := range map[string]string{"go.mod": "module m\ngo 1.24\n", "m.go": "package m\n" + source} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	prog, err := program.Load(t.Context(), program.Config{Dir: dir, Patterns: []string{"."}, StandIns: interp.StandIns, Scratch: t.TempDir()})
-	if err != nil {
-		t.Fatal(err)
-	}
+	prog := interptest.Load(t, source)
 	pkg, versions := prog.Packages[0], map[string]*compare.Version{}
 	machine := interp.New(prog, pkg, effect.Constants(pkg))
 	for _, fn := range pkg.Funcs {

@@ -3,8 +3,6 @@ package explore_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,7 +10,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/explore"
 	"github.com/fencepost-go/fencepost/internal/interp"
-	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/interp/interptest"
 	"github.com/fencepost-go/fencepost/internal/search"
 	"github.com/fencepost-go/fencepost/internal/solve"
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -28,16 +26,7 @@ type specimen struct {
 
 func exploreAll(t *testing.T, source string) map[string]specimen {
 	t.Helper()
-	dir := t.TempDir()
-	for name, content := range map[string]string{"go.mod": "module m\ngo 1.24\n", "m.go": "package m\n" + source} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	prog, err := program.Load(t.Context(), program.Config{Dir: dir, Patterns: []string{"."}, StandIns: interp.StandIns, Scratch: t.TempDir()})
-	if err != nil {
-		t.Fatal(err)
-	}
+	prog := interptest.Load(t, source)
 	pkg, all := prog.Packages[0], map[string]specimen{}
 	machine := interp.New(prog, pkg, effect.Constants(pkg))
 	for _, fn := range pkg.Funcs {
@@ -50,6 +39,7 @@ func exploreAll(t *testing.T, source string) map[string]specimen {
 				s.shifts = append(s.shifts, site.Shifts...)
 			}
 		}
+		var err error
 		if s.Result, err = s.target.Explore(t.Context(), s.shifts); err != nil {
 			t.Fatal(err)
 		}

@@ -234,7 +234,12 @@ func (s shown) byMethod(out page) bool {
 }
 
 func (s shown) callFormat(format *function, out page) Value {
-	given := func(n int, ok bool) Value { return map[bool]Value{true: intValue(n), false: intValue(-1)}[ok] }
+	given := func(n int, ok bool) Value {
+		if !ok {
+			n = -1
+		}
+		return intValue(n)
+	}
 	flags := slices.DeleteFunc([]byte("+-# 0"), func(flag byte) bool { return !out.Flag(int(flag)) })
 	state := s.call(s.standIn("NewState"), []Value{stringValue(string(flags)), given(out.Width()), given(out.Precision())}, nil)
 	s.call(format, []Value{s.v, state, intValue(int(out.verb))}, nil)

@@ -27,7 +27,12 @@ func providerHint(t types.Type, home *types.Package) string {
 	if named := story.NamedOf(t); named != nil {
 		name = literal.Capital(named.Obj().Name())
 	}
-	typ := types.TypeString(t, func(pkg *types.Package) string { return map[bool]string{true: pkg.Name()}[pkg != home] })
+	typ := types.TypeString(t, func(pkg *types.Package) string {
+		if pkg == home {
+			return ""
+		}
+		return pkg.Name()
+	})
 	return fmt.Sprintf("A provider can make one. Put this in a test file:\n"+
 		"    func fencepost%s(t *testing.T) %s {\n        var v %[2]s // build it here\n        return v\n    }", name, typ)
 }

@@ -125,7 +125,8 @@ func worldHelpers(prefix string, imports Imports, casts []*Cast) string {
 		for _, s := range c.inputs {
 			if s.message != nil {
 				used[jsonHelper] = used[jsonHelper] || s.message.documents() > 0
-				used[map[bool]string{false: requestHelper, true: replyHelpers}[s.message.isReply]] = true
+				used[requestHelper] = used[requestHelper] || !s.message.isReply
+				used[replyHelpers] = used[replyHelpers] || s.message.isReply
 			}
 		}
 	}

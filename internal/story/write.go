@@ -96,7 +96,7 @@ func (w *teller) scene(at int) {
 	}
 	for i, p := range o.params {
 		if p.echo >= 0 && w.checks(s) && (!w.sameContent(s.args[i], output(s.entry, p.echo)) || w.rivalDiffers(s, p.echo)) {
-			echoes[i] = w.fresh(strings.TrimLeft(p.name, "_") + map[bool]string{true: "buf"}[p.name == "" || p.name == "_"])
+			echoes[i] = w.fresh(cmp.Or(strings.TrimLeft(p.name, "_"), "buf"))
 			w.lines, args[i] = append(w.lines, echoes[i]+" := "+w.typed(p.typ, args[i])), echoes[i]
 		}
 	}
