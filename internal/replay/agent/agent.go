@@ -94,7 +94,7 @@ func Serve(pkg Package) {
 	debug.SetMaxStack(256 << 20)
 	// A search makes much garbage and keeps little.
 	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(1 << 30)
+	debug.SetMemoryLimit(384 << 20)
 
 	var in, out uintptr
 	_, err := fmt.Sscan(os.Getenv(PipesVariable), &in, &out)
