@@ -56,7 +56,14 @@ func (j *Job) purposes(r *Row, met tally) []need {
 		}
 		return met.alike(r, n)
 	}
-	return []need{slices.MinFunc(sortedNeeds(r.ranks), func(a, b need) int { return rarity(a) - rarity(b) })}
+	// Among equals it is most likely there to hold a slanted border, which an equality has not.
+	slanted := func(n need) int {
+		if n.kind == toCatch && j.site(n.site).Op.Orders() {
+			return 1
+		}
+		return 0
+	}
+	return []need{slices.MinFunc(sortedNeeds(r.ranks), func(a, b need) int { return cmp.Or(rarity(a)-rarity(b), slanted(b)-slanted(a)) })}
 }
 
 // nameFor also returns a number that puts the rows of one site in order.

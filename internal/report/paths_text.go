@@ -184,7 +184,7 @@ func (p *page) points(f Explained, points []Point) string {
 		values := make([]string, len(f.Parameters))
 		for at, name := range f.Parameters {
 			values[at] = string(point[name])
-			if source, err := strconv.Unquote(values[at]); err == nil && f.Sources[at] {
+			if source, err := strconv.Unquote(values[at]); err == nil && at < len(f.Sources) && f.Sources[at] {
 				values[at] = source
 			}
 		}
