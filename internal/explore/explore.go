@@ -179,7 +179,7 @@ type trial struct {
 	args  []value.Value
 	model term.Model
 	trace *interp.Trace
-	// novel says that it did something that no run did before.
+	// novel says that it did something that no run did before, and is worth following.
 	novel bool
 }
 
@@ -199,7 +199,8 @@ func (e *explorer) try(model term.Model, digest bool) *trial {
 	e.noticeFaults(t)
 	discovered := e.notice(t)
 	if e.judge(t) || discovered {
-		e.advanced, t.novel = e.spent, true
+		// The way out of an endless run is near its start, and its last decisions are the dearest.
+		e.advanced, t.novel = e.spent, t.trace.Outcome.End != value.Hung
 		if t.trace.Outcome.Assertable() {
 			e.result.Inputs = append(e.result.Inputs, input.Canonical(e.Signature.Params, t.args))
 		}

@@ -148,6 +148,13 @@ func TestAgainstBruteForce(t *testing.T) {
 
 func TestCatchesWhatLoopsAndMasksHide(t *testing.T) {
 	for name, s := range exploreAll(t, `
+func EndlessAtZero(x uint64) (zeros int) {
+	for q := x * 0xd288ce703afb7e91; q<<60|q>>4 <= (1<<64-1)/10000; q = x * 0xd288ce703afb7e91 {
+		x, zeros = q<<60|q>>4, zeros+4
+	}
+	return zeros
+}
+
 func AfterLoop(s string, n int) int {
 	spaces := 0
 	for _, r := range s {
