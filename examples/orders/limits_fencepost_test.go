@@ -8,7 +8,7 @@ import "testing"
 // TestFencepostPageSize pins the borders of PageSize.
 func TestFencepostPageSize(t *testing.T) {
 	t.Setenv("ORDERS_PAGE_SIZE", "")
-	t.Run("err != nil: true", func(t *testing.T) {
+	t.Run("err != nil after Atoi: true", func(t *testing.T) {
 		if got := PageSize(); got != 20 {
 			t.Fatalf("PageSize() = %v, want 20", got)
 		}

@@ -71,14 +71,14 @@ func TestFencepostPayments_Charge(t *testing.T) {
 
 // TestFencepostPayments_try pins the borders of Payments.try.
 func TestFencepostPayments_try(t *testing.T) {
-	t.Run("err != nil: true", func(t *testing.T) {
+	t.Run("err != nil after NewRequestWithContext: true", func(t *testing.T) {
 		api := &paymentsHTTPStub{}
 		p := &Payments{URL: "\t", Client: &http.Client{Transport: api}}
 		if got, err := p.try(context.Background(), 0); got != 0 || err == nil {
 			t.Fatalf("try() = %v, %v, want 0, an error", got, err)
 		}
 	})
-	t.Run("err != nil: true (2)", func(t *testing.T) {
+	t.Run("err != nil after Do: true", func(t *testing.T) {
 		api := &paymentsHTTPStub{}
 		p := &Payments{Client: &http.Client{Transport: api}}
 		if got, err := p.try(context.Background(), 0); got != 0 || !errors.Is(err, ErrUnavailable) {

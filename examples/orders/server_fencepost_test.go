@@ -19,7 +19,7 @@ import (
 func TestFencepostServer_create(t *testing.T) {
 	defer func(old *time.Location) { time.Local = old }(time.Local)
 	time.Local = time.UTC
-	t.Run("err != nil: true", func(t *testing.T) {
+	t.Run("err != nil after Decode: true", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
 			s := NewServer(store)
@@ -121,7 +121,7 @@ func TestFencepostServer_create(t *testing.T) {
 			}
 		})
 	})
-	t.Run("err != nil: true (2)", func(t *testing.T) {
+	t.Run("err != nil after CountOpen: true", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
 			s := NewServer(store)
@@ -178,7 +178,7 @@ func TestFencepostServer_create(t *testing.T) {
 			}
 		})
 	})
-	t.Run("err != nil: true (3)", func(t *testing.T) {
+	t.Run("err != nil after Save: true", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
 			store.onSave(errors.New(""))
@@ -244,7 +244,7 @@ func TestFencepostServer_list(t *testing.T) {
 			t.Fatalf("body = %q, want %q", got, want)
 		}
 	})
-	t.Run("err != nil: true", func(t *testing.T) {
+	t.Run("err != nil after List: true", func(t *testing.T) {
 		store := &serverStoreStub{}
 		store.onList(nil, errors.New(""))
 		s := NewServer(store)
@@ -295,7 +295,7 @@ func TestFencepostServer_list(t *testing.T) {
 
 // TestFencepostServer_cancel pins the borders of Server.cancel.
 func TestFencepostServer_cancel(t *testing.T) {
-	t.Run("err != nil: true", func(t *testing.T) {
+	t.Run("err != nil after Atoi: true", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
 			s := NewServer(store)
@@ -327,7 +327,7 @@ func TestFencepostServer_cancel(t *testing.T) {
 			}
 		})
 	})
-	t.Run("err != nil: true (2)", func(t *testing.T) {
+	t.Run("err != nil after Get: true", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
 			store.onGet(Order{}, errors.New(""))
@@ -361,7 +361,7 @@ func TestFencepostServer_cancel(t *testing.T) {
 			}
 		})
 	})
-	t.Run("err != nil: true (3)", func(t *testing.T) {
+	t.Run("err != nil after Delete: true", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
 			store.onGet(Order{Placed: time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)}, nil)
@@ -382,7 +382,7 @@ func TestFencepostServer_cancel(t *testing.T) {
 			}
 		})
 	})
-	t.Run("err != nil: false", func(t *testing.T) {
+	t.Run("err != nil after Delete: false", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
 			store.onGet(Order{Placed: time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)}, nil)

@@ -81,8 +81,8 @@ type Result struct {
 	Stop string
 	// Limited says that a run stopped at something that only the interpreter cannot do.
 	Limited bool
-	// Unset says that a run read a package variable that start-up code would have set.
-	Unset bool
+	// Unset names a package variable that a run read, and that start-up code would have set.
+	Unset string
 	// SharesState says that a run stopped at a change to a package variable.
 	SharesState bool
 	// Reached holds the sites that some run visited.
@@ -195,7 +195,7 @@ func (e *explorer) try(model term.Model, digest bool) *trial {
 	e.result.NeverEnds = e.result.NeverEnds && t.trace.Stop != ""
 	e.result.Stop = cmp.Or(e.result.Stop, t.trace.Stop)
 	e.result.Limited = e.result.Limited || t.trace.Stop != "" && !t.trace.Unsteady
-	e.result.Unset = e.result.Unset || t.trace.Unset
+	e.result.Unset = cmp.Or(e.result.Unset, t.trace.Unset)
 	e.noticeFaults(t)
 	discovered := e.notice(t)
 	if e.judge(t) || discovered {

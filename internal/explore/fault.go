@@ -36,7 +36,7 @@ type Evidence struct {
 func (e *explorer) noticeFaults(t *trial) {
 	trace := t.trace
 	// What follows from an input or a variable that was never set says nothing of the function.
-	if trace.Unbuilt || trace.Unset || trace.Outcome.Message == program.Excluded {
+	if trace.Unbuilt || trace.Unset != "" || trace.Outcome.Message == program.Excluded {
 		return
 	}
 	add := func(f Fault, decisions []interp.Decision) {

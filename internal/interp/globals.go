@@ -12,8 +12,6 @@ import (
 // initFuel bounds the initialisation of one package.
 const initFuel = 20_000_000
 
-const initialiser = "reads a variable whose initialiser "
-
 var errorType = types.Universe.Lookup("error").Type()
 
 func (m *Machine) lifetimeOf(pkg *ssa.Package) lifetime {
@@ -79,7 +77,9 @@ func (m *Machine) touch(g *ssa.Global) op {
 		}
 		if !steady {
 			m.doubt("reads a package variable that could change")
-			m.trace.Unset = m.trace.Unset || m.once == 0 && m.isUnset(g)
+			if m.trace.Unset == "" && m.once == 0 && m.isUnset(g) {
+				m.trace.Unset = g.RelString(m.home.Types)
+			}
 		}
 		m.trace.Guessed = m.trace.Guessed || !sourced && isError && message == ""
 	}

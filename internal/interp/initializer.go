@@ -10,6 +10,11 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
+// ReadsVariable begins the reason why a run stopped at a package variable.
+const ReadsVariable = "reads a variable"
+
+const initialiser = " whose initialiser "
+
 // initializer runs a package's initialiser. What it cannot compute spoils only
 // the variables that depend on it.
 type initializer struct {
@@ -44,12 +49,28 @@ func (in *initializer) try(step op) *halt {
 	var p *targetPanic
 	if stop := m.attempt(func() { p = m.catch(func() { step(in.frame) }) }); stop != nil {
 		m.fuel = max(m.fuel, initFuel/100)
-		return &halt{end: value.Stopped, reason: initialiser + strings.TrimPrefix(stop.reason, initialiser), unsteady: stop.unsteady}
+		return blame("", stop)
 	}
 	if p != nil {
-		return limit(initialiser + "panics")
+		return blame("", limit("panics"))
 	}
 	return nil
+}
+
+// blame lays a halt at the door of a variable's initialiser.
+func blame(name string, cause *halt) *halt {
+	reason := cause.reason
+	if _, first, found := strings.Cut(reason, initialiser); found {
+		reason = first
+	}
+	if name != "" {
+		name = ", " + name + ","
+	}
+	return &halt{end: value.Stopped, reason: ReadsVariable + name + initialiser + reason, unsteady: cause.unsteady}
+}
+
+func (in *initializer) spoilGlobal(g *ssa.Global, reason *halt) {
+	in.m.global(g).unknown = blame(g.RelString(in.m.home.Types), reason)
 }
 
 func (in *initializer) spoiltOperand(instr ssa.Instruction) *halt {
@@ -109,7 +130,7 @@ func (in *initializer) shortCircuit(at int, reason *halt) bool {
 
 func (in *initializer) spoilTarget(address ssa.Value, reason *halt) {
 	if g, ok := address.(*ssa.Global); ok {
-		in.m.global(g).unknown = reason
+		in.spoilGlobal(g, reason)
 	} else if at, ok := in.frame.fn.register[address]; ok {
 		if o, ok := in.frame.regs[at].Ref.(*object); ok {
 			o.unknown = reason
@@ -133,7 +154,7 @@ func (in *initializer) spoilMentioned(fn *ssa.Function, reason *halt, seen map[*
 					in.spoilMentioned(operand, reason, seen)
 				case *ssa.Global:
 					if operand.Pkg == pkg && mayChange(instr) {
-						in.m.global(operand).unknown = reason
+						in.spoilGlobal(operand, reason)
 					}
 				}
 			}

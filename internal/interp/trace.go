@@ -60,9 +60,9 @@ type Trace struct {
 	Unbuilt bool
 	// Unordered says that it iterated over a map with several entries.
 	Unordered bool
-	// Unset says that it read a package variable that is zero, and that start-up code
+	// Unset names a package variable that it read, that is zero, and that start-up code
 	// could have set.
-	Unset bool
+	Unset string
 }
 
 // Kind says what called for a decision.

@@ -52,7 +52,7 @@ func (j *Job) meet(last needKind) map[border.ID]bool {
 		if j.Cast != nil {
 			r = j.retold(r, n)
 		}
-		if r != nil {
+		if r != nil && (j.Cast == nil || len(r.Caught) > 0 || j.tale(r).Checks()) {
 			j.rows = append(j.rows, r)
 			fresh[n.site] = fresh[n.site] || n.kind == toCatch
 		}

@@ -32,7 +32,7 @@ type alibi struct {
 
 // excuses reports whether a fault comes from an input that real callers do not give.
 func (j *Job) excuses(e explore.Evidence) bool {
-	if j.Cast != nil && j.excusesStory(e.Args, &e.Trace.Outcome) {
+	if j.Cast != nil && j.excusesStory(e.Args, &e.Trace.Outcome) || j.breaksSortContract(e) {
 		return true
 	}
 	a := alibi{nilByCaller: map[*term.Term]bool{}, absent: map[*term.Term]bool{}, hidden: map[*term.Term]bool{}, home: j.Object.Pkg()}
@@ -51,6 +51,20 @@ func (j *Job) excuses(e explore.Evidence) bool {
 	})
 	j.hidesFaults = j.hidesFaults || onHidden
 	return onHidden
+}
+
+// breaksSortContract reports whether Less or Swap was given an index that package sort never gives.
+func (j *Job) breaksSortContract(e explore.Evidence) bool {
+	receiver := j.Object.Signature().Recv()
+	if receiver == nil || len(e.Args) != 3 || j.Object.Name() != "Less" && j.Object.Name() != "Swap" {
+		return false
+	}
+	methods, list := types.NewMethodSet(receiver.Type()), e.Args[0]
+	if methods.Lookup(nil, "Len") == nil || methods.Lookup(nil, "Less") == nil || faultKind(e.Trace.Outcome.Message) != "index" {
+		return false
+	}
+	// Only of a slice is it known what Len gives.
+	return j.Signature.Params[0].Kind != value.Slice || max(e.Args[1].Bits, e.Args[2].Bits) >= uint64(len(list.Elems))
 }
 
 // excusesStory reports whether a story's fault may be its own doing.

@@ -3,8 +3,10 @@ package pin
 import (
 	"fmt"
 	"go/types"
+	"regexp"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/needs"
 	"github.com/fencepost-go/fencepost/internal/program"
@@ -17,6 +19,9 @@ const (
 	setupHint = "A set-up can give the variable a value for each row. Put this in a test file:\n" +
 		"    func " + needs.Setup + "(t *testing.T) {\n        // assign the variable here\n    }"
 )
+
+// beyondSetup matches a reason that names another package's unexported variable, or one that is too large.
+var beyondSetup = regexp.MustCompile(`^[^,]+, \S+\.[^\p{Lu}.]\w*,| allocates too much$`)
 
 // providerHint says how to supply a type.
 func providerHint(t types.Type, home *types.Package) string {
@@ -40,7 +45,7 @@ func providerHint(t types.Type, home *types.Package) string {
 // hint says what would let the job get further, if anything would.
 func (j *Job) hint(pkg *program.Package) string {
 	switch reason := j.Entry.Reason; {
-	case strings.HasPrefix(reason, "reads a variable "):
+	case strings.HasPrefix(reason, interp.ReadsVariable) && !beyondSetup.MatchString(reason):
 		return setupHint
 	case reason == fruitless:
 		return "A provider can make a value that it needs: a function fencepostName(t *testing.T) T in a test file.\nOr --state blind sets fields directly."

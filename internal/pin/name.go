@@ -24,7 +24,7 @@ func (j *Job) nameRows() {
 		// A row that was made for one border often happens to lie on an earlier one.
 		first, last := purposes[0], purposes[len(purposes)-1]
 		name, side := j.nameFor(r, last)
-		if also, _ := j.nameFor(r, first); first.site != last.site && len(also)+len(name) <= maxJoinedName {
+		if also, _ := j.nameFor(r, first); first.site != last.site && also != name && len(also)+len(name) <= maxJoinedName {
 			name = also + ", " + name
 		}
 		if j.isUnreached(r.Args) {
@@ -81,8 +81,11 @@ func (j *Job) nameFor(r *Row, n need) (name string, side float64) {
 	if n.kind == toTake && site.Form == border.ThreeWay {
 		return site.Text + [...]string{": below", ": above", ": on"}[n.way+1], [...]float64{-1, 1, 0}[n.way+1]
 	}
-	if n.kind == toTake {
-		return site.Text + [...]string{": false", ": true"}[n.way], float64(3 - n.way)
+	if text := site.Text; n.kind == toTake {
+		if site.After != "" {
+			text += " after " + site.After
+		}
+		return text + [...]string{": false", ": true"}[n.way], float64(3 - n.way)
 	}
 	sign := cmp.Compare(r.catches[n].Gap, 0)
 	if site.Form.Rounds() {

@@ -140,7 +140,7 @@ func (w *workshop) takeMachine() *interp.Machine {
 		return machine
 	}
 	machine := interp.New(w.Prog, w.pkg, w.constants)
-	machine.Distrust(setByTests(w.testSyntax), "reads a variable that the tests set as they start")
+	machine.Distrust(setByTests(w.testSyntax), interp.ReadsVariable+" that the tests set as they start")
 	return machine
 }
 

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -66,6 +67,10 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 		err = c.checkMore(u, []*ast.File{syntax})
 	}
 	if err != nil {
+		// The user has no such file to look in.
+		if problem, ok := errors.AsType[types.Error](err); ok {
+			err = errors.New(problem.Msg)
+		}
 		pkg.Stories, pkg.NoStories = nil, err
 		return
 	}

@@ -6,11 +6,13 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/mod/module"
 
 	"github.com/fencepost-go/fencepost/internal/literal"
 )
@@ -80,10 +82,10 @@ func (p *page) groups(entries []Entry) {
 
 // group lists the functions with a status under their reasons, commonest first.
 func (p *page) group(title string, status Status, functions []Entry) {
-	names, hints := map[string][]string{}, map[string]string{}
+	names, hints, given := map[string][]string{}, map[string]string{}, map[string]bool{}
 	for _, f := range functions {
 		if f.Status == status {
-			names[f.Reason] = append(names[f.Reason], f.Package[strings.LastIndex(f.Package, "/")+1:]+"."+f.Name)
+			names[f.Reason] = append(names[f.Reason], f.qualifiedName())
 			hints[f.Reason] = cmp.Or(hints[f.Reason], f.Hint)
 		}
 	}
@@ -100,8 +102,11 @@ func (p *page) group(title string, status Status, functions []Entry) {
 			list = append(list[:maxNames:maxNames], fmt.Sprintf("and %d more", len(list)-maxNames))
 		}
 		p.line("  %s: %s", reason, faint.Render(strings.Join(list, ", ")))
-		for line := range strings.Lines(hints[reason]) {
-			p.line("    %s", strings.TrimSuffix(line, "\n"))
+		if hint := hints[reason]; !given[hint] {
+			given[hint] = true
+			for line := range strings.Lines(hint) {
+				p.line("    %s", strings.TrimSuffix(line, "\n"))
+			}
 		}
 	}
 }
@@ -181,4 +186,10 @@ func shortened[T any](p *page, list []T, most int) (shown []T, rest func()) {
 		return list, func() {}
 	}
 	return list[:most], func() { p.line("  %s", faint.Render(fmt.Sprintf("and %d more, which -v lists", len(list)-most))) }
+}
+
+// qualifiedName puts before a function's name that which its package most likely has.
+func (e Entry) qualifiedName() string {
+	pkg, _, _ := module.SplitPathVersion(e.Package)
+	return strings.TrimPrefix(path.Base(pkg), "go-") + "." + e.Name
 }

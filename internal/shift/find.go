@@ -53,7 +53,11 @@ func declName(decl ast.Decl) string {
 func (f *finder) visit(n ast.Node, stack []ast.Node) {
 	switch n := n.(type) {
 	case *ast.IfStmt:
+		first := len(f.found)
 		f.conditions(n.Cond)
+		for i := first; i < len(f.found); i++ {
+			f.found[i].site.After = f.setter(f.found[i].node, before(n, stack))
+		}
 	case *ast.ForStmt:
 		f.conditions(n.Cond)
 		for _, leaf := range leaves(n.Cond) {

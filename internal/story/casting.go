@@ -76,7 +76,7 @@ func (c casting) purposeOf(fn *types.Func, closures Closures) (purpose Purpose) 
 		switch t := v.Type(); {
 		case c.needsCalls(t), c.provider(t) != nil, c.isClient(t), c.isStubbed(t), c.roleOf(t) >= request:
 			return ForValues
-		case c.isCallback(t) && !c.isOption(t):
+		case c.isCallback(t) && !c.isOption(t) && v != fn.Signature().Recv():
 			purpose = ForCallbacks
 		}
 	}

@@ -172,9 +172,20 @@ func (w *teller) compare(name string, t types.Type, shape *value.Shape, v value.
 	case shape.Kind == value.Struct, shape.Kind == value.Array:
 		one.verb, one.wrong = "%+v", name+" != ("+want+")"
 	case shape.Kind == value.Float && math.IsNaN(f):
-		one.wrong = "!" + w.scope.Std("math", "IsNaN") + "(float64(" + name + "))"
+		one.wrong = "!" + w.scope.Std("math", "IsNaN") + "(" + widened(t, name) + ")"
 	case shape.Kind == value.Float && w.sig.Tolerance > 0 && f != 0 && !math.IsInf(f, 0):
-		one.wrong = fmt.Sprintf("!(%s(float64(%s/(%s)-1)) <= %g)", w.scope.Std("math", "Abs"), name, want, w.sig.Tolerance)
+		if strings.ContainsAny(want, "*/ ") {
+			want = "(" + want + ")"
+		}
+		one.wrong = fmt.Sprintf("!(%s(%s) <= %g)", w.scope.Std("math", "Abs"), widened(t, name+"/"+want+"-1"), w.sig.Tolerance)
 	}
 	return one
+}
+
+// widened makes a float64 of an expression of a floating type.
+func widened(t types.Type, expr string) string {
+	if types.Identical(t, types.Typ[types.Float64]) {
+		return expr
+	}
+	return "float64(" + expr + ")"
 }

@@ -37,7 +37,8 @@ func (c casting) describeParam(v *types.Var, isSubject, variadic bool) (param, b
 	if p.role != plain {
 		return p, p.role != tester || c.trusting
 	}
-	if p.role = handle; (!isSubject || c.kindOf(p.typ) < 0) && c.supply(&p) {
+	// A stub's method cannot stand for a receiver, since it lacks that type's methods.
+	if p.role = handle; (!isSubject || c.kindOf(p.typ) < 0 && !c.isCallback(p.typ)) && c.supply(&p) {
 		return p, p.kind >= 0
 	}
 	t := p.typ

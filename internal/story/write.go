@@ -56,6 +56,13 @@ func (t *Tale) Body(scope *literal.Scope, test string) string {
 	return body
 }
 
+// Checks reports whether the tale's test asserts anything.
+func (t *Tale) Checks() bool {
+	return slices.ContainsFunc(t.tell(literal.NewScope(t.cast.home, nil), "t"), func(line string) bool {
+		return strings.Contains(line, "t.Error") || strings.Contains(line, "t.Fatal")
+	})
+}
+
 // Witness returns the calls, with no checks.
 func (t *Tale) Witness() literal.Witness {
 	scope := literal.NewScope(t.cast.home, nil)
