@@ -267,3 +267,32 @@ func TestConditions(t *testing.T) {
 		}
 	}
 }
+
+func TestDistances(t *testing.T) {
+	tests := []struct{ head, old, now, want string }{
+		// What follows the border differs too, as the new version faults.
+		{"(s []int) int", "n := len(s); x := make([]int, 8); if n+1 > 8 { x = make([]int, n+1) }; x = x[:n+1]; for i := 1; i < len(x); i++ { x[i] = i }; return x[n]",
+			"n := len(s); x := make([]int, 8); if n > 8 { x = make([]int, n+1) }; x = x[:n+1]; for i := 1; i < len(x); i++ { x[i] = i }; return x[n]", "1"},
+		// An earlier condition is rewritten, and goes the same way.
+		{"(a, b int) int", "if a > 5 { a = 0 }; if b > 10 { return 1 }; return 0", "if a > 6 { a = 0 }; if b > 20 { return 1 }; return 0", "10"},
+		{"(n int) int", "if n > 10 { return 1 }; return 0", "if n <= 13 { return 0 }; return 1", "3"},
+		{"(n int) bool", "return n > 10", "if n > 12 { return true }; return false", "2"},
+		{"(n int) int", "if n == 10 { return 1 }; return 0", "if n == 14 { return 1 }; return 0", "4"},
+		{"(n int) int", "if n >= 10 { return 1 }; return 0", "if n == 10 { return 1 }; return 0", ""},
+	}
+	var sources [2]string
+	for i, test := range tests {
+		sources[0] += fmt.Sprintf("func F%d%s { %s }\n", i, test.head, test.old)
+		sources[1] += fmt.Sprintf("func F%d%s { %s }\n", i, test.head, test.now)
+	}
+	results, _ := compareAll(t, sources)
+	for i, test := range tests {
+		differences, got := results[fmt.Sprint("F", i)].Differences, ""
+		if len(differences) == 1 && differences[0].Region.Distance != nil {
+			got = differences[0].Region.Distance.String()
+		}
+		if len(differences) != 1 || got != test.want {
+			t.Errorf("%s: %d differences, at the distance %q; want 1, at %q", test.now, len(differences), got, test.want)
+		}
+	}
+}

@@ -19,6 +19,8 @@ type course struct {
 	// marks has, for each block, how many decisions came before it.
 	marks []int
 	turns []turn
+	// entered has, for each turn, how many blocks came before it.
+	entered []int
 	// steer, where set, says how the condition that is about to be turns[len(turns)] goes.
 	steer func(n int, t turn) bool
 }
@@ -39,7 +41,7 @@ func (c *course) Decide(condition ssa.Instruction, holds bool) bool {
 	if c.steer != nil {
 		holds = c.steer(len(c.turns), turn{condition, holds})
 	}
-	c.turns = append(c.turns, turn{condition, holds})
+	c.turns, c.entered = append(c.turns, turn{condition, holds}), append(c.entered, len(c.blocks))
 	return holds
 }
 

@@ -12,11 +12,15 @@ import (
 )
 
 // distance returns how far apart the old and the new border get, over some pieces between them.
-func (p *prover) distance(pieces []*piece) (largest *report.Size) {
+func (p *prover) distance(a alignment, pieces []*piece, printer *formula.Printer) (largest *report.Size) {
 	for _, piece := range pieces[:min(len(pieces), maxUnited)] {
-		borders := piece.parting
-		if borders[0] == nil || borders[1] == nil {
+		borders, ok := a.fork(piece)
+		if !ok {
 			continue
+		}
+		// A distance between times would mix seconds with nanoseconds.
+		if hasTime(printer, borders[:]) {
+			return nil
 		}
 		if d, ok := p.between(borders, piece); ok && (largest == nil || d > float64(*largest)) {
 			largest = new(report.Size(d))
@@ -29,12 +33,17 @@ func (p *prover) between(borders [2]*term.Term, piece *piece) (float64, bool) {
 	conds := formula.Coupled(formula.Conjuncts(p.Builder, piece.conds...), p.And(borders[0], p.Not(borders[1])))
 	vars := term.Vars(append(slices.Clip(conds), borders[:]...)...)
 	var planes [2]polytope.Halfspace
+	var orders [2]bool
 	for side, cond := range borders {
 		comparison, ok := formula.Compares(cond)
 		if !ok || !comparison.Gap().IsLinear() {
 			return 0, false
 		}
-		planes[side] = planeOf(comparison, vars)
+		planes[side], orders[side] = planeOf(comparison, vars), comparison.Op.Orders()
+	}
+	// A limit that has become an equality has not moved by any distance.
+	if orders[0] != orders[1] {
+		return 0, false
 	}
 	away := func(plane polytope.Halfspace, x polytope.Vector) float64 {
 		slack, _ := plane.Slack(x).Float64()

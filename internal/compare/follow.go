@@ -134,10 +134,13 @@ func (c *comparison) keep(s *survey, p *piece, j *joint, sure bool, path *explor
 	if len(p.pairs) == 1 && p.pairs[0][0].Sort == term.Bool && !s.domainsOnly {
 		p.conds = j.splitTruths(p.pairs[0], p.model)
 	}
-	p.parting, p.path = j.parting, j.runs[c.Judged].path()
+	for side, r := range j.runs {
+		p.crossings[side] = r.crossings(j.returned[side])
+	}
+	p.path = j.runs[c.Judged].path()
 	p.inexact = j.runs[change.Old].Inexact+j.runs[change.New].Inexact != ""
 	p.sure = sure && p.seen && !p.inexact
-	p.look = c.lookOf(j.runs, j.partingEdges)
+	p.look = c.lookOf(j.runs, j.parting)
 	if c.Rest != nil {
 		runs, contrast := s.sit([2]*Version{c.Old, c.Rest}, p.args, path)
 		s.vet(runs[change.New].Trace)

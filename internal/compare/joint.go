@@ -23,8 +23,9 @@ type joint struct {
 	// urgent holds the edges at which the versions may part.
 	urgent map[interp.Edge]bool
 	// parting holds each run's first branch that the other does not make.
-	parting      [2]*term.Term
-	partingEdges [2]interp.Edge
+	parting [2]interp.Edge
+	// returned holds what is so of each run's boolean result, once that is split.
+	returned [2]*term.Term
 	// truncated says that the outcomes are no part of the path.
 	truncated bool
 }
@@ -87,8 +88,8 @@ func (j *joint) interleave() {
 func (j *joint) take(side int) {
 	d := j.pending[side][0]
 	if !j.made[1-side][d.Cond] {
-		if j.parting[side] == nil && d.Kind == interp.Branch {
-			j.parting[side], j.partingEdges[side] = d.Cond, d.Edge
+		if j.parting[side] == 0 && d.Kind == interp.Branch {
+			j.parting[side] = d.Edge
 		}
 		d.Edge ^= newSalt << side
 		j.urgent[d.Edge] = d.Kind != interp.Pin
@@ -119,8 +120,8 @@ func (j *joint) splitTruths(truths [2]*term.Term, model term.Model) []*term.Term
 		if term.Eval(truth, model) == 0 {
 			d.Cond, d.Edge = j.terms.Not(truth), d.Edge.Other()
 		}
-		if j.add(d); j.parting[side] == nil && !truth.IsConst() {
-			j.parting[side] = d.Cond
+		if j.add(d); !truth.IsConst() {
+			j.returned[side] = d.Cond
 		}
 	}
 	if truths[0].IsConst() || truths[1].IsConst() {

@@ -40,9 +40,8 @@ func (c *comparison) describeRegion(s *survey, d *Difference, whole bool) {
 		pieces, whole = slices.DeleteFunc(pieces, func(p *piece) bool { return !p.isNumeric() }), false
 	}
 	printer := formula.NewPrinter(c.New.Object, c.New.Func, s.spaces[change.New])
-	// A distance between times would mix seconds with nanoseconds.
-	if d.Kind == report.DomainError && !slices.ContainsFunc(pieces, func(p *piece) bool { return hasTime(printer, p.parting[:]) }) {
-		d.Region.Distance = p.distance(pieces)
+	if d.Kind == report.DomainError {
+		d.Region.Distance = p.distance(c.align(c.watchBoth(d.shared)), pieces, printer)
 	}
 	slices.SortStableFunc(pieces, func(a, b *piece) int { return len(a.conds) - len(b.conds) })
 	exact := whole && s.partial() == "" && s.doubt == "" && !s.Bounded && !s.overflowed && len(pieces) <= maxUnited && !c.nilReceiver &&

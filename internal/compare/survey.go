@@ -77,9 +77,9 @@ type piece struct {
 	model term.Model
 	// conds describe it. They are absent for an input that was found by trial.
 	conds []*term.Term
-	// parting holds the first condition of each version that the other does not share.
-	parting [2]*term.Term
-	pairs   [][2]*term.Term
+	// crossings are those of each version's run.
+	crossings [2][]crossing
+	pairs     [][2]*term.Term
 	// look is equal for pieces that seem to have one cause.
 	look uint64
 	path uint64
