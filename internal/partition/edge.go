@@ -2,8 +2,10 @@ package partition
 
 import (
 	"math"
+	"math/big"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/formula"
 	"github.com/fencepost-go/fencepost/internal/strategy"
 	"github.com/fencepost-go/fencepost/internal/term"
@@ -174,4 +176,21 @@ func (p *Partition) added(points []term.Model, point term.Model) []term.Model {
 		return points
 	}
 	return append(points, point)
+}
+
+// isFencedOff reports whether a later inequality takes from a path all its inputs beside a bound,
+// as n != 10 does after n >= 10. The path's border is then the inequality's.
+func isFencedOff(bounds []step, at int) bool {
+	c, ok := formula.Compares(bounds[at].cond)
+	if !ok || !c.Op.Orders() || !c.IsClosed() && !c.X.Sort.IsInteger() {
+		return false
+	}
+	beside := c.Gap()
+	if !c.IsClosed() {
+		beside = beside.Sub(formula.Polynomial{{Coefficient: big.NewRat(-1, 1)}})
+	}
+	return slices.ContainsFunc(bounds[at+1:], func(later step) bool {
+		other, ok := formula.Compares(later.cond)
+		return ok && later.site != nil && other.Op == border.Ne && (len(beside.Sub(other.Gap())) == 0 || len(beside.Sub(other.Mirror().Gap())) == 0)
+	})
 }

@@ -76,7 +76,7 @@ func (p *Partition) Plan(opts Options, given []term.Model) []Tested {
 	var edges, closed []*edge
 	for _, path := range p.Paths {
 		for at, s := range path.bounds {
-			if s.site != nil && !path.OnlyNaN {
+			if s.site != nil && !path.OnlyNaN && !isFencedOff(path.bounds, at) {
 				edges = append(edges, p.newEdge(opts, path, at))
 			}
 		}

@@ -27,12 +27,27 @@ func (e explainer) domain(path partition.Tested, rows []*pin.Row) report.Domain 
 	}
 	for _, b := range path.Borders {
 		held, counts := e.job.Border(b.Site, rows)
+		pinned := counts && held.Verdict == report.Pinned
+		notes := append([]string{}, b.Notes...)
+		if pinned && b.Error != nil && b.Error.Slide > 1 {
+			notes = append(notes, whyPinned(held))
+		}
 		d.Borders = append(d.Borders, report.Edge{
 			Position: held.Position, Text: b.Text, Closed: b.Closed, On: e.points(b.On), Off: e.points(b.Off), Extra: e.points(b.Extra),
-			ShiftError: DescribeError(b.Error), Pinned: counts && held.Verdict == report.Pinned, Notes: append([]string{}, b.Notes...),
+			ShiftError: DescribeError(b.Error), Pinned: pinned, Notes: notes,
 		})
 	}
 	return d
+}
+
+// whyPinned squares a pinned border with a shift error that lets it move.
+func whyPinned(b report.Border) string {
+	for _, shift := range b.Shifts {
+		if shift.Result == report.Equivalent {
+			return "is pinned, since the shift to " + shift.To + " alters no outcome"
+		}
+	}
+	return "is pinned, which asks only that some point, on any path, catch its smallest shifts"
 }
 
 // DescribeError gives a shift error, which may be nil, in numbers and in words.

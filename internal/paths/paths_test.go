@@ -159,3 +159,24 @@ func TestTablesReadAsTheSource(t *testing.T) {
 		}
 	}
 }
+
+func TestPinnedBordersDoNotSlide(t *testing.T) {
+	explained := open(t, "stages")(strategy.Lean)
+	for name, want := range map[string]string{
+		"Warm":  "n < 10: 10 | 9 |  | 1",
+		"Cool":  "n <= 10: 10 | 11 |  | 1",
+		"Raise": "n <= 10: 10 | 12 |  | 2 is pinned, since the shift to n <= 11 alters no outcome",
+	} {
+		var got []string
+		for _, path := range explained[name].Paths {
+			for _, b := range path.Borders {
+				if b.Volume != nil && (b.Closed || name != "Raise") {
+					got = append(got, strings.TrimSpace(b.Text+": "+describe(explained[name], b)+" "+strings.Join(b.Notes, " ")))
+				}
+			}
+		}
+		if !slices.Equal(got, []string{want}) {
+			t.Errorf("%s:\n got %q\nwant %q", name, got, want)
+		}
+	}
+}
