@@ -3,6 +3,8 @@ package audit
 import (
 	"fmt"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/measure"
@@ -74,6 +76,9 @@ func describeSlack(site *border.Site, slack *measure.Slack) *report.Slack {
 	if site.ConstLeft {
 		limit = site.Left
 	}
+	if strings.HasPrefix(limit, "'") && strings.HasSuffix(limit, "'") {
+		down.Value, up.Value = asCharacter(down.Value), asCharacter(up.Value)
+	}
 	switch {
 	case down.Bound == measure.Unbounded && up.Bound == measure.Unbounded:
 		described.Text = limit + " could be anything"
@@ -91,6 +96,14 @@ func describeSlack(site *border.Site, slack *measure.Slack) *report.Slack {
 		described.Text = fmt.Sprintf("%s could be anything from %s to %s", limit, end(down, "above"), end(up, "below"))
 	}
 	return described
+}
+
+// asCharacter writes a number as a rune literal, if there is one for it.
+func asCharacter(number string) string {
+	if n, err := strconv.ParseInt(number, 10, 32); err == nil && utf8.ValidRune(rune(n)) {
+		return strconv.QuoteRuneToASCII(rune(n))
+	}
+	return number
 }
 
 func describeExtent(e measure.Extent) report.Extent {
