@@ -152,7 +152,7 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 		c.explain(s, c.hunt(s))
 	} else if c.found() && !c.Brief && s.partial() != "" && slices.ContainsFunc(c.Hunks, c.isUnblamed) {
 		// A survey that was cut short may not have come to the other changes.
-		c.explain(s, c.sift(c.leads(c.New)))
+		c.explain(s, c.sift(append(c.leads(c.New), c.withLiterals(s)...)))
 	}
 	if !c.found() {
 		c.conclude(s)

@@ -18,14 +18,19 @@ const (
 	interpretedSlowdown, nativeSlowdown = 12, 150
 )
 
-// hunt looks by trial for inputs on which the versions differ: first on the borders that the
-// change touches, and then by mutation.
+// hunt looks by trial for inputs on which the versions differ: first with the literals and on
+// the borders that the change touches, and then by mutation.
 func (c *comparison) hunt(s *survey) []*piece {
 	native := len(s.unfollowed) > len(s.agreeing)/4 && slices.ContainsFunc(spread(s.unfollowed, maxCrossChecks), c.runsNatively)
 	if s.ended == 0 && s.Partial == "" && !native && len(s.unfollowed) > 0 {
 		// Every path stops short of a side effect, so no trial could show anything.
 		return nil
 	}
+	literal := c.withLiterals(s)
+	if pieces := c.sift(literal); len(pieces) > 0 {
+		return pieces
+	}
+	c.tried(len(literal), "input", "with the literals of the change")
 	var seeds [][]value.Value
 	for _, v := range []*Version{c.New, c.Old} {
 		leads := c.leads(v)

@@ -58,8 +58,8 @@ func (b *bout) contrast(w *compare.Witness) *report.Contrast {
 		return nil
 	}
 	c := &report.Contrast{Witness: b.witness(w, change.New), Old: b.ending(w, change.Old), New: b.ending(w, change.New)}
-	if c.Old == c.New {
-		c.New += " (they differ in a part that is not shown)"
+	if b.showStubs(w, c); c.Old == c.New {
+		showUnseen(w, c)
 	}
 	if j := b.jobs[change.New]; j.Cast == nil {
 		c.Arguments = formula.Arguments(j.Object, j.Signature.Params, w.Args[change.New])

@@ -65,6 +65,18 @@ type Contrast struct {
 	Arguments map[string]json.RawMessage `json:"arguments,omitempty"`
 	Old       string                     `json:"old"`
 	New       string                     `json:"new"`
+	Stubs     []Stub                     `json:"stubs,omitempty"`
+}
+
+// Stub is a type in a witness that the user's code does not declare.
+type Stub struct {
+	Name string `json:"name"`
+	// For is the interface or function that it stands in for.
+	For string `json:"for"`
+}
+
+func (s Stub) describe() string {
+	return s.Name + " is fencepost's stub for " + s.For + ": it notes its calls, and returns zero values unless scripted."
 }
 
 // ErrorKind is the class of a difference.

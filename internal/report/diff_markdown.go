@@ -100,7 +100,11 @@ func (h HunkVerdict) markdown() string {
 }
 
 func (c Contrast) markdown(old, now string) string {
-	return codeBlock("go", append(slices.Clip(c.Witness.Setup), c.Witness.Call, "// "+old+": "+c.Old, "// "+now+": "+c.New))
+	lines := append(slices.Clip(c.Witness.Setup), c.Witness.Call, "// "+old+": "+c.Old, "// "+now+": "+c.New)
+	for _, stub := range c.Stubs {
+		lines = append(lines, "// "+stub.describe())
+	}
+	return codeBlock("go", lines)
 }
 
 var backticks = regexp.MustCompile("`+")

@@ -97,6 +97,9 @@ func (p *page) contrast(c Contrast, old, now string) {
 	width := max(len(old), len(now)) + 1
 	p.line("      %-*s %s", width, old+":", c.Old)
 	p.line("      %-*s %s", width, now+":", c.New)
+	for _, stub := range c.Stubs {
+		p.line("    %s", faint.Render(stub.describe()))
+	}
 }
 
 func (d *Diff) with(verdict Likeness, signatures bool) []Compared {
