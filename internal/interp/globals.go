@@ -78,11 +78,19 @@ func (m *Machine) touch(g *ssa.Global) op {
 		if !steady {
 			m.doubt("reads a package variable that could change")
 			if m.trace.Unset == "" && m.once == 0 && m.isUnset(g) {
-				m.trace.Unset = g.RelString(m.home.Types)
+				m.trace.Unset = m.nameOf(g)
 			}
 		}
 		m.trace.Guessed = m.trace.Guessed || !sourced && isError && message == ""
 	}
+}
+
+// nameOf writes a variable as the package under test would.
+func (m *Machine) nameOf(g *ssa.Global) string {
+	if g.Pkg == m.home.SSA {
+		return g.Name()
+	}
+	return g.Pkg.Pkg.Name() + "." + g.Name()
 }
 
 // isUnset reports whether a variable is zero, and is not one that is meant to be,

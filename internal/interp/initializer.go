@@ -70,7 +70,7 @@ func blame(name string, cause *halt) *halt {
 }
 
 func (in *initializer) spoilGlobal(g *ssa.Global, reason *halt) {
-	in.m.global(g).unknown = blame(g.RelString(in.m.home.Types), reason)
+	in.m.global(g).unknown = blame(in.m.nameOf(g), reason)
 }
 
 func (in *initializer) spoiltOperand(instr ssa.Instruction) *halt {

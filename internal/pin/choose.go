@@ -51,6 +51,11 @@ func (j *Job) meet(last needKind) map[border.ID]bool {
 		r := j.tidied(j.best[n], n)
 		if j.Cast != nil {
 			r = j.retold(r, n)
+		} else if r == j.best[n] {
+			// It may have been judged before all the shifts were known, unlike in the next run.
+			if again := j.Judge(r.Args); again.meets(n, r.ranks[n]) {
+				r = again
+			}
 		}
 		if r != nil && (j.Cast == nil || len(r.Caught) > 0 || j.tale(r).Checks()) {
 			j.rows = append(j.rows, r)
