@@ -29,6 +29,8 @@ type account struct {
 	// body is the function itself, and exit the block from which it returned.
 	body *ssa.Function
 	exit *ssa.BasicBlock
+	// route is a hash of the blocks that it ran.
+	route uint64
 }
 
 // decision is a comparison, or else a call that is branched on.
@@ -56,6 +58,7 @@ func (p *Partition) accountOf(path *Path) *account {
 
 // Enter implements interp.Watcher.
 func (a *account) Enter(block *ssa.BasicBlock, _ int) {
+	a.route = (a.route ^ a.route>>29 + uint64(block.Parent().Pos())<<16 + uint64(block.Index) + 1) * 0x9e3779b97f4a7c15
 	if a.body == nil && !program.IsHarness(block.Parent()) {
 		a.body = block.Parent()
 	}

@@ -14,7 +14,8 @@ import (
 
 // table is the paths as people read them. As a rule each is a row. But package time takes a
 // dozen paths to add or subtract, by conditions that mean nothing to its callers. Paths that
-// part only there share a row, which quotes the source in place of those conditions.
+// part only there share a row, which quotes the source in place of those conditions. So
+// do those that part only on which sample an interface holds.
 type table struct {
 	rows []*Path
 	// rowOf gives the index of each path's row.
@@ -27,12 +28,13 @@ func (p *Partition) Table(plan []Tested) []Tested {
 	rows := make([]Tested, len(t.rows))
 	for i, path := range plan {
 		row := &rows[t.rowOf[i]]
+		isShared := row.Path != nil
 		row.Path, row.Inside = t.rows[t.rowOf[i]], append(row.Inside, path.Inside...)
 		for _, b := range path.Borders {
-			if row.AsWritten {
+			if row.AsWritten || isShared {
 				row.Borders = p.withBorder(row.Borders, *b)
 			} else {
-				row.Borders = append(row.Borders, b)
+				row.Borders = append(row.Borders, new(*b))
 			}
 		}
 	}
@@ -65,10 +67,7 @@ func (p *Partition) tabulate() *table {
 		p.table = p.quotedTable()
 	}
 	if p.table == nil {
-		p.table = &table{rows: p.Paths}
-		for i := range p.Paths {
-			p.table.rowOf = append(p.table.rowOf, i)
-		}
+		p.table = p.lumpedTable()
 	}
 	return p.table
 }

@@ -67,7 +67,7 @@ func (p *page) decisionTable(f Explained, strategy string) {
 		p.line("%s", faint.Render("It "+f.Caveat+"."))
 	}
 	if slices.ContainsFunc(f.Paths, func(path Domain) bool { return path.AsWritten }) {
-		p.line("%s", faint.Render("What it does with times is quoted from the source."))
+		p.line("%s", faint.Render("What it does with times or interfaces is quoted from the source."))
 	}
 	for i, path := range f.Paths {
 		p.paragraph()

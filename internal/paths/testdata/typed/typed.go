@@ -50,3 +50,27 @@ func Late(times [2]time.Time, cut time.Time) (count int) {
 	}
 	return count
 }
+
+func Settle(v any, err error) int {
+	if err != nil {
+		return 1
+	}
+	if v == nil {
+		return 2
+	}
+	return 3
+}
+
+func Unwrap(v any, err error) any {
+	if err != nil {
+		return nil
+	}
+	return v
+}
+
+func Width(v any) int {
+	if n, ok := v.(int); ok && n > 3 {
+		return 1
+	}
+	return 0
+}
