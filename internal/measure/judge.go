@@ -92,7 +92,7 @@ func (s *suite) judge(ctx context.Context, p *pool, site *border.Site, move gaug
 		missed.nearest = append(missed.nearest, t.sights[site.ID].nearest...)
 	}
 	// What runs outside the tests concerns them all.
-	deferred := p != nil && !s.tests[0].sights.flips(site, move)
+	deferred := p != nil && !s.outside.flips(site, move)
 	runs := append(batches(noticing), nil)
 	if len(runs) == 2 && !slices.ContainsFunc(others, func(t *test) bool { return t.ran }) {
 		runs, deferred = runs[1:], false

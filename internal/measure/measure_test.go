@@ -139,6 +139,20 @@ func TestTestThatFeelsProbesIsLeftOut(t *testing.T) {
 
 func TestSlowSuiteIsPooled(t *testing.T) { load(t, "awkward", "./slow").check(t) }
 
+func TestHeavySuiteGetsLessSlack(t *testing.T) {
+	f := load(t, "awkward", "./heavy")
+	result := f.check(t)
+	for id, want := range map[border.ID]*Slack{
+		f.site(t, "Started", "n > 1"): {Extent{Bound: Unbounded}, Extent{Bound: AtLeast, By: 3, Value: "4"}},
+		// Parallel tests visit it, which does not make it start-up code.
+		f.site(t, "Large", "n > 10"): {Extent{By: 7, Value: "3"}, Extent{Bound: AtLeast, By: 19, Value: "29"}},
+	} {
+		if diff := cmp.Diff(want, result.Sites[id].Slack); diff != "" {
+			t.Errorf("the slack in %s: -want +got:\n%s", f.Package.Sites.Sites[id].Func, diff)
+		}
+	}
+}
+
 func TestFlagsReachTheTests(t *testing.T) {
 	f := load(t, "awkward", "./flags")
 	f.Tags = "extra"

@@ -14,7 +14,9 @@ import (
 
 // recording is what the unshifted tests do.
 type recording struct {
-	all       sights
+	all sights
+	// outside is what runs whichever tests do. The sights of tests[0] also have strays from parallel tests.
+	outside   sights
 	whole     effort
 	peakBytes int64
 	trees     []gauge.Board
@@ -83,14 +85,25 @@ func (s *suite) learnAll(ctx context.Context, out *outcome) error {
 	if len(s.sites) > 0 && out.board.Processes.Load() == 0 {
 		return fmt.Errorf("the tests of %s could not share memory through a file in %s", s.Package.Path, s.Scratch)
 	}
-	if len(overlapped) > len(s.Sites) {
+	if s.outside = s.tests[0].sights; len(overlapped) == 0 || len(overlapped) > len(s.Sites) {
 		return nil // Telling them apart would cost more runs than it saved.
 	}
 	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return s.learnOutside(ctx) })
 	for _, t := range overlapped {
 		group.Go(func() error { return s.learnAlone(ctx, t) })
 	}
 	return group.Wait()
+}
+
+// learnOutside records a run of no tests: the name of tests[0] selects none.
+func (s *suite) learnOutside(ctx context.Context) error {
+	out, err := s.run(ctx, plan{only: s.tests[:1], inCopy: s.inCopy, limits: limits{clock: clockFloor + s.whole.elapsed}})
+	if err == nil && out.passed() {
+		s.outside = sights{}
+		s.outside.add(&out.board, 0)
+	}
+	return err
 }
 
 // learnAlone records a parallel test without the others, if it passes so.

@@ -13,6 +13,8 @@ import (
 const (
 	// maxPassed is how many tested operands a border is moved past, each way.
 	maxPassed = 4
+	// heavyTicks marks a suite that is too long to run often for the sake of slack alone.
+	heavyTicks = 1 << 25
 	// maxExact is the greatest distance between integers that a float64 tells from
 	// the next.
 	maxExact = 1<<53 - 1
@@ -85,6 +87,11 @@ func (s *suite) extent(ctx context.Context, p *pool, site *border.Site, directio
 		// Where the smallest shift passes this operand, it is the same move.
 		found, judged := smallest[direction]
 		if !judged || !moveOf(site, direction).Flips(site.Op, next.Distance) {
+			// Each further move costs a run of all the tests, and one of start-up code cannot share it.
+			if s.whole.ticks > heavyTicks && (passed > 0 || s.outside.flips(site, move)) {
+				extent.Bound = AtLeast
+				return extent, nil
+			}
 			var err error
 			if found, err = s.judge(ctx, p, site, move); err != nil {
 				return Extent{}, err
