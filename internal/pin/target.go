@@ -9,9 +9,9 @@
 package pin
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
-	"strconv"
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/effect"
@@ -69,6 +69,8 @@ func newTarget(s *scope.Scope, pkg *program.Package, fn *program.Func, ensure bo
 		t.Entry.Stop(report.Skipped, "is in a package that uses cgo")
 	case fn.Ignored:
 		t.Entry.Stop(report.Skipped, "has the directive ignore")
+	case fn.Object == nil && fn.Cast != nil:
+		t.refuse(fmt.Sprintf("is in a package with %s%d calls to put in sequence (--func picks fewer)", report.OverLimit, program.MaxCalls))
 	case fn.Object == nil:
 		t.Entry.Stop(report.Skipped, "has type parameters for which no type was found")
 	default:
@@ -105,14 +107,18 @@ func (t *Target) checkSize(pkg *program.Package) {
 			}
 		}
 		if conditions > t.limit {
-			reason := "has more than the limit of " + strconv.Itoa(t.limit) + report.TooLarge
+			reason := fmt.Sprintf("has %s%d conditions (--effort raises it)", report.OverLimit, t.limit)
 			if len(parts) > 1 {
 				reason = "is in a type where " + fn.Name + " " + reason
 			}
-			t.Entry.Stop(report.Partial, reason)
-			t.tooLarge = true
+			t.refuse(reason)
 		}
 	}
+}
+
+func (t *Target) refuse(reason string) {
+	t.Entry.Stop(report.Partial, reason)
+	t.tooLarge = true
 }
 
 // Runnable reports whether the function can be given to a Job.

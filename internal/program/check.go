@@ -10,6 +10,7 @@ import (
 	"go/types"
 	"maps"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 	"sync"
@@ -60,6 +61,7 @@ type checker struct {
 	byPath map[string]*unit
 
 	comparison *Comparison
+	asked      *regexp.Regexp
 	overlay    Overlay
 	// declarations is filled by find, a package at a time.
 	declarations   map[*types.Package]map[types.Object]ast.Node

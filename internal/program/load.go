@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,8 @@ type Config struct {
 	StandIns string
 	// Scratch is a folder that the caller removes, whatever is left in it.
 	Scratch string
+	// Asked, which may be nil, matches the only functions that are needed.
+	Asked *regexp.Regexp
 	// Comparison is nil unless the packages are to be compared with another version.
 	Comparison *Comparison
 
@@ -52,7 +55,7 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 	}
 	c := newChecker(roots, streams)
 	c.list = func(paths []string) ([]*packages.Package, error) { return packages.Load(cfg.request(ctx), paths...) }
-	c.tags, c.comparison, c.overlay = cfg.Tags, cfg.Comparison, cfg.overlay()
+	c.tags, c.asked, c.comparison, c.overlay = cfg.Tags, cfg.Asked, cfg.Comparison, cfg.overlay()
 	if err := c.checkAll(ctx); err != nil {
 		return nil, err
 	}

@@ -19,10 +19,34 @@ import (
 // StoryFile is the name of the file that holds a package's Players.
 const StoryFile = "fencepost_players_test.go"
 
+// MaxCalls bounds the calls that all of a package's stories can choose from. The compiler needs
+// about 0.3 MB for each.
+const MaxCalls = 2500
+
+// admit returns the stories that get a player: all, or past the limit those that were asked
+// for by name, or else none.
+func (c *checker) admit(stories []*Func) []*Func {
+	asked := slices.DeleteFunc(slices.Clone(stories), func(told *Func) bool {
+		return c.asked == nil || !c.asked.MatchString(told.Name) &&
+			!slices.ContainsFunc(told.Members, func(fn *Func) bool { return c.asked.MatchString(fn.Name) })
+	})
+	for _, some := range [][]*Func{stories, asked} {
+		calls := 0
+		for _, told := range some {
+			calls += told.Cast.Size()
+		}
+		if calls <= MaxCalls {
+			return some
+		}
+	}
+	return nil
+}
+
 // addPlayers writes and type-checks the functions that play a package's stories. If
 // they do not compile, as where it hides a predeclared name, it has no stories.
 func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
-	if len(pkg.Stories) == 0 {
+	played := c.admit(pkg.Stories)
+	if len(played) == 0 {
 		return
 	}
 	names := map[string]string{}
@@ -33,7 +57,7 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 		return names[path]
 	}}
 	var casts []*story.Cast
-	for _, told := range pkg.Stories {
+	for _, told := range played {
 		casts = append(casts, told.Cast)
 	}
 	parts := []string{story.Helpers(prefix, player.Imports, casts)}
@@ -43,7 +67,7 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 	for _, stub := range pkg.Stubs {
 		parts = append(parts, stub.Source(player.Imports, prefix))
 	}
-	for i, told := range pkg.Stories {
+	for i, told := range played {
 		told.harness = prefix + "Story" + strconv.Itoa(i)
 		player.Prefix = told.harness
 		parts = append(parts, told.Cast.Types(player))
@@ -75,7 +99,7 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 		return
 	}
 	pkg.Players = source
-	for _, told := range pkg.Stories {
+	for _, told := range played {
 		told.Origin = pkg.Types.Scope().Lookup(told.harness + assuming).(*types.Func)
 		told.Object = told.Origin
 	}

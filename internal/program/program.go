@@ -106,8 +106,8 @@ type Func struct {
 	Ignored          bool
 	Assumes, Ensures []Condition
 
-	// Cast is set on one of a package's Stories, whose Object is then its player. Members
-	// are the functions that it is the test of.
+	// Cast is set on one of a package's Stories, whose Object is then its player, or nil
+	// past MaxCalls. Members are the functions that it is the test of.
 	Cast    *story.Cast
 	Members []*Func
 

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"math"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,7 +57,7 @@ func splitPosition(position string) (file string, line int) {
 // nameOf adds the package to a name where the report has several.
 func (d *Diff) nameOf(e Entry) string {
 	if slices.ContainsFunc(d.Functions, func(f Compared) bool { return f.Package != e.Package }) {
-		return path.Base(e.Package) + "." + e.Name
+		return e.qualifiedName()
 	}
 	return e.Name
 }

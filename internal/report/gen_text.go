@@ -47,7 +47,7 @@ func (p *page) unfuzzed(functions []Generated) {
 
 func (p *page) freshness(g *Gen) {
 	unjudged := len(slices.DeleteFunc(g.Entries(), func(e Entry) bool {
-		return e.Status != Error && e.Reason != CutOff && !strings.HasSuffix(e.Reason, TooLarge)
+		return e.Status != Error && e.Reason != CutOff && !strings.Contains(e.Reason, OverLimit)
 	}))
 	switch differing := CountFiles(g.Files, Written, Removed); {
 	case g.Found():

@@ -30,8 +30,8 @@ const (
 // CutOff is the reason for a function that ran out of time.
 const CutOff = "was cut off by --timeout"
 
-// TooLarge ends the reason for a function that was not run because of its size.
-const TooLarge = " conditions (--effort raises it)"
+// OverLimit is part of the reason for a function that was not run because something is too large.
+const OverLimit = "more than the limit of "
 
 // Entry is what every command says of a function.
 type Entry struct {

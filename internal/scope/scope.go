@@ -106,7 +106,8 @@ func Open(ctx context.Context, opts Options) (*Scope, error) {
 	}
 	s := &Scope{Options: opts, Scratch: scratch, Cores: make(chan struct{}, opts.Jobs), mine: map[*program.File]bool{}, ignored: map[named]bool{}}
 	s.Prog, err = program.Load(ctx, program.Config{
-		Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, StandIns: interp.StandIns, Scratch: scratch, Comparison: opts.Comparison,
+		Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, StandIns: interp.StandIns, Scratch: scratch,
+		Asked: opts.Func, Comparison: opts.Comparison,
 	})
 	if err == nil && opts.Base != "" {
 		err = s.findUnchanged(ctx)
