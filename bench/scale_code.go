@@ -17,13 +17,13 @@ var growths = []growth{
 		return repeat(size, func(i int) string { return fmt.Sprintf(everyday[i%len(everyday)], i, 3+i%9) })
 	}},
 	// One path for each branch.
-	{"ladder", []int{10, 100, 1000, 10000}, func(size int) string {
+	{"ladder", []int{50, 500, 5000}, func(size int) string {
 		return "func Band(n int) int {\n" + repeat(size, func(i int) string {
 			return fmt.Sprintf("if n < %d {\nreturn %d\n}\n", 10*i, i)
 		}) + "return -1\n}\n"
 	}},
 	// Each branch can go either way after the others, as far as ten variables allow.
-	{"rules", []int{10, 100, 1000, 10000}, func(size int) string {
+	{"rules", []int{50, 500, 5000}, func(size int) string {
 		return "func Score(a, b, c, d, e, f, g, h, i, j int) (score int) {\n" + repeat(size, func(i int) string {
 			return fmt.Sprintf("if %c > %d {\nscore += %d\n}\n", 'a'+i%10, 10*i, i+1)
 		}) + "return score\n}\n"
