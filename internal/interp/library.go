@@ -56,7 +56,7 @@ func (m *Machine) library(fn *ssa.Function, owner *types.Package) native {
 	if f, ok := term.FuncNamed(name); ok && path == "math" {
 		return applying(f)
 	}
-	for _, family := range []func(*ssa.Function, string) native{m.floor, m.staging, m.synchronising, m.logging, formatting} {
+	for _, family := range []func(*ssa.Function, string) native{m.floor, m.staging, m.synchronising, m.pooling, m.atomics, m.logging, formatting} {
 		if builtIn := family(fn, path+"."+name); builtIn != nil {
 			return builtIn
 		}

@@ -3,16 +3,14 @@ package interp
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/effect"
-	"github.com/fencepost-go/fencepost/internal/term"
 )
 
-// synchronising returns the functions of sync and sync/atomic, for one goroutine.
-func (m *Machine) synchronising(fn *ssa.Function, name string) native {
+// synchronising returns the locks of package sync, for one goroutine.
+func (m *Machine) synchronising(_ *ssa.Function, name string) native {
 	switch name {
 	case "sync.Mutex.Lock", "sync.RWMutex.Lock":
 		return locking(writing, true)
@@ -26,26 +24,8 @@ func (m *Machine) synchronising(fn *ssa.Function, name string) native {
 		return unlocking(writing)
 	case "sync.RWMutex.RUnlock":
 		return unlocking(reading)
-	case "sync.Pool.Put":
-		return nothing
-	case "sync.Pool.Get":
-		pool := m.elem(m.typeOf(fn.Signature.Recv().Type()))
-		makeNew := pool.fields[pool.count-1]
-		return func(m *Machine, args []Value) Value {
-			if f := m.load(pool, args[0]).part(makeNew); m.settle(f).Ref != nil {
-				return m.callValue(f)
-			}
-			return Value{}
-		}
 	case "sync.Once.Do":
 		return (*Machine).doOnce
-	case "sync/atomic.Value.Load", "sync/atomic.Value.Store":
-		return atomic(strings.TrimPrefix(name, "sync/atomic.Value."), m.typeOf(types.Universe.Lookup("any").Type()))
-	}
-	if operation, ok := strings.CutPrefix(name, "sync/atomic."); ok && fn.Signature.Recv() == nil && m.prog.Body(fn) == nil {
-		if params := fn.Signature.Params(); params.Len() > 0 {
-			return atomic(operation, m.elem(m.typeOf(params.At(0).Type())))
-		}
 	}
 	return nil
 }
@@ -123,29 +103,4 @@ func (m *Machine) doOnce(args []Value) Value {
 		panic(p)
 	}
 	return Value{}
-}
-
-func atomic(operation string, t *rtype) native {
-	is := func(prefix string) bool { return strings.HasPrefix(operation, prefix) }
-	if !is("Load") && !is("Store") && !is("Swap") && !is("Add") && !is("CompareAndSwap") {
-		return nil
-	}
-	return func(m *Machine, args []Value) Value {
-		old := m.load(t, args[0])
-		switch {
-		case is("Store"), is("Swap"):
-			m.store(t, args[0], args[1])
-		case is("Add"):
-			sum := m.binary(term.Add, t.sort, old, args[1])
-			m.store(t, args[0], sum)
-			return sum
-		case is("CompareAndSwap"):
-			swaps := m.decide(Branch, m.equal(t, old, args[1]))
-			if swaps {
-				m.store(t, args[0], args[2])
-			}
-			return boolValue(swaps)
-		}
-		return old
-	}
 }
