@@ -86,7 +86,8 @@ func (m *Machine) method(t *rtype, pkg *types.Package, name string) *function {
 	id := types.Id(pkg, name)
 	fn, known := t.methods[id]
 	if !known {
-		if selection := m.prog.SSA.MethodSets.MethodSet(t.goType).Lookup(pkg, name); selection != nil {
+		// A generic method satisfies no interface.
+		if selection := m.prog.SSA.MethodSets.MethodSet(t.goType).Lookup(pkg, name); selection != nil && m.prog.SSA.MethodValue(selection) != nil {
 			fn = m.function(m.prog.SSA.MethodValue(selection))
 		}
 		if t.methods == nil {

@@ -65,6 +65,17 @@ func (s *Scope) Call(fn *types.Func, args []string) string {
 	return callee + "(" + strings.Join(args, ", ") + dots + ")"
 }
 
+// Uninstantiated parts an expression from the type arguments that follow it, if any do.
+func Uninstantiated(expr ast.Expr) (generic ast.Expr, args []ast.Expr) {
+	switch expr := expr.(type) {
+	case *ast.IndexExpr:
+		return expr.X, []ast.Expr{expr.Index}
+	case *ast.IndexListExpr:
+		return expr.X, expr.Indices
+	}
+	return expr, nil
+}
+
 func isEmptyInterface(t types.Type) bool {
 	methods, ok := t.Underlying().(*types.Interface)
 	return ok && methods.Empty()

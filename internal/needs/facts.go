@@ -60,7 +60,9 @@ func (s scanner) scan(root ast.Node) {
 			}
 		case *ast.CompositeLit:
 			s.builds(s.info.TypeOf(node))
-		case *ast.GoStmt, *ast.SendStmt:
+		case *ast.GoStmt:
+			s.Effect, s.Starts = cmp.Or(s.Effect, stdlib.Concurrency), true
+		case *ast.SendStmt:
 			s.Effect = cmp.Or(s.Effect, stdlib.Concurrency)
 		}
 		return true
@@ -104,6 +106,7 @@ func (s scanner) standard(path, name string) {
 	} else {
 		s.World |= part
 	}
+	s.Starts = s.Starts || name == "AfterFunc" || name == "WaitGroup.Go"
 	method, ofTime := strings.CutPrefix(name, "Time.")
 	switch {
 	case effect == stdlib.Clock:

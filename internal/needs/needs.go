@@ -10,6 +10,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"sync"
 
 	"github.com/fencepost-go/fencepost/internal/value"
 )
@@ -22,6 +23,8 @@ type Needs struct {
 	// Waits says that they let time pass, and OwnClient that they use an HTTP client
 	// which nobody gave them.
 	Waits, OwnClient bool
+	// Starts says that they start a goroutine.
+	Starts bool
 	// Varies says that they read a package variable which other code could set.
 	Varies bool
 	Keys   []Key
@@ -87,6 +90,10 @@ type Source struct {
 	// Files are the home package's, with any tests that help.
 	Files []*ast.File
 	Info  *types.Info
+	// StartUp returns the init functions and the variables with initialisers, of all packages
+	// but the standard ones, in groups. Tests returns the user's test files.
+	StartUp func() [][]types.Object
+	Tests   func() []*ast.File
 }
 
 // Reader answers for the functions of one package.
@@ -96,12 +103,14 @@ type Reader struct {
 	// borrowed holds the needs of other modules' functions.
 	borrowed map[types.Object]*Needs
 	// setters gives the declarations that assign to each variable, or take its address.
-	setters map[*types.Var][]*ast.FuncDecl
+	setters    map[*types.Var][]*ast.FuncDecl
+	background func() *background
 }
 
 // NewReader returns a reader.
 func NewReader(source Source) *Reader {
 	r := &Reader{Source: source, facts: map[types.Object]*facts{}, borrowed: map[types.Object]*Needs{}, setters: map[*types.Var][]*ast.FuncDecl{}}
+	r.background = sync.OnceValue(r.findBackground)
 	for _, file := range source.Files {
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok {
@@ -170,6 +179,7 @@ func (r *Reader) gather(queue []*facts, seen map[types.Object]bool, own bool) *N
 func (n *Needs) join(f *facts) {
 	n.World, n.Effect = n.World|f.World, cmp.Or(n.Effect, f.Effect)
 	n.Waits, n.OwnClient, n.Varies = n.Waits || f.Waits, n.OwnClient || f.OwnClient, n.Varies || f.Varies
+	n.Starts = n.Starts || f.Starts
 	n.Keys, n.Settings = append(n.Keys, f.Keys...), append(n.Settings, f.Settings...)
 	for _, t := range f.Documents {
 		if !slices.ContainsFunc(n.Documents, func(known types.Type) bool { return types.Identical(known, t) }) {

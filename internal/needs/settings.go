@@ -33,7 +33,7 @@ func (s scanner) isField(selector *ast.SelectorExpr) bool {
 }
 
 // settings keeps those that other code may set, but for what the functions themselves
-// change, which is their state.
+// change, which is their state, and what a goroutine may be reading.
 func (r *Reader) settings(read []Setting, reached map[types.Object]bool) (kept []Setting) {
 	for _, setting := range read {
 		v := setting.variable
@@ -42,7 +42,7 @@ func (r *Reader) settings(read []Setting, reached map[types.Object]bool) (kept [
 		if isState || known || r.IsSetUp(v) {
 			continue
 		}
-		if setting.Outside = r.isOutside(v); v.Exported() || setting.Outside || len(r.setters[v]) > 0 {
+		if setting.Outside = r.isOutside(v); (v.Exported() || setting.Outside || len(r.setters[v]) > 0) && !r.background().reads(v) {
 			kept = append(kept, setting)
 		}
 	}

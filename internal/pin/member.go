@@ -52,7 +52,5 @@ func (j *Job) endsElsewhere(args []value.Value) bool {
 }
 
 func isFunc(called *types.Func) func(*program.Func) bool {
-	return func(fn *program.Func) bool {
-		return called != nil && (fn.Origin == called.Origin() || fn.Object == called)
-	}
+	return func(fn *program.Func) bool { return fn.Is(called) }
 }

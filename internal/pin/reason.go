@@ -2,9 +2,11 @@ package pin
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/program"
 )
 
 const (
@@ -39,4 +41,15 @@ func (j *Job) WhyUntested() string {
 	default:
 		return cmp.Or(reason, "has no outcome that a row can assert")
 	}
+}
+
+// WhyUnpinned returns the reason and the hint for a member whose borders are not all pinned.
+// One method of a type may be held back by something that the others never meet.
+func (t *Target) WhyUnpinned(pkg *program.Package, member string) (reason, hint string) {
+	at := slices.IndexFunc(t.Members, func(fn *program.Func) bool { return fn.Name == member })
+	if t.Entry.Reason != endlessSequences || at < 0 {
+		return t.Entry.Reason, t.Entry.Hint
+	}
+	reason = cmp.Or(t.Cast.ObstacleIn(t.Members[at].Is), endlessSequences)
+	return reason, hintFor(reason, pkg)
 }

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/fencepost-go/fencepost/internal/goenv"
 	"github.com/fencepost-go/fencepost/internal/stdlib"
 )
 
@@ -58,13 +59,14 @@ type checker struct {
 	// list asks the go command for more packages, under the same tags.
 	list   func(paths []string) ([]*packages.Package, error)
 	tags   string
+	env    *goenv.Env
 	byPath map[string]*unit
 
 	comparison *Comparison
 	asked      *regexp.Regexp
 	overlay    Overlay
 	// declarations is filled by find, a package at a time.
-	declarations   map[*types.Package]map[types.Object]ast.Node
+	declarations   map[*types.Package]map[token.Pos]ast.Node
 	outside, setUp map[types.Object]bool
 }
 
@@ -72,7 +74,7 @@ func newChecker(roots, streams []*packages.Package) *checker {
 	c := &checker{
 		fset: token.NewFileSet(), units: map[*packages.Package]*unit{}, standard: map[string]bool{},
 		cores: make(chan struct{}, runtime.GOMAXPROCS(0)), known: map[string]*types.Package{},
-		byPath: map[string]*unit{}, declarations: map[*types.Package]map[types.Object]ast.Node{}, outside: map[types.Object]bool{}, setUp: map[types.Object]bool{},
+		byPath: map[string]*unit{}, declarations: map[*types.Package]map[token.Pos]ast.Node{}, outside: map[types.Object]bool{}, setUp: map[types.Object]bool{},
 	}
 	for _, root := range roots {
 		c.need(root).root = true

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/packages"
 
@@ -43,22 +44,20 @@ func (c *checker) complete(u *unit, pkg *Package, loaded []*types.Info) (err err
 		pkg.Sites, err = c.cgoSites(u)
 		return err
 	}
-	var in *instantiator
+	in := sync.OnceValue(func() *instantiator { return newInstantiator(c.fset, pkg, loaded) })
 	for _, fn := range pkg.Funcs {
-		if fn.Object != nil {
-			continue
+		if fn.Object == nil {
+			in().instantiate(fn)
 		}
-		if in == nil {
-			in = newInstantiator(c.fset, pkg, loaded)
-		}
-		in.instantiate(fn)
 	}
 	providers, err := c.addHelpers(u, pkg)
 	if err != nil {
 		return err
 	}
 	c.findReference(u, pkg)
-	c.findStories(u, pkg, providers)
+	stage := c.newStage(u, pkg)
+	stage.Providers, stage.Instance = providers, func(method *types.Func) *types.Func { return in().method(method) }
+	c.findStories(stage, pkg)
 	pkg.Hooks = pkg.Sites.FreeName(input.HarnessStem)
 	if err := c.addHarnesses(u, pkg, pkg.Hooks); err != nil {
 		return err
@@ -105,7 +104,7 @@ func (pkg *Package) addFuncs(file *File) {
 			continue
 		}
 		if !pkg.Cgo {
-			if fn.Origin = pkg.Info.Defs[decl.Name].(*types.Func); typeParams(fn.Origin).Len() == 0 {
+			if fn.Origin = pkg.Info.Defs[decl.Name].(*types.Func); len(typeParams(fn.Origin)) == 0 {
 				fn.Object = fn.Origin
 			}
 			fn.Name = nameOf(fn.Origin)

@@ -197,7 +197,7 @@ func (h *harness) writeFunc(fn *Func) {
 	for _, variant := range []string{assuming, ensuring} {
 		fmt.Fprintf(h, "\nfunc %s%s(%s) (%s) {\n", fn.harness, variant, list, resultList)
 		for i, arg := range fn.typeArgs {
-			fmt.Fprintf(h, "type %s = %s\n", typeParams(fn.Origin).At(i).Obj().Name(), arg)
+			fmt.Fprintf(h, "type %s = %s\n", typeParams(fn.Origin)[i].Obj().Name(), arg)
 		}
 		for _, cond := range fn.Assumes {
 			h.writeCondition(cond, Excluded)

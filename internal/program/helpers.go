@@ -160,3 +160,16 @@ func DeclaredNames(testFiles []string) map[string]bool {
 func (pkg *Package) Hidden() []string {
 	return slices.DeleteFunc(slices.Clone(pkg.TestFiles), func(path string) bool { return slices.Contains(pkg.Helpers, path) })
 }
+
+// ParseOwnTests returns those of the user's own test files that parse.
+func (pkg *Package) ParseOwnTests() (files []*ast.File) {
+	for _, path := range pkg.TestFiles {
+		if strings.HasSuffix(path, GeneratedSuffix) {
+			continue
+		}
+		if file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution); err == nil {
+			files = append(files, file)
+		}
+	}
+	return files
+}

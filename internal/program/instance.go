@@ -9,6 +9,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/story"
 )
 
 // maxGuesses bounds the lists of type arguments that are tried for one function.
@@ -19,7 +22,8 @@ const maxGuesses = 500
 type instantiator struct {
 	fset *token.FileSet
 	pkg  *Package
-	// uses holds lists of type arguments, best first, by the generic's name.
+	// uses holds lists of type arguments, best first, by the generic's name. A method's is
+	// Type.Method, and its lists leave out the receiver's arguments.
 	uses map[string][][]string
 }
 
@@ -35,7 +39,11 @@ func newInstantiator(fset *token.FileSet, pkg *Package, loaded []*types.Info) *i
 	for _, info := range slices.Concat([]*types.Info{pkg.Info}, loaded) {
 		for _, ident := range slices.SortedFunc(maps.Keys(info.Instances), in.bySource) {
 			if generic := info.Uses[ident]; generic != nil && generic.Pkg() == pkg.Types {
-				in.addUse(generic.Name(), info.Instances[ident].TypeArgs)
+				name := generic.Name()
+				if fn, ok := generic.(*types.Func); ok {
+					name = nameOf(fn)
+				}
+				in.addUse(name, info.Instances[ident].TypeArgs)
 			}
 		}
 	}
@@ -55,23 +63,36 @@ func (in *instantiator) addWritten(path string) {
 	if file == nil {
 		return
 	}
-	for node := range ast.Preorder(file) {
-		var generic ast.Expr
-		var indices []ast.Expr
-		switch e := node.(type) {
-		case *ast.IndexExpr:
-			generic, indices = e.X, []ast.Expr{e.Index}
-		case *ast.IndexListExpr:
-			generic, indices = e.X, e.Indices
-		}
-		if name, ok := generic.(*ast.Ident); ok {
+	for _, decl := range file.Decls {
+		for node := range ast.Preorder(decl) {
+			expr, _ := node.(ast.Expr)
+			generic, indices := literal.Uninstantiated(expr)
 			var args []string
 			for _, index := range indices {
 				args = append(args, types.ExprString(index))
 			}
-			in.uses[name.Name] = append(in.uses[name.Name], args)
+			if name := in.writtenName(decl, generic); name != "" && args != nil {
+				in.uses[name] = append(in.uses[name], args)
+			}
 		}
 	}
+}
+
+// writtenName returns the generic that an expression in a generated test names, or "". The file
+// is not type-checked, so a method is taken to be of the type that the test is named after.
+func (in *instantiator) writtenName(test ast.Decl, generic ast.Expr) string {
+	switch generic := generic.(type) {
+	case *ast.Ident:
+		return generic.Name
+	case *ast.SelectorExpr:
+		for _, fn := range in.pkg.Funcs {
+			owner, method, _ := strings.Cut(fn.Name, ".")
+			if test, ok := test.(*ast.FuncDecl); ok && method == generic.Sel.Name && strings.Contains(strings.Replace(test.Name.Name, "TestFencepost", "_", 1)+"_", "_"+owner+"_") {
+				return fn.Name
+			}
+		}
+	}
+	return ""
 }
 
 func (in *instantiator) addUse(name string, list *types.TypeList) {
@@ -91,35 +112,82 @@ func (in *instantiator) text(t types.Type) string {
 	return types.TypeString(t, types.RelativeTo(in.pkg.Types))
 }
 
-func typeParams(fn *types.Func) *types.TypeParamList {
-	if params := fn.Signature().TypeParams(); params.Len() > 0 {
-		return params
-	}
-	return fn.Signature().RecvTypeParams()
+// typeParams returns those of a function's receiver, and then its own.
+func typeParams(fn *types.Func) []*types.TypeParam {
+	return slices.AppendSeq(slices.Collect(fn.Signature().RecvTypeParams().TypeParams()), fn.Signature().TypeParams().TypeParams())
 }
 
 // instantiate sets a generic function's Object, if some type arguments fit.
 func (in *instantiator) instantiate(fn *Func) {
-	generic, _, _ := strings.Cut(fn.Name, ".")
-	for _, args := range slices.Concat(in.uses[generic], in.guesses(typeParams(fn.Origin))) {
-		if in.try(fn, generic, args) {
+	receivers := [][]string{nil}
+	if params := fn.Origin.Signature().RecvTypeParams(); params.Len() > 0 {
+		owner, _, _ := strings.Cut(fn.Name, ".")
+		receivers = slices.Concat(in.uses[owner], in.guesses(slices.Collect(params.TypeParams()), nil))
+	}
+	for _, receiver := range receivers {
+		if fn.Object, fn.typeArgs = in.instance(fn, receiver); fn.Object != nil {
 			return
 		}
 	}
 }
 
-func (in *instantiator) try(fn *Func, generic string, args []string) bool {
-	name, declared := generic+"["+strings.Join(args, ", ")+"]", fn.Origin.Signature()
+// method returns an instance of a generic method of one instance of its type, or nil.
+func (in *instantiator) method(method *types.Func) *types.Func {
+	fn, receiver := in.pkg.funcOf(method), method.Signature().Recv().Type()
+	if fn == nil || fn.Object == nil {
+		return nil
+	} else if types.Identical(fn.Object.Signature().Recv().Type(), receiver) {
+		return fn.Object
+	}
+	var args []string
+	for arg := range story.NamedOf(receiver).TypeArgs().Types() {
+		args = append(args, in.text(arg))
+	}
+	instance, _ := in.instance(fn, args)
+	return instance
+}
+
+// instance returns a function with the first type arguments that fit, given those of its
+// receiver, or nil.
+func (in *instantiator) instance(fn *Func, receiver []string) (instance *types.Func, args []string) {
+	if len(receiver) != fn.Origin.Signature().RecvTypeParams().Len() {
+		return nil, nil
+	}
+	var lists [][]string
+	for _, own := range in.uses[fn.Name] {
+		lists = append(lists, slices.Concat(receiver, own))
+	}
+	for _, args := range append(lists, in.guesses(typeParams(fn.Origin), receiver)...) {
+		if len(args) != len(typeParams(fn.Origin)) {
+			continue
+		}
+		if instance := in.try(fn, receiver, args[len(receiver):]); instance != nil {
+			return instance, args
+		}
+	}
+	return nil, nil
+}
+
+func instantiated(name string, args []string) string {
+	if len(args) == 0 {
+		return name
+	}
+	return name + "[" + strings.Join(args, ", ") + "]"
+}
+
+func (in *instantiator) try(fn *Func, receiver, own []string) *types.Func {
+	name, declared := instantiated(fn.Origin.Name(), own), fn.Origin.Signature()
 	expr := name
 	if recv := declared.Recv(); recv != nil {
-		if _, ok := recv.Type().(*types.Pointer); ok {
-			name = "*" + name
+		owner := instantiated(story.NamedOf(recv.Type()).Obj().Name(), receiver)
+		if _, ok := types.Unalias(recv.Type()).(*types.Pointer); ok {
+			owner = "*" + owner
 		}
-		expr, name = "("+name+")."+fn.Origin.Name(), fn.Origin.Name()
+		expr = "(" + owner + ")." + name
 	}
 	instance, err := types.Eval(in.fset, in.pkg.Types, token.NoPos, expr)
-	if err != nil || len(args) != typeParams(fn.Origin).Len() {
-		return false
+	if err != nil {
+		return nil
 	}
 	sig := instance.Type.(*types.Signature)
 	params := slices.Collect(sig.Params().Variables())
@@ -131,16 +199,15 @@ func (in *instantiator) try(fn *Func, generic string, args []string) bool {
 		params[i] = types.NewParam(token.NoPos, in.pkg.Types, declared.Params().At(i).Name(), param.Type())
 	}
 	plain := types.NewSignatureType(recv, nil, nil, types.NewTuple(params...), sig.Results(), sig.Variadic())
-	fn.Object, fn.typeArgs = types.NewFunc(fn.Origin.Pos(), in.pkg.Types, name, plain), args
-	return true
+	return types.NewFunc(fn.Origin.Pos(), in.pkg.Types, name, plain)
 }
 
 var identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
 
-// guesses returns lists of type arguments that the constraints suggest.
-func (in *instantiator) guesses(params *types.TypeParamList) [][]string {
-	lists := [][]string{nil}
-	for param := range params.TypeParams() {
+// guesses returns lists of type arguments that the constraints suggest, given the first few.
+func (in *instantiator) guesses(params []*types.TypeParam, given []string) [][]string {
+	lists := [][]string{slices.Clone(given)}
+	for _, param := range params[len(given):] {
 		var longer [][]string
 		candidates := in.candidates(param)
 		for _, list := range lists {
@@ -153,10 +220,13 @@ func (in *instantiator) guesses(params *types.TypeParamList) [][]string {
 	// A term such as ~[]E names other parameters, which may do so in turn.
 	for _, list := range lists {
 		for i := range len(list) * len(list) {
+			if i%len(list) < len(given) {
+				continue
+			}
 			list[i%len(list)] = identifier.ReplaceAllStringFunc(list[i%len(list)], func(name string) string {
-				for param := range params.TypeParams() {
+				for at, param := range params {
 					if param.Obj().Name() == name {
-						return list[param.Index()]
+						return list[at]
 					}
 				}
 				return name

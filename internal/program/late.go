@@ -3,7 +3,9 @@ package program
 import (
 	"errors"
 	"go/ast"
+	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 
 	"golang.org/x/tools/go/packages"
@@ -59,26 +61,55 @@ func (c *checker) importLate(paths []string) error {
 }
 
 // find returns the declaration of a function, or the initialiser of a variable, that has source.
+// It goes by position, which an instance shares with its generic.
 func (c *checker) find(obj types.Object) (ast.Node, *types.Info) {
 	u := c.unitOf(obj.Pkg().Path())
 	if u == nil || u.info == nil {
 		return nil, nil
 	}
 	if c.declarations[u.types] == nil {
-		found := map[types.Object]ast.Node{}
+		found := map[token.Pos]ast.Node{}
 		for _, file := range u.files {
 			for _, decl := range file.Decls {
 				if fn, ok := decl.(*ast.FuncDecl); ok {
-					found[u.info.Defs[fn.Name]] = fn
+					found[fn.Name.Pos()] = fn
 				}
 			}
 		}
 		for _, initializer := range u.info.InitOrder {
 			for _, v := range initializer.Lhs {
-				found[v] = initializer.Rhs
+				found[v.Pos()] = initializer.Rhs
 			}
 		}
 		c.declarations[u.types] = found
 	}
-	return c.declarations[u.types][obj], u.info
+	return c.declarations[u.types][obj.Pos()], u.info
+}
+
+// startUp returns what runs as a root starts: its own init functions and initialised variables
+// one by one, and those of each package below it together.
+func (c *checker) startUp(root *unit) (groups [][]types.Object) {
+	for meta := range packages.Postorder([]*packages.Package{root.meta}) {
+		u := c.units[meta]
+		if u == nil || u.info == nil || c.standard[meta.PkgPath] {
+			continue
+		}
+		var all []types.Object
+		for _, initializer := range u.info.InitOrder {
+			all = append(all, initializer.Lhs[0])
+		}
+		for _, file := range u.files {
+			for _, decl := range file.Decls {
+				if fn, ok := decl.(*ast.FuncDecl); ok && DeclaredName(fn) == "init" {
+					all = append(all, u.info.Defs[fn.Name])
+				}
+			}
+		}
+		if u == root {
+			groups = slices.AppendSeq(groups, slices.Chunk(all, 1))
+		} else {
+			groups = append(groups, all)
+		}
+	}
+	return groups
 }

@@ -9,11 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/goenv"
 )
 
 // Config says what to load.
@@ -34,6 +37,7 @@ type Config struct {
 
 	// overlayFile tells the go command of the comparison's overlay.
 	overlayFile string
+	env         *goenv.Env
 }
 
 // Load loads the packages that the patterns name. Where they do not compile,
@@ -43,7 +47,10 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkToolchain(ctx, cfg.Dir); err != nil {
+	if cfg.env, err = goenv.Read(ctx, cfg.Dir); err != nil {
+		return nil, err
+	}
+	if err := compareToolchains(cfg.env.Version, runtime.Version()); err != nil {
 		return nil, err
 	}
 	if cfg.overlayFile, err = cfg.overlay().write(cfg.Scratch); err != nil {
@@ -56,6 +63,7 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 	c := newChecker(roots, streams)
 	c.list = func(paths []string) ([]*packages.Package, error) { return packages.Load(cfg.request(ctx), paths...) }
 	c.tags, c.asked, c.comparison, c.overlay = cfg.Tags, cfg.Asked, cfg.Comparison, cfg.overlay()
+	c.env = cfg.env
 	if err := c.checkAll(ctx); err != nil {
 		return nil, err
 	}
@@ -124,13 +132,15 @@ func (cfg Config) request(ctx context.Context) *packages.Config {
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
 			packages.NeedDeps | packages.NeedExportFile | packages.NeedModule | packages.NeedTypesSizes,
 	}
+	// Each of these sets a build tag that the native build would not have.
+	request.BuildFlags = []string{"-race=false", "-msan=false", "-asan=false"}
 	if cfg.Tags != "" {
-		request.BuildFlags = []string{"-tags=" + cfg.Tags}
+		request.BuildFlags = append(request.BuildFlags, "-tags="+cfg.Tags)
 	}
 	if cfg.overlayFile != "" {
 		request.BuildFlags = append(request.BuildFlags, "-overlay="+cfg.overlayFile)
 	}
-	request.Env = append(os.Environ(), "GOTMPDIR="+cfg.Scratch)
+	request.Env = cfg.env.Environ(cfg.Scratch)
 	return request
 }
 

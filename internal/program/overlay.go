@@ -13,6 +13,8 @@ import (
 	"strconv"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/fencepost-go/fencepost/internal/goenv"
 )
 
 // Overlay holds files that are not as on disk, by absolute path. A nil one is absent.
@@ -69,6 +71,9 @@ func (o Overlay) unmask(file, message string) string {
 func List(ctx context.Context, cfg Config) ([]*packages.Package, error) {
 	patterns, _, err := resolveFiles(cfg.Dir, cfg.Patterns)
 	if err != nil {
+		return nil, err
+	}
+	if cfg.env, err = goenv.Read(ctx, cfg.Dir); err != nil {
 		return nil, err
 	}
 	if cfg.overlayFile, err = cfg.overlay().write(cfg.Scratch); err != nil {

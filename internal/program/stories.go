@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
-	"go/version"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,8 +53,11 @@ func (pkg *Package) declOf(t *types.Named) *typeDecl {
 	return nil
 }
 
+// Is reports whether a function is this one, or an instance of it.
+func (fn *Func) Is(other *types.Func) bool { return other != nil && fn.Origin.Pos() == other.Pos() }
+
 func (pkg *Package) funcOf(fn *types.Func) *Func {
-	if at := slices.IndexFunc(pkg.Funcs, func(f *Func) bool { return f.Origin == fn.Origin() || f.Object == fn }); at >= 0 {
+	if at := slices.IndexFunc(pkg.Funcs, func(f *Func) bool { return f.Is(fn) }); at >= 0 {
 		return pkg.Funcs[at]
 	}
 	return nil
@@ -68,6 +70,7 @@ func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
 	stage := &story.Stage{
 		Needs: needs.NewReader(needs.Source{
 			Home: pkg.Types, Find: c.find, Files: slices.Concat(u.files, u.helpers), Info: u.info,
+			StartUp: func() [][]types.Object { return c.startUp(u) }, Tests: pkg.ParseOwnTests,
 			IsStandard: func(other *types.Package) bool { return c.standard[other.Path()] },
 			IsOwn: func(other *types.Package) bool {
 				owner := c.unitOf(other.Path())
@@ -76,7 +79,7 @@ func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
 		}),
 		Import: func(path string) *types.Package { return c.known[path] },
 		Taken:  func(name string) bool { return pkg.Types.Scope().Lookup(name) != nil || inTests()[name] },
-		Setup:  pkg.SetsUp, Timed: pkg.HasFakeClock(),
+		Setup:  pkg.SetsUp, Timed: pkg.ClockHint() == "",
 		Home: pkg.Types, Sizes: u.meta.TypesSizes,
 		Ready: func(t *types.Named) bool {
 			decl := pkg.declOf(t)
@@ -97,9 +100,6 @@ func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
 	return stage
 }
 
-// HasFakeClock reports whether the module's Go has package testing/synctest.
-func (pkg *Package) HasFakeClock() bool { return version.Compare("go"+pkg.GoVersion, "go1.25") >= 0 }
-
 // stem returns the file's name as the start of an identifier.
 func (file *File) stem() string {
 	words := strings.FieldsFunc(strings.TrimSuffix(filepath.Base(file.Path), ".go"), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
@@ -115,9 +115,8 @@ func (file *File) stem() string {
 }
 
 // findStories lists the types and functions that are tested through sequences of calls.
-func (c *checker) findStories(u *unit, pkg *Package, providers []*types.Func) {
-	stage, members := c.newStage(u, pkg), map[*Func]bool{}
-	stage.Providers = providers
+func (c *checker) findStories(stage *story.Stage, pkg *Package) {
+	members := map[*Func]bool{}
 	// Types that functions make go first, and take in those that only they hand out.
 	for _, made := range []bool{true, false} {
 		for _, decl := range pkg.types {

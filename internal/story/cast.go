@@ -45,9 +45,13 @@ type Cast struct {
 	errorTypes      []types.Type
 
 	needs *needs.Needs
+	// needsOf gives the needs of one of its functions.
+	needsOf func(...*types.Func) *needs.Needs
 	// world is what its tests supply. SetsUp says that they call the user's own set-up.
 	world  value.World
 	setsUp bool
+	// sharesTransport says that its tests must leave http.DefaultTransport to a goroutine.
+	sharesTransport bool
 	// purpose says why a function has a cast.
 	purpose Purpose
 }

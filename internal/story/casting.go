@@ -22,7 +22,7 @@ type casting struct {
 }
 
 func (s *Stage) newCasting(stem string, n *needs.Needs) casting {
-	return casting{Stage: s, Cast: &Cast{home: s.Home, needs: n}, stem: stem}
+	return casting{Stage: s, Cast: &Cast{home: s.Home, needs: n, needsOf: s.Needs.Of}, stem: stem}
 }
 
 // ForType returns the cast of a type that HasState, or nil if no story can begin. Stem
@@ -33,7 +33,7 @@ func (s *Stage) ForType(t *types.Named, stem string) *Cast {
 	c.addKind(t, true)
 	for method := range t.Methods() {
 		// A router calls these, so they are as good as exported.
-		if !method.Exported() && needs.IsHandler(method.Type()) && !s.Ignores(method) {
+		if !method.Exported() && method.Signature().TypeParams().Len() == 0 && needs.IsHandler(method.Type()) && !s.Ignores(method) {
 			c.add(&op{form: calling, fn: method, forges: true}, types.NewParam(0, nil, "", types.NewPointer(t)), method.Signature())
 		}
 	}
@@ -69,7 +69,7 @@ func (c casting) purposeOf(fn *types.Func, closures Closures) (purpose Purpose) 
 		len(c.needs.Settings) > 0 || c.Setup && c.needs.Varies {
 		return ForValues
 	}
-	if c.supplied() != 0 {
+	if c.supplied() != 0 || c.needs.World.Has(value.Secrets) {
 		purpose = ForAmbience
 	}
 	for _, v := range input.Params(fn) {

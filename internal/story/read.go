@@ -101,7 +101,8 @@ func (r *reader) other(expr ast.Expr, names []ast.Expr) error {
 		return fmt.Errorf("a story can no longer set %s", types.ExprString(set.Key))
 	}
 	if call, ok := expr.(*ast.CallExpr); ok {
-		if method, ok := call.Fun.(*ast.SelectorExpr); ok && r.kindOf(method.X) >= 0 {
+		callee, _ := literal.Uninstantiated(call.Fun)
+		if method, ok := callee.(*ast.SelectorExpr); ok && r.kindOf(method.X) >= 0 {
 			return fmt.Errorf("a story can no longer call %s", method.Sel.Name)
 		}
 		owner, _, _ := strings.Cut(types.ExprString(call.Fun), ".")
@@ -202,7 +203,8 @@ func (r *reader) operands(o *op, expr ast.Expr) ([]ast.Expr, bool) {
 			return fieldValues(o, built), err == nil && types.Identical(t, NamedOf(o.results[0].typ))
 		}
 	case *ast.CallExpr:
-		method, isSelector := e.Fun.(*ast.SelectorExpr)
+		callee, _ := literal.Uninstantiated(e.Fun)
+		method, isSelector := callee.(*ast.SelectorExpr)
 		switch {
 		case o.form == keying:
 			return r.keyed(o, e)
@@ -214,7 +216,7 @@ func (r *reader) operands(o *op, expr ast.Expr) ([]ast.Expr, bool) {
 			return append([]ast.Expr{e.Fun}, e.Args...), isOwn(e.Fun)
 		case o.form != calling:
 		case o.isMethod() && isSelector:
-			return append([]ast.Expr{ast.Unparen(method.X)}, e.Args...), method.Sel.Name == o.fn.Name() && isOwn(method.X)
+			return append([]ast.Expr{ast.Unparen(method.X)}, e.Args...), strings.HasSuffix(types.ExprString(e.Fun), "."+o.fn.Name()) && isOwn(method.X)
 		case isSelector:
 			return e.Args, r.parser.Symbol(method) == value.Symbol{Package: o.fn.Pkg().Path(), Ident: o.fn.Name()}
 		case !o.isMethod():

@@ -18,6 +18,8 @@ type Stage struct {
 	Sizes types.Sizes
 	// Funcs are its functions, with an instance for each generic one.
 	Funcs []*types.Func
+	// Instance returns an instance of a generic method, or nil if none is known.
+	Instance func(*types.Func) *types.Func
 	// Ready reports whether a type's documentation says that its zero value can be used.
 	Ready func(*types.Named) bool
 	// Follows reports whether the types of another package can be built by calls.
@@ -133,7 +135,14 @@ func (s *Stage) methods(t *types.Named) []*types.Func {
 
 func (s *Stage) findMethods(t *types.Named) (methods []*types.Func) {
 	for selection := range types.NewMethodSet(types.NewPointer(t)).Methods() {
-		if fn := selection.Obj().(*types.Func); fn.Exported() && fn.Pkg() == t.Obj().Pkg() && !s.Ignores(fn) {
+		fn := selection.Obj().(*types.Func)
+		if !fn.Exported() || fn.Pkg() != t.Obj().Pkg() || s.Ignores(fn) {
+			continue
+		}
+		if fn.Signature().TypeParams().Len() > 0 {
+			fn = s.Instance(fn)
+		}
+		if fn != nil {
 			methods = append(methods, fn)
 		}
 	}

@@ -22,10 +22,14 @@ const (
 
 // supplied returns the parts of the world that the code needs, and that a test can supply.
 func (c casting) supplied() value.World {
-	if c.Timed {
-		return c.needs.World
+	world := c.needs.World
+	if !c.Timed {
+		world &^= value.Clock | value.Zone
 	}
-	return c.needs.World &^ (value.Clock | value.Zone)
+	if world.Has(value.Secrets) {
+		world &^= c.Needs.Races() & value.Secrets
+	}
+	return world
 }
 
 func tuple(of ...types.Type) *types.Tuple {
@@ -45,7 +49,9 @@ func (c casting) addWorld() {
 	c.needs = c.Needs.Of(slices.DeleteFunc(c.Calls(), func(fn *types.Func) bool { return fn.Pos() == token.NoPos })...)
 	c.world, c.setsUp = c.supplied(), c.Setup
 	if c.world.Has(value.Requests) && c.needs.OwnClient {
-		c.addInstalling()
+		if c.sharesTransport = c.Needs.Races().Has(value.Requests); !c.sharesTransport {
+			c.addInstalling()
+		}
 	}
 	c.addScripts()
 	c.addMessages()
@@ -121,9 +127,26 @@ func holdsNil(shape *value.Shape, v value.Value) bool {
 func (c *Cast) Settings() []needs.Setting { return c.needs.Settings }
 
 // Obstacle returns a side effect in its code that no story can get past, or "".
-func (c *Cast) Obstacle() string {
-	if c.needs.Effect == "" && c.needs.World.Has(value.Clock) && !c.world.Has(value.Clock) {
-		return stdlib.Clock
+func (c *Cast) Obstacle() string { return c.obstacle(c.needs) }
+
+// ObstacleIn is Obstacle for one of the functions that its stories call.
+func (c *Cast) ObstacleIn(is func(*types.Func) bool) string {
+	if at := slices.IndexFunc(c.ops, func(o *op) bool { return o.form == calling && is(o.fn) }); at >= 0 {
+		return c.obstacle(c.needsOf(c.ops[at].fn))
 	}
-	return c.needs.Effect
+	return ""
+}
+
+func (c *Cast) obstacle(n *needs.Needs) string {
+	switch missing := n.World &^ c.world; {
+	case n.Effect != "":
+		return n.Effect
+	case missing.Has(value.Clock):
+		return stdlib.Clock
+	case missing.Has(value.Secrets):
+		return stdlib.Secrets + ", and a goroutine may be reading rand.Reader"
+	case n.OwnClient && c.sharesTransport:
+		return stdlib.Requests + ", and a goroutine may be reading http.DefaultTransport"
+	}
+	return ""
 }
