@@ -103,13 +103,11 @@ func checkOut(path string) error {
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
 		return fmt.Errorf("--out %s: there is no folder %s", path, filepath.Dir(path))
 	}
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-	case info.IsDir():
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("--out %s: that is a folder", path)
-	case info.Mode().IsRegular() && info.Size() > 0 && !model.IsFile(path):
-		return fmt.Errorf("--out %s: that file is not a model, so it is left alone: remove it, or choose another", path)
 	}
-	return nil
+	return checkReplaceable("out", path, "a model", func(content []byte) bool {
+		_, err := model.Parse(path, content)
+		return err == nil
+	})
 }

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fencepost-go/fencepost/internal/model"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/sarif"
 )
@@ -35,11 +37,14 @@ func (f *outputFlags) validate(cmd *cobra.Command) error {
 	if f.markdown && f.json {
 		return errors.New("--markdown and --json both print the result: give one")
 	}
-	return cmp.Or(checkOutput(cmd, "sarif", f.sarif), f.page.validate(cmd))
+	if f.sarif != "" && filepath.Clean(f.sarif) == filepath.Clean(string(f.page)) {
+		return errors.New("--sarif and --html name the same file: give each its own")
+	}
+	return cmp.Or(checkOutput(cmd, "sarif", f.sarif, sarif.IsOwn), f.page.validate(cmd))
 }
 
-// checkOutput checks a flag that names a file to write.
-func checkOutput(cmd *cobra.Command, flag, path string) error {
+// checkOutput checks a flag that names a file to write. IsOwn tells a report that the flag wrote.
+func checkOutput(cmd *cobra.Command, flag, path string, isOwn func(content []byte) bool) error {
 	if !cmd.Flags().Changed(flag) {
 		return nil
 	}
@@ -51,11 +56,22 @@ func checkOutput(cmd *cobra.Command, flag, path string) error {
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
 		return fmt.Errorf("--%s %s: there is no folder %s", flag, path, filepath.Dir(path))
 	}
+	return checkReplaceable(flag, path, "a report that --"+flag+" wrote", isOwn)
+}
+
+// checkReplaceable refuses a file that holds anything but an earlier output of the same kind.
+func checkReplaceable(flag, path, kind string, isOwn func(content []byte) bool) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil //nolint:nilerr // There is nothing to lose.
+	}
+	if content, err := model.ReadText(path); err != nil || !isOwn(content) {
+		return fmt.Errorf("--%s %s: that file is not %s, so it is left alone: remove it, or choose another", flag, path, kind)
+	}
 	return nil
 }
 
 // print shows a result in each form that was asked for. It returns errFound for one that
-// calls for exit code 1.
+// calls for exit code 1, and otherwise an error if fencepost itself failed on some function.
 func (f *outputFlags) print(cmd *cobra.Command, result report.Analysis) (err error) {
 	style := result.Made().Style
 	style.Verbose, style.Detailed = f.verbose, style.Detailed || f.verbose
@@ -75,7 +91,16 @@ func (f *outputFlags) print(cmd *cobra.Command, result report.Analysis) (err err
 	if err = cmp.Or(err, f.page.write(result)); err == nil && result.Found() {
 		return errFound
 	}
-	return err
+	return cmp.Or(err, ownFault(result))
+}
+
+func ownFault(result report.Analysis) error {
+	failed := slices.DeleteFunc(result.Entries(), func(e report.Entry) bool { return e.Status != report.Error })
+	if len(failed) == 0 {
+		return nil
+	}
+	reason, _, _ := strings.Cut(failed[0].Reason, "\n")
+	return fmt.Errorf("could not analyse %s; %s: %s", report.Count(len(failed), "function"), failed[0].Name, reason)
 }
 
 func writeSARIF(cmd *cobra.Command, path string, result report.Analysis) error {

@@ -17,7 +17,9 @@ func (f *pageFlag) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar((*string)(f), "html", "", "also write the result to `FILE`, as a page with pictures")
 }
 
-func (f *pageFlag) validate(cmd *cobra.Command) error { return checkOutput(cmd, "html", string(*f)) }
+func (f *pageFlag) validate(cmd *cobra.Command) error {
+	return checkOutput(cmd, "html", string(*f), page.IsOwn)
+}
 
 func (f *pageFlag) write(result report.Report) error {
 	if *f == "" {

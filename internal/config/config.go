@@ -31,12 +31,21 @@ type Config struct {
 	Strategy strategy.Name
 
 	root             string
-	include, exclude []string
+	include, exclude []pattern
 	accepted         []acceptance
 }
 
 // acceptance names findings that a team has decided to live with. An empty field matches any.
-type acceptance struct{ function, kind, file string }
+type acceptance struct {
+	function, kind, file string
+	line                 int
+}
+
+// pattern fits files and folders.
+type pattern struct {
+	glob string
+	line int
+}
 
 // Load reads the file of the module that holds a folder, if there is one.
 func Load(dir string) (Config, error) {
@@ -61,7 +70,10 @@ func Load(dir string) (Config, error) {
 	if len(document.Content) == 0 {
 		return c, nil
 	}
-	return c, c.read(document.Content[0])
+	if err := c.read(document.Content[0]); err != nil {
+		return c, err
+	}
+	return c, c.checkFit()
 }
 
 func exists(path string) bool {
@@ -93,7 +105,7 @@ func (c *Config) read(root *yaml.Node) error {
 }
 
 func (c *Config) readAcceptance(n *yaml.Node) error {
-	var a acceptance
+	a := acceptance{line: n.Line}
 	var reason string
 	err := mapping(map[string]reader{
 		"function": text(&a.function), "file": text(&a.file), "reason": text(&reason),

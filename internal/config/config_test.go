@@ -5,15 +5,18 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 func load(t *testing.T, content string) (Config, error) {
 	t.Helper()
 	root := t.TempDir()
-	for name, text := range map[string]string{"go.mod": "module m\n", Name: content} {
-		if err := os.WriteFile(filepath.Join(root, name), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
+	if err := os.CopyFS(root, fstest.MapFS{
+		"go.mod": {Data: []byte("module m\n")}, Name: {Data: []byte(content)}, "docs/a.md": {},
+		"legacy/a_windows.go": {Data: []byte("package a\nfunc (s *Stack[T]) Pop() {}")}, "cmd/main.go": {Data: []byte("package main")},
+		"tools/go.mod": {}, "tools/t.go": {},
+	}); err != nil {
+		t.Fatal(err)
 	}
 	return Load(filepath.Join(root, "some", "package"))
 }
@@ -44,6 +47,12 @@ func TestPatterns(t *testing.T) {
 	}
 }
 
+func TestFitGoesByTheWholeModule(t *testing.T) {
+	if _, err := load(t, "include: [cmd, legacy/...]\nexclude: [docs, '*_windows.go']\naccept: {function: Stack.Pop, file: legacy}"); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestNamesEachMistake(t *testing.T) {
 	for content, want := range map[string]string{
 		"effort: 1\neffort: 2":     ":2: effort is given twice",
@@ -53,6 +62,14 @@ func TestNamesEachMistake(t *testing.T) {
 		"accept:\n  - kind: index": ":2: an accepted finding needs its function",
 		"- legacy":                 ":1: want keys with values",
 		"exclude:\n  - *.go":       "put quotes round",
+
+		"include:\n  - cmd\n  - legcy":               `:3: include: "legcy" fits no Go source`,
+		"include: docs":                              "fits no Go source",
+		"include: tools":                             "fits no Go source",
+		"exclude: '*_mock.go'":                       `exclude: "*_mock.go" fits nothing`,
+		"accept: {function: Stack.pop}":              "no function Stack.pop: did you mean Stack.Pop?",
+		"accept: {function: Stack.Pop, file: cmd}":   "cmd has no function Stack.Pop",
+		"accept: {function: Stack.Pop, file: lgacy}": `the file "lgacy" fits no Go source`,
 	} {
 		if _, err := load(t, content); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", content, err, want)

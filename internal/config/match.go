@@ -9,7 +9,7 @@ import (
 
 // Includes reports whether a source file, by its absolute name, is one to work on.
 func (c *Config) Includes(file string) bool {
-	matches := func(glob string) bool { return c.matches(glob, file) }
+	matches := func(p pattern) bool { return c.matches(p.glob, file) }
 	return (len(c.include) == 0 || slices.ContainsFunc(c.include, matches)) && !slices.ContainsFunc(c.exclude, matches)
 }
 

@@ -16,13 +16,30 @@ import (
 type reader func(*yaml.Node) error
 
 func mistake(n *yaml.Node, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %s", Name, n.Line, fmt.Sprintf(format, args...))
+	return mistakeAt(n.Line, format, args...)
+}
+
+func mistakeAt(line int, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %s", Name, line, fmt.Sprintf(format, args...))
+}
+
+// nearest returns the word that was most likely meant, or "".
+func nearest(wrong string, right []string) string {
+	if len(right) == 0 {
+		return ""
+	}
+	distance := func(word string) int {
+		return levenshtein.ComputeDistance(strings.ToLower(wrong), strings.ToLower(word))
+	}
+	if word := slices.MinFunc(right, func(a, b string) int { return distance(a) - distance(b) }); 2*distance(word) <= len(word) {
+		return word
+	}
+	return ""
 }
 
 func suggest(wrong string, right []string) string {
-	distance := func(word string) int { return levenshtein.ComputeDistance(strings.ToLower(wrong), word) }
-	if nearest := slices.MinFunc(right, func(a, b string) int { return distance(a) - distance(b) }); 2*distance(nearest) <= len(nearest) {
-		return "did you mean " + nearest + "?"
+	if word := nearest(wrong, right); word != "" {
+		return "did you mean " + word + "?"
 	}
 	return "use one of " + strings.Join(right, ", ")
 }
@@ -83,7 +100,7 @@ func text(into *string) reader {
 	}
 }
 
-func globs(into *[]string) reader {
+func globs(into *[]pattern) reader {
 	return list(func(n *yaml.Node) error {
 		var glob string
 		if err := text(&glob)(n); err != nil {
@@ -92,7 +109,7 @@ func globs(into *[]string) reader {
 		if _, err := path.Match(glob, ""); err != nil || glob == "" {
 			return mistake(n, "%q: want a folder or a pattern, such as internal/legacy or \"*_mock.go\"", glob)
 		}
-		*into = append(*into, glob)
+		*into = append(*into, pattern{glob, n.Line})
 		return nil
 	})
 }

@@ -63,6 +63,13 @@ func Each(ctx context.Context, s *scope.Scope, pkg *program.Package, targets []*
 		})
 	}
 	group.Wait()
+	// A job that never asked for the build has not been held to the compiled code.
+	if _, err := w.binary(); err != nil && ctx.Err() == nil {
+		hitch.Note(ctx)
+		for _, i := range runnable {
+			targets[i].Entry.Stop(report.Error, err.Error())
+		}
+	}
 	return ctx.Err()
 }
 

@@ -134,10 +134,7 @@ func (p *page) summary(g *Gen) {
 	tested, rows, dropped, blind := 0, 0, 0, 0
 	for _, f := range g.Functions {
 		for _, b := range f.Comparisons {
-			if f.Status != Skipped && f.Status != Error {
-				all.count(b.Verdict)
-			}
-			if b.UnreachedState {
+			if all.count(b.Verdict); b.UnreachedState {
 				blind++
 			}
 		}

@@ -20,6 +20,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
+const toolName = "fencepost"
+
 // fingerprintKey changes if the recipe ever does, so that old and new are not compared.
 const fingerprintKey = "fencepost/v1"
 
@@ -44,7 +46,7 @@ type log struct {
 // Write writes a result as a log with one run.
 func Write(w io.Writer, result report.Analysis, opts Options) error {
 	l := &log{Run: sarif.NewRun(), tree: newTree(opts.Dir), warn: opts.Warn, seen: map[string]int{}}
-	l.Tool = sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("fencepost").WithVersion(opts.Version))
+	l.Tool = sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName(toolName).WithVersion(opts.Version))
 	l.ColumnKind = new("utf16CodeUnits")
 	l.OriginalUriBaseIds = map[string]sarif.ArtifactLocation{rootName: *sarif.NewSimpleArtifactLocation(fileURI(l.tree.root) + "/")}
 	// Code scanning replaces one upload by the next with the same category.
