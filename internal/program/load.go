@@ -75,6 +75,7 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 	if p.Packages, err = c.describeAll(roots, chosen); err != nil {
 		return nil, err
 	}
+	p.build = c.describeBuild(cfg.env)
 	standIns, err := c.checkStandIns(cfg.StandIns)
 	if err != nil {
 		return nil, err

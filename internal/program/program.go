@@ -41,6 +41,7 @@ type Program struct {
 	// outside holds the settings that start with a value from outside, and setUp the
 	// variables that the user's set-up assigns to.
 	outside, setUp map[types.Object]bool
+	build          *variant
 }
 
 // Package is a package that the user named.
