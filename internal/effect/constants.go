@@ -14,7 +14,8 @@ import (
 
 // Constants returns the variables of a package that keep their initial value:
 // error sentinels, and unexported variables whose contents the package's
-// functions only ever read. A proof may rest on those, and on no others.
+// functions only ever read. A proof may rest on those, and on no others. What the linker or
+// another build could do to one is for program.BuildBounds to say.
 func Constants(pkg *program.Package) map[*types.Var]bool {
 	constant := map[*types.Var]bool{}
 	for _, member := range pkg.SSA.Members {
@@ -22,21 +23,100 @@ func Constants(pkg *program.Package) map[*types.Var]bool {
 			constant[g.Object().(*types.Var)] = !ast.IsExported(g.Name()) || isError(g.Object().Type())
 		}
 	}
+	eachInstruction(pkg, func(instr ssa.Instruction) {
+		for _, operand := range instr.Operands(nil) {
+			g, ok := (*operand).(*ssa.Global)
+			if ok && g.Object() != nil && !onlyReads(instr, g, isInitial(instr.Parent())) {
+				constant[g.Object().(*types.Var)] = false
+			}
+		}
+	})
+	return constant
+}
+
+type assignedIn struct{ pkg *program.Package }
+
+// IsAssigned reports whether a function of a package stores to a variable, or to a part of it,
+// other than as the program starts or under a sync.Once.
+func IsAssigned(prog *program.Program, pkg *program.Package, g *ssa.Global) bool {
+	assigned, known := prog.Memo.Load(assignedIn{pkg})
+	if !known {
+		assigned, _ = prog.Memo.LoadOrStore(assignedIn{pkg}, assignments(pkg))
+	}
+	return assigned.(map[*ssa.Global]bool)[g]
+}
+
+func assignments(pkg *program.Package) map[*ssa.Global]bool {
+	stores, once := map[*ssa.Function][]*ssa.Global{}, map[ssa.Value]bool{}
+	eachInstruction(pkg, func(instr ssa.Instruction) {
+		var targets []ssa.Value
+		switch instr := instr.(type) {
+		case *ssa.Store:
+			targets = []ssa.Value{instr.Addr}
+		case *ssa.MapUpdate:
+			targets = []ssa.Value{instr.Map}
+		case *ssa.Call:
+			if callee := instr.Call.StaticCallee(); callee != nil && callee.String() == "(*sync.Once).Do" {
+				once[instr.Call.Args[1]] = true
+			} else {
+				// This is how flag.IntVar and json.Unmarshal are told what to set.
+				targets = slices.DeleteFunc(slices.Clone(instr.Call.Args), func(arg ssa.Value) bool { return !isPlainAddress(arg) })
+			}
+		}
+		for _, target := range targets {
+			if g := variableUnder(target); g != nil {
+				stores[instr.Parent()] = append(stores[instr.Parent()], g)
+			}
+		}
+	})
+	assigned := map[*ssa.Global]bool{}
+	for fn, variables := range stores {
+		for _, g := range variables {
+			assigned[g] = assigned[g] || !isInitial(fn) && !once[fn]
+		}
+	}
+	return assigned
+}
+
+// isPlainAddress reports whether a value is the address of a number or string, or is any
+// address in an interface.
+func isPlainAddress(v ssa.Value) bool {
+	if boxed, ok := v.(*ssa.MakeInterface); ok {
+		_, isVariable := boxed.X.(*ssa.Global)
+		return isVariable
+	}
+	pointer, ok := v.Type().Underlying().(*types.Pointer)
+	if ok {
+		_, ok = pointer.Elem().Underlying().(*types.Basic)
+	}
+	return ok
+}
+
+// variableUnder returns the package variable that an address is in, or is reached through.
+func variableUnder(v ssa.Value) *ssa.Global {
+	switch v := v.(type) {
+	case *ssa.Global:
+		return v
+	case *ssa.FieldAddr, *ssa.IndexAddr, *ssa.UnOp, *ssa.MakeInterface:
+		return variableUnder(*v.(ssa.Instruction).Operands(nil)[0])
+	}
+	return nil
+}
+
+func isInitial(fn *ssa.Function) bool {
+	return fn.Parent() == nil && (fn.Name() == "init" || strings.HasPrefix(fn.Name(), "init#"))
+}
+
+func eachInstruction(pkg *program.Package, do func(ssa.Instruction)) {
 	pkg.SSA.Build()
 	var visit func(fn *ssa.Function)
 	visit = func(fn *ssa.Function) {
 		for _, inner := range fn.AnonFuncs {
 			visit(inner)
 		}
-		initial := fn.Parent() == nil && (fn.Name() == "init" || strings.HasPrefix(fn.Name(), "init#"))
 		for _, block := range fn.Blocks {
 			for _, instr := range block.Instrs {
-				for _, operand := range instr.Operands(nil) {
-					g, ok := (*operand).(*ssa.Global)
-					if ok && g.Object() != nil && !onlyReads(instr, g, initial) {
-						constant[g.Object().(*types.Var)] = false
-					}
-				}
+				do(instr)
 			}
 		}
 	}
@@ -50,7 +130,6 @@ func Constants(pkg *program.Package) map[*types.Var]bool {
 			}
 		}
 	}
-	return constant
 }
 
 // onlyReads reports whether an instruction, and all that flows from it, leaves

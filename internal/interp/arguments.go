@@ -2,6 +2,7 @@ package interp
 
 import (
 	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/term"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
@@ -33,7 +34,7 @@ func (m *Machine) arguments() []Value {
 }
 
 // build makes one value. Without a node it is concrete.
-func (b builder) build(t *rtype, shape *value.Shape, node *input.Node, v value.Value) Value {
+func (b builder) build(t *rtype, shape *value.Shape, node *input.Node, v value.Value) (built Value) {
 	var variable, isNil *term.Term
 	if node != nil {
 		variable, isNil = node.Var, node.Nil
@@ -41,8 +42,16 @@ func (b builder) build(t *rtype, shape *value.Shape, node *input.Node, v value.V
 	if shape.Described() {
 		return b.buildDescribed(t, shape, node, v)
 	}
+	if b.Digest && (t.kind == kindPointer || t.kind == kindSlice || t.kind == kindMap) {
+		// It comes before its parts, since it settles which there are.
+		b.given = append(b.given, boxed{typ: t})
+		defer func(at int) { b.given[at].value = built }(len(b.given) - 1)
+	}
 	switch shape.Kind {
 	case value.Bool, value.Int, value.Uint, value.Float:
+		if variable != nil && program.IsWord(t.goType) {
+			b.trace.WordInputs = append(b.trace.WordInputs, variable)
+		}
 		return Value{Bits: v.Bits, Sym: variable}
 	case value.String:
 		return b.buildString(node, v.Text)

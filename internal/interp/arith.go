@@ -37,7 +37,7 @@ func (c *compiler) binOp(instr *ssa.BinOp) expr {
 		site := c.site()
 		return func(fr *frame) Value {
 			if m.decide(Check, m.binary(term.Eq, sort, fr.get(y), Value{})) {
-				m.fault("runtime error: integer divide by zero")
+				m.fault("runtime error: integer divide by zero", fr.get(y))
 			}
 			return m.divide(site, op, sort, fr.get(x), fr.get(y))
 		}
@@ -75,7 +75,7 @@ func (c *compiler) fusable(sum *ssa.BinOp, plain expr) expr {
 
 func (m *Machine) shift(op term.Op, sort, countSort term.Sort, x, count Value) Value {
 	if countSort.Kind == term.KindInt && m.decide(Check, m.binary(term.Lt, countSort, count, Value{})) {
-		m.fault("runtime error: negative shift amount")
+		m.fault("runtime error: negative shift amount", count)
 	}
 	if m.frame.fn.home && m.decide(Branch, m.binary(term.Le, countSort, Value{Bits: uint64(sort.Bits)}, count)) {
 		if at := m.position(); !slices.Contains(m.trace.Exhausted, at) {

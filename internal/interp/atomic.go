@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"go/types"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -9,30 +8,26 @@ import (
 	"github.com/fencepost-go/fencepost/internal/term"
 )
 
-// atomics returns the functions of sync/atomic, for one goroutine.
+// atomics returns the functions of sync/atomic that are in assembly, for one goroutine.
 func (m *Machine) atomics(fn *ssa.Function, name string) native {
-	switch name {
-	case "sync/atomic.Value.Load", "sync/atomic.Value.Store":
-		return atomic(strings.TrimPrefix(name, "sync/atomic.Value."), m.typeOf(types.Universe.Lookup("any").Type()))
-	}
-	if operation, ok := strings.CutPrefix(name, "sync/atomic."); ok && fn.Signature.Recv() == nil && m.prog.Body(fn) == nil {
-		if params := fn.Signature.Params(); params.Len() > 0 {
-			return atomic(operation, m.elem(m.typeOf(params.At(0).Type())))
-		}
-	}
-	return nil
-}
-
-func atomic(operation string, t *rtype) native {
-	is := func(prefix string) bool { return strings.HasPrefix(operation, prefix) }
-	if !is("Load") && !is("Store") && !is("Swap") && !is("Add") && !is("CompareAndSwap") {
+	operation, ok := strings.CutPrefix(name, "sync/atomic.")
+	if !ok || fn.Signature.Recv() != nil || fn.Signature.Params().Len() == 0 || m.prog.Body(fn) != nil {
 		return nil
 	}
+	is := func(prefix string) bool { return strings.HasPrefix(operation, prefix) }
+	if !is("Load") && !is("Store") && !is("Swap") && !is("Add") && !is("And") && !is("Or") && !is("CompareAndSwap") {
+		return nil
+	}
+	t := m.elem(m.typeOf(fn.Signature.Params().At(0).Type()))
 	return func(m *Machine, args []Value) Value {
 		old := m.load(t, args[0])
 		switch {
 		case is("Store"), is("Swap"):
 			m.store(t, args[0], args[1])
+		case is("And"):
+			m.store(t, args[0], m.binary(term.BitAnd, t.sort, old, args[1]))
+		case is("Or"):
+			m.store(t, args[0], m.binary(term.BitOr, t.sort, old, args[1]))
 		case is("Add"):
 			sum := m.binary(term.Add, t.sort, old, args[1])
 			m.store(t, args[0], sum)

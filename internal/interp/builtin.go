@@ -46,8 +46,9 @@ func (c *compiler) builtin(name string, call *ssa.CallCommon) native {
 		stride := c.m.elem(t).size
 		return func(m *Machine, args []Value) Value { return m.copyTo(args[0], args[1], stride) }
 	case "delete":
+		key := c.m.key(t)
 		return func(m *Machine, args []Value) Value {
-			m.deleteEntry(args[0].table(), m.find(args[0].table(), args[1]))
+			m.deleteEntry(args[0].table(), m.find(args[0].table(), key, args[1]))
 			return Value{}
 		}
 	case "clear":
@@ -86,7 +87,7 @@ func (c *compiler) size(name string, t *rtype) native {
 			return intValue(v.table().size)
 		case name == "cap":
 			if v.window().loose {
-				m.useCapacity()
+				m.useCapacity(v.window())
 			}
 			return v.window().capacity
 		}

@@ -39,6 +39,8 @@ type function struct {
 	home, standard, wrapper bool
 	// watched marks the user's own code, which a Watcher follows.
 	watched bool
+	// bounded says that its source rests on something that another build could change.
+	bounded bool
 	spare   []*frame
 }
 
@@ -56,6 +58,7 @@ func (m *Machine) prepare(fn *function) {
 	fn.wrapper, fn.home = owner == nil, owner == m.home.Types
 	fn.standard = owner != nil && m.prog.IsStandard(owner)
 	fn.watched = owner != nil && !fn.standard && !program.IsHarness(fn.ssa) && !m.prog.IsInPlayers(fn.ssa.Pos())
+	fn.bounded = fn.watched && len(m.prog.BuildBounds(declaration(fn.ssa))) > 0
 	if fn.standard {
 		fn.native = m.library(fn.ssa, owner)
 	}

@@ -53,8 +53,10 @@ func (d *Digest) Differs(b *term.Builder, other *Digest) *term.Term {
 type digester struct {
 	*Machine
 	Digest
-	// seen numbers the memory met so far, so that sharing and cycles show.
-	seen map[address]int
+	// numbers holds the memory met so far, so that sharing and cycles show, and written
+	// the values in it.
+	numbers map[ref]int
+	written map[content]bool
 	// pins says whether a symbolic length may be pinned, to tell all of a value.
 	pins bool
 	// symbolic says that something written depends on the inputs.
@@ -66,16 +68,35 @@ type address struct {
 	offset uint64
 }
 
+// content is a run of values in memory.
+type content struct {
+	address
+	typ   *rtype
+	count int
+}
+
+func (m *Machine) newDigester() *digester {
+	return &digester{Machine: m, numbers: map[ref]int{}, written: map[content]bool{}}
+}
+
 func (m *Machine) digest(args []Value, result Value, p *targetPanic) *Digest {
-	d := &digester{Machine: m, seen: map[address]int{}, pins: true}
+	d := m.newDigester()
+	d.pins = true
 	for i, arg := range args {
 		if m.Signature.Params[i].Has(value.Bytes, value.Slice, value.Pointer, value.Map) {
 			d.write(m.typeOf(m.Func.Params[i].Type()), arg)
 		}
 	}
+	// The caller may still hold a part that the arguments no longer lead to.
+	for _, part := range m.given {
+		d.write(part.typ, part.value)
+	}
 	if p != nil {
 		d.mark("panic")
 		d.writeBoxed(p.value)
+		for _, operand := range p.operands {
+			d.leaf(term.Int64, d.widened(operand))
+		}
 		return &d.Digest
 	}
 	for i, v := range m.results(result) {
@@ -93,7 +114,7 @@ func (m *Machine) recipe(method string, ingredients ...Value) *Digest {
 	if m.Portray != nil {
 		return m.portrayRecipe(method, ingredients)
 	}
-	d := &digester{Machine: m, seen: map[address]int{}}
+	d := m.newDigester()
 	d.mark(method)
 	for _, v := range ingredients {
 		d.writeBoxed(v)
@@ -109,6 +130,13 @@ func (d *digester) mark(s string) { d.skeleton = strconv.AppendQuote(d.skeleton,
 func (d *digester) leaf(sort term.Sort, v Value) {
 	d.skeleton = append(d.skeleton, '.')
 	d.leaves, d.symbolic = append(d.leaves, leaf{v, sort}), d.symbolic || v.Sym != nil
+}
+
+func (d *digester) widened(n Value) Value {
+	if n.Sym == nil {
+		return n
+	}
+	return d.cast(n.Sym.Sort, term.Int64, n)
 }
 
 func (d *digester) write(t *rtype, v Value) {
@@ -178,13 +206,15 @@ func (d *digester) writeSlice(elem *rtype, slice Value) {
 	w := slice.window()
 	d.leaf(term.Bool, w.isNil())
 	if d.pins {
+		// A loose capacity may be larger than it seems, unless the program has set it.
 		d.leaf(term.Int64, w.capacity)
+		d.mark(strconv.FormatBool(w.loose && !w.clipped))
 	}
 	if w.array != nil && w.array.origin != nil {
 		d.mark(fmt.Sprintf("%p+%d", w.array.origin, w.offset))
 		d.leaf(term.Int64, slice.length())
 		d.symbolic = true
-	} else if d.fixed(slice.length()) {
+	} else if d.fixed(slice.length()) && w.array != nil && (!d.pins || d.first(content{address{w.array, uint64(w.offset)}, elem, slice.int()}, w.array.lifetime)) {
 		for i := 0; i < slice.int() && !d.open; i++ {
 			d.write(elem, d.read(elem, w.array, w.offset+i*elem.size))
 		}
@@ -192,17 +222,18 @@ func (d *digester) writeSlice(elem *rtype, slice Value) {
 }
 
 // first writes which memory something is, and reports whether its content must follow.
-func (d *digester) first(at address, made lifetime) bool {
+func (d *digester) first(at content, made lifetime) bool {
 	if made >= ofLibrary {
 		d.mark(fmt.Sprintf("%p+%d", at.in, at.offset))
 		return false
 	}
-	number, known := d.seen[at]
+	number, known := d.numbers[at.in]
 	if !known {
-		number = len(d.seen)
-		d.seen[at] = number
+		number = len(d.numbers)
+		d.numbers[at.in] = number
 	}
-	d.mark(strconv.Itoa(number))
+	d.mark(fmt.Sprintf("%d+%d", number, at.offset))
+	known, d.written[at] = d.written[at], true
 	return !known
 }
 
@@ -213,7 +244,7 @@ func (d *digester) writePointer(t *rtype, pointer Value) {
 	case isUnsafePointer(t.goType):
 		d.open = true
 	default:
-		if o := d.target(pointer); d.first(address{o, pointer.Bits}, o.lifetime) {
+		if o := d.target(pointer); d.first(content{address{o, pointer.Bits}, d.elem(t), 1}, o.lifetime) {
 			d.write(d.elem(t), d.read(d.elem(t), o, pointer.int()))
 		}
 	}
@@ -223,7 +254,7 @@ func (d *digester) writeMap(v Value) {
 	t := v.table()
 	if t == nil {
 		d.mark("nil")
-	} else if d.first(address{in: t}, t.lifetime) {
+	} else if d.first(content{address: address{in: t}}, t.lifetime) {
 		for _, e := range t.entries {
 			if !e.deleted {
 				d.write(t.key, e.key)

@@ -25,8 +25,9 @@ type printer struct {
 var (
 	printPlain = printer{"Sprint", func(args []any) error { return errors.New(fmt.Sprint(args...)) }}
 	printLine  = printer{"Sprintln", func(args []any) error { return errors.New(fmt.Sprintln(args...)) }}
-	// printFormat takes the format first.
-	printFormat = printer{"Sprintf", func(args []any) error { return fmt.Errorf(args[0].(string), args[1:]...) }}
+	// These take the format first. They share a name, since they give the same text unless one complains.
+	printFormat = printer{"Sprintf", func(args []any) error { return errors.New(fmt.Sprintf(args[0].(string), args[1:]...)) }}
+	printError  = printer{"Sprintf", func(args []any) error { return fmt.Errorf(args[0].(string), args[1:]...) }}
 )
 
 func formatting(fn *ssa.Function, name string) native {
@@ -105,15 +106,25 @@ func (m *Machine) sprint(args []Value, p printer) Value {
 }
 
 func (m *Machine) errorf(args []Value) Value {
-	message, wrapped := m.format(m.formatArguments(args), printFormat)
-	list := m.allocate(len(wrapped))
-	copy(list.cells, wrapped)
-	count := intValue(len(wrapped))
-	return m.call(m.standIn("NewError"), []Value{message, sliceValue(window{array: list, capacity: count}, count)}, nil)
+	message, printed := m.format(m.formatArguments(args), printError)
+	maker, causes := "NewError", []error(nil)
+	switch printed := printed.(type) { //nolint:errorlint // The kind of this very error is wanted.
+	case interface{ Unwrap() error }:
+		causes = []error{printed.Unwrap()}
+	case interface{ Unwrap() []error }:
+		maker, causes = "NewJoinedError", printed.Unwrap()
+	}
+	list, count := m.allocate(len(causes)), intValue(len(causes))
+	for i, cause := range causes {
+		if cause, ok := cause.(failure); ok { //nolint:errorlint // The operand itself is wanted.
+			list.cells[i] = box(cause.t, cause.v)
+		}
+	}
+	return m.call(m.standIn(maker), []Value{message, sliceValue(window{array: list, capacity: count, null: causes == nil, loose: true}, count)}, nil)
 }
 
-// format prints interface values, and returns the errors that %w named.
-func (m *Machine) format(args []Value, p printer) (s Value, wrapped []Value) {
+// format prints interface values, and also returns the printer's own result.
+func (m *Machine) format(args []Value, p printer) (s Value, printed error) {
 	job := &printing{Machine: m, ingredients: slices.Clone(args)}
 	natives := make([]any, len(args))
 	wrapAll := false
@@ -125,21 +136,20 @@ func (m *Machine) format(args []Value, p printer) (s Value, wrapped []Value) {
 	if p.name == printPlain.name {
 		job.spellOut(natives)
 	}
-	printed := p.print(natives)
+	// The verbs say which methods run, and what is wrapped.
+	if p.name == printFormat.name && !args[0].Ref.(*boxed).value.isPlainString() && slices.ContainsFunc(natives, isShown) {
+		m.lose("takes a format from its inputs")
+	}
+	printed = p.print(natives)
 	if job.stop != nil {
 		panic(job.stop)
-	}
-	for _, cause := range unwrap(printed) {
-		if cause, ok := cause.(failure); ok { //nolint:errorlint // The operand itself is wanted.
-			wrapped = append(wrapped, box(cause.t, cause.v))
-		}
 	}
 	s = stringValue(printed.Error())
 	m.spend(s.int() + 20)
 	// The complaints of package fmt name types, which are not the real ones here.
 	m.trace.Guessed = m.trace.Guessed || strings.Contains(s.string(), "%!")
 	s.text().recipe = m.recipe(p.name, job.ingredients...)
-	return s, wrapped
+	return s, printed
 }
 
 // spellOut prints the operands that are strings, beside which Sprint puts no space.
@@ -151,11 +161,9 @@ func (p *printing) spellOut(natives []any) {
 	}
 }
 
-func unwrap(err error) []error {
-	if several, ok := err.(interface{ Unwrap() []error }); ok {
-		return several.Unwrap()
-	}
-	return []error{errors.Unwrap(err)}
+func isShown(operand any) bool {
+	_, ok := operand.(fmt.Formatter)
+	return ok
 }
 
 // Package fmt handles %T and %p without asking the operand, so they are renamed.

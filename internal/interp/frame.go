@@ -61,6 +61,9 @@ func (m *Machine) call(fn *function, args, env []Value) Value {
 	if fn.native != nil {
 		return fn.native(m, args)
 	}
+	if fn.bounded {
+		m.noteBuild(fn)
+	}
 	fr := m.enter(fn)
 	m.watch(fn, fn.ssa.Blocks[0])
 	copy(fr.regs[copy(fr.regs, args):], env)
@@ -112,13 +115,16 @@ type targetPanic struct {
 	// Foreign marks one that the standard library raised, unasked.
 	fault, foreign bool
 	position       token.Pos
+	// operands are the numbers that the runtime found at fault, which its message may show.
+	// The last is the length or capacity, where there is one.
+	operands []Value
 }
 
 const nilDereference = "runtime error: invalid memory address or nil pointer dereference"
 
 // fault raises a run-time panic.
-func (m *Machine) fault(message string) {
-	panic(&targetPanic{value: box(m.standInType("RuntimeError"), stringValue(message)), fault: true, position: m.position()})
+func (m *Machine) fault(message string, operands ...Value) {
+	panic(&targetPanic{value: box(m.standInType("RuntimeError"), stringValue(message)), fault: true, position: m.position(), operands: operands})
 }
 
 // position returns the innermost place in the machine's package that is running.

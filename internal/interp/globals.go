@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/stdlib"
 )
 
@@ -71,7 +72,14 @@ func (m *Machine) touch(g *ssa.Global) op {
 	if m.prog.IsEmbedded(variable) {
 		m.global(g).unknown = limit("reads an embedded file")
 	}
+	if variable != nil && m.prog.IsLinked(variable) {
+		m.global(g).unknown = limit("reads " + m.nameOf(g) + ", which GOFLAGS sets with -ldflags -X")
+	}
+	assigned := !steady && effect.IsAssigned(m.prog, m.home, g)
 	return func(*frame) {
+		if assigned && m.trace.Assigned == "" {
+			m.trace.Assigned = m.nameOf(g)
+		}
 		if sourced && !m.started[g.Pkg] {
 			m.start(g.Pkg)
 		}

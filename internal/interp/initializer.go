@@ -70,7 +70,10 @@ func blame(name string, cause *halt) *halt {
 }
 
 func (in *initializer) spoilGlobal(g *ssa.Global, reason *halt) {
-	in.m.global(g).unknown = blame(in.m.nameOf(g), reason)
+	// A variable that is the cause itself needs no blame.
+	if o := in.m.global(g); o.unknown == nil || blame("", o.unknown).reason != reason.reason {
+		o.unknown = blame(in.m.nameOf(g), reason)
+	}
 }
 
 func (in *initializer) spoiltOperand(instr ssa.Instruction) *halt {

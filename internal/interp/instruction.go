@@ -21,7 +21,7 @@ func (c *compiler) instruction(instr ssa.Instruction) op {
 	case *ssa.Phi, *ssa.DebugRef:
 		return nil
 	case ssa.Value:
-		target, compute := c.register(instr), c.steered(instr, c.expression(instr))
+		target, compute := c.register(instr), c.steered(instr, c.sizing(instr, c.expression(instr)))
 		return func(fr *frame) { fr.regs[target] = compute(fr) }
 	case *ssa.Jump:
 		return c.edge(0)

@@ -40,6 +40,10 @@ var replaced = map[string]string{
 	"sync.Map.CompareAndDelete":        "MapCompareAndDelete",
 	"sync.Map.Clear":                   "MapClear",
 	"sync.Map.Range":                   "MapRange",
+	"sync/atomic.Value.Load":           "ValueLoad",
+	"sync/atomic.Value.Store":          "ValueStore",
+	"sync/atomic.Value.Swap":           "ValueSwap",
+	"sync/atomic.Value.CompareAndSwap": "ValueCompareAndSwap",
 	"fmt.Appendf":                      "Appendf",
 }
 
@@ -50,19 +54,8 @@ func (m *Machine) library(fn *ssa.Function, owner *types.Package) native {
 		return nil
 	}
 	path, name := owner.Path(), program.NameOf(fn)
-	if standIn := replaced[path+"."+name]; standIn != "" {
-		return func(m *Machine, args []Value) Value { return m.call(m.standIn(standIn), args, nil) }
-	}
-	if f, ok := term.FuncNamed(name); ok && path == "math" {
-		return applying(f)
-	}
-	for _, family := range []func(*ssa.Function, string) native{m.floor, m.staging, m.synchronising, m.pooling, m.atomics, m.logging, formatting} {
-		if builtIn := family(fn, path+"."+name); builtIn != nil {
-			return builtIn
-		}
-	}
-	if owner == m.prog.StandIns.Pkg {
-		return nil
+	if model := m.model(fn, path, name); model != nil || owner == m.prog.StandIns.Pkg {
+		return model
 	}
 	// The insides of a harmless function are harmless, whatever their names.
 	if reason := stdlib.Effect(path, name); reason != "" && (fn.Object() == nil || fn.Object().Exported() || m.prog.Body(fn) == nil) {
@@ -77,6 +70,25 @@ func (m *Machine) library(fn *ssa.Function, owner *types.Package) native {
 	return stopping(limit(unmodelled(path)))
 }
 
+// model returns the interpreter's own version of a standard function, or nil. A model either
+// does just what the function does, or marks its run so that nothing is proved from it.
+func (m *Machine) model(fn *ssa.Function, path, name string) native {
+	if standIn := replaced[path+"."+name]; standIn != "" {
+		return func(m *Machine, args []Value) Value { return m.call(m.standIn(standIn), args, nil) }
+	}
+	if f, ok := term.FuncNamed(name); ok && path == "math" {
+		return applying(f)
+	}
+	for _, family := range []func(*ssa.Function, string) native{
+		m.floor, m.building, m.staging, m.synchronising, m.pooling, m.atomics, m.logging, formatting,
+	} {
+		if builtIn := family(fn, path+"."+name); builtIn != nil {
+			return builtIn
+		}
+	}
+	return nil
+}
+
 func unmodelled(path string) string { return "calls into package " + path }
 
 func firstArgument(_ *Machine, args []Value) Value { return args[0] }
@@ -88,7 +100,7 @@ func (m *Machine) floor(fn *ssa.Function, name string) native {
 	switch name {
 	case "internal/stringslite.Clone", "internal/abi.NoEscape", "internal/reflectlite.ValueOf":
 		return firstArgument
-	case "strings.Builder.copyCheck", "strings.Builder.grow", "runtime.KeepAlive":
+	case "runtime.KeepAlive":
 		return nothing
 	case "math/big.Int.ProbablyPrime":
 		// Its random numbers are seeded by the argument.
@@ -111,13 +123,13 @@ func (m *Machine) floor(fn *ssa.Function, name string) native {
 			return Value{}
 		}
 	case "internal/reflectlite.Value.Len":
-		return func(_ *Machine, args []Value) Value { return args[0].Ref.(*boxed).value.length() }
+		return func(m *Machine, args []Value) Value { return m.reflectedSlice(args[0]).value.length() }
 	case "internal/reflectlite.Swapper":
 		return (*Machine).swapper
 	case "maps.clone":
 		return (*Machine).cloneMap
 	case "slices.overlaps":
-		stride := m.elem(m.typeOf(fn.Params[0].Type())).size
+		stride := m.elem(m.typeOf(fn.Signature.Params().At(0).Type())).size
 		return func(m *Machine, args []Value) Value {
 			a, b := args[0].window(), args[1].window()
 			sizeA, sizeB := m.pin(args[0].length())*stride, m.pin(args[1].length())*stride
@@ -127,6 +139,12 @@ func (m *Machine) floor(fn *ssa.Function, name string) native {
 		return func(_ *Machine, args []Value) Value {
 			return boolValue(types.Comparable(args[0].Ref.(*boxed).typ.goType))
 		}
+	case "fencepost/standin.sameType":
+		return func(_ *Machine, args []Value) Value {
+			return boolValue(args[0].Ref.(*boxed).typ == args[1].Ref.(*boxed).typ)
+		}
+	case "fencepost/standin.targetFault":
+		return (*Machine).targetFault
 	case "fencepost/standin.abs":
 		return applying(term.Abs)
 	case "fencepost/standin.copysign":
@@ -137,11 +155,16 @@ func (m *Machine) floor(fn *ssa.Function, name string) native {
 	return nil
 }
 
-func (m *Machine) swapper(args []Value) Value {
-	b, ok := args[0].Ref.(*boxed)
+func (m *Machine) reflectedSlice(v Value) *boxed {
+	b, ok := v.Ref.(*boxed)
 	if !ok || b.typ.kind != kindSlice {
 		m.halt(unmodelled("reflect"))
 	}
+	return b
+}
+
+func (m *Machine) swapper(args []Value) Value {
+	b := m.reflectedSlice(args[0])
 	elem, w := m.elem(b.typ), b.value.window()
 	return Value{Ref: &closure{fn: &function{ready: true, native: func(m *Machine, args []Value) Value {
 		i := m.elementAt(w.array, w.offset, elem.size, args[0], b.value.length())
@@ -164,12 +187,23 @@ func (m *Machine) cloneMap(args []Value) Value {
 	return box(b.typ, Value{Ref: clone})
 }
 
+// targetFault returns the message with which errors.As refuses a target, or "".
+func (m *Machine) targetFault(args []Value) Value {
+	target, ok := args[0].Ref.(*boxed)
+	switch {
+	case !ok:
+		return stringValue("errors: target cannot be nil")
+	case target.typ.kind != kindPointer || isUnsafePointer(target.typ.goType) || m.decide(Check, isNilPointer(target.value)):
+		return stringValue("errors: target must be a non-nil pointer")
+	case m.elem(target.typ).kind != kindInterface && !holds(m.typeOf(errorType), m.elem(target.typ)):
+		return stringValue("errors: *target must be interface or implement error")
+	}
+	return Value{}
+}
+
 // assignError is the step of errors.As that sets its target, if the error fits.
 func (m *Machine) assignError(args []Value) Value {
-	target, ok := args[0].Ref.(*boxed)
-	if !ok || target.typ.kind != kindPointer {
-		m.halt("calls errors.As without a pointer")
-	}
+	target := args[0].Ref.(*boxed)
 	wanted, err := m.elem(target.typ), args[1].Ref.(*boxed)
 	if !holds(wanted, err.typ) {
 		return Value{}

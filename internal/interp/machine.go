@@ -94,6 +94,10 @@ type run struct {
 	once int
 	// locks counts the readers of each mutex, and is negative for a writer.
 	locks map[address]int
+	// filled holds the pools that the user's code has put something in.
+	filled []address
+	// given holds the pointers, slices and maps in the arguments, for a digest.
+	given []boxed
 	// overlaps says that two of the arguments could share memory.
 	overlaps bool
 	stage
@@ -205,7 +209,7 @@ func (m *Machine) execute() {
 	}
 	trace.Guessed = trace.Guessed || m.trace.Guessed
 	if p != nil && (p.fault || p.foreign) {
-		trace.Fault = p.position
+		trace.Fault, trace.OnInput = p.position, len(p.operands) > 0 && p.operands[len(p.operands)-1].Sym != nil
 	}
 }
 

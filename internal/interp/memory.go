@@ -32,6 +32,8 @@ type object struct {
 	unknown *halt
 	// origin is the argument that it holds, until it is written to.
 	origin *input.Node
+	// outgrown is the furthest cell to which an append went that may not have fitted.
+	outgrown int
 }
 
 func (m *Machine) allocate(size int) *object {

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"fmt"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -20,6 +21,8 @@ type window struct {
 	loose bool
 	// clipped marks one that the program has set.
 	clipped bool
+	// sure is the cell at which a loose capacity could end, at the soonest.
+	sure int
 }
 
 var noWindow = window{null: true}
@@ -75,7 +78,7 @@ func (m *Machine) ascends(numbers ...Value) bool {
 
 func (m *Machine) checkIndex(index, length Value) {
 	if m.decide(Check, m.less(index, Value{})) || !m.decide(Check, m.less(index, length)) {
-		m.fault(fmt.Sprintf("runtime error: index out of range [%d] with length %d", index.int(), length.int()))
+		m.fault(fmt.Sprintf("runtime error: index out of range [%d] with length %d", index.int(), length.int()), index, length)
 	}
 }
 
@@ -165,11 +168,11 @@ func (c *compiler) slice(instr *ssa.Slice) expr {
 
 func (m *Machine) reslice(slice Value, stride int, low, high, limit Value) Value {
 	w := *slice.window()
-	if w.loose && high.int() > slice.int() {
-		m.useCapacity()
+	if w.loose && high.int() > slice.int() && w.offset+high.int()*stride > w.sure {
+		m.useCapacity(&w)
 	}
 	if !m.ascends(low, high, limit, w.capacity) {
-		m.fault(sliceBounds)
+		m.fault(sliceBounds, low, high, limit, w.capacity)
 	}
 	low = intValue(m.pin(low))
 	w.offset += low.int() * stride
@@ -177,17 +180,27 @@ func (m *Machine) reslice(slice Value, stride int, low, high, limit Value) Value
 	return sliceValue(w, m.minus(high, low))
 }
 
-// useCapacity notes that a loose capacity mattered. The standard library behaves
-// alike for any capacity.
-func (m *Machine) useCapacity() {
-	if !m.frame.fn.standard {
-		m.doubt("depends on the capacity of a slice")
+const onCapacity = "depends on the capacity of a slice"
+
+// tellsCapacity are the standard methods that hand a capacity on. The rest of the
+// library behaves alike for any.
+var tellsCapacity = []string{"Cap", "Available"}
+
+// useCapacity notes that a loose capacity mattered. An argument has none to spare, as in a
+// test, but what the runtime gives to any other slice is only guessed.
+func (m *Machine) useCapacity(w *window) {
+	fr := m.frame
+	if fr.fn.standard && (!slices.Contains(tellsCapacity, fr.fn.ssa.Name()) || fr.caller.fn.standard) {
+		return
+	}
+	if m.doubt(onCapacity); w.array.lifetime != ofArgument {
+		m.lose(onCapacity)
 	}
 }
 
 func (m *Machine) makeSlice(elem *rtype, length, capacity Value) Value {
 	if !m.ascends(length, capacity) {
-		m.fault("runtime error: makeslice: len out of range")
+		m.fault("runtime error: makeslice: len out of range", length, capacity)
 	}
 	if m.decide(Check, m.less(intValue(maxCells/max(elem.size, 1)), capacity)) {
 		m.halt(tooLarge)
@@ -197,7 +210,7 @@ func (m *Machine) makeSlice(elem *rtype, length, capacity Value) Value {
 
 func (m *Machine) arrayPointer(slice Value, count int) Value {
 	if m.decide(Check, m.less(slice.length(), intValue(count))) {
-		m.fault("runtime error: cannot convert slice to a longer array")
+		m.fault("runtime error: cannot convert slice to a longer array", slice.length())
 	}
 	w := slice.window()
 	if m.decide(Branch, w.isNil()) {
@@ -208,20 +221,34 @@ func (m *Machine) arrayPointer(slice Value, count int) Value {
 
 // appendTo appends a slice, or the bytes of a string.
 func (m *Machine) appendTo(slice, more Value, stride int) Value {
+	m.inspect(more)
 	added := m.pin(more.length())
 	if added == 0 {
 		return slice
 	}
 	length := m.pin(slice.length())
 	w, total := *slice.window(), intValue(length+added)
+	m.outgrow(&w, w.offset+total.int()*stride)
 	if m.decide(Pin, m.less(w.capacity, total)) {
 		m.trace.Extends = m.trace.Extends || w.array != nil && w.array.lifetime == ofArgument && !w.clipped
 		capacity := max(total.int(), min(2*w.capacity.int(), maxCells/max(stride, 1)))
-		w = window{array: m.allocate(capacity * stride), capacity: intValue(capacity), loose: true}
+		w = window{array: m.allocate(capacity * stride), capacity: intValue(capacity), loose: true, sure: total.int() * stride}
 		copy(w.array.cells, m.cells(slice, length*stride))
 	}
 	copy(m.writable(w.array, w.offset+length*stride, added*stride), m.contents(more, added*stride))
 	return sliceValue(w, total)
+}
+
+// outgrow notes an append that may or may not fit a loose capacity. A second from the same
+// place would overwrite the first only if it does.
+func (m *Machine) outgrow(w *window, end int) {
+	if !w.loose || w.clipped || end <= w.sure || w.array.lifetime != ofRun {
+		return
+	}
+	if w.array.outgrown > w.sure {
+		m.useCapacity(w)
+	}
+	w.array.outgrown, w.sure = max(w.array.outgrown, end), end
 }
 
 // contents returns the first cells of a slice or string.
@@ -233,6 +260,7 @@ func (m *Machine) contents(v Value, count int) []Value {
 }
 
 func (m *Machine) copyTo(to, from Value, stride int) Value {
+	m.inspect(from)
 	count := to.length()
 	if m.decide(Pin, m.less(from.length(), count)) {
 		count = from.length()

@@ -65,11 +65,8 @@ func (t *table) plain(key Value) (plainKey, bool) {
 }
 
 // find returns the place of a key's entry, or -1.
-func (m *Machine) find(t *table, key Value) int {
-	if b, ok := key.Ref.(*boxed); ok && !types.Comparable(b.typ.goType) {
-		m.fault("runtime error: hash of unhashable type " + typeName(b.typ.goType))
-	}
-	if t == nil {
+func (m *Machine) find(t *table, keyType *rtype, key Value) int {
+	if m.checkHash(keyType, key); t == nil {
 		return -1
 	}
 	if plain, ok := t.plain(key); ok {
@@ -79,15 +76,30 @@ func (m *Machine) find(t *table, key Value) int {
 	return slices.IndexFunc(t.entries, func(e entry) bool { return !e.deleted && m.decide(Branch, m.equal(t.key, key, e.key)) })
 }
 
+// checkHash panics at an interface, anywhere in a key, that holds what cannot be hashed.
+func (m *Machine) checkHash(t *rtype, key Value) {
+	if b, ok := key.Ref.(*boxed); ok {
+		if !types.Comparable(b.typ.goType) {
+			m.fault("runtime error: hash of unhashable type " + typeName(b.typ.goType))
+		}
+		m.checkHash(b.typ, b.value)
+	}
+	for i := range t.count {
+		if f := t.part(i); !f.blank && (f.typ.kind == kindInterface || f.typ.isAggregate()) {
+			m.checkHash(f.typ, m.settle(key.part(f)))
+		}
+	}
+}
+
 func (c *compiler) lookUp(instr *ssa.Lookup) expr {
 	if c.typeOf(instr.X).kind == kindString {
 		return c.index(instr.X, instr.Index)
 	}
-	m, x, key := c.m, c.operand(instr.X), c.operand(instr.Index)
+	m, x, key, keyType := c.m, c.operand(instr.X), c.operand(instr.Index), c.m.key(c.typeOf(instr.X))
 	return func(fr *frame) Value {
 		var found Value
 		t := fr.get(x).table()
-		at := m.find(t, fr.get(key))
+		at := m.find(t, keyType, fr.get(key))
 		if at >= 0 {
 			found = m.settle(t.entries[at].value)
 		}
@@ -118,7 +130,7 @@ func (m *Machine) assign(in, key, v Value) {
 }
 
 func (m *Machine) insert(t *table, key, v Value) {
-	if at := m.find(t, key); at >= 0 {
+	if at := m.find(t, t.key, key); at >= 0 {
 		t.entries[at] = entry{key: key, value: v}
 		return
 	}

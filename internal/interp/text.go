@@ -66,7 +66,7 @@ func (m *Machine) byteAt(s, index Value) Value {
 func (m *Machine) substring(s, low, high Value) Value {
 	t := m.inspect(s)
 	if !m.ascends(low, high, s.length()) {
-		m.fault(sliceBounds)
+		m.fault(sliceBounds, low, high, s.length())
 	}
 	from := m.pin(low)
 	part := &text{bytes: t.bytes[from:high.int()]}
@@ -105,7 +105,7 @@ func (m *Machine) bytesOf(s Value) Value {
 	for i := range array.cells {
 		array.cells[i] = t.at(i)
 	}
-	return sliceValue(window{array: array, capacity: s.length(), loose: true}, s.length())
+	return sliceValue(window{array: array, capacity: s.length(), loose: true, sure: len(array.cells)}, s.length())
 }
 
 func (m *Machine) stringOf(slice Value) Value {
@@ -169,7 +169,7 @@ type cursor struct {
 
 func (m *Machine) nextRune(c *cursor) Value {
 	at := intValue(c.next)
-	if !m.decide(Branch, m.less(at, c.over.length())) {
+	if m.inspect(c.over); !m.decide(Branch, m.less(at, c.over.length())) {
 		return Value{}
 	}
 	if c.over.isPlainString() {

@@ -22,6 +22,8 @@ type Trace struct {
 	// Fault is where, in the machine's package, a run came to a panic that only the
 	// runtime or the standard library asked for.
 	Fault token.Pos
+	// OnInput says that the length, divisor or size at fault came from the inputs.
+	OnInput bool
 	// NilPointer is the term of "is nil" for the pointer that it then followed, if any.
 	NilPointer *term.Term
 	// Exhausted holds the bit shifts, in that package, whose count was at least their width.
@@ -63,6 +65,13 @@ type Trace struct {
 	// Unset names a package variable that it read, that is zero, and that start-up code
 	// could have set.
 	Unset string
+	// Assigned names one that it read, and that a function of the machine's package assigns to.
+	Assigned string
+	// Build is something that the run rests on, and that another build could change.
+	Build string
+	// Words are the results that rest on the size of int, and WordInputs the inputs of that size.
+	Words      []Word
+	WordInputs []*term.Term
 }
 
 // Kind says what called for a decision.

@@ -242,16 +242,16 @@ type joinError struct {
 func (e *joinError) Error() string   { return e.message }
 func (e *joinError) Unwrap() []error { return e.causes }
 
-// NewError returns the result of fmt.Errorf.
+// NewError returns the result of fmt.Errorf with one %w, or with none where causes is empty.
 func NewError(message string, causes []error) error {
-	switch len(causes) {
-	case 0:
+	if len(causes) == 0 {
 		return &Error{message}
-	case 1:
-		return &wrapError{message, causes[0]}
 	}
-	return &joinError{message, causes}
+	return &wrapError{message, causes[0]}
 }
+
+// NewJoinedError returns the result of fmt.Errorf with several %w, however few errors they name.
+func NewJoinedError(message string, causes []error) error { return &joinError{message, causes} }
 
 // anyInChain reports whether an error, or one that it wraps, passes a test.
 func anyInChain(err error, test func(error) bool) bool {
@@ -291,6 +291,12 @@ func claimsToBe(err, target error) bool {
 
 // As is errors.As.
 func As(err error, target any) bool {
+	if err == nil {
+		return false
+	}
+	if message := targetFault(target); message != "" {
+		panic(message)
+	}
 	return anyInChain(err, func(link error) bool { return assign(target, link) || assignsItself(link, target) })
 }
 
@@ -470,6 +476,47 @@ func MapRange(m *Map, visit func(key, v any) bool) {
 	}
 }
 
+// Value is atomic.Value.
+type Value struct{ held any }
+
+// ValueLoad is atomic.Value.Load.
+func ValueLoad(v *Value) any { return v.held }
+
+// ValueStore is atomic.Value.Store.
+func ValueStore(v *Value, next any) {
+	checkValue(v, next, "store")
+	v.held = next
+}
+
+// ValueSwap is atomic.Value.Swap.
+func ValueSwap(v *Value, next any) (old any) {
+	checkValue(v, next, "swap")
+	old, v.held = v.held, next
+	return old
+}
+
+// ValueCompareAndSwap is atomic.Value.CompareAndSwap.
+func ValueCompareAndSwap(v *Value, old, next any) bool {
+	if old != nil && next != nil && !sameType(old, next) {
+		panic("sync/atomic: compare and swap of inconsistently typed values")
+	}
+	checkValue(v, next, "compare and swap")
+	if v.held != old {
+		return false
+	}
+	v.held = next
+	return true
+}
+
+func checkValue(v *Value, next any, operation string) {
+	if next == nil {
+		panic("sync/atomic: " + operation + " of nil value into Value")
+	}
+	if v.held != nil && !sameType(v.held, next) {
+		panic("sync/atomic: " + operation + " of inconsistently typed value into Value")
+	}
+}
+
 // The interpreter carries out the functions below itself.
 
 const builtIn = "standin: only the interpreter can call this"
@@ -477,6 +524,8 @@ const builtIn = "standin: only the interpreter can call this"
 func abs(float64) float64           { panic(builtIn) }
 func copysign(_, _ float64) float64 { panic(builtIn) }
 func isComparable(any) bool         { panic(builtIn) }
+func sameType(_, _ any) bool        { panic(builtIn) }
+func targetFault(any) string        { panic(builtIn) }
 func assign(any, error) bool        { panic(builtIn) }
 func sprint([]any) string           { panic(builtIn) }
 func sprintln([]any) string         { panic(builtIn) }
