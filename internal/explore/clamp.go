@@ -14,16 +14,17 @@ import (
 // Clamps returns the shifts in a function that are equivalent by their form: the
 // comparison only chooses one of its own integer operands, and the shift matters
 // only where those are equal. So it is with any min or max. Unlike a search, this
-// holds inside any loop.
-func Clamps(index *shift.Index, fn *ssa.Function) []border.Shift {
+// holds inside any loop. Unless the function is the same in every build, two of its
+// constants may be equal only in this one.
+func Clamps(index *shift.Index, fn *ssa.Function, inEveryBuild bool) []border.Shift {
 	var shifts []border.Shift
 	for _, inner := range fn.AnonFuncs {
-		shifts = append(shifts, Clamps(index, inner)...)
+		shifts = append(shifts, Clamps(index, inner, inEveryBuild)...)
 	}
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
 			site, ok := index.At(instr.Pos())
-			if !ok || !choosesOperand(site, instr) {
+			if !ok || !choosesOperand(site, instr, inEveryBuild) {
 				continue
 			}
 			for _, s := range site.Shifts {
@@ -36,7 +37,7 @@ func Clamps(index *shift.Index, fn *ssa.Function) []border.Shift {
 	return shifts
 }
 
-func choosesOperand(site *border.Site, instr ssa.Instruction) bool {
+func choosesOperand(site *border.Site, instr ssa.Instruction, inEveryBuild bool) bool {
 	comparison, ok := instr.(*ssa.BinOp)
 	if !ok || site.Form != border.Comparison || !site.Operands.IsInteger() {
 		return site.Form == border.Min || site.Form == border.Max
@@ -55,11 +56,16 @@ func choosesOperand(site *border.Site, instr ssa.Instruction) bool {
 	}
 	for i, a := range then.values {
 		b, x, y := otherwise.values[i], comparison.X, comparison.Y
-		if !same(a, b) && (!same(a, x) || !same(b, y)) && (!same(a, y) || !same(b, x)) {
+		if !inEveryBuild && (isConstant(a) || isConstant(b)) || !same(a, b) && (!same(a, x) || !same(b, y)) && (!same(a, y) || !same(b, x)) {
 			return false
 		}
 	}
 	return true
+}
+
+func isConstant(v ssa.Value) bool {
+	c, ok := v.(*ssa.Const)
+	return ok && c.Value != nil
 }
 
 // arm is one side of a branch that does nothing but pass values on: to the phis of

@@ -14,7 +14,8 @@
 // If every such tree closes, and the first one too, the shift is equivalent.
 //
 // A proof needs every run to be exact and every open question to be answered
-// unsat, with no bound on lengths. Budgets count steps, so results are reproducible.
+// unsat, with no bound on lengths. It must also hold in any build, so no run may rest on
+// the system, the build tags, the linker or the size of int. Budgets count steps, so results are reproducible.
 package explore
 
 import (
@@ -83,6 +84,8 @@ type Result struct {
 	Limited bool
 	// Unset names a package variable that a run read, and that start-up code would have set.
 	Unset string
+	// Assigned names one that a run read, and that the package's own code assigns to.
+	Assigned string
 	// SharesState says that a run stopped at a change to a package variable.
 	SharesState bool
 	// Reached holds the sites that some run visited.
@@ -108,6 +111,7 @@ type explorer struct {
 	quests map[border.ID][]*quest
 	open   int
 	seen   novelty
+	words  Words
 	// spent is the work so far, and advanced what it was at the last discovery.
 	spent, advanced int64
 	// walk is set where the paths are not those of the Target.
@@ -196,6 +200,10 @@ func (e *explorer) try(model term.Model, digest bool) *trial {
 	e.result.Stop = cmp.Or(e.result.Stop, t.trace.Stop)
 	e.result.Limited = e.result.Limited || t.trace.Stop != "" && !t.trace.Unsteady
 	e.result.Unset = cmp.Or(e.result.Unset, t.trace.Unset)
+	e.result.Assigned = cmp.Or(e.result.Assigned, t.trace.Assigned)
+	if e.paths.partial == "" && !e.paths.doubtful {
+		e.words.Add(t.trace)
+	}
 	e.noticeFaults(t)
 	discovered := e.notice(t)
 	if e.judge(t) || discovered {
@@ -213,7 +221,7 @@ func (e *explorer) conclude() {
 	if e.paths.waiting > 0 {
 		e.paths.fail(TooManyPaths)
 	}
-	e.result.Partial, e.result.Exhaustive = e.paths.partial, e.paths.proved()
+	e.result.Partial, e.result.Exhaustive = e.paths.partial, e.paths.proved() && !e.restsOnWords(&e.words)
 	for _, quests := range e.quests {
 		for _, q := range quests {
 			if e.result.Exhaustive && !q.caught && q.proved() {

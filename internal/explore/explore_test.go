@@ -43,7 +43,7 @@ func exploreAll(t *testing.T, source string) map[string]specimen {
 		if s.Result, err = s.target.Explore(t.Context(), s.shifts); err != nil {
 			t.Fatal(err)
 		}
-		s.clamps = explore.Clamps(pkg.Sites, s.target.Func)
+		s.clamps = explore.Clamps(pkg.Sites, s.target.Func, true)
 		all[fn.Name] = s
 	}
 	return all

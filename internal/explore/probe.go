@@ -31,6 +31,9 @@ func (p Probe) Solve(conds []*term.Term, near term.Model) (status solve.Status, 
 	return status, model, status == solve.Unsat && !t.doubtful
 }
 
+// RestsOnWords reports whether some paths could be others where int has 32 bits.
+func (p Probe) RestsOnWords(w *Words) bool { return p.e.restsOnWords(w) }
+
 // Used returns the share of a function's budget that is spent.
 func (p Probe) Used() float64 { return float64(p.e.spent) / float64(budget*p.e.Solver.Effort) }
 

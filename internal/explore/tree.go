@@ -28,7 +28,22 @@ func (t *tree) fail(reason string) {
 func (t *tree) vet(trace *interp.Trace) {
 	t.fail(trace.Stop)
 	t.fail(trace.Inexact)
-	t.doubtful = t.doubtful || trace.Doubt != ""
+	t.doubtful = t.doubtful || Doubt(trace) != ""
+}
+
+// Doubt says why an exact run shows less than what any caller, in any build, would see.
+func Doubt(trace *interp.Trace) string {
+	switch {
+	case trace.Doubt != "":
+		return trace.Doubt
+	case trace.Build != "":
+		return "is shown only for " + trace.Build
+	case trace.Extends:
+		return "appends to an argument, which could have spare capacity"
+	case trace.Guessed:
+		return "formats text in a way that the interpreter only guesses"
+	}
+	return ""
 }
 
 func (t *tree) proved() bool { return t.waiting == 0 && t.partial == "" && !t.doubtful }

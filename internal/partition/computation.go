@@ -212,7 +212,7 @@ func (d *describer) changes(t types.Type, n *input.Node, before, after value.Val
 			changes = append(changes, d.changes(literal.PartType(t, i), n.Parts()[i], before.Elems[i], after.Elems[i], part)...)
 		}
 		return changes
-	case shape.Kind > value.String && value.Equal(shape, before, after, 0):
+	case (shape.Kind > value.String || s.Varies && s.Term == nil) && value.Equal(shape, before, after, 0):
 		d.vague = d.vague || s.Varies
 		return nil
 	}

@@ -55,6 +55,7 @@ type Partition struct {
 
 	ctx     context.Context
 	probe   explore.Probe
+	words   explore.Words
 	space   *input.Space
 	printer *formula.Printer
 	eval    term.Evaluator

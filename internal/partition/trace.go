@@ -45,7 +45,7 @@ func (p *Partition) run(point term.Model) *Path {
 			r.settleAll(&told.Results[i])
 		}
 		for i := range told.Args {
-			r.settleAll(&told.Args[i])
+			r.settleChanges(&told.Args[i])
 		}
 	}
 	return r.Path
@@ -98,6 +98,18 @@ func (r reading) visit(visit interp.Visit) {
 		s.cond, s.holds = r.held(formula.Comparison{Op: site.Op, X: s.visit.X, Y: s.visit.Y}.Term(r.space.Terms))
 	}
 	r.add(s)
+}
+
+// settleChanges is settleAll for an argument. A part that still holds an input keeps it, so
+// that what the path knows of that input is not taken for an assignment.
+func (r reading) settleChanges(s *interp.Symbolic) {
+	if s.Term != nil && s.Term.Op != term.Var {
+		r.settleAll(s)
+		return
+	}
+	for i := range s.Elems {
+		r.settleChanges(&s.Elems[i])
+	}
 }
 
 func (r reading) settleAll(s *interp.Symbolic) {

@@ -68,6 +68,9 @@ func (p *Partition) walk(rounds int) {
 	if len(leads) > 0 {
 		p.keepRounds(rounds)
 	}
+	if p.Exhaustive && p.probe.RestsOnWords(&p.words) {
+		p.doubt("may have other paths where int has 32 bits")
+	}
 }
 
 // keepRounds drops the paths of more rounds, unless every path has as many.
@@ -102,7 +105,9 @@ func (p *Partition) follow(l lead, point term.Model) (leads []lead) {
 	path := p.run(point)
 	p.fail(path.trace.Stop)
 	p.fail(path.trace.Inexact)
-	p.doubt(path.trace.Doubt)
+	if p.doubt(explore.Doubt(path.trace)); p.Exhaustive {
+		p.words.Add(path.trace)
+	}
 	depth := len(l.prefix)
 	if len(path.steps) < depth+min(len(l.not), 1) || !slices.Equal(conditions(path.steps[:depth]), conditions(l.prefix)) {
 		p.fail("took another path than its conditions foretold")

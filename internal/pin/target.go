@@ -130,7 +130,7 @@ func Clamps(s *scope.Scope, pkg *program.Package, fn *program.Func) []border.Shi
 		return nil
 	}
 	pkg.SSA.Build()
-	return explore.Clamps(pkg.Sites, s.Prog.SSA.FuncValue(fn.Origin))
+	return explore.Clamps(pkg.Sites, s.Prog.SSA.FuncValue(fn.Origin), len(s.Prog.BoundsBeyond(fn.Decl.Pos(), fn.Origin)) == 0)
 }
 
 // SitesByFunc returns the sites of a package by the name of their function.

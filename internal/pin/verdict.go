@@ -28,9 +28,9 @@ func (j *Job) reaches(site *border.Site, rows []*Row) bool {
 
 // provable reports whether exploring the function says all about a site. It does
 // not where code that the function returns can go on to visit it, or where other
-// type arguments could.
+// type arguments or other callers could.
 func (j *Job) provable(site *border.Site) bool {
-	if j.Object != j.Origin || j.Cast != nil {
+	if j.Object != j.Origin || j.Cast != nil || !j.isOnlyCaller(site.Func, nil) {
 		return false
 	}
 	if !slices.ContainsFunc(j.Signature.Results, func(s value.Shape) bool { return s.Has(value.Opaque, value.Error) }) &&
@@ -43,6 +43,31 @@ func (j *Job) provable(site *border.Site) bool {
 		}
 	}
 	return site.Func == j.Name
+}
+
+// isOnlyCaller reports whether a function of the package can run only under the job's own.
+// Those in assumed are being asked about already.
+func (j *Job) isOnlyCaller(name string, assumed []string) bool {
+	if name == j.Name || slices.Contains(assumed, name) {
+		return true
+	}
+	// Any code can call what is exported, and a method through an interface.
+	pkg := j.shop.pkg
+	helper := pkg.Types.Scope().Lookup(name)
+	if helper == nil || helper.Exported() {
+		return false
+	}
+	for use, used := range pkg.Info.Uses {
+		if used != helper {
+			continue
+		}
+		at := slices.IndexFunc(pkg.Funcs, func(fn *program.Func) bool { return fn.Decl.Pos() <= use.Pos() && use.Pos() < fn.Decl.End() })
+		isWritten := slices.ContainsFunc(pkg.Files, func(f *program.File) bool { return f.Syntax.FileStart <= use.Pos() && use.Pos() < f.Syntax.FileEnd })
+		if isWritten && (at < 0 || !j.isOnlyCaller(pkg.Funcs[at].Name, append(assumed, name))) {
+			return false
+		}
+	}
+	return true
 }
 
 // Equivalent reports whether a shift is proved to change no outcome of the function.
