@@ -46,7 +46,7 @@ func (j *Job) newRow(v search.Verdict) *Row {
 	for i, caught := range v.Caught {
 		n, rank := catching(caught.Shift), rankOf(caught.How)
 		if j.site(n.site).Drops(n.way) {
-			n = need{kind: toKeep, site: n.site}
+			n = keeping(caught.Shift)
 		}
 		if width := max(n.way, -n.way); width > 1 {
 			if caught.How == value.ByHang {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/border"
-	"github.com/fencepost-go/fencepost/internal/search"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -68,25 +67,4 @@ func stepName(site *border.Site, sign int) string {
 		return ": beside a step"
 	}
 	return [...]string{": before a step", ": on a step", ": after a step"}[sign+1]
-}
-
-// drops returns the shifts that leave out a remainder. Rows on its steps can all pass
-// without it, since it is 0 there, or as far from 0 as it gets.
-func (j *Job) drops() (drops []border.Shift) {
-	for _, site := range j.Sites {
-		if site.Drops(border.Never) {
-			drops = append(drops, border.Shift{Site: site.ID, By: border.Never})
-		}
-	}
-	return drops
-}
-
-// keepRemainders hunts for an input on which each remainder matters, where none is known.
-func (j *Job) keepRemainders(drops []border.Shift, seeds [][]value.Value) {
-	open := slices.DeleteFunc(drops, func(drop border.Shift) bool {
-		return j.best[need{kind: toKeep, site: drop.Site}] != nil || j.best[need{toCatch, drop.Site, 1}] == nil && j.best[need{toCatch, drop.Site, -1}] == nil
-	})
-	if len(open) > 0 {
-		j.offer(j.oracle.hunt(search.HuntRequest{Shifts: open, Seeds: seeds, Effort: j.huntEffort(), Slowdown: 4}))
-	}
 }

@@ -42,8 +42,11 @@ func (f *finder) divided(op token.Token, a, b ast.Expr) (site border.Site, ok bo
 }
 
 func (f *finder) division(e *ast.BinaryExpr, parent ast.Node) {
-	if site, ok := f.divided(e.Op, e.X, e.Y); ok && (e.Op == token.QUO || !f.comparesWithConstants(parent)) {
-		site.Text = f.text(e)
+	if site, ok := f.divided(e.Op, e.X, e.Y); ok {
+		// The comparison has the borders of such a remainder, which need only be kept from being left out.
+		if site.Text = f.text(e); e.Op == token.REM && f.comparesWithConstants(parent) {
+			site.Shifts, site.Routine = nil, true
+		}
 		f.add(site, e, e.OpPos)
 	}
 }

@@ -21,8 +21,11 @@ func Remainder[T border.Integer](id border.ID, a, b T) T {
 	if gap, flipped := divide(id, a, b); flipped {
 		_, remainder = border.DivideAcross(a, b, gap)
 	}
-	if record.on && record.shift == (border.Shift{Site: id, By: border.Never}) {
+	switch {
+	case record.on && record.shift == border.Shift{Site: id, By: border.Never}:
 		return 0
+	case record.on && record.shift == border.Shift{Site: id, By: -border.Never}:
+		return a
 	}
 	return remainder
 }
