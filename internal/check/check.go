@@ -8,15 +8,12 @@ package check
 
 import (
 	"context"
-	"go/token"
 	"slices"
-	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/pin"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/scope"
-	"github.com/fencepost-go/fencepost/internal/story"
 )
 
 // Options says what to look for.
@@ -28,13 +25,10 @@ type Options struct {
 // Run checks the packages. An error means that the context ended.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Check, error) {
 	packages, count := s.Packages, 0
-	targets, findings := make([][]*pin.Target, len(packages)), make([][]outcome, len(packages))
+	choices, targets, findings := make([]choice, len(packages)), make([][]*pin.Target, len(packages)), make([][]outcome, len(packages))
 	for i, pkg := range packages {
-		for _, unit := range s.Units(pkg, func(told *program.Func) bool { return isTold(s, told) }) {
-			if slices.ContainsFunc(scope.Parts(unit), func(fn *program.Func) bool { return isChecked(s, pkg, unit, fn) }) {
-				targets[i] = append(targets[i], pin.NewEnsuredTarget(s, pkg, unit))
-			}
-		}
+		choices[i] = newChoice(s, pkg)
+		targets[i] = choices[i].targets()
 		findings[i], count = make([]outcome, len(targets[i])), count+len(targets[i])
 	}
 	s.Progress.Start(count)
@@ -46,6 +40,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Check, erro
 		}
 		return pin.Each(ctx, s, packages[i], targets[i], func(at int, j *pin.Job) {
 			if found := j.Check(opts.Overflow); j.Err() == nil {
+				found = choices[i].wanted(j.Target, found)
 				all := len(found)
 				found = j.Unaccepted(found)
 				findings[i][at] = outcome{found, j.Dropped(), all - len(found), j.Picture(nil)}
@@ -55,19 +50,14 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Check, erro
 		return nil, err
 	}
 	result := report.NewCheck()
-	for i, pkg := range packages {
+	for i, c := range choices {
+		c.dropRepeats(targets[i], findings[i])
 		for at, t := range targets[i] {
-			result.Functions = append(result.Functions, findings[i][at].reports(s, pkg, t)...)
+			result.Functions = append(result.Functions, c.reports(t, findings[i][at])...)
 			result.Accepted += findings[i][at].accepted
 		}
 	}
 	return result, nil
-}
-
-// isTold reports whether to check a story. No finding can follow a call of a stub, so a
-// function is better given callbacks that are plain values.
-func isTold(s *scope.Scope, told *program.Func) bool {
-	return !s.Blind && told.Cast.Purpose() != story.ForCallbacks
 }
 
 // outcome is what was found for one target.
@@ -77,9 +67,37 @@ type outcome struct {
 	picture           *report.Picture
 }
 
-func (o outcome) reports(s *scope.Scope, pkg *program.Package, t *pin.Target) (reports []report.Checked) {
+// isOwn reports whether a finding is under a function that was asked for.
+func (c choice) isOwn(t *pin.Target, f pin.Finding) bool {
+	return slices.ContainsFunc(scope.Parts(t.Func), func(fn *program.Func) bool { return fn.Name == f.Member && c.isChecked(t.Func, fn) })
+}
+
+// wanted keeps the findings that are under a function that was asked for, or inside one.
+func (c choice) wanted(t *pin.Target, findings []pin.Finding) []pin.Finding {
+	return slices.DeleteFunc(findings, func(f pin.Finding) bool { return !c.isOwn(t, f) && !c.singled[f.Within] })
+}
+
+// dropRepeats leaves to a caller that was not asked for only the findings that no other function shows.
+func (c choice) dropRepeats(targets []*pin.Target, outcomes []outcome) {
+	shown := map[[2]string]bool{}
+	for _, own := range []bool{true, false} {
+		for at, t := range targets {
+			outcomes[at].findings = slices.DeleteFunc(outcomes[at].findings, func(f pin.Finding) bool {
+				if c.isOwn(t, f) != own {
+					return false
+				}
+				key := [2]string{f.Position, f.Kind}
+				repeated := shown[key] && !own
+				shown[key] = true
+				return repeated
+			})
+		}
+	}
+}
+
+func (c choice) reports(t *pin.Target, o outcome) (reports []report.Checked) {
 	for _, fn := range scope.Parts(t.Func) {
-		r := report.Checked{Entry: s.Entry(pkg, fn), Findings: []report.Finding{}}
+		r := report.Checked{Entry: c.Entry(c.pkg, fn), Findings: []report.Finding{}}
 		r.Picture = o.picture
 		if r.Stop(t.Entry.Status, t.Entry.Reason); r.Status == report.Skipped {
 			r.Hint = t.Entry.Hint
@@ -89,27 +107,12 @@ func (o outcome) reports(s *scope.Scope, pkg *program.Package, t *pin.Target) (r
 				r.Findings = append(r.Findings, finding.Finding)
 			}
 		}
-		if isChecked(s, pkg, t.Func, fn) {
+		if c.isChecked(t.Func, fn) || len(r.Findings) > 0 || r.Status == report.Error {
 			reports = append(reports, r)
 		}
 	}
-	reports[0].Dropped = o.dropped
-	return reports
-}
-
-// isChecked reports whether one part of a unit was asked for.
-func isChecked(s *scope.Scope, pkg *program.Package, unit, fn *program.Func) bool {
-	if s.Func != nil {
-		return s.Covers(fn.Name, unit.File) && !fn.Ignored || s.Covers(unit.Name, unit.File)
+	if len(reports) > 0 {
+		reports[0].Dropped = o.dropped
 	}
-	// A constructor can hand out a value of a type that is not exported.
-	handedOut := unit.Cast != nil && fn.Decl.Name.IsExported()
-	return s.Covers(fn.Name, unit.File) && (handedOut || isEntry(pkg, fn))
-}
-
-// isEntry reports whether a function must cope with any input. One that is not
-// exported may rely on its callers, unless it promises something with an ensure.
-func isEntry(pkg *program.Package, fn *program.Func) bool {
-	receiver, method, isMethod := strings.Cut(fn.Name, ".")
-	return pkg.Name == "main" || len(fn.Ensures) > 0 || token.IsExported(receiver) && (!isMethod || token.IsExported(method))
+	return reports
 }

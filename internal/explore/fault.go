@@ -20,6 +20,13 @@ type Fault struct {
 	Args     []value.Value
 	// Overflow is the operation that wrapped round, and nil for a panic.
 	Overflow *ssa.BinOp
+	// Under is the function whose call came to a panic, which in a story is one of several.
+	Under *ssa.Function
+}
+
+// Is reports whether two inputs have the same fault.
+func (f Fault) Is(other Fault) bool {
+	return f.Position == other.Position && f.Overflow == other.Overflow && f.Under == other.Under
 }
 
 // Evidence is what a fault can be excused by.
@@ -35,22 +42,23 @@ type Evidence struct {
 // noticeFaults records a trial's faults at the places that have none yet.
 func (e *explorer) noticeFaults(t *trial) {
 	trace := t.trace
-	// What follows from an input or a variable that was never set says nothing of the function.
-	if trace.Unbuilt || trace.Unset != "" || trace.Outcome.Message == program.Excluded {
+	// What follows from an input or a variable that was never set says nothing of the function,
+	// unless the number at fault is the caller's.
+	if trace.Unbuilt || trace.Unset != "" && !trace.OnInput || trace.Outcome.Message == program.Excluded {
 		return
 	}
 	add := func(f Fault, decisions []interp.Decision) {
-		known := slices.ContainsFunc(e.result.Faults, func(other Fault) bool { return other.Position == f.Position && other.Overflow == f.Overflow })
+		known := slices.ContainsFunc(e.result.Faults, f.Is)
 		if !known && (e.Excuses == nil || !e.Excuses(Evidence{t.args, e.space.Params, trace, decisions})) {
 			f.Args = input.Canonical(e.Signature.Params, t.args)
 			e.result.Faults = append(e.result.Faults, f)
 		}
 	}
 	if trace.Fault.IsValid() {
-		add(Fault{Position: trace.Fault}, trace.Decisions)
+		add(Fault{Position: trace.Fault, Under: trace.FaultUnder}, trace.Decisions)
 	}
 	for _, o := range trace.Overflows {
-		if trace.Stop == "" {
+		if trace.Stop == "" && trace.Unset == "" {
 			add(Fault{Position: o.Op.Pos(), Overflow: o.Op}, trace.Decisions[:o.After])
 		}
 	}

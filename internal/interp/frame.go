@@ -4,6 +4,8 @@ import (
 	"go/token"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/fencepost-go/fencepost/internal/program"
 )
 
@@ -115,6 +117,8 @@ type targetPanic struct {
 	// Foreign marks one that the standard library raised, unasked.
 	fault, foreign bool
 	position       token.Pos
+	// under is the outermost of the user's functions that was running.
+	under *ssa.Function
 	// operands are the numbers that the runtime found at fault, which its message may show.
 	// The last is the length or capacity, where there is one.
 	operands []Value
@@ -124,7 +128,7 @@ const nilDereference = "runtime error: invalid memory address or nil pointer der
 
 // fault raises a run-time panic.
 func (m *Machine) fault(message string, operands ...Value) {
-	panic(&targetPanic{value: box(m.standInType("RuntimeError"), stringValue(message)), fault: true, position: m.position(), operands: operands})
+	panic(&targetPanic{value: box(m.standInType("RuntimeError"), stringValue(message)), fault: true, position: m.position(), under: m.outermost(), operands: operands})
 }
 
 // position returns the innermost place in the machine's package that is running.
@@ -137,6 +141,16 @@ func (m *Machine) position() token.Pos {
 		}
 	}
 	return m.Func.Pos()
+}
+
+// outermost returns the first of the user's functions among the calls under way, or nil.
+func (m *Machine) outermost() (fn *ssa.Function) {
+	for fr := m.frame; fr != nil; fr = fr.caller {
+		if fr.fn.watched {
+			fn = fr.fn.ssa
+		}
+	}
+	return fn
 }
 
 // inLibrary reports whether the standard library is running, other than in a function

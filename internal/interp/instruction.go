@@ -69,7 +69,7 @@ func (m *Machine) panicWith(v Value) {
 	if m.recovered != nil && m.recovered.value.Ref == v.Ref {
 		panic(m.recovered)
 	}
-	panic(&targetPanic{value: v, fault: m.method(b.typ, nil, "RuntimeError") != nil, foreign: m.inLibrary(), position: m.position()})
+	panic(&targetPanic{value: v, fault: m.method(b.typ, nil, "RuntimeError") != nil, foreign: m.inLibrary(), position: m.position(), under: m.outermost()})
 }
 
 func (c *compiler) returning(instr *ssa.Return) op {

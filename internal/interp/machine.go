@@ -209,7 +209,8 @@ func (m *Machine) execute() {
 	}
 	trace.Guessed = trace.Guessed || m.trace.Guessed
 	if p != nil && (p.fault || p.foreign) {
-		trace.Fault, trace.OnInput = p.position, len(p.operands) > 0 && p.operands[len(p.operands)-1].Sym != nil
+		trace.Fault, trace.FaultUnder = p.position, p.under
+		trace.OnInput = len(p.operands) > 0 && p.operands[len(p.operands)-1].Sym != nil
 	}
 }
 

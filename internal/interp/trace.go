@@ -3,6 +3,8 @@ package interp
 import (
 	"go/token"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/term"
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -22,6 +24,8 @@ type Trace struct {
 	// Fault is where, in the machine's package, a run came to a panic that only the
 	// runtime or the standard library asked for.
 	Fault token.Pos
+	// FaultUnder is the outermost of the user's functions that was then running.
+	FaultUnder *ssa.Function
 	// OnInput says that the length, divisor or size at fault came from the inputs.
 	OnInput bool
 	// NilPointer is the term of "is nil" for the pointer that it then followed, if any.

@@ -3,6 +3,7 @@ package pin
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,19 +46,27 @@ func (j *Job) Check(overflows bool) []Finding {
 	if j.Explore(nil); j.Entry.Status == report.Partial {
 		j.noteFaults(j.oracle.hunt(search.HuntRequest{Faults: true, Seeds: j.seeds(), Hints: j.hints(), Effort: j.huntEffort()}))
 	}
-	switch {
+	findings, unconfirmed := j.confirmFaults()
+	switch variable := cmp.Or(j.explored.Unset, j.explored.Assigned); {
 	case j.explored.NeverEnds && len(j.explored.Faults) == 0 && j.Signature.World == 0:
 		j.Entry.Stop(report.Skipped, j.Entry.Reason)
 	case j.hidesFaults:
 		j.Entry.Stop(report.Partial, "could panic in a state that its type may never reach")
+	case j.Entry.Status != report.Complete:
+	case unconfirmed:
+		j.Entry.Stop(report.Partial, "seems to panic, but the compiled code did not confirm it")
+	case variable != "":
+		j.Entry.Stop(report.Partial, "reads "+variable+", which other code can set, and was tried only with its first value")
 	}
-	return j.Findings()
+	return findings
 }
 
 // Finding is a fault, with the function under which it is reported.
 type Finding struct {
 	report.Finding
 	Member string
+	// Within is the function whose source holds the fault.
+	Within string
 }
 
 // Unaccepted drops the findings that the configuration accepts.
@@ -72,22 +81,42 @@ func (j *Job) noteFaults(inputs [][]value.Value) {
 			j.unfollowed = append(j.unfollowed, args)
 		}
 		for _, fault := range j.explorer.Faults(j.ctx, args) {
-			if !slices.ContainsFunc(j.explored.Faults, func(f explore.Fault) bool { return f.Position == fault.Position && f.Overflow == fault.Overflow }) {
+			if !slices.ContainsFunc(j.explored.Faults, fault.Is) {
 				j.explored.Faults = append(j.explored.Faults, fault)
 			}
 		}
 	}
 }
 
-// Findings returns the faults that the compiled code has too.
-func (j *Job) Findings() (findings []Finding) {
+// Findings returns the faults that the compiled code has too, one for each place.
+func (j *Job) Findings() []Finding {
+	findings, _ := j.confirmFaults()
+	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.Position == b.Position && a.Kind == b.Kind })
+}
+
+// confirmFaults returns a finding for each function that comes to a fault, and whether some
+// fault could not be confirmed. At each place, the function that holds it is first.
+func (j *Job) confirmFaults() (findings []Finding, unconfirmed bool) {
+	indirect := func(f explore.Fault) int {
+		if f.Under != nil && program.NameOf(f.Under) == j.holder(f.Position) {
+			return 0
+		}
+		return 1
+	}
 	files := j.shop.Prog.Fset
 	for _, fault := range slices.SortedStableFunc(slices.Values(j.explored.Faults), func(a, b explore.Fault) int {
 		x, y := files.PositionFor(a.Position, false), files.PositionFor(b.Position, false)
-		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Offset, y.Offset))
+		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Offset, y.Offset), indirect(a)-indirect(b))
 	}) {
-		if native, ok := j.confirm(fault); ok && !j.endsElsewhere(fault.Args) && !j.isInOtherPackage(fault, native) {
-			findings = append(findings, j.describeFault(j.plainest(fault, native)))
+		native, ok := j.confirm(fault)
+		if unconfirmed = unconfirmed || !ok; !ok || j.endsElsewhere(fault.Args) || j.isInOtherPackage(fault, native) {
+			continue
+		}
+		f := j.describeFault(j.plainest(fault, native))
+		if !slices.ContainsFunc(findings, func(known Finding) bool {
+			return known.Position == f.Position && known.Kind == f.Kind && known.Member == f.Member
+		}) {
+			findings = append(findings, f)
 		}
 	}
 	for _, args := range j.unfollowed {
@@ -96,7 +125,17 @@ func (j *Job) Findings() (findings []Finding) {
 			findings = append(findings, f)
 		}
 	}
-	return findings
+	return findings, unconfirmed
+}
+
+// holder returns the name of the function whose source holds a position, or "".
+func (j *Job) holder(pos token.Pos) string {
+	for _, fn := range j.shop.pkg.Funcs {
+		if fn.Decl.Pos() <= pos && pos < fn.Decl.End() {
+			return fn.Name
+		}
+	}
+	return ""
 }
 
 // isInOtherPackage reports whether a fault came with none of the package's code on the stack,
@@ -135,7 +174,7 @@ func (j *Job) plainest(fault explore.Fault, native value.Outcome) (explore.Fault
 		args = j.shortened(args, tidy)
 	}
 	for _, plainer := range j.explorer.Faults(j.ctx, args) {
-		if plainer.Position == fault.Position && plainer.Overflow == fault.Overflow {
+		if plainer.Is(fault) {
 			if again, ok := j.confirm(plainer); ok {
 				return plainer, again
 			}
@@ -155,14 +194,14 @@ const sameFault = "the same fault"
 func (f *faulting) Outcome() value.Outcome {
 	trace := f.Last()
 	overflows := slices.ContainsFunc(trace.Overflows, func(o interp.Overflow) bool { return o.Op == f.fault.Overflow })
-	if trace.Stop == "" && (overflows || f.fault.Overflow == nil && trace.Fault == f.fault.Position) {
+	if trace.Stop == "" && (overflows || f.fault.Overflow == nil && trace.Fault == f.fault.Position && trace.FaultUnder == f.fault.Under) {
 		return value.Outcome{End: value.Faulted, Message: sameFault}
 	}
 	return value.Outcome{End: value.Stopped}
 }
 
 func (j *Job) describeFault(fault explore.Fault, native value.Outcome) Finding {
-	f := Finding{report.Finding{Position: j.shop.Position(fault.Position), Witness: j.Witness(fault.Args)}, j.MemberFor(nil)}
+	f := Finding{report.Finding{Position: j.shop.Position(fault.Position), Witness: j.Witness(fault.Args)}, j.MemberFor(nil), j.holder(fault.Position)}
 	if f.UnreachedState = j.isUnreached(fault.Args); j.Cast != nil {
 		f.Member = j.LastCalled(fault.Args)
 	}

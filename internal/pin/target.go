@@ -170,6 +170,11 @@ func Adopt(callers []*Target, helper string, sites []*border.Site) {
 	}
 }
 
+// CallsAny reports whether the function can call one of some in its package, by their names.
+func (t *Target) CallsAny(names map[string]bool) bool {
+	return slices.ContainsFunc(t.summary.Helpers, func(name string) bool { return names[name] })
+}
+
 // Reachable returns the sites of the function and of those in its package that it can call.
 func (t *Target) Reachable(byFunc map[string][]*border.Site) []*border.Site {
 	sites := slices.Clone(byFunc[t.Name])

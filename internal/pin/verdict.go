@@ -61,9 +61,8 @@ func (j *Job) isOnlyCaller(name string, assumed []string) bool {
 		if used != helper {
 			continue
 		}
-		at := slices.IndexFunc(pkg.Funcs, func(fn *program.Func) bool { return fn.Decl.Pos() <= use.Pos() && use.Pos() < fn.Decl.End() })
 		isWritten := slices.ContainsFunc(pkg.Files, func(f *program.File) bool { return f.Syntax.FileStart <= use.Pos() && use.Pos() < f.Syntax.FileEnd })
-		if isWritten && (at < 0 || !j.isOnlyCaller(pkg.Funcs[at].Name, append(assumed, name))) {
+		if isWritten && !j.isOnlyCaller(j.holder(use.Pos()), append(assumed, name)) {
 			return false
 		}
 	}
