@@ -49,7 +49,7 @@ func (m *Machine) staging(fn *ssa.Function, name string) native {
 		return within(value.Zone, stdlib.TimeZone, nothing)
 	case "os.Getenv", "os.LookupEnv", "os.Unsetenv":
 		return within(value.Environment, stdlib.Environment, func(m *Machine, args []Value) Value { return m.useEnvironment(fn.Name(), args[0]) })
-	case "testing.T.Setenv", "testing.common.Setenv":
+	case "testing.T.Setenv":
 		return within(value.Staged, stdlib.Environment, (*Machine).setEnvironment)
 	case "testing.common.Helper", "testing.common.Cleanup", "testing.common.Log", "testing.common.Logf":
 		return within(value.Staged, unmodelled("testing"), nothing)

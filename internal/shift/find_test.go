@@ -76,8 +76,8 @@ func TestFind(t *testing.T) {
 		"_ = n >\n m+\r\n1":                     {"n > m + 1 -1 +1"},
 
 		"_ = n/10 + n%m + 100/n + n/1 + n/-1":       {"n/10 -1 +1", "n%m -1 +1 routine"},
-		"_ = (n%2) == 0 || n%3 < m":                 {"(n%2) == 0 -1 +1", "n%3 < m -1 +1", "n%3 -1 +1"},
-		"switch n % 3 { case 1: }":                  {"n % 3 == 1 -1 +1"},
+		"_ = (n%2) == 0 || n%3 < m":                 {"(n%2) == 0 -1 +1", "n%2 routine", "n%3 < m -1 +1", "n%3 -1 +1"},
+		"switch n % 3 { case 1: }":                  {"n % 3 routine", "n % 3 == 1 -1 +1"},
 		"n /= 2; f /= 2; u = 1 << n / 2":            {"n /= 2 -1 +1"},
 		"_ = int(f) + int(math.Round(f)) + int(u)":  {"int(f) +1", "math.Round(f) +1"},
 		"_ = math.Floor(2.5); defer math.Ceil(f)":   nil,

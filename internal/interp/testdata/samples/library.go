@@ -184,6 +184,14 @@ func Doubles(x *big.Int, keep bool) *big.Int {
 	return x.Add(x, x)
 }
 
+func WritesFormatted(s string, n int8) (string, int) {
+	var b strings.Builder
+	if n%2 == 0 {
+		b.WriteString(fmt.Sprint(s))
+	}
+	return b.String(), int(n)
+}
+
 type contextKey struct{}
 
 func Cancels(parent context.Context, n uint8, early bool) (int, error) {
