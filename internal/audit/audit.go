@@ -29,6 +29,8 @@ type Options struct {
 	TestFlags []string
 	// Base, where set, is a git revision: only the lines changed since then count.
 	Base string
+	// Network lets shifted code reach more than loopback.
+	Network bool
 	// Quick leaves out the search for missing inputs and for proofs.
 	Quick bool
 	// Write adds the missing rows, in new files.
@@ -133,7 +135,7 @@ func (in *inspection) carryOut(ctx context.Context) (tests []*testfile.Test, err
 		return nil, nil
 	}
 	request := measure.Request{
-		Package: in.pkg, Tags: in.Tags, TestFlags: in.TestFlags, Slack: true,
+		Package: in.pkg, Tags: in.Tags, TestFlags: in.TestFlags, Network: in.Network, Slack: true,
 		Scratch: in.Scratch, Cores: in.Cores, Warn: in.Progress.Warn,
 	}
 	for _, s := range in.subjects {

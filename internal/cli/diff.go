@@ -12,6 +12,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/change"
 	"github.com/fencepost-go/fencepost/internal/diff"
+	"github.com/fencepost-go/fencepost/internal/goenv"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/scope"
@@ -85,7 +86,7 @@ func (f *diffFlags) narrow(ctx context.Context, patterns []string) (narrowed []s
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "fencepost-")
+	scratch, err := goenv.MakeScratch(ctx, "")
 	if err != nil {
 		return nil, err
 	}

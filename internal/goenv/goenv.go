@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,6 +56,12 @@ func Read(ctx context.Context, dir string) (*Env, error) {
 	}
 	known.Store(key, env)
 	return env, nil
+}
+
+// IsInModCache reports whether a path is where the go command accepts no overlay.
+func (e *Env) IsInModCache(path string) bool {
+	within, err := filepath.Rel(e.ModCache, path)
+	return err == nil && filepath.IsLocal(within)
 }
 
 // word is a field as the go command splits them: quotes count only round a whole one.

@@ -8,11 +8,14 @@ import (
 var (
 	failLine  = regexp.MustCompile(`--- FAIL: ([^\s/]+) \(`)
 	crashLine = regexp.MustCompile(`(?m)^(panic|fatal error): `)
-	exhausted = regexp.MustCompile(`(?m)^(fatal error: .*(stack overflow|out of memory|cannot allocate memory|deadlock)|panic: test timed out)`)
+	// The limits on memory are ours, and that on the stack may be.
+	noMemory  = regexp.MustCompile(`(?m)^fatal error: .*(out of memory|cannot allocate memory)`)
+	noStack   = regexp.MustCompile(`(?m)^fatal error: stack overflow`)
+	exhausted = regexp.MustCompile(`(?m)^(fatal error: .*(stack overflow|deadlock)|panic: test timed out)`)
 )
 
 // blame finds the tests at fault in a run that did not pass.
-func (s *suite) blame(out *outcome) {
+func (s *suite) blame(out *outcome, limits limits) {
 	// The board knows of failures whose line a long log has pushed out, and the
 	// output of those in examples and of races.
 	printed := map[string]bool{}
@@ -24,8 +27,9 @@ func (s *suite) blame(out *outcome) {
 			out.failed = append(out.failed, t)
 		}
 	}
+	out.cutOff = out.late || out.board.Stopped.Load() || noMemory.Match(out.output) || limits.stack > 0 && noStack.Match(out.output)
 	switch {
-	case out.late || out.board.Stopped.Load() || exhausted.Match(out.output):
+	case out.cutOff || exhausted.Match(out.output):
 		out.cause = Hang
 	case crashLine.Match(out.output) || len(out.failed) == 0 && !bytes.Contains(out.output, []byte("FAIL")):
 		out.cause = Crash

@@ -51,10 +51,16 @@ func (s *suite) diagnose(ctx context.Context, first *outcome) error {
 		return err
 	}
 	if t := first.failed[0]; t.number == 0 || s.whyAside(t) != "" {
+		if len(first.refusals) > 0 {
+			return fmt.Errorf("the tests of %s pass under go test, but %s %s", s.Package.Path, t.name, s.whyConfined(first, t))
+		}
 		return fmt.Errorf("the tests of %s pass under go test, but %s fails when confined and given probes:\n%s", s.Package.Path, t.name, first.output)
 	}
 	s.partial = true
-	s.learnAside(first, first.failed, feelsProbes)
+	s.learnAside(first, first.failed)
+	for _, t := range first.failed {
+		s.setAside(t, feelsProbes)
+	}
 	return nil
 }
 
@@ -65,7 +71,14 @@ func (s *suite) excuse(failed, other *outcome, why string) bool {
 	excused := slices.DeleteFunc(slices.Clone(failed.failed), func(t *test) bool {
 		return !other.cleared(t) || s.whyAside(t) != "" || t.number == 0 && why != isFlaky
 	})
-	s.learnAside(other, excused, why)
+	s.learnAside(other, excused)
+	for _, t := range excused {
+		if why == needsFreedom {
+			s.setAside(t, s.whyConfined(failed, t))
+		} else {
+			s.setAside(t, why)
+		}
+	}
 	return len(excused) > 0
 }
 
@@ -76,7 +89,7 @@ func (s *suite) checkPlain(ctx context.Context, gauged *outcome) error {
 	if err != nil {
 		return err
 	}
-	out, err := s.run(ctx, plan{open: true, plain: plain})
+	out, err := s.run(ctx, plan{open: true, binary: plain, plain: true})
 	if err != nil {
 		return err
 	}
@@ -90,14 +103,11 @@ func (s *suite) checkPlain(ctx context.Context, gauged *outcome) error {
 	return &FailingError{Package: s.Package.Path, Tests: names(failed), Output: strings.TrimSpace(string(out.output))}
 }
 
-func (s *suite) learnAside(out *outcome, tests []*test, why string) {
+func (s *suite) learnAside(out *outcome, tests []*test) {
 	if len(s.learn(out, tests)) > 0 {
 		// Their visits may be in any row.
 		for row := range s.tests {
 			s.all.add(&out.board, row)
 		}
-	}
-	for _, t := range tests {
-		s.setAside(t, why)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/fencepost-go/fencepost/internal/goenv"
 )
 
 // The flags of go test, by what becomes of them. A final = marks one that takes a
@@ -34,6 +36,16 @@ type testFlags struct {
 func Tags(tags string, testFlags []string) (string, error) {
 	flags, err := parseFlags(tags, testFlags, func(string) {})
 	return flags.tags, err
+}
+
+// inherited returns the flags in GOFLAGS that go test would hand to the tests.
+func inherited(env *goenv.Env) (args []string) {
+	for _, flag := range env.Flags() {
+		if slices.Contains(binaryFlags, flag.Name) || slices.Contains(binaryFlags, flag.Name+"=") {
+			args = append(args, "-"+flag.Name+"="+flag.Value)
+		}
+	}
+	return args
 }
 
 func parseFlags(tags string, args []string, warn func(string)) (testFlags, error) {

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -98,12 +99,14 @@ func (s *suite) judge(ctx context.Context, p *pool, site *border.Site, move gaug
 		runs, deferred = runs[1:], false
 	}
 	c := claim{site.ID, move}
-	for _, only := range runs {
+	var spent []*test
+	for i := 0; i < len(runs); i++ {
+		only := runs[i]
 		if only == nil && deferred && doubt == "" {
 			p.add(c)
 			break
 		}
-		out, err := s.run(ctx, s.hasty(only, c))
+		out, err := s.run(ctx, s.firstTry(only, c))
 		if err != nil {
 			return finding{}, err
 		}
@@ -112,12 +115,22 @@ func (s *suite) judge(ctx context.Context, p *pool, site *border.Site, move gaug
 			if trial, out, err = s.confirm(ctx, only, c, out); err != nil || trial.Verdict == Caught {
 				return finding{Trial: trial}, err
 			}
-			if trial.Reason != "" {
-				doubt = trial.Reason
+			doubt = cmp.Or(trial.Reason, doubt)
+		}
+		doubt = cmp.Or(out.doubt(), doubt)
+		if !out.passed() && (out.cutOff || out.strayed != nil) && !slices.Contains(spent, out.failed[0]) {
+			// The run ended at a test that shows nothing, and a later one may still catch it.
+			spent = append(spent, out.failed[0])
+			if rest := slices.DeleteFunc(slices.Clone(noticing), func(t *test) bool { return slices.Contains(spent, t) }); len(rest) > 0 {
+				runs = append(runs[:i+1], rest)
+			} else {
+				runs = runs[:i+1]
 			}
 		}
 		deferred = deferred && out.passed() && out.flipped(site.ID)
-		missed.nearest = append(missed.nearest, visitsIn(&out.board.Cells[site.ID])...)
+		for _, cell := range out.cells(site.ID) {
+			missed.nearest = append(missed.nearest, visitsIn(cell)...)
+		}
 	}
 	if doubt != "" {
 		return finding{Trial: Trial{Flipped: true, Reason: doubt}}, nil
@@ -143,6 +156,20 @@ func (s *suite) sortTests(site *border.Site, move gauge.Move) (noticing, others 
 	return noticing, others, doubt
 }
 
+// again repeats a run that failed. The doubt is not empty if the way in which it ends is our doing.
+func (s *suite) again(ctx context.Context, only []*test, c claim, first *outcome) (out *outcome, doubt string, err error) {
+	if out = first; !first.cutOff {
+		out, err = s.run(ctx, s.limited(only, c))
+	}
+	if err == nil && out.cutOff {
+		out, doubt, err = s.outlast(ctx, only, c)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	return out, cmp.Or(out.doubt(), doubt), nil
+}
+
 // confirm decides whether a run of some tests failed because of its move, and
 // returns their last run with it. Short of a catch, the trial has a Reason if the
 // failure stands unexplained.
@@ -163,8 +190,9 @@ func (s *suite) confirm(ctx context.Context, only []*test, c claim, first *outco
 			last = first
 			continue
 		}
-		if last, err = s.run(ctx, s.limited(tests, c)); err != nil {
-			return Trial{}, nil, err
+		var doubt string
+		if last, doubt, err = s.again(ctx, tests, c, first); err != nil || doubt != "" {
+			return Trial{Reason: doubt}, last, err
 		}
 		if !last.passed() && last.flipped(c.site) && s.whyAside(last.failed[0]) == "" {
 			return Trial{Verdict: Caught, Flipped: true, Test: last.failed[0].name, Cause: last.cause}, last, nil

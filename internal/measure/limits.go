@@ -13,6 +13,8 @@ const (
 	fuelFloor  = 1 << 20
 	bytesFloor = 256 << 20
 	clockFloor = 3 * time.Second
+	// stackShare is how many times one stack fits in the limit on bytes.
+	stackShare = 8
 	// haste divides the fuel and the clock of a first try.
 	haste     = 4
 	manyTicks = 1 << 20
@@ -44,8 +46,8 @@ func (e effort) cost() time.Duration {
 
 // limits cut off a run that would not end.
 type limits struct {
-	fuel, bytes int64
-	clock       time.Duration
+	fuel, bytes, stack int64
+	clock              time.Duration
 }
 
 // effortOf returns what a process takes to run some tests, or all if nil.
@@ -64,12 +66,13 @@ func (s *suite) effortOf(only []*test) effort {
 // limited returns a run of some tests, or all if nil, with the full limits.
 func (s *suite) limited(only []*test, moves ...claim) plan {
 	e := s.effortOf(only)
+	bytes := bytesFloor + slowdown*s.peakBytes
 	return plan{only: only, moves: moves, inCopy: s.inCopy, limits: limits{
-		fuel: fuelFloor + slowdown*e.ticks, bytes: bytesFloor + slowdown*s.peakBytes, clock: clockFloor + slowdown*e.elapsed,
+		fuel: fuelFloor + slowdown*e.ticks, bytes: bytes, stack: bytes / stackShare, clock: clockFloor + slowdown*e.elapsed,
 	}}
 }
 
-// hasty is limited for a first try. A hang counts only under the full limits.
+// hasty is limited for a first try.
 func (s *suite) hasty(only []*test, moves ...claim) plan {
 	p := s.limited(only, moves...)
 	p.limits.fuel /= haste

@@ -12,10 +12,14 @@
 // unshifted under the same limits. A test that cannot be relied on is set aside,
 // and what only it could notice is unknown.
 //
-// On Linux with Landlock, shifted code can write only in a temporary folder and
-// Go's build cache, and tests that write in their own folder get a copy of it.
-// On other systems it runs in a copy of the module, which keeps relative paths
-// from the user's tree, but not absolute ones.
+// Nothing that is our own doing counts as a catch. A run that the sandbox refused
+// something is unknown. One that was cut off is caught only if its trend shows a loop
+// with no way out, and is otherwise run again with far wider limits.
+//
+// Where package sandbox can see to it, shifted code can write only in a temporary
+// folder and Go's build cache, and tests that write in their own folder get a copy
+// of it. On other systems it runs in a copy of the module, which keeps relative
+// paths from the user's tree, but not absolute ones.
 package measure
 
 import (
@@ -39,6 +43,8 @@ type Request struct {
 	TestFlags []string
 	// Sites are the borders to judge.
 	Sites []border.ID
+	// Network lets shifted code reach more than loopback.
+	Network bool
 	// Slack asks how far each loose border can move.
 	Slack bool
 	// Scratch is a folder to work in. Run removes what it puts there.
@@ -93,7 +99,7 @@ type Cause uint8
 const (
 	Failure Cause = iota + 1
 	Crash
-	Hang // out of ticks, time, stack or memory, or in deadlock
+	Hang // in an endless loop or a deadlock, out of stack, or past go test's -timeout
 )
 
 // Trial is the result of one shift.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,7 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/fencepost-go/fencepost/internal/border"
-	"github.com/fencepost-go/fencepost/internal/replay"
+	"github.com/fencepost-go/fencepost/internal/sandbox"
 )
 
 func TestShop(t *testing.T) {
@@ -112,22 +113,61 @@ func TestFlakyTestGivesNoCatch(t *testing.T) {
 	}
 }
 
-func TestShiftCannotChangeTheTree(t *testing.T) { load(t, "awkward", "./deletes").check(t) }
+func TestShiftChangesNothingAndARefusalIsNoCatch(t *testing.T) {
+	if !sandbox.Notices() {
+		t.Skip("no supervisor can run here")
+	}
+	outside := filepath.Join(t.TempDir(), "file")
+	must(t, os.WriteFile(outside, nil, 0o600))
+	t.Setenv("OUTSIDE", outside)
+	load(t, "awkward", "./deletes").check(t)
+	if info, err := os.Stat(outside); err != nil || info.Mode() != 0o600 || info.Size() != 0 {
+		t.Errorf("the file outside is now %v, %v", info, err)
+	}
+}
+
+func TestCutOffIsNoCatch(t *testing.T) {
+	f := load(t, "awkward", "./cutoff")
+	f.Slack = false
+	f.check(t)
+}
+
+func TestNetworkIsClosedUnlessAskedFor(t *testing.T) {
+	if !sandbox.Notices() {
+		t.Skip("no supervisor can run here")
+	}
+	service, err := net.Listen("unix", filepath.Join(t.TempDir(), "s"))
+	must(t, err)
+	defer func() { must(t, service.Close()) }()
+	t.Setenv("SERVICE", service.Addr().String())
+	f := load(t, "awkward", "./offline")
+	f.check(t, "TestService tries to reach "+service.Addr().String()+" (--network allows that)")
+
+	f.Network = true
+	result, err := f.run(t.Context(), t)
+	must(t, err)
+	for fn, want := range map[string]string{"Report": "missed", "Big": "TestService failure"} {
+		if got := describe(result.Sites[f.site(t, fn, "n > 2")].Shifts[-1]); got != want {
+			t.Errorf("%s: got %s, want %s", fn, got, want)
+		}
+	}
+}
 
 func TestTestsThatWriteGetACopy(t *testing.T) {
 	var warnings []string
-	if replay.ConfinesWrites() {
+	if sandbox.ConfinesWrites() {
 		warnings = []string{"they run in a copy"}
 	}
+	must(t, os.MkdirAll(filepath.Join(modules, "fixtures", "a.txt"), 0o700))
 	load(t, "awkward", "./writes").check(t, warnings...)
 }
 
 func TestTestThatWritesElsewhereIsLeftOut(t *testing.T) {
-	if !replay.ConfinesWrites() {
+	if !sandbox.ConfinesWrites() {
 		t.Skip("writing is not confined here")
 	}
 	t.Setenv("OUTSIDE", filepath.Join(t.TempDir(), "file"))
-	load(t, "awkward", "./outside").check(t, "TestBig "+needsFreedom)
+	load(t, "awkward", "./outside").check(t, "TestBig ")
 }
 
 func TestTestThatFeelsProbesIsLeftOut(t *testing.T) {
@@ -156,7 +196,8 @@ func TestHeavySuiteGetsLessSlack(t *testing.T) {
 func TestFlagsReachTheTests(t *testing.T) {
 	f := load(t, "awkward", "./flags")
 	f.Tags = "extra"
-	f.TestFlags = []string{"-short", "-run", "Chosen/yes", "-count=1", "--timeout", "1m", "-cover", "-size", "2"}
+	t.Setenv("GOFLAGS", "-short")
+	f.TestFlags = []string{"-run", "Chosen/yes", "-count=1", "--timeout", "1m", "-cover", "-size", "2"}
 	f.check(t, "-cover has no effect")
 }
 

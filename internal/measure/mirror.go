@@ -5,17 +5,20 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/fencepost-go/fencepost/internal/replay"
+	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/sandbox"
 )
 
 // mirror is a copy of a package's folder, in its place in its module. The rest of
-// the module is links where nothing can be written through them, and otherwise is
-// copied too.
+// the module, and what the package names beyond it, is links where nothing can be
+// written through them, and otherwise is copied too.
 type mirror struct {
-	// root stands for the module's folder, and dir for the package's.
+	// root holds the whole copy, and dir stands for the package's folder.
 	root, dir string
 	// fresh is the listing that it was made with.
 	fresh string
@@ -34,14 +37,21 @@ func (s *suite) borrowCopy() (*mirror, error) {
 	if err != nil {
 		return nil, err
 	}
-	within, err := filepath.Rel(s.Package.ModuleDir, s.Package.Dir)
-	if err != nil {
-		return nil, err
+	top := filepath.Dir(s.Package.ModuleDir)
+	for _, path := range s.beyond {
+		for !isWithin(path, top) {
+			top = filepath.Dir(top)
+		}
 	}
-	m := &mirror{root: filepath.Join(parent, filepath.Base(s.Package.ModuleDir))}
-	m.dir = filepath.Join(m.root, within)
-	if err := s.copyFolder(s.Package.ModuleDir, m.root, !replay.ConfinesWrites()); err != nil {
-		return nil, err
+	inCopy := func(path string) string { return filepath.Join(parent, strings.TrimPrefix(path, top)) }
+	m := &mirror{root: parent, dir: inCopy(s.Package.Dir)}
+	for _, path := range append([]string{s.Package.ModuleDir}, s.beyond...) {
+		if err := os.MkdirAll(filepath.Dir(inCopy(path)), 0o700); err != nil {
+			return nil, err
+		}
+		if err := s.copyEntry(path, inCopy(path), !sandbox.ConfinesWrites()); err != nil {
+			return nil, err
+		}
 	}
 	// A file's time moves in steps, so a write soon after the copy might not show.
 	err = filepath.WalkDir(m.root, func(name string, entry fs.DirEntry, err error) error {
@@ -57,7 +67,7 @@ func (s *suite) borrowCopy() (*mirror, error) {
 // returnCopy keeps a copy for another run, unless this one changed it.
 func (s *suite) returnCopy(m *mirror) (changed bool) {
 	if m.listing() != m.fresh {
-		_ = os.RemoveAll(filepath.Dir(m.root))
+		_ = os.RemoveAll(m.root)
 		return true
 	}
 	s.mu.Lock()
@@ -66,9 +76,63 @@ func (s *suite) returnCopy(m *mirror) (changed bool) {
 	return false
 }
 
-// copyFolder copies a folder whole, or only the way to the package's own.
+func isWithin(path, dir string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// upward matches a relative path that goes up, as one string or as the arguments of a Join.
+var upward = regexp.MustCompile(`(?:\.\.(?:/|",\s*"))+\w[\w.-]*`)
+
+// mentionedBeyond returns what a package's source and tests name outside its module.
+func mentionedBeyond(pkg *program.Package) (paths []string) {
+	files := slices.Clone(pkg.TestFiles)
+	for _, file := range pkg.Files {
+		files = append(files, file.Path)
+	}
+	for _, file := range files {
+		source, _ := os.ReadFile(file)
+		for _, match := range upward.FindAll(source, -1) {
+			parts := strings.FieldsFunc(string(match), func(r rune) bool { return strings.ContainsRune("/\", \t\r\n", r) })
+			path := filepath.Join(pkg.Dir, filepath.Join(parts...))
+			// A path that climbs to the root is no fixture, but a test of such paths.
+			atRoot := filepath.Dir(filepath.Dir(path)) == filepath.Dir(path)
+			if _, err := os.Stat(path); err == nil && !atRoot && !isWithin(path, pkg.ModuleDir) && !isWithin(pkg.ModuleDir, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// copyEntry copies a file or folder whole, or only the way to the package's own.
+func (s *suite) copyEntry(from, to string, whole bool) error {
+	info, err := os.Lstat(from)
+	switch {
+	case err != nil || from == s.scratch:
+		return err
+	case isWithin(s.Package.Dir, from):
+		return s.copyFolder(from, to, whole || from == s.Package.Dir)
+	case !whole:
+		return os.Symlink(from, to)
+	case info.Name() == ".git":
+		return nil
+	case info.IsDir() && info.Name() == "node_modules":
+		// It is too large to copy for each run. Windows may allow no link, and few tests need it.
+		_ = os.Symlink(from, to)
+		return nil
+	case info.IsDir():
+		return s.copyFolder(from, to, true)
+	case info.Mode().IsRegular():
+		return copyFile(from, to)
+	case info.Mode()&fs.ModeSymlink != 0:
+		return copyLink(from, to)
+	}
+	return nil
+}
+
 func (s *suite) copyFolder(from, to string, whole bool) error {
-	whole = whole || from == s.Package.Dir
 	entries, err := os.ReadDir(from)
 	if err != nil {
 		return err
@@ -77,20 +141,7 @@ func (s *suite) copyFolder(from, to string, whole bool) error {
 		return err
 	}
 	for _, entry := range entries {
-		source, target := filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())
-		leadsThere := strings.HasPrefix(s.Package.Dir+string(filepath.Separator), source+string(filepath.Separator))
-		switch {
-		case source == s.scratch:
-		case leadsThere || whole && entry.IsDir() && entry.Name() != ".git":
-			err = s.copyFolder(source, target, whole)
-		case !whole:
-			err = os.Symlink(source, target)
-		case entry.Type().IsRegular():
-			err = copyFile(source, target)
-		case entry.Type()&fs.ModeSymlink != 0:
-			err = copyLink(source, target)
-		}
-		if err != nil {
+		if err := s.copyEntry(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name()), whole); err != nil {
 			return err
 		}
 	}

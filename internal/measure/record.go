@@ -34,6 +34,7 @@ func (s *suite) record(ctx context.Context) error {
 			return err
 		}
 		if out.passed() {
+			s.nameOffline(out)
 			return s.learnAll(ctx, out)
 		}
 		if err := s.diagnose(ctx, out); err != nil {

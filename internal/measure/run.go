@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/replay"
+	"github.com/fencepost-go/fencepost/internal/sandbox"
 	"github.com/fencepost-go/fencepost/internal/shift/gauge"
 )
 
@@ -30,8 +32,11 @@ type plan struct {
 	limits limits
 	// inCopy runs the tests in a copy of their folder, and open does not confine them.
 	inCopy, open bool
-	// plain is a binary without gauges to run instead, on the tests set aside too.
-	plain string
+	// binary is one to run in place of the suite's. A plain one has no gauges, and runs the tests set aside too.
+	binary string
+	plain  bool
+	// trend watches every site, to show whether the run is getting anywhere.
+	trend bool
 }
 
 func (p *plan) records() bool { return p.limits.fuel == 0 }
@@ -39,19 +44,33 @@ func (p *plan) records() bool { return p.limits.fuel == 0 }
 // outcome is how a run went.
 type outcome struct {
 	// failed is empty if the run passed.
-	failed  []*test
-	cause   Cause
-	late    bool
-	output  []byte
-	elapsed time.Duration
-	board   gauge.Board
+	failed []*test
+	cause  Cause
+	// cutOff says that one of our limits ended it, and late that it was the clock.
+	cutOff, late bool
+	output       []byte
+	elapsed      time.Duration
+	board        gauge.Board
 	// wrote says that the run changed the copy that it was in.
 	wrote bool
+	// strayed is the first of the refusals that only its moves bring about.
+	refusals []refusal
+	strayed  *sandbox.Refusal
 }
 
 func (o *outcome) passed() bool { return len(o.failed) == 0 }
 
-func (o *outcome) flipped(site border.ID) bool { return o.board.Cells[site].Flipped.Load() }
+// cells returns a site's cell in each row.
+func (o *outcome) cells(site border.ID) (cells []*gauge.Cell) {
+	for row := range o.board.Rows {
+		cells = append(cells, &o.board.Cells[row*o.board.Sites+int64(site)])
+	}
+	return cells
+}
+
+func (o *outcome) flipped(site border.ID) bool {
+	return slices.ContainsFunc(o.cells(site), func(cell *gauge.Cell) bool { return cell.Flipped.Load() })
+}
 
 // cleared reports whether a test ran to its end and passed.
 func (o *outcome) cleared(t *test) bool {
@@ -65,6 +84,14 @@ var (
 
 // run carries out a plan. Its error is never the tests' doing.
 func (s *suite) run(ctx context.Context, p plan) (*outcome, error) {
+	out, err := s.runInTurn(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return s.inCopyIfNeeded(ctx, p, out)
+}
+
+func (s *suite) runInTurn(ctx context.Context, p plan) (*outcome, error) {
 	if !s.serial.Load() {
 		s.turn.RLock()
 		out, err := s.runNow(ctx, p)
@@ -95,11 +122,13 @@ func (s *suite) runNow(ctx context.Context, p plan) (*outcome, error) {
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	boardFile, source := binary+gauge.Suffix, s.binary
-	if p.plain != "" {
-		source = p.plain
+	boardFile, source := binary+gauge.Suffix, cmp.Or(p.binary, s.binary)
+	refusals := &refusalLog{boardFile: boardFile}
+	room := replay.Room{Temp: filepath.Join(dir, "t"), Open: p.open}
+	room.Policy = sandbox.Policy{Writable: []string{boardFile, s.buildCache}, Network: sandbox.Loopback, Refused: refusals.add}
+	if s.Network {
+		room.Network = sandbox.AnyNetwork
 	}
-	room := replay.Room{Temp: filepath.Join(dir, "t"), Writable: []string{boardFile, s.buildCache}, Open: p.open}
 	layout, err := s.writeBoard(boardFile, &p)
 	if err := errors.Join(err, os.Link(source, binary), os.Mkdir(room.Temp, 0o700)); err != nil {
 		return nil, err
@@ -144,8 +173,9 @@ func (s *suite) runNow(ctx context.Context, p plan) (*outcome, error) {
 	}
 	out.board = layout.View(memory)
 	if ended != nil || out.board.Stopped.Load() {
-		s.blame(out)
+		s.blame(out, p.limits)
 	}
+	s.noteRefusals(&p, out, refusals)
 	return out, nil
 }
 
@@ -155,12 +185,15 @@ func (s *suite) writeBoard(name string, p *plan) (gauge.Layout, error) {
 	front := gauge.Layout{Sites: layout.Sites}
 	if p.records() && p.only == nil {
 		layout.Rows, layout.Nodes, layout.Calls = layout.Tests+1, layout.Sites+pathNodes, notedCalls
+	} else if p.trend {
+		// One more makes it a trend even where there is no loop.
+		layout.Rows, layout.Loops = gauge.TrendRows, int64(len(s.loops)+1)
 	}
 	memory := make([]byte, front.Size())
 	board := front.View(memory)
-	board.Layout, board.Fuel, board.MaxBytes = layout, p.limits.fuel, p.limits.bytes
+	board.Layout, board.Fuel, board.MaxBytes, board.MaxStack = layout, p.limits.fuel, p.limits.bytes, p.limits.stack
 	for i := range board.Moves {
-		board.Moves[i].Watched = p.records()
+		board.Moves[i].Watched = p.records() || p.trend
 	}
 	for _, c := range p.moves {
 		board.Moves[c.site] = c.move
@@ -171,7 +204,7 @@ func (s *suite) writeBoard(name string, p *plan) (gauge.Layout, error) {
 func (s *suite) arguments(p *plan) []string {
 	var others, aside []string
 	for _, t := range s.tests[1:] {
-		if s.whyAside(t) != "" && p.plain == "" {
+		if s.whyAside(t) != "" && !p.plain {
 			aside = append(aside, t.name)
 		} else if p.only != nil && !slices.Contains(p.only, t) {
 			others = append(others, t.name)

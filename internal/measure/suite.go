@@ -7,14 +7,15 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/goenv"
 	"github.com/fencepost-go/fencepost/internal/replay"
+	"github.com/fencepost-go/fencepost/internal/sandbox"
+	"github.com/fencepost-go/fencepost/internal/shift"
 )
 
 // suite is a package's tests, built with gauges, and what is known of them.
@@ -24,18 +25,27 @@ type suite struct {
 	sites   []border.Site
 	scratch string
 	// binary is empty where there are no test files.
-	binary     string
+	binary string
+	// withoutCgo builds another when it is first needed.
+	withoutCgo func() (string, error)
 	buildCache string
 	traced     map[string]border.ID
+	loops      []shift.Exit
 	// tests are listed by number. The first stands for the code outside any test.
 	tests []*test
 	recording
 
 	// inCopy says that the tests run in a copy of their folder.
 	inCopy bool
+	// beyond are the files and folders outside the module that such a copy needs.
+	beyond []string
 	// serial says that runs compete for a port, and so take turns.
 	serial atomic.Bool
 	turn   sync.RWMutex
+
+	// usual holds each sandbox.Refusal of the unshifted tests, and outlasted says of each
+	// claim that had a patient run whether that settled it.
+	usual, outlasted sync.Map
 
 	// mu guards what follows, each test's aside, and Warn.
 	mu       sync.Mutex
@@ -62,9 +72,15 @@ func build(ctx context.Context, req Request, scratch string) (*suite, error) {
 	}
 	s := &suite{
 		Request: req, sites: pkg.Sites.Sites, scratch: scratch, tests: []*test{{name: "TestMain"}},
-		recording: recording{all: sights{}}, inCopy: !replay.ConfinesWrites(), controls: map[string]func() (bool, error){},
+		recording: recording{all: sights{}}, inCopy: !sandbox.ConfinesWrites(), controls: map[string]func() (bool, error){},
 	}
-	if s.flags, err = parseFlags(req.Tags, req.TestFlags, req.Warn); err != nil {
+	env, err := goenv.Read(ctx, pkg.Dir)
+	if err != nil {
+		return nil, err
+	}
+	// Tests that run the go command need to write there.
+	s.buildCache = env.Cache
+	if s.flags, err = parseFlags(req.Tags, append(inherited(env), req.TestFlags...), req.Warn); err != nil {
 		return nil, err
 	}
 	files, root, err := replay.PortableFiles(pkg.ModuleDir, pkg.ModulePath)
@@ -79,33 +95,28 @@ func build(ctx context.Context, req Request, scratch string) (*suite, error) {
 	}
 	gauged := pkg.Sites.Gauge(root+"/shift/gauge", testFiles)
 	maps.Copy(files, gauged.Files)
-	s.traced = gauged.Traced
+	s.traced, s.loops = gauged.Traced, gauged.Loops
 	for _, name := range gauged.Tests {
 		s.tests = append(s.tests, &test{number: len(s.tests), name: name})
 	}
-	if len(testFiles) == 0 {
+	if s.beyond = mentionedBeyond(pkg); len(testFiles) == 0 {
 		return s, nil
 	}
 	if s.binary, err = s.compile(ctx, files); err != nil {
 		return nil, s.whyUnbuilt(ctx, err)
 	}
-	// Tests that run the go command need to write there.
-	cache, err := exec.CommandContext(ctx, "go", "env", "GOCACHE").Output()
-	if err != nil {
-		return nil, fmt.Errorf("go env GOCACHE: %w", err)
-	}
-	s.buildCache = strings.TrimSpace(string(cache))
+	s.withoutCgo = sync.OnceValues(func() (string, error) { return s.compile(ctx, files, "CGO_ENABLED=0") })
 	return s, nil
 }
 
 // compile returns no name where the build constraints leave no test files.
-func (s *suite) compile(ctx context.Context, files map[string][]byte) (string, error) {
+func (s *suite) compile(ctx context.Context, files map[string][]byte, env ...string) (string, error) {
 	release, err := s.takeCore(ctx)
 	if err != nil {
 		return "", err
 	}
 	defer release()
-	binary, err := replay.Compile(ctx, s.scratch, s.Package.Dir, files, append([]string{"-vet=off"}, s.flags.build...))
+	binary, err := replay.Compile(ctx, s.scratch, s.Package.Dir, files, append([]string{"-vet=off"}, s.flags.build...), env...)
 	if err != nil {
 		return "", err
 	}

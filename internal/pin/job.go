@@ -57,6 +57,7 @@ func newJob(ctx context.Context, w *workshop, t *Target, machine *interp.Machine
 			},
 		},
 	}
+	j.oracle.onEffect = j.reportEffect
 	if j.explorer.Excuses = j.excuses; t.Cast != nil {
 		j.explorer.Seeds = t.Cast.Seeds(&t.Signature)
 	}
@@ -89,6 +90,7 @@ func (j *Job) Explore(wanted []border.Shift) {
 	} else if explored.Partial != "" {
 		j.Entry.Stop(report.Partial, explored.Partial)
 	}
+	j.reportEffect()
 	for shift := range explored.Equivalent {
 		j.equivalent[shift] = j.equivalent[shift] || j.provable(j.site(shift.Site))
 	}

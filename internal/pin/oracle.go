@@ -37,6 +37,9 @@ type oracle struct {
 	coarse, limited bool
 	// dropped counts the inputs on which the two disagreed.
 	dropped int
+	// effect is a side effect that a native run had, and onEffect hears when it is set.
+	effect   string
+	onEffect func()
 	// err is the first failure, after which nothing runs.
 	err error
 }
@@ -101,6 +104,7 @@ func (o *oracle) run(args []value.Value, shifts []border.Shift) search.Verdict {
 	if o.err = err; err != nil {
 		return stopped
 	}
+	o.notice()
 	if foreseen != nil {
 		if o.subject.Trace(args, border.Shift{}, false).Unordered {
 			// What the native run met on its way is one draw of many.

@@ -30,7 +30,7 @@ func (j *Job) Witness(args []value.Value) literal.Witness {
 // Outcome says for people how a row's call ends.
 func (j *Job) Outcome(r *Row) string {
 	if r.Outcome.End == value.Stopped {
-		return cmp.Or(j.oracle.subject.Trace(r.Args, border.Shift{}, false).Stop, "has an outcome that varies, or cannot be run safely")
+		return cmp.Or(j.oracle.subject.Trace(r.Args, border.Shift{}, false).Stop, j.oracle.effect, "has an outcome that varies, or cannot be run safely")
 	}
 	return literal.Outcome(j.Object, &j.Signature, r.Args, &r.Outcome)
 }

@@ -36,7 +36,7 @@ func (o *oracle) hunt(request search.HuntRequest) (found [][]value.Value) {
 func (o *oracle) huntNatively(request search.HuntRequest) (found [][]value.Value, survived bool) {
 	for ; request.Attempt < maxHunts; request.Attempt++ {
 		found, err := o.fenced().Hunt(o.ctx, request)
-		if err == nil {
+		if o.notice(); err == nil {
 			return found, true
 		}
 		request.Slowdown = 2 * max(request.Slowdown, 1)

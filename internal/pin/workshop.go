@@ -77,7 +77,7 @@ func newWorkshop(ctx context.Context, s *scope.Scope, pkg *program.Package, targ
 	spec := replay.Spec{
 		Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath,
 		Tags: s.Tags, TestFiles: pkg.Hidden(), Index: pkg.Sites, Fences: shift.Fences{}, Hooks: pkg.Hooks, Additions: map[string]string{},
-		Overlay: s.Prog.Overlay,
+		Overlay: s.Prog.Overlay, Watched: effect.Variables(s.Prog, pkg.Types),
 	}
 	for _, file := range pkg.Files {
 		if file.Harness != "" {

@@ -8,9 +8,9 @@
 //
 // Everything reaches the go command through an overlay, so the user's tree is
 // never written to. The user's code runs with a time limit and a scratch
-// temporary folder. On Linux and Windows its memory is capped, and where Linux
-// has Landlock it can write nowhere else and cannot use TCP. That is a guard
-// against accidents, not against hostile code. No child outlives this process.
+// temporary folder, on package floor and in package sandbox. On Linux and Windows
+// its memory is capped. That is a guard against accidents, not against hostile
+// code. No child outlives this process.
 package replay
 
 import (
@@ -24,6 +24,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fencepost-go/fencepost/internal/floor"
+	"github.com/fencepost-go/fencepost/internal/goenv"
 	"github.com/fencepost-go/fencepost/internal/shift"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
@@ -53,6 +55,8 @@ type Spec struct {
 	Additions map[string]string
 	// Overlay holds the files that are not as on disk, by absolute name. A nil one is absent.
 	Overlay map[string][]byte
+	// Watched are the packages whose variables a call must not change.
+	Watched []floor.Package
 }
 
 // Binary is a built package. It lasts as long as its scratch folder.
@@ -87,10 +91,20 @@ func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
 		}
 		files[path] = append(files[path], addition...)
 	}
+	env, err := goenv.Read(ctx, spec.Dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, pkg := range spec.Watched {
+		if !env.IsInModCache(pkg.Dir) {
+			path, source := pkg.File()
+			files[path] = source
+		}
+	}
 	if files[filepath.Join(spec.Dir, entryFile)], err = entry(&spec, root); err != nil {
 		return nil, err
 	}
-	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: hidden, files: files, flags: []string{"-vet=off", noRace, "-trimpath=false"}}
+	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: hidden, files: files, floored: true, flags: []string{"-vet=off", noRace, "-trimpath=false"}}
 	program, err := build.compile(ctx, scratchDir)
 	if err != nil {
 		return nil, err

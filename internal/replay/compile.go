@@ -6,11 +6,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/goenv"
 )
 
 // noRace overrules GOFLAGS, since the race detector needs more address space than
@@ -41,7 +45,10 @@ type testBuild struct {
 	hide      []string
 	// files take the place of any that are hidden under the same name.
 	files map[string][]byte
-	flags []string
+	// flags and env are added to the go command's.
+	flags, env []string
+	// floored lays package floor over the standard library.
+	floored bool
 }
 
 // compile builds the test binary, in a new folder within scratchDir.
@@ -54,21 +61,34 @@ func (b *testBuild) compile(ctx context.Context, scratchDir string) (program, er
 	if err != nil {
 		return program{}, err
 	}
-	overlay, originals, err := b.writeOverlay(scratch)
+	env, err := goenv.Read(ctx, b.dir)
+	if err != nil {
+		return program{}, err
+	}
+	cmd := exec.Command("go")
+	cmd.Dir, cmd.Env = b.dir, slices.Concat(env.Environ(scratch), []string{"PWD=" + b.dir}, b.env)
+	files := b.files
+	if b.floored {
+		if files, err = layFloor(cmd, env, scratch); err != nil {
+			return program{}, err
+		}
+		maps.Copy(files, b.files)
+	}
+	overlay, originals, err := b.writeOverlay(scratch, files)
 	if err != nil {
 		return program{}, err
 	}
 	// Windows needs the extension, and the others do not mind it.
 	p := program{path: filepath.Join(scratch, "test.exe"), dir: b.dir, scratch: scratch}
-	// Stripping makes the link quicker.
-	args := []string{"test", "-c", "-o", p.path, "-overlay", overlay, "-ldflags=-s -w", "-pgo=off"}
+	args := []string{"test", "-c", "-o", p.path, "-overlay", overlay, "-pgo=off"}
+	if !env.Has("ldflags") {
+		// Stripping makes the link quicker.
+		args = append(args, "-ldflags=-s -w")
+	}
 	if b.tags != "" {
 		args = append(args, "-tags", b.tags)
 	}
-	cmd := exec.Command("go", append(args, b.flags...)...)
-	cmd.Dir = b.dir
-	// A go command that is killed leaves its work folder behind.
-	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+scratch)
+	cmd.Args = slices.Concat(cmd.Args, args, b.flags)
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr = &output, &output
 	child, err := start(cmd, (*exec.Cmd).Start)
@@ -84,13 +104,13 @@ func (b *testBuild) compile(ctx context.Context, scratchDir string) (program, er
 
 // writeOverlay returns the overlay's file name, and what turns the names of its
 // stand-ins in a message back into those that they stand for.
-func (b *testBuild) writeOverlay(scratch string) (string, *strings.Replacer, error) {
+func (b *testBuild) writeOverlay(scratch string, files map[string][]byte) (string, *strings.Replacer, error) {
 	replace := map[string]string{}
 	for _, name := range b.hide {
 		replace[name] = ""
 	}
 	var names []string
-	for name, content := range b.files {
+	for name, content := range files {
 		standIn := filepath.Join(scratch, strconv.Itoa(len(names))+".go")
 		if err := os.WriteFile(standIn, content, 0o600); err != nil {
 			return "", nil, fmt.Errorf("writing the overlay: %w", err)

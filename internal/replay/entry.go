@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/floor"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -53,16 +54,18 @@ func entry(spec *Spec, root string) ([]byte, error) {
 	}
 	sorted := func(lines map[string]bool) string { return strings.Join(slices.Sorted(maps.Keys(lines)), "") }
 	stage, declarations := w.stage(spec, root)
+	hooks := fmt.Sprintf("Refuses: &%s.%s, Variables: %[1]s.%[3]s, Once: &%s.%s", w.imported("syscall"), floor.Refuses, floor.Variables, w.imported("sync"), floor.Once)
 	test := fmt.Sprintf(`%[8]s
 func Test%[1]s(%[1]sT *%[2]s.T) {
 %[3]s.Serve(%[3]s.Package{
 Funcs: %[3]s.Funcs{%[4]s},
 Sentinels: %[3]s.Sentinels{%[5]s},
 Types: %[3]s.Types{%[6]s},
+Floor: %[3]s.Floor{%[9]s},
 %[7]s
 })
 }
-`, w.prefix, w.imported("testing"), w.imported(root+"/replay/agent"), &funcs, sorted(sentinels), sorted(named), stage, declarations)
+`, w.prefix, w.imported("testing"), w.imported(root+"/replay/agent"), &funcs, sorted(sentinels), sorted(named), stage, declarations, hooks)
 
 	file := fmt.Appendf(nil, "package %s\n", spec.Name)
 	for _, path := range w.imports {

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"sync/atomic"
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/hitch"
 	"github.com/fencepost-go/fencepost/internal/replay/agent"
+	"github.com/fencepost-go/fencepost/internal/sandbox"
 	"github.com/fencepost-go/fencepost/internal/shift/probe"
 )
 
@@ -21,10 +23,18 @@ type link struct {
 	requests *gob.Encoder
 	replies  *gob.Decoder
 	stderr   tail
+	// refused is a call that got past the floor, and that the sandbox stopped.
+	refused atomic.Pointer[sandbox.Refusal]
 }
 
+func (l *link) noteRefusal(r sandbox.Refusal) { l.refused.Store(&r) }
+
 // crash is the death of an agent, which the user's code is taken to have caused.
-type crash struct{ reason string }
+type crash struct {
+	reason string
+	// refused says that it was ended for what the sandbox refused it.
+	refused bool
+}
 
 func (c *crash) Error() string { return "the native run stopped: " + c.reason }
 
@@ -54,7 +64,7 @@ func connect(p *program) (*link, error) {
 	cmd := p.command("-test.run=^Test" + entryStem + "X*$")
 	cmd.Env = append(cmd.Env, fmt.Sprintf("%s=%d %d", agent.PipesVariable, inherit(cmd, in), inherit(cmd, out)))
 	cmd.Stderr = &l.stderr
-	if l.process, err = p.startConfined(cmd); err != nil {
+	if l.process, err = p.startConfined(cmd, l.noteRefusal); err != nil {
 		closeAll(to, from)
 		return nil, err
 	}
@@ -67,6 +77,7 @@ func (l *link) exchange(ctx context.Context, message any, limit time.Duration) (
 	limited, cancel := context.WithTimeoutCause(ctx, limit, errTimeLimit)
 	defer cancel()
 	spare := context.AfterFunc(limited, l.process.kill)
+	l.refused.Store(nil)
 	var reply agent.Reply
 	err := l.requests.Encode(message)
 	if err == nil {

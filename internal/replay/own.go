@@ -6,24 +6,25 @@ import (
 	"os"
 	"os/exec"
 	"time"
+
+	"github.com/fencepost-go/fencepost/internal/sandbox"
 )
 
 // Compile builds the tests of the package in dir, with files added or replaced
-// and more flags for the go command. The binary is in a new folder within
+// and more flags and environment for the go command. The binary is in a new folder within
 // scratchDir, and is not made if there are no test files. What the compiler
 // refuses is a [*BuildError].
-func Compile(ctx context.Context, scratchDir, dir string, files map[string][]byte, flags []string) (binary string, err error) {
-	build := testBuild{dir: dir, files: files, flags: flags}
+func Compile(ctx context.Context, scratchDir, dir string, files map[string][]byte, flags []string, env ...string) (binary string, err error) {
+	build := testBuild{dir: dir, files: files, flags: flags, env: env}
 	tests, err := build.compile(ctx, scratchDir)
 	return tests.path, err
 }
 
-// Room is where a run of the user's own tests may write. Such tests need more
-// than a single call does, so the network is left open.
+// Room is what a run of the user's own tests may do.
 type Room struct {
-	// Temp is their temporary folder, and Writable any other files and folders.
-	Temp     string
-	Writable []string
+	sandbox.Policy
+	// Temp is their temporary folder, which is writable too.
+	Temp string
 	// Open lifts the confinement, for code that is not shifted.
 	Open bool
 }
@@ -44,7 +45,8 @@ func Run(ctx context.Context, cmd *exec.Cmd, room Room) (output []byte, err erro
 		if room.Open {
 			return cmd.Start()
 		}
-		return launchWriting(cmd, append([]string{room.Temp}, room.Writable...))
+		room.Writable = append([]string{room.Temp}, room.Writable...)
+		return sandbox.Start(cmd, room.Policy)
 	})
 	closeAll(to)
 	if err != nil {
@@ -57,8 +59,9 @@ func Run(ctx context.Context, cmd *exec.Cmd, room Room) (output []byte, err erro
 		_, _ = io.Copy(&printed, from)
 	}()
 	err = child.wait(ctx)
-	// Only a process that has left its group can still hold the pipe.
-	_ = from.SetReadDeadline(time.Now().Add(time.Second))
+	// Only a process that has left its group can still hold the pipe. Closing it ends the
+	// read on every system, where a deadline would not on Windows.
+	defer time.AfterFunc(time.Second, func() { closeAll(from) }).Stop()
 	<-drained
 	return printed.text, err
 }

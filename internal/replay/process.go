@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"time"
+
+	"github.com/fencepost-go/fencepost/internal/sandbox"
 )
 
 // errTimeLimit says that a safety net fired.
@@ -72,7 +74,7 @@ func (p *program) command(args ...string) *exec.Cmd {
 
 // startConfined starts one of the program's commands, with a temporary folder
 // of its own.
-func (p *program) startConfined(cmd *exec.Cmd) (*process, error) {
+func (p *program) startConfined(cmd *exec.Cmd, refused func(sandbox.Refusal)) (*process, error) {
 	temp, err := os.MkdirTemp(p.scratch, "tmp")
 	if err != nil {
 		return nil, err
@@ -81,7 +83,11 @@ func (p *program) startConfined(cmd *exec.Cmd) (*process, error) {
 	// Few threads keep the address space the same on any machine, and a crash
 	// must be told on standard error, not dumped.
 	cmd.Env = append(cmd.Env, "GOMAXPROCS=2", "GOTRACEBACK=single")
-	return start(cmd, func(cmd *exec.Cmd) error { return launchConfined(cmd, temp) })
+	return start(cmd, func(cmd *exec.Cmd) error {
+		return launchCapped(cmd, func(cmd *exec.Cmd) error {
+			return sandbox.Start(cmd, sandbox.Policy{Writable: []string{temp}, Refused: refused})
+		})
+	})
 }
 
 func useTemp(cmd *exec.Cmd, temp string) {

@@ -19,7 +19,8 @@ func TestCancellingLeavesNoProcess(t *testing.T) {
 	must(t, err)
 	defer closeAll(file)
 	s := subject(t, "Linger")
-	verdict, err := s.Judge(t.Context(), []value.Value{text(file.Name()), {}}, nil, 0)
+	t.Setenv("LOCK", file.Name())
+	verdict, err := s.Judge(t.Context(), []value.Value{{}}, nil, 0)
 	must(t, err)
 	equal(t, []value.Value{{Nil: true}}, verdict.Outcome.Results)
 	fd := int(file.Fd())
@@ -29,7 +30,7 @@ func TestCancellingLeavesNoProcess(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	time.AfterFunc(10*time.Millisecond, cancel)
-	if _, err := s.Judge(ctx, []value.Value{{}, number(1)}, nil, 0); !errors.Is(err, context.Canceled) {
+	if _, err := s.Judge(ctx, []value.Value{number(1)}, nil, 0); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v, want it cancelled", err)
 	}
 	released := make(chan error, 1)

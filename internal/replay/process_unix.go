@@ -68,3 +68,5 @@ func inherit(cmd *exec.Cmd, file *os.File) uintptr {
 	cmd.ExtraFiles = append(cmd.ExtraFiles, file)
 	return uintptr(2 + len(cmd.ExtraFiles))
 }
+
+func linkFolder(target, link string) error { return os.Symlink(target, link) }

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"syscall"
@@ -18,11 +19,11 @@ func launchGroup(cmd *exec.Cmd, launch func(*exec.Cmd) error) (kill func(), err 
 	return func() { _ = windows.CloseHandle(job) }, err
 }
 
-// launchConfined starts a command with its memory capped.
-func launchConfined(cmd *exec.Cmd, _ string) error {
+// launchCapped starts a command with its memory capped.
+func launchCapped(cmd *exec.Cmd, launch func(*exec.Cmd) error) error {
 	limits := windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION{ProcessMemoryLimit: 2 << 30}
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_PROCESS_MEMORY
-	job, err := launchInJob(cmd, (*exec.Cmd).Start, &limits)
+	job, err := launchInJob(cmd, launch, &limits)
 	if err != nil {
 		return err
 	}
@@ -30,11 +31,7 @@ func launchConfined(cmd *exec.Cmd, _ string) error {
 	return windows.CloseHandle(job)
 }
 
-func launchWriting(cmd *exec.Cmd, _ []string) error { return launchConfined(cmd, "") }
-
-// ConfinesWrites reports whether this system can keep a process from writing.
-func ConfinesWrites() bool { return false }
-
+// launchInJob holds the process still until it is in the job, so that all that it starts is too.
 func launchInJob(cmd *exec.Cmd, launch func(*exec.Cmd) error, limits *windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION) (job windows.Handle, err error) {
 	if job, err = windows.CreateJobObject(nil, nil); err != nil {
 		return 0, err
@@ -49,13 +46,35 @@ func launchInJob(cmd *exec.Cmd, launch func(*exec.Cmd) error, limits *windows.JO
 	if err != nil {
 		return job, err
 	}
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	// Where one job is put within another, the outer call lets the process go.
+	outermost := cmd.SysProcAttr.CreationFlags&windows.CREATE_SUSPENDED == 0
+	cmd.SysProcAttr.CreationFlags |= windows.CREATE_SUSPENDED
 	if err = launch(cmd); err != nil {
 		return job, err
 	}
-	// A process that has already ended cannot join, and needs no limits.
-	return job, cmd.Process.WithHandle(func(process uintptr) {
-		_ = windows.AssignProcessToJobObject(job, windows.Handle(process))
+	var joinErr error
+	err = cmd.Process.WithHandle(func(process uintptr) {
+		if joinErr = windows.AssignProcessToJobObject(job, windows.Handle(process)); joinErr == nil && outermost {
+			if status, _, _ := resumeProcess.Call(process); status != 0 {
+				joinErr = windows.NTStatus(status)
+			}
+		}
 	})
+	if err = errors.Join(err, joinErr); err != nil {
+		_ = cmd.Process.Kill()
+	}
+	return job, err
+}
+
+// resumeProcess needs no handle of the first thread, which package os has closed.
+var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+
+// linkFolder makes a junction, which unlike a symbolic link needs no privilege.
+func linkFolder(target, link string) error {
+	return exec.Command("cmd", "/c", "mklink", "/J", link, target).Run()
 }
 
 // inherit hands a pipe to a command, and returns its handle there.

@@ -1,13 +1,13 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
 
-	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/replay/agent"
 	"github.com/fencepost-go/fencepost/internal/search"
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -22,6 +22,8 @@ var ErrInit = errors.New("its package did not initialise")
 type Session struct {
 	// Open says which fences the runs may pass.
 	Open value.World
+	// Effect is the first side effect that a call was seen to have.
+	Effect agent.Effect
 
 	binary *Binary
 	fn     int
@@ -39,61 +41,12 @@ func (s *Session) Close() {
 	}
 }
 
-// Judge is search.Target.Judge, natively. The plain call is then repeated, and
-// if its outcome varies, the verdict is Stopped with nothing caught.
-//
-// A run that kills the process or passes the time limit is not an error, and
-// costs only itself. A plain one is Stopped. A shifted one is caught ByHang if
-// it ran out of stack or memory, and otherwise not caught.
-func (s *Session) Judge(ctx context.Context, args []value.Value, shifts []border.Shift, repeats int) (search.Verdict, error) {
-	verdict, crashed, err := s.judge(ctx, args, shifts, repeats)
-	if crashed != nil && len(shifts) > 0 {
-		return s.judgeApart(ctx, args, shifts, repeats)
-	}
-	return verdict, err
-}
-
-func (s *Session) judge(ctx context.Context, args []value.Value, shifts []border.Shift, repeats int) (search.Verdict, *crash, error) {
-	request := agent.Request{Judge: &agent.JudgeRequest{Args: args, Shifts: shifts, Repeats: repeats}}
-	reply, err := s.ask(ctx, request, s.binary.judgeLimit)
-	if crashed, ok := errors.AsType[*crash](err); ok {
-		return search.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}, crashed, nil
-	}
-	return reply.Verdict, nil, err
-}
-
-// judgeApart judges shift by shift.
-func (s *Session) judgeApart(ctx context.Context, args []value.Value, shifts []border.Shift, repeats int) (search.Verdict, error) {
-	verdict, _, err := s.judge(ctx, args, nil, repeats)
-	if err != nil || !verdict.Outcome.Assertable() {
-		return verdict, err
-	}
-	for _, shift := range shifts {
-		reach := verdict.Reach(shift.Site)
-		if reach == nil {
-			continue
-		}
-		gap, flipped := reach.Flipped(&s.binary.spec.Index.Sites[shift.Site], shift.By)
-		if !flipped {
-			continue
-		}
-		one, crashed, err := s.judge(ctx, args, []border.Shift{shift}, 0)
-		if err != nil {
-			return search.Verdict{}, err
-		}
-		if crashed != nil && crashed.hung() {
-			one.Caught = []search.Catch{{Shift: shift, How: value.ByHang, Gap: gap, Outcome: value.Outcome{End: value.Hung}}}
-		}
-		verdict.Caught = append(verdict.Caught, one.Caught...)
-	}
-	return verdict, nil
-}
-
 // Hunt is search.Target.Hunt, natively. If the process dies, the error says why.
 func (s *Session) Hunt(ctx context.Context, req search.HuntRequest) ([][]value.Value, error) {
 	// So many shifted and broken-off runs may have spoilt the package's variables.
 	defer s.Close()
 	reply, err := s.ask(ctx, agent.Request{Hunt: &req}, s.binary.searchLimit*time.Duration(max(req.Effort, 1)))
+	s.Effect = cmp.Or(s.Effect, reply.Effect)
 	return reply.Found, err
 }
 
@@ -114,7 +67,11 @@ func (s *Session) ask(ctx context.Context, request agent.Request, limit time.Dur
 	}
 	request.Open = s.Open
 	reply, err := s.link.exchange(ctx, request, limit)
-	if err != nil {
+	if refusal := s.link.refused.Load(); err == nil && refusal != nil {
+		// The agent does not know that a run failed for this, so nothing that it found holds.
+		reply, err = agent.Reply{}, &crash{reason: "it tried to " + refusal.String(), refused: true}
+	}
+	if err != nil || reply.Spoiled {
 		s.Close()
 	}
 	return reply, err

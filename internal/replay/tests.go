@@ -94,7 +94,7 @@ func (p *program) runOnce(ctx context.Context, run string, skip []string, limit 
 	log := &transcript{}
 	cmd := p.command("-test.v=test2json", "-test.run="+run, "-test.skip="+strings.Join(skip, "|"))
 	cmd.Stdout, cmd.Stderr = log, log
-	child, err := p.startConfined(cmd)
+	child, err := p.startConfined(cmd, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/config"
 	"github.com/fencepost-go/fencepost/internal/effect"
+	"github.com/fencepost-go/fencepost/internal/goenv"
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -100,7 +101,7 @@ type named struct {
 
 // Open loads the packages. The scope must be closed.
 func Open(ctx context.Context, opts Options) (*Scope, error) {
-	scratch, err := os.MkdirTemp("", "fencepost-")
+	scratch, err := goenv.MakeScratch(ctx, opts.Dir)
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,8 @@ type Gauged struct {
 	Tests []string
 	// Traced gives the first site of each function whose paths are followed.
 	Traced map[string]border.ID
+	// Loops are listed by number.
+	Loops []Exit
 }
 
 // Gauge is [Index.Rewrite] for a run of the package's own tests, whose files are
@@ -40,7 +42,7 @@ func (x *Index) Gauge(gaugeImportPath string, testFiles map[string][]byte) *Gaug
 	alias := freeName("fencepostGauge", slices.Concat(x.files, tests))
 	for _, f := range x.files {
 		r := newRewriter(f, alias)
-		r.traced = map[border.ID]bool{}
+		r.traced, r.loops = map[border.ID]bool{}, &g.Loops
 		for _, decl := range f.syntax.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
 				g.trace(r, fn, f.plainArguments(r, fn))
@@ -51,13 +53,13 @@ func (x *Index) Gauge(gaugeImportPath string, testFiles map[string][]byte) *Gaug
 	}
 	for _, f := range tests {
 		r := newRewriter(f, alias)
-		r.traced = map[border.ID]bool{}
+		r.traced, r.loops = map[border.ID]bool{}, &g.Loops
 		ast.PreorderStack(f.syntax, nil, func(n ast.Node, stack []ast.Node) bool {
 			switch n := n.(type) {
 			case *ast.FuncDecl:
 				g.announce(r, n)
 			case *ast.BlockStmt:
-				r.tick(n, stack[len(stack)-1])
+				r.tick(n, stack)
 			}
 			return true
 		})

@@ -48,6 +48,8 @@ type rewriter struct {
 	// traced marks the sites that extend their function's path. It is nil unless
 	// the probes are those of package gauge.
 	traced map[border.ID]bool
+	// loops gathers those of all the package's files, for package gauge.
+	loops *[]Exit
 	// fences gives what the statements that need one may use.
 	fences map[ast.Node]value.World
 	// infers says that code which needs no generics now calls a generic probe.
@@ -106,7 +108,7 @@ func (r *rewriter) visit(n ast.Node, stack []ast.Node) {
 	case *ast.SwitchStmt:
 		r.taggedSwitch(n)
 	case *ast.BlockStmt:
-		r.tick(n, stack[len(stack)-1])
+		r.tick(n, stack)
 	case *ast.BranchStmt:
 		if n.Tok == token.GOTO && r.object(n.Label).Pos() < n.Pos() {
 			r.insert(n.Pos(), r.code("$.Round();"))
@@ -120,15 +122,19 @@ func (r *rewriter) visit(n ast.Node, stack []ast.Node) {
 	}
 }
 
-func (r *rewriter) tick(body *ast.BlockStmt, parent ast.Node) {
-	switch parent.(type) {
+func (r *rewriter) tick(body *ast.BlockStmt, stack []ast.Node) {
+	switch stack[len(stack)-1].(type) {
 	case *ast.FuncDecl, *ast.FuncLit:
 		// Package gauge limits the stack instead, which leaves functions inlinable.
 		if r.traced == nil {
 			r.insert(body.Lbrace+1, r.code("$.Enter();"))
 		}
 	case *ast.ForStmt, *ast.RangeStmt:
-		r.insert(body.Lbrace+1, r.code("$.Round();"))
+		if r.traced == nil {
+			r.insert(body.Lbrace+1, r.code("$.Round();"))
+		} else {
+			r.gaugeLoop(body, stack)
+		}
 	}
 }
 

@@ -4,7 +4,8 @@
 // It serves one function to one parent, over two pipes of their own, so the
 // user's code may print and read as it likes. The parent sends a [Hello] and
 // then any number of [Request], and each gets a [Reply]. The function is called
-// by reflection, as a search.Subject.
+// by reflection, as a search.Subject. Through the [Floor], the agent refuses its
+// system calls and notices what it does to package variables.
 //
 // The package is compiled into users' packages, so it imports only what is
 // compiled with it and the standard library, and keeps to the language of Go 1.22.
@@ -63,6 +64,10 @@ type Reply struct {
 	Tidied  []value.Value
 	// Stuck says that the clock ended a hunt.
 	Stuck bool
+	// Effect is that of the plain call, or of any in a hunt. Spoiled says that some run had one, so the
+	// process is no longer as a test's would be.
+	Effect  Effect
+	Spoiled bool
 }
 
 // Package is what the generated test hands over from the package under test.
@@ -70,6 +75,7 @@ type Package struct {
 	Funcs     Funcs
 	Sentinels Sentinels
 	Types     Types
+	Floor     Floor
 	// Stage runs a story in a test of its own, which supplies those parts of the world.
 	Stage func(world value.World, run func())
 }
@@ -99,7 +105,7 @@ func Serve(pkg Package) {
 	var in, out uintptr
 	_, err := fmt.Sscan(os.Getenv(PipesVariable), &in, &out)
 	if err == nil {
-		err = serve(pkg, os.NewFile(in, "requests"), os.NewFile(out, "replies"))
+		err = serve(pkg, in, out)
 	}
 	if !errors.Is(err, io.EOF) {
 		panic(err)
@@ -107,14 +113,15 @@ func Serve(pkg Package) {
 	os.Exit(0)
 }
 
-func serve(pkg Package, in io.Reader, out io.Writer) error {
-	requests, replies := gob.NewDecoder(in), gob.NewEncoder(out)
+func serve(pkg Package, in, out uintptr) error {
+	requests, replies := gob.NewDecoder(os.NewFile(in, "requests")), gob.NewEncoder(os.NewFile(out, "replies"))
 	var hello Hello
 	if err := requests.Decode(&hello); err != nil {
 		return err
 	}
 	subject := newSubject(pkg, &hello)
 	target := &search.Target{Subject: subject, Signature: &hello.Signature, Sites: hello.Sites}
+	watcher := newWatcher(pkg.Floor, in, out)
 	var reply Reply
 	for {
 		if err := replies.Encode(&reply); err != nil {
@@ -125,8 +132,9 @@ func serve(pkg Package, in io.Reader, out io.Writer) error {
 			return err
 		}
 		probe.Open(uint16(request.Open))
+		watcher.reset()
 		// A goroutine for every call is slow, so it waits for the first Goexit.
-		for !finishes(func() { reply = answer(target, &request) }) {
+		for !finishes(func() { reply = answer(target, watcher, &request) }) {
 			subject.exits = true
 		}
 	}
@@ -145,14 +153,17 @@ func finishes(f func()) (returned bool) {
 	return returned
 }
 
-func answer(target *search.Target, request *Request) Reply {
+func answer(target *search.Target, watcher *watcher, request *Request) Reply {
 	switch {
 	case request.Hunt != nil:
-		return hunt(target, request.Hunt)
+		reply := hunt(target, request.Hunt)
+		reply.Effect = watcher.hunted()
+		return reply
 	case request.Tidy != nil:
-		return Reply{Tidied: target.Tidy(*request.Tidy)}
+		began := time.Now()
+		return Reply{Tidied: target.Tidy(*request.Tidy), Spoiled: watcher.effect(began) != Effect{}}
 	default:
-		return Reply{Verdict: judge(target, request.Judge)}
+		return watcher.judge(*target, request.Judge)
 	}
 }
 

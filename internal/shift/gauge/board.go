@@ -31,12 +31,14 @@ const (
 // Layout gives the length of each of a board's tables.
 type Layout struct {
 	Sites, Tests int64
-	// Rows is 1, or Tests+1 to keep the visits of each test apart.
+	// Rows is 1, or TrendRows, or Tests+1 to keep the visits of each test apart.
 	Rows int64
 	// Nodes is 0 where paths are not traced, and otherwise greater than Sites.
 	Nodes int64
 	// Calls is 0 where Nodes is.
 	Calls int64
+	// Loops is 0 unless the run records its trend. Its rows are then by [TrendRow].
+	Loops int64
 }
 
 // Header is what concerns a whole run.
@@ -45,6 +47,8 @@ type Header struct {
 	// Fuel limits the ticks, and MaxBytes the memory of a process. 0 is no limit.
 	// With Fuel below 0, ticks are not even counted.
 	Fuel, MaxBytes int64
+	// MaxStack lowers Go's limit on a stack, unless it is 0.
+	MaxStack int64
 	// Ticks counts loop rounds, and PeakBytes is the most memory seen in use.
 	Ticks, PeakBytes atomic.Int64
 	// Processes counts those that have mapped the board.
@@ -64,11 +68,13 @@ type Board struct {
 	Spans []Span
 	Nodes []Node
 	Calls []Call
+	Loops []Loop
 }
 
 // Size returns the bytes that a board takes.
 func (l Layout) Size() int64 {
-	return sizeOf[Header](1) + sizeOf[Move](l.Sites) + sizeOf[Span](l.Tests) + sizeOf[Cell](l.Rows*l.Sites) + sizeOf[Node](l.Nodes) + sizeOf[Call](l.Calls)
+	return sizeOf[Header](1) + sizeOf[Move](l.Sites) + sizeOf[Span](l.Tests) + sizeOf[Cell](l.Rows*l.Sites) +
+		sizeOf[Node](l.Nodes) + sizeOf[Call](l.Calls) + sizeOf[Loop](l.Loops)
 }
 
 func sizeOf[T any](count int64) int64 {
@@ -85,6 +91,7 @@ func (l Layout) View(memory []byte) Board {
 		Cells:  carve[Cell](&memory, l.Rows*l.Sites),
 		Nodes:  carve[Node](&memory, l.Nodes),
 		Calls:  carve[Call](&memory, l.Calls),
+		Loops:  carve[Loop](&memory, l.Loops),
 	}
 }
 
@@ -125,7 +132,7 @@ func init() {
 		return // The probes only compare, and the board shows that no process came.
 	}
 	board = (*Layout)(unsafe.Pointer(&memory[0])).View(memory)
-	leads, ticking = board.Processes.Add(1) == 1, board.Fuel >= 0
+	leads, ticking, trending = board.Processes.Add(1) == 1, board.Fuel >= 0, board.Loops != nil
 	for id := range min(len(board.Moves), len(Watched)) {
 		if board.Moves[id].Watched {
 			Watched[id] = 1
@@ -133,8 +140,10 @@ func init() {
 	}
 	// The first reading allocates.
 	checkMemory()
+	if board.MaxStack > 0 {
+		debug.SetMaxStack(int(min(board.MaxStack, 1<<30)))
+	}
 	if board.MaxBytes > 0 {
-		debug.SetMaxStack(int(min(board.MaxBytes/stackShare, 1<<30)))
 		capMemory(board.MaxBytes)
 	}
 }

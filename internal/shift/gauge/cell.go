@@ -110,6 +110,8 @@ func isWatched(id border.ID) bool {
 func cellOf(id border.ID) *Cell {
 	if board.Rows == 1 {
 		return &board.Cells[id]
+	} else if trending {
+		return &board.Cells[int64(TrendRow(board.Ticks.Load()))*board.Sites+int64(id)]
 	}
 	return &board.Cells[board.Current.Load()*board.Sites+int64(id)]
 }

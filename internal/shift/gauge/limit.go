@@ -9,8 +9,6 @@ import (
 const (
 	// checkInterval is the number of ticks between looks at the limits.
 	checkInterval = 1 << 12
-	// stackShare is how many times one stack fits in MaxBytes.
-	stackShare = 8
 	// smallBytes is the most that a guard lets by without a look.
 	smallBytes = 1 << 20
 	// addressSpace is the size past which Go refuses to allocate, by a panic.
@@ -20,7 +18,7 @@ const (
 // ticking is written only at start-up.
 var ticking bool
 
-// Round is the tick at the start of a loop's body and before a backward goto.
+// Round is a tick, as before a backward goto.
 func Round() {
 	if ticking && board.Ticks.Add(1)%checkInterval == 0 {
 		check()

@@ -14,7 +14,20 @@ var fence struct {
 func Open(world uint16) { fence.open = world }
 
 // Trust lets a run pass every fence, until it is called again with false.
-func Trust(on bool) { fence.trusted = on }
+func Trust(on bool) {
+	if fence.trusted = on; OnTrust != nil {
+		OnTrust(on)
+	}
+}
+
+// OnTrust, where set, hears of each call of Trust.
+var OnTrust func(on bool)
+
+// Trusted reports whether the user's own helpers are running.
+func Trusted() bool { return meter.on && fence.trusted }
+
+// Refused counts the run as stopped, though it goes on without the side effect that it asked for.
+func Refused() { fence.hit = true }
 
 // Fence comes before a statement that may use those parts of the world.
 func Fence(world uint16) {

@@ -9,20 +9,25 @@ import (
 	"time"
 )
 
-var held *os.File
+var held, notHeld = hold(os.Getenv("LOCK"))
 
-// Linger locks a file for as long as this process or a child of it lives.
-func Linger(name string, wait bool) (err error) {
+// hold locks a file for as long as this process or a child of it lives.
+func hold(name string) (*os.File, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_SH); err != nil {
+		return nil, err
+	}
+	child := exec.Command("sleep", "600")
+	child.ExtraFiles = []*os.File{file}
+	return file, child.Start()
+}
+
+func Linger(wait bool) error {
 	if wait {
 		time.Sleep(time.Hour)
 	}
-	if held, err = os.Open(name); err != nil {
-		return err
-	}
-	if err := syscall.Flock(int(held.Fd()), syscall.LOCK_SH); err != nil {
-		return err
-	}
-	child := exec.Command("sleep", "600")
-	child.ExtraFiles = []*os.File{held}
-	return child.Start()
+	return notHeld
 }

@@ -1,47 +1,12 @@
-package replay
+package sandbox
 
 import (
 	"fmt"
 	"os"
-	"os/exec"
-	"runtime"
 
 	landlock "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
 )
-
-// capMemory runs its arguments in 3 GiB of address space, of which Go's runtime
-// reserves over one. It fails only where the limit is already lower.
-const capMemory = `ulimit -v 3145728 2>/dev/null; exec "$@"`
-
-// launchConfined starts a command with its memory capped, no TCP, and only one
-// folder to write in.
-func launchConfined(cmd *exec.Cmd, writable string) error {
-	cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", capMemory, "sh"}, cmd.Args...)
-	return launchRestricted(cmd, []string{writable}, landlock.AccessNetBindTCP|landlock.AccessNetConnectTCP)
-}
-
-// launchWriting starts a command that can write only in the given files and folders.
-func launchWriting(cmd *exec.Cmd, writable []string) error { return launchRestricted(cmd, writable, 0) }
-
-// ConfinesWrites reports whether this system can keep a process from writing.
-func ConfinesWrites() bool { return landlockVersion() > 0 }
-
-// launchRestricted relies on a child taking its Landlock rules from the thread
-// that starts it, so that they hold from its first instruction.
-func launchRestricted(cmd *exec.Cmd, writable []string, forbiddenNet uint64) error {
-	started := make(chan error)
-	go func() {
-		// The thread is never unlocked, so that it ends with this goroutine.
-		runtime.LockOSThread()
-		if err := restrictThread(writable, forbiddenNet); err != nil {
-			started <- fmt.Errorf("setting up Landlock: %w", err)
-			return
-		}
-		started <- cmd.Start()
-	}()
-	return <-started
-}
 
 // landlockVersion is 0 where the kernel has no Landlock.
 func landlockVersion() int {
@@ -50,7 +15,7 @@ func landlockVersion() int {
 }
 
 // restrictThread forbids as much as the kernel's Landlock knows of.
-func restrictThread(writable []string, forbiddenNet uint64) error {
+func restrictThread(policy Policy) error {
 	version := landlockVersion()
 	if version == 0 {
 		return nil
@@ -66,15 +31,15 @@ func restrictThread(writable []string, forbiddenNet uint64) error {
 	if version >= 3 {
 		forbidden.HandledAccessFS |= landlock.AccessFSTruncate
 	}
-	if version >= 4 {
-		forbidden.HandledAccessNet = forbiddenNet
+	if version >= 4 && policy.Network == NoNetwork {
+		forbidden.HandledAccessNet = landlock.AccessNetBindTCP | landlock.AccessNetConnectTCP
 	}
 	rules, err := landlock.LandlockCreateRuleset(&forbidden, 0)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = unix.Close(rules) }()
-	for _, path := range append([]string{os.DevNull}, writable...) {
+	for _, path := range append([]string{os.DevNull}, policy.Writable...) {
 		if err := allow(rules, path, forbidden.HandledAccessFS); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}

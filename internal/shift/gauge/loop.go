@@ -1,0 +1,38 @@
+package gauge
+
+import (
+	"math/bits"
+	"sync/atomic"
+)
+
+// TrendRows is the number of rows in a run that records its trend.
+const TrendRows = 40
+
+// TrendRow returns the row for a tick. Each row takes twice the ticks of the one before.
+func TrendRow(ticks int64) int { return min(bits.Len64(uint64(ticks)), TrendRows-1) }
+
+// Loop holds the ticks at which a loop was last begun, and last went round.
+type Loop struct{ Begun, Turned atomic.Int64 }
+
+// trending is written only at start-up.
+var trending bool
+
+// BeginLoop comes before a loop.
+func BeginLoop(id int) {
+	if trending {
+		board.Loops[id].Begun.Store(board.Ticks.Load())
+	}
+}
+
+// Turn is the tick at the start of a loop's body.
+func Turn(id int) {
+	if ticking {
+		turn(id)
+	}
+}
+
+func turn(id int) {
+	if Round(); trending {
+		board.Loops[id].Turned.Store(board.Ticks.Load())
+	}
+}
