@@ -67,7 +67,7 @@ func (t *tracker) writes(instr ssa.Instruction, v ssa.Value) bool {
 		return t.callWrites(instr.Common(), v)
 	case *ssa.Lookup:
 		return instr.X == v && t.isWritten(instr)
-	case *ssa.UnOp, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Index, *ssa.Slice, *ssa.Extract, *ssa.ChangeType:
+	case *ssa.UnOp, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Index, *ssa.Slice, *ssa.Extract, *ssa.ChangeType, *ssa.MakeInterface:
 		return t.isWritten(instr.(ssa.Value))
 	}
 	return false
@@ -86,6 +86,10 @@ func (t *tracker) callWrites(call *ssa.CallCommon, v ssa.Value) bool {
 		return slices.Contains([]string{"copy", "delete", "clear"}, builtin.Name()) && call.Args[0] == v
 	}
 	callee := call.StaticCallee()
+	if boxed, ok := v.(*ssa.MakeInterface); ok {
+		_, isPointer := boxed.X.Type().Underlying().(*types.Pointer)
+		return callee != nil && (filler.MatchString(callee.String()) || isPointer && callee.String() == "reflect.ValueOf")
+	}
 	pointer, isPointer := v.Type().Underlying().(*types.Pointer)
 	if callee == nil || len(call.Args) == 0 || isPooling(callee) || isPointer && isInert(pointer.Elem()) {
 		return false
@@ -104,3 +108,7 @@ func (t *tracker) callWrites(call *ssa.CallCommon, v ssa.Value) bool {
 // reader matches the functions without source, or in package sync, that leave their
 // first argument as it is.
 var reader = regexp.MustCompile(`(^|\.)Load(U?[Ii]nt\w+|Pointer)?$|^Map\.Range$|^Template\.Execute|^IPNet\.|^File\.`)
+
+// filler matches the standard functions that write through an interface. The native run notices
+// that too, but cannot watch a variable in the module cache.
+var filler = regexp.MustCompile(`^(encoding/\w+\.Unmarshal|\(\*encoding/\w+\.Decoder\)\.Decode|encoding/binary\.(Read|Decode)|sort\.(Sort|Stable|Slice|SliceStable))$`)

@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"hash/maphash"
+	"log"
 	"reflect"
 	"slices"
 	"time"
@@ -17,9 +19,9 @@ type variables struct {
 }
 
 type variable struct {
-	name    string
-	pointer reflect.Value
-	saved   *snapshot
+	name  string
+	save  func(seen map[place]bool) *snapshot
+	saved *snapshot
 	// dirty says that it changed before it was last saved.
 	dirty bool
 }
@@ -30,12 +32,27 @@ func saveVariables(pointers map[string]any) *variables {
 		names = append(names, name)
 	}
 	slices.Sort(names)
-	vs, seen := &variables{}, map[place]bool{}
+	vs := &variables{}
 	for _, name := range names {
 		pointer := reflect.ValueOf(pointers[name])
-		vs.watched = append(vs.watched, &variable{name: name, pointer: pointer, saved: save(pointer, seen)})
+		vs.watched = append(vs.watched, &variable{name: name, save: func(seen map[place]bool) *snapshot { return save(pointer, seen) }})
+	}
+	vs.watched = append(vs.watched, &variable{name: "log.std", save: saveLogger})
+	seen := map[place]bool{}
+	for _, v := range vs.watched {
+		v.saved = v.save(seen)
 	}
 	return vs
+}
+
+// saveLogger saves the standard logger's settings and its writer. What an installed writer
+// keeps in a buffer now, it writes out later.
+func saveLogger(seen map[place]bool) *snapshot {
+	s := &saver{seen: seen}
+	writer := log.Writer()
+	s.follow(reflect.ValueOf(&writer))
+	s.table(func() uint64 { return maphash.String(seed, log.Prefix()) + uint64(log.Flags()) })
+	return &s.snapshot
 }
 
 // resave saves a variable again if it has changed, and reports whether it had.
@@ -43,7 +60,7 @@ func (v *variable) resave() bool {
 	if v.saved.holds() {
 		return false
 	}
-	v.saved = save(v.pointer, map[place]bool{})
+	v.saved = v.save(map[place]bool{})
 	return true
 }
 
