@@ -26,9 +26,9 @@ import (
 
 // A function is what fencepost says of one.
 type function struct {
-	Name, Verdict, Reason string
-	Bounds                []string
-	Differences           []struct {
+	Name, Kind, Verdict, Reason string
+	Bounds                      []string
+	Differences                 []struct {
 		Kind        string
 		PathTesting string `json:"path_testing"`
 		Basis       string `json:"path_testing_basis"`
@@ -85,6 +85,8 @@ func (w workspace) diff(ctx context.Context, dir string, args ...string) ([]func
 	}
 	var printed struct{ Functions []function }
 	err = json.Unmarshal(out, &printed)
+	// Constants, variables and types have entries too, which are no part of these measures.
+	printed.Functions = slices.DeleteFunc(printed.Functions, func(f function) bool { return f.Kind != "" })
 	return printed.Functions, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), err
 }
 

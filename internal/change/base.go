@@ -24,7 +24,7 @@ func isSource(path string) bool {
 
 // isForeignSource reports whether a file is assembly, or is for cgo.
 func isForeignSource(path string) bool {
-	return slices.Contains(strings.Fields(".s .S .c .h .cc .cpp .hpp .m .syso"), filepath.Ext(path))
+	return slices.Contains(strings.Fields(".s .S .sx .c .h .cc .cpp .cxx .hh .hpp .hxx .m .f .F .for .f90 .swig .swigcxx .syso"), filepath.Ext(path))
 }
 
 func isModuleFile(path string) bool {
@@ -42,7 +42,7 @@ func exists(path string) bool {
 }
 
 // overlay leaves the tests as they are today, since they only help to make inputs.
-func (b Base) overlay(ctx context.Context, dir string, roots []*packages.Package) (program.Overlay, error) {
+func (b Base) overlay(ctx context.Context, dir string, roots []*packages.Package) (program.Overlay, []revision.Submodule, error) {
 	embedsFrom := map[string]bool{}
 	for pkg := range packages.Postorder(roots) {
 		for _, path := range pkg.EmbedFiles {
@@ -53,25 +53,26 @@ func (b Base) overlay(ctx context.Context, dir string, roots []*packages.Package
 		return isSource(path) || isForeignSource(path) || embedsFrom[filepath.Dir(path)] && !isModuleFile(path) && filepath.Ext(path) != ".go"
 	}
 	if b.Dir == "" {
-		overlay, err := revision.At(ctx, dir, b.Revision, func(path string) bool { return isCode(path) || isModuleFile(path) })
+		overlay, submodules, err := revision.At(ctx, dir, b.Revision, func(path string) bool { return isCode(path) || isModuleFile(path) })
 		keepModule(overlay, roots[0].Module.Dir)
-		return overlay, err
+		return overlay, submodules, err
 	}
 	there := b.Dir
 	if !filepath.IsAbs(there) {
 		there = filepath.Join(dir, there)
 	}
 	if info, err := os.Stat(there); err != nil || !info.IsDir() {
-		return nil, errors.New("no such folder")
+		return nil, nil, errors.New("no such folder")
 	}
 	here, there, err := align(dir, there, roots)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	isModule := exists(filepath.Join(here, "go.mod")) && exists(filepath.Join(there, "go.mod"))
 	// A lone folder says nothing of the packages below its counterpart, unless it has some too.
 	deep := isModule || len(roots) > 1 || here != roots[0].Dir || hasSourceBelow(there)
-	return revision.InFolder(here, there, deep, func(path string) bool { return isCode(path) || isModule && isModuleFile(path) })
+	overlay, err := revision.InFolder(here, there, deep, func(path string) bool { return isCode(path) || isModule && isModuleFile(path) })
+	return overlay, nil, err
 }
 
 // keepModule leaves today's go.mod in place where the old version had none.

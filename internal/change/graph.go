@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/packages"
+
 	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/program"
 )
@@ -21,7 +23,11 @@ type Key struct {
 // declaration is one version of what a Key names. Only startUp has several pieces.
 type declaration struct {
 	pkg    *program.Package
+	file   *program.File
 	pieces []sketch
+	boxing
+	// assigns holds the variables that it assigns to, or takes the address of.
+	assigns map[Key]bool
 	// text has its tokens, and form has them with local names numbered. For a constant both
 	// are its value. They are empty where the versions cannot differ.
 	text, form string
@@ -36,6 +42,11 @@ type Change struct {
 	ordered [2][]Key
 	// uses holds the edges of both versions.
 	uses map[Key]map[Key]bool
+	// holds marks the edges that only lead from a variable to the methods of its value.
+	holds map[[2]Key]bool
+	// required holds the unexported methods that some interface has, by their Id.
+	required map[string]bool
+	readers  [2]*reader
 	// edited holds what has changed itself, and altered those of them that have changed
 	// in more than local names. Affected adds all that uses them.
 	edited, altered, affected map[Key]bool
@@ -45,34 +56,73 @@ type Change struct {
 
 // Analyse compares the loaded versions. The old one is nil if it has none of the packages.
 func (p *Plan) Analyse(before, after *program.Program) *Change {
-	c := &Change{
-		plan: p, progs: [2]*program.Program{before, after}, decls: [2]map[Key]*declaration{{}, {}}, uses: map[Key]map[Key]bool{},
-		edited: map[Key]bool{}, altered: map[Key]bool{}, affected: map[Key]bool{}, hunks: map[Key][]*Hunk{},
-		constants: map[*program.Package]map[*types.Var]bool{},
-	}
-	for side, prog := range c.progs {
-		if prog != nil {
-			c.read(Side(side), prog)
-		}
-	}
+	c := p.read(before, after)
 	for _, decls := range c.decls {
 		for key := range decls {
 			if old, now := c.decls[Old][key], c.decls[New][key]; old == nil || now == nil || old.text != now.text {
 				c.edited[key], c.altered[key] = true, old == nil || now == nil || old.form != now.form
+			} else if p.respelt[key] && now.pieces[0].kind == token.CONST && len(c.Bounds(key)) > 0 {
+				// Its value is the same in this build, but need not be in another.
+				c.edited[key], c.altered[key] = true, true
 			}
 		}
 	}
 	for _, key := range reordered(c.ordered) {
 		c.edited[key], c.altered[key] = true, true
 	}
-	for path := range p.replaced {
-		c.edited[Key{Dir: path}], c.altered[Key{Dir: path}] = true, true
+	c.linkAssertions()
+	c.settle()
+	c.cutHunks()
+	return c
+}
+
+// read returns the declarations and their edges, with only the changes from outside them marked.
+func (p *Plan) read(before, after *program.Program) *Change {
+	c := &Change{
+		plan: p, progs: [2]*program.Program{before, after}, decls: [2]map[Key]*declaration{{}, {}}, uses: map[Key]map[Key]bool{},
+		edited: map[Key]bool{}, altered: map[Key]bool{}, affected: map[Key]bool{}, hunks: map[Key][]*Hunk{},
+		constants: map[*program.Package]map[*types.Var]bool{}, holds: map[[2]Key]bool{}, required: map[string]bool{},
 	}
+	for _, prog := range c.progs {
+		if prog != nil {
+			c.findRequired(prog)
+		}
+	}
+	for side, prog := range c.progs {
+		if prog != nil {
+			c.read(Side(side), prog)
+		}
+	}
+	for pkg := range packages.Postorder(p.roots) {
+		if key := (Key{Dir: pkg.PkgPath}); p.replaced[pkg.PkgPath] {
+			c.edited[key], c.altered[key] = true, true
+			for _, cause := range p.doubted[pkg.Dir] {
+				c.link(key, cause)
+			}
+			for _, imported := range pkg.Imports {
+				if p.replaced[imported.PkgPath] {
+					c.link(key, Key{Dir: imported.PkgPath})
+				}
+			}
+		}
+	}
+	for key := range p.doubts {
+		c.edited[key], c.altered[key] = true, true
+	}
+	return c
+}
+
+// settle finds all that the edited declarations affect.
+func (c *Change) settle() {
 	for c.propagate(); c.linkStartUp(); {
 		c.propagate()
 	}
-	c.cutHunks()
-	return c
+}
+
+func sortedKeys(set map[Key]bool) []Key { return slices.SortedFunc(maps.Keys(set), compareKeys) }
+
+func compareKeys(a, b Key) int {
+	return cmp.Or(strings.Compare(a.Dir, b.Dir), strings.Compare(a.Name, b.Name))
 }
 
 func (c *Change) link(from, to Key) {
@@ -80,6 +130,7 @@ func (c *Change) link(from, to Key) {
 		c.uses[from] = map[Key]bool{}
 	}
 	c.uses[from][to] = true
+	delete(c.holds, [2]Key{from, to})
 }
 
 func (c *Change) propagate() {
@@ -104,32 +155,43 @@ func (c *Change) linkStartUp() (more bool) {
 		if !c.has(key, func(s sketch) bool { return s.runsAtStart() }) {
 			continue
 		}
+		var reached []Key
+		assigned := map[Key]bool{}
 		c.visit(key, func(used Key) bool {
-			if used != key && c.isSettable(used, key.Name == startUp) {
+			for _, decls := range c.decls {
+				if decls[used] != nil {
+					maps.Copy(assigned, decls[used].assigns)
+				}
+			}
+			reached = append(reached, used)
+			return true
+		})
+		for _, used := range reached[1:] {
+			if c.isSettable(used, key.Name == startUp, assigned[used]) {
 				c.link(used, key)
 				more = more || !c.affected[used]
 			}
-			return true
-		})
+		}
 	}
 	return more
 }
 
 // isSettable reports whether a key names a variable that a function could set. Only an init
-// function can set one that is otherwise constant.
-func (c *Change) isSettable(key Key, byInit bool) bool {
+// function can set one that is otherwise constant, and only an assignment one that refers to nothing.
+func (c *Change) isSettable(key Key, byInit, assigned bool) bool {
 	for _, decls := range c.decls {
 		if d := decls[key]; d != nil && d.pieces[0].kind == token.VAR && key.Name != startUp {
-			if byInit || d.pkg.Cgo {
-				return true
-			}
-			if v, _ := d.pkg.Types.Scope().Lookup(key.Name).(*types.Var); !c.constantsOf(d.pkg)[v] {
+			v, typed := d.object(key).(*types.Var)
+			if !typed || (assigned || !isSealed(v.Type())) && (byInit || !c.constantsOf(d.pkg)[v]) {
 				return true
 			}
 		}
 	}
 	return false
 }
+
+// isSealed reports whether reading a variable gives no way to change it.
+func isSealed(t types.Type) bool { return isPlain(t) || t == types.Universe.Lookup("error").Type() }
 
 func (c *Change) constantsOf(pkg *program.Package) map[*types.Var]bool {
 	if c.constants[pkg] == nil {
@@ -196,7 +258,7 @@ func (c *Change) RestsOn(key Key, same func(Key) bool) (on []Key, only bool) {
 		only = only && !c.altered[used]
 		return only
 	})
-	slices.SortFunc(on, func(a, b Key) int { return cmp.Or(strings.Compare(a.Dir, b.Dir), strings.Compare(a.Name, b.Name)) })
+	slices.SortFunc(on, compareKeys)
 	return on, only
 }
 

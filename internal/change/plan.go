@@ -6,6 +6,12 @@
 // those that it uses, in either version. A declaration has changed if its tokens have, so
 // comments, layout and moves between files reach nothing.
 //
+// What is no declaration has a [BuildChange]: a module, a line of go.mod, or a file that this
+// build leaves out. Some of what a proof of equal outcomes cannot see is judged here too:
+// [Change.Handed] compares the types that a function hands out, [Change.Bounds] names the
+// builds for which a proof holds, and [Change.Doubt] says where none does. [Since] gives the
+// other commands the same reach from the new version alone.
+//
 // A [Hunk] is a run of changed lines within one declaration. [Change.Alone] makes the
 // version that has that hunk and no other.
 package change
@@ -22,7 +28,9 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/fencepost-go/fencepost/internal/goenv"
 	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/revision"
 )
 
 // Base says where the old version is: at a git revision, or in a folder.
@@ -54,51 +62,105 @@ type Plan struct {
 	// Unshared holds, by folder, the names that were added, removed or given another signature.
 	Unshared map[string][]string
 
+	// Build holds the changes to modules, settings, and files that are not compiled as Go.
+	Build []BuildChange
+
+	env   *goenv.Env
+	roots []*packages.Package
+	// changedIn holds the files that differ, by folder.
+	changedIn map[string][]string
+	// tainted holds the names that the change may reach, by folder.
+	tainted map[string]taint
+	// rewritten holds the declarations whose source differs, and respelt those that both versions have.
+	rewritten, respelt map[Key]bool
+	// redefined holds the constants, variables and types among those that may mean something else
+	// to code that has not changed.
+	redefined map[Key]bool
 	// replaced holds the import paths of packages that have changed and whose source is not
-	// followed, and embedding the folders of those with a changed embedded file.
-	replaced, embedding map[string]bool
+	// followed. Embedding holds the folders of those with a changed embedded file, foreign with
+	// changed assembly or C, and whole with any other change that no name leads to.
+	replaced, embedding, foreign, whole map[string]bool
 	// newImports and newInit hold the folders whose blank imports, or init functions, have changed.
 	newImports, newInit map[string]bool
+	// doubts gives a reason for each change whose effect no proof can rule out. Doubted holds, by
+	// folder, those that reach all of a package, and sensitive, by import path, the changed
+	// settings that reach a library.
+	doubts    map[Key]string
+	doubted   map[string][]Key
+	sensitive map[string][]godebug
+	// vendored holds the old versions of the modules that unvendor has replaced.
+	vendored map[string]string
 }
 
 // NewPlan compares the packages that a configuration names with a base.
 func NewPlan(ctx context.Context, cfg program.Config, base Base) (*Plan, error) {
-	roots, err := List(ctx, cfg)
+	p, before, err := survey(ctx, cfg, base)
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{
-		Named: map[string]bool{}, Unshared: map[string][]string{}, replaced: map[string]bool{}, embedding: map[string]bool{},
+	if len(p.New) > 0 {
+		narrowed := cfg
+		narrowed.Patterns, narrowed.Comparison = p.New, &program.Comparison{Overlay: p.Overlay}
+		reached, err := program.List(ctx, narrowed)
+		if err != nil {
+			return nil, fmt.Errorf("%s: the base does not load: %w", base, err)
+		}
+		for _, pkg := range reached {
+			if len(pkg.GoFiles) > 0 {
+				p.Old = append(p.Old, pkg.Dir)
+			}
+		}
+		before = append(before, reached...)
+	}
+	p.noteLeftOut(cfg, p.roots, before)
+	if !slices.ContainsFunc(p.New, func(dir string) bool { return p.Named[dir] }) {
+		p.New, p.Old = nil, nil
+	}
+	return p, nil
+}
+
+// survey finds what the change may reach. It also returns the old packages, if they may be others.
+func survey(ctx context.Context, cfg program.Config, base Base) (p *Plan, before []*packages.Package, err error) {
+	roots, err := List(ctx, cfg)
+	if err != nil {
+		return nil, nil, err
+	}
+	p = &Plan{
+		Named: map[string]bool{}, Unshared: map[string][]string{}, roots: roots, changedIn: map[string][]string{}, tainted: map[string]taint{},
+		rewritten: map[Key]bool{}, respelt: map[Key]bool{}, redefined: map[Key]bool{},
+		replaced: map[string]bool{}, embedding: map[string]bool{}, foreign: map[string]bool{}, whole: map[string]bool{},
 		newImports: map[string]bool{}, newInit: map[string]bool{},
+		doubts: map[Key]string{}, doubted: map[string][]Key{}, sensitive: map[string][]godebug{}, vendored: map[string]string{},
 	}
 	for _, root := range roots {
 		p.Named[root.Dir] = true
 	}
 	p.Smallest = slices.MinFunc(roots, func(a, b *packages.Package) int { return len(a.Imports) - len(b.Imports) }).Dir
-	if p.Overlay, err = base.overlay(ctx, cfg.Dir, roots); err != nil {
-		return nil, fmt.Errorf("%s: %w", base, err)
+	if p.env, err = goenv.Read(ctx, cfg.Dir); err != nil {
+		return nil, nil, err
 	}
-	cfg.Comparison = &program.Comparison{Overlay: p.Overlay}
-	var before []*packages.Package
-	if p.reshapes(roots) {
-		if before, err = program.List(ctx, cfg); err != nil {
-			return nil, fmt.Errorf("%s: the base does not load: %w", base, err)
-		}
+	var submodules []revision.Submodule
+	if p.Overlay, submodules, err = base.overlay(ctx, cfg.Dir, roots); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", base, err)
+	}
+	for _, path := range slices.Sorted(maps.Keys(p.Overlay)) {
+		p.changedIn[filepath.Dir(path)] = append(p.changedIn[filepath.Dir(path)], path)
+	}
+	p.noteSubmodules(roots, submodules)
+	p.noteSettings(roots)
+	p.findForeign(roots)
+	for dir := roots[0].Module.Dir; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		err = p.unvendor(dir)
+	}
+	if cfg.Comparison = (&program.Comparison{Overlay: p.Overlay}); err == nil && p.reshapes(roots) {
+		before, err = program.List(ctx, cfg)
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: the base does not load: %w", base, err)
 	}
 	p.narrow(roots, before)
-	if len(p.New) == 0 {
-		return p, nil
-	}
-	cfg.Patterns = p.New
-	if before, err = program.List(ctx, cfg); err != nil {
-		return nil, fmt.Errorf("%s: the base does not load: %w", base, err)
-	}
-	for _, pkg := range before {
-		if len(pkg.GoFiles) > 0 {
-			p.Old = append(p.Old, pkg.Dir)
-		}
-	}
-	return p, nil
+	p.noteModules(roots, before)
+	return p, before, nil
 }
 
 // List returns the packages that a configuration names, all of which are in the module.
@@ -146,42 +208,34 @@ func (p *Plan) narrow(roots, before []*packages.Package) {
 			p.Removed = append(p.Removed, pkg)
 		}
 	}
-	changedIn := map[string][]string{}
-	for _, path := range slices.Sorted(maps.Keys(p.Overlay)) {
-		changedIn[filepath.Dir(path)] = append(changedIn[filepath.Dir(path)], path)
-	}
-	tainted := map[*packages.Package]taint{}
 	for pkg := range packages.Postorder(roots) {
 		if pkg.Module == nil {
 			continue
 		}
 		inherited := map[string]taint{}
 		for path, imported := range pkg.Imports {
-			if exported := tainted[imported].exported(); len(exported) > 0 {
+			if exported := p.tainted[imported.Dir].exported(); len(exported) > 0 {
 				inherited[path] = exported
 			}
 		}
-		changed, old := changedIn[pkg.Dir], was[pkg.PkgPath]
+		changed, old := slices.Clone(p.changedIn[pkg.Dir]), was[pkg.PkgPath]
 		p.embedding[pkg.Dir] = p.changesEmbedded(pkg)
+		whole := p.whole[pkg.Dir] || p.embedding[pkg.Dir] || p.foreign[pkg.Dir] || len(p.doubted[pkg.Dir]) > 0 ||
+			old != nil && old.Module != nil && sharesLoopVariables(old.Module.GoVersion) != sharesLoopVariables(pkg.Module.GoVersion)
 		if !pkg.Module.Main {
-			if len(changed)+len(inherited) > 0 || p.embedding[pkg.Dir] || old != nil && old.Dir != pkg.Dir {
-				tainted[pkg], p.replaced[pkg.PkgPath] = taint{everything: true}, true
+			if len(changed)+len(inherited) > 0 || whole || old != nil && old.Dir != pkg.Dir {
+				p.tainted[pkg.Dir], p.replaced[pkg.PkgPath] = taint{everything: true}, true
 			}
 			continue
 		}
-		whole := p.embedding[pkg.Dir] || slices.ContainsFunc(changed, isForeignSource) ||
-			old != nil && old.Module != nil && sharesLoopVariables(old.Module.GoVersion) != sharesLoopVariables(pkg.Module.GoVersion)
-		if tainted[pkg] = p.spread(pkg, slices.DeleteFunc(changed, func(path string) bool { return !isSource(path) }), inherited); whole {
-			tainted[pkg] = taint{everything: true}
+		if p.tainted[pkg.Dir] = p.spread(pkg, slices.DeleteFunc(changed, func(path string) bool { return !isSource(path) }), inherited); whole {
+			p.tainted[pkg.Dir] = taint{everything: true}
 		}
-		if len(tainted[pkg]) > 0 {
+		if len(p.tainted[pkg.Dir]) > 0 {
 			p.New = append(p.New, pkg.Dir)
 		}
 	}
 	p.findRestarted(roots)
-	if !slices.ContainsFunc(p.New, func(dir string) bool { return p.Named[dir] }) {
-		p.New = nil
-	}
 }
 
 func (p *Plan) findRestarted(roots []*packages.Package) {

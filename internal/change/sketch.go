@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -19,8 +20,10 @@ func (p *Plan) compareFiles(dir string, changed []string) taint {
 	var prints, signatures [2]map[string]string
 	var ordered, blanks [2][]string
 	pieces := map[string]piece{}
+	// parts holds what each declaration is made of, so that one that has only grown can be told.
+	var parts [2]map[string][]string
 	for side, overlay := range []program.Overlay{p.Overlay, nil} {
-		prints[side], signatures[side] = map[string]string{}, map[string]string{}
+		prints[side], signatures[side], parts[side] = map[string]string{}, map[string]string{}, map[string][]string{}
 		for _, path := range changed {
 			if file := parse(overlay, path); file != nil && file.broken {
 				return taint{everything: true}
@@ -33,6 +36,7 @@ func (p *Plan) compareFiles(dir string, changed []string) taint {
 				}
 				for _, name := range s.names {
 					prints[side][name] += s.file.tokens(s.node, nil) + s.file.setting(s.node)
+					parts[side][name] = append(parts[side][name], s.parts(name)...)
 					pieces[name], signatures[side][name] = s.piece, outline(s.piece)
 				}
 			}
@@ -49,11 +53,55 @@ func (p *Plan) compareFiles(dir string, changed []string) taint {
 		if prints[Old][name] != prints[New][name] {
 			own.add(piece)
 		}
+		if key, old, now := (Key{dir, name}), parts[Old][name], parts[New][name]; !slices.Equal(old, now) {
+			p.rewritten[key], p.respelt[key] = true, old != nil && now != nil
+			p.redefined[key] = now != nil && piece.kind != token.FUNC && slices.ContainsFunc(old, func(part string) bool { return !slices.Contains(now, part) })
+		}
 		if signatures[Old][name] != signatures[New][name] {
 			p.Unshared[dir] = append(p.Unshared[dir], name)
 		}
 	}
 	return own
+}
+
+// parts returns the source of one of a piece's names: for a constant its own expression, even in a
+// group, and for a struct each of its fields.
+func (s sketch) parts(name string) (parts []string) {
+	var counted *ast.ValueSpec
+	index := 0
+	for node := range ast.Preorder(s.node) {
+		switch spec := node.(type) {
+		case *ast.FuncDecl:
+			return []string{s.file.tokens(s.node, nil)}
+		case *ast.TypeSpec:
+			if fields, ok := spec.Type.(*ast.StructType); ok && s.kind == token.TYPE {
+				for _, field := range fields.Fields.List {
+					parts = append(parts, s.file.tokens(field, nil))
+				}
+				return append(parts, "struct")
+			}
+		case *ast.ValueSpec:
+			if s.kind != token.CONST {
+				break
+			}
+			if spec.Values != nil {
+				counted = spec
+			}
+			at := slices.IndexFunc(spec.Names, func(ident *ast.Ident) bool { return ident.Name == name })
+			if index++; at < 0 || counted == nil || at >= len(counted.Values) {
+				break
+			}
+			text := s.file.tokens(counted.Values[at], nil)
+			if counted.Type != nil {
+				text += s.file.tokens(counted.Type, nil)
+			}
+			if mentions(counted.Values[at], "iota") {
+				text += strconv.Itoa(index)
+			}
+			return []string{text}
+		}
+	}
+	return []string{s.file.tokens(s.node, nil)}
 }
 
 func sketches(overlay program.Overlay, path string) (all []sketch) {
@@ -93,20 +141,19 @@ func outline(p piece) string {
 	return text
 }
 
-// Function is one that a removed package had.
-type Function struct {
-	Name     string
-	Position token.Position
-}
-
-// FunctionsOf lists the functions of one of the Removed packages.
-func (p *Plan) FunctionsOf(pkg *packages.Package) (funcs []Function) {
+// DeclaredIn lists what one of the Removed packages declared. It has no objects.
+func (p *Plan) DeclaredIn(pkg *packages.Package) (all []Declared) {
 	for _, path := range pkg.GoFiles {
 		for _, s := range sketches(p.Overlay, path) {
-			if decl, ok := s.node.(*ast.FuncDecl); ok && s.names[0] != startUp && !ast.IsGenerated(s.file.syntax) {
-				funcs = append(funcs, Function{s.names[0], s.file.fset.PositionFor(decl.Name.Pos(), false)})
+			for _, name := range s.names {
+				if name != startUp && !isBlank(name) {
+					all = append(all, Declared{
+						Key: Key{pkg.Dir, name}, Kind: [2]token.Token{s.kind}, Position: [2]token.Position{s.position(name)},
+						File: [2]*program.File{{Path: path, Syntax: s.file.syntax, Chosen: true}},
+					})
+				}
 			}
 		}
 	}
-	return funcs
+	return all
 }

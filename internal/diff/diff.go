@@ -5,6 +5,9 @@
 // waits for their verdicts, and is the same without a run if they all are. The methods of a type
 // with state are first compared on every state. Where that proves nothing, the type is compared
 // through sequences of calls, since only those show which states can occur.
+//
+// An exported variable is compared as a function that reads it. Constants and types are judged
+// from their declarations, and what this build does not compile is only mentioned.
 package diff
 
 import (
@@ -43,9 +46,11 @@ type session struct {
 
 	subjects []*subject
 	groups   []*group
+	// unasked counts what the user's choice of functions and files passes over.
+	unasked int
 }
 
-// subject is a function to report on.
+// subject is a function, or another thing that has changed, to report on.
 type subject struct {
 	report.Compared
 	key change.Key
@@ -53,6 +58,8 @@ type subject struct {
 	funcs [2]*program.Func
 	// absolute says that it is the same for every input and state, so that callers may rely on that.
 	absolute bool
+	// doubted says that no proof is enough for it.
+	doubted bool
 }
 
 // group is subjects that are judged together: one function, or members of a story.
@@ -86,7 +93,11 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Diff, error
 	if err := r.judgeAll(ctx); err != nil {
 		return nil, err
 	}
+	r.dropUntouched()
+	result.Unasked = r.unasked
 	for _, sub := range r.subjects {
+		sub.showVariable()
+		r.followMethods(sub)
 		result.Functions = append(result.Functions, sub.Compared)
 	}
 	if opts.ByHunk {
@@ -135,6 +146,9 @@ func (r *session) judgeAll(ctx context.Context) error {
 				defer func() { <-r.Cores }()
 				if ctx.Err() == nil {
 					r.judge(ctx, g)
+					for _, sub := range g.subjects {
+						r.qualify(sub)
+					}
 				}
 				r.Progress.Done()
 			})
@@ -160,7 +174,7 @@ func (r *session) inherit() {
 		absolute[sub.key] = sub.absolute
 	}
 	for _, sub := range r.subjects {
-		if r.change == nil || sub.key == (change.Key{}) || sub.absolute || sub.Signature != nil || !slices.Contains([]report.Likeness{"", report.Unproved, report.Same}, sub.Verdict) {
+		if r.change == nil || sub.key == (change.Key{}) || sub.absolute || sub.doubted || sub.Signature != nil || sub.Kind == report.ConstantEntry || sub.Kind == report.TypeEntry || !slices.Contains([]report.Likeness{"", report.Unproved, report.Same}, sub.Verdict) {
 			continue
 		}
 		on, only := r.change.RestsOn(sub.key, func(key change.Key) bool { return absolute[key] })
@@ -176,7 +190,8 @@ func (r *session) inherit() {
 			proof = "the change reaches it only through " + strings.Join(names, ", ")
 		}
 		sub.same(proof, nil)
-		sub.absolute = true
+		sub.absolute, sub.LeftOut = true, false
+		r.qualify(sub)
 	}
 }
 

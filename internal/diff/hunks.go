@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"go/token"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -62,6 +63,12 @@ func (r *session) judgeHunk(ctx context.Context, h *change.Hunk, verdict *report
 		r.judge(ctx, g)
 		g.arena.close()
 		for _, sub := range g.subjects {
+			// What the whole change does to a type can be laid at a hunk only if that is in one.
+			if sub.showVariable(); sub.Verdict == report.Same && r.change.Lookup(h.Key).Kind[change.New] == token.TYPE {
+				r.qualify(sub)
+			} else if sub.Verdict == report.Same {
+				sub.bound(r.change.Bounds(sub.key))
+			}
 			switch {
 			case sub.Verdict == report.Different:
 				r.recordAlteration(h, sub, g.findings[0], verdict)
@@ -89,7 +96,7 @@ func (r *session) groupsFor(h *change.Hunk, alone *scope.Scope) (groups []*group
 		g.arena.hunks = []*change.Hunk{h.Applied()}
 		for _, sub := range original.subjects {
 			if inSubject && sub.key == h.Key || !inSubject && slices.Contains(r.change.Hunks(r.change.Reach(sub.key)), h) {
-				g.subjects = append(g.subjects, &subject{Compared: report.Compared{Entry: report.Entry{Name: sub.Name}}, key: sub.key, funcs: sub.funcs})
+				g.subjects = append(g.subjects, &subject{Compared: report.Compared{Entry: report.Entry{Name: sub.Name}, Kind: sub.Kind}, key: sub.key, funcs: sub.funcs})
 				g.arena.enter(sub.Name, g.told)
 			}
 		}

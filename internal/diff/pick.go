@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -56,77 +57,123 @@ func (r *session) pickByChange(ctx context.Context) (err error) {
 	}
 	for _, pkg := range r.Plan.Restarted {
 		entry := report.Entry{Package: pkg.PkgPath, Name: "init", Position: r.Short(pkg.GoFiles[0]) + ":1:1"}
-		if r.Names(entry.Name) && !slices.ContainsFunc(r.subjects, func(sub *subject) bool { return sub.Package == entry.Package && sub.Name == entry.Name }) {
+		if !r.Names(entry.Name) {
+			r.passOver(entry.Package)
+		} else if !slices.ContainsFunc(r.subjects, func(sub *subject) bool { return sub.Package == entry.Package && sub.Name == entry.Name }) {
 			r.add(entry, change.Key{}).unknown(report.Skipped, "follows other start-up code than before, in a package that is imported")
 		}
 	}
 	for _, pkg := range r.Plan.Removed {
-		for _, fn := range r.Plan.FunctionsOf(pkg) {
-			r.addRemoved(report.Entry{Package: pkg.PkgPath, Name: fn.Name, Position: r.Short(fn.Position.String())}, fn.Position.Filename)
+		for _, d := range r.Plan.DeclaredIn(pkg) {
+			if d.Kind[change.Old] == token.FUNC || ast.IsExported(d.Name) {
+				r.admit(pkg.PkgPath, d, nil, nil)
+			}
 		}
 	}
+	r.pickBuild()
 	return nil
 }
 
-func (r *session) addRemoved(entry report.Entry, path string) {
-	if r.Names(entry.Name) && (r.Func != nil || r.Config.Includes(path)) {
-		entry.Stop(report.Skipped, "is only in the old version")
-		r.add(entry, change.Key{}).Verdict = report.Gone
+func (r *session) passOver(pkgPath string) {
+	if r.InShard(pkgPath) {
+		r.unasked++
 	}
+}
+
+// admit adds the entry of a declaration, and returns it if it is still to be judged. Fn is its
+// latest version, where that can be called, and told the story that it is a member of.
+func (r *session) admit(pkgPath string, d change.Declared, fn, told *program.Func) *subject {
+	side := d.Latest()
+	file := d.File[side]
+	chosen, named := r.choice(d.Dir, file.Path)
+	if !chosen || !r.Names(d.Name) && (told == nil || !r.Names(told.Name)) {
+		r.passOver(pkgPath)
+		return nil
+	}
+	sub := r.add(report.Entry{Package: pkgPath, Name: d.Name, Position: r.Short(d.Position[side].String())}, d.Key)
+	sub.Kind, sub.Verdict = kinds[d.Kind[side]], report.Unproved
+	switch {
+	case side == change.Old:
+		sub.key, sub.Verdict = change.Key{}, report.Gone
+		sub.Stop(report.Skipped, "is only in the old version")
+	case d.Kind[change.Old] == token.ILLEGAL:
+		sub.Verdict = report.Arrived
+		sub.Stop(report.Skipped, "is only in the new version")
+	}
+	var left string
+	switch {
+	case fn != nil && fn.Ignored:
+		left = "has the directive ignore"
+	case r.Func != nil:
+	case ast.IsGenerated(file.Syntax):
+		left = "is in a generated file, which needs --func"
+	case !named && !r.Config.Includes(file.Path):
+		left = "is left out by the configuration"
+	}
+	if sub.LeftOut = left != ""; sub.LeftOut {
+		sub.Stop(report.Skipped, left)
+	}
+	if sub.Status != "" {
+		return nil
+	}
+	sub.Verdict = ""
+	return sub
+}
+
+// choice reports whether the user's patterns take in a file, and whether they name it.
+func (r *session) choice(dir, path string) (chosen, named bool) {
+	pkg := cmp.Or(packageIn(r.Scope, dir), &program.Package{})
+	named = slices.ContainsFunc(pkg.Files, func(file *program.File) bool { return file.Named && file.Path == path })
+	return named || !slices.ContainsFunc(pkg.Files, func(file *program.File) bool { return file.Named }), named
 }
 
 func (r *session) pickIn(pkg, old *program.Package) {
 	a, groups := newArena(pkg.Dir, r.old, r.Scope), map[*program.Func]*group{}
-	for _, fn := range pkg.Funcs {
-		key, told := change.Key{Dir: pkg.Dir, Name: fn.Name}, storyOf(pkg, fn)
-		if !r.change.Affects(key) || !r.Covers(fn.Name, fn.File) && (told == nil || r.Func == nil || !r.Covers(told.Name, fn.File)) {
+	for _, d := range r.change.Declared(pkg.Dir) {
+		if !r.isReported(d) {
 			continue
 		}
-		sub := r.add(r.Entry(pkg, fn), key)
-		switch sub.funcs = [2]*program.Func{named(old.Funcs, fn.Name), fn}; {
-		case sub.funcs[change.Old] == nil:
-			sub.Verdict = report.Arrived
-			sub.Stop(report.Skipped, "is only in the new version")
+		funcs := [2]*program.Func{named(old.Funcs, d.Name), named(pkg.Funcs, d.Name)}
+		told := storyOf(pkg, funcs[change.New])
+		sub := r.admit(pkg.Path, d, funcs[d.Latest()], told)
+		if sub == nil {
+			continue
+		}
+		switch sub.funcs = funcs; {
 		case pkg.Cgo || old.Cgo:
 			sub.unknown(report.Skipped, "is in a package that uses cgo")
-		case !compare.SameSignature(sub.funcs[change.Old].Origin, fn.Origin):
-			sub.otherSignature()
+		case d.Kind[change.Old] != d.Kind[change.New], sub.Kind == report.VariableEntry && !change.Alike(d.Object[change.Old].Type(), d.Object[change.New].Type()):
+			sub.otherSignature(d.Object)
+		case sub.Kind == report.ConstantEntry:
+			r.judgeConstant(sub, d)
+		case sub.Kind == report.TypeEntry:
+			r.judgeType(sub, d)
+		case slices.Contains(funcs[:], nil):
+			sub.unknown(report.Skipped, uncallable(d))
+		case !compare.SameSignature(funcs[change.Old].Origin, funcs[change.New].Origin):
+			sub.otherSignature(d.Object)
 		default:
-			unit := cmp.Or(told, fn)
+			unit := cmp.Or(told, funcs[change.New])
 			if groups[unit] == nil {
 				groups[unit] = &group{arena: a, told: told}
 				r.groups = append(r.groups, groups[unit])
 			}
 			groups[unit].subjects = append(groups[unit].subjects, sub)
-			a.enter(fn.Name, told)
-		}
-	}
-	r.pickUncallable(pkg, old)
-	for _, fn := range old.Funcs {
-		chosen := slices.ContainsFunc(pkg.Files, func(file *program.File) bool { return file.Named && file.Path == fn.File.Path }) ||
-			!slices.ContainsFunc(pkg.Files, func(file *program.File) bool { return file.Named })
-		if named(pkg.Funcs, fn.Name) == nil && chosen && !fn.Ignored && (r.Func != nil || !ast.IsGenerated(fn.File.Syntax)) {
-			r.addRemoved(r.old.Entry(old, fn), fn.File.Path)
+			a.enter(d.Name, told)
 		}
 	}
 }
 
-// pickUncallable reports on main and the init functions, so that a change there does not pass in silence.
-func (r *session) pickUncallable(pkg, old *program.Package) {
-	seen := map[string]bool{}
-	for _, file := range pkg.Files {
-		for _, decl := range file.Syntax.Decls {
-			fn, ok := decl.(*ast.FuncDecl)
-			if !ok || old.Dir == "" || fn.Name.Name == "_" {
-				continue
-			}
-			key := change.Key{Dir: pkg.Dir, Name: program.DeclaredName(fn)}
-			if !seen[key.Name] && r.change.Affects(key) && named(pkg.Funcs, key.Name) == nil && r.Covers(key.Name, file) {
-				seen[key.Name] = true
-				r.add(report.Entry{Package: pkg.Path, Name: key.Name, Position: r.Position(fn.Name.Pos())}, key).unknown(report.Skipped, "cannot be run by a test")
-			}
-		}
+// uncallable says why a declaration has no function to compare: it is main, start-up code or
+// assembly, or a variable without a reader.
+func uncallable(d change.Declared) string {
+	switch {
+	case d.Kind[change.New] == token.FUNC:
+		return "cannot be run by a test"
+	case ast.IsExported(d.Name):
+		return "has a type that a test cannot name"
 	}
+	return "makes a call as the program starts"
 }
 
 func storyOf(pkg *program.Package, fn *program.Func) *program.Func {
@@ -136,17 +183,17 @@ func storyOf(pkg *program.Package, fn *program.Func) *program.Func {
 	return nil
 }
 
-func (sub *subject) otherSignature() {
-	spell := func(fn *program.Func) string {
-		return types.ObjectString(fn.Origin, func(pkg *types.Package) string {
-			if pkg == fn.Origin.Pkg() {
-				return ""
-			}
-			return pkg.Name()
-		})
+func (sub *subject) otherSignature(objects [2]types.Object) {
+	spell := func(obj types.Object) string {
+		if c, ok := obj.(*types.Const); ok {
+			return types.ObjectString(c, change.Qualifier(c.Pkg())) + " = " + c.Val().String()
+		}
+		return types.ObjectString(obj, change.Qualifier(obj.Pkg()))
 	}
-	sub.unknown(report.Skipped, compare.ErrSignature.Error())
-	sub.Signature = &report.Edit{Old: spell(sub.funcs[change.Old]), New: spell(sub.funcs[change.New])}
+	if sub.unknown(report.Skipped, compare.ErrSignature.Error()); sub.Kind != "" {
+		sub.Reason = "has another type, or is another kind of thing"
+	}
+	sub.Signature = &report.Edit{Old: spell(objects[change.Old]), New: spell(objects[change.New])}
 }
 
 // pickByReference lists the functions that a reference could stand for.
@@ -168,7 +215,7 @@ func (r *session) pickByReference() error {
 			}
 			sub := r.add(r.Entry(pkg, fn), change.Key{Dir: pkg.Dir, Name: fn.Name})
 			if sub.funcs = [2]*program.Func{pkg.Reference, fn}; !alike {
-				sub.otherSignature()
+				sub.otherSignature([2]types.Object{pkg.Reference.Origin, fn.Origin})
 				continue
 			}
 			r.groups = append(r.groups, &group{arena: a, subjects: []*subject{sub}})

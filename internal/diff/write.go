@@ -82,7 +82,7 @@ func (r *session) write(ctx context.Context) (files []report.File, err error) {
 func (r *session) verified(ctx context.Context, pkg *program.Package) (tests []*testfile.Test, err error) {
 	fails := map[*testfile.Test]bool{}
 	for _, g := range r.groups {
-		for i := 0; g.arena.dir == pkg.Dir && i < len(g.findings); i++ {
+		for i := 0; g.arena.dir == pkg.Dir && !isReader(g.subjects[0].funcs[change.New]) && i < len(g.findings); i++ {
 			if t := g.findings[i].test; t != nil {
 				if tests, fails[t.Test] = append(tests, t.Test), t.fails; t.blind {
 					r.Progress.Warn("the test for " + t.Name + " has the call, but its checks cannot tell the versions apart: add one that does")

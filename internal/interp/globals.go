@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/effect"
+	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/stdlib"
 )
 
@@ -83,7 +84,7 @@ func (m *Machine) touch(g *ssa.Global) op {
 		if sourced && !m.started[g.Pkg] {
 			m.start(g.Pkg)
 		}
-		if !steady {
+		if !steady && !program.Reads(m.Func, g) {
 			m.doubt("reads a package variable that could change")
 			if m.trace.Unset == "" && m.once == 0 && m.isUnset(g) {
 				m.trace.Unset = m.nameOf(g)

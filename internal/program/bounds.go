@@ -36,6 +36,17 @@ func (p *Program) BoundsBeyond(given token.Pos, obj types.Object) []string {
 	return bounds
 }
 
+// BoundsOfAll is BuildBounds for some objects and for all the functions that they name, however indirectly.
+func (p *Program) BoundsOfAll(objects []types.Object) []string {
+	p.build.mu.Lock()
+	defer p.build.mu.Unlock()
+	w := &boundsWalk{variant: p.build, found: map[string]bool{}, seen: map[ast.Node]bool{}}
+	for _, obj := range objects {
+		w.object(obj, true, true)
+	}
+	return slices.Sorted(maps.Keys(w.found))
+}
+
 type boundsKey struct {
 	obj   types.Object
 	given string

@@ -63,6 +63,7 @@ func (c *checker) complete(u *unit, pkg *Package, loaded []*types.Info) (err err
 		return err
 	}
 	c.addPlayers(u, pkg, pkg.Hooks)
+	c.addReaders(u, pkg)
 	return nil
 }
 

@@ -68,7 +68,7 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 		return nil, err
 	}
 	p := &Program{
-		Fset: c.fset, Sizes: roots[0].TypesSizes, standard: c.standard, Overlay: c.overlay,
+		Fset: c.fset, Sizes: roots[0].TypesSizes, standard: c.standard,
 		sourced: map[*types.Package]bool{}, embedded: map[*types.Var]bool{}, outside: c.outside, setUp: c.setUp,
 		SSA: ssa.NewProgram(c.fset, ssa.InstantiateGenerics|ssa.BareInits),
 	}
@@ -76,6 +76,7 @@ func Load(ctx context.Context, cfg Config) (*Program, error) {
 		return nil, err
 	}
 	p.build = c.describeBuild(cfg.env)
+	p.Overlay = c.overlay
 	standIns, err := c.checkStandIns(cfg.StandIns)
 	if err != nil {
 		return nil, err
@@ -140,6 +141,7 @@ func (cfg Config) request(ctx context.Context) *packages.Config {
 	}
 	if cfg.overlayFile != "" {
 		request.BuildFlags = append(request.BuildFlags, "-overlay="+cfg.overlayFile)
+		request.BuildFlags = append(request.BuildFlags, goenv.OverlayFlags(cfg.overlay())...)
 	}
 	request.Env = cfg.env.Environ(cfg.Scratch)
 	return request

@@ -103,6 +103,9 @@ type Func struct {
 	// holds the type arguments unless it is a method. It is nil if none was found.
 	Object *types.Func
 
+	// Variable is set on a reader, which a Comparison adds to stand for that variable.
+	Variable *types.Var
+
 	// The directives in its doc comment.
 	Ignored          bool
 	Assumes, Ensures []Condition

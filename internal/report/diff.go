@@ -21,12 +21,14 @@ type Diff struct {
 	// Hunks is set by --by-hunk, and Files by --write.
 	Hunks []HunkVerdict `json:"hunks,omitempty"`
 	Files []File        `json:"files,omitempty"`
+	// Unasked counts what the change reaches but --func, or the naming of files, passes over.
+	Unasked int `json:"unasked,omitempty"`
 }
 
 // Likeness says what has become of a function, or what one hunk does.
 type Likeness string
 
-// The verdicts of diff. Only a function has Arrived or is Gone.
+// The verdicts of diff. A hunk has not Arrived, nor is it Gone.
 const (
 	Same      Likeness = "same"
 	Different Likeness = "different"
@@ -35,9 +37,12 @@ const (
 	Gone      Likeness = "removed"
 )
 
-// Compared is the result of diff for one function.
+// Compared is the result of diff for one function, or for another thing that has changed.
 type Compared struct {
 	Entry
+	Kind Kind `json:"kind,omitempty"`
+	// LeftOut marks one that is not examined since it is generated, ignored or excluded.
+	LeftOut bool     `json:"left_out,omitempty"`
 	Verdict Likeness `json:"verdict"`
 	// Proof says how it is known to be the same, and Bounds for which inputs, if not for all.
 	Proof  string   `json:"proof,omitempty"`
@@ -189,7 +194,7 @@ type HunkVerdict struct {
 	HiddenBy []string  `json:"hidden_by,omitempty"`
 }
 
-// Found reports whether any function behaves differently.
+// Found reports whether anything behaves differently.
 func (d *Diff) Found() bool {
 	return slices.ContainsFunc(d.Functions, func(f Compared) bool { return f.Verdict == Different })
 }

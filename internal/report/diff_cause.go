@@ -12,24 +12,34 @@ import (
 type cause struct {
 	Difference
 	name string
+	of   Kind
 	also []string
 }
 
 // causes lists each difference once. A changed line that alters several functions is shown for
-// the one that holds it, or else for the first.
+// the one that holds it, or else for the first. A call says more than a value, so functions come first.
 func (d *Diff) causes() (causes []*cause) {
 	byPlace := map[string]*cause{}
-	for _, own := range []bool{true, false} {
+	rank := func(f Compared, position string) int {
+		switch {
+		case f.Kind != "":
+			return 2
+		case d.holds(f, position):
+			return 0
+		}
+		return 1
+	}
+	for turn := range 3 {
 		for _, f := range d.Functions {
 			for _, difference := range f.Differences {
-				if d.holds(f, difference.Position) != own {
+				if rank(f, difference.Position) != turn {
 					continue
 				}
 				if known := byPlace[difference.Position]; known != nil && difference.Change != nil {
-					known.also = append(known.also, d.nameOf(f.Entry))
+					known.also = append(known.also, d.nameOf(f))
 					continue
 				}
-				byPlace[difference.Position] = &cause{Difference: difference, name: d.nameOf(f.Entry)}
+				byPlace[difference.Position] = &cause{Difference: difference, name: d.nameOf(f), of: f.Kind}
 				causes = append(causes, byPlace[difference.Position])
 			}
 		}
@@ -55,8 +65,8 @@ func splitPosition(position string) (file string, line int) {
 }
 
 // nameOf adds the package to a name where the report has several.
-func (d *Diff) nameOf(e Entry) string {
-	if slices.ContainsFunc(d.Functions, func(f Compared) bool { return f.Package != e.Package }) {
+func (d *Diff) nameOf(e Compared) string {
+	if e.Kind.isDeclared() && slices.ContainsFunc(d.Functions, func(f Compared) bool { return f.Kind.isDeclared() && f.Package != e.Package }) {
 		return e.qualifiedName()
 	}
 	return e.Name

@@ -17,7 +17,7 @@ func (d *Diff) WriteMarkdown(w io.Writer) error {
 	old, now := d.sides()
 	sections := []string{"### fencepost diff\n\nCompared with " + codeSpan(d.Base) + ". " + d.summary() + "\n"}
 	for _, c := range d.causes() {
-		text := fmt.Sprintf("#### %s %s\n\nA %s difference, at %s.\n\n", codeSpan(c.name), kindWords[c.Kind], c.Kind, codeSpan(c.Position))
+		text := fmt.Sprintf("#### %s %s\n\nA %s difference, at %s.\n\n", codeSpan(c.name), c.headline(), c.Kind, codeSpan(c.Position))
 		if c.Change != nil {
 			text += codeBlock("diff", c.Change.lines(maxHunkLines)) + "\n"
 		}
@@ -57,7 +57,7 @@ func (d *Diff) markdownTable() (rows []string) {
 		for _, f := range d.Functions {
 			var note string
 			switch {
-			case f.Verdict != verdict:
+			case f.Verdict != verdict || f.LeftOut:
 				continue
 			case f.Signature != nil:
 				note = "was " + codeSpan(f.Signature.Old) + ", and is " + codeSpan(f.Signature.New)
@@ -65,15 +65,19 @@ func (d *Diff) markdownTable() (rows []string) {
 				note = escape(within(f.Bounds))
 			case verdict == Unproved && len(f.Tried) > 0:
 				note = escape(f.Reason + ". " + f.effort())
-			case verdict == Unproved:
+			case verdict == Unproved, !f.Kind.isDeclared():
 				note = escape(f.Reason)
 			}
 			if f.Suspect != nil {
 				note += " See " + codeSpan(strings.Join(append(slices.Clip(f.Suspect.Witness.Setup), f.Suspect.Witness.Call), "; "))
 			}
 			// Even within code, a bar ends a cell.
-			rows = append(rows, fmt.Sprintf("| %s | %s | %s |\n", codeSpan(d.nameOf(f.Entry)), verdict, strings.ReplaceAll(note, "|", `\|`)))
+			rows = append(rows, fmt.Sprintf("| %s | %s | %s |\n", codeSpan(d.nameOf(f)), verdict, strings.ReplaceAll(note, "|", `\|`)))
 		}
+	}
+	reasons, lists := d.leftOut(maxNames)
+	for _, reason := range reasons {
+		rows = append(rows, fmt.Sprintf("| %s | not examined | %s |\n", codeSpan(lists[reason]), escape(reason)))
 	}
 	if len(rows) > 0 {
 		rows = slices.Insert(rows, 0, "| Function | Verdict | Note |\n| --- | --- | --- |\n")

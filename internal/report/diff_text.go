@@ -26,7 +26,7 @@ func (d *Diff) write(p *page) {
 	old, now := d.sides()
 	for _, g := range d.causes() {
 		p.paragraph()
-		p.line("%s: %s (%s)", g.Position, bad.Render(g.name+" "+kindWords[g.Kind]), g.Kind)
+		p.line("%s: %s (%s)", g.Position, bad.Render(g.name+" "+g.headline()), g.Kind)
 		if g.Change != nil {
 			p.edit(g.Change.Edit)
 		}
@@ -37,6 +37,7 @@ func (d *Diff) write(p *page) {
 	}
 	d.writeUnknown(p)
 	d.writeLists(p)
+	d.writeLeftOut(p)
 	d.writeHunks(p)
 	p.paragraph()
 	p.files(d.Files)
@@ -103,7 +104,7 @@ func (p *page) contrast(c Contrast, old, now string) {
 }
 
 func (d *Diff) with(verdict Likeness, signatures bool) []Compared {
-	return slices.DeleteFunc(slices.Clone(d.Functions), func(f Compared) bool { return f.Verdict != verdict || (f.Signature != nil) != signatures })
+	return slices.DeleteFunc(slices.Clone(d.Functions), func(f Compared) bool { return f.LeftOut || f.Verdict != verdict || (f.Signature != nil) != signatures })
 }
 
 func (d *Diff) writeUnknown(p *page) {
@@ -113,7 +114,7 @@ func (d *Diff) writeUnknown(p *page) {
 		p.line("%s", warning.Render("Unknown"))
 	}
 	for _, f := range unknown {
-		if p.line("  %s %s", d.nameOf(f.Entry), f.Reason); len(f.Tried) > 0 {
+		if p.line("  %s %s", d.nameOf(f), f.Reason); len(f.Tried) > 0 {
 			p.line("    %s", faint.Render(f.effort()))
 		}
 		if old, now := d.sides(); f.Suspect != nil {
@@ -140,14 +141,14 @@ func (d *Diff) sameGroups() (headings []string, names map[string][]string) {
 		if names[heading] == nil {
 			headings = append(headings, heading)
 		}
-		names[heading] = append(names[heading], d.nameOf(f.Entry))
+		names[heading] = append(names[heading], d.nameOf(f))
 	}
 	return headings, names
 }
 
 func (d *Diff) names(verdict Likeness) (names []string) {
 	for _, f := range d.with(verdict, false) {
-		names = append(names, d.nameOf(f.Entry))
+		names = append(names, d.nameOf(f))
 	}
 	return names
 }
@@ -163,7 +164,7 @@ func (d *Diff) writeLists(p *page) {
 	}
 	for _, f := range d.with(Unproved, true) {
 		p.paragraph()
-		p.line("%s: %s", f.Position, warning.Render(d.nameOf(f.Entry)+" has another signature"))
+		p.line("%s: %s", f.Position, warning.Render(d.nameOf(f)+" "+f.Reason))
 		p.edit(*f.Signature)
 	}
 	if len(d.names(Arrived))+len(d.names(Gone)) > 0 {
@@ -176,8 +177,29 @@ func (d *Diff) writeLists(p *page) {
 	}
 }
 
+func (d *Diff) writeLeftOut(p *page) {
+	most := maxNames
+	if p.Verbose {
+		most = math.MaxInt
+	}
+	reasons, lists := d.leftOut(most)
+	for i, reason := range reasons {
+		if i == 0 {
+			p.paragraph()
+			p.line("%s", bold.Render("Not examined"))
+		}
+		p.line("  %s: %s", reason, faint.Render(lists[reason]))
+	}
+}
+
 func (d *Diff) summary() string {
-	if len(d.Functions) == 0 {
+	switch {
+	case len(d.Functions) > 0:
+	case d.Unasked > 0:
+		return "Nothing that was asked for is affected, but the change reaches " + Count(d.Unasked, "other") + "."
+	case d.Shard.Count > 1:
+		return "Nothing in this shard is affected."
+	default:
 		return "No function is affected."
 	}
 	var parts []string
@@ -189,5 +211,8 @@ func (d *Diff) summary() string {
 	if n := len(d.with(Unproved, true)); n > 0 {
 		parts = append(parts, fmt.Sprint(n, " with another signature"))
 	}
-	return Count(len(d.Functions), "function") + ": " + strings.Join(parts, ", ") + "."
+	if n := len(slices.DeleteFunc(slices.Clone(d.Functions), func(f Compared) bool { return !f.LeftOut })); n > 0 {
+		parts = append(parts, fmt.Sprint(n, " not examined"))
+	}
+	return d.census() + ": " + strings.Join(parts, ", ") + "."
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/program"
@@ -16,60 +17,53 @@ import (
 // Wanted reports whether a file, by its absolute path, could matter to a build.
 type Wanted func(path string) bool
 
-// At returns the overlay that makes the repository around dir seem as it was at a
-// revision. Files that git ignores stay as they are. Its cost goes by the size of the change.
-func At(ctx context.Context, dir, base string, wanted Wanted) (program.Overlay, error) {
+// At returns the overlay that makes the repository around dir seem as it was at a revision,
+// within submodules and behind symbolic links too. Files that git ignores stay as they are.
+// It reads only the files that have changed.
+func At(ctx context.Context, dir, base string, wanted Wanted) (program.Overlay, []Submodule, error) {
 	root, err := logicalRoot(ctx, dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	commit, err := resolve(ctx, root, base)
+	r, t := repository{dir: root}, &tree{changed: map[string]object{}, targets: map[string]string{}}
+	commit, err := r.resolve(ctx, base)
+	if err == nil {
+		err = t.compare(ctx, r, commit)
+	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	untracked, err := git(ctx, root, "ls-files", "--others", "--exclude-standard", "-z")
-	if err != nil {
-		return nil, err
-	}
-	raw, err := git(ctx, root, "diff-index", "--raw", "--no-renames", "--no-abbrev", "-z", commit, "--")
-	if err != nil {
-		return nil, err
-	}
-	blobs := map[string]string{}
-	for name := range strings.SplitSeq(untracked, "\x00") {
-		blobs[name] = ""
-	}
-	for fields := strings.Split(raw, "\x00"); len(fields) >= 2; fields = fields[2:] {
-		// A line holds the two modes, the two objects and a status.
-		switch line := strings.Fields(fields[0]); line[0] {
-		case ":100644", ":100755":
-			blobs[fields[1]] = line[2]
-		case ":000000":
-			blobs[fields[1]] = ""
+	overlay, paths, objects := program.Overlay{}, map[repository][]string{}, map[repository][]string{}
+	for _, path := range slices.AppendSeq(t.behindLinks(root), maps.Keys(t.changed)) {
+		if !wanted(path) {
+			continue
 		}
-	}
-	overlay := program.Overlay{}
-	var paths, objects []string
-	for name, blob := range blobs {
-		switch path := filepath.Join(root, filepath.FromSlash(name)); {
-		case name == "" || !wanted(path):
-		case blob == "":
+		actual := t.follow(root, path, maxLinks)
+		switch old, changed := t.changed[actual]; {
+		case old.id != "":
+			paths[old.in], objects[old.in] = append(paths[old.in], path), append(objects[old.in], old.id)
+		case changed || t.isBelowNewLink(actual):
 			overlay[path] = nil
 		default:
-			paths, objects = append(paths, path), append(objects, blob)
+			overlay[path], _ = os.ReadFile(actual) // A link that led nowhere is absent.
 		}
 	}
-	contents, err := readBlobs(ctx, root, objects)
-	for i, content := range contents {
-		overlay[paths[i]] = content
+	for in := range objects {
+		contents, err := in.readBlobs(ctx, objects[in])
+		if err != nil {
+			return nil, nil, err
+		}
+		for i, content := range contents {
+			overlay[paths[in][i]] = content
+		}
 	}
-	return withoutUnchanged(overlay), err
+	return withoutUnchanged(overlay), t.submodules, nil
 }
 
 // logicalRoot returns the root of the repository by the path that the go command will use,
 // which keeps the symbolic links in dir.
 func logicalRoot(ctx context.Context, dir string) (string, error) {
-	root, err := git(ctx, dir, "rev-parse", "--show-toplevel")
+	root, err := repository{dir: dir}.git(ctx, "rev-parse", "--show-toplevel")
 	if err != nil {
 		return "", fmt.Errorf("%w\nOutside a git repository, compare with another folder by --base-dir", err)
 	}
@@ -86,18 +80,15 @@ func logicalRoot(ctx context.Context, dir string) (string, error) {
 // takes in the folders below them too.
 func InFolder(here, there string, deep bool, wanted Wanted) (program.Overlay, error) {
 	overlay := program.Overlay{}
-	if here == there {
+	if there = filepath.Clean(there); here == there {
 		return overlay, nil
 	}
 	for _, root := range []string{here, there} {
 		other := map[string]string{here: there, there: here}[root]
-		err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-			path, actual := filepath.Join(here, filepath.FromSlash(name)), filepath.Join(root, filepath.FromSlash(name))
-			switch {
-			case err != nil:
-			case entry.IsDir() && name != "." && (!deep || actual == other || strings.HasPrefix(entry.Name(), ".")):
-				return fs.SkipDir
-			case entry.IsDir() || !wanted(path):
+		enter := func(dir string) bool { return deep && dir != other && !strings.HasPrefix(filepath.Base(dir), ".") }
+		err := walk(root, nil, enter, func(actual string) (err error) {
+			switch path := here + actual[len(root):]; {
+			case !wanted(path):
 			case root == here:
 				overlay[path] = nil
 			default:
@@ -110,6 +101,32 @@ func InFolder(here, there string, deep bool, wanted Wanted) (program.Overlay, er
 		}
 	}
 	return withoutUnchanged(overlay), nil
+}
+
+// walk visits the files of a folder, following symbolic links as the go command does for an
+// import. Above holds the folders that it is in, to which a link may lead back.
+func walk(dir string, above []fs.FileInfo, enter func(dir string) bool, visit func(path string) error) error {
+	self, err := os.Stat(dir)
+	if err != nil || slices.ContainsFunc(above, func(info fs.FileInfo) bool { return os.SameFile(info, self) }) {
+		return err
+	}
+	entries, err := os.ReadDir(dir)
+	for i := 0; i < len(entries) && err == nil; i++ {
+		path, isDir := filepath.Join(dir, entries[i].Name()), entries[i].IsDir()
+		if entries[i].Type() == fs.ModeSymlink {
+			target, dangling := os.Stat(path)
+			if dangling != nil {
+				continue
+			}
+			isDir = target.IsDir()
+		}
+		if !isDir {
+			err = visit(path)
+		} else if enter(path) {
+			err = walk(path, append(above, self), enter, visit)
+		}
+	}
+	return err
 }
 
 func withoutUnchanged(overlay program.Overlay) program.Overlay {

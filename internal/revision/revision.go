@@ -52,7 +52,8 @@ func joinsConditions(e ast.Expr) bool {
 
 // history is a revision of the repository that holds some packages.
 type history struct {
-	root, commit string
+	repository
+	commit string
 	// renamed gives the old path of each file that has moved since.
 	renamed map[string]string
 }
@@ -61,15 +62,15 @@ type history struct {
 type Histories map[string]*history
 
 func (known Histories) of(ctx context.Context, dir, base string) (*history, error) {
-	root, err := git(ctx, dir, "rev-parse", "--show-toplevel")
+	root, err := repository{dir: dir}.git(ctx, "rev-parse", "--show-toplevel")
 	if err != nil || known[root] != nil {
 		return known[root], err
 	}
-	h := &history{root: root, renamed: map[string]string{}}
-	if h.commit, err = resolve(ctx, root, base); err != nil {
+	h := &history{repository: repository{dir: root}, renamed: map[string]string{}}
+	if h.commit, err = h.resolve(ctx, base); err != nil {
 		return nil, err
 	}
-	moves, err := git(ctx, root, "diff-index", "--find-renames", "--diff-filter=R", "--name-status", "-z", h.commit, "--")
+	moves, err := h.git(ctx, "diff-index", "--find-renames", "--diff-filter=R", "--name-status", "-z", h.commit, "--")
 	for fields := strings.Split(moves, "\x00"); len(fields) >= 3; fields = fields[3:] {
 		h.renamed[fields[2]] = fields[1]
 	}
@@ -83,11 +84,11 @@ func (known Histories) ChangesIn(ctx context.Context, pkg *program.Package, base
 	if err != nil {
 		return nil, err
 	}
-	folder, err := git(ctx, pkg.Dir, "rev-parse", "--show-prefix")
+	folder, err := repository{dir: pkg.Dir}.git(ctx, "rev-parse", "--show-prefix")
 	if err != nil {
 		return nil, err
 	}
-	old, err := git(ctx, h.root, "ls-tree", "--name-only", "-z", h.commit, "--", "./"+folder)
+	old, err := h.git(ctx, "ls-tree", "--name-only", "-z", h.commit, "--", "./"+folder)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +98,7 @@ func (known Histories) ChangesIn(ctx context.Context, pkg *program.Package, base
 		if h.renamed[name] == "" && !slices.Contains(strings.Split(old, "\x00"), name) {
 			continue
 		}
-		patch, err := git(ctx, h.root, "diff-index", "--find-renames", "--patch", "--unified=0", "--inter-hunk-context=0",
+		patch, err := h.git(ctx, "diff-index", "--find-renames", "--patch", "--unified=0", "--inter-hunk-context=0",
 			"--text", "--ignore-cr-at-eol", h.commit, "--", name, cmp.Or(h.renamed[name], name))
 		if err != nil {
 			return nil, err
