@@ -46,15 +46,20 @@ func isPooling(fn *ssa.Function) bool {
 }
 
 // writes reports whether an instruction, or one that its result flows to, may change
-// what v refers to. It follows addresses into static calls, but not through memory;
+// what a variable refers to. It follows addresses into static calls, but not through memory;
 // the interpreter sees the writes that get past it.
-func writes(prog *program.Program, instr ssa.Instruction, v ssa.Value) bool {
-	return (&tracker{prog, map[ssa.Value]bool{}}).writes(instr, v)
+func writes(prog *program.Program, instr ssa.Instruction, g *ssa.Global) bool {
+	watched := slices.ContainsFunc(prog.Packages, func(pkg *program.Package) bool {
+		return strings.HasPrefix(g.Pkg.Pkg.Path()+"/", pkg.ModulePath+"/")
+	})
+	return (&tracker{prog, map[ssa.Value]bool{}, watched}).writes(instr, g)
 }
 
 type tracker struct {
 	prog *program.Program
 	seen map[ssa.Value]bool
+	// watched says that the variable is the module's own, so that a native run sees what fills it.
+	watched bool
 }
 
 func (t *tracker) writes(instr ssa.Instruction, v ssa.Value) bool {
@@ -88,7 +93,7 @@ func (t *tracker) callWrites(call *ssa.CallCommon, v ssa.Value) bool {
 	callee := call.StaticCallee()
 	if boxed, ok := v.(*ssa.MakeInterface); ok {
 		_, isPointer := boxed.X.Type().Underlying().(*types.Pointer)
-		return callee != nil && (filler.MatchString(callee.String()) || isPointer && callee.String() == "reflect.ValueOf")
+		return !t.watched && callee != nil && (filler.MatchString(callee.String()) || isPointer && callee.String() == "reflect.ValueOf")
 	}
 	pointer, isPointer := v.Type().Underlying().(*types.Pointer)
 	if callee == nil || len(call.Args) == 0 || isPooling(callee) || isPointer && isInert(pointer.Elem()) {
@@ -109,6 +114,5 @@ func (t *tracker) callWrites(call *ssa.CallCommon, v ssa.Value) bool {
 // first argument as it is.
 var reader = regexp.MustCompile(`(^|\.)Load(U?[Ii]nt\w+|Pointer)?$|^Map\.Range$|^Template\.Execute|^IPNet\.|^File\.`)
 
-// filler matches the standard functions that write through an interface. The native run notices
-// that too, but cannot watch a variable in the module cache.
+// filler matches the standard functions that write through an interface.
 var filler = regexp.MustCompile(`^(encoding/\w+\.Unmarshal|\(\*encoding/\w+\.Decoder\)\.Decode|encoding/binary\.(Read|Decode)|sort\.(Sort|Stable|Slice|SliceStable))$`)
