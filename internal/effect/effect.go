@@ -33,6 +33,8 @@ type Summary struct {
 	Rounds bool
 	// Unordered says that it may iterate over a map.
 	Unordered bool
+	// Latitude is that of the standard functions that it can call.
+	Latitude stdlib.Latitude
 	// Helpers names the declarations of its own package that it can call,
 	// nearest first, itself included.
 	Helpers []string

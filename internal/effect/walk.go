@@ -84,6 +84,7 @@ func (w *walker) foundIn(effect string, part value.World, when phase) {
 
 // uses notes the effect of a standard function or variable.
 func (w *walker) uses(path, name string, when phase) {
+	w.summary.Latitude |= stdlib.LatitudeOf(path, name)
 	effect := cmp.Or(stdlib.Effect(path, name), stdlib.Risk(path, name))
 	w.foundIn(effect, stdlib.WorldOf(effect), when)
 }

@@ -82,7 +82,7 @@ func (p *plan) shown(t *target) (reports []report.Generated) {
 	for i, r := range t.reports {
 		r.Stop(t.Entry.Status, t.Entry.Reason)
 		if r.Borders.Unpinned > 0 || r.Status == report.Skipped {
-			r.Hint = t.Entry.Hint
+			r.Reason, r.Hint = t.WhyUnpinned(p.Prog, p.pkg, r.Name)
 		}
 		named, isEmpty := p.Names(t.Name) || p.Names(r.Name), r.Rows+r.Borders.Total+len(r.Findings) == 0
 		if t.Cast == nil || len(r.Changes) > 0 || named && (!isEmpty || p.Func != nil || p.All || i == 0 && t.test == nil) {

@@ -37,6 +37,9 @@ var units = []struct {
 }
 
 func (s *Scope) integer(t types.Type, shape *value.Shape, bits uint64) string {
+	if text, ok := s.sized(t, shape, bits); ok {
+		return text
+	}
 	sign, magnitude := "", bits
 	if shape.Kind == value.Int && int64(bits) < 0 {
 		sign, magnitude = "-", -bits

@@ -57,7 +57,7 @@ func (p *Parser) constructed(call *ast.CallExpr, t types.Type, shape *value.Shap
 	case len(call.Args) == 0 && form == value.AsContext, form == value.AsLogger:
 		return value.Value{}, nil
 	case len(call.Args) != 1:
-	case form == value.AsReader && callee == readerWrappers[input.LibraryName(t)]:
+	case form == value.AsReader && callee.Ident == readerWrappers[input.LibraryName(t)].Ident && name != "strings.NewReader":
 		return p.description(call.Args[0], t, shape)
 	case form == value.AsSeq && name == "slices.Values":
 		return p.Value(call.Args[0], types.NewSlice(input.Yielded(t)[0]), shape.At(0))

@@ -21,6 +21,10 @@ func (p *Parser) scalar(expr ast.Expr, t types.Type, shape *value.Shape) (value.
 	case value.String:
 		text, err := p.text(expr, t)
 		return value.Value{Text: text}, err
+	case value.Int, value.Uint:
+		if number, ok := widened(expr); ok {
+			expr = number
+		}
 	case value.Float:
 		if f, ok := p.specialFloat(expr); ok {
 			return value.OfFloat(f), nil

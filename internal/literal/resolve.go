@@ -55,6 +55,13 @@ func mathLimits() *types.Package {
 		}
 		pkg.Scope().Insert(types.NewConst(token.NoPos, pkg, limit.name, types.Typ[types.UntypedInt], c))
 	}
+	for _, limit := range intLimits {
+		c := constant.MakeUint64(limit.bits)
+		if limit.signed {
+			c = constant.MakeInt64(int64(limit.bits))
+		}
+		pkg.Scope().Insert(types.NewConst(token.NoPos, pkg, limit.name, types.Typ[types.UntypedInt], c))
+	}
 	for f, name := range floatLimits {
 		pkg.Scope().Insert(types.NewConst(token.NoPos, pkg, name, types.Typ[types.UntypedFloat], constant.MakeFloat64(f)))
 	}

@@ -3,8 +3,8 @@
 //
 // A [Scope] writes the expressions of one file inside the user's package. It
 // hands out the names of imports and local variables, so that none hides or
-// clashes with a name of the package's own. What it writes needs no newer
-// language than Go 1.13, unless the user's types do.
+// clashes with a name of the package's own. A portable one also keeps to
+// the module's go line, and to what compiles where an int has 32 bits.
 //
 // A [Parser] reads those expressions by today's types. It looks at one
 // expression at a time, so the file around it need not compile.
@@ -35,7 +35,10 @@ type Scope struct {
 	enums   map[*types.Named]enum
 	// informal writes for people alone, so the text need not compile.
 	informal bool
-	err      error
+	// goVersion is set by Portable, and wideInts counts the numbers that need a 64-bit int.
+	goVersion string
+	wideInts  int
+	err       error
 }
 
 // Import is an import that a file needs.
@@ -102,6 +105,9 @@ func (s *Scope) Import(importPath, name string) string {
 
 // Std returns the name of a member of a standard package, which it imports.
 func (s *Scope) Std(importPath, member string) string {
+	if older := s.older(importPath + "." + member); older != "" {
+		return older
+	}
 	return s.Import(importPath, importPath) + "." + member
 }
 

@@ -43,17 +43,17 @@ func providerHint(t types.Type, home *types.Package) string {
 }
 
 // hint says what would let the job get further, if anything would.
-func (j *Job) hint(pkg *program.Package) string { return hintFor(j.Entry.Reason, pkg) }
+func (j *Job) hint(pkg *program.Package) string { return hintFor(j.Entry.Reason, j.shop.Prog, pkg) }
 
 // hintFor says what would get a function past a reason, if anything would.
-func hintFor(reason string, pkg *program.Package) string {
+func hintFor(reason string, prog *program.Program, pkg *program.Package) string {
 	switch {
 	case strings.HasPrefix(reason, interp.ReadsVariable) && !beyondSetup.MatchString(reason):
 		return setupHint
 	case reason == fruitless:
 		return "A provider can make a value that it needs: a function fencepostName(t *testing.T) T in a test file.\nOr --state blind sets fields directly."
 	case reason == stdlib.Clock:
-		return pkg.ClockHint()
+		return prog.ClockHint(pkg)
 	case reason == stdlib.Database, reason == stdlib.Concurrency, reason == stdlib.Files, reason == stdlib.Network:
 		return auditHint
 	}

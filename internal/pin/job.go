@@ -154,7 +154,7 @@ func (j *Job) approach(seeds [][]value.Value) {
 
 // offer keeps the inputs that meet some need better than any before.
 func (j *Job) offer(inputs [][]value.Value) {
-	for _, args := range inputs {
+	for _, args := range j.withPlainTexts(inputs) {
 		r := j.Judge(args)
 		var improved []need
 		for n := range r.ranks {
@@ -174,7 +174,9 @@ func (j *Job) offer(inputs [][]value.Value) {
 func (j *Job) Judge(args []value.Value) *Row { return j.newRow(j.oracle.judge(args, j.shifts)) }
 
 // Trusts reports whether a row's outcome can be asserted on every machine.
-func (j *Job) Trusts(r *Row) bool { return r.Outcome.Assertable() && j.oracle.trusts(&r.Verdict) }
+func (j *Job) Trusts(r *Row) bool {
+	return r.Outcome.Assertable() && j.oracle.trusts(&r.Verdict) && j.isPortable(r)
+}
 
 func (j *Job) hints() search.Hints {
 	var files []*ast.File

@@ -17,7 +17,7 @@ import (
 const (
 	// A call is repeated to see that its outcome is steady. Two entries of a map
 	// swap places in one iteration of eight, so that takes many more repeats.
-	// A staged story is repeated in each time zone.
+	// A story with a clock may select at random between channels.
 	repeats, stagedRepeats, unorderedRepeats = 1, 24, 200
 )
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 const (
@@ -30,6 +31,8 @@ func (j *Job) whyPartial() string {
 // WhyUntested says why a job that was explored found no row.
 func (j *Job) WhyUntested() string {
 	switch reason := j.Entry.Reason; {
+	case j.refusals[anySite] != "":
+		return j.refusals[anySite]
 	case j.explored.Unset != "" && (reason == "" || reason == staged && len(j.Cast.Settings()) == 0):
 		return interp.ReadsVariable + ", " + j.explored.Unset + ", that nothing has set"
 	case (reason == staged || reason == endlessSequences) && strings.HasPrefix(j.explored.Stop, interp.ReadsVariable):
@@ -45,11 +48,16 @@ func (j *Job) WhyUntested() string {
 
 // WhyUnpinned returns the reason and the hint for a member whose borders are not all pinned.
 // One method of a type may be held back by something that the others never meet.
-func (t *Target) WhyUnpinned(pkg *program.Package, member string) (reason, hint string) {
+func (t *Target) WhyUnpinned(prog *program.Program, pkg *program.Package, member string) (reason, hint string) {
+	for _, site := range t.Sites {
+		if refusal := t.refusals[site.ID]; refusal != "" && t.MemberFor(site) == member && t.Entry.Status == report.Partial && t.Entry.Reason != report.CutOff {
+			return refusal, ""
+		}
+	}
 	at := slices.IndexFunc(t.Members, func(fn *program.Func) bool { return fn.Name == member })
 	if t.Entry.Reason != endlessSequences || at < 0 {
 		return t.Entry.Reason, t.Entry.Hint
 	}
 	reason = cmp.Or(t.Cast.ObstacleIn(t.Members[at].Is), endlessSequences)
-	return reason, hintFor(reason, pkg)
+	return reason, hintFor(reason, prog, pkg)
 }

@@ -42,7 +42,7 @@ func (t *Target) Test(rows []*Row) *testfile.Test {
 	}
 	test := &testfile.Test{Name: t.Name, Func: t.Object, Signature: &t.Signature}
 	for _, r := range rows {
-		written := testfile.Row{Name: r.name, Args: r.Args, Want: r.Outcome}
+		written := testfile.Row{Name: r.name, Args: r.Args, Want: r.Outcome, Reworded: r.reworded, Width: t.widths[value.Key(r.Args...)]}
 		for _, n := range sortedNeeds(r.catches) {
 			written.Rivals = append(written.Rivals, r.catches[n].Outcome)
 		}
@@ -54,6 +54,7 @@ func (t *Target) Test(rows []*Row) *testfile.Test {
 // Verify runs new tests, with no other, against the package as it really is. It
 // returns what is wrong with those that do not pass.
 func Verify(ctx context.Context, s *scope.Scope, pkg *program.Package, tests []*testfile.Test) (map[*testfile.Test]error, error) {
+	settleWidths(ctx, s, pkg, tests)
 	problems := map[*testfile.Test]error{}
 	// Halving finds the tests that are to blame, and spares the rest.
 	var try func(suspects []*testfile.Test)
@@ -86,8 +87,12 @@ func Spec(pkg *program.Package, source *program.File, tests []*testfile.Test) te
 
 // RunTests runs some test files, by path, in place of all that the package has.
 func RunTests(ctx context.Context, s *scope.Scope, pkg *program.Package, files map[string][]byte) ([]replay.Failure, error) {
+	return replay.RunTests(ctx, s.Scratch, testSpec(s, pkg, files))
+}
+
+func testSpec(s *scope.Scope, pkg *program.Package, files map[string][]byte) replay.TestSpec {
 	hidden := slices.DeleteFunc(pkg.Hidden(), func(path string) bool { return files[path] != nil })
-	return replay.RunTests(ctx, s.Scratch, replay.TestSpec{Dir: pkg.Dir, Tags: s.Tags, Files: files, Hide: hidden, Run: "^(Test|Fuzz)Fencepost"})
+	return replay.TestSpec{Dir: pkg.Dir, Tags: s.Tags, Files: files, Hide: hidden, Run: "^(Test|Fuzz)Fencepost"}
 }
 
 func runTests(ctx context.Context, s *scope.Scope, pkg *program.Package, tests []*testfile.Test) error {

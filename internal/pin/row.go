@@ -22,6 +22,11 @@ type Row struct {
 	// name and site say what it is there for.
 	name string
 	site border.ID
+	// unportable says why no test may have it, and mask is what its story leaves unchecked.
+	unportable string
+	mask       story.Mask
+	// reworded says that the message of its error may change with Go.
+	reworded bool
 }
 
 func rankOf(how value.Difference) int { return int(value.Plain - how) }
@@ -34,6 +39,8 @@ func (j *Job) newRow(v search.Verdict) *Row {
 	if j.Cast != nil && story.Steps(v.Args) == 0 {
 		return r
 	}
+	j.restrict(r)
+	v = r.Verdict
 	r.ranks[need{kind: toCall}] = 0
 	for _, n := range j.exhausting(v.Args) {
 		r.ranks[n] = 0

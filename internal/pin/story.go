@@ -35,7 +35,7 @@ func (t *Target) tale(r *Row) *story.Tale {
 	for _, n := range sortedNeeds(r.catches) {
 		rivals = append(rivals, r.catches[n].Outcome)
 	}
-	return t.Cast.Tell(&t.Signature, r.Args, &r.Outcome, rivals)
+	return t.Cast.Tell(&t.Signature, r.Args, &r.Outcome, rivals).Masked(r.mask)
 }
 
 // retold returns a story as it is best written, if it then meets a need as well.
@@ -92,7 +92,7 @@ func (j *Job) storyWitness(args []value.Value) *story.Tale {
 func (t *Target) storyTest(rows []*Row) *testfile.Test {
 	test := &testfile.Test{Name: t.Name, Prelude: t.Cast.Prelude}
 	for _, r := range rows {
-		test.Stories = append(test.Stories, testfile.Story{Name: r.name, Body: t.tale(r).Body})
+		test.Stories = append(test.Stories, testfile.Story{Name: r.name, Width: t.widths[value.Key(r.Args...)], Body: t.tale(r).Body})
 	}
 	return test
 }

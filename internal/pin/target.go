@@ -19,6 +19,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/scope"
+	"github.com/fencepost-go/fencepost/internal/stdlib"
+	"github.com/fencepost-go/fencepost/internal/testfile"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -45,6 +47,10 @@ type Target struct {
 	// limit is the most sites that one function may have.
 	limit    int
 	tooLarge bool
+	// widths holds the guess for each trusted input, by its key.
+	widths map[string]testfile.Width
+	// refusals says why a row that catches a shift at some site could not be written.
+	refusals map[border.ID]string
 }
 
 // NewTarget describes a function, with no sites yet.
@@ -64,6 +70,7 @@ func NewEnsuredTarget(s *scope.Scope, pkg *program.Package, fn *program.Func) *T
 
 func newTarget(s *scope.Scope, pkg *program.Package, fn *program.Func, ensure bool) *Target {
 	t := &Target{Func: fn, Entry: s.Entry(pkg, fn), limit: maxConditions * s.Solver.Effort}
+	t.widths, t.refusals = map[string]testfile.Width{}, map[border.ID]string{}
 	switch {
 	case pkg.Cgo:
 		t.Entry.Stop(report.Skipped, "is in a package that uses cgo")
@@ -78,6 +85,7 @@ func newTarget(s *scope.Scope, pkg *program.Package, fn *program.Func, ensure bo
 		if t.Signature, t.summary = effect.Survey(s.Prog, fn.Object, t.call.Entry); t.summary.Rounds {
 			t.Signature.Tolerance = tolerance
 		}
+		t.Signature.Zoned = t.summary.Latitude&stdlib.Zoned != 0
 		if t.checkInputs(); fn.Cast != nil {
 			fn.Cast.Refine(&t.Signature)
 		}

@@ -21,6 +21,8 @@ type variant struct {
 	overlay Overlay
 	// sources holds the packages outside the standard library.
 	sources map[*types.Package]*source
+	// wordings holds that of each package that the user named.
+	wordings map[*types.Package]*Wording
 
 	// mu guards the caches below, and those in the sources.
 	mu          sync.Mutex
@@ -31,9 +33,12 @@ type variant struct {
 func (c *checker) describeBuild(env *goenv.Env) *variant {
 	b := &variant{
 		env: env, fset: c.fset, overlay: c.overlay, sources: map[*types.Package]*source{},
-		bounds: map[boundsKey][]string{}, constraints: map[string][]string{},
+		bounds: map[boundsKey][]string{}, constraints: map[string][]string{}, wordings: map[*types.Package]*Wording{},
 	}
 	for _, u := range c.order {
+		if u.root {
+			b.wordings[u.types] = c.wording(u)
+		}
 		if u.info != nil && u.meta.Module != nil {
 			b.sources[u.types] = &source{pkg: u.types, info: u.info, files: u.files, leftOut: u.meta.IgnoredFiles}
 		}

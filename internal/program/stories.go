@@ -79,7 +79,7 @@ func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
 		}),
 		Import: func(path string) *types.Package { return c.known[path] },
 		Taken:  func(name string) bool { return pkg.Types.Scope().Lookup(name) != nil || inTests()[name] },
-		Setup:  pkg.SetsUp, Timed: pkg.ClockHint() == "",
+		Setup:  pkg.SetsUp, GoVersion: pkg.GoVersion, Timed: clockHint(c.env, pkg) == "",
 		Home: pkg.Types, Sizes: u.meta.TypesSizes,
 		Ready: func(t *types.Named) bool {
 			decl := pkg.declOf(t)

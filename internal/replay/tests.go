@@ -29,6 +29,8 @@ type TestSpec struct {
 	Files map[string][]byte
 	// Run is go test's -run, and empty for every test.
 	Run string
+	// Env is added to the go command's environment.
+	Env []string
 }
 
 // Failure is a test or subtest that did not pass.
@@ -40,13 +42,16 @@ type Failure struct {
 	Output string
 }
 
+// TimedOut reports whether it passed the time limit, so that the rest of its test was left out.
+func (f Failure) TimedOut() bool { return strings.HasSuffix(f.Output, errTimeLimit.Error()) }
+
 // RunTests builds a package's tests, with go test's vet checks, and runs them
 // confined. What the compiler or vet refuses is a [*BuildError].
 //
 // A subtest that kills the process is a failure, and the rest still run. One that
 // passes the time limit is too, and the rest of its own test is left out.
 func RunTests(ctx context.Context, scratchDir string, spec TestSpec) ([]Failure, error) {
-	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files, flags: []string{noRace}}
+	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files, flags: []string{noRace}, env: spec.Env}
 	tests, err := build.compile(ctx, scratchDir)
 	named := func(path string) bool { return strings.Contains(err.Error(), filepath.Base(path)) }
 	if err != nil && !slices.ContainsFunc(slices.Collect(maps.Keys(spec.Files)), named) {

@@ -21,6 +21,8 @@ type Verdict struct {
 	Reached []border.Reach
 	// Caught is empty unless the outcome is assertable.
 	Caught []Catch
+	// Elsewhere holds the other outcomes that a native run has in other time zones.
+	Elsewhere []value.Outcome
 }
 
 // Catch is a shift that changes an input's outcome.

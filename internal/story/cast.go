@@ -158,6 +158,8 @@ type param struct {
 	// are the fields of the log that have it as text.
 	message *message
 	shown   []int
+	// late are the fields of the log that have its content when the story ends.
+	late []int
 }
 
 type result struct {

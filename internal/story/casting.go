@@ -132,6 +132,7 @@ func (c casting) finish(essential func(*op) bool) *Cast {
 	for i := range c.kinds {
 		c.addMatching(i)
 	}
+	c.addLate()
 	c.findSentinels()
 	return c.Cast
 }

@@ -22,14 +22,6 @@ func $Tester() *{{testing}}.T { return $T }
 func $Trust(on bool)          { $Trusting(on) }
 func $Spend(steps int)        { $Spending(steps) }
 `
-	zoneHelper = `
-func $ZoneNatively(zone *{{time}}.Location) (old *{{time}}.Location) {
-	if old, {{time}}.Local = {{time}}.Local, zone; zone == nil {
-		{{time}}.Local = {{time}}.UTC
-	}
-	return old
-}
-`
 	secretsHelper = `
 func $SecretsNatively(source {{io}}.Reader) (old {{io}}.Reader) {
 	if old, {{crypto/rand}}.Reader = {{crypto/rand}}.Reader, source; source == nil {
@@ -119,7 +111,7 @@ func $Request(routes []string, route, method int16, path string, keys, words []s
 func worldHelpers(prefix string, imports Imports, casts []*Cast) string {
 	used := map[string]bool{}
 	for _, c := range casts {
-		for helper, part := range map[string]value.World{stageHelpers: value.Staged, zoneHelper: value.Zone, secretsHelper: value.Secrets} {
+		for helper, part := range map[string]value.World{stageHelpers: value.Staged, secretsHelper: value.Secrets} {
 			used[helper] = used[helper] || c.world.Has(part)
 		}
 		for _, s := range c.inputs {
@@ -131,7 +123,7 @@ func worldHelpers(prefix string, imports Imports, casts []*Cast) string {
 		}
 	}
 	var source strings.Builder
-	for _, helper := range []string{stageHelpers, zoneHelper, secretsHelper, jsonHelper, replyHelpers, requestHelper} {
+	for _, helper := range []string{stageHelpers, secretsHelper, jsonHelper, replyHelpers, requestHelper} {
 		if used[helper] {
 			source.WriteString(imports.expand(helper))
 		}

@@ -97,6 +97,8 @@ func (w *teller) observe(s *scene, r result, name string) (observation, bool) {
 		return w.observeError(s, r, name), true
 	case isNil:
 		return observation{name, shown, name + " != " + null, "nil"}, true
+	case r.role != handle && !w.sees(s, r.slot):
+		return observation{}, false
 	case r.role == record:
 		one := w.observeRecord(s, r, name)
 		return one, one.wrong != ""

@@ -91,6 +91,9 @@ panic(r)
 		w.line("var %s []%s\nvar %s []bool", w.local("held", i), w.typ(k.held()), w.local("has", i))
 	}
 	w.writePrelude()
+	if c.hasLate() {
+		w.line("%slate := make([][]func(*%sEntry), len(%[1]ssteps))", p.Common, p.Prefix)
+	}
 	w.line("for %[1]sat, %[1]sstep := range %[1]ssteps {\n%[1]sentry = %[2]sEntry{}", p.Common, p.Prefix)
 	for i := range c.kinds {
 		w.line("%s, %s = append(%[1]s, nil), append(%[2]s, false)", w.local("held", i), w.local("has", i))
@@ -102,6 +105,9 @@ panic(r)
 	}
 	w.line("}\n%[1]slog = append(%[1]slog, %[1]sentry)\n}", p.Common)
 	w.logCalls()
+	if c.hasLate() {
+		w.line("for at, all := range %slate {\nfor _, note := range all {\nnote(&%[1]slog[at])\n}\n}", p.Common)
+	}
 	for i, k := range c.kinds {
 		if fields, ok := k.typ.Underlying().(*types.Struct); ok {
 			last := w.local("last")

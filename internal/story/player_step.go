@@ -39,6 +39,7 @@ func (w *playerWriter) writeOp(o *op) {
 	w.before(o)
 	w.line("%s%s", assignment(results, " := "), w.expression(o, args))
 	w.after(o, args)
+	w.logLate(o, args)
 	w.checkInvariants(o)
 	w.line("%sentry.End = %d", w.Common, played)
 	for i, p := range o.params {

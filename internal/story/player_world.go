@@ -9,20 +9,17 @@ import (
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
-// The statements that give a test its time zone and its random bytes.
-const (
-	zoneSource    = "defer func(old *{{time}}.Location) { {{time}}.Local = old }({{time}}.Local)\n{{time}}.Local = {{time}}.UTC"
-	secretsSource = "defer func(old {{io}}.Reader) { {{crypto/rand}}.Reader = old }({{crypto/rand}}.Reader)\n{{crypto/rand}}.Reader = MATH.New(MATH.NewSource(1))"
-)
+// secretsSource gives a test its random bytes.
+const secretsSource = "defer func(old {{io}}.Reader) { {{crypto/rand}}.Reader = old }({{crypto/rand}}.Reader)\n{{crypto/rand}}.Reader = MATH.New(MATH.NewSource(1))"
 
 func (imports Imports) secrets() string {
 	return strings.ReplaceAll(imports.expand(secretsSource), "MATH", imports("math/rand", "mathrand"))
 }
 
 // clearing returns the statements that empty the environment variables.
-func (c *Cast) clearing(imports Imports, t string) (lines []string) {
+func (c *Cast) clearing(imports Imports, empty func(name string) string) (lines []string) {
 	for _, name := range c.variables() {
-		lines = append(lines, fmt.Sprintf("%s.Setenv(%q, \"\")", t, name))
+		lines = append(lines, empty(name))
 	}
 	for _, name := range c.needs.Names(needs.OptionalVariable) {
 		lines = append(lines, fmt.Sprintf("_ = %s.Unsetenv(%q)", imports("os", "os"), name))
@@ -35,10 +32,8 @@ func (w *playerWriter) writePrelude() {
 		return
 	}
 	t := w.local("t")
-	w.line("%s := %sTester()\n_ = %[1]s\n%[3]s", t, w.Common, strings.Join(w.clearing(w.Imports, t), "\n"))
-	if w.world.Has(value.Zone) {
-		w.line("defer %sZoneNatively(%[1]sZoneNatively(nil))", w.Common)
-	}
+	empty := func(name string) string { return fmt.Sprintf(`%s.Setenv(%q, "")`, t, name) }
+	w.line("%s := %sTester()\n_ = %[1]s\n%[3]s", t, w.Common, strings.Join(w.clearing(w.Imports, empty), "\n"))
 	if w.world.Has(value.Secrets) {
 		w.line("defer %sSecretsNatively(%[1]sSecretsNatively(nil))", w.Common)
 	}
@@ -87,13 +82,17 @@ func (w *playerWriter) after(o *op, args []string) {
 		w.line("%s = int64(%s.Since(%s))", w.out(o.took), w.Imports("time", "time"), w.local("start"))
 	}
 	for i, p := range o.params {
-		if p.role != recorder {
-			continue
+		if p.role == recorder {
+			w.logRecorder(p, p.shown, args[i])
 		}
-		w.line("%s, %s = %s.Code, %[3]s.Body.String()", w.out(p.shown[0]), w.out(p.shown[1]), args[i])
-		for at, key := range p.message.keys {
-			w.line("%s = %s.Header().Get(%q)", w.out(p.shown[2+at]), args[i], key.Name)
-		}
+	}
+}
+
+// logRecorder puts a recorder's status, body and headers in some fields of the log.
+func (w *playerWriter) logRecorder(p param, slots []int, recorder string) {
+	w.line("%s, %s = %s.Code, %[3]s.Body.String()", w.out(slots[0]), w.out(slots[1]), recorder)
+	for at, key := range p.message.keys {
+		w.line("%s = %s.Header().Get(%q)", w.out(slots[2+at]), recorder, key.Name)
 	}
 }
 

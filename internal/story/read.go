@@ -56,6 +56,11 @@ func (r *reader) statement(statement ast.Stmt) error {
 			return r.expression(&ast.KeyValueExpr{Key: s.Lhs[0], Value: s.Rhs[0]}, nil)
 		}
 		return r.expression(s.Rhs[0], s.Lhs)
+	case *ast.DeferStmt:
+		// Under an old go line, a step returns the function that undoes it.
+		if step, ok := s.Call.Fun.(*ast.CallExpr); ok {
+			return r.expression(step, nil)
+		}
 	case *ast.ForStmt:
 		if bound, ok := s.Cond.(*ast.BinaryExpr); ok {
 			times, err := strconv.Atoi(types.ExprString(bound.Y))

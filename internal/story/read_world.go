@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/needs"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
@@ -35,7 +36,7 @@ func (r *reader) keyed(o *op, call *ast.CallExpr) ([]ast.Expr, bool) {
 	if o.key.Kind == needs.Flag {
 		return []ast.Expr{ast.NewIdent(command), call.Args[1]}, setsFlag
 	}
-	return call.Args[1:], strings.HasSuffix(command, ".Setenv")
+	return call.Args[1:], strings.HasSuffix(command, ".Setenv") || strings.HasPrefix(command, literal.SetenvHelper)
 }
 
 // messageReader fills a message from what a test sends. Its first error stays.

@@ -76,7 +76,7 @@ func (w *teller) observeRecord(s *scene, r result, name string) observation {
 	}
 	for _, l := range r.leaves {
 		shape, want := w.outputShape(l.slot), output(s.entry, l.slot)
-		if value.Key(want) != value.Key(value.Zero(shape)) || w.rivalDiffers(s, l.slot) || len(r.leaves) == 1 {
+		if w.sees(s, l.slot) && (value.Key(want) != value.Key(value.Zero(shape)) || w.rivalDiffers(s, l.slot) || len(r.leaves) == 1) {
 			one := w.compare(l.of(name), l.typ, shape, want)
 			label := strings.TrimPrefix(l.path, ".")
 			if l.measured {

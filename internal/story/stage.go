@@ -40,8 +40,9 @@ type Stage struct {
 	// there is one to run before each story.
 	Providers []*types.Func
 	Setup     bool
-	// Timed says that the module's Go has package testing/synctest.
-	Timed bool
+	// GoVersion is the module's, and Timed says that its tests can use package testing/synctest.
+	GoVersion string
+	Timed     bool
 	// Exact makes the log hold more than a test asserts, so that two versions can be compared.
 	// Unshared names what only one of them has, which is then no kind of error to the log.
 	Exact    bool

@@ -19,6 +19,8 @@ type Stub struct {
 	// of is an interface or a function, and nil for a stub that answers HTTP requests.
 	of   types.Type
 	stem string
+	// goVersion is the oldest Go that its source must compile with.
+	goVersion string
 	// named stands for the type until the package declares it.
 	named *types.Named
 	// methods are those that it implements, and headers those of a request that it notes.
@@ -141,7 +143,7 @@ func (c casting) stubFor(of types.Type, name string) *Stub {
 	if name = literal.Capital(name); strings.EqualFold(name, c.stem) {
 		name = ""
 	}
-	stub := &Stub{of: of, stem: c.stem, Name: literal.Unused(c.stem+name+"Stub", func(name string) bool {
+	stub := &Stub{of: of, stem: c.stem, goVersion: "go" + c.GoVersion, Name: literal.Unused(c.stem+name+"Stub", func(name string) bool {
 		return c.Taken(name) || slices.ContainsFunc(c.Stubs, func(other *Stub) bool { return other.Name == name })
 	})}
 	stub.named = types.NewNamed(types.NewTypeName(token.NoPos, c.Home, stub.Name, nil), types.NewStruct(nil, nil), nil)

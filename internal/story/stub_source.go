@@ -3,6 +3,7 @@ package story
 import (
 	"fmt"
 	"go/types"
+	"go/version"
 	"regexp"
 	"slices"
 	"strconv"
@@ -209,5 +210,12 @@ func (w stubWriter) transport() string {
 	if len(w.headers) > 0 {
 		headers = fmt.Sprintf("for _, key := range %#v {\nif v := req.Header.Get(key); v != \"\" {\ncall += \" \" + key + \": \" + v\n}\n}\n", w.headers)
 	}
-	return strings.NewReplacer("NAME", w.Name, " TAG", w.tag, "SPEND ", w.spend, "HEADERS ", headers).Replace(w.imports.expand(transportSource))
+	source := transportSource
+	if w.tag == "" && version.Compare(w.goVersion, "go1.16") < 0 {
+		source = strings.ReplaceAll(source, "{{io}}", "{{io/ioutil}}")
+	}
+	if w.tag == "" && version.Compare(w.goVersion, "go1.14") < 0 {
+		source = strings.NewReplacer("the test ends", "restore is called", ".T) {", ".T) (restore func()) {", "t.Cleanup(", "return ", "= old })", "= old }").Replace(source)
+	}
+	return strings.NewReplacer("NAME", w.Name, " TAG", w.tag, "SPEND ", w.spend, "HEADERS ", headers).Replace(w.imports.expand(source))
 }

@@ -18,6 +18,8 @@ type Tale struct {
 	// test must tell from this one.
 	written string
 	rivals  []value.Outcome
+	log     []value.Value
+	mask    Mask
 }
 
 // scene is one step that was not skipped.
@@ -69,7 +71,7 @@ func (c *Cast) Rehearsal(args []value.Value, steps int) []value.Value {
 // Tell returns the tale of a run that returned. If the arguments have a step more than
 // its log, that step is taken to have faulted.
 func (c *Cast) Tell(sig *value.Signature, args []value.Value, o *value.Outcome, rivals []value.Outcome) *Tale {
-	t := &Tale{cast: c, sig: sig, written: o.Results[1].Text, rivals: rivals}
+	t := &Tale{cast: c, sig: sig, written: o.Results[1].Text, rivals: rivals, log: o.Results[0].Elems}
 	log, sceneOf := o.Results[0].Elems, map[int]int{}
 	for at, step := range args[0].Elems[:min(Steps(args), len(log)+1)] {
 		s := scene{op: int(step.Elems[stepOp].Bits), step: at}
@@ -95,6 +97,13 @@ func (c *Cast) Tell(sig *value.Signature, args []value.Value, o *value.Outcome, 
 		}
 	}
 	return t
+}
+
+// Masked returns the tale with no checks of some parts of its log.
+func (t *Tale) Masked(mask Mask) *Tale {
+	masked := *t
+	masked.mask = mask
+	return &masked
 }
 
 // cut fills a scene from its step, given the scene that each pick stands for.

@@ -28,6 +28,8 @@ type teller struct {
 	stoodIn map[int]bool
 	// passed holds the names of the request and the recorder of the scene being written.
 	passed map[role]string
+	// atEnd write the checks of what earlier calls were given.
+	atEnd []func()
 }
 
 func (t *Tale) tell(scope *literal.Scope, test string) []string {
@@ -39,8 +41,11 @@ func (t *Tale) tell(scope *literal.Scope, test string) []string {
 	for at := range t.scenes {
 		w.scene(at)
 	}
+	for _, check := range w.atEnd {
+		check()
+	}
 	w.checkCalls()
-	if w.sink != "" && test != "" && t.scenes[len(t.scenes)-1].end() == played {
+	if w.sink != "" && w.endsWell() && !t.mask[writer] {
 		got, want := scope.Local("got"), literal.Quote(t.written)
 		w.check(got+" := "+w.sink+".String()", "written", []observation{{got, "%q", got + " != " + want, want}})
 	}
@@ -102,9 +107,16 @@ func (w *teller) scene(at int) {
 			w.scope.Builtin("recover"), w.scope.Builtin("nil"), w.test, w.label(o)+" = no panic, want a panic"))
 	}
 	for i, p := range o.params {
-		if p.echo >= 0 && w.checks(s) && (!w.sameContent(s.args[i], output(s.entry, p.echo)) || w.rivalDiffers(s, p.echo)) {
-			echoes[i] = w.fresh(cmp.Or(strings.TrimLeft(p.name, "_"), "buf"))
-			w.lines, args[i] = append(w.lines, echoes[i]+" := "+w.typed(p.typ, args[i])), echoes[i]
+		isEchoed := p.echo >= 0 && w.checks(s) && w.sees(s, p.echo) && (!w.sameContent(s.args[i], output(s.entry, p.echo)) || w.rivalDiffers(s, p.echo))
+		isWatched := w.watches(s, i, p)
+		if isEchoed || isWatched {
+			args[i] = w.name(p, args[i])
+		}
+		if isEchoed {
+			echoes[i] = args[i]
+		}
+		if name := args[i]; isWatched {
+			w.atEnd = append(w.atEnd, func() { w.checkContent(s, p, p.late[0], name) })
 		}
 	}
 	start := w.before(s)
@@ -112,7 +124,7 @@ func (w *teller) scene(at int) {
 	w.after(s, start)
 	for i, p := range o.params {
 		if name := echoes[i]; name != "" {
-			w.check("", name, []observation{w.compare(name, p.typ, w.outputShape(p.echo), output(s.entry, p.echo))})
+			w.checkContent(s, p, p.echo, name)
 		}
 	}
 }
@@ -165,7 +177,7 @@ func (w *teller) argument(s *scene, i int, p param) string {
 	case sink:
 		if w.sink == "" {
 			w.sink = w.fresh("out")
-			w.lines = append(w.lines, "var "+w.sink+" "+w.scope.Std("strings", "Builder"))
+			w.lines = append(w.lines, "var "+w.sink+" "+w.builder())
 		}
 		return "&" + w.sink
 	case plain:
@@ -197,6 +209,13 @@ func (w *teller) argument(s *scene, i int, p param) string {
 		names = append(names, p.wrap.apply(name, w.scope.Import))
 	}
 	return strings.Join(names, ", ")
+}
+
+func (w *teller) builder() string {
+	if w.scope.Allows("1.10") {
+		return w.scope.Std("strings", "Builder")
+	}
+	return w.scope.Std("bytes", "Buffer")
 }
 
 func (w *teller) loop(s *scene) {
@@ -264,8 +283,11 @@ func (w *teller) label(o *op) string {
 }
 
 func (w *teller) expression(o *op, s *scene, args []string) string {
-	setter := w.test
-	if o.form == keying && o.key.Kind == needs.Variable && setter == "" {
+	if o.form == keying && o.key.Kind == needs.Variable && w.test != "" {
+		return w.scope.Setenv(w.test, o.key.Name, args[0])
+	}
+	setter := ""
+	if o.form == keying && o.key.Kind == needs.Variable {
 		setter = w.scope.Import("os", "os")
 	}
 	if spelt := o.spell(args, setter); spelt != "" {
@@ -291,6 +313,8 @@ func (w *teller) expression(o *op, s *scene, args []string) string {
 	switch {
 	case o.form == invoking:
 		return o.invoked(args[0]) + "(" + strings.Join(args[1:], ", ") + ")"
+	case o.isMethod() && w.cast.stubOf(o) != nil && o.fn.Name() == stubInstall && !w.scope.Allows("1.14"):
+		return "defer " + args[0] + "." + stubInstall + "(" + args[1] + ")()"
 	case o.isMethod() && o.params[0].role == plain:
 		return w.scope.Call(o.fn, args)
 	case o.isMethod():

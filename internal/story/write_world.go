@@ -16,11 +16,7 @@ import (
 
 // Prelude returns the statements that come before all the stories of a test.
 func (c *Cast) Prelude(scope *literal.Scope, test string) []string {
-	lines := c.clearing(scope.Import, test)
-	if c.world.Has(value.Zone) {
-		lines = append(lines, Imports(scope.Import).expand(zoneSource))
-	}
-	return lines
+	return c.clearing(scope.Import, func(name string) string { return scope.Setenv(test, name, `""`) })
 }
 
 func (w *teller) prelude() {
@@ -62,7 +58,7 @@ func (w *teller) before(s *scene) (start string) {
 	if o.form == configuring {
 		w.lines = append(w.lines, fmt.Sprintf("defer func(%s %s) { %s = %[1]s }(%[3]s)", w.scope.Local("old"), w.scope.Type(o.setting.Type), o.setting.Text))
 	}
-	if o.took >= 0 && w.checks(s) && (output(s.entry, o.took).Bits != 0 || w.rivalDiffers(s, o.took)) {
+	if o.took >= 0 && w.checks(s) && w.sees(s, o.took) && (output(s.entry, o.took).Bits != 0 || w.rivalDiffers(s, o.took)) {
 		start = w.fresh("start")
 		w.lines = append(w.lines, start+" := "+w.scope.Std("time", "Now")+"()")
 	}
@@ -79,14 +75,28 @@ func (w *teller) after(s *scene, start string) {
 		return
 	}
 	p, rec := o.params[at], w.passed[recorder]
-	w.expect("status", "%d", rec+".Code", strconv.Itoa(int(output(s.entry, p.shown[0]).Bits)))
-	for i, slot := range p.shown[1:] {
+	if !w.isKept(s, p) {
+		w.checkRecorder(s, p, p.shown, rec)
+		return
+	}
+	if slices.ContainsFunc(p.shown, func(slot int) bool { return w.rivalDiffers(s, slot) }) {
+		w.checkRecorder(s, p, p.shown, rec)
+	}
+	w.atEnd = append(w.atEnd, func() { w.checkRecorder(s, p, p.late, rec) })
+}
+
+// checkRecorder checks a status, body and headers against some fields of the log.
+func (w *teller) checkRecorder(s *scene, p param, slots []int, rec string) {
+	if w.sees(s, slots[0]) {
+		w.expect("status", "%d", rec+".Code", strconv.Itoa(int(output(s.entry, slots[0]).Bits)))
+	}
+	for i, slot := range slots[1:] {
 		label, got := "body", rec+".Body.String()"
 		if i > 0 {
 			label = p.message.keys[i-1].Name
 			got = rec + ".Header().Get(" + literal.Quote(label) + ")"
 		}
-		if text := output(s.entry, slot).Text; text != "" || w.alone(s, slot) {
+		if text := output(s.entry, slot).Text; w.sees(s, slot) && (text != "" || w.alone(s, slot)) {
 			w.expect(label, "%q", got, w.text(text))
 		}
 	}
@@ -118,7 +128,9 @@ func (w *teller) alone(s *scene, slot int) bool {
 	w.rivals = slices.DeleteFunc(slices.Clone(all), func(rival value.Outcome) bool {
 		w.rivals = []value.Outcome{rival}
 		return slices.ContainsFunc(w.scenes, func(other scene) bool {
-			return slices.ContainsFunc(w.cast.ops[other.op].params, func(p param) bool { return p.role == recorder && w.rivalDiffers(&other, p.shown[0]) })
+			return slices.ContainsFunc(w.cast.ops[other.op].params, func(p param) bool {
+				return p.role == recorder && (w.rivalDiffers(&other, p.shown[0]) || p.late != nil && w.endsWell() && w.rivalDiffers(&other, p.late[0]))
+			})
 		})
 	})
 	return w.rivalDiffers(s, slot)
@@ -130,7 +142,7 @@ func (w *teller) checkCalls() {
 		s := &w.scenes[at]
 		o := w.cast.ops[s.op]
 		stub := w.cast.stubOf(o)
-		if stub == nil || o.form != building || w.variables[at] == "" || !w.checks(&w.scenes[len(w.scenes)-1]) {
+		if stub == nil || o.form != building || w.variables[at] == "" || !w.endsWell() || !w.sees(s, o.results[0].slot) {
 			continue
 		}
 		slot := o.results[0].slot

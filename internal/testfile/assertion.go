@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -32,6 +33,9 @@ func (r *reader) assertion(condition ast.Expr, cells map[string]ast.Expr, args [
 		return nilAssertion(s, true), nil
 	case isIs, isAs:
 		return noAssertion(s), nil
+	case isText && strings.HasPrefix(column, otherText):
+		other, err := r.text(cells[column])
+		return assertion{slot: s, holds: func(o *value.Outcome) bool { return other == "" || s.in(o).Text != other }}, err
 	case isText:
 		_, emptyIsAny := comparisonWith(condition, `""`)
 		return r.textAssertion(s, cells[column], emptyIsAny)

@@ -45,7 +45,29 @@ func (tb *table) errorChecks(s slot, err, ending string) []check {
 	} else if want != "" {
 		add(" = %q, want %q", want, `%s != %s && %s != "" && %[1]s.Error() != %[3]s`, err, null, want)
 	}
+	if tb.count(func(row *Row) bool { return tb.ruledOut(s, row) != "" }) > 0 {
+		want := tb.expect(otherText+ending, tb.scope.Builtin("string"), func(row *Row) string { return tb.ruledOut(s, row) })
+		add(" = %q, want any but %q", want, `%s != %s && %s != "" && %[1]s.Error() == %[3]s`, err, null, want)
+	}
 	return checks
+}
+
+// otherText begins the name of the column for a message that an error must not have.
+const otherText = "wantTextNot"
+
+// ruledOut writes the message that a Reworded row must tell from its own, or "".
+func (tb *table) ruledOut(s slot, row *Row) string {
+	if at := tb.rivalByText(s, row); row.Reworded && at >= 0 {
+		return literal.Quote(s.in(&row.Rivals[at]).Text)
+	}
+	return ""
+}
+
+// rivalByText returns the first rival that only an error's message tells from a row, or -1.
+func (tb *table) rivalByText(s slot, row *Row) int {
+	return slices.IndexFunc(row.Rivals, func(rival value.Outcome) bool {
+		return tb.Signature.Compare(&row.Want, &rival) == value.ByText && s.in(&rival).Text != s.in(&row.Want).Text
+	})
 }
 
 // errorSymbol writes the sentinel, or else the type, by which an error is told.
@@ -79,18 +101,15 @@ func (tb *table) newOf(errorType string) string {
 // textColumn adds a column for an error's message if some row needs one, and
 // reports whether every row with an error fills it in.
 func (tb *table) textColumn(s slot, name string) (want string, everyRow bool) {
-	needs := func(row *Row) bool {
-		return slices.ContainsFunc(row.Rivals, func(rival value.Outcome) bool {
-			return tb.Signature.Compare(&row.Want, &rival) == value.ByText && s.in(&rival).Text != s.in(&row.Want).Text
-		})
-	}
+	needs := func(row *Row) bool { return !row.Reworded && tb.rivalByText(s, row) >= 0 }
 	needing := tb.count(needs)
 	if needing == 0 {
 		return "", false
 	}
 	// An empty cell cannot mean both an empty message and any message.
 	everyRow = needing == tb.count(func(row *Row) bool { return !s.in(&row.Want).Nil }) ||
-		tb.count(func(row *Row) bool { return needs(row) && s.in(&row.Want).Text == "" }) > 0
+		tb.count(func(row *Row) bool { return needs(row) && s.in(&row.Want).Text == "" }) > 0 &&
+			tb.count(func(row *Row) bool { return row.Reworded }) == 0
 	return tb.expect(name, tb.scope.Builtin("string"), func(row *Row) string {
 		if err := s.in(&row.Want); needs(row) || everyRow && !err.Nil {
 			return literal.Quote(err.Text)

@@ -1,11 +1,13 @@
 package testfile
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
+	goversion "go/version"
 	"slices"
 	"strings"
 
@@ -30,6 +32,9 @@ type Fuzz struct {
 
 // NewFuzz plans a target. The error says what the function takes that a fuzzer cannot make.
 func NewFuzz(pkg *program.Package, fn *program.Func, signature *value.Signature) (*Fuzz, error) {
+	if goversion.Compare("go"+pkg.GoVersion, "go1.18") < 0 {
+		return nil, errors.New("is in a module whose go line is older than 1.18, which brought fuzzing")
+	}
 	f := &Fuzz{fn: fn, imports: map[string]*types.Package{}}
 	leaves := 0
 	for i, param := range input.Params(fn.Object) {
@@ -93,6 +98,9 @@ func (f *Fuzz) source(scope *literal.Scope, name string, rows []Row, setsUp bool
 	w.line("func %s(%s *%s) {", name, fuzzer, scope.Std("testing", "F"))
 	seen := map[string]bool{}
 	for _, row := range rows {
+		if row.Width == Wide {
+			continue
+		}
 		var seed []string
 		for i, fed := range f.params {
 			seed = fed.appendSeed(seed, scope, row.Args[i])

@@ -14,6 +14,7 @@ import (
 func Render(spec Spec) ([]byte, error) {
 	scope := literal.NewScope(spec.Package.Types, spec.Taken)
 	scope.Wrap = true
+	scope.Portable(spec.Package.GoVersion)
 	// Kept tests choose first, so that their text need not change.
 	for _, entry := range spec.Tests {
 		if stored, ok := entry.(*Stored); ok {

@@ -13,6 +13,7 @@ import (
 // Story is a subtest that makes a sequence of calls.
 type Story struct {
 	Name string
+	Width
 	// Body writes its statements, given the name of the *testing.T.
 	Body func(scope *literal.Scope, t string) string
 }
@@ -28,7 +29,11 @@ func (test *Test) storySource(scope *literal.Scope, name string) (string, error)
 		fmt.Fprintln(&subtests, line)
 	}
 	for i, name := range rowNames(rows) {
-		fmt.Fprintf(&subtests, "%[1]s.Run(%s, func(%[1]s *%[3]s) {\n%s\n})\n", t, literal.Quote(name), testingT, test.Stories[i].Body(scope, t))
+		var body string
+		if scope.NeedsWideInt(func() { body = test.Stories[i].Body(scope, t) }) || test.Stories[i].Width == Wide {
+			body = skipNarrow(scope, t, "") + body
+		}
+		fmt.Fprintf(&subtests, "%[1]s.Run(%s, func(%[1]s *%[3]s) {\n%s\n})\n", t, literal.Quote(name), testingT, body)
 	}
 	helpers := strings.Join(append(scope.Helpers(), ""), "\n")
 	return fmt.Sprintf("func %s(%s *%s) {\n%s%s}\n", name, t, testingT, helpers, &subtests), scope.Err()

@@ -64,6 +64,7 @@ func (test *Test) source(scope *literal.Scope, name string, setsUp bool) (string
 	if setsUp {
 		body = needs.Setup + "(" + tb.t + ")\n" + body
 	}
+	body = tb.widthGuard() + body
 	rows := tb.rows() // before the helpers, which writing them calls for
 
 	var out strings.Builder
@@ -143,12 +144,7 @@ func (tb *table) argName(param *types.Var) string {
 func (tb *table) rows() string {
 	var out strings.Builder
 	for i := range tb.Rows {
-		var fields []string
-		for _, c := range tb.columns {
-			if cell := c.cell(&tb.Rows[i]); cell != "" {
-				fields = append(fields, c.name+": "+cell)
-			}
-		}
+		fields := tb.cells(&tb.Rows[i])
 		line := strings.Join(fields, ", ")
 		if utf8.RuneCountInString(line) > maxRowWidth || strings.Contains(line, "\n") {
 			line = "\n" + strings.Join(fields, ",\n") + ",\n"
@@ -156,6 +152,16 @@ func (tb *table) rows() string {
 		out.WriteString("{" + line + "},\n")
 	}
 	return out.String()
+}
+
+// cells writes the fields of a row.
+func (tb *table) cells(row *Row) (fields []string) {
+	for _, c := range tb.columns {
+		if cell := c.cell(row); cell != "" {
+			fields = append(fields, c.name+": "+cell)
+		}
+	}
+	return fields
 }
 
 // holdsLock reports whether vet would object to a copy of a row.

@@ -38,6 +38,10 @@ type Row struct {
 	Want value.Outcome
 	// Rivals are the outcomes of shifted runs that the row must tell from Want.
 	Rivals []value.Outcome
+	// Reworded says that the message of its error may change with Go, so that it can only rule
+	// out that of a rival.
+	Reworded bool
+	Width
 }
 
 // Test is the test of one function, yet to be written.

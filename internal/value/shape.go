@@ -110,6 +110,8 @@ type Signature struct {
 	// Tolerance is the relative error allowed in floats. It is 0 unless the
 	// function's last digits can vary between processors.
 	Tolerance float64
+	// Zoned says that the function may read the time zone.
+	Zoned bool
 	// World is what a story's test supplies, and 0 for any other function.
 	World World
 }

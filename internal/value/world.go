@@ -7,7 +7,7 @@ type World uint16
 const (
 	Staged      World = 1 << iota // it has a *testing.T
 	Clock                         // a fake one, with which it may wait on channels
-	Zone                          // the local time zone, which is then UTC
+	Zone                          // the local time zone, which a story may read but not show
 	Environment                   // its variables
 	Settings                      // package variables that start with a value from outside
 	Requests                      // those that an http.Client sends

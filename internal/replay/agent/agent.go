@@ -97,6 +97,7 @@ type (
 func Serve(pkg Package) {
 	// With one thread, the probes need no locks even if the user starts goroutines.
 	runtime.GOMAXPROCS(1)
+	setZone(homeZone)
 	debug.SetMaxStack(256 << 20)
 	// A search makes much garbage and keeps little.
 	debug.SetGCPercent(400)
@@ -193,19 +194,14 @@ func hunt(target *search.Target, request *search.HuntRequest) Reply {
 
 func judge(target *search.Target, request *JudgeRequest) search.Verdict {
 	verdict := target.Judge(request.Args, request.Shifts)
-	staged := target.Signature.World.Has(value.Staged)
-	if staged {
-		defer func(zone *time.Location) { time.Local = zone }(time.Local)
-	}
 	for i := 0; i < request.Repeats && verdict.Outcome.End != value.Stopped; i++ {
-		if staged {
-			// An outcome that shows the time zone must not pass for steady.
-			time.Local = time.FixedZone("odd", (i%24-11)*3600+15*60)
-		}
 		if !reflect.DeepEqual(target.Judge(request.Args, nil).Outcome, verdict.Outcome) {
 			verdict.Outcome, verdict.Caught = value.Outcome{End: value.Stopped}, nil
 			break
 		}
+	}
+	if target.Signature.Zoned && request.Repeats > 0 && verdict.Outcome.Assertable() {
+		verdict.Elsewhere = inOtherZones(target, &verdict)
 	}
 	return verdict
 }
