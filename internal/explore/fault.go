@@ -44,7 +44,7 @@ func (e *explorer) noticeFaults(t *trial) {
 	trace := t.trace
 	// What follows from an input or a variable that was never set says nothing of the function,
 	// unless the number at fault is the caller's.
-	if trace.Unbuilt || trace.Unset != "" && !trace.OnInput || trace.Outcome.Message == program.Excluded {
+	if trace.Unbuilt || trace.Unset != "" && trace.Culprits == nil || trace.Outcome.Message == program.Excluded {
 		return
 	}
 	add := func(f Fault, decisions []interp.Decision) {

@@ -91,6 +91,11 @@ func (m *Machine) digest(args []Value, result Value, p *targetPanic) *Digest {
 	for _, part := range m.given {
 		d.write(part.typ, part.value)
 	}
+	// A caller who holds a lock can tell whether it is asked for.
+	for _, change := range m.lockChanges {
+		d.mark("lock " + strconv.Itoa(change.by))
+		d.first(content{address: change.at}, change.at.in.(*object).lifetime)
+	}
 	if p != nil {
 		d.mark("panic")
 		d.writeBoxed(p.value)

@@ -94,6 +94,8 @@ type run struct {
 	once int
 	// locks counts the readers of each mutex, and is negative for a writer.
 	locks map[address]int
+	// lockChanges holds each taking and release of a lock, for a digest.
+	lockChanges []lockChange
 	// filled holds the pools that the user's code has put something in.
 	filled []address
 	// given holds the pointers, slices and maps in the arguments, for a digest.
@@ -210,7 +212,11 @@ func (m *Machine) execute() {
 	trace.Guessed = trace.Guessed || m.trace.Guessed
 	if p != nil && (p.fault || p.foreign) {
 		trace.Fault, trace.FaultUnder = p.position, p.under
-		trace.OnInput = len(p.operands) > 0 && p.operands[len(p.operands)-1].Sym != nil
+		for _, operand := range p.operands {
+			if operand.Sym != nil && p.operands[len(p.operands)-1].Sym != nil {
+				trace.Culprits = append(trace.Culprits, operand.Sym)
+			}
+		}
 	}
 }
 

@@ -39,17 +39,33 @@ const (
 	reading = 1
 )
 
+// lockChange is what was added to the count of a lock.
+type lockChange struct {
+	at address
+	by int
+}
+
+func (m *Machine) changeLock(at address, by int) {
+	if m.locks == nil {
+		m.locks = map[address]int{}
+	}
+	if m.locks[at] += by; m.Digest && at.in.(*object).lifetime != ofLibrary {
+		m.lockChanges = append(m.lockChanges, lockChange{at, by})
+	}
+}
+
 func (m *Machine) addressOf(pointer Value) address { return address{m.target(pointer), pointer.Bits} }
 
 func locking(mode int, waits bool) native {
 	return func(m *Machine, args []Value) Value {
 		at := m.addressOf(args[0])
 		free := m.locks[at] == 0 || m.locks[at] > 0 && mode == reading
+		if !waits && free && at.in.(*object).lifetime != ofRun {
+			m.doubt("tries a lock that another goroutine could hold")
+		}
 		switch {
-		case free && m.locks == nil:
-			m.locks = map[address]int{at: mode}
 		case free:
-			m.locks[at] += mode
+			m.changeLock(at, mode)
 		case waits:
 			panic(refusal(Deadlock))
 		}
@@ -63,7 +79,7 @@ func unlocking(mode int) native {
 		if m.locks[at]*mode <= 0 {
 			panic(refusal("unlocks a mutex that is not locked"))
 		}
-		m.locks[at] -= mode
+		m.changeLock(at, -mode)
 		return Value{}
 	}
 }

@@ -26,8 +26,9 @@ type Trace struct {
 	Fault token.Pos
 	// FaultUnder is the outermost of the user's functions that was then running.
 	FaultUnder *ssa.Function
-	// OnInput says that the length, divisor or size at fault came from the inputs.
-	OnInput bool
+	// Culprits are the terms of the numbers at fault, where the length, divisor or size among
+	// them came from the inputs.
+	Culprits []*term.Term
 	// NilPointer is the term of "is nil" for the pointer that it then followed, if any.
 	NilPointer *term.Term
 	// Exhausted holds the bit shifts, in that package, whose count was at least their width.

@@ -30,12 +30,16 @@ type alibi struct {
 	forged bool
 }
 
+func (j *Job) newAlibi() *alibi {
+	return &alibi{nilByCaller: map[*term.Term]bool{}, absent: map[*term.Term]bool{}, hidden: map[*term.Term]bool{}, home: j.Object.Pkg()}
+}
+
 // excuses reports whether a fault comes from an input that real callers do not give.
 func (j *Job) excuses(e explore.Evidence) bool {
-	if j.Cast != nil && j.excusesStory(e.Args, &e.Trace.Outcome) || j.breaksSortContract(e) {
+	if j.Cast != nil && j.excusesStory(j.stepsToBlame(e), &e.Trace.Outcome) || j.breaksSortContract(e) {
 		return true
 	}
-	a := alibi{nilByCaller: map[*term.Term]bool{}, absent: map[*term.Term]bool{}, hidden: map[*term.Term]bool{}, home: j.Object.Pkg()}
+	a := j.newAlibi()
 	for i, param := range input.Params(j.Object) {
 		a.walk(param.Type(), e.Params[i], e.Args[i], true, false)
 	}
@@ -70,6 +74,23 @@ func (j *Job) breaksSortContract(e explore.Evidence) bool {
 // excusesStory reports whether a story's fault may be its own doing.
 func (j *Job) excusesStory(args []value.Value, outcome *value.Outcome) bool {
 	return outcome.Message == story.Excused || j.Cast.Excuses(&j.Signature, args, faultKind(outcome.Message))
+}
+
+// stepsToBlame returns a story without the settings that have no part in the numbers at fault.
+// A division by an argument is the code's fault, however the program is configured.
+func (j *Job) stepsToBlame(e explore.Evidence) []value.Value {
+	if e.Trace.Culprits == nil {
+		return e.Args
+	}
+	culprits, blamed := term.Vars(e.Trace.Culprits...), slices.Clone(e.Args)
+	blamed[0].Elems = nil
+	for i, step := range e.Args[0].Elems {
+		a := j.newAlibi()
+		if a.walk(nil, e.Params[0].At(i), step, false, true); !j.Cast.IsSetting(step) || slices.ContainsFunc(culprits, func(v *term.Term) bool { return a.hidden[v] }) {
+			blamed[0].Elems = append(blamed[0].Elems, step)
+		}
+	}
+	return blamed
 }
 
 // walk visits one part of an argument. Required says that it should not be nil.
