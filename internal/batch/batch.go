@@ -47,6 +47,9 @@ type Task[T any] struct {
 	// Next, which is optional, returns what Work would find after Deliver has changed the
 	// generated tests, or nil if that is not known.
 	Next func(findings *T) *T
+	// IsLinked, which is optional, picks by their folders the packages whose results depend on
+	// each other's. They are given to Work in one scope, and are not cached.
+	IsLinked func(dir string) bool
 }
 
 // entry is what is cached.
@@ -109,7 +112,7 @@ func Each[T any](ctx context.Context, opts Options, task Task[T]) (report.Analys
 	var unknown []*packages.Package
 	if l != nil {
 		for _, pkg := range l.mine() {
-			if e := recall[T](m, pkg); e != nil {
+			if e := recall[T](m, pkg); e != nil && !r.isLinked(pkg.Dir) {
 				paths, known = append(paths, pkg.PkgPath), append(known, e)
 			} else {
 				unknown = append(unknown, pkg)
@@ -143,20 +146,29 @@ func Each[T any](ctx context.Context, opts Options, task Task[T]) (report.Analys
 	return results[0], report.Join(results[0], results[1:]...)
 }
 
+func (r *run[T]) isLinked(dir string) bool { return r.IsLinked != nil && r.IsLinked(dir) }
+
 func (r *run[T]) analyse(ctx context.Context, s *scope.Scope) ([]report.Analysis, error) {
+	linked := slices.DeleteFunc(slices.Clone(s.Packages), func(pkg *program.Package) bool { return !r.isLinked(pkg.Dir) })
+	// The first of the linked packages stands for them all.
+	s.Packages = slices.DeleteFunc(s.Packages, func(pkg *program.Package) bool { return slices.Index(linked, pkg) > 0 })
 	results := make([]report.Analysis, len(s.Packages))
 	s.Progress.Expect(len(s.Packages))
 	return results, s.EachPackage(ctx, func(ctx context.Context, i int) error {
 		pkg, part := s.Packages[i], *s
 		ctx, hitched := hitch.Watch(ctx)
 		part.Packages, part.Progress = []*program.Package{pkg}, watched{s.Progress, ctx}
+		if slices.Contains(linked, pkg) {
+			part.Packages = linked
+			hitch.Note(ctx)
+		}
 		findings, err := r.Work(ctx, &part)
 		if err != nil {
 			return err
 		}
 		// A set-up or a provider may read anything, such as a file of test data.
 		isLasting := !hitched() && ctx.Err() == nil && len(pkg.Helpers) == 0
-		e := &entry[T]{findings, s.NamesAny(pkg)}
+		e := &entry[T]{findings, slices.ContainsFunc(part.Packages, s.NamesAny)}
 		if isLasting {
 			keep(r.memory, pkg.Path, e, false)
 		}

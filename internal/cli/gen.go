@@ -31,7 +31,8 @@ patterns or .go files, and "." by default.
 
 The rows record what the code does today: read them before you commit them.
 Where an existing row no longer holds, gen shows the old outcome beside the
-new, leaves that test alone and exits 1, until you pass --accept.`,
+new, leaves that test alone and exits 1, until you pass --accept. It follows a
+function that was renamed or moved, and keeps what you add to a generated file.`,
 		Example: `  fencepost gen ./...               # every function that has a border
   fencepost gen --func '^Postage$'  # one function, and leave the other tests
   fencepost gen --dry-run price.go  # show what would be written
@@ -45,9 +46,9 @@ new, leaves that test alone and exits 1, until you pass --accept.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&f.all, "all", false, "include the functions with no border of their own")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show what would be written, and write nothing")
-	flags.BoolVar(&f.check, "check", false, "write nothing, and exit 1 if a row fails or a border could be pinned and is not")
+	flags.BoolVar(&f.check, "check", false, "write nothing, and exit 1 if a test fails, is disabled or cannot be judged, or a border could be pinned")
 	flags.BoolVar(&f.fuzz, "fuzz", false, "also write fuzz targets seeded with the rows; they stay until --fuzz=false")
-	flags.BoolVar(&f.accept, "accept", false, "rewrite the rows whose outcome has changed")
+	flags.BoolVar(&f.accept, "accept", false, "rewrite the rows whose outcome has changed, and drop those that cannot be carried over")
 	flags.StringVar(&f.eject, "eject", "", "move the test of `FUNC` into a file that is yours to edit")
 	return cmd
 }
@@ -64,7 +65,7 @@ func (f *genFlags) run(cmd *cobra.Command, patterns []string) error {
 	case f.eject != "":
 		f.function = "^" + regexp.QuoteMeta(f.eject) + "$"
 	}
-	opts := gen.Options{All: f.all, Accept: f.accept, Eject: f.eject, Points: f.points.Options}
+	opts := gen.Options{All: f.all, Accept: f.accept, Eject: f.eject, Points: f.points.Options, Thorough: f.check && f.base != "", Ledger: new(gen.Ledger)}
 	if f.fuzz {
 		opts.Fuzz = gen.FuzzAll
 	} else if cmd.Flags().Changed("fuzz") {
@@ -76,14 +77,23 @@ func (f *genFlags) run(cmd *cobra.Command, patterns []string) error {
 
 func generate(opts gen.Options, style report.Style) analysis {
 	task := batch.Task[gen.Proposal]{
-		Blank:   report.NewGen(),
-		Work:    func(ctx context.Context, s *scope.Scope) (*gen.Proposal, error) { return gen.Run(ctx, s, opts) },
-		Deliver: func(p *gen.Proposal, warn func(string)) (report.Analysis, error) { return p.Apply(style, warn) },
-		Next:    (*gen.Proposal).Next,
+		Blank:    report.NewGen(),
+		Work:     func(ctx context.Context, s *scope.Scope) (*gen.Proposal, error) { return gen.Run(ctx, s, opts) },
+		Deliver:  func(p *gen.Proposal, warn func(string)) (report.Analysis, error) { return p.Apply(style, warn) },
+		Next:     (*gen.Proposal).Next,
+		IsLinked: opts.IsLinked,
 	}
 	return func(ctx context.Context, shared batch.Options) (report.Analysis, error) {
 		if opts.Eject == "" {
-			return batch.Each(ctx, shared, task)
+			result, err := batch.Each(ctx, shared, task)
+			if err != nil || shared.Shard > 1 {
+				return result, err
+			}
+			rest, err := task.Deliver(gen.Deserted(shared.Dir, shared.Patterns, opts), shared.Progress.Warn)
+			if err != nil {
+				return nil, err
+			}
+			return result, report.Join(result, rest)
 		}
 		// The name has to be that of one function among all the packages.
 		return batch.Together(ctx, shared, task.Blank, func(s *scope.Scope) (report.Analysis, error) {

@@ -30,8 +30,8 @@ type Edit struct {
 	Path, Name string
 	// Content is nil for a file that is to go.
 	Content []byte
-	// BackUp says that the file holds something of the user's.
-	BackUp bool
+	// BackUp, if the file holds something of the user's that would be lost, says what.
+	BackUp string
 }
 
 // Apply makes the edits, or only reports them if the style is a preview.
@@ -78,7 +78,7 @@ func (e Edit) apply(preview bool, warn func(string)) (report.File, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return file, err
 	}
-	if e.BackUp && !preview {
+	if e.BackUp != "" && !preview && string(testfile.Clean(old)) != string(e.Content) {
 		if err := e.backUp(old, warn); err != nil {
 			return file, err
 		}
@@ -102,6 +102,6 @@ func (e Edit) backUp(content []byte, warn func(string)) error {
 		_, err := os.Lstat(name)
 		return err == nil
 	})
-	warn(fmt.Sprintf("%s was edited, so a copy is kept as %[1]s%s", e.Name, copied[len(e.Path):]))
+	warn(fmt.Sprintf("%s %s, so a copy is kept as %[1]s%[3]s", e.Name, e.BackUp, copied[len(e.Path):]))
 	return os.WriteFile(copied, content, 0o600)
 }

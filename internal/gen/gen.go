@@ -6,6 +6,11 @@
 // tests are run against the package as it really is, and only then go into a
 // [Proposal], which replaces the files when it is applied.
 //
+// Every old test meets one of a few fates, and none is silent. It is replayed on its function,
+// or on that one's successor; or its code is gone; or its rows are lost, which takes --accept.
+// What a user added is merged into the new test and run there. The old file is copied unless
+// all of that is known to have been carried over.
+//
 // The search never looks at the old rows, so a second run finds what the first
 // did, sees that it is already there, and changes nothing.
 package gen
@@ -33,6 +38,9 @@ type Options struct {
 	Eject string
 	// Points says how to choose rows.
 	Points partition.Options
+	// Thorough also judges the old tests of the functions that --base leaves out.
+	Thorough bool
+	*Ledger
 }
 
 // Run generates tests, and writes none but an ejected one. An error means that a file
@@ -51,10 +59,20 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*Proposal, error) {
 	if err := s.EachPackage(ctx, func(ctx context.Context, i int) error { return plans[i].carryOut(ctx) }); err != nil {
 		return nil, err
 	}
+	holdFiles(plans)
 	result := report.NewGen()
 	proposal := &Proposal{Report: result, Final: true}
 	for _, p := range plans {
+		if err := p.propose(ctx); err != nil {
+			return nil, err
+		}
+	}
+	for _, p := range plans {
+		for i, edit := range p.edits {
+			p.edits[i].BackUp = p.whyCopied(edit.Path, p.read[edit.Path])
+		}
 		p.reportUntested()
+		result.OldTests = append(result.OldTests, p.fates...)
 		for _, t := range p.targets {
 			result.Functions = append(result.Functions, p.shown(t)...)
 		}
@@ -73,12 +91,15 @@ func (p *plan) isFinal() bool {
 			return false
 		}
 	}
-	return len(p.blocked) == 0 && !slices.ContainsFunc(p.edits, func(e Edit) bool { return e.BackUp })
+	return len(p.blocked)+len(p.fates) == 0 && !p.staysStale && !slices.ContainsFunc(p.edits, func(e Edit) bool { return e.BackUp != "" })
 }
 
 // shown returns the reports of a target, but for the members of a type that there is
 // nothing to say of, or that were not asked for.
 func (p *plan) shown(t *target) (reports []report.Generated) {
+	if t.isBystander && !t.hasChanges() && t.Entry.Status != report.Error {
+		return nil
+	}
 	for i, r := range t.reports {
 		r.Stop(t.Entry.Status, t.Entry.Reason)
 		if r.Borders.Unpinned > 0 || r.Status == report.Skipped {
@@ -107,19 +128,13 @@ func (p *plan) carryOut(ctx context.Context) error {
 	if err := pin.Each(ctx, p.Scope, p.pkg, targets, func(i int, j *pin.Job) { p.settle(p.targets[i], j) }); err != nil {
 		return err
 	}
-	for _, t := range p.targets {
-		if t.settled && t.oldStories != nil {
-			p.recheck(ctx, t)
+	for _, step := range []func(context.Context) error{p.recheck, p.verify, p.merge} {
+		if err := cmp.Or(step(ctx), ctx.Err()); err != nil {
+			return err
 		}
 	}
-	if err := p.verify(ctx); err != nil {
-		return err
+	for _, t := range p.targets {
+		p.account(t)
 	}
-	if err := p.eject(); err != nil {
-		return err
-	}
-	if err := p.render(); err != nil {
-		return err
-	}
-	return cmp.Or(p.findStale(ctx), ctx.Err())
+	return p.eject()
 }

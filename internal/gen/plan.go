@@ -1,11 +1,8 @@
 package gen
 
 import (
-	"errors"
 	"go/ast"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"maps"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/border"
@@ -25,17 +22,24 @@ type plan struct {
 	targets []*target
 	passed  int
 
-	// stored holds the generated tests that are there, by function.
-	stored map[string]*testfile.Stored
-	// ejected holds those that are in the user's own files.
+	// read holds the generated files that could be read, and stored their tests, by today's function.
+	read   map[string]*testfile.File
+	stored map[string]*oldTest
+	today  testfile.Today
+	// additions are the user's, outside those tests.
+	additions  []*additions
+	departures []departure
+	// ejected holds the tests that are in the user's own files.
 	ejected map[string][]*testfile.Stored
-	// orphans are generated files whose source is gone.
-	orphans []string
+	// sourceless are generated files whose source is gone.
+	sourceless []string
+	// touched holds the files that a test leaves or comes to, which are written even if no flag names them.
+	touched map[string]bool
 	// blocked says why a test file must be left alone, by its path.
-	blocked map[string]string
-	// edited holds the generated files with something of the user's in them.
-	edited    map[string]bool
+	blocked   map[string]string
 	userTests []string
+	// ownNames holds those that the user's test files declare, but for the files that every run has.
+	ownNames map[string]bool
 	// onDisk holds the content of the files that there are edits for, where they exist.
 	onDisk map[string]string
 	// contrasted says that tables were set beside the states that calls reach.
@@ -45,6 +49,9 @@ type plan struct {
 	files []report.File
 	edits []Edit
 	stale []report.Staleness
+	fates []report.OldTest
+	// staysStale says that writing the files will not mend all that is stale.
+	staysStale bool
 }
 
 // target is a function to test.
@@ -52,13 +59,21 @@ type target struct {
 	*pin.Target
 	// reports has one for each function that it is the test of.
 	reports []report.Generated
-	// oldStories has the calls of each stored story that was replayed, by its subtest.
-	oldStories map[string]oldStory
-	// oldReports replace the reports if those stories have to stay.
+	// old is its stored test, if any, and replayed what became of that one's rows.
+	old      *oldTest
+	replayed *replayed
+	// oldReports replace the reports if that test has to stay.
 	oldReports []report.Generated
-	// test, which may be nil, replaces the stored one once the function is settled.
+	// isBystander marks a function that the run leaves out. Only its old test is judged.
+	isBystander bool
+	// test, which may be nil, replaces the stored one once the function is settled. Merged,
+	// where it is set, is that test with what the user had added.
 	test    *testfile.Test
+	merged  *testfile.Stored
+	lineage testfile.Lineage
 	settled bool
+	// isWhole says that the new test has all that the user had added to the old.
+	isWhole bool
 	// stale says what the stored test lacks that this one has.
 	stale []report.Staleness
 }
@@ -66,56 +81,14 @@ type target struct {
 func newPlan(s *scope.Scope, opts Options, pkg *program.Package) *plan {
 	p := &plan{
 		Scope: s, Options: opts, pkg: pkg,
-		stored: map[string]*testfile.Stored{}, blocked: map[string]string{}, edited: map[string]bool{}, onDisk: map[string]string{},
+		read: map[string]*testfile.File{}, stored: map[string]*oldTest{},
+		blocked: map[string]string{}, touched: map[string]bool{}, onDisk: map[string]string{},
 	}
 	p.readTests()
+	p.ownNames = program.DeclaredNames(slices.DeleteFunc(slices.Clone(p.userTests), func(path string) bool { return slices.Contains(pkg.Helpers, path) }))
 	p.ejected = testfile.ReadGiven(p.userTests)
 	p.pickTargets()
 	return p
-}
-
-// readTests reads the generated files that belong to this build of the package.
-func (p *plan) readTests() {
-	for _, path := range p.pkg.TestFiles {
-		if !testfile.IsGenerated(path) {
-			p.userTests = append(p.userTests, path)
-			continue
-		}
-		source := slices.IndexFunc(p.pkg.Files, func(f *program.File) bool { return testfile.PathFor(f.Path) == path })
-		if _, err := os.Stat(testfile.SourceOf(path)); source < 0 && !errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		file, err := testfile.Read(path)
-		switch {
-		case err != nil:
-			p.block(path, err)
-		case file != nil:
-			p.edited[path] = file.Edited
-			for i := range file.Tests {
-				p.stored[file.Tests[i].Name] = &file.Tests[i]
-			}
-		}
-		if source < 0 && p.blocked[path] == "" {
-			p.orphans = append(p.orphans, path)
-		}
-	}
-}
-
-func (p *plan) block(path string, err error) {
-	name := filepath.Base(path)
-	switch {
-	case errors.Is(err, testfile.ErrForeign):
-		p.blocked[path], p.userTests = name+" is in the way, and is not fencepost's", append(p.userTests, path)
-	case !errors.Is(err, testfile.ErrDamaged):
-		p.blocked[path] = name + " cannot be read"
-	case p.Accept:
-		p.edited[path] = true
-		return
-	default:
-		p.blocked[path] = name + " is damaged"
-		p.files = append(p.files, report.File{Path: p.Short(path), Action: report.Damaged})
-	}
-	p.Progress.Warn(p.Short(err.Error()))
 }
 
 // pickTargets lists the functions to test, and gives each border to one of them.
@@ -128,13 +101,11 @@ func (p *plan) pickTargets() {
 		}
 		return !p.Blind && !slices.ContainsFunc(story.Members, func(fn *program.Func) bool { return p.stored[fn.Name] != nil })
 	})
+	p.dropMisfits()
 	// tested also holds the functions whose tests this run leaves alone.
 	var tested []*pin.Target
 	for _, unit := range p.units {
 		named, parts := p.NamesUnit(unit), scope.Parts(unit)
-		if stored := p.stored[unit.Name]; unit.Ignored || stored != nil && stored.IsStory() != (unit.Cast != nil) {
-			delete(p.stored, unit.Name)
-		}
 		var sites []*border.Site
 		for _, fn := range parts {
 			sites = append(sites, own[fn.Name]...)
@@ -156,12 +127,59 @@ func (p *plan) pickTargets() {
 				delete(own, fn.Name)
 			}
 		}
-		if named && p.Owns(unit.File) {
-			p.targets = append(p.targets, t)
+		isAsked := named && p.Owns(unit.File)
+		if t.old != nil && !isAsked && p.looksAt(unit) {
+			t.isBystander = t.old.Stored == t.old.original
+		} else if !isAsked && (t.old == nil || !t.old.isFollowed) {
+			continue
 		}
+		p.targets, p.touched[t.home()] = append(p.targets, t), p.touched[t.home()] || !t.isBystander
 	}
 	for _, fn := range p.pkg.Funcs {
 		pin.Adopt(tested, fn.Name, own[fn.Name])
+	}
+}
+
+// looksAt reports whether to judge a function's old test. Only flags can rule that out, and
+// --base does not under --check, since the test itself may have changed.
+func (p *plan) looksAt(unit *program.Func) bool {
+	return unit.File.Chosen && (p.NamesUnit(unit) || p.Thorough && slices.ContainsFunc(append([]*program.Func{unit}, unit.Members...),
+		func(fn *program.Func) bool { return p.Names(fn.Name) }))
+}
+
+// dropMisfits reports the old tests whose code lives on, but can have no test of their kind.
+func (p *plan) dropMisfits() {
+	for _, name := range slices.Sorted(maps.Keys(p.stored)) {
+		old, reason := p.stored[name], ""
+		at := slices.IndexFunc(p.units, func(unit *program.Func) bool { return unit.Name == name })
+		switch {
+		case at >= 0 && p.units[at].Ignored:
+			reason = "it has the directive ignore"
+		case at >= 0 && (old.IsStory() == (p.units[at].Cast != nil) || p.pkg.Cgo):
+			continue
+		case old.IsStory() && (at >= 0 || p.object(name) != nil):
+			reason = "it is no longer tested by sequences of calls"
+		case p.homeOf(name) != "":
+			reason = "it is now tested by sequences of calls"
+		default:
+			reason = "it is not in this build of the package"
+		}
+		source := p.sourceOf(old.path)
+		isLookedAt := old.isFollowed || p.Names(name) && (source == nil || source.Chosen)
+		if isLookedAt && p.pkg.Cgo {
+			p.unjudged(old, "it is in a package that uses cgo")
+		} else if isLookedAt {
+			p.lose(old, reason)
+		}
+		switch p.meet(old.place(), false); {
+		case isLookedAt && p.Accept && !p.pkg.Cgo:
+			p.touched[old.path] = true
+		case at >= 0 && p.units[at].Ignored && !old.isFollowed:
+			continue
+		default:
+			p.hold(old.path)
+		}
+		delete(p.stored, name)
 	}
 }
 
@@ -171,18 +189,11 @@ func (p *plan) earnsTest(fn *program.Func, sites []*border.Site) bool {
 }
 
 func (p *plan) newTarget(unit *program.Func) *target {
-	t := &target{Target: pin.NewTarget(p.Scope, p.pkg, unit)}
+	t := &target{Target: pin.NewTarget(p.Scope, p.pkg, unit), old: p.stored[unit.Name]}
 	for _, fn := range scope.Parts(unit) {
 		t.reports = append(t.reports, report.Generated{
 			Entry: p.Entry(p.pkg, fn), Comparisons: []report.Border{}, Findings: []report.Finding{}, Changes: []report.Change{},
 		})
-	}
-	if stored := p.stored[unit.Name]; stored != nil && !t.Runnable() && !p.pkg.Cgo && unit.Cast == nil {
-		// A test that no longer fits would stop the package's tests from compiling.
-		if t.settled = unit.Object == nil; !t.settled {
-			_, err := stored.Rows(unit.Object, &t.Signature)
-			t.settled = err != nil
-		}
 	}
 	if reason := p.blocked[testfile.PathFor(unit.File.Path)]; reason != "" {
 		t.Entry.Stop(report.Skipped, reason)
@@ -193,12 +204,14 @@ func (p *plan) newTarget(unit *program.Func) *target {
 // withdraw leaves the stored test, if any, in place of the new one.
 func (t *target) withdraw(status report.Status, reason string) {
 	t.Entry.Stop(status, reason)
-	t.settled, t.test = false, nil
+	t.settled, t.test, t.merged = false, nil, nil
 	for i := range t.reports {
 		t.reports[i].Rows = 0
 		t.reports[i].SetBorders([]report.Border{})
 	}
 }
+
+func (t *target) home() string { return testfile.PathFor(t.File.Path) }
 
 func (t *target) hasChanges() bool {
 	return slices.ContainsFunc(t.reports, func(r report.Generated) bool { return len(r.Changes) > 0 })

@@ -1,59 +1,105 @@
 package gen
 
 import (
+	"go/parser"
+	"go/token"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/pin"
-	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/strategy"
+	"github.com/fencepost-go/fencepost/internal/testfile"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
 // settle decides a target's test.
 func (p *plan) settle(t *target, j *pin.Job) {
-	j.Explore(pin.ShiftsOf(t.Sites))
-	j.Gather()
-	findings := j.Unaccepted(j.Findings())
-	old := replayed{catches: catches{}}
-	switch {
-	case p.stored[t.Name] == nil:
-	case t.Cast != nil:
-		old.rows, old.obstacle = p.replayStories(t, j)
-		old.catches.add(old.rows...)
-	default:
-		old = p.replayRows(t, j)
+	var findings []pin.Finding
+	searches := !t.isBystander || p.Accept
+	if searches {
+		j.Explore(pin.ShiftsOf(t.Sites))
+		j.Gather()
+		findings = j.Unaccepted(j.Findings())
+	} else {
+		j.Explore(nil)
 	}
-	rows, settled := old.rows, len(old.changes) == 0 && old.obstacle == "" || p.Accept
+	old := p.replay(t, j)
+	rows, settled := old.rows, searches && (len(old.changes)+len(old.lost) == 0 || p.Accept)
 	if settled {
-		ejected := p.ejectedRows(t, j)
-		old.catches.add(ejected...)
-		rows = j.ChooseBy(p.Points, slices.Concat(ejected, rows))
-		t.stale = append(t.stale, p.gaps(t, old.catches, catches{}.add(rows...))...)
+		rows = p.choose(t, j, old)
 	}
 	if j.Err() != nil {
 		return
 	}
-	if !settled && old.obstacle != "" {
-		t.Entry.Stop(report.Partial, "keeps its old test, since a row now "+old.obstacle+" (--accept replaces it)")
-		t.oldStories = nil
-	}
-	if settled && len(rows)+len(findings) == 0 {
+	if t.replayed = old; settled && len(rows)+len(findings) == 0 {
 		t.Entry.Stop(report.Skipped, j.WhyUntested())
+	} else if !settled && len(old.lost) > 0 {
+		t.Entry.Stop(report.Partial, "keeps its old test, since "+old.lost[0].reason+" (--accept replaces it)")
 	}
-	if t.oldStories != nil {
-		t.oldReports = t.filled(j, old.rows, findings)
-	}
-	t.reports = t.filled(j, rows, findings)
-	if first := &t.reports[0]; t.Cast == nil {
-		first.Changes = append(first.Changes, old.changes...)
-		if !settled {
-			first.Rows = old.count
+	if t.old != nil {
+		if t.oldReports = t.filled(j, old.rows, findings); t.Cast == nil {
+			t.oldReports[0].Rows = len(old.labels)
 		}
 	}
-	if t.settled, rows = settled, slices.DeleteFunc(rows, func(r *pin.Row) bool { return r.Ejected }); settled && len(rows) > 0 {
+	if t.settled = settled; settled {
+		t.reports = t.filled(j, rows, findings)
+	} else {
+		t.reports = t.oldReports
+	}
+	t.addChanges(old.changes)
+	if rows = slices.DeleteFunc(slices.Clone(rows), func(r *pin.Row) bool { return r.Ejected }); settled && len(rows) > 0 {
 		t.test = t.Test(rows)
+		t.trace(rows, p.Points.Strategy)
 		p.addFuzz(t)
 	}
+}
+
+// choose adds to the old rows what they lack. It drops none that the user has had a hand in.
+func (p *plan) choose(t *target, j *pin.Job, old *replayed) []*pin.Row {
+	ejected := p.ejectedRows(t, j)
+	old.catches.add(ejected...)
+	for _, r := range old.rows {
+		r.Ejected = old.labels[old.places[value.Key(r.Args...)]].Author != testfile.Fencepost
+	}
+	rows := j.ChooseBy(p.Points, slices.Concat(ejected, old.rows))
+	for _, r := range old.rows {
+		r.Ejected = false
+	}
+	t.stale = append(t.stale, p.gaps(t, old.catches, catches{}.add(rows...))...)
+	return rows
+}
+
+// trace finds each old row in the new test.
+func (t *target) trace(rows []*pin.Row, by strategy.Name) {
+	old := t.replayed
+	t.lineage = testfile.Lineage{New: map[int]int{}, Verbatim: map[int]bool{}, Failed: map[int]bool{}}
+	for at, r := range rows {
+		if place, isOld := old.places[value.Key(r.Args...)]; isOld {
+			if t.lineage.New[place] = at; t.Cast == nil && (old.labels[place].Author == testfile.User || t.test.Rows[at].Name == "") {
+				t.test.Rows[at].Name = old.labels[place].Name
+			}
+		}
+	}
+	// A row that does nothing in code that has not changed is not one that fencepost chose,
+	// whatever its name.
+	isSame := len(old.changes)+len(old.lost) == 0 && (by == "" || by == strategy.Lean)
+	for _, r := range old.rows {
+		place := old.places[value.Key(r.Args...)]
+		label := old.labels[place]
+		isIdle := len(t.lineage.New) == len(rows) || len(r.Caught) == 0 && label.IsAtBorder()
+		if _, isKept := t.lineage.New[place]; !isKept && label.Author == testfile.Fencepost && isSame && isIdle && !t.namesGoneCode(label) {
+			t.lineage.Verbatim[place] = true
+		}
+	}
+}
+
+// namesGoneCode reports whether a row is there for a condition that the function no longer has.
+func (t *target) namesGoneCode(label testfile.Label) bool {
+	return len(label.Texts()) == 0 || slices.ContainsFunc(label.Texts(), func(text string) bool {
+		_, err := parser.ParseExpr(text)
+		return err == nil && !token.IsIdentifier(text) && !slices.ContainsFunc(t.Sites, func(s *border.Site) bool { return s.Text == text })
+	})
 }
 
 // reportOf returns the report of a function, or else the first.
@@ -86,48 +132,4 @@ func (t *target) filled(j *pin.Job, rows []*pin.Row, findings []pin.Finding) []r
 		}
 	}
 	return reports
-}
-
-// replayed is what became of the rows of a stored test.
-type replayed struct {
-	count int
-	// rows are those that can stay.
-	rows    []*pin.Row
-	changes []report.Change
-	// catches holds the shifts under which a row would fail.
-	catches catches
-	// obstacle is what keeps some row from being run, if anything does.
-	obstacle string
-}
-
-func (p *plan) replayRows(t *target, j *pin.Job) (old replayed) {
-	old.catches = catches{}
-	stored, err := p.stored[t.Name].Rows(j.Object, &j.Signature)
-	if err != nil {
-		p.warnAfresh(t, err)
-		return old
-	}
-	old.count = len(stored)
-	seen := map[string]bool{}
-	for _, row := range stored {
-		r := j.Judge(row.Args)
-		if r.Outcome.Message == program.Excluded {
-			continue
-		}
-		if r.Outcome.End == value.Stopped {
-			old.obstacle = j.Outcome(r)
-			continue
-		}
-		holds := row.Holds(&r.Outcome)
-		if !holds {
-			old.changes = append(old.changes, report.Change{Row: row.Name, Witness: j.Witness(row.Args), Old: row.Expected(), New: j.Outcome(r)})
-		}
-		for _, caught := range r.Caught {
-			old.catches[caught.Shift] = old.catches[caught.Shift] || !row.Holds(&caught.Outcome)
-		}
-		if key := value.Key(row.Args...); (holds || p.Accept) && !seen[key] && j.Trusts(r) {
-			old.rows, seen[key] = append(old.rows, r), true
-		}
-	}
-	return old
 }

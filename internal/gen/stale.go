@@ -44,6 +44,7 @@ func (p *plan) gaps(t *target, old, fresh catches) (stale []report.Staleness) {
 // findStale says what, besides a changed outcome, makes the tests on disk unfit. Rows that
 // gen would merely choose or word otherwise are fit.
 func (p *plan) findStale(ctx context.Context) error {
+	p.findUnrun()
 	var changing []string
 	for _, edit := range p.edits {
 		if old, exists := p.onDisk[edit.Path]; exists && old != string(edit.Content) {
@@ -57,16 +58,47 @@ func (p *plan) findStale(ctx context.Context) error {
 		}
 	}
 	// One reason is enough to spare the build.
-	if len(changing) == 0 || len(p.stale) > 0 || slices.ContainsFunc(p.targets, (*target).hasChanges) {
+	if len(changing) == 0 || len(p.stale)+len(p.fates) > 0 || slices.ContainsFunc(p.targets, (*target).hasChanges) {
 		return nil
 	}
 	problem, err := p.whyUnbuilt(ctx, changing)
 	if problem != "" {
-		p.stale = append(p.stale, report.Staleness{
-			Package: p.pkg.Path, Position: p.Short(changing[0]) + ":1:1", Message: "the generated tests no longer compile: " + problem,
-		})
+		p.complain(changing[0]+":1:1", "the generated tests no longer compile: %s", problem)
 	}
 	return err
+}
+
+// complain notes why the tests at a position will not do.
+func (p *plan) complain(position, format string, args ...any) {
+	p.stale = append(p.stale, report.Staleness{Package: p.pkg.Path, Position: p.Short(position), Message: fmt.Sprintf(format, args...)})
+}
+
+// unjudged notes an old test of which it is not known whether it passes.
+func (p *plan) unjudged(old *oldTest, why string) {
+	p.complain(old.original.Position(), "the test of %s cannot be judged, since %s", old.original.Name, why)
+	p.staysStale = true
+}
+
+// findUnrun finds the files that go test would not run, or that gen cannot look into.
+func (p *plan) findUnrun() {
+	for _, file := range p.pkg.Files {
+		path := testfile.PathFor(file.Path)
+		isLookedAt := slices.ContainsFunc(p.targets, func(t *target) bool { return t.File == file })
+		isDamaged := slices.Contains(p.files, report.File{Path: p.Short(path), Action: report.Damaged})
+		if p.blocked[path] != "" && isLookedAt && !isDamaged {
+			p.complain(path+":1:1", "%s, so its tests cannot be judged: restore its header, or give it another name", p.blocked[path])
+		}
+		if read := p.read[path]; read != nil && read.Constraint(p.spec(file)) != "" {
+			line := read.Constraint(p.spec(file))
+			if p.backUp(path, "had the constraint "+line); isLookedAt {
+				p.complain(path+":1:1", "the tests are disabled: %s is not the constraint of their source", line)
+			}
+		}
+	}
+	if position := testfile.IdleMain(p.pkg.TestFiles); position != "" && len(p.stored) > 0 && len(p.targets) > 0 {
+		p.complain(position, "the tests are disabled: TestMain does not run them")
+		p.staysStale = true
+	}
 }
 
 // whyUnbuilt compiles the generated files as they are, and runs none of their tests.
@@ -77,7 +109,11 @@ func (p *plan) whyUnbuilt(ctx context.Context, changing []string) (problem strin
 			return "another test file declares " + name, nil
 		}
 	}
-	hidden := slices.DeleteFunc(p.pkg.Hidden(), func(path string) bool { return slices.Contains(changing, path) })
+	needsOwn := slices.ContainsFunc(p.targets, func(t *target) bool { return t.old != nil && t.old.Uses(p.ownNames) }) || p.extrasNeedOwn()
+	hidden := slices.DeleteFunc(p.pkg.Hidden(), func(path string) bool {
+		return slices.Contains(changing, path) || needsOwn && !testfile.IsGenerated(path) ||
+			slices.ContainsFunc(p.additions, func(a *additions) bool { return a.from == path })
+	})
 	err = replay.BuildTests(ctx, p.Scratch, replay.TestSpec{Dir: p.pkg.Dir, Tags: p.Tags, Hide: hidden})
 	if refused, ok := errors.AsType[*replay.BuildError](err); ok {
 		// The go command may have failed for want of disk or memory.

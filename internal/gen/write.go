@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,8 @@ func (p *plan) verify(ctx context.Context) error {
 				continue
 			} else if hitch.Note(ctx); t.dropFuzz(problem) {
 				suspects = append(suspects, t)
+			} else if _, isLimit := errors.AsType[*testfile.TestError](problem); isLimit {
+				t.withdraw(report.Skipped, problem.Error())
 			} else {
 				t.withdraw(report.Error, "its new test was not written: "+problem.Error())
 			}
@@ -42,49 +45,95 @@ func (p *plan) verify(ctx context.Context) error {
 	return nil
 }
 
-// spec returns the tests of one source file: the settled ones, and the stored ones
-// that stay.
-func (p *plan) spec(file *program.File, taken map[string]bool) testfile.Spec {
-	spec := testfile.Spec{Package: p.pkg, Source: file, Taken: taken}
-	for _, fn := range p.units {
-		if fn.File != file {
-			continue
-		}
-		at := slices.IndexFunc(p.targets, func(t *target) bool { return t.Func == fn && t.settled })
-		switch {
-		case at >= 0 && p.targets[at].test != nil:
-			spec.Tests = append(spec.Tests, p.targets[at].test)
-		case at < 0 && p.stored[fn.Name] != nil:
-			if p.Fuzz == FuzzNone && p.NamesUnit(fn) {
-				p.stored[fn.Name].DropFuzz()
-			}
-			spec.Tests = append(spec.Tests, p.stored[fn.Name])
-		}
+// entry returns what is to be written for a target that is settled, or nil.
+func (t *target) entry() testfile.Entry {
+	switch {
+	case t.merged != nil:
+		return t.merged
+	case t.test != nil:
+		return t.test
 	}
-	return spec
+	return nil
 }
 
-// render works out the edits that bring the package's generated files up to date.
-func (p *plan) render() error {
+// entries returns the tests of one source file: the settled ones, and the stored ones that stay.
+func (p *plan) entries(file *program.File) (entries []testfile.Entry) {
+	for _, fn := range p.units {
+		at := slices.IndexFunc(p.targets, func(t *target) bool { return t.Func == fn && t.settled })
+		switch old := p.stored[fn.Name]; {
+		case fn.File != file:
+		case at >= 0 && p.targets[at].entry() != nil:
+			entries = append(entries, p.targets[at].entry())
+		case at < 0 && old != nil && !old.isFollowed:
+			isWhole := true
+			if p.Fuzz == FuzzNone && p.NamesUnit(fn) && old.original.HasFuzz() {
+				isWhole = !old.original.Edited()
+				old.original = new(*old.original)
+				old.original.DropFuzz()
+			}
+			entries = append(entries, old.original)
+			p.meet(old.place(), isWhole)
+		}
+	}
+	return entries
+}
+
+// spec describes a file, whose tests keep clear of the user's names.
+func (p *plan) spec(source *program.File, entries ...testfile.Entry) testfile.Spec {
 	taken := program.DeclaredNames(p.userTests)
+	for _, a := range p.additions {
+		for _, extra := range a.extras {
+			for _, name := range extra.Names {
+				taken[name] = true
+			}
+		}
+	}
+	return testfile.Spec{Package: p.pkg, Source: source, Taken: taken, Tests: entries}
+}
+
+// render returns the content of a file with the user's additions, or nil if there is nothing for it to hold.
+func (p *plan) render(spec testfile.Spec) ([]byte, error) {
+	var extras []testfile.Extra
+	var from []*testfile.File
+	for _, a := range p.additions {
+		if a.to == testfile.PathFor(spec.Source.Path) {
+			extras, from = append(extras, a.extras...), append(from, a.file)
+		}
+	}
+	if len(spec.Tests) == 0 && !slices.ContainsFunc(extras, testfile.Extra.IsCode) {
+		return nil, nil
+	}
+	content, err := testfile.Render(spec)
+	if err != nil || len(from) == 0 {
+		return content, err
+	}
+	return testfile.Restore(content, extras, from)
+}
+
+// propose works out the edits that bring the package's generated files up to date.
+func (p *plan) propose(ctx context.Context) error {
 	contents := map[string][]byte{}
 	var paths []string
 	for _, file := range p.pkg.Files {
 		path := testfile.PathFor(file.Path)
-		if !p.Owns(file) || p.blocked[path] != "" {
+		if !p.Owns(file) && !p.touched[path] || p.blocked[path] != "" {
 			continue
 		}
-		paths = append(paths, path)
-		if spec := p.spec(file, taken); len(spec.Tests) > 0 {
-			var err error
-			if contents[path], err = testfile.Render(spec); err != nil {
-				return fmt.Errorf("writing %s: %w", p.Short(path), err)
-			}
+		spec := p.spec(file, p.entries(file)...)
+		content, err := p.render(spec)
+		if err != nil {
+			return fmt.Errorf("writing %s: %w", p.Short(path), err)
 		}
+		paths, contents[path] = append(paths, path), content
 	}
-	// The tests in an orphan may have moved to a file that is not this run's to write.
-	if len(paths) == len(p.pkg.Files) {
-		paths = append(paths, p.orphans...)
+	for _, a := range p.additions {
+		p.meet(place{a.from, ""}, !a.isIncomplete && contents[a.to] != nil)
+	}
+	isWhole := !slices.ContainsFunc(p.pkg.Files, func(f *program.File) bool { return !f.Chosen })
+	for _, path := range p.sourceless {
+		if isWhole || p.touched[path] {
+			paths = append(paths, path)
+		}
 	}
 	for _, path := range paths {
 		switch old, err := os.ReadFile(path); {
@@ -92,10 +141,14 @@ func (p *plan) render() error {
 			p.onDisk[path] = string(testfile.Clean(old))
 		case !errors.Is(err, fs.ErrNotExist):
 			return err
-		case contents[path] == nil:
+		case contents[path] == nil || p.isHeld(path):
 			continue
 		}
-		p.edits = append(p.edits, Edit{Path: path, Name: p.Short(path), Content: contents[path], BackUp: p.edited[path]})
+		if p.isHeld(path) {
+			p.files = append(p.files, report.File{Path: p.Short(path), Action: report.Unchanged})
+		} else {
+			p.edits = append(p.edits, Edit{Path: path, Name: p.Short(path), Content: contents[path]})
+		}
 	}
-	return nil
+	return cmp.Or(p.findStale(ctx), ctx.Err())
 }

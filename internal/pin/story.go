@@ -1,10 +1,7 @@
 package pin
 
 import (
-	"fmt"
-	"go/ast"
 
-	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/story"
 	"github.com/fencepost-go/fencepost/internal/testfile"
 	"github.com/fencepost-go/fencepost/internal/value"
@@ -95,17 +92,4 @@ func (t *Target) storyTest(rows []*Row) *testfile.Test {
 		test.Stories = append(test.Stories, testfile.Story{Name: r.name, Width: t.widths[value.Key(r.Args...)], Body: t.tale(r).Body})
 	}
 	return test
-}
-
-// ReadStories returns the arguments that play the stories of a stored test, by name.
-func (t *Target) ReadStories(stored *testfile.Stored) (names []string, args [][]value.Value, err error) {
-	err = stored.EachStory(t.Object.Pkg(), func(name string, parser *literal.Parser, body *ast.BlockStmt) error {
-		steps, err := t.Cast.Read(&t.Signature, parser, body)
-		if err != nil {
-			return fmt.Errorf("story %q: %w", name, err)
-		}
-		names, args = append(names, name), append(args, steps)
-		return nil
-	})
-	return names, args, err
 }

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/literal"
@@ -16,6 +18,55 @@ type Gen struct {
 	Passed int `json:"without_borders"`
 	// Stale is set by --check. It leaves out the changed outcomes and the damaged files.
 	Stale []Staleness `json:"stale,omitempty"`
+	// OldTests are those that did not simply stay with their function.
+	OldTests []OldTest `json:"old_tests,omitempty"`
+}
+
+// OldTest says what became of a generated test.
+type OldTest struct {
+	Package  string `json:"package"`
+	Position string `json:"position"`
+	// Name is the function or type that it was written for, and To what that has become.
+	Name string `json:"name"`
+	Fate Fate   `json:"fate"`
+	To   string `json:"to,omitempty"`
+	// Reason says why rows are lost, how an addition fails, or which other names have changed.
+	Reason string   `json:"reason,omitempty"`
+	Rows   []string `json:"rows,omitempty"`
+}
+
+// Fate is what became of a generated test.
+type Fate string
+
+// The fates.
+const (
+	Followed Fate = "followed" // its rows were replayed under other names, or another signature
+	Deleted  Fate = "deleted"  // its code is gone
+	Lost     Fate = "lost"     // its code lives on, but some rows cannot be carried over
+	Failing  Fate = "failing"  // something that the user added fails
+)
+
+// NeedsAccept reports whether gen exits 1 for it without --accept.
+func (t OldTest) NeedsAccept() bool { return t.Fate == Lost || t.Fate == Failing }
+
+// Message says for people what became of the test.
+func (t OldTest) Message() string {
+	switch t.Fate {
+	case Deleted:
+		return t.Name + " is gone, so its test is dropped"
+	case Lost:
+		if len(t.Rows) == 0 {
+			return fmt.Sprintf("the test of %s loses its rows, since %s", t.Name, t.Reason)
+		}
+		return fmt.Sprintf("the test of %s loses %s, since %s", t.Name, Count(len(t.Rows), "row"), t.Reason)
+	case Failing:
+		return fmt.Sprintf("what was added to the test of %s fails, and is yours to mend: %s", t.Name, t.Reason)
+	}
+	message := "the rows of " + t.Name + " were replayed on " + cmp.Or(t.To, "today's code")
+	if t.Reason != "" {
+		message += ", where " + t.Reason
+	}
+	return message
 }
 
 // NewGen returns the result for no function.
@@ -30,7 +81,8 @@ type Staleness struct {
 
 // Found implements Analysis.
 func (g *Gen) Found() bool {
-	return len(g.Stale) > 0 || !g.Style.Accepted && g.Changed()+CountFiles(g.Files, Damaged) > 0
+	return len(g.Stale) > 0 || g.Style.Check && len(g.OldTests) > 0 ||
+		!g.Style.Accepted && (g.Changed()+CountFiles(g.Files, Damaged) > 0 || slices.ContainsFunc(g.OldTests, OldTest.NeedsAccept))
 }
 
 func (g *Gen) hasDiff() bool {
@@ -87,6 +139,8 @@ type Change struct {
 	Witness literal.Witness `json:"witness"`
 	Old     string          `json:"old"`
 	New     string          `json:"new"`
+	// Added says that the row, or the check that fails, is the user's, which --accept leaves as it is.
+	Added bool `json:"added,omitempty"`
 }
 
 // Changed counts the functions whose behaviour differs from their rows.

@@ -21,6 +21,7 @@ func (g *Gen) write(p *page) {
 	for _, f := range g.Functions {
 		p.findings(f.Name, f.Findings)
 	}
+	p.oldTests(g.OldTests)
 	for _, f := range g.Functions {
 		p.changes(f)
 	}
@@ -32,6 +33,22 @@ func (g *Gen) write(p *page) {
 	}
 	if p.summary(g); p.Check {
 		p.freshness(g)
+	}
+}
+
+func (p *page) oldTests(tests []OldTest) {
+	if len(tests) > 0 {
+		p.paragraph()
+	}
+	for _, t := range tests {
+		message := t.Message()
+		if t.NeedsAccept() {
+			message = bad.Render(message)
+		}
+		p.line("%s: %s", t.Position, message)
+		for _, row := range t.Rows {
+			p.line("    %s", row)
+		}
 	}
 }
 
@@ -47,13 +64,17 @@ func (p *page) unfuzzed(functions []Generated) {
 
 func (p *page) freshness(g *Gen) {
 	unjudged := len(slices.DeleteFunc(g.Entries(), func(e Entry) bool {
-		return e.Status != Error && e.Reason != CutOff && !strings.Contains(e.Reason, OverLimit)
+		return e.Status != Error && e.Reason != CutOff && !strings.Contains(e.Reason, OverLimit) && !strings.HasPrefix(e.Reason, Uninitialised)
 	}))
 	switch differing := CountFiles(g.Files, Written, Removed); {
+	case g.Found() && differing+g.Changed()+len(g.OldTests)+CountFiles(g.Files, Damaged) == 0:
+		p.line("%s", bad.Render("The tests are stale, in a way that gen cannot mend."))
 	case g.Found():
 		p.line("%s", bad.Render("The tests are stale. Run fencepost gen."))
 	case unjudged > 0:
 		p.line("%s", warning.Render("Nothing was found stale, but "+Count(unjudged, "function")+" could not be checked."))
+	case len(g.Functions)+len(g.Files)+g.Passed == 0:
+		p.line("%s", warning.Render("There was no test to check."))
 	case differing > 0:
 		p.line("%s Gen would write %s otherwise, and pin no more; -v shows how.", good.Render("The tests are up to date."), Count(differing, "file"))
 	default:
@@ -123,9 +144,15 @@ func (p *page) changes(f Generated) {
 	p.paragraph()
 	p.line("%s: %s", f.Position, bad.Render(f.Name+" has changed its behaviour"))
 	for _, change := range f.Changes {
-		p.witness(change.Witness)
+		if change.Witness.Call == "" {
+			p.line("    %s", change.Row)
+		} else {
+			p.witness(change.Witness)
+		}
 		p.line("        old: %s", change.Old)
-		p.line("        new: %s", change.New)
+		if p.line("        new: %s", change.New); change.Added {
+			p.line("        %s", faint.Render("You added this, so --accept leaves it as it is."))
+		}
 	}
 }
 
@@ -163,5 +190,8 @@ func (p *page) summary(g *Gen) {
 	}
 	if changed := g.Changed(); changed > 0 && !p.Accepted {
 		p.line("%s", bad.Render(fmt.Sprintf("Kept the old tests of %s. If the change is meant, run again with --accept.", Count(changed, "changed function"))))
+	}
+	if !p.Accepted && slices.ContainsFunc(g.OldTests, func(t OldTest) bool { return t.Fate == Lost }) {
+		p.line("%s", bad.Render("Kept the tests that would lose rows. To let those go, run again with --accept."))
 	}
 }

@@ -74,13 +74,14 @@ func (g *Gen) Entries() []Entry { return entriesOf(g.Functions) }
 func (g *Gen) absorb(other Analysis) error {
 	o := other.(*Gen)
 	g.Functions, g.Files, g.Stale = append(g.Functions, o.Functions...), append(g.Files, o.Files...), append(g.Stale, o.Stale...)
-	g.Passed += o.Passed
+	g.Passed, g.OldTests = g.Passed+o.Passed, append(g.OldTests, o.OldTests...)
 	return nil
 }
 
 func (g *Gen) tidy() {
 	sortFunctions(g.Functions)
 	sortFiles(g.Files)
+	slices.SortStableFunc(g.OldTests, func(a, b OldTest) int { return comparePositions(a.Position, b.Position) })
 	slices.SortStableFunc(g.Stale, func(a, b Staleness) int { return comparePositions(a.Position, b.Position) })
 }
 

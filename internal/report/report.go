@@ -30,6 +30,9 @@ const (
 // CutOff is the reason for a function that ran out of time.
 const CutOff = "was cut off by --timeout"
 
+// Uninitialised begins the reason for a function whose package could not be started.
+const Uninitialised = "its package did not initialise"
+
 // OverLimit is part of the reason for a function that was not run because something is too large.
 const OverLimit = "more than the limit of "
 

@@ -61,8 +61,8 @@ func TestReadAndWrite(t *testing.T) {
 			t.Errorf("%q gave %v, and became %q", old, err, contentOf(path))
 		}
 	}
-	for _, addition := range []string{"<<<<<<< HEAD\n", "func mine() {}\n"} {
-		if file, err := Read(save(t, content+addition)); err != nil || !file.Edited || len(file.Tests) != strings.Count(content, "\nfunc Test") {
+	for addition, isGarbled := range map[string]bool{"<<<<<<< HEAD\n": true, "func mine() {}\n": false} {
+		if file, err := Read(save(t, content+addition)); err != nil || file.Garbled != isGarbled || file.HasAdditions() == isGarbled || len(file.Tests) != strings.Count(content, "\nfunc Test") {
 			t.Errorf("with %q added, Read gave %+v, %v", addition, file, err)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,8 @@ import (
 type StoredRow struct {
 	Name string
 	Args []value.Value
+	// Err says why the row cannot be read.
+	Err error
 
 	// panics is the message of the panic that the row expects, or "".
 	panics     string
@@ -75,11 +78,12 @@ type reader struct {
 	argColumns []string
 }
 
-// Rows reads the test's rows. It fails where the test no longer fits the
-// function's signature or the types and constants that it names. A constant has
-// the value that it has today, as it would if the test were run.
+// Rows reads the test's rows. It fails, with no rows, where the test no longer fits the
+// function's signature. It returns them all, with the first error, where some name a type or
+// constant that no longer fits. A constant has the value that it has today, as it would if
+// the test were run.
 func (s *Stored) Rows(fn *types.Func, sig *value.Signature) ([]StoredRow, error) {
-	l, err := layoutOf(s.decl)
+	l, err := layoutOf(s)
 	if err != nil {
 		return nil, err
 	}
@@ -92,18 +96,15 @@ func (s *Stored) Rows(fn *types.Func, sig *value.Signature) ([]StoredRow, error)
 	}
 	rows := make([]StoredRow, len(l.rows))
 	for i, cells := range l.rows {
-		if err := r.read(cells, &rows[i]); err != nil {
-			return nil, fmt.Errorf("row %q: %w", rows[i].Name, err)
+		if rows[i].Err = r.read(cells, &rows[i]); rows[i].Err != nil && err == nil {
+			err = fmt.Errorf("row %q: %w", rows[i].Name, rows[i].Err)
 		}
 	}
-	return rows, nil
+	return rows, err
 }
 
 func (r *reader) matchCall() error {
-	if method, ok := r.call.Fun.(*ast.SelectorExpr); ok {
-		r.args = append(r.args, method.X)
-	}
-	r.args = append(r.args, r.call.Args...)
+	r.args = operands(r.call)
 	variadic, spread := r.fn.Signature().Variadic(), r.call.Ellipsis.IsValid()
 	if variadic && !spread {
 		r.args = append(r.args, nil)
@@ -114,13 +115,31 @@ func (r *reader) matchCall() error {
 	if len(r.results) > 0 && len(r.results) != len(r.sig.Results) {
 		return errors.New("its results have changed")
 	}
+	for node := range ast.Preorder(r.body) {
+		if check, ok := node.(*ast.IfStmt); ok && message(check, tableMessage) != nil && !slices.Contains(r.checks, check) && r.isOrphan(check) {
+			return errors.New("its results have changed")
+		}
+	}
 	for _, arg := range r.args {
 		r.argColumns = append(r.argColumns, r.column(arg))
 	}
 	return nil
 }
 
+// isOrphan reports whether a check is of a result that the call no longer gives.
+func (r *reader) isOrphan(check *ast.IfStmt) bool {
+	_, found := first(check.Cond, func(name *ast.Ident) bool {
+		return resultName.MatchString(name.Name) && !slices.Contains(r.results, name.Name) && refersTo(check.Cond, name.Name)
+	})
+	return found && (check.Init == nil || check == r.caller)
+}
+
+var resultName = regexp.MustCompile(`^(got([A-Z].*)?|err)\d*$`)
+
 func (r *reader) read(cells map[string]ast.Expr, row *StoredRow) (err error) {
+	if cells == nil {
+		return errEdited
+	}
 	if row.Name, err = r.text(cells["name"]); err != nil {
 		return err
 	}
@@ -138,8 +157,14 @@ func (r *reader) read(cells map[string]ast.Expr, row *StoredRow) (err error) {
 			return err
 		}
 	}
-	for _, condition := range r.conditions {
-		a, err := r.assertion(condition, cells, row.Args)
+	for i := range r.sig.Results {
+		// An error that the test does not know of was not there when its rows were recorded.
+		if r.sig.Results[i].Kind == value.Error && (len(r.results) == 0 || r.results[i] == "_") {
+			row.assertions = append(row.assertions, nilAssertion(resultSlot(r.fn, r.sig, i), true))
+		}
+	}
+	for _, check := range r.checks {
+		a, err := r.assertion(check.Cond, cells, row.Args)
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package testfile
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,7 +116,7 @@ func TestDamage(t *testing.T) {
 			continue
 		}
 		if len(file.Tests) == 0 {
-			if !file.Edited {
+			if !file.HasAdditions() || slices.ContainsFunc(file.Tests, func(s Stored) bool { return s.Edited() }) {
 				t.Errorf("without line %d, the test is lost unnoticed", i+1)
 			}
 		} else if _, err := file.Tests[0].Rows(test.Func, test.Signature); err != nil {

@@ -58,6 +58,9 @@ func subtest(statement ast.Stmt) (name string, body *ast.BlockStmt) {
 
 // IsStory reports whether the test is made of stories, and has no table.
 func (s *Stored) IsStory() bool {
+	if _, err := layoutOf(s); err == nil {
+		return false
+	}
 	for _, statement := range s.decl.Body.List {
 		if _, body := subtest(statement); body != nil {
 			return true

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,11 +68,74 @@ func (s *Stored) stubs() (names []string) {
 
 func (f *File) stubSource(scope *literal.Scope, name string) (source string) {
 	for _, decl := range f.stubs[name] {
-		start := decl.Pos()
-		if comment, ok := first(decl, func(c *ast.CommentGroup) bool { return c.Pos() < start }); ok {
-			start = comment.Pos()
-		}
-		source += "\n" + f.source(scope, start, decl)
+		source += "\n" + f.source(scope, startOf(decl), decl)
 	}
 	return source
+}
+
+// stubOf returns the name of the stub that a declaration is a part of, or "".
+func (f *File) stubOf(decl ast.Decl) string {
+	for name, decls := range f.stubs {
+		if slices.Contains(decls, decl) {
+			return name
+		}
+	}
+	return ""
+}
+
+// stubState matches the fields of a stub, at least one of which each of fencepost's methods uses.
+var stubState = regexp.MustCompile(`^(calls|next|last|DefaultTransport$)`)
+
+// isEditedStub reports whether a part of a stub is a method or a field of the user's, or has a comment inside.
+func (f *File) isEditedStub(decl ast.Decl) bool {
+	if len(f.commentsIn(decl.Pos(), decl.End())) > 0 {
+		return true
+	}
+	if _, isMethod := decl.(*ast.FuncDecl); isMethod {
+		_, isOwn := first(decl, func(s *ast.SelectorExpr) bool { return stubState.MatchString(s.Sel.Name) })
+		_, usesAdded := first(decl, func(s *ast.SelectorExpr) bool {
+			return slices.Contains(addedFields(f.stubs[f.stubOf(decl)][0]), s.Sel.Name)
+		})
+		return !isOwn || usesAdded
+	}
+	return len(addedFields(decl)) > 0
+}
+
+func addedFields(stub ast.Decl) (names []string) {
+	if structure, ok := first(stub, func(*ast.StructType) bool { return true }); ok {
+		for _, field := range structure.Fields.List {
+			if len(field.Names) > 0 && !stubState.MatchString(field.Names[0].Name) {
+				names = append(names, field.Names[0].Name)
+			}
+		}
+	}
+	return names
+}
+
+// ownStub returns the parts of a stub that the user has left alone.
+func (f *File) ownStub(name string) []ast.Decl {
+	return slices.DeleteFunc(slices.Clone(f.stubs[name]), f.isEditedStub)
+}
+
+func (f *File) stubText(name string) (text string) {
+	for _, decl := range f.ownStub(name) {
+		text += "\n" + f.between(startOf(decl), decl.End()) + "\n"
+	}
+	return text
+}
+
+// stubs returns the names of those that an extra uses.
+func (e Extra) stubs() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(e.file.stubs)), func(name string) bool { return !e.IsCode() || !mentions(e.decl, name) })
+}
+
+// decls returns an extra's declaration, and those of its stubs.
+func (e Extra) decls() (decls []ast.Decl) {
+	if e.IsCode() {
+		decls = append(decls, e.decl)
+	}
+	for _, name := range e.stubs() {
+		decls = append(decls, e.file.ownStub(name)...)
+	}
+	return decls
 }

@@ -1,0 +1,56 @@
+package gen
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/report"
+)
+
+// account says what became of a target's old test, and keeps it wherever that is not yet agreed.
+func (p *plan) account(t *target) {
+	old := t.old
+	if old == nil {
+		if t.Entry.Reason == report.CutOff {
+			p.complain(t.Entry.Position, "it is not known whether %s could be pinned, since it %s", t.Name, t.Entry.Reason)
+		}
+		return
+	}
+	for _, how := range old.disabled {
+		p.complain(old.original.Position(), "the test of %s is disabled: %s", old.original.Name, how)
+	}
+	if len(old.disabled) > 0 && t.settled {
+		p.backUp(old.path, "had a disabled test, which runs again")
+	}
+	switch reason := t.Entry.Reason; {
+	case t.Entry.Status == report.Error:
+	case t.replayed != nil:
+		for _, l := range t.replayed.lost {
+			p.lose(old, l.reason, l.rows...)
+		}
+	case t.Entry.Status != report.Skipped || p.pkg.Cgo || strings.HasPrefix(reason, report.Uninitialised) || p.blocked[t.home()] != "":
+		// What stops the run is not in the function, and may pass.
+		p.unjudged(old, strings.Replace("it "+reason, "it its ", "its ", 1))
+		if old.isFollowed {
+			p.Progress.Warn("the rows of " + old.original.Name + " cannot be replayed on " + t.Name + ", so " + p.Short(old.path) + " is left as it is")
+		}
+	default:
+		p.lose(old, "it "+reason)
+		t.settled = p.Accept
+	}
+	if t.replayed != nil && (old.isFollowed || len(old.disabled) == 0 && old.Stored != old.original) && len(t.replayed.calls) > 0 {
+		fate := report.OldTest{Fate: report.Followed, Reason: strings.Join(old.renames, " and ")}
+		if fate.To = t.Name; filepath.Dir(old.path) != p.pkg.Dir {
+			fate.To = p.pkg.Name + "." + t.Name
+		} else if !old.isFollowed {
+			fate.To = ""
+		}
+		p.note(old, fate)
+	}
+	if p.meet(old.place(), t.settled && t.isWhole); !t.settled && (old.isFollowed || p.blocked[t.home()] != "") {
+		p.hold(old.path)
+	}
+	if t.merged != nil && t.Cast == nil {
+		t.reports[0].Rows = len(t.merged.Labels())
+	}
+}

@@ -1,0 +1,182 @@
+package testfile
+
+import (
+	"go/ast"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// isMember reports whether a name is that of a field or method.
+func isMember(name *ast.Ident, stack []ast.Node) bool {
+	switch parent := stack[len(stack)-1].(type) {
+	case *ast.SelectorExpr:
+		return parent.Sel == name
+	case *ast.KeyValueExpr:
+		return parent.Key == name
+	}
+	return false
+}
+
+// rename guesses what another name that is gone has become. It takes the likeliest of those
+// that the test does not have already, and only where one is likeliest.
+func (r *refitter) rename(node ast.Node, stack []ast.Node) {
+	name, ok := node.(*ast.Ident)
+	if !ok || !r.isUnknown(name) || r.Declared[name.Name] && !isMember(name, stack) {
+		return
+	}
+	candidates, whole := r.candidates(name, stack)
+	var best types.Object
+	most, isTied := 0.0, false
+	for _, object := range candidates {
+		isNew := object.Name() == name.Name || r.renames[name.Name] == object.Name() ||
+			!slices.ContainsFunc(r.roots, func(root ast.Node) bool { return mentions(root, object.Name()) })
+		if !isNew || !r.IsSource(object) || object.Pkg() != r.Package && !object.Exported() {
+			continue
+		}
+		// Without a test to replay, only a name that has merely moved is safe to take.
+		if score := r.likelihood(object, name, whole, stack); r.subject == nil && object.Name() != name.Name {
+			continue
+		} else if score > most {
+			best, most, isTied = object, score, false
+		} else if score == most {
+			isTied = true
+		}
+	}
+	if best == nil || isTied {
+		return
+	}
+	text := best.Name()
+	if best.Parent() != nil {
+		text = r.nameOf(best)
+	}
+	if r.edits = append(r.edits, replacing(whole, text)); best.Name() != name.Name {
+		r.renames[name.Name] = best.Name()
+	}
+}
+
+// candidates returns what a name could stand for, and the expression that one would replace.
+func (r *refitter) candidates(name *ast.Ident, stack []ast.Node) (objects []types.Object, whole ast.Expr) {
+	whole = name
+	switch parent := stack[len(stack)-1].(type) {
+	case *ast.SelectorExpr:
+		if parent.Sel == name && r.file.imports[types.ExprString(parent.X)] != "" {
+			whole = parent
+		} else if owner := r.typeOf(parent.X); parent.Sel == name && owner != nil {
+			return membersOf(owner), name
+		} else if parent.Sel == name {
+			return nil, nil
+		}
+	case *ast.KeyValueExpr:
+		if owner := r.typeOf(stack[len(stack)-2].(ast.Expr)); parent.Key == name && owner != nil {
+			if _, isStruct := pointee(owner).Underlying().(*types.Struct); isStruct {
+				return membersOf(owner), name
+			}
+		}
+	}
+	for _, pkg := range append([]*types.Package{r.Package}, r.Package.Imports()...) {
+		for _, other := range pkg.Scope().Names() {
+			objects = append(objects, pkg.Scope().Lookup(other))
+		}
+	}
+	return objects, whole
+}
+
+// likelihood is 0 for an object that cannot be what a name stood for.
+func (r *refitter) likelihood(object types.Object, name *ast.Ident, whole ast.Expr, stack []ast.Node) float64 {
+	used := map[types.Object]bool{}
+	if r.subject != nil {
+		namedIn(r.subject.Type(), used)
+	}
+	// Use is the name with what qualifies it, and parent what holds that.
+	use, parent := ast.Expr(name), stack[len(stack)-1]
+	if selector, ok := parent.(*ast.SelectorExpr); ok && selector.Sel == name {
+		use, parent = selector, stack[len(stack)-2]
+	}
+	call, isCalled := parent.(*ast.CallExpr)
+	isCalled = isCalled && call.Fun == use
+	pair, isInPair := parent.(*ast.KeyValueExpr)
+	fits := false
+	switch object := object.(type) {
+	case *types.Func:
+		if !isCalled {
+			return 0
+		}
+		made := map[types.Object]bool{}
+		namedIn(object.Signature().Results(), made)
+		fits = !r.isMisaligned(call, object.Signature(), false) && resultsFit(call, object.Signature(), stack) &&
+			(object.Parent() == nil || made[r.subject] || slices.ContainsFunc(slices.Collect(maps.Keys(made)), func(o types.Object) bool { return used[o] && r.IsSource(o) }))
+	case *types.TypeName:
+		if fits = used[object]; isInPair && pair.Value == use {
+			return 0
+		}
+	default:
+		switch {
+		case isCalled || isTypePlace(use, parent):
+			return 0
+		case isInPair && pair.Key == whole && object.Parent() == nil:
+			fits = r.fits(pair.Value, object.Type())
+		case isInPair && r.typeOf(pair.Key) != nil:
+			fits = types.Identical(object.Type(), r.typeOf(pair.Key))
+		default:
+			fits = object.Parent() == nil
+		}
+	}
+	switch likeness := Likeness(name.Name, object.Name()); {
+	case object.Name() == name.Name:
+		return 3
+	case fits:
+		return 1 + likeness
+	case likeness >= 0.5 && object.Pkg() == r.Package:
+		return likeness
+	}
+	return 0
+}
+
+func isTypePlace(use ast.Expr, parent ast.Node) bool {
+	switch parent := parent.(type) {
+	case *ast.CompositeLit:
+		return parent.Type == use
+	case *ast.Field, *ast.ArrayType, *ast.MapType, *ast.StarExpr:
+		return true
+	}
+	return false
+}
+
+func resultsFit(call *ast.CallExpr, sig *types.Signature, stack []ast.Node) bool {
+	for _, outer := range stack {
+		if assign, ok := outer.(*ast.AssignStmt); ok && len(assign.Rhs) == 1 && assign.Rhs[0] == call {
+			return len(assign.Lhs) == sig.Results().Len()
+		}
+	}
+	return true
+}
+
+// Likeness says, from 0 to 1, how many of their words two names share.
+func Likeness(a, b string) float64 {
+	x, y, shared := words(a), words(b), 0
+	for _, word := range x {
+		if slices.ContainsFunc(y, func(other string) bool {
+			return word == other || min(len(word), len(other)) > 3 && (strings.HasPrefix(word, other) || strings.HasPrefix(other, word))
+		}) {
+			shared++
+		}
+	}
+	return min(1, float64(2*shared)/float64(max(1, len(x)+len(y))))
+}
+
+func words(name string) []string {
+	var spaced strings.Builder
+	last := rune(0)
+	for _, c := range name {
+		if c == '_' || unicode.IsUpper(c) && !unicode.IsUpper(last) || unicode.IsDigit(c) != unicode.IsDigit(last) {
+			spaced.WriteByte(' ')
+		}
+		if last = c; c != '_' {
+			spaced.WriteRune(unicode.ToLower(c))
+		}
+	}
+	return strings.Fields(spaced.String())
+}
