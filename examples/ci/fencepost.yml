@@ -1,4 +1,5 @@
-# Copy this to .github/workflows/fencepost.yml. It expects fencepost to be a tool in go.mod.
+# Copy this to .github/workflows/fencepost.yml. It expects fencepost to be a tool in
+# fencepost.mod, as docs/ci.md describes.
 name: fencepost
 
 on:
@@ -19,14 +20,16 @@ jobs:
     env:
       SHARD: ${{ matrix.shard }}
       SHARDS: ${{ strategy.job-total }}
-      BASE: ${{ github.event.pull_request.base.sha }}
+      # A pull request is checked out as a merge, whose first parent is the branch that it is for.
+      BASE: ${{ github.event_name == 'pull_request' && 'HEAD^1' || '' }}
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # diff and audit read the base revision.
+          fetch-depth: 2 # diff and audit read the base revision.
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          go-version: '1.26'
+      - run: go install -mod=readonly -modfile=fencepost.mod tool
       - uses: actions/cache@v4
         with:
           path: ~/.cache/fencepost
@@ -37,7 +40,7 @@ jobs:
           mkdir "$RUNNER_TEMP/results"
           # Exit code 1 is a finding, which the report job judges. Anything else fails here.
           analyse() {
-            go tool fencepost "$@" --shard "$SHARD/$SHARDS" --json ./... \
+            fencepost "$@" --shard "$SHARD/$SHARDS" --json ./... \
               > "$RUNNER_TEMP/results/$1-$SHARD.json" || [ $? -eq 1 ]
           }
           analyse gen --check
@@ -64,7 +67,8 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          go-version: '1.26'
+      - run: go install -mod=readonly -modfile=fencepost.mod tool
       - uses: actions/download-artifact@v4
         with:
           pattern: fencepost-*
@@ -72,19 +76,19 @@ jobs:
           path: results
       - run: mkdir sarif
       - name: The generated tests are up to date
-        run: go tool fencepost merge results/gen-*.json
+        run: fencepost merge results/gen-*.json
       - name: No input makes the code panic
         if: ${{ !cancelled() }}
-        run: go tool fencepost merge --sarif sarif/check.sarif results/check-*.json
+        run: fencepost merge --sarif sarif/check.sarif results/check-*.json
       - name: How tightly the tests pin the changed lines
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}
         # Add --min 100 to insist on it.
-        run: go tool fencepost merge --sarif sarif/audit.sarif results/audit-*.json
+        run: fencepost merge --sarif sarif/audit.sarif results/audit-*.json
       - name: What behaves differently
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}
         # A change of behaviour is often meant, so it fails nothing.
         run: |
-          go tool fencepost merge --markdown --sarif sarif/diff.sarif results/diff-*.json \
+          fencepost merge --markdown --sarif sarif/diff.sarif results/diff-*.json \
             >> "$GITHUB_STEP_SUMMARY" || [ $? -eq 1 ]
       # Remove this step where code scanning is not enabled.
       - uses: github/codeql-action/upload-sarif@v4

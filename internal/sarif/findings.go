@@ -56,6 +56,11 @@ func findingsOf(result report.Analysis) (all []finding) {
 		for _, f := range result.Functions {
 			all = slices.Concat(all, faults(f.Entry, f.Findings, shown), changes(f))
 		}
+		for _, t := range result.OldTests {
+			if t.NeedsAccept() && !result.Style.Accepted || result.Style.Check {
+				all = append(all, finding{staleRule, t.Position, t.Package, t.Name, string(t.Fate), []string{t.Message()}})
+			}
+		}
 		for _, s := range result.Stale {
 			all = append(all, finding{rule: staleRule, position: s.Position, pkg: s.Package, lines: []string{s.Message}})
 		}

@@ -10,8 +10,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -20,7 +18,10 @@ import (
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
-const toolName = "fencepost"
+const (
+	toolName  = "fencepost"
+	gitHubKey = "primaryLocationLineHash"
+)
 
 // fingerprintKey changes if the recipe ever does, so that old and new are not compared.
 const fingerprintKey = "fencepost/v1"
@@ -79,7 +80,8 @@ func (l *log) add(f finding) {
 		location.AddLogicalLocation(sarif.NewLogicalLocation().WithName(f.function).WithFullyQualifiedName(f.pkg + "." + f.function).WithKind("function"))
 	}
 	result := sarif.NewRuleResult(f.rule.id).WithRuleIndex(l.index(f.rule)).WithLevel(f.rule.level).WithMessage(message(f.lines...))
-	result.PartialFingerprints = map[string]string{fingerprintKey: fmt.Sprintf("%x", sum[:16])}
+	// GitHub reads no other key than its own, and would fill that with a hash of the lines nearby.
+	result.PartialFingerprints = map[string]string{fingerprintKey: fmt.Sprintf("%x", sum[:16]), gitHubKey: fmt.Sprintf("%x:1", sum[:8])}
 	l.Results = append(l.Results, result.AddLocation(location))
 }
 
@@ -96,8 +98,9 @@ func (l *log) index(r rule) int {
 }
 
 // invocation lists the functions that were not examined, so that no result is not taken for no fault.
+// It is successful even so, since GitHub would otherwise refuse all the results.
 func (l *log) invocation(entries []report.Entry) *sarif.Invocation {
-	in := sarif.NewInvocation().WithExecutionSuccessful(!slices.ContainsFunc(entries, func(e report.Entry) bool { return e.Status == report.Error }))
+	in := sarif.NewInvocation().WithExecutionSuccessful(true)
 	for _, e := range entries {
 		if level := map[report.Status]string{report.Skipped: note, report.Error: fault}[e.Status]; level != "" {
 			location, _ := l.tree.locate(e.Position)
@@ -107,17 +110,12 @@ func (l *log) invocation(entries []report.Entry) *sarif.Invocation {
 	return in
 }
 
-var placeholder = regexp.MustCompile(`\{\d+\}`)
-
 // message keeps users' text from being read as a link, which is written [text](target), or
-// as a placeholder. Many viewers show escapes as they stand, so other text gets none.
+// as a placeholder. Many viewers show a bracket's escape as it stands, so other text gets none.
 func message(lines ...string) *sarif.Message {
 	text := strings.Join(lines, "\n")
 	if strings.Contains(text, "](") {
 		text = strings.NewReplacer("[", `\[`, "]", `\]`).Replace(text)
 	}
-	if placeholder.MatchString(text) {
-		text = strings.NewReplacer("{", "{{", "}", "}}").Replace(text)
-	}
-	return sarif.NewTextMessage(text)
+	return sarif.NewTextMessage(strings.NewReplacer("{", "{{", "}", "}}").Replace(text))
 }

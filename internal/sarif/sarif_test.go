@@ -34,6 +34,9 @@ func written(t *testing.T, result report.Analysis, name, source string) []*sarif
 	log, err := sarif.FromBytes(out.Bytes(), sarif.WithStrictValidation())
 	must(t, err)
 	must(t, log.Validate())
+	if !*log.Runs[0].Invocations[0].ExecutionSuccessful || !IsOwn(out.Bytes()) {
+		t.Error("the log would be refused")
+	}
 	return log.Runs[0].Results
 }
 
@@ -41,7 +44,7 @@ func checked(call string, positions ...string) *report.Check {
 	c := report.NewCheck()
 	for _, position := range positions {
 		c.Functions = append(c.Functions, report.Checked{
-			Entry:    report.Entry{Package: "m", Name: "F", Position: position, Status: report.Skipped, Reason: "why"},
+			Entry:    report.Entry{Package: "m", Name: "F", Position: position, Status: report.Error, Reason: "why"},
 			Findings: []report.Finding{{Kind: "division", Position: position, Message: "by zero", Witness: literal.Witness{Call: call}}},
 		})
 	}
@@ -50,13 +53,13 @@ func checked(call string, positions ...string) *report.Check {
 
 func fingerprints(results []*sarif.Result) (all []string) {
 	for _, r := range results {
-		all = append(all, r.PartialFingerprints[fingerprintKey])
+		all = append(all, r.PartialFingerprints[fingerprintKey]+" "+r.PartialFingerprints[gitHubKey])
 	}
 	return all
 }
 
 func TestLocationAndMessage(t *testing.T) {
-	results := written(t, checked("F[int](T{0})", "a.go:2:32", "a.go:2:32"), "a.go", "package m\nfunc F(n int) { _ = \"😀é\"[1/n] }\n")
+	results := written(t, checked("F[int](T{N: 1})", "a.go:2:32", "a.go:2:32"), "a.go", "package m\nfunc F(n int) { _ = \"😀é\"[1/n] }\n")
 	if len(results) != 1 {
 		t.Fatalf("got %d results for one fault", len(results))
 	}
@@ -64,7 +67,7 @@ func TestLocationAndMessage(t *testing.T) {
 	if uri, column := *at.ArtifactLocation.URI, *at.Region.StartColumn; uri != "my%20m%C3%B3dule/a.go" || column != 29 {
 		t.Errorf("got %s, column %d", uri, column)
 	}
-	if got := *results[0].Message.Text; got != "F panics: by zero\nF\\[int\\](T{{0}})" {
+	if got := *results[0].Message.Text; got != "F panics: by zero\nF\\[int\\](T{{N: 1}})" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -72,7 +75,7 @@ func TestLocationAndMessage(t *testing.T) {
 func TestFingerprintsOutliveEdits(t *testing.T) {
 	before := fingerprints(written(t, checked("F(0)", "a.go:3:7", "a.go:4:7", "a.go:7:7"), "a.go",
 		"package m\nfunc F(n int) {\n_ = 1/n\n_ = 1/n\n}\nfunc G(n int) {\n_ = 1/n\n}\n"))
-	if before[0] != "56b7d2c1798cdd92a1c2d7e13db74378" || len(slices.Compact(slices.Sorted(slices.Values(before)))) != 3 {
+	if before[0] != "56b7d2c1798cdd92a1c2d7e13db74378 56b7d2c1798cdd92:1" || len(slices.Compact(slices.Sorted(slices.Values(before)))) != 3 {
 		t.Errorf("want three, and the first as it has always been; got %q", before)
 	}
 	// F is put right, and G is moved, laid out afresh and saved on Windows.
