@@ -9,16 +9,15 @@ package audit
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/change"
 	"github.com/fencepost-go/fencepost/internal/measure"
 	"github.com/fencepost-go/fencepost/internal/partition"
 	"github.com/fencepost-go/fencepost/internal/pin"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/revision"
 	"github.com/fencepost-go/fencepost/internal/scope"
 	"github.com/fencepost-go/fencepost/internal/testfile"
 )
@@ -27,7 +26,7 @@ import (
 type Options struct {
 	// TestFlags are flags of go test.
 	TestFlags []string
-	// Base, where set, is a git revision: only the lines changed since then count.
+	// Base, where set, is a git revision: only what has changed since then counts.
 	Base string
 	// Network lets shifted code reach more than loopback.
 	Network bool
@@ -65,17 +64,17 @@ type subject struct {
 // that git or a write failed, or that the context ended.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, error) {
 	var inspections []*inspection
-	subjects, repositories := 0, revision.Histories{}
+	var recent *change.Recent
+	if opts.Base != "" {
+		var err error
+		if recent, err = s.Since(ctx, opts.Base); err != nil {
+			return nil, err
+		}
+	}
+	subjects := 0
 	for _, pkg := range s.Packages {
 		in := &inspection{Scope: s, Options: opts, pkg: pkg}
-		var changed revision.Changes
-		if opts.Base != "" {
-			var err error
-			if changed, err = repositories.ChangesIn(ctx, pkg, opts.Base); err != nil {
-				return nil, fmt.Errorf("--base %s: %w", opts.Base, err)
-			}
-		}
-		in.pickSubjects(changed)
+		in.pickSubjects(recent)
 		inspections, subjects = append(inspections, in), subjects+len(in.subjects)
 	}
 	s.Progress.Start(subjects)
@@ -98,7 +97,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, erro
 	return result, nil
 }
 
-func (in *inspection) pickSubjects(changed revision.Changes) {
+func (in *inspection) pickSubjects(recent *change.Recent) {
 	byName := map[string]*subject{}
 	for i := range in.pkg.Sites.Sites {
 		site := &in.pkg.Sites.Sites[i]
@@ -107,7 +106,7 @@ func (in *inspection) pickSubjects(changed revision.Changes) {
 			name = "init"
 		}
 		file := slices.IndexFunc(in.pkg.Files, func(f *program.File) bool { return f.Path == site.File })
-		if !site.IsBorder() || !in.Covers(name, in.pkg.Files[file]) || !changed.Touch(in.Prog.SSA.Fset, in.pkg.Files[file].Syntax, site) {
+		if !site.IsBorder() || !in.Covers(name, in.pkg.Files[file]) || recent != nil && !recent.Touches(in.pkg, in.pkg.Files[file], site) {
 			continue
 		}
 		if byName[name] == nil {

@@ -69,6 +69,16 @@ func isBareConstant(kind token.Token) func(ast.Spec) bool {
 	return func(spec ast.Spec) bool { return kind == token.CONST && spec.(*ast.ValueSpec).Values == nil }
 }
 
+// embeds returns the go:embed directives of a variable.
+func (p piece) embeds() (lines []string) {
+	for i := 0; p.doc != nil && i < len(p.doc.List); i++ {
+		if line := strings.TrimSpace(p.doc.List[i].Text); strings.HasPrefix(line, "//go:embed") {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
 func (p piece) runsAtStart() bool {
 	return slices.Contains(p.names, startUp) || p.kind == token.VAR && len(calls(p.node)) > 0
 }

@@ -128,10 +128,8 @@ func (r *reader) prints(pkg *program.Package, s sketch) (text, form string) {
 	if decl, ok := s.node.(*ast.FuncDecl); (pkg.Cgo || ok && decl.Body == nil) && r.plan.foreign[pkg.Dir] {
 		setting += fmt.Sprint(r.side)
 	}
-	for i := 0; s.doc != nil && i < len(s.doc.List); i++ {
-		if line := strings.TrimSpace(s.doc.List[i].Text); strings.HasPrefix(line, "//go:embed") {
-			setting += fmt.Sprint(line, r.plan.embedding[pkg.Dir] && r.side == New)
-		}
+	for _, line := range s.embeds() {
+		setting += fmt.Sprint(line, r.plan.embedding[pkg.Dir] && r.side == New)
 	}
 	return s.file.tokens(s.node, respelt) + setting, s.file.tokens(s.node, numbered) + setting
 }

@@ -37,7 +37,7 @@ that is missing. Moves that are proved to change nothing do not count.`,
 	f.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.min, "min", "0", "exit 1 if the tests catch less than this `PERCENT` of the shifts")
-	flags.StringVar(&f.Base, "base", "", "audit only the lines changed since the git revision `REV`")
+	flags.StringVar(&f.Base, "base", "", "audit only what has changed since the git revision `REV`")
 	flags.BoolVar(&f.Write, "write", false, "add the missing rows, in new files that are yours to edit")
 	flags.BoolVar(&f.Network, "network", false, "let shifted code reach the network, and not only loopback")
 	flags.BoolVar(&f.Quick, "quick", false, "only run the tests: search for no missing call, and no proof")

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 
@@ -11,6 +12,10 @@ import (
 // qualify holds a verdict of same to what equal outcomes do not show: the types of what is
 // handed out, the settings that the interpreter cannot see, and the other builds.
 func (r *session) qualify(sub *subject) {
+	if r.change != nil && sub.Verdict == report.Unproved && sub.Status == report.Partial {
+		// More effort would not help.
+		sub.Reason = cmp.Or(r.change.Doubt(sub.key), sub.Reason)
+	}
 	if r.change == nil || sub.Verdict != report.Same {
 		return
 	}

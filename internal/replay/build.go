@@ -105,6 +105,7 @@ func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
 		return nil, err
 	}
 	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: hidden, files: files, floored: true, flags: []string{"-vet=off", noRace, "-trimpath=false"}}
+	build.flags = append(build.flags, goenv.OverlayFlags(spec.Overlay)...)
 	program, err := build.compile(ctx, scratchDir)
 	if err != nil {
 		return nil, err

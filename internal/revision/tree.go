@@ -153,7 +153,8 @@ func (t *tree) follow(root, path string, budget int) string {
 // behindLinks returns the paths through symbolic links at which there may have been other content.
 func (t *tree) behindLinks(root string) (paths []string) {
 	slices.Sort(t.links)
-	for _, link := range slices.Compact(t.links) {
+	t.links = slices.Compact(t.links)
+	for _, link := range t.links {
 		old, now := t.follow(root, link, maxLinks), new(tree).follow(root, link, maxLinks)
 		for path := range t.changed {
 			if within(old, path) {

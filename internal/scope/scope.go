@@ -20,13 +20,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fencepost-go/fencepost/internal/border"
+	"github.com/fencepost-go/fencepost/internal/change"
 	"github.com/fencepost-go/fencepost/internal/config"
 	"github.com/fencepost-go/fencepost/internal/effect"
 	"github.com/fencepost-go/fencepost/internal/goenv"
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/revision"
 	"github.com/fencepost-go/fencepost/internal/solve"
 	"github.com/fencepost-go/fencepost/internal/story"
 )
@@ -131,15 +131,22 @@ func Open(ctx context.Context, opts Options) (*Scope, error) {
 	return s, nil
 }
 
+// Since returns what the changes since a git revision reach.
+func (s *Scope) Since(ctx context.Context, revision string) (*change.Recent, error) {
+	return change.Since(ctx, program.Config{Dir: s.Dir, Patterns: s.Patterns, Tags: s.Tags, Scratch: s.Scratch}, s.Prog, revision)
+}
+
 func (s *Scope) findUnchanged(ctx context.Context) error {
-	affected, err := revision.Affected(ctx, s.Prog, s.Base)
+	recent, err := s.Since(ctx, s.Base)
 	if err != nil {
-		return fmt.Errorf("--base %s: %w", s.Base, err)
+		return err
 	}
 	s.unchanged = map[[2]string]bool{}
 	for _, pkg := range s.Prog.Packages {
 		for _, unit := range slices.Concat(pkg.Funcs, pkg.Stories) {
-			s.unchanged[[2]string{pkg.Dir, unit.Name}] = !slices.ContainsFunc(Parts(unit), func(fn *program.Func) bool { return affected[fn.Decl] })
+			s.unchanged[[2]string{pkg.Dir, unit.Name}] = !slices.ContainsFunc(Parts(unit), func(fn *program.Func) bool {
+				return recent.Affects(change.Key{Dir: pkg.Dir, Name: fn.Name})
+			})
 		}
 	}
 	return nil
