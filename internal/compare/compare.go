@@ -7,6 +7,10 @@
 // run exact and no outcome in question, the versions are the same. Where it finds nothing and
 // proves nothing, inputs are hunted by trial, and then the proof is tried for short inputs.
 //
+// Outcomes are not all that a caller can tell. A run that locks in another way, or shares other
+// memory, gets a Remark, which rules out a proof. So does a limit that the change moves beyond
+// the reach of short inputs, unless a long one shows the difference.
+//
 // The interpreter only proposes witnesses: each is confirmed on both compiled versions. It
 // also explains them. One version is steered along the other's path, and if the outcomes then
 // agree the fault is in a domain, and not in a computation.
@@ -25,6 +29,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/border"
 	"github.com/fencepost-go/fencepost/internal/change"
 	"github.com/fencepost-go/fencepost/internal/explore"
+	"github.com/fencepost-go/fencepost/internal/flow"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/search"
 	"github.com/fencepost-go/fencepost/internal/story"
@@ -36,6 +41,8 @@ type Version struct {
 	// Target interprets it. Object is the function as its callers know it.
 	explore.Target
 	Object *types.Func
+	// Body is the function without the harness of its directives.
+	Body *ssa.Function
 	// Cast is set where the function plays stories.
 	Cast *story.Cast
 	// Reached holds the functions that the change can reach, among those that it can call.
@@ -68,6 +75,9 @@ type Pair struct {
 	// Rejects reports whether a witness is no good, as where its source would mean something
 	// else in each version. It may be nil.
 	Rejects func(*Witness) bool
+	// Wary says that some state is known on which there is a Remark. No native run would show
+	// that, so a proof within bounds must leave no limit unreached.
+	Wary bool
 }
 
 // Result is what a comparison found.
@@ -84,8 +94,12 @@ type Result struct {
 	// verdict, and Tried what was done for one.
 	Partial, Reason string
 	Tried           []string
+	// Suspicious says that the reason is a sign of a difference, and not only a lack of proof.
+	Suspicious bool
 	// Stalled is an input on which only one version finished.
 	Stalled *Witness
+	// Remark rules out a proof, and is no difference that a test could show.
+	Remark *Remark
 	// Hidden is an input on which New differs from Old but Rest does not. Independent says
 	// that there is proved to be none.
 	Hidden      *Witness
@@ -131,6 +145,8 @@ type comparison struct {
 	unconfirmed string
 	touching    map[*ssa.BasicBlock][]*change.Hunk
 	texts       map[ssa.Instruction]string
+	// capacities is for interp.Sitting.
+	capacities map[string]bool
 }
 
 // Compare compares the versions.
@@ -141,6 +157,7 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 		c.Rest.side, c.Rest.view = change.New, c.New.view
 	}
 	c.result.Overlooks = c.Fit.hasHiddenParts()
+	c.findCapacities()
 	s := c.survey(c.firstPlan())
 	c.result.Partial = s.partial()
 	c.tried(min(s.Paths, s.ended), "path", "of the two versions together")
@@ -161,6 +178,18 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 		c.findHidden(s)
 	}
 	return &c.result, cmp.Or(c.err, ctx.Err())
+}
+
+// findCapacities works out which capacities count. A story runs the code that depends on them.
+func (c *comparison) findCapacities() {
+	c.capacities = map[string]bool{}
+	for _, v := range c.versions() {
+		if c.result.Overlooks && v.Cast == nil {
+			for name, counts := range flow.Capacities(v.Body, c.Fit.isStandard) {
+				c.capacities[name] = c.capacities[name] || counts
+			}
+		}
+	}
 }
 
 func (c *comparison) found() bool { return len(c.result.Differences) > 0 }

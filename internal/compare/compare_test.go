@@ -41,7 +41,7 @@ func load(t *testing.T, source string) (*program.Program, map[string]*compare.Ve
 		subject := &interp.Subject{Machine: machine, Func: entry, Signature: &signature}
 		versions[fn.Name] = &compare.Version{
 			Target: explore.Target{Machine: machine, Func: entry, Signature: &signature, Sites: pkg.Sites.Sites, Solver: solve.Options{Effort: 1}},
-			Object: fn.Object,
+			Object: fn.Object, Body: pkg.Callable(fn, false).Body,
 			Natively: func(args []value.Value) search.Verdict {
 				return search.Verdict{Outcome: subject.Trace(args, border.Shift{}, false).Outcome}
 			},

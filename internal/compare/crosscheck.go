@@ -11,12 +11,19 @@ import (
 const maxCrossChecks = 48
 
 // crossCheck runs some of a survey's inputs natively, and returns those on which the compiled
-// versions differ though the interpreter did not see it.
+// versions differ though the interpreter did not see it. They cover every block that was
+// interpreted, in either version, and a sample of the paths.
 func (c *comparison) crossCheck(s *survey) []*piece {
 	inputs := spread(s.unfollowed, maxCrossChecks)
-	for _, agreeing := range spread(s.agreeing, maxCrossChecks) {
-		inputs = append(inputs, agreeing.args)
+	var others [][]value.Value
+	for _, agreeing := range s.agreeing {
+		if agreeing.novel {
+			inputs = append(inputs, agreeing.args)
+		} else {
+			others = append(others, agreeing.args)
+		}
 	}
+	inputs = append(inputs, spread(others, maxCrossChecks)...)
 	return c.sift(inputs)
 }
 

@@ -26,6 +26,7 @@ type Fit struct {
 	errors map[string]bool
 	// expectsNil says that a version compares its receiver with nil.
 	isMethod, expectsNil bool
+	isStandard           func(*types.Package) bool
 }
 
 // view converts the values of one version.
@@ -52,7 +53,7 @@ func NewFit(funcs [2]*types.Func, bodies [2]*ssa.Function, sigs [2]*value.Signat
 			return nil, err
 		}
 	}
-	f := &Fit{Unshared: m.unshared, errors: map[string]bool{}, isMethod: funcs[1].Signature().Recv() != nil}
+	f := &Fit{isStandard: isStandard, Unshared: m.unshared, errors: map[string]bool{}, isMethod: funcs[1].Signature().Recv() != nil}
 	var shared [2]value.Signature
 	for side, fn := range funcs {
 		v, sig := view{layout: m.layouts[side]}, sigs[side]

@@ -16,8 +16,9 @@ import (
 func (s *survey) sit(versions [2]*Version, args []value.Value, path *explore.Path) (runs [2]run, contrast interp.Contrast) {
 	for _, inFull := range []bool{false, true} {
 		for side, v := range versions {
-			r := run{course: &course{}}
-			r.Trace = v.trace(args, interp.Call{Space: s.spaces[side], Watcher: r.course, Portray: &interp.Sitting{InFull: inFull, Layout: v.layout}})
+			r, sitting := run{course: &course{}}, s.sitting
+			sitting.InFull, sitting.Layout = inFull, v.layout
+			r.Trace = v.trace(args, interp.Call{Space: s.spaces[side], Watcher: r.course, Portray: &sitting})
 			runs[side], path.Traces = r, append(path.Traces, r.Trace)
 		}
 		old, now := runs[change.Old], runs[change.New]
@@ -25,7 +26,7 @@ func (s *survey) sit(versions [2]*Version, args []value.Value, path *explore.Pat
 			return runs, interp.Contrast{}
 		}
 		contrast = old.Portrait.Contrast(s.space.Terms, now.Portrait, s.algebra.equal)
-		if !contrast.Vague || !contrast.Differs.IsTrue() || !old.Portrait.Abridged && !now.Portrait.Abridged {
+		if isOpen := contrast.Vague && contrast.Differs.IsTrue() || contrast.Remark != nil; !isOpen || !old.Portrait.Abridged && !now.Portrait.Abridged {
 			break
 		}
 	}
@@ -38,11 +39,12 @@ func (c *comparison) follow(s *survey, args []value.Value, model term.Model) (pa
 	j := newJoint(s.space.Terms, runs)
 	defer func() {
 		path.Decisions, path.Urgent = j.decisions, j.urgent
-		path.Enough = path.Enough || s.proving && (s.flaw+s.doubt != "" || len(s.pieces) > 0)
+		path.Enough = path.Enough || s.proving && (s.flaw+s.doubt != "" || len(s.pieces) > 0 || c.result.Remark != nil)
 	}()
 	if c.cutShort(s, j, args) {
 		return path
 	}
+	s.allowed = true
 	for side, r := range runs {
 		s.vet(r.Trace)
 		s.cover(side, r)
@@ -65,6 +67,7 @@ func (c *comparison) follow(s *survey, args []value.Value, model term.Model) (pa
 		path.Enough = path.Found && c.Brief && c.Rest == nil
 		return path
 	}
+	c.heed(s, j, contrast, args, s.space.Complete(model))
 	c.keepAgreeing(s, args, j)
 	path.Enough = s.within != nil && len(s.agreeing) >= 3
 	return path
@@ -187,8 +190,15 @@ func (c *comparison) keepAgreeing(s *survey, args []value.Value, j *joint) {
 		}
 		return
 	}
-	if path := j.runs[c.Judged].path(); len(s.agreeing) < maxSamples && (!s.sound[path] || s.within != nil) {
-		s.agreeing = append(s.agreeing, sample{args, c.touched(j.runs)})
+	newPath, newBlock := s.within != nil, false
+	for side, r := range j.runs {
+		newPath, s.sampled[side][r.path()] = newPath || !s.sampled[side][r.path()], true
+		for _, block := range r.blocks {
+			newBlock, s.sampledBlocks[block] = newBlock || !s.sampledBlocks[block], true
+		}
+	}
+	if newBlock || newPath && len(s.agreeing) < maxSamples {
+		s.agreeing = append(s.agreeing, sample{args, c.touched(j.runs), newBlock})
 	}
 	s.sound[j.runs[c.Judged].path()] = true
 }

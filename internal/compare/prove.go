@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,17 +35,22 @@ func (c *comparison) storyPlan(calls, longest int) plan {
 // conclude gives the verdict where no difference has been found.
 func (c *comparison) conclude(first *survey) {
 	s := first
-	if !c.settles(first) && len(first.pieces) == 0 && c.result.Stalled == nil && c.unconfirmed == "" {
+	if !c.settles(first) && len(first.pieces) == 0 && c.result.Stalled == nil && c.unconfirmed == "" && c.result.Remark == nil {
 		s = cmp.Or(c.climb(first), first)
 	}
 	if s != first && !c.found() {
 		c.explain(s, c.crossCheck(s))
 	}
+	var far []*farLimit
 	if (s.Bounded || s.Partial != "" || c.New.Cast != nil) && !c.found() {
-		c.explain(s, c.stress(s))
+		far = c.farLimits(s)
+		c.explain(s, c.stress(s, far))
 	}
+	c.result.Suspicious = c.result.Remark != nil || c.result.Stalled != nil || len(s.pieces) > 0 && s.flaw == "" || c.beyond(far) != ""
 	switch {
 	case c.found():
+	case c.result.Remark != nil:
+		c.result.Reason = c.result.Remark.reason()
 	case c.result.Stalled != nil:
 		c.result.Reason = "finishes in only one version"
 	case c.unconfirmed != "":
@@ -57,6 +61,8 @@ func (c *comparison) conclude(first *survey) {
 		c.result.Reason = cmp.Or(s.flaw, s.doubt, s.Partial)
 	case !c.settles(s):
 		c.result.Reason = c.unsettled(s)
+	case c.beyond(far) != "":
+		c.result.Reason = c.beyond(far)
 	default:
 		c.result.Same, c.result.Partial, c.result.Bounds = true, "", c.boundsOf(s)
 	}
@@ -68,6 +74,10 @@ func (c *comparison) settles(s *survey) bool { return s.proves() && c.unsettled(
 func (c *comparison) unsettled(s *survey) string {
 	cast := c.New.Cast
 	switch {
+	case !s.allowed && s.Bounded:
+		return "has an assume that no short input meets"
+	case !s.allowed:
+		return "has an assume that no input meets"
 	case cast != nil && c.Fit.Signature.World != 0:
 		return "depends on more than its arguments"
 	case cast != nil && cast.Unseen() != "":
@@ -78,8 +88,7 @@ func (c *comparison) unsettled(s *survey) string {
 	// A proof within bounds says nothing of a change that only longer inputs reach.
 	for side, v := range c.versions() {
 		if pos := c.uncovered(v, s.entered[side], s.turned[side]); pos.IsValid() {
-			at := v.position(pos)
-			return fmt.Sprintf("has a change, at line %d of the %s %s, that short inputs do not exercise in full", at.Line, [2]string{"old", "new"}[side], filepath.Base(at.Filename))
+			return "has a change, " + c.where(v.side, pos) + ", that short inputs do not exercise in full"
 		}
 	}
 	return ""
@@ -88,19 +97,14 @@ func (c *comparison) unsettled(s *survey) string {
 // uncovered returns a changed instruction that did not run, or a changed condition that went
 // only one way. It goes by position, since an instance of a generic function has its own code.
 func (c *comparison) uncovered(v *Version, entered map[*ssa.BasicBlock]bool, turned map[turn]bool) token.Pos {
-	ran, went := map[token.Pos]bool{}, map[token.Pos][2]bool{}
+	ran, went := map[token.Pos]bool{}, waysOf(turned)
 	for block := range entered {
 		for _, instr := range block.Instrs {
 			ran[instr.Pos()] = true
 		}
 	}
-	for t := range turned {
-		ways := went[placeOf(t.condition)]
-		ways[term.Truth(t.holds)] = true
-		went[placeOf(t.condition)] = ways
-	}
 	for instr := range instructions(v.Reached) {
-		if pos := placeOf(instr); interp.IsCondition(instr) && went[pos] != [2]bool{true, true} && len(c.hunksAt(v, pos)) > 0 {
+		if pos := placeOf(instr); interp.IsCondition(instr) && went[pos] != bothWays && len(c.hunksAt(v, pos)) > 0 {
 			return pos
 		}
 		if pos := instr.Pos(); !ran[pos] && instr.Block() != instr.Parent().Recover && len(c.hunksAt(v, pos)) > 0 {
@@ -128,7 +132,7 @@ func (c *comparison) climb(first *survey) (best *survey) {
 		if c.explain(s, s.pieces); len(s.pieces) > 0 {
 			return s
 		}
-		if !s.proves() {
+		if !s.proves() || c.result.Remark != nil {
 			break
 		}
 		best = s

@@ -2,59 +2,146 @@ package compare
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/explore"
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/search"
 	"github.com/fencepost-go/fencepost/internal/story"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
 // stressLengths lie just past the sizes at which counters wrap and buffers fill.
-var stressLengths = []int{explore.MaxLength + 1, 65, 257, 1025, 1<<16 + 1}
+var stressLengths = []int{explore.MaxLength + 1, 65, 257, maxElements, 1<<16 + 1}
 
-// maxStressed bounds the inputs that are drawn out to each length.
-const maxStressed = 6
+const (
+	// maxStressed bounds the inputs that are drawn out to each length.
+	maxStressed = 6
+	// maxElements bounds slices and maps, unless the change points further.
+	maxElements = 1025
+	// maxAims bounds the limits that inputs are drawn out to.
+	maxAims = 6
+)
 
 // stress runs long inputs natively, since a proof within bounds says nothing of them. They are
-// short ones, repeated.
-func (c *comparison) stress(s *survey) []*piece {
-	bySize := slices.SortedStableFunc(slices.Values(s.agreeing), func(a, b sample) int { return len(value.Key(b.args...)) - len(value.Key(a.args...)) })
-	for _, length := range stressLengths {
-		var inputs [][]value.Value
-		for _, short := range spread(bySize, maxStressed) {
-			if c.New.Cast != nil {
-				inputs = append(inputs, story.Prolonged(short.args, length)...)
+// short ones, drawn out to some usual lengths, and past the limits of either version.
+func (c *comparison) stress(s *survey, far []*farLimit) []*piece {
+	// An input that is merely slow is no suspect.
+	defer func(stalled *Witness) { c.result.Stalled = stalled }(c.result.Stalled)
+	aims := aimsOf(far)
+	lengths := slices.Concat(stressLengths, aims)
+	slices.Sort(lengths)
+	for _, length := range slices.Compact(lengths) {
+		seen := map[string]bool{}
+		for _, long := range c.drawnOut(s, slices.Contains(aims, length)) {
+			args := long(length)
+			key := value.Key(args...)
+			if seen[key] || args == nil || c.ctx.Err() != nil {
 				continue
 			}
-			long := make([]value.Value, len(short.args))
-			for i, arg := range short.args {
-				long[i] = lengthened(&s.params[i], arg, length)
+			if seen[key] = true; c.differsAt(args, length, far) {
+				return c.sift([][]value.Value{c.shortened(long, length)})
 			}
-			inputs = append(inputs, long)
-		}
-		// An input that is merely slow is no suspect.
-		stalled := c.result.Stalled
-		pieces := c.sift(inputs)
-		if c.result.Stalled = stalled; len(pieces) > 0 {
-			return pieces
 		}
 	}
 	return nil
 }
 
-// lengthened repeats the content of the outermost strings and slices in a value.
-func lengthened(shape *value.Shape, v value.Value, length int) value.Value {
-	switch {
-	case v.Text != "":
-		v.Text = strings.Repeat(v.Text, length/len(v.Text)+1)[:length]
-	case shape.Kind == value.Slice && len(v.Elems) > 0:
-		length = min(length, 1025)
-		v.Elems = slices.Repeat(v.Elems, length/len(v.Elems)+1)[:length]
-	case shape.Kind == value.Struct, shape.Kind == value.Pointer:
-		v.Elems = slices.Clone(v.Elems)
-		for i, elem := range v.Elems {
-			v.Elems[i] = lengthened(shape.At(i), elem, length)
+// aimsOf returns the lengths that go past some limits, where a native run can.
+func aimsOf(far []*farLimit) (lengths []int) {
+	for _, l := range far {
+		length := int(min(l.Size, search.RowFuel)) + 2
+		switch {
+		case l.Type != "" && !l.moved:
+			continue
+		case l.Type != "":
+			// Large numbers add up to it sooner.
+			length = min(length, stressLengths[len(stressLengths)-1])
+		}
+		if length < search.RowFuel && (l.moved || l.Changed || length < maxElements) && !slices.Contains(lengths, length) && len(lengths) < maxAims {
+			lengths = append(lengths, length)
 		}
 	}
-	return v
+	return lengths
+}
+
+// differsAt runs a long input, and notes the limits that it passes.
+func (c *comparison) differsAt(args []value.Value, length int, far []*farLimit) bool {
+	var verdicts [2]search.Verdict
+	for side, v := range c.versions() {
+		if verdicts[side] = v.Natively(input.Canonical(v.Signature.Params, v.own(args))); !isKnown(verdicts[side].Outcome) {
+			return false
+		}
+	}
+	if c.Fit.differ(c.Old.shared(verdicts[0].Outcome), c.New.shared(verdicts[1].Outcome)) {
+		return c.confirm(args) != nil
+	}
+	for side, v := range c.versions() {
+		c.notePassed(far, v, length, verdicts[side].Reached)
+	}
+	return false
+}
+
+// shortened returns a long witness at about the least length at which it is one.
+func (c *comparison) shortened(long longInput, length int) []value.Value {
+	for agrees := 1; length-agrees > 1; {
+		if half := (agrees + length) / 2; c.differsAt(long(half), half, nil) {
+			length = half
+		} else {
+			agrees = half
+		}
+	}
+	return long(length)
+}
+
+// longInput makes an input of a length, or returns nil.
+type longInput func(length int) []value.Value
+
+// drawnOut returns the ways to make long inputs of a survey's. There are more for a length
+// that is aimed at a limit.
+func (c *comparison) drawnOut(s *survey, aimed bool) (ways []longInput) {
+	bySize := slices.SortedStableFunc(slices.Values(s.agreeing), func(a, b sample) int { return len(value.Key(b.args...)) - len(value.Key(a.args...)) })
+	fillings := []filling{repeated}
+	if aimed {
+		fillings = []filling{zeros, repeated, distinct, greatest}
+	}
+	params := &value.Shape{Kind: value.Struct, Parts: s.params, Len: len(s.params)}
+	for _, fill := range fillings {
+		if c.New.Cast != nil {
+			ways = append(ways, prolonged(params.At(0).At(0), bySize, fill)...)
+		}
+		for i, short := range spread(bySize, maxStressed) {
+			if fill != repeated && i > 1 || c.New.Cast != nil && !aimed && i > 0 {
+				break
+			}
+			l := lengthener{fill: fill, aimed: aimed, isStory: c.New.Cast != nil}
+			for _, long := range l.ways(params, value.Value{Elems: short.args}, i < 2) {
+				ways = append(ways, func(length int) []value.Value { return long(length).Elems })
+			}
+		}
+	}
+	return ways
+}
+
+// prolonged returns long stories, in which each operation in turn is the one that is repeated.
+func prolonged(step *value.Shape, bySize []sample, fill filling) (ways []longInput) {
+	var stories [][]value.Value
+	for _, short := range bySize {
+		stories = append(stories, short.args)
+	}
+	endings := story.Endings(stories)
+	for _, short := range spread(endings, 2*maxStressed) {
+		steps := slices.Clone(short[0].Elems)
+		if fill == greatest {
+			steps[len(steps)-1] = fill.element(step, steps[len(steps)-1], 0)
+		}
+		if fill != zeros {
+			ways = append(ways, func(calls int) []value.Value { return story.Looped(steps, calls, fill == distinct, endings) })
+		}
+	}
+	for _, short := range spread(stories, maxStressed) {
+		if fill == repeated {
+			ways = append(ways, func(calls int) []value.Value { return story.Cycled(short[0].Elems, calls) })
+		}
+	}
+	return ways
 }

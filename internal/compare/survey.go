@@ -50,9 +50,16 @@ type survey struct {
 	agreeing   []sample
 	unfollowed [][]value.Value
 	// ended counts the inputs that both versions were followed to the end on.
-	ended int
+	// Allowed says that some input met the directives.
+	ended   int
+	allowed bool
 	// sound holds the paths of the judged version that some agreeing input takes.
 	sound map[uint64]bool
+	// sampled holds each version's paths, and blocks, that one of those in agreeing takes.
+	sampled       [2]map[uint64]bool
+	sampledBlocks map[*ssa.BasicBlock]bool
+	// sitting is how each run is portrayed, but for its layout.
+	sitting interp.Sitting
 	// flaw says why some run was not exact, and doubt why one can be no part of a proof.
 	flaw, doubt string
 	// vague says that some piece may hold inputs on which the outcomes are the same, and
@@ -69,6 +76,8 @@ type survey struct {
 type sample struct {
 	args  []value.Value
 	hunks []*change.Hunk
+	// novel says that it is the first to run some block.
+	novel bool
 }
 
 // piece is a part of the space on which each version takes one path.
@@ -102,7 +111,9 @@ func (c *comparison) firstPlan() plan {
 
 func (c *comparison) survey(p plan) *survey {
 	s := &survey{plan: p, space: input.NewSpace(p.params), algebra: newNormalizer(), sound: map[uint64]bool{}, seen: map[uint64]bool{}}
+	s.sitting, s.sampledBlocks = interp.Sitting{Story: c.New.Cast != nil, Capacities: c.capacities}, map[*ssa.BasicBlock]bool{}
 	for side, v := range c.versions() {
+		s.sampled[side] = map[uint64]bool{}
 		s.spaces[side], s.entered[side], s.turned[side] = s.space.Through(v.params), map[*ssa.BasicBlock]bool{}, map[turn]bool{}
 	}
 	walk := explore.Walk{

@@ -14,17 +14,23 @@ func (c *comparison) tidy(args []value.Value, meets func([]value.Value) bool) []
 	plainer := func(args []value.Value) []value.Value {
 		return t.target().Tidy(search.TidyRequest{Args: args, Goal: search.Goal{Sides: []border.Side{t.goal()}}})
 	}
-	if args = input.Canonical(c.Fit.Signature.Params, args); !meets(args) {
+	if args = input.Canonical(c.Fit.Signature.Params, args); len(value.Key(args...)) > maxTidied || !meets(args) {
 		return args
 	}
 	if c.New.Cast == nil {
 		return plainer(args)
+	}
+	if story.Rounds(args) > maxElements*2 {
+		return shortest(args, meets)
 	}
 	args = shortest(plainer(shortest(args, meets)), meets)
 	args = c.retold(args, meets, func(tale *story.Tale) *story.Tale { return tale.Unrolled(maxUnrolled) })
 	args = shortest(plainer(args), meets)
 	return c.retold(args, meets, func(tale *story.Tale) *story.Tale { return tale.Spread(true) })
 }
+
+// maxTidied is the size, as a key, of the largest input that is worth the many runs of tidying.
+const maxTidied = 20_000
 
 // maxUnrolled is the most rounds of a loop that a witness has written out.
 const maxUnrolled = 6

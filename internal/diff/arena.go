@@ -43,7 +43,11 @@ type arena struct {
 type unit struct {
 	name    string
 	isStory bool
+	// instance picks one of a generic function's other Instances.
+	instance string
 }
+
+func storyUnit(told *program.Func) unit { return unit{name: told.Name, isStory: true} }
 
 // duel is the versions of one unit, ready to compare unless there is an obstacle.
 type duel struct {
@@ -59,8 +63,13 @@ func newArena(dir string, scopes ...*scope.Scope) *arena {
 // enter adds a function, and its story if it has one. It must come before the first fight.
 func (a *arena) enter(name string, told *program.Func) {
 	a.order = append(a.order, unit{name: name})
-	if told != nil && !slices.Contains(a.order, unit{told.Name, true}) {
-		a.order = append(a.order, unit{told.Name, true})
+	if fn := named(packageIn(a.scopes[change.New], a.dir).Funcs, name); fn != nil {
+		for _, instance := range fn.Instances {
+			a.order = append(a.order, unit{name: name, instance: instance.Instance()})
+		}
+	}
+	if told != nil && !slices.Contains(a.order, storyUnit(told)) {
+		a.order = append(a.order, storyUnit(told))
 	}
 }
 
@@ -109,6 +118,9 @@ func (a *arena) newDuel(u unit) *duel {
 		}
 		if change.Side(side) == change.Old && a.reference != nil {
 			fn = a.reference
+		}
+		if u.instance != "" {
+			fn = instanceOf(fn, u.instance)
 		}
 		if fn == nil || side > 0 && u.isStory && !playAlike(d.targets[0].Cast, fn.Cast) {
 			return blocked("cannot be given the same sequence of calls in both versions")

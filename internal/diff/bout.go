@@ -20,7 +20,9 @@ type bout struct {
 func (a *arena) fight(ctx context.Context, u unit, work func(ctx context.Context, b *bout) error) report.Entry {
 	a.open.Do(func() { a.prepare(ctx) })
 	b := &bout{duel: a.duels[u]}
-	if b.fit == nil {
+	if b.duel == nil {
+		return report.Entry{Status: report.Skipped, Reason: "has no such instance"}
+	} else if b.fit == nil {
 		return b.obstacle
 	}
 	var (
@@ -48,8 +50,9 @@ func (a *arena) fight(ctx context.Context, u unit, work func(ctx context.Context
 
 func (a *arena) seat(b *bout) {
 	var versions []*compare.Version
-	for _, j := range b.jobs {
-		versions = append(versions, &compare.Version{Target: j.Interpreted(), Object: j.Object, Cast: j.Cast, Natively: j.Natively, Leads: j.Leads, Hints: j.Hints})
+	for side, j := range b.jobs {
+		body := packageIn(a.scopes[side], a.dir).Callable(j.Func, false).Body
+		versions = append(versions, &compare.Version{Target: j.Interpreted(), Object: j.Object, Body: body, Cast: j.Cast, Natively: j.Natively, Leads: j.Leads, Hints: j.Hints})
 	}
 	b.Pair = compare.Pair{Old: versions[change.Old], New: versions[change.New], Fit: b.fit}
 	if a.reference != nil {

@@ -67,6 +67,20 @@ func (b *bout) contrast(w *compare.Witness) *report.Contrast {
 	return c
 }
 
+// remark writes the input of a remark, with what each version does there. It is nil for none.
+func (b *bout) remark(r *compare.Remark) *report.Contrast {
+	if r == nil {
+		return nil
+	}
+	notes := [2]string{"does not", "does not"}
+	if r.Only[change.Old] {
+		notes[change.Old] = r.Text
+	} else {
+		notes[change.New] = r.Text
+	}
+	return &report.Contrast{Witness: b.jobs[change.New].Witness(r.Args[change.New]), Old: notes[change.Old], New: notes[change.New]}
+}
+
 func (b *bout) witness(w *compare.Witness, side change.Side) literal.Witness {
 	return b.jobs[side].Witness(w.Args[side])
 }

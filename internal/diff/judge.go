@@ -10,7 +10,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/compare"
 	"github.com/fencepost-go/fencepost/internal/literal"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/story"
 )
 
 // finding is a comparison's result, as plain data.
@@ -19,8 +18,8 @@ type finding struct {
 	entry report.Entry
 	*compare.Result
 	differences []report.Difference
-	// stalled and hidden are the witnesses of those names.
-	stalled, hidden *report.Contrast
+	// suspect is the input of a remark or of a stall, and hidden the witness of that name.
+	suspect, hidden *report.Contrast
 	// plain says that the versions' structs match field for field.
 	plain   bool
 	test    *witnessTest
@@ -30,10 +29,10 @@ type finding struct {
 func (f *finding) isSame() bool { return f.entry.Status == "" && f.Same }
 
 // compare judges one unit of a group. Keys are the declarations that it runs.
-func (r *session) compare(ctx context.Context, a *arena, u unit, keys []change.Key, brief bool) *finding {
+func (r *session) compare(ctx context.Context, a *arena, u unit, keys []change.Key, brief, wary bool) *finding {
 	f := &finding{Result: &compare.Result{}}
 	f.entry = a.fight(ctx, u, func(ctx context.Context, b *bout) (err error) {
-		if b.Brief = brief; r.change != nil {
+		if b.Brief, b.Wary = brief, wary; r.change != nil {
 			r.aim(a, b, r.change.Reach(keys...))
 		}
 		f.Result, err = b.Compare(ctx)
@@ -44,7 +43,9 @@ func (r *session) compare(ctx context.Context, a *arena, u unit, keys []change.K
 		if r.Pictures && !brief && err == nil && len(f.Differences) > 0 {
 			f.picture, err = b.picture(ctx, f.Differences)
 		}
-		f.stalled, f.hidden, f.test = b.contrast(f.Stalled), b.contrast(f.Hidden), b.test(f.Differences)
+		if f.hidden, f.test = b.contrast(f.Hidden), b.test(f.Differences); len(f.Differences) == 0 {
+			f.suspect = cmp.Or(b.remark(f.Remark), b.contrast(f.Stalled))
+		}
 		return err
 	})
 	// A difference that was confirmed stands, whatever went wrong after it.
@@ -79,23 +80,28 @@ func (r *session) judge(ctx context.Context, g *group) {
 	// A state that is made up field by field can prove two versions the same, but not different.
 	madeUp := g.told != nil && len(g.told.Cast.Holds()) > 0
 	var open []*subject
+	remarks := map[*subject]*finding{}
 	for _, sub := range g.subjects {
 		if sub.Verdict != "" {
 			continue
 		}
-		f := r.compare(ctx, g.arena, unit{name: sub.Name}, []change.Key{sub.key}, madeUp || g.arena.hunks != nil)
+		f := r.compare(ctx, g.arena, unit{name: sub.Name}, []change.Key{sub.key}, madeUp || g.arena.hunks != nil, false)
 		switch sub.adopt(f, f.differences); {
 		case !madeUp && len(f.differences) > 0:
 			g.findings = append(g.findings, f)
-		case g.told == nil, f.isSame() && (f.plain || !madeUp):
+		case f.isSame() && (f.plain || !madeUp):
+			r.judgeInstances(ctx, g, sub, madeUp)
+		case g.told == nil:
 		default:
 			if open = append(open, sub); len(f.differences) > 0 {
 				sub.Suspect, sub.Differences = &f.differences[0].Contrast, []report.Difference{}
+			} else if f.Remark != nil {
+				remarks[sub] = f
 			}
 		}
 	}
 	if len(open) > 0 {
-		r.judgeStory(ctx, g, open, madeUp)
+		r.judgeStory(ctx, g, open, remarks, madeUp)
 	}
 }
 
@@ -117,7 +123,7 @@ func (sub *subject) adopt(f *finding, differences []report.Difference) {
 		sub.absolute = len(sub.Bounds) == 0 && f.plain && !f.Overlooks
 	default:
 		sub.unknown(report.Partial, f.Reason)
-		sub.Tried, sub.Suspect = f.Tried, cmp.Or(f.stalled, sub.Suspect)
+		sub.Tried, sub.Suspect = f.Tried, cmp.Or(f.suspect, sub.Suspect)
 	}
 }
 
@@ -131,17 +137,14 @@ func (sub *subject) assumptions() (bounds []string) {
 		}
 	}
 	if fn := sub.funcs[change.New]; fn.Object != fn.Origin {
-		instance := fn.Object.Name()
-		if recv := fn.Object.Signature().Recv(); recv != nil {
-			instance = types.TypeString(story.NamedOf(recv.Type()), types.RelativeTo(fn.Origin.Pkg()))
-		}
-		bounds = append(bounds, "the instance "+instance)
+		bounds = append(bounds, instanceBound([]string{fn.Instance()}))
 	}
 	return bounds
 }
 
 // judgeStory settles the members of a story that were left open, through sequences of calls.
-func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, madeUp bool) {
+// Remarks has those that were left open by one.
+func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, remarks map[*subject]*finding, madeUp bool) {
 	var keys []change.Key
 	for _, sub := range open {
 		keys = append(keys, sub.key)
@@ -151,7 +154,7 @@ func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, mad
 			keys = append(keys, change.Key{Dir: g.arena.dir, Name: fn.Name})
 		}
 	}
-	f := r.compare(ctx, g.arena, unit{g.told.Name, true}, keys, g.arena.hunks != nil)
+	f := r.compare(ctx, g.arena, storyUnit(g.told), keys, g.arena.hunks != nil, len(remarks) > 0)
 	if len(f.differences) > 0 {
 		g.findings = append(g.findings, f)
 	}
@@ -165,13 +168,17 @@ func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, mad
 		if !madeUp && len(f.differences) == 0 && f.entry.Status == report.Skipped {
 			continue
 		}
-		suspect := sub.Suspect
+		suspect, isElsewhere := sub.Suspect, f.Remark != nil && f.Remark.In != "" && f.Remark.In != sub.Name
 		switch sub.adopt(f, own[sub]); {
 		case sub.Verdict == report.Same:
 			sub.Proof, sub.absolute = "no sequence of calls has outcomes that differ", false
 		case sub.Verdict == report.Unproved && len(f.differences) > 0:
 			sub.Reason, sub.Tried, sub.Suspect = "shares its state with a function that differs", nil, nil
-		case sub.Verdict == report.Unproved && suspect != nil && f.stalled == nil:
+		case sub.Verdict == report.Unproved && remarks[sub] != nil && (f.Remark == nil || isElsewhere):
+			sub.Reason, sub.Suspect = remarks[sub].Reason, suspect
+		case sub.Verdict == report.Unproved && isElsewhere:
+			sub.Reason = "shares its state with " + f.Remark.In + ", and that " + sub.Reason
+		case sub.Verdict == report.Unproved && suspect != nil && f.suspect == nil:
 			sub.Reason += "; it differs on a state that no sequence of calls was found to reach"
 		}
 	}

@@ -1,6 +1,9 @@
 package interp
 
 import (
+	"go/types"
+	"strconv"
+
 	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/term"
@@ -12,10 +15,31 @@ type builder struct {
 	*Machine
 	// referred holds the types of the memory that the arguments refer to.
 	referred map[*rtype]bool
+	// name and place are those of the region being built, in a run that is portrayed.
+	name, place string
+}
+
+// within returns the builder of a part of an aggregate.
+func (b builder) within(t *rtype, i int) builder {
+	if b.history == nil || t.kind != kindStruct {
+		return b.element(i)
+	}
+	b.name, b.place = t.goType.Underlying().(*types.Struct).Field(i).Name(), b.place+fieldPlace(b.Portray.Layout, t, i)
+	return b
+}
+
+func (b builder) element(i int) builder {
+	if b.history != nil {
+		b.place += "/" + strconv.Itoa(i)
+	}
+	return b
 }
 
 func (m *Machine) arguments() []Value {
-	b := builder{m, map[*rtype]bool{}}
+	b := builder{Machine: m, referred: map[*rtype]bool{}}
+	if m.Portray != nil {
+		m.history = &history{}
+	}
 	m.lifetime = ofArgument
 	args := make([]Value, len(m.Args))
 	for i, arg := range m.Args {
@@ -24,6 +48,7 @@ func (m *Machine) arguments() []Value {
 			node = m.Space.Params[i]
 		}
 		param := m.Func.Params[i]
+		b.name, b.place = param.Name(), strconv.Itoa(i)
 		args[i] = b.build(m.typeOf(param.Type()), &m.Signature.Params[i], node, arg)
 		if len(*param.Referrers()) > 0 {
 			args[i] = m.settle(args[i])
@@ -47,6 +72,9 @@ func (b builder) build(t *rtype, shape *value.Shape, node *input.Node, v value.V
 		b.given = append(b.given, boxed{typ: t})
 		defer func(at int) { b.given[at].value = built }(len(b.given) - 1)
 	}
+	if b.history != nil && !b.Portray.Story && (t.kind == kindPointer || t.kind == kindSlice || t.kind == kindMap) {
+		defer func() { b.give(t, built, b.name, b.place) }()
+	}
 	switch shape.Kind {
 	case value.Bool, value.Int, value.Uint, value.Float:
 		if variable != nil && program.IsWord(t.goType) {
@@ -59,7 +87,7 @@ func (b builder) build(t *rtype, shape *value.Shape, node *input.Node, v value.V
 		o := b.allocate(t.size)
 		for i, elem := range v.Elems {
 			f := t.part(i)
-			put(o.cells[f.offset:], f.typ, b.build(f.typ, shape.At(i), node.At(i), elem))
+			put(o.cells[f.offset:], f.typ, b.within(t, i).build(f.typ, shape.At(i), node.At(i), elem))
 		}
 		return Value{Ref: o}
 	case value.Pointer:
@@ -128,7 +156,7 @@ func (b builder) buildString(node *input.Node, s string) Value {
 func (b builder) buildArray(elem *rtype, shape *value.Shape, node *input.Node, elems []value.Value) *object {
 	o := b.allocate(len(elems) * elem.size)
 	for i, v := range elems {
-		put(o.cells[i*elem.size:], elem, b.build(elem, shape.At(i), node.At(i), v))
+		put(o.cells[i*elem.size:], elem, b.element(i).build(elem, shape.At(i), node.At(i), v))
 	}
 	return o
 }
@@ -153,7 +181,7 @@ func (b builder) buildMap(t *rtype, shape *value.Shape, node *input.Node, v valu
 	made, size := b.newTable(t), b.lengthOf(node, len(v.Elems)/2)
 	var pairs []Value
 	for i, elem := range v.Elems {
-		pairs = append(pairs, b.build([]*rtype{made.key, made.elem}[i%2], shape.At(i), node.At(i), elem))
+		pairs = append(pairs, b.element(i).build([]*rtype{made.key, made.elem}[i%2], shape.At(i), node.At(i), elem))
 	}
 	made.open = func() {
 		b.pin(size)

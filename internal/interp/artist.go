@@ -26,10 +26,19 @@ type artist struct {
 	inRecipe bool
 	// symbolic says that something drawn depends on the inputs.
 	symbolic bool
+
+	// past is the run's history, and sketching says that it draws a trait.
+	past      *history
+	sketching bool
+	// field is the name of the one being drawn, and shown holds the parts of arguments that have been.
+	field string
+	shown map[content]bool
+	// origins and capacities are the traits met while drawing the outcome.
+	origins, capacities []trait
 }
 
 func (m *Machine) newArtist() *artist {
-	return &artist{Machine: m, seen: map[address]int{}, windows: map[*object]string{}}
+	return &artist{Machine: m, seen: map[address]int{}, windows: map[*object]string{}, shown: map[content]bool{}}
 }
 
 func (a *artist) mark(text string) {
@@ -74,6 +83,7 @@ func (a *artist) draw(t *rtype, v Value) {
 		a.drawString(v)
 	case kindSlice:
 		a.drawSlice(a.elem(t), v)
+		a.noteCapacity(t, v)
 	case kindPointer:
 		a.drawPointer(t, v)
 	case kindMap:
@@ -109,18 +119,35 @@ func (a *artist) drawParts(t *rtype, v Value) {
 	shared, differs := a.Portray.Layout.Of(t.goType)
 	if !differs || a.inRecipe {
 		for i := range t.count {
-			a.draw(t.part(i).typ, v.part(t.part(i)))
+			a.drawPart(t, v, i)
 		}
 		return
 	}
 	for _, i := range shared {
-		a.draw(t.part(i).typ, v.part(t.part(i)))
+		a.drawPart(t, v, i)
 	}
 	for i := range t.count {
 		if f := t.part(i); !slices.Contains(shared, i) && !isAlwaysZero(f.typ, v.part(f)) {
 			a.giveUp("sets a field that only one version has")
 		}
 	}
+}
+
+func (a *artist) drawPart(t *rtype, v Value, i int) {
+	outer := a.field
+	if fields, ok := t.goType.Underlying().(*types.Struct); ok {
+		a.field = fields.Field(i).Name()
+	}
+	a.draw(t.part(i).typ, v.part(t.part(i)))
+	a.field = outer
+}
+
+// drawAt draws a value in memory.
+func (a *artist) drawAt(t *rtype, o *object, offset int) {
+	if o.lifetime == ofArgument && !a.sketching {
+		a.shown[content{address{o, uint64(offset)}, t, 1}] = true
+	}
+	a.draw(t, a.read(t, o, offset))
 }
 
 func isAlwaysZero(t *rtype, v Value) bool {
@@ -167,10 +194,28 @@ func (a *artist) drawSlice(elem *rtype, slice Value) {
 	}
 	a.length(slice)
 	for i := 0; i < slice.int() && a.open == ""; i++ {
-		a.draw(elem, a.read(elem, w.array, w.offset+i*elem.size))
+		a.drawAt(elem, w.array, w.offset+i*elem.size)
 	}
 	if slice.int() > 0 {
 		a.drawSharing(w)
+	} else {
+		a.drawRoom(w)
+	}
+}
+
+// drawRoom is drawSharing for an empty slice, which shares memory once it is appended to.
+func (a *artist) drawRoom(w *window) {
+	hasRoom := w.loose && !w.clipped || w.capacity.int() > 0 || w.capacity.Sym != nil
+	switch {
+	case w.array == nil || a.inRecipe || a.Portray.Story || !hasRoom:
+	case w.array.lifetime == ofArgument:
+		if !a.decide(Pin, w.isNil()) {
+			a.noteOrigin(w.array)
+		}
+	case a.windows[w.array] != "":
+		a.drawSharing(w)
+	default:
+		a.windows[w.array] = " empty;"
 	}
 }
 
@@ -189,6 +234,7 @@ func (a *artist) drawSharing(w *window) {
 	default:
 		number, _ := a.place(address{in: w.array})
 		a.hint("lifetime %d, array %d from %d, clipped %t", w.array.lifetime, number, w.offset, w.clipped)
+		a.noteOrigin(w.array)
 	}
 }
 
@@ -207,6 +253,7 @@ func (a *artist) refer(at address, made lifetime) bool {
 	a.mark("not nil")
 	if made < ofLibrary {
 		a.hint("object %d", number)
+		a.noteOrigin(at.in)
 		return first
 	}
 	name := a.variableHolding(at.in, made)
@@ -244,7 +291,7 @@ func (a *artist) drawPointer(t *rtype, pointer Value) {
 	default:
 		o := a.target(pointer)
 		if a.refer(address{o, pointer.Bits}, o.lifetime) {
-			a.draw(a.elem(t), a.read(a.elem(t), o, pointer.int()))
+			a.drawAt(a.elem(t), o, pointer.int())
 		}
 		if !a.inRecipe && o.lifetime == ofArgument {
 			// A pointer into an argument is not the same as one to a copy.
@@ -258,6 +305,7 @@ func (a *artist) drawMap(v Value) {
 	if t, ok := v.Ref.(*table); ok && t.open != nil && !a.inRecipe && a.abridge() {
 		number, _ := a.place(address{in: t})
 		a.hint("unread map %d", number)
+		a.noteOrigin(t)
 		return
 	}
 	t := v.table()

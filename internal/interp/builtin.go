@@ -84,6 +84,7 @@ func (c *compiler) size(name string, t *rtype) native {
 		case t.kind == kindString:
 			m.inspect(v)
 		case t.kind == kindMap && v.table() != nil:
+			m.noteAccess(v.table(), 0, 1, false)
 			return intValue(v.table().size)
 		case name == "cap":
 			if v.window().loose {

@@ -60,7 +60,9 @@ func (m *Machine) prepare(fn *function) {
 	fn.watched = owner != nil && !fn.standard && !program.IsHarness(fn.ssa) && !m.prog.IsInPlayers(fn.ssa.Pos())
 	fn.bounded = fn.watched && len(m.prog.BuildBounds(declaration(fn.ssa))) > 0
 	if fn.standard {
-		fn.native = m.library(fn.ssa, owner)
+		if fn.native = m.library(fn.ssa, owner); fn.native != nil && eventOf(fn.ssa) != "" {
+			fn.native = noted(eventOf(fn.ssa), fn.native)
+		}
 	}
 	if program.IsHarness(fn.ssa) {
 		fn.native = m.playerHelper(fn.ssa)

@@ -63,6 +63,9 @@ func (m *Machine) call(fn *function, args, env []Value) Value {
 	if fn.native != nil {
 		return fn.native(m, args)
 	}
+	if m.history != nil && m.isOuter(fn) {
+		return m.callFromOutside(fn, args, env)
+	}
 	if fn.bounded {
 		m.noteBuild(fn)
 	}
@@ -72,7 +75,7 @@ func (m *Machine) call(fn *function, args, env []Value) Value {
 	if fn.defers {
 		m.runGuarded(fr)
 	} else {
-		fr.run()
+		m.runFrame(fr)
 	}
 	m.frame, fn.spare = fr.caller, append(fn.spare, fr)
 	return fr.result
@@ -182,7 +185,7 @@ func (m *Machine) catch(f func()) (p *targetPanic) {
 // runGuarded runs a function that defers calls.
 func (m *Machine) runGuarded(fr *frame) {
 	for fr.pc >= 0 {
-		if fr.panicking = m.catch(fr.run); fr.panicking == nil {
+		if fr.panicking = m.catch(func() { m.runFrame(fr) }); fr.panicking == nil {
 			return
 		}
 		for len(fr.defers) > 0 {

@@ -179,6 +179,7 @@ func (m *Machine) swapper(args []Value) Value {
 func (m *Machine) cloneMap(args []Value) Value {
 	b := args[0].Ref.(*boxed)
 	clone := m.newTable(b.typ)
+	m.noteAccess(b.value.table(), 0, 1, false)
 	for _, e := range b.value.table().entries {
 		if !e.deleted {
 			m.insert(clone, e.key, e.value)

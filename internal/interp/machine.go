@@ -102,6 +102,8 @@ type run struct {
 	given []boxed
 	// overlaps says that two of the arguments could share memory.
 	overlaps bool
+	// history is kept for a portrait.
+	history *history
 	stage
 }
 

@@ -78,6 +78,7 @@ func (m *Machine) target(pointer Value) *object {
 func (m *Machine) load(t *rtype, pointer Value) Value {
 	if e, ok := pointer.Ref.(*element); ok && e.array.unknown == nil {
 		if v, ok := m.loadElement(t, e, pointer.int()); ok {
+			m.noteAccess(e.array, pointer.int(), t.size, false)
 			return v
 		}
 	}
@@ -91,7 +92,7 @@ func (m *Machine) read(t *rtype, o *object, offset int) Value {
 	if offset+t.size > len(o.cells) {
 		m.halt(usesUnsafe)
 	}
-	if !t.isAggregate() {
+	if m.noteAccess(o, offset, t.size, false); !t.isAggregate() {
 		return o.cells[offset]
 	}
 	m.spend(t.size / 4)
@@ -119,7 +120,7 @@ func (m *Machine) writable(o *object, offset, size int) []Value {
 	if o.unknown == nil && offset+size > len(o.cells) {
 		m.halt(usesUnsafe)
 	}
-	if o.lifetime == ofRun {
+	if m.noteAccess(o, offset, size, true); o.lifetime == ofRun {
 		return o.cells[offset : offset+size]
 	}
 	if o.unknown != nil {

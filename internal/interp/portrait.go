@@ -19,6 +19,11 @@ type Portrait struct {
 	strokes []stroke
 	// open says why it does not tell all, so that nothing equals it.
 	open string
+	// traits has a list for each kind, the plainest first. Accesses are the last kind, which
+	// counts only if either run synchronises.
+	traits       [][]trait
+	accesses     func() []trait
+	synchronises bool
 }
 
 // stroke is a part of an outline, with the term of the number there, if any.
@@ -35,6 +40,10 @@ type Sitting struct {
 	InFull bool
 	// Layout says which fields of a struct count.
 	Layout *input.Layout
+	// Story says that the function plays one, so that its calls are what callers make.
+	Story bool
+	// Capacities names the fields whose slices' capacity counts, with "" for those in no field.
+	Capacities map[string]bool
 }
 
 // Contrast is how two outcomes compare, on a path that both their runs take.
@@ -47,6 +56,10 @@ type Contrast struct {
 	Vague bool
 	// Pairs are the numbers that stand in the same place but are not the same term.
 	Pairs [][2]*term.Term
+	// Remark, if any, tells the runs apart by something that is no part of an outcome.
+	// Chances may do so for some inputs.
+	Remark  *Remark
+	Chances []Chance
 }
 
 // Contrast compares the outcome with another. Equal may know more terms to be identical than
@@ -55,10 +68,21 @@ func (p *Portrait) Contrast(b *term.Builder, other *Portrait, equal func(x, y *t
 	if obstacle := cmp.Or(p.open, other.open); obstacle != "" {
 		return Contrast{Obstacle: obstacle}
 	}
+	c := contrastStrokes(b, p.strokes, other.strokes, equal)
+	for i := range p.traits {
+		c.contrastTraits(b, [2][]trait{p.traits[i], other.traits[i]}, equal)
+	}
+	if c.Remark == nil && (p.synchronises || other.synchronises) {
+		c.contrastTraits(b, [2][]trait{p.accesses(), other.accesses()}, equal)
+	}
+	return c
+}
+
+func contrastStrokes(b *term.Builder, strokes, others []stroke, equal func(x, y *term.Term) bool) Contrast {
 	c := Contrast{Differs: b.Bool(false)}
-	for i, mine := range p.strokes {
+	for i, mine := range strokes {
 		// Every portrait ends in a mark of its own, so a shorter one parts before its end.
-		switch theirs := other.strokes[i]; {
+		switch theirs := others[i]; {
 		case mine.mark != theirs.mark:
 			return Contrast{Differs: b.Bool(true), Vague: mine.vague || theirs.vague}
 		case mine.term != theirs.term && !equal(mine.term, theirs.term):
@@ -77,6 +101,7 @@ func (*unknowable) isRef() {}
 
 func (m *Machine) portray(args []Value, result Value, p *targetPanic) *Portrait {
 	a, made := m.newArtist(), len(m.trace.Decisions)
+	a.past, m.history = m.history, nil
 	for i, arg := range args {
 		if shape := &m.Signature.Params[i]; !shape.Frozen && shape.Has(value.Bytes, value.Slice, value.Pointer, value.Map) {
 			a.draw(m.typeOf(m.Func.Params[i].Type()), arg)
@@ -97,8 +122,23 @@ func (m *Machine) portray(args []Value, result Value, p *targetPanic) *Portrait 
 		}
 	}
 	a.mark("end of portrait")
+	a.addTraits()
 	a.Pins, m.trace.Decisions = m.trace.Decisions[made:], m.trace.Decisions[:made:made]
 	return &a.Portrait
+}
+
+func (a *artist) addTraits() {
+	locks := a.newLockReader(a.past)
+	traits := [][]trait{locks.leftLocked(), locks.events()}
+	if a.Portray.Story {
+		traits = append(traits, a.sharing(), a.afterPanic())
+	} else {
+		traits = append(traits, a.origins, a.leftBehind(), a.capacities)
+	}
+	a.traits, a.accesses, a.synchronises = traits, locks.accesses, len(locks.order) > 0
+	if revisited := locks.revisited(); revisited != "" {
+		a.doubt(revisited)
+	}
 }
 
 // portrayRecipe is recipe, for a run that is portrayed.

@@ -48,6 +48,7 @@ func (m *Machine) cells(slice Value, count int) []Value {
 		panic(w.array.unknown)
 	}
 	m.spend(count / 4)
+	m.noteAccess(w.array, w.offset, count, false)
 	return w.array.cells[w.offset : w.offset+count]
 }
 

@@ -69,6 +69,7 @@ func (m *Machine) find(t *table, keyType *rtype, key Value) int {
 	if m.checkHash(keyType, key); t == nil {
 		return -1
 	}
+	m.noteAccess(t, 0, 1, false)
 	if plain, ok := t.plain(key); ok {
 		return t.index[plain] - 1
 	}
@@ -112,7 +113,7 @@ func (c *compiler) lookUp(instr *ssa.Lookup) expr {
 
 // change prepares a map to be changed.
 func (m *Machine) change(t *table) {
-	if m.mustUndo(t.lifetime) {
+	if m.noteAccess(t, 0, 1, true); m.mustUndo(t.lifetime) {
 		m.spend(len(t.entries) / 4)
 		before := t.tableState
 		t.entries, t.index = slices.Clone(t.entries), maps.Clone(t.index)
@@ -173,7 +174,7 @@ func (m *Machine) nextEntry(c *cursor) Value {
 	if t == nil {
 		return Value{}
 	}
-	if t.size > 1 {
+	if m.noteAccess(t, 0, 1, false); t.size > 1 {
 		m.doubt("iterates over a map")
 		m.trace.Unordered = true
 	}

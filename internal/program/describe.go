@@ -47,7 +47,9 @@ func (c *checker) complete(u *unit, pkg *Package, loaded []*types.Info) (err err
 	in := sync.OnceValue(func() *instantiator { return newInstantiator(c.fset, pkg, loaded) })
 	for _, fn := range pkg.Funcs {
 		if fn.Object == nil {
-			in().instantiate(fn)
+			if in().instantiate(fn); fn.Object != nil && c.comparison != nil {
+				fn.Instances = in().otherInstances(fn)
+			}
 		}
 	}
 	providers, err := c.addHelpers(u, pkg)

@@ -63,6 +63,10 @@ func (c *checker) addHarnesses(u *unit, pkg *Package, prefix string) error {
 			if fn.File == file && fn.Object != nil && (fn.Object != fn.Origin || len(fn.Assumes)+len(fn.Ensures) > 0) {
 				fn.harness = prefix + strconv.Itoa(i)
 				h.writeFunc(fn)
+				for j, instance := range fn.Instances {
+					instance.harness = fn.harness + "As" + strconv.Itoa(j)
+					h.writeFunc(instance)
+				}
 			}
 		}
 		for i, decl := range pkg.types {

@@ -115,6 +115,9 @@ type Func struct {
 	Cast    *story.Cast
 	Members []*Func
 
+	// Instances, in a Comparison, holds a generic function again with other type arguments.
+	Instances []*Func
+
 	typeArgs []string
 	// harness begins the names of its harnesses, if it has any.
 	harness string

@@ -54,6 +54,8 @@ type Cast struct {
 	sharesTransport bool
 	// purpose says why a function has a cast.
 	purpose Purpose
+	// exact is the Stage's Exact.
+	exact bool
 }
 
 // Purpose says why a function is tested by stories. A greater one is the stronger.

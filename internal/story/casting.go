@@ -134,6 +134,7 @@ func (c casting) finish(essential func(*op) bool) *Cast {
 	}
 	c.addLate()
 	c.findSentinels()
+	c.addMessage()
 	return c.Cast
 }
 

@@ -18,7 +18,9 @@ func (c *Cast) Ending(sig *value.Signature, args []value.Value, o *value.Outcome
 		return "returns"
 	}
 	s := &w.scenes[len(w.scenes)-1]
-	if s.end() == panicked {
+	if s.end() == panicked && c.exact && len(s.entry.Elems) > 0 && output(s.entry, len(c.outputs)-1).Text != "" {
+		return literal.Outcome(nil, sig, args, &value.Outcome{End: value.Panicked, Message: output(s.entry, len(c.outputs)-1).Text})
+	} else if s.end() == panicked {
 		return "panics"
 	}
 	describe := func(slot int) string {

@@ -3,7 +3,6 @@ package story
 import (
 	"fmt"
 	"go/types"
-	"math"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/input"
@@ -27,6 +26,28 @@ func (c casting) addDetail(r *result, outputs *[]int) {
 		return
 	}
 	r.detail = take(&c.outputs, outputs, slot{typ: t})
+}
+
+// addMessage gives an exact log a last field, for the message of a deliberate panic.
+func (c casting) addMessage() {
+	if c.exact = c.Exact; c.exact {
+		c.outputs = append(c.outputs, slot{typ: types.Typ[types.String]})
+	}
+}
+
+// logMessage returns the source that fills that field, given what was recovered as r.
+func (w *playerWriter) logMessage() string {
+	if !w.exact {
+		return ""
+	}
+	return fmt.Sprintf(`switch r := r.(type) {
+case string:
+%s = r
+case interface{ Error() string }:
+%[1]s = r.Error()
+case interface{ String() string }:
+%[1]s = r.String()
+}`, w.out(len(w.outputs)-1))
 }
 
 // isWhole reports whether a result can be logged as it is, with no state of its own in it.
@@ -137,26 +158,6 @@ func (c *Cast) mixesValues() bool {
 		}
 		return involved > 1 || involved > 0 && slices.ContainsFunc(o.results, func(r result) bool { return r.role == handle })
 	})
-}
-
-// Prolonged returns stories that go on as one ends, for about so many calls: one that repeats
-// its last step, and if that is not too long one that repeats all but its first.
-func Prolonged(args []value.Value, calls int) (stories [][]value.Value) {
-	steps := args[0].Elems
-	if len(steps) < 2 {
-		return nil
-	}
-	looped := slices.Clone(steps)
-	for left := calls; left > 0; left -= math.MaxInt16 {
-		loop := slices.Clone(steps[len(steps)-1].Elems)
-		loop[stepMode].Bits, loop[stepTimes].Bits = modeRepeat, uint64(min(left, math.MaxInt16))
-		looped = append(looped, value.Value{Elems: loop})
-	}
-	stories = append(stories, []value.Value{{Elems: append(looped, steps[1:]...)}})
-	if calls <= maxTimes {
-		stories = append(stories, []value.Value{{Elems: slices.Concat(steps[:1], slices.Repeat(steps[1:], calls/(len(steps)-1)))}})
-	}
-	return stories
 }
 
 // FirstSkipped returns the first step that a story passed over, or -1.

@@ -84,9 +84,10 @@ r = %[3]sExcused{}
 panic(r)
 }
 %[3]sentry.End = %[4]d
+%[6]s
 %[3]slog, %[3]swritten = append(%[3]slog, %[3]sentry), ""
 }
-}()`, name, p.Prefix, p.Common, panicked, shown)
+}()`, name, p.Prefix, p.Common, panicked, shown, w.logMessage())
 	for i, k := range c.kinds {
 		w.line("var %s []%s\nvar %s []bool", w.local("held", i), w.typ(k.held()), w.local("has", i))
 	}

@@ -1,0 +1,45 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/input"
+	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/term"
+	"github.com/fencepost-go/fencepost/internal/value"
+)
+
+// Remark is an input on which the versions have one outcome, though a caller could tell them
+// apart: by what they lock, or the memory that they share.
+type Remark struct {
+	interp.Remark
+	// Args are by change.Side.
+	Args [2][]value.Value
+}
+
+func (r *Remark) reason() string {
+	if side := slices.Index(r.Only[:], true); side >= 0 {
+		return r.Text + ", which the " + sideNames[1-side] + " version does not"
+	}
+	return r.Text
+}
+
+// heed notes the remark, if any, on an input whose outcomes agree. The shortest input is kept.
+func (c *comparison) heed(s *survey, j *joint, contrast interp.Contrast, args []value.Value, model term.Model) {
+	remark := contrast.Remark
+	for i := 0; remark == nil && s.within == nil && i < len(contrast.Chances); i++ {
+		if j.ask(contrast.Chances[i].Cond, model, true) {
+			remark = &contrast.Chances[i].Remark
+		}
+	}
+	if remark == nil {
+		return
+	}
+	made := &Remark{Remark: *remark}
+	for side, v := range c.versions() {
+		made.Args[side] = input.Canonical(v.Signature.Params, v.own(args))
+	}
+	if known := c.result.Remark; known == nil || len(value.Key(made.Args[0]...)) < len(value.Key(known.Args[0]...)) {
+		c.result.Remark = made
+	}
+}

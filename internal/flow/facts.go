@@ -1,0 +1,244 @@
+package flow
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// facts are what is known of the numbers at a node.
+type facts struct {
+	// grows says that they can get larger with the length of an input or the number of calls,
+	// and counts that they do so by fixed steps.
+	grows, counts bool
+	// changed says that a changed line has computed them.
+	changed bool
+	// constants are those that they may be, or differ from only by a count. Each says
+	// whether a changed line supplies it.
+	constants map[sized]bool
+}
+
+// sized is a constant in one of its roles.
+type sized struct {
+	role role
+	n    int64
+}
+
+type role uint8
+
+const (
+	asValue role = iota
+	asLength
+	asCapacity
+)
+
+func (f *facts) note(c sized, changed bool) (news bool) {
+	was, known := f.constants[c]
+	if f.constants == nil {
+		f.constants = map[sized]bool{}
+	}
+	f.constants[c] = was || changed
+	return !known || changed && !was
+}
+
+// absorb adds some facts, and the constants that convert keeps.
+func (f *facts) absorb(from *facts, convert func(sized) (sized, bool)) (news bool) {
+	news = from.grows && !f.grows || from.counts && !f.counts || from.changed && !f.changed
+	f.grows, f.counts, f.changed = f.grows || from.grows, f.counts || from.counts, f.changed || from.changed
+	for c, changed := range from.constants {
+		if c, keeps := convert(c); keeps {
+			news = f.note(c, changed) || news
+		}
+	}
+	return news
+}
+
+// analysis is a graph with its facts.
+type analysis struct {
+	*graph
+	isChanged func(token.Pos) bool
+	// steps has one operation of each cycle, by which a number is made from its former self.
+	steps []*ssa.BinOp
+}
+
+func (a *analysis) solve() {
+	for instr := range Instructions(a.funcs) {
+		a.seed(instr)
+	}
+	a.findCycles()
+	for news := true; news; {
+		news = false
+		for _, n := range a.all {
+			for i := 0; n.merged == nil && i < len(n.out); i++ {
+				keeps := a.keepsConstants(n.out[i].op)
+				news = n.out[i].to.root().absorb(&n.facts, func(c sized) (sized, bool) { return c, keeps }) || news
+			}
+		}
+		for instr := range Instructions(a.funcs) {
+			news = a.measure(instr) || news
+		}
+	}
+}
+
+// keepsConstants reports whether the result of an operation is still near to its constants.
+// What is mixed with an input is not, and nor is a count that is multiplied.
+func (a *analysis) keepsConstants(op ssa.Instruction) bool {
+	arithmetic, ok := op.(*ssa.BinOp)
+	if !ok {
+		return true
+	}
+	x, y := a.of(arithmetic.X), a.of(arithmetic.Y)
+	if arithmetic.Op == token.ADD || arithmetic.Op == token.SUB {
+		return (x.grows || len(x.constants) > 0) && (y.grows || len(y.constants) > 0)
+	}
+	return !x.grows && !y.grows && len(x.constants) > 0 && len(y.constants) > 0
+}
+
+var repetitions = regexp.MustCompile(`[{,](\d+)`)
+
+func (a *analysis) seed(instr ssa.Instruction) {
+	changed := a.isChanged(instr.Pos())
+	for _, operand := range instr.Operands(nil) {
+		if n, ok := number(*operand); ok {
+			a.of(*operand).note(sized{asValue, n}, changed)
+		} else if text, ok := textOf(*operand); ok {
+			a.of(*operand).note(sized{asLength, int64(len(text))}, changed)
+		}
+	}
+	switch instr := instr.(type) {
+	case *ssa.BinOp:
+		a.of(instr).changed = changed
+	case *ssa.Store:
+		a.of(instr.Addr).changed = a.of(instr.Addr).changed || changed && !isContainer(instr.Val.Type())
+	case *ssa.Slice:
+		// A slice of a constant size is made as an array.
+		if length, ok := arrayLength(instr.X.Type()); ok && instr.High == nil {
+			a.of(instr).note(sized{asLength, length}, changed)
+		} else if high, isConstant := number(instr.High); ok {
+			if a.of(instr).note(sized{asCapacity, length}, changed); isConstant {
+				a.of(instr).note(sized{asLength, high}, changed)
+			}
+		}
+	case *ssa.Extract:
+		if next, ok := instr.Tuple.(*ssa.Next); ok && next.IsString && instr.Index == 1 {
+			a.of(instr).grows, a.of(instr).counts = true, true
+		}
+	case *ssa.Call:
+		a.seedCall(instr, changed)
+	}
+}
+
+func (a *analysis) seedCall(call *ssa.Call, changed bool) {
+	n, path := a.of(call), a.library(call.Common())
+	measures := builtin(call.Common()) == "len" || builtin(call.Common()) == "copy"
+	for _, arg := range call.Call.Args {
+		text, isText := textOf(arg)
+		measures = measures || path != "" && !isText && hasLength(arg.Type()) && types.Identical(call.Type(), types.Typ[types.Int])
+		if isText && path == "regexp" {
+			n.note(sized{asValue, int64(len(text))}, changed)
+			for _, match := range repetitions.FindAllStringSubmatch(text, -1) {
+				count, _ := strconv.ParseInt(match[1], 10, 32)
+				n.note(sized{asValue, count}, changed)
+			}
+		}
+	}
+	if measures || path == "sync/atomic" && !isContainer(call.Type()) {
+		n.grows, n.counts = true, true
+	}
+}
+
+// measure passes constants between the sizes of containers and plain numbers.
+func (a *analysis) measure(instr ssa.Instruction) (news bool) {
+	move := func(from, to ssa.Value, is role, becomes role) {
+		sizes := facts{constants: a.of(from).constants}
+		news = a.of(to).absorb(&sizes, func(c sized) (sized, bool) { return sized{becomes, c.n}, c.role == is }) || news
+	}
+	switch instr := instr.(type) {
+	case *ssa.MakeSlice:
+		move(instr.Len, instr, asValue, asLength)
+		move(instr.Cap, instr, asValue, asCapacity)
+	case *ssa.Call:
+		if name := builtin(instr.Common()); name == "len" || name == "cap" {
+			if move(instr.Call.Args[0], instr, asLength, asValue); name == "cap" {
+				move(instr.Call.Args[0], instr, asCapacity, asValue)
+			}
+		} else if a.library(instr.Common()) == "sync/atomic" && len(instr.Call.Args) > 0 {
+			for _, arg := range instr.Call.Args[1:] {
+				move(arg, instr.Call.Args[0], asValue, asValue)
+			}
+			move(instr.Call.Args[0], instr, asValue, asValue)
+		}
+	}
+	return news
+}
+
+// findCycles marks the numbers that are computed from themselves, by Tarjan's algorithm.
+func (a *analysis) findCycles() {
+	var (
+		stack      []*node
+		order, low = map[*node]int{}, map[*node]int{}
+		component  = map[*node]*node{}
+		visit      func(n *node)
+	)
+	visit = func(n *node) {
+		order[n], stack = len(order)+1, append(stack, n)
+		low[n] = order[n]
+		for _, e := range n.out {
+			if order[e.to.root()] == 0 {
+				visit(e.to.root())
+			}
+			if component[e.to.root()] == nil {
+				low[n] = min(low[n], low[e.to.root()])
+			}
+		}
+		for low[n] == order[n] && component[n] == nil {
+			component[stack[len(stack)-1]], stack = n, stack[:len(stack)-1]
+		}
+	}
+	stepped := map[*node]bool{}
+	for instr := range Instructions(a.funcs) {
+		step, ok := instr.(*ssa.BinOp)
+		if !ok || !strings.Contains("+ - * <<", step.Op.String()) || isComparison(step.Op) || hasLength(step.Type()) {
+			continue
+		}
+		n := a.of(step)
+		if order[n] == 0 {
+			visit(n)
+		}
+		if cycle := component[n]; cycle == component[a.of(step.X)] || cycle == component[a.of(step.Y)] {
+			_, by := offset(step)
+			if n.grows, n.counts = true, by != 0; !stepped[cycle] {
+				stepped[cycle], a.steps = true, append(a.steps, step)
+			}
+		}
+	}
+}
+
+func textOf(v ssa.Value) (string, bool) {
+	if c, ok := v.(*ssa.Const); ok && c.Value != nil && c.Value.Kind() == constant.String {
+		return constant.StringVal(c.Value), true
+	}
+	return "", false
+}
+
+// hasLength reports whether a type is a string, or can lead to something of any size.
+func hasLength(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return !ok || basic.Info()&types.IsString != 0
+}
+
+// arrayLength returns the length of an array, or of one that a pointer leads to.
+func arrayLength(t types.Type) (int64, bool) {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if array, ok := t.Underlying().(*types.Array); ok {
+		return array.Len(), true
+	}
+	return 0, false
+}
