@@ -179,6 +179,9 @@ func compared(f report.Compared) *item {
 	it := newItem(f.Entry)
 	it.Verdict, it.Differences = string(f.Verdict), f.Differences
 	it.Tone = max(it.Tone, map[report.Likeness]Tone{report.Same: good, report.Different: bad, report.Unproved: unsure}[f.Verdict])
+	if f.LeftOut {
+		it.Verdict = "not examined"
+	}
 	if f.Proof != "" {
 		it.Notes = append(it.Notes, "It is the same: "+f.Proof+".")
 	}
@@ -189,11 +192,15 @@ func compared(f report.Compared) *item {
 		it.Notes = append(it.Notes, "Tried: "+strings.Join(f.Tried, "; ")+".")
 	}
 	if f.Signature != nil {
-		it.Notes = append(it.Notes, "Its signature was "+f.Signature.Old+", and is "+f.Signature.New+".")
+		it.Notes = append(it.Notes, "It was "+f.Signature.Old+", and is "+f.Signature.New+".")
 	}
 	for _, d := range f.Differences {
+		where := "some inputs"
+		if f.Kind != "" && len(d.Arguments) == 0 {
+			where = "the " + string(f.Kind)
+		}
 		it.add(&mark{
-			Position: d.Position, Text: cmp.Or(d.Condition, "some inputs"), Verdict: string(d.Kind) + " error", Tone: bad,
+			Position: d.Position, Text: cmp.Or(d.Condition, where), Verdict: string(d.Kind) + " error", Tone: bad,
 			Calls: []labelledCall{{"Old", report.Call{Witness: d.Witness, Outcome: d.Old}}, {"New", report.Call{Witness: d.Witness, Outcome: d.New}}},
 		})
 	}

@@ -80,7 +80,7 @@ func (d *Diff) markdownTable() (rows []string) {
 		rows = append(rows, fmt.Sprintf("| %s | not examined | %s |\n", codeSpan(lists[reason]), escape(reason)))
 	}
 	if len(rows) > 0 {
-		rows = slices.Insert(rows, 0, "| Function | Verdict | Note |\n| --- | --- | --- |\n")
+		rows = slices.Insert(rows, 0, "| Name | Verdict | Note |\n| --- | --- | --- |\n")
 	}
 	return rows
 }

@@ -127,6 +127,7 @@ func (d *Diff) absorb(other Analysis) error {
 		return fmt.Errorf("one result compares with %s and another with %s", d.Base, o.Base)
 	}
 	d.Functions, d.Hunks, d.Files = append(d.Functions, o.Functions...), append(d.Hunks, o.Hunks...), append(d.Files, o.Files...)
+	d.Unasked += o.Unasked
 	return nil
 }
 
