@@ -197,3 +197,12 @@ func TestSessionsRunConcurrently(t *testing.T) {
 	must(t, group.Wait())
 	equal(t, []int{0, 1, 2, 3}, lengths)
 }
+
+func TestLongRunIsNoCatch(t *testing.T) {
+	s := subject(t, "Sum")
+	for _, ranged := range []int64{0, 1} {
+		verdict := judged(t, s, number(3000000), number(ranged))
+		equal(t, value.Returned, verdict.Outcome.End)
+		equal(t, nil, verdict.Caught)
+	}
+}

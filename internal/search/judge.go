@@ -54,7 +54,7 @@ func (t *Target) Judge(args []value.Value, shifts []border.Shift) Verdict {
 		}
 		t.Subject.Run(args, shift, hangFuel(run.Steps))
 		shifted := t.Subject.Outcome()
-		if how := t.Signature.Compare(&v.Outcome, &shifted); how != value.Same {
+		if how := t.Signature.Compare(&v.Outcome, &shifted); how > value.ByHang || how == value.ByHang && t.isEndless(args, shift, run.Steps) {
 			v.Caught = append(v.Caught, Catch{Shift: shift, How: how, Gap: gap, Outcome: shifted})
 		}
 	}

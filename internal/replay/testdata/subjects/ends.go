@@ -108,3 +108,19 @@ func Cliff(n int) int {
 	}
 	return 0
 }
+
+// Sum has a formula, and loops that are slow but right.
+func Sum(n int, ranged bool) (sum int) {
+	if n <= 3000000 {
+		return n
+	}
+	if ranged {
+		for range make([]struct{}, n) {
+			sum++
+		}
+	}
+	for sum < n {
+		sum++
+	}
+	return sum
+}
