@@ -47,13 +47,14 @@ type Options struct {
 // could not be made, or that the context ended.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*Proposal, error) {
 	var plans []*plan
-	functions := 0
+	functions, named := 0, 0
 	for _, pkg := range s.Packages {
 		p := newPlan(s, opts, pkg)
 		plans, functions = append(plans, p), functions+len(p.targets)
+		named += len(slices.DeleteFunc(slices.Clone(p.targets), func(t *target) bool { return !s.NamesUnit(t.Func) }))
 	}
-	if opts.Eject != "" && functions != 1 {
-		return nil, fmt.Errorf("--eject %s: %d functions here have that name; name one, as Func or Type.Method, and its package", opts.Eject, functions)
+	if opts.Eject != "" && named != 1 {
+		return nil, fmt.Errorf("--eject %s: %d functions here have that name; name one, as Func or Type.Method, and its package", opts.Eject, named)
 	}
 	s.Progress.Start(functions)
 	if err := s.EachPackage(ctx, func(ctx context.Context, i int) error { return plans[i].carryOut(ctx) }); err != nil {

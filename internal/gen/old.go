@@ -3,6 +3,7 @@ package gen
 import (
 	"cmp"
 	"errors"
+	"go/ast"
 	"go/types"
 	"io/fs"
 	"os"
@@ -176,6 +177,7 @@ func (p *plan) adopt(path string, test *testfile.Stored, name string) {
 	old := &oldTest{original: test, path: path, isFollowed: name != test.Name || filepath.Dir(path) != p.pkg.Dir}
 	old.Stored, old.disabled = test.Enabled()
 	today := p.today
+	today.Used = p.usedBy(name)
 	if at := slices.IndexFunc(p.pkg.Stories, func(fn *program.Func) bool { return fn.Name == name }); at >= 0 {
 		today.Stubs = p.pkg.Stories[at].Cast.StubsUsed()
 	}
@@ -187,6 +189,22 @@ func (p *plan) adopt(path string, test *testfile.Stored, name string) {
 	if home := p.homeOf(name); home != path && home != "" {
 		p.touched[path], p.touched[home] = true, true
 	}
+}
+
+// usedBy returns what a function names, or the methods of a type.
+func (p *plan) usedBy(name string) map[types.Object]bool {
+	used := map[types.Object]bool{}
+	for _, fn := range p.pkg.Funcs {
+		if p.pkg.Cgo || fn.Name != name && !strings.HasPrefix(fn.Name, name+".") {
+			continue
+		}
+		for node := range ast.Preorder(fn.Decl) {
+			if ident, ok := node.(*ast.Ident); ok {
+				used[p.pkg.Info.Uses[ident]] = true
+			}
+		}
+	}
+	return used
 }
 
 // homeOf returns the file that the test of a function or type belongs in, or "".

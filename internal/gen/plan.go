@@ -29,6 +29,8 @@ type plan struct {
 	// additions are the user's, outside those tests.
 	additions  []*additions
 	departures []departure
+	// strays are the old tests that stay in their files, though no target has them.
+	strays []*oldTest
 	// ejected holds the tests that are in the user's own files.
 	ejected map[string][]*testfile.Stored
 	// sourceless are generated files whose source is gone.
@@ -133,7 +135,7 @@ func (p *plan) pickTargets() {
 		} else if !isAsked && (t.old == nil || !t.old.isFollowed) {
 			continue
 		}
-		p.targets, p.touched[t.home()] = append(p.targets, t), p.touched[t.home()] || !t.isBystander
+		p.targets = append(p.targets, t)
 	}
 	for _, fn := range p.pkg.Funcs {
 		pin.Adopt(tested, fn.Name, own[fn.Name])
@@ -174,8 +176,8 @@ func (p *plan) dropMisfits() {
 		switch p.meet(old.place(), false); {
 		case isLookedAt && p.Accept && !p.pkg.Cgo:
 			p.touched[old.path] = true
-		case at >= 0 && p.units[at].Ignored && !old.isFollowed:
-			continue
+		case source != nil && !old.isFollowed:
+			p.strays = append(p.strays, old)
 		default:
 			p.hold(old.path)
 		}

@@ -2,6 +2,7 @@ package gen
 
 import (
 	"cmp"
+	"errors"
 	"go/ast"
 	"slices"
 
@@ -117,6 +118,9 @@ func (p *plan) replayStories(t *target, j *pin.Job, old *replayed) {
 	for place, s := range readStories(j, t.old.Stored) {
 		if s.Err == nil && story.Steps(s.Args) == 0 {
 			continue
+		}
+		if s.Err != nil && t.old.Misfit(p.today, place) != "" {
+			s.Err = errors.New("it no longer compiles: " + t.old.Misfit(p.today, place))
 		}
 		if r := old.run(j, place, s.Args, s.Err); r != nil && old.labels[place].Author != testfile.User {
 			old.keep(j, place, r, r.Outcome.Assertable())

@@ -75,6 +75,14 @@ func (p *plan) entries(file *program.File) (entries []testfile.Entry) {
 			p.meet(old.place(), isWhole)
 		}
 	}
+	if read := p.read[testfile.PathFor(file.Path)]; read != nil {
+		for at := range read.Tests {
+			if slices.ContainsFunc(p.strays, func(old *oldTest) bool { return old.original == &read.Tests[at] }) {
+				entries = slices.Insert(entries, min(at, len(entries)), testfile.Entry(&read.Tests[at]))
+				p.meet(place{testfile.PathFor(file.Path), read.Tests[at].Name}, true)
+			}
+		}
+	}
 	return entries
 }
 
@@ -116,7 +124,8 @@ func (p *plan) propose(ctx context.Context) error {
 	var paths []string
 	for _, file := range p.pkg.Files {
 		path := testfile.PathFor(file.Path)
-		if !p.Owns(file) && !p.touched[path] || p.blocked[path] != "" {
+		isSettled := slices.ContainsFunc(p.targets, func(t *target) bool { return t.File == file && t.settled })
+		if !p.Owns(file) && !p.touched[path] && !isSettled || p.blocked[path] != "" {
 			continue
 		}
 		spec := p.spec(file, p.entries(file)...)

@@ -175,7 +175,7 @@ func (j *Job) Judge(args []value.Value) *Row { return j.newRow(j.oracle.judge(ar
 
 // Trusts reports whether a row's outcome can be asserted on every machine.
 func (j *Job) Trusts(r *Row) bool {
-	return r.Outcome.Assertable() && j.oracle.trusts(&r.Verdict) && j.isPortable(r)
+	return r.Outcome.Assertable() && j.oracle.trusts(&r.Verdict) && j.isPortable(r) && !j.readsStartup(r)
 }
 
 func (j *Job) hints() search.Hints {

@@ -1,7 +1,6 @@
 package pin
 
 import (
-
 	"github.com/fencepost-go/fencepost/internal/story"
 	"github.com/fencepost-go/fencepost/internal/testfile"
 	"github.com/fencepost-go/fencepost/internal/value"

@@ -31,6 +31,8 @@ type workshop struct {
 	constants map[*types.Var]bool
 	// testSyntax holds the user's own tests, whose literals are hints.
 	testSyntax []*ast.File
+	// setAtStart holds the names that those assign to before any test runs.
+	setAtStart map[string]bool
 
 	mu   sync.Mutex
 	idle []*interp.Machine
@@ -92,6 +94,7 @@ func newWorkshop(ctx context.Context, s *scope.Scope, pkg *program.Package, targ
 		spec.Fences.Add(targets[i].summary.Fences)
 	}
 	w := &workshop{Scope: s, pkg: pkg, constants: effect.Constants(pkg), testSyntax: parseOwnTests(pkg)}
+	w.setAtStart = setByTests(pkg, w.testSyntax)
 	w.binary = sync.OnceValues(func() (*replay.Binary, error) { return replay.Build(ctx, s.Scratch, spec) })
 	return w
 }
@@ -147,34 +150,8 @@ func (w *workshop) takeMachine() *interp.Machine {
 		return machine
 	}
 	machine := interp.New(w.Prog, w.pkg, w.constants)
-	machine.Distrust(setByTests(w.testSyntax), interp.ReadsVariable+" that the tests set as they start")
+	machine.Distrust(w.setAtStart, readsStartup)
 	return machine
-}
-
-// setByTests returns the names that TestMain or an init function assigns to. A row
-// that depended on one would fail beside those tests.
-func setByTests(files []*ast.File) map[string]bool {
-	names := map[string]bool{}
-	for _, file := range files {
-		for _, decl := range file.Decls {
-			fn, ok := decl.(*ast.FuncDecl)
-			if !ok || fn.Recv != nil || fn.Name.Name != "TestMain" && fn.Name.Name != "init" {
-				continue
-			}
-			for node := range ast.Preorder(fn) {
-				if assign, ok := node.(*ast.AssignStmt); ok && assign.Tok != token.DEFINE {
-					for _, target := range assign.Lhs {
-						for part := range ast.Preorder(target) {
-							if name, ok := part.(*ast.Ident); ok {
-								names[name.Name] = true
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	return names
 }
 
 func (w *workshop) returnMachine(machine *interp.Machine) {

@@ -37,7 +37,7 @@ func (old *lostOne) score(d *declaration) float64 {
 	isOtherType := was != "" && is != "" && was != is
 	if isOtherType {
 		// Many types have a method of one name.
-		if name *= 0.5; !old.home.declares(was) {
+		if name *= 0.5; !old.home.declares(was, true) {
 			name *= 1 + max(0.5, testfile.Likeness(was, is))
 		}
 	}
@@ -93,7 +93,11 @@ func likeness(border, part ast.Expr) (score float64) {
 	} else if direction(a.Op) == direction(b.Op) {
 		score += 0.08
 	}
-	return max(score, operandLikeness(a.X, a.Y, b.Y, b.X))
+	mirrored := operandLikeness(a.X, a.Y, b.Y, b.X)
+	if direction(a.Op) != direction(b.Op) {
+		mirrored += 0.08
+	}
+	return max(score, mirrored)
 }
 
 func operandLikeness(x, y, otherX, otherY ast.Expr) (score float64) {

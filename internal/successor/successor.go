@@ -141,7 +141,7 @@ func (f *folder) orphans() (lost []*lostOne) {
 	for _, path := range f.generated {
 		file, _ := testfile.Read(path) // Gen reports one that it cannot read.
 		for i := 0; file != nil && i < len(file.Tests); i++ {
-			if test := &file.Tests[i]; f.declares(test.Name) {
+			if test := &file.Tests[i]; f.declares(test.Name, test.IsStory()) {
 				f.tested[test.Name] = true
 			} else {
 				enabled, _ := test.Enabled()
@@ -152,8 +152,9 @@ func (f *folder) orphans() (lost []*lostOne) {
 	return lost
 }
 
-func (f *folder) declares(name string) bool {
-	return slices.ContainsFunc(f.declarations(), func(d *declaration) bool { return d.name == name })
+// declares reports whether there is a function with a name, or a type if that will do.
+func (f *folder) declares(name string, orType bool) bool {
+	return slices.ContainsFunc(f.declarations(), func(d *declaration) bool { return d.name == name && (orType || !d.isType) })
 }
 
 // find pairs the likeliest first, and gives each successor to one orphan.

@@ -22,7 +22,7 @@ var (
 	tableMessage = regexp.MustCompile(`^[^\s(]+\((%[vq](, )?)*\)(.* = %[#+]?[vq], want.*| error\d* = %v|.* is (not )?nil(: %v, want %v)?)$`)
 	storyMessage = regexp.MustCompile(`(?s)^\S.* = (%[#+]?[a-z](, %[#+]?[a-z])*|no panic), want `)
 	// setsStage matches the calls that a story makes with its *testing.T, other than checks.
-	setsStage = regexp.MustCompile(`^([sS]etenv\d*|install|` + needs.Setup + `)$`)
+	setsStage = regexp.MustCompile(`^([sS]etenv\d*|install|fencepost\p{Lu}.*)$`)
 )
 
 // outline says which parts of a stored test are fencepost's.

@@ -3,7 +3,6 @@ package testfile
 import (
 	"fmt"
 	"go/ast"
-	"go/types"
 	"maps"
 	"regexp"
 	"slices"
@@ -67,51 +66,6 @@ func Merge(spec Spec, old *Stored, lineage Lineage) (Merged, error) {
 		m.Incomplete = true
 	}
 	return m.Merged, nil
-}
-
-// compareChecks finds a check that only the new test has, and the stories that have more
-// checks than they would be given now.
-func (m *merger) compareChecks() {
-	if l := m.old.table; l != nil {
-		for _, check := range m.fresh.table.checks {
-			column := m.fresh.table.columnIn(check.Cond, m.fresh.table.argColumns())
-			isMade := slices.ContainsFunc(l.checks, func(c *ast.IfStmt) bool {
-				return l.columnIn(c.Cond, l.argColumns()) == column && slices.ContainsFunc(c.Body.List, isFailure)
-			})
-			if !isMade && l.columns[column] != nil {
-				m.Unchecked = column
-			} else if isErr := types.ExprString(check.Cond) == "err != nil"; isErr && !slices.ContainsFunc(l.checks, func(c *ast.IfStmt) bool { return mentions(c.Cond, "err") }) {
-				m.Unchecked = "the error"
-			}
-		}
-		return
-	}
-	for _, row := range slices.Sorted(maps.Keys(m.New)) {
-		switch had, has := m.old.countChecks(row), m.fresh.countChecks(m.New[row]); {
-		case m.Failed[row]:
-		case had < has:
-			m.Unchecked = fmt.Sprintf("a result in %q", m.old.nameOf(row))
-		case had > has || m.old.hasAdded(m.old.rows[row]):
-			m.Verbatim[row] = true
-		}
-	}
-}
-
-func (o *outline) countChecks(story int) (count int) {
-	for node := range ast.Preorder(o.rows[story]) {
-		if check, ok := node.(*ast.IfStmt); ok && slices.ContainsFunc(check.Body.List, isFailure) && !o.isInDeadCode(check, story) {
-			count++
-		}
-	}
-	return count
-}
-
-// isInDeadCode reports whether a check was moved inside another statement, which may not run it.
-func (o *outline) isInDeadCode(check *ast.IfStmt, story int) bool {
-	_, found := first(o.rows[story], func(outer ast.Stmt) bool {
-		return o.added[outer] && outer != check && outer.Pos() <= check.Pos() && check.End() <= outer.End() && message(check, storyMessage) != nil
-	})
-	return found
 }
 
 // key is what two statements share if the one is to replace the other.

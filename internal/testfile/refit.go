@@ -24,6 +24,8 @@ type Today struct {
 	Declared map[string]bool
 	// IsSource reports whether an object is in the module's own source.
 	IsSource func(types.Object) bool
+	// Used holds what the source of the code under test names.
+	Used map[types.Object]bool
 	// Stubs are those that the test would have.
 	Stubs []*story.Stub
 }
@@ -98,6 +100,19 @@ func (f *File) RefitExtras(today Today) []Extra {
 		f = f.revised(r.edits...)
 	}
 	return f.Extras()
+}
+
+// Misfit returns the first thing in a row or story that today's package has no place for, or "".
+func (s *Stored) Misfit(today Today, row int) string {
+	rows := s.outline().rows
+	for _, problem := range s.file.check(today.Package).problems {
+		name, isUndefined := strings.CutPrefix(problem.Msg, "undefined: ")
+		if rows[row].Pos() <= problem.Pos && problem.Pos < rows[row].End() && !problem.Soft && (!isUndefined || !today.Declared[name]) {
+			line, _, _ := strings.Cut(problem.Msg, "\n")
+			return line
+		}
+	}
+	return ""
 }
 
 // run reports whether it found anything to edit. Names come first, since the rest goes by types.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/fencepost-go/fencepost/internal/input"
 )
 
 // isMember reports whether a name is that of a field or method.
@@ -32,7 +34,8 @@ func (r *refitter) rename(node ast.Node, stack []ast.Node) {
 	most, isTied := 0.0, false
 	for _, object := range candidates {
 		isNew := object.Name() == name.Name || r.renames[name.Name] == object.Name() ||
-			!slices.ContainsFunc(r.roots, func(root ast.Node) bool { return mentions(root, object.Name()) })
+			!slices.Contains(slices.Collect(maps.Values(r.renames)), object.Name()) &&
+				!slices.ContainsFunc(r.roots, func(root ast.Node) bool { return mentions(root, object.Name()) })
 		if !isNew || !r.IsSource(object) || object.Pkg() != r.Package && !object.Exported() {
 			continue
 		}
@@ -98,7 +101,7 @@ func (r *refitter) likelihood(object types.Object, name *ast.Ident, whole ast.Ex
 	call, isCalled := parent.(*ast.CallExpr)
 	isCalled = isCalled && call.Fun == use
 	pair, isInPair := parent.(*ast.KeyValueExpr)
-	fits := false
+	fits, support := false, 0.0
 	switch object := object.(type) {
 	case *types.Func:
 		if !isCalled {
@@ -109,9 +112,10 @@ func (r *refitter) likelihood(object types.Object, name *ast.Ident, whole ast.Ex
 		fits = !r.isMisaligned(call, object.Signature(), false) && resultsFit(call, object.Signature(), stack) &&
 			(object.Parent() == nil || made[r.subject] || slices.ContainsFunc(slices.Collect(maps.Keys(made)), func(o types.Object) bool { return used[o] && r.IsSource(o) }))
 	case *types.TypeName:
-		if fits = used[object]; isInPair && pair.Value == use {
+		if fits = used[object]; isInPair && pair.Value == use || isCalled && (len(call.Args) != 1 || kindOf(object.Type()) == 0) {
 			return 0
 		}
+		support = r.support(object, name.Name)
 	default:
 		switch {
 		case isCalled || isTypePlace(use, parent):
@@ -124,15 +128,39 @@ func (r *refitter) likelihood(object types.Object, name *ast.Ident, whole ast.Ex
 			fits = object.Parent() == nil
 		}
 	}
+	if r.Used[object] {
+		support += 0.5
+	}
 	switch likeness := Likeness(name.Name, object.Name()); {
 	case object.Name() == name.Name:
 		return 3
 	case fits:
-		return 1 + likeness
+		return 1 + (likeness+support)/2
 	case likeness >= 0.5 && object.Pkg() == r.Package:
 		return likeness
 	}
 	return 0
+}
+
+// support is the evidence, from 0 to 1, that a type is the one which had a name: that it has the
+// fields which the test sets, and is a parameter or result where the old one was a column.
+func (r *refitter) support(object *types.TypeName, name string) (support float64) {
+	hasField := func(key ast.Expr) bool {
+		pair := asKeyed(key)
+		return pair != nil && slices.ContainsFunc(membersOf(object.Type()), func(m types.Object) bool { return m.Name() == types.ExprString(pair.Key) })
+	}
+	if _, sets := first(r.roots[0], func(lit *ast.CompositeLit) bool {
+		return lit.Type != nil && types.ExprString(lit.Type) == name && slices.ContainsFunc(lit.Elts, hasField)
+	}); sets {
+		support += 0.6
+	}
+	if fn, ok := r.subject.(*types.Func); ok && r.table != nil && mentions(r.table.fields, name) &&
+		slices.ContainsFunc(slices.AppendSeq(input.Params(fn), fn.Signature().Results().Variables()), func(v *types.Var) bool {
+			return types.Identical(pointee(v.Type()), object.Type())
+		}) {
+		support += 0.4
+	}
+	return support
 }
 
 func isTypePlace(use ast.Expr, parent ast.Node) bool {
