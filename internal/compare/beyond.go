@@ -31,23 +31,19 @@ type farLimit struct {
 // has a part in, and of those the largest.
 func (c *comparison) farLimits(s *survey) (far []*farLimit) {
 	var limits [2][]flow.Limit
-	counts := [2]map[flow.Limit]int{{}, {}}
-	kind := func(l flow.Limit) flow.Limit { return flow.Limit{Size: l.Size, Type: l.Type} }
 	for side, v := range c.versions() {
 		limits[side] = flow.Limits(v.Func, c.Fit.isStandard, func(pos token.Pos) bool { return pos.IsValid() && len(c.hunksAt(v, pos)) > 0 })
-		for _, l := range limits[side] {
-			counts[side][kind(l)]++
-		}
 	}
 	// Half the bound leaves room to get there, and to see what follows.
-	near := int64(min(cmp.Or(s.calls, explore.MaxLength), cmp.Or(s.longest, explore.MaxLength)) / 2)
+	near, counts := int64(cmp.Or(s.calls, s.longest, explore.MaxLength)/2), [2]map[flow.Limit]int{tally(limits[0]), tally(limits[1])}
 	for side := range limits {
 		went := waysOf(s.turned[side])
 		for _, l := range limits[side] {
-			mine, theirs := counts[side][kind(l)], counts[1-side][kind(l)]
-			if isNear := l.Size <= near; l.Size > 1 && (!isNear && !l.Compares || l.Compares && (went[l.At.Pos()] != bothWays || !l.Alone && !isNear)) {
-				far = append(far, &farLimit{Limit: l, side: change.Side(side), went: went[l.At.Pos()], moved: theirs == 0 || l.Type != "" && mine > theirs})
+			ways := went[l.At.Pos()]
+			if l.Compares && (ways == bothWays && (l.Alone || l.Size <= near)) || !l.Compares && l.Size <= near {
+				continue
 			}
+			far = append(far, &farLimit{Limit: l, side: change.Side(side), went: ways, moved: hasMoved(l, counts[side], counts[1-side])})
 		}
 	}
 	rank := func(l *farLimit) uint64 { return term.Truth(l.moved || l.Changed) }
@@ -55,6 +51,24 @@ func (c *comparison) farLimits(s *survey) (far []*farLimit) {
 		return cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(b.Size, a.Size), cmp.Compare(b.side, a.side))
 	})
 	return far
+}
+
+// tally counts limits by their size and type, by their variable, and by both.
+func tally(limits []flow.Limit) map[flow.Limit]int {
+	counts := map[flow.Limit]int{}
+	for _, l := range limits {
+		if counts[flow.Limit{Size: l.Size, Type: l.Type}]++; l.Name != "" {
+			counts[flow.Limit{Name: l.Name}]++
+			counts[flow.Limit{Name: l.Name, Type: l.Type}]++
+		}
+	}
+	return counts
+}
+
+func hasMoved(l flow.Limit, mine, theirs map[flow.Limit]int) bool {
+	kind := flow.Limit{Size: l.Size, Type: l.Type}
+	isRetyped := l.Name != "" && theirs[flow.Limit{Name: l.Name}] > 0 && theirs[flow.Limit{Name: l.Name, Type: l.Type}] == 0
+	return l.Size > 0 && (theirs[kind] == 0 || l.Type != "" && mine[kind] > theirs[kind] || isRetyped)
 }
 
 var bothWays = [2]bool{true, true}
@@ -97,6 +111,8 @@ func (c *comparison) beyond(far []*farLimit) string {
 		case l.moved:
 			return fmt.Sprintf("has a limit near %d in only one version, %s, and the proof stops short of it", l.Size, where)
 		case l.Type != "":
+		case l.Size == 0:
+			return "has a comparison, " + where + ", that the change bears on and that short inputs do not take both ways"
 		case c.Wary, l.Changed && !l.passed && (l.Compares || l.Counts):
 			return fmt.Sprintf("has a limit near %d, %s, that the change bears on and that the proof stops short of", l.Size, where)
 		}

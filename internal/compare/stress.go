@@ -18,8 +18,8 @@ const (
 	maxStressed = 6
 	// maxElements bounds slices and maps, unless the change points further.
 	maxElements = 1025
-	// maxAims bounds the limits that inputs are drawn out to.
-	maxAims = 6
+	// maxAims bounds the lengths that are tried for the sake of limits.
+	maxAims = 12
 )
 
 // stress runs long inputs natively, since a proof within bounds says nothing of them. They are
@@ -38,7 +38,7 @@ func (c *comparison) stress(s *survey, far []*farLimit) []*piece {
 			if seen[key] || args == nil || c.ctx.Err() != nil {
 				continue
 			}
-			if seen[key] = true; c.differsAt(args, length, far) {
+			if seen[key] = true; c.differsAt(args, length, passable(far, aims)) {
 				return c.sift([][]value.Value{c.shortened(long, length)})
 			}
 		}
@@ -46,22 +46,33 @@ func (c *comparison) stress(s *survey, far []*farLimit) []*piece {
 	return nil
 }
 
-// aimsOf returns the lengths that go past some limits, where a native run can.
+// aimsOf returns the lengths that lie round some limits, where a native run can get there.
 func aimsOf(far []*farLimit) (lengths []int) {
 	for _, l := range far {
-		length := int(min(l.Size, search.RowFuel)) + 2
+		size, offsets := int(min(l.Size, search.RowFuel)), []int{2}
 		switch {
-		case l.Type != "" && !l.moved:
-			continue
-		case l.Type != "":
+		case l.Type != "" && l.moved:
 			// Large numbers add up to it sooner.
-			length = min(length, stressLengths[len(stressLengths)-1])
+			size = min(size, 1<<16)
+		case l.Type != "", size == 0, !l.moved && !l.Changed && size > maxElements:
+			continue
+		case l.moved:
+			offsets = []int{0, 2}
+		case l.Changed:
+			offsets = []int{-2, -1, 0, 1, 2}
 		}
-		if length < search.RowFuel && (l.moved || l.Changed || length < maxElements) && !slices.Contains(lengths, length) && len(lengths) < maxAims {
-			lengths = append(lengths, length)
+		for _, offset := range offsets {
+			if length := size + offset; length > 0 && length < search.RowFuel-2 && !slices.Contains(lengths, length) && len(lengths) < maxAims {
+				lengths = append(lengths, length)
+			}
 		}
 	}
 	return lengths
+}
+
+// passable returns the limits that long runs can excuse. A comparison needs lengths close round it.
+func passable(far []*farLimit, aims []int) []*farLimit {
+	return slices.DeleteFunc(slices.Clone(far), func(l *farLimit) bool { return l.Compares && !slices.Contains(aims, int(l.Size)+2) })
 }
 
 // differsAt runs a long input, and notes the limits that it passes.

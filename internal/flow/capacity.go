@@ -32,7 +32,7 @@ func Capacities(fn *ssa.Function, isStandard func(*types.Package) bool) map[stri
 		case *ssa.Call:
 			if builtin(instr.Common()) == "append" && loadedField(instr.Call.Args[0], 0) != nil {
 				extended[g.of(instr)] = true
-				depends[g.of(instr)] = depends[g.of(instr)] || !isStoredIn(instr, loadedField(instr.Call.Args[0], 0), 0)
+				depends[g.of(instr)] = depends[g.of(instr)] || isForked(instr)
 			}
 		case *ssa.Return:
 			for _, result := range instr.Results {
@@ -167,6 +167,12 @@ func loadedField(v ssa.Value, hops int) *types.Var {
 		}
 	}
 	return nil
+}
+
+// isForked reports whether an append is to a field, and its result goes elsewhere.
+func isForked(call *ssa.Call) bool {
+	field := loadedField(call.Call.Args[0], 0)
+	return field != nil && !isStoredIn(call, field, 0)
 }
 
 // isStoredIn reports whether a slice is put in a field, perhaps after more appends.

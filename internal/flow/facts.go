@@ -5,8 +5,9 @@ import (
 	"go/token"
 	"go/types"
 	"regexp"
+	"slices"
 	"strconv"
-	"strings"
+	"unicode"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -33,6 +34,7 @@ type role uint8
 
 const (
 	asValue role = iota
+	asPart
 	asLength
 	asCapacity
 )
@@ -75,8 +77,7 @@ func (a *analysis) solve() {
 		news = false
 		for _, n := range a.all {
 			for i := 0; n.merged == nil && i < len(n.out); i++ {
-				keeps := a.keepsConstants(n.out[i].op)
-				news = n.out[i].to.root().absorb(&n.facts, func(c sized) (sized, bool) { return c, keeps }) || news
+				news = n.out[i].to.root().absorb(&n.facts, func(c sized) (sized, bool) { return a.through(n.out[i].op, c) }) || news
 			}
 		}
 		for instr := range Instructions(a.funcs) {
@@ -85,18 +86,26 @@ func (a *analysis) solve() {
 	}
 }
 
-// keepsConstants reports whether the result of an operation is still near to its constants.
-// What is mixed with an input is not, and nor is a count that is multiplied.
-func (a *analysis) keepsConstants(op ssa.Instruction) bool {
+// through says what becomes of a constant in an operation. One that is mixed with an input is only
+// a part of the result. One that multiplies a count, or decodes a character, is lost in it.
+func (a *analysis) through(op ssa.Instruction, c sized) (_ sized, kept bool) {
 	arithmetic, ok := op.(*ssa.BinOp)
 	if !ok {
-		return true
+		return c, true
 	}
 	x, y := a.of(arithmetic.X), a.of(arithmetic.Y)
-	if arithmetic.Op == token.ADD || arithmetic.Op == token.SUB {
-		return (x.grows || len(x.constants) > 0) && (y.grows || len(y.constants) > 0)
+	isSum := arithmetic.Op == token.ADD || arithmetic.Op == token.SUB
+	isKnown := func(n *node) bool { return n.grows && isSum || !n.grows && len(n.constants) > 0 }
+	if shift, ok := number(arithmetic.Y); ok && arithmetic.Op == token.SHL && c.n == shift {
+		c.n = 1 << min(max(shift, 0), 62)
 	}
-	return !x.grows && !y.grows && len(x.constants) > 0 && len(y.constants) > 0
+	switch {
+	case isKnown(x) && isKnown(y):
+		return c, true
+	case x.grows || y.grows || c.role > asPart || bitsOf(arithmetic.Type()) == 8 || arithmetic.Op == token.SUB && c.n <= unicode.MaxASCII:
+		return c, false
+	}
+	return sized{asPart, c.n}, isSum || arithmetic.Op == token.MUL || arithmetic.Op == token.SHL
 }
 
 var repetitions = regexp.MustCompile(`[{,](\d+)`)
@@ -135,6 +144,11 @@ func (a *analysis) seed(instr ssa.Instruction) {
 
 func (a *analysis) seedCall(call *ssa.Call, changed bool) {
 	n, path := a.of(call), a.library(call.Common())
+	for _, callee := range a.callees(call.Common()) {
+		for _, param := range callee.Params {
+			a.of(param).changed = a.of(param).changed || changed && !hasLength(param.Type())
+		}
+	}
 	measures := builtin(call.Common()) == "len" || builtin(call.Common()) == "copy"
 	for _, arg := range call.Call.Args {
 		text, isText := textOf(arg)
@@ -154,9 +168,9 @@ func (a *analysis) seedCall(call *ssa.Call, changed bool) {
 
 // measure passes constants between the sizes of containers and plain numbers.
 func (a *analysis) measure(instr ssa.Instruction) (news bool) {
-	move := func(from, to ssa.Value, is role, becomes role) {
+	move := func(from, to ssa.Value, was, becomes role) {
 		sizes := facts{constants: a.of(from).constants}
-		news = a.of(to).absorb(&sizes, func(c sized) (sized, bool) { return sized{becomes, c.n}, c.role == is }) || news
+		news = a.of(to).absorb(&sizes, func(c sized) (sized, bool) { return sized{becomes, c.n}, c.role == was }) || news
 	}
 	switch instr := instr.(type) {
 	case *ssa.MakeSlice:
@@ -203,7 +217,7 @@ func (a *analysis) findCycles() {
 	stepped := map[*node]bool{}
 	for instr := range Instructions(a.funcs) {
 		step, ok := instr.(*ssa.BinOp)
-		if !ok || !strings.Contains("+ - * <<", step.Op.String()) || isComparison(step.Op) || hasLength(step.Type()) {
+		if !ok || !canGrow(step) {
 			continue
 		}
 		n := a.of(step)
@@ -217,6 +231,12 @@ func (a *analysis) findCycles() {
 			}
 		}
 	}
+}
+
+// canGrow reports whether an operation, if it is repeated, can take a number ever further.
+func canGrow(step *ssa.BinOp) bool {
+	return slices.Contains([]token.Token{token.ADD, token.SUB, token.MUL, token.SHL}, step.Op) && !hasLength(step.Type()) ||
+		step.Op == token.QUO && is(step.Type(), types.IsFloat)
 }
 
 func textOf(v ssa.Value) (string, bool) {

@@ -96,6 +96,10 @@ func number(v ssa.Value) (n int64, ok bool) {
 	if n, exact := constant.Int64Val(constant.ToInt(c.Value)); exact && max(f, -f) < maxNumber {
 		return n, true
 	}
+	// A fraction is met by what shrinks, or grows by small steps.
+	if max(f, -f) < 1 && f != 0 {
+		f = 1 / f
+	}
 	return int64(max(-maxNumber, min(f, maxNumber))), true
 }
 

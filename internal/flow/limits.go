@@ -17,10 +17,11 @@ import (
 type Limit struct {
 	// At is where a number that grows meets it.
 	At ssa.Instruction
-	// Size is the first value on its far side, where that can be told.
+	// Size is the first value on its far side. It is 0 for a comparison that no constant marks.
 	Size int64
-	// Type is set where the limit is that of the number's type, and not a constant.
-	Type string
+	// Type is set where the limit is that of the number's type, and not a constant. Name is
+	// then that of its variable or field, if it has one.
+	Type, Name string
 	// Compares says that At is a comparison, and Alone that no other constant comes to it.
 	Compares, Alone bool
 	// Counts says that the number grows by fixed steps, so that only a long input gets there.
@@ -52,6 +53,7 @@ func Limits(entry *ssa.Function, isStandard func(*types.Package) bool, isChanged
 	for _, step := range f.steps {
 		if slices.Contains(called, step.Parent()) {
 			f.addWidth(step, step.Type())
+			f.limits[len(f.limits)-1].Name = variableOf(step)
 		}
 	}
 	for instr := range Instructions(called) {
@@ -69,12 +71,18 @@ type finder struct {
 // it meets, and size says what that comes to.
 func (f *finder) meet(at ssa.Instruction, number *facts, v ssa.Value, size func(int64) int64, roles ...role) {
 	constants := f.of(v).constants
-	found := slices.DeleteFunc(slices.Collect(maps.Keys(constants)), func(c sized) bool { return !slices.Contains(roles, c.role) })
+	found := slices.DeleteFunc(slices.Collect(maps.Keys(constants)), func(c sized) bool {
+		return !slices.Contains(roles, c.role) && (c.role != asPart || roles[0] != asValue)
+	})
 	slices.SortFunc(found, func(a, b sized) int { return cmp.Or(cmp.Compare(a.n, b.n), cmp.Compare(a.role, b.role)) })
 	op, _ := at.(*ssa.BinOp)
 	for _, c := range found {
+		// Counts start from these, and step by them.
+		if max(size(c.n), -size(c.n)) <= 1 {
+			continue
+		}
 		f.limits = append(f.limits, Limit{
-			At: at, Size: max(size(c.n), -size(c.n)), Compares: op != nil && isComparison(op.Op), Alone: len(found) == 1,
+			At: at, Size: max(size(c.n), -size(c.n)), Compares: op != nil && isComparison(op.Op), Alone: len(found) == 1 && c.role != asPart,
 			Counts: number.counts, Changed: constants[c] || number.changed || f.isChanged(at.Pos()),
 		})
 	}
@@ -94,7 +102,7 @@ func (f *finder) examine(instr ssa.Instruction) {
 	case *ssa.Convert:
 		// Arithmetic in a narrow type may wrap before its result is widened.
 		_, isArithmetic := instr.X.(*ssa.BinOp)
-		if from, to := instr.X.Type(), instr.Type(); f.of(instr.X).grows && (bitsOf(to) <= bitsOf(from) || isUnsigned(to)) && !types.Identical(from.Underlying(), to.Underlying()) {
+		if from, to := instr.X.Type(), instr.Type(); f.of(instr.X).grows && (bitsOf(to) <= bitsOf(from) || is(to, types.IsUnsigned)) && !types.Identical(from.Underlying(), to.Underlying()) {
 			f.addWidth(instr, to)
 		} else if f.of(instr.X).grows && isArithmetic && !f.isStep(instr.X) {
 			f.addWidth(instr, from)
@@ -156,6 +164,10 @@ func (f *finder) examineOperation(op *ssa.BinOp) {
 		}
 		f.meet(op, both, operand, sizes[i], asValue)
 	}
+	_, isFixed := op.Y.(*ssa.Const)
+	if _, isFirst := op.X.(*ssa.Const); isComparison(op.Op) && both.changed && (!isFixed && !isFirst || is(op.X.Type(), types.IsFloat)) {
+		f.limits = append(f.limits, Limit{At: op, Compares: true, Alone: true, Changed: true})
+	}
 }
 
 func (f *finder) examineIndex(at ssa.Instruction, container, index ssa.Value) {
@@ -182,6 +194,8 @@ func (f *finder) examineCall(call *ssa.Call) {
 	}
 	for _, arg := range args {
 		switch {
+		case name == "append" && arg == args[0] && isForked(call):
+			f.meet(call, &length, arg, itself, asCapacity)
 		case name == "copy":
 			f.meet(call, &length, arg, itself, asLength)
 		case !number.grows, path == "" && name != "min" && name != "max", strings.HasSuffix(name, "Grow"):
@@ -201,20 +215,32 @@ func isWholeWidth(arg ssa.Value) bool {
 	return ok && (n == 10 || n == 64)
 }
 
-// addWidth adds the limit of a type, unless no count could get there.
+// addWidth adds the limit of a type. Its size is 0 where no count could get there.
 func (f *finder) addWidth(at ssa.Instruction, t types.Type) {
-	basic, ok := t.Underlying().(*types.Basic)
-	if bits := bitsOf(t); ok && bits < 48 {
-		if basic.Info()&(types.IsUnsigned|types.IsFloat) == 0 {
+	limit, bits := Limit{At: at, Type: "a wide type"}, bitsOf(t)
+	if basic, ok := t.Underlying().(*types.Basic); ok && bits <= 32 {
+		if !is(t, types.IsUnsigned|types.IsFloat) {
 			bits--
 		}
-		f.limits = append(f.limits, Limit{At: at, Size: 1 << bits, Type: types.Typ[basic.Kind()].Name(), Changed: f.isChanged(at.Pos())})
+		limit.Size, limit.Type = 1<<bits, types.Typ[basic.Kind()].Name()
 	}
+	f.limits = append(f.limits, limit)
 }
 
-func isUnsigned(t types.Type) bool {
+// variableOf names what a step reads, or is "".
+func variableOf(step *ssa.BinOp) string {
+	if variable, ok := step.X.(*ssa.Phi); ok {
+		return variable.Comment
+	}
+	if field := loadedField(step.X, 0); field != nil {
+		return field.Name()
+	}
+	return ""
+}
+
+func is(t types.Type, info types.BasicInfo) bool {
 	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsUnsigned != 0
+	return ok && basic.Info()&info != 0
 }
 
 var exactBits = map[types.BasicKind]int{

@@ -78,9 +78,10 @@ func (m *Machine) locate(r *region, cell int, layout *input.Layout) (name, place
 		}
 		i := slices.IndexFunc(t.fields, func(f field) bool { return at < f.offset+f.typ.size })
 		declared := t.goType.Underlying().(*types.Struct).Field(i)
-		if exposed = exposed && declared.Exported(); m.prog.IsStandard(declared.Pkg()) {
+		if m.prog.IsStandard(declared.Pkg()) {
 			break
 		}
+		exposed = exposed && declared.Exported()
 		if m.prog.IsInPlayers(declared.Pos()) {
 			return stubName, place, false
 		}

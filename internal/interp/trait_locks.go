@@ -55,13 +55,17 @@ func (r *lockReader) identify(c *outerCall, in ref, cell int) (name, key string)
 	return name, key
 }
 
-// identifyLock is identify for what an event is on. In a story any field may play the part.
+// identifyLock is identify for what an event is on. In a story any field may play the part,
+// unless callers can lock it too.
 func (r *lockReader) identifyLock(c *outerCall, on address) (name, key string) {
 	name, key = r.identify(c, on.in, int(on.offset))
-	if r.story {
+	region := c.regionAt(on.in, int(on.offset))
+	if _, _, exposed := r.locate(region, int(on.offset), nil); r.story && exposed {
+		return name, fmt.Sprint(name, slices.Index(r.order, on))
+	} else if r.story {
 		return name, fmt.Sprint(slices.Index(r.order, on))
 	}
-	if region := c.regionAt(on.in, int(on.offset)); region != nil && (region.typ.kind == kindSlice || strings.Contains(key, "[]")) {
+	if region.typ.kind == kindSlice || strings.Contains(key, "[]") {
 		key += fmt.Sprint(" at ", on.offset)
 	}
 	return name, key
