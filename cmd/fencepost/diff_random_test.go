@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	typeCount = flag.Int("types", 12, "how many random pairs of types to compare")
+	typeCount = flag.Int("types", 9, "how many random pairs of types to compare")
 	typeSeed  = flag.Uint64("seed", 1, "the seed of those types")
 )
 

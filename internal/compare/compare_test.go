@@ -52,13 +52,17 @@ func load(t *testing.T, source string) (*program.Program, map[string]*compare.Ve
 	return prog, versions
 }
 
-func compareAll(t *testing.T, sources [2]string) (map[string]*compare.Result, map[string]compare.Pair) {
+// compareAll compares the functions of two packages. Natively, where set, stands in for the compiler.
+func compareAll(t *testing.T, sources [2]string, natively func([]value.Value) search.Verdict) (map[string]*compare.Result, map[string]compare.Pair) {
 	t.Helper()
 	_, before := load(t, sources[0])
 	prog, after := load(t, sources[1])
 	results, all := map[string]*compare.Result{}, map[string]compare.Pair{}
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		old, now := before[name], after[name]
+		if natively != nil {
+			old.Natively, now.Natively = natively, natively
+		}
 		fit, err := compare.NewFit([2]*types.Func{old.Object, now.Object}, [2]*ssa.Function{old.Func, now.Func}, [2]*value.Signature{old.Signature, now.Signature}, prog.IsStandard)
 		if err != nil {
 			t.Fatal(err)
@@ -155,7 +159,7 @@ func TestAgainstBruteForce(t *testing.T) {
 		w.edited = i % 5
 		return fmt.Sprintf("//fencepost:assume y >= 0 && y < 8\nfunc F%d(x, y int8) (r int8, out []int8, err error) {\n%s\n%s\nreturn\n}\n", i, w.statement(2), w.statement(1))
 	})
-	results, all := compareAll(t, sources)
+	results, all := compareAll(t, sources, nil)
 	same, different, counted := 0, 0, 0
 	for name, result := range results {
 		xs, ys, both := map[int]bool{}, map[int]bool{}, 0
@@ -222,7 +226,7 @@ func TestExplanations(t *testing.T) {
 			sources[side] += fmt.Sprintf("func F%d%s { %s }\n", i, test.head, body)
 		}
 	}
-	results, _ := compareAll(t, sources)
+	results, _ := compareAll(t, sources, nil)
 	for i, test := range tests {
 		differences := results[fmt.Sprint("F", i)].Differences
 		if len(differences) != 1 {
@@ -257,7 +261,7 @@ func TestConditions(t *testing.T) {
 		sources[0] += fmt.Sprintf(test.source+"\n", test.old)
 		sources[1] += fmt.Sprintf(test.source+"\n", test.now)
 	}
-	results, _ := compareAll(t, sources)
+	results, _ := compareAll(t, sources, nil)
 	for i, test := range tests {
 		differences := results[fmt.Sprint("F", i)].Differences
 		if len(differences) != 1 {
@@ -285,7 +289,7 @@ func TestDistances(t *testing.T) {
 		sources[0] += fmt.Sprintf("func F%d%s { %s }\n", i, test.head, test.old)
 		sources[1] += fmt.Sprintf("func F%d%s { %s }\n", i, test.head, test.now)
 	}
-	results, _ := compareAll(t, sources)
+	results, _ := compareAll(t, sources, nil)
 	for i, test := range tests {
 		differences, got := results[fmt.Sprint("F", i)].Differences, ""
 		if len(differences) == 1 && differences[0].Region.Distance != nil {

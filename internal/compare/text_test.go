@@ -54,7 +54,7 @@ var _, _ = fmt.Sprint, strings.Cut
 	for at := 0; len(words[at]) < 3; at++ {
 		words = append(words, words[at]+"a", words[at]+"b")
 	}
-	results, all := compareAll(t, sources)
+	results, all := compareAll(t, sources, nil)
 	same := 0
 	for name, result := range results {
 		differ := false
