@@ -57,6 +57,9 @@ func TestFencepostServer_create(t *testing.T) {
 			if got, want := rec.Code, 201; got != want {
 				t.Fatalf("status = %d, want %d", got, want)
 			}
+			if got, want := rec.Body.String(), `{"id":0,"quantity":50,"cents":11250,"placed":"`; !strings.HasPrefix(got, want) {
+				t.Fatalf("body = %q, want %q at its start", got, want)
+			}
 			if got, want := store.calls, []string{
 				`CountOpen("")`,
 				"Save({ID: 0, Quantity: 50, Cents: 11250, Placed: 2000-01-01 00:00:00 +0000 UTC})",
@@ -89,6 +92,9 @@ func TestFencepostServer_create(t *testing.T) {
 			s.create(rec, req)
 			if got, want := rec.Code, 201; got != want {
 				t.Fatalf("status = %d, want %d", got, want)
+			}
+			if got, want := rec.Body.String(), `{"id":0,"quantity":1,"cents":250,"placed":"`; !strings.HasPrefix(got, want) {
+				t.Fatalf("body = %q, want %q at its start", got, want)
 			}
 			if got, want := store.calls, []string{
 				`CountOpen("")`,
@@ -139,6 +145,9 @@ func TestFencepostServer_create(t *testing.T) {
 			s.create(rec, req)
 			if got, want := rec.Code, 201; got != want {
 				t.Fatalf("status = %d, want %d", got, want)
+			}
+			if got, want := rec.Body.String(), `{"id":0,"quantity":1,"cents":250,"placed":"`; !strings.HasPrefix(got, want) {
+				t.Fatalf("body = %q, want %q at its start", got, want)
 			}
 			if got, want := store.calls, []string{
 				`CountOpen("")`,

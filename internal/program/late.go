@@ -32,7 +32,8 @@ func (c *checker) checkMore(u *unit, files []*ast.File) error {
 	if err := c.importLate(missing); err != nil {
 		return err
 	}
-	u.config.Error, u.config.Importer = nil, importer(func(path string) (*types.Package, error) { return c.known[path], nil })
+	// With no handler the checker would stop at an error, and leave types in the package half made.
+	u.config.Error, u.config.Importer = func(error) {}, importer(func(path string) (*types.Package, error) { return c.known[path], nil })
 	if err := u.checker.Files(files); err != nil {
 		return err
 	}

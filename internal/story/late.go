@@ -103,7 +103,7 @@ func (w *teller) changesLater(s *scene, late, earlier int, given value.Value) bo
 		}
 		return !w.sameContent(given, output(log[s.step], late))
 	}
-	return w.endsWell() && w.sees(s, late) && (changes(w.log) || slices.ContainsFunc(w.rivals, func(rival value.Outcome) bool {
+	return w.endsWell() && (changes(w.log) || slices.ContainsFunc(w.rivals, func(rival value.Outcome) bool {
 		return rival.End == value.Returned && changes(rival.Results[0].Elems)
 	}))
 }
@@ -111,7 +111,7 @@ func (w *teller) changesLater(s *scene, late, earlier int, given value.Value) bo
 // watches reports whether the test checks a plain argument when the story ends.
 func (w *teller) watches(s *scene, i int, p param) bool {
 	given := s.args[i]
-	if p.role != plain || p.late == nil || given.Nil {
+	if p.role != plain || p.late == nil || given.Nil || !w.sees(s, p.late[0]) {
 		return false
 	}
 	if w.shapeOf(p).Kind == value.Pointer {

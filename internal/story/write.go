@@ -45,7 +45,7 @@ func (t *Tale) tell(scope *literal.Scope, test string) []string {
 		check()
 	}
 	w.checkCalls()
-	if w.sink != "" && w.endsWell() && !t.mask[writer] {
+	if w.sink != "" && w.endsWell() && t.mask[writer] == nil {
 		got, want := scope.Local("got"), literal.Quote(t.written)
 		w.check(got+" := "+w.sink+".String()", "written", []observation{{got, "%q", got + " != " + want, want}})
 	}

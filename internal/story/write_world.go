@@ -96,7 +96,9 @@ func (w *teller) checkRecorder(s *scene, p param, slots []int, rec string) {
 			label = p.message.keys[i-1].Name
 			got = rec + ".Header().Get(" + literal.Quote(label) + ")"
 		}
-		if text := output(s.entry, slot).Text; w.sees(s, slot) && (text != "" || w.alone(s, slot)) {
+		if text := output(s.entry, slot).Text; !w.sees(s, slot) {
+			w.checkMargins(label, got, w.mask[place{s.step, slot}])
+		} else if text != "" || w.alone(s, slot) {
 			w.expect(label, "%q", got, w.text(text))
 		}
 	}
