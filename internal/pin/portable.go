@@ -86,8 +86,16 @@ func (j *Job) restrictStory(r *Row) {
 			j.refusals[c.Shift.Site], j.refusals[anySite] = why, why
 		}
 	}
-	r.Caught = seen
+	if r.Caught = seen; len(mask) > 0 && len(seen) == 0 && !j.tale(r).Checks() {
+		r.unportable = why
+	}
 }
+
+// Unportable says why a row that is not trusted might fail elsewhere, if that is the cause.
+func (r *Row) Unportable() string { return r.unportable }
+
+// IsRestricted reports whether a row's test leaves out checks that might fail elsewhere.
+func (r *Row) IsRestricted() bool { return len(r.mask) > 0 || r.reworded }
 
 // isPortable reports whether a test with the row passes wherever the package's own tests do.
 func (j *Job) isPortable(r *Row) bool {
@@ -135,7 +143,7 @@ func (j *Job) whyUnreliable(all []string, args []value.Value) string {
 		switch {
 		case j.has(stdlib.Mended) && stdlib.IsMended(text):
 			return byMending
-		case j.shop.Prog.Wording(j.shop.pkg).IsLibrarys(text, given):
+		case j.shop.Prog.Wording(j.shop.pkg).QuotesLibrary(text, given):
 			return byWording
 		}
 	}

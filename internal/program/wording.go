@@ -30,8 +30,8 @@ type wordPair [2]string
 // phrases holds the constant parts of one package's strings, by each pair of words in them.
 type phrases map[wordPair][]string
 
-// IsLibrarys reports whether a text quotes the standard library, and not one of the given texts.
-func (w *Wording) IsLibrarys(text string, given []string) bool {
+// QuotesLibrary reports whether a text quotes the standard library, and not one of the given texts.
+func (w *Wording) QuotesLibrary(text string, given []string) bool {
 	for _, pair := range wordPairs(text) {
 		if w.own()[pair] || slices.ContainsFunc(given, func(g string) bool { return strings.Contains(g, pair[0]+" "+pair[1]) }) {
 			continue
