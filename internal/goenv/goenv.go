@@ -30,6 +30,7 @@ type Env struct {
 	ModCache string `json:"GOMODCACHE"`
 	Temp     string `json:"GOTMPDIR"`
 	Work     string `json:"GOWORK"`
+	Debug    string `json:"GODEBUG"`
 	RawFlags string `json:"GOFLAGS"`
 }
 
@@ -38,7 +39,7 @@ var known sync.Map
 
 // Read asks the go command in a folder, once.
 func Read(ctx context.Context, dir string) (*Env, error) {
-	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOVERSION", "GOROOT", "GOOS", "GOARCH", "GOCACHE", "GOMODCACHE", "GOTMPDIR", "GOWORK", "GOFLAGS")
+	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOVERSION", "GOROOT", "GOOS", "GOARCH", "GOCACHE", "GOMODCACHE", "GOTMPDIR", "GOWORK", "GODEBUG", "GOFLAGS")
 	cmd.Dir = dir
 	key := strings.Join(append(os.Environ(), dir), "\x00")
 	if env, ok := known.Load(key); ok {

@@ -87,7 +87,7 @@ func (b *background) readTest(file *ast.File, tested map[string]bool) {
 	}
 	for _, spec := range file.Imports {
 		path := strings.Trim(spec.Path.Value, "`\"")
-		if strings.HasPrefix(path, "crypto/") {
+		if path == "crypto/rand" || path == "crypto/tls" {
 			b.World |= value.Secrets
 		}
 		b.OwnClient = b.OwnClient || path == "net/http"

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/parser"
-	"go/token"
 	"go/types"
 	"path/filepath"
 	"sync"
@@ -19,7 +17,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/scope"
 	"github.com/fencepost-go/fencepost/internal/shift"
-	"github.com/fencepost-go/fencepost/internal/testfile"
 )
 
 // workshop is what the jobs of one package share.
@@ -93,22 +90,10 @@ func newWorkshop(ctx context.Context, s *scope.Scope, pkg *program.Package, targ
 		spec.Funcs = append(spec.Funcs, replay.Func{Object: targets[i].call.Native, Signature: targets[i].Signature})
 		spec.Fences.Add(targets[i].summary.Fences)
 	}
-	w := &workshop{Scope: s, pkg: pkg, constants: effect.Constants(pkg), testSyntax: parseOwnTests(pkg)}
+	w := &workshop{Scope: s, pkg: pkg, constants: effect.Constants(pkg), testSyntax: pkg.ParseOwnTests()}
 	w.setAtStart = setByTests(pkg, w.testSyntax)
 	w.binary = sync.OnceValues(func() (*replay.Binary, error) { return replay.Build(ctx, s.Scratch, spec) })
 	return w
-}
-
-func parseOwnTests(pkg *program.Package) (files []*ast.File) {
-	for _, path := range pkg.TestFiles {
-		if testfile.IsGenerated(path) {
-			continue
-		}
-		if file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution); err == nil {
-			files = append(files, file)
-		}
-	}
-	return files
 }
 
 // run does one function, given its place in the native build.

@@ -80,7 +80,7 @@ func debugSettings(env *goenv.Env, pkg *Package) (settings []debugSetting) {
 			}
 		}
 	}
-	for setting := range strings.SplitSeq(os.Getenv("GODEBUG"), ",") {
+	for setting := range strings.SplitSeq(env.Debug, ",") {
 		add("GODEBUG", setting)
 	}
 	return settings

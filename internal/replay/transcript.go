@@ -11,6 +11,9 @@ import (
 // frameMark begins each of package testing's own lines under -test.v=test2json.
 const frameMark = 0x16
 
+// From Go 1.27 it also puts marks round what T.Error says, and escapes any mark that a test prints.
+const errorStart, errorEnd, escapeMark = 0x0f, 0x0e, 0x1b
+
 var frameLine = regexp.MustCompile(`^\s*(?:===|---) ([A-Z]+):? *(\S*)`)
 
 // transcript follows the output of a test binary as it is written.
@@ -22,6 +25,8 @@ type transcript struct {
 	outside tail
 	// frame is the unfinished line of package testing's, and nil outside one.
 	frame []byte
+	// escaped says that the last byte was the escape mark.
+	escaped bool
 	// complete says that the binary gave its own verdict.
 	complete bool
 }
@@ -35,8 +40,24 @@ type testRun struct {
 	settled bool
 }
 
+// unmark leaves out all marks but those that begin a line of package testing's.
+func (t *transcript) unmark(p []byte) (plain []byte) {
+	for _, c := range p {
+		wasEscaped := t.escaped
+		t.escaped = c == escapeMark && !wasEscaped
+		switch {
+		case t.escaped, c == errorStart, c == errorEnd, wasEscaped && c == frameMark:
+		case wasEscaped && c != escapeMark:
+			plain = append(plain, escapeMark, c)
+		default:
+			plain = append(plain, c)
+		}
+	}
+	return plain
+}
+
 func (t *transcript) Write(p []byte) (int, error) {
-	for rest, found := p, true; found; {
+	for rest, found := t.unmark(p), true; found; {
 		var part []byte
 		if t.frame == nil {
 			part, rest, found = bytes.Cut(rest, []byte{frameMark})
