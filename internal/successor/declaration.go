@@ -19,7 +19,46 @@ type declaration struct {
 	isType     bool
 	funcs      []*ast.FuncDecl
 	// parts returns the expressions in the functions that a row could be named after.
-	parts func() []ast.Expr
+	parts func() []part
+}
+
+// part is an operation, a call or a literal, with the spelling of what is compared. For a call,
+// x is the function.
+type part struct {
+	op         token.Token
+	text, x, y string
+}
+
+// partOf returns a part whose op is token.ILLEGAL for any other expression.
+func partOf(expr ast.Expr) part {
+	switch e := expr.(type) {
+	case *ast.BinaryExpr:
+		return part{op: e.Op, x: spelling(e.X), y: spelling(e.Y)}
+	case *ast.CallExpr:
+		return part{op: token.LPAREN, text: spelling(e), x: spelling(e.Fun)}
+	case *ast.BasicLit:
+		return part{op: e.Kind, text: e.Value}
+	}
+	return part{}
+}
+
+// spelling leaves out what owns a name, since a parameter may have become a field.
+func spelling(expr ast.Expr) string {
+	if selector, ok := ast.Unparen(expr).(*ast.SelectorExpr); ok {
+		expr = selector.Sel
+	}
+	return strings.ToLower(types.ExprString(ast.Unparen(expr)))
+}
+
+// bordersIn leaves out the conditions that say nothing of a function.
+func bordersIn(texts []string) (borders []part) {
+	for _, text := range texts {
+		expr, _ := parser.ParseExpr(strings.NewReplacer(" /= ", " / ", " %= ", " % ").Replace(text))
+		if border := partOf(expr); border.op != token.ILLEGAL && text != "err != nil" {
+			borders = append(borders, border)
+		}
+	}
+	return borders
 }
 
 func (f *folder) declare() (all []*declaration) {
@@ -62,20 +101,20 @@ func receiverOf(name string) string { return name[:max(0, strings.IndexByte(name
 // lastOf returns a name without its receiver.
 func lastOf(name string) string { return name[strings.IndexByte(name, '.')+1:] }
 
-func (d *declaration) findParts() (parts []ast.Expr) {
+func (d *declaration) findParts() (parts []part) {
 	for _, fn := range d.funcs {
 		for node := range ast.Preorder(fn) {
 			switch node := node.(type) {
 			case *ast.BinaryExpr, *ast.CallExpr, *ast.BasicLit:
-				parts = append(parts, node.(ast.Expr))
+				parts = append(parts, partOf(node.(ast.Expr)))
 			case *ast.AssignStmt:
 				if node.Tok == token.QUO_ASSIGN || node.Tok == token.REM_ASSIGN {
-					parts = append(parts, &ast.BinaryExpr{X: node.Lhs[0], Op: node.Tok - token.ADD_ASSIGN + token.ADD, Y: node.Rhs[0]})
+					parts = append(parts, partOf(&ast.BinaryExpr{X: node.Lhs[0], Op: node.Tok - token.ADD_ASSIGN + token.ADD, Y: node.Rhs[0]}))
 				}
 			case *ast.SwitchStmt:
 				for _, clause := range node.Body.List {
 					for i, values := 0, clause.(*ast.CaseClause).List; node.Tag != nil && i < len(values); i++ {
-						parts = append(parts, &ast.BinaryExpr{X: node.Tag, Op: token.EQL, Y: values[i]})
+						parts = append(parts, partOf(&ast.BinaryExpr{X: node.Tag, Op: token.EQL, Y: values[i]}))
 					}
 				}
 			}

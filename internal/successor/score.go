@@ -2,12 +2,9 @@ package successor
 
 import (
 	"go/ast"
-	"go/parser"
 	"go/token"
-	"go/types"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/testfile"
 )
@@ -18,8 +15,9 @@ import (
 const (
 	borderWeight, nameWeight, literalWeight = 2, 1.5, 0.5
 	enoughAtHome, enoughElsewhere           = 1.7, 2.5
-	// faint is the likeness of borders below which they say nothing.
-	faint = 0.25
+	// Borders that are less alike than faint say nothing. Under another name in another package,
+	// both the borders and the signature must be more alike than strong.
+	faint, strong = 0.25, 0.6
 )
 
 // score is 0 for a declaration that is no successor.
@@ -45,8 +43,10 @@ func (old *lostOne) score(d *declaration) float64 {
 	if borders < faint && (name == 0 || !isInPlace && (name < 1 || !isAtHome && len(old.Texts) > 0)) {
 		return 0
 	}
-	score := borderWeight*borders + nameWeight*name + old.shapeLikeness(d) + literalWeight*old.literalLikeness(d)
-	if score < enoughAtHome || !isAtHome && score < enoughElsewhere {
+	shape := old.shapeLikeness(d)
+	score := borderWeight*borders + nameWeight*name + shape + literalWeight*old.literalLikeness(d)
+	isSameName := lastOf(old.Name) == lastOf(d.name)
+	if score < enoughAtHome || !isAtHome && (score < enoughElsewhere || !isSameName && min(shape, borders) < strong) {
 		return 0
 	}
 	if isAtHome {
@@ -57,78 +57,64 @@ func (old *lostOne) score(d *declaration) float64 {
 
 // borderLikeness is between the mean and the best, since a test also has the borders of helpers.
 func (old *lostOne) borderLikeness(d *declaration) float64 {
-	var sum, best, count float64
-	for _, text := range old.Texts {
-		border, err := parser.ParseExpr(strings.NewReplacer(" /= ", " / ", " %= ", " % ").Replace(text))
-		if _, isName := border.(*ast.Ident); err != nil || isName || text == "err != nil" {
-			continue
-		}
+	var sum, best float64
+	for _, border := range old.borders {
 		nearest := 0.0
-		for _, part := range d.parts() {
-			nearest = max(nearest, likeness(border, part))
+		for _, other := range d.parts() {
+			nearest = max(nearest, likeness(border, other))
 		}
-		sum, best, count = sum+nearest, max(best, nearest), count+1
+		sum, best = sum+nearest, max(best, nearest)
 	}
-	return (sum/max(count, 1) + best) / 2
+	return (sum/float64(max(len(old.borders), 1)) + best) / 2
 }
 
 // likeness goes most by the limit, since a rename often takes the parameters along.
-func likeness(border, part ast.Expr) (score float64) {
-	a, isBinary := border.(*ast.BinaryExpr)
-	b, isToo := part.(*ast.BinaryExpr)
-	if !isBinary || !isToo {
-		if call, ok := border.(*ast.CallExpr); ok && spelling(border) == spelling(part) {
-			return 0.9
-		} else if other, isCall := part.(*ast.CallExpr); ok && isCall && spelling(call.Fun) == spelling(other.Fun) {
-			return 0.4
-		}
+func likeness(a, b part) float64 {
+	switch {
+	case a.op != b.op && (!isComparison(a.op) || !isComparison(b.op)):
+		return 0
+	case a.op == token.LPAREN && a.text == b.text:
+		return 0.9
+	case a.op == token.LPAREN && a.x == b.x:
+		return 0.4
+	case a.y == "":
 		return 0
 	}
-	if isComparison(a.Op) != isComparison(b.Op) || !isComparison(a.Op) && a.Op != b.Op {
-		return 0
-	}
-	score = operandLikeness(a.X, a.Y, b.X, b.Y)
-	if a.Op == b.Op {
+	score, mirrored := operandLikeness(a, b.x, b.y), operandLikeness(a, b.y, b.x)
+	switch {
+	case a.op == b.op:
 		score += 0.1
-	} else if direction(a.Op) == direction(b.Op) {
+	case direction(a.op) == direction(b.op):
 		score += 0.08
-	}
-	mirrored := operandLikeness(a.X, a.Y, b.Y, b.X)
-	if direction(a.Op) != direction(b.Op) {
+	default:
 		mirrored += 0.08
 	}
 	return max(score, mirrored)
 }
 
-func operandLikeness(x, y, otherX, otherY ast.Expr) (score float64) {
-	if spelling(x) == spelling(otherX) {
+func operandLikeness(a part, x, y string) (score float64) {
+	if a.x == x {
 		score += 0.3
 	}
-	limit, other := spelling(y), spelling(otherY)
-	m, isNumber := strconv.Atoi(limit)
-	n, isToo := strconv.Atoi(other)
-	switch isCommon := slices.Contains([]string{"0", "1", "nil", `""`}, limit); {
-	case limit == other && isCommon:
+	switch isCommon := slices.Contains([]string{"0", "1", "nil", `""`}, a.y); {
+	case a.y == y && isCommon:
 		score += 0.3
-	case limit == other:
+	case a.y == y:
 		score += 0.6
-	case isNumber == nil && isToo == nil && !isCommon && (m == n+1 || m == n-1):
+	case !isCommon && areNeighbours(a.y, y):
 		score += 0.5
 	}
 	return score
 }
 
+func areNeighbours(a, b string) bool {
+	m, err := strconv.Atoi(a)
+	return err == nil && (b == strconv.Itoa(m-1) || b == strconv.Itoa(m+1))
+}
+
 func isComparison(op token.Token) bool { return op.Precedence() == token.EQL.Precedence() }
 
 func direction(op token.Token) byte { return op.String()[0] }
-
-// spelling leaves out what owns a name, since a parameter may have become a field.
-func spelling(expr ast.Expr) string {
-	if selector, ok := ast.Unparen(expr).(*ast.SelectorExpr); ok {
-		expr = selector.Sel
-	}
-	return strings.ToLower(types.ExprString(ast.Unparen(expr)))
-}
 
 // shapeLikeness compares the signature with a table's, or the methods with those that stories call.
 func (old *lostOne) shapeLikeness(d *declaration) float64 {
@@ -169,10 +155,7 @@ func overlap(a, b []string) float64 {
 func (old *lostOne) literalLikeness(d *declaration) float64 {
 	found := 0
 	for _, literal := range old.Literals {
-		if slices.ContainsFunc(d.parts(), func(part ast.Expr) bool {
-			basic, ok := part.(*ast.BasicLit)
-			return ok && basic.Value == literal
-		}) {
+		if slices.ContainsFunc(d.parts(), func(p part) bool { return p.text == literal }) {
 			found++
 		}
 	}

@@ -2,10 +2,10 @@
 // name, and that their packages no longer declare.
 //
 // It goes by syntax, over the whole module, so that its answer does not depend on which
-// packages are loaded or on the version control in use. The only record of the old code is its
-// test, which shows the text of its borders, its parameters and some of its results. The
-// candidates are the declarations that have no test. The rows are replayed on a successor, so a
-// wrong one costs the user a look, where a missed one would approve a change unseen.
+// packages are loaded. The one sure record of the old code is its test, which shows the text of
+// its borders, its parameters and some of its results. The candidates are the declarations that
+// have no test, and git, where there is any, only rules some out. The rows are replayed on a
+// successor, so a wrong one costs the user a look, where a missed one would approve a change unseen.
 package successor
 
 import (
@@ -133,6 +133,7 @@ func folders(root string) (all []*folder) {
 type lostOne struct {
 	Orphan
 	testfile.Traits
+	borders []part
 	isStory bool
 	home    *folder
 }
@@ -145,7 +146,9 @@ func (f *folder) orphans() (lost []*lostOne) {
 				f.tested[test.Name] = true
 			} else {
 				enabled, _ := test.Enabled()
-				lost = append(lost, &lostOne{Orphan{File: path, Name: test.Name, IsDeserted: len(f.sources) == 0}, enabled.Traits(), enabled.IsStory(), f})
+				traits := enabled.Traits()
+				orphan := Orphan{File: path, Name: test.Name, IsDeserted: len(f.sources) == 0}
+				lost = append(lost, &lostOne{orphan, traits, bordersIn(traits.Texts), enabled.IsStory(), f})
 			}
 		}
 	}
@@ -184,7 +187,7 @@ func find(root string) (orphans []Orphan) {
 	}
 	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.score, a.score) })
 	for _, p := range pairs {
-		if p.To == "" && !p.heir.folder.tested[p.heir.name] {
+		if p.To == "" && !p.heir.folder.tested[p.heir.name] && !p.stoodBeside(p.heir) {
 			p.Dir, p.To, p.heir.folder.tested[p.heir.name] = p.heir.folder.dir, p.heir.name, true
 		}
 	}

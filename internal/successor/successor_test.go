@@ -2,7 +2,9 @@ package successor
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/fstest"
 )
@@ -32,6 +34,33 @@ func TestFencepostAdult(t *testing.T) {
 }
 `
 
+func module(t *testing.T, here, elsewhere string) string {
+	t.Helper()
+	root := t.TempDir()
+	if err := os.CopyFS(root, fstest.MapFS{
+		"go.mod": {Data: []byte("module m\n")}, "a_fencepost_test.go": {Data: []byte(stored)},
+		"a.go": {Data: []byte("package m\n" + here)}, "sub/b.go": {Data: []byte("package sub\n" + elsewhere)},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
+
+func TestALookalikeIsNoSuccessor(t *testing.T) {
+	root := module(t, "func Adult(n int) bool { return n >= 18 }", "func Adult(n int) bool { return n >= 21 }")
+	for _, args := range []string{"init", "add .", "-c user.name=t -c user.email=t@example.com commit -m first"} {
+		if out, err := exec.CommandContext(t.Context(), "git", append([]string{"-C", root}, strings.Fields(args)...)...).CombinedOutput(); err != nil {
+			t.Skipf("git %s: %v: %s", args, err, out)
+		}
+	}
+	if err := os.Remove(filepath.Join(root, "a.go")); err != nil {
+		t.Fatal(err)
+	}
+	if got := new(Index).Around(root); len(got) != 1 || got[0].To != "" || !got[0].IsUnder(root, "./...") || got[0].IsUnder(root, "m/sub/...") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestSuccessors(t *testing.T) {
 	for _, tt := range []struct{ here, elsewhere, want string }{
 		{"func Grown(age int) bool { return age > 18 }", "", "Grown"},
@@ -51,13 +80,7 @@ func TestSuccessors(t *testing.T) {
 		{"", "func Senior(n int) bool { return n >= 65 }", ""},
 		{"", "func Adult(s string) string { return s }", ""},
 	} {
-		root := t.TempDir()
-		if err := os.CopyFS(root, fstest.MapFS{
-			"go.mod": {Data: []byte("module m\n")}, "a_fencepost_test.go": {Data: []byte(stored)},
-			"a.go": {Data: []byte("package m\n" + tt.here)}, "sub/b.go": {Data: []byte("package sub\n" + tt.elsewhere)},
-		}); err != nil {
-			t.Fatal(err)
-		}
+		root := module(t, tt.here, tt.elsewhere)
 		if got := new(Index).Around(filepath.Join(root, "sub")); len(got) != 1 || got[0].To != tt.want {
 			t.Errorf("%q and %q: got %+v, want %q", tt.here, tt.elsewhere, got, tt.want)
 		}
