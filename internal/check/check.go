@@ -102,6 +102,9 @@ func (c choice) reports(t *pin.Target, o outcome) (reports []report.Checked) {
 		if r.Stop(t.Entry.Status, t.Entry.Reason); r.Status == report.Skipped {
 			r.Hint = t.Entry.Hint
 		}
+		if reason, hint := t.WhyUnpinned(c.Prog, c.pkg, r.Name); reason != t.Entry.Reason {
+			r.Reason, r.Hint = reason, hint
+		}
 		for _, finding := range o.findings {
 			if finding.Member == fn.Name {
 				r.Findings = append(r.Findings, finding.Finding)

@@ -107,8 +107,8 @@ func (p *plan) judge(e *entrant) {
 		if match := surprise.FindStringSubmatch(failure.Output); match != nil && e.Cast != nil {
 			c.Old, c.New = match[1]+" = "+match[3], match[1]+" = "+match[2]
 		}
-		if changes = append(changes, c); e.lineage.Failed != nil {
-			e.lineage.Failed[place] = true
+		if changes = append(changes, c); e.lineage.Outdated != nil {
+			e.lineage.Outdated[place] = true
 		}
 	}
 	if len(changes) > 0 && !p.Accept {

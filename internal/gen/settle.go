@@ -73,7 +73,7 @@ func (p *plan) choose(t *target, j *pin.Job, old *replayed) []*pin.Row {
 // trace finds each old row in the new test.
 func (t *target) trace(rows []*pin.Row, by strategy.Name) {
 	old := t.replayed
-	t.lineage = testfile.Lineage{New: map[int]int{}, Verbatim: map[int]bool{}, Failed: map[int]bool{}}
+	t.lineage = testfile.Lineage{New: map[int]int{}, Verbatim: map[int]bool{}, Outdated: map[int]bool{}}
 	for at, r := range rows {
 		if place, isOld := old.places[value.Key(r.Args...)]; isOld {
 			if t.lineage.New[place] = at; t.Cast == nil && (old.labels[place].Author == testfile.User || t.test.Rows[at].Name == "") {
@@ -87,8 +87,10 @@ func (t *target) trace(rows []*pin.Row, by strategy.Name) {
 	for _, r := range old.rows {
 		place := old.places[value.Key(r.Args...)]
 		label := old.labels[place]
+		// A check that might fail elsewhere must not stay.
+		t.lineage.Outdated[place] = r.IsRestricted()
 		isIdle := len(t.lineage.New) == len(rows) || len(r.Caught) == 0 && label.IsAtBorder()
-		if _, isKept := t.lineage.New[place]; !isKept && label.Author == testfile.Fencepost && isSame && isIdle && !t.namesGoneCode(label) {
+		if _, isKept := t.lineage.New[place]; !isKept && label.Author == testfile.Fencepost && isSame && isIdle && !r.IsRestricted() && !t.namesGoneCode(label) {
 			t.lineage.Verbatim[place] = true
 		}
 	}

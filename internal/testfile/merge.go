@@ -18,8 +18,8 @@ type Lineage struct {
 	New map[int]int
 	// Verbatim holds those, besides the user's, that are to stay as they are.
 	Verbatim map[int]bool
-	// Failed holds the stories that no longer pass.
-	Failed map[int]bool
+	// Outdated holds the stories whose checks must be written anew, as when one fails.
+	Outdated map[int]bool
 }
 
 // Merged is a new test with the user's part of the old one.

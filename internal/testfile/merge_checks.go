@@ -27,7 +27,7 @@ func (m *merger) compareChecks() {
 	}
 	for _, row := range slices.Sorted(maps.Keys(m.New)) {
 		switch had, has := m.old.countChecks(row), m.fresh.countChecks(m.New[row]); {
-		case m.Failed[row]:
+		case m.Outdated[row]:
 		case m.isWeakened(row):
 			m.Unchecked, m.Incomplete = fmt.Sprintf("a result in %q", m.old.nameOf(row)), true
 		case had < has:
