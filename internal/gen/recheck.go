@@ -88,12 +88,14 @@ var (
 func (p *plan) judge(e *entrant) {
 	old := e.replayed
 	var changes []change
+	isDisabled := len(e.old.disabled) > 0
 	for _, failure := range e.failures {
 		place := slices.IndexFunc(old.labels, func(l testfile.Label) bool { return failure.Subtest == subtestName(l.Name) })
 		if isSkip(failure) {
 			if !strings.Contains(failure.Output, "64-bit") &&
-				(failure.Subtest == "" || place >= 0 && old.labels[place].Author != testfile.User) && len(e.old.disabled) == 0 {
-				p.complain(e.old.original.Position(), "the test of %s is disabled: something that it calls skips %s", e.Name, cmp.Or(failure.Subtest, "it"))
+				(failure.Subtest == "" || place >= 0 && old.labels[place].Author != testfile.User) && !isDisabled {
+				isDisabled = true
+				p.complain(e.old.original.Position(), "the test of %s is disabled: something that it calls skips it", e.Name)
 			}
 			continue
 		}

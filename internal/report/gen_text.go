@@ -188,7 +188,10 @@ func (p *page) summary(g *Gen) {
 	if dropped > 0 {
 		p.line("Dropped %s on which fencepost and the compiler disagree. That is a fault in fencepost.", Count(dropped, "input"))
 	}
-	if changed := g.Changed(); changed > 0 && !p.Accepted {
+	isAcceptable := func(f Generated) bool { return slices.ContainsFunc(f.Changes, func(c Change) bool { return !c.Added }) }
+	if changed := g.Changed(); changed > 0 && !p.Accepted && !slices.ContainsFunc(g.Functions, isAcceptable) {
+		p.line("%s", bad.Render(fmt.Sprintf("Kept the old tests of %s. Mend the code, or what you added to its test.", Count(changed, "changed function"))))
+	} else if changed > 0 && !p.Accepted {
 		p.line("%s", bad.Render(fmt.Sprintf("Kept the old tests of %s. If the change is meant, run again with --accept.", Count(changed, "changed function"))))
 	}
 	if !p.Accepted && slices.ContainsFunc(g.OldTests, func(t OldTest) bool { return t.Fate == Lost }) {

@@ -2,7 +2,6 @@ package testfile
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -116,7 +115,7 @@ func TestDamage(t *testing.T) {
 			continue
 		}
 		if len(file.Tests) == 0 {
-			if !file.HasAdditions() || slices.ContainsFunc(file.Tests, func(s Stored) bool { return s.Edited() }) {
+			if !file.HasAdditions() && !file.Garbled {
 				t.Errorf("without line %d, the test is lost unnoticed", i+1)
 			}
 		} else if _, err := file.Tests[0].Rows(test.Func, test.Signature); err != nil {

@@ -8,6 +8,10 @@
 // what they assert from the loop below it, so nothing is kept beside the code
 // that could disagree with it. It goes by syntax and today's types, since a
 // stale file may no longer compile.
+//
+// An old test is changed as text, so that its comments and layout last. [Stored.Enabled] undoes
+// what keeps it from failing, and [Stored.Refit] gives it today's names and signatures. [Merge]
+// puts what a user added to it into the new test, and [Restore] what was added around it.
 package testfile
 
 import (
