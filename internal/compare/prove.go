@@ -41,6 +41,9 @@ func (c *comparison) conclude(first *survey) {
 	if s != first && !c.found() {
 		c.explain(s, c.crossCheck(s))
 	}
+	if s.proves() && c.result.Remark == nil {
+		c.heedWriters(s)
+	}
 	var far []*farLimit
 	if (s.Bounded || s.Partial != "" || c.New.Cast != nil) && !c.found() {
 		far = c.farLimits(s)

@@ -1,8 +1,12 @@
 package compare
 
 import (
+	"go/types"
+	"maps"
 	"slices"
+	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/change"
 	"github.com/fencepost-go/fencepost/internal/input"
 	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/term"
@@ -32,10 +36,29 @@ func (c *comparison) heed(s *survey, j *joint, contrast interp.Contrast, args []
 			remark = &contrast.Chances[i].Remark
 		}
 	}
-	if remark == nil {
-		return
+	if remark != nil {
+		c.keepRemark(*remark, args)
 	}
-	made := &Remark{Remark: *remark}
+	for side, r := range j.runs {
+		for i := 0; r.Portrait != nil && i < len(r.Portrait.Writers); i++ {
+			if name := r.Portrait.Writers[i]; s.writers[side][name] == nil {
+				s.writers[side][name] = args
+			}
+		}
+	}
+}
+
+// heedWriters remarks on a method that used only to read, and so was safe beside other readers.
+func (c *comparison) heedWriters(s *survey) {
+	for _, name := range slices.Sorted(maps.Keys(s.writers[change.New])) {
+		if s.writers[change.Old][name] == nil && slices.ContainsFunc(c.New.Cast.Calls(), func(fn *types.Func) bool { return strings.HasSuffix(name, "."+fn.Name()) }) {
+			c.keepRemark(interp.Remark{Text: "writes to its state", In: name, Only: [2]bool{change.New: true}}, s.writers[change.New][name])
+		}
+	}
+}
+
+func (c *comparison) keepRemark(remark interp.Remark, args []value.Value) {
+	made := &Remark{Remark: remark}
 	for side, v := range c.versions() {
 		made.Args[side] = input.Canonical(v.Signature.Params, v.own(args))
 	}

@@ -58,6 +58,8 @@ type survey struct {
 	// sampled holds each version's paths, and blocks, that one of those in agreeing takes.
 	sampled       [2]map[uint64]bool
 	sampledBlocks map[*ssa.BasicBlock]bool
+	// writers has, for each version, the first story in which each method changed the state unlocked.
+	writers [2]map[string][]value.Value
 	// sitting is how each run is portrayed, but for its layout.
 	sitting interp.Sitting
 	// flaw says why some run was not exact, and doubt why one can be no part of a proof.
@@ -113,7 +115,7 @@ func (c *comparison) survey(p plan) *survey {
 	s := &survey{plan: p, space: input.NewSpace(p.params), algebra: newNormalizer(), sound: map[uint64]bool{}, seen: map[uint64]bool{}}
 	s.sitting, s.sampledBlocks = interp.Sitting{Story: c.New.Cast != nil, Capacities: c.capacities}, map[*ssa.BasicBlock]bool{}
 	for side, v := range c.versions() {
-		s.sampled[side] = map[uint64]bool{}
+		s.sampled[side], s.writers[side] = map[uint64]bool{}, map[string][]value.Value{}
 		s.spaces[side], s.entered[side], s.turned[side] = s.space.Through(v.params), map[*ssa.BasicBlock]bool{}, map[turn]bool{}
 	}
 	walk := explore.Walk{

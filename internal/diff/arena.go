@@ -34,6 +34,8 @@ type arena struct {
 	hunks []*change.Hunk
 	duels map[unit]*duel
 	order []unit
+	// outsiders are by the name of a type's story.
+	outsiders map[string][]outsider
 
 	open    sync.Once
 	benches []*pin.Bench
@@ -57,7 +59,7 @@ type duel struct {
 }
 
 func newArena(dir string, scopes ...*scope.Scope) *arena {
-	return &arena{dir: dir, scopes: scopes, duels: map[unit]*duel{}}
+	return &arena{dir: dir, scopes: scopes, duels: map[unit]*duel{}, outsiders: map[string][]outsider{}}
 }
 
 // enter adds a function, and its story if it has one. It must come before the first fight.
@@ -68,8 +70,16 @@ func (a *arena) enter(name string, told *program.Func) {
 			a.order = append(a.order, unit{name: name, instance: instance.Instance()})
 		}
 	}
-	if told != nil && !slices.Contains(a.order, storyUnit(told)) {
-		a.order = append(a.order, storyUnit(told))
+	if told == nil {
+		return
+	}
+	if _, known := a.outsiders[told.Name]; !known {
+		a.outsiders[told.Name] = a.outsidersOf(told)
+	}
+	for _, o := range append([]outsider{{told: told}}, a.outsiders[told.Name]...) {
+		if o.told != nil && !slices.Contains(a.order, storyUnit(o.told)) {
+			a.order = append(a.order, storyUnit(o.told))
+		}
 	}
 }
 

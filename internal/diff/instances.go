@@ -27,12 +27,12 @@ func (r *session) judgeInstances(ctx context.Context, g *group, sub *subject, ma
 	if len(fn.Instances) == 0 {
 		return
 	}
-	proved, others := []string{fn.Instance()}, []string(nil)
+	proved := []string{fn.Instance()}
 	for _, instance := range fn.Instances {
 		f := r.compare(ctx, g.arena, unit{name: sub.Name, instance: instance.Instance()}, []change.Key{sub.key}, madeUp || g.arena.hunks != nil, false)
 		switch {
 		case f.isSame():
-			proved, others = append(proved, instance.Instance()), append(others, f.Bounds...)
+			proved, sub.Bounds = append(proved, instance.Instance()), narrowed(sub.Bounds, f.Bounds)
 		case len(f.differences) > 0 && !madeUp:
 			sub.adopt(f, f.differences)
 			g.findings = append(g.findings, f)
@@ -49,11 +49,6 @@ func (r *session) judgeInstances(ctx context.Context, g *group, sub *subject, ma
 	}
 	if at := slices.Index(sub.Bounds, instanceBound(proved[:1])); at >= 0 {
 		sub.Bounds[at] = instanceBound(proved)
-	}
-	for _, bound := range others {
-		if !slices.Contains(sub.Bounds, bound) {
-			sub.Bounds = append(sub.Bounds, bound)
-		}
 	}
 }
 

@@ -155,6 +155,9 @@ func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, rem
 		}
 	}
 	f := r.compare(ctx, g.arena, storyUnit(g.told), keys, g.arena.hunks != nil, len(remarks) > 0)
+	if f.isSame() {
+		f = r.judgeOutsiders(ctx, g, f, keys, len(remarks) > 0)
+	}
 	if len(f.differences) > 0 {
 		g.findings = append(g.findings, f)
 	}

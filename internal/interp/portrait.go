@@ -15,6 +15,8 @@ type Portrait struct {
 	Pins []Decision
 	// Abridged says that it names an argument in place of spelling out its content.
 	Abridged bool
+	// Writers names the calls of a story that changed shared memory with no lock held.
+	Writers []string
 
 	strokes []stroke
 	// open says why it does not tell all, so that nothing equals it.
@@ -136,6 +138,11 @@ func (a *artist) addTraits() {
 		traits = append(traits, a.origins, a.leftBehind(), a.capacities)
 	}
 	a.traits, a.accesses, a.synchronises = traits, locks.accesses, len(locks.order) > 0
+	for _, c := range a.past.calls {
+		if a.Portray.Story && len(c.periods) == 1 && c.wrote(func(ref) bool { return true }) {
+			a.Writers = append(a.Writers, c.name)
+		}
+	}
 	if revisited := locks.revisited(); revisited != "" {
 		a.doubt(revisited)
 	}

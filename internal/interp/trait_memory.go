@@ -78,7 +78,7 @@ func (a *artist) holder() string {
 type heldRegion struct {
 	region
 	// key and text say through which argument or result.
-	key, text string
+	key, text, in string
 }
 
 // sharing has a trait for each way in which memory that a story's caller passed or got is also
@@ -91,9 +91,9 @@ func (a *artist) sharing() (traits []trait) {
 			w.regions = nil
 			w.follow(v.typ, v.value, v.name, false)
 			for j, r := range w.regions {
-				held := heldRegion{r, fmt.Sprint(c.key, " ", i), v.name + " of " + c.name}
+				held := heldRegion{r, fmt.Sprint(c.key, " ", i), v.name + " of " + c.name, c.name}
 				if j > 0 {
-					held.key, held.text = held.key+" "+r.name, strings.TrimSuffix(r.name, "[]")+" in "+held.text
+					held.key, held.text = held.key+" "+r.name, "a part of "+held.text
 				}
 				if r.typ.kind == kindSlice && !a.decide(Pin, a.less(Value{}, r.via.window().capacity)) {
 					continue
@@ -113,7 +113,7 @@ func (a *artist) sharing() (traits []trait) {
 				continue
 			}
 			if other.hidden {
-				other.key, other.text = other.name, "the state in "+strings.TrimSuffix(other.name, "[]")
+				other.key, other.text = other.name, "the state in "+strings.TrimRight(other.name, "[]")
 			}
 			others, keys = append(others, other.text), append(keys, fmt.Sprint(other.key, " at ", other.from-mine.from))
 		}
@@ -121,7 +121,7 @@ func (a *artist) sharing() (traits []trait) {
 			key, between := fmt.Sprint(mine.key, slices.Compact(keys)), " memory between "+mine.text+" and "+others[0]
 			alike[key]++
 			traits = append(traits, trait{
-				key: fmt.Sprint(key, alike[key]), strokes: a.sketch(func() { a.drawHeld(&mine.region) }), text: "shares" + between, unlike: "shares other" + between,
+				key: fmt.Sprint(key, alike[key]), in: mine.in, strokes: a.sketch(func() { a.drawHeld(&mine.region) }), text: "shares" + between, unlike: "shares other" + between,
 			})
 		}
 	}
