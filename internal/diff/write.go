@@ -24,13 +24,16 @@ type witnessTest struct {
 	fails bool
 	// blind says that a row would pass on both versions.
 	blind bool
+	// unportable says why it has no Test, where a row might fail on another machine.
+	unportable string
 }
 
-// test returns the test of some differences, or nil. A row expects what the new version does,
+// test returns the test of some differences. A row expects what the new version does,
 // unless that is to crash or the old one is a reference.
 func (b *bout) test(differences []*compare.Difference) *witnessTest {
 	j := b.jobs[change.New]
-	t := &witnessTest{Test: &testfile.Test{Name: j.Name}}
+	t := &witnessTest{}
+	var rows []*pin.Row
 	for _, d := range differences {
 		side := 1 - b.Judged
 		if !d.Outcomes[side].Assertable() {
@@ -45,15 +48,17 @@ func (b *bout) test(differences []*compare.Difference) *witnessTest {
 			rivals = []value.Outcome{d.Outcomes[1-side]}
 			t.blind = t.blind || j.Signature.Compare(&want, &rivals[0]) == value.Same
 		}
-		if j.Cast == nil {
-			t.Func, t.Signature, t.Rows = j.Object, &j.Signature, append(t.Rows, testfile.Row{Name: name, Args: args, Want: want, Rivals: rivals})
-			continue
+		if j.Cast != nil {
+			name = fmt.Sprint(name, " ", len(rows)+1)
 		}
-		t.Prelude = j.Cast.Prelude
-		t.Stories = append(t.Stories, testfile.Story{Name: fmt.Sprint(name, " ", len(t.Stories)+1), Body: j.Cast.Tell(&j.Signature, args, &want, rivals).Body})
+		if row, unportable := j.RowFor(name, args, want, rivals); row != nil {
+			rows = append(rows, row)
+		} else {
+			t.unportable = "it " + unportable
+		}
 	}
-	if len(t.Rows)+len(t.Stories) == 0 {
-		return nil
+	if len(rows) > 0 {
+		t.Test = j.Test(rows)
 	}
 	return t
 }
@@ -83,10 +88,12 @@ func (r *session) verified(ctx context.Context, pkg *program.Package) (tests []*
 	fails := map[*testfile.Test]bool{}
 	for _, g := range r.groups {
 		for i := 0; g.arena.dir == pkg.Dir && !isReader(g.subjects[0].funcs[change.New]) && i < len(g.findings); i++ {
-			if t := g.findings[i].test; t != nil {
+			if t := g.findings[i].test; t != nil && t.Test != nil {
 				if tests, fails[t.Test] = append(tests, t.Test), t.fails; t.blind {
 					r.Progress.Warn("the test for " + t.Name + " has the call, but its checks cannot tell the versions apart: add one that does")
 				}
+			} else if t != nil && t.unportable != "" {
+				r.Progress.Warn("the witness for " + g.subjects[0].Name + " was not written: " + t.unportable)
 			} else {
 				r.Progress.Warn("the witness for " + g.subjects[0].Name + " was not written: neither version has an outcome that a test can expect")
 			}

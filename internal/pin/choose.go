@@ -93,6 +93,7 @@ func (j *Job) Choose(old []*Row) []*Row {
 	if !slices.ContainsFunc(j.rows, j.assertsSomething) {
 		j.rows = nil
 	}
+	j.noteRefusal()
 	j.nameRows()
 	return j.rows
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/replay"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/search"
+	"github.com/fencepost-go/fencepost/internal/testfile"
 	"github.com/fencepost-go/fencepost/internal/value"
 )
 
@@ -41,6 +42,7 @@ type Job struct {
 }
 
 func newJob(ctx context.Context, w *workshop, t *Target, machine *interp.Machine, built int) *Job {
+	t.widths, t.refusals = map[string]testfile.Width{}, map[border.ID]string{}
 	sites := w.pkg.Sites.Sites
 	j := &Job{
 		Target: t, shop: w, ctx: ctx, explored: &explore.Result{}, equivalent: map[border.Shift]bool{}, best: map[need]*Row{},

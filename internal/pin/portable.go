@@ -1,6 +1,7 @@
 package pin
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -115,6 +116,25 @@ func (j *Job) isPortable(r *Row) bool {
 		j.refusals[c.Shift.Site] = r.unportable
 	}
 	return false
+}
+
+// RowFor returns a row that expects some outcome, which may be another version's, and tells it from
+// some rivals. Where no portable test could, it says why.
+func (j *Job) RowFor(name string, args []value.Value, want value.Outcome, rivals []value.Outcome) (r *Row, unportable string) {
+	r = &Row{Verdict: search.Verdict{Args: args, Outcome: want, Elsewhere: j.oracle.judge(args, nil).Elsewhere}, name: name, catches: map[need]*search.Catch{}}
+	for _, rival := range rivals {
+		if how := j.Signature.Compare(&want, &rival); how != value.Same {
+			r.Caught = append(r.Caught, search.Catch{How: how, Outcome: rival})
+		}
+	}
+	told := len(r.Caught)
+	if j.restrict(r); !j.isPortable(r) || len(r.Caught) < told {
+		return nil, cmp.Or(r.unportable, j.refusals[anySite], byWording)
+	}
+	for i := range r.Caught {
+		r.catches[need{way: int32(i)}] = &r.Caught[i]
+	}
+	return r, ""
 }
 
 // anySite is the key of the latest of a target's refusals.

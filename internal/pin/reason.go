@@ -46,6 +46,16 @@ func (j *Job) WhyUntested() string {
 	}
 }
 
+// noteRefusal gives a function that was explored in full a reason, if a border lacks only a row
+// that no portable test could have.
+func (j *Job) noteRefusal() {
+	for _, site := range j.Sites {
+		if refusal := j.refusals[site.ID]; refusal != "" && j.Entry.Status == report.Complete && j.describe(site, j.rows).Verdict == report.Unpinned {
+			j.Entry.Stop(report.Partial, refusal)
+		}
+	}
+}
+
 // WhyUnpinned returns the reason and the hint for a member whose borders are not all pinned.
 // One method of a type may be held back by something that the others never meet.
 func (t *Target) WhyUnpinned(prog *program.Program, pkg *program.Package, member string) (reason, hint string) {

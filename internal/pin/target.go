@@ -70,7 +70,6 @@ func NewEnsuredTarget(s *scope.Scope, pkg *program.Package, fn *program.Func) *T
 
 func newTarget(s *scope.Scope, pkg *program.Package, fn *program.Func, ensure bool) *Target {
 	t := &Target{Func: fn, Entry: s.Entry(pkg, fn), limit: maxConditions * s.Solver.Effort}
-	t.widths, t.refusals = map[string]testfile.Width{}, map[border.ID]string{}
 	switch {
 	case pkg.Cgo:
 		t.Entry.Stop(report.Skipped, "is in a package that uses cgo")
