@@ -17,6 +17,7 @@ func TestFencepostIsLeap(t *testing.T) {
 		{name: "year%100 != 0: on", year: 100, want: false},
 		{name: "year%100 != 0: true", year: 4, want: true},
 		{name: "year%400 == 0: on", year: 0, want: true},
+		{name: "year%400: some left over", year: 400, want: true},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

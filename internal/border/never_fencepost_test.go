@@ -17,8 +17,9 @@ func TestFencepostSite_Drops(t *testing.T) {
 		want bool
 	}{
 		{name: "s.Form == Remainder: false", s: &Site{}, by: 0, want: false},
-		{name: "s.Form == Remainder: on, by == Never: on", s: &Site{Form: Remainder}, by: math.MaxInt32, want: true},
-		{name: "by == Never: false", s: &Site{Form: Remainder}, by: 0, want: false},
+		{name: "by == Never: on", s: &Site{Form: Remainder}, by: math.MaxInt32, want: true},
+		{name: "by == -Never: on", s: &Site{Form: Remainder}, by: math.MinInt32 + 1, want: true},
+		{name: "by == -Never: false", s: &Site{Form: Remainder}, by: 0, want: false},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
