@@ -13,8 +13,7 @@ import (
 // builder turns plain values into the arguments of one call.
 type builder struct {
 	*Machine
-	// referred holds the types of the memory that the arguments refer to.
-	referred map[*rtype]bool
+	referred sharing
 	// name and place are those of the region being built, in a run that is portrayed.
 	name, place string
 }
@@ -36,7 +35,7 @@ func (b builder) element(i int) builder {
 }
 
 func (m *Machine) arguments() []Value {
-	b := builder{Machine: m, referred: map[*rtype]bool{}}
+	b := builder{Machine: m, referred: newSharing()}
 	if m.Portray != nil {
 		m.history = &history{}
 	}
@@ -91,7 +90,7 @@ func (b builder) build(t *rtype, shape *value.Shape, node *input.Node, v value.V
 		}
 		return Value{Ref: o}
 	case value.Pointer:
-		b.refer(b.elem(t))
+		b.refer(extent{typ: b.elem(t)})
 		if v.Nil {
 			return Value{Sym: isNil}
 		}
@@ -118,10 +117,7 @@ func (b builder) build(t *rtype, shape *value.Shape, node *input.Node, v value.V
 	return Value{Ref: o}
 }
 
-func (b builder) refer(t *rtype) {
-	b.overlaps = b.overlaps || b.referred[t]
-	b.referred[t] = true
-}
+func (b builder) refer(target extent) { b.overlaps = b.referred.add(target) || b.overlaps }
 
 // lengthOf returns the length of a string, slice or map as an int.
 func (b builder) lengthOf(node *input.Node, length int) Value {
@@ -162,7 +158,7 @@ func (b builder) buildArray(elem *rtype, shape *value.Shape, node *input.Node, e
 }
 
 func (b builder) buildSlice(elem *rtype, shape *value.Shape, node *input.Node, v value.Value) Value {
-	b.refer(elem)
+	b.refer(extent{elem, true})
 	length := b.lengthOf(node, len(v.Text)+len(v.Elems))
 	w := window{capacity: length, null: v.Nil, nilSym: b.nilTerm(node), loose: true}
 	if shape.Kind == value.Bytes {
@@ -177,7 +173,7 @@ func (b builder) buildSlice(elem *rtype, shape *value.Shape, node *input.Node, v
 }
 
 func (b builder) buildMap(t *rtype, shape *value.Shape, node *input.Node, v value.Value) Value {
-	b.refer(t)
+	b.refer(extent{t, true})
 	made, size := b.newTable(t), b.lengthOf(node, len(v.Elems)/2)
 	var pairs []Value
 	for i, elem := range v.Elems {
