@@ -77,7 +77,11 @@ func (m *Machine) touch(g *ssa.Global) op {
 		m.global(g).unknown = limit("reads " + m.nameOf(g) + ", which GOFLAGS sets with -ldflags -X")
 	}
 	assigned := !steady && effect.IsAssigned(m.prog, m.home, g)
-	return func(*frame) {
+	isSetting := m.prog.IsOutsideSetting(variable) && !m.elem(m.typeOf(g.Type())).isAggregate() && m.elem(m.typeOf(g.Type())).kind != kindPointer
+	return func(fr *frame) {
+		if isSetting && m.prog.IsInPlayers(fr.fn.ssa.Pos()) {
+			m.takeOver(m.global(g))
+		}
 		if assigned && m.trace.Assigned == "" {
 			m.trace.Assigned = m.nameOf(g)
 		}
@@ -91,6 +95,14 @@ func (m *Machine) touch(g *ssa.Global) op {
 			}
 		}
 		m.trace.Guessed = m.trace.Guessed || !sourced && isError && message == ""
+	}
+}
+
+// takeOver lets a story set a variable whose first value is not known. It does so before any
+// call, and reads that value only to put it back.
+func (m *Machine) takeOver(o *object) {
+	if unknown := o.unknown; unknown != nil {
+		o.unknown, m.undo = nil, append(m.undo, func() { o.unknown = unknown })
 	}
 }
 
