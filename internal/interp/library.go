@@ -98,7 +98,7 @@ func nothing(*Machine, []Value) Value { return Value{} }
 // floor returns the functions that are written with unsafe or reflection.
 func (m *Machine) floor(fn *ssa.Function, name string) native {
 	switch name {
-	case "internal/stringslite.Clone", "internal/abi.NoEscape", "internal/reflectlite.ValueOf":
+	case "internal/stringslite.Clone", "internal/reflectlite.ValueOf":
 		return firstArgument
 	case "runtime.KeepAlive":
 		return nothing
