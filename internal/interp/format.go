@@ -26,7 +26,7 @@ var (
 	printPlain = printer{"Sprint", func(args []any) error { return errors.New(fmt.Sprint(args...)) }}
 	printLine  = printer{"Sprintln", func(args []any) error { return errors.New(fmt.Sprintln(args...)) }}
 	// These take the format first. They share a name, since they give the same text unless one complains.
-	printFormat = printer{"Sprintf", func(args []any) error { return errors.New(fmt.Sprintf(args[0].(string), args[1:]...)) }}
+	printFormat = printer{"Sprintf", func(args []any) error { return errors.New(fmt.Sprintf(args[0].(string), args[1:]...)) }} //nolint:staticcheck // Errorf would accept %w.
 	printError  = printer{"Sprintf", func(args []any) error { return fmt.Errorf(args[0].(string), args[1:]...) }}
 )
 
