@@ -53,6 +53,10 @@ func (c choice) isTold(told *program.Func) bool {
 
 // isChecked reports whether one part of a unit was asked for.
 func (c choice) isChecked(unit, fn *program.Func) bool {
+	// A change to one method reaches the others through the state that it leaves.
+	if c.Base != "" && unit.Cast != nil && c.NamesUnit(unit) && c.Owns(fn.File) && c.Names(fn.Name) && c.isInWholeRun(unit, fn) {
+		return true
+	}
 	if c.Func != nil {
 		return c.Covers(fn.Name, fn.File) || c.Covers(unit.Name, fn.File)
 	}
