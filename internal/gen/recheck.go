@@ -31,7 +31,12 @@ func (p *plan) recheck(ctx context.Context) error {
 	}
 	others, err := p.trial(ctx, entrants)
 	for _, failure := range others {
-		p.complain(p.additions[0].from+":1:1", "%s, which was added to a generated file, fails: %s", failure.Test, firstLine(failure.Output))
+		message := failure.Test + ", which was added to a generated file, fails: " + firstLine(failure.Output)
+		at := slices.IndexFunc(p.additions, func(a *additions) bool {
+			return slices.ContainsFunc(a.extras, func(e testfile.Extra) bool { return slices.Contains(e.Names, failure.Test) })
+		})
+		p.complain(p.additions[max(at, 0)].from+":1:1", "%s", message)
+		p.Progress.Warn(message)
 	}
 	if err != nil && len(entrants) == 0 {
 		p.complain(p.additions[0].from+":1:1", "what was added to the generated tests cannot be judged: %s", oneLine(err))
