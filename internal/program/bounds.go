@@ -36,11 +36,12 @@ func (p *Program) BoundsBeyond(given token.Pos, obj types.Object) []string {
 	return bounds
 }
 
-// BoundsOfAll is BuildBounds for some objects and for all the functions that they name, however indirectly.
+// BoundsOfAll is BuildBounds for some objects and for all the functions that they name, however
+// indirectly. Each file counts, even where no other build declares the name.
 func (p *Program) BoundsOfAll(objects []types.Object) []string {
 	p.build.mu.Lock()
 	defer p.build.mu.Unlock()
-	w := &boundsWalk{variant: p.build, found: map[string]bool{}, seen: map[ast.Node]bool{}}
+	w := &boundsWalk{variant: p.build, everyFile: true, found: map[string]bool{}, seen: map[ast.Node]bool{}}
 	for _, obj := range objects {
 		w.object(obj, true, true)
 	}
@@ -60,8 +61,10 @@ type boundsWalk struct {
 	*variant
 	// given is a file whose constraints do not count.
 	given string
-	found map[string]bool
-	seen  map[ast.Node]bool
+	// everyFile counts those of a file whose declarations no other build has.
+	everyFile bool
+	found     map[string]bool
+	seen      map[ast.Node]bool
 }
 
 func (w *boundsWalk) add(bounds ...string) {
@@ -95,7 +98,7 @@ func (w *boundsWalk) object(obj types.Object, enter, deep bool) {
 		return
 	}
 	source.read(w.variant)
-	if source.declaredElsewhere[name] {
+	if w.everyFile || source.declaredElsewhere[name] {
 		w.file(obj.Pos())
 	}
 	if v, ok := obj.(*types.Var); ok {

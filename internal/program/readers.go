@@ -50,11 +50,11 @@ func (c *checker) addReaders(u *unit, pkg *Package) {
 	if len(funcs) == 0 {
 		return
 	}
-	source := "package " + pkg.Name + "\n"
+	head := []string{"package " + pkg.Name}
 	for _, spec := range scope.Imports() {
-		source += fmt.Sprintf("import %s %q\n", spec.Alias, spec.Path)
+		head = append(head, fmt.Sprintf("import %s %q", spec.Alias, spec.Path))
 	}
-	source += readers.String()
+	source := strings.Join(append(head, readers.String()), "\n")
 	path := filepath.Join(pkg.Dir, readerFile)
 	syntax, err := parser.ParseFile(c.fset, path, source, parser.SkipObjectResolution)
 	if err != nil || c.checkMore(u, []*ast.File{syntax}) != nil {

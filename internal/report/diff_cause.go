@@ -20,11 +20,11 @@ type cause struct {
 // the one that holds it, or else for the first. A call says more than a value, so functions come first.
 func (d *Diff) causes() (causes []*cause) {
 	byPlace := map[string]*cause{}
-	rank := func(f Compared, position string) int {
+	rank := func(f Compared, difference Difference) int {
 		switch {
-		case f.Kind != "":
+		case f.Kind != "" && len(difference.Arguments) == 0:
 			return 2
-		case d.holds(f, position):
+		case d.holds(f, difference.Position):
 			return 0
 		}
 		return 1
@@ -32,7 +32,7 @@ func (d *Diff) causes() (causes []*cause) {
 	for turn := range 3 {
 		for _, f := range d.Functions {
 			for _, difference := range f.Differences {
-				if rank(f, difference.Position) != turn {
+				if rank(f, difference) != turn {
 					continue
 				}
 				if known := byPlace[difference.Position]; known != nil && difference.Change != nil {
