@@ -199,13 +199,7 @@ func (s *surfaces) compareFields(at place, old, now *types.Struct) {
 		}
 	}
 	if !slices.IsSorted(order) {
-		m := s.add(at, "has its fields in another order")
-		m.Order = true
-		for i := min(old.NumFields(), now.NumFields()) - 1; i >= 0; i-- {
-			if was, is := old.Field(i).Name(), now.Field(i).Name(); was != is {
-				m.show(at, fmt.Sprintf(".Field(%d).Name", i), strconv.Quote(was), strconv.Quote(is))
-			}
-		}
+		s.add(at, "has its fields in another order").Order = true
 	}
 }
 
