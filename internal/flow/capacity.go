@@ -10,8 +10,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/program"
 )
 
-// Capacities names the fields that hold slices on whose capacity the package of a function
-// depends. The name "" stands for what that function returns.
+// Capacities names, as Type.field, the fields that hold slices on whose capacity the package of a
+// function depends. The name "" stands for what that function returns.
 //
 // Code depends on a capacity if it asks for it, slices past the length, appends to a field and
 // keeps the result elsewhere, or hands out a field that it also appends to.
@@ -41,10 +41,15 @@ func Capacities(fn *ssa.Function, isStandard func(*types.Package) bool) map[stri
 		}
 	}
 	names := map[string]bool{}
-	for p, n := range g.nodes {
-		if n = n.root(); p.field != nil && (depends[n] || extended[n] && handedOut[n]) {
-			names[p.field.Name()] = true
+	for instr := range Instructions(g.funcs) {
+		if v, ok := instr.(ssa.Value); ok && selected(v) != nil {
+			if n := g.at(place{field: selected(v)}); depends[n] || extended[n] && handedOut[n] {
+				names[program.FieldName((*instr.Operands(nil)[0]).Type(), selected(v))] = true
+			}
 		}
+	}
+	for p, n := range g.nodes {
+		n = n.root()
 		for i := 0; asked[n] && i < fn.Signature.Results().Len(); i++ {
 			// A caller may pass the result on.
 			param, ok := p.value.(*ssa.Parameter)

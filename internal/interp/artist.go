@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/term"
 )
 
@@ -30,11 +31,24 @@ type artist struct {
 	// past is the run's history, and sketching says that it draws a trait.
 	past      *history
 	sketching bool
-	// field is the name of the one being drawn, and shown holds the parts of arguments that have been.
-	field string
+	// field is the one being drawn, and shown holds the parts of arguments that have been.
+	field heldIn
 	shown map[content]bool
 	// origins and capacities are the traits met while drawing the outcome.
 	origins, capacities []trait
+}
+
+// heldIn is a field with its struct.
+type heldIn struct {
+	owner types.Type
+	*types.Var
+}
+
+func (f heldIn) key() string {
+	if f.Var == nil {
+		return ""
+	}
+	return program.FieldName(f.owner, f.Var)
 }
 
 func (m *Machine) newArtist() *artist {
@@ -136,7 +150,7 @@ func (a *artist) drawParts(t *rtype, v Value) {
 func (a *artist) drawPart(t *rtype, v Value, i int) {
 	outer := a.field
 	if fields, ok := t.goType.Underlying().(*types.Struct); ok {
-		a.field = fields.Field(i).Name()
+		a.field = heldIn{t.goType, fields.Field(i)}
 	}
 	a.draw(t.part(i).typ, v.part(t.part(i)))
 	a.field = outer

@@ -44,7 +44,7 @@ type Sitting struct {
 	Layout *input.Layout
 	// Story says that the function plays one, so that its calls are what callers make.
 	Story bool
-	// Capacities names the fields whose slices' capacity counts, with "" for those in no field.
+	// Capacities names, by program.FieldName, the fields whose slices' capacity counts, with "" for those in no field.
 	Capacities map[string]bool
 }
 

@@ -48,7 +48,7 @@ func (a *artist) leftBehind() (traits []trait) {
 
 // noteCapacity gives a trait to the capacity of a slice, and to what lies in it past its length.
 func (a *artist) noteCapacity(t *rtype, slice Value) {
-	if a.inRecipe || a.sketching || a.Portray.Story || !a.Portray.Capacities[a.field] {
+	if a.inRecipe || a.sketching || a.Portray.Story || !a.Portray.Capacities[a.field.key()] {
 		return
 	}
 	name, w, elem := a.holder(), slice.window(), a.elem(t)
@@ -68,10 +68,10 @@ func (a *artist) noteCapacity(t *rtype, slice Value) {
 
 // holder says where the value that is being drawn is.
 func (a *artist) holder() string {
-	if a.field == "" {
+	if a.field.Var == nil {
 		return "what it hands back"
 	}
-	return a.field
+	return a.field.Name()
 }
 
 // heldRegion is memory that the caller of a story, or the state of its values, can reach.
