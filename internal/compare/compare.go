@@ -65,8 +65,7 @@ type Pair struct {
 	Hunks []*change.Hunk
 	// Judged is the version that is taken for the faulty one.
 	Judged change.Side
-	// Brief asks for one witness, with no explanation.
-	Brief bool
+	Options
 	// Rest, where set, is a third version with the whole of a change, of which New has a part.
 	// Its signature is that of the other two.
 	Rest *Version
@@ -75,9 +74,17 @@ type Pair struct {
 	// Rejects reports whether a witness is no good, as where its source would mean something
 	// else in each version. It may be nil.
 	Rejects func(*Witness) bool
+}
+
+// Options vary one comparison.
+type Options struct {
+	// Brief asks for one witness, with no explanation.
+	Brief bool
 	// Wary says that some state is known on which there is a Remark. No native run would show
 	// that, so a proof within bounds must leave no limit unreached.
 	Wary bool
+	// SparesNil makes no Remark where both versions panic on a nil pointer or map, and adds a bound for that.
+	SparesNil bool
 }
 
 // Result is what a comparison found.
@@ -140,7 +147,8 @@ type comparison struct {
 	// err is the first failure of a solver, or the end of the context.
 	err error
 	// nilReceiver says that the versions differ on a receiver that neither expects.
-	nilReceiver bool
+	// Spared says that SparesNil has had an effect.
+	nilReceiver, spared bool
 	// unconfirmed says why an input on which the versions seemed to differ is no witness.
 	unconfirmed string
 	touching    map[*ssa.BasicBlock][]*change.Hunk

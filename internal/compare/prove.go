@@ -162,6 +162,9 @@ func (c *comparison) boundsOf(s *survey) []string {
 	if c.nilReceiver {
 		bounds = append(bounds, "a receiver that is not nil")
 	}
+	if c.spared {
+		bounds = append(bounds, "no panic on a nil pointer or map")
+	}
 	for _, field := range c.Fit.Unshared {
 		bounds = append(bounds, field+" left zero")
 	}

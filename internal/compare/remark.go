@@ -36,7 +36,9 @@ func (c *comparison) heed(s *survey, j *joint, contrast interp.Contrast, args []
 			remark = &contrast.Chances[i].Remark
 		}
 	}
-	if remark != nil {
+	if remark != nil && c.SparesNil && faultsOnNil(j.runs[change.Old].Outcome) && faultsOnNil(j.runs[change.New].Outcome) {
+		c.spared = true
+	} else if remark != nil {
 		c.keepRemark(*remark, args)
 	}
 	for side, r := range j.runs {
@@ -46,6 +48,10 @@ func (c *comparison) heed(s *survey, j *joint, contrast interp.Contrast, args []
 			}
 		}
 	}
+}
+
+func faultsOnNil(o value.Outcome) bool {
+	return o.End == value.Faulted && (strings.HasSuffix(o.Message, "nil pointer dereference") || strings.HasSuffix(o.Message, "nil map"))
 }
 
 // heedWriters remarks on a method that used only to read, and so was safe beside other readers.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/change"
+	"github.com/fencepost-go/fencepost/internal/compare"
 	"github.com/fencepost-go/fencepost/internal/program"
 	"github.com/fencepost-go/fencepost/internal/report"
 )
@@ -29,7 +30,7 @@ func (r *session) judgeInstances(ctx context.Context, g *group, sub *subject, ma
 	}
 	proved := []string{fn.Instance()}
 	for _, instance := range fn.Instances {
-		f := r.compare(ctx, g.arena, unit{name: sub.Name, instance: instance.Instance()}, []change.Key{sub.key}, madeUp || g.arena.hunks != nil, false)
+		f := r.compare(ctx, g.arena, unit{name: sub.Name, instance: instance.Instance()}, []change.Key{sub.key}, compare.Options{Brief: madeUp})
 		switch {
 		case f.isSame():
 			proved, sub.Bounds = append(proved, instance.Instance()), narrowed(sub.Bounds, f.Bounds)

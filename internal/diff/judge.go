@@ -29,10 +29,11 @@ type finding struct {
 func (f *finding) isSame() bool { return f.entry.Status == "" && f.Same }
 
 // compare judges one unit of a group. Keys are the declarations that it runs.
-func (r *session) compare(ctx context.Context, a *arena, u unit, keys []change.Key, brief, wary bool) *finding {
+func (r *session) compare(ctx context.Context, a *arena, u unit, keys []change.Key, opts compare.Options) *finding {
 	f := &finding{Result: &compare.Result{}}
+	opts.Brief = opts.Brief || a.hunks != nil
 	f.entry = a.fight(ctx, u, func(ctx context.Context, b *bout) (err error) {
-		if b.Brief, b.Wary = brief, wary; r.change != nil {
+		if b.Options = opts; r.change != nil {
 			r.aim(a, b, r.change.Reach(keys...))
 		}
 		f.Result, err = b.Compare(ctx)
@@ -40,7 +41,7 @@ func (r *session) compare(ctx context.Context, a *arena, u unit, keys []change.K
 		for _, d := range f.Differences {
 			f.differences = append(f.differences, r.describe(b, d))
 		}
-		if r.Pictures && !brief && err == nil && len(f.Differences) > 0 {
+		if r.Pictures && !opts.Brief && err == nil && len(f.Differences) > 0 {
 			f.picture, err = b.picture(ctx, f.Differences)
 		}
 		if f.hidden, f.test = b.contrast(f.Hidden), b.test(f.Differences); len(f.Differences) == 0 {
@@ -85,7 +86,7 @@ func (r *session) judge(ctx context.Context, g *group) {
 		if sub.Verdict != "" {
 			continue
 		}
-		f := r.compare(ctx, g.arena, unit{name: sub.Name}, []change.Key{sub.key}, madeUp || g.arena.hunks != nil, false)
+		f := r.compare(ctx, g.arena, unit{name: sub.Name}, []change.Key{sub.key}, compare.Options{Brief: madeUp})
 		switch sub.adopt(f, f.differences); {
 		case !madeUp && len(f.differences) > 0:
 			g.findings = append(g.findings, f)
@@ -154,9 +155,10 @@ func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, rem
 			keys = append(keys, change.Key{Dir: g.arena.dir, Name: fn.Name})
 		}
 	}
-	f := r.compare(ctx, g.arena, storyUnit(g.told), keys, g.arena.hunks != nil, len(remarks) > 0)
+	opts := compare.Options{Wary: len(remarks) > 0}
+	f := r.compare(ctx, g.arena, storyUnit(g.told), keys, opts)
 	if f.isSame() {
-		f = r.judgeOutsiders(ctx, g, f, keys, len(remarks) > 0)
+		f = r.judgeOutsiders(ctx, g, f, keys, opts)
 	}
 	if len(f.differences) > 0 {
 		g.findings = append(g.findings, f)
@@ -178,12 +180,23 @@ func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, rem
 		case sub.Verdict == report.Unproved && len(f.differences) > 0:
 			sub.Reason, sub.Tried, sub.Suspect = "shares its state with a function that differs", nil, nil
 		case sub.Verdict == report.Unproved && remarks[sub] != nil && (f.Remark == nil || isElsewhere):
-			sub.Reason, sub.Suspect = remarks[sub].Reason, suspect
+			if sub.Reason, sub.Suspect = remarks[sub].Reason, suspect; f.Remark == nil && madeUp {
+				r.judgeWithoutNil(ctx, g, sub)
+			}
 		case sub.Verdict == report.Unproved && isElsewhere:
 			sub.Reason = "shares its state with " + f.Remark.In + ", and that " + sub.Reason
 		case sub.Verdict == report.Unproved && suspect != nil && f.suspect == nil:
 			sub.Reason += "; it differs on a state that no sequence of calls was found to reach"
 		}
+	}
+}
+
+// judgeWithoutNil serves where no sequence of calls shows a subject's remark, and none proves it
+// wrong. A deferred Unlock differs from a plain one on a state with a nil field, which no
+// constructor may make.
+func (r *session) judgeWithoutNil(ctx context.Context, g *group, sub *subject) {
+	if f := r.compare(ctx, g.arena, unit{name: sub.Name}, []change.Key{sub.key}, compare.Options{Brief: true, SparesNil: true}); f.isSame() && f.plain {
+		sub.adopt(f, nil)
 	}
 }
 

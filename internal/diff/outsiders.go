@@ -63,7 +63,7 @@ func leadsTo(t types.Type, wanted *types.Named, seen map[types.Type]bool) bool {
 
 // judgeOutsiders is given the proof of a type's story, and returns what stands once the stories
 // of its outsiders are played too.
-func (r *session) judgeOutsiders(ctx context.Context, g *group, proof *finding, keys []change.Key, wary bool) *finding {
+func (r *session) judgeOutsiders(ctx context.Context, g *group, proof *finding, keys []change.Key, opts compare.Options) *finding {
 	played := map[*program.Func]bool{}
 	for _, o := range g.arena.outsiders[g.told.Name] {
 		if played[o.told] {
@@ -71,7 +71,7 @@ func (r *session) judgeOutsiders(ctx context.Context, g *group, proof *finding, 
 		}
 		f := &finding{Result: &compare.Result{Reason: "is in no sequence of calls that can be played"}}
 		if played[o.told] = true; o.told != nil && o.told.Name != g.told.Name && slices.ContainsFunc(o.told.Cast.Holds(), func(t *types.Named) bool { return t.Obj().Name() == g.told.Name }) {
-			f = r.compare(ctx, g.arena, storyUnit(o.told), keys, g.arena.hunks != nil, wary)
+			f = r.compare(ctx, g.arena, storyUnit(o.told), keys, opts)
 		}
 		if len(f.differences) > 0 {
 			return f
