@@ -45,6 +45,11 @@ func (p *plan) readTests() {
 		}
 	}
 	p.today = testfile.Today{Package: p.pkg.Types, Declared: program.DeclaredNames(p.userTests), IsSource: p.isSource, Successors: map[string]types.Object{}}
+	p.today.Borders = map[string][]string{}
+	for _, site := range p.pkg.Sites.Sites {
+		name := site.Func[strings.IndexByte(site.Func, '.')+1:]
+		p.today.Borders[name] = append(p.today.Borders[name], site.Text)
+	}
 	orphans := p.Orphans.Around(p.pkg.Dir)
 	for _, o := range orphans {
 		if heir := p.object(o.To); o.Dir == p.pkg.Dir && heir != nil {

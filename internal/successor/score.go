@@ -49,7 +49,10 @@ func (old *lostOne) score(d *declaration) float64 {
 	if score < enoughAtHome || !isAtHome && (score < enoughElsewhere || !isSameName && min(shape, borders) < strong) {
 		return 0
 	}
-	if isAtHome {
+	// Code that is plainly still here outweighs a namesake elsewhere.
+	if isAtHome && min(shape, borders) >= strong {
+		score += nameWeight + enoughElsewhere - enoughAtHome
+	} else if isAtHome {
 		score += enoughElsewhere - enoughAtHome
 	}
 	return score

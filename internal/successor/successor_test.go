@@ -71,7 +71,7 @@ func TestSuccessors(t *testing.T) {
 		{"type Adult int\nfunc Senior(n int) bool { return n >= 65 }\nfunc Grown(n int) bool { return n > 18 }", "", "Grown"},
 		{"", "func Adult(n int) bool { return n > 20 }", "Adult"},
 		{"", "func Grown(n int) bool { return n > 18 }", "Grown"},
-		{"func Grown(n int) bool { return n > 18 }", "func Ripe(n int) bool { return n > 18 }", "Grown"},
+		{"func Grown(n int) bool { return n > 18 }", "func Adult(n int) bool { return n >= 18 }", "Grown"},
 
 		{"", "", ""},
 		{"func Even(n int) bool { return n%2 == 0 }", "", ""},

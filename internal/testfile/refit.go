@@ -26,6 +26,8 @@ type Today struct {
 	IsSource func(types.Object) bool
 	// Used holds what the source of the code under test names.
 	Used map[types.Object]bool
+	// Borders gives the text of each function's borders, by its last name.
+	Borders map[string][]string
 	// Stubs are those that the test would have.
 	Stubs []*story.Stub
 }

@@ -93,11 +93,7 @@ func (r *refitter) likelihood(object types.Object, name *ast.Ident, whole ast.Ex
 	if r.subject != nil {
 		namedIn(r.subject.Type(), used)
 	}
-	// Use is the name with what qualifies it, and parent what holds that.
-	use, parent := ast.Expr(name), stack[len(stack)-1]
-	if selector, ok := parent.(*ast.SelectorExpr); ok && selector.Sel == name {
-		use, parent = selector, stack[len(stack)-2]
-	}
+	use, parent := useOf(name, stack)
 	call, isCalled := parent.(*ast.CallExpr)
 	isCalled = isCalled && call.Fun == use
 	pair, isInPair := parent.(*ast.KeyValueExpr)
@@ -106,6 +102,9 @@ func (r *refitter) likelihood(object types.Object, name *ast.Ident, whole ast.Ex
 	case *types.Func:
 		if !isCalled {
 			return 0
+		}
+		if r.isNamedAfter(object, stack) {
+			support = 1
 		}
 		made := map[types.Object]bool{}
 		namedIn(object.Signature().Results(), made)
@@ -134,6 +133,8 @@ func (r *refitter) likelihood(object types.Object, name *ast.Ident, whole ast.Ex
 	switch likeness := Likeness(name.Name, object.Name()); {
 	case object.Name() == name.Name:
 		return 3
+	case object.Name() == r.renames[name.Name]:
+		return 2.5
 	case fits:
 		return 1 + (likeness+support)/2
 	case likeness >= 0.5 && object.Pkg() == r.Package:
@@ -161,6 +162,33 @@ func (r *refitter) support(object *types.TypeName, name string) (support float64
 		support += 0.4
 	}
 	return support
+}
+
+// isNamedAfter reports whether the story that is being read is there for a border of a function.
+func (r *refitter) isNamedAfter(fn types.Object, stack []ast.Node) bool {
+	return slices.ContainsFunc(stack, func(outer ast.Node) bool {
+		name, _ := subtest(asStatement(outer))
+		return slices.ContainsFunc(Label{Name: name}.Texts(), func(text string) bool { return slices.Contains(r.Borders[fn.Name()], text) })
+	})
+}
+
+// useOf returns a name with what qualifies and instantiates it, and what holds that.
+func useOf(name *ast.Ident, stack []ast.Node) (use ast.Expr, parent ast.Node) {
+	for use = name; ; stack = stack[:len(stack)-1] {
+		var inner ast.Expr
+		switch outer := stack[len(stack)-1].(type) {
+		case *ast.SelectorExpr:
+			inner = outer.Sel
+		case *ast.IndexExpr:
+			inner = outer.X
+		case *ast.IndexListExpr:
+			inner = outer.X
+		}
+		if inner != use {
+			return use, stack[len(stack)-1]
+		}
+		use = stack[len(stack)-1].(ast.Expr)
+	}
 }
 
 func isTypePlace(use ast.Expr, parent ast.Node) bool {
