@@ -36,7 +36,7 @@ func (s *suite) outlast(ctx context.Context, only []*test, c claim) (out *outcom
 	// Slack is not worth the wait, and nor is a second try.
 	site := &s.sites[c.site]
 	smallest := slices.ContainsFunc(site.Shifts, func(shift border.Shift) bool { return moveOf(site, shift.By) == c.move })
-	if ended, _ := s.outlasted.Load(c); ended == false || !smallest {
+	if _, tried := s.unsettled.Load(c); tried || !smallest {
 		return out, doubt, nil
 	}
 	if out.late {
@@ -49,9 +49,10 @@ func (s *suite) outlast(ctx context.Context, only []*test, c claim) (out *outcom
 		return nil, "", err
 	}
 	if !out.cutOff || out.late && p.limits.clock == s.flags.timeout {
-		doubt = ""
+		s.slow.Store(c, true)
+		return out, "", nil
 	}
-	s.outlasted.Store(c, doubt == "")
+	s.unsettled.Store(c, true)
 	return out, doubt, nil
 }
 
@@ -72,7 +73,7 @@ func (s *suite) deadlocked(ctx context.Context, only []*test, c claim) (*outcome
 
 // firstTry is hasty, unless the claim is known to need patience.
 func (s *suite) firstTry(only []*test, c claim) plan {
-	if ended, _ := s.outlasted.Load(c); ended == true {
+	if _, slow := s.slow.Load(c); slow {
 		return s.patiently(only, c)
 	}
 	return s.hasty(only, c)

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/program"
-	"github.com/fencepost-go/fencepost/internal/sandbox"
 )
 
 // mirror is a copy of a package's folder, in its place in its module. The rest of
@@ -49,7 +48,7 @@ func (s *suite) borrowCopy() (*mirror, error) {
 		if err := os.MkdirAll(filepath.Dir(inCopy(path)), 0o700); err != nil {
 			return nil, err
 		}
-		if err := s.copyEntry(path, inCopy(path), !sandbox.ConfinesWrites()); err != nil {
+		if err := s.copyEntry(path, inCopy(path), !s.confined); err != nil {
 			return nil, err
 		}
 	}

@@ -35,17 +35,17 @@ type suite struct {
 	tests []*test
 	recording
 
-	// inCopy says that the tests run in a copy of their folder.
-	inCopy bool
+	// confined says that writes can be refused, and inCopy that the tests run in a copy of their folder.
+	confined, inCopy bool
 	// beyond are the files and folders outside the module that such a copy needs.
 	beyond []string
 	// serial says that runs compete for a port, and so take turns.
 	serial atomic.Bool
 	turn   sync.RWMutex
 
-	// usual holds each sandbox.Refusal of the unshifted tests, and outlasted says of each
-	// claim that had a patient run whether that settled it.
-	usual, outlasted sync.Map
+	// usual holds each sandbox.Refusal of the unshifted tests. Slow holds each claim that
+	// a patient run settled, and unsettled each that it did not.
+	usual, slow, unsettled sync.Map
 
 	// mu guards what follows, each test's aside, and Warn.
 	mu       sync.Mutex
@@ -72,7 +72,8 @@ func build(ctx context.Context, req Request, scratch string) (*suite, error) {
 	}
 	s := &suite{
 		Request: req, sites: pkg.Sites.Sites, scratch: scratch, tests: []*test{{name: "TestMain"}},
-		recording: recording{all: sights{}}, inCopy: !sandbox.ConfinesWrites(), controls: map[string]func() (bool, error){},
+		recording: recording{all: sights{}}, confined: sandbox.ConfinesWrites(), inCopy: !sandbox.ConfinesWrites(),
+		controls: map[string]func() (bool, error){},
 	}
 	env, err := goenv.Read(ctx, pkg.Dir)
 	if err != nil {

@@ -20,7 +20,7 @@ func Trust(on bool) {
 	}
 }
 
-// OnTrust, where set, hears of each call of Trust.
+// OnTrust hears of each call of Trust, if it is set.
 var OnTrust func(on bool)
 
 // Trusted reports whether the user's own helpers are running.
