@@ -29,7 +29,7 @@ const (
 func (s *suite) outlast(ctx context.Context, only []*test, c claim) (out *outcome, doubt string, err error) {
 	p := s.limited(only, c)
 	p.trend, p.limits.fuel = true, trendFuel*p.limits.fuel
-	if out, err = s.run(ctx, p); err != nil || !out.cutOff || s.isEndless(&out.board, only, c.site) {
+	if out, err = s.run(ctx, p); err != nil || !out.cutOff || s.isEndless(out, only, c.site) {
 		return out, "", err
 	}
 	doubt = fmt.Sprintf("with it, %s takes far more time or memory than without, but may still pass", out.failed[0].name)
@@ -89,9 +89,10 @@ func (s *suite) patiently(only []*test, c claim) plan {
 	return p
 }
 
-// isEndless reports whether a run that was cut off was going round a loop and getting no
-// nearer to any way out. It compares the last two whole rows of the run's trend.
-func (s *suite) isEndless(board *gauge.Board, only []*test, moved border.ID) bool {
+// isEndless reports whether a run that was cut off was going round a loop, or recursing, and
+// getting no nearer to any way out. It compares the last two whole rows of the run's trend.
+func (s *suite) isEndless(out *outcome, only []*test, moved border.ID) bool {
+	board := &out.board
 	ticks := board.Ticks.Load()
 	if ticks < leastTrend+8*s.effortOf(only).ticks {
 		return false
@@ -107,7 +108,7 @@ func (s *suite) isEndless(board *gauge.Board, only []*test, moved border.ID) boo
 		}
 	}
 	_, turnsOnMoved := later[moved]
-	spins := false
+	spins := turnsOnMoved && noStack.Match(out.output)
 	for id, exit := range s.loops {
 		// A loop that began since is inside the one that matters.
 		if loop := &board.Loops[id]; loop.Turned.Load() >= span/2 && loop.Begun.Load() < span/2 {
