@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -195,6 +196,9 @@ func (s *suite) confirm(ctx context.Context, only []*test, c claim, first *outco
 			return Trial{Reason: doubt}, last, err
 		}
 		if !last.passed() && last.flipped(c.site) && s.whyAside(last.failed[0]) == "" {
+			if out, err := s.inOrder(ctx, tests, c, last); err != nil || out.passed() {
+				return Trial{}, out, err
+			}
 			return Trial{Verdict: Caught, Flipped: true, Test: last.failed[0].name, Cause: last.cause}, last, nil
 		}
 	}
@@ -213,4 +217,19 @@ func (s *suite) confirm(ctx context.Context, only []*test, c claim, first *outco
 	}
 	_, err := s.vet(ctx, only, suspectTime)
 	return Trial{Reason: culprit.name + " fails with it only some of the time"}, last, err
+}
+
+// orderTime is the longest that the tests up to a failing one may take, to be run for each catch.
+const orderTime = 250 * time.Millisecond
+
+// inOrder repeats a failed run with the tests that go test runs before it, since one of those may
+// set up what the moved code needs. It returns the failed run where there is nothing to learn.
+func (s *suite) inOrder(ctx context.Context, only []*test, c claim, failed *outcome) (*outcome, error) {
+	upTo := slices.DeleteFunc(slices.Clone(s.tests), func(t *test) bool {
+		return t.number == 0 || !t.ran || s.whyAside(t) != "" || t.number > failed.failed[0].number && !slices.Contains(only, t)
+	})
+	if only == nil || len(upTo) <= len(only) || failed.cause == Hang || s.effortOf(upTo).elapsed > orderTime {
+		return failed, nil
+	}
+	return s.run(ctx, s.limited(upTo, c))
 }
