@@ -23,14 +23,15 @@ const StoryFile = "fencepost_players_test.go"
 // about 0.3 MB for each.
 const MaxCalls = 2500
 
-// admit returns the stories that get a player: all, or past the limit those that were asked
-// for by name, or else none.
+// admit returns the stories that get a player: all, or past the limit those of the files that
+// were named, or those that were asked for by name, or else none.
 func (c *checker) admit(stories []*Func) []*Func {
-	asked := slices.DeleteFunc(slices.Clone(stories), func(told *Func) bool {
+	chosen := slices.DeleteFunc(slices.Clone(stories), func(told *Func) bool { return !told.IsType() && !told.File.Chosen })
+	asked := slices.DeleteFunc(slices.Clone(chosen), func(told *Func) bool {
 		return c.asked == nil || !c.asked.MatchString(told.Name) &&
 			!slices.ContainsFunc(told.Members, func(fn *Func) bool { return c.asked.MatchString(fn.Name) })
 	})
-	for _, some := range [][]*Func{stories, asked} {
+	for _, some := range [][]*Func{stories, chosen, asked} {
 		calls := 0
 		for _, told := range some {
 			calls += told.Cast.Size()

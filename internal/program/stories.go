@@ -126,7 +126,7 @@ func (c *checker) findStories(stage *story.Stage, pkg *Package) {
 		}
 	}
 	for _, fn := range pkg.Funcs {
-		if fn.Object == nil || fn.Ignored || members[fn] || !fn.File.Chosen {
+		if fn.Object == nil || fn.Ignored || members[fn] {
 			continue
 		}
 		if cast := stage.ForFunc(fn.Object, fn.File.stem(), pkg.closuresOf(fn)); cast != nil {
