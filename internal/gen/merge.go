@@ -64,6 +64,9 @@ func (p *plan) merge(ctx context.Context) error {
 		if t.merged, t.isWhole = merged.Test, !merged.Incomplete && !t.dropsNamesake(); merged.Unchecked != "" && !t.hasChanges() && len(t.stale) == 0 {
 			p.complain(t.old.original.Position(), "the test of %s does not check %s", t.Name, merged.Unchecked)
 		}
+		if merged.Replaced != "" && t.old.Stored == t.old.original && !t.hasChanges() {
+			p.backUp(t.old.path, "has an edited "+merged.Replaced+" in the test of "+t.Name+", which is written anew")
+		}
 		if t.merged != nil && (t.hasChanges() || len(t.replayed.lost) > 0 || !t.merged.Same(t.old.Stored)) {
 			entrants = append(entrants, &entrant{target: t, test: t.merged, compileOnly: t.replayed.hazard != ""})
 		}

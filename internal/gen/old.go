@@ -151,6 +151,8 @@ func (p *plan) follow(o successor.Orphan, test *testfile.Stored) {
 	}
 	p.touched[o.File] = true
 	switch old := (&oldTest{Stored: test, original: test, path: o.File}); {
+	case o.To == "" && isFuncVariable(p.object(test.Name)):
+		p.adopt(o.File, test, test.Name)
 	case o.To == "":
 		p.note(old, report.OldTest{Fate: report.Deleted})
 	case o.Leaves():
@@ -158,6 +160,14 @@ func (p *plan) follow(o successor.Orphan, test *testfile.Stored) {
 	default:
 		p.adopt(o.File, test, o.To)
 	}
+}
+
+func isFuncVariable(object types.Object) bool {
+	if _, ok := object.(*types.Var); !ok {
+		return false
+	}
+	_, ok := object.Type().Underlying().(*types.Signature)
+	return ok
 }
 
 // receive takes a test from another package. If that is the first to leave a file whose source is

@@ -159,6 +159,8 @@ func (p *plan) dropMisfits() {
 			reason = "it has the directive ignore"
 		case at >= 0 && (old.IsStory() == (p.units[at].Cast != nil) || p.pkg.Cgo):
 			continue
+		case isFuncVariable(p.object(name)):
+			reason = "it is now a variable, which gets no test"
 		case old.IsStory() && (at >= 0 || p.object(name) != nil):
 			reason = "it is no longer tested by sequences of calls"
 		case p.homeOf(name) != "":

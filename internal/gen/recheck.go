@@ -22,7 +22,7 @@ func (p *plan) recheck(ctx context.Context) error {
 		}
 		if t.replayed.hazard != "" {
 			p.unjudged(t.old, t.replayed.hazard+", and that row is yours")
-		} else if p.hasExtraCode() || t.old.HasAddedCode() || t.Cast != nil && !p.isRewrittenAsItIs(t) {
+		} else if p.hasExtraCode() || t.old.HasAddedCode() || (t.Cast != nil || len(t.replayed.changes) == 0) && !p.isRewrittenAsItIs(t) {
 			entrants = append(entrants, &entrant{target: t, test: t.old.Stored})
 		}
 	}

@@ -167,7 +167,7 @@ func (old *replayed) keep(j *pin.Job, place int, r *pin.Row, holds bool) {
 	case j.Trusts(r):
 		old.rows, old.places[key] = append(old.rows, r), place
 	case holds && old.labels[place].Author != testfile.User:
-		old.lose("a row "+cmp.Or(r.Unportable(), "has an outcome that may not be the same on every run or machine"), place)
+		old.lose("a row "+cmp.Or(r.Unportable(), j.Upset(r), "has an outcome that may not be the same on every run or machine"), place)
 	}
 }
 

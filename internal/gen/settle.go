@@ -90,14 +90,20 @@ func (t *target) trace(rows []*pin.Row, by strategy.Name) {
 		// A check that might fail elsewhere must not stay.
 		t.lineage.Outdated[place] = r.IsRestricted()
 		isIdle := len(t.lineage.New) == len(rows) || len(r.Caught) == 0 && label.IsAtBorder()
-		if _, isKept := t.lineage.New[place]; !isKept && label.Author == testfile.Fencepost && isSame && isIdle && !r.IsRestricted() && !t.namesGoneCode(label) {
+		if _, isKept := t.lineage.New[place]; !isKept && label.Author == testfile.Fencepost && !r.IsRestricted() && (label.IsMisnamed || isSame && isIdle && !t.namesGoneCode(label)) {
 			t.lineage.Verbatim[place] = true
 		}
 	}
 }
 
 // namesGoneCode reports whether a row is there for a condition that the function no longer has.
+// Fencepost writes rows on both sides, so one that alone names a border was never its own.
 func (t *target) namesGoneCode(label testfile.Label) bool {
+	if label.IsAtBorder() && len(t.lineage.New) == len(t.test.Rows) && !slices.ContainsFunc(t.replayed.labels, func(other testfile.Label) bool {
+		return other.Name != label.Name && slices.ContainsFunc(other.Texts(), func(text string) bool { return slices.Contains(label.Texts(), text) })
+	}) {
+		return false
+	}
 	return len(label.Texts()) == 0 || slices.ContainsFunc(label.Texts(), func(text string) bool {
 		_, err := parser.ParseExpr(text)
 		return err == nil && !token.IsIdentifier(text) && !slices.ContainsFunc(t.Sites, func(s *border.Site) bool { return s.Text == text })

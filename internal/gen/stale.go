@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/border"
@@ -44,7 +45,7 @@ func (p *plan) gaps(t *target, old, fresh catches) (stale []report.Staleness) {
 // findStale says what, besides a changed outcome, makes the tests on disk unfit. Rows that
 // gen would merely choose or word otherwise are fit.
 func (p *plan) findStale(ctx context.Context) error {
-	p.findUnrun()
+	p.findUnrun(ctx)
 	var changing []string
 	for _, edit := range p.edits {
 		if old, exists := p.onDisk[edit.Path]; exists && old != string(edit.Content) {
@@ -80,7 +81,7 @@ func (p *plan) unjudged(old *oldTest, why string) {
 }
 
 // findUnrun finds the files that go test would not run, or that gen cannot look into.
-func (p *plan) findUnrun() {
+func (p *plan) findUnrun(ctx context.Context) {
 	for _, file := range p.pkg.Files {
 		path := testfile.PathFor(file.Path)
 		isLookedAt := slices.ContainsFunc(p.targets, func(t *target) bool { return t.File == file })
@@ -95,8 +96,15 @@ func (p *plan) findUnrun() {
 			}
 		}
 	}
-	if position := testfile.IdleMain(p.pkg.TestFiles); position != "" && len(p.stored) > 0 && len(p.targets) > 0 {
-		p.complain(position, "the tests are disabled: TestMain does not run them")
+	here := ""
+	position := testfile.IdleMain(p.pkg.TestFiles, func(name string) string {
+		// The cache knows nothing of this variable.
+		hitch.Note(ctx)
+		here = " with " + name + " as it is here"
+		return os.Getenv(name)
+	})
+	if position != "" && len(p.stored) > 0 && len(p.targets) > 0 {
+		p.complain(position, "the tests are disabled: TestMain does not run them%s", here)
 		p.staysStale = true
 	}
 }

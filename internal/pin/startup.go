@@ -11,7 +11,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/program"
 )
 
-const readsStartup = interp.ReadsVariable + " that the tests set as they start"
+const readsStartup = interp.ReadsVariable + " that the tests set as they start, or leave changed"
 
 // readsStartup reports whether a story reads such a variable without first setting one. The
 // native run cannot tell, since it has none of the user's tests.
@@ -23,6 +23,14 @@ func (j *Job) readsStartup(r *Row) bool {
 		name, _, assigns := strings.Cut(statement, " = ")
 		return assigns && j.shop.setAtStart[name]
 	})
+}
+
+// Upset returns the reason for a row that the user's tests could make fail, or "".
+func (j *Job) Upset(r *Row) string {
+	if len(j.shop.setAtStart) == 0 || j.oracle.subject.Trace(r.Args, border.Shift{}, false).Stop != readsStartup {
+		return ""
+	}
+	return readsStartup
 }
 
 // setByTests returns the names that the user's tests assign to as they start, by themselves or
@@ -43,7 +51,7 @@ func setByTests(pkg *program.Package, tests []*ast.File) map[string]bool {
 			}
 		}
 	}
-	names := map[string]bool{}
+	names := leftChanged(pkg)
 	note := func(targets ...ast.Expr) {
 		for _, target := range targets {
 			for part := range ast.Preorder(target) {

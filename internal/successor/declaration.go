@@ -27,13 +27,19 @@ type declaration struct {
 type part struct {
 	op         token.Token
 	text, x, y string
+	// limit is y as it is written, if that is a name.
+	limit string
 }
 
 // partOf returns a part whose op is token.ILLEGAL for any other expression.
 func partOf(expr ast.Expr) part {
 	switch e := expr.(type) {
 	case *ast.BinaryExpr:
-		return part{op: e.Op, x: spelling(e.X), y: spelling(e.Y)}
+		p := part{op: e.Op, x: spelling(e.X), y: spelling(e.Y)}
+		if name, ok := e.Y.(*ast.Ident); ok {
+			p.limit = name.Name
+		}
+		return p
 	case *ast.CallExpr:
 		return part{op: token.LPAREN, text: spelling(e), x: spelling(e.Fun)}
 	case *ast.BasicLit:

@@ -84,6 +84,10 @@ func likeness(a, b part) float64 {
 		return 0
 	}
 	score, mirrored := operandLikeness(a, b.x, b.y), operandLikeness(a, b.y, b.x)
+	// A limit is often renamed with its function.
+	if a.y != b.y && a.limit != "" && b.limit != "" {
+		score += 0.5 * testfile.Likeness(a.limit, b.limit)
+	}
 	switch {
 	case a.op == b.op:
 		score += 0.1

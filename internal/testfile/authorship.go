@@ -21,6 +21,8 @@ var (
 	// tableMessage and storyMessage match what checks say.
 	tableMessage = regexp.MustCompile(`^[^\s(]+\((%[vq](, )?)*\)(.* = %[#+]?[vq], want.*| error\d* = %v|.* is (not )?nil(: %v, want %v)?)$`)
 	storyMessage = regexp.MustCompile(`(?s)^\S.* = (%[#+]?[a-z](, %[#+]?[a-z])*|no panic), want `)
+	// wholeMessage matches the end of what a table's check says, where nothing was added to it.
+	wholeMessage = regexp.MustCompile(`( = %[#+]?[vq](, want(Err| a match for| any but)? %[#+]?[vqT])?| nil(: %v, want %v)?)"$`)
 	// setsStage matches the calls that a story makes with its *testing.T, other than checks.
 	setsStage = regexp.MustCompile(`^([sS]etenv\d*|install|fencepost\p{Lu}.*)$`)
 )
@@ -87,7 +89,7 @@ func (o *outline) readTable() {
 		case check == nil:
 			o.added[statement] = statement != l.caller && !calleeIs(callIn(statement), needs.Setup)
 		case check != l.guard && !skipsNarrow(check):
-			o.added[statement] = !slices.Contains(l.checks, check) || message(check, tableMessage) == nil
+			o.added[statement] = !slices.Contains(l.checks, check) || !o.isOwnFailure(message(check, tableMessage))
 		}
 	}
 	for i, row := range l.table.Elts {
@@ -97,6 +99,11 @@ func (o *outline) readTable() {
 		}
 	}
 	o.noteNames()
+}
+
+// isOwnFailure is false for a check's call that the user has reworded or made fatal.
+func (o *outline) isOwnFailure(call *ast.CallExpr) bool {
+	return call != nil && !calleeIs(call, "Fatalf") && wholeMessage.MatchString(o.file.text(call.Args[0]))
 }
 
 func (o *outline) isOwnColumn(column string) bool {

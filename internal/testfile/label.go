@@ -20,6 +20,8 @@ const (
 type Label struct {
 	Name   string
 	Author Author
+	// IsMisnamed marks a row that is not where its name says, as when a user copies one and gives it another value.
+	IsMisnamed bool
 }
 
 // Labels describes the test's rows or stories.
@@ -35,6 +37,9 @@ func (s *Stored) Labels() []Label {
 				labels[i].Author = Both
 			}
 		}
+	}
+	if o.table != nil {
+		o.table.findMisnamed(labels)
 	}
 	return labels
 }

@@ -30,6 +30,8 @@ type Merged struct {
 	Incomplete bool
 	// Unchecked names what the new test checks of the same call, and the old one does not.
 	Unchecked string
+	// Replaced names a local function of fencepost's that the user has edited, and that is written anew.
+	Replaced string
 }
 
 // merger writes one merged test. It goes through the old and new statements side by side,
@@ -54,6 +56,7 @@ func Merge(spec Spec, old *Stored, lineage Lineage) (Merged, error) {
 	if m.Verbatim = maps.Clone(m.Verbatim); m.old.table == nil && len(m.old.rows) == 0 || (m.old.table == nil) != (m.fresh.table == nil) {
 		return Merged{Incomplete: old.Edited()}, nil
 	}
+	m.compareHelpers()
 	if m.compareChecks(); !old.Edited() && len(m.Verbatim) == 0 {
 		return m.Merged, nil
 	}

@@ -32,7 +32,7 @@ func (m *merger) compareChecks() {
 			m.Unchecked, m.Incomplete = fmt.Sprintf("a result in %q", m.old.nameOf(row)), true
 		case had < has:
 			m.Unchecked = fmt.Sprintf("a result in %q", m.old.nameOf(row))
-		case had > has || m.old.hasAdded(m.old.rows[row]):
+		case had > has || m.old.hasAdded(m.old.rows[row]) || m.old.countSteps(row) > m.fresh.countSteps(m.New[row]):
 			m.Verbatim[row] = true
 		}
 	}
@@ -59,6 +59,16 @@ func (o *outline) countChecks(story int) (count int) {
 	for node := range ast.Preorder(o.rows[story]) {
 		if check, ok := node.(*ast.IfStmt); ok && slices.ContainsFunc(check.Body.List, isFailure) && !o.isInDeadCode(check, story) {
 			count++
+		}
+	}
+	return count
+}
+
+// countSteps counts a story's statements. One that a user adds can look just like fencepost's.
+func (o *outline) countSteps(story int) (count int) {
+	for node := range ast.Preorder(o.rows[story]) {
+		if block, ok := node.(*ast.BlockStmt); ok && slices.Contains(slices.Collect(maps.Values(o.blocks)), block) {
+			count += len(block.List)
 		}
 	}
 	return count

@@ -1,10 +1,8 @@
 package testfile
 
 import (
-	"bytes"
 	"fmt"
 	"go/ast"
-	"os"
 )
 
 // SkipMark is in the output of a test that FailingOnSkip made fail.
@@ -34,25 +32,4 @@ func FailingOnSkip(content []byte) []byte {
 		}
 	}
 	return []byte(f.with(f.syntax.FileStart, f.syntax.FileEnd, edits...))
-}
-
-// IdleMain returns the position of a TestMain that never runs the tests, or "". It passes over
-// one that only some builds have.
-func IdleMain(testFiles []string) string {
-	for _, path := range testFiles {
-		content, _ := os.ReadFile(path) // The go command reports a file that cannot be read.
-		if !bytes.Contains(content, []byte("func TestMain(")) {
-			continue
-		}
-		f, err := parse(path, Clean(content))
-		if err != nil {
-			continue
-		}
-		constraints, _ := f.heading()
-		main, found := first(f.syntax, func(fn *ast.FuncDecl) bool { return fn.Name.Name == "TestMain" && fn.Recv == nil && fn.Body != nil })
-		if found && len(constraints) == 0 && !mentions(main.Body, testingName(main)) {
-			return f.fset.PositionFor(main.Name.Pos(), false).String()
-		}
-	}
-	return ""
 }
