@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/testfile"
@@ -66,6 +67,9 @@ func (p *plan) merge(ctx context.Context) error {
 		}
 		if merged.Replaced != "" && t.old.Stored == t.old.original && !t.hasChanges() {
 			p.backUp(t.old.path, "has an edited "+merged.Replaced+" in the test of "+t.Name+", which is written anew")
+			if strings.HasPrefix(merged.Replaced, "same") {
+				p.complain(t.old.original.Position(), "the test of %s may check less than it did, since its %s was edited", t.Name, merged.Replaced)
+			}
 		}
 		if t.merged != nil && (t.hasChanges() || len(t.replayed.lost) > 0 || !t.merged.Same(t.old.Stored)) {
 			entrants = append(entrants, &entrant{target: t, test: t.merged, compileOnly: t.replayed.hazard != ""})
