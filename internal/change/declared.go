@@ -23,13 +23,13 @@ type Declared struct {
 	Respelt bool
 }
 
-// Declared returns the declarations of a package that the change reaches or respells, in the
-// order of the source.
+// Declared returns the declarations of a package that the change reaches, respells or gives
+// other methods, in the order of the source.
 func (c *Change) Declared(dir string) (all []Declared) {
 	keys := map[Key]bool{}
 	for _, decls := range c.decls {
 		for key := range decls {
-			if key.Dir == dir && !isBlank(key.Name) && (c.affected[key] || c.plan.respelt[key]) {
+			if key.Dir == dir && !isBlank(key.Name) && (c.affected[key] || c.plan.respelt[key] || c.inheritsChange(key)) {
 				keys[key] = true
 			}
 		}
@@ -42,6 +42,16 @@ func (c *Change) Declared(dir string) (all []Declared) {
 		return cmp.Or(strings.Compare(x.Filename, y.Filename), x.Offset-y.Offset)
 	})
 	return all
+}
+
+// inheritsChange reports whether an exported type, which uses nothing that has changed, has
+// another surface all the same. That comes of a method that is added to a part of it, or removed.
+func (c *Change) inheritsChange(key Key) bool {
+	if !ast.IsExported(key.Name) || !c.has(key, func(s sketch) bool { return s.kind == token.TYPE }) {
+		return false
+	}
+	d := c.Lookup(key)
+	return d.Object[Old] != nil && d.Object[New] != nil && Alike(d.Object[Old].Type(), d.Object[New].Type()) && len(c.Reshaped(d)) > 0
 }
 
 func isBlank(name string) bool { return name == "_" || strings.HasSuffix(name, "._") }
@@ -99,11 +109,13 @@ func (s sketch) position(name string) token.Position {
 }
 
 // Reshaped returns how the surface of a declared type has changed, apart from what other
-// entries say: the exported types within it, and its methods where its own source is as it was.
+// entries say: the exported types within it, and the methods that it declares, where its own
+// source is as it was.
 func (c *Change) Reshaped(d Declared) (found []Mismatch) {
 	s := &surfaces{Change: c, seen: map[[2]types.Type]bool{}, declared: true}
 	s.compare(place{}, d.Object[Old].Type(), d.Object[New].Type())
-	if !c.edited[d.Key] && !slices.ContainsFunc(s.found, func(m Mismatch) bool { return !m.Method }) && !c.embedsEdited(d.Key) {
+	isUnsaid := func(m Mismatch) bool { return !m.Method || !m.Type.Obj().Exported() }
+	if !c.edited[d.Key] && !slices.ContainsFunc(s.found, isUnsaid) && !c.embedsEdited(d.Key) {
 		return nil
 	}
 	return s.found

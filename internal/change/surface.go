@@ -3,7 +3,6 @@ package change
 import (
 	"fmt"
 	"go/types"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +17,8 @@ type Mismatch struct {
 	Type *types.Named
 	// Text follows the name of that type, as in "has lost the method Close".
 	Text string
-	// Order says that it is in the order of the fields, and Method that it is in the methods.
+	// Order says that it is in the order of the fields, and Method that it is in a method which
+	// the type declares itself.
 	Order, Method bool
 	// Old and New, if they are set, are what the selectors in Probe give for the reflect.Type that
 	// was asked about. Where Field is set, those lead to a struct, and the tag of that field does.
@@ -114,37 +114,6 @@ func outlineOf(t *types.Named) string {
 		return "a struct"
 	}
 	return Spell(t.Underlying(), t.Obj().Pkg())
-}
-
-// methodsOf leaves out the unexported methods that no interface asks for.
-func (c *Change) methodsOf(t types.Type) map[string]*types.Func {
-	methods := map[string]*types.Func{}
-	for selection := range types.NewMethodSet(t).Methods() {
-		if fn := selection.Obj().(*types.Func); c.isObservable(fn) {
-			methods[fn.Name()] = fn
-		}
-	}
-	return methods
-}
-
-func (c *Change) isObservable(method *types.Func) bool {
-	return method.Exported() || c.required[method.Id()]
-}
-
-func (s *surfaces) compareMethods(at place, old, now types.Type) {
-	had, has := s.methodsOf(old), s.methodsOf(now)
-	for _, name := range slices.Sorted(maps.Keys(had)) {
-		if has[name] == nil {
-			s.add(at, "has lost the method %s", name).Method = true
-		} else if !Alike(had[name].Type(), has[name].Type()) {
-			s.add(at, "has another signature for the method %s", name).Method = true
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(has)) {
-		if had[name] == nil {
-			s.add(at, "has gained the method %s", name).Method = true
-		}
-	}
 }
 
 // shownFields returns the indices of the fields that are exported, or that promote some.

@@ -2,10 +2,8 @@ package diff
 
 import (
 	"fmt"
-	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/change"
 	"github.com/fencepost-go/fencepost/internal/literal"
@@ -41,13 +39,10 @@ func (r *session) followMethods(sub *subject) {
 	if sub.Kind != report.TypeEntry || sub.Verdict != report.Same {
 		return
 	}
-	for _, d := range r.change.Declared(sub.key.Dir) {
-		if method, ok := strings.CutPrefix(d.Name, sub.Name+"."); !ok || !ast.IsExported(method) || !r.change.Affects(d.Key) {
-			continue
-		}
-		at := slices.IndexFunc(r.subjects, func(other *subject) bool { return other.key == d.Key })
+	for _, method := range r.change.Methods(sub.key) {
+		at := slices.IndexFunc(r.subjects, func(other *subject) bool { return other.key == method })
 		if at < 0 || r.subjects[at].Verdict != report.Same {
-			sub.withdraw("has changed within, and " + d.Name + " is not shown to be the same")
+			sub.withdraw("has changed within, and " + method.Name + " is not shown to be the same")
 			return
 		}
 		sub.bound(r.subjects[at].Bounds)
