@@ -54,11 +54,18 @@ func faultsOnNil(o value.Outcome) bool {
 	return o.End == value.Faulted && (strings.HasSuffix(o.Message, "nil pointer dereference") || strings.HasSuffix(o.Message, "nil map"))
 }
 
-// heedWriters remarks on a method that used only to read, and so was safe beside other readers.
+// heedWriters remarks on a function that used only to read, and so was safe beside other readers.
+// It may put back what it found, so that no outcome shows the write.
 func (c *comparison) heedWriters(s *survey) {
 	for _, name := range slices.Sorted(maps.Keys(s.writers[change.New])) {
-		if s.writers[change.Old][name] == nil && slices.ContainsFunc(c.New.Cast.Calls(), func(fn *types.Func) bool { return strings.HasSuffix(name, "."+fn.Name()) }) {
-			c.keepRemark(interp.Remark{Text: "writes to its state", In: name, Only: [2]bool{change.New: true}}, s.writers[change.New][name])
+		text := "writes to its state"
+		if c.New.Cast == nil {
+			text = "writes to memory that it was given"
+		} else if !slices.ContainsFunc(c.New.Cast.Calls(), func(fn *types.Func) bool { return strings.HasSuffix(name, "."+fn.Name()) }) {
+			continue
+		}
+		if s.writers[change.Old][name] == nil {
+			c.keepRemark(interp.Remark{Text: text, In: name, Only: [2]bool{change.New: true}}, s.writers[change.New][name])
 		}
 	}
 }

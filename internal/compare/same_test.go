@@ -19,6 +19,24 @@ type M struct { m map[bool]int }
 type L struct { xs []int }
 type R struct { ring []bool }
 func room(s *R) int { return cap(s.ring) }
+type Fork struct { xs []int }
+func (f *Fork) do() int { old := f.xs; f.xs = append(f.xs, 1); old[0]++; return f.xs[0] }
+type Via struct { xs []int }
+func grown(xs []int) []int { return append(xs, 1) }
+func (v *Via) with() []int { return grown(v.xs) }
+type Ins struct { xs []int }
+func (v *Ins) with() []int { return slices.Insert(v.xs, 0, 1) }
+type Ptr struct { xs []int }
+func (p *Ptr) add() *int { p.xs = append(p.xs, 1); return &p.xs[0] }
+func longer(xs []int) []int { return append(xs, 1) }
+func (l *L) add(n int) { for range n { l.xs = longer(l.xs); l.xs[0]++ } }
+func Forks(xs []int8) int8 { ys := append(xs, 1); xs[0]++; return ys[0] }
+func Head(xs []int16) []int16 { if len(xs) < 3 { return nil }; return xs[:1] }
+type E struct { n int }
+func (*E) Error() string { return "e" }
+var errs = [2]error{&E{}, &E{}}
+type P struct { hi bool; n int }
+func byHi(a, b P) int { if a.hi && !b.hi { return -1 }; return 0 }
 func fits(n, most int) bool { return n <= most }
 `
 	// The old version has what is before each ¦, and the new one what is after it.
@@ -39,6 +57,18 @@ func fits(n, most int) bool { return n <= most }
 		{"(xs []int) []int { «if xs == nil { return nil };¦» return xs }", "same"},
 		{"() *R { return &R{ring: make([]bool, 0, «64¦32»)} }", "gives ring another capacity"},
 		{"() *L { return &L{xs: make([]int, 0, «64¦32»)} }", "same"},
+		{"() *Fork { return &Fork{xs: make([]int, 1, «1¦4»)} }", "gives xs another capacity"},
+		{"() *Via { return &Via{xs: make([]int, 1, «1¦4»)} }", "gives xs another capacity"},
+		{"() *Ins { return &Ins{xs: make([]int, 1, «1¦4»)} }", "gives xs another capacity"},
+		{"() *Ptr { return &Ptr{xs: make([]int, 1, «1¦4»)} }", "gives xs another capacity"},
+		{"() []int8 { return make([]int8, 1, «1¦4») }", "another capacity"},
+		{"() []int16 { return make([]int16, 1, «1¦4») }", "same"},
+		{"() (a, b []int) { a = make([]int, 4); return a[:2:«2¦3»], a[2:] }", "shares other memory"},
+		{"(xs []int) []int { if len(xs) < 2 { return nil }; return xs[:1:«1¦2»] }", "shares other memory"},
+		{"() error { return errs[«0¦1»] }", "shares other memory"},
+		{"() error { return errs[«1¦len(errs)-1»] }", "same"},
+		{"(s *S) int64 { «return s.a + s.b¦s.a += s.b; sum := s.a; s.a -= s.b; return sum» }", "writes to memory that it was given"},
+		{"(s *M) int { n, ok := s.m[true]; if ok { «¦s.m[true] = n» }; return n }", "writes to memory that it was given"},
 
 		{"(xs []bool) (n int) { for i := range xs { n += i / «1e6¦2e6» }; return n }", "a limit near 2000000 in only one version"},
 		{"(xs []bool) (n int) { for i := range xs { n += i «% 32¦& 31» }; return n }", "same"},
@@ -47,6 +77,7 @@ func fits(n, most int) bool { return n <= most }
 		{"(xs []bool) int { var n «int¦int32»; for range xs { n++ }; return int(n) }", "in int32 in only one version"},
 		{"(xs []bool) int { var n [1]«int¦uint16»; for range xs { n[0]++ }; return int(n[0]) }", "in uint16 in only one version"},
 		{"(s string) (h uint32) { for i := range len(s) { h = «h*31¦h<<5 - h» + uint32(s[i]) }; return h }", "same"},
+		{"(xs []int) int { var ps []P; for _, x := range xs { ps = append(ps, P{false, x}) }; slices.«SortStableFunc¦SortFunc»(ps, byHi); return len(ps) }", "a limit near 13"},
 
 		{"(n int) int { return «n¦n + 1» } //fencepost:assume n > 5 && n < 3", "an assume that no input meets"},
 	}

@@ -14,7 +14,8 @@ import (
 // function depends. The name "" stands for what that function returns.
 //
 // Code depends on a capacity if it asks for it, slices past the length, appends to a field and
-// keeps the result elsewhere, or hands out a field that it also appends to.
+// keeps the result elsewhere, goes on using a slice that it has appended to, or hands out a field,
+// or a pointer into one, that it also appends to.
 func Capacities(fn *ssa.Function, isStandard func(*types.Package) bool) map[string]bool {
 	home := program.Owner(fn)
 	g := newGraph(reachable(declared(fn.Prog.Package(home)), func(pkg *types.Package) bool { return pkg == home }), isStandard)
@@ -30,13 +31,14 @@ func Capacities(fn *ssa.Function, isStandard func(*types.Package) bool) map[stri
 		}
 		switch instr := instr.(type) {
 		case *ssa.Call:
-			if builtin(instr.Common()) == "append" && loadedField(instr.Call.Args[0], 0) != nil {
-				extended[g.of(instr)] = true
-				depends[g.of(instr)] = depends[g.of(instr)] || isForked(instr)
+			if slice := appendedTo(instr, 0); loadedField(slice, 0) != nil {
+				extended[g.of(slice)] = true
+				depends[g.of(slice)] = depends[g.of(slice)] || isForked(instr)
 			}
 		case *ssa.Return:
 			for _, result := range instr.Results {
-				handedOut[g.of(result)] = handedOut[g.of(result)] || loadedField(result, 0) != nil
+				slice := pointedInto(result)
+				handedOut[g.of(slice)] = handedOut[g.of(slice)] || loadedField(slice, 0) != nil
 			}
 		}
 	}
@@ -60,12 +62,26 @@ func Capacities(fn *ssa.Function, isStandard func(*types.Package) bool) map[stri
 	return names
 }
 
+// pointedInto returns the slice that a pointer leads into. Any other value stands for itself.
+func pointedInto(v ssa.Value) ssa.Value {
+	switch v := v.(type) {
+	case *ssa.FieldAddr:
+		return pointedInto(v.X)
+	case *ssa.IndexAddr:
+		return v.X
+	}
+	return v
+}
+
 // readsCapacity returns the slice whose capacity an instruction may depend on, and whether it plainly does.
 func readsCapacity(instr ssa.Instruction) (slice ssa.Value, plainly bool) {
 	switch instr := instr.(type) {
 	case *ssa.Call:
 		if builtin(instr.Common()) == "cap" {
 			return instr.Call.Args[0], true
+		}
+		if slice := appendedTo(instr, 0); slice != nil && outlives(slice, instr) {
+			return slice, true
 		}
 	case *ssa.Slice:
 		if mayExceedLength(instr) {
@@ -119,7 +135,9 @@ func ensuresWithin(branch *ssa.If, holds bool, slice *ssa.Slice) bool {
 		less, greater = greater, less
 	}
 	high, by := offset(slice.High)
-	return isLengthOf(greater, slice.X) && (isSame(less, slice.High) || isSame(less, high) && by <= slack[op])
+	least, isLeast := number(less)
+	end, isEnd := number(slice.High)
+	return isLengthOf(greater, slice.X) && (isLeast && isEnd && end <= least+slack[op] || isSame(less, slice.High) || isSame(less, high) && by <= slack[op])
 }
 
 func isLengthOf(v, slice ssa.Value) bool {
@@ -172,42 +190,4 @@ func loadedField(v ssa.Value, hops int) *types.Var {
 		}
 	}
 	return nil
-}
-
-// isForked reports whether an append is to a field, and its result goes elsewhere.
-func isForked(call *ssa.Call) bool {
-	field := loadedField(call.Call.Args[0], 0)
-	return field != nil && !isStoredIn(call, field, 0)
-}
-
-// isStoredIn reports whether a slice is put in a field, perhaps after more appends.
-func isStoredIn(v ssa.Value, field *types.Var, hops int) bool {
-	return hops < maxHops && slices.ContainsFunc(*v.Referrers(), func(use ssa.Instruction) bool {
-		switch use := use.(type) {
-		case *ssa.Store:
-			if address, ok := use.Addr.(*ssa.FieldAddr); ok {
-				// The field of a copy is another one.
-				_, isCopy := address.X.(*ssa.Alloc)
-				return fieldOf(address.X.Type(), address.Field) == field && (!isCopy || !isCopied(address.X, v))
-			}
-		case *ssa.Phi, *ssa.Slice, *ssa.Call:
-			return isStoredIn(use.(ssa.Value), field, hops+1)
-		}
-		return false
-	})
-}
-
-// isCopied reports whether a new struct takes over a slice of another: it is assigned as a
-// whole, or the append to its field does not read that field.
-func isCopied(made, appended ssa.Value) bool {
-	reads := false
-	for _, use := range *made.Referrers() {
-		if store, ok := use.(*ssa.Store); ok && store.Addr == made {
-			return true
-		}
-		if address, ok := use.(*ssa.FieldAddr); ok && types.Identical(address.Type(), types.NewPointer(appended.Type())) {
-			reads = reads || slices.ContainsFunc(*address.Referrers(), func(use ssa.Instruction) bool { _, ok := use.(*ssa.UnOp); return ok })
-		}
-	}
-	return !reads
 }

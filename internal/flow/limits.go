@@ -207,6 +207,28 @@ func (f *finder) examineCall(call *ssa.Call) {
 	if path == "sync/atomic" && strings.Contains(name, "Add") {
 		f.addWidth(call, call.Type())
 	}
+	if (path == "sort" || path == "slices") && showsTies(name, args) {
+		f.limits = append(f.limits, Limit{At: call, Size: stableUpTo + 1})
+	}
+}
+
+// stableUpTo is the length up to which every sort of the standard library keeps ties in order.
+const stableUpTo = 12
+
+// showsTies reports whether the order of ties marks a sort off from its other form. Numbers and
+// strings that tie are taken to be equal, unless someone has asked for a stable sort of them.
+func showsTies(name string, args []ssa.Value) bool {
+	isStable := slices.Contains([]string{"Stable", "SliceStable", "SortStableFunc", "SortedStableFunc"}, name)
+	if !isStable && !slices.Contains([]string{"Sort", "Slice", "SortFunc", "SortedFunc"}, name) {
+		return false
+	}
+	sorted := args[0]
+	if boxing, ok := sorted.(*ssa.MakeInterface); ok {
+		sorted = boxing.X
+	}
+	slice, isSlice := sorted.Type().Underlying().(*types.Slice)
+	isPlain := isSlice && is(slice.Elem(), types.IsOrdered) || name == "Sort" && !types.IsInterface(args[0].Type())
+	return isPlain == isStable
 }
 
 // isWholeWidth reports whether an argument of package strconv is the usual base or size.

@@ -52,8 +52,11 @@ func (a *artist) drawSharing(w *window) {
 	case a.inRecipe:
 	case w.array.lifetime == ofRun && w.array.origin == nil:
 		// Where two slices share an array, an append to one may overwrite the other.
-		earlier := a.windows[w.array]
-		if a.windows[w.array] += fmt.Sprintf(" from %d, clipped %t;", w.offset, w.clipped); earlier == "" {
+		earlier, room := a.windows[w.array], -1
+		if w.clipped {
+			room = w.capacity.int()
+		}
+		if a.windows[w.array] += fmt.Sprintf(" from %d, clipped at %d;", w.offset, room); earlier == "" {
 			a.hint("fresh")
 		} else {
 			a.hint("fresh,%s", a.windows[w.array])
@@ -61,6 +64,10 @@ func (a *artist) drawSharing(w *window) {
 	default:
 		number, _ := a.place(address{in: w.array})
 		a.hint("lifetime %d, array %d from %d, clipped %t", w.array.lifetime, number, w.offset, w.clipped)
+		if w.clipped {
+			a.number(term.Int64, w.capacity)
+			a.strokes[len(a.strokes)-1].vague = true
+		}
 		a.noteOrigin(w.array)
 	}
 }
@@ -84,6 +91,9 @@ func (a *artist) refer(at address, made lifetime) bool {
 		return first
 	}
 	name := a.variableHolding(at.in, made)
+	if name == "" && made == ofProgram {
+		name = a.wayTo(at.in)
+	}
 	if a.hint("object %d, shared as %s+%d", number, name, at.offset); made == ofLibrary && name == "" {
 		a.giveUp("hands back a part of the standard library")
 	}
@@ -106,6 +116,51 @@ func (m *Machine) variableHolding(memory ref, made lifetime) (name string) {
 		}
 	}
 	return name
+}
+
+// wayTo says by which cells and entries the first of the package variables leads to some memory, or
+// is "". That tells apart the parts of a table, such as two errors with one message.
+func (m *Machine) wayTo(memory ref) string {
+	type stop struct {
+		ref
+		way string
+	}
+	var queue []stop
+	for g, o := range m.globals {
+		if o.lifetime == ofProgram {
+			queue = append(queue, stop{o, g.Pkg.Pkg.Name() + "." + g.Name()})
+		}
+	}
+	slices.SortFunc(queue, func(x, y stop) int { return strings.Compare(x.way, y.way) })
+	for seen := map[ref]bool{}; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		if at.ref == memory {
+			return at.way
+		}
+		add := func(to ref, step int) {
+			if _, isText := to.(*text); to != nil && !isText && !seen[to] {
+				seen[to], queue = true, append(queue, stop{to, at.way + "." + strconv.Itoa(step)})
+			}
+		}
+		switch in := at.ref.(type) {
+		case *object:
+			for i := 0; i < len(in.cells) && in.lifetime == ofProgram; i++ {
+				add(in.cells[i].Ref, i)
+			}
+		case *table:
+			for i, e := range in.entries {
+				add(e.key.Ref, 2*i)
+				add(e.value.Ref, 2*i+1)
+			}
+		case *boxed:
+			add(in.value.Ref, 0)
+		case *window:
+			if in.array != nil {
+				add(in.array, 0)
+			}
+		}
+	}
+	return ""
 }
 
 func (a *artist) drawPointer(t *rtype, pointer Value) {

@@ -15,7 +15,7 @@ type Portrait struct {
 	Pins []Decision
 	// Abridged says that it names an argument in place of spelling out its content.
 	Abridged bool
-	// Writers names the calls of a story that changed shared memory with no lock held.
+	// Writers names the calls that changed shared memory with no lock held. Outside a story the name is "".
 	Writers []string
 
 	strokes []stroke
@@ -139,7 +139,7 @@ func (a *artist) addTraits() {
 	}
 	a.traits, a.accesses, a.synchronises = traits, locks.accesses, len(locks.order) > 0
 	for _, c := range a.past.calls {
-		if a.Portray.Story && len(c.periods) == 1 && c.wrote(func(ref) bool { return true }) {
+		if len(c.periods) == 1 && c.wrote(func(ref) bool { return true }) {
 			a.Writers = append(a.Writers, c.name)
 		}
 	}
