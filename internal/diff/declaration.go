@@ -26,13 +26,20 @@ func (r *session) hasChanged(d change.Declared) bool {
 	case d.Kind[change.Old] != d.Kind[change.New] || r.change.Edits(d.Key):
 		return true
 	case d.Kind[change.New] == token.VAR:
-		return r.change.Revalues(d.Key)
+		return r.change.Revalues(d.Key) || r.holdsReshaped(d)
 	case d.Object[change.Old] == nil || d.Object[change.New] == nil:
 		return r.change.Affects(d.Key)
 	case d.Kind[change.New] == token.TYPE:
 		return len(r.change.Reshaped(d)) > 0
 	}
 	return d.Respelt || r.change.Revalues(d.Key) && len(r.change.Bounds(d.Key)) > 0
+}
+
+// holdsReshaped reports whether a variable's value has other methods, of a type that has no entry.
+func (r *session) holdsReshaped(d change.Declared) bool {
+	return !slices.Contains(d.Object[:], nil) && slices.ContainsFunc(r.change.Handed(d.Key, d.Object), func(m change.Mismatch) bool {
+		return m.Type != nil && !m.Type.Obj().Exported()
+	})
 }
 
 // differs gives a declaration a difference that no input bears on. Its cause is the change to

@@ -11,14 +11,15 @@ import (
 )
 
 // Capacities names, as Type.field, the fields that hold slices on whose capacity the package of a
-// function depends. The name "" stands for what that function returns.
+// function depends, or one that imports it. The name "" stands for what that function returns.
 //
 // Code depends on a capacity if it asks for it, slices past the length, appends to a field and
 // keeps the result elsewhere, goes on using a slice that it has appended to, or hands out a field,
 // or a pointer into one, that it also appends to.
 func Capacities(fn *ssa.Function, isStandard func(*types.Package) bool) map[string]bool {
 	home := program.Owner(fn)
-	g := newGraph(reachable(declared(fn.Prog.Package(home)), func(pkg *types.Package) bool { return pkg == home }), isStandard)
+	funcs := reachable(declared(fn.Prog.Package(home)), func(pkg *types.Package) bool { return pkg == home })
+	g := newGraph(append(funcs, askers(fn.Prog, home)...), isStandard)
 	if fn.Origin() != nil {
 		fn = fn.Origin()
 	}
@@ -60,6 +61,24 @@ func Capacities(fn *ssa.Function, isStandard func(*types.Package) bool) map[stri
 		}
 	}
 	return names
+}
+
+// askers returns the functions that plainly depend on some capacity, in the packages that import one.
+func askers(prog *ssa.Program, home *types.Package) (funcs []*ssa.Function) {
+	for _, pkg := range prog.AllPackages() {
+		if !slices.Contains(pkg.Pkg.Imports(), home) {
+			continue
+		}
+		for _, fn := range reachable(declared(pkg), func(other *types.Package) bool { return other == pkg.Pkg }) {
+			for instr := range Instructions([]*ssa.Function{fn}) {
+				if _, plainly := readsCapacity(instr); plainly {
+					funcs = append(funcs, fn)
+					break
+				}
+			}
+		}
+	}
+	return funcs
 }
 
 // pointedInto returns the slice that a pointer leads into. Any other value stands for itself.

@@ -227,7 +227,7 @@ func (p *Program) create(u *unit) *ssa.Package {
 func (p *Program) findEmbedded(u *unit) {
 	for _, name := range u.types.Scope().Names() {
 		if v, ok := u.types.Scope().Lookup(name).(*types.Var); ok {
-			p.embedded[v] = slices.Contains([]string{"string", "[]byte", "[]uint8"}, v.Type().Underlying().String())
+			p.embedded[v] = slices.Contains([]string{"string", "[]byte", "[]uint8"}, v.Type().Underlying().String()) || types.Unalias(v.Type()).String() == "embed.FS"
 		}
 	}
 	for _, initializer := range u.info.InitOrder {
