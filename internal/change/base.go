@@ -36,6 +36,19 @@ func isBesideEmbedded(pkg *packages.Package, path string) bool {
 	return slices.ContainsFunc(pkg.EmbedFiles, func(embedded string) bool { return filepath.Dir(embedded) == filepath.Dir(path) })
 }
 
+// isBelowEmbedded reports whether a file is, or lies below, something that a go:embed line names.
+func isBelowEmbedded(pkg *packages.Package, path string) bool {
+	return slices.ContainsFunc(pkg.EmbedPatterns, func(pattern string) bool {
+		pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, pkg.Dir+string(filepath.Separator)), "all:")
+		for at, _ := filepath.Rel(pkg.Dir, path); filepath.IsLocal(at) && at != "."; at = filepath.Dir(at) {
+			if matches, _ := filepath.Match(pattern, at); matches { // The go command rejects a bad pattern.
+				return true
+			}
+		}
+		return false
+	})
+}
+
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
@@ -43,14 +56,18 @@ func exists(path string) bool {
 
 // overlay leaves the tests as they are today, since they only help to make inputs.
 func (b Base) overlay(ctx context.Context, dir string, roots []*packages.Package) (program.Overlay, []revision.Submodule, error) {
-	embedsFrom := map[string]bool{}
+	embedsFrom, embedders := map[string]bool{}, []*packages.Package(nil)
 	for pkg := range packages.Postorder(roots) {
+		if len(pkg.EmbedPatterns) > 0 {
+			embedders = append(embedders, pkg)
+		}
 		for _, path := range pkg.EmbedFiles {
 			embedsFrom[filepath.Dir(path)] = true
 		}
 	}
 	isCode := func(path string) bool {
-		return isSource(path) || isForeignSource(path) || embedsFrom[filepath.Dir(path)] && !isModuleFile(path) && filepath.Ext(path) != ".go"
+		isEmbeddable := embedsFrom[filepath.Dir(path)] || slices.ContainsFunc(embedders, func(pkg *packages.Package) bool { return isBelowEmbedded(pkg, path) })
+		return isSource(path) || isForeignSource(path) || isEmbeddable && !isModuleFile(path) && filepath.Ext(path) != ".go"
 	}
 	if b.Dir == "" {
 		overlay, submodules, err := revision.At(ctx, dir, b.Revision, func(path string) bool { return isCode(path) || isModuleFile(path) })

@@ -116,8 +116,56 @@ func (p *Plan) noteLeftOut(cfg program.Config, roots, before []*packages.Package
 			p.noteFile(pkgPath, file, "has changed, and this build leaves it out")
 		case old != nil && now != nil && old.constraints() != now.constraints():
 			p.noteFile(pkgPath, file, "is in other builds than before: its constraint "+transition(old.constraints(), now.constraints()))
+		case now != nil:
+			if name, from := p.movedInto(now, old); from != nil {
+				p.Build = append(p.Build, BuildChange{
+					Kind: report.FileEntry, Package: pkgPath, Path: file, Line: 1, Verdict: report.Unproved,
+					Text: "puts " + name + " in other builds than before: its constraint " + transition(from.builds(), now.builds()),
+				})
+			}
 		}
 	}
+}
+
+// movedInto returns a name that a file has taken over from one with other constraints, and the old
+// version of that one.
+func (p *Plan) movedInto(now, old *source) (string, *source) {
+	had := old.names()
+	for _, path := range p.changedIn[filepath.Dir(now.path)] {
+		if path == now.path || !isSource(path) || isHidden(filepath.Base(path)) {
+			continue
+		}
+		from := parse(p.Overlay, path)
+		if from == nil || from.builds() == now.builds() {
+			continue
+		}
+		was, kept := from.names(), parse(nil, path).names()
+		for _, name := range now.names() {
+			if slices.Contains(was, name) && !slices.Contains(kept, name) && !slices.Contains(had, name) {
+				return name, from
+			}
+		}
+	}
+	return "", nil
+}
+
+func (s *source) names() (names []string) {
+	if s == nil {
+		return nil
+	}
+	for _, piece := range piecesOf(s.syntax) {
+		names = append(names, piece.names...)
+	}
+	return names
+}
+
+// builds returns the constraints of a file's name and of its build line together.
+func (s *source) builds() string {
+	terms := program.NamedTags(s.path)
+	if line := s.constraints(); line != "" && !slices.Contains(terms, line) {
+		terms = append(terms, line)
+	}
+	return strings.Join(terms, " and ")
 }
 
 func isHidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
@@ -163,10 +211,8 @@ func (c *Change) LeftOut() (files []LeftOut) {
 		for _, path := range pkg.IgnoredFiles {
 			if file := parse(nil, path); isSource(path) && file != nil && file.syntax.Name.Name == pkg.Name && file.constraints() != "ignore" {
 				sources = append(sources, file)
-				for _, piece := range piecesOf(file.syntax) {
-					for _, name := range piece.names {
-						own[name] = true
-					}
+				for _, name := range file.names() {
+					own[name] = true
 				}
 			}
 		}

@@ -251,7 +251,7 @@ func (p *Plan) findRestarted(roots []*packages.Package) {
 
 func (p *Plan) changesEmbedded(pkg *packages.Package) bool {
 	for path := range p.Overlay {
-		if slices.Contains(pkg.EmbedFiles, path) || !isSource(path) && !isModuleFile(path) && isBesideEmbedded(pkg, path) && !exists(path) {
+		if slices.Contains(pkg.EmbedFiles, path) || !isSource(path) && !isModuleFile(path) && (isBesideEmbedded(pkg, path) || isBelowEmbedded(pkg, path)) && !exists(path) {
 			return true
 		}
 	}

@@ -56,19 +56,27 @@ func (b *variant) constraintsOf(name string) []string {
 	if known {
 		return bounds
 	}
-	endings := strings.Split(strings.TrimSuffix(filepath.Base(name), ".go"), "_")[1:]
-	last := len(endings) - 1
-	if last >= 0 && endings[last] == b.env.Arch {
-		bounds, last = append(bounds, b.arch()), last-1
-	}
-	if last >= 0 && endings[last] == b.env.OS {
-		bounds = append(bounds, b.system())
+	for _, tag := range NamedTags(name) {
+		bounds = append(bounds, b.tagBounds(&constraint.TagExpr{Tag: tag})...)
 	}
 	if line := b.buildLine(name); line != nil {
 		bounds = append(bounds, b.tagBounds(line)...)
 	}
 	b.constraints[name] = bounds
 	return bounds
+}
+
+// NamedTags returns the processor and the system that the name of a file asks for.
+func NamedTags(path string) (tags []string) {
+	endings := strings.Split(strings.TrimSuffix(filepath.Base(path), ".go"), "_")[1:]
+	last := len(endings) - 1
+	if last >= 0 && slices.Contains(archTags, endings[last]) {
+		tags, last = append(tags, endings[last]), last-1
+	}
+	if last >= 0 && slices.Contains(systemTags, endings[last]) && endings[last] != "unix" {
+		tags = append(tags, endings[last])
+	}
+	return tags
 }
 
 // buildLine reads the head of a file again, since the comments of dependencies are not kept.

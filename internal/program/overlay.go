@@ -80,6 +80,6 @@ func List(ctx context.Context, cfg Config) ([]*packages.Package, error) {
 		return nil, err
 	}
 	request := cfg.request(ctx)
-	request.Mode = packages.NeedName | packages.NeedFiles | packages.NeedEmbedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule
+	request.Mode = packages.NeedName | packages.NeedFiles | packages.NeedEmbedFiles | packages.NeedEmbedPatterns | packages.NeedImports | packages.NeedDeps | packages.NeedModule
 	return packages.Load(request, patterns...)
 }

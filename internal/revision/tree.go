@@ -38,15 +38,15 @@ type Submodule struct {
 
 // compare adds how the work tree of a repository differs from a commit.
 func (t *tree) compare(ctx context.Context, r repository, commit string) error {
-	listed, err := r.git(ctx, "ls-files", "--stage", "--others", "--exclude-standard", "-t", "-z")
+	listed, err := r.git(ctx, "ls-files", "--stage", "--others", "--exclude-standard", "-v", "-z")
 	if err != nil {
 		return err
 	}
 	for line := range strings.SplitSeq(listed, "\x00") {
 		if name, untracked := strings.CutPrefix(line, "? "); untracked {
 			t.remove(filepath.Join(r.dir, name))
-		} else if about, name, _ := strings.Cut(line, "\t"); strings.Contains(about, " "+linkMode+" ") {
-			t.links = append(t.links, filepath.Join(r.dir, name))
+		} else if about, name, ok := strings.Cut(line, "\t"); ok {
+			t.noteIndexed(r, filepath.Join(r.dir, name), strings.Fields(about))
 		}
 	}
 	raw, err := r.git(ctx, "diff-index", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none", "-z", commit, "--")
@@ -60,12 +60,30 @@ func (t *tree) compare(ctx context.Context, r repository, commit string) error {
 			t.remove(path)
 			t.submodules = append(t.submodules, Submodule{Dir: path, New: line[3]})
 		case line[0] == absentMode:
+			delete(t.changed, path)
 			t.remove(path)
 		default:
 			err = t.restore(ctx, path, line[0], object{r, line[2]})
 		}
 	}
 	return err
+}
+
+// noteIndexed takes an entry of the index: a tag, a mode, an object and a stage. Git does not look
+// at a file that is marked assume-unchanged or skip-worktree, though the compiler does.
+func (t *tree) noteIndexed(r repository, path string, entry []string) {
+	switch tag, mode := entry[0], entry[1]; {
+	case mode == linkMode:
+		t.links = append(t.links, path)
+	case mode == submoduleMode:
+	case tag == "h":
+		t.changed[path] = object{r, entry[2]}
+	case tag == "S", tag == "s":
+		// A sparse checkout lacks most of these.
+		if _, err := os.Lstat(path); err == nil {
+			t.changed[path] = object{r, entry[2]}
+		}
+	}
 }
 
 // remove notes that the revision has nothing at or below a path, but for what is restored.
