@@ -184,7 +184,11 @@ func eventOf(fn *ssa.Function) string {
 func noted(event string, model native) native {
 	return func(m *Machine, args []Value) Value {
 		if m.history == nil || m.history.open == nil {
-			return model(m, args)
+			result := model(m, args)
+			if m.Portray == nil && (strings.HasSuffix(event, "Lock") || strings.HasPrefix(event, atomicEvent)) {
+				m.noteReturnTo(m.addressOf(args[0]))
+			}
+			return result
 		}
 		c, on := m.history.open, m.addressOf(args[0])
 		if m.share(c); c.regionAt(on.in, int(on.offset)) == nil {

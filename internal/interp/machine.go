@@ -96,6 +96,8 @@ type run struct {
 	locks map[address]int
 	// lockChanges holds each taking and release of a lock, for a digest.
 	lockChanges []lockChange
+	// synchronised holds the mutexes that have been taken, and the variables used atomically.
+	synchronised []address
 	// filled holds the pools that the user's code has put something in.
 	filled []address
 	// given holds the pointers, slices and maps in the arguments, for a digest.

@@ -84,6 +84,18 @@ func unlocking(mode int) native {
 	}
 }
 
+// noteReturnTo rules out a proof where a run comes back to a mutex or an atomic variable that
+// others can reach. A second look, which here always finds the same, is there for their sake.
+func (m *Machine) noteReturnTo(at address) {
+	switch made := at.in.(*object).lifetime; {
+	case made == ofRun || made == ofLibrary || m.trace.Doubt != "":
+	case slices.Contains(m.synchronised, at):
+		m.doubt("comes back to memory after another goroutine could have used it")
+	default:
+		m.synchronised = append(m.synchronised, at)
+	}
+}
+
 // checkLocks stops a run that would make the next call wait for ever.
 func (m *Machine) checkLocks() {
 	for at, count := range m.locks {
