@@ -17,7 +17,7 @@ import (
 const oldestGo = "1.16"
 
 // The names of the lines that are no GODEBUG settings.
-const goLine, toolchainLine = "go", "toolchain"
+const moduleLine, goLine, toolchainLine = "module", "go", "toolchain"
 
 // settingLine is a value, and where it is given.
 type settingLine struct {
@@ -25,12 +25,12 @@ type settingLine struct {
 	line        int
 }
 
-// settings holds the go and toolchain lines and the GODEBUG settings, by name.
+// settings holds the module, go and toolchain lines and the GODEBUG settings, by name.
 type settings map[string]settingLine
 
 func moduleSettings(overlay program.Overlay, path string) settings {
 	all := settings{}
-	for _, verb := range []string{goLine, toolchainLine, "godebug"} {
+	for _, verb := range []string{moduleLine, goLine, toolchainLine, "godebug"} {
 		for _, line := range directives(overlay, path, verb) {
 			name, value, named := strings.Cut(line.Token[0], "=")
 			if !named {
@@ -119,6 +119,8 @@ func (p *Plan) compareSettings(defaults *godebugTable, owner, verb string, own, 
 			p.followSetting(defaults.roots, setting)
 		}
 		switch {
+		case name == moduleLine:
+			effects = []string{"changes the path that importers use, and that reflection shows"}
 		case name == toolchainLine:
 			effects = []string{"may choose another compiler and library, which are not compared"}
 		case !known:
@@ -129,7 +131,7 @@ func (p *Plan) compareSettings(defaults *godebugTable, owner, verb string, own, 
 		if name == goLine && filepath.Base(entry.Path) == "go.mod" && sharesLoopVariables(cmp.Or(old.value, oldestGo)) != sharesLoopVariables(cmp.Or(now.value, oldestGo)) {
 			effects = append(effects, "changes whether the rounds of a loop share its variables")
 		}
-		if name == goLine || name == toolchainLine {
+		if name == moduleLine || name == goLine || name == toolchainLine {
 			entry.Name, entry.Bounds = name+" line", []string{"one toolchain for both versions"}
 		}
 		if len(effects) > 0 {

@@ -112,11 +112,12 @@ func opensBy(how int) rule {
 // signals lets a process signal its own group, and what it has started.
 func (c *call) signals(pid int) Refusal {
 	group, _ := unix.Getpgid(c.thread)
-	if c.args[1] == 0 || pid == 0 {
+	switch {
+	case c.args[1] == 0 || pid == 0:
 		return Refusal{}
-	} else if pid == -1 && c.name == "kill" {
+	case pid == -1 && c.name == "kill":
 		return c.refuse()
-	} else if pid == -1 {
+	case pid == -1:
 		return Refusal{} // The descriptor's process has ended.
 	}
 	pid = max(pid, -pid)

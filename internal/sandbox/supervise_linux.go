@@ -53,16 +53,16 @@ var theFilter = sync.OnceValues(func() (*filter, error) {
 // notification and response are the kernel's seccomp_notif and seccomp_notif_resp.
 type (
 	notification struct {
-		id            uint64
-		thread, flags uint32
-		number        int32
-		arch          uint32
-		address       uint64
-		args          [6]uint64
+		id        uint64
+		thread, _ uint32
+		number    int32
+		_         uint32
+		_         uint64
+		args      [6]uint64
 	}
 	response struct {
 		id    uint64
-		value int64
+		_     int64
 		errno int32
 		flags uint32
 	}
