@@ -35,7 +35,7 @@ linters:
   exclusions:
     rules:
       # These are compiled inside users' modules, so they keep to Go 1.22.
-      - path: (^|/)internal/(value|border|search|(shift|replay)/(probe|agent))/
+      - path: (^|/)internal/inject/
         linters: [modernize]
 
 formatters:

@@ -18,11 +18,11 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/fencepost-go/fencepost/internal/interp"
-	"github.com/fencepost-go/fencepost/internal/polytope"
-	"github.com/fencepost-go/fencepost/internal/polytope/polytopetest"
-	"github.com/fencepost-go/fencepost/internal/program"
-	"github.com/fencepost-go/fencepost/internal/strategy"
+	"github.com/fencepost-go/fencepost/internal/math/polytope"
+	"github.com/fencepost-go/fencepost/internal/math/polytope/polytopetest"
+	"github.com/fencepost-go/fencepost/internal/math/strategy"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
 const repeats = 5
@@ -81,7 +81,7 @@ func loadExample() error {
 	if err != nil {
 		return err
 	}
-	_, err = program.Load(context.Background(), program.Config{Patterns: []string{"./examples/shipping"}, StandIns: interp.StandIns, Scratch: scratch})
+	_, err = load.Packages(context.Background(), load.Config{Patterns: []string{"./examples/shipping"}, StandIns: interp.StandIns, Scratch: scratch})
 	return errors.Join(err, os.RemoveAll(scratch))
 }
 

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/fencepost-go/fencepost/bench/native"
-	"github.com/fencepost-go/fencepost/internal/stdlib"
+	"github.com/fencepost-go/fencepost/internal/source/library"
 )
 
 // A declaration is a function of the module.
@@ -109,6 +109,6 @@ func isIO(fn *types.Func) bool {
 	if recv := fn.Signature().Recv(); recv != nil {
 		name = strings.TrimPrefix(types.TypeString(recv.Type(), types.RelativeTo(fn.Pkg())), "*") + "." + name
 	}
-	effect := stdlib.Effect(fn.Pkg().Path(), name)
-	return effect == stdlib.Files || effect == stdlib.Network
+	effect := library.Effect(fn.Pkg().Path(), name)
+	return effect == library.Files || effect == library.Network
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/fencepost-go/fencepost/internal/batch"
-	"github.com/fencepost-go/fencepost/internal/cache"
+	"github.com/fencepost-go/fencepost/internal/command/batch"
+	"github.com/fencepost-go/fencepost/internal/command/cache"
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/scope"
 )
 
 // analysis is the work of a command.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencepost-go/fencepost/internal/audit"
-	"github.com/fencepost-go/fencepost/internal/measure"
+	"github.com/fencepost-go/fencepost/internal/command/audit"
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/native/suite"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/scope"
 )
 
 type auditFlags struct {
@@ -56,7 +56,7 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 		args, f.TestFlags = args[:dash], args[dash:]
 	}
 	// The code must be loaded as the tests will build it.
-	if f.tags, err = measure.Tags(f.tags, f.TestFlags); err != nil {
+	if f.tags, err = suite.Tags(f.tags, f.TestFlags); err != nil {
 		return err
 	}
 	blank := report.NewAudit()

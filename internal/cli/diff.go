@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencepost-go/fencepost/internal/change"
-	"github.com/fencepost-go/fencepost/internal/diff"
-	"github.com/fencepost-go/fencepost/internal/goenv"
-	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/command/diff"
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/scope"
+	"github.com/fencepost-go/fencepost/internal/source/goenv"
+	"github.com/fencepost-go/fencepost/internal/source/impact"
+	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
 type diffFlags struct {
@@ -69,7 +69,7 @@ func (f *diffFlags) run(cmd *cobra.Command, patterns []string) (err error) {
 	if err := f.check(cmd); err != nil {
 		return err
 	}
-	f.comparison = &program.Comparison{Reference: f.Reference}
+	f.comparison = &load.Comparison{Reference: f.Reference}
 	if f.Reference == "" {
 		if patterns, err = f.narrow(cmd.Context(), patterns); err != nil {
 			return err
@@ -91,7 +91,7 @@ func (f *diffFlags) narrow(ctx context.Context, patterns []string) (narrowed []s
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	if f.Plan, err = change.NewPlan(ctx, program.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, Scratch: scratch}, f.Base); err != nil {
+	if f.Plan, err = impact.NewPlan(ctx, load.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, Scratch: scratch}, f.Base); err != nil {
 		return nil, err
 	}
 	f.comparison.Unshared = f.Plan.Unshared

@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencepost-go/fencepost/internal/config"
-	"github.com/fencepost-go/fencepost/internal/program"
-	"github.com/fencepost-go/fencepost/internal/scope"
+	"github.com/fencepost-go/fencepost/internal/engine/config"
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
 const maxJobs = 1024
@@ -29,7 +29,7 @@ type sharedFlags struct {
 	timeout                                    time.Duration
 	noCache, pictures                          bool
 	config                                     config.Config
-	comparison                                 *program.Comparison
+	comparison                                 *load.Comparison
 }
 
 func (f *sharedFlags) register(cmd *cobra.Command) {

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencepost-go/fencepost/internal/batch"
-	"github.com/fencepost-go/fencepost/internal/gen"
+	"github.com/fencepost-go/fencepost/internal/command/batch"
+	"github.com/fencepost-go/fencepost/internal/command/gen"
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/scope"
 )
 
 type genFlags struct {

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fencepost-go/fencepost/internal/model"
+	"github.com/fencepost-go/fencepost/internal/render/sarif"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/sarif"
 )
 
 // outputFlags say how to show a result, whether it is fresh or merged.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencepost-go/fencepost/internal/page"
+	"github.com/fencepost-go/fencepost/internal/render/html"
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
@@ -18,7 +18,7 @@ func (f *pageFlag) register(cmd *cobra.Command) {
 }
 
 func (f *pageFlag) validate(cmd *cobra.Command) error {
-	return checkOutput(cmd, "html", string(*f), page.IsOwn)
+	return checkOutput(cmd, "html", string(*f), html.IsOwn)
 }
 
 func (f *pageFlag) write(result report.Report) error {
@@ -30,7 +30,7 @@ func (f *pageFlag) write(result report.Report) error {
 		return err
 	}
 	var content bytes.Buffer
-	if err := page.Write(&content, result, dir); err != nil {
+	if err := html.Write(&content, result, dir); err != nil {
 		return err
 	}
 	return os.WriteFile(string(*f), content.Bytes(), 0o666)

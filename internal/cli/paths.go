@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencepost-go/fencepost/internal/paths"
-	"github.com/fencepost-go/fencepost/internal/pin"
+	"github.com/fencepost-go/fencepost/internal/command/paths"
+	"github.com/fencepost-go/fencepost/internal/engine/pin"
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/scope"
 )
 
 const maxRounds = 100

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fencepost-go/fencepost/internal/config"
-	"github.com/fencepost-go/fencepost/internal/partition"
-	"github.com/fencepost-go/fencepost/internal/strategy"
+	"github.com/fencepost-go/fencepost/internal/engine/config"
+	"github.com/fencepost-go/fencepost/internal/engine/partition"
+	"github.com/fencepost-go/fencepost/internal/math/strategy"
 )
 
 // strategyFlags say how gen and paths choose points.

@@ -1,6 +1,6 @@
 package report
 
-import "github.com/fencepost-go/fencepost/internal/literal"
+import "github.com/fencepost-go/fencepost/internal/source/literal"
 
 // Audit is the result of the audit command.
 type Audit struct {

@@ -9,7 +9,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
 // maxHunkLines is how many lines of each side of a hunk are shown without -v.

@@ -3,7 +3,7 @@ package report
 import (
 	"encoding/json"
 
-	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
 // Paths is the result of the paths command.

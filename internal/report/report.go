@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fencepost-go/fencepost/internal/literal"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
 // Schema is the version of the JSON.

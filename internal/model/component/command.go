@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/model"
-	"github.com/fencepost-go/fencepost/internal/replay"
+	"github.com/fencepost-go/fencepost/internal/native/runner"
 )
 
 // StatePlace stands in a command for the path of its state file.
@@ -74,7 +74,7 @@ func (c *Command) Run(ctx context.Context, inputs []float64, state State) (Resul
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	limited, stop := c.patience.limit(ctx, c.Timeout)
 	began := time.Now()
-	err := replay.RunUnconfined(limited, cmd)
+	err := runner.RunUnconfined(limited, cmd)
 	took := time.Since(began)
 	stop()
 	result := Result{Seconds: took.Seconds()}

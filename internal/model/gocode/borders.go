@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/fencepost-go/fencepost/internal/border"
-	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/model"
-	"github.com/fencepost-go/fencepost/internal/term"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
 const (

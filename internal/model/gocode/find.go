@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/model"
-	"github.com/fencepost-go/fencepost/internal/program"
+	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
 // find takes the function with that very name, or the one method of a type with that name
@@ -21,10 +21,10 @@ func (c *Code) find(name string) error {
 	if err != nil {
 		return err
 	}
-	for _, matches := range []func(*program.Func) bool{
-		func(fn *program.Func) bool { return fn.Name == name },
-		func(fn *program.Func) bool { return strings.HasPrefix(fn.Name, name+".") && unfit(fn) == nil },
-		func(fn *program.Func) bool { return pattern.MatchString(fn.Name) && unfit(fn) == nil },
+	for _, matches := range []func(*load.Func) bool{
+		func(fn *load.Func) bool { return fn.Name == name },
+		func(fn *load.Func) bool { return strings.HasPrefix(fn.Name, name+".") && unfit(fn) == nil },
+		func(fn *load.Func) bool { return pattern.MatchString(fn.Name) && unfit(fn) == nil },
 	} {
 		var names []string
 		for _, pkg := range c.prog.Packages {
@@ -51,7 +51,7 @@ func basic(t types.Type) *types.Basic {
 }
 
 // unfit says why a function cannot be a component.
-func unfit(fn *program.Func) error {
+func unfit(fn *load.Func) error {
 	if fn.Origin == nil {
 		return errors.New("its package uses cgo: build a command round it, and fit that")
 	}

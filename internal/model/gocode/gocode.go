@@ -19,11 +19,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fencepost-go/fencepost/internal/interp"
 	"github.com/fencepost-go/fencepost/internal/model"
 	"github.com/fencepost-go/fencepost/internal/model/component"
-	"github.com/fencepost-go/fencepost/internal/program"
-	"github.com/fencepost-go/fencepost/internal/replay"
+	"github.com/fencepost-go/fencepost/internal/native/runner"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
 //go:embed driver.go.txt
@@ -37,9 +37,9 @@ type Code struct {
 	// Fields names the numbers of a type's state.
 	Fields []string
 
-	prog *program.Program
-	pkg  *program.Package
-	fn   *program.Func
+	prog *load.Program
+	pkg  *load.Package
+	fn   *load.Func
 	// inputOf gives each parameter's input, and ways each state number's way down from the receiver.
 	inputOf []int
 	ways    [][]int
@@ -48,7 +48,7 @@ type Code struct {
 // Open builds source.Func of the package that a pattern names, from source.Dir. The
 // command's inputs are the given ones, marked as whole where their parameters are.
 func Open(ctx context.Context, source model.Source, pattern string, inputs []model.Axis, scratch string) (*Code, error) {
-	prog, err := program.Load(ctx, program.Config{Dir: source.Dir, Patterns: []string{pattern}, Tags: source.Tags, StandIns: interp.StandIns, Scratch: scratch})
+	prog, err := load.Packages(ctx, load.Config{Dir: source.Dir, Patterns: []string{pattern}, Tags: source.Tags, StandIns: interp.StandIns, Scratch: scratch})
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func Open(ctx context.Context, source model.Source, pattern string, inputs []mod
 	if source.Tags != "" {
 		flags = append(flags, "-tags", source.Tags)
 	}
-	binary, err := replay.Compile(ctx, scratch, c.pkg.Dir, files, flags)
+	binary, err := runner.Compile(ctx, scratch, c.pkg.Dir, files, flags)
 	if c.Command.Args = []string{binary, ""}; c.Fields != nil {
 		c.Command.Args[1] = component.StatePlace
 	}

@@ -6,14 +6,14 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/fencepost-go/fencepost/internal/effect"
-	"github.com/fencepost-go/fencepost/internal/input"
-	"github.com/fencepost-go/fencepost/internal/interp"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/math/solve"
+	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/model"
 	"github.com/fencepost-go/fencepost/internal/model/fit"
-	"github.com/fencepost-go/fencepost/internal/solve"
-	"github.com/fencepost-go/fencepost/internal/term"
-	"github.com/fencepost-go/fencepost/internal/value"
+	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
 // The budgets of a search. What it misses is left to sampling.

@@ -1,0 +1,160 @@
+package audit
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/engine/partition"
+	"github.com/fencepost-go/fencepost/internal/engine/pin"
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/native/suite"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
+)
+
+// findings are what the engine says of one function and the borders that it adopted.
+type findings struct {
+	equivalent []border.Shift
+	missing    map[border.Shift]*report.Call
+	unentered  []report.Path
+	errors     map[border.ID]*partition.ShiftError
+	test       *testfile.Test
+}
+
+// search asks the engine about the gaps, and returns the tests that close them.
+func (in *inspection) search(ctx context.Context) (tests []*testfile.Test, err error) {
+	targets := in.pickTargets()
+	for range len(in.subjects) - min(len(targets), len(in.subjects)) {
+		in.Progress.Done()
+	}
+	found := make([]findings, len(targets))
+	if err := pin.Each(ctx, in.Scope, in.pkg, targets, func(i int, j *pin.Job) {
+		if f := in.examine(j); j.Err() == nil {
+			found[i] = f
+		}
+	}); err != nil {
+		return nil, err
+	}
+	for i, t := range targets {
+		for _, s := range in.subjects {
+			s.learn(t, found[i])
+		}
+		if found[i].test != nil {
+			tests = append(tests, found[i].test)
+		}
+	}
+	return tests, nil
+}
+
+// pickTargets returns the functions worth exploring, and settles the status of the rest.
+func (in *inspection) pickTargets() (targets []*pin.Target) {
+	var stranded []*subject
+	for _, s := range in.subjects {
+		if s.fn == nil {
+			s.entry.Stop(report.Partial, "runs only as the package starts")
+			continue
+		}
+		t := pin.NewTarget(in.Scope, in.pkg, s.fn)
+		for _, shift := range pin.Clamps(in.Scope, in.pkg, s.fn) {
+			s.equivalent[shift] = true
+		}
+		hasGaps := len(in.gaps(s.borders)) > 0
+		switch {
+		case in.Quick:
+			s.entry.Stop(report.Partial, "was not explored, because of --quick")
+		case !t.Runnable():
+			if s.entry.Stop(report.Partial, t.Entry.Reason); hasGaps {
+				stranded = append(stranded, s)
+			}
+		case hasGaps || in.Pictures || t.HasRoutes() || len(in.measured.Calls(t.Name)) > 0:
+			t.Sites, targets = s.borders, append(targets, t)
+		default:
+			s.entry.Stop(report.Partial, "was not explored, since it has no gap")
+		}
+	}
+	return in.addCallers(targets, stranded)
+}
+
+// addCallers gives the gaps of functions that cannot be called to their callers.
+func (in *inspection) addCallers(targets []*pin.Target, stranded []*subject) []*pin.Target {
+	if len(stranded) == 0 {
+		return targets
+	}
+	chosen := len(targets)
+	for _, fn := range in.pkg.Funcs {
+		if !slices.ContainsFunc(targets[:chosen], func(t *pin.Target) bool { return t.Func == fn }) {
+			targets = append(targets, pin.NewTarget(in.Scope, in.pkg, fn))
+		}
+	}
+	for _, s := range stranded {
+		pin.Adopt(targets, s.entry.Name, s.borders)
+	}
+	return slices.DeleteFunc(targets, func(t *pin.Target) bool { return len(t.Sites) == 0 })
+}
+
+// gaps returns the shifts that the tests are not known to catch.
+func (in *inspection) gaps(borders []*border.Site) (shifts []border.Shift) {
+	for _, site := range borders {
+		for _, shift := range site.Shifts {
+			if in.measured.Sites[site.ID].Shifts[shift.By].Verdict != suite.Caught {
+				shifts = append(shifts, shift)
+			}
+		}
+	}
+	return shifts
+}
+
+func (in *inspection) examine(j *pin.Job) findings {
+	f, gaps := findings{missing: map[border.Shift]*report.Call{}}, in.gaps(j.Sites)
+	j.Explore(gaps)
+	if len(gaps) > 0 {
+		rows := j.Catchers()
+		for _, shift := range gaps {
+			if r := pin.Catcher(rows, shift); r != nil {
+				f.missing[shift] = j.Call(r)
+			} else if j.Equivalent(shift) {
+				f.equivalent = append(f.equivalent, shift)
+			}
+		}
+		if len(rows) > 0 {
+			f.test = j.Test(rows)
+		}
+	}
+	if f.errors = in.survey(j); !j.HasRoutes() {
+		return f
+	}
+	for _, route := range j.Routes() {
+		if entered, known := in.measured.Entered(j.Name, route.Sides); known && !entered {
+			f.unentered = append(f.unentered, report.Path{Domain: in.domain(route.Sides), Call: *j.Call(j.Example(route))})
+		}
+	}
+	return f
+}
+
+func (in *inspection) domain(sides []border.Side) string {
+	conditions := make([]string, len(sides))
+	for i, side := range sides {
+		conditions[i] = in.pkg.Sites.Sites[side.Site].Holding(side.Holds)
+	}
+	return strings.Join(conditions, " && ")
+}
+
+// learn takes what a target's findings say of the subject. A proof holds only for
+// the target's own calls, so it counts only where that is the subject.
+func (s *subject) learn(t *pin.Target, f findings) {
+	for _, site := range s.borders {
+		for _, shift := range site.Shifts {
+			if f.missing[shift] != nil {
+				s.missing[shift] = f.missing[shift]
+			}
+		}
+	}
+	if t.Func != s.fn {
+		return
+	}
+	s.entry, s.errors, s.unentered = t.Entry, f.errors, append(s.unentered, f.unentered...)
+	for _, shift := range f.equivalent {
+		s.equivalent[shift] = true
+	}
+}

@@ -1,0 +1,71 @@
+package audit
+
+import (
+	"math"
+
+	"github.com/fencepost-go/fencepost/internal/engine/partition"
+	"github.com/fencepost-go/fencepost/internal/engine/pin"
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/math/strategy"
+	"github.com/fencepost-go/fencepost/internal/math/term"
+)
+
+// survey lays the tests' own calls of a function on its paths. It draws them if a page is
+// wanted, and returns the shift error that they leave at each straight border.
+func (in *inspection) survey(j *pin.Job) (errors map[border.ID]*partition.ShiftError) {
+	calls := in.calls(j)
+	if len(calls) == 0 {
+		j.Entry.Picture = j.Picture(nil)
+		return nil
+	}
+	j.Partition(pin.DefaultRounds, func(p *partition.Partition) {
+		var points []term.Model
+		for _, call := range calls {
+			points = append(points, p.Point(call))
+		}
+		plan := p.Plan(partition.Options{Strategy: strategy.Lean}, points)
+		if errors = worstErrors(plan); in.Pictures {
+			j.Entry.Picture = p.Picture(plan, points)
+		}
+	})
+	return errors
+}
+
+// worstErrors takes each border's error from the path where it is greatest.
+func worstErrors(plan []partition.Tested) map[border.ID]*partition.ShiftError {
+	worst := map[border.ID]*partition.ShiftError{}
+	for _, path := range plan {
+		for _, b := range path.Borders {
+			if known := worst[b.Site.ID]; b.Closed && b.Error != nil && (known == nil || b.Error.Volume > known.Volume) {
+				worst[b.Site.ID] = b.Error
+			}
+		}
+	}
+	return worst
+}
+
+// calls returns the arguments that the tests give a function, where those were recorded.
+func (in *inspection) calls(j *pin.Job) (calls [][]value.Value) {
+	for _, call := range in.measured.Calls(j.Name) {
+		if args, ok := arguments(j.Signature.Params, call[:]); ok {
+			calls = append(calls, args)
+		}
+	}
+	return calls
+}
+
+// arguments returns a call as values, unless an integer was too large to be noted exactly.
+func arguments(params []value.Shape, call []float64) (args []value.Value, ok bool) {
+	for i, shape := range params {
+		switch {
+		case shape.Kind == value.Float:
+			args = append(args, value.OfFloat(call[i]))
+		case math.Abs(call[i]) < 1<<53:
+			args = append(args, value.Value{Bits: uint64(int64(call[i]))})
+		default:
+			return nil, false
+		}
+	}
+	return args, true
+}

@@ -1,0 +1,202 @@
+// Package batch divides a command's work by package, and does only what it must.
+//
+// It first lists the packages, which compiles nothing. Those of other shards are dropped,
+// and so are those whose result is in the cache. Only the rest are loaded, with the few
+// that bear on them. Each is stored as soon as it is done, so a run that is killed loses
+// little. The results are joined just as "fencepost merge" joins shards.
+//
+// The unit is the package because a function's result depends on all of its own: on the
+// constants that seed the search, on who writes each variable, and on which caller is given
+// a helper's borders.
+package batch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/fencepost-go/fencepost/internal/command/cache"
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/native/transient"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+)
+
+// Options says how to run a command.
+type Options struct {
+	scope.Options
+	Cache cache.Settings
+	// Flags spells out the command and each flag that can bear on its findings.
+	Flags string
+	// Verbose says how much came from the cache.
+	Verbose bool
+}
+
+// Task is a command whose findings for a package are a T, which has a JSON form.
+type Task[T any] struct {
+	// Blank is the result for no package.
+	Blank report.Analysis
+	// Work analyses the package of a scope, and changes no file.
+	Work func(ctx context.Context, s *scope.Scope) (*T, error)
+	// Deliver acts on findings, fresh or cached, and leaves them as they are.
+	Deliver func(findings *T, warn func(string)) (report.Analysis, error)
+	// Next, which is optional, returns what Work would find after Deliver has changed the
+	// generated tests, or nil if that is not known.
+	Next func(findings *T) *T
+	// IsLinked, which is optional, picks by their folders the packages whose results depend on
+	// each other's. They are given to Work in one scope, and are not cached.
+	IsLinked func(dir string) bool
+}
+
+// entry is what is cached.
+type entry[T any] struct {
+	Findings *T
+	// Matched says that --func names something in the package.
+	Matched bool
+}
+
+// Together does the work on all of this shard's packages at once, with no cache.
+func Together(ctx context.Context, opts Options, blank report.Analysis, work func(*scope.Scope) (report.Analysis, error)) (report.Analysis, error) {
+	var l *listing
+	// A comparison has been narrowed already, and needs all that is left.
+	if opts.Shards > 1 && opts.Comparison == nil {
+		if l = list(ctx, opts.Options); l != nil && len(l.mine()) == 0 {
+			return blank, nil
+		}
+	}
+	s, err := open(ctx, opts, l, (*listing).mine)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	opts.checkMatch(slices.ContainsFunc(s.Prog.Packages, s.NamesAny))
+	result, err := work(s)
+	if err != nil {
+		return nil, err
+	}
+	return result, report.Join(result)
+}
+
+func open(ctx context.Context, opts Options, l *listing, wanted func(*listing) []*packages.Package) (*scope.Scope, error) {
+	if l == nil {
+		return scope.Open(ctx, opts.Options)
+	}
+	return l.open(ctx, wanted(l))
+}
+
+func (opts Options) checkMatch(matched bool) {
+	if !matched && opts.Func != nil && opts.Base == "" && opts.Comparison == nil && opts.Shards == 1 {
+		opts.Progress.Warn("no function matches --func " + opts.Func.String())
+	}
+}
+
+// run is one run of a Task.
+type run[T any] struct {
+	Task[T]
+	Options
+	memory  *memory
+	matched atomic.Bool
+}
+
+// Each does a task on each of this shard's packages.
+func Each[T any](ctx context.Context, opts Options, task Task[T]) (report.Analysis, error) {
+	l, m := prepare(ctx, opts.Options, opts.Cache, opts.Flags)
+	defer m.close()
+	r := &run[T]{Task: task, Options: opts, memory: m}
+	var paths []string
+	var known []*entry[T]
+	var unknown []*packages.Package
+	if l != nil {
+		for _, pkg := range l.mine() {
+			if e := recall[T](m, pkg); e != nil && !r.isLinked(pkg.Dir) {
+				paths, known = append(paths, pkg.PkgPath), append(known, e)
+			} else {
+				unknown = append(unknown, pkg)
+			}
+		}
+	}
+	if m != nil && opts.Verbose {
+		opts.Progress.Warn(fmt.Sprintf("packages found in the cache: %d of %d", len(known), len(known)+len(unknown)))
+	}
+	var results []report.Analysis
+	if l == nil || len(unknown) > 0 {
+		s, err := open(ctx, opts, l, func(*listing) []*packages.Package { return unknown })
+		if err != nil {
+			return nil, err
+		}
+		defer s.Close()
+		if results, err = r.analyse(ctx, s); err != nil {
+			return nil, err
+		}
+	}
+	// These come last, so that no file is written unless all the code loads.
+	for i, e := range known {
+		result, err := r.deliver(paths[i], e, true)
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		results = append(results, result)
+	}
+	opts.checkMatch(r.matched.Load())
+	results = append(results, task.Blank)
+	return results[0], report.Join(results[0], results[1:]...)
+}
+
+func (r *run[T]) isLinked(dir string) bool { return r.IsLinked != nil && r.IsLinked(dir) }
+
+func (r *run[T]) analyse(ctx context.Context, s *scope.Scope) ([]report.Analysis, error) {
+	linked := slices.DeleteFunc(slices.Clone(s.Packages), func(pkg *load.Package) bool { return !r.isLinked(pkg.Dir) })
+	// The first of the linked packages stands for them all.
+	s.Packages = slices.DeleteFunc(s.Packages, func(pkg *load.Package) bool { return slices.Index(linked, pkg) > 0 })
+	results := make([]report.Analysis, len(s.Packages))
+	s.Progress.Expect(len(s.Packages))
+	return results, s.EachPackage(ctx, func(ctx context.Context, i int) error {
+		pkg, part := s.Packages[i], *s
+		ctx, hitched := transient.Watch(ctx)
+		part.Packages, part.Progress = []*load.Package{pkg}, watched{s.Progress, ctx}
+		if slices.Contains(linked, pkg) {
+			part.Packages = linked
+			transient.Note(ctx)
+		}
+		findings, err := r.Work(ctx, &part)
+		if err != nil {
+			return err
+		}
+		// A set-up or a provider may read anything, such as a file of test data.
+		isLasting := !hitched() && ctx.Err() == nil && len(pkg.Helpers) == 0
+		e := &entry[T]{findings, slices.ContainsFunc(part.Packages, s.NamesAny)}
+		if isLasting {
+			keep(r.memory, pkg.Path, e, false)
+		}
+		results[i], err = r.deliver(pkg.Path, e, isLasting)
+		return err
+	})
+}
+
+func (r *run[T]) deliver(path string, e *entry[T], isLasting bool) (report.Analysis, error) {
+	if e.Matched {
+		r.matched.Store(true)
+	}
+	result, err := r.Deliver(e.Findings, r.Progress.Warn)
+	if err == nil && isLasting && r.Next != nil {
+		if next := r.Next(e.Findings); next != nil {
+			keep(r.memory, path, &entry[T]{next, e.Matched}, true)
+		}
+	}
+	return result, err
+}
+
+// watched keeps a result with a warning out of the cache, which would not repeat it.
+type watched struct {
+	scope.Progress
+	ctx context.Context
+}
+
+func (w watched) Warn(message string) {
+	transient.Note(w.ctx)
+	w.Progress.Warn(message)
+}

@@ -1,0 +1,122 @@
+package batch
+
+import (
+	"context"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+)
+
+// listing is the packages that the user named, before any is compiled.
+type listing struct {
+	opts  scope.Options
+	roots []*packages.Package
+	// files holds the patterns that name files, by folder.
+	files map[string][]string
+	// below and above hold the roots that each one imports, and that import it, however indirectly.
+	below, above map[*packages.Package][]*packages.Package
+	companions   map[*packages.Package][]*packages.Package
+}
+
+// list returns nil if anything is amiss, and leaves it to a full load to say what.
+func list(ctx context.Context, opts scope.Options) *listing {
+	roots, err := load.List(ctx, load.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags})
+	for pkg := range packages.Postorder(roots) {
+		if len(pkg.Errors) > 0 {
+			return nil
+		}
+	}
+	roots = slices.DeleteFunc(roots, func(pkg *packages.Package) bool { return len(pkg.GoFiles) == 0 })
+	isForeign := func(pkg *packages.Package) bool { return pkg.Module == nil || !pkg.Module.Main }
+	if err != nil || len(roots) == 0 || slices.ContainsFunc(roots, isForeign) {
+		return nil
+	}
+	slices.SortFunc(roots, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
+	type relation = map[*packages.Package][]*packages.Package
+	l := &listing{opts: opts, roots: roots, files: map[string][]string{}, below: relation{}, above: relation{}, companions: relation{}}
+	for _, pattern := range opts.Patterns {
+		if !filepath.IsAbs(pattern) {
+			pattern = filepath.Join(opts.Dir, pattern)
+		}
+		if strings.HasSuffix(pattern, ".go") && !slices.ContainsFunc(roots, func(pkg *packages.Package) bool { return pkg.Dir == pattern }) {
+			l.files[filepath.Dir(pattern)] = append(l.files[filepath.Dir(pattern)], pattern)
+		}
+	}
+	l.relate()
+	return l
+}
+
+// relate finds each root's companions, which are the other roots whose being loaded bears
+// on its result. Those that it imports have set-ups and settings, and changes for --base to
+// follow. Those that import it supply the type arguments of its generic functions.
+func (l *listing) relate() {
+	isRoot := map[*packages.Package]bool{}
+	for _, root := range l.roots {
+		isRoot[root] = true
+	}
+	for _, root := range l.roots {
+		for pkg := range packages.Postorder([]*packages.Package{root}) {
+			if isRoot[pkg] && pkg != root {
+				l.below[root], l.above[pkg] = append(l.below[root], pkg), append(l.above[pkg], root)
+			}
+		}
+	}
+	for _, root := range l.roots {
+		if l.companions[root] = l.below[root]; len(l.above[root]) > 0 && slices.ContainsFunc(root.GoFiles, declaresGeneric) {
+			l.companions[root] = slices.Concat(l.below[root], l.above[root])
+		}
+	}
+}
+
+func declaresGeneric(path string) bool {
+	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+	if err != nil {
+		return true
+	}
+	return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
+		if group, ok := decl.(*ast.GenDecl); ok {
+			return slices.ContainsFunc(group.Specs, func(spec ast.Spec) bool {
+				declared, ok := spec.(*ast.TypeSpec)
+				return ok && declared.TypeParams != nil
+			})
+		}
+		fn, ok := decl.(*ast.FuncDecl)
+		return ok && fn.Type.TypeParams != nil
+	})
+}
+
+// mine returns the roots in this run's shard.
+func (l *listing) mine() []*packages.Package {
+	return slices.DeleteFunc(slices.Clone(l.roots), func(pkg *packages.Package) bool { return !l.opts.InShard(pkg.PkgPath) })
+}
+
+// open loads some of the roots, to be worked on, and their companions.
+func (l *listing) open(ctx context.Context, wanted []*packages.Package) (*scope.Scope, error) {
+	opts, loaded, isWanted := l.opts, map[string]*packages.Package{}, map[string]bool{}
+	for _, root := range wanted {
+		loaded[root.PkgPath], isWanted[root.PkgPath] = root, true
+		for _, companion := range l.companions[root] {
+			loaded[companion.PkgPath] = companion
+		}
+	}
+	if len(loaded) < len(l.roots) {
+		opts.Patterns = nil
+		for _, path := range slices.Sorted(maps.Keys(loaded)) {
+			opts.Patterns = slices.Concat(opts.Patterns, []string{loaded[path].Dir}, l.files[loaded[path].Dir])
+		}
+	}
+	s, err := scope.Open(ctx, opts)
+	if err == nil {
+		s.Packages = slices.DeleteFunc(s.Packages, func(pkg *load.Package) bool { return !isWanted[pkg.Path] })
+	}
+	return s, err
+}

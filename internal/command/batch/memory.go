@@ -1,0 +1,135 @@
+package batch
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/fencepost-go/fencepost/internal/command/cache"
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
+)
+
+// memory is the cache, as one run uses it.
+type memory struct {
+	*listing
+	store   *cache.Store
+	sources *cache.Sources
+	// run covers what every package's result depends on.
+	run cache.Key
+	// before holds each package's inputs as they were before it was loaded.
+	before map[string]inputs
+
+	grown     atomic.Bool
+	complaint sync.Once
+}
+
+// inputs is all that a package's result depends on. Its generated tests are kept apart,
+// since the run itself may change them.
+type inputs struct {
+	pkg             *packages.Package
+	rest, generated cache.Key
+}
+
+func (in inputs) key() cache.Key { return cache.KeyOf("result", in.rest, in.generated) }
+
+// remember returns nil where nothing can be cached.
+func remember(l *listing, env cache.Environment, settings cache.Settings, flags string) *memory {
+	if l == nil || env.Key.IsZero() {
+		return nil
+	}
+	store, err := cache.Open(settings)
+	if err != nil {
+		l.opts.Progress.Warn("going on without a cache: " + err.Error())
+		return nil
+	}
+	parts := []cache.Key{env.Key}
+	if z3 := l.opts.Solver.Z3; z3 != "" {
+		parts = append(parts, cache.FileKey(z3))
+	}
+	run := cache.KeyOf(fmt.Sprintf("%q %q %#v", l.opts.Dir, flags, l.opts.Config), parts...)
+	return &memory{listing: l, store: store, sources: cache.NewSources(env), run: run, before: map[string]inputs{}}
+}
+
+func (m *memory) read(sources *cache.Sources, pkg *packages.Package) inputs {
+	isOwnTest := func(name string) bool { return strings.HasSuffix(name, "_test.go") && !testfile.IsGenerated(name) }
+	parts := []cache.Key{m.run, sources.Folder(pkg.Dir, isOwnTest)}
+	for _, root := range append([]*packages.Package{pkg}, m.companions[pkg]...) {
+		parts = append(parts, cache.KeyOf(fmt.Sprintf("%q", m.files[root.Dir]), sources.Package(root)))
+		if root != pkg && hasHelpers(root.Dir) {
+			parts = append(parts, sources.Folder(root.Dir, isOwnTest))
+		}
+	}
+	return inputs{pkg, cache.KeyOf("inputs", parts...), sources.Folder(pkg.Dir, testfile.IsGenerated)}
+}
+
+// hasHelpers reports whether a folder's tests may hold a set-up or a provider.
+func hasHelpers(dir string) bool {
+	entries, err := os.ReadDir(dir)
+	return err != nil || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		if !strings.HasSuffix(entry.Name(), "_test.go") || testfile.IsGenerated(entry.Name()) {
+			return false
+		}
+		content, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		return err != nil || load.DeclaresHelper(content)
+	})
+}
+
+// recall returns a package's entry, or nil.
+func recall[T any](m *memory, pkg *packages.Package) *entry[T] {
+	if m == nil {
+		return nil
+	}
+	m.before[pkg.PkgPath] = m.read(m.sources, pkg)
+	if key := m.before[pkg.PkgPath].key(); !key.IsZero() {
+		return cache.Get[entry[T]](m.store, key)
+	}
+	return nil
+}
+
+// keep stores a package's entry, unless an input was edited while it was being made.
+// Written says that it is for the generated tests that this run has just written.
+func keep[T any](m *memory, path string, e *entry[T], written bool) {
+	if m == nil {
+		return
+	}
+	before := m.before[path]
+	now := m.read(m.sources.Afresh(), before.pkg)
+	if now.key().IsZero() || now.rest != before.rest || (now.generated != before.generated) != written {
+		return
+	}
+	m.grown.Store(true)
+	if err := cache.Put(m.store, now.key(), e); err != nil {
+		m.complaint.Do(func() { m.opts.Progress.Warn("cannot write to the cache: " + err.Error()) })
+	}
+}
+
+func (m *memory) close() {
+	if m != nil && m.grown.Load() {
+		m.store.Trim()
+	}
+}
+
+// prepare lists the packages and opens the cache, where a shard or the cache calls for that.
+func prepare(ctx context.Context, opts scope.Options, settings cache.Settings, flags string) (l *listing, m *memory) {
+	// With a base, the result also depends on git's history.
+	isCached := settings.Dir != "" && opts.Base == ""
+	var env cache.Environment
+	var both sync.WaitGroup
+	if isCached {
+		both.Go(func() { env = cache.ReadEnvironment(ctx, opts.Dir) })
+	}
+	if isCached || opts.Shards > 1 {
+		l = list(ctx, opts)
+	}
+	both.Wait()
+	return l, remember(l, env, settings, flags)
+}

@@ -1,0 +1,54 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/impact"
+)
+
+// pickBuild adds the changes to modules, settings and files that are not compiled here.
+func (r *session) pickBuild() {
+	for _, b := range r.Plan.Build {
+		sub := r.addFile(b.Package, b.Name, b.Path, b.Line, impact.Key{})
+		if sub == nil {
+			continue
+		}
+		if sub.Kind, sub.Verdict = b.Kind, b.Verdict; b.Verdict == report.Same {
+			sub.same(b.Text, b.Bounds)
+		} else {
+			sub.Stop(report.Skipped, b.Text)
+		}
+	}
+	if r.change == nil {
+		return
+	}
+	for _, file := range r.change.LeftOut() {
+		if sub := r.addFile(file.Package, "", file.Path, 1, file.Key); sub != nil {
+			sub.Kind = report.FileEntry
+			sub.unknown(report.Skipped, "is left out of this build, and uses "+file.Uses+", which the change reaches")
+		}
+	}
+}
+
+// addFile adds an entry at a line of a file. It returns nil if --func asks for others.
+func (r *session) addFile(pkgPath, name, path string, line int, key impact.Key) *subject {
+	short := r.Short(path)
+	if relative, err := filepath.Rel(r.Dir, path); err == nil {
+		short = relative
+	}
+	entry := report.Entry{Package: pkgPath, Name: cmp.Or(name, filepath.ToSlash(short)), Position: fmt.Sprintf("%s:%d:1", short, line)}
+	if !r.Names(entry.Name) {
+		r.passOver(pkgPath)
+		return nil
+	}
+	return r.add(entry, key)
+}
+
+// dropUntouched takes out the files that the change reaches only through what is the same.
+func (r *session) dropUntouched() {
+	r.subjects = slices.DeleteFunc(r.subjects, func(sub *subject) bool { return sub.Kind == report.FileEntry && sub.Verdict == report.Same })
+}

@@ -1,0 +1,116 @@
+package diff
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/engine/compare"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/impact"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+	"github.com/fencepost-go/fencepost/internal/symbolic/formula"
+)
+
+func (r *session) describe(b *bout, d *compare.Difference) report.Difference {
+	described := report.Difference{
+		Kind: d.Kind, Position: b.targets[impact.New].Entry.Position, Contrast: *b.contrast(d.Witness), PathTesting: d.Testing, Region: d.Region,
+	}
+	switch {
+	case d.Testing == report.TestingUnknown:
+	case d.Proved:
+		described.Basis = report.ByProof
+	default:
+		described.Basis = report.BySampling
+	}
+	if d.At.IsValid() {
+		described.Position = r.Short(d.At.String())
+	}
+	for i, h := range d.Hunks {
+		hunk := r.hunk(h)
+		if i > 0 {
+			described.Others = append(described.Others, hunk)
+			continue
+		}
+		if described.Change = &hunk; !h.Spans[impact.New].Holds(d.At) && h.Spans[impact.New].File != "" {
+			described.Position = hunk.Position
+		}
+	}
+	return described
+}
+
+func (r *session) hunk(h *impact.Hunk) report.Hunk {
+	column := 1
+	if lines := h.Text[impact.New]; len(lines) > 0 {
+		column += len(lines[0]) - len(strings.TrimLeft(lines[0], " \t"))
+	}
+	return report.Hunk{
+		Position: fmt.Sprintf("%s:%d:%d", r.Short(h.Place().File), h.Place().First, column),
+		Edit:     report.Edit{Old: strings.Join(h.Text[impact.Old], "\n"), New: strings.Join(h.Text[impact.New], "\n")},
+	}
+}
+
+// contrast writes a witness as source, with its two outcomes. It is nil for no witness.
+func (b *bout) contrast(w *compare.Witness) *report.Contrast {
+	if w == nil {
+		return nil
+	}
+	c := &report.Contrast{Witness: b.witness(w, impact.New), Old: b.ending(w, impact.Old), New: b.ending(w, impact.New)}
+	if b.showStubs(w, c); c.Old == c.New {
+		showUnseen(w, c)
+	}
+	if j := b.jobs[impact.New]; j.Cast == nil {
+		c.Arguments = formula.Arguments(j.Object, j.Signature.Params, w.Args[impact.New])
+	}
+	return c
+}
+
+// remark writes the input of a remark, with what each version does there. It is nil for none.
+func (b *bout) remark(r *compare.Remark) *report.Contrast {
+	if r == nil {
+		return nil
+	}
+	notes := [2]string{"does not", "does not"}
+	if r.Only[impact.Old] {
+		notes[impact.Old] = r.Text
+	} else {
+		notes[impact.New] = r.Text
+	}
+	return &report.Contrast{Witness: b.jobs[impact.New].Witness(r.Args[impact.New]), Old: notes[impact.Old], New: notes[impact.New]}
+}
+
+func (b *bout) witness(w *compare.Witness, side impact.Side) literal.Witness {
+	return b.jobs[side].Witness(w.Args[side])
+}
+
+func (b *bout) ending(w *compare.Witness, side impact.Side) string {
+	j := b.jobs[side]
+	if j.Cast != nil {
+		return j.Cast.Ending(&j.Signature, w.Args[side], &w.Outcomes[side])
+	}
+	outcome := &w.Outcomes[side]
+	text := literal.Outcome(j.Object, &j.Signature, w.Args[side], outcome)
+	for i, result := range outcome.Results {
+		if j.Signature.Results[i].Form == value.AsInterface && result.Unknown() {
+			return text + " (an interface that holds a nil pointer, or a value that cannot be shown)"
+		}
+	}
+	return text
+}
+
+var identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
+
+func words(w literal.Witness) []string {
+	return identifier.FindAllString(strings.Join(w.Setup, " ")+" "+w.Call, -1)
+}
+
+// restsOn reports whether a witness owes its difference to constants that have new values:
+// its source would pass another number to each version, or its results read alike.
+func (b *bout) restsOn(w *compare.Witness, constants []string) bool {
+	isRevalued := func(word string) bool { return slices.Contains(constants, word) }
+	old, now := b.ending(w, impact.Old), b.ending(w, impact.New)
+	return slices.ContainsFunc(words(b.witness(w, impact.New)), isRevalued) || slices.ContainsFunc(words(b.witness(w, impact.Old)), isRevalued) ||
+		old == now && slices.ContainsFunc(identifier.FindAllString(now, -1), isRevalued)
+}

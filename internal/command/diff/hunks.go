@@ -1,0 +1,121 @@
+package diff
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"go/token"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/impact"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+)
+
+// maxHunks bounds the hunks that are judged alone, for each unit of effort. Each costs a build.
+const maxHunks = 40
+
+// judgeHunks compares the old version with each that has one hunk of the change (Howden's
+// theorems 13 and 14).
+func (r *session) judgeHunks(ctx context.Context) ([]report.HunkVerdict, error) {
+	if r.change == nil {
+		return nil, nil
+	}
+	var keys []impact.Key
+	for _, g := range r.groups {
+		for _, sub := range g.subjects {
+			keys = append(keys, sub.key)
+		}
+	}
+	hunks := slices.DeleteFunc(r.change.Hunks(r.change.Reach(keys...)), func(h *impact.Hunk) bool { return h.Whole })
+	verdicts := make([]report.HunkVerdict, len(hunks))
+	var running errgroup.Group
+	running.SetLimit(r.Jobs)
+	for i, h := range hunks {
+		verdicts[i] = report.HunkVerdict{Package: cmp.Or(packageIn(r.Scope, h.Key.Dir), &load.Package{}).Path, Hunk: r.hunk(h), Verdict: report.Unproved}
+		if i >= maxHunks*r.Solver.Effort {
+			verdicts[i].Reason = fmt.Sprintf("comes after the first %d hunks; --effort allows more", maxHunks*r.Solver.Effort)
+			continue
+		}
+		running.Go(func() error {
+			r.judgeHunk(ctx, h, &verdicts[i])
+			return ctx.Err()
+		})
+	}
+	return verdicts, running.Wait()
+}
+
+func (r *session) judgeHunk(ctx context.Context, h *impact.Hunk, verdict *report.HunkVerdict) {
+	overlay, err := r.change.Alone(h)
+	var alone *scope.Scope
+	if err == nil {
+		alone, err = r.load(ctx, overlay)
+	}
+	if err != nil {
+		verdict.Reason = "does not compile alone"
+		return
+	}
+	verdict.Verdict = report.Same
+	for _, g := range r.groupsFor(h, alone) {
+		r.judge(ctx, g)
+		g.arena.close()
+		for _, sub := range g.subjects {
+			// What the whole change does to a type can be laid at a hunk only if that is in one.
+			if sub.showVariable(); sub.Verdict == report.Same && r.change.Lookup(h.Key).Kind[impact.New] == token.TYPE {
+				r.qualify(sub)
+			} else if sub.Verdict == report.Same {
+				sub.bound(r.change.Bounds(sub.key))
+			}
+			switch {
+			case sub.Verdict == report.Different:
+				r.recordAlteration(h, sub, g.findings[0], verdict)
+				return
+			case sub.Verdict == report.Same:
+				verdict.Bounds = append(verdict.Bounds, slices.DeleteFunc(sub.Bounds, func(bound string) bool { return slices.Contains(verdict.Bounds, bound) })...)
+			case verdict.Reason == "":
+				verdict.Verdict, verdict.Reason = report.Unproved, "is in, or reaches, "+sub.Name+", which "+sub.Reason
+			}
+		}
+	}
+	if verdict.Verdict != report.Same {
+		verdict.Bounds = nil
+	}
+}
+
+// groupsFor returns new groups in which to judge a hunk: that of the function it is in, or
+// else all those that reach it.
+func (r *session) groupsFor(h *impact.Hunk, alone *scope.Scope) (groups []*group) {
+	inSubject := slices.ContainsFunc(r.groups, func(g *group) bool {
+		return slices.ContainsFunc(g.subjects, func(sub *subject) bool { return sub.key == h.Key })
+	})
+	for _, original := range r.groups {
+		g := &group{arena: newArena(original.arena.dir, r.old, alone, r.Scope), told: original.told}
+		g.arena.hunks = []*impact.Hunk{h.Applied()}
+		for _, sub := range original.subjects {
+			if inSubject && sub.key == h.Key || !inSubject && slices.Contains(r.change.Hunks(r.change.Reach(sub.key)), h) {
+				g.subjects = append(g.subjects, &subject{Compared: report.Compared{Entry: report.Entry{Name: sub.Name}, Kind: sub.Kind}, key: sub.key, funcs: sub.funcs})
+				g.arena.enter(sub.Name, g.told)
+			}
+		}
+		if len(g.subjects) > 0 {
+			groups = append(groups, g)
+		}
+	}
+	return groups
+}
+
+func (r *session) recordAlteration(h *impact.Hunk, sub *subject, f *finding, verdict *report.HunkVerdict) {
+	verdict.Verdict, verdict.Reason, verdict.Bounds = report.Different, "", nil
+	verdict.Function, verdict.Alone, verdict.Hidden = sub.Name, &f.differences[0].Contrast, f.hidden
+	if f.hidden != nil || f.Independent {
+		verdict.Independent = &f.Independent
+	}
+	for _, other := range f.HiddenBy {
+		if other != h && !other.Whole {
+			verdict.HiddenBy = append(verdict.HiddenBy, r.hunk(other).Position)
+		}
+	}
+}

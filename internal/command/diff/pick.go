@@ -1,0 +1,232 @@
+package diff
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/engine/compare"
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/impact"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+)
+
+func (r *session) add(entry report.Entry, key impact.Key) *subject {
+	sub := &subject{Compared: report.Compared{Entry: entry, Differences: []report.Difference{}}, key: key}
+	r.subjects = append(r.subjects, sub)
+	return sub
+}
+
+func packageIn(s *scope.Scope, dir string) *load.Package {
+	for i := 0; s != nil && i < len(s.Prog.Packages); i++ {
+		if s.Prog.Packages[i].Dir == dir {
+			return s.Prog.Packages[i]
+		}
+	}
+	return nil
+}
+
+func named(funcs []*load.Func, name string) *load.Func {
+	if at := slices.IndexFunc(funcs, func(fn *load.Func) bool { return fn.Name == name }); at >= 0 {
+		return funcs[at]
+	}
+	return nil
+}
+
+// pickByChange loads the old version, and lists the functions that the change can reach.
+func (r *session) pickByChange(ctx context.Context) (err error) {
+	var before *load.Program
+	if len(r.Plan.Old) > 0 {
+		if r.old, err = r.load(ctx, r.Plan.Overlay); err != nil {
+			return fmt.Errorf("%s: the base does not compile:\n%w", r.Base, err)
+		}
+		before = r.old.Prog
+	}
+	if len(r.Plan.New) > 0 {
+		r.change = r.Plan.Analyse(before, r.Prog)
+		for _, pkg := range r.Prog.Packages {
+			if r.Plan.Named[pkg.Dir] {
+				r.pickIn(pkg, cmp.Or(packageIn(r.old, pkg.Dir), &load.Package{}))
+			}
+		}
+	}
+	for _, pkg := range r.Plan.Restarted {
+		entry := report.Entry{Package: pkg.PkgPath, Name: "init", Position: r.Short(pkg.GoFiles[0]) + ":1:1"}
+		if !r.Names(entry.Name) {
+			r.passOver(entry.Package)
+		} else if !slices.ContainsFunc(r.subjects, func(sub *subject) bool { return sub.Package == entry.Package && sub.Name == entry.Name }) {
+			r.add(entry, impact.Key{}).unknown(report.Skipped, "follows other start-up code than before, in a package that is imported")
+		}
+	}
+	for _, pkg := range r.Plan.Removed {
+		for _, d := range r.Plan.DeclaredIn(pkg) {
+			if d.Kind[impact.Old] == token.FUNC || ast.IsExported(d.Name) {
+				r.admit(pkg.PkgPath, d, nil, nil)
+			}
+		}
+	}
+	r.pickBuild()
+	return nil
+}
+
+func (r *session) passOver(pkgPath string) {
+	if r.InShard(pkgPath) {
+		r.unasked++
+	}
+}
+
+// admit adds the entry of a declaration, and returns it if it is still to be judged. Fn is its
+// latest version, where that can be called, and told the story that it is a member of.
+func (r *session) admit(pkgPath string, d impact.Declared, fn, told *load.Func) *subject {
+	side := d.Latest()
+	file := d.File[side]
+	chosen, named := r.choice(d.Dir, file.Path)
+	if !chosen || !r.Names(d.Name) && (told == nil || !r.Names(told.Name)) {
+		r.passOver(pkgPath)
+		return nil
+	}
+	sub := r.add(report.Entry{Package: pkgPath, Name: d.Name, Position: r.Short(d.Position[side].String())}, d.Key)
+	sub.Kind, sub.Verdict = kinds[d.Kind[side]], report.Unproved
+	switch {
+	case side == impact.Old:
+		sub.key, sub.Verdict = impact.Key{}, report.Gone
+		sub.Stop(report.Skipped, "is only in the old version")
+	case d.Kind[impact.Old] == token.ILLEGAL:
+		sub.Verdict = report.Arrived
+		sub.Stop(report.Skipped, "is only in the new version")
+	}
+	var left string
+	switch {
+	case fn != nil && fn.Ignored:
+		left = "has the directive ignore"
+	case r.Func != nil:
+	case ast.IsGenerated(file.Syntax):
+		left = "is in a generated file, which needs --func"
+	case !named && !r.Config.Includes(file.Path):
+		left = "is left out by the configuration"
+	}
+	if sub.LeftOut = left != ""; sub.LeftOut {
+		sub.Stop(report.Skipped, left)
+	}
+	if sub.Status != "" {
+		return nil
+	}
+	sub.Verdict = ""
+	return sub
+}
+
+// choice reports whether the user's patterns take in a file, and whether they name it.
+func (r *session) choice(dir, path string) (chosen, named bool) {
+	pkg := cmp.Or(packageIn(r.Scope, dir), &load.Package{})
+	named = slices.ContainsFunc(pkg.Files, func(file *load.File) bool { return file.Named && file.Path == path })
+	return named || !slices.ContainsFunc(pkg.Files, func(file *load.File) bool { return file.Named }), named
+}
+
+func (r *session) pickIn(pkg, old *load.Package) {
+	a, groups := newArena(pkg.Dir, r.old, r.Scope), map[*load.Func]*group{}
+	for _, d := range r.change.Declared(pkg.Dir) {
+		if !r.isReported(d) {
+			continue
+		}
+		funcs := [2]*load.Func{named(old.Funcs, d.Name), named(pkg.Funcs, d.Name)}
+		told := storyOf(pkg, funcs[impact.New])
+		sub := r.admit(pkg.Path, d, funcs[d.Latest()], told)
+		if sub == nil {
+			continue
+		}
+		switch sub.funcs = funcs; {
+		case pkg.Cgo || old.Cgo:
+			sub.unknown(report.Skipped, "is in a package that uses cgo")
+		case d.Kind[impact.Old] != d.Kind[impact.New], sub.Kind == report.VariableEntry && !impact.Alike(d.Object[impact.Old].Type(), d.Object[impact.New].Type()):
+			sub.otherSignature(d.Object)
+		case sub.Kind == report.ConstantEntry:
+			r.judgeConstant(sub, d)
+		case sub.Kind == report.TypeEntry:
+			r.judgeType(sub, d)
+		case slices.Contains(funcs[:], nil):
+			sub.unknown(report.Skipped, uncallable(d))
+		case !compare.SameSignature(funcs[impact.Old].Origin, funcs[impact.New].Origin):
+			sub.otherSignature(d.Object)
+		default:
+			unit := cmp.Or(told, funcs[impact.New])
+			if groups[unit] == nil {
+				groups[unit] = &group{arena: a, told: told}
+				r.groups = append(r.groups, groups[unit])
+			}
+			groups[unit].subjects = append(groups[unit].subjects, sub)
+			a.enter(d.Name, told)
+		}
+	}
+}
+
+// uncallable says why a declaration has no function to compare: it is main, start-up code or
+// assembly, or a variable without a reader.
+func uncallable(d impact.Declared) string {
+	switch {
+	case d.Kind[impact.New] == token.FUNC:
+		return "cannot be run by a test"
+	case ast.IsExported(d.Name):
+		return "has a type that a test cannot name"
+	}
+	return "makes a call as the program starts"
+}
+
+func storyOf(pkg *load.Package, fn *load.Func) *load.Func {
+	if at := slices.IndexFunc(pkg.Stories, func(told *load.Func) bool { return slices.Contains(told.Members, fn) }); at >= 0 {
+		return pkg.Stories[at]
+	}
+	return nil
+}
+
+func (sub *subject) otherSignature(objects [2]types.Object) {
+	spell := func(obj types.Object) string {
+		if c, ok := obj.(*types.Const); ok {
+			return types.ObjectString(c, impact.Qualifier(c.Pkg())) + " = " + c.Val().String()
+		}
+		return types.ObjectString(obj, impact.Qualifier(obj.Pkg()))
+	}
+	if sub.unknown(report.Skipped, compare.ErrSignature.Error()); sub.Kind != "" {
+		sub.Reason = "has another type, or is another kind of thing"
+	}
+	sub.Signature = &report.Edit{Old: spell(objects[impact.Old]), New: spell(objects[impact.New])}
+}
+
+// pickByReference lists the functions that a reference could stand for.
+func (r *session) pickByReference() error {
+	found, fits := false, false
+	for _, pkg := range r.Prog.Packages {
+		if pkg.Reference == nil || pkg.Cgo {
+			continue
+		}
+		a := newArena(pkg.Dir, r.Scope, r.Scope)
+		a.reference, found = pkg.Reference, true
+		for _, fn := range pkg.Funcs {
+			alike := compare.SameSignature(cmp.Or(pkg.Reference.Object, pkg.Reference.Origin), cmp.Or(fn.Object, fn.Origin))
+			if fn == pkg.Reference || !r.Names(fn.Name) || !alike && r.Func == nil {
+				continue
+			}
+			if fits = true; !r.Covers(fn.Name, fn.File) {
+				continue
+			}
+			sub := r.add(r.Entry(pkg, fn), impact.Key{Dir: pkg.Dir, Name: fn.Name})
+			if sub.funcs = [2]*load.Func{pkg.Reference, fn}; !alike {
+				sub.otherSignature([2]types.Object{pkg.Reference.Origin, fn.Origin})
+				continue
+			}
+			r.groups = append(r.groups, &group{arena: a, subjects: []*subject{sub}})
+			a.enter(fn.Name, nil)
+		}
+	}
+	switch {
+	case !found:
+		return fmt.Errorf("--reference %s: no such function in the package, or in its tests; one in a package that ends in _test cannot be used", r.Reference)
+	case !fits && r.Func == nil:
+		return fmt.Errorf("--reference %s: no other function has its signature", r.Reference)
+	}
+	return nil
+}

@@ -1,0 +1,31 @@
+package diff
+
+import (
+	"context"
+	"errors"
+	"reflect"
+
+	"github.com/fencepost-go/fencepost/internal/engine/compare"
+	"github.com/fencepost-go/fencepost/internal/engine/partition"
+	"github.com/fencepost-go/fencepost/internal/engine/pin"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/impact"
+)
+
+// picture draws the two versions side by side, if they take and give values of the same shapes.
+func (b *bout) picture(ctx context.Context, differences []*compare.Difference) (*report.Picture, error) {
+	if b.New.Cast != nil || !reflect.DeepEqual(b.Old.Signature.Params, b.New.Signature.Params) || !reflect.DeepEqual(b.Old.Signature.Results, b.New.Signature.Results) {
+		return nil, nil
+	}
+	find := func(v *compare.Version) *partition.Partition {
+		native := func(args []value.Value) value.Outcome { return v.Natively(args).Outcome }
+		return partition.Find(ctx, partition.Subject{Target: v.Target, Object: v.Object, Native: native}, pin.DefaultRounds)
+	}
+	var witnesses [][]value.Value
+	for _, d := range differences {
+		witnesses = append(witnesses, d.Args[impact.New])
+	}
+	old, now := find(b.Old), find(b.New)
+	return partition.Contrast(old, now, witnesses), errors.Join(old.Close(), now.Close())
+}

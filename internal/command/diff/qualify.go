@@ -1,0 +1,74 @@
+package diff
+
+import (
+	"cmp"
+	"go/types"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/impact"
+)
+
+// qualify holds a verdict of same to what equal outcomes do not show: the types of what is
+// handed out, the settings that the interpreter cannot see, and the other builds.
+func (r *session) qualify(sub *subject) {
+	if r.change != nil && sub.Verdict == report.Unproved && sub.Status == report.Partial {
+		// More effort would not help.
+		sub.Reason = cmp.Or(r.change.Doubt(sub.key), sub.Reason)
+	}
+	if r.change == nil || sub.Verdict != report.Same {
+		return
+	}
+	if reason, bounds := r.reservations(sub); reason != "" {
+		sub.withdraw(reason)
+	} else {
+		// Callers may still rely on it. Each finds the same bounds for itself.
+		sub.bound(bounds)
+	}
+}
+
+// withdraw takes back a verdict of same for good.
+func (sub *subject) withdraw(reason string) {
+	sub.unknown(report.Partial, reason)
+	sub.Proof, sub.Bounds, sub.absolute, sub.doubted = "", nil, false, true
+}
+
+func (sub *subject) bound(bounds []string) {
+	for _, bound := range bounds {
+		if !slices.Contains(sub.Bounds, bound) {
+			sub.Bounds = append(sub.Bounds, bound)
+		}
+	}
+}
+
+// reservations returns why no proof is enough for a subject, or else the bounds that any has.
+func (r *session) reservations(sub *subject) (reason string, bounds []string) {
+	if reason := r.change.Doubt(sub.key); reason != "" {
+		return reason, nil
+	}
+	d := r.change.Lookup(sub.key)
+	if d.Object[impact.Old] == nil || d.Object[impact.New] == nil {
+		return "", r.change.Bounds(sub.key)
+	}
+	verb := "hands out "
+	if sub.Kind == report.VariableEntry {
+		if verb, reason = "holds ", r.change.Unsettled(d); reason != "" {
+			return reason, nil
+		}
+	}
+	for _, m := range r.change.Handed(sub.key, d.Object) {
+		name := typeName(m.Type, d.Object[impact.New].Pkg())
+		if !m.Order {
+			return verb + name + ", which " + m.Text, nil
+		}
+		bounds = append(bounds, "no encoding or printing of "+name+", whose fields are in another order")
+	}
+	return "", append(bounds, r.change.Bounds(sub.key)...)
+}
+
+func typeName(t *types.Named, home *types.Package) string {
+	if t == nil {
+		return "a struct"
+	}
+	return impact.Spell(t, home)
+}

@@ -1,0 +1,49 @@
+package gen
+
+import (
+	"fmt"
+
+	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
+)
+
+// Fuzzing says which functions get a fuzz target.
+type Fuzzing int
+
+// The choices.
+const (
+	FuzzAsBefore Fuzzing = iota // those that have one
+	FuzzAll
+	FuzzNone
+)
+
+// addFuzz gives a new test a fuzz target if one is wanted, or says why it can have none.
+func (p *plan) addFuzz(t *target) {
+	stored := p.stored[t.Name]
+	if p.Eject != "" || p.Fuzz == FuzzNone || p.Fuzz == FuzzAsBefore && (stored == nil || !stored.HasFuzz()) {
+		return
+	}
+	first := &t.reports[0]
+	if t.Cast != nil {
+		first.Unfuzzed = "is tested by sequences of calls"
+		return
+	}
+	// The fuzzer runs unconfined, and on inputs that nothing has vetted.
+	if _, summary := effect.Survey(p.Prog, t.Object, p.pkg.Callable(t.Func, false).Entry); summary.Effect != "" {
+		first.Unfuzzed = "may have a side effect"
+		return
+	}
+	fuzz, err := testfile.NewFuzz(p.pkg, t.Func, &t.Signature)
+	if t.test.Fuzz, first.Fuzzed = fuzz, err == nil; err != nil {
+		first.Unfuzzed = fmt.Sprint(err)
+	}
+}
+
+// dropFuzz takes away a test's fuzz target, and reports whether it had one.
+func (t *target) dropFuzz(problem error) bool {
+	if t.test.Fuzz == nil {
+		return false
+	}
+	t.test.Fuzz, t.reports[0].Fuzzed, t.reports[0].Unfuzzed = nil, false, "would fail as a fuzz target: "+firstLine(problem.Error())
+	return true
+}

@@ -1,0 +1,222 @@
+package gen
+
+import (
+	"go/ast"
+	"maps"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/engine/pin"
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
+)
+
+// plan is the work on one package.
+type plan struct {
+	*scope.Scope
+	Options
+	pkg     *load.Package
+	units   []*load.Func
+	targets []*target
+	passed  int
+
+	// read holds the generated files that could be read, and stored their tests, by today's function.
+	read   map[string]*testfile.File
+	stored map[string]*oldTest
+	today  testfile.Today
+	// additions are the user's, outside those tests.
+	additions  []*additions
+	departures []departure
+	// strays are the old tests that stay in their files, though no target has them.
+	strays []*oldTest
+	// ejected holds the tests that are in the user's own files.
+	ejected map[string][]*testfile.Stored
+	// sourceless are generated files whose source is gone.
+	sourceless []string
+	// touched holds the files that a test leaves or comes to, which are written even if no flag names them.
+	touched map[string]bool
+	// blocked says why a test file must be left alone, by its path.
+	blocked   map[string]string
+	userTests []string
+	// ownNames holds those that the user's test files declare, but for the files that every run has.
+	ownNames map[string]bool
+	// onDisk holds the content of the files that there are edits for, where they exist.
+	onDisk map[string]string
+	// contrasted says that tables were set beside the states that calls reach.
+	contrasted bool
+
+	// files are those that there is no edit for.
+	files []report.File
+	edits []Edit
+	stale []report.Staleness
+	fates []report.OldTest
+	// staysStale says that writing the files will not mend all that is stale.
+	staysStale bool
+}
+
+// target is a function to test.
+type target struct {
+	*pin.Target
+	// reports has one for each function that it is the test of.
+	reports []report.Generated
+	// old is its stored test, if any, and replayed what became of that one's rows.
+	old      *oldTest
+	replayed *replayed
+	// oldReports replace the reports if that test has to stay.
+	oldReports []report.Generated
+	// isBystander marks a function that the run leaves out. Only its old test is judged.
+	isBystander bool
+	// test, which may be nil, replaces the stored one once the function is settled. Merged,
+	// where it is set, is that test with what the user had added.
+	test    *testfile.Test
+	merged  *testfile.Stored
+	lineage testfile.Lineage
+	settled bool
+	// isWhole says that the new test has all that the user had added to the old.
+	isWhole bool
+	// stale says what the stored test lacks that this one has.
+	stale []report.Staleness
+}
+
+func newPlan(s *scope.Scope, opts Options, pkg *load.Package) *plan {
+	p := &plan{
+		Scope: s, Options: opts, pkg: pkg,
+		read: map[string]*testfile.File{}, stored: map[string]*oldTest{},
+		blocked: map[string]string{}, touched: map[string]bool{}, onDisk: map[string]string{},
+	}
+	p.readTests()
+	p.ownNames = load.DeclaredNames(slices.DeleteFunc(slices.Clone(p.userTests), func(path string) bool { return slices.Contains(pkg.Helpers, path) }))
+	p.ejected = testfile.ReadGiven(p.userTests)
+	p.pickTargets()
+	return p
+}
+
+// pickTargets lists the functions to test, and gives each border to one of them.
+func (p *plan) pickTargets() {
+	own := pin.SitesByFunc(p.pkg)
+	// A test that is there stays of its kind.
+	p.units = p.Units(p.pkg, func(story *load.Func) bool {
+		if stored := p.stored[story.Name]; stored != nil {
+			return stored.IsStory()
+		}
+		return !p.Blind && !slices.ContainsFunc(story.Members, func(fn *load.Func) bool { return p.stored[fn.Name] != nil })
+	})
+	p.dropMisfits()
+	// tested also holds the functions whose tests this run leaves alone.
+	var tested []*pin.Target
+	for _, unit := range p.units {
+		named, parts := p.NamesUnit(unit), scope.Parts(unit)
+		var sites []*border.Site
+		for _, fn := range parts {
+			sites = append(sites, own[fn.Name]...)
+		}
+		if unit.Ignored {
+			delete(own, unit.Name)
+			continue
+		}
+		if p.stored[unit.Name] == nil && (!named || !unit.File.Chosen || !p.earnsTest(unit, sites)) {
+			if p.Covers(unit.Name, unit.File) {
+				p.passed += len(parts)
+			}
+			continue
+		}
+		t := p.newTarget(unit)
+		if t.Runnable() {
+			t.Sites, tested = sites, append(tested, t.Target)
+			for _, fn := range parts {
+				delete(own, fn.Name)
+			}
+		}
+		isAsked := named && p.Owns(unit.File)
+		if t.old != nil && !isAsked && p.looksAt(unit) {
+			t.isBystander = t.old.Stored == t.old.original
+		} else if !isAsked && (t.old == nil || !t.old.isFollowed) {
+			continue
+		}
+		p.targets = append(p.targets, t)
+	}
+	for _, fn := range p.pkg.Funcs {
+		pin.Adopt(tested, fn.Name, own[fn.Name])
+	}
+}
+
+// looksAt reports whether to judge a function's old test. Only flags can rule that out, and
+// --base does not under --check, since the test itself may have changed.
+func (p *plan) looksAt(unit *load.Func) bool {
+	return unit.File.Chosen && (p.NamesUnit(unit) || p.Thorough && slices.ContainsFunc(append([]*load.Func{unit}, unit.Members...),
+		func(fn *load.Func) bool { return p.Names(fn.Name) }))
+}
+
+// dropMisfits reports the old tests whose code lives on, but can have no test of their kind.
+func (p *plan) dropMisfits() {
+	for _, name := range slices.Sorted(maps.Keys(p.stored)) {
+		old, reason := p.stored[name], ""
+		at := slices.IndexFunc(p.units, func(unit *load.Func) bool { return unit.Name == name })
+		switch {
+		case at >= 0 && p.units[at].Ignored:
+			reason = "it has the directive ignore"
+		case at >= 0 && (old.IsStory() == (p.units[at].Cast != nil) || p.pkg.Cgo):
+			continue
+		case isFuncVariable(p.object(name)):
+			reason = "it is now a variable, which gets no test"
+		case old.IsStory() && (at >= 0 || p.object(name) != nil):
+			reason = "it is no longer tested by sequences of calls"
+		case p.homeOf(name) != "":
+			reason = "it is now tested by sequences of calls"
+		default:
+			reason = "it is not in this build of the package"
+		}
+		source := p.sourceOf(old.path)
+		isLookedAt := old.isFollowed || p.Names(name) && (source == nil || source.Chosen)
+		if isLookedAt && p.pkg.Cgo {
+			p.unjudged(old, "it is in a package that uses cgo")
+		} else if isLookedAt {
+			p.lose(old, reason)
+		}
+		switch p.meet(old.place(), false); {
+		case isLookedAt && p.Accept && !p.pkg.Cgo:
+			p.touched[old.path] = true
+		case source != nil && !old.isFollowed:
+			p.strays = append(p.strays, old)
+		default:
+			p.hold(old.path)
+		}
+		delete(p.stored, name)
+	}
+}
+
+func (p *plan) earnsTest(fn *load.Func, sites []*border.Site) bool {
+	return p.Func != nil || p.All ||
+		!ast.IsGenerated(fn.File.Syntax) && slices.ContainsFunc(sites, func(s *border.Site) bool { return s.IsBorder() && !s.Routine })
+}
+
+func (p *plan) newTarget(unit *load.Func) *target {
+	t := &target{Target: pin.NewTarget(p.Scope, p.pkg, unit), old: p.stored[unit.Name]}
+	for _, fn := range scope.Parts(unit) {
+		t.reports = append(t.reports, report.Generated{
+			Entry: p.Entry(p.pkg, fn), Comparisons: []report.Border{}, Findings: []report.Finding{}, Changes: []report.Change{},
+		})
+	}
+	if reason := p.blocked[testfile.PathFor(unit.File.Path)]; reason != "" {
+		t.Entry.Stop(report.Skipped, reason)
+	}
+	return t
+}
+
+// withdraw leaves the stored test, if any, in place of the new one.
+func (t *target) withdraw(status report.Status, reason string) {
+	t.Entry.Stop(status, reason)
+	t.settled, t.test, t.merged = false, nil, nil
+	for i := range t.reports {
+		t.reports[i].Rows = 0
+		t.reports[i].SetBorders([]report.Border{})
+	}
+}
+
+func (t *target) home() string { return testfile.PathFor(t.File.Path) }
+
+func (t *target) hasChanges() bool {
+	return slices.ContainsFunc(t.reports, func(r report.Generated) bool { return len(r.Changes) > 0 })
+}

@@ -1,0 +1,134 @@
+package gen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
+)
+
+// recheck runs the old tests whose rows do not tell whether they pass, and keeps those that fail.
+func (p *plan) recheck(ctx context.Context) error {
+	var entrants []*entrant
+	for _, t := range p.targets {
+		// A test with a row that is lost may not be safe to run.
+		if t.old == nil || t.replayed == nil || len(t.replayed.lost) > 0 || t.Entry.Status == report.Error {
+			continue
+		}
+		if t.replayed.hazard != "" {
+			p.unjudged(t.old, t.replayed.hazard+", and that row is yours")
+		} else if p.hasExtraCode() || t.old.HasAddedCode() || (t.Cast != nil || len(t.replayed.changes) == 0) && !p.isRewrittenAsItIs(t) {
+			entrants = append(entrants, &entrant{target: t, test: t.old.Stored})
+		}
+	}
+	if len(entrants) == 0 && (!p.hasExtraCode() || len(p.targets) == 0 && p.Func != nil) {
+		return nil
+	}
+	others, err := p.trial(ctx, entrants)
+	for _, failure := range others {
+		message := failure.Test + ", which was added to a generated file, fails: " + firstLine(failure.Output)
+		at := slices.IndexFunc(p.additions, func(a *additions) bool {
+			return slices.ContainsFunc(a.extras, func(e testfile.Extra) bool { return slices.Contains(e.Names, failure.Test) })
+		})
+		p.complain(p.additions[max(at, 0)].from+":1:1", "%s", message)
+		p.Progress.Warn(message)
+	}
+	if err != nil && len(entrants) == 0 {
+		p.complain(p.additions[0].from+":1:1", "what was added to the generated tests cannot be judged: %s", oneLine(err))
+	}
+	for _, e := range entrants {
+		switch {
+		case errors.Is(err, errUsersTests):
+			e.keepOld()
+			p.unjudged(e.old, oneLine(err))
+			e.Entry.Stop(report.Partial, "keeps its old test, since "+errUsersTests.Error())
+		case err != nil:
+			e.withdraw(report.Error, "its old test could not be run: "+err.Error())
+		case e.unbuilt != "" && e.Cast != nil:
+			if e.replayed.lose("it no longer compiles: " + e.unbuilt); !p.Accept {
+				e.keepOld()
+			}
+		case e.unbuilt != "":
+			p.complain(e.old.original.Position(), "the generated tests no longer compile: %s", e.unbuilt)
+		default:
+			p.judge(e)
+		}
+	}
+	return nil
+}
+
+// isRewrittenAsItIs reports whether the new test is the old one, so that verifying it is enough.
+func (p *plan) isRewrittenAsItIs(t *target) bool {
+	if t.test == nil {
+		return false
+	}
+	old, errOld := testfile.Render(p.spec(t.File, t.old.Stored))
+	fresh, errFresh := testfile.Render(p.spec(t.File, t.test))
+	return errOld == nil && errFresh == nil && string(old) == string(fresh)
+}
+
+// keepOld leaves the stored test in place of the new one.
+func (t *target) keepOld() {
+	if t.settled {
+		for i := range t.reports {
+			t.oldReports[i].Changes = t.reports[i].Changes
+		}
+		t.settled, t.test, t.reports = false, nil, t.oldReports
+	}
+}
+
+var (
+	// surprise matches what a story says when a check fails.
+	surprise = regexp.MustCompile(`(\S+) = (.*), want (.*)`)
+	// origin matches the position before a message, which is not in the file on disk.
+	origin = regexp.MustCompile(`^\S+\.go:\d+: ?`)
+)
+
+// judge turns the failures of an old test into changes.
+func (p *plan) judge(e *entrant) {
+	old := e.replayed
+	var changes []change
+	isDisabled := len(e.old.disabled) > 0
+	for _, failure := range e.failures {
+		place := slices.IndexFunc(old.labels, func(l testfile.Label) bool { return failure.Subtest == subtestName(l.Name) })
+		if isSkip(failure) {
+			if !strings.Contains(failure.Output, "64-bit") &&
+				(failure.Subtest == "" || place >= 0 && old.labels[place].Author != testfile.User) && !isDisabled {
+				isDisabled = true
+				p.complain(e.old.original.Position(), "the test of %s is disabled: something that it calls skips it", e.Name)
+			}
+			continue
+		}
+		c, isRead := old.calls[place]
+		if slices.ContainsFunc(old.changes, func(known change) bool { return place >= 0 && known.Row == old.labels[place].Name }) {
+			continue
+		} else if !isRead {
+			c.Row, c.Witness.Setup, c.Witness.Imports = strings.TrimSuffix(failure.Test+"/"+failure.Subtest, "/"), []string{}, []string{}
+		}
+		c.Old, c.New, c.Added = "passes", firstLine(failure.Output), e.Cast == nil || place < 0 || old.labels[place].Author == testfile.User
+		if match := surprise.FindStringSubmatch(failure.Output); match != nil && e.Cast != nil {
+			c.Old, c.New = match[1]+" = "+match[3], match[1]+" = "+match[2]
+		}
+		if changes = append(changes, c); e.lineage.Outdated != nil {
+			e.lineage.Outdated[place] = true
+		}
+	}
+	if len(changes) > 0 && !p.Accept {
+		e.keepOld()
+	} else if len(changes) > 0 {
+		clear(e.lineage.Verbatim)
+	}
+	e.addChanges(changes)
+}
+
+func firstLine(output string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
+	return cmp.Or(origin.ReplaceAllString(strings.TrimSuffix(line, " [recovered, repanicked]"), ""), "fails")
+}
+
+func oneLine(err error) string { return strings.ReplaceAll(err.Error(), "\n", ": ") }

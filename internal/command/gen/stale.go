@@ -1,0 +1,132 @@
+package gen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/engine/pin"
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/native/runner"
+	"github.com/fencepost-go/fencepost/internal/native/transient"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
+)
+
+// catches is the shifts that some rows catch.
+type catches map[border.Shift]bool
+
+func (c catches) add(rows ...*pin.Row) catches {
+	for _, r := range rows {
+		for _, caught := range r.Caught {
+			c[caught.Shift] = true
+		}
+	}
+	return c
+}
+
+// gaps returns the borders with a shift that the new rows catch and the old ones do not.
+func (p *plan) gaps(t *target, old, fresh catches) (stale []report.Staleness) {
+	for _, site := range t.Sites {
+		if at := slices.IndexFunc(site.Shifts, func(s border.Shift) bool { return fresh[s] && !old[s] }); at >= 0 && site.IsBorder() {
+			stale = append(stale, report.Staleness{
+				Package: p.pkg.Path, Position: p.SitePosition(site),
+				Message: fmt.Sprintf("%s could be pinned, but no row of %s tells it from %s", site.Text, t.Name, site.Moved(site.Shifts[at].By)),
+			})
+		}
+	}
+	return stale
+}
+
+// findStale says what, besides a changed outcome, makes the tests on disk unfit. Rows that
+// gen would merely choose or word otherwise are fit.
+func (p *plan) findStale(ctx context.Context) error {
+	p.findUnrun(ctx)
+	var changing []string
+	for _, edit := range p.edits {
+		if old, exists := p.onDisk[edit.Path]; exists && old != string(edit.Content) {
+			changing = append(changing, edit.Path)
+		}
+	}
+	for _, t := range p.targets {
+		path := testfile.PathFor(t.File.Path)
+		if t.settled && slices.ContainsFunc(p.edits, func(e Edit) bool { return e.Path == path && p.onDisk[path] != string(e.Content) }) {
+			p.stale = append(p.stale, t.stale...)
+		}
+	}
+	// One reason is enough to spare the build.
+	if len(changing) == 0 || len(p.stale)+len(p.fates) > 0 || slices.ContainsFunc(p.targets, (*target).hasChanges) {
+		return nil
+	}
+	problem, err := p.whyUnbuilt(ctx, changing)
+	if problem != "" {
+		p.complain(changing[0]+":1:1", "the generated tests no longer compile: %s", problem)
+	}
+	return err
+}
+
+// complain notes why the tests at a position will not do.
+func (p *plan) complain(position, format string, args ...any) {
+	p.stale = append(p.stale, report.Staleness{Package: p.pkg.Path, Position: p.Short(position), Message: fmt.Sprintf(format, args...)})
+}
+
+// unjudged notes an old test of which it is not known whether it passes.
+func (p *plan) unjudged(old *oldTest, why string) {
+	p.complain(old.original.Position(), "the test of %s cannot be judged, since %s", old.original.Name, why)
+	p.staysStale = true
+}
+
+// findUnrun finds the files that go test would not run, or that gen cannot look into.
+func (p *plan) findUnrun(ctx context.Context) {
+	for _, file := range p.pkg.Files {
+		path := testfile.PathFor(file.Path)
+		isLookedAt := slices.ContainsFunc(p.targets, func(t *target) bool { return t.File == file })
+		isDamaged := slices.Contains(p.files, report.File{Path: p.Short(path), Action: report.Damaged})
+		if p.blocked[path] != "" && isLookedAt && !isDamaged {
+			p.complain(path+":1:1", "%s, so its tests cannot be judged: restore its header, or give it another name", p.blocked[path])
+		}
+		if read := p.read[path]; read != nil && read.Constraint(p.spec(file)) != "" {
+			line := read.Constraint(p.spec(file))
+			if p.backUp(path, "had the constraint "+line); isLookedAt {
+				p.complain(path+":1:1", "the tests are disabled: %s is not the constraint of their source", line)
+			}
+		}
+	}
+	here := ""
+	position := testfile.IdleMain(p.pkg.TestFiles, func(name string) string {
+		// The cache knows nothing of this variable.
+		transient.Note(ctx)
+		here = " with " + name + " as it is here"
+		return os.Getenv(name)
+	})
+	if position != "" && len(p.stored) > 0 && len(p.targets) > 0 {
+		p.complain(position, "the tests are disabled: TestMain does not run them%s", here)
+		p.staysStale = true
+	}
+}
+
+// whyUnbuilt compiles the generated files as they are, and runs none of their tests.
+func (p *plan) whyUnbuilt(ctx context.Context, changing []string) (problem string, err error) {
+	taken := load.DeclaredNames(p.userTests)
+	for _, name := range slices.Sorted(maps.Keys(load.DeclaredNames(changing))) {
+		if taken[name] && testfile.IsOwnName(name) {
+			return "another test file declares " + name, nil
+		}
+	}
+	needsOwn := slices.ContainsFunc(p.targets, func(t *target) bool { return t.old != nil && t.old.Uses(p.ownNames) }) || p.extrasNeedOwn()
+	hidden := slices.DeleteFunc(p.pkg.Hidden(), func(path string) bool {
+		return slices.Contains(changing, path) || needsOwn && !testfile.IsGenerated(path) ||
+			slices.ContainsFunc(p.additions, func(a *additions) bool { return a.from == path })
+	})
+	err = runner.BuildTests(ctx, p.Scratch, runner.TestSpec{Dir: p.pkg.Dir, Tags: p.Tags, Hide: hidden})
+	if refused, ok := errors.AsType[*runner.BuildError](err); ok {
+		// The go command may have failed for want of disk or memory.
+		transient.Note(ctx)
+		return refused.FirstProblem(), nil
+	}
+	return "", err
+}

@@ -1,0 +1,56 @@
+package compare
+
+import (
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/impact"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
+)
+
+// maxCrossChecks bounds the inputs of each sort that are run natively in search of what
+// the interpreter missed.
+const maxCrossChecks = 48
+
+// crossCheck runs some of a survey's inputs natively, and returns those on which the compiled
+// versions differ though the interpreter did not see it. They cover every block that was
+// interpreted, in either version, and a sample of the paths.
+func (c *comparison) crossCheck(s *survey) []*piece {
+	inputs := spread(s.unfollowed, maxCrossChecks)
+	var others [][]value.Value
+	for _, agreeing := range s.agreeing {
+		if agreeing.novel {
+			inputs = append(inputs, agreeing.args)
+		} else {
+			others = append(others, agreeing.args)
+		}
+	}
+	inputs = append(inputs, spread(others, maxCrossChecks)...)
+	return c.sift(inputs)
+}
+
+// spread returns at most so many items, from all along a list.
+func spread[T any](items []T, most int) (picked []T) {
+	for i := range min(len(items), most) {
+		picked = append(picked, items[i*len(items)/min(len(items), most)])
+	}
+	return picked
+}
+
+// sift returns the inputs that are witnesses.
+func (c *comparison) sift(inputs [][]value.Value) (pieces []*piece) {
+	for _, args := range inputs {
+		if c.ctx.Err() != nil || c.confirm(args) == nil {
+			continue
+		}
+		runs := c.watchBoth(args)
+		old, now := runs[impact.Old].Outcome, runs[impact.New].Outcome
+		pieces = append(pieces, &piece{
+			args: args, look: c.lookOf(runs, [2]interp.Edge{}), path: runs[c.Judged].path(),
+			seen: c.Fit.differ(old, now), plain: c.Fit.differPlainly(old, now),
+		})
+	}
+	return pieces
+}
+
+func (c *comparison) watchBoth(args []value.Value) [2]run {
+	return [2]run{c.Old.watched(args, nil), c.New.watched(args, nil)}
+}

@@ -1,0 +1,32 @@
+package compare
+
+import (
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/impact"
+)
+
+// findHidden looks among the differences for one that the rest of the change undoes.
+func (c *comparison) findHidden(s *survey) {
+	inputs, hides := [][]value.Value{c.result.Differences[0].shared}, false
+	for _, p := range s.pieces {
+		if hides = hides || p.hidden; p.hidden {
+			inputs = append(inputs, p.args)
+		}
+	}
+	isHidden := func(args []value.Value) bool {
+		old := c.Old.natively(args)
+		return c.Fit.differ(old, c.New.natively(args)) && c.Fit.agree(old, c.Rest.natively(args))
+	}
+	for _, args := range spread(inputs, maxCrossChecks) {
+		if !isHidden(args) {
+			continue
+		}
+		args = c.tidy(args, isHidden)
+		whole := &comparison{Pair: Pair{Old: c.Old, New: c.Rest, Hunks: c.AllHunks}, touching: map[*ssa.BasicBlock][]*impact.Hunk{}}
+		c.result.Hidden, c.result.HiddenBy = c.confirm(args), whole.touched(whole.watchBoth(args))
+		return
+	}
+	c.result.Independent = !hides && s.partial() == "" && s.doubt == "" && !s.Bounded && !s.vague && !s.overflowed && c.New.Cast == nil
+}

@@ -1,0 +1,172 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
+)
+
+var (
+	// lengthLadder holds the bounds on lengths for which a proof is tried, where there are too
+	// many paths for one up to explore.MaxLength. A proof for less would say too little.
+	lengthLadder = []int{4, 6, 8, 12}
+	// storyLadder is the same for the calls in a story, whose arguments are then short.
+	storyLadder = []int{4, 5, 6, 8}
+)
+
+// storyLength bounds the lengths of the arguments within a story.
+const storyLength = 2
+
+func (c *comparison) storyPlan(calls, longest int) plan {
+	steps := c.New.Cast.Confine(c.Fit.Signature.Params[0], calls)
+	return plan{params: []value.Shape{steps}, calls: calls, longest: longest, share: 1, proving: true}
+}
+
+// conclude gives the verdict where no difference has been found.
+func (c *comparison) conclude(first *survey) {
+	s := first
+	if !c.settles(first) && len(first.pieces) == 0 && c.result.Stalled == nil && c.unconfirmed == "" && c.result.Remark == nil {
+		s = cmp.Or(c.climb(first), first)
+	}
+	if s != first && !c.found() {
+		c.explain(s, c.crossCheck(s))
+	}
+	if s.proves() && c.result.Remark == nil {
+		c.heedWriters(s)
+	}
+	var far []*farLimit
+	if (s.Bounded || s.Partial != "" || c.New.Cast != nil) && !c.found() {
+		far = c.farLimits(s)
+		c.explain(s, c.stress(s, far))
+	}
+	c.result.Suspicious = c.result.Remark != nil || c.result.Stalled != nil || len(s.pieces) > 0 && s.flaw == "" || c.beyond(far) != ""
+	switch {
+	case c.found():
+	case c.result.Remark != nil:
+		c.result.Reason = c.result.Remark.reason()
+	case c.result.Stalled != nil:
+		c.result.Reason = "finishes in only one version"
+	case c.unconfirmed != "":
+		c.result.Reason = c.unconfirmed
+	case len(s.pieces) > 0 && s.flaw == "":
+		c.result.Reason = cmp.Or(s.doubt, "builds its results in another way, or shares other memory with them, and no input was found to show it")
+	case !s.proves():
+		c.result.Reason = cmp.Or(s.flaw, s.doubt, s.Partial)
+	case !c.settles(s):
+		c.result.Reason = c.unsettled(s)
+	case c.beyond(far) != "":
+		c.result.Reason = c.beyond(far)
+	default:
+		c.result.Same, c.result.Partial, c.result.Bounds = true, "", c.boundsOf(s)
+	}
+}
+
+func (c *comparison) settles(s *survey) bool { return s.proves() && c.unsettled(s) == "" }
+
+// unsettled says why a survey that proves all it set out to is still not enough, or is "".
+func (c *comparison) unsettled(s *survey) string {
+	cast := c.New.Cast
+	switch {
+	case !s.allowed && s.Bounded:
+		return "has an assume that no short input meets"
+	case !s.allowed:
+		return "has an assume that no input meets"
+	case cast != nil && c.Fit.Signature.World != 0:
+		return "depends on more than its arguments"
+	case cast != nil && cast.Unseen() != "":
+		return "has sequences of calls that do not show " + cast.Unseen()
+	case cast == nil && !s.Bounded:
+		return ""
+	}
+	// A proof within bounds says nothing of a change that only longer inputs reach.
+	for side, v := range c.versions() {
+		if pos := c.uncovered(v, s.entered[side], s.turned[side]); pos.IsValid() {
+			return "has a change, " + c.where(v.side, pos) + ", that short inputs do not exercise in full"
+		}
+	}
+	return ""
+}
+
+// uncovered returns a changed instruction that did not run, or a changed condition that went
+// only one way. It goes by position, since an instance of a generic function has its own code.
+func (c *comparison) uncovered(v *Version, entered map[*ssa.BasicBlock]bool, turned map[turn]bool) token.Pos {
+	ran, went := map[token.Pos]bool{}, waysOf(turned)
+	for block := range entered {
+		for _, instr := range block.Instrs {
+			ran[instr.Pos()] = true
+		}
+	}
+	for instr := range instructions(v.Reached) {
+		if pos := placeOf(instr); interp.IsCondition(instr) && went[pos] != bothWays && len(c.hunksAt(v, pos)) > 0 {
+			return pos
+		}
+		if pos := instr.Pos(); !ran[pos] && instr.Block() != instr.Parent().Recover && len(c.hunksAt(v, pos)) > 0 {
+			return pos
+		}
+	}
+	return token.NoPos
+}
+
+// climb tries proofs for ever longer inputs, and returns the last that held, if any did.
+func (c *comparison) climb(first *survey) (best *survey) {
+	ladder := lengthLadder
+	if c.New.Cast != nil {
+		ladder = storyLadder
+	}
+	if first.proves() || !slices.ContainsFunc(first.space.Terms.Vars(), input.IsLength) || c.Fit.Signature.World != 0 {
+		return nil
+	}
+	for _, rung := range ladder {
+		p := plan{params: c.Fit.Signature.Params, longest: rung, share: 1, proving: true}
+		if c.New.Cast != nil {
+			p = c.storyPlan(rung, storyLength)
+		}
+		s := c.survey(p)
+		if c.explain(s, s.pieces); len(s.pieces) > 0 {
+			return s
+		}
+		if !s.proves() || c.result.Remark != nil {
+			break
+		}
+		best = s
+	}
+	if best != nil {
+		c.tried(best.Paths, "path", "that make up all "+strings.Join(c.lengthBounds(best), " with "))
+	}
+	return best
+}
+
+func (c *comparison) lengthBounds(s *survey) (bounds []string) {
+	if s.calls > 0 {
+		bounds = append(bounds, fmt.Sprintf("sequences of up to %d calls", s.calls))
+	}
+	lengths := len(slices.DeleteFunc(slices.Clone(s.space.Terms.Vars()), func(v *term.Term) bool { return !input.IsLength(v) }))
+	if s.Bounded && lengths > len(bounds) {
+		bounds = append(bounds, fmt.Sprintf("lengths up to %d", cmp.Or(s.longest, explore.MaxLength)))
+	}
+	return bounds
+}
+
+func (c *comparison) boundsOf(s *survey) []string {
+	bounds := c.lengthBounds(s)
+	if c.nilReceiver {
+		bounds = append(bounds, "a receiver that is not nil")
+	}
+	if c.spared {
+		bounds = append(bounds, "no panic on a nil pointer or map")
+	}
+	for _, field := range c.Fit.Unshared {
+		bounds = append(bounds, field+" left zero")
+	}
+	return bounds
+}

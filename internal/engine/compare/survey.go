@@ -1,0 +1,159 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/source/impact"
+	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
+)
+
+// The most inputs of each sort that a survey keeps.
+const (
+	maxPieces  = 2000
+	maxSamples = 400
+)
+
+// plan says what a survey is to do.
+type plan struct {
+	params []value.Shape
+	seeds  [][]value.Value
+	// longest, where set, bounds strings, slices and maps, and calls bounds a story.
+	longest, calls int
+	share          float64
+	// proving ends the survey at the first thing that rules out a proof.
+	proving bool
+	// within, where set, confines the survey to one path of the judged version. With
+	// domainsOnly it does not ask where the outcomes differ.
+	within      *run
+	domainsOnly bool
+}
+
+// survey is one walk over the paths of both versions together.
+type survey struct {
+	plan
+	explore.Walked
+	space   *input.Space
+	spaces  [2]*input.Space
+	algebra *normalizer
+
+	// pieces are the parts of the space on which the outcomes differ, or may.
+	pieces []*piece
+	// agreeing are inputs on which they do not, and unfollowed those that the interpreter
+	// could not see to their end.
+	agreeing   []sample
+	unfollowed [][]value.Value
+	// ended counts the inputs that both versions were followed to the end on.
+	// Allowed says that some input met the directives.
+	ended   int
+	allowed bool
+	// sound holds the paths of the judged version that some agreeing input takes.
+	sound map[uint64]bool
+	// sampled holds each version's paths, and blocks, that one of those in agreeing takes.
+	sampled       [2]map[uint64]bool
+	sampledBlocks map[*ssa.BasicBlock]bool
+	// writers has, for each version, the first story in which each method changed the state unlocked.
+	writers [2]map[string][]value.Value
+	// sitting is how each run is portrayed, but for its layout.
+	sitting interp.Sitting
+	// flaw says why some run was not exact, and doubt why one can be no part of a proof.
+	flaw, doubt string
+	// vague says that some piece may hold inputs on which the outcomes are the same, and
+	// overflowed that some piece was not kept.
+	vague, overflowed bool
+	// assumed holds what the directives decide alike for every input that they allow.
+	assumed []*term.Term
+
+	seen    map[uint64]bool
+	entered [2]map[*ssa.BasicBlock]bool
+	turned  [2]map[turn]bool
+}
+
+type sample struct {
+	args  []value.Value
+	hunks []*impact.Hunk
+	// novel says that it is the first to run some block.
+	novel bool
+}
+
+// piece is a part of the space on which each version takes one path.
+type piece struct {
+	args  []value.Value
+	model term.Model
+	// conds describe it. They are absent for an input that was found by trial.
+	conds []*term.Term
+	// crossings are those of each version's run.
+	crossings [2][]crossing
+	pairs     [][2]*term.Term
+	// look is equal for pieces that seem to have one cause.
+	look uint64
+	path uint64
+	// seen says that the interpreter's outcomes differ, and plain by more than rounding.
+	// Hidden says that the Rest agrees with the old version.
+	seen, plain, hidden bool
+	// inexact says that its conditions do not describe its paths in full, and sure that the
+	// outcomes differ wherever they hold.
+	inexact, sure bool
+}
+
+func (c *comparison) firstPlan() plan {
+	p := plan{params: c.Fit.Signature.Params, share: 1}
+	if cast := c.New.Cast; cast != nil {
+		p = c.storyPlan(storyLadder[len(storyLadder)-1], explore.MaxLength)
+		p.share, p.proving, p.seeds = 0.5, false, cast.Seeds(c.New.Signature)
+	}
+	return p
+}
+
+func (c *comparison) survey(p plan) *survey {
+	s := &survey{plan: p, space: input.NewSpace(p.params), algebra: newNormalizer(), sound: map[uint64]bool{}, seen: map[uint64]bool{}}
+	s.sitting, s.sampledBlocks = interp.Sitting{Story: c.New.Cast != nil, Capacities: c.capacities}, map[*ssa.BasicBlock]bool{}
+	for side, v := range c.versions() {
+		s.sampled[side], s.writers[side] = map[uint64]bool{}, map[string][]value.Value{}
+		s.spaces[side], s.entered[side], s.turned[side] = s.space.Through(v.params), map[*ssa.BasicBlock]bool{}, map[turn]bool{}
+	}
+	walk := explore.Walk{
+		Space: s.space, Solver: c.New.Solver, Seeds: p.seeds, Share: p.share,
+		Follow: func(args []value.Value, model term.Model) explore.Path { return c.follow(s, args, model) },
+	}
+	if p.longest > 0 {
+		walk.Longest = func(length *term.Term) uint64 {
+			if p.calls > 0 && length == s.space.Params[0].Var {
+				return uint64(p.calls)
+			}
+			return uint64(p.longest)
+		}
+	}
+	var err error
+	s.Walked, err = walk.Run(c.ctx)
+	c.err = cmp.Or(c.err, err)
+	return s
+}
+
+func (s *survey) partial() string { return cmp.Or(s.flaw, s.Partial) }
+
+// proves reports whether the outcomes are the same for every input within the survey's bounds.
+func (s *survey) proves() bool { return s.partial() == "" && s.doubt == "" && len(s.pieces) == 0 }
+
+func (s *survey) vet(trace *interp.Trace) {
+	s.flaw, s.doubt = cmp.Or(s.flaw, trace.Stop, trace.Inexact), cmp.Or(s.doubt, trace.Doubt)
+	if trace.Guessed {
+		s.doubt = cmp.Or(s.doubt, "formats text in a way that the interpreter only guesses")
+	}
+}
+
+// assume hears of the decisions that came before the user's code. Those that vary are the
+// branches of a directive's ||, or the type in an interface.
+func (s *survey) assume(conds []*term.Term) {
+	if s.assumed == nil {
+		s.assumed = conds
+	} else {
+		s.assumed = slices.DeleteFunc(s.assumed, func(cond *term.Term) bool { return !slices.Contains(conds, cond) })
+	}
+}

@@ -1,0 +1,230 @@
+package pin
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
+)
+
+// faultKinds gives the kind of a run-time panic, by a part of its message.
+var faultKinds = []struct{ part, kind string }{
+	{"index out of range", "index"},
+	{"slice bounds", "slice"},
+	{"cannot convert slice", "slice"},
+	{"divide by zero", "division"},
+	{"nil pointer", "nil"},
+	{"nil map", "map"},
+	{"interface conversion", "assertion"},
+	{"shift amount", "shift"},
+	{"makeslice", "make"},
+}
+
+func faultKind(message string) string {
+	for _, k := range faultKinds {
+		if strings.Contains(message, k.part) {
+			return k.kind
+		}
+	}
+	return "panic"
+}
+
+// Check explores the function for its faults alone.
+func (j *Job) Check(overflows bool) []Finding {
+	j.explorer.Overflows = overflows
+	if j.Explore(nil); j.Entry.Status == report.Partial {
+		j.noteFaults(j.oracle.hunt(fuzz.HuntRequest{Faults: true, Seeds: j.seeds(), Hints: j.hints(), Effort: j.huntEffort()}))
+	}
+	findings, unconfirmed := j.confirmFaults()
+	switch variable := cmp.Or(j.explored.Unset, j.explored.Assigned); {
+	case j.explored.NeverEnds && len(j.explored.Faults) == 0 && j.Signature.World == 0:
+		j.Entry.Stop(report.Skipped, j.Entry.Reason)
+	case j.hidesFaults:
+		j.Entry.Stop(report.Partial, "could panic in a state that its type may never reach")
+	case j.Entry.Status != report.Complete:
+	case unconfirmed:
+		j.Entry.Stop(report.Partial, "seems to panic, but the compiled code did not confirm it")
+	case variable != "":
+		j.Entry.Stop(report.Partial, "reads "+variable+", which other code can set, and was tried only with its first value")
+	}
+	return findings
+}
+
+// Finding is a fault, with the function under which it is reported.
+type Finding struct {
+	report.Finding
+	Member string
+	// Within is the function whose source holds the fault.
+	Within string
+}
+
+// Unaccepted drops the findings that the configuration accepts.
+func (j *Job) Unaccepted(findings []Finding) []Finding {
+	return slices.DeleteFunc(findings, func(f Finding) bool { return j.shop.Config.Accepts(j.File.Path, f.Member, f.Kind) })
+}
+
+// noteFaults adds the faults of inputs that a hunt found, at the places that have none.
+func (j *Job) noteFaults(inputs [][]value.Value) {
+	for _, args := range inputs {
+		if j.Signature.World != 0 && j.oracle.subject.Trace(args, border.Shift{}, false).Stop != "" {
+			j.unfollowed = append(j.unfollowed, args)
+		}
+		for _, fault := range j.explorer.Faults(j.ctx, args) {
+			if !slices.ContainsFunc(j.explored.Faults, fault.Is) {
+				j.explored.Faults = append(j.explored.Faults, fault)
+			}
+		}
+	}
+}
+
+// Findings returns the faults that the compiled code has too, one for each place.
+func (j *Job) Findings() []Finding {
+	findings, _ := j.confirmFaults()
+	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.Position == b.Position && a.Kind == b.Kind })
+}
+
+// confirmFaults returns a finding for each function that comes to a fault, and whether some
+// fault could not be confirmed. At each place, the function that holds it is first.
+func (j *Job) confirmFaults() (findings []Finding, unconfirmed bool) {
+	indirect := func(f explore.Fault) int {
+		if f.Under != nil && load.NameOf(f.Under) == j.holder(f.Position) {
+			return 0
+		}
+		return 1
+	}
+	files := j.shop.Prog.Fset
+	for _, fault := range slices.SortedStableFunc(slices.Values(j.explored.Faults), func(a, b explore.Fault) int {
+		x, y := files.PositionFor(a.Position, false), files.PositionFor(b.Position, false)
+		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Offset, y.Offset), indirect(a)-indirect(b))
+	}) {
+		native, ok := j.confirm(fault)
+		if unconfirmed = unconfirmed || !ok; !ok || j.endsElsewhere(fault.Args) || j.isInOtherPackage(fault, native) {
+			continue
+		}
+		f := j.describeFault(j.plainest(fault, native))
+		if !slices.ContainsFunc(findings, func(known Finding) bool {
+			return known.Position == f.Position && known.Kind == f.Kind && known.Member == f.Member
+		}) {
+			findings = append(findings, f)
+		}
+	}
+	for _, args := range j.unfollowed {
+		if f, ok := j.nativeFinding(args); ok && !j.endsElsewhere(args) &&
+			!slices.ContainsFunc(findings, func(known Finding) bool { return known.Position == f.Position }) {
+			findings = append(findings, f)
+		}
+	}
+	return findings, unconfirmed
+}
+
+// holder returns the name of the function whose source holds a position, or "".
+func (j *Job) holder(pos token.Pos) string {
+	for _, fn := range j.shop.pkg.Funcs {
+		if fn.Decl.Pos() <= pos && pos < fn.Decl.End() {
+			return fn.Name
+		}
+	}
+	return ""
+}
+
+// isInOtherPackage reports whether a fault came with none of the package's code on the stack,
+// as when a story makes an argument by another package's functions.
+func (j *Job) isInOtherPackage(fault explore.Fault, native value.Outcome) bool {
+	return j.shop.Prog.IsInPlayers(fault.Position) && !strings.HasPrefix(native.Message, load.Broken)
+}
+
+// confirm returns the native outcome of a fault's input, and whether it bears the fault
+// out. For an overflow, that is when it is the outcome of the run that overflowed.
+func (j *Job) confirm(fault explore.Fault) (value.Outcome, bool) {
+	native := j.oracle.judge(fault.Args, nil).Outcome
+	trace := j.oracle.subject.Trace(fault.Args, border.Shift{}, false)
+	switch {
+	case native.End == value.Stopped:
+		return native, false
+	case native.End != trace.Outcome.End, native.End == value.Returned && j.Signature.Compare(&native, &trace.Outcome) != value.Same:
+		if !trace.Guessed && !j.summary.Rounds {
+			j.oracle.dropped++
+		}
+		return native, false
+	}
+	return native, true
+}
+
+// plainest returns the smallest input that has the same fault, with its outcome.
+func (j *Job) plainest(fault explore.Fault, native value.Outcome) (explore.Fault, value.Outcome) {
+	subject := &faulting{*j.oracle.subject, fault}
+	subject.Overflows = fault.Overflow != nil
+	target := fuzz.Target{Subject: subject, Signature: &j.Signature, Sites: j.oracle.sites}
+	tidy := func(args []value.Value) []value.Value {
+		return target.Tidy(fuzz.TidyRequest{Args: args, Goal: fuzz.Goal{Fault: sameFault}})
+	}
+	args := tidy(fault.Args)
+	if j.Cast != nil {
+		args = j.shortened(args, tidy)
+	}
+	for _, plainer := range j.explorer.Faults(j.ctx, args) {
+		if plainer.Is(fault) {
+			if again, ok := j.confirm(plainer); ok {
+				return plainer, again
+			}
+		}
+	}
+	return fault, native
+}
+
+// faulting is a subject whose only outcome is that it has one particular fault.
+type faulting struct {
+	interp.Subject
+	fault explore.Fault
+}
+
+const sameFault = "the same fault"
+
+func (f *faulting) Outcome() value.Outcome {
+	trace := f.Last()
+	overflows := slices.ContainsFunc(trace.Overflows, func(o interp.Overflow) bool { return o.Op == f.fault.Overflow })
+	if trace.Stop == "" && (overflows || f.fault.Overflow == nil && trace.Fault == f.fault.Position && trace.FaultUnder == f.fault.Under) {
+		return value.Outcome{End: value.Faulted, Message: sameFault}
+	}
+	return value.Outcome{End: value.Stopped}
+}
+
+func (j *Job) describeFault(fault explore.Fault, native value.Outcome) Finding {
+	f := Finding{report.Finding{Position: j.shop.Position(fault.Position), Witness: j.Witness(fault.Args)}, j.MemberFor(nil), j.holder(fault.Position)}
+	if f.UnreachedState = j.isUnreached(fault.Args); j.Cast != nil {
+		f.Member = j.LastCalled(fault.Args)
+	}
+	ensures := j.shop.pkg.Ensures
+	number, broken := strings.CutPrefix(native.Message, load.Broken)
+	switch index, err := strconv.Atoi(number); {
+	case fault.Overflow != nil:
+		f.Kind, f.Message = report.KindOverflow, fmt.Sprintf("%v overflows %s", fault.Overflow.Op, fault.Overflow.Type().Underlying())
+	case broken && err == nil && index < len(ensures):
+		f.Kind, f.Position = report.KindEnsure, j.shop.Position(ensures[index].Pos)
+		f.Message = "ensure " + ensures[index].Text + " does not hold" + j.unensured(fault.Args)
+	default:
+		f.Kind, f.Message = faultKind(native.Message), strings.TrimPrefix(native.Message, "runtime error: ")
+	}
+	return f
+}
+
+// unensured says what the function itself gives for an input, as a clause.
+func (j *Job) unensured(args []value.Value) string {
+	bare := *j.oracle.subject
+	bare.Func = j.call.Body
+	if trace := bare.Trace(args, border.Shift{}, false); j.Cast == nil && len(trace.Outcome.Results) > 0 && !trace.Guessed {
+		return ": the call gives " + literal.Outcome(j.Object, &j.Signature, args, &trace.Outcome)
+	}
+	return ""
+}

@@ -1,0 +1,98 @@
+package pin
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+)
+
+// maxJoinedName is the length up to which a row is named after two borders.
+const maxJoinedName = 48
+
+// nameRows names each row after what it is there for, and sorts the rows by that.
+func (j *Job) nameRows() {
+	met := tallyOf(j.rows)
+	type place struct {
+		site border.ID
+		side float64
+	}
+	places := map[*Row]place{}
+	for _, r := range j.rows {
+		purposes := j.purposes(r, met)
+		// A row that was made for one border often happens to lie on an earlier one.
+		first, last := purposes[0], purposes[len(purposes)-1]
+		name, side := j.nameFor(r, last)
+		if also, _ := j.nameFor(r, first); first.site != last.site && also != name && len(also)+len(name) <= maxJoinedName {
+			name = also + ", " + name
+		}
+		if j.isUnreached(r.Args) {
+			name += unreachedMark
+		}
+		if last.kind == toExhaust {
+			last.site = math.MaxInt32
+		}
+		r.name, r.site, places[r] = name, last.site, place{last.site, side}
+	}
+	slices.SortStableFunc(j.rows, func(a, b *Row) int {
+		return cmp.Or(cmp.Compare(places[a].site, places[b].site), cmp.Compare(places[a].side, places[b].side))
+	})
+}
+
+// purposes returns the needs, all of one kind, that best explain a row.
+func (j *Job) purposes(r *Row, met tally) []need {
+	switch only := met.onlyMetBy(r); {
+	case len(only) > 0 && only[0].kind <= toApproach:
+		kind := only[0].kind
+		return slices.DeleteFunc(only, func(n need) bool { return n.kind != kind })
+	case len(only) > 0:
+		return only[:1]
+	}
+	// No need calls for the row alone, so it is named for what the fewest rows do.
+	rarity := func(n need) int {
+		if n.kind != toCatch || j.site(n.site).Routine {
+			return met.alike(r, n) + len(j.rows)
+		}
+		return met.alike(r, n)
+	}
+	// Among equals it is most likely there to hold a slanted border, which an equality has not.
+	slanted := func(n need) int {
+		if n.kind == toCatch && j.site(n.site).Op.Orders() {
+			return 1
+		}
+		return 0
+	}
+	return []need{slices.MinFunc(sortedNeeds(r.ranks), func(a, b need) int { return cmp.Or(rarity(a)-rarity(b), slanted(b)-slanted(a)) })}
+}
+
+// nameFor also returns a number that puts the rows of one site in order.
+func (j *Job) nameFor(r *Row, n need) (name string, side float64) {
+	if n.kind == toCall {
+		return "any input", 0
+	}
+	if n.kind == toExhaust {
+		return j.exhaustionName(n), 0
+	}
+	site := j.site(n.site)
+	if n.kind == toKeep {
+		return site.Text + ": some left over", 2
+	}
+	if n.kind == toTake && site.Form == border.ThreeWay {
+		return site.Text + [...]string{": below", ": above", ": on"}[n.way+1], [...]float64{-1, 1, 0}[n.way+1]
+	}
+	if text := site.Text; n.kind == toTake {
+		if site.After != "" {
+			text += " after " + site.After
+		}
+		return text + [...]string{": false", ": true"}[n.way], float64(3 - n.way)
+	}
+	sign := cmp.Compare(r.catches[n].Gap, 0)
+	if site.Form.Rounds() {
+		return site.Text + stepName(site, sign), float64(sign)
+	}
+	if site.ConstLeft {
+		sign = -sign
+	}
+	return site.Text + [...]string{": below", ": on", ": above"}[sign+1], float64(sign)
+}

@@ -1,0 +1,115 @@
+package pin
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+)
+
+// need is something that a test should have a row for.
+type need struct {
+	kind needKind
+	site border.ID
+	// way is the direction of a shift, or 1 and 0 for a condition that holds or fails.
+	// A three-way comparison fails in two ways: 0 is above, and -1 below.
+	way int32
+}
+
+// needKind orders the needs: a row that is there for an earlier kind often meets
+// the later ones too.
+type needKind uint8
+
+const (
+	toCatch    needKind = iota // a smallest shift
+	toApproach                 // the narrowest shift that can be caught, where that cannot
+	toKeep                     // a remainder that is left out
+	toExhaust                  // a bit shift by its whole width, with way as its place in Job.movers
+	toTake                     // one side of a condition
+	toCall                     // the function at all
+)
+
+func catching(shift border.Shift) need { return need{toCatch, shift.Site, shift.By} }
+
+func taking(site border.ID, holds bool) need {
+	if holds {
+		return need{toTake, site, 1}
+	}
+	return need{toTake, site, 0}
+}
+
+func sortedNeeds[T any](m map[need]T) []need {
+	return slices.SortedFunc(maps.Keys(m), func(a, b need) int {
+		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.site, b.site), cmp.Compare(b.way, a.way))
+	})
+}
+
+// demands returns the best rank that any of the rows has for each need.
+func demands(rows []*Row) map[need]int {
+	best := map[need]int{}
+	for _, r := range rows {
+		for n, rank := range r.ranks {
+			if held, ok := best[n]; !ok || rank < held {
+				best[n] = rank
+			}
+		}
+	}
+	for n := range best {
+		if n.kind == toCatch {
+			delete(best, need{toApproach, n.site, n.way})
+		}
+	}
+	return best
+}
+
+// tally counts, for each need, the rows that meet it. It spares asking every row about every
+// other, which takes minutes on a function of a thousand branches.
+type tally struct {
+	wanted map[need]int
+	// best counts those with the wanted rank, all those with any, and on those right on the border.
+	best, all, on map[need]int
+}
+
+func tallyOf(rows []*Row) tally {
+	t := tally{demands(rows), map[need]int{}, map[need]int{}, map[need]int{}}
+	for _, r := range rows {
+		t.count(r, 1)
+	}
+	return t
+}
+
+func (t tally) count(r *Row, by int) {
+	for n, rank := range r.ranks {
+		if t.all[n] += by; rank <= t.wanted[n] {
+			t.best[n] += by
+		}
+	}
+	for n := range r.catches {
+		if r.isOn(n) {
+			t.on[n] += by
+		}
+	}
+}
+
+// onlyMetBy returns the needs that no other row meets as well.
+func (t tally) onlyMetBy(r *Row) []need {
+	only := map[need]bool{}
+	for n, own := range r.ranks {
+		if rank, ok := t.wanted[n]; ok && own <= rank && t.best[n] == 1 {
+			only[n] = true
+		}
+	}
+	return sortedNeeds(only)
+}
+
+// alike counts the rows that meet a need, and from the same place if it is a catch.
+func (t tally) alike(r *Row, n need) int {
+	switch {
+	case n.kind != toCatch:
+		return t.all[n]
+	case r.isOn(n):
+		return t.on[n]
+	}
+	return t.all[n] - t.on[n]
+}

@@ -1,0 +1,119 @@
+package pin
+
+import (
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/story"
+)
+
+// Row is an input with what it is good for.
+type Row struct {
+	fuzz.Verdict
+	// Ejected marks a row in a file of the user's own. It meets needs, and is never dropped.
+	Ejected bool
+	// ranks says how well it meets each need that it does. Less is better.
+	ranks map[need]int
+	// catches holds the catch behind each need of the first three kinds.
+	catches map[need]*fuzz.Catch
+	cost    int
+	// kept marks a row that stays as long as it catches a smallest shift.
+	kept bool
+	// name and site say what it is there for.
+	name string
+	site border.ID
+	// unportable says why no test may have it, and mask is what its story leaves unchecked.
+	unportable string
+	mask       story.Mask
+	// reworded says that the message of its error may change with Go.
+	reworded bool
+}
+
+func rankOf(how value.Difference) int { return int(value.Plain - how) }
+
+func (j *Job) newRow(v fuzz.Verdict) *Row {
+	r := &Row{Verdict: v, ranks: map[need]int{}, catches: map[need]*fuzz.Catch{}, cost: fuzz.Cost(j.Signature.Params, v.Args)}
+	if !v.Outcome.Assertable() {
+		return r
+	}
+	if j.Cast != nil && story.Steps(v.Args) == 0 {
+		return r
+	}
+	j.restrict(r)
+	v = r.Verdict
+	r.ranks[need{kind: toCall}] = 0
+	for _, n := range j.exhausting(v.Args) {
+		r.ranks[n] = 0
+	}
+	for _, reach := range v.Reached {
+		if site := j.site(reach.Site); j.hasSides(site) {
+			r.rankSides(site, &reach)
+		}
+	}
+	for i, caught := range v.Caught {
+		n, rank := catching(caught.Shift), rankOf(caught.How)
+		if j.site(n.site).Drops(n.way) {
+			n = keeping(caught.Shift)
+		}
+		if width := max(n.way, -n.way); width > 1 {
+			if caught.How == value.ByHang {
+				continue
+			}
+			n, rank = need{toApproach, n.site, n.way / width}, int(width)
+		}
+		if held, ok := r.ranks[n]; !ok || rank < held {
+			r.ranks[n], r.catches[n] = rank, &v.Caught[i]
+		}
+	}
+	return r
+}
+
+func (r *Row) rankSides(site *border.Site, reach *border.Reach) {
+	if reach.Took(true) {
+		r.ranks[taking(site.ID, true)] = 0
+	}
+	if site.Form != border.ThreeWay {
+		if reach.Took(false) {
+			r.ranks[taking(site.ID, false)] = 0
+		}
+		return
+	}
+	for way, gap := range map[int32]float64{0: reach.Above, -1: reach.Below} {
+		if n := (need{toTake, site.ID, way}); gap > 1 && site.Operands.IsInteger() {
+			r.ranks[n] = 1
+		} else if gap > 0 {
+			r.ranks[n] = 0
+		}
+	}
+}
+
+func (r *Row) meets(n need, rank int) bool {
+	own, ok := r.ranks[n]
+	return ok && own <= rank
+}
+
+func (r *Row) isOn(n need) bool { return r.catches[n] != nil && r.catches[n].Gap == 0 }
+
+// beats reports whether the row is a better start than another for a need.
+func (r *Row) beats(other *Row, n need) bool {
+	switch {
+	case other == nil:
+		return true
+	case r.ranks[n] != other.ranks[n]:
+		return r.ranks[n] < other.ranks[n]
+	case r.isOn(n) != other.isOn(n):
+		return r.isOn(n)
+	}
+	return r.cost < other.cost
+}
+
+// goal returns what a tidier must keep of the row, for it to meet a need as well.
+func (r *Row) goal(n need) fuzz.Goal {
+	switch n.kind {
+	case toCatch, toApproach, toKeep:
+		return fuzz.Goal{Catches: []fuzz.Wanted{{Shift: r.catches[n].Shift, AtLeast: r.catches[n].How}}}
+	case toTake:
+		return fuzz.Goal{Sides: []border.Side{{Site: n.site, Holds: n.way == 1}}}
+	}
+	return fuzz.Goal{}
+}

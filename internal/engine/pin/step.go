@@ -1,0 +1,70 @@
+package pin
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// pairSteps moves the new rows of each site that rounds to the two sides of one step.
+func (j *Job) pairSteps() {
+	costs := map[*Row]int{}
+	for _, site := range j.Sites {
+		if !site.Form.Rounds() || site.Routine {
+			continue
+		}
+		for _, r := range j.stepRows(site) {
+			if at := slices.IndexFunc(j.rows, func(old *Row) bool { return value.Key(old.Args...) == value.Key(r.Args...) }); at >= 0 {
+				r = j.rows[at]
+			} else {
+				j.rows = append(j.rows, r)
+			}
+			costs[r] = r.cost
+		}
+	}
+	// These are to outlast the plainer rows that they replace.
+	for r := range costs {
+		r.cost = math.MinInt
+	}
+	j.prune()
+	for r, cost := range costs {
+		r.cost = cost
+	}
+}
+
+// stepRows returns a row on a step and one beside it, as far as they are as good
+// as those that there are.
+func (j *Job) stepRows(site *border.Site) (rows []*Row) {
+	wanted, onStep := demands(j.rows), need{toCatch, site.ID, 1}
+	start := j.rowFor(onStep, wanted[onStep])
+	if start == nil || slices.ContainsFunc(j.rows, func(r *Row) bool { return r.kept && r.meets(onStep, wanted[onStep]) }) {
+		return nil
+	}
+	err := j.explorer.Step(j.ctx, site, start.Args, func(args []value.Value, on bool) bool {
+		r, needs := j.Judge(args), []need{{toCatch, site.ID, -1}, {toApproach, site.ID, -1}}
+		if on {
+			needs = []need{onStep}
+		}
+		good := slices.ContainsFunc(needs, func(n need) bool {
+			rank, ok := wanted[n]
+			return ok && r.meets(n, rank)
+		}) && j.Trusts(r)
+		if good {
+			rows = append(rows, r)
+		}
+		return good
+	})
+	j.oracle.err = cmp.Or(j.oracle.err, err)
+	return rows
+}
+
+// stepName says where a row lies. The gap of a float does not tell above from below.
+func stepName(site *border.Site, sign int) string {
+	if sign != 0 && !site.Operands.IsInteger() {
+		return ": beside a step"
+	}
+	return [...]string{": before a step", ": on a step", ": after a step"}[sign+1]
+}

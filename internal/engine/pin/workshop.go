@@ -1,0 +1,147 @@
+package pin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"path/filepath"
+	"sync"
+
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/native/floor"
+	"github.com/fencepost-go/fencepost/internal/native/runner"
+	"github.com/fencepost-go/fencepost/internal/native/transient"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
+)
+
+// workshop is what the jobs of one package share.
+type workshop struct {
+	*scope.Scope
+	pkg *load.Package
+	// binary waits for the native build, which runs beside the first searches.
+	binary    func() (*runner.Binary, error)
+	constants map[*types.Var]bool
+	// testSyntax holds the user's own tests, whose literals are hints.
+	testSyntax []*ast.File
+	// setAtStart holds the names that those assign to before any test runs.
+	setAtStart map[string]bool
+
+	mu   sync.Mutex
+	idle []*interp.Machine
+}
+
+// Each gives a job to each runnable target of a package, several at once. Work gets
+// the target's index, and its results count only if the job's Err is then nil.
+// Whatever goes wrong is kept to the target's Entry, but for the end of the context.
+func Each(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Target, work func(i int, j *Job)) error {
+	var runnable []int
+	for i, t := range targets {
+		if t.Runnable() {
+			runnable = append(runnable, i)
+		} else {
+			s.Progress.Done()
+		}
+	}
+	if len(runnable) == 0 {
+		return ctx.Err()
+	}
+	w := newWorkshop(ctx, s, pkg, targets, runnable)
+	var group sync.WaitGroup
+	group.Go(func() { _, _ = w.binary() })
+	for built, i := range runnable {
+		s.Cores <- struct{}{}
+		group.Go(func() {
+			defer func() { <-s.Cores }()
+			w.run(ctx, targets[i], built, func(j *Job) { work(i, j) })
+			s.Progress.Done()
+		})
+	}
+	group.Wait()
+	// A job that never asked for the build has not been held to the compiled code.
+	if _, err := w.binary(); err != nil && ctx.Err() == nil {
+		transient.Note(ctx)
+		for _, i := range runnable {
+			targets[i].Entry.Stop(report.Error, err.Error())
+		}
+	}
+	return ctx.Err()
+}
+
+func newWorkshop(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Target, runnable []int) *workshop {
+	spec := runner.Spec{
+		Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath,
+		Tags: s.Tags, TestFiles: pkg.Hidden(), Index: pkg.Sites, Fences: instrument.Fences{}, Hooks: pkg.Hooks, Additions: map[string]string{},
+		Overlay: s.Prog.Overlay, Watched: floor.Packages(s.Prog, pkg.Types),
+	}
+	for _, file := range pkg.Files {
+		if file.Harness != "" {
+			spec.Additions[file.Path] = file.Harness
+		}
+	}
+	if pkg.Players != "" {
+		spec.Additions[filepath.Join(pkg.Dir, load.StoryFile)] = pkg.Players
+	}
+	for _, i := range runnable {
+		spec.Funcs = append(spec.Funcs, runner.Func{Object: targets[i].call.Native, Signature: targets[i].Signature})
+		spec.Fences.Add(targets[i].summary.Fences)
+	}
+	w := &workshop{Scope: s, pkg: pkg, constants: effect.Constants(pkg), testSyntax: pkg.ParseOwnTests()}
+	w.setAtStart = setByTests(pkg, w.testSyntax)
+	w.binary = sync.OnceValues(func() (*runner.Binary, error) { return runner.Build(ctx, s.Scratch, spec) })
+	return w
+}
+
+// run does one function, given its place in the native build.
+func (w *workshop) run(ctx context.Context, t *Target, built int, work func(*Job)) {
+	defer func() {
+		if r := recover(); r != nil {
+			transient.Note(ctx)
+			t.Entry.Stop(report.Error, fmt.Sprint("fencepost panicked: ", r))
+		}
+	}()
+	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
+	defer cancel()
+	machine := w.takeMachine()
+	j := newJob(ctx, w, t, machine, built)
+	defer j.oracle.close()
+	work(j)
+	w.returnMachine(machine)
+	if t.Entry.Hint = j.hint(w.pkg); j.Err() != nil || ctx.Err() != nil {
+		transient.Note(ctx)
+	}
+	switch err := j.Err(); {
+	case err == nil:
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		t.Entry.Stop(report.Partial, report.CutOff)
+		w.Progress.Warn(fmt.Sprintf("%s: %s took longer than --timeout %v", t.Entry.Position, t.Name, w.Timeout))
+	case errors.Is(err, runner.ErrInit):
+		t.Entry.Stop(report.Skipped, err.Error())
+	default:
+		t.Entry.Stop(report.Error, err.Error())
+	}
+}
+
+func (w *workshop) takeMachine() *interp.Machine {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if last := len(w.idle) - 1; last >= 0 {
+		machine := w.idle[last]
+		w.idle = w.idle[:last]
+		return machine
+	}
+	machine := interp.New(w.Prog, w.pkg, w.constants)
+	machine.Distrust(w.setAtStart, readsStartup)
+	return machine
+}
+
+func (w *workshop) returnMachine(machine *interp.Machine) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.idle = append(w.idle, machine)
+}

@@ -1,0 +1,254 @@
+// Package scope is what every command that analyses packages starts from: the
+// loaded program, the user's choice of files and functions in it, a scratch folder,
+// and a share of the processor.
+package scope
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fencepost-go/fencepost/internal/engine/config"
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/math/solve"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/source/goenv"
+	"github.com/fencepost-go/fencepost/internal/source/impact"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/source/story"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
+)
+
+// Options are those that the commands share.
+type Options struct {
+	// Dir is the absolute folder in which patterns, and positions, are taken.
+	Dir      string
+	Patterns []string
+	Tags     string
+	// Func, where set, picks the functions.
+	Func *regexp.Regexp
+	// Shard is the one of so many Shards, from 1, whose packages are done.
+	Shard, Shards int
+
+	// Base, where set, is a git revision. Only the functions that a change since can reach are done.
+	Base   string
+	Config config.Config
+
+	// Blind sets the fields of a type with state directly, in place of calling it.
+	Blind bool
+	// Pictures adds to results what a page needs: maps and rows.
+	Pictures bool
+	// Comparison, where set, loads the packages to be compared with another version.
+	Comparison *load.Comparison
+
+	Solver solve.Options
+	// Timeout bounds the time for one function.
+	Timeout time.Duration
+	Jobs    int
+
+	Progress Progress
+}
+
+// InShard reports whether a package is this shard's. That depends on its import path alone,
+// so it stays there as others come and go, and in later releases.
+func (o *Options) InShard(path string) bool {
+	sum := sha256.Sum256([]byte(path))
+	return o.Shards <= 1 || binary.BigEndian.Uint64(sum[:])%uint64(o.Shards) == uint64(o.Shard-1)
+}
+
+// Progress hears of the work, from any goroutine.
+type Progress interface {
+	// Expect says how often Start will be called, if that is not once.
+	Expect(packages int)
+	// Start adds to the number of functions, and Done follows each.
+	Start(functions int)
+	Done()
+	Warn(message string)
+}
+
+// Scope is one run of a command.
+type Scope struct {
+	Options
+	Prog *load.Program
+	// Packages are those of Prog's that are to be worked on.
+	Packages []*load.Package
+	Scratch  string
+	// Cores has a slot for each job.
+	Cores chan struct{}
+
+	mine    map[*load.File]bool
+	ignored map[named]bool
+	// unchanged holds the functions that no change since Base can reach, by folder and name.
+	unchanged map[[2]string]bool
+}
+
+type named struct {
+	file *load.File
+	name string
+}
+
+// Open loads the packages. The scope must be closed.
+func Open(ctx context.Context, opts Options) (*Scope, error) {
+	scratch, err := goenv.MakeScratch(ctx, opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	s := &Scope{Options: opts, Scratch: scratch, Cores: make(chan struct{}, opts.Jobs), mine: map[*load.File]bool{}, ignored: map[named]bool{}}
+	s.Prog, err = load.Packages(ctx, load.Config{
+		Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, StandIns: interp.StandIns, Scratch: scratch,
+		Asked: opts.Func, Comparison: opts.Comparison,
+	})
+	if err == nil && opts.Base != "" {
+		err = s.findUnchanged(ctx)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	for _, pkg := range s.Prog.Packages {
+		if opts.InShard(pkg.Path) {
+			s.Packages = append(s.Packages, pkg)
+		}
+		for _, file := range pkg.Files {
+			s.mine[file] = file.Chosen && (opts.Func != nil || file.Named || opts.Config.Includes(file.Path))
+		}
+		for _, fn := range pkg.Funcs {
+			s.ignored[named{fn.File, fn.Name}] = fn.Ignored
+		}
+	}
+	return s, nil
+}
+
+// Since returns what the changes since a git revision reach.
+func (s *Scope) Since(ctx context.Context, revision string) (*impact.Recent, error) {
+	return impact.Since(ctx, load.Config{Dir: s.Dir, Patterns: s.Patterns, Tags: s.Tags, Scratch: s.Scratch}, s.Prog, revision)
+}
+
+func (s *Scope) findUnchanged(ctx context.Context) error {
+	recent, err := s.Since(ctx, s.Base)
+	if err != nil {
+		return err
+	}
+	s.unchanged = map[[2]string]bool{}
+	for _, pkg := range s.Prog.Packages {
+		for _, unit := range slices.Concat(pkg.Funcs, pkg.Stories) {
+			s.unchanged[[2]string{pkg.Dir, unit.Name}] = !slices.ContainsFunc(Parts(unit), func(fn *load.Func) bool {
+				return recent.Affects(impact.Key{Dir: pkg.Dir, Name: fn.Name})
+			})
+		}
+	}
+	return nil
+}
+
+func (s *Scope) isUnchanged(name string, file *load.File) bool {
+	return s.unchanged[[2]string{filepath.Dir(file.Path), name}]
+}
+
+// Close removes the scratch folder.
+func (s *Scope) Close() {
+	if err := os.RemoveAll(s.Scratch); err != nil {
+		s.Progress.Warn(err.Error())
+	}
+}
+
+// Owns reports whether a source file is this run's to work on.
+func (s *Scope) Owns(file *load.File) bool { return s.mine[file] }
+
+// Names reports whether --func lets a function through.
+func (s *Scope) Names(name string) bool { return s.Func == nil || s.Func.MatchString(name) }
+
+// Covers reports whether a function is this run's. One in a generated source has to
+// be asked for by name, and one with the directive ignore never is.
+func (s *Scope) Covers(name string, file *load.File) bool {
+	return s.Owns(file) && s.Names(name) && !s.isUnchanged(name, file) && (s.Func != nil || !ast.IsGenerated(file.Syntax)) && !s.ignored[named{file, name}]
+}
+
+// Units returns what a package is tested by, in source order: each of its stories in
+// place of that one's members, and the other functions. Told says whether to take a story.
+func (s *Scope) Units(pkg *load.Package, told func(story *load.Func) bool) []*load.Func {
+	if pkg.NoStories != nil && !s.Blind {
+		s.Progress.Warn(fmt.Sprintf("%s: fields are set directly, since its calls cannot be put in sequence: %v", pkg.Path, pkg.NoStories))
+	}
+	units := slices.Clone(pkg.Funcs)
+	for _, story := range pkg.Stories {
+		if len(story.Members) > 0 && s.isWorthTelling(pkg, story) && told(story) {
+			units[slices.Index(units, story.Members[0])] = story
+			units = slices.DeleteFunc(units, func(fn *load.Func) bool { return slices.Contains(story.Members, fn) })
+		}
+	}
+	return units
+}
+
+// isWorthTelling is false for a function that names the clock or the like to no effect.
+func (s *Scope) isWorthTelling(pkg *load.Package, told *load.Func) bool {
+	if told.Cast.Purpose() != story.ForAmbience {
+		return true
+	}
+	_, summary := effect.Survey(s.Prog, told.Members[0].Object, pkg.Callable(told.Members[0], false).Entry)
+	return summary.Effect != ""
+}
+
+// Parts returns the functions under which a unit is reported.
+func Parts(unit *load.Func) []*load.Func {
+	if unit.Cast == nil {
+		return []*load.Func{unit}
+	}
+	return unit.Members
+}
+
+// NamesUnit reports whether --func and --base let any part of a unit through.
+func (s *Scope) NamesUnit(unit *load.Func) bool {
+	return !s.isUnchanged(unit.Name, unit.File) &&
+		(s.Names(unit.Name) || slices.ContainsFunc(unit.Members, func(fn *load.Func) bool { return s.Names(fn.Name) }))
+}
+
+// NamesAny reports whether --func and --base let anything in a package through.
+func (s *Scope) NamesAny(pkg *load.Package) bool {
+	return slices.ContainsFunc(slices.Concat(pkg.Funcs, pkg.Stories), s.NamesUnit)
+}
+
+// EachPackage calls work with the index of each of the Packages, a few at a time.
+func (s *Scope) EachPackage(ctx context.Context, work func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	// One package more than jobs keeps the cores busy while another compiles.
+	group.SetLimit(s.Jobs + 1)
+	for i := range s.Packages {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return work(ctx, i)
+		})
+	}
+	return group.Wait()
+}
+
+// Short returns a path, or a position, relative to Dir if it lies within.
+func (s *Scope) Short(path string) string {
+	return strings.TrimPrefix(path, s.Dir+string(filepath.Separator))
+}
+
+// Position returns a position for people.
+func (s *Scope) Position(pos token.Pos) string { return s.Short(s.Prog.Position(pos)) }
+
+// SitePosition returns the position of a site for people.
+func (s *Scope) SitePosition(site *border.Site) string {
+	return fmt.Sprintf("%s:%d:%d", s.Short(site.File), site.Line, site.Column)
+}
+
+// Entry returns the start of a function's result.
+func (s *Scope) Entry(pkg *load.Package, fn *load.Func) report.Entry {
+	return report.Entry{Package: pkg.Path, Name: fn.Name, Position: s.Position(fn.Decl.Name.Pos())}
+}

@@ -1,0 +1,207 @@
+// Package agent is the half of package replay that runs inside the user's
+// rewritten package.
+//
+// It serves one function to one parent, over two pipes of their own, so the
+// user's code may print and read as it likes. The parent sends a [Hello] and
+// then any number of [Request], and each gets a [Reply]. The function is called
+// by reflection, as a search.Subject. Through the [Floor], the agent refuses its
+// system calls and notices what it does to package variables.
+//
+// The package is compiled into users' packages, so it imports only what is
+// compiled with it and the standard library, and keeps to the language of Go 1.22.
+package agent
+
+import (
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"runtime"
+	"runtime/debug"
+	"time"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/probe"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// PipesVariable is the environment variable that holds the descriptors from
+// which the agent reads and to which it writes.
+const PipesVariable = "FENCEPOST_AGENT_PIPES"
+
+// Hello names the function to serve.
+type Hello struct {
+	Func      int
+	Signature value.Signature
+	Sites     []border.Site
+	// Dir is the package's folder, with forward slashes.
+	Dir string
+}
+
+// Request has exactly one of its pointers set.
+type Request struct {
+	// Open says which fences the runs may pass.
+	Open  value.World
+	Judge *JudgeRequest
+	Hunt  *fuzz.HuntRequest
+	Tidy  *fuzz.TidyRequest
+}
+
+// JudgeRequest asks for a verdict that holds for Repeats more calls.
+type JudgeRequest struct {
+	Args    []value.Value
+	Shifts  []border.Shift
+	Repeats int
+}
+
+// Reply has the field that answers its request.
+type Reply struct {
+	Verdict fuzz.Verdict
+	Found   [][]value.Value
+	Tidied  []value.Value
+	// Stuck says that the clock ended a hunt.
+	Stuck bool
+	// Effect is that of the plain call, or of any in a hunt. Spoiled says that some run had one, so the
+	// process is no longer as a test's would be.
+	Effect  Effect
+	Spoiled bool
+}
+
+// Package is what the generated test hands over from the package under test.
+type Package struct {
+	Funcs     Funcs
+	Sentinels Sentinels
+	Types     Types
+	Floor     Floor
+	// Stage runs a story in a test of its own, which supplies those parts of the world.
+	Stage func(world value.World, run func())
+}
+
+// World is value.World, for the generated test.
+type World = value.World
+
+type (
+	// Funcs holds functions and method expressions.
+	Funcs []any
+	// Sentinels holds error variables, by their value.Symbol's name.
+	Sentinels map[string]error
+	// Types holds an empty slice of each error type, and of each type that an
+	// interface may hold, by the same names.
+	Types map[string]any
+)
+
+// Serve answers the parent until it hangs up, and then ends the process.
+func Serve(pkg Package) {
+	// With one thread, the probes need no locks even if the user starts goroutines.
+	runtime.GOMAXPROCS(1)
+	setZone(homeZone)
+	debug.SetMaxStack(256 << 20)
+	// A search makes much garbage and keeps little.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(384 << 20)
+
+	var in, out uintptr
+	_, err := fmt.Sscan(os.Getenv(PipesVariable), &in, &out)
+	if err == nil {
+		err = serve(pkg, in, out)
+	}
+	if !errors.Is(err, io.EOF) {
+		panic(err)
+	}
+	os.Exit(0)
+}
+
+func serve(pkg Package, in, out uintptr) error {
+	requests, replies := gob.NewDecoder(os.NewFile(in, "requests")), gob.NewEncoder(os.NewFile(out, "replies"))
+	var hello Hello
+	if err := requests.Decode(&hello); err != nil {
+		return err
+	}
+	subject := newSubject(pkg, &hello)
+	target := &fuzz.Target{Subject: subject, Signature: &hello.Signature, Sites: hello.Sites}
+	watcher := newWatcher(pkg.Floor, in, out)
+	var reply Reply
+	for {
+		if err := replies.Encode(&reply); err != nil {
+			return err
+		}
+		var request Request
+		if err := requests.Decode(&request); err != nil {
+			return err
+		}
+		probe.Open(uint16(request.Open))
+		watcher.reset()
+		// A goroutine for every call is slow, so it waits for the first Goexit.
+		for !finishes(func() { reply = answer(target, watcher, &request) }) {
+			subject.exits = true
+		}
+	}
+}
+
+// finishes runs f on a goroutine of its own, and reports whether it returned
+// rather than calling runtime.Goexit.
+func finishes(f func()) (returned bool) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		f()
+		returned = true
+	}()
+	<-done
+	return returned
+}
+
+func answer(target *fuzz.Target, watcher *watcher, request *Request) Reply {
+	switch {
+	case request.Hunt != nil:
+		reply := hunt(target, request.Hunt)
+		reply.Effect = watcher.hunted()
+		return reply
+	case request.Tidy != nil:
+		began := time.Now()
+		return Reply{Tidied: target.Tidy(*request.Tidy), Spoiled: watcher.effect(began) != Effect{}}
+	default:
+		return watcher.judge(*target, request.Judge)
+	}
+}
+
+// stuckAfter is how long one run of a hunt may take. Nothing ticks in another package's
+// loop, so only the clock can end that. It is far beyond what any run with fuel needs.
+const stuckAfter = 2 * time.Second
+
+// hunt returns what has been found when the hunt ends or gets stuck. The parent then ends
+// the process.
+func hunt(target *fuzz.Target, request *fuzz.HuntRequest) Reply {
+	run, findings := target.PrepareHunt(*request)
+	ended, runs := make(chan bool, 1), &target.Subject.(*subject).runs
+	go func() { ended <- finishes(run) }()
+	for before := int64(-1); before != runs.Load(); {
+		before = runs.Load()
+		select {
+		case returned := <-ended:
+			if !returned {
+				runtime.Goexit()
+			}
+			return Reply{Found: findings()}
+		case <-time.After(stuckAfter):
+		}
+	}
+	return Reply{Found: findings(), Stuck: true}
+}
+
+func judge(target *fuzz.Target, request *JudgeRequest) fuzz.Verdict {
+	verdict := target.Judge(request.Args, request.Shifts)
+	for i := 0; i < request.Repeats && verdict.Outcome.End != value.Stopped; i++ {
+		if !reflect.DeepEqual(target.Judge(request.Args, nil).Outcome, verdict.Outcome) {
+			verdict.Outcome, verdict.Caught = value.Outcome{End: value.Stopped}, nil
+			break
+		}
+	}
+	if target.Signature.Zoned && request.Repeats > 0 && verdict.Outcome.Assertable() {
+		verdict.Elsewhere = inOtherZones(target, &verdict)
+	}
+	return verdict
+}

@@ -1,0 +1,145 @@
+package agent
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/probe"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// subject is a search.Subject that calls a real function.
+type subject struct {
+	call      func([]reflect.Value) []reflect.Value
+	pkg       *Package
+	signature *value.Signature
+	sites     int
+	errors    classifier
+	// exits says that the user's code has been seen to call runtime.Goexit.
+	exits bool
+
+	// runs counts those begun, for another goroutine to watch.
+	runs atomic.Int64
+	// allocated is what the process had allocated when churn last looked.
+	allocated uint64
+
+	// The rest is the last run. The variables in args are filled anew for each.
+	args     []reflect.Value
+	results  []reflect.Value
+	end      value.End
+	panicked any
+	// stack is where it panicked, and dir the package's folder.
+	stack []uintptr
+	dir   string
+}
+
+func newSubject(pkg Package, hello *Hello) *subject {
+	fn := reflect.ValueOf(pkg.Funcs[hello.Func])
+	s := &subject{call: fn.Call, pkg: &pkg, signature: &hello.Signature, sites: len(hello.Sites), dir: hello.Dir, errors: newClassifier(pkg, &hello.Signature)}
+	if fn.Type().IsVariadic() {
+		s.call = fn.CallSlice
+	}
+	for i := 0; i < fn.Type().NumIn(); i++ {
+		s.args = append(s.args, reflect.New(fn.Type().In(i)).Elem())
+	}
+	return s
+}
+
+// Run implements search.Subject.
+func (s *subject) Run(args []value.Value, shift border.Shift, fuel int) fuzz.Run {
+	for i, arg := range s.args {
+		s.pkg.fill(arg, &s.signature.Params[i], &args[i])
+	}
+	s.runs.Add(1)
+	probe.Start(s.sites, shift, fuel)
+	collected := true
+	try := s.try
+	if s.signature.World.Has(value.Staged) {
+		try = s.tryStaged
+	}
+	s.end, s.panicked = try(func() {
+		s.results = s.call(s.args)
+		for i := 0; i < len(s.results) && collected; i++ {
+			if s.signature.Results[i].Form == value.AsCollected {
+				s.results[i], collected = collect(s.results[i])
+			}
+		}
+	})
+	report := probe.Stop()
+	if report.Hung && !report.Fenced {
+		s.end = value.Hung
+	} else if report.Fenced || !collected {
+		s.end = value.Stopped
+	}
+	return fuzz.Run{End: s.end, Steps: report.Steps, Reached: report.Reached, Churn: s.churn()}
+}
+
+// try runs the user's code, and says how it ended.
+func (s *subject) try(f func()) (value.End, any) {
+	if s.exits {
+		return protectApart(f)
+	}
+	return protect(f)
+}
+
+func protectApart(f func()) (end value.End, panicked any) {
+	if !finishes(func() { end, panicked = protect(f) }) {
+		return value.Stopped, nil
+	}
+	return end, panicked
+}
+
+func protect(f func()) (end value.End, panicked any) {
+	defer func() {
+		panicked = recover()
+		if _, ok := panicked.(runtime.Error); ok {
+			end = value.Faulted
+		}
+	}()
+	// In an old module, panic(nil) is recovered as nil.
+	end = value.Panicked
+	f()
+	return value.Returned, nil
+}
+
+// Outcome implements search.Subject. Reading an error or a panic's value runs
+// more of the user's code, and where that does not return, the call is Stopped.
+func (s *subject) Outcome() value.Outcome {
+	if s.end == value.Hung || s.end == value.Stopped {
+		return value.Outcome{End: s.end}
+	}
+	var outcome value.Outcome
+	probe.StartUnrecorded(fuzz.RowFuel)
+	end, _ := s.try(func() { outcome = s.read() })
+	if report := probe.Stop(); report.Hung || report.Fenced || end != value.Returned {
+		return value.Outcome{End: value.Stopped}
+	}
+	return outcome
+}
+
+func (s *subject) read() value.Outcome {
+	r := reader{room: value.MaxSize, pkg: s.pkg, errors: &s.errors}
+	outcome := value.Outcome{End: s.end}
+	if s.end == value.Returned {
+		outcome.Args = make([]value.Value, len(s.args))
+		for i, arg := range s.args {
+			if shape := &s.signature.Params[i]; shape.Mutable() {
+				outcome.Args[i] = r.read(arg, shape)
+			}
+		}
+		outcome.Results = make([]value.Value, len(s.results))
+		for i, result := range s.results {
+			outcome.Results[i] = r.read(result, &s.signature.Results[i])
+		}
+	} else {
+		outcome.Message, outcome.Where = r.text(fmt.Sprint(s.panicked)), s.where()
+	}
+	if r.room < 0 || r.cut {
+		return value.Outcome{End: value.TooLarge}
+	}
+	return outcome
+}

@@ -1,0 +1,35 @@
+package fuzz
+
+import (
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// testSteps is more than any machine does before go test gives up.
+const testSteps = 1e12
+
+// isEndless reports whether a shifted run that has used up its fuel is getting nowhere. One
+// that is merely long would end under go test, and may pass. Two short runs show the trend.
+func (t *Target) isEndless(args []value.Value, shift border.Shift, plainSteps int) bool {
+	fuel := min(8*plainSteps+1<<13, hangFuel(plainSteps)/2)
+	earlier := slices.Clone(t.Subject.Run(args, shift, fuel).Reached)
+	spins := false
+	for _, now := range t.Subject.Run(args, shift, 2*fuel).Reached {
+		then := findReach(earlier, now.Site)
+		switch {
+		case then == nil, closesIn(then.Below, now.Below, fuel), closesIn(then.Above, now.Above, fuel):
+			return false
+		case now.True+now.False > then.True+then.False:
+			// It turns on the moved border, or on a loop's bound that it has never met.
+			spins = spins || now.Site == shift.Site || t.Sites[now.Site].Routine && now.Took(true) != now.Took(false)
+		}
+	}
+	return spins
+}
+
+// closesIn reports whether a gap that shrinks so in some steps would be gone in time.
+func closesIn(from, to float64, steps int) bool {
+	return to < from && to/(from-to)*float64(steps) < testSteps
+}

@@ -1,0 +1,96 @@
+package fuzz
+
+import (
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// Meets reports whether an input meets every part of a goal.
+func (t *Target) Meets(args []value.Value, goal Goal) bool {
+	c := checker{meter: meter{Target: t}, goal: goal}
+	return c.check(args, RowFuel, hangFuel)
+}
+
+// checker tests inputs against a goal, and keeps what the last one did.
+type checker struct {
+	meter
+	goal    Goal
+	reached []border.Reach
+	steps   int
+	// result is set where the input met the goal, and hung if it did so by a hang.
+	result value.Outcome
+	hung   bool
+}
+
+// observe runs an input with no shift.
+func (c *checker) observe(args []value.Value, fuel int) {
+	run := c.run(args, border.Shift{}, fuel)
+	c.reached, c.steps = append(c.reached[:0], run.Reached...), run.Steps
+}
+
+// check tests what is cheap first. A shifted run gets its fuel from the steps
+// of the plain one.
+func (c *checker) check(args []value.Value, fuel int, shiftedFuel func(steps int) int) bool {
+	c.observe(args, fuel)
+	if !c.decidesAsWanted() {
+		return false
+	}
+	c.result, c.hung = c.outcome(), false
+	if c.goal.Fault != "" {
+		return len(c.goal.Catches) == 0 && c.result.End == value.Faulted &&
+			(c.goal.Where == "" || c.goal.Where == c.result.Where) && withoutNumbers(c.result.Message) == withoutNumbers(c.goal.Fault)
+	}
+	if !c.result.Assertable() {
+		return false
+	}
+	for _, wanted := range c.goal.Catches {
+		c.run(args, wanted.Shift, shiftedFuel(c.steps))
+		shifted := c.outcome()
+		how := c.Signature.Compare(&c.result, &shifted)
+		if how == value.Same || how < wanted.AtLeast {
+			return false
+		}
+		c.hung = c.hung || how == value.ByHang
+	}
+	return true
+}
+
+// decidesAsWanted reports whether the last run took the sides, and had a
+// decision that each shift would change.
+func (c *checker) decidesAsWanted() bool {
+	for _, side := range c.goal.Sides {
+		if r := findReach(c.reached, side.Site); r == nil || !r.Took(side.Holds) {
+			return false
+		}
+	}
+	for _, lean := range c.goal.Leans {
+		if r := findReach(c.reached, lean.Site); r == nil || lean.Below && r.Below == 0 || !lean.Below && r.Above == 0 {
+			return false
+		}
+	}
+	for _, wanted := range c.goal.Catches {
+		if _, ok := c.flipped(c.reached, wanted.Shift); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Target) flipped(reached []border.Reach, shift border.Shift) (gap float64, ok bool) {
+	r := findReach(reached, shift.Site)
+	if r == nil {
+		return 0, false
+	}
+	return r.Flipped(&t.Sites[shift.Site], shift.By)
+}
+
+func withoutNumbers(message string) string {
+	return strings.Map(func(r rune) rune {
+		if '0' <= r && r <= '9' {
+			return -1
+		}
+		return r
+	}, message)
+}

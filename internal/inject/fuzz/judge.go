@@ -1,0 +1,81 @@
+package fuzz
+
+import (
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// RowFuel bounds the steps of a row, so that generated tests stay quick.
+const RowFuel = 200_000
+
+// hangFuel is how long a shifted row must run to be called endless, given the
+// steps of the plain one. It lets a 16-bit counter wrap round.
+func hangFuel(steps int) int { return min(100_000+1000*steps, 20*RowFuel) }
+
+// Verdict is all that is known of one input.
+type Verdict struct {
+	Args    []value.Value
+	Outcome value.Outcome
+	Reached []border.Reach
+	// Caught is empty unless the outcome is assertable.
+	Caught []Catch
+	// Elsewhere holds the other outcomes that a native run has in other time zones.
+	Elsewhere []value.Outcome
+}
+
+// Catch is a shift that changes an input's outcome.
+type Catch struct {
+	Shift border.Shift
+	How   value.Difference
+	// Gap is x-y at a visit that the shift decides the other way.
+	Gap float64
+	// Outcome is that of the shifted run.
+	Outcome value.Outcome
+}
+
+// Judge runs an input, and again under each of the shifts that would change
+// one of its decisions.
+func (t *Target) Judge(args []value.Value, shifts []border.Shift) Verdict {
+	run := t.Subject.Run(args, border.Shift{}, RowFuel)
+	v := Verdict{Args: args, Reached: slices.Clone(run.Reached), Outcome: t.Subject.Outcome()}
+	if !v.Outcome.Assertable() {
+		return v
+	}
+	for _, shift := range shifts {
+		reach := v.Reach(shift.Site)
+		if reach == nil {
+			continue
+		}
+		gap, flipped := reach.Flipped(&t.Sites[shift.Site], shift.By)
+		if !flipped {
+			continue
+		}
+		t.Subject.Run(args, shift, hangFuel(run.Steps))
+		shifted := t.Subject.Outcome()
+		if how := t.Signature.Compare(&v.Outcome, &shifted); how > value.ByHang || how == value.ByHang && t.isEndless(args, shift, run.Steps) {
+			v.Caught = append(v.Caught, Catch{Shift: shift, How: how, Gap: gap, Outcome: shifted})
+		}
+	}
+	return v
+}
+
+// Reach returns the input's visits to a site, or nil.
+func (v *Verdict) Reach(site border.ID) *border.Reach { return findReach(v.Reached, site) }
+
+// Catch returns how the input catches a shift, or nil.
+func (v *Verdict) Catch(shift border.Shift) *Catch {
+	for i := range v.Caught {
+		if v.Caught[i].Shift == shift {
+			return &v.Caught[i]
+		}
+	}
+	return nil
+}
+
+// Takes reports whether the input leaves a site by that side.
+func (v *Verdict) Takes(side border.Side) bool {
+	reach := v.Reach(side.Site)
+	return reach != nil && reach.Took(side.Holds)
+}

@@ -1,0 +1,73 @@
+package fuzz
+
+import (
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// work is the unit of every budget. It is counted, not timed, but the prices
+// below make it about a nanosecond of native running.
+type work int64
+
+const (
+	perRun       work = 900
+	perStep      work = 25
+	perSite      work = 40
+	perElem      work = 60
+	perByte      work = 1
+	perOutcome   work = 300
+	bytesPerWork      = 4
+	// perStage is the price of starting a test for a story.
+	perStage work = 20_000
+	// perPanic is the price of unwinding a run that did not return.
+	perPanic work = 1_500
+	// perOutOfMemory is the price of a run that was Hung with fuel to spare.
+	perOutOfMemory work = 20_000
+)
+
+// meter runs a target and adds up the work.
+type meter struct {
+	*Target
+	spent work
+}
+
+func (m *meter) run(args []value.Value, shift border.Shift, fuel int) Run {
+	run := m.Subject.Run(args, shift, fuel)
+	m.spent += perRun + perStep*work(run.Steps) + perSite*work(len(run.Reached)) + handling(args) + work(run.Churn/bytesPerWork)
+	if m.Signature.World != 0 {
+		m.spent += perStage
+	}
+	if run.End != value.Returned {
+		m.spent += perPanic
+	}
+	if run.End == value.Hung && run.Steps < fuel {
+		m.spent += perOutOfMemory
+	}
+	return run
+}
+
+func (m *meter) outcome() value.Outcome {
+	outcome := m.Subject.Outcome()
+	m.spent += perOutcome + handling(outcome.Results) + handling(outcome.Args)
+	if outcome.End == value.TooLarge {
+		m.spent += value.MaxSize * perByte
+	}
+	return outcome
+}
+
+// handling is the work of copying values in or out.
+func handling(values []value.Value) work {
+	elems, bytes := census(values)
+	return perElem*work(elems) + perByte*work(bytes)
+}
+
+// shortFuel is enough for a run that does little more than one of so many
+// steps. It keeps endless loops cheap.
+func shortFuel(steps int) int { return 500 + 4*steps }
+
+// outcomeSize counts the elements and bytes that a row has to expect.
+func outcomeSize(o *value.Outcome) int {
+	resultElems, resultBytes := census(o.Results)
+	argElems, argBytes := census(o.Args)
+	return resultElems + resultBytes + argElems + argBytes + len(o.Message)
+}

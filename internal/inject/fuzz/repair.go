@@ -1,0 +1,95 @@
+package fuzz
+
+import (
+	"math"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+const (
+	// repairDepth is how many decisions a repair may restore in turn.
+	repairDepth = 2
+	// repairKnobs and repairProbes bound the search for each.
+	repairKnobs  = 12
+	repairProbes = 8
+)
+
+// repair takes a plainer input that has lost the goal, and turns something
+// other than the place that was changed until the lost decision is back. This
+// is how values that a border ties together shrink together.
+func (d *tidier) repair(args []value.Value, changed, depth int) bool {
+	if d.exhausted() || depth == repairDepth && !d.scoreOf(args).less(d.score) {
+		return false
+	}
+	d.observe(args, d.fuel)
+	a, lost := d.lostAim()
+	residual, ok := 0.0, false
+	if lost {
+		residual, ok = a.residual(d.reached)
+	}
+	if !ok || residual == 0 {
+		return false
+	}
+	for _, k := range knobsBeside(newTree(d.shape, args, usualLength), changed) {
+		s := solver{knob: k, probes: repairProbes, probe: func(args []value.Value) (float64, bool) {
+			d.observe(args, d.fuel)
+			return a.residual(d.reached)
+		}}
+		root, solved := s.solve(residual, firstTurn(&k, residual))
+		if !solved {
+			continue
+		}
+		repaired := k.set(root)
+		if d.attempt(repaired) || depth > 1 && d.scoreOf(repaired).less(d.score) && d.repair(repaired, changed, depth-1) {
+			return true
+		}
+	}
+	return false
+}
+
+// firstTurn is large enough to show in the residual, and does not make a long list.
+func firstTurn(k *knob, residual float64) float64 {
+	if k.last > maxText {
+		return residual
+	}
+	return math.Copysign(1, residual)
+}
+
+func knobsBeside(t tree, changed int) []knob {
+	var knobs []knob
+	for i := 1; i < len(t) && len(knobs) < repairKnobs; i++ {
+		at := (changed + i) % len(t)
+		switch p := &t[at]; {
+		case isNumber(p.shape):
+			knobs = append(knobs, numberKnob(t, at))
+		case isText(p.shape), p.shape.Kind == value.Slice:
+			knobs = append(knobs, lengthKnob(t, at, length(p.shape, p.Value)))
+		}
+	}
+	return knobs
+}
+
+// lostAim says what the last run must regain: a gap that the goal needs, or
+// else the first decision in which it left the present input's path.
+func (d *tidier) lostAim() (aim, bool) {
+	for _, wanted := range d.goal.Catches {
+		gap, _ := d.flipped(d.trace, wanted.Shift)
+		if _, ok := d.flipped(d.reached, wanted.Shift); !ok && findReach(d.reached, wanted.Shift.Site) != nil {
+			return aim{&d.Sites[wanted.Shift.Site], gap}, true
+		}
+	}
+	for i := range d.trace {
+		was := &d.trace[i]
+		now, site := findReach(d.reached, was.Site), &d.Sites[was.Site]
+		if now == nil || site.Operands == border.None {
+			continue
+		}
+		for _, holds := range []bool{true, false} {
+			if was.Took(holds) && !now.Took(holds) {
+				return sideAim(site, holds), true
+			}
+		}
+	}
+	return aim{}, false
+}

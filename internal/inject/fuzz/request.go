@@ -1,0 +1,40 @@
+package fuzz
+
+import (
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// HuntRequest asks for inputs that catch shifts and take sides.
+type HuntRequest struct {
+	Shifts []border.Shift
+	Sides  []border.Side
+	// Faults also asks for an input for each kind of run-time panic.
+	Faults bool
+	// Seeds are inputs to start from. There may be none.
+	Seeds [][]value.Value
+	Hints Hints
+	// Effort multiplies the budget. It is at least 1.
+	Effort int
+	// Slowdown divides the budget, for a Subject that is so many times slower
+	// than native code. Zero stands for 1.
+	Slowdown int
+	// Attempt seeds its random numbers.
+	Attempt uint64
+}
+
+// Hints are constants from the package's source and its own tests.
+type Hints struct {
+	Ints    []int64
+	Floats  []float64
+	Strings []string
+}
+
+// TidyRequest asks for the plainest input that still meets a goal.
+type TidyRequest struct {
+	// Args already meets the goal.
+	Args []value.Value
+	Goal Goal
+	// Toward, where set, is an input to equal in all but what must differ.
+	Toward []value.Value
+}

@@ -1,0 +1,76 @@
+// Package fuzz finds and tidies inputs by running a function many times.
+//
+// It knows a function only as a [Subject] that can be run, plain or shifted,
+// and that tells how near each comparison's operands came. [Hunt] mutates
+// inputs towards the borders, [Tidy] makes an input read as if a person chose
+// it, and [Judge] says which shifts an input catches. None of them proves
+// anything. Budgets count runs and steps, and the random numbers are seeded, so
+// every answer is reproducible.
+//
+// The same code runs over the interpreter and, compiled into the user's
+// package, at native speed. It therefore imports only packages border and value
+// and the standard library, and keeps to the language of Go 1.22.
+package fuzz
+
+import (
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// Subject is a function that can be run with any one shift applied.
+type Subject interface {
+	// Run calls the function on a fresh copy of the arguments. The call is
+	// Hung once it has taken more than fuel steps.
+	Run(args []value.Value, shift border.Shift, fuel int) Run
+	// Outcome returns the outcome of the last Run. It is apart from Run since
+	// most runs of a search never need it.
+	Outcome() value.Outcome
+}
+
+// Run is what a call did on its way.
+type Run struct {
+	// Churn is memory that earlier runs allocated where no step counted it, in bytes.
+	Churn int64
+	// End is never TooLarge, which only Outcome finds.
+	End value.End
+	// Steps counts calls and loop rounds in the package under test.
+	Steps int
+	// Reached has an entry for each site visited, in order of first visit. It
+	// may be overwritten by the next Run.
+	Reached []border.Reach
+}
+
+// Target is a Subject with what is known of it beforehand.
+type Target struct {
+	Subject   Subject
+	Signature *value.Signature
+	// Sites are those of the whole package, by ID.
+	Sites []border.Site
+}
+
+// Goal is what an input is kept for. An input meets it by meeting every part.
+type Goal struct {
+	// Catches are shifts to catch, at least so plainly.
+	Catches []Wanted
+	// Sides are ways out of sites to take.
+	Sides []border.Side
+	// Leans are sites at which x must lie to one side of y.
+	Leans []Lean
+	// Fault, where set, asks for a run-time panic whose message is this one
+	// but for its numbers. Otherwise the outcome must be assertable.
+	Fault string
+	// Where, if set, is the place of that panic.
+	Where string
+}
+
+// Lean asks for a visit below a border, or else above it.
+type Lean struct {
+	Site  border.ID
+	Below bool
+}
+
+// Wanted is a shift to catch, and the least difference that will do.
+type Wanted struct {
+	Shift   border.Shift
+	AtLeast value.Difference
+}

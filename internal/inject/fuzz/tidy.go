@@ -1,0 +1,211 @@
+package fuzz
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+const (
+	// tidyBudget bounds the work on one input. Most need a small part of it.
+	tidyBudget work = 60_000_000
+	// perScore is the work of making and scoring a candidate, beside its size.
+	perScore work = 200
+)
+
+// tidier is a descent: it takes any change that lowers the score and still
+// meets the goal. Which changes it tries depends only on the present input, so
+// a finished descent has nothing left to do when it is started again.
+type tidier struct {
+	checker
+	shape  *value.Shape
+	toward *value.Value
+	// shiftedFuel is short unless that has proved to mislead.
+	shiftedFuel func(steps int) int
+	// repairing says that a change which loses the goal gets a second change.
+	repairing bool
+
+	// changing is the shape of the place being tidied.
+	changing *value.Shape
+
+	// The present input, with what it did.
+	tree     tree
+	score    score
+	trace    []border.Reach
+	fuel     int
+	needHang bool
+}
+
+// Tidy returns the plainest input that it can find to meet the goal. Where it
+// finds none, or Args does not meet the goal either, it returns Args.
+func (t *Target) Tidy(req TidyRequest) []value.Value {
+	// A hang is costly to confirm, so the descent takes a long run for one.
+	d := t.descend(req, shortFuel)
+	if args := d.tree[0].Elems; !d.needHang || t.Meets(args, req.Goal) {
+		return args
+	}
+	return t.descend(req, hangFuel).tree[0].Elems
+}
+
+func (t *Target) descend(req TidyRequest, shiftedFuel func(steps int) int) *tidier {
+	d := &tidier{checker: checker{meter: meter{Target: t}, goal: req.Goal}, shape: argsShape(t.Signature.Params), shiftedFuel: shiftedFuel}
+	if req.Toward != nil {
+		d.toward = &value.Value{Elems: req.Toward}
+	}
+	d.observe(req.Args, RowFuel)
+	d.result = d.outcome()
+	d.adopt(req.Args, d.scoreOf(req.Args).plus(score{odd: outcomeCost(&d.result)}))
+	for !d.exhausted() {
+		before := d.score
+		d.pass()
+		if d.score == before && d.repairing {
+			break
+		}
+		d.repairing = d.score == before
+	}
+	return d
+}
+
+func (d *tidier) exhausted() bool { return d.spent > tidyBudget }
+
+// pass tries once to make each place plainer, outer places first.
+func (d *tidier) pass() {
+	if !d.repairing {
+		d.shrinkTogether()
+	}
+	for at := 0; at < len(d.tree) && !d.exhausted(); at++ {
+		d.changing = d.tree[at].shape
+		toward := d.counterpart(at)
+		if p := &d.tree[at]; toward != nil && (identical(p.Value, *toward) || d.put(at, *toward)) {
+			continue
+		}
+		switch {
+		case isNumber(d.changing):
+			d.tidyNumber(at, toward)
+		case isText(d.changing):
+			d.tidyText(at, toward)
+		case d.changing.Form == value.AsTime:
+			d.tidyTime(at)
+		case at > 0:
+			d.tidyWhole(at, toward)
+		}
+	}
+}
+
+// counterpart returns what the input to equal has in a place, or nil.
+func (d *tidier) counterpart(at int) *value.Value {
+	if at == 0 {
+		return d.toward
+	}
+	p := &d.tree[at]
+	if parent := d.counterpart(p.parent); parent != nil && p.index < len(parent.Elems) {
+		return &parent.Elems[p.index]
+	}
+	return nil
+}
+
+// tidyWhole tries a value that has parts as zero, or with fewer of them.
+func (d *tidier) tidyWhole(at int, toward *value.Value) {
+	s := d.tree[at].shape
+	if d.put(at, blank(s)) || !isList(s) {
+		return
+	}
+	if mine := d.tree[at].Value; toward != nil && s.Kind == value.Slice {
+		n := min(len(mine.Elems), len(toward.Elems))
+		_ = d.put(at, value.Value{Elems: slices.Concat(toward.Elems[:n], mine.Elems[n:])}) ||
+			d.put(at, value.Value{Elems: slices.Concat(mine.Elems, toward.Elems[n:])})
+	}
+	width := len(s.Parts)
+	d.eachChunk(at, func(v value.Value, from, to int) bool {
+		return d.put(at, ofElems(s, slices.Concat(v.Elems[:from*width], v.Elems[to*width:])))
+	})
+	if s.Kind != value.Slice || d.repairing {
+		return
+	}
+	d.eachChunk(at, func(v value.Value, from, to int) bool {
+		elems := slices.Clone(v.Elems)
+		for i := from; i < to; i++ {
+			elems[i] = value.Zero(s.At(0))
+		}
+		return to-from > 1 && d.put(at, value.Value{Elems: elems})
+	})
+}
+
+// maxChunks bounds the chunks of one size that are tried in vain.
+const maxChunks = 40
+
+// eachChunk offers a change ever shorter parts of a text or list, from the end.
+func (d *tidier) eachChunk(at int, change func(v value.Value, from, to int) bool) {
+	size := func() int { return length(d.changing, d.valueAt(at)) }
+	for n := size(); n > 0; n = shorter(n) {
+		stride, failures := n, 0
+		if n <= 4 && size() <= maxChunks {
+			stride = 1
+		}
+		for to := size(); to >= n && failures < maxChunks && !d.exhausted(); to = min(to-stride, size()) {
+			if !change(d.tree[at].Value, to-n, to) {
+				failures += 1 + size()/256
+			}
+		}
+	}
+}
+
+func shorter(n int) int {
+	if n <= 4 {
+		return n - 1
+	}
+	return max(n/2, 4)
+}
+
+// gone reports whether a change to a map's key has taken away the place being tidied.
+func (d *tidier) gone(at int) bool { return at >= len(d.tree) || d.tree[at].shape != d.changing }
+
+func (d *tidier) valueAt(at int) value.Value {
+	if d.gone(at) {
+		return value.Value{}
+	}
+	return d.tree[at].Value
+}
+
+// put tries another value in the place being tidied.
+func (d *tidier) put(at int, v value.Value) bool {
+	if d.gone(at) {
+		return false
+	}
+	args := d.tree.with(at, v)
+	if d.repairing {
+		return d.repair(args, at, repairDepth)
+	}
+	return d.attempt(args)
+}
+
+func (d *tidier) scoreOf(args []value.Value) score {
+	elems, bytes := census(args)
+	d.spent += perScore + work(30*elems+6*bytes)
+	return scoreOf(d.shape, value.Value{Elems: args}, d.toward).plus(score{odd: zeroTimesCost(d.shape.Parts, args)})
+}
+
+// attempt adopts an input that is plainer and meets the goal.
+func (d *tidier) attempt(args []value.Value) bool {
+	if d.exhausted() {
+		return false
+	}
+	s := d.scoreOf(args)
+	if !s.less(d.score) || !d.check(args, d.fuel, d.shiftedFuel) {
+		return false
+	}
+	if s.odd += outcomeCost(&d.result); !s.less(d.score) {
+		return false
+	}
+	d.adopt(args, s)
+	return true
+}
+
+// adopt makes the input that was run last the present one.
+func (d *tidier) adopt(args []value.Value, s score) {
+	d.tree, d.score = newTree(d.shape, args, math.MaxInt), s
+	d.trace, d.fuel, d.needHang = slices.Clone(d.reached), min(shortFuel(d.steps), RowFuel), d.hung
+	d.spent += perElem * work(len(d.tree))
+}

@@ -1,0 +1,215 @@
+package fuzz
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+const (
+	// maxWords bounds each list of words that runs add to.
+	maxWords = 1000
+	// vastInteger is the size past which a product of two integers can overflow.
+	vastInteger = math.MaxInt32
+)
+
+// trial is the input being examined. Few are worth keeping, so its buffers are
+// reused and all else about it is worked out on demand.
+type trial struct {
+	entry
+	kept            *entry
+	features        []int
+	shiftedFeatures []int
+	// novel says that the run had a feature that none had before.
+	novel      bool
+	outcome    value.Outcome
+	hasOutcome bool
+}
+
+// keep returns a lasting copy of the input.
+func (t *trial) keep() *entry {
+	if t.kept == nil {
+		kept := t.entry
+		kept.reached = slices.Clone(t.reached)
+		t.kept = &kept
+	}
+	return t.kept
+}
+
+// try examines a change of another input, unless its like has been too
+// expensive. It returns what the run reached, which the next one overwrites.
+func (h *hunter) try(args []value.Value, from *entry) []border.Reach {
+	elems, bytes := census(args)
+	h.spent += perTurn + work(elems*8+bytes/4)
+	risks := h.thrift.assess(h.shape, args, elems+bytes)
+	if !h.thrift.allows(risks, h.spent) {
+		return nil
+	}
+	before := h.spent
+	fuel := min(shortFuel(from.steps+elems+bytes), RowFuel)
+	if h.thrift.allowsLongRun(h.spent) {
+		fuel = RowFuel
+	}
+	h.examine(args, fuel)
+	h.thrift.record(risks, h.spent-before, h.trial.steps)
+	return h.trial.reached
+}
+
+// examine runs an input, and gives it to the pool and to each quest it serves.
+func (h *hunter) examine(args []value.Value, fuel int) {
+	run := h.run(args, border.Shift{}, fuel)
+	elems, bytes := census(args)
+	t := &h.trial
+	t.entry = entry{
+		args: args, reached: append(t.reached[:0], run.Reached...), steps: run.Steps,
+		weight: elems + bytes + run.Steps/8, sound: run.End == value.Returned || run.End == value.Panicked,
+	}
+	t.kept, t.hasOutcome = nil, false
+	h.noteState()
+	if h.faults != nil && run.End == value.Faulted {
+		h.noteFault()
+	}
+	t.features = appendFeatures(t.features[:0], t.reached)
+	if t.novel = h.pool.admit(&t.entry, t.features, t.keep); t.novel {
+		h.learnWords()
+	}
+	if t.novel && len(h.quests) == 0 {
+		// A hunt for faults alone has no other sign of progress.
+		h.progressAt = h.spent
+	}
+	for i := range t.reached {
+		r := &t.reached[i]
+		if !h.met[r.Site] {
+			h.meet(r.Site)
+		}
+		for _, q := range h.bySite[r.Site] {
+			if !q.done() || q.asked && t.kept != nil {
+				h.advance(q, r)
+			}
+		}
+	}
+}
+
+// noteFault keeps the trial if it is the lightest to panic as it did. Where a run has
+// no position, the last site to be reached stands for one.
+func (h *hunter) noteFault() {
+	const maxFaults = 100
+	t := &h.trial
+	outcome := h.outcome()
+	kind := withoutNumbers(outcome.Message) + outcome.Where
+	if len(t.reached) > 0 && outcome.Where == "" {
+		kind += strconv.Itoa(int(t.reached[len(t.reached)-1].Site))
+	}
+	if known := h.faults[kind]; known == nil && len(h.faults) < maxFaults || known != nil && t.weight < known.weight {
+		h.faults[kind] = t.keep()
+	}
+}
+
+// advance sees what the trial does for a quest. One that is done can still be
+// given a plainer input.
+func (h *hunter) advance(q *quest, r *border.Reach) {
+	t := &h.trial
+	if q.by == 0 && t.sound && r.Took(q.holds) {
+		if !q.asked {
+			q.how, h.progressAt = value.Plain, h.spent
+		} else if h.assertable() {
+			h.offer(q, value.Plain)
+		}
+		return
+	}
+	for _, l := range q.leads {
+		if !q.done() {
+			l.approach(&h.mutator, &t.entry, r, t.keep)
+		}
+		if t.sound && l.flipped(r) {
+			h.tryShift(l)
+			return
+		}
+	}
+}
+
+// tryShift runs the trial shifted. An equivalent shift changes decisions all
+// the time, so one that has often failed is tried less and less.
+func (h *hunter) tryShift(l *lead) {
+	t, q := &h.trial, l.quest
+	novel := l.notice(t.features, 0)
+	if q.done() && t.weight >= q.found.weight ||
+		!novel && l != h.focus && !h.oneIn(1+min(q.failures/32, 32)) || !h.assertable() {
+		return
+	}
+	shift := border.Shift{Site: q.site.ID, By: q.by}
+	run := h.run(t.args, shift, shortFuel(t.steps))
+	if run.End == value.Hung && q.found == nil && (q.failures < 4 || h.thrift.allowsLongRun(h.spent)) {
+		run = h.run(t.args, shift, RowFuel)
+		h.thrift.record(0, 0, run.Steps)
+	} else if run.End == value.Hung {
+		q.failures++
+		return
+	}
+	t.shiftedFeatures = appendFeatures(t.shiftedFeatures[:0], run.Reached)
+	if l.notice(t.shiftedFeatures, 1) || novel {
+		l.extend(&h.mutator, t.keep())
+	}
+	shifted := h.outcome()
+	h.offer(q, h.Signature.Compare(&t.outcome, &shifted))
+}
+
+// assertable fetches the trial's outcome, and reports whether a row can expect
+// it. It is first called before any shifted run.
+func (h *hunter) assertable() bool {
+	t := &h.trial
+	if !t.hasOutcome {
+		t.outcome, t.hasOutcome = h.outcome(), true
+	}
+	return t.outcome.Assertable()
+}
+
+// offer gives a quest the trial, if that makes a better row than it has.
+func (h *hunter) offer(q *quest, how value.Difference) {
+	if how <= q.how {
+		q.failures++
+	}
+	if how == value.Same || how < q.how {
+		return
+	}
+	t := &h.trial
+	cost := Cost(h.shape.Parts, t.args) + outcomeCost(&t.outcome)
+	extreme := integersPast(vastInteger, h.shape, t.args, 0) != 0
+	if how > q.how {
+		h.progressAt = h.spent
+	} else if extreme && !q.extreme || extreme == q.extreme && cost >= q.cost {
+		return
+	}
+	q.found, q.how, q.cost, q.extreme = t.keep(), how, cost, extreme
+}
+
+// learnWords adds the constants that the trial was compared with.
+func (h *hunter) learnWords() {
+	for i := range h.trial.reached {
+		r := &h.trial.reached[i]
+		site := &h.Sites[r.Site]
+		number, text := r.Y, r.TextY
+		if site.ConstLeft {
+			number, text = r.X, r.TextX
+		}
+		switch {
+		case site.Operands == border.Strings && len(text) < usualText:
+			h.words.Strings = learn(h.words.Strings, text)
+		case !site.ConstLeft && !site.ConstRight:
+		case site.Operands.IsInteger():
+			h.words.Ints = learn(h.words.Ints, int64(number))
+		case site.Operands.IsFloat():
+			h.words.Floats = learn(h.words.Floats, math.Float64frombits(number))
+		}
+	}
+}
+
+func learn[T comparable](words []T, word T) []T {
+	if len(words) >= maxWords || slices.Contains(words, word) {
+		return words
+	}
+	return append(words, word)
+}

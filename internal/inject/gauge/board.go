@@ -1,0 +1,158 @@
+// Package gauge is what a rewritten package calls while its own tests run.
+//
+// It is the counterpart of package probe for code that may do anything. All its
+// state is on a [Board], a file that each process of the test binary maps into
+// memory. So a record is complete however the process ends, and a test that
+// runs its own binary again is measured and shifted there too. The board is
+// changed only by atomic operations. The race detector takes no ordering from
+// those outside Go's heap, so a visit hides no race of the user's. No probe
+// allocates or starts a goroutine.
+//
+// The package is compiled into users' packages, so it imports only package
+// border and the standard library, and keeps to the language of Go 1.22.
+package gauge
+
+import (
+	"os"
+	"reflect"
+	"runtime/debug"
+	"sync/atomic"
+	"unsafe"
+)
+
+const (
+	// Variable names the board in the environment.
+	Variable = "FENCEPOST_BOARD"
+	// Suffix turns the binary's name into the board's, for a process that was
+	// started with an environment of its own.
+	Suffix = ".board"
+)
+
+// Layout gives the length of each of a board's tables.
+type Layout struct {
+	Sites, Tests int64
+	// Rows is 1, or TrendRows, or Tests+1 to keep the visits of each test apart.
+	Rows int64
+	// Nodes is 0 where paths are not traced, and otherwise greater than Sites.
+	Nodes int64
+	// Calls is 0 where Nodes is.
+	Calls int64
+	// Loops is 0 unless the run records its trend. Its rows are then by [TrendRow].
+	Loops int64
+}
+
+// Header is what concerns a whole run.
+type Header struct {
+	Layout
+	// Fuel limits the ticks, and MaxBytes the memory of a process. 0 is no limit.
+	// With Fuel below 0, ticks are not even counted.
+	Fuel, MaxBytes int64
+	// MaxStack lowers Go's limit on a stack, unless it is 0.
+	MaxStack int64
+	// Ticks counts loop rounds, and PeakBytes is the most memory seen in use.
+	Ticks, PeakBytes atomic.Int64
+	// Processes counts those that have mapped the board.
+	Processes atomic.Int64
+	// Current is the number of the running test, from 1, and 0 outside any.
+	Current atomic.Int64
+	// Stopped says that a limit ended a process.
+	Stopped atomic.Bool
+}
+
+// Board is the memory that a run shares with whoever started it.
+type Board struct {
+	*Header
+	// Moves are listed by site, and Cells by row and then by site.
+	Moves []Move
+	Cells []Cell
+	Spans []Span
+	Nodes []Node
+	Calls []Call
+	Loops []Loop
+}
+
+// Size returns the bytes that a board takes.
+func (l Layout) Size() int64 {
+	return sizeOf[Header](1) + sizeOf[Move](l.Sites) + sizeOf[Span](l.Tests) + sizeOf[Cell](l.Rows*l.Sites) +
+		sizeOf[Node](l.Nodes) + sizeOf[Call](l.Calls) + sizeOf[Loop](l.Loops)
+}
+
+func sizeOf[T any](count int64) int64 {
+	var element T
+	return count * int64(unsafe.Sizeof(element))
+}
+
+// View lays a board over memory of the layout's size.
+func (l Layout) View(memory []byte) Board {
+	return Board{
+		Header: &carve[Header](&memory, 1)[0],
+		Moves:  carve[Move](&memory, l.Sites),
+		Spans:  carve[Span](&memory, l.Tests),
+		Cells:  carve[Cell](&memory, l.Rows*l.Sites),
+		Nodes:  carve[Node](&memory, l.Nodes),
+		Calls:  carve[Call](&memory, l.Calls),
+		Loops:  carve[Loop](&memory, l.Loops),
+	}
+}
+
+func carve[T any](memory *[]byte, count int64) []T {
+	if count == 0 {
+		return nil
+	}
+	table := unsafe.Slice((*T)(unsafe.Pointer(&(*memory)[0])), count)
+	*memory = (*memory)[sizeOf[T](count):]
+	return table
+}
+
+var (
+	board = Board{Header: new(Header)}
+	// leads says that this process is the run's first, whose tests are the ones told of.
+	leads bool
+)
+
+// Watched is 1 for each of the first sites that is watched, so that rewritten code
+// can pass the others without a call. It is written only at start-up.
+var Watched [1 << 16]uint8
+
+// own is this package's path in fencepost, which only lays boards out. It is split
+// so that it stays the same when the package is moved into a user's module.
+const own = "github.com/fencepost-go/" + "fencepost/internal/inject/gauge"
+
+func init() {
+	if reflect.TypeFor[Board]().PkgPath() == own {
+		return
+	}
+	name := os.Getenv(Variable)
+	if name == "" {
+		binary, _ := os.Executable()
+		name = binary + Suffix
+	}
+	memory, err := mapFile(name)
+	if err != nil {
+		return // The probes only compare, and the board shows that no process came.
+	}
+	board = (*Layout)(unsafe.Pointer(&memory[0])).View(memory)
+	leads, ticking, trending = board.Processes.Add(1) == 1, board.Fuel >= 0, board.Loops != nil
+	for id := range min(len(board.Moves), len(Watched)) {
+		if board.Moves[id].Watched {
+			Watched[id] = 1
+		}
+	}
+	// The first reading allocates.
+	checkMemory()
+	if board.MaxStack > 0 {
+		debug.SetMaxStack(int(min(board.MaxStack, 1<<30)))
+	}
+	if board.MaxBytes > 0 {
+		capMemory(board.MaxBytes)
+	}
+}
+
+func openBoard(name string) (file *os.File, size int, err error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, 0, err
+	}
+	file, err = os.OpenFile(name, os.O_RDWR, 0)
+	return file, int(info.Size()), err
+}

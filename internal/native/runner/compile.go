@@ -1,0 +1,129 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/source/goenv"
+)
+
+// noRace overrules GOFLAGS, since the race detector needs more address space than
+// a strictly confined process has.
+const noRace = "-race=false"
+
+// BuildError is a package that the compiler or vet refused.
+type BuildError struct {
+	// Output is what the go command printed.
+	Output string
+}
+
+func (e *BuildError) Error() string { return e.Output }
+
+// FirstProblem returns the first line that is not a package's heading.
+func (e *BuildError) FirstProblem() string {
+	for line := range strings.Lines(e.Output) {
+		if !strings.HasPrefix(line, "#") {
+			return strings.TrimSpace(line)
+		}
+	}
+	return e.Output
+}
+
+// testBuild is a package as an overlay makes it seem.
+type testBuild struct {
+	dir, tags string
+	hide      []string
+	// files take the place of any that are hidden under the same name.
+	files map[string][]byte
+	// flags and env are added to the go command's.
+	flags, env []string
+	// floored lays package floor over the standard library.
+	floored bool
+}
+
+// compile builds the test binary, in a new folder within scratchDir.
+func (b *testBuild) compile(ctx context.Context, scratchDir string) (program, error) {
+	scratchDir, err := filepath.Abs(scratchDir)
+	if err != nil {
+		return program{}, err
+	}
+	scratch, err := os.MkdirTemp(scratchDir, "build")
+	if err != nil {
+		return program{}, err
+	}
+	env, err := goenv.Read(ctx, b.dir)
+	if err != nil {
+		return program{}, err
+	}
+	cmd := exec.Command("go")
+	cmd.Dir, cmd.Env = b.dir, slices.Concat(env.Environ(scratch), []string{"PWD=" + b.dir}, b.env)
+	files := b.files
+	if b.floored {
+		if files, err = layFloor(cmd, env, scratch); err != nil {
+			return program{}, err
+		}
+		maps.Copy(files, b.files)
+	}
+	overlay, originals, err := b.writeOverlay(scratch, files)
+	if err != nil {
+		return program{}, err
+	}
+	// Windows needs the extension, and the others do not mind it.
+	p := program{path: filepath.Join(scratch, "test.exe"), dir: b.dir, scratch: scratch}
+	args := []string{"test", "-c", "-o", p.path, "-overlay", overlay, "-pgo=off"}
+	if !env.Has("ldflags") {
+		// Stripping makes the link quicker.
+		args = append(args, "-ldflags=-s -w")
+	}
+	if b.tags != "" {
+		args = append(args, "-tags", b.tags)
+	}
+	cmd.Args = slices.Concat(cmd.Args, args, b.flags)
+	var output strings.Builder
+	cmd.Stdout, cmd.Stderr = &output, &output
+	child, err := start(cmd, (*exec.Cmd).Start)
+	if err != nil {
+		return program{}, err
+	}
+	err = child.wait(ctx)
+	if _, exited := errors.AsType[*exec.ExitError](err); exited && output.Len() > 0 {
+		return program{}, &BuildError{Output: originals.Replace(strings.TrimSpace(output.String()))}
+	}
+	return p, err
+}
+
+// writeOverlay returns the overlay's file name, and what turns the names of its
+// stand-ins in a message back into those that they stand for.
+func (b *testBuild) writeOverlay(scratch string, files map[string][]byte) (string, *strings.Replacer, error) {
+	replace := map[string]string{}
+	for _, name := range b.hide {
+		replace[name] = ""
+	}
+	var names []string
+	for name, content := range files {
+		standIn := filepath.Join(scratch, strconv.Itoa(len(names))+".go")
+		if err := os.WriteFile(standIn, content, 0o600); err != nil {
+			return "", nil, fmt.Errorf("writing the overlay: %w", err)
+		}
+		replace[name] = standIn
+		// The go command prints a path as relative where that is shorter.
+		relative, _ := filepath.Rel(b.dir, standIn)
+		names = append(names, standIn, name, cmp.Or(relative, standIn), name)
+	}
+	content, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	if err != nil {
+		return "", nil, err
+	}
+	overlay := filepath.Join(scratch, "overlay.json")
+	return overlay, strings.NewReplacer(names...), os.WriteFile(overlay, content, 0o600)
+}

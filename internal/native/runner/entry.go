@@ -1,0 +1,103 @@
+package runner
+
+import (
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/native/floor"
+)
+
+// entryFile is the name of the generated test that starts the agent.
+const entryFile = "fencepost_agent_entry_test.go"
+
+// entryStem begins that test's name, after Test.
+const entryStem = "FencepostAgent"
+
+// entryWriter writes that test. It names nothing predeclared that the package
+// hides, and its own names all begin with a prefix that the package does not use.
+type entryWriter struct {
+	prefix  string
+	imports []string
+}
+
+func entry(spec *Spec, root string) ([]byte, error) {
+	w := entryWriter{prefix: spec.Index.FreeName(entryStem)}
+	var funcs strings.Builder
+	sentinels, named := map[string]bool{}, map[string]bool{}
+	addSentinel := func(symbol value.Symbol) { sentinels[fmt.Sprintf("%q: %s,\n", symbol.Name(), w.symbol(symbol))] = true }
+	addType := func(symbol value.Symbol) { named[fmt.Sprintf("%q: []%s{},\n", symbol.Name(), w.symbol(symbol))] = true }
+	for _, fn := range spec.Funcs {
+		reference, err := w.function(fn.Object)
+		if err != nil {
+			return nil, err
+		}
+		funcs.WriteString(reference + ",\n")
+		for _, symbol := range fn.Signature.Sentinels {
+			addSentinel(symbol)
+		}
+		for _, symbol := range fn.Signature.ErrorTypes {
+			addType(symbol)
+		}
+		for _, shape := range slices.Concat(fn.Signature.Params, fn.Signature.Results) {
+			shape.Walk(func(part *value.Shape) {
+				if part.Form == value.AsSentinel {
+					addSentinel(*part.Symbol)
+				} else if part.Symbol != nil {
+					addType(*part.Symbol)
+				}
+			})
+		}
+	}
+	sorted := func(lines map[string]bool) string { return strings.Join(slices.Sorted(maps.Keys(lines)), "") }
+	stage, declarations := w.stage(spec, root)
+	hooks := fmt.Sprintf("Refuses: &%s.%s, Variables: %[1]s.%[3]s, Once: &%s.%s", w.imported("syscall"), floor.Refuses, floor.Variables, w.imported("sync"), floor.Once)
+	test := fmt.Sprintf(`%[8]s
+func Test%[1]s(%[1]sT *%[2]s.T) {
+%[3]s.Serve(%[3]s.Package{
+Funcs: %[3]s.Funcs{%[4]s},
+Sentinels: %[3]s.Sentinels{%[5]s},
+Types: %[3]s.Types{%[6]s},
+Floor: %[3]s.Floor{%[9]s},
+%[7]s
+})
+}
+`, w.prefix, w.imported("testing"), w.imported(root+"/agent"), &funcs, sorted(sentinels), sorted(named), stage, declarations, hooks)
+
+	file := fmt.Appendf(nil, "package %s\n", spec.Name)
+	for _, path := range w.imports {
+		file = fmt.Appendf(file, "import %s %q\n", w.imported(path), path)
+	}
+	return append(file, test...), nil
+}
+
+// imported imports a package, and returns its name in the file.
+func (w *entryWriter) imported(path string) string {
+	if !slices.Contains(w.imports, path) {
+		w.imports = append(w.imports, path)
+	}
+	return fmt.Sprint(w.prefix, slices.Index(w.imports, path))
+}
+
+func (w *entryWriter) symbol(symbol value.Symbol) string {
+	if symbol.Package != "" {
+		symbol.Package = w.imported(symbol.Package)
+	}
+	return symbol.Name()
+}
+
+func (w *entryWriter) function(fn *types.Func) (string, error) {
+	signature := fn.Signature()
+	switch {
+	case signature.TypeParams().Len()+signature.RecvTypeParams().Len() > 0:
+		return "", fmt.Errorf("%s cannot be called without type arguments", fn.FullName())
+	case signature.Recv() != nil:
+		receiver := types.TypeString(signature.Recv().Type(), types.RelativeTo(fn.Pkg()))
+		return fmt.Sprintf("(%s).%s", receiver, fn.Name()), nil
+	default:
+		return fn.Name(), nil
+	}
+}

@@ -1,0 +1,126 @@
+package runner
+
+import (
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"sync/atomic"
+	"time"
+
+	"github.com/fencepost-go/fencepost/internal/inject/agent"
+	"github.com/fencepost-go/fencepost/internal/inject/probe"
+	"github.com/fencepost-go/fencepost/internal/native/sandbox"
+	"github.com/fencepost-go/fencepost/internal/native/transient"
+)
+
+// link is a running agent, and the pipes to it.
+type link struct {
+	process  *process
+	to, from *os.File
+	requests *gob.Encoder
+	replies  *gob.Decoder
+	stderr   tail
+	// refused is a call that got past the floor, and that the sandbox stopped.
+	refused atomic.Pointer[sandbox.Refusal]
+}
+
+func (l *link) noteRefusal(r sandbox.Refusal) { l.refused.Store(&r) }
+
+// crash is the death of an agent, which the user's code is taken to have caused.
+type crash struct {
+	reason string
+	// refused says that it was ended for what the sandbox refused it.
+	refused bool
+}
+
+func (c *crash) Error() string { return "the native run stopped: " + c.reason }
+
+var (
+	crashLine = regexp.MustCompile(`(?m)(?:fatal error|panic): [^\r\n]*`)
+	exhausted = regexp.MustCompile(`^fatal error: .*(stack overflow|out of memory|cannot allocate memory)|^panic: ` + probe.OutOfFuel)
+)
+
+// hung reports whether the run died for want of stack, memory or fuel. Only a
+// goroutine of the user's own can die of the last.
+func (c *crash) hung() bool { return exhausted.MatchString(c.reason) }
+
+// connect starts an agent.
+func connect(p *program) (*link, error) {
+	in, to, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer closeAll(in)
+	from, out, err := os.Pipe()
+	if err != nil {
+		closeAll(to)
+		return nil, err
+	}
+	defer closeAll(out)
+	l := &link{to: to, from: from, requests: gob.NewEncoder(to), replies: gob.NewDecoder(from)}
+	cmd := p.command("-test.run=^Test" + entryStem + "X*$")
+	cmd.Env = append(cmd.Env, fmt.Sprintf("%s=%d %d", agent.PipesVariable, inherit(cmd, in), inherit(cmd, out)))
+	cmd.Stderr = &l.stderr
+	if l.process, err = p.startConfined(cmd, l.noteRefusal); err != nil {
+		closeAll(to, from)
+		return nil, err
+	}
+	return l, nil
+}
+
+// exchange sends an agent.Hello or agent.Request. After an error, which is a
+// *crash unless ctx has ended, the agent is gone.
+func (l *link) exchange(ctx context.Context, message any, limit time.Duration) (agent.Reply, error) {
+	limited, cancel := context.WithTimeoutCause(ctx, limit, errTimeLimit)
+	defer cancel()
+	spare := context.AfterFunc(limited, l.process.kill)
+	l.refused.Store(nil)
+	var reply agent.Reply
+	err := l.requests.Encode(message)
+	if err == nil {
+		err = l.replies.Decode(&reply)
+	}
+	if reply.Stuck {
+		transient.Note(ctx)
+	}
+	if spare() && err == nil {
+		return reply, nil
+	}
+	ended := l.process.wait(limited)
+	if ctx.Err() != nil {
+		return agent.Reply{}, ctx.Err()
+	}
+	// A process that says nothing as it dies was killed from outside.
+	if errors.Is(ended, errTimeLimit) || !crashLine.Match(l.stderr.text) {
+		transient.Note(ctx)
+	}
+	return agent.Reply{}, &crash{reason: whyEnded(ended, l.stderr.text)}
+}
+
+// whyEnded gives the reason for a process's early end, on one line.
+func whyEnded(err error, stderr []byte) string {
+	lines := crashLine.FindAll(stderr, -1)
+	switch {
+	case err == nil:
+		return "exit status 0"
+	case len(lines) == 0 || errors.Is(err, errTimeLimit):
+		return err.Error()
+	default:
+		return string(lines[len(lines)-1])
+	}
+}
+
+func (l *link) close() {
+	l.process.kill()
+	<-l.process.done
+	closeAll(l.to, l.from)
+}
+
+func closeAll(pipes ...*os.File) {
+	for _, pipe := range pipes {
+		_ = pipe.Close()
+	}
+}

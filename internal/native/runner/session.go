@@ -1,0 +1,94 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/fencepost-go/fencepost/internal/inject/agent"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// ErrInit marks a package whose initialisers do not finish.
+var ErrInit = errors.New("its package did not initialise")
+
+// Session runs one function in a process of its own, which starts when it is
+// needed, and again after a crash. It is for one goroutine at a time, but the
+// sessions of one Binary may be used concurrently.
+type Session struct {
+	// Open says which fences the runs may pass.
+	Open value.World
+	// Effect is the first side effect that a call was seen to have.
+	Effect agent.Effect
+
+	binary *Binary
+	fn     int
+	link   *link
+}
+
+// Session returns a new session for the function with that index in Spec.Funcs.
+func (b *Binary) Session(fn int) *Session { return &Session{binary: b, fn: fn} }
+
+// Close ends the session's process.
+func (s *Session) Close() {
+	if s.link != nil {
+		s.link.close()
+		s.link = nil
+	}
+}
+
+// Hunt is search.Target.Hunt, natively. If the process dies, the error says why.
+func (s *Session) Hunt(ctx context.Context, req fuzz.HuntRequest) ([][]value.Value, error) {
+	// So many shifted and broken-off runs may have spoilt the package's variables.
+	defer s.Close()
+	reply, err := s.ask(ctx, agent.Request{Hunt: &req}, s.binary.searchLimit*time.Duration(max(req.Effort, 1)))
+	s.Effect = cmp.Or(s.Effect, reply.Effect)
+	return reply.Found, err
+}
+
+// Tidy is search.Target.Tidy, natively. If the process dies, the error says why.
+func (s *Session) Tidy(ctx context.Context, req fuzz.TidyRequest) ([]value.Value, error) {
+	reply, err := s.ask(ctx, agent.Request{Tidy: &req}, s.binary.searchLimit)
+	return reply.Tidied, err
+}
+
+func (s *Session) ask(ctx context.Context, request agent.Request, limit time.Duration) (agent.Reply, error) {
+	if err := ctx.Err(); err != nil {
+		return agent.Reply{}, err
+	}
+	if s.link == nil {
+		if err := s.open(ctx); err != nil {
+			return agent.Reply{}, err
+		}
+	}
+	request.Open = s.Open
+	reply, err := s.link.exchange(ctx, request, limit)
+	if refusal := s.link.refused.Load(); err == nil && refusal != nil {
+		// The agent does not know that a run failed for this, so nothing that it found holds.
+		reply, err = agent.Reply{}, &crash{reason: "it tried to " + refusal.String(), refused: true}
+	}
+	if err != nil || reply.Spoiled {
+		s.Close()
+	}
+	return reply, err
+}
+
+func (s *Session) open(ctx context.Context) (err error) {
+	spec := &s.binary.spec
+	if s.link, err = connect(&s.binary.program); err != nil {
+		return err
+	}
+	hello := agent.Hello{Func: s.fn, Signature: spec.Funcs[s.fn].Signature, Sites: spec.Index.Sites, Dir: filepath.ToSlash(spec.Dir)}
+	if _, err = s.link.exchange(ctx, hello, s.binary.searchLimit); err != nil {
+		s.Close()
+	}
+	if crashed, ok := errors.AsType[*crash](err); ok {
+		// No input is to blame for this, so it is no longer a crash.
+		return fmt.Errorf("%w: %s", ErrInit, crashed.reason)
+	}
+	return err
+}

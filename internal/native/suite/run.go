@@ -1,0 +1,219 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/native/runner"
+	"github.com/fencepost-go/fencepost/internal/native/sandbox"
+)
+
+// The room for the paths of all functions, and for their arguments.
+const pathNodes, notedCalls = 1 << 16, 1 << 14
+
+// plan is one run of the tests.
+type plan struct {
+	// only are the tests to run. Nil means all that are not set aside.
+	only  []*test
+	moves []claim
+	// limits have no fuel in a run that records, which watches every site.
+	limits limits
+	// inCopy runs the tests in a copy of their folder, and open does not confine them.
+	inCopy, open bool
+	// binary is one to run in place of the suite's. A plain one has no gauges, and runs the tests set aside too.
+	binary string
+	plain  bool
+	// trend watches every site, to show whether the run is getting anywhere.
+	trend bool
+}
+
+func (p *plan) records() bool { return p.limits.fuel == 0 }
+
+// outcome is how a run went.
+type outcome struct {
+	// failed is empty if the run passed.
+	failed []*test
+	cause  Cause
+	// cutOff says that one of our limits ended it, and late that it was the clock.
+	cutOff, late bool
+	output       []byte
+	elapsed      time.Duration
+	board        gauge.Board
+	// wrote says that the run changed the copy that it was in.
+	wrote bool
+	// strayed is the first of the refusals that only its moves bring about.
+	refusals []refusal
+	strayed  *sandbox.Refusal
+}
+
+func (o *outcome) passed() bool { return len(o.failed) == 0 }
+
+// cells returns a site's cell in each row.
+func (o *outcome) cells(site border.ID) (cells []*gauge.Cell) {
+	for row := range o.board.Rows {
+		cells = append(cells, &o.board.Cells[row*o.board.Sites+int64(site)])
+	}
+	return cells
+}
+
+func (o *outcome) flipped(site border.ID) bool {
+	return slices.ContainsFunc(o.cells(site), func(cell *gauge.Cell) bool { return cell.Flipped.Load() })
+}
+
+// cleared reports whether a test ran to its end and passed.
+func (o *outcome) cleared(t *test) bool {
+	return o.passed() || t.number > 0 && o.board.Spans[t.number-1].Ended.Load() > 0 && !slices.Contains(o.failed, t)
+}
+
+var (
+	errLate   = errors.New("the time limit passed")
+	portTaken = regexp.MustCompile(`address already in use|Only one usage of each socket address`)
+)
+
+// run carries out a plan. Its error is never the tests' doing.
+func (s *suite) run(ctx context.Context, p plan) (*outcome, error) {
+	out, err := s.runInTurn(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return s.inCopyIfNeeded(ctx, p, out)
+}
+
+func (s *suite) runInTurn(ctx context.Context, p plan) (*outcome, error) {
+	if !s.serial.Load() {
+		s.turn.RLock()
+		out, err := s.runNow(ctx, p)
+		s.turn.RUnlock()
+		if err != nil || out.passed() || !portTaken.Match(out.output) {
+			return out, err
+		}
+		s.serial.Store(true)
+	}
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	return s.runNow(ctx, p)
+}
+
+func (s *suite) runNow(ctx context.Context, p plan) (*outcome, error) {
+	release, err := s.takeCore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	dir, err := os.MkdirTemp(s.scratch, "")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	// The binary has a name of its own in each run, by which it can find the board.
+	binary := filepath.Join(dir, path.Base(s.Package.Path)+".test")
+	if runtime.GOOS == "windows" {
+		binary += ".exe"
+	}
+	boardFile, source := binary+gauge.Suffix, cmp.Or(p.binary, s.binary)
+	refusals := &refusalLog{boardFile: boardFile}
+	room := runner.Room{Temp: filepath.Join(dir, "t"), Open: p.open}
+	room.Policy = sandbox.Policy{Writable: []string{boardFile, s.buildCache}, Network: sandbox.Loopback, Refused: refusals.add}
+	if s.Network {
+		room.Network = sandbox.AnyNetwork
+	}
+	layout, err := s.writeBoard(boardFile, &p)
+	if err := errors.Join(err, os.Link(source, binary), os.Mkdir(room.Temp, 0o700)); err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(binary, s.arguments(&p)...)
+	cmd.Dir = s.Package.Dir
+	out := &outcome{}
+	if p.inCopy {
+		m, err := s.borrowCopy()
+		if err != nil {
+			return nil, fmt.Errorf("copying %s: %w", s.Package.Dir, err)
+		}
+		defer func() { out.wrote = s.returnCopy(m) }()
+		cmd.Dir, room.Writable = m.dir, append(room.Writable, m.root)
+	}
+	cmd.Env = append(cmd.Environ(), gauge.Variable+"="+boardFile,
+		// The race detector would wait a second at the end of every run.
+		"GORACE=atexit_sleep_ms=0 "+os.Getenv("GORACE"))
+
+	limited := ctx
+	if p.limits.clock == 0 && s.flags.timeout > 0 {
+		// The tests' own timer does not cover what runs before and after them.
+		p.limits.clock = s.flags.timeout + time.Minute
+	}
+	if p.limits.clock > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeoutCause(ctx, p.limits.clock, errLate)
+		defer cancel()
+	}
+	start := time.Now()
+	output, ended := runner.Run(limited, cmd, room)
+	out.output, out.elapsed, out.late = output, time.Since(start), errors.Is(ended, errLate)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if _, exited := errors.AsType[*exec.ExitError](ended); ended != nil && !exited && !out.late {
+		return nil, fmt.Errorf("running the tests of %s: %w", s.Package.Path, ended)
+	}
+	memory, err := os.ReadFile(boardFile)
+	if err != nil {
+		return nil, err
+	}
+	out.board = layout.View(memory)
+	if ended != nil || out.board.Stopped.Load() {
+		s.blame(out, p.limits)
+	}
+	s.noteRefusals(&p, out, refusals)
+	return out, nil
+}
+
+func (s *suite) writeBoard(name string, p *plan) (gauge.Layout, error) {
+	layout := gauge.Layout{Sites: int64(len(s.sites)), Tests: int64(len(s.tests) - 1), Rows: 1}
+	// The tables that a run only writes come last, and are left as a hole in the file.
+	front := gauge.Layout{Sites: layout.Sites}
+	if p.records() && p.only == nil {
+		layout.Rows, layout.Nodes, layout.Calls = layout.Tests+1, layout.Sites+pathNodes, notedCalls
+	} else if p.trend {
+		// One more makes it a trend even where there is no loop.
+		layout.Rows, layout.Loops = gauge.TrendRows, int64(len(s.loops)+1)
+	}
+	memory := make([]byte, front.Size())
+	board := front.View(memory)
+	board.Layout, board.Fuel, board.MaxBytes, board.MaxStack = layout, p.limits.fuel, p.limits.bytes, p.limits.stack
+	for i := range board.Moves {
+		board.Moves[i].Watched = p.records() || p.trend
+	}
+	for _, c := range p.moves {
+		board.Moves[c.site] = c.move
+	}
+	return layout, errors.Join(os.WriteFile(name, memory, 0o600), os.Truncate(name, layout.Size()))
+}
+
+func (s *suite) arguments(p *plan) []string {
+	var others, aside []string
+	for _, t := range s.tests[1:] {
+		if s.whyAside(t) != "" && !p.plain {
+			aside = append(aside, t.name)
+		} else if p.only != nil && !slices.Contains(p.only, t) {
+			others = append(others, t.name)
+		}
+	}
+	// A limited run has no timer of its own, which would hide a deadlock from Go.
+	mode := "-test.failfast"
+	if p.records() {
+		mode = "-test.timeout=" + s.flags.timeout.String()
+	}
+	return slices.Concat([]string{"-test.paniconexit0", mode}, s.flags.selecting(names(p.only), others, aside), s.flags.binary)
+}

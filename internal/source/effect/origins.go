@@ -1,0 +1,211 @@
+package effect
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/source/load"
+)
+
+// origins says where the package variables that one package mentions get their values.
+type origins struct {
+	// setters are the initialisers' own instructions that may change each variable,
+	// themselves or through the functions that they call.
+	setters map[*ssa.Global][]ssa.Instruction
+	// changed holds the variables that other functions may change.
+	changed map[*ssa.Global]bool
+}
+
+type originsKey struct{ pkg *ssa.Package }
+
+func originsOf(prog *load.Program, pkg *ssa.Package) *origins {
+	find, _ := prog.Memo.LoadOrStore(originsKey{pkg}, sync.OnceValue(func() *origins { return findOrigins(prog, pkg) }))
+	return find.(func() *origins)()
+}
+
+func findOrigins(prog *load.Program, pkg *ssa.Package) *origins {
+	pkg.Build()
+	o := &origins{setters: map[*ssa.Global][]ssa.Instruction{}, changed: map[*ssa.Global]bool{}}
+	initialiser := pkg.Func("init")
+	for _, fn := range functionsOf(pkg) {
+		if prog.IsInTests(fn.Pos()) {
+			continue
+		}
+		eachOperand(fn, func(instr ssa.Instruction, operand ssa.Value) {
+			if g, ok := operand.(*ssa.Global); ok && fn != initialiser && !isInit(fn) && !keepsCode(instr, g) {
+				o.changed[g] = true
+			}
+		})
+	}
+	eachOperand(initialiser, func(root ssa.Instruction, operand ssa.Value) {
+		seen := map[ssa.Value]bool{}
+		var visit func(instr ssa.Instruction, operand ssa.Value)
+		visit = func(instr ssa.Instruction, operand ssa.Value) {
+			switch operand := operand.(type) {
+			case *ssa.Global:
+				if !seen[operand] && (writes(prog, instr, operand) || instr == root && !isLoad(instr)) {
+					o.setters[operand], seen[operand] = append(o.setters[operand], root), true
+				}
+			case *ssa.Function:
+				if !seen[operand] && load.Owner(operand) == pkg.Pkg {
+					seen[operand] = true
+					eachOperand(operand, visit)
+				}
+			}
+		}
+		// A function that is only stored does not run yet.
+		if _, calls := root.(*ssa.Call); calls || !isFunction(operand) {
+			visit(root, operand)
+		}
+	})
+	return o
+}
+
+func isFunction(v ssa.Value) bool {
+	_, ok := v.(*ssa.Function)
+	return ok
+}
+
+func isLoad(instr ssa.Instruction) bool {
+	load, ok := instr.(*ssa.UnOp)
+	return ok && load.Op == token.MUL
+}
+
+func isInit(fn *ssa.Function) bool {
+	return fn.Parent() == nil && strings.HasPrefix(fn.Name(), "init#")
+}
+
+// functionsOf returns all that a package declares, closures too, in no order.
+func functionsOf(pkg *ssa.Package) (all []*ssa.Function) {
+	for _, member := range pkg.Members {
+		switch member := member.(type) {
+		case *ssa.Function:
+			all = append(all, member)
+		case *ssa.Type:
+			if named, ok := member.Type().(*types.Named); ok {
+				for method := range named.Methods() {
+					all = append(all, pkg.Prog.FuncValue(method))
+				}
+			}
+		}
+	}
+	for i := 0; i < len(all); i++ {
+		all = append(all, all[i].AnonFuncs...)
+	}
+	return all
+}
+
+func eachOperand(fn *ssa.Function, visit func(ssa.Instruction, ssa.Value)) {
+	var operands []*ssa.Value
+	for _, block := range fn.Blocks {
+		for _, instr := range block.Instrs {
+			operands = instr.Operands(operands[:0])
+			for _, operand := range operands {
+				visit(instr, *operand)
+			}
+		}
+	}
+}
+
+// keepsCode reports whether an instruction, and all that flows from it, can put no
+// new function or interface in what v refers to.
+func keepsCode(instr ssa.Instruction, v ssa.Value) bool {
+	if _, iterates := v.(*ssa.Range); !iterates && isFlat(v.Type()) {
+		return true
+	}
+	switch instr := instr.(type) {
+	case *ssa.BinOp:
+		return true
+	case *ssa.Call:
+		builtin, ok := instr.Call.Value.(*ssa.Builtin)
+		return ok && builtin.Name() == "len" || isPooling(instr.Call.StaticCallee())
+	case *ssa.Defer:
+		return isPooling(instr.Call.StaticCallee())
+	case *ssa.UnOp, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Index, *ssa.Slice, *ssa.Lookup, *ssa.Range, *ssa.Next, *ssa.Extract:
+		part := instr.(ssa.Value)
+		return !slices.ContainsFunc(*part.Referrers(), func(use ssa.Instruction) bool { return !keepsCode(use, part) })
+	}
+	return false
+}
+
+// isFlat reports whether a copy of a value shares no place for code with it.
+func isFlat(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Signature, *types.Interface:
+		return true
+	case *types.Struct, *types.Array:
+		return !slices.ContainsFunc(parts(t), func(part types.Type) bool { return !isFlat(part) })
+	}
+	return !holdsCode(t, map[types.Type]bool{})
+}
+
+// variable walks the code that gives a package variable its value. That finds the
+// functions which it holds, and any clock or environment that went into it.
+func (w *walker) variable(g *ssa.Global) {
+	if w.traced[g] {
+		return
+	}
+	w.traced[g] = true
+	t := g.Type().(*types.Pointer).Elem()
+	for _, pkg := range w.canName(g) {
+		o := originsOf(w.prog, pkg)
+		if o.changed[g] && holdsCode(t, map[types.Type]bool{}) {
+			w.found("calls through a package variable")
+		}
+		for _, setter := range o.setters[g] {
+			w.ingredient(setter)
+		}
+	}
+}
+
+// canName returns the packages that could set a variable. One that holds plain data
+// is taken to be set by its own package or the target's.
+func (w *walker) canName(g *ssa.Global) []*ssa.Package {
+	packages := []*ssa.Package{g.Pkg}
+	if !ast.IsExported(g.Name()) || w.home == nil {
+		return packages
+	}
+	code := holdsCode(g.Type(), map[types.Type]bool{})
+	seen := map[*types.Package]bool{g.Pkg.Pkg: true}
+	var visit func(pkg *types.Package)
+	visit = func(pkg *types.Package) {
+		if seen[pkg] || w.prog.IsStandard(pkg) || !code && pkg != w.home {
+			return
+		}
+		if seen[pkg] = true; w.prog.HasSource(pkg) && slices.Contains(pkg.Imports(), g.Pkg.Pkg) {
+			packages = append(packages, w.prog.SSA.Package(pkg))
+		}
+		for _, imported := range pkg.Imports() {
+			visit(imported)
+		}
+	}
+	visit(w.home)
+	return packages
+}
+
+// ingredient walks an instruction of a package's initialiser, with those that make
+// its operands and those that fill what it makes.
+func (w *walker) ingredient(instr ssa.Instruction) {
+	if w.mixed[instr] {
+		return
+	}
+	w.mixed[instr] = true
+	w.instruction(instr, starting)
+	for _, operand := range instr.Operands(nil) {
+		if maker, ok := (*operand).(ssa.Instruction); ok {
+			w.ingredient(maker)
+		}
+	}
+	switch instr.(type) {
+	case *ssa.Alloc, *ssa.MakeMap, *ssa.FieldAddr, *ssa.IndexAddr:
+		for _, use := range *instr.(ssa.Value).Referrers() {
+			w.ingredient(use)
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package effect
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+)
+
+// Survey returns a function's signature and the summary of the code at its entry.
+// They are found together, since the code decides what is passed in interfaces, and
+// what is passed adds to the code that can run.
+func Survey(prog *load.Program, fn *types.Func, entry *ssa.Function) (value.Signature, Summary) {
+	w := newWalker(prog, fn.Pkg())
+	w.add(task{fn: entry})
+	w.drain()
+	signature := input.SignatureOf(fn, prog.Sizes, w.usage())
+	passed := input.Passed(&signature, w.home)
+	for _, t := range passed {
+		w.methods(t, calling, map[types.Type]bool{})
+	}
+	if w.drain(); w.summary.Effect != "" {
+		w.summary.Fences, w.summary.Unfenced = fence(prog, w.home, entry, passed)
+	}
+	return signature, w.summary
+}
+
+// usage reads the functions of the home package that have been walked.
+func (w *walker) usage() input.Usage {
+	usage := input.Usage{Neighbours: w.neighbours(), HasEffects: func(t types.Type) bool {
+		apart := newWalker(w.prog, w.home)
+		apart.methods(t, calling, map[types.Type]bool{})
+		apart.drain()
+		return apart.summary.Effect != ""
+	}}
+	for _, t := range w.queue {
+		if load.Owner(t.fn) != w.home || w.prog.IsInPlayers(t.fn.Pos()) {
+			continue
+		}
+		for _, block := range t.fn.Blocks {
+			for _, instr := range block.Instrs {
+				note(&usage, instr)
+			}
+		}
+	}
+	return usage
+}
+
+func note(usage *input.Usage, instr ssa.Instruction) {
+	switch instr := instr.(type) {
+	case *ssa.TypeAssert:
+		usage.Asserted = append(usage.Asserted, instr.AssertedType)
+	case *ssa.MakeInterface:
+		usage.Boxed = append(usage.Boxed, instr.X.Type())
+	case *ssa.Call:
+		if sought := soughtError(instr.Common()); sought != nil {
+			usage.Asserted = append(usage.Asserted, sought)
+		}
+	case *ssa.UnOp:
+		if global, ok := instr.X.(*ssa.Global); ok && isError(instr.Type()) {
+			if sentinel, ok := global.Object().(*types.Var); ok && !slices.Contains(usage.Sentinels, sentinel) {
+				usage.Sentinels = append(usage.Sentinels, sentinel)
+			}
+		}
+	}
+}
+
+// soughtError returns the type that a call of errors.As or errors.AsType looks for, or nil.
+func soughtError(call *ssa.CallCommon) types.Type {
+	callee := call.StaticCallee()
+	if callee == nil || load.Owner(callee) == nil || load.Owner(callee).Path() != "errors" {
+		return nil
+	}
+	switch load.NameOf(callee) {
+	case "AsType":
+		return callee.Signature.Results().At(0).Type()
+	case "As":
+		if target, ok := call.Args[1].(*ssa.MakeInterface); ok {
+			if pointer, ok := target.X.Type().Underlying().(*types.Pointer); ok {
+				return pointer.Elem()
+			}
+		}
+	}
+	return nil
+}
+
+// neighbours returns the home package's imports from its own module, by path.
+func (w *walker) neighbours() (found []*types.Package) {
+	for _, pkg := range w.prog.Packages {
+		if pkg.Types != w.home {
+			continue
+		}
+		for _, imported := range w.home.Imports() {
+			if strings.HasPrefix(imported.Path()+"/", pkg.ModulePath+"/") && w.prog.HasSource(imported) {
+				found = append(found, imported)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) })
+	return found
+}
+
+// PollsContext reports whether a select only looks whether contexts are done.
+func PollsContext(instr *ssa.Select) bool {
+	return !instr.Blocking && !slices.ContainsFunc(instr.States, func(state *ssa.SelectState) bool {
+		call, ok := state.Chan.(*ssa.Call)
+		return !ok || !call.Call.IsInvoke() || call.Call.Method.FullName() != "(context.Context).Done"
+	})
+}

@@ -1,0 +1,75 @@
+package impact
+
+import (
+	"cmp"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// member is a method that a type has.
+type member struct {
+	*types.Func
+	// via spells the embedded fields that promote it, and is "" for one of the type's own.
+	via string
+}
+
+// methodsOf leaves out the unexported methods that no interface asks for.
+func (c *Change) methodsOf(t types.Type) map[string]member {
+	methods := map[string]member{}
+	for selection := range types.NewMethodSet(t).Methods() {
+		if fn := selection.Obj().(*types.Func); c.isObservable(fn) {
+			methods[fn.Name()] = member{fn, promoters(selection)}
+		}
+	}
+	return methods
+}
+
+func promoters(selection *types.Selection) string {
+	var spelt []string
+	t, path := selection.Recv(), selection.Index()
+	for _, i := range path[:len(path)-1] {
+		if pointer, ok := t.Underlying().(*types.Pointer); ok {
+			t = pointer.Elem()
+		}
+		field := t.Underlying().(*types.Struct).Field(i)
+		t = field.Type()
+		spelt = append(spelt, Spell(t, field.Pkg()))
+	}
+	return strings.Join(spelt, ".")
+}
+
+func (c *Change) isObservable(method *types.Func) bool {
+	return method.Exported() || c.required[method.Id()]
+}
+
+func (s *surfaces) compareMethods(at place, old, now types.Type) {
+	had, has := s.methodsOf(old), s.methodsOf(now)
+	for _, name := range slices.Sorted(maps.Keys(had)) {
+		switch was, is := had[name], has[name]; {
+		case is.Func == nil:
+			s.add(at, "has lost the method %s", name).Method = was.via == ""
+		case !Alike(was.Type(), is.Type()):
+			s.add(at, "has another signature for the method %s", name).Method = was.via == "" && is.via == ""
+		case was.via != is.via:
+			s.add(at, "has the method %s from %s, and had it from %s", name, cmp.Or(is.via, "itself"), cmp.Or(was.via, "itself"))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(has)) {
+		if had[name].Func == nil {
+			s.add(at, "has gained the method %s", name).Method = has[name].via == ""
+		}
+	}
+}
+
+// Methods returns the exported methods of a type that the change reaches, promoted ones too.
+func (c *Change) Methods(key Key) []Key {
+	reached := map[Key]bool{}
+	for selection := range types.NewMethodSet(types.NewPointer(c.decls[New][key].object(key).Type())).Methods() {
+		if method, ok := c.readers[New].keyOf(selection.Obj()); ok && selection.Obj().Exported() && c.affected[method] && c.decls[New][method] != nil {
+			reached[method] = true
+		}
+	}
+	return sortedKeys(reached)
+}

@@ -1,0 +1,198 @@
+package instrument
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+)
+
+// Gauged is a package and its tests, rewritten to call package gauge.
+type Gauged struct {
+	// Files holds the new content of each file that changed, by its name.
+	Files map[string][]byte
+	// Tests names the tests, examples and fuzz targets. The first has number 1.
+	Tests []string
+	// Traced gives the first site of each function whose paths are followed.
+	Traced map[string]border.ID
+	// Loops are listed by number.
+	Loops []Exit
+}
+
+// Gauge is [Index.Rewrite] for a run of the package's own tests, whose files are
+// given by name. Each test says when it runs, and its loops tick too. A test
+// file that does not parse is left for the compiler to refuse.
+func (x *Index) Gauge(gaugeImportPath string, testFiles map[string][]byte) *Gauged {
+	g := &Gauged{Files: map[string][]byte{}, Traced: map[string]border.ID{}}
+	var tests []*file
+	fset := token.NewFileSet()
+	for name, content := range testFiles {
+		if syntax, err := parser.ParseFile(fset, name, content, parser.SkipObjectResolution); err == nil {
+			tests = append(tests, &file{syntax: syntax, tokens: fset.File(syntax.Package), content: content})
+		}
+	}
+	sortFiles(tests)
+	alias := freeName("fencepostGauge", slices.Concat(x.files, tests))
+	for _, f := range x.files {
+		r := newRewriter(f, alias)
+		r.traced, r.loops = map[border.ID]bool{}, &g.Loops
+		for _, decl := range f.syntax.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
+				g.trace(r, fn, f.plainArguments(r, fn))
+			}
+		}
+		f.inspect(f.syntax, r.visit)
+		r.finish(gaugeImportPath, g.Files)
+	}
+	for _, f := range tests {
+		r := newRewriter(f, alias)
+		r.traced, r.loops = map[border.ID]bool{}, &g.Loops
+		ast.PreorderStack(f.syntax, nil, func(n ast.Node, stack []ast.Node) bool {
+			switch n := n.(type) {
+			case *ast.FuncDecl:
+				g.announce(r, n)
+			case *ast.BlockStmt:
+				r.tick(n, stack)
+			}
+			return true
+		})
+		r.finish(gaugeImportPath, g.Files)
+	}
+	return g
+}
+
+// trace gives a function without loops a variable that follows its path.
+func (g *Gauged) trace(r *rewriter, fn *ast.FuncDecl, arguments []string) {
+	var own []border.ID
+	loops := false
+	ast.Inspect(fn.Body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.ForStmt, *ast.RangeStmt:
+			loops = true
+		case *ast.BranchStmt:
+			loops = loops || n.Tok == token.GOTO
+		case ast.Expr:
+			for _, site := range []*border.Site{r.sites[n], r.cases[n]} {
+				if site != nil && !site.Form.Rounds() {
+					own = append(own, site.ID)
+				}
+			}
+		}
+		return true
+	})
+	name := declName(fn)
+	// Several functions can be named init.
+	if loops || len(own) == 0 || name == "init" {
+		return
+	}
+	g.Traced[name] = own[0]
+	for _, id := range own {
+		r.traced[id] = true
+	}
+	r.insert(fn.Body.Lbrace+1, r.code("$Path := $.Enter(%d);", own[0]))
+	if len(arguments) > 0 {
+		r.insert(fn.Body.Lbrace+1, r.code("$.Note(%d,", own[0])+strings.Join(arguments, ",")+");")
+	}
+}
+
+// plainArguments returns a function's parameters as floats, if they are few, and all numbers
+// or booleans.
+func (f *file) plainArguments(r *rewriter, fn *ast.FuncDecl) (arguments []string) {
+	if fn.Recv != nil || fn.Type.Params.NumFields() > gauge.MaxArguments {
+		return nil
+	}
+	for _, field := range fn.Type.Params.List {
+		var basic *types.Basic
+		if t := f.info.TypeOf(field.Type); t != nil {
+			basic, _ = t.Underlying().(*types.Basic)
+		}
+		if basic == nil || basic.Info()&(types.IsInteger|types.IsFloat|types.IsBoolean) == 0 || len(field.Names) == 0 {
+			return nil
+		}
+		for _, name := range field.Names {
+			switch {
+			case name.Name == "_":
+				arguments = append(arguments, "0")
+			case basic.Info()&types.IsBoolean != 0:
+				arguments = append(arguments, r.code("$.Truth($.Bool(")+name.Name+"))")
+			default:
+				arguments = append(arguments, r.code("$.Float(")+name.Name+")")
+			}
+		}
+	}
+	return arguments
+}
+
+// bypass repeats a decision as it was written, for runs that do not watch it.
+// That is left undone where the copy would hide a site or move a line.
+func (r *rewriter) bypass(e ast.Expr, site *border.Site) {
+	text := r.content[r.tokens.Offset(e.Pos()):r.tokens.Offset(e.End())]
+	if bytes.Contains(text, []byte("\n")) || int(site.ID) >= len(gauge.Watched) {
+		return
+	}
+	for n := range ast.Preorder(e) {
+		if _, isFunc := n.(*ast.FuncLit); isFunc || n != e && r.sites[n] != nil {
+			return
+		}
+	}
+	watched := r.code("$.Watched[%d]", site.ID)
+	r.wrap(e, fmt.Sprintf("(%[1]s == 0 && (%[2]s) || %[1]s != 0 &&", watched, text), ")")
+}
+
+// announce makes what may be a test say that it runs.
+func (g *Gauged) announce(r *rewriter, fn *ast.FuncDecl) {
+	if fn.Recv != nil || fn.Body == nil {
+		return
+	}
+	name, params := fn.Name.Name, fn.Type.Params.List
+	switch {
+	case strings.HasPrefix(name, "Example") && len(params) == 0 && fn.Type.Results == nil:
+		r.insert(fn.Body.Lbrace+1, r.code("defer $.Begin(%d)();", g.number(name)))
+	case strings.HasPrefix(name, "Test") && takesOnly(params, "T"), strings.HasPrefix(name, "Fuzz") && takesOnly(params, "F"):
+		t := r.code("$T")
+		switch names := params[0].Names; {
+		case len(names) == 0:
+			r.insert(params[0].Pos(), t+" ")
+		case names[0].Name == "_":
+			r.replace(names[0].Pos(), names[0].End(), t)
+		default:
+			t = names[0].Name
+		}
+		r.insert(fn.Body.Lbrace+1, r.code("$.Test(%d,", g.number(name))+fmt.Sprintf("%q, %s);", name, t))
+	}
+}
+
+// number is the same for tests of one name, since go test cannot run them apart.
+func (g *Gauged) number(test string) int {
+	if !slices.Contains(g.Tests, test) {
+		g.Tests = append(g.Tests, test)
+	}
+	return slices.Index(g.Tests, test) + 1
+}
+
+// takesOnly reports whether the one parameter points to a type of that name,
+// which is all that the go command asks of a test.
+func takesOnly(params []*ast.Field, typeName string) bool {
+	if len(params) != 1 || len(params[0].Names) > 1 {
+		return false
+	}
+	pointer, ok := params[0].Type.(*ast.StarExpr)
+	if !ok {
+		return false
+	}
+	target := pointer.X
+	if qualified, ok := target.(*ast.SelectorExpr); ok {
+		target = qualified.Sel
+	}
+	name, ok := target.(*ast.Ident)
+	return ok && name.Name == typeName
+}

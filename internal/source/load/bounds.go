@@ -1,0 +1,156 @@
+package load
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/source/library"
+)
+
+// BuildBounds returns what a package-level object or a method rests on that another build
+// could change: the system, the build constraints, or a variable that the linker can set.
+// Each bound is a phrase such as "GOOS=linux". They come from the object's own file, and from
+// the constants, types and variables that it names, however indirectly. Of a function that
+// it names only the file counts, so a caller must also ask about each function that runs.
+func (p *Program) BuildBounds(obj types.Object) []string { return p.BoundsBeyond(token.NoPos, obj) }
+
+// BoundsBeyond is BuildBounds among the builds that have the file at a position.
+func (p *Program) BoundsBeyond(given token.Pos, obj types.Object) []string {
+	b, key := p.build, boundsKey{obj: obj}
+	if given.IsValid() {
+		key.given = p.Fset.File(given).Name()
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	bounds, known := b.bounds[key]
+	if !known {
+		w := &boundsWalk{variant: b, given: key.given, found: map[string]bool{}, seen: map[ast.Node]bool{}}
+		w.object(obj, true, false)
+		bounds = slices.Sorted(maps.Keys(w.found))
+		b.bounds[key] = bounds
+	}
+	return bounds
+}
+
+// BoundsOfAll is BuildBounds for some objects and for all the functions that they name, however
+// indirectly. Each file counts, even where no other build declares the name.
+func (p *Program) BoundsOfAll(objects []types.Object) []string {
+	p.build.mu.Lock()
+	defer p.build.mu.Unlock()
+	w := &boundsWalk{variant: p.build, everyFile: true, found: map[string]bool{}, seen: map[ast.Node]bool{}}
+	for _, obj := range objects {
+		w.object(obj, true, true)
+	}
+	return slices.Sorted(maps.Keys(w.found))
+}
+
+type boundsKey struct {
+	obj   types.Object
+	given string
+}
+
+// WordBound is the bound of a proof that rests on the size of int.
+func (p *Program) WordBound() string { return p.build.arch() }
+
+// boundsWalk gathers the bounds of one object.
+type boundsWalk struct {
+	*variant
+	// given is a file whose constraints do not count.
+	given string
+	// everyFile counts those of a file whose declarations no other build has.
+	everyFile bool
+	found     map[string]bool
+	seen      map[ast.Node]bool
+}
+
+func (w *boundsWalk) add(bounds ...string) {
+	for _, bound := range bounds {
+		w.found[bound] = true
+	}
+}
+
+func (w *boundsWalk) file(at token.Pos) {
+	if at.IsValid() && w.fset.File(at).Name() != w.given {
+		w.add(w.constraintsOf(w.fset.File(at).Name())...)
+	}
+}
+
+// object visits what a name refers to. Enter asks for the body of a function, and deep for
+// those of all that it names, as when they give a variable its value.
+func (w *boundsWalk) object(obj types.Object, enter, deep bool) {
+	if obj == nil || obj.Pkg() == nil {
+		return
+	}
+	fn, isFunc := obj.(*types.Func)
+	name := obj.Name()
+	if isFunc {
+		obj, name = fn.Origin(), nameOf(fn)
+	} else if obj.Parent() != obj.Pkg().Scope() {
+		return
+	}
+	source := w.sources[obj.Pkg()]
+	if source == nil {
+		w.library(obj.Pkg().Path(), name)
+		return
+	}
+	source.read(w.variant)
+	if w.everyFile || source.declaredElsewhere[name] {
+		w.file(obj.Pos())
+	}
+	if v, ok := obj.(*types.Var); ok {
+		w.variable(source, v)
+	} else if enter || !isFunc {
+		w.syntax(source, source.declarations[obj], deep)
+	}
+}
+
+func (w *boundsWalk) library(path, name string) {
+	if library.VariesBySystem(path, name) {
+		w.add(w.system())
+	}
+	if library.VariesByProcessor(path, name) {
+		w.add(w.arch())
+	}
+}
+
+func (w *boundsWalk) variable(source *source, v *types.Var) {
+	if source.isLinkable(v) {
+		w.add(v.Pkg().Name() + "." + v.Name() + " not set by -ldflags -X")
+	}
+	if file := source.changedElsewhere(v); file != "" {
+		w.add("a build without " + file)
+	}
+	w.syntax(source, source.declarations[v], true)
+	for _, init := range source.inits[v] {
+		w.file(init.Pos())
+		w.syntax(source, init, true)
+	}
+}
+
+func (w *boundsWalk) syntax(source *source, root ast.Node, deep bool) {
+	if root == nil || w.seen[root] {
+		return
+	}
+	w.seen[root] = true
+	for node := range ast.Preorder(root) {
+		switch node := node.(type) {
+		case *ast.Ident:
+			w.object(source.info.Uses[node], deep, deep)
+		case *ast.UnaryExpr:
+			// This is how a constant learns the size of a word.
+			if tv := source.info.Types[node]; node.Op == token.XOR && tv.Value != nil && IsWord(tv.Type) && !strings.HasPrefix(tv.Value.String(), "-") {
+				w.add(w.arch())
+			}
+		}
+	}
+}
+
+// IsWord reports whether the size of an integer type depends on the processor.
+func IsWord(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && (basic.Kind() == types.Int || basic.Kind() == types.Uint || basic.Kind() == types.Uintptr)
+}

@@ -1,0 +1,259 @@
+package load
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"maps"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/gcexportdata"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/fencepost-go/fencepost/internal/source/goenv"
+	"github.com/fencepost-go/fencepost/internal/source/library"
+)
+
+// unit is a package on its way to having types.
+type unit struct {
+	meta       *packages.Package
+	root       bool
+	fromSource bool
+	// after are the units to finish first: all that export data may mention.
+	after []*unit
+	done  chan struct{}
+
+	files   []*ast.File
+	content [][]byte
+	types   *types.Package
+	info    *types.Info
+	// A root keeps its checker and that one's config, to take in its harnesses.
+	checker   *types.Checker
+	config    *types.Config
+	harnesses []*ast.File
+	// helpers are those of the harnesses that the user wrote.
+	helpers []*ast.File
+}
+
+// checker gives types to packages, in parallel and in dependency order.
+type checker struct {
+	fset     *token.FileSet
+	units    map[*packages.Package]*unit
+	order    []*unit
+	standard map[string]bool
+	cores    chan struct{}
+
+	// mu guards known, and the packages in it that export data is filling in.
+	mu    sync.Mutex
+	known map[string]*types.Package
+
+	// list asks the go command for more packages, under the same tags.
+	list   func(paths []string) ([]*packages.Package, error)
+	tags   string
+	env    *goenv.Env
+	byPath map[string]*unit
+
+	comparison *Comparison
+	asked      *regexp.Regexp
+	overlay    Overlay
+	// declarations is filled by find, a package at a time.
+	declarations   map[*types.Package]map[token.Pos]ast.Node
+	outside, setUp map[types.Object]bool
+}
+
+func newChecker(roots, streams []*packages.Package) *checker {
+	c := &checker{
+		fset: token.NewFileSet(), units: map[*packages.Package]*unit{}, standard: map[string]bool{},
+		cores: make(chan struct{}, runtime.GOMAXPROCS(0)), known: map[string]*types.Package{},
+		byPath: map[string]*unit{}, declarations: map[*types.Package]map[token.Pos]ast.Node{}, outside: map[types.Object]bool{}, setUp: map[types.Object]bool{},
+	}
+	for _, root := range roots {
+		c.need(root).root = true
+		c.needImports(root)
+	}
+	if slices.ContainsFunc(slices.Collect(maps.Keys(c.units)), func(meta *packages.Package) bool { return meta.PkgPath == "io" }) {
+		for _, meta := range streams {
+			c.need(meta)
+		}
+	}
+	// nearest holds the units that a package is, or is the first to import.
+	nearest := map[*packages.Package][]*unit{}
+	for meta := range packages.Postorder(slices.Concat(roots, streams)) {
+		c.standard[meta.PkgPath] = meta.Module == nil
+		below := map[*unit]bool{}
+		for _, imported := range meta.Imports {
+			for _, u := range nearest[imported] {
+				below[u] = true
+			}
+		}
+		nearest[meta] = slices.Collect(maps.Keys(below))
+		if u := c.units[meta]; u != nil {
+			u.after, nearest[meta] = nearest[meta], []*unit{u}
+			c.order = append(c.order, u)
+		}
+	}
+	return c
+}
+
+func (c *checker) need(meta *packages.Package) *unit {
+	if u := c.units[meta]; u != nil {
+		return u
+	}
+	usesCgo := !slices.Equal(meta.GoFiles, meta.CompiledGoFiles)
+	u := &unit{meta: meta, done: make(chan struct{})}
+	u.fromSource = !usesCgo && (meta.Module != nil || library.Followed(meta.PkgPath))
+	c.units[meta] = u
+	if u.fromSource {
+		c.needImports(meta)
+	}
+	return u
+}
+
+func (c *checker) needImports(meta *packages.Package) {
+	for _, imported := range meta.Imports {
+		c.need(imported)
+	}
+}
+
+func (c *checker) checkAll(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, u := range c.order {
+		group.Go(func() error {
+			if err := c.onCore(u, c.parse); err != nil {
+				return err
+			}
+			for _, earlier := range u.after {
+				select {
+				case <-earlier.done:
+				case <-ctx.Done():
+					return ctx.Err()
+				}
+			}
+			if err := c.onCore(u, c.check); err != nil {
+				return fmt.Errorf("reading package %s: %w\nIf Go is newer than the %s that built fencepost, reinstall fencepost",
+					u.meta.PkgPath, err, runtime.Version())
+			}
+			close(u.done)
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (c *checker) onCore(u *unit, work func(*unit) error) error {
+	c.cores <- struct{}{}
+	defer func() { <-c.cores }()
+	return work(u)
+}
+
+func (c *checker) parse(u *unit) error {
+	if !u.fromSource && !u.root {
+		return nil
+	}
+	mode := parser.SkipObjectResolution
+	if u.root {
+		mode |= parser.ParseComments
+	}
+	for _, path := range u.meta.GoFiles {
+		content, err := c.overlay.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		file, err := parser.ParseFile(c.fset, path, content, mode)
+		if err != nil {
+			return err
+		}
+		u.files = append(u.files, file)
+		if u.root {
+			u.content = append(u.content, content)
+		}
+	}
+	return nil
+}
+
+func (c *checker) check(u *unit) (err error) {
+	switch {
+	case u.meta.PkgPath == "unsafe":
+		u.types = types.Unsafe
+	case !u.fromSource:
+		return c.readExportData(u)
+	default:
+		u.info, u.config, u.types = newInfo(), c.config(u), types.NewPackage(u.meta.PkgPath, "")
+		checker := types.NewChecker(u.config, c.fset, u.types, u.info)
+		if err = checker.Files(u.files); u.root {
+			u.checker = checker
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.known[u.meta.PkgPath] = u.types
+	return err
+}
+
+func (c *checker) config(u *unit) *types.Config {
+	config := &types.Config{Sizes: u.meta.TypesSizes, Importer: importer(func(path string) (*types.Package, error) {
+		if imported := c.units[u.meta.Imports[path]]; imported != nil {
+			return imported.types, nil
+		}
+		return nil, fmt.Errorf("the go command did not list %s", path)
+	})}
+	if module := u.meta.Module; module != nil && module.GoVersion != "" {
+		config.GoVersion = "go" + module.GoVersion
+	}
+	return config
+}
+
+func (c *checker) readExportData(u *unit) error {
+	file, err := os.Open(u.meta.ExportFile)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	//nolint:staticcheck // Before Go 1.28, the go command lists archives, which need it.
+	data, err := gcexportdata.NewReader(bufio.NewReader(file))
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	u.types, err = gcexportdata.Read(data, c.fset, c.known, u.meta.PkgPath)
+	return err
+}
+
+func (c *checker) checkStandIns(source string) (*unit, error) {
+	file, err := parser.ParseFile(c.fset, "standin.go", source, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	const path = "fencepost/standin"
+	u := &unit{files: []*ast.File{file}, info: newInfo()}
+	u.types, err = new(types.Config).Check(path, c.fset, u.files, u.info)
+	c.standard[path] = true
+	return u, err
+}
+
+func newInfo() *types.Info {
+	return &types.Info{
+		Types:        map[ast.Expr]types.TypeAndValue{},
+		Defs:         map[*ast.Ident]types.Object{},
+		Uses:         map[*ast.Ident]types.Object{},
+		Implicits:    map[ast.Node]types.Object{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		Scopes:       map[ast.Node]*types.Scope{},
+		Selections:   map[*ast.SelectorExpr]*types.Selection{},
+		FileVersions: map[*ast.File]string{},
+	}
+}
+
+type importer func(path string) (*types.Package, error)
+
+func (f importer) Import(path string) (*types.Package, error) { return f(path) }

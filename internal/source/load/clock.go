@@ -1,0 +1,87 @@
+package load
+
+import (
+	"cmp"
+	"go/parser"
+	"go/token"
+	"go/version"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/fencepost-go/fencepost/internal/source/goenv"
+)
+
+// debugSetting is one setting of GODEBUG, and where it is made.
+type debugSetting struct{ key, value, source string }
+
+// ClockHint says what would let a package's tests use testing/synctest, and is "" if they can.
+func (p *Program) ClockHint(pkg *Package) string { return clockHint(p.build.env, pkg) }
+
+func clockHint(env *goenv.Env, pkg *Package) string {
+	if version.Compare("go"+pkg.GoVersion, "go1.25") < 0 {
+		return "With go 1.25 or later in go.mod, it would run on a fake clock."
+	}
+	var byDefault, byName debugSetting
+	for _, setting := range debugSettings(env, pkg) {
+		switch setting.key {
+		case "default":
+			byDefault = setting
+		case "asynctimerchan":
+			byName = setting
+		}
+	}
+	// The fake clock refuses the timers that Go had before 1.23.
+	if byName.value == "0" || byName.key == "" && (byDefault.key == "" || version.Compare(byDefault.value, "go1.23") >= 0) {
+		return ""
+	}
+	cause := cmp.Or(byName, byDefault)
+	return "Without " + cause.key + "=" + cause.value + " in " + cause.source + ", it would run on a fake clock."
+}
+
+// debugSettings returns those of a package's test binary. Later ones overrule earlier ones.
+// The go command has read the same files, and has reported what is wrong with them.
+func debugSettings(env *goenv.Env, pkg *Package) (settings []debugSetting) {
+	add := func(source, setting string) {
+		key, value, _ := strings.Cut(strings.TrimSpace(setting), "=")
+		settings = append(settings, debugSetting{key, value, source})
+	}
+	goMod := filepath.Join(pkg.ModuleDir, "go.mod")
+	source, lines := "go.mod", []*modfile.Godebug(nil)
+	if content, err := os.ReadFile(env.Work); err == nil {
+		if work, err := modfile.ParseWork(env.Work, content, nil); err == nil {
+			source, lines = "go.work", work.Godebug
+		}
+	} else if content, err := os.ReadFile(goMod); err == nil {
+		if module, err := modfile.Parse(goMod, content, nil); err == nil {
+			lines = module.Godebug
+		}
+	}
+	for _, line := range lines {
+		add(source, line.Key+"="+line.Value)
+	}
+	paths := slices.Clone(pkg.TestFiles)
+	for _, file := range pkg.Files {
+		paths = append(paths, file.Path)
+	}
+	for _, path := range paths {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly|parser.ParseComments)
+		if err != nil {
+			continue
+		}
+		for _, group := range file.Comments {
+			for _, comment := range group.List {
+				if setting, ok := strings.CutPrefix(comment.Text, "//go:debug "); ok {
+					add(filepath.Base(path), setting)
+				}
+			}
+		}
+	}
+	for setting := range strings.SplitSeq(env.Debug, ",") {
+		add("GODEBUG", setting)
+	}
+	return settings
+}

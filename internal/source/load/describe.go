@@ -1,0 +1,128 @@
+package load
+
+import (
+	"errors"
+	"go/ast"
+	"go/types"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
+)
+
+// describeAll returns the packages that the user named, with all but their SSA.
+func (c *checker) describeAll(roots []*packages.Package, chosen map[string][]string) (described []*Package, err error) {
+	var loaded []*types.Info
+	for _, root := range roots {
+		if info := c.units[root].info; info != nil {
+			loaded = append(loaded, info)
+		}
+	}
+	var problems []error
+	for _, root := range roots {
+		pkg, err := c.describe(c.units[root], chosen)
+		if err == nil {
+			err = c.complete(c.units[root], pkg, loaded)
+		}
+		described, problems = append(described, pkg), append(problems, err)
+	}
+	return described, errors.Join(problems...)
+}
+
+// complete adds what depends on the package's functions being known.
+func (c *checker) complete(u *unit, pkg *Package, loaded []*types.Info) (err error) {
+	if err := pkg.readDirectives(c.fset); err != nil {
+		return err
+	}
+	if pkg.Cgo {
+		pkg.Sites, err = c.cgoSites(u)
+		return err
+	}
+	in := sync.OnceValue(func() *instantiator { return newInstantiator(c.fset, pkg, loaded) })
+	for _, fn := range pkg.Funcs {
+		if fn.Object == nil {
+			if in().instantiate(fn); fn.Object != nil && c.comparison != nil {
+				fn.Instances = in().otherInstances(fn)
+			}
+		}
+	}
+	providers, err := c.addHelpers(u, pkg)
+	if err != nil {
+		return err
+	}
+	c.findReference(u, pkg)
+	stage := c.newStage(u, pkg)
+	stage.Providers, stage.Instance = providers, func(method *types.Func) *types.Func { return in().method(method) }
+	c.findStories(stage, pkg)
+	pkg.Hooks = pkg.Sites.FreeName(input.HarnessStem)
+	if err := c.addHarnesses(u, pkg, pkg.Hooks); err != nil {
+		return err
+	}
+	c.addPlayers(u, pkg, pkg.Hooks)
+	c.addReaders(u, pkg)
+	return nil
+}
+
+func (c *checker) describe(u *unit, chosen map[string][]string) (*Package, error) {
+	meta := u.meta
+	pkg := &Package{
+		Path: meta.PkgPath, Name: meta.Name, Dir: meta.Dir, Cgo: u.info == nil,
+		ModulePath: meta.Module.Path, ModuleDir: meta.Module.Dir, GoVersion: meta.Module.GoVersion,
+	}
+	if !pkg.Cgo {
+		pkg.Types, pkg.Info = u.types, u.info
+		pkg.Sites = instrument.Find(instrument.Source{Fset: c.fset, Files: u.files, Content: u.content, Pkg: u.types, Info: u.info})
+	}
+	for i, syntax := range u.files {
+		path := meta.GoFiles[i]
+		file := &File{Path: path, Syntax: syntax, Named: slices.Contains(chosen[pkg.Dir], path)}
+		file.Chosen = file.Named || chosen[pkg.Dir] == nil
+		pkg.Files = append(pkg.Files, file)
+		pkg.addFuncs(file)
+		pkg.addTypes(file)
+	}
+	entries, err := os.ReadDir(pkg.Dir)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), "_test.go") && !entry.IsDir() {
+			pkg.TestFiles = append(pkg.TestFiles, filepath.Join(pkg.Dir, entry.Name()))
+		}
+	}
+	return pkg, err
+}
+
+func (pkg *Package) addFuncs(file *File) {
+	for _, decl := range file.Syntax.Decls {
+		decl, ok := decl.(*ast.FuncDecl)
+		if !ok || decl.Body == nil {
+			continue
+		}
+		fn := &Func{Name: decl.Name.Name, File: file, Decl: decl}
+		if fn.Name == "_" || decl.Recv == nil && (fn.Name == "init" || fn.Name == "main" && pkg.Name == "main") {
+			continue
+		}
+		if !pkg.Cgo {
+			if fn.Origin = pkg.Info.Defs[decl.Name].(*types.Func); len(typeParams(fn.Origin)) == 0 {
+				fn.Object = fn.Origin
+			}
+			fn.Name = nameOf(fn.Origin)
+		} else if decl.Recv != nil {
+			fn.Name = firstIdent(decl.Recv.List[0].Type) + "." + fn.Name
+		}
+		pkg.Funcs = append(pkg.Funcs, fn)
+	}
+}
+
+func firstIdent(expr ast.Expr) string {
+	for node := range ast.Preorder(expr) {
+		if ident, ok := node.(*ast.Ident); ok {
+			return ident.Name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,238 @@
+package load
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/types"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/source/goenv"
+)
+
+// Config says what to load.
+type Config struct {
+	// Dir is where the go command runs. Empty means the current folder.
+	Dir string
+	// Patterns are go patterns or .go files.
+	Patterns []string
+	Tags     string
+	// StandIns is the source of Program.StandIns, one file with no imports.
+	StandIns string
+	// Scratch is a folder that the caller removes, whatever is left in it.
+	Scratch string
+	// Asked, which may be nil, matches the only functions that are needed.
+	Asked *regexp.Regexp
+	// Comparison is nil unless the packages are to be compared with another version.
+	Comparison *Comparison
+
+	// overlayFile tells the go command of the comparison's overlay.
+	overlayFile string
+	env         *goenv.Env
+}
+
+// Packages loads the packages that the patterns name. Where they do not compile,
+// the error holds the compiler's message.
+func Packages(ctx context.Context, cfg Config) (*Program, error) {
+	patterns, chosen, err := resolveFiles(cfg.Dir, cfg.Patterns)
+	if err != nil {
+		return nil, err
+	}
+	if cfg.env, err = goenv.Read(ctx, cfg.Dir); err != nil {
+		return nil, err
+	}
+	if err := compareToolchains(cfg.env.Version, runtime.Version()); err != nil {
+		return nil, err
+	}
+	if cfg.overlayFile, err = cfg.overlay().write(cfg.Scratch); err != nil {
+		return nil, err
+	}
+	roots, streams, err := list(ctx, cfg, patterns)
+	if err != nil {
+		return nil, err
+	}
+	c := newChecker(roots, streams)
+	c.list = func(paths []string) ([]*packages.Package, error) { return packages.Load(cfg.request(ctx), paths...) }
+	c.tags, c.asked, c.comparison, c.overlay = cfg.Tags, cfg.Asked, cfg.Comparison, cfg.overlay()
+	c.env = cfg.env
+	if err := c.checkAll(ctx); err != nil {
+		return nil, err
+	}
+	p := &Program{
+		Fset: c.fset, Sizes: roots[0].TypesSizes, standard: c.standard,
+		sourced: map[*types.Package]bool{}, embedded: map[*types.Var]bool{}, outside: c.outside, setUp: c.setUp,
+		SSA: ssa.NewProgram(c.fset, ssa.InstantiateGenerics|ssa.BareInits),
+	}
+	if p.Packages, err = c.describeAll(roots, chosen); err != nil {
+		return nil, err
+	}
+	p.build = c.describeBuild(cfg.env)
+	p.Overlay = c.overlay
+	standIns, err := c.checkStandIns(cfg.StandIns)
+	if err != nil {
+		return nil, err
+	}
+	p.StandIns = p.create(standIns)
+	for _, u := range c.order {
+		p.create(u)
+	}
+	for _, pkg := range c.known {
+		if p.SSA.Package(pkg) == nil {
+			p.SSA.CreatePackage(pkg, nil, nil, true)
+		}
+	}
+	for _, pkg := range p.Packages {
+		if !pkg.Cgo {
+			pkg.SSA = p.SSA.Package(pkg.Types)
+		}
+	}
+	return p, nil
+}
+
+// resolveFiles replaces each .go file by its folder, since a file seldom
+// compiles without the rest of its package.
+func resolveFiles(dir string, args []string) (patterns []string, chosen map[string][]string, err error) {
+	chosen = map[string][]string{}
+	for _, arg := range args {
+		path := arg
+		if !filepath.IsAbs(path) {
+			if path, err = filepath.Abs(filepath.Join(dir, arg)); err != nil {
+				return nil, nil, err
+			}
+		}
+		info, err := os.Stat(path)
+		switch {
+		case !strings.HasSuffix(arg, ".go") || err == nil && info.IsDir():
+			patterns = append(patterns, arg)
+		case err != nil:
+			return nil, nil, fmt.Errorf("%s: no such file", arg)
+		case strings.HasSuffix(arg, "_test.go"):
+			return nil, nil, fmt.Errorf("%s is a test file: name the file that it tests", arg)
+		default:
+			patterns = append(patterns, filepath.Dir(path))
+			chosen[filepath.Dir(path)] = append(chosen[filepath.Dir(path)], path)
+		}
+	}
+	return patterns, chosen, nil
+}
+
+// streamPackages hold the readers and writers that a test passes for those of package io.
+var streamPackages = []string{"bytes", "strings"}
+
+func (cfg Config) request(ctx context.Context) *packages.Config {
+	request := &packages.Config{
+		Context: ctx, Dir: cfg.Dir,
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
+			packages.NeedDeps | packages.NeedExportFile | packages.NeedModule | packages.NeedTypesSizes,
+	}
+	// Each of these sets a build tag that the native build would not have.
+	request.BuildFlags = []string{"-race=false", "-msan=false", "-asan=false"}
+	if cfg.Tags != "" {
+		request.BuildFlags = append(request.BuildFlags, "-tags="+cfg.Tags)
+	}
+	if cfg.overlayFile != "" {
+		request.BuildFlags = append(request.BuildFlags, "-overlay="+cfg.overlayFile)
+		request.BuildFlags = append(request.BuildFlags, goenv.OverlayFlags(cfg.overlay())...)
+	}
+	request.Env = cfg.env.Environ(cfg.Scratch)
+	return request
+}
+
+func list(ctx context.Context, cfg Config, patterns []string) (roots, streams []*packages.Package, err error) {
+	request := cfg.request(ctx)
+	all := slices.Concat(patterns, streamPackages)
+	roots, err = packages.Load(request, all...)
+	if err != nil {
+		return nil, nil, err
+	}
+	if hidden := generatedBesideErrors(roots); len(hidden) > 0 && cfg.overlayFile == "" {
+		overlay := filepath.Join(cfg.Scratch, "hidden.json")
+		content, _ := json.Marshal(struct{ Replace map[string]string }{hidden}) // Strings always encode.
+		if err := os.WriteFile(overlay, content, 0o600); err != nil {
+			return nil, nil, err
+		}
+		request.BuildFlags = append(request.BuildFlags, "-overlay="+overlay)
+		if roots, err = packages.Load(request, all...); err != nil {
+			return nil, nil, err
+		}
+	}
+	var messages []string
+	for pkg := range packages.Postorder(roots) {
+		for _, problem := range pkg.Errors {
+			message := strings.TrimSpace(strings.TrimPrefix(problem.Error(), "-: "))
+			if !slices.Contains(messages, message) {
+				messages = append(messages, message)
+			}
+		}
+	}
+	if len(messages) > 0 {
+		return nil, nil, errors.New(cfg.overlay().unmask(cfg.overlayFile, strings.Join(messages, "\n")))
+	}
+	streams = slices.DeleteFunc(slices.Clone(roots), func(pkg *packages.Package) bool { return !slices.Contains(streamPackages, pkg.PkgPath) })
+	roots = slices.DeleteFunc(roots, func(pkg *packages.Package) bool {
+		return len(pkg.GoFiles) == 0 || slices.Contains(streams, pkg) && !slices.Contains(patterns, pkg.PkgPath)
+	})
+	if len(roots) == 0 {
+		return nil, nil, fmt.Errorf("no Go packages match %s", strings.Join(cfg.Patterns, " "))
+	}
+	for _, root := range roots {
+		if root.Module == nil || !root.Module.Main {
+			return nil, nil, fmt.Errorf("package %s is not in the module here: run fencepost inside the module that holds it", root.PkgPath)
+		}
+	}
+	slices.SortFunc(roots, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
+	return roots, streams, nil
+}
+
+// generatedBesideErrors returns an overlay that hides the generated tests of each
+// package with an error. The go command reads the head of every test file, so a
+// stale one could otherwise block the run that would replace it.
+func generatedBesideErrors(roots []*packages.Package) map[string]string {
+	hidden := map[string]string{}
+	for pkg := range packages.Postorder(roots) {
+		if len(pkg.Errors) == 0 {
+			continue
+		}
+		entries, _ := os.ReadDir(pkg.Dir) // The package's own error says more.
+		for _, entry := range entries {
+			if strings.HasSuffix(entry.Name(), GeneratedSuffix) {
+				hidden[filepath.Join(pkg.Dir, entry.Name())] = ""
+			}
+		}
+	}
+	return hidden
+}
+
+func (p *Program) create(u *unit) *ssa.Package {
+	if u.info == nil {
+		return p.SSA.CreatePackage(u.types, nil, nil, true)
+	}
+	p.sourced[u.types] = true
+	if u.meta != nil && u.meta.Imports["embed"] != nil {
+		p.findEmbedded(u)
+	}
+	return p.SSA.CreatePackage(u.types, slices.Concat(u.files, u.harnesses), u.info, true)
+}
+
+// findEmbedded goes by type, since the comments of dependencies are not parsed.
+func (p *Program) findEmbedded(u *unit) {
+	for _, name := range u.types.Scope().Names() {
+		if v, ok := u.types.Scope().Lookup(name).(*types.Var); ok {
+			p.embedded[v] = slices.Contains([]string{"string", "[]byte", "[]uint8"}, v.Type().Underlying().String()) || types.Unalias(v.Type()).String() == "embed.FS"
+		}
+	}
+	for _, initializer := range u.info.InitOrder {
+		for _, v := range initializer.Lhs {
+			delete(p.embedded, v)
+		}
+	}
+}

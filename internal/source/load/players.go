@@ -1,0 +1,145 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/source/story"
+)
+
+// StoryFile is the name of the file that holds a package's Players.
+const StoryFile = "fencepost_players_test.go"
+
+// MaxCalls bounds the calls that all of a package's stories can choose from. The compiler needs
+// about 0.3 MB for each.
+const MaxCalls = 2500
+
+// admit returns the stories that get a player: all, or past the limit those of the files that
+// were named, or those that were asked for by name, or else none.
+func (c *checker) admit(stories []*Func) []*Func {
+	chosen := slices.DeleteFunc(slices.Clone(stories), func(told *Func) bool { return !told.IsType() && !told.File.Chosen })
+	asked := slices.DeleteFunc(slices.Clone(chosen), func(told *Func) bool {
+		return c.asked == nil || !c.asked.MatchString(told.Name) &&
+			!slices.ContainsFunc(told.Members, func(fn *Func) bool { return c.asked.MatchString(fn.Name) })
+	})
+	for _, some := range [][]*Func{stories, chosen, asked} {
+		calls := 0
+		for _, told := range some {
+			calls += told.Cast.Size()
+		}
+		if calls <= MaxCalls {
+			return some
+		}
+	}
+	return nil
+}
+
+// addPlayers writes and type-checks the functions that play a package's stories. If
+// they do not compile, as where it hides a predeclared name, it has no stories.
+func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
+	played := c.admit(pkg.Stories)
+	if len(played) == 0 {
+		return
+	}
+	names := map[string]string{}
+	player := story.Player{Common: prefix, Imports: func(path, _ string) string {
+		if names[path] == "" {
+			names[path] = prefix + "Import" + strconv.Itoa(len(names))
+		}
+		return names[path]
+	}}
+	var casts []*story.Cast
+	for _, told := range played {
+		casts = append(casts, told.Cast)
+	}
+	parts := []string{story.Helpers(prefix, player.Imports, casts)}
+	pkg.Stubs = slices.DeleteFunc(pkg.Stubs, func(stub *story.Stub) bool {
+		return !slices.ContainsFunc(casts, func(cast *story.Cast) bool { return cast.Uses(stub) })
+	})
+	for _, stub := range pkg.Stubs {
+		parts = append(parts, stub.Source(player.Imports, prefix))
+	}
+	for i, told := range played {
+		told.harness = prefix + "Story" + strconv.Itoa(i)
+		player.Prefix = told.harness
+		parts = append(parts, told.Cast.Types(player))
+		for _, variant := range slices.Compact([]string{assuming, pkg.variant(true)}) {
+			player.Via, player.Invariant = pkg.directivesIn(variant)
+			parts = append(parts, told.Cast.Play(player, told.harness+variant))
+		}
+		if viewer := player; told.IsType() {
+			viewer.Via, viewer.Invariant = pkg.directivesIn(assuming)
+			viewer.Shows = true
+			parts = append(parts, told.Cast.Play(viewer, told.harness+viewing))
+		}
+	}
+	head := []string{"package " + pkg.Name}
+	for _, path := range slices.Sorted(maps.Keys(names)) {
+		head = append(head, fmt.Sprintf("import %s %q", names[path], path))
+	}
+	source := strings.Join(slices.Concat(head, parts), "\n")
+	syntax, err := parser.ParseFile(c.fset, StoryFile, source, parser.SkipObjectResolution)
+	if err == nil {
+		err = c.checkMore(u, []*ast.File{syntax})
+	}
+	if err != nil {
+		// The user has no such file to look in.
+		if problem, ok := errors.AsType[types.Error](err); ok {
+			err = errors.New(problem.Msg)
+		}
+		pkg.Stories, pkg.NoStories = nil, err
+		return
+	}
+	pkg.Players = source
+	for _, told := range played {
+		told.Origin = pkg.Types.Scope().Lookup(told.harness + assuming).(*types.Func)
+		told.Object = told.Origin
+	}
+}
+
+// viewing ends the name of the player that also returns the state that it reached.
+const viewing = "Viewing"
+
+// IsType reports whether one of a package's Stories is about a type, and not a function.
+func (fn *Func) IsType() bool { return fn.Cast != nil && fn.Decl.Body == nil }
+
+// Viewer returns a type's player with a further result: the value that it leaves.
+func (pkg *Package) Viewer(told *Func) *ssa.Function { return pkg.SSA.Func(told.harness + viewing) }
+
+// directivesIn says which harnesses one variant of a player goes through.
+func (pkg *Package) directivesIn(variant string) (via func(*types.Func) string, invariant func(*types.Named) string) {
+	via = func(called *types.Func) string {
+		fn := pkg.funcOf(called)
+		if fn == nil || len(fn.Assumes)+len(fn.Ensures) == 0 || fn.Object == nil || !types.Identical(fn.Object.Signature().Params(), called.Signature().Params()) {
+			return ""
+		}
+		if recv := called.Signature().Recv(); recv != nil && !types.Identical(recv.Type(), fn.Object.Signature().Recv().Type()) {
+			return ""
+		}
+		return fn.harness + variant
+	}
+	invariant = func(t *types.Named) string {
+		if decl := pkg.declOf(t); decl != nil && variant == ensuring && decl.instance != nil && types.Identical(decl.instance, t) {
+			return decl.checker
+		}
+		return ""
+	}
+	return via, invariant
+}
+
+// variant returns the ending of a player's name. With no ensure, one player serves both.
+func (pkg *Package) variant(ensure bool) string {
+	if ensure && len(pkg.Ensures) > 0 {
+		return ensuring
+	}
+	return assuming
+}

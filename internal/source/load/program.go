@@ -1,0 +1,213 @@
+// Package load loads Go packages and builds their SSA on demand.
+//
+// The go command lists and compiles the packages, so its messages are the ones
+// that users see for code that does not build. Only what the interpreter can
+// enter is then type-checked from source: the user's code, its dependencies
+// outside the standard library, and the standard packages that package stdlib
+// calls followed. The rest is read from export data, and has no bodies.
+package load
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
+	"github.com/fencepost-go/fencepost/internal/source/story"
+)
+
+// Program is a set of packages to analyse, with all that they import.
+type Program struct {
+	Fset  *token.FileSet
+	SSA   *ssa.Program
+	Sizes types.Sizes
+	// Packages are those that the patterns named, by import path.
+	Packages []*Package
+	// StandIns holds the interpreter's replacements for library functions.
+	StandIns *ssa.Package
+	// Overlay holds the files that were not read as they are on disk.
+	Overlay Overlay
+	// Memo holds what analyses have worked out, under keys of their own types.
+	Memo sync.Map
+
+	standard map[string]bool
+	sourced  map[*types.Package]bool
+	embedded map[*types.Var]bool
+	// outside holds the settings that start with a value from outside, and setUp the
+	// variables that the user's set-up assigns to.
+	outside, setUp map[types.Object]bool
+	build          *variant
+}
+
+// Package is a package that the user named.
+type Package struct {
+	Path, Name, Dir       string
+	ModulePath, ModuleDir string
+	// GoVersion is the module's language version, such as "1.22".
+	GoVersion string
+	// Cgo marks a package that has Files, Funcs and Sites, but no types or SSA.
+	Cgo bool
+
+	Types *types.Package
+	Info  *types.Info
+	SSA   *ssa.Package
+	Sites *instrument.Index
+	Files []*File
+	Funcs []*Func
+	// Stories are the types and functions that are tested through sequences of calls, and
+	// Players is the source of StoryFile. NoStories says why, if that did not compile.
+	Stories   []*Func
+	Players   string
+	NoStories error
+	// Hooks begins the names in Players, and Stubs are the types that it declares for tests.
+	Hooks string
+	Stubs []*story.Stub
+	// Helpers are the user's test files that hold a set-up or a provider, and what those need.
+	Helpers []string
+	// Reference is the function that a Comparison names, if it is here or in the Helpers.
+	Reference *Func
+	// SetsUp says that there is a set-up.
+	SetsUp bool
+	// Ensures holds every ensure directive, by the number in its Broken message.
+	Ensures []Condition
+	types   []*typeDecl
+	// TestFiles are all the _test.go files in Dir, whatever their constraints.
+	TestFiles []string
+}
+
+// File is a source file of a Package.
+type File struct {
+	Path   string
+	Syntax *ast.File
+	// Chosen is false where the user named other files of the package, and Named says that
+	// the user named this one.
+	Chosen, Named bool
+	// Harness is source that the native build must add at the end of the file.
+	Harness string
+}
+
+// Func is a function or method that a test could call.
+type Func struct {
+	// Name is Func or Type.Method, without type parameters.
+	Name string
+	File *File
+	Decl *ast.FuncDecl
+	// Origin is the function as it is declared.
+	Origin *types.Func
+	// Object is Origin, or for a generic function one instance of it, whose name
+	// holds the type arguments unless it is a method. It is nil if none was found.
+	Object *types.Func
+
+	// Variable is set on a reader, which a Comparison adds to stand for that variable.
+	Variable *types.Var
+
+	// The directives in its doc comment.
+	Ignored          bool
+	Assumes, Ensures []Condition
+
+	// Cast is set on one of a package's Stories, whose Object is then its player, or nil
+	// past MaxCalls. Members are the functions that it is the test of.
+	Cast    *story.Cast
+	Members []*Func
+
+	// Instances, in a Comparison, holds a generic function again with other type arguments.
+	Instances []*Func
+
+	typeArgs []string
+	// harness begins the names of its harnesses, if it has any.
+	harness string
+}
+
+// GeneratedSuffix ends the name of a test file that fencepost writes.
+const GeneratedSuffix = "_fencepost_test.go"
+
+// IsStandard reports whether a package is part of the standard library.
+func (p *Program) IsStandard(pkg *types.Package) bool { return p.standard[pkg.Path()] }
+
+// HasSource reports whether a package's functions have bodies to run.
+func (p *Program) HasSource(pkg *types.Package) bool { return p.sourced[pkg] }
+
+// IsEmbedded reports whether the linker may fill a package variable from a file.
+func (p *Program) IsEmbedded(v *types.Var) bool { return p.embedded[v] }
+
+// IsOutsideSetting reports whether stories set a variable, since its first value is from outside.
+func (p *Program) IsOutsideSetting(v types.Object) bool { return p.outside[v] }
+
+// IsSetUp reports whether the user's set-up assigns to a variable.
+func (p *Program) IsSetUp(v types.Object) bool { return p.setUp[v] }
+
+// IsInTests reports whether a position is in a package's Helpers or Players.
+func (p *Program) IsInTests(pos token.Pos) bool {
+	return pos.IsValid() && strings.HasSuffix(p.Fset.File(pos).Name(), "_test.go")
+}
+
+// IsInPlayers reports whether a position is in a package's Players.
+func (p *Program) IsInPlayers(pos token.Pos) bool {
+	return pos.IsValid() && p.Fset.File(pos).Name() == StoryFile
+}
+
+// Body returns a function's blocks, building its package on first use. It is
+// nil for a function in assembly, or in a package without source.
+func (p *Program) Body(fn *ssa.Function) []*ssa.BasicBlock {
+	if pkg := Owner(fn); pkg != nil && p.sourced[pkg] {
+		p.SSA.Package(pkg).Build()
+	}
+	return fn.Blocks
+}
+
+// Position returns a position as file:line:column, ignoring line directives.
+func (p *Program) Position(pos token.Pos) string {
+	at := p.Fset.PositionFor(pos, false)
+	return fmt.Sprintf("%s:%d:%d", at.Filename, at.Line, at.Column)
+}
+
+// Owner returns the package whose source holds a function. It is nil for a
+// wrapper that the compiler makes.
+func Owner(fn *ssa.Function) *types.Package {
+	for fn.Parent() != nil {
+		fn = fn.Parent()
+	}
+	if origin := fn.Origin(); origin != nil {
+		fn = origin
+	}
+	switch {
+	case fn.Pkg != nil:
+		return fn.Pkg.Pkg
+	case strings.HasPrefix(fn.Synthetic, "from type information"):
+		return fn.Object().Pkg()
+	}
+	return nil
+}
+
+// NameOf returns the name, as Func or Type.Method, of the declaration that
+// holds a function.
+func NameOf(fn *ssa.Function) string {
+	for fn.Parent() != nil {
+		fn = fn.Parent()
+	}
+	object, ok := fn.Object().(*types.Func)
+	if !ok {
+		return fn.Name()
+	}
+	return nameOf(object)
+}
+
+func nameOf(object *types.Func) string {
+	recv := object.Signature().Recv()
+	if recv == nil {
+		return object.Name()
+	}
+	t := types.Unalias(recv.Type())
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = types.Unalias(pointer.Elem())
+	}
+	if named, ok := t.(*types.Named); ok {
+		return named.Obj().Name() + "." + object.Name()
+	}
+	return object.Name()
+}

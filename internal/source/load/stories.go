@@ -1,0 +1,200 @@
+package load
+
+import (
+	"cmp"
+	"go/ast"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+	"github.com/fencepost-go/fencepost/internal/source/needs"
+	"github.com/fencepost-go/fencepost/internal/source/story"
+)
+
+// typeDecl is the declaration of a package-level type.
+type typeDecl struct {
+	file *File
+	spec *ast.TypeSpec
+	doc  *ast.CommentGroup
+	// invariants are its ensure directives, and checker the harness that tests them.
+	invariants []Condition
+	checker    string
+	// instance is the type as stories hold it, if any does.
+	instance *types.Named
+}
+
+func (pkg *Package) addTypes(file *File) {
+	for _, decl := range file.Syntax.Decls {
+		group, ok := decl.(*ast.GenDecl)
+		if !ok {
+			continue
+		}
+		for _, spec := range group.Specs {
+			if spec, ok := spec.(*ast.TypeSpec); ok {
+				declared := &typeDecl{file: file, spec: spec, doc: spec.Doc}
+				if !group.Lparen.IsValid() {
+					declared.doc = group.Doc
+				}
+				pkg.types = append(pkg.types, declared)
+			}
+		}
+	}
+}
+
+func (pkg *Package) declOf(t *types.Named) *typeDecl {
+	if at := slices.IndexFunc(pkg.types, func(d *typeDecl) bool { return pkg.Info.Defs[d.spec.Name] == t.Obj() }); at >= 0 {
+		return pkg.types[at]
+	}
+	return nil
+}
+
+// Is reports whether a function is this one, or an instance of it.
+func (fn *Func) Is(other *types.Func) bool { return other != nil && fn.Origin.Pos() == other.Pos() }
+
+func (pkg *Package) funcOf(fn *types.Func) *Func {
+	if at := slices.IndexFunc(pkg.Funcs, func(f *Func) bool { return f.Is(fn) }); at >= 0 {
+		return pkg.Funcs[at]
+	}
+	return nil
+}
+
+func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
+	inTests := sync.OnceValue(func() map[string]bool {
+		return DeclaredNames(slices.DeleteFunc(slices.Clone(pkg.TestFiles), func(path string) bool { return strings.HasSuffix(path, GeneratedSuffix) }))
+	})
+	stage := &story.Stage{
+		Needs: needs.NewReader(needs.Source{
+			Home: pkg.Types, Find: c.find, Files: slices.Concat(u.files, u.helpers), Info: u.info,
+			StartUp: func() [][]types.Object { return c.startUp(u) }, Tests: pkg.ParseOwnTests,
+			IsStandard: func(other *types.Package) bool { return c.standard[other.Path()] },
+			IsOwn: func(other *types.Package) bool {
+				owner := c.unitOf(other.Path())
+				return owner != nil && owner.meta.Module != nil && owner.meta.Module.Main
+			},
+		}),
+		Import: func(path string) *types.Package { return c.known[path] },
+		Taken:  func(name string) bool { return pkg.Types.Scope().Lookup(name) != nil || inTests()[name] },
+		Setup:  pkg.SetsUp, GoVersion: pkg.GoVersion, Timed: clockHint(c.env, pkg) == "",
+		Home: pkg.Types, Sizes: u.meta.TypesSizes,
+		Ready: func(t *types.Named) bool {
+			decl := pkg.declOf(t)
+			return decl != nil && strings.Contains(strings.Join(strings.Fields(decl.doc.Text()), " "), "zero value")
+		},
+		Follows: func(other *types.Package) bool {
+			return !c.standard[other.Path()] || library.Followed(other.Path()) && strings.HasPrefix(other.Path(), "container/")
+		},
+		Changed: pkg.changedFields(), Given: pkg.givenFields(),
+		Ignores: func(fn *types.Func) bool { return pkg.funcOf(fn) != nil && pkg.funcOf(fn).Ignored },
+	}
+	for _, fn := range pkg.Funcs {
+		if fn.Object != nil && fn.Decl.Recv == nil {
+			stage.Funcs = append(stage.Funcs, fn.Object)
+		}
+	}
+	c.comparison.adjust(stage, pkg)
+	return stage
+}
+
+// stem returns the file's name as the start of an identifier.
+func (file *File) stem() string {
+	words := strings.FieldsFunc(strings.TrimSuffix(filepath.Base(file.Path), ".go"), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	stem := ""
+	for _, word := range words {
+		if stem == "" {
+			stem = strings.ToLower(strings.TrimLeftFunc(word, unicode.IsDigit))
+		} else {
+			stem += literal.Capital(word)
+		}
+	}
+	return cmp.Or(stem, "file")
+}
+
+// findStories lists the types and functions that are tested through sequences of calls.
+func (c *checker) findStories(stage *story.Stage, pkg *Package) {
+	members := map[*Func]bool{}
+	// Types that functions make go first, and take in those that only they hand out.
+	for _, made := range []bool{true, false} {
+		for _, decl := range pkg.types {
+			if t := pkg.instanceOf(decl); decl.instance == nil && stage.HasState(t) && stage.HasMaker(t) == made && (len(decl.invariants) > 0 || !stage.IsService(t)) {
+				pkg.addTypeStory(stage, decl, t, members)
+			}
+		}
+	}
+	for _, fn := range pkg.Funcs {
+		if fn.Object == nil || fn.Ignored || members[fn] {
+			continue
+		}
+		if cast := stage.ForFunc(fn.Object, fn.File.stem(), pkg.closuresOf(fn)); cast != nil {
+			pkg.Stories = append(pkg.Stories, &Func{Name: fn.Name, File: fn.File, Decl: fn.Decl, Cast: cast, Members: []*Func{fn}})
+		}
+	}
+	pkg.Stubs = stage.Stubs
+	for _, told := range pkg.Stories {
+		for _, setting := range told.Cast.Settings() {
+			c.outside[setting.Variable()] = setting.Outside
+		}
+	}
+	for _, name := range pkg.Types.Scope().Names() {
+		if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok && stage.Needs.IsSetUp(v) {
+			c.setUp[v] = true
+		}
+	}
+}
+
+// instanceOf returns a declared type, or the instance that its functions were given.
+func (pkg *Package) instanceOf(decl *typeDecl) *types.Named {
+	declared, _ := pkg.Info.Defs[decl.spec.Name].(*types.TypeName)
+	if declared == nil || declared.IsAlias() {
+		return nil
+	}
+	named, _ := declared.Type().(*types.Named)
+	if named == nil || named.TypeParams().Len() == 0 {
+		return named
+	}
+	var instance *types.Named
+	for _, fn := range pkg.Funcs {
+		if fn.Object == nil {
+			continue
+		}
+		sig := fn.Object.Signature()
+		if sig.Recv() == nil && sig.Results().Len() > 0 {
+			if made := story.NamedOf(sig.Results().At(0).Type()); made != nil && made.Origin() == named {
+				return made
+			}
+		} else if sig.Recv() != nil && instance == nil && story.NamedOf(sig.Recv().Type()).Origin() == named {
+			instance = story.NamedOf(sig.Recv().Type())
+		}
+	}
+	return instance
+}
+
+func (pkg *Package) addTypeStory(stage *story.Stage, decl *typeDecl, t *types.Named, taken map[*Func]bool) {
+	cast := stage.ForType(t, decl.file.stem())
+	if cast == nil {
+		return
+	}
+	told := &Func{Name: t.Obj().Name(), File: decl.file, Decl: &ast.FuncDecl{Name: decl.spec.Name, Type: &ast.FuncType{}}, Cast: cast}
+	var own []*types.TypeName
+	for _, held := range cast.Holds() {
+		if d := pkg.declOf(held); d != nil && d.instance == nil && (d == decl || !stage.IsData(held) && !stage.IsService(held) && (!stage.HasState(held) || !stage.HasMaker(held))) {
+			d.instance, own = held, append(own, held.Obj())
+		}
+	}
+	for _, fn := range pkg.Funcs {
+		var of *types.Named
+		if sig := fn.Origin.Signature(); sig.Recv() != nil {
+			of = story.NamedOf(sig.Recv().Type())
+		} else if slices.Contains(cast.Calls(), fn.Object) {
+			of = story.NamedOf(sig.Results().At(0).Type())
+		}
+		if of != nil && slices.Contains(own, of.Obj()) && !fn.Ignored && !taken[fn] {
+			told.Members, taken[fn] = append(told.Members, fn), true
+		}
+	}
+	pkg.Stories = append(pkg.Stories, told)
+}

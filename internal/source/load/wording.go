@@ -1,0 +1,130 @@
+package load
+
+import (
+	"go/ast"
+	"go/scanner"
+	"go/token"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// Wording tells the standard library's messages from those of a package and its dependencies.
+// A message can be wrapped, printed and passed on in any way, so it goes by the text alone: two
+// words in a row that the package does not have, within a phrase of the library's source.
+type Wording struct {
+	own     func() map[wordPair]bool
+	library func() []phrases
+}
+
+// Wording returns that of a package.
+func (p *Program) Wording(pkg *Package) *Wording { return p.build.wordings[pkg.Types] }
+
+type wordPair [2]string
+
+// phrases holds the constant parts of one package's strings, by each pair of words in them.
+type phrases map[wordPair][]string
+
+// QuotesLibrary reports whether a text quotes the standard library, and not one of the given texts.
+func (w *Wording) QuotesLibrary(text string, given []string) bool {
+	for _, pair := range wordPairs(text) {
+		if w.own()[pair] || slices.ContainsFunc(given, func(g string) bool { return strings.Contains(g, pair[0]+" "+pair[1]) }) {
+			continue
+		}
+		for _, known := range w.library() {
+			if slices.ContainsFunc(known[pair], func(phrase string) bool { return strings.Contains(text, phrase) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var (
+	words = regexp.MustCompile(`[A-Za-z]{2,}(?: [A-Za-z]{2,})+`)
+	// gap matches what a message may not show as it is written: a verb, or what JSON escapes.
+	gap = regexp.MustCompile(`%[-+# 0-9.*\[\]]*[a-zA-Z]|[\n"<>&\\]`)
+)
+
+// wordPairs leaves out those with two capitals, such as the names of HTTP statuses.
+func wordPairs(text string) (pairs []wordPair) {
+	if !strings.Contains(text, " ") {
+		return nil
+	}
+	for _, run := range words.FindAllString(text, -1) {
+		all := strings.Fields(run)
+		for i := range len(all) - 1 {
+			if all[i][0] >= 'a' || all[i+1][0] >= 'a' {
+				pairs = append(pairs, wordPair{all[i], all[i+1]})
+			}
+		}
+	}
+	return pairs
+}
+
+// wording reads nothing until it is asked, which few packages need.
+func (c *checker) wording(root *unit) *Wording {
+	var own []*ast.File
+	var library []*packages.Package
+	for meta := range packages.Postorder([]*packages.Package{root.meta}) {
+		if meta.Module == nil {
+			library = append(library, meta)
+		} else if u := c.units[meta]; u != nil {
+			own = append(own, u.files...)
+		}
+	}
+	return &Wording{
+		own: sync.OnceValue(func() map[wordPair]bool { return pairsIn(own) }),
+		library: sync.OnceValue(func() (all []phrases) {
+			for _, meta := range library {
+				read, _ := libraryPhrases.LoadOrStore(meta.Dir, sync.OnceValue(func() phrases { return phrasesIn(meta.GoFiles) }))
+				all = append(all, read.(func() phrases)())
+			}
+			return all
+		}),
+	}
+}
+
+// libraryPhrases holds a func() phrases for each standard package, by its folder.
+var libraryPhrases sync.Map
+
+func pairsIn(files []*ast.File) map[wordPair]bool {
+	pairs := map[wordPair]bool{}
+	for _, file := range files {
+		for node := range ast.Preorder(file) {
+			if lit, ok := node.(*ast.BasicLit); ok && lit.Kind == token.STRING {
+				text, _ := strconv.Unquote(lit.Value) // It has compiled.
+				for _, pair := range wordPairs(gap.ReplaceAllString(text, "|")) {
+					pairs[pair] = true
+				}
+			}
+		}
+	}
+	return pairs
+}
+
+func phrasesIn(paths []string) phrases {
+	found := phrases{}
+	for _, path := range paths {
+		content, _ := os.ReadFile(path) // The go command has just listed it.
+		var s scanner.Scanner
+		s.Init(token.NewFileSet().AddFile(path, -1, len(content)), content, nil, 0)
+		for _, kind, lit := s.Scan(); kind != token.EOF; _, kind, lit = s.Scan() {
+			if kind != token.STRING || !strings.Contains(lit, " ") {
+				continue
+			}
+			text, _ := strconv.Unquote(lit)
+			for _, phrase := range gap.Split(text, -1) {
+				for _, pair := range wordPairs(phrase) {
+					found[pair] = append(found[pair], strings.TrimSpace(phrase))
+				}
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,95 @@
+package needs
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// background is what goroutines may be doing while a generated test runs: those that start-up
+// code starts, and those that the package's own tests leave behind. A story must assign to
+// nothing that they read. A goroutine may be handed any function, so all that is named on the way
+// to starting one counts as running in it.
+type background struct {
+	Needs
+	// named holds the names in the test files that start goroutines themselves.
+	named map[string]bool
+}
+
+// Races returns the parts of the world that a test cannot replace, since a goroutine may be reading
+// crypto/rand.Reader or http.DefaultTransport.
+func (r *Reader) Races() value.World {
+	b := r.background()
+	races := b.World & value.Secrets
+	if b.OwnClient {
+		races |= value.Requests
+	}
+	return races
+}
+
+func (b *background) reads(v *types.Var) bool {
+	return b.named[v.Name()] || slices.ContainsFunc(b.Settings, func(s Setting) bool { return s.variable == v })
+}
+
+func (r *Reader) findBackground() *background {
+	b := &background{Needs: Needs{Invoked: map[string]bool{}}, named: map[string]bool{}}
+	// Other modules are read as closely as the user's own.
+	source := r.Source
+	source.IsOwn = func(pkg *types.Package) bool { return !r.IsStandard(pkg) }
+	deep := NewReader(source)
+	add := func(isStarted bool, roots ...types.Object) {
+		var queue []*facts
+		for _, root := range roots {
+			queue = append(queue, deep.factsOf(root))
+		}
+		if n := deep.gather(queue, map[types.Object]bool{}, true); isStarted || n.Starts {
+			b.join(&facts{Needs: *n})
+		}
+	}
+	for _, roots := range r.StartUp() {
+		add(false, roots...)
+	}
+	tested := map[string]bool{}
+	for _, file := range r.Tests() {
+		b.readTest(file, tested)
+	}
+	for _, file := range r.Files {
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && tested[fn.Name.Name] {
+				add(b.named[fn.Name.Name], r.Info.Defs[fn.Name])
+			}
+		}
+	}
+	return b
+}
+
+// readTest goes by names alone, since test files are not type-checked.
+func (b *background) readTest(file *ast.File, tested map[string]bool) {
+	names, starts := map[string]bool{}, false
+	for node := range ast.Preorder(file) {
+		switch node := node.(type) {
+		case *ast.GoStmt:
+			starts = true
+		case *ast.Ident:
+			names[node.Name], tested[node.Name] = true, true
+		case *ast.SelectorExpr:
+			starts = starts || node.Sel.Name == "AfterFunc" || node.Sel.Name == "Go"
+		}
+	}
+	if !starts {
+		return
+	}
+	for name := range names {
+		b.named[name] = true
+	}
+	for _, spec := range file.Imports {
+		path := strings.Trim(spec.Path.Value, "`\"")
+		if path == "crypto/rand" || path == "crypto/tls" {
+			b.World |= value.Secrets
+		}
+		b.OwnClient = b.OwnClient || path == "net/http"
+	}
+}

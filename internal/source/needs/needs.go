@@ -1,0 +1,206 @@
+// Package needs reads from a function's syntax what a test would have to supply, besides
+// its arguments: the clock, environment variables, HTTP, settings and dependencies.
+//
+// It runs before there is any SSA, since its answers decide what harness is written.
+// It only suggests. If it misses something, a run stops there, by package effect's fences.
+package needs
+
+import (
+	"cmp"
+	"go/ast"
+	"go/types"
+	"slices"
+	"sync"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// Needs is what some functions use, with all that they name.
+type Needs struct {
+	World value.World
+	// Effect is the first side effect that no test can stand in for.
+	Effect string
+	// Waits says that they let time pass, and OwnClient that they use an HTTP client
+	// which nobody gave them.
+	Waits, OwnClient bool
+	// Starts says that they start a goroutine.
+	Starts bool
+	// Varies says that they read a package variable which other code could set.
+	Varies bool
+	Keys   []Key
+	// Documents are the types that they decode JSON into.
+	Documents []types.Type
+	// Invoked names the methods of interfaces, and the fields, that they call.
+	Invoked  map[string]bool
+	Settings []Setting
+	Funcs    map[*types.Func]bool
+}
+
+// Kind says what a key is for.
+type Kind uint8
+
+// The kinds of key.
+const (
+	Variable         Kind = iota // of the environment
+	OptionalVariable             // one that may be unset
+	Query
+	Header
+	Cookie
+	PathValue
+	SentHeader
+	Route
+	Flag
+	document
+)
+
+// Key is a constant by which code looks something up.
+type Key struct {
+	Kind Kind
+	Name string
+}
+
+// Names returns the keys of some kinds, each once.
+func (n *Needs) Names(kinds ...Kind) (names []string) {
+	for _, key := range n.Keys {
+		if slices.Contains(kinds, key.Kind) && !slices.Contains(names, key.Name) {
+			names = append(names, key.Name)
+		}
+	}
+	return names
+}
+
+// Setting is a package variable, or a part of one, that configures the package.
+type Setting struct {
+	// Text is the expression that names it.
+	Text string
+	Type types.Type
+	// Outside says that its first value comes from the environment, a flag or the like.
+	Outside bool
+
+	variable *types.Var
+}
+
+// Source is the code to read.
+type Source struct {
+	Home *types.Package
+	// Find returns a function's declaration or a variable's initialiser, or nil.
+	Find func(types.Object) (ast.Node, *types.Info)
+	// IsOwn reports whether a package is in the user's module.
+	IsStandard, IsOwn func(*types.Package) bool
+	// Files are the home package's, with any tests that help.
+	Files []*ast.File
+	Info  *types.Info
+	// StartUp returns the init functions and the variables with initialisers, of all packages
+	// but the standard ones, in groups. Tests returns the user's test files.
+	StartUp func() [][]types.Object
+	Tests   func() []*ast.File
+}
+
+// Reader answers for the functions of one package.
+type Reader struct {
+	Source
+	facts map[types.Object]*facts
+	// borrowed holds the needs of other modules' functions.
+	borrowed map[types.Object]*Needs
+	// setters gives the declarations that assign to each variable, or take its address.
+	setters    map[*types.Var][]*ast.FuncDecl
+	background func() *background
+}
+
+// NewReader returns a reader.
+func NewReader(source Source) *Reader {
+	r := &Reader{Source: source, facts: map[types.Object]*facts{}, borrowed: map[types.Object]*Needs{}, setters: map[*types.Var][]*ast.FuncDecl{}}
+	r.background = sync.OnceValue(r.findBackground)
+	for _, file := range source.Files {
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok {
+				for _, v := range written(fn, source.Info) {
+					r.setters[v] = append(r.setters[v], fn)
+				}
+			}
+		}
+	}
+	return r
+}
+
+// Of returns the needs of some functions together.
+func (r *Reader) Of(funcs ...*types.Func) *Needs {
+	var roots []*facts
+	seen := map[types.Object]bool{}
+	for _, fn := range funcs {
+		if fn = fn.Origin(); !seen[fn] {
+			seen[fn], roots = true, append(roots, r.factsOf(fn))
+		}
+	}
+	n := r.gather(roots, seen, true)
+	n.Settings = r.settings(n.Settings, seen)
+	return n
+}
+
+// gather adds up facts, and those of all that they name.
+func (r *Reader) gather(queue []*facts, seen map[types.Object]bool, own bool) *Needs {
+	n := &Needs{Invoked: map[string]bool{"ServeHTTP": true, "RoundTrip": true}, Funcs: map[*types.Func]bool{}}
+	var dormant []*types.Func
+	add := func(obj types.Object) {
+		switch {
+		case seen[obj]:
+		case own && !r.IsOwn(obj.Pkg()):
+			n.borrow(r.borrow(obj))
+		default:
+			queue = append(queue, r.factsOf(obj))
+		}
+		seen[obj] = true
+	}
+	for at := 0; at < len(queue) && (own || n.Effect == ""); at++ {
+		f := queue[at]
+		n.join(f)
+		for _, obj := range f.named {
+			add(obj)
+		}
+		if dormant = append(dormant, f.methods...); at == len(queue)-1 {
+			for _, method := range dormant {
+				if n.Invoked[method.Name()] {
+					add(method)
+				}
+			}
+		}
+	}
+	for obj := range seen {
+		if fn, ok := obj.(*types.Func); ok {
+			n.Funcs[fn] = true
+		}
+	}
+	if !n.World.Has(value.Clock) {
+		n.World &^= value.Zone
+	}
+	return n
+}
+
+func (n *Needs) join(f *facts) {
+	n.World, n.Effect = n.World|f.World, cmp.Or(n.Effect, f.Effect)
+	n.Waits, n.OwnClient, n.Varies = n.Waits || f.Waits, n.OwnClient || f.OwnClient, n.Varies || f.Varies
+	n.Starts = n.Starts || f.Starts
+	n.Keys, n.Settings = append(n.Keys, f.Keys...), append(n.Settings, f.Settings...)
+	for _, t := range f.Documents {
+		if !slices.ContainsFunc(n.Documents, func(known types.Type) bool { return types.Identical(known, t) }) {
+			n.Documents = append(n.Documents, t)
+		}
+	}
+	for name := range f.Invoked {
+		n.Invoked[name] = true
+	}
+}
+
+func (r *Reader) borrow(obj types.Object) *Needs {
+	if r.borrowed[obj] == nil {
+		r.borrowed[obj] = r.gather([]*facts{r.factsOf(obj)}, map[types.Object]bool{obj: true}, false)
+	}
+	return r.borrowed[obj]
+}
+
+// borrow takes in another module's needs. A test can supply its clock, if that is all.
+func (n *Needs) borrow(other *Needs) {
+	if n.Effect = cmp.Or(n.Effect, other.Effect); other.Effect == "" {
+		n.World, n.Waits = n.World|other.World&(value.Clock|value.Zone), n.Waits || other.Waits
+	}
+}

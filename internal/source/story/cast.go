@@ -1,0 +1,322 @@
+// Package story tests a type with state through sequences of calls from reset.
+//
+// Setting fields directly would test states that cannot occur. A [Cast] lists what a
+// caller can do instead: the constructors, the exported methods, and the other values
+// with state that those take or return. It is turned into one ordinary Go function,
+// which plays a list of steps and returns a log of what each gave. The rest of
+// fencepost explores, hunts and tidies that function like any other, so a shift is
+// caught when it changes the log, and shrinking a sequence is tidying a slice.
+//
+// All steps have one type, whose fields the operations share by type, so a search can
+// change a step's operation and keep its arguments. The log holds exactly what a test
+// can assert. A [Tale] is one played sequence, which is written as a test or a
+// witness, and read back.
+//
+// What a function takes from the world is supplied by steps too: one scripts a [Stub],
+// sleeps on a fake clock, sets an environment variable or sends a handler a request.
+package story
+
+import (
+	"go/types"
+	"slices"
+	"strconv"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/needs"
+)
+
+// The limits of a cast and of its steps.
+const (
+	maxKinds = 10
+	maxOps   = 100
+	maxTimes = 1100
+	maxPick  = 63
+)
+
+// Cast is all that a story about one type or function can do.
+type Cast struct {
+	home *types.Package
+	// kinds are the types whose values a story holds in variables.
+	kinds []kind
+	ops   []*op
+	// inputs and outputs are the shared fields of a step and of an entry in the log.
+	inputs, outputs []slot
+	sentinels       []*types.Var
+	errorTypes      []types.Type
+
+	needs *needs.Needs
+	// needsOf gives the needs of one of its functions.
+	needsOf func(...*types.Func) *needs.Needs
+	// world is what its tests supply. SetsUp says that they call the user's own set-up.
+	world  value.World
+	setsUp bool
+	// sharesTransport says that its tests must leave http.DefaultTransport to a goroutine.
+	sharesTransport bool
+	// purpose says why a function has a cast.
+	purpose Purpose
+	// exact is the Stage's Exact.
+	exact bool
+}
+
+// Purpose says why a function is tested by stories. A greater one is the stronger.
+type Purpose uint8
+
+// The purposes.
+const (
+	_            Purpose = iota
+	ForAmbience          // it names the clock, the environment or the like, perhaps only to log it
+	ForCallbacks         // it calls a function that it is given
+	ForValues            // no table could give it what it needs
+)
+
+type kind struct {
+	// typ is a named struct, held by pointer, or else a function or interface.
+	typ  types.Type
+	noun string
+	stub *Stub
+}
+
+func (k kind) isStruct() bool {
+	_, ok := k.typ.Underlying().(*types.Struct)
+	return ok
+}
+
+func (k kind) held() types.Type {
+	if k.isStruct() {
+		return types.NewPointer(k.typ)
+	}
+	return k.typ
+}
+
+type form uint8
+
+const (
+	calling     form = iota // a function, or a method of the first parameter
+	invoking                // the first parameter, which is a function, or a field of it
+	building                // a composite literal with the parameters as fields
+	reading                 // a field of the only parameter
+	assigning               // to a field of the first parameter
+	configuring             // a package variable
+	keying                  // an environment variable, or a command's flag
+	matching                // whether two pointers are the same
+)
+
+// op is one thing that a step can do.
+type op struct {
+	form    form
+	fn      *types.Func
+	field   *types.Var
+	params  []param
+	results []result
+	// variadic is as in its signature. Repeats says that it can be put in a loop, and
+	// varied is the parameter that may then change with each round, or -1.
+	variadic, repeats bool
+	varied            int
+
+	// setting and key are what it configures or keys.
+	setting needs.Setting
+	key     needs.Key
+	// trusted marks one of the user's providers. Forges marks what no caller would do, so
+	// that a panic after it is no finding.
+	trusted, forges bool
+	// took is the field of the log for the time that it takes, or -1.
+	took int
+	// inputs and outputs are the slots that it uses.
+	inputs, outputs []int
+}
+
+func (o *op) isMethod() bool { return o.form == calling && o.fn.Signature().Recv() != nil }
+
+// role says what a story does with a parameter or a result.
+type role uint8
+
+const (
+	plain    role = iota // a value, written in full
+	handle               // a variable of one of the kinds
+	handles              // a variadic list of those
+	sink                 // the story's one io.Writer
+	tester               // the test's *testing.T
+	request              // an *http.Request, made from a message
+	recorder             // an http.ResponseWriter
+	reply                // a stub's status, body and headers, made from a message
+	failure              // an error: nil, a sentinel, or another
+	dynamic              // an interface: whether it is nil, and a basic value in it
+	record               // a struct or list that is not flat: its leaves
+	presence             // only whether it is nil
+	ignored
+)
+
+type param struct {
+	name string
+	typ  types.Type
+	role role
+	kind int
+	// slot is its field in a step. Echo is the field of the log that has its content
+	// after the call, or -1.
+	slot, echo int
+	// wrap says how a variable becomes the argument.
+	wrap wrap
+	// message describes a request or reply, or for a recorder the headers to look at. Shown
+	// are the fields of the log that have it as text.
+	message *message
+	shown   []int
+	// late are the fields of the log that have its content when the story ends.
+	late []int
+}
+
+type result struct {
+	typ  types.Type
+	role role
+	kind int
+	// slot and isNil are its fields in the log, or -1.
+	slot, isNil int
+	// detail is its further field in an exact log, or -1.
+	detail int
+	leaves []leaf
+}
+
+type slot struct {
+	typ types.Type
+	// pick marks one that chooses variables.
+	pick bool
+	// most is the limit of an integer that has one.
+	most    int64
+	message *message
+}
+
+// The fields of a step before its slots, and those of an entry in the log.
+const (
+	stepOp = iota
+	stepMode
+	stepTimes
+	stepFields
+
+	entryEnd    = 0
+	entryFields = 1
+)
+
+// The modes of a step that are not a single call, as most random steps should be.
+const (
+	modeRepeat = 6
+	modeVary   = 7
+)
+
+// How a step ended.
+const (
+	skipped = iota
+	played
+	panicked
+)
+
+// take returns a slot that the operation is not yet using, and adds one if need be.
+func take(slots *[]slot, used *[]int, want slot) int {
+	at := 0
+	for ; at < len(*slots); at++ {
+		if s := (*slots)[at]; s.pick == want.pick && s.most == want.most && s.message == want.message && types.Identical(s.typ, want.typ) && !slices.Contains(*used, at) {
+			break
+		}
+	}
+	if at == len(*slots) {
+		*slots = append(*slots, want)
+	}
+	*used = append(*used, at)
+	return at
+}
+
+// Refine gives the signature of the cast's function the limits of its steps.
+func (c *Cast) Refine(sig *value.Signature) {
+	limit := func(s *value.Shape, most int64) {
+		if s.Kind == value.Slice {
+			s = s.At(0)
+		}
+		s.Limited, s.Max = true, most
+	}
+	sig.Params[0].Frozen, sig.Results[2].Frozen = true, true
+	step := sig.Params[0].At(0)
+	limit(step.At(stepOp), int64(len(c.ops)-1))
+	limit(step.At(stepMode), modeVary)
+	limit(step.At(stepTimes), maxTimes)
+	for i, s := range c.inputs {
+		if s.pick {
+			limit(step.At(stepFields+i), maxPick)
+		}
+		if s.most > 0 {
+			limit(step.At(stepFields+i), s.most)
+		}
+		if s.message != nil {
+			s.message.refine(step.At(stepFields+i), limit)
+		}
+		// The zero time is so far from the others that their difference overflows, and nobody
+		// passes a nil context.
+		field := step.At(stepFields + i)
+		field.NonNil = isTime(s.typ) || field.Form == value.AsContext || field.Form == value.AsLogger
+		if field.Form == value.AsContext && c.needs.Waits {
+			// A select chooses at random between a cancelled context and a timer that is due.
+			field.Parts = []value.Shape{{Kind: value.Opaque}}
+		}
+	}
+	for _, o := range c.ops {
+		used := []int{stepOp}
+		if o.repeats {
+			used = append(used, stepMode, stepTimes)
+		}
+		for _, slot := range o.inputs {
+			used = append(used, stepFields+slot)
+		}
+		step.Uses, step.Detours = append(step.Uses, used), append(step.Detours, o.form == assigning || o.form == configuring)
+	}
+	sig.World = c.world
+}
+
+// Size returns the number of operations.
+func (c *Cast) Size() int { return len(c.ops) }
+
+// Purpose says why it was made.
+func (c *Cast) Purpose() Purpose { return c.purpose }
+
+// Calls returns the functions and methods that its stories call.
+func (c *Cast) Calls() (funcs []*types.Func) {
+	for _, o := range c.ops {
+		if o.form == calling {
+			funcs = append(funcs, o.fn)
+		}
+	}
+	return funcs
+}
+
+// Holds returns the named types whose values its stories hold.
+func (c *Cast) Holds() (held []*types.Named) {
+	for _, k := range c.kinds {
+		if named, ok := k.typ.(*types.Named); ok && k.stub == nil {
+			held = append(held, named)
+		}
+	}
+	return held
+}
+
+// spell writes an operation that is the same in a player and in a test, or returns "".
+func (o *op) spell(args []string, t string) string {
+	switch {
+	case o.form == reading:
+		return args[0] + "." + o.field.Name()
+	case o.form == assigning:
+		return args[0] + "." + o.field.Name() + " = " + args[1]
+	case o.form == configuring:
+		return o.setting.Text + " = " + args[0]
+	case o.form == keying && o.key.Kind == needs.Flag:
+		return args[0] + ".Flags().Set(" + strconv.Quote(o.key.Name) + ", " + args[1] + ")"
+	case o.form == keying:
+		return t + ".Setenv(" + strconv.Quote(o.key.Name) + ", " + args[0] + ")"
+	case o.form == matching:
+		return args[0] + " == " + args[1]
+	}
+	return ""
+}
+
+// invoked returns the function that an operation invokes, given its first argument.
+func (o *op) invoked(first string) string {
+	if o.field != nil {
+		return first + "." + o.field.Name()
+	}
+	return first
+}

@@ -1,0 +1,42 @@
+package story
+
+import (
+	"go/types"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// Noted is what one stub of a story was called with.
+type Noted struct {
+	// Stub is the name of its type, and Of says what that stands in for.
+	Stub, Of string
+	Calls    []string
+}
+
+// Noted returns the stubs of a story that returned, in the order of their making.
+func (c *Cast) Noted(sig *value.Signature, args []value.Value, o *value.Outcome) (all []Noted) {
+	if o.End != value.Returned {
+		return nil
+	}
+	for _, s := range c.Tell(sig, args, o, nil).scenes {
+		op := c.ops[s.op]
+		stub := c.stubOf(op)
+		if stub == nil || op.form != building || s.end() != played {
+			continue
+		}
+		noted := Noted{Stub: stub.Name, Of: "http.RoundTripper"}
+		if stub.of != nil {
+			noted.Of = types.TypeString(stub.of, func(pkg *types.Package) string {
+				if pkg == c.home {
+					return ""
+				}
+				return pkg.Name()
+			})
+		}
+		for _, call := range output(s.entry, op.results[0].slot).Elems {
+			noted.Calls = append(noted.Calls, call.Text)
+		}
+		all = append(all, noted)
+	}
+	return all
+}

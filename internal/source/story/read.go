@@ -1,0 +1,245 @@
+package story
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+)
+
+// reader recovers the calls of one story that Body wrote. It passes over the checks:
+// whether those still hold is found by running them.
+type reader struct {
+	*Tale
+	parser *literal.Parser
+	// variables gives the scene that made each, and literals the value of each other name.
+	variables map[string]int
+	literals  map[string]ast.Expr
+	// additions holds the calls that add to each request.
+	additions map[string][]*ast.CallExpr
+	// times and varies are those of the loop just read.
+	times  int
+	varies bool
+}
+
+// Read returns the arguments that play a written story. It fails where the story
+// calls something that is gone, or whose parameters have changed.
+func (c *Cast) Read(sig *value.Signature, parser *literal.Parser, body *ast.BlockStmt) ([]value.Value, error) {
+	r := &reader{Tale: &Tale{cast: c, sig: sig}, parser: parser, variables: map[string]int{}, literals: map[string]ast.Expr{}, additions: map[string][]*ast.CallExpr{}}
+	for _, statement := range r.unwrapped(body).List {
+		if err := r.statement(statement); err != nil {
+			return nil, err
+		}
+	}
+	args, ok := r.Args()
+	if !ok {
+		return nil, errors.New("it is not a story that fencepost wrote")
+	}
+	return args, nil
+}
+
+func (r *reader) statement(statement ast.Stmt) error {
+	switch s := statement.(type) {
+	case *ast.IfStmt:
+		return r.statement(s.Init)
+	case *ast.ExprStmt:
+		return r.expression(s.X, nil)
+	case *ast.AssignStmt:
+		if s.Tok == token.ASSIGN && types.ExprString(s.Lhs[0]) != "_" {
+			return r.expression(&ast.KeyValueExpr{Key: s.Lhs[0], Value: s.Rhs[0]}, nil)
+		}
+		return r.expression(s.Rhs[0], s.Lhs)
+	case *ast.DeferStmt:
+		// Under an old go line, a step returns the function that undoes it.
+		if step, ok := s.Call.Fun.(*ast.CallExpr); ok {
+			return r.expression(step, nil)
+		}
+	case *ast.ForStmt:
+		if bound, ok := s.Cond.(*ast.BinaryExpr); ok {
+			times, err := strconv.Atoi(types.ExprString(bound.Y))
+			r.times, r.varies = min(times, maxTimes), bound.Op == token.LEQ
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) expression(expr ast.Expr, names []ast.Expr) error {
+	at, operands := r.match(expr)
+	if at < 0 {
+		return r.other(expr, names)
+	}
+	o := r.cast.ops[at]
+	s := scene{op: at, times: r.times, varies: r.varies, args: make([]value.Value, len(o.params)), from: make([][]int, len(o.params))}
+	r.times, r.varies = 0, false
+	if last := len(o.params) - 1; len(operands) != len(o.params) && (last < 0 || !o.variadic && o.params[last].role != reply || len(operands) < last) || len(names) > 0 && len(names) != len(o.results) {
+		return fmt.Errorf("the signature in %s has changed", types.ExprString(expr))
+	}
+	for i, p := range o.params {
+		given := operands[min(i, len(operands)):min(i+1, len(operands))]
+		if p.role == handles || p.role == reply {
+			given = operands[i:]
+		}
+		if err := r.operand(&s, i, p, given); err != nil {
+			return err
+		}
+	}
+	for i, name := range names {
+		if o.results[i].role == handle {
+			r.variables[types.ExprString(name)] = len(r.scenes)
+		}
+	}
+	r.scenes = append(r.scenes, s)
+	return nil
+}
+
+// other takes in a statement that is no step: a buffer for one, or the check of the writer.
+func (r *reader) other(expr ast.Expr, names []ast.Expr) error {
+	if set, ok := expr.(*ast.KeyValueExpr); ok && r.parser.Symbol(set.Key).Package == "" {
+		return fmt.Errorf("a story can no longer set %s", types.ExprString(set.Key))
+	}
+	if call, ok := expr.(*ast.CallExpr); ok {
+		callee, _ := literal.Uninstantiated(call.Fun)
+		if method, ok := callee.(*ast.SelectorExpr); ok && r.kindOf(method.X) >= 0 {
+			return fmt.Errorf("a story can no longer call %s", method.Sel.Name)
+		}
+		owner, _, _ := strings.Cut(types.ExprString(call.Fun), ".")
+		r.additions[owner] = append(r.additions[owner], call)
+	}
+	if len(names) == 1 {
+		r.literals[types.ExprString(names[0])] = expr
+	}
+	return nil
+}
+
+// kindOf returns the kind of the variable that an operand names, or -1.
+func (r *reader) kindOf(operand ast.Expr) int {
+	made, ok := r.variables[variableName(operand)]
+	if !ok {
+		return -1
+	}
+	results := r.cast.ops[r.scenes[made].op].results
+	return results[slices.IndexFunc(results, func(r result) bool { return r.role == handle })].kind
+}
+
+func variableName(operand ast.Expr) string {
+	switch e := operand.(type) {
+	case *ast.StarExpr:
+		operand = e.X
+	case *ast.UnaryExpr:
+		operand = e.X
+		if client, ok := e.X.(*ast.CompositeLit); ok && len(client.Elts) == 1 {
+			if field, ok := client.Elts[0].(*ast.KeyValueExpr); ok {
+				operand = field.Value
+			}
+		}
+	case *ast.SelectorExpr:
+		if e.Sel.Name == stubCall {
+			operand = e.X
+		}
+	}
+	return types.ExprString(operand)
+}
+
+func (r *reader) operand(s *scene, i int, p param, given []ast.Expr) (err error) {
+	switch p.role {
+	case plain:
+		shape := r.sig.Params[0].At(0).At(stepFields + p.slot)
+		if s.args[i] = value.Zero(shape); len(given) > 0 && given[0] != nil {
+			expr := given[0]
+			if name, ok := expr.(*ast.Ident); ok && r.literals[name.Name] != nil {
+				expr = r.literals[name.Name]
+			}
+			s.args[i], err = r.parser.Value(expr, p.typ, shape)
+		}
+	case request, reply:
+		s.args[i], err = r.message(p, given)
+	case handle, handles:
+		for _, operand := range given {
+			if operand == nil {
+				return fmt.Errorf("it lacks %s", p.name)
+			}
+			if r.kindOf(operand) != p.kind {
+				return fmt.Errorf("%s can no longer be made as it was", types.ExprString(operand))
+			}
+			s.from[i] = append(s.from[i], r.variables[variableName(operand)])
+		}
+	}
+	return err
+}
+
+// match returns the operation that an expression is, or -1, with its operands. An
+// assignment to a field comes as a key and value.
+func (r *reader) match(expr ast.Expr) (int, []ast.Expr) {
+	for at, o := range r.cast.ops {
+		if operands, ok := r.operands(o, expr); ok {
+			return at, operands
+		}
+	}
+	return -1, nil
+}
+
+func (r *reader) operands(o *op, expr ast.Expr) ([]ast.Expr, bool) {
+	isOwn := func(operand ast.Expr) bool { return o.params[0].role == plain || r.kindOf(operand) == o.params[0].kind }
+	switch e := expr.(type) {
+	case *ast.BinaryExpr:
+		return []ast.Expr{e.X, e.Y}, o.form == matching && isOwn(e.X)
+	case *ast.SelectorExpr:
+		return []ast.Expr{e.X}, o.form == reading && o.field.Name() == e.Sel.Name && isOwn(e.X)
+	case *ast.KeyValueExpr:
+		if field, ok := e.Key.(*ast.SelectorExpr); ok && o.form == assigning {
+			return []ast.Expr{field.X, e.Value}, o.field.Name() == field.Sel.Name && isOwn(field.X)
+		}
+		return []ast.Expr{e.Value}, o.form == configuring && o.setting.Text == types.ExprString(e.Key)
+	case *ast.UnaryExpr:
+		if built, ok := e.X.(*ast.CompositeLit); ok && o.form == building {
+			if stub := r.cast.stubOf(o); stub != nil {
+				name := types.ExprString(built.Type)
+				return nil, name == stub.Name || strings.HasPrefix(name, stub.OwnName())
+			}
+			t, err := r.parser.Type(built.Type)
+			return fieldValues(o, built), err == nil && types.Identical(t, NamedOf(o.results[0].typ))
+		}
+	case *ast.CallExpr:
+		callee, _ := literal.Uninstantiated(e.Fun)
+		method, isSelector := callee.(*ast.SelectorExpr)
+		switch {
+		case o.form == keying:
+			return r.keyed(o, e)
+		case o.form == invoking && o.field != nil:
+			if isSelector {
+				return append([]ast.Expr{method.X}, e.Args...), method.Sel.Name == o.field.Name() && isOwn(method.X)
+			}
+		case o.form == invoking:
+			return append([]ast.Expr{e.Fun}, e.Args...), isOwn(e.Fun)
+		case o.form != calling:
+		case o.isMethod() && isSelector:
+			return append([]ast.Expr{ast.Unparen(method.X)}, e.Args...), strings.HasSuffix(types.ExprString(e.Fun), "."+o.fn.Name()) && isOwn(method.X)
+		case isSelector:
+			return e.Args, r.parser.Symbol(method) == value.Symbol{Package: o.fn.Pkg().Path(), Ident: o.fn.Name()}
+		case !o.isMethod():
+			return e.Args, o.fn.Pkg() == r.cast.home && types.ExprString(e.Fun) == o.fn.Name()
+		}
+	}
+	return nil, false
+}
+
+// fieldValues returns what a literal gives each parameter, which is nil for one left out.
+func fieldValues(o *op, built *ast.CompositeLit) []ast.Expr {
+	values := make([]ast.Expr, len(o.params))
+	for _, element := range built.Elts {
+		if field, ok := element.(*ast.KeyValueExpr); ok {
+			if at := slices.IndexFunc(o.params, func(p param) bool { return p.name == types.ExprString(field.Key) }); at >= 0 {
+				values[at] = field.Value
+			}
+		}
+	}
+	return values
+}

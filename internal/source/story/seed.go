@@ -1,0 +1,144 @@
+package story
+
+import (
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// maxVariants bounds the seeds that end in one operation.
+const maxVariants = 96
+
+// Seeds returns stories to start a search from: for each operation, the steps that make all
+// that it takes, with arguments that most code accepts.
+func (c *Cast) Seeds(sig *value.Signature) (seeds [][]value.Value) {
+	for at, o := range c.ops {
+		if o.form > invoking || c.stubOf(o) != nil {
+			continue
+		}
+		for variant := range maxVariants {
+			s := &seeder{Tale: &Tale{cast: c, sig: sig}, made: map[int]int{}, choices: variant}
+			s.size = []uint64{1, 1000}[s.choose(2)]
+			for before, o := range c.ops {
+				if o.setting.Outside || o.form == calling && o.fn.Name() == stubInstall && c.stubOf(o) != nil {
+					s.add(before)
+				}
+			}
+			if !s.add(at) || s.choices > 0 {
+				break
+			}
+			if args, ok := s.Args(); ok {
+				seeds = append(seeds, args)
+			}
+		}
+	}
+	return seeds
+}
+
+// seeder writes one seed.
+type seeder struct {
+	*Tale
+	// made gives the scene that made each kind, and is -1 while that is under way.
+	made map[int]int
+	// choices holds a digit for each choice that is yet to be made.
+	choices int
+	size    uint64
+}
+
+func (s *seeder) choose(among int) int {
+	choice := s.choices % among
+	s.choices /= among
+	return choice
+}
+
+// add adds an operation after those that make what it takes, and reports whether it could.
+func (s *seeder) add(at int) bool {
+	o := s.cast.ops[at]
+	added := scene{op: at, args: make([]value.Value, len(o.params)), from: make([][]int, len(o.params))}
+	for i, p := range o.params {
+		switch p.role {
+		case handle:
+			if added.from[i] = []int{s.make(p.kind)}; added.from[i][0] < 0 {
+				return false
+			}
+		case plain:
+			added.args[i] = s.sample(s.shapeOf(p), 0)
+		case request, reply:
+			added.args[i] = s.message(p)
+		}
+	}
+	s.scenes = append(s.scenes, added)
+	return true
+}
+
+func (t *Tale) shapeOf(p param) *value.Shape { return t.sig.Params[0].At(0).At(stepFields + p.slot) }
+
+// make returns the scene that made a value of a kind, or -1. A stub gets a script.
+func (s *seeder) make(kind int) int {
+	if made, begun := s.made[kind]; begun {
+		return made
+	}
+	s.made[kind] = -1
+	for at, o := range s.cast.ops {
+		if s.made[kind] < 0 && slices.ContainsFunc(o.results, func(r result) bool { return r.role == handle && r.kind == kind }) && s.add(at) {
+			s.made[kind] = len(s.scenes) - 1
+		}
+	}
+	for at, o := range s.cast.ops {
+		if stub := s.cast.stubOf(o); stub != nil && stub == s.cast.kinds[kind].stub && o.form == calling && o.fn.Name() != stubFail && o.fn.Name() != stubInstall {
+			s.add(at)
+		}
+	}
+	return s.made[kind]
+}
+
+func (s *seeder) message(p param) value.Value {
+	shape := s.shapeOf(p)
+	v := value.Zero(shape)
+	if p.role == reply {
+		v.Elems[messageChoice].Bits = 200
+	} else if routes := len(p.message.routes); routes > 0 {
+		v.Elems[messageChoice].Bits = uint64(1 + s.choose(routes))
+	}
+	if documents := p.message.documents(); documents > 0 {
+		at := messageDocuments + s.choose(documents)
+		v.Elems[at] = s.sample(shape.At(at), 0)
+	}
+	// A request may also have just one word, which is a number that code seldom expects.
+	words, choice := v.Elems[messageWords].Elems, 0
+	if p.role == request {
+		choice = s.choose(1 + 2*len(words))
+	}
+	for i := range words {
+		if choice == 0 {
+			words[i].Text = "1"
+		} else if i == (choice-1)/2 {
+			words[i].Text = []string{"0", "-1"}[choice%2]
+		}
+	}
+	return v
+}
+
+// sample returns a value in which nothing is empty, and nothing has failed.
+func (s *seeder) sample(shape *value.Shape, depth int) value.Value {
+	const maxDepth = 6
+	v := value.Zero(shape)
+	switch kind := shape.Kind; {
+	case shape.Limited, shape.Char, depth > maxDepth, shape.Form == value.AsError:
+	case shape.Described():
+		return value.To(value.Zero(shape.At(0)))
+	case kind == value.Int, kind == value.Uint:
+		v.Bits = min(s.size, 1<<(shape.Bits-1)-1)
+	case kind == value.Float:
+		v = value.OfFloat(float64(s.size))
+	case kind == value.String, kind == value.Bytes:
+		v = value.Value{Text: "1"}
+	case kind == value.Pointer, kind == value.Slice:
+		v = value.To(s.sample(shape.At(0), depth+1))
+	case kind == value.Struct:
+		for i := range v.Elems {
+			v.Elems[i] = s.sample(shape.At(i), depth+1)
+		}
+	}
+	return v
+}

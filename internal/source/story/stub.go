@@ -1,0 +1,252 @@
+package story
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+	"github.com/fencepost-go/fencepost/internal/source/needs"
+)
+
+// Stub is a type that stands in for a dependency: it gives the results that a story scripts,
+// and notes the calls that it gets. Each test file has its own.
+type Stub struct {
+	Name string
+	// of is an interface or a function, and nil for a stub that answers HTTP requests.
+	of   types.Type
+	stem string
+	// goVersion is the oldest Go that its source must compile with.
+	goVersion string
+	// named stands for the type until the package declares it.
+	named *types.Named
+	// methods are those that it implements, and headers those of a request that it notes.
+	methods []*types.Func
+	headers []string
+}
+
+// The names of a stub's own methods.
+const (
+	stubCall    = "call"
+	stubReply   = "reply"
+	stubFail    = "fail"
+	stubInstall = "install"
+)
+
+// smallInterface is the number of methods up to which a stub implements them all.
+const smallInterface = 3
+
+// wrap says how a variable is passed.
+type wrap uint8
+
+const (
+	asItself wrap = iota
+	asFunc
+	asClient
+)
+
+func (w wrap) apply(variable string, imports Imports) string {
+	switch w {
+	case asFunc:
+		return variable + "." + stubCall
+	case asClient:
+		return "&" + imports("net/http", "http") + ".Client{Transport: " + variable + "}"
+	}
+	return variable
+}
+
+// supply makes a parameter take a stub, or what a provider makes, if it should.
+func (c casting) supply(p *param) bool {
+	switch t := p.typ; {
+	case c.provider(t) != nil:
+		p.kind = c.addProvided(c.provider(t))
+		if p.kind >= 0 && types.IsInterface(t) {
+			p.typ = c.provider(t).Signature().Results().At(0).Type()
+		}
+		return true
+	case c.isClient(t):
+		if p.kind = c.addStub(nil, "HTTP", "api"); input.LibraryName(t) != "net/http.RoundTripper" {
+			p.wrap = asClient
+		}
+	case c.isStubbed(t):
+		name := NamedOf(t).Obj().Name()
+		p.kind = c.addStub(t, name, name)
+	case c.isCallback(t) && !c.isOption(t):
+		name := strings.Trim(p.name, "_")
+		if name == "" {
+			name = "callback"
+		}
+		p.kind, p.wrap = c.addStub(t, name, name), asFunc
+	default:
+		return false
+	}
+	if p.kind >= 0 {
+		p.typ = c.kinds[p.kind].held()
+	}
+	return true
+}
+
+func (c casting) addProvided(provider *types.Func) int {
+	made := provider.Signature().Results().At(0).Type()
+	if at := c.kindOf(made); at >= 0 || len(c.kinds) == maxKinds {
+		return at
+	}
+	at, k := len(c.kinds), kind{typ: made, noun: c.nounFor(strings.TrimPrefix(provider.Name(), "fencepost"))}
+	if named := NamedOf(made); named != nil && fieldsOf(named) != nil {
+		k.typ = named
+	}
+	c.kinds, c.trusting = append(c.kinds, k), true
+	for _, fn := range c.Providers {
+		if types.Identical(fn.Signature().Results().At(0).Type(), made) {
+			c.add(&op{form: calling, fn: fn, trusted: true}, nil, fn.Signature())
+		}
+	}
+	return at
+}
+
+// nounFor returns a name for a variable that hides nothing which a test may need.
+func (c casting) nounFor(name string) string {
+	rest := strings.TrimLeftFunc(name, unicode.IsUpper)
+	capitals := name[:len(name)-len(rest)]
+	if len(capitals) > 1 && rest != "" {
+		capitals = capitals[:len(capitals)-1]
+	}
+	noun := strings.ToLower(capitals) + name[len(capitals):]
+	if !token.IsIdentifier(noun) || types.Universe.Lookup(noun) != nil || c.Home.Scope().Lookup(noun) != nil ||
+		slices.ContainsFunc(c.Home.Imports(), func(pkg *types.Package) bool { return pkg.Name() == noun }) {
+		return "the" + literal.Capital(name)
+	}
+	return noun
+}
+
+// addStub returns the kind of the stub for a dependency.
+func (c casting) addStub(of types.Type, name, noun string) int {
+	stub := c.stubFor(of, name)
+	if at := c.kindOf(stub.named); at >= 0 || len(c.kinds) == maxKinds {
+		return at
+	}
+	c.kinds = append(c.kinds, kind{typ: stub.named, noun: c.nounFor(noun), stub: stub})
+	c.add(&op{form: building}, nil, signature(nil, tuple(types.NewPointer(stub.named))))
+	return len(c.kinds) - 1
+}
+
+// stubFor returns a file's stub. The name holds the file's, so that no two files declare the same.
+func (c casting) stubFor(of types.Type, name string) *Stub {
+	for _, stub := range c.Stubs {
+		if stub.stem == c.stem && (stub.of == nil) == (of == nil) && (of == nil || types.Identical(stub.of, of)) {
+			return stub
+		}
+	}
+	if name = literal.Capital(name); strings.EqualFold(name, c.stem) {
+		name = ""
+	}
+	stub := &Stub{of: of, stem: c.stem, goVersion: "go" + c.GoVersion, Name: literal.Unused(c.stem+name+"Stub", func(name string) bool {
+		return c.Taken(name) || slices.ContainsFunc(c.Stubs, func(other *Stub) bool { return other.Name == name })
+	})}
+	stub.named = types.NewNamed(types.NewTypeName(token.NoPos, c.Home, stub.Name, nil), types.NewStruct(nil, nil), nil)
+	c.Stubs = append(c.Stubs, stub)
+	return stub
+}
+
+// stubOf returns the stub that an operation makes or scripts, or nil.
+func (c *Cast) stubOf(o *op) *Stub {
+	switch {
+	case o.form == building && o.results[0].kind >= 0:
+		return c.kinds[o.results[0].kind].stub
+	case o.isMethod() && o.params[0].role == handle:
+		return c.kinds[o.params[0].kind].stub
+	}
+	return nil
+}
+
+// addScript adds a call of one of a stub's own methods.
+func (c casting) addScript(stub *Stub, name string, params *types.Tuple) *op {
+	receiver := types.NewParam(token.NoPos, nil, "", types.NewPointer(stub.named))
+	o := &op{form: calling, fn: types.NewFunc(token.NoPos, c.Home, name, types.NewSignatureType(receiver, nil, nil, params, nil, false))}
+	c.add(o, receiver, o.fn.Signature())
+	return o
+}
+
+// addInstalling lets a story make its stub the transport of the clients that have none.
+func (c casting) addInstalling() {
+	if at := c.addStub(nil, "HTTP", "api"); at >= 0 {
+		o := c.addScript(c.kinds[at].stub, stubInstall, nil)
+		o.params, o.repeats = append(o.params, param{role: tester, typ: types.Typ[types.Invalid], slot: -1, echo: -1}), false
+	}
+}
+
+// addScripts adds the operations that say what each stub returns. Those may call for more stubs.
+func (c casting) addScripts() {
+	for at := 0; at < len(c.kinds); at++ {
+		stub := c.kinds[at].stub
+		switch {
+		case stub == nil:
+			continue
+		case stub.of == nil:
+			o := c.addScript(stub, stubReply, nil)
+			o.params = append(o.params, param{role: reply, typ: types.Typ[types.Invalid], slot: -1, echo: -1})
+			c.addScript(stub, stubFail, nil)
+			stub.headers = slices.Compact(slices.Sorted(slices.Values(append(stub.headers, c.needs.Names(needs.SentHeader)...))))
+		default:
+			for _, method := range c.invoked(stub) {
+				if !slices.ContainsFunc(stub.methods, func(known *types.Func) bool { return known.Name() == method.Name() }) {
+					stub.methods = append(stub.methods, method)
+				}
+				if results := method.Signature().Results(); results.Len() > 0 {
+					c.addScript(stub, scriptName(method), tuple(input.Types(results)...))
+				}
+			}
+		}
+		for _, o := range c.ops {
+			if o.form == building && c.stubOf(o) == stub {
+				o.results[0].slot = take(&c.outputs, &o.outputs, slot{typ: types.NewSlice(types.Typ[types.String])})
+			}
+		}
+	}
+}
+
+func scriptName(method *types.Func) string { return "on" + literal.Capital(method.Name()) }
+
+// invoked returns the methods of a stub that the cast's code may call. The standard library
+// may call any of its own interfaces' methods.
+func (c casting) invoked(stub *Stub) []*types.Func {
+	methods, ok := stub.of.Underlying().(*types.Interface)
+	if !ok {
+		return []*types.Func{types.NewFunc(token.NoPos, c.Home, stubCall, stub.of.Underlying().(*types.Signature))}
+	}
+	all, named := slices.Collect(methods.Methods()), NamedOf(stub.of).Obj()
+	// A method with the interface's name would clash with the embedded field.
+	if len(all) <= smallInterface || c.Needs.IsStandard(named.Pkg()) || slices.ContainsFunc(all, func(fn *types.Func) bool { return fn.Name() == named.Name() }) {
+		return all
+	}
+	return slices.DeleteFunc(all, func(fn *types.Func) bool { return !c.needs.Invoked[fn.Name()] })
+}
+
+// isPartial reports whether the stub leaves out some of its interface's methods.
+func (s *Stub) isPartial() bool {
+	return s.of != nil && types.IsInterface(s.of) && len(s.methods) < s.of.Underlying().(*types.Interface).NumMethods()
+}
+
+// isLogger reports whether the stub's calls are too incidental to note.
+func (s *Stub) isLogger() bool {
+	return s.of != nil && types.IsInterface(s.of) && strings.HasSuffix(strings.ToLower(NamedOf(s.of).Obj().Name()), "logger")
+}
+
+// isCommand reports whether a noted call is made for its effect, and so is an outcome.
+func (s *Stub) isCommand(call string) bool {
+	return s.of == nil || slices.ContainsFunc(s.methods, func(method *types.Func) bool {
+		return strings.HasPrefix(call, method.Name()+"(") &&
+			!slices.ContainsFunc(input.Types(method.Signature().Results()), func(t types.Type) bool { return !types.Identical(t, errorType) })
+	})
+}
+
+// Uses reports whether the cast's stories can make a stub.
+func (c *Cast) Uses(stub *Stub) bool {
+	return slices.ContainsFunc(c.kinds, func(k kind) bool { return k.stub == stub })
+}
+
+// OwnName begins the stub's name in a file of the user's own.
+func (s *Stub) OwnName() string { return "own" + literal.Capital(s.Name) }

@@ -1,0 +1,255 @@
+package story
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/input"
+)
+
+// Tale is a sequence of calls that was played.
+type Tale struct {
+	cast   *Cast
+	sig    *value.Signature
+	scenes []scene
+	// written is what the writer got. Rivals are the outcomes of shifted runs, which a
+	// test must tell from this one.
+	written string
+	rivals  []value.Outcome
+	log     []value.Value
+	mask    Mask
+}
+
+// scene is one step that was not skipped.
+type scene struct {
+	op int
+	// times counts the calls before the one that is checked.
+	times  int
+	varies bool
+	// args has the value of each plain parameter, and from the scenes that made the
+	// variables of each other.
+	args []value.Value
+	from [][]int
+	// entry is its place in the log, which it lacks if it faulted.
+	entry value.Value
+	step  int
+}
+
+func (s *scene) end() uint64 {
+	if len(s.entry.Elems) == 0 {
+		return panicked
+	}
+	return s.entry.Elems[entryEnd].Bits
+}
+
+func output(entry value.Value, slot int) value.Value { return entry.Elems[entryFields+slot] }
+
+// Steps returns the number of steps in the arguments of a cast's function.
+func Steps(args []value.Value) int { return len(args[0].Elems) }
+
+// Prefix returns the arguments with only their first steps.
+func Prefix(args []value.Value, steps int) []value.Value {
+	return []value.Value{{Elems: args[0].Elems[:steps:steps]}}
+}
+
+// Rehearsal returns the first steps, and then the next one as far as is needed to write it
+// down. That one may fault if it is played.
+func (c *Cast) Rehearsal(args []value.Value, steps int) []value.Value {
+	prefix := Prefix(args, steps)
+	if steps < Steps(args) {
+		next := slices.Clone(args[0].Elems[steps].Elems)
+		if slices.ContainsFunc(c.ops[next[stepOp].Bits].params, func(p param) bool { return p.role == request }) {
+			next[stepTimes].Bits = math.MaxUint64
+			prefix[0].Elems = append(prefix[0].Elems, value.Value{Elems: next})
+		}
+	}
+	return prefix
+}
+
+// Tell returns the tale of a run that returned. If the arguments have a step more than
+// its log, that step is taken to have faulted.
+func (c *Cast) Tell(sig *value.Signature, args []value.Value, o *value.Outcome, rivals []value.Outcome) *Tale {
+	t := &Tale{cast: c, sig: sig, written: o.Results[1].Text, rivals: rivals, log: o.Results[0].Elems}
+	log, sceneOf := o.Results[0].Elems, map[int]int{}
+	for at, step := range args[0].Elems[:min(Steps(args), len(log)+1)] {
+		s := scene{op: int(step.Elems[stepOp].Bits), step: at}
+		if at < len(log) {
+			s.entry = log[at]
+		}
+		if s.end() == skipped {
+			continue
+		}
+		t.cut(&s, step, func(kind, pick int) int {
+			made := find(func(step int) bool {
+				earlier, ok := sceneOf[step]
+				return ok && t.made(&t.scenes[earlier]) == kind
+			}, at, pick)
+			if made < 0 {
+				return -1
+			}
+			return sceneOf[made]
+		})
+		sceneOf[at], t.scenes = len(t.scenes), append(t.scenes, s)
+		if s.end() == panicked {
+			break
+		}
+	}
+	return t
+}
+
+// Masked returns the tale with no checks of some parts of its log.
+func (t *Tale) Masked(mask Mask) *Tale {
+	masked := *t
+	masked.mask = mask
+	return &masked
+}
+
+// cut fills a scene from its step, given the scene that each pick stands for.
+func (t *Tale) cut(s *scene, step value.Value, resolve func(kind, pick int) int) {
+	o, mode := t.cast.ops[s.op], step.Elems[stepMode].Bits
+	if o.repeats && mode >= modeRepeat {
+		s.times = int(step.Elems[stepTimes].Bits)
+		s.varies = s.times > 0 && mode == modeVary && o.varied >= 0
+	}
+	s.args, s.from = make([]value.Value, len(o.params)), make([][]int, len(o.params))
+	for i, p := range o.params {
+		if p.slot < 0 {
+			continue
+		}
+		picks := step.Elems[stepFields+p.slot : stepFields+p.slot+1]
+		switch p.role {
+		case plain, request, reply:
+			s.args[i], picks = picks[0], nil
+		case handles:
+			picks = picks[0].Elems
+		}
+		for _, pick := range picks {
+			if made := resolve(p.kind, int(pick.Bits)); made >= 0 {
+				s.from[i] = append(s.from[i], made)
+			}
+		}
+	}
+}
+
+// made returns the kind of the variable that a scene made, or -1.
+func (t *Tale) made(s *scene) int {
+	kind := -1
+	if s.end() != played {
+		return kind
+	}
+	for _, r := range t.cast.ops[s.op].results {
+		switch {
+		case r.role == failure && output(s.entry, r.slot).Bits != 0:
+			return -1
+		case r.role == handle && (r.isNil < 0 || output(s.entry, r.isNil).Bits == 0):
+			kind = r.kind
+		}
+	}
+	return kind
+}
+
+// Args returns the plainest arguments that play the tale: no step is skipped, and no
+// unused field is set. It reports whether they can express it.
+func (t *Tale) Args() (args []value.Value, ok bool) {
+	shape, steps := t.sig.Params[0].At(0), value.Value{}
+	for at, s := range t.scenes {
+		step := value.Zero(shape)
+		step.Elems[stepOp].Bits, step.Elems[stepTimes].Bits = uint64(s.op), uint64(s.times)
+		if s.varies {
+			step.Elems[stepMode].Bits = modeVary
+		} else if s.times > 0 {
+			step.Elems[stepMode].Bits = modeRepeat
+		}
+		for i, p := range t.cast.ops[s.op].params {
+			var picks []value.Value
+			for _, from := range s.from[i] {
+				if at-1-from > maxPick {
+					return nil, false
+				}
+				picks = append(picks, value.Value{Bits: uint64(at - 1 - from)})
+			}
+			switch p.role {
+			case plain, request, reply:
+				step.Elems[stepFields+p.slot] = s.args[i]
+			case handle:
+				step.Elems[stepFields+p.slot] = picks[0]
+			case handles:
+				step.Elems[stepFields+p.slot] = value.Value{Elems: picks, Nil: picks == nil}
+			}
+		}
+		steps.Elems = append(steps.Elems, step)
+	}
+	return []value.Value{steps}, len(steps.Elems) > 0
+}
+
+// Spread returns the tale with its letters replaced by the alphabet in turn, so
+// that a byte which ends up in the wrong place shows. Equal texts stay equal if asked.
+func (t *Tale) Spread(keepEqual bool) *Tale {
+	spread, next, known := *t, 0, map[string]string{}
+	spread.scenes = slices.Clone(t.scenes)
+	for at := range spread.scenes {
+		s := &spread.scenes[at]
+		s.args = slices.Clone(s.args)
+		for i, arg := range s.args {
+			if _, ok := known[arg.Text]; !ok || !keepEqual {
+				text := []byte(arg.Text)
+				for j, c := range text {
+					if 'a' <= c && c <= 'z' && len(text) <= 26 {
+						text[j], next = 'a'+byte(next%26), next+1
+					}
+				}
+				known[arg.Text] = string(text)
+			}
+			s.args[i].Text = known[arg.Text]
+		}
+	}
+	return &spread
+}
+
+// Calls returns how many calls the tale makes.
+func (t *Tale) Calls() (calls int) {
+	for _, s := range t.scenes {
+		calls += 1 + s.times
+	}
+	return calls
+}
+
+// Unrolled returns the tale with each loop of up to so many rounds written out.
+func (t *Tale) Unrolled(rounds int) *Tale {
+	unrolled, moved := *t, map[int]int{}
+	unrolled.scenes = nil
+	for at, s := range t.scenes {
+		s.from = slices.Clone(s.from)
+		for i := range s.from {
+			s.from[i] = slices.Clone(s.from[i])
+			for j, from := range s.from[i] {
+				s.from[i][j] = moved[from]
+			}
+		}
+		if s.times <= rounds {
+			for round := 1; round <= s.times; round++ {
+				unrolled.scenes = append(unrolled.scenes, t.round(s, round))
+			}
+			s.times, s.varies = 0, false
+		}
+		moved[at], unrolled.scenes = len(unrolled.scenes), append(unrolled.scenes, s)
+	}
+	return &unrolled
+}
+
+// round returns one round of a scene's loop as a scene of its own.
+func (t *Tale) round(s scene, round int) scene {
+	if o := t.cast.ops[s.op]; s.varies {
+		s.args = slices.Clone(s.args)
+		arg, shape := &s.args[o.varied], t.sig.Params[0].At(0).At(stepFields+o.params[o.varied].slot)
+		if shape.Kind == value.String {
+			arg.Text += strconv.Itoa(round)
+		} else {
+			arg.Bits = input.SortOf(shape).Wrap(arg.Bits + uint64(round))
+		}
+	}
+	s.times, s.varies = 0, false
+	return s
+}

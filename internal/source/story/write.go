@@ -1,0 +1,326 @@
+package story
+
+import (
+	"cmp"
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+	"github.com/fencepost-go/fencepost/internal/source/needs"
+)
+
+// teller writes one tale.
+type teller struct {
+	*Tale
+	scope *literal.Scope
+	// test is the name of the *testing.T, and empty for a witness, which checks nothing.
+	test  string
+	lines []string
+	used  map[string]bool
+	// variables holds the name of what each scene made, if a later one uses it.
+	variables map[int]string
+	sink      string
+	// stoodIn marks the scenes whose stub a witness does without.
+	stoodIn map[int]bool
+	// passed holds the names of the request and the recorder of the scene being written.
+	passed map[role]string
+	// atEnd write the checks of what earlier calls were given.
+	atEnd []func()
+}
+
+func (t *Tale) tell(scope *literal.Scope, test string) []string {
+	w := &teller{Tale: t, scope: scope, test: test, variables: map[int]string{}, used: map[string]bool{}, stoodIn: map[int]bool{}}
+	for _, name := range []string{"t", "i", "err", "got", "got2", "got3"} {
+		w.used[name] = true
+	}
+	w.prelude()
+	for at := range t.scenes {
+		w.scene(at)
+	}
+	for _, check := range w.atEnd {
+		check()
+	}
+	w.checkCalls()
+	if w.sink != "" && w.endsWell() && t.mask[writer] == nil {
+		got, want := scope.Local("got"), literal.Quote(t.written)
+		w.check(got+" := "+w.sink+".String()", "written", []observation{{got, "%q", got + " != " + want, want}})
+	}
+	return w.lines
+}
+
+// Body returns the statements of a test, given the name of its *testing.T.
+func (t *Tale) Body(scope *literal.Scope, test string) string {
+	body := strings.Join(t.tell(scope, test), "\n")
+	if t.cast.world.Has(value.Clock) {
+		return fmt.Sprintf("%s.Test(%s, func(%[2]s *%s) {\n%s\n})", scope.Import("testing/synctest", "synctest"), test, scope.Std("testing", "T"), body)
+	}
+	return body
+}
+
+// Checks reports whether the tale's test asserts anything.
+func (t *Tale) Checks() bool {
+	return slices.ContainsFunc(t.tell(literal.NewScope(t.cast.home, nil), "t"), func(line string) bool {
+		return strings.Contains(line, "t.Error") || strings.Contains(line, "t.Fatal")
+	})
+}
+
+// Witness returns the calls, with no checks.
+func (t *Tale) Witness() literal.Witness {
+	scope := literal.NewScope(t.cast.home, nil)
+	lines := t.tell(scope, "")
+	if len(lines) == 0 {
+		return scope.Witness(nil, "")
+	}
+	return scope.Witness(lines[:len(lines)-1], lines[len(lines)-1])
+}
+
+// Last returns the function that the tale calls last, or nil.
+func (t *Tale) Last() *types.Func {
+	if t == nil || len(t.scenes) == 0 {
+		return nil
+	}
+	return t.cast.ops[t.scenes[len(t.scenes)-1].op].fn
+}
+
+func (w *teller) fresh(name string) string {
+	name = literal.Unused(name, func(name string) bool { return w.used[name] })
+	w.used[name] = true
+	return w.scope.Local(name)
+}
+
+func (w *teller) scene(at int) {
+	s := &w.scenes[at]
+	o := w.cast.ops[s.op]
+	if w.standsIn(at) {
+		return
+	}
+	if s.times > 0 {
+		w.loop(s)
+	}
+	args, echoes := w.arguments(s), map[int]string{}
+	if s.end() == panicked && w.test != "" {
+		w.lines = append(w.lines, fmt.Sprintf("defer func() {\nif %s() == %s {\n%s.Error(%q)\n}\n}()",
+			w.scope.Builtin("recover"), w.scope.Builtin("nil"), w.test, w.label(o)+" = no panic, want a panic"))
+	}
+	for i, p := range o.params {
+		isEchoed := p.echo >= 0 && w.checks(s) && w.sees(s, p.echo) && (!w.sameContent(s.args[i], output(s.entry, p.echo)) || w.rivalDiffers(s, p.echo))
+		isWatched := w.watches(s, i, p)
+		if isEchoed || isWatched {
+			args[i] = w.name(p, args[i])
+		}
+		if isEchoed {
+			echoes[i] = args[i]
+		}
+		if name := args[i]; isWatched {
+			w.atEnd = append(w.atEnd, func() { w.checkContent(s, p, p.late[0], name) })
+		}
+	}
+	start := w.before(s)
+	w.call(at, w.expression(o, s, args))
+	w.after(s, start)
+	for i, p := range o.params {
+		if name := echoes[i]; name != "" {
+			w.checkContent(s, p, p.echo, name)
+		}
+	}
+}
+
+func (w *teller) checks(s *scene) bool { return w.test != "" && s.end() == played }
+
+func (w *teller) sameContent(a, b value.Value) bool {
+	a.Nil, b.Nil = false, false
+	return value.Key(a) == value.Key(b)
+}
+
+func (w *teller) outputShape(slot int) *value.Shape {
+	return w.sig.Results[0].At(0).At(entryFields + slot)
+}
+
+// rivalOutputs returns what the rivals that got as far have in one field of a scene's entry.
+func (w *teller) rivalOutputs(s *scene, slot int) (outputs []value.Value) {
+	for _, rival := range w.rivals {
+		if rival.End == value.Returned && s.step < len(rival.Results[0].Elems) {
+			if entry := rival.Results[0].Elems[s.step]; entry.Elems[entryEnd].Bits == played {
+				outputs = append(outputs, output(entry, slot))
+			}
+		}
+	}
+	return outputs
+}
+
+func (w *teller) rivalDiffers(s *scene, slot int) bool {
+	return slices.ContainsFunc(w.rivalOutputs(s, slot), func(v value.Value) bool { return value.Key(v) != value.Key(output(s.entry, slot)) })
+}
+
+// typed gives a nil literal its type, so that a variable can be declared from it.
+func (w *teller) typed(t types.Type, text string) string {
+	if text == "nil" {
+		return w.scope.Type(t) + "(nil)"
+	}
+	return text
+}
+
+func (w *teller) arguments(s *scene) (args []string) {
+	w.passed = map[role]string{}
+	for i, p := range w.cast.ops[s.op].params {
+		args = append(args, w.argument(s, i, p))
+	}
+	return args
+}
+
+func (w *teller) argument(s *scene, i int, p param) string {
+	switch p.role {
+	case sink:
+		if w.sink == "" {
+			w.sink = w.fresh("out")
+			w.lines = append(w.lines, "var "+w.sink+" "+w.builder())
+		}
+		return "&" + w.sink
+	case plain:
+		return w.scope.Value(p.typ, w.shapeOf(p), s.args[i])
+	case tester:
+		return cmp.Or(w.test, "t")
+	case request, reply, recorder:
+		return w.message(s, i, p)
+	}
+	var names []string
+	for _, from := range s.from[i] {
+		name, wanted := w.variables[from], p.typ
+		if p.role == handles {
+			wanted = wanted.(*types.Slice).Elem()
+		}
+		maker := w.cast.ops[w.scenes[from].op]
+		held := maker.results[slices.IndexFunc(maker.results, func(r result) bool { return r.role == handle })].typ
+		o := w.cast.ops[s.op]
+		switch {
+		case i == 0 && (o.isMethod() || o.field != nil), isPointer(held) == isPointer(wanted):
+		case isPointer(held):
+			name = "*" + name
+		default:
+			name = "&" + name
+		}
+		if w.stoodIn[from] && p.wrap == asFunc {
+			return name
+		}
+		names = append(names, p.wrap.apply(name, w.scope.Import))
+	}
+	return strings.Join(names, ", ")
+}
+
+func (w *teller) builder() string {
+	if w.scope.Allows("1.10") {
+		return w.scope.Std("strings", "Builder")
+	}
+	return w.scope.Std("bytes", "Buffer")
+}
+
+func (w *teller) loop(s *scene) {
+	o, i := w.cast.ops[s.op], w.scope.Local("i")
+	if at := slices.IndexFunc(o.params, func(p param) bool { return p.role == sink }); at >= 0 {
+		w.argument(s, at, o.params[at])
+	}
+	// What its arguments declare belongs inside it.
+	outside, used := len(w.lines), maps.Clone(w.used)
+	args := w.arguments(s)
+	inside := slices.Clone(w.lines[outside:])
+	w.lines, w.used = w.lines[:outside], used
+	head := fmt.Sprintf("%s := 0; %[1]s < %d; %[1]s++", i, s.times)
+	if s.varies {
+		head = fmt.Sprintf("%s := 1; %[1]s <= %d; %[1]s++", i, s.times)
+		t, more, exact := o.params[o.varied].typ, i, types.Typ[types.Int]
+		if isBasic(t, types.IsString) {
+			more, exact = w.scope.Std("strconv", "Itoa")+"("+i+")", types.Typ[types.String]
+		}
+		if !types.Identical(t, exact) {
+			more = w.scope.Type(t) + "(" + more + ")"
+		}
+		if base := s.args[o.varied]; base.Bits != 0 || base.Text != "" {
+			more = "(" + args[o.varied] + ")+" + more
+			if !strings.ContainsAny(args[o.varied], " ") {
+				more = args[o.varied] + more[len(args[o.varied])+2:]
+			}
+		}
+		args[o.varied] = more
+	}
+	inside = append(inside, w.discarding(o, w.expression(o, s, args)))
+	if w.test == "" {
+		w.lines = append(w.lines, "for "+head+" { "+strings.Join(inside, "; ")+" }")
+	} else {
+		w.lines = append(w.lines, "for "+head+" {\n"+strings.Join(inside, "\n")+"\n}")
+	}
+}
+
+// discarding makes a statement of an expression. Vet objects where the result of a
+// String or Error method is unused.
+func (w *teller) discarding(o *op, expr string) string {
+	if o.form > invoking && len(o.results) > 0 || o.form == calling && (o.fn.Name() == "String" || o.fn.Name() == "Error") && len(o.results) == 1 {
+		return "_ = " + expr
+	}
+	return expr
+}
+
+func (w *teller) label(o *op) string {
+	switch o.form {
+	case calling:
+		name, _, _ := strings.Cut(o.fn.Name(), "[")
+		return name + "()"
+	case reading:
+		return o.field.Name()
+	case invoking:
+		if o.field != nil {
+			return o.field.Name() + "()"
+		}
+	case keying:
+		return "Set()"
+	case matching:
+		return "same"
+	}
+	return "call"
+}
+
+func (w *teller) expression(o *op, s *scene, args []string) string {
+	if o.form == keying && o.key.Kind == needs.Variable && w.test != "" {
+		return w.scope.Setenv(w.test, o.key.Name, args[0])
+	}
+	setter := ""
+	if o.form == keying && o.key.Kind == needs.Variable {
+		setter = w.scope.Import("os", "os")
+	}
+	if spelt := o.spell(args, setter); spelt != "" {
+		return spelt
+	}
+	if o.form == building {
+		var fields []string
+		for i, p := range o.params {
+			if p.role != plain || !literal.IsZero(w.shapeOf(p), s.args[i]) {
+				fields = append(fields, p.name+": "+args[i])
+			}
+		}
+		if stub := w.cast.stubOf(o); stub != nil {
+			return "&" + stub.Name + "{}"
+		}
+		return "&" + w.scope.Type(NamedOf(o.results[0].typ)) + "{" + strings.Join(fields, ", ") + "}"
+	}
+	if last := len(args) - 1; o.variadic && (args[last] == "" || args[last] == "nil") {
+		args = args[:last]
+	} else if o.variadic && o.params[last].role == plain {
+		args[last] += "..."
+	}
+	switch {
+	case o.form == invoking:
+		return o.invoked(args[0]) + "(" + strings.Join(args[1:], ", ") + ")"
+	case o.isMethod() && w.cast.stubOf(o) != nil && o.fn.Name() == stubInstall && !w.scope.Allows("1.14"):
+		return "defer " + args[0] + "." + stubInstall + "(" + args[1] + ")()"
+	case o.isMethod() && o.params[0].role == plain:
+		return w.scope.Call(o.fn, args)
+	case o.isMethod():
+		return args[0] + "." + o.fn.Name() + "(" + strings.Join(args[1:], ", ") + ")"
+	case o.fn.Pkg() != w.cast.home:
+		return w.scope.Import(o.fn.Pkg().Path(), o.fn.Pkg().Name()) + "." + o.fn.Name() + "(" + strings.Join(args, ", ") + ")"
+	}
+	return o.fn.Name() + "(" + strings.Join(args, ", ") + ")"
+}

@@ -1,0 +1,198 @@
+// Package successor finds what has become of the functions and types that generated tests
+// name, and that their packages no longer declare.
+//
+// It goes by syntax, over the whole module, so that its answer does not depend on which
+// packages are loaded. The one sure record of the old code is its test, which shows the text of
+// its borders, its parameters and some of its results. The candidates are the declarations that
+// have no test, and git, where there is any, only rules some out. The rows are replayed on a
+// successor, so a wrong one costs the user a look, where a missed one would approve a change unseen.
+package successor
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
+)
+
+// Orphan is a generated test of something that its package no longer declares.
+type Orphan struct {
+	// File is the absolute name of the generated file, and Name is Func, Type or Type.Method.
+	File, Name string
+	// Dir and To are the folder and the name of the successor. They are empty if the code is gone.
+	Dir, To string
+	// IsDeserted says that the file's folder has no source left.
+	IsDeserted bool
+}
+
+// IsUnder reports whether a go pattern, given in a folder, reaches down to the orphan's.
+func (o Orphan) IsUnder(dir, pattern string) bool {
+	top, isTree := strings.CutSuffix(pattern, "...")
+	if !filepath.IsAbs(top) {
+		root := rootOf(dir)
+		content, _ := os.ReadFile(filepath.Join(root, "go.mod")) // Loading reports one that cannot be read.
+		if below, isImportPath := strings.CutPrefix(top, modfile.ModulePath(content)+"/"); isImportPath {
+			dir, top = root, below
+		}
+		top = filepath.Join(dir, top)
+	}
+	below, err := filepath.Rel(top, filepath.Dir(o.File))
+	return err == nil && (below == "." || isTree && filepath.IsLocal(below))
+}
+
+// Leaves reports whether the successor is in another package.
+func (o Orphan) Leaves() bool { return o.To != "" && o.Dir != filepath.Dir(o.File) }
+
+// Index holds the orphans of the modules that it has been asked about. Its zero value is ready.
+type Index struct {
+	mu      sync.Mutex
+	modules map[string][]Orphan
+}
+
+// Around returns the orphans of the module that holds a folder, as they were when first asked for.
+func (x *Index) Around(dir string) []Orphan {
+	if dir = rootOf(dir); dir == "" {
+		return nil
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if _, known := x.modules[dir]; !known {
+		if x.modules == nil {
+			x.modules = map[string][]Orphan{}
+		}
+		x.modules[dir] = find(dir)
+	}
+	return x.modules[dir]
+}
+
+// rootOf returns the folder of the module that holds another, or "".
+func rootOf(dir string) string {
+	for !isModule(dir) {
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+func isModule(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "go.mod"))
+	return err == nil
+}
+
+// folder is a package, under any build constraints.
+type folder struct {
+	dir                string
+	sources, generated []string
+	// tested holds the names that have a generated test.
+	tested       map[string]bool
+	declarations func() []*declaration
+}
+
+// folders lists those that the pattern ./... would.
+func folders(root string) (all []*folder) {
+	byDir := map[string]*folder{}
+	// The separator makes the walk follow a root that is a link.
+	start := root + string(filepath.Separator)
+	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path == start {
+			return nil //nolint:nilerr // Loading reports a package that cannot be read.
+		}
+		name, dir := entry.Name(), filepath.Dir(path)
+		isHidden := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
+		if entry.IsDir() && (isHidden || slices.Contains([]string{"testdata", "vendor", "node_modules"}, name) || isModule(path)) {
+			return filepath.SkipDir
+		} else if entry.IsDir() || isHidden || !strings.HasSuffix(name, ".go") {
+			return nil
+		}
+		f := byDir[dir]
+		if f == nil {
+			f = &folder{dir: dir, tested: map[string]bool{}}
+			f.declarations = sync.OnceValue(f.declare)
+			byDir[dir], all = f, append(all, f)
+		}
+		if testfile.IsGenerated(path) {
+			f.generated = append(f.generated, path)
+		} else if !strings.HasSuffix(name, "_test.go") {
+			f.sources = append(f.sources, path)
+		}
+		return nil
+	})
+	return all
+}
+
+// lostOne is an orphan, with what is known of its code.
+type lostOne struct {
+	Orphan
+	testfile.Traits
+	borders []part
+	isStory bool
+	home    *folder
+}
+
+func (f *folder) orphans() (lost []*lostOne) {
+	for _, path := range f.generated {
+		file, _ := testfile.Read(path) // Gen reports one that it cannot read.
+		for i := 0; file != nil && i < len(file.Tests); i++ {
+			if test := &file.Tests[i]; f.declares(test.Name, test.IsStory()) {
+				f.tested[test.Name] = true
+			} else {
+				enabled, _ := test.Enabled()
+				traits := enabled.Traits()
+				orphan := Orphan{File: path, Name: test.Name, IsDeserted: len(f.sources) == 0}
+				lost = append(lost, &lostOne{orphan, traits, bordersIn(traits.Texts), enabled.IsStory(), f})
+			}
+		}
+	}
+	return lost
+}
+
+// declares reports whether there is a function with a name, or a type if that will do.
+func (f *folder) declares(name string, orType bool) bool {
+	return slices.ContainsFunc(f.declarations(), func(d *declaration) bool { return d.name == name && (orType || !d.isType) })
+}
+
+// find pairs the likeliest first, and gives each successor to one orphan.
+func find(root string) (orphans []Orphan) {
+	all := folders(root)
+	var lost []*lostOne
+	for _, f := range all {
+		lost = append(lost, f.orphans()...)
+	}
+	type pair struct {
+		*lostOne
+		heir  *declaration
+		score float64
+	}
+	var pairs []pair
+	for _, old := range lost {
+		for _, f := range all {
+			for _, d := range f.declarations() {
+				if f.tested[d.name] {
+					continue
+				}
+				if score := old.score(d); score > 0 {
+					pairs = append(pairs, pair{old, d, score})
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.score, a.score) })
+	for _, p := range pairs {
+		if p.To == "" && !p.heir.folder.tested[p.heir.name] && !p.stoodBeside(p.heir) {
+			p.Dir, p.To, p.heir.folder.tested[p.heir.name] = p.heir.folder.dir, p.heir.name, true
+		}
+	}
+	for _, old := range lost {
+		orphans = append(orphans, old.Orphan)
+	}
+	return orphans
+}

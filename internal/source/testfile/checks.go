@@ -1,0 +1,252 @@
+package testfile
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+)
+
+// maxShownArgs is the most arguments that a failure's message repeats.
+const maxShownArgs = 3
+
+// check is an if statement that fails the test.
+type check struct {
+	condition string
+	// message follows the call in the format of the failure.
+	message string
+	values  []string
+}
+
+// body writes what is run for each row, and adds the columns that it reads.
+func (tb *table) body() string {
+	var results, changed []slot
+	if len(tb.returning) > 0 {
+		for i := range tb.Signature.Results {
+			results = append(results, resultSlot(tb.Func, tb.Signature, i))
+		}
+		changed = tb.changedArgs()
+	}
+	tb.comparer = newComparer(tb, slices.Concat(results, changed))
+
+	variables, checks := tb.resultChecks(results)
+	for _, s := range changed {
+		name := strings.TrimPrefix(tb.args[s.index], tb.row+".")
+		checks = append(checks, tb.valueCheck(s, tb.args[s.index], "want"+literal.Capital(name), " leaves "+name))
+	}
+	guard := tb.panicGuard()
+	call := tb.scope.Call(tb.Func, tb.args)
+	if len(tb.Signature.Results) > 0 && len(tb.returning) == 0 {
+		// Vet objects where the result of a String or Error method is unused.
+		call = strings.Repeat(", _", len(tb.Signature.Results))[2:] + " = " + call
+	} else if slices.ContainsFunc(variables, func(v string) bool { return v != "_" }) {
+		call = strings.Join(variables, ", ") + " := " + call
+		if len(checks) == 1 {
+			checks[0].condition = call + "; " + checks[0].condition
+			return guard + tb.statement(checks[0])
+		}
+	}
+	var out strings.Builder
+	fmt.Fprintln(&out, guard+call)
+	for _, c := range checks {
+		out.WriteString(tb.statement(c))
+	}
+	return out.String()
+}
+
+// resultChecks returns the variable that takes each result, and their checks.
+func (tb *table) resultChecks(results []slot) (variables []string, checks []check) {
+	var errs, values []slot
+	for _, s := range results {
+		if s.shape.Kind == value.Error {
+			errs = append(errs, s)
+		} else if s.shape.Kind != value.Opaque || s.shape.Nillable {
+			values = append(values, s)
+		}
+	}
+	variables = slices.Repeat([]string{"_"}, len(results))
+	for n, s := range values {
+		ending, label := ordinal(n), ""
+		if name := tb.Func.Signature().Results().At(s.index).Name(); len(values) > 1 && name != "" && name != "_" {
+			ending, label = literal.Capital(name), " "+name
+		} else if len(values) > 1 {
+			label = " result " + strconv.Itoa(s.index+1)
+		}
+		got := tb.scope.Local(literal.Unused("got"+ending, func(name string) bool {
+			return slices.Contains(variables, tb.scope.Local(name))
+		}))
+		variables[s.index] = got
+		if s.shape.Form == value.AsCollected {
+			got = tb.comparer.collected(s, tb.Func.Signature().Results().At(s.index).Type(), got)
+		}
+		if tb.showsOnlyNil(s) {
+			checks = append(checks, tb.nilCheck(s, got, "want"+ending+"Nil", label))
+		} else {
+			checks = append(checks, tb.valueCheck(s, got, "want"+ending, label))
+		}
+	}
+	// An error's columns come last, but its failure explains the others.
+	var first []check
+	for n, s := range errs {
+		variables[s.index] = tb.scope.Local("err" + ordinal(n))
+		first = append(first, tb.errorChecks(s, variables[s.index], ordinal(n))...)
+	}
+	return variables, append(first, checks...)
+}
+
+// ordinal tells the second and later names of a series from the first.
+func ordinal(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(n + 1)
+}
+
+// changedArgs returns the arguments that some row changes, and those that are
+// the only way to tell some rival from its row.
+func (tb *table) changedArgs() (changed []slot) {
+	for i := range tb.Signature.Params {
+		s := argSlot(tb.Func, tb.Signature, i)
+		if s.shape.Mutable() && slices.ContainsFunc(tb.returning, func(row *Row) bool { return tb.needsArg(row, s) }) {
+			changed = append(changed, s)
+		}
+	}
+	return changed
+}
+
+func (tb *table) needsArg(row *Row, s slot) bool {
+	want := s.in(&row.Want)
+	return !value.Equal(s.shape, row.Args[s.index], want, 0) || slices.ContainsFunc(row.Rivals, func(rival value.Outcome) bool {
+		if rival.End != value.Returned || value.Equal(s.shape, want, s.in(&rival), tb.Signature.Tolerance) {
+			return false
+		}
+		rival.Args = row.Want.Args
+		return tb.Signature.Compare(&row.Want, &rival) != value.Plain
+	})
+}
+
+func (tb *table) valueCheck(s slot, got, column, label string) check {
+	want := tb.expect(column, tb.scope.Type(s.typ), func(row *Row) string {
+		if !s.isArg && literal.IsZero(s.shape, s.in(&row.Want)) && tb.fails(row) {
+			return ""
+		}
+		return tb.scope.Value(s.typ, s.shape, s.in(&row.Want))
+	})
+	c := check{condition: tb.comparer.test(s.typ, got, want, false), values: []string{got, want}}
+	c.message = fmt.Sprintf("%s = %s, want %[2]s", label, verb(s.shape))
+	if hasLock(s.typ) {
+		c.values = []string{"&" + got, "&" + want}
+	}
+	return c
+}
+
+// fails reports whether a row expects an error.
+func (tb *table) fails(row *Row) bool {
+	for i, result := range row.Want.Results {
+		if tb.Signature.Results[i].Kind == value.Error && !result.Nil {
+			return true
+		}
+	}
+	return false
+}
+
+func verb(shape *value.Shape) string {
+	switch shape.Form {
+	case value.AsTime, value.AsBigInt:
+		return "%v"
+	case value.AsBuffer:
+		return "%q"
+	case value.AsInterface:
+		return "%#v" // which shows the type
+	}
+	switch shape.Kind {
+	case value.String, value.Bytes:
+		return "%q"
+	case value.Slice, value.Map:
+		return "%#v" // which shows nil apart from empty
+	case value.Struct, value.Pointer:
+		return "%+v"
+	default:
+		return "%v"
+	}
+}
+
+// showsOnlyNil reports whether no row can say more of a result than whether it is nil.
+func (tb *table) showsOnlyNil(s slot) bool {
+	return s.shape.Kind == value.Opaque || s.shape.Described() && types.IsInterface(s.typ) &&
+		tb.count(func(row *Row) bool { return len(s.in(&row.Want).Elems) > 0 }) == 0
+}
+
+// nilCheck checks all that a test can see of a function, channel or interface.
+func (tb *table) nilCheck(s slot, got, column, label string) check {
+	null := tb.scope.Builtin("nil")
+	switch tb.count(func(row *Row) bool { return s.in(&row.Want).Nil }) {
+	case 0:
+		return check{condition: got + " == " + null, message: label + " is nil"}
+	case len(tb.returning):
+		return check{condition: got + " != " + null, message: label + " is not nil"}
+	}
+	want := tb.flag(column, func(row *Row) bool { return s.in(&row.Want).Nil })
+	isNil := got + " == " + null
+	return check{"(" + isNil + ") != " + want, label + " is nil: %v, want %v", []string{isNil, want}}
+}
+
+// count returns how many of the rows that return have a property.
+func (tb *table) count(has func(*Row) bool) (n int) {
+	for _, row := range tb.returning {
+		if has(row) {
+			n++
+		}
+	}
+	return n
+}
+
+func (tb *table) flag(name string, isSet func(*Row) bool) string {
+	return tb.expect(name, tb.scope.Builtin("bool"), func(row *Row) string {
+		if isSet(row) {
+			return tb.scope.Builtin("true")
+		}
+		return ""
+	})
+}
+
+// panicGuard recovers only where a row expects a panic. Any other is left to
+// fail the test with its stack trace.
+func (tb *table) panicGuard() string {
+	if len(tb.returning) == len(tb.Rows) {
+		return ""
+	}
+	want := tb.add("wantPanic", tb.scope.Builtin("string"), func(row *Row) string {
+		if row.Want.End == value.Returned {
+			return ""
+		}
+		return literal.Quote(row.Want.Message)
+	})
+	r := tb.scope.Local("r")
+	condition := fmt.Sprintf("%s := %s(); %s(%[1]s) != %[4]s", r, tb.scope.Builtin("recover"), tb.scope.Std("fmt", "Sprint"), want)
+	return fmt.Sprintf("if %s != \"\" {\ndefer func() {\n%s}()\n}\n", want,
+		tb.statement(check{condition, " panic = %v, want %q", []string{r, want}}))
+}
+
+// statement writes a check. Its message repeats the arguments if they are few
+// and simple.
+func (tb *table) statement(c check) string {
+	var verbs, values []string
+	if tb.Func.Signature().Recv() == nil && len(tb.args) <= maxShownArgs {
+		for i := range tb.Signature.Params {
+			shape := &tb.Signature.Params[i]
+			if shape.Kind > value.String && shape.Form != value.AsTime {
+				verbs, values = nil, nil
+				break
+			}
+			verbs, values = append(verbs, verb(shape)), append(values, tb.args[i])
+		}
+	}
+	format := strconv.Quote(tb.Name + "(" + strings.Join(verbs, ", ") + ")" + c.message)
+	return fmt.Sprintf("if %s {\n%s.Errorf(%s)\n}\n", c.condition, tb.t,
+		strings.Join(slices.Concat([]string{format}, values, c.values), ", "))
+}

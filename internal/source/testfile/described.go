@@ -1,0 +1,94 @@
+package testfile
+
+import (
+	"fmt"
+	"go/types"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+)
+
+// hasOwnEquality reports whether some part of a shape is of a type that == and
+// reflect.DeepEqual compare by more than a test should.
+func hasOwnEquality(shape *value.Shape) bool {
+	if shape.Blind() || shape.Described() && shape.Form != value.AsInterface {
+		return !shape.Blind()
+	}
+	for i := range shape.Parts {
+		if hasOwnEquality(&shape.Parts[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isUnwritten reports whether a row cannot spell out a value that a call left.
+func isUnwritten(shape *value.Shape, v value.Value) bool {
+	return shape.Blind() && !v.Nil || shape.Described() && v.Unknown()
+}
+
+// inline writes the comparison of a described type, if it needs no function.
+func (c *comparer) inline(shape *value.Shape, got, want string, same bool) string {
+	not, operator := signs(same)
+	switch {
+	case shape.Form == value.AsTime && strings.HasPrefix(got, "*"):
+		return fmt.Sprintf("%s(%s).Equal(%s)", not, got, want)
+	case shape.Form == value.AsTime:
+		return fmt.Sprintf("%s%s.Equal(%s)", not, got, want)
+	case shape.Form == value.AsError:
+		return c.sameNil(got, operator, want)
+	case shape.Form == value.AsBuffer && !c.unwritten:
+		return c.sameText(got, operator, want)
+	}
+	return ""
+}
+
+func signs(same bool) (not, operator string) {
+	if same {
+		return "", " == "
+	}
+	return "!", " != "
+}
+
+func (c *comparer) sameNil(got, operator, want string) string {
+	return fmt.Sprintf("(%s == %[4]s)%[2]s(%[3]s == %[4]s)", got, operator, want, c.scope.Builtin("nil"))
+}
+
+func (c *comparer) sameText(got, operator, want string) string {
+	return fmt.Sprintf("%[4]s(%[1]s)%[2]s%[4]s(%[3]s)", got, operator, want, c.scope.Std("fmt", "Sprint"))
+}
+
+// describedBody writes the function that compares a described type.
+func (c *comparer) describedBody(t types.Type, shape *value.Shape, got, want string) string {
+	var cases strings.Builder
+	switch {
+	case shape.Form == value.AsBigInt:
+		return c.nilGuard(got, want) + fmt.Sprintf("return %s.Cmp(%s) == 0", got, want)
+	case !types.IsInterface(t):
+		return "return " + c.sameText(got, " == ", want)
+	case shape.Form == value.AsBuffer:
+		fmt.Fprintf(&cases, "case *%s:\nreturn %s\n", c.scope.Std("bytes", "Buffer"), c.sameText(got, " == ", want))
+	default:
+		for _, alternative := range shape.At(0).Parts[1:] {
+			dynamic := input.TypeOf(*alternative.Symbol, c.pkg)
+			fmt.Fprintf(&cases, "case %[1]s:\n%[2]s, %[3]s := %[2]s.(%[1]s)\nreturn %[3]s && %[4]s\n",
+				c.scope.Type(dynamic), got, c.scope.Local("ok"), c.test(dynamic, got, want, true))
+		}
+	}
+	return fmt.Sprintf("switch %[1]s := %[1]s.(type) {\n%s}\nreturn %s", want, &cases, c.sameNil(got, " == ", want))
+}
+
+// collected writes the slice of what a sequence yields, up to a bound.
+func (c *comparer) collected(s slot, seq types.Type, got string) string {
+	scope := c.scope
+	all, yielding, v := scope.Local("all"), scope.Local("seq"), scope.Local("v")
+	name := c.newName("collect")
+	f := &sameFunc{name: name, signature: fmt.Sprintf("func(%s %s) (%s %s)", yielding, scope.Type(seq), all, scope.Type(s.typ))}
+	f.body = fmt.Sprintf("if %[1]s != %[2]s {\n%[1]s(func(%[3]s %[4]s) %[5]s {\n%[6]s = %[7]s(%[6]s, %[3]s)\nreturn %[8]s(%[6]s) < %[9]d\n})\n}\nreturn %[6]s",
+		yielding, scope.Builtin("nil"), v, scope.Type(literal.PartType(s.typ, 0)), scope.Builtin("bool"),
+		all, scope.Builtin("append"), scope.Builtin("len"), value.MaxCollected)
+	c.begun, c.written = append(c.begun, f), append(c.written, f)
+	return name + "(" + got + ")"
+}

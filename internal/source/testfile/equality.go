@@ -1,0 +1,106 @@
+package testfile
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+)
+
+// equality is how a stored test compares values. The zero equality is that of
+// == and reflect.DeepEqual.
+type equality struct {
+	pkg *types.Package
+	// byBits is set where the test has its own function for floats.
+	byBits    bool
+	tolerance float64
+	structs   []comparedFields
+}
+
+// comparedFields lists the only fields of a struct that the test looks at.
+type comparedFields struct {
+	typ   types.Type
+	names []string
+}
+
+func equalityOf(pkg *types.Package, sameFuncs []*ast.FuncLit, parser *literal.Parser) (*equality, error) {
+	e := &equality{pkg: pkg}
+	for _, f := range sameFuncs {
+		params := f.Type.Params.List[0]
+		t, err := parser.Type(params.Type)
+		if err != nil {
+			return nil, err
+		}
+		if pointer, ok := t.Underlying().(*types.Pointer); ok {
+			t = pointer.Elem()
+		}
+		if _, ok := t.Underlying().(*types.Struct); ok && len(params.Names) > 0 && input.ShapeOf(t, pkg, anySizes, nil).Kind == value.Struct {
+			err = e.readFields(t, params.Names[0].Name, f.Body)
+		} else if calls(f.Body, "Float64bits") {
+			e.byBits = true
+			if bound, ok := first(f.Body, func(b *ast.BinaryExpr) bool { return b.Op == token.LEQ }); ok {
+				e.tolerance, err = strconv.ParseFloat(types.ExprString(bound.Y), 64)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return e, nil
+}
+
+func (e *equality) readFields(t types.Type, variable string, body *ast.BlockStmt) error {
+	fields := slices.Collect(t.Underlying().(*types.Struct).Fields())
+	compared := comparedFields{typ: t}
+	for node := range ast.Preorder(body) {
+		if selector, ok := node.(*ast.SelectorExpr); ok && types.ExprString(selector.X) == variable {
+			name := selector.Sel.Name
+			if !slices.ContainsFunc(fields, func(field *types.Var) bool { return field.Name() == name }) {
+				return fmt.Errorf("%s has no field %s", types.TypeString(t, (*types.Package).Name), name)
+			}
+			compared.names = append(compared.names, name)
+		}
+	}
+	e.structs = append(e.structs, compared)
+	return nil
+}
+
+func (e *equality) equal(t types.Type, shape *value.Shape, want, got value.Value) bool {
+	switch {
+	case shape.Blind():
+		return got.Nil || !want.Nil
+	case shape.Form == value.AsInterface && len(want.Elems) > 0 && len(got.Elems) > 0:
+		return e.sameChoice(shape.At(0), want.Elems[0], got.Elems[0])
+	case shape.Described():
+		return value.Equal(shape, want, got, 0)
+	case shape.Kind == value.Float && e.byBits:
+		return value.Equal(shape, want, got, e.tolerance)
+	case shape.Kind == value.Float:
+		return want.Float64() == got.Float64()
+	case want.Bits != got.Bits || want.Text != got.Text || want.Nil != got.Nil || len(want.Elems) != len(got.Elems):
+		return false
+	}
+	for i := range want.Elems {
+		if !e.passesOver(t, i) && !e.equal(literal.PartType(t, i), shape.At(i), want.Elems[i], got.Elems[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (e *equality) sameChoice(shape *value.Shape, want, got value.Value) bool {
+	at := want.Chosen()
+	return at == got.Chosen() && e.equal(input.Content(*shape.At(at).Symbol, e.pkg), shape.At(at), want.Elems[at], got.Elems[at])
+}
+
+func (e *equality) passesOver(t types.Type, field int) bool {
+	return slices.ContainsFunc(e.structs, func(c comparedFields) bool {
+		return types.Identical(c.typ, t) && !slices.Contains(c.names, t.Underlying().(*types.Struct).Field(field).Name())
+	})
+}

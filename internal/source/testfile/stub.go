@@ -1,0 +1,141 @@
+package testfile
+
+import (
+	"go/ast"
+	"go/types"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+	"github.com/fencepost-go/fencepost/internal/source/story"
+)
+
+// addToStub takes in a declaration if it is a stub's type, or one of its methods.
+func (f *File) addToStub(decl ast.Decl) bool {
+	name := ""
+	switch decl := decl.(type) {
+	case *ast.GenDecl:
+		if before, _, isStub := strings.Cut(decl.Doc.Text(), story.StubMark); isStub && !strings.Contains(before, " ") {
+			name = before
+		}
+	case *ast.FuncDecl:
+		if decl.Recv != nil && len(decl.Recv.List) == 1 {
+			if name = strings.TrimPrefix(types.ExprString(decl.Recv.List[0].Type), "*"); f.stubs[name] == nil {
+				name = ""
+			}
+		}
+	}
+	if name != "" {
+		f.stubs[name] = append(f.stubs[name], decl)
+	}
+	return name != ""
+}
+
+// stubs returns the stubs that the spec's tests use, given the source of the new ones. A stub
+// that only kept tests use is kept too.
+func (spec *Spec) stubs(scope *literal.Scope, fresh string) string {
+	sources := map[string]func() string{}
+	for _, entry := range spec.Tests {
+		if stored, ok := entry.(*Stored); ok {
+			for _, name := range stored.stubs() {
+				sources[name] = func() string { return stored.file.stubSource(scope, name) }
+			}
+		}
+	}
+	for _, stub := range spec.Package.Stubs {
+		if strings.Contains(fresh, "&"+stub.Name+"{}") {
+			sources[stub.Name] = func() string { return "\n" + stub.Source(scope.Import, "") }
+		}
+	}
+	var all strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		all.WriteString(sources[name]())
+	}
+	return all.String()
+}
+
+// stubs returns the names of those that the test uses.
+func (s *Stored) stubs() (names []string) {
+	for node := range ast.Preorder(s.decl) {
+		if name, ok := node.(*ast.Ident); ok && s.file.stubs[name.Name] != nil && !slices.Contains(names, name.Name) {
+			names = append(names, name.Name)
+		}
+	}
+	return names
+}
+
+func (f *File) stubSource(scope *literal.Scope, name string) (source string) {
+	for _, decl := range f.stubs[name] {
+		source += "\n" + f.source(scope, startOf(decl), decl)
+	}
+	return source
+}
+
+// stubOf returns the name of the stub that a declaration is a part of, or "".
+func (f *File) stubOf(decl ast.Decl) string {
+	for name, decls := range f.stubs {
+		if slices.Contains(decls, decl) {
+			return name
+		}
+	}
+	return ""
+}
+
+// stubState matches the fields of a stub, at least one of which each of fencepost's methods uses.
+var stubState = regexp.MustCompile(`^(calls|next|last|DefaultTransport$)`)
+
+// isEditedStub reports whether a part of a stub is a method or a field of the user's, or has a comment inside.
+func (f *File) isEditedStub(decl ast.Decl) bool {
+	if len(f.commentsIn(decl.Pos(), decl.End())) > 0 {
+		return true
+	}
+	if _, isMethod := decl.(*ast.FuncDecl); isMethod {
+		_, isOwn := first(decl, func(s *ast.SelectorExpr) bool { return stubState.MatchString(s.Sel.Name) })
+		_, usesAdded := first(decl, func(s *ast.SelectorExpr) bool {
+			return slices.Contains(addedFields(f.stubs[f.stubOf(decl)][0]), s.Sel.Name)
+		})
+		return !isOwn || usesAdded
+	}
+	return len(addedFields(decl)) > 0
+}
+
+func addedFields(stub ast.Decl) (names []string) {
+	if structure, ok := first(stub, func(*ast.StructType) bool { return true }); ok {
+		for _, field := range structure.Fields.List {
+			if len(field.Names) > 0 && !stubState.MatchString(field.Names[0].Name) {
+				names = append(names, field.Names[0].Name)
+			}
+		}
+	}
+	return names
+}
+
+// ownStub returns the parts of a stub that the user has left alone.
+func (f *File) ownStub(name string) []ast.Decl {
+	return slices.DeleteFunc(slices.Clone(f.stubs[name]), f.isEditedStub)
+}
+
+func (f *File) stubText(name string) (text string) {
+	for _, decl := range f.ownStub(name) {
+		text += "\n" + f.between(startOf(decl), decl.End()) + "\n"
+	}
+	return text
+}
+
+// stubs returns the names of those that an extra uses.
+func (e Extra) stubs() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(e.file.stubs)), func(name string) bool { return !e.IsCode() || !mentions(e.decl, name) })
+}
+
+// decls returns an extra's declaration, and those of its stubs.
+func (e Extra) decls() (decls []ast.Decl) {
+	if e.IsCode() {
+		decls = append(decls, e.decl)
+	}
+	for _, name := range e.stubs() {
+		decls = append(decls, e.file.ownStub(name)...)
+	}
+	return decls
+}

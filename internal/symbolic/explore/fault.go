@@ -1,0 +1,72 @@
+package explore
+
+import (
+	"context"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
+)
+
+// Fault is an input that ends in a panic that the user's code did not ask for, or
+// that overflows on its way.
+type Fault struct {
+	Position token.Pos
+	Args     []value.Value
+	// Overflow is the operation that wrapped round, and nil for a panic.
+	Overflow *ssa.BinOp
+	// Under is the function whose call came to a panic, which in a story is one of several.
+	Under *ssa.Function
+}
+
+// Is reports whether two inputs have the same fault.
+func (f Fault) Is(other Fault) bool {
+	return f.Position == other.Position && f.Overflow == other.Overflow && f.Under == other.Under
+}
+
+// Evidence is what a fault can be excused by.
+type Evidence struct {
+	// Args has its maps in the order of the nodes in Params.
+	Args   []value.Value
+	Params []*input.Node
+	Trace  *interp.Trace
+	// Decisions are those that led to the fault.
+	Decisions []interp.Decision
+}
+
+// noticeFaults records a trial's faults at the places that have none yet.
+func (e *explorer) noticeFaults(t *trial) {
+	trace := t.trace
+	// What follows from an input or a variable that was never set says nothing of the function,
+	// unless the number at fault is the caller's.
+	if trace.Unbuilt || trace.Unset != "" && trace.Culprits == nil || trace.Outcome.Message == load.Excluded {
+		return
+	}
+	add := func(f Fault, decisions []interp.Decision) {
+		known := slices.ContainsFunc(e.result.Faults, f.Is)
+		if !known && (e.Excuses == nil || !e.Excuses(Evidence{t.args, e.space.Params, trace, decisions})) {
+			f.Args = input.Canonical(e.Signature.Params, t.args)
+			e.result.Faults = append(e.result.Faults, f)
+		}
+	}
+	if trace.Fault.IsValid() {
+		add(Fault{Position: trace.Fault, Under: trace.FaultUnder}, trace.Decisions)
+	}
+	for _, o := range trace.Overflows {
+		if trace.Stop == "" && trace.Unset == "" {
+			add(Fault{Position: o.Op.Pos(), Overflow: o.Op}, trace.Decisions[:o.After])
+		}
+	}
+}
+
+// Faults returns the faults of one input.
+func (t Target) Faults(ctx context.Context, args []value.Value) []Fault {
+	e := newExplorer(ctx, t)
+	e.noticeFaults(&trial{args: args, trace: e.run(args, interp.Call{Space: e.space})})
+	return e.result.Faults
+}

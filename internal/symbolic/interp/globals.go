@@ -1,0 +1,150 @@
+package interp
+
+import (
+	"cmp"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+)
+
+// initFuel bounds the initialisation of one package.
+const initFuel = 20_000_000
+
+var errorType = types.Universe.Lookup("error").Type()
+
+func (m *Machine) lifetimeOf(pkg *ssa.Package) lifetime {
+	if m.prog.IsStandard(pkg.Pkg) {
+		return ofLibrary
+	}
+	return ofProgram
+}
+
+// global returns the object of a package variable, which may not be initialised yet.
+func (m *Machine) global(g *ssa.Global) *object {
+	if o := m.globals[g]; o != nil {
+		return o
+	}
+	t := m.elem(m.typeOf(g.Type()))
+	o := &object{lifetime: m.lifetimeOf(g.Pkg)}
+	m.globals[g] = o
+	if t.size > maxCells {
+		o.unknown = limit(tooLarge)
+		return o
+	}
+	o.cells = make([]Value, t.size)
+	switch path := g.Pkg.Pkg.Path(); {
+	case m.prog.HasSource(g.Pkg.Pkg), path == "internal/cpu":
+	case types.Identical(t.goType, errorType):
+		o.cells[0] = m.foreignError(g)
+	case g.String() == "os.Stdout", g.String() == "os.Stderr":
+		o.cells[0] = Value{Ref: console}
+	case g.String() == "log/slog.DiscardHandler":
+		o.cells[0] = box(m.typeOf(types.NewPointer(t.goType)), Value{Ref: console})
+	case library.Effect(path, g.Name()) != "":
+		o.unknown = refusal(library.Effect(path, g.Name()))
+	default:
+		o.unknown = limit(unmodelled(path))
+	}
+	return o
+}
+
+// foreignError returns the value of an error variable whose package has no source.
+func (m *Machine) foreignError(g *ssa.Global) Value {
+	message, origin := library.Sentinel(g.Pkg.Pkg.Path(), g.Name())
+	if pkg := m.prog.SSA.ImportedPackage(origin); pkg != nil && m.prog.HasSource(pkg.Pkg) {
+		m.start(pkg)
+		return m.global(pkg.Var(g.Name())).cells[0]
+	}
+	sentinel := &object{cells: []Value{stringValue(cmp.Or(message, g.String()))}, lifetime: m.lifetimeOf(g.Pkg)}
+	return box(m.typeOf(types.NewPointer(m.standInType("Error").goType)), Value{Ref: sentinel})
+}
+
+// touch returns the op that comes before each use of a package variable.
+func (m *Machine) touch(g *ssa.Global) op {
+	variable, _ := g.Object().(*types.Var)
+	isError := variable != nil && types.Identical(variable.Type(), errorType)
+	sourced := m.prog.HasSource(g.Pkg.Pkg)
+	message, _ := library.Sentinel(g.Pkg.Pkg.Path(), g.Name())
+	steady := m.constant[variable] || message != "" || sourced && (m.prog.IsStandard(g.Pkg.Pkg) || isError && g.Pkg != m.home.SSA)
+	if m.prog.IsEmbedded(variable) {
+		m.global(g).unknown = limit("reads an embedded file")
+	}
+	if variable != nil && m.prog.IsLinked(variable) {
+		m.global(g).unknown = limit("reads " + m.nameOf(g) + ", which GOFLAGS sets with -ldflags -X")
+	}
+	assigned := !steady && effect.IsAssigned(m.prog, m.home, g)
+	isSetting := m.prog.IsOutsideSetting(variable) && !m.elem(m.typeOf(g.Type())).isAggregate() && m.elem(m.typeOf(g.Type())).kind != kindPointer
+	return func(fr *frame) {
+		if isSetting && m.prog.IsInPlayers(fr.fn.ssa.Pos()) {
+			m.takeOver(m.global(g))
+		}
+		if assigned && m.trace.Assigned == "" {
+			m.trace.Assigned = m.nameOf(g)
+		}
+		if sourced && !m.started[g.Pkg] {
+			m.start(g.Pkg)
+		}
+		if !steady && !load.Reads(m.Func, g) {
+			m.doubt("reads a package variable that could change")
+			if m.trace.Unset == "" && m.once == 0 && m.isUnset(g) {
+				m.trace.Unset = m.nameOf(g)
+			}
+		}
+		m.trace.Guessed = m.trace.Guessed || !sourced && isError && message == ""
+	}
+}
+
+// takeOver lets a story set a variable whose first value is not known. It does so before any
+// call, and reads that value only to put it back.
+func (m *Machine) takeOver(o *object) {
+	if unknown := o.unknown; unknown != nil {
+		o.unknown, m.undo = nil, append(m.undo, func() { o.unknown = unknown })
+	}
+}
+
+// nameOf writes a variable as the package under test would.
+func (m *Machine) nameOf(g *ssa.Global) string {
+	if g.Pkg == m.home.SSA {
+		return g.Name()
+	}
+	return g.Pkg.Pkg.Name() + "." + g.Name()
+}
+
+// isUnset reports whether a variable is zero, and is not one that is meant to be,
+// such as a lock.
+func (m *Machine) isUnset(g *ssa.Global) bool {
+	t, o := m.elem(m.typeOf(g.Type())), m.global(g)
+	if named, ok := t.goType.(*types.Named); o.unknown != nil || ok && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == "sync" {
+		return false
+	}
+	if t.isAggregate() {
+		return isZero(t, Value{Ref: o})
+	}
+	return isZero(t, o.cells[0])
+}
+
+// start initialises a package, unless that has begun. The run under way, if any,
+// neither pays for it nor records it.
+func (m *Machine) start(pkg *ssa.Package) {
+	if m.started[pkg] {
+		return
+	}
+	m.started[pkg] = true
+	outer := m.run
+	m.run = run{
+		Call: Call{Func: pkg.Func("init")}, trace: &Trace{}, fuel: initFuel,
+		reachAt: make([]int32, len(m.reachAt)), lifetime: m.lifetimeOf(pkg),
+	}
+	defer func() { m.run = outer }()
+	fn := m.function(m.Func)
+	m.prog.Body(fn.ssa)
+	fn.home, fn.standard = pkg == m.home.SSA, m.prog.IsStandard(pkg.Pkg)
+	(&compiler{m: m, fn: fn}).compile()
+	(&initializer{m: m, frame: m.enter(fn), spoilt: map[ssa.Value]*halt{}}).run()
+	// The code of a large table is many times its size, and never runs again.
+	delete(m.functions, fn.ssa)
+}

@@ -1,0 +1,265 @@
+package interp
+
+import (
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/native/runner"
+	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+)
+
+const trials = 80
+
+func mustLoad(t *testing.T, pattern string) (*load.Package, []*Subject) {
+	t.Helper()
+	prog, err := load.Packages(t.Context(), load.Config{Patterns: []string{pattern}, StandIns: StandIns, Scratch: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pkg := prog.Packages[0]
+	pkg.Funcs = slices.DeleteFunc(pkg.Funcs, func(fn *load.Func) bool { return !fn.Object.Exported() || fn.Object.Name() == "Format" })
+	machine := New(prog, pkg, effect.Constants(pkg))
+	var subjects []*Subject
+	for _, fn := range pkg.Funcs {
+		signature, _ := effect.Survey(prog, fn.Object, prog.SSA.FuncValue(fn.Object))
+		subjects = append(subjects, &Subject{Machine: machine, Func: prog.SSA.FuncValue(fn.Object), Signature: &signature})
+	}
+	return pkg, subjects
+}
+
+var (
+	oddInts   = []int64{-1, 127, 128, 255, -128, math.MinInt64, math.MaxInt64, math.MinInt32, 64, 0xD800, 0x10FFFF, 'é'}
+	oddFloats = []float64{0, math.Copysign(0, -1), 1, -0.5, 255.5, 1e300, 5e-324, math.Inf(1), math.Inf(-1), math.NaN()}
+	pieces    = []string{"a", "b", "A", "1", "-", ".", " ", "é", "\xff", "\xe2\x82", "€", "😀", "\xed\xa0\x80"}
+)
+
+func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
+
+func randomValue(r *rand.Rand, shape *value.Shape) value.Value {
+	var v value.Value
+	count := shape.Len
+	if shape.Limited {
+		return value.Value{Bits: uint64(pick(r, 0, shape.Min, shape.Max, r.Int64N(min(shape.Max, 1e6)+1), shape.Min+r.Int64N(shape.Max-shape.Min+1)))}
+	}
+	switch shape.Kind {
+	case value.Bool, value.Int, value.Uint:
+		return value.Value{Bits: input.SortOf(shape).Wrap(pick(r, r.Uint64N(4), r.Uint64N(12), r.Uint64(), uint64(pick(r, oddInts...))))}
+	case value.Float:
+		return value.Value{Bits: input.SortOf(shape).Round(pick(r, pick(r, oddFloats...), r.NormFloat64()*50))}
+	case value.String, value.Bytes:
+		for range r.IntN(4) {
+			v.Text += pick(r, pick(r, pieces[:4]...), pick(r, pieces...))
+		}
+		v.Nil = shape.Kind == value.Bytes && v.Text == "" && r.IntN(2) == 0
+		return v
+	case value.Opaque, value.Cut:
+		return value.Zero(shape)
+	case value.Slice, value.Map, value.Pointer:
+		if !shape.NonNil && r.IntN(5) == 0 {
+			return value.Zero(shape)
+		}
+		if count = len(shape.Parts) * r.IntN(4); shape.Kind == value.Pointer {
+			count = 1
+		}
+	}
+	for i := range count {
+		v.Elems = append(v.Elems, randomValue(r, shape.At(i)))
+	}
+	return v
+}
+
+func randomArgs(r *rand.Rand, params []value.Shape) []value.Value {
+	return input.Canonical(params, randomValue(r, &value.Shape{Kind: value.Struct, Len: len(params), Parts: params}).Elems)
+}
+
+func TestAgreesWithNative(t *testing.T) {
+	pkg, subjects := mustLoad(t, "./testdata/samples")
+	spec := runner.Spec{Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath, Index: pkg.Sites}
+	var shifts []border.Shift
+	for _, site := range pkg.Sites.Sites {
+		shifts = append(shifts, site.Shifts...)
+		if site.Func == "Near" || site.Func == "Stairs" {
+			shifts = slices.Concat(shifts, site.Wider(-1), site.Wider(1))
+		}
+	}
+	for i, s := range subjects {
+		// Some processors fuse the products in complex arithmetic.
+		if pkg.Funcs[i].Name == "Complex" {
+			s.Signature.Tolerance = 1e-6
+		}
+		spec.Funcs = append(spec.Funcs, runner.Func{Object: pkg.Funcs[i].Object, Signature: *s.Signature})
+	}
+	binary, err := runner.Build(t.Context(), t.TempDir(), spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, s := range subjects {
+		t.Run(pkg.Funcs[i].Name, func(t *testing.T) {
+			session, r, returned := binary.Session(i), rand.New(rand.NewPCG(1, uint64(i))), 0
+			defer session.Close()
+			target := fuzz.Target{Subject: s, Signature: s.Signature, Sites: pkg.Sites.Sites}
+			for range trials {
+				args := randomArgs(r, s.Signature.Params)
+				if trace := s.Trace(args, border.Shift{}, false); trace.Unsteady && s.Func.Name() == "Truncate" {
+					continue
+				} else if trace.Stop != "" {
+					t.Fatalf("%+v: stopped: %s", args, trace.Stop)
+				}
+				want, err := session.Judge(t.Context(), args, shifts, 0)
+				if err != nil {
+					t.Fatal(err)
+				}
+				compareVerdicts(t, s.Signature, want, target.Judge(args, shifts))
+				if want.Outcome.End == value.Returned {
+					returned++
+				}
+			}
+			if returned == 0 {
+				t.Error("no call returned")
+			}
+		})
+	}
+}
+
+func compareVerdicts(t *testing.T, sig *value.Signature, want, got fuzz.Verdict) {
+	t.Helper()
+	if got.Outcome.End != want.Outcome.End || want.Outcome.End != value.Faulted && sig.Compare(&want.Outcome, &got.Outcome) != value.Same {
+		t.Fatalf("%+v:\n%s", want.Args, cmp.Diff(want.Outcome, got.Outcome))
+	}
+	for _, caught := range want.Caught {
+		if caught.How != value.ByHang && got.Catch(caught.Shift) == nil {
+			t.Fatalf("%+v: only the native run catches %+v", want.Args, caught.Shift)
+		}
+	}
+	for _, caught := range got.Caught {
+		if want.Catch(caught.Shift) == nil {
+			t.Fatalf("%+v: only the interpreter catches %+v", want.Args, caught.Shift)
+		}
+	}
+}
+
+// Every proof rests on this: an input that satisfies the decisions of an exact run
+// takes the same path, and the terms of the outcome give its values.
+func TestDecisionsForetellOtherRuns(t *testing.T) {
+	pkg, subjects := mustLoad(t, "./testdata/samples")
+	for i, s := range subjects {
+		t.Run(pkg.Funcs[i].Name, func(t *testing.T) {
+			space, r, foretold := input.NewSpace(s.Signature.Params), rand.New(rand.NewPCG(2, uint64(i))), 0
+			shifts := []border.Shift{{}}
+			for _, site := range pkg.Sites.Sites {
+				if site.Func == pkg.Funcs[i].Name && filepath.Base(site.File) == "borders.go" {
+					shifts = append(shifts, site.Shifts...)
+				}
+			}
+			var shift border.Shift
+			run := func(args []value.Value) *Trace {
+				return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Shift: shift, Space: space, Fuel: MaxFuel, Digest: true})
+			}
+			for trial := range trials {
+				args := randomArgs(r, s.Signature.Params)
+				shift = shifts[trial%len(shifts)]
+				trace := run(args)
+				if !satisfies(space.Model(args), trace) {
+					t.Fatalf("%+v: a decision does not hold for its own input", args)
+				}
+				other, changed := slices.Clone(args), r.IntN(len(args))
+				other[changed] = randomArgs(r, s.Signature.Params)[changed]
+				if model := space.Model(other); trace.Inexact == "" && trace.Digest != nil && satisfies(model, trace) {
+					checkForetold(t, trace, run(other), model)
+					foretold++
+				}
+			}
+			if foretold == 0 && s.Func.Name() != "Buffers" {
+				t.Error("no two inputs shared an exact path")
+			}
+		})
+	}
+}
+
+func allDecisions(trace *Trace) []Decision {
+	if trace.Digest == nil {
+		return trace.Decisions
+	}
+	return slices.Concat(trace.Decisions, trace.Digest.Pins)
+}
+
+func satisfies(model term.Model, trace *Trace) bool {
+	return !slices.ContainsFunc(allDecisions(trace), func(d Decision) bool { return term.Eval(d.Cond, model) == 0 })
+}
+
+func checkForetold(t *testing.T, first, second *Trace, model term.Model) {
+	t.Helper()
+	if !slices.Equal(allDecisions(first), allDecisions(second)) {
+		t.Fatalf("model %v satisfies the decisions, but takes another path", model)
+	}
+	if first.Outcome.End == value.Faulted || first.Digest.open {
+		return
+	}
+	if string(first.Digest.skeleton) != string(second.Digest.skeleton) {
+		t.Fatalf("model %v: skeleton %s, want %s", model, second.Digest.skeleton, first.Digest.skeleton)
+	}
+	for i, l := range first.Digest.leaves {
+		if l.value.Sym != nil {
+			l.value.Bits = term.Eval(l.value.Sym, model)
+		}
+		got := second.Digest.leaves[i].value
+		if got.Bits != l.value.Bits && (l.sort.Kind != term.KindFloat || !math.IsNaN(got.float()) || !math.IsNaN(l.value.float())) {
+			t.Fatalf("model %v: leaf %d is %#x, but its term gives %#x", model, i, got.Bits, l.value.Bits)
+		}
+	}
+}
+
+func TestSaysWhatItCannotDo(t *testing.T) {
+	type account struct {
+		Stop           string
+		Unsteady       bool
+		Inexact, Doubt bool
+	}
+	want := map[string]account{
+		"Removes":         {Stop: library.Files, Unsteady: true},
+		"Sleeps":          {Stop: library.Clock, Unsteady: true},
+		"Spawns":          {Stop: library.Concurrency, Unsteady: true},
+		"Counts":          {Stop: effect.SharedState, Unsteady: true, Doubt: true},
+		"Overwrites":      {Stop: effect.SharedState, Unsteady: true, Doubt: true},
+		"Environment":     {Stop: "reads a variable, home, whose initialiser " + library.Environment, Unsteady: true},
+		"Quits":           {Stop: library.Exit, Unsteady: true},
+		"String":          {Stop: library.Files, Unsteady: true},
+		"Verbose":         {Stop: "reads a variable, verbose, whose initialiser " + library.Environment, Unsteady: true},
+		"Retries":         {},
+		"LogsATrap":       {Stop: library.Files, Unsteady: true},
+		"LogsToABuffer":   {Stop: library.Clock, Unsteady: true},
+		"LocalHour":       {Stop: library.TimeZone, Unsteady: true},
+		"UniversalHour":   {},
+		"PrintsAnAddress": {Stop: library.Address, Unsteady: true},
+		"KeepsALock":      {Stop: Deadlock, Unsteady: true, Doubt: true},
+		"LocksTwice":      {Stop: Deadlock, Unsteady: true},
+		"FillsALazyCache": {Stop: effect.SharedState, Unsteady: true, Doubt: true},
+		"Allocates":       {Stop: tooLarge},
+		"Recurses":        {Stop: endless.reason},
+		"Spins":           {Stop: endless.reason},
+		"Configured":      {Doubt: true},
+		"Measures":        {Inexact: true},
+	}
+	got := map[string]account{}
+	_, subjects := mustLoad(t, "./testdata/stops")
+	for _, s := range subjects {
+		space := input.NewSpace(s.Signature.Params)
+		trace := s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: space.Args(nil), Space: space, Fuel: MaxFuel})
+		got[s.Func.Name()] = account{trace.Stop, trace.Unsteady, trace.Inexact != "", trace.Doubt != ""}
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}

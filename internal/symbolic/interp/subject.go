@@ -1,0 +1,54 @@
+package interp
+
+import (
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+const (
+	// instructionsPerStep converts to the steps of a search: calls and loop rounds.
+	instructionsPerStep = 10
+	// MaxFuel is as long as an interpreted call is worth waiting for.
+	MaxFuel = 400_000
+)
+
+// Subject is a search.Subject that has no side effects, whatever the function does.
+type Subject struct {
+	Machine   *Machine
+	Func      *ssa.Function
+	Signature *value.Signature
+
+	// Order and Overflows are those of Call.
+	Order     int
+	Overflows bool
+
+	last *Trace
+}
+
+// Trace runs the function concretely.
+func (s *Subject) Trace(args []value.Value, shift border.Shift, fused bool) *Trace {
+	return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Shift: shift, Fuel: MaxFuel, Fused: fused, Order: s.Order, Overflows: s.Overflows})
+}
+
+// Run implements search.Subject. A call that outlasts MaxFuel is Stopped and not
+// Hung, since nothing is known of what it would go on to do.
+func (s *Subject) Run(args []value.Value, shift border.Shift, _ int) fuzz.Run {
+	s.last = s.Trace(args, shift, false)
+	if s.last.Outcome.End == value.Hung {
+		s.last.Outcome.End = value.Stopped
+	}
+	end := s.last.Outcome.End
+	if end == value.TooLarge {
+		end = value.Returned
+	}
+	return fuzz.Run{End: end, Steps: s.last.Steps / instructionsPerStep, Reached: s.last.Reached}
+}
+
+// Last returns the trace of the last Run.
+func (s *Subject) Last() *Trace { return s.last }
+
+// Outcome implements search.Subject.
+func (s *Subject) Outcome() value.Outcome { return s.last.Outcome }
