@@ -16,7 +16,7 @@ func Join(first Analysis, others ...Analysis) error {
 			return err
 		}
 	}
-	first.tidy()
+	first.sort()
 	return nil
 }
 
@@ -78,7 +78,7 @@ func (g *Gen) absorb(other Analysis) error {
 	return nil
 }
 
-func (g *Gen) tidy() {
+func (g *Gen) sort() {
 	sortFunctions(g.Functions)
 	sortFiles(g.Files)
 	slices.SortStableFunc(g.OldTests, func(a, b OldTest) int { return comparePositions(a.Position, b.Position) })
@@ -94,7 +94,7 @@ func (c *Check) absorb(other Analysis) error {
 	return nil
 }
 
-func (c *Check) tidy() { sortFunctions(c.Functions) }
+func (c *Check) sort() { sortFunctions(c.Functions) }
 
 // Entries implements Analysis.
 func (a *Audit) Entries() []Entry { return entriesOf(a.Functions) }
@@ -112,7 +112,7 @@ func (a *Audit) absorb(other Analysis) error {
 	return nil
 }
 
-func (a *Audit) tidy() {
+func (a *Audit) sort() {
 	sortFunctions(a.Functions)
 	sortFiles(a.Files)
 	slices.SortStableFunc(a.Flaky, func(x, y Test) int { return strings.Compare(x.Package, y.Package) })
@@ -131,7 +131,7 @@ func (d *Diff) absorb(other Analysis) error {
 	return nil
 }
 
-func (d *Diff) tidy() {
+func (d *Diff) sort() {
 	sortFunctions(d.Functions)
 	sortFiles(d.Files)
 	slices.SortStableFunc(d.Hunks, func(a, b HunkVerdict) int { return comparePositions(a.Position, b.Position) })
@@ -152,4 +152,4 @@ func (r *Paths) absorb(other Analysis) error {
 	return nil
 }
 
-func (r *Paths) tidy() { sortFunctions(r.Functions) }
+func (r *Paths) sort() { sortFunctions(r.Functions) }

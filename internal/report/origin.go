@@ -20,9 +20,9 @@ type Analysis interface {
 	// Entries returns what every command says of each function.
 	Entries() []Entry
 
-	// absorb adds another result of the same command, and tidy puts the lists in order.
+	// absorb adds another result of the same command, and sort puts the lists in order.
 	absorb(other Analysis) error
-	tidy()
+	sort()
 }
 
 // Origin is what it takes, besides the findings, to show a saved result as its command did.

@@ -48,13 +48,13 @@ func (c choice) targets() (targets []*pin.Target) {
 // isTold reports whether to check a story. No finding can follow a call of a stub, so a
 // function is better given callbacks that are plain values.
 func (c choice) isTold(told *load.Func) bool {
-	return !c.Blind && told.Cast.Purpose() != story.ForCallbacks
+	return !c.Blind && told.Operations.Purpose() != story.ForCallbacks
 }
 
 // isChecked reports whether one part of a unit was asked for.
 func (c choice) isChecked(unit, fn *load.Func) bool {
 	// A change to one method reaches the others through the state that it leaves.
-	if c.Base != "" && unit.Cast != nil && c.NamesUnit(unit) && c.Owns(fn.File) && c.Names(fn.Name) && c.isInWholeRun(unit, fn) {
+	if c.Base != "" && unit.Operations != nil && c.NamesUnit(unit) && c.Owns(fn.File) && c.Names(fn.Name) && c.isInWholeRun(unit, fn) {
 		return true
 	}
 	if c.Func != nil {
@@ -72,7 +72,7 @@ func (c choice) isInWholeRun(unit, fn *load.Func) bool {
 // exported may rely on its callers, unless it promises something with an ensure.
 func (c choice) isEntry(unit, fn *load.Func) bool {
 	// A constructor can hand out a value of a type that is not exported.
-	handedOut := unit.Cast != nil && fn.Decl.Name.IsExported()
+	handedOut := unit.Operations != nil && fn.Decl.Name.IsExported()
 	receiver, method, isMethod := strings.Cut(fn.Name, ".")
 	return handedOut || c.pkg.Name == "main" || len(fn.Ensures) > 0 || token.IsExported(receiver) && (!isMethod || token.IsExported(method))
 }

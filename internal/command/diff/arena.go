@@ -132,7 +132,7 @@ func (a *arena) newDuel(u unit) *duel {
 		if u.instance != "" {
 			fn = instanceOf(fn, u.instance)
 		}
-		if fn == nil || side > 0 && u.isStory && !playAlike(d.targets[0].Cast, fn.Cast) {
+		if fn == nil || side > 0 && u.isStory && !playAlike(d.targets[0].Operations, fn.Operations) {
 			return blocked("cannot be given the same sequence of calls in both versions")
 		}
 		t := pin.NewTarget(s, pkg, fn)
@@ -151,7 +151,7 @@ func (a *arena) newDuel(u unit) *duel {
 	return d
 }
 
-func playAlike(a, b *story.Cast) bool {
+func playAlike(a, b *story.Operations) bool {
 	return slices.Equal(a.Script(), b.Script()) && slices.Equal(a.Failures(), b.Failures())
 }
 

@@ -52,7 +52,7 @@ func (a *arena) seat(b *bout) {
 	var versions []*compare.Version
 	for side, j := range b.jobs {
 		body := packageIn(a.scopes[side], a.dir).Callable(j.Func, false).Body
-		versions = append(versions, &compare.Version{Target: j.Interpreted(), Object: j.Object, Body: body, Cast: j.Cast, Natively: j.Natively, Leads: j.Leads, Hints: j.Hints})
+		versions = append(versions, &compare.Version{Target: j.Interpreted(), Object: j.Object, Body: body, Operations: j.Operations, Natively: j.Natively, Leads: j.Leads, Hints: j.Hints})
 	}
 	b.Pair = compare.Pair{Old: versions[impact.Old], New: versions[impact.New], Fit: b.fit}
 	if a.reference != nil {

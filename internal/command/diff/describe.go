@@ -61,7 +61,7 @@ func (b *bout) contrast(w *compare.Witness) *report.Contrast {
 	if b.showStubs(w, c); c.Old == c.New {
 		showUnseen(w, c)
 	}
-	if j := b.jobs[impact.New]; j.Cast == nil {
+	if j := b.jobs[impact.New]; j.Operations == nil {
 		c.Arguments = formula.Arguments(j.Object, j.Signature.Params, w.Args[impact.New])
 	}
 	return c
@@ -87,8 +87,8 @@ func (b *bout) witness(w *compare.Witness, side impact.Side) literal.Witness {
 
 func (b *bout) ending(w *compare.Witness, side impact.Side) string {
 	j := b.jobs[side]
-	if j.Cast != nil {
-		return j.Cast.Ending(&j.Signature, w.Args[side], &w.Outcomes[side])
+	if j.Operations != nil {
+		return j.Operations.Ending(&j.Signature, w.Args[side], &w.Outcomes[side])
 	}
 	outcome := &w.Outcomes[side]
 	text := literal.Outcome(j.Object, &j.Signature, w.Args[side], outcome)

@@ -79,7 +79,7 @@ func (r *session) aim(a *arena, b *bout, reach map[impact.Key]bool) {
 // judge gives a verdict on each subject of a group that has none.
 func (r *session) judge(ctx context.Context, g *group) {
 	// A state that is made up field by field can prove two versions the same, but not different.
-	madeUp := g.told != nil && len(g.told.Cast.Holds()) > 0
+	madeUp := g.told != nil && len(g.told.Operations.Holds()) > 0
 	var open []*subject
 	remarks := map[*subject]*finding{}
 	for _, sub := range g.subjects {
@@ -151,7 +151,7 @@ func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, rem
 		keys = append(keys, sub.key)
 	}
 	for _, fn := range packageIn(r.Scope, g.arena.dir).Funcs {
-		if slices.ContainsFunc(g.told.Cast.Calls(), func(called *types.Func) bool { return called == fn.Object || called.Origin() == fn.Origin }) {
+		if slices.ContainsFunc(g.told.Operations.Calls(), func(called *types.Func) bool { return called == fn.Object || called.Origin() == fn.Origin }) {
 			keys = append(keys, impact.Key{Dir: g.arena.dir, Name: fn.Name})
 		}
 	}

@@ -32,7 +32,7 @@ func (a *arena) outsidersOf(told *load.Func) (outsiders []outsider) {
 		return nil
 	}
 	told = named(pkg.Stories, told.Name)
-	player, subject := pkg.Callable(told, false).Body, told.Cast.Subject()
+	player, subject := pkg.Callable(told, false).Body, told.Operations.Subject()
 	var takers []*ssa.Function
 	for _, fn := range pkg.Funcs {
 		takes := slices.ContainsFunc(input.Params(fn.Origin), func(v *types.Var) bool { return leadsTo(v.Type(), subject, map[types.Type]bool{}) })
@@ -70,7 +70,7 @@ func (r *session) judgeOutsiders(ctx context.Context, g *group, proof *finding, 
 			continue
 		}
 		f := &finding{Result: &compare.Result{Reason: "is in no sequence of calls that can be played"}}
-		if played[o.told] = true; o.told != nil && o.told.Name != g.told.Name && slices.ContainsFunc(o.told.Cast.Holds(), func(t *types.Named) bool { return t.Obj().Name() == g.told.Name }) {
+		if played[o.told] = true; o.told != nil && o.told.Name != g.told.Name && slices.ContainsFunc(o.told.Operations.Holds(), func(t *types.Named) bool { return t.Obj().Name() == g.told.Name }) {
 			f = r.compare(ctx, g.arena, storyUnit(o.told), keys, opts)
 		}
 		if len(f.differences) > 0 {

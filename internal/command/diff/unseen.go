@@ -19,8 +19,8 @@ const excerptLead, excerptLength = 30, 60
 func (b *bout) showStubs(w *compare.Witness, c *report.Contrast) {
 	var noted [2][]story.Noted
 	for side := range noted {
-		if j := b.jobs[side]; j.Cast != nil {
-			noted[side] = j.Cast.Noted(&j.Signature, w.Args[side], &w.Outcomes[side])
+		if j := b.jobs[side]; j.Operations != nil {
+			noted[side] = j.Operations.Noted(&j.Signature, w.Args[side], &w.Outcomes[side])
 		}
 	}
 	for _, stub := range slices.Concat(noted[impact.New], noted[impact.Old]) {

@@ -48,7 +48,7 @@ func (b *bout) test(differences []*compare.Difference) *witnessTest {
 			rivals = []value.Outcome{d.Outcomes[1-side]}
 			t.blind = t.blind || j.Signature.Compare(&want, &rivals[0]) == value.Same
 		}
-		if j.Cast != nil {
+		if j.Operations != nil {
 			name = fmt.Sprint(name, " ", len(rows)+1)
 		}
 		if row, unportable := j.RowFor(name, args, want, rivals); row != nil {

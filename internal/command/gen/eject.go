@@ -12,14 +12,14 @@ import (
 // ejectedRows returns the rows in the user's own files that can still be read, and that hold.
 func (p *plan) ejectedRows(t *target, j *pin.Job) (rows []*pin.Row) {
 	for _, stored := range p.ejected[t.Name] {
-		if t.Cast != nil && stored.IsStory() {
+		if t.Operations != nil && stored.IsStory() {
 			for _, story := range readStories(j, stored) {
 				// What the user has rewritten counts for nothing.
 				if story.Err == nil {
 					rows = append(rows, j.Judge(story.Args))
 				}
 			}
-		} else if t.Cast == nil {
+		} else if t.Operations == nil {
 			table, _ := stored.Rows(j.Object, &j.Signature)
 			for _, row := range table {
 				if row.Err != nil {

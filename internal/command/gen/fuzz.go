@@ -24,7 +24,7 @@ func (p *plan) addFuzz(t *target) {
 		return
 	}
 	first := &t.reports[0]
-	if t.Cast != nil {
+	if t.Operations != nil {
 		first.Unfuzzed = "is tested by sequences of calls"
 		return
 	}

@@ -107,7 +107,7 @@ func (p *plan) shown(t *target) (reports []report.Generated) {
 			r.Reason, r.Hint = t.WhyUnpinned(p.Prog, p.pkg, r.Name)
 		}
 		named, isEmpty := p.Names(t.Name) || p.Names(r.Name), r.Rows+r.Borders.Total+len(r.Findings) == 0
-		if t.Cast == nil || len(r.Changes) > 0 || named && (!isEmpty || p.Func != nil || p.All || i == 0 && t.test == nil) {
+		if t.Operations == nil || len(r.Changes) > 0 || named && (!isEmpty || p.Func != nil || p.All || i == 0 && t.test == nil) {
 			reports = append(reports, r)
 		}
 	}
@@ -120,7 +120,7 @@ func (p *plan) carryOut(ctx context.Context) error {
 		targets[i] = t.Target
 	}
 	// A table that was written blind keeps its marks, whatever the flag says now.
-	p.contrasted = p.Blind || slices.ContainsFunc(targets, func(t *pin.Target) bool { return p.stored[t.Name] != nil && t.Cast == nil })
+	p.contrasted = p.Blind || slices.ContainsFunc(targets, func(t *pin.Target) bool { return p.stored[t.Name] != nil && t.Operations == nil })
 	if p.contrasted {
 		if err := pin.Contrast(ctx, p.Scope, p.pkg, targets); err != nil {
 			return err

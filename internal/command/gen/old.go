@@ -194,7 +194,7 @@ func (p *plan) adopt(path string, test *testfile.Stored, name string) {
 	today := p.today
 	today.Used = p.usedBy(name)
 	if at := slices.IndexFunc(p.pkg.Stories, func(fn *load.Func) bool { return fn.Name == name }); at >= 0 {
-		today.Stubs = p.pkg.Stories[at].Cast.StubsUsed()
+		today.Stubs = p.pkg.Stories[at].Operations.StubsUsed()
 	}
 	old.Stored, old.renames = old.Refit(today, name, p.object(name))
 	// A run that was killed may have left a test in both its old file and its new.

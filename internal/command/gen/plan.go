@@ -157,7 +157,7 @@ func (p *plan) dropMisfits() {
 		switch {
 		case at >= 0 && p.units[at].Ignored:
 			reason = "it has the directive ignore"
-		case at >= 0 && (old.IsStory() == (p.units[at].Cast != nil) || p.pkg.Cgo):
+		case at >= 0 && (old.IsStory() == (p.units[at].Operations != nil) || p.pkg.Cgo):
 			continue
 		case isFuncVariable(p.object(name)):
 			reason = "it is now a variable, which gets no test"

@@ -60,7 +60,7 @@ func (p *plan) replay(t *target, j *pin.Job) *replayed {
 	if t.old == nil {
 		return old
 	}
-	if old.labels = t.old.Labels(); t.Cast != nil {
+	if old.labels = t.old.Labels(); t.Operations != nil {
 		p.replayStories(t, j, old)
 		return old
 	}
@@ -106,7 +106,7 @@ type storedStory struct {
 
 func readStories(j *pin.Job, stored *testfile.Stored) (stories []storedStory) {
 	_ = stored.EachStory(j.Object.Pkg(), func(_ string, parser *literal.Parser, body *ast.BlockStmt) error {
-		args, err := j.Cast.Read(&j.Signature, parser, body)
+		args, err := j.Operations.Read(&j.Signature, parser, body)
 		stories = append(stories, storedStory{args, err})
 		return nil
 	})
@@ -133,20 +133,20 @@ func (p *plan) replayStories(t *target, j *pin.Job, old *replayed) {
 func (old *replayed) run(j *pin.Job, place int, args []value.Value, unread error) *pin.Row {
 	author, reason := old.labels[place].Author, ""
 	if unread != nil {
-		if reason = unread.Error(); j.Cast != nil && author == testfile.Both {
+		if reason = unread.Error(); j.Operations != nil && author == testfile.Both {
 			old.labels[place].Author, author = testfile.User, testfile.User
 		}
 	} else {
 		r := j.Judge(args)
 		c := change{Change: report.Change{Row: old.labels[place].Name, Witness: j.Witness(args)}}
-		if j.Cast != nil {
+		if j.Operations != nil {
 			c.member = j.LastCalled(args)
 		}
 		switch old.calls[place] = c; {
 		case r.Outcome.Message == load.Excluded:
 			reason = "an assume rules out a row's input"
 		case r.Outcome.End == value.Stopped:
-			if reason = "a row now " + j.Outcome(r); author == testfile.User && j.Cast == nil {
+			if reason = "a row now " + j.Outcome(r); author == testfile.User && j.Operations == nil {
 				old.hazard = cmp.Or(old.hazard, reason)
 			}
 		default:

@@ -38,7 +38,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 		t.Entry.Stop(report.Partial, "keeps its old test, since "+old.lost[0].reason+" (--accept replaces it)")
 	}
 	if t.old != nil {
-		if t.oldReports = t.filled(j, old.rows, findings); t.Cast == nil {
+		if t.oldReports = t.filled(j, old.rows, findings); t.Operations == nil {
 			t.oldReports[0].Rows = len(old.labels)
 		}
 	}
@@ -76,7 +76,7 @@ func (t *target) trace(rows []*pin.Row, by strategy.Name) {
 	t.lineage = testfile.Lineage{New: map[int]int{}, Verbatim: map[int]bool{}, Outdated: map[int]bool{}}
 	for at, r := range rows {
 		if place, isOld := old.places[value.Key(r.Args...)]; isOld {
-			if t.lineage.New[place] = at; t.Cast == nil && (old.labels[place].Author == testfile.User || t.test.Rows[at].Name == "") {
+			if t.lineage.New[place] = at; t.Operations == nil && (old.labels[place].Author == testfile.User || t.test.Rows[at].Name == "") {
 				t.test.Rows[at].Name = old.labels[place].Name
 			}
 		}

@@ -5,7 +5,7 @@
 // describe a part of the intersection of their path domains, and a last decision asks whether
 // the outcomes differ there. A survey walks the tree of those parts. If it closes, with every
 // run exact and no outcome in question, the versions are the same. Where it finds nothing and
-// proves nothing, inputs are hunted by trial, and then the proof is tried for short inputs.
+// proves nothing, inputs are fuzzed, and then the proof is tried for short inputs.
 //
 // Outcomes are not all that a caller can tell. A run that locks in another way, or shares other
 // memory, gets a Remark, which rules out a proof. So does a limit that the change moves beyond
@@ -43,8 +43,8 @@ type Version struct {
 	Object *types.Func
 	// Body is the function without the harness of its directives.
 	Body *ssa.Function
-	// Cast is set where the function plays stories.
-	Cast *story.Cast
+	// Operations is set where the function plays stories.
+	Operations *story.Operations
 	// Reached holds the functions that the change can reach, among those that it can call.
 	Reached []*ssa.Function
 	// Natively runs an input under the compiler, where that is safe.
@@ -173,8 +173,8 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 	if !c.found() {
 		c.explain(s, c.crossCheck(s))
 	}
-	if !c.found() && (!s.proves() || s.Bounded || c.New.Cast != nil) {
-		c.explain(s, c.hunt(s))
+	if !c.found() && (!s.proves() || s.Bounded || c.New.Operations != nil) {
+		c.explain(s, c.fuzz(s))
 	} else if c.found() && !c.Brief && s.partial() != "" && slices.ContainsFunc(c.Hunks, c.isUnblamed) {
 		// A survey that was cut short may not have come to the other changes.
 		c.explain(s, c.sift(append(c.leads(c.New), c.withLiterals(s)...)))
@@ -192,7 +192,7 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 func (c *comparison) findCapacities() {
 	c.capacities = map[string]bool{}
 	for _, v := range c.versions() {
-		if c.result.Overlooks && v.Cast == nil {
+		if c.result.Overlooks && v.Operations == nil {
 			for name, counts := range flow.Capacities(v.Body, c.Fit.isStandard) {
 				c.capacities[name] = c.capacities[name] || counts
 			}

@@ -49,8 +49,8 @@ func (c *comparison) explain(s *survey, pieces []*piece) {
 		if c.diagnose(s, w.shared).cause() != d.cause() {
 			w = c.plainest(d.Witness, d.pieces[0], func(args []value.Value) bool { return c.diagnose(s, args).cause() == d.cause() })
 		}
-		tidied := c.diagnose(s, w.shared)
-		d.Witness, d.Hunks, d.At, kinds[d] = w, tidied.Hunks, tidied.At, append(kinds[d], tidied.Kind)
+		shrunk := c.diagnose(s, w.shared)
+		d.Witness, d.Hunks, d.At, kinds[d] = w, shrunk.Hunks, shrunk.At, append(kinds[d], shrunk.Kind)
 		if d.Kind = merge(kinds[d]); d.Kind == report.ComputationError && s.partial() != "" && c.alsoMovesBorder(s, d) {
 			d.Kind = report.MixedError
 		}
@@ -91,7 +91,7 @@ func (c *comparison) confirmAny(alike []*piece) (*Witness, *piece) {
 	return nil, nil
 }
 
-// plainest tidies a witness, by the interpreter where that sees the difference too.
+// plainest shrinks a witness, by the interpreter where that sees the difference too.
 func (c *comparison) plainest(w *Witness, of *piece, keeps func([]value.Value) bool) *Witness {
 	run, differ := (*Version).natively, c.Fit.differ
 	if c.Fit.differ(c.Old.interpreted(w.shared), c.New.interpreted(w.shared)) {
@@ -100,10 +100,10 @@ func (c *comparison) plainest(w *Witness, of *piece, keeps func([]value.Value) b
 	if of.plain && c.Fit.differPlainly(run(c.Old, w.shared), run(c.New, w.shared)) {
 		differ = c.Fit.differPlainly
 	}
-	tidied := c.tidy(w.shared, func(args []value.Value) bool {
+	shrunk := c.shrink(w.shared, func(args []value.Value) bool {
 		return differ(run(c.Old, args), run(c.New, args)) && (keeps == nil || keeps(args))
 	})
-	return cmp.Or(c.confirm(tidied), w)
+	return cmp.Or(c.confirm(shrunk), w)
 }
 
 // merge gives the kind of a cause from those of its witnesses. A witness is mixed wherever

@@ -23,10 +23,10 @@ func (c *comparison) findHidden(s *survey) {
 		if !isHidden(args) {
 			continue
 		}
-		args = c.tidy(args, isHidden)
+		args = c.shrink(args, isHidden)
 		whole := &comparison{Pair: Pair{Old: c.Old, New: c.Rest, Hunks: c.AllHunks}, touching: map[*ssa.BasicBlock][]*impact.Hunk{}}
 		c.result.Hidden, c.result.HiddenBy = c.confirm(args), whole.touched(whole.watchBoth(args))
 		return
 	}
-	c.result.Independent = !hides && s.partial() == "" && s.doubt == "" && !s.Bounded && !s.vague && !s.overflowed && c.New.Cast == nil
+	c.result.Independent = !hides && s.partial() == "" && s.doubt == "" && !s.Bounded && !s.vague && !s.overflowed && c.New.Operations == nil
 }

@@ -27,7 +27,7 @@ func (c *comparison) withLiterals(s *survey) (inputs [][]value.Value) {
 	seen := map[string]bool{}
 	for _, literal := range changedLiterals(c.Hunks) {
 		// The numbers of a story also pick its steps.
-		if c.New.Cast != nil && literal.Kind() != constant.String {
+		if c.New.Operations != nil && literal.Kind() != constant.String {
 			continue
 		}
 		for _, base := range bases {

@@ -28,7 +28,7 @@ var (
 const storyLength = 2
 
 func (c *comparison) storyPlan(calls, longest int) plan {
-	steps := c.New.Cast.Confine(c.Fit.Signature.Params[0], calls)
+	steps := c.New.Operations.Confine(c.Fit.Signature.Params[0], calls)
 	return plan{params: []value.Shape{steps}, calls: calls, longest: longest, share: 1, proving: true}
 }
 
@@ -45,7 +45,7 @@ func (c *comparison) conclude(first *survey) {
 		c.heedWriters(s)
 	}
 	var far []*farLimit
-	if (s.Bounded || s.Partial != "" || c.New.Cast != nil) && !c.found() {
+	if (s.Bounded || s.Partial != "" || c.New.Operations != nil) && !c.found() {
 		far = c.farLimits(s)
 		c.explain(s, c.stress(s, far))
 	}
@@ -75,17 +75,17 @@ func (c *comparison) settles(s *survey) bool { return s.proves() && c.unsettled(
 
 // unsettled says why a survey that proves all it set out to is still not enough, or is "".
 func (c *comparison) unsettled(s *survey) string {
-	cast := c.New.Cast
+	operations := c.New.Operations
 	switch {
 	case !s.allowed && s.Bounded:
 		return "has an assume that no short input meets"
 	case !s.allowed:
 		return "has an assume that no input meets"
-	case cast != nil && c.Fit.Signature.World != 0:
+	case operations != nil && c.Fit.Signature.World != 0:
 		return "depends on more than its arguments"
-	case cast != nil && cast.Unseen() != "":
-		return "has sequences of calls that do not show " + cast.Unseen()
-	case cast == nil && !s.Bounded:
+	case operations != nil && operations.Unseen() != "":
+		return "has sequences of calls that do not show " + operations.Unseen()
+	case operations == nil && !s.Bounded:
 		return ""
 	}
 	// A proof within bounds says nothing of a change that only longer inputs reach.
@@ -120,7 +120,7 @@ func (c *comparison) uncovered(v *Version, entered map[*ssa.BasicBlock]bool, tur
 // climb tries proofs for ever longer inputs, and returns the last that held, if any did.
 func (c *comparison) climb(first *survey) (best *survey) {
 	ladder := lengthLadder
-	if c.New.Cast != nil {
+	if c.New.Operations != nil {
 		ladder = storyLadder
 	}
 	if first.proves() || !slices.ContainsFunc(first.space.Terms.Vars(), input.IsLength) || c.Fit.Signature.World != 0 {
@@ -128,7 +128,7 @@ func (c *comparison) climb(first *survey) (best *survey) {
 	}
 	for _, rung := range ladder {
 		p := plan{params: c.Fit.Signature.Params, longest: rung, share: 1, proving: true}
-		if c.New.Cast != nil {
+		if c.New.Operations != nil {
 			p = c.storyPlan(rung, storyLength)
 		}
 		s := c.survey(p)

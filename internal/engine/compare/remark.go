@@ -59,9 +59,9 @@ func faultsOnNil(o value.Outcome) bool {
 func (c *comparison) heedWriters(s *survey) {
 	for _, name := range slices.Sorted(maps.Keys(s.writers[impact.New])) {
 		text := "writes to its state"
-		if c.New.Cast == nil {
+		if c.New.Operations == nil {
 			text = "writes to memory that it was given"
-		} else if !slices.ContainsFunc(c.New.Cast.Calls(), func(fn *types.Func) bool { return strings.HasSuffix(name, "."+fn.Name()) }) {
+		} else if !slices.ContainsFunc(c.New.Operations.Calls(), func(fn *types.Func) bool { return strings.HasSuffix(name, "."+fn.Name()) }) {
 			continue
 		}
 		if s.writers[impact.Old][name] == nil {

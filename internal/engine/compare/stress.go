@@ -117,14 +117,14 @@ func (c *comparison) drawnOut(s *survey, aimed bool) (ways []longInput) {
 	}
 	params := &value.Shape{Kind: value.Struct, Parts: s.params, Len: len(s.params)}
 	for _, fill := range fillings {
-		if c.New.Cast != nil {
+		if c.New.Operations != nil {
 			ways = append(ways, prolonged(params.At(0).At(0), bySize, fill)...)
 		}
 		for i, short := range spread(bySize, maxStressed) {
-			if fill != repeated && i > 1 || c.New.Cast != nil && !aimed && i > 0 {
+			if fill != repeated && i > 1 || c.New.Operations != nil && !aimed && i > 0 {
 				break
 			}
-			l := lengthener{fill: fill, aimed: aimed, isStory: c.New.Cast != nil}
+			l := lengthener{fill: fill, aimed: aimed, isStory: c.New.Operations != nil}
 			for _, long := range l.ways(params, value.Value{Elems: short.args}, i < 2) {
 				ways = append(ways, func(length int) []value.Value { return long(length).Elems })
 			}

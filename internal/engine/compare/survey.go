@@ -104,16 +104,16 @@ type piece struct {
 
 func (c *comparison) firstPlan() plan {
 	p := plan{params: c.Fit.Signature.Params, share: 1}
-	if cast := c.New.Cast; cast != nil {
+	if operations := c.New.Operations; operations != nil {
 		p = c.storyPlan(storyLadder[len(storyLadder)-1], explore.MaxLength)
-		p.share, p.proving, p.seeds = 0.5, false, cast.Seeds(c.New.Signature)
+		p.share, p.proving, p.seeds = 0.5, false, operations.Seeds(c.New.Signature)
 	}
 	return p
 }
 
 func (c *comparison) survey(p plan) *survey {
 	s := &survey{plan: p, space: input.NewSpace(p.params), algebra: newNormalizer(), sound: map[uint64]bool{}, seen: map[uint64]bool{}}
-	s.sitting, s.sampledBlocks = interp.Sitting{Story: c.New.Cast != nil, Capacities: c.capacities}, map[*ssa.BasicBlock]bool{}
+	s.sitting, s.sampledBlocks = interp.Sitting{Story: c.New.Operations != nil, Capacities: c.capacities}, map[*ssa.BasicBlock]bool{}
 	for side, v := range c.versions() {
 		s.sampled[side], s.writers[side] = map[uint64]bool{}, map[string][]value.Value{}
 		s.spaces[side], s.entered[side], s.turned[side] = s.space.Through(v.params), map[*ssa.BasicBlock]bool{}, map[turn]bool{}

@@ -37,7 +37,7 @@ func (c *comparison) judgeTesting(s *survey, d *Difference) {
 			}
 		}
 	}
-	proved := s.partial() == "" && s.doubt == "" && !s.Bounded && !s.overflowed && len(suspects) <= maxJudgedPaths && c.New.Cast == nil
+	proved := s.partial() == "" && s.doubt == "" && !s.Bounded && !s.overflowed && len(suspects) <= maxJudgedPaths && c.New.Operations == nil
 	if cleared > 0 {
 		d.Testing = report.Unreliable
 	}

@@ -56,7 +56,7 @@ type describer struct {
 func (p *Partition) describe(path *Path) Computation {
 	shown := path
 	if !slices.Equal(p.space.Complete(path.Example), p.space.Complete(path.ran)) {
-		// The example has been tidied since the path was run.
+		// The example has been shrunk since the path was run.
 		if again := p.run(path.Example); again.Folded || !path.Folded {
 			shown = again
 		}

@@ -40,7 +40,7 @@ func (e *edge) pair(base term.Model) {
 	find := func(near term.Model, conds []*term.Term, gap int64) term.Model {
 		at := append(slices.Clip(conds), e.step.visit.HasGap(b, gap))
 		if status, point, _ := e.probe.Solve(at, near); status == solve.Sat {
-			return e.tidy(point, append(at, e.freeOf(near)...))
+			return e.shrink(point, append(at, e.freeOf(near)...))
 		}
 		return nil
 	}

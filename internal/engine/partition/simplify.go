@@ -49,7 +49,7 @@ func (p *Partition) simplify(path *Path) {
 			path.bounds, kept = append(path.bounds, s), slices.Delete(kept, at, at+1)
 		}
 	}
-	path.Example = p.tidy(point, conditions(numbers))
+	path.Example = p.shrink(point, conditions(numbers))
 	if told, bound := path.trace.Explanation, term.Vars(conditions(numbers)...); told != nil {
 		for _, result := range told.Results {
 			// At 0 a factor would hide the rest of the computation.

@@ -19,7 +19,7 @@ import (
 // Bench keeps one version of a package ready, so that its functions can be run beside those
 // of another version. It has one native build, however often they are used.
 type Bench struct {
-	shop    *workshop
+	shared  *packageState
 	targets []*Target
 }
 
@@ -29,27 +29,27 @@ func NewBench(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []
 	for i := range all {
 		all[i] = i
 	}
-	b := &Bench{shop: newWorkshop(ctx, s, pkg, targets, all), targets: targets}
+	b := &Bench{shared: newPackageState(ctx, s, pkg, targets, all), targets: targets}
 	for _, other := range s.Prog.Packages {
 		// Another package's importers may not be loaded, but they cannot reach these.
 		if other != pkg && slices.Contains(pkg.Types.Imports(), other.Types) {
-			maps.Copy(b.shop.constants, effect.Constants(other))
+			maps.Copy(b.shared.constants, effect.Constants(other))
 		}
 	}
-	go func() { _, _ = b.shop.binary() }()
+	go func() { _, _ = b.shared.binary() }()
 	return b
 }
 
 // Close waits for the native build.
-func (b *Bench) Close() { _, _ = b.shop.binary() }
+func (b *Bench) Close() { _, _ = b.shared.binary() }
 
 // Use gives work a job for one of the targets. The entry says what went wrong, if anything did.
 func (b *Bench) Use(ctx context.Context, t *Target, work func(*Job)) report.Entry {
 	own := *t
-	b.shop.run(ctx, &own, slices.Index(b.targets, t), func(j *Job) {
+	b.shared.run(ctx, &own, slices.Index(b.targets, t), func(j *Job) {
 		work(j)
-		if own.Entry = t.Entry; j.oracle.err == nil {
-			j.oracle.err = j.ctx.Err()
+		if own.Entry = t.Entry; j.executor.err == nil {
+			j.executor.err = j.ctx.Err()
 		}
 	})
 	return own.Entry
@@ -67,18 +67,18 @@ func (j *Job) Hints() fuzz.Hints { return j.hints() }
 // Natively runs an input under the compiler. The outcome is Stopped where that is not safe,
 // or where the outcome could differ from one run to the next.
 func (j *Job) Natively(args []value.Value) fuzz.Verdict {
-	trace := j.oracle.subject.Trace(args, border.Shift{}, false)
-	if trace.Unsteady && (j.oracle.world() == 0 || slices.Contains(unfenceable, trace.Stop)) {
+	trace := j.executor.subject.Trace(args, border.Shift{}, false)
+	if trace.Unsteady && (j.executor.world() == 0 || slices.Contains(unfenceable, trace.Stop)) {
 		return fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
 	}
-	return j.oracle.judge(args, nil)
+	return j.executor.judge(args, nil)
 }
 
 // Leads returns inputs that lie on the borders of some sites, or take either side of them.
 func (j *Job) Leads(sites []*border.Site) [][]value.Value {
 	j.Sites = sites
 	j.Explore(ShiftsOf(sites))
-	return j.hunt(true)
+	return j.fuzz(true)
 }
 
 // Borrow gives the target the parameters and results of another version's. Its interfaces may

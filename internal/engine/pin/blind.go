@@ -55,8 +55,8 @@ func (t *Target) TakesState(pkg *load.Package) bool {
 }
 
 func (t *Target) takes(told *load.Func) bool {
-	return told.IsType() && t.Cast == nil && t.Runnable() &&
-		slices.ContainsFunc(input.Params(t.Object), func(v *types.Var) bool { return isOf(v, told.Cast.Subject()) })
+	return told.IsType() && t.Operations == nil && t.Runnable() &&
+		slices.ContainsFunc(input.Params(t.Object), func(v *types.Var) bool { return isOf(v, told.Operations.Subject()) })
 }
 
 // uncounted is the progress of work that was not announced.
@@ -70,13 +70,13 @@ func isOf(v *types.Var, t *types.Named) bool {
 }
 
 func (j *Job) takeCensus() census {
-	c := census{typ: j.Cast.Subject(), sites: map[border.ID]bool{}}
+	c := census{typ: j.Operations.Subject(), sites: map[border.ID]bool{}}
 	j.Explore(ShiftsOf(j.Sites))
-	viewer := j.shop.pkg.Viewer(j.Func)
+	viewer := j.shared.pkg.Viewer(j.Func)
 	signature := j.Signature
-	signature.Results = append(slices.Clip(signature.Results), input.ShapeOf(types.NewPointer(c.typ), j.Object.Pkg(), j.shop.Prog.Sizes, signature.Choices))
+	signature.Results = append(slices.Clip(signature.Results), input.ShapeOf(types.NewPointer(c.typ), j.Object.Pkg(), j.shared.Prog.Sizes, signature.Choices))
 	subject := interp.Subject{Machine: j.explorer.Machine, Func: viewer, Signature: &signature}
-	for _, args := range j.hunt(true) {
+	for _, args := range j.fuzz(true) {
 		for _, reach := range j.Judge(args).Reached {
 			c.sites[reach.Site] = true
 		}
@@ -91,7 +91,7 @@ func (j *Job) takeCensus() census {
 
 // isUnreached reports whether an argument has a state that no sequence of calls reached.
 func (t *Target) isUnreached(args []value.Value) bool {
-	if len(t.censuses) == 0 || t.Cast != nil {
+	if len(t.censuses) == 0 || t.Operations != nil {
 		return false
 	}
 	for i, param := range input.Params(t.Object) {

@@ -13,20 +13,20 @@ import (
 // Gather finds the inputs for a whole test. It must come before old rows are judged.
 func (j *Job) Gather() {
 	drops := j.drops()
-	if j.shifts = append(j.shifts, drops...); j.Cast == nil {
+	if j.shifts = append(j.shifts, drops...); j.Operations == nil {
 		j.movers = j.bitShifts()
 	}
-	seeds := j.hunt(true)
+	seeds := j.fuzz(true)
 	j.approach(seeds)
 	j.keepRemainders(drops, seeds)
-	if j.Cast == nil {
+	if j.Operations == nil {
 		j.justify()
 	}
 }
 
-// Catchers returns a tidy row for each wanted shift that can be caught, and no other.
+// Catchers returns a plain row for each wanted shift that can be caught, and no other.
 func (j *Job) Catchers() []*Row {
-	j.hunt(false)
+	j.fuzz(false)
 	j.meet(toCatch)
 	j.pairSteps()
 	for _, r := range j.rows {
@@ -45,11 +45,11 @@ func (j *Job) meet(last needKind) map[border.ID]bool {
 		if n.kind > last || n.kind == toApproach && j.rowFor(need{toCatch, n.site, n.way}, rankOf(value.ByHang)) != nil {
 			continue
 		}
-		if j.rowFor(n, wanted[n]) != nil || j.Cast != nil && n.kind == toCall {
+		if j.rowFor(n, wanted[n]) != nil || j.Operations != nil && n.kind == toCall {
 			continue
 		}
-		r := j.tidied(j.best[n], n)
-		if j.Cast != nil {
+		r := j.shrunk(j.best[n], n)
+		if j.Operations != nil {
 			r = j.retold(r, n)
 		} else if r == j.best[n] {
 			// It may have been judged before all the shifts were known, unlike in the next run.
@@ -57,7 +57,7 @@ func (j *Job) meet(last needKind) map[border.ID]bool {
 				r = again
 			}
 		}
-		if r != nil && (j.Cast == nil || len(r.Caught) > 0 || j.tale(r).Checks()) {
+		if r != nil && (j.Operations == nil || len(r.Caught) > 0 || j.sequence(r).Checks()) {
 			j.rows = append(j.rows, r)
 			fresh[n.site] = fresh[n.site] || n.kind == toCatch
 		}
@@ -76,13 +76,13 @@ func (j *Job) Choose(old []*Row) []*Row {
 	j.prune()
 	j.pairSteps()
 	for _, site := range j.Sites {
-		if fresh[site.ID] && site.Op.Orders() && !site.Routine && j.Owns(site) && j.Cast == nil {
+		if fresh[site.ID] && site.Op.Orders() && !site.Routine && j.Owns(site) && j.Operations == nil {
 			j.holdTilt(site)
 		}
 	}
 	// The next run starts from here, and must find nothing to add or drop.
 	for before, rounds := "", 0; rounds < maxSettling && before != j.fingerprint(); rounds++ {
-		if before = j.fingerprint(); j.Cast == nil {
+		if before = j.fingerprint(); j.Operations == nil {
 			j.addNeighbours()
 		}
 		for _, r := range j.rows {
@@ -129,23 +129,23 @@ func (j *Job) rowFor(n need, rank int) *Row {
 	return nil
 }
 
-// tidied returns the plainest row that meets a need as well as the one given. It is
+// shrunk returns the plainest row that meets a need as well as the one given. It is
 // as like the row across the border as it can be.
-func (j *Job) tidied(r *Row, n need) *Row {
+func (j *Job) shrunk(r *Row, n need) *Row {
 	if n.kind == toExhaust {
-		// The tidier knows nothing of bit shifts, and the solver's point is near already.
+		// The shrinker knows nothing of bit shifts, and the solver's point is near already.
 		return r
 	}
-	request, opposite := fuzz.TidyRequest{Args: r.Args, Goal: r.goal(n)}, need{toCatch, n.site, -n.way}
+	request, opposite := fuzz.ShrinkRequest{Args: r.Args, Goal: r.goal(n)}, need{toCatch, n.site, -n.way}
 	if n.kind == toTake && n.way < 1 && j.site(n.site).Form == border.ThreeWay {
 		request.Goal.Leans = []fuzz.Lean{{Site: n.site, Below: n.way < 0}}
 	} else if n.kind == toCatch && r.isOn(n) && r.isOn(opposite) {
 		// The point on an equality stands for both its neighbours.
 		request.Goal.Catches = append(request.Goal.Catches, r.goal(opposite).Catches...)
-	} else if across := j.rowFor(opposite, rankOf(value.ByHang)); across != nil && n.kind <= toApproach && j.Cast == nil {
+	} else if across := j.rowFor(opposite, rankOf(value.ByHang)); across != nil && n.kind <= toApproach && j.Operations == nil {
 		request.Toward = across.Args
 	}
-	if plainer := j.Judge(j.oracle.tidy(request)); plainer.meets(n, r.ranks[n]) && j.Trusts(plainer) {
+	if plainer := j.Judge(j.executor.shrink(request)); plainer.meets(n, r.ranks[n]) && j.Trusts(plainer) {
 		return plainer
 	}
 	return r
@@ -181,7 +181,7 @@ func (j *Job) holdTilt(site *border.Site) {
 			continue
 		}
 		points, err := j.explorer.Along(j.ctx, shift, on)
-		j.oracle.err = cmp.Or(j.oracle.err, err)
+		j.executor.err = cmp.Or(j.executor.err, err)
 		for _, args := range points {
 			if r := j.Judge(args); r.meets(n, rankOf(value.ByText)) && j.Trusts(r) {
 				j.rows = append(j.rows, r)
@@ -212,5 +212,5 @@ func (j *Job) addNeighbours() {
 		}
 		return fits
 	})
-	j.oracle.err = cmp.Or(j.oracle.err, err)
+	j.executor.err = cmp.Or(j.executor.err, err)
 }

@@ -36,7 +36,7 @@ func (j *Job) newAlibi() *alibi {
 
 // excuses reports whether a fault comes from an input that real callers do not give.
 func (j *Job) excuses(e explore.Evidence) bool {
-	if j.Cast != nil && j.excusesStory(j.stepsToBlame(e), &e.Trace.Outcome) || j.breaksSortContract(e) {
+	if j.Operations != nil && j.excusesStory(j.stepsToBlame(e), &e.Trace.Outcome) || j.breaksSortContract(e) {
 		return true
 	}
 	a := j.newAlibi()
@@ -44,7 +44,7 @@ func (j *Job) excuses(e explore.Evidence) bool {
 		a.walk(param.Type(), e.Params[i], e.Args[i], true, false)
 	}
 	usedAbsent := slices.ContainsFunc(e.Decisions, func(d interp.Decision) bool { return a.absent[d.Cond] })
-	if j.shop.Blind {
+	if j.shared.Blind {
 		a.forged = false
 	}
 	if a.nilByCaller[e.Trace.NilPointer] || usedAbsent && e.Trace.NilPointer == nil && slices.Contains([]string{"nil", "assertion"}, faultKind(e.Trace.Outcome.Message)) {
@@ -73,7 +73,7 @@ func (j *Job) breaksSortContract(e explore.Evidence) bool {
 
 // excusesStory reports whether a story's fault may be its own doing.
 func (j *Job) excusesStory(args []value.Value, outcome *value.Outcome) bool {
-	return outcome.Message == story.Excused || j.Cast.Excuses(&j.Signature, args, faultKind(outcome.Message))
+	return outcome.Message == story.Excused || j.Operations.Excuses(&j.Signature, args, faultKind(outcome.Message))
 }
 
 // stepsToBlame returns a story without the settings that have no part in the numbers at fault.
@@ -86,7 +86,7 @@ func (j *Job) stepsToBlame(e explore.Evidence) []value.Value {
 	blamed[0].Elems = nil
 	for i, step := range e.Args[0].Elems {
 		a := j.newAlibi()
-		if a.walk(nil, e.Params[0].At(i), step, false, true); !j.Cast.IsSetting(step) || slices.ContainsFunc(culprits, func(v *term.Term) bool { return a.hidden[v] }) {
+		if a.walk(nil, e.Params[0].At(i), step, false, true); !j.Operations.IsSetting(step) || slices.ContainsFunc(culprits, func(v *term.Term) bool { return a.hidden[v] }) {
 			blamed[0].Elems = append(blamed[0].Elems, step)
 		}
 	}

@@ -12,15 +12,15 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-func (o *oracle) isPure() bool { return o.summary.Effect == "" }
+func (o *executor) isPure() bool { return o.summary.Effect == "" }
 
-func (o *oracle) world() value.World { return o.subject.Signature.World }
+func (o *executor) world() value.World { return o.subject.Signature.World }
 
 // isFenced reports whether fences keep a native run from every side effect.
-func (o *oracle) isFenced() bool { return !o.isPure() && o.summary.Unfenced&^o.world() == 0 }
+func (o *executor) isFenced() bool { return !o.isPure() && o.summary.Unfenced&^o.world() == 0 }
 
 // fenced returns the session, with its fences up if the function needs them.
-func (o *oracle) fenced() *runner.Session {
+func (o *executor) fenced() *runner.Session {
 	if o.session.Open = o.world(); o.isPure() {
 		o.session.Open = value.Anywhere
 	}
@@ -28,7 +28,7 @@ func (o *oracle) fenced() *runner.Session {
 }
 
 // learn takes in what exploring the function showed.
-func (o *oracle) learn(explored *explore.Result) {
+func (o *executor) learn(explored *explore.Result) {
 	// No fence stands before a write that only the interpreter sees.
 	if explored.SharesState && o.world() == 0 {
 		o.summary.Effect, o.summary.Unfenced = effect.SharedState, value.Elsewhere
@@ -37,7 +37,7 @@ func (o *oracle) learn(explored *explore.Result) {
 	o.coarse = o.isFenced() && slices.ContainsFunc(explored.Inputs, func(args []value.Value) bool { return !o.passesFences(args) })
 }
 
-func (o *oracle) passesFences(args []value.Value) bool {
+func (o *executor) passesFences(args []value.Value) bool {
 	if !o.ready() {
 		return false
 	}
@@ -51,7 +51,7 @@ func isHarmless(trace *interp.Trace) bool { return trace.Stop == "" && !trace.Gu
 
 // harmlessShifts returns the shifts under which an input can be run natively, and
 // whether it can be at all.
-func (o *oracle) harmlessShifts(args []value.Value, shifts []border.Shift) ([]border.Shift, bool) {
+func (o *executor) harmlessShifts(args []value.Value, shifts []border.Shift) ([]border.Shift, bool) {
 	shifts = slices.Clone(shifts)
 	for range o.orders {
 		trace := o.subject.Trace(args, border.Shift{}, false)

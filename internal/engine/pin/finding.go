@@ -44,7 +44,7 @@ func faultKind(message string) string {
 func (j *Job) Check(overflows bool) []Finding {
 	j.explorer.Overflows = overflows
 	if j.Explore(nil); j.Entry.Status == report.Partial {
-		j.noteFaults(j.oracle.hunt(fuzz.HuntRequest{Faults: true, Seeds: j.seeds(), Hints: j.hints(), Effort: j.huntEffort()}))
+		j.noteFaults(j.executor.fuzz(fuzz.Request{Faults: true, Seeds: j.seeds(), Hints: j.hints(), Effort: j.fuzzEffort()}))
 	}
 	findings, unconfirmed := j.confirmFaults()
 	switch variable := cmp.Or(j.explored.Unset, j.explored.Assigned); {
@@ -71,13 +71,13 @@ type Finding struct {
 
 // Unaccepted drops the findings that the configuration accepts.
 func (j *Job) Unaccepted(findings []Finding) []Finding {
-	return slices.DeleteFunc(findings, func(f Finding) bool { return j.shop.Config.Accepts(j.File.Path, f.Member, f.Kind) })
+	return slices.DeleteFunc(findings, func(f Finding) bool { return j.shared.Config.Accepts(j.File.Path, f.Member, f.Kind) })
 }
 
-// noteFaults adds the faults of inputs that a hunt found, at the places that have none.
+// noteFaults adds the faults of inputs that the fuzzer found, at the places that have none.
 func (j *Job) noteFaults(inputs [][]value.Value) {
 	for _, args := range inputs {
-		if j.Signature.World != 0 && j.oracle.subject.Trace(args, border.Shift{}, false).Stop != "" {
+		if j.Signature.World != 0 && j.executor.subject.Trace(args, border.Shift{}, false).Stop != "" {
 			j.unfollowed = append(j.unfollowed, args)
 		}
 		for _, fault := range j.explorer.Faults(j.ctx, args) {
@@ -103,7 +103,7 @@ func (j *Job) confirmFaults() (findings []Finding, unconfirmed bool) {
 		}
 		return 1
 	}
-	files := j.shop.Prog.Fset
+	files := j.shared.Prog.Fset
 	for _, fault := range slices.SortedStableFunc(slices.Values(j.explored.Faults), func(a, b explore.Fault) int {
 		x, y := files.PositionFor(a.Position, false), files.PositionFor(b.Position, false)
 		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Offset, y.Offset), indirect(a)-indirect(b))
@@ -130,7 +130,7 @@ func (j *Job) confirmFaults() (findings []Finding, unconfirmed bool) {
 
 // holder returns the name of the function whose source holds a position, or "".
 func (j *Job) holder(pos token.Pos) string {
-	for _, fn := range j.shop.pkg.Funcs {
+	for _, fn := range j.shared.pkg.Funcs {
 		if fn.Decl.Pos() <= pos && pos < fn.Decl.End() {
 			return fn.Name
 		}
@@ -141,20 +141,20 @@ func (j *Job) holder(pos token.Pos) string {
 // isInOtherPackage reports whether a fault came with none of the package's code on the stack,
 // as when a story makes an argument by another package's functions.
 func (j *Job) isInOtherPackage(fault explore.Fault, native value.Outcome) bool {
-	return j.shop.Prog.IsInPlayers(fault.Position) && !strings.HasPrefix(native.Message, load.Broken)
+	return j.shared.Prog.IsInPlayers(fault.Position) && !strings.HasPrefix(native.Message, load.Broken)
 }
 
 // confirm returns the native outcome of a fault's input, and whether it bears the fault
 // out. For an overflow, that is when it is the outcome of the run that overflowed.
 func (j *Job) confirm(fault explore.Fault) (value.Outcome, bool) {
-	native := j.oracle.judge(fault.Args, nil).Outcome
-	trace := j.oracle.subject.Trace(fault.Args, border.Shift{}, false)
+	native := j.executor.judge(fault.Args, nil).Outcome
+	trace := j.executor.subject.Trace(fault.Args, border.Shift{}, false)
 	switch {
 	case native.End == value.Stopped:
 		return native, false
 	case native.End != trace.Outcome.End, native.End == value.Returned && j.Signature.Compare(&native, &trace.Outcome) != value.Same:
 		if !trace.Guessed && !j.summary.Rounds {
-			j.oracle.dropped++
+			j.executor.dropped++
 		}
 		return native, false
 	}
@@ -163,15 +163,15 @@ func (j *Job) confirm(fault explore.Fault) (value.Outcome, bool) {
 
 // plainest returns the smallest input that has the same fault, with its outcome.
 func (j *Job) plainest(fault explore.Fault, native value.Outcome) (explore.Fault, value.Outcome) {
-	subject := &faulting{*j.oracle.subject, fault}
+	subject := &faulting{*j.executor.subject, fault}
 	subject.Overflows = fault.Overflow != nil
-	target := fuzz.Target{Subject: subject, Signature: &j.Signature, Sites: j.oracle.sites}
-	tidy := func(args []value.Value) []value.Value {
-		return target.Tidy(fuzz.TidyRequest{Args: args, Goal: fuzz.Goal{Fault: sameFault}})
+	target := fuzz.Target{Subject: subject, Signature: &j.Signature, Sites: j.executor.sites}
+	shrink := func(args []value.Value) []value.Value {
+		return target.Shrink(fuzz.ShrinkRequest{Args: args, Goal: fuzz.Goal{Fault: sameFault}})
 	}
-	args := tidy(fault.Args)
-	if j.Cast != nil {
-		args = j.shortened(args, tidy)
+	args := shrink(fault.Args)
+	if j.Operations != nil {
+		args = j.shortened(args, shrink)
 	}
 	for _, plainer := range j.explorer.Faults(j.ctx, args) {
 		if plainer.Is(fault) {
@@ -201,17 +201,17 @@ func (f *faulting) Outcome() value.Outcome {
 }
 
 func (j *Job) describeFault(fault explore.Fault, native value.Outcome) Finding {
-	f := Finding{report.Finding{Position: j.shop.Position(fault.Position), Witness: j.Witness(fault.Args)}, j.MemberFor(nil), j.holder(fault.Position)}
-	if f.UnreachedState = j.isUnreached(fault.Args); j.Cast != nil {
+	f := Finding{report.Finding{Position: j.shared.Position(fault.Position), Witness: j.Witness(fault.Args)}, j.MemberFor(nil), j.holder(fault.Position)}
+	if f.UnreachedState = j.isUnreached(fault.Args); j.Operations != nil {
 		f.Member = j.LastCalled(fault.Args)
 	}
-	ensures := j.shop.pkg.Ensures
+	ensures := j.shared.pkg.Ensures
 	number, broken := strings.CutPrefix(native.Message, load.Broken)
 	switch index, err := strconv.Atoi(number); {
 	case fault.Overflow != nil:
 		f.Kind, f.Message = report.KindOverflow, fmt.Sprintf("%v overflows %s", fault.Overflow.Op, fault.Overflow.Type().Underlying())
 	case broken && err == nil && index < len(ensures):
-		f.Kind, f.Position = report.KindEnsure, j.shop.Position(ensures[index].Pos)
+		f.Kind, f.Position = report.KindEnsure, j.shared.Position(ensures[index].Pos)
 		f.Message = "ensure " + ensures[index].Text + " does not hold" + j.unensured(fault.Args)
 	default:
 		f.Kind, f.Message = faultKind(native.Message), strings.TrimPrefix(native.Message, "runtime error: ")
@@ -221,9 +221,9 @@ func (j *Job) describeFault(fault explore.Fault, native value.Outcome) Finding {
 
 // unensured says what the function itself gives for an input, as a clause.
 func (j *Job) unensured(args []value.Value) string {
-	bare := *j.oracle.subject
+	bare := *j.executor.subject
 	bare.Func = j.call.Body
-	if trace := bare.Trace(args, border.Shift{}, false); j.Cast == nil && len(trace.Outcome.Results) > 0 && !trace.Guessed {
+	if trace := bare.Trace(args, border.Shift{}, false); j.Operations == nil && len(trace.Outcome.Results) > 0 && !trace.Guessed {
 		return ": the call gives " + literal.Outcome(j.Object, &j.Signature, args, &trace.Outcome)
 	}
 	return ""

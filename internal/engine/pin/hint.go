@@ -43,7 +43,7 @@ func providerHint(t types.Type, home *types.Package) string {
 }
 
 // hint says what would let the job get further, if anything would.
-func (j *Job) hint(pkg *load.Package) string { return hintFor(j.Entry.Reason, j.shop.Prog, pkg) }
+func (j *Job) hint(pkg *load.Package) string { return hintFor(j.Entry.Reason, j.shared.Prog, pkg) }
 
 // hintFor says what would get a function past a reason, if anything would.
 func hintFor(reason string, prog *load.Program, pkg *load.Package) string {

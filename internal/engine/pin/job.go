@@ -20,10 +20,10 @@ import (
 // methods find nothing more, and Err says why.
 type Job struct {
 	*Target
-	shop     *workshop
+	shared   *packageState
 	ctx      context.Context
 	explorer explore.Target
-	oracle   *oracle
+	executor *executor
 
 	explored *explore.Result
 	// equivalent holds the shifts that are proved to change nothing.
@@ -41,13 +41,13 @@ type Job struct {
 	unfollowed [][]value.Value
 }
 
-func newJob(ctx context.Context, w *workshop, t *Target, machine *interp.Machine, built int) *Job {
+func newJob(ctx context.Context, w *packageState, t *Target, machine *interp.Machine, built int) *Job {
 	t.widths, t.refusals = map[string]testfile.Width{}, map[border.ID]string{}
 	sites := w.pkg.Sites.Sites
 	j := &Job{
-		Target: t, shop: w, ctx: ctx, explored: &explore.Result{}, equivalent: map[border.Shift]bool{}, best: map[need]*Row{},
+		Target: t, shared: w, ctx: ctx, explored: &explore.Result{}, equivalent: map[border.Shift]bool{}, best: map[need]*Row{},
 		explorer: explore.Target{Machine: machine, Func: t.call.Entry, Signature: &t.Signature, Sites: sites, Solver: w.Solver},
-		oracle: &oracle{
+		executor: &executor{
 			ctx: ctx, summary: t.summary, sites: sites,
 			subject: &interp.Subject{Machine: machine, Func: t.call.Entry, Signature: &t.Signature},
 			open: func() (*runner.Session, error) {
@@ -59,35 +59,35 @@ func newJob(ctx context.Context, w *workshop, t *Target, machine *interp.Machine
 			},
 		},
 	}
-	j.oracle.onEffect = j.reportEffect
-	if j.explorer.Excuses = j.excuses; t.Cast != nil {
-		j.explorer.Seeds = t.Cast.Seeds(&t.Signature)
+	j.executor.onEffect = j.reportEffect
+	if j.explorer.Excuses = j.excuses; t.Operations != nil {
+		j.explorer.Seeds = t.Operations.Seeds(&t.Signature)
 	}
 	return j
 }
 
 // Err returns the job's first failure.
-func (j *Job) Err() error { return j.oracle.err }
+func (j *Job) Err() error { return j.executor.err }
 
 // Dropped counts the inputs on which the interpreter and the compiler disagreed.
-func (j *Job) Dropped() int { return j.oracle.dropped }
+func (j *Job) Dropped() int { return j.executor.dropped }
 
 // Explore searches the function's paths, and along the borders of some smallest
 // shifts. It sets the status in the Entry.
 func (j *Job) Explore(wanted []border.Shift) {
 	j.wanted, j.shifts = wanted, slices.Clip(wanted)
 	for _, helper := range j.helpers() {
-		for _, shift := range Clamps(j.shop.Scope, j.shop.pkg, helper) {
+		for _, shift := range Clamps(j.shared.Scope, j.shared.pkg, helper) {
 			j.equivalent[shift] = true
 		}
 	}
 	explored, err := j.explorer.Explore(j.ctx, j.openShifts())
-	if j.oracle.err = err; err != nil {
+	if j.executor.err = err; err != nil {
 		return
 	}
 	j.explored, j.Entry.Status = explored, report.Complete
-	j.oracle.learn(explored)
-	if j.Cast != nil && (!explored.NeverEnds || j.Signature.World != 0) {
+	j.executor.learn(explored)
+	if j.Operations != nil && (!explored.NeverEnds || j.Signature.World != 0) {
 		j.Entry.Stop(report.Partial, j.whyPartial())
 	} else if explored.Partial != "" {
 		j.Entry.Stop(report.Partial, explored.Partial)
@@ -108,14 +108,14 @@ func (j *Job) openShifts() []border.Shift {
 	})
 }
 
-// seeds returns the inputs that a hunt starts from.
+// seeds returns the inputs that the fuzzer starts from.
 func (j *Job) seeds() [][]value.Value { return slices.Concat(j.explored.Inputs, j.explorer.Seeds) }
 
-// hunt gathers inputs: the explorer's, and then those that a search by trial finds
+// fuzz gathers inputs: the explorer's, and then those that a search by trial finds
 // for what is still open. It returns them all.
-func (j *Job) hunt(allSides bool) [][]value.Value {
+func (j *Job) fuzz(allSides bool) [][]value.Value {
 	j.offer(j.explored.Inputs)
-	request := fuzz.HuntRequest{Shifts: j.openShifts(), Seeds: j.seeds(), Effort: j.huntEffort(), Faults: allSides && j.Cast != nil}
+	request := fuzz.Request{Shifts: j.openShifts(), Seeds: j.seeds(), Effort: j.fuzzEffort(), Faults: allSides && j.Operations != nil}
 	for _, site := range j.Sites {
 		for _, holds := range []bool{false, true} {
 			if allSides && j.hasSides(site) && j.best[taking(site.ID, holds)] == nil && !j.Unreachable(site) {
@@ -127,7 +127,7 @@ func (j *Job) hunt(allSides bool) [][]value.Value {
 		return request.Seeds
 	}
 	request.Hints = j.hints()
-	found := j.oracle.hunt(request)
+	found := j.executor.fuzz(request)
 	j.offer(found)
 	if request.Faults {
 		j.noteFaults(found)
@@ -150,7 +150,7 @@ func (j *Job) approach(seeds [][]value.Value) {
 	}
 	if len(wider) > 0 {
 		j.shifts = append(j.shifts, wider...)
-		j.offer(j.oracle.hunt(fuzz.HuntRequest{Shifts: wider, Seeds: seeds, Effort: j.shop.Solver.Effort, Slowdown: 8}))
+		j.offer(j.executor.fuzz(fuzz.Request{Shifts: wider, Seeds: seeds, Effort: j.shared.Solver.Effort, Slowdown: 8}))
 	}
 }
 
@@ -173,21 +173,21 @@ func (j *Job) offer(inputs [][]value.Value) {
 }
 
 // Judge runs an input natively, where that is safe.
-func (j *Job) Judge(args []value.Value) *Row { return j.newRow(j.oracle.judge(args, j.shifts)) }
+func (j *Job) Judge(args []value.Value) *Row { return j.newRow(j.executor.judge(args, j.shifts)) }
 
 // Trusts reports whether a row's outcome can be asserted on every machine.
 func (j *Job) Trusts(r *Row) bool {
-	return r.Outcome.Assertable() && j.oracle.trusts(&r.Verdict) && j.isPortable(r) && !j.readsStartup(r)
+	return r.Outcome.Assertable() && j.executor.trusts(&r.Verdict) && j.isPortable(r) && !j.readsStartup(r)
 }
 
 func (j *Job) hints() fuzz.Hints {
 	var files []*ast.File
-	for _, file := range j.shop.pkg.Files {
+	for _, file := range j.shared.pkg.Files {
 		files = append(files, file.Syntax)
 	}
 	var decls []*ast.FuncDecl
 	for _, helper := range j.helpers() {
 		decls = append(decls, helper.Decl)
 	}
-	return seeds.Collect(files, j.shop.pkg.Info, decls, j.shop.testSyntax)
+	return seeds.Collect(files, j.shared.pkg.Info, decls, j.shared.testSyntax)
 }

@@ -25,7 +25,7 @@ func (j *Job) Member(r *Row) string {
 // MemberFor returns the function under which a site is reported.
 func (t *Target) MemberFor(site *border.Site) string {
 	switch {
-	case t.Cast == nil:
+	case t.Operations == nil:
 		return t.Name
 	case site != nil && t.Owns(site):
 		return site.Func
@@ -44,11 +44,11 @@ func (j *Job) LastCalled(args []value.Value) string {
 // endsElsewhere reports whether a story's last call is of a function that another unit
 // answers for, and that this one calls only to set things up.
 func (j *Job) endsElsewhere(args []value.Value) bool {
-	if j.Cast == nil {
+	if j.Operations == nil {
 		return false
 	}
 	last := j.storyWitness(args).Last()
-	return !slices.ContainsFunc(j.Members, isFunc(last)) && slices.ContainsFunc(j.shop.pkg.Funcs, isFunc(last))
+	return !slices.ContainsFunc(j.Members, isFunc(last)) && slices.ContainsFunc(j.shared.pkg.Funcs, isFunc(last))
 }
 
 func isFunc(called *types.Func) func(*load.Func) bool {

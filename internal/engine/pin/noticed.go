@@ -14,7 +14,7 @@ var (
 )
 
 // notice takes in the first side effect that a native run was seen to have.
-func (o *oracle) notice() {
+func (o *executor) notice() {
 	if o.effect == "" {
 		o.effect = describeEffect(o.session.Effect)
 		o.onEffect()
@@ -23,8 +23,8 @@ func (o *oracle) notice() {
 
 // reportEffect gives what was seen in place of any reason that was guessed.
 func (j *Job) reportEffect() {
-	if j.oracle.effect != "" {
-		j.Entry.Stop(report.Partial, j.oracle.effect)
+	if j.executor.effect != "" {
+		j.Entry.Stop(report.Partial, j.executor.effect)
 	}
 }
 

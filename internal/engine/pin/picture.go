@@ -10,7 +10,7 @@ import (
 
 // Call returns a row as a call with its outcome.
 func (j *Job) Call(r *Row) *report.Call {
-	if j.Cast != nil {
+	if j.Operations != nil {
 		// The story's log is no outcome for people.
 		return &report.Call{Witness: j.Witness(r.Args)}
 	}
@@ -19,11 +19,11 @@ func (j *Job) Call(r *Row) *report.Call {
 
 // Picture returns the maps of a function with some inputs on them, or nil if no page was asked for.
 func (j *Job) Picture(inputs [][]value.Value) *report.Picture {
-	if !j.shop.Pictures {
+	if !j.shared.Pictures {
 		return nil
 	}
 	picture := &report.Picture{}
-	if j.Cast == nil {
+	if j.Operations == nil {
 		j.Partition(DefaultRounds, func(p *partition.Partition) {
 			var points []term.Model
 			for _, args := range inputs {

@@ -30,7 +30,7 @@ func (j *Job) restrict(r *Row) {
 	if r.unportable = j.whyUnportableInput(r.Args); r.unportable != "" {
 		return
 	}
-	if j.Cast != nil {
+	if j.Operations != nil {
 		j.restrictStory(r)
 		return
 	}
@@ -60,7 +60,7 @@ func (j *Job) restrictStory(r *Row) {
 		return
 	}
 	var why string
-	mask, ok := j.Cast.Mask(r.Args, &r.Outcome, r.Elsewhere, func(v value.Value) bool {
+	mask, ok := j.Operations.Mask(r.Args, &r.Outcome, r.Elsewhere, func(v value.Value) bool {
 		all := texts(nil, v)
 		reason := j.whyUnreliable(all, r.Args)
 		if j.has(library.Encoded) && slices.ContainsFunc(all, isBinary) {
@@ -87,7 +87,7 @@ func (j *Job) restrictStory(r *Row) {
 			j.refusals[c.Shift.Site], j.refusals[anySite] = why, why
 		}
 	}
-	if r.Caught = seen; len(mask) > 0 && len(seen) == 0 && !j.tale(r).Checks() {
+	if r.Caught = seen; len(mask) > 0 && len(seen) == 0 && !j.sequence(r).Checks() {
 		r.unportable = why
 	}
 }
@@ -103,7 +103,7 @@ func (j *Job) isPortable(r *Row) bool {
 	if r.unportable == "" && j.has(library.Encoded) {
 		// Where the interpreter stops, the call may go on to an encoder. A story often stops
 		// for other reasons, and its binary texts are masked.
-		if stop := j.oracle.subject.Trace(r.Args, border.Shift{}, false).Stop; stop != "" && (j.Cast == nil || stopsAtEncoder(stop)) {
+		if stop := j.executor.subject.Trace(r.Args, border.Shift{}, false).Stop; stop != "" && (j.Operations == nil || stopsAtEncoder(stop)) {
 			r.unportable = byEncoder
 		}
 	}
@@ -121,7 +121,7 @@ func (j *Job) isPortable(r *Row) bool {
 // RowFor returns a row that expects some outcome, which may be another version's, and tells it from
 // some rivals. Where no portable test could, it says why.
 func (j *Job) RowFor(name string, args []value.Value, want value.Outcome, rivals []value.Outcome) (r *Row, unportable string) {
-	r = &Row{Verdict: fuzz.Verdict{Args: args, Outcome: want, Elsewhere: j.oracle.judge(args, nil).Elsewhere}, name: name, catches: map[need]*fuzz.Catch{}}
+	r = &Row{Verdict: fuzz.Verdict{Args: args, Outcome: want, Elsewhere: j.executor.judge(args, nil).Elsewhere}, name: name, catches: map[need]*fuzz.Catch{}}
 	for _, rival := range rivals {
 		if how := j.Signature.Compare(&want, &rival); how != value.Same {
 			r.Caught = append(r.Caught, fuzz.Catch{How: how, Outcome: rival})
@@ -163,7 +163,7 @@ func (j *Job) whyUnreliable(all []string, args []value.Value) string {
 		switch {
 		case j.has(library.Mended) && library.IsMended(text):
 			return byMending
-		case j.shop.Prog.Wording(j.shop.pkg).QuotesLibrary(text, given):
+		case j.shared.Prog.Wording(j.shared.pkg).QuotesLibrary(text, given):
 			return byWording
 		}
 	}

@@ -17,15 +17,15 @@ const (
 	fruitless = "has no sequence of calls that gets to a border and ends well"
 )
 
-// whyPartial says why the stories of a cast prove nothing.
+// whyPartial says why stories prove nothing.
 func (j *Job) whyPartial() string {
 	switch {
 	case j.IsType():
 		return endlessSequences
 	case j.Signature.World != 0:
-		return cmp.Or(j.Cast.Obstacle(), staged)
+		return cmp.Or(j.Operations.Obstacle(), staged)
 	}
-	return cmp.Or(j.Cast.Obstacle(), endlessSequences)
+	return cmp.Or(j.Operations.Obstacle(), endlessSequences)
 }
 
 // WhyUntested says why a job that was explored found no row.
@@ -33,12 +33,12 @@ func (j *Job) WhyUntested() string {
 	switch reason := j.Entry.Reason; {
 	case j.refusals[anySite] != "":
 		return j.refusals[anySite]
-	case j.explored.Unset != "" && (reason == "" || reason == staged && len(j.Cast.Settings()) == 0):
+	case j.explored.Unset != "" && (reason == "" || reason == staged && len(j.Operations.Settings()) == 0):
 		return interp.ReadsVariable + ", " + j.explored.Unset + ", that nothing has set"
 	case (reason == staged || reason == endlessSequences) && strings.HasPrefix(j.explored.Stop, interp.ReadsVariable):
 		return j.explored.Stop
 	case reason == staged, reason == endlessSequences && (j.Signature.World != 0 || j.explored.Stop == ""):
-		return cmp.Or(j.Cast.Obstacle(), fruitless)
+		return cmp.Or(j.Operations.Obstacle(), fruitless)
 	case reason == endlessSequences:
 		return j.explored.Stop
 	default:
@@ -68,6 +68,6 @@ func (t *Target) WhyUnpinned(prog *load.Program, pkg *load.Package, member strin
 	if t.Entry.Reason != endlessSequences || at < 0 {
 		return t.Entry.Reason, t.Entry.Hint
 	}
-	reason = cmp.Or(t.Cast.ObstacleIn(t.Members[at].Is), endlessSequences)
+	reason = cmp.Or(t.Operations.ObstacleIn(t.Members[at].Is), endlessSequences)
 	return reason, hintFor(reason, prog, pkg)
 }

@@ -35,13 +35,13 @@ func (j *Job) keepRemainders(drops []border.Shift, seeds [][]value.Value) {
 				j.offer([][]value.Value{args})
 				return isKept(drop)
 			})
-			j.oracle.err = cmp.Or(j.oracle.err, err)
+			j.executor.err = cmp.Or(j.executor.err, err)
 		}
 	}
 	open := slices.DeleteFunc(drops, func(drop border.Shift) bool {
 		return isKept(drop) || drop.By > 0 && j.best[need{toCatch, drop.Site, 1}] == nil && j.best[need{toCatch, drop.Site, -1}] == nil
 	})
 	if len(open) > 0 {
-		j.offer(j.oracle.hunt(fuzz.HuntRequest{Shifts: open, Seeds: seeds, Effort: j.huntEffort(), Slowdown: 4}))
+		j.offer(j.executor.fuzz(fuzz.Request{Shifts: open, Seeds: seeds, Effort: j.fuzzEffort(), Slowdown: 4}))
 	}
 }

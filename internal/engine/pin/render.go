@@ -18,11 +18,11 @@ import (
 
 // Witness returns a call of the function as Go source.
 func (j *Job) Witness(args []value.Value) literal.Witness {
-	if j.Cast == nil {
+	if j.Operations == nil {
 		return literal.Call(j.Object, &j.Signature, args)
 	}
-	if tale := j.storyWitness(args); tale != nil {
-		return tale.Witness()
+	if sequence := j.storyWitness(args); sequence != nil {
+		return sequence.Witness()
 	}
 	return literal.Witness{Setup: []string{}, Imports: []string{}}
 }
@@ -30,14 +30,14 @@ func (j *Job) Witness(args []value.Value) literal.Witness {
 // Outcome says for people how a row's call ends.
 func (j *Job) Outcome(r *Row) string {
 	if r.Outcome.End == value.Stopped {
-		return cmp.Or(j.oracle.subject.Trace(r.Args, border.Shift{}, false).Stop, j.oracle.effect, "has an outcome that varies, or cannot be run safely")
+		return cmp.Or(j.executor.subject.Trace(r.Args, border.Shift{}, false).Stop, j.executor.effect, "has an outcome that varies, or cannot be run safely")
 	}
 	return literal.Outcome(j.Object, &j.Signature, r.Args, &r.Outcome)
 }
 
 // Test returns the test that has the rows.
 func (t *Target) Test(rows []*Row) *testfile.Test {
-	if t.Cast != nil {
+	if t.Operations != nil {
 		return t.storyTest(rows)
 	}
 	test := &testfile.Test{Name: t.Name, Func: t.Object, Signature: &t.Signature}

@@ -31,7 +31,7 @@ func (t *Target) HasRoutes() bool {
 // compiled code confirms.
 func (j *Job) Routes() (routes []Route) {
 	for _, args := range j.explored.Routes {
-		r := j.newRow(j.oracle.judge(args, nil))
+		r := j.newRow(j.executor.judge(args, nil))
 		sides := j.ownSides(r)
 		if len(sides) > 0 && !slices.ContainsFunc(routes, func(known Route) bool { return slices.Equal(known.Sides, sides) }) && j.Trusts(r) {
 			routes = append(routes, Route{sides, r})
@@ -59,8 +59,8 @@ func (j *Job) ownSides(r *Row) (sides []border.Side) {
 
 // Example returns the plainest row that takes a route.
 func (j *Job) Example(route Route) *Row {
-	args := j.oracle.tidy(fuzz.TidyRequest{Args: route.row.Args, Goal: fuzz.Goal{Sides: route.Sides}})
-	if r := j.newRow(j.oracle.judge(args, nil)); slices.Equal(j.ownSides(r), route.Sides) && j.Trusts(r) {
+	args := j.executor.shrink(fuzz.ShrinkRequest{Args: route.row.Args, Goal: fuzz.Goal{Sides: route.Sides}})
+	if r := j.newRow(j.executor.judge(args, nil)); slices.Equal(j.ownSides(r), route.Sides) && j.Trusts(r) {
 		return r
 	}
 	return route.row

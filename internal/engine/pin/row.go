@@ -36,7 +36,7 @@ func (j *Job) newRow(v fuzz.Verdict) *Row {
 	if !v.Outcome.Assertable() {
 		return r
 	}
-	if j.Cast != nil && story.Steps(v.Args) == 0 {
+	if j.Operations != nil && story.Steps(v.Args) == 0 {
 		return r
 	}
 	j.restrict(r)
@@ -107,7 +107,7 @@ func (r *Row) beats(other *Row, n need) bool {
 	return r.cost < other.cost
 }
 
-// goal returns what a tidier must keep of the row, for it to meet a need as well.
+// goal returns what a shrinker must keep of the row, for it to meet a need as well.
 func (r *Row) goal(n need) fuzz.Goal {
 	switch n.kind {
 	case toCatch, toApproach, toKeep:

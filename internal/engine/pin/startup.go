@@ -16,18 +16,18 @@ const readsStartup = interp.ReadsVariable + " that the tests set as they start, 
 // readsStartup reports whether a story reads such a variable without first setting one. The
 // native run cannot tell, since it has none of the user's tests.
 func (j *Job) readsStartup(r *Row) bool {
-	if j.Cast == nil || len(j.shop.setAtStart) == 0 || j.oracle.subject.Trace(r.Args, border.Shift{}, false).Stop != readsStartup {
+	if j.Operations == nil || len(j.shared.setAtStart) == 0 || j.executor.subject.Trace(r.Args, border.Shift{}, false).Stop != readsStartup {
 		return false
 	}
-	return !slices.ContainsFunc(j.tale(r).Witness().Setup, func(statement string) bool {
+	return !slices.ContainsFunc(j.sequence(r).Witness().Setup, func(statement string) bool {
 		name, _, assigns := strings.Cut(statement, " = ")
-		return assigns && j.shop.setAtStart[name]
+		return assigns && j.shared.setAtStart[name]
 	})
 }
 
 // Upset returns the reason for a row that the user's tests could make fail, or "".
 func (j *Job) Upset(r *Row) string {
-	if len(j.shop.setAtStart) == 0 || j.oracle.subject.Trace(r.Args, border.Shift{}, false).Stop != readsStartup {
+	if len(j.shared.setAtStart) == 0 || j.executor.subject.Trace(r.Args, border.Shift{}, false).Stop != readsStartup {
 		return ""
 	}
 	return readsStartup

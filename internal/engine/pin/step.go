@@ -57,7 +57,7 @@ func (j *Job) stepRows(site *border.Site) (rows []*Row) {
 		}
 		return good
 	})
-	j.oracle.err = cmp.Or(j.oracle.err, err)
+	j.executor.err = cmp.Or(j.executor.err, err)
 	return rows
 }
 

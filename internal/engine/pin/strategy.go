@@ -16,10 +16,10 @@ const DefaultRounds = 3
 
 // Partition hands the function's paths to use.
 func (j *Job) Partition(rounds int, use func(*partition.Partition)) {
-	native := func(args []value.Value) value.Outcome { return j.oracle.judge(args, nil).Outcome }
+	native := func(args []value.Value) value.Outcome { return j.executor.judge(args, nil).Outcome }
 	p := partition.Find(j.ctx, partition.Subject{Target: j.explorer, Object: j.Object, Native: native}, rounds)
 	use(p)
-	j.oracle.err = cmp.Or(j.oracle.err, p.Close(), j.ctx.Err())
+	j.executor.err = cmp.Or(j.executor.err, p.Close(), j.ctx.Err())
 }
 
 // PointsOf returns the inputs of some rows as points of a partition.
@@ -34,7 +34,7 @@ func PointsOf(p *partition.Partition, rows []*Row) (points []term.Model) {
 // Lean stands in for them in a story, and where they find no row.
 func (j *Job) ChooseBy(opts partition.Options, old []*Row) (rows []*Row) {
 	isLean := opts.Strategy == strategy.Lean || opts.Strategy == ""
-	if j.Cast != nil || isLean && !opts.Computations {
+	if j.Operations != nil || isLean && !opts.Computations {
 		return j.Choose(old)
 	}
 	if opts.Unmeasured = true; isLean {

@@ -30,7 +30,7 @@ func (j *Job) justify() {
 	hasty := j.explorer
 	hasty.Hasty = true
 	explored, err := hasty.Explore(j.ctx, removals)
-	if j.oracle.err = err; err == nil {
+	if j.executor.err = err; err == nil {
 		j.shifts = append(j.shifts, removals...)
 		j.offer(explored.Inputs)
 	}
@@ -39,7 +39,7 @@ func (j *Job) justify() {
 // bitShifts returns the function's own shifts by a count that is not constant.
 func (j *Job) bitShifts() (shifts []*ast.BinaryExpr) {
 	for node := range ast.Preorder(j.Decl) {
-		if e, ok := node.(*ast.BinaryExpr); ok && (e.Op == token.SHL || e.Op == token.SHR) && j.shop.pkg.Info.Types[e.Y].Value == nil {
+		if e, ok := node.(*ast.BinaryExpr); ok && (e.Op == token.SHL || e.Op == token.SHR) && j.shared.pkg.Info.Types[e.Y].Value == nil {
 			shifts = append(shifts, e)
 		}
 	}
@@ -51,7 +51,7 @@ func (j *Job) exhausting(args []value.Value) (needs []need) {
 	if len(j.movers) == 0 {
 		return nil
 	}
-	for _, at := range j.oracle.subject.Trace(args, border.Shift{}, false).Exhausted {
+	for _, at := range j.executor.subject.Trace(args, border.Shift{}, false).Exhausted {
 		for i, e := range j.movers {
 			if e.OpPos == at {
 				needs = append(needs, need{kind: toExhaust, way: int32(i)})

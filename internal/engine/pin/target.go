@@ -1,11 +1,11 @@
 // Package pin finds the inputs that pin a function's borders, and those that make it
 // panic. It is the engine that the commands share.
 //
-// A [Job] gathers candidate inputs, from the explorer and then from the native hunt.
-// An oracle vets each: the compiled code gives the outcome, and the interpreter must
+// A [Job] gathers candidate inputs, from the explorer and then from the native fuzzer.
+// An executor vets each: the compiled code gives the outcome, and the interpreter must
 // agree. What an input is good for is a set of needs, each with a rank. The job keeps
 // the best input for each need, and at the end chooses the fewest [Row]s that meet
-// them all, tidying each as it is chosen.
+// them all, shrinking each as it is chosen.
 package pin
 
 import (
@@ -75,7 +75,7 @@ func newTarget(s *scope.Scope, pkg *load.Package, fn *load.Func, ensure bool) *T
 		t.Entry.Stop(report.Skipped, "is in a package that uses cgo")
 	case fn.Ignored:
 		t.Entry.Stop(report.Skipped, "has the directive ignore")
-	case fn.Object == nil && fn.Cast != nil:
+	case fn.Object == nil && fn.Operations != nil:
 		t.refuse(fmt.Sprintf("is in a package with %s%d calls to put in sequence (--func picks fewer)", report.OverLimit, load.MaxCalls))
 	case fn.Object == nil:
 		t.Entry.Stop(report.Skipped, "has type parameters for which no type was found")
@@ -85,8 +85,8 @@ func newTarget(s *scope.Scope, pkg *load.Package, fn *load.Func, ensure bool) *T
 			t.Signature.Tolerance = tolerance
 		}
 		t.Signature.Zoned = t.summary.Latitude&library.Zoned != 0
-		if t.checkInputs(); fn.Cast != nil {
-			fn.Cast.Refine(&t.Signature)
+		if t.checkInputs(); fn.Operations != nil {
+			fn.Operations.Refine(&t.Signature)
 		}
 	}
 	return t

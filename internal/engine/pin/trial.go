@@ -8,34 +8,34 @@ import (
 const (
 	// interpreterSlowdown is roughly how much slower than native code a search is.
 	interpreterSlowdown = 30
-	maxHunts            = 4
+	maxSearches         = 4
 )
 
 // searchesNatively is false where the order of a map would make the search differ
 // from run to run, unless a story leaves no other way.
-func (o *oracle) searchesNatively() bool {
+func (o *executor) searchesNatively() bool {
 	return (o.isPure() || o.isFenced()) && (!o.summary.Unordered || o.limited && o.world() != 0)
 }
 
-// hunt searches by trial.
-func (o *oracle) hunt(request fuzz.HuntRequest) (found [][]value.Value) {
+// fuzz searches by trial.
+func (o *executor) fuzz(request fuzz.Request) (found [][]value.Value) {
 	if !o.ready() {
 		return nil
 	}
 	if o.searchesNatively() && (!o.coarse || o.limited) {
 		var survived bool
-		if found, survived = o.huntNatively(request); o.isPure() || survived && !o.coarse {
+		if found, survived = o.fuzzNatively(request); o.isPure() || survived && !o.coarse {
 			return found
 		}
 	}
 	request.Slowdown = max(request.Slowdown, 1) * interpreterSlowdown
-	return append(found, o.interpreted().Hunt(request)...)
+	return append(found, o.interpreted().Fuzz(request)...)
 }
 
-// huntNatively tries again after a crash, for less long and by other chances.
-func (o *oracle) huntNatively(request fuzz.HuntRequest) (found [][]value.Value, survived bool) {
-	for ; request.Attempt < maxHunts; request.Attempt++ {
-		found, err := o.fenced().Hunt(o.ctx, request)
+// fuzzNatively tries again after a crash, for less long and by other chances.
+func (o *executor) fuzzNatively(request fuzz.Request) (found [][]value.Value, survived bool) {
+	for ; request.Attempt < maxSearches; request.Attempt++ {
+		found, err := o.fenced().Fuzz(o.ctx, request)
 		if o.notice(); err == nil {
 			return found, true
 		}
@@ -44,17 +44,17 @@ func (o *oracle) huntNatively(request fuzz.HuntRequest) (found [][]value.Value, 
 	return nil, false
 }
 
-// tidy returns a plainer input for the goal, or else the one that it was given.
-func (o *oracle) tidy(request fuzz.TidyRequest) []value.Value {
+// shrink returns a plainer input for the goal, or else the one that it was given.
+func (o *executor) shrink(request fuzz.ShrinkRequest) []value.Value {
 	if !o.ready() {
 		return request.Args
 	}
 	if !o.searchesNatively() || !o.isPure() && !o.passesFences(request.Args) {
-		return o.interpreted().Tidy(request)
+		return o.interpreted().Shrink(request)
 	}
-	tidied, err := o.fenced().Tidy(o.ctx, request)
+	shrunk, err := o.fenced().Shrink(o.ctx, request)
 	if err != nil {
 		return request.Args
 	}
-	return tidied
+	return shrunk
 }

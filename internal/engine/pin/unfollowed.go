@@ -15,14 +15,14 @@ import (
 
 // nativeFinding describes the fault of a story that only the compiled code can play.
 func (j *Job) nativeFinding(args []value.Value) (Finding, bool) {
-	native := j.oracle.judge(args, nil).Outcome
+	native := j.executor.judge(args, nil).Outcome
 	if native.End != value.Faulted || native.Message == load.Excluded {
 		return Finding{}, false
 	}
 	args = j.shortened(args, func(args []value.Value) []value.Value {
-		return j.oracle.tidy(fuzz.TidyRequest{Args: args, Goal: fuzz.Goal{Fault: native.Message, Where: native.Where}})
+		return j.executor.shrink(fuzz.ShrinkRequest{Args: args, Goal: fuzz.Goal{Fault: native.Message, Where: native.Where}})
 	})
-	native = j.oracle.judge(args, nil).Outcome
+	native = j.executor.judge(args, nil).Outcome
 	at := j.locate(native)
 	if native.End != value.Faulted || j.excusesStory(args, &native) || !at.IsValid() && !strings.HasPrefix(native.Message, load.Broken) {
 		return Finding{}, false
@@ -33,8 +33,8 @@ func (j *Job) nativeFinding(args []value.Value) (Finding, bool) {
 // locate returns the first operation on a fault's line that could have that kind of fault,
 // or else the line's start.
 func (j *Job) locate(native value.Outcome) (start token.Pos) {
-	files := j.shop.Prog.Fset
-	for _, file := range j.shop.pkg.Files {
+	files := j.shared.Prog.Fset
+	for _, file := range j.shared.pkg.Files {
 		line, inFile := strings.CutPrefix(native.Where, filepath.Base(file.Path)+":")
 		if !inFile {
 			continue

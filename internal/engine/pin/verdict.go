@@ -15,8 +15,8 @@ import (
 func (j *Job) helpers() []*load.Func {
 	var helpers []*load.Func
 	for _, name := range j.summary.Helpers {
-		if at := slices.IndexFunc(j.shop.pkg.Funcs, func(fn *load.Func) bool { return fn.Name == name }); at >= 0 {
-			helpers = append(helpers, j.shop.pkg.Funcs[at])
+		if at := slices.IndexFunc(j.shared.pkg.Funcs, func(fn *load.Func) bool { return fn.Name == name }); at >= 0 {
+			helpers = append(helpers, j.shared.pkg.Funcs[at])
 		}
 	}
 	return helpers
@@ -30,7 +30,7 @@ func (j *Job) reaches(site *border.Site, rows []*Row) bool {
 // not where code that the function returns can go on to visit it, or where other
 // type arguments or other callers could.
 func (j *Job) provable(site *border.Site) bool {
-	if j.Object != j.Origin || j.Cast != nil || !j.isOnlyCaller(site.Func, nil) {
+	if j.Object != j.Origin || j.Operations != nil || !j.isOnlyCaller(site.Func, nil) {
 		return false
 	}
 	if !slices.ContainsFunc(j.Signature.Results, func(s value.Shape) bool { return s.Has(value.Opaque, value.Error) }) &&
@@ -52,7 +52,7 @@ func (j *Job) isOnlyCaller(name string, assumed []string) bool {
 		return true
 	}
 	// Any code can call what is exported, and a method through an interface.
-	pkg := j.shop.pkg
+	pkg := j.shared.pkg
 	helper := pkg.Types.Scope().Lookup(name)
 	if helper == nil || helper.Exported() {
 		return false
@@ -84,7 +84,7 @@ func (j *Job) Border(site *border.Site, rows []*Row) (report.Border, bool) {
 }
 
 func (j *Job) describe(site *border.Site, rows []*Row) report.Border {
-	b := report.Border{Position: j.shop.SitePosition(site), Text: site.Text, Verdict: report.Pinned, UnreachedState: j.isOnlyBlind(site, rows)}
+	b := report.Border{Position: j.shared.SitePosition(site), Text: site.Text, Verdict: report.Pinned, UnreachedState: j.isOnlyBlind(site, rows)}
 	for _, shift := range site.Shifts {
 		result := report.Unknown
 		switch {
@@ -96,7 +96,7 @@ func (j *Job) describe(site *border.Site, rows []*Row) report.Border {
 			b.Verdict = report.Unpinned
 		}
 		b.Shifts = append(b.Shifts, report.Shift{To: site.Moved(shift.By), Result: result})
-		if result == report.Caught && j.shop.Pictures {
+		if result == report.Caught && j.shared.Pictures {
 			b.Shifts[len(b.Shifts)-1].Call = j.Call(Catcher(rows, shift))
 		}
 	}

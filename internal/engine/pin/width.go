@@ -19,7 +19,7 @@ import (
 
 // measureWidth notes that guess for an input.
 func (j *Job) measureWidth(args []value.Value) {
-	seen, width := j.oracle.subject.Width(args), testfile.Narrow
+	seen, width := j.executor.subject.Width(args), testfile.Narrow
 	if seen.Exceeded || slices.ContainsFunc(j.helpers(), j.namesIntSize) {
 		width = testfile.Wide
 	} else if seen.Unsure {
@@ -30,7 +30,7 @@ func (j *Job) measureWidth(args []value.Value) {
 
 // namesIntSize reports whether a function names a constant, such as math.MaxInt, that goes by the processor.
 func (j *Job) namesIntSize(fn *load.Func) bool {
-	return slices.Contains(j.shop.Prog.BoundsBeyond(j.Decl.Name.Pos(), fn.Origin), j.shop.Prog.WordBound())
+	return slices.Contains(j.shared.Prog.BoundsBeyond(j.Decl.Name.Pos(), fn.Origin), j.shared.Prog.WordBound())
 }
 
 // maxWidthRounds bounds the runs. One that hangs hides the rows after it.

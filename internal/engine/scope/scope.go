@@ -193,7 +193,7 @@ func (s *Scope) Units(pkg *load.Package, told func(story *load.Func) bool) []*lo
 
 // isWorthTelling is false for a function that names the clock or the like to no effect.
 func (s *Scope) isWorthTelling(pkg *load.Package, told *load.Func) bool {
-	if told.Cast.Purpose() != story.ForAmbience {
+	if told.Operations.Purpose() != story.ForAmbience {
 		return true
 	}
 	_, summary := effect.Survey(s.Prog, told.Members[0].Object, pkg.Callable(told.Members[0], false).Entry)
@@ -202,7 +202,7 @@ func (s *Scope) isWorthTelling(pkg *load.Package, told *load.Func) bool {
 
 // Parts returns the functions under which a unit is reported.
 func Parts(unit *load.Func) []*load.Func {
-	if unit.Cast == nil {
+	if unit.Operations == nil {
 		return []*load.Func{unit}
 	}
 	return unit.Members

@@ -44,10 +44,10 @@ type Hello struct {
 // Request has exactly one of its pointers set.
 type Request struct {
 	// Open says which fences the runs may pass.
-	Open  value.World
-	Judge *JudgeRequest
-	Hunt  *fuzz.HuntRequest
-	Tidy  *fuzz.TidyRequest
+	Open   value.World
+	Judge  *JudgeRequest
+	Fuzz   *fuzz.Request
+	Shrink *fuzz.ShrinkRequest
 }
 
 // JudgeRequest asks for a verdict that holds for Repeats more calls.
@@ -61,10 +61,10 @@ type JudgeRequest struct {
 type Reply struct {
 	Verdict fuzz.Verdict
 	Found   [][]value.Value
-	Tidied  []value.Value
-	// Stuck says that the clock ended a hunt.
+	Shrunk  []value.Value
+	// Stuck says that the clock ended the fuzzing.
 	Stuck bool
-	// Effect is that of the plain call, or of any in a hunt. Spoiled says that some run had one, so the
+	// Effect is that of the plain call, or of any in the fuzzer. Spoiled says that some run had one, so the
 	// process is no longer as a test's would be.
 	Effect  Effect
 	Spoiled bool
@@ -156,26 +156,26 @@ func finishes(f func()) (returned bool) {
 
 func answer(target *fuzz.Target, watcher *watcher, request *Request) Reply {
 	switch {
-	case request.Hunt != nil:
-		reply := hunt(target, request.Hunt)
-		reply.Effect = watcher.hunted()
+	case request.Fuzz != nil:
+		reply := fuzzUntilStuck(target, request.Fuzz)
+		reply.Effect = watcher.fuzzed()
 		return reply
-	case request.Tidy != nil:
+	case request.Shrink != nil:
 		began := time.Now()
-		return Reply{Tidied: target.Tidy(*request.Tidy), Spoiled: watcher.effect(began) != Effect{}}
+		return Reply{Shrunk: target.Shrink(*request.Shrink), Spoiled: watcher.effect(began) != Effect{}}
 	default:
 		return watcher.judge(*target, request.Judge)
 	}
 }
 
-// stuckAfter is how long one run of a hunt may take. Nothing ticks in another package's
+// stuckAfter is how long one run of the fuzzer may take. Nothing ticks in another package's
 // loop, so only the clock can end that. It is far beyond what any run with fuel needs.
 const stuckAfter = 2 * time.Second
 
-// hunt returns what has been found when the hunt ends or gets stuck. The parent then ends
+// fuzzUntilStuck returns what has been found when the search ends or gets stuck. The parent then ends
 // the process.
-func hunt(target *fuzz.Target, request *fuzz.HuntRequest) Reply {
-	run, findings := target.PrepareHunt(*request)
+func fuzzUntilStuck(target *fuzz.Target, request *fuzz.Request) Reply {
+	run, findings := target.PrepareFuzz(*request)
 	ended, runs := make(chan bool, 1), &target.Subject.(*subject).runs
 	go func() { ended <- finishes(run) }()
 	for before := int64(-1); before != runs.Load(); {

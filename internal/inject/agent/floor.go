@@ -91,8 +91,8 @@ func (w *watcher) reset() {
 	w.refusedInRun.Store(nil)
 }
 
-// hunted returns the effect that some run of a hunt was kept from, if any.
-func (w *watcher) hunted() Effect {
+// fuzzed returns the effect that some run of the fuzzer was kept from, if any.
+func (w *watcher) fuzzed() Effect {
 	if call := w.refusedInRun.Load(); call != nil {
 		return Effect{Call: *call}
 	}

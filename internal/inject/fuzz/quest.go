@@ -25,7 +25,7 @@ type quest struct {
 	how   value.Difference
 	cost  int
 	// extreme says that found has a vast integer. It may owe its catch to an
-	// overflow, which no tidying would get rid of, so the quest goes on.
+	// overflow, which no shrinking would get rid of, so the quest goes on.
 	extreme bool
 	// failures counts the shifted runs that brought nothing better.
 	failures int

@@ -18,7 +18,7 @@ const (
 // repair takes a plainer input that has lost the goal, and turns something
 // other than the place that was changed until the lost decision is back. This
 // is how values that a border ties together shrink together.
-func (d *tidier) repair(args []value.Value, changed, depth int) bool {
+func (d *shrinker) repair(args []value.Value, changed, depth int) bool {
 	if d.exhausted() || depth == repairDepth && !d.scoreOf(args).less(d.score) {
 		return false
 	}
@@ -72,7 +72,7 @@ func knobsBeside(t tree, changed int) []knob {
 
 // lostAim says what the last run must regain: a gap that the goal needs, or
 // else the first decision in which it left the present input's path.
-func (d *tidier) lostAim() (aim, bool) {
+func (d *shrinker) lostAim() (aim, bool) {
 	for _, wanted := range d.goal.Catches {
 		gap, _ := d.flipped(d.trace, wanted.Shift)
 		if _, ok := d.flipped(d.reached, wanted.Shift); !ok && findReach(d.reached, wanted.Shift.Site) != nil {

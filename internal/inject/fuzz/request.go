@@ -5,8 +5,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// HuntRequest asks for inputs that catch shifts and take sides.
-type HuntRequest struct {
+// Request asks for inputs that catch shifts and take sides.
+type Request struct {
 	Shifts []border.Shift
 	Sides  []border.Side
 	// Faults also asks for an input for each kind of run-time panic.
@@ -30,8 +30,8 @@ type Hints struct {
 	Strings []string
 }
 
-// TidyRequest asks for the plainest input that still meets a goal.
-type TidyRequest struct {
+// ShrinkRequest asks for the plainest input that still meets a goal.
+type ShrinkRequest struct {
 	// Args already meets the goal.
 	Args []value.Value
 	Goal Goal

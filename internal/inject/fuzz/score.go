@@ -7,7 +7,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// score ranks inputs for tidying: first by the leaves, elements and characters in
+// score ranks inputs for shrinking: first by the leaves, elements and characters in
 // which they are apart from the input to equal, then by how odd the rest looks.
 type score struct{ apart, odd int }
 

@@ -10,7 +10,7 @@ import (
 // A script is a Frozen slice of steps, each a struct that begins with its operation.
 // A function that plays one ends its results with a Frozen hash of the state reached.
 
-// maxStates bounds the states that a hunt keeps a script for.
+// maxStates bounds the states that the fuzzer keeps a script for.
 const maxStates = 4000
 
 func isScript(s *value.Shape) bool { return s.Frozen && s.Kind == value.Slice }
@@ -106,7 +106,7 @@ func (m *mutator) step(s *value.Shape, others []value.Value) value.Value {
 }
 
 // noteState keeps the trial if it is the lightest script to reach its state.
-func (h *hunter) noteState() {
+func (h *fuzzer) noteState() {
 	t := &h.trial
 	if len(h.shape.Parts) == 0 || !isScript(&h.shape.Parts[0]) || !t.sound || !h.assertable() || t.outcome.End != value.Returned {
 		return
@@ -122,7 +122,7 @@ func (h *hunter) noteState() {
 }
 
 // anyState returns the lighter of two scripts that reach distinct states.
-func (h *hunter) anyState() *entry {
+func (h *fuzzer) anyState() *entry {
 	a, b := pick(&h.mutator, h.states), pick(&h.mutator, h.states)
 	if b.weight < a.weight {
 		return b

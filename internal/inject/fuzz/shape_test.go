@@ -77,7 +77,7 @@ func weigh(values []value.Value) (weight int64) {
 	return weight
 }
 
-func TestEveryInputFitsItsShapeAndTidyingKeepsTheGoal(t *testing.T) {
+func TestEveryInputFitsItsShapeAndShrinkingKeepsTheGoal(t *testing.T) {
 	for seed := range uint64(150) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		params, limit := []value.Shape{randomShape(r, 2), randomShape(r, 1)}, r.Int64N(40)
@@ -87,11 +87,11 @@ func TestEveryInputFitsItsShapeAndTidyingKeepsTheGoal(t *testing.T) {
 			}
 			return weigh(args), limit
 		}, params...).target()
-		found := target.Hunt(HuntRequest{Shifts: shifts, Effort: 1, Slowdown: 10})
+		found := target.Fuzz(Request{Shifts: shifts, Effort: 1, Slowdown: 10})
 		for i, args := range found {
 			goal := Goal{Catches: []Wanted{{Shift: target.Judge(args, shifts).Caught[0].Shift}}}
-			alone := target.Tidy(TidyRequest{Args: args, Goal: goal})
-			paired := target.Tidy(TidyRequest{Args: args, Goal: goal, Toward: found[len(found)-1-i]})
+			alone := target.Shrink(ShrinkRequest{Args: args, Goal: goal})
+			paired := target.Shrink(ShrinkRequest{Args: args, Goal: goal, Toward: found[len(found)-1-i]})
 			if !target.Meets(alone, goal) || !target.Meets(paired, goal) {
 				t.Errorf("seed %d: tidying %+v lost the goal", seed, args)
 			}

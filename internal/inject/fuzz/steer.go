@@ -15,7 +15,7 @@ import (
 const maxProbes = 80
 
 // steer changes one thing in an input so as to meet an aim.
-func (h *hunter) steer(from *entry, a aim) {
+func (h *fuzzer) steer(from *entry, a aim) {
 	reach := findReach(from.reached, a.site.ID)
 	residual, ok := a.residual(from.reached)
 	if reach == nil || ok && residual == 0 {

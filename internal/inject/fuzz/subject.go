@@ -1,8 +1,8 @@
-// Package fuzz finds and tidies inputs by running a function many times.
+// Package fuzz finds and shrinks inputs by running a function many times.
 //
 // It knows a function only as a [Subject] that can be run, plain or shifted,
-// and that tells how near each comparison's operands came. [Hunt] mutates
-// inputs towards the borders, [Tidy] makes an input read as if a person chose
+// and that tells how near each comparison's operands came. [Target.Fuzz] mutates
+// inputs towards the borders, [Target.Shrink] makes an input read as if a person chose
 // it, and [Judge] says which shifts an input catches. None of them proves
 // anything. Budgets count runs and steps, and the random numbers are seeded, so
 // every answer is reproducible.

@@ -41,7 +41,7 @@ func (t *trial) keep() *entry {
 
 // try examines a change of another input, unless its like has been too
 // expensive. It returns what the run reached, which the next one overwrites.
-func (h *hunter) try(args []value.Value, from *entry) []border.Reach {
+func (h *fuzzer) try(args []value.Value, from *entry) []border.Reach {
 	elems, bytes := census(args)
 	h.spent += perTurn + work(elems*8+bytes/4)
 	risks := h.thrift.assess(h.shape, args, elems+bytes)
@@ -59,7 +59,7 @@ func (h *hunter) try(args []value.Value, from *entry) []border.Reach {
 }
 
 // examine runs an input, and gives it to the pool and to each quest it serves.
-func (h *hunter) examine(args []value.Value, fuel int) {
+func (h *fuzzer) examine(args []value.Value, fuel int) {
 	run := h.run(args, border.Shift{}, fuel)
 	elems, bytes := census(args)
 	t := &h.trial
@@ -77,7 +77,7 @@ func (h *hunter) examine(args []value.Value, fuel int) {
 		h.learnWords()
 	}
 	if t.novel && len(h.quests) == 0 {
-		// A hunt for faults alone has no other sign of progress.
+		// A search for faults alone has no other sign of progress.
 		h.progressAt = h.spent
 	}
 	for i := range t.reached {
@@ -95,7 +95,7 @@ func (h *hunter) examine(args []value.Value, fuel int) {
 
 // noteFault keeps the trial if it is the lightest to panic as it did. Where a run has
 // no position, the last site to be reached stands for one.
-func (h *hunter) noteFault() {
+func (h *fuzzer) noteFault() {
 	const maxFaults = 100
 	t := &h.trial
 	outcome := h.outcome()
@@ -110,7 +110,7 @@ func (h *hunter) noteFault() {
 
 // advance sees what the trial does for a quest. One that is done can still be
 // given a plainer input.
-func (h *hunter) advance(q *quest, r *border.Reach) {
+func (h *fuzzer) advance(q *quest, r *border.Reach) {
 	t := &h.trial
 	if q.by == 0 && t.sound && r.Took(q.holds) {
 		if !q.asked {
@@ -133,7 +133,7 @@ func (h *hunter) advance(q *quest, r *border.Reach) {
 
 // tryShift runs the trial shifted. An equivalent shift changes decisions all
 // the time, so one that has often failed is tried less and less.
-func (h *hunter) tryShift(l *lead) {
+func (h *fuzzer) tryShift(l *lead) {
 	t, q := &h.trial, l.quest
 	novel := l.notice(t.features, 0)
 	if q.done() && t.weight >= q.found.weight ||
@@ -159,7 +159,7 @@ func (h *hunter) tryShift(l *lead) {
 
 // assertable fetches the trial's outcome, and reports whether a row can expect
 // it. It is first called before any shifted run.
-func (h *hunter) assertable() bool {
+func (h *fuzzer) assertable() bool {
 	t := &h.trial
 	if !t.hasOutcome {
 		t.outcome, t.hasOutcome = h.outcome(), true
@@ -168,7 +168,7 @@ func (h *hunter) assertable() bool {
 }
 
 // offer gives a quest the trial, if that makes a better row than it has.
-func (h *hunter) offer(q *quest, how value.Difference) {
+func (h *fuzzer) offer(q *quest, how value.Difference) {
 	if how <= q.how {
 		q.failures++
 	}
@@ -187,7 +187,7 @@ func (h *hunter) offer(q *quest, how value.Difference) {
 }
 
 // learnWords adds the constants that the trial was compared with.
-func (h *hunter) learnWords() {
+func (h *fuzzer) learnWords() {
 	for i := range h.trial.reached {
 		r := &h.trial.reached[i]
 		site := &h.Sites[r.Site]

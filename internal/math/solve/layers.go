@@ -24,7 +24,7 @@ type layer struct {
 // The budgets of the work around the layers.
 const (
 	narrowSteps = 100_000
-	tidySteps   = 50_000
+	shrinkSteps = 50_000
 	avoidSteps  = 20_000 // to better a solution that overflows
 )
 
@@ -61,8 +61,8 @@ func (s *Solver) decide(ctx context.Context, group []*term.Term, near term.Model
 		case Unsat:
 			return Unsat, nil
 		case Sat:
-			s.allow(ctx, tidySteps)
-			if space.Tidy(point); !q.Overflows(point) {
+			s.allow(ctx, shrinkSteps)
+			if space.Shrink(point); !q.Overflows(point) {
 				return Sat, point
 			}
 			if overflowing == nil {

@@ -64,7 +64,7 @@ func (f *fitter) exactState(c *cell, free []int, w weighted, channel int) (formu
 	if first := (model.Affine{Constant: w.samples[0].values[channel]}); misfit(w, first, channel) == 0 {
 		return first, true
 	}
-	return f.tidy(c, w, f.plane(c, free, w, channel), channel)
+	return f.roundOff(c, w, f.plane(c, free, w, channel), channel)
 }
 
 func (f *fitter) formula(c *cell, free []int, w weighted, channel int) model.Affine {
@@ -92,7 +92,7 @@ func (f *fitter) formula(c *cell, free []int, w weighted, channel int) model.Aff
 		}
 		formula = f.plane(c, free, pinned, channel)
 	}
-	formula, _ = f.tidy(c, w, formula, channel)
+	formula, _ = f.roundOff(c, w, formula, channel)
 	return formula
 }
 
@@ -103,21 +103,21 @@ func misfit(w weighted, formula model.Affine, channel int) (worst float64) {
 	return worst
 }
 
-// tidy rounds away the arithmetic's own error, where a formula is otherwise exact.
-func (f *fitter) tidy(c *cell, w weighted, formula model.Affine, channel int) (tidied model.Affine, exact bool) {
+// roundOff rounds away the arithmetic's own error, where a formula is otherwise exact.
+func (f *fitter) roundOff(c *cell, w weighted, formula model.Affine, channel int) (shrunk model.Affine, exact bool) {
 	var size float64
 	for _, s := range w.samples {
 		size = max(size, math.Abs(s.values[channel]))
 	}
 	slack := 1e-7 * size
-	tidied.Slopes = make([]float64, len(formula.Slopes))
+	shrunk.Slopes = make([]float64, len(formula.Slopes))
 	for axis, slope := range formula.Slopes {
-		tidied.Slopes[axis] = model.Roundest(slope-slack/c.box[axis].Width(), slope+slack/c.box[axis].Width())
+		shrunk.Slopes[axis] = model.Roundest(slope-slack/c.box[axis].Width(), slope+slack/c.box[axis].Width())
 	}
-	constant := w.samples[0].values[channel] - tidied.At(w.samples[0].at)
-	tidied.Constant = model.Roundest(constant-slack*1e-5, constant+slack*1e-5)
-	if misfit(w, tidied, channel) <= slack*1e-4 {
-		return tidied, true
+	constant := w.samples[0].values[channel] - shrunk.At(w.samples[0].at)
+	shrunk.Constant = model.Roundest(constant-slack*1e-5, constant+slack*1e-5)
+	if misfit(w, shrunk, channel) <= slack*1e-4 {
+		return shrunk, true
 	}
 	return formula, misfit(w, formula, channel) <= slack*10
 }

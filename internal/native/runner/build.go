@@ -2,7 +2,7 @@
 //
 // [Build] compiles a package, as rewritten by package shift, into one test
 // binary together with package agent. A [Session] is a process of that binary
-// which judges, hunts and tidies inputs for one function. [RunTests] runs
+// which judges, fuzzes and shrinks inputs for one function. [RunTests] runs
 // generated tests against the package as it really is. [Compile] and [Run]
 // are the same machinery for the user's own tests.
 //

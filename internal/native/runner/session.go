@@ -41,19 +41,19 @@ func (s *Session) Close() {
 	}
 }
 
-// Hunt is search.Target.Hunt, natively. If the process dies, the error says why.
-func (s *Session) Hunt(ctx context.Context, req fuzz.HuntRequest) ([][]value.Value, error) {
+// Fuzz is fuzz.Target.Fuzz, natively. If the process dies, the error says why.
+func (s *Session) Fuzz(ctx context.Context, req fuzz.Request) ([][]value.Value, error) {
 	// So many shifted and broken-off runs may have spoilt the package's variables.
 	defer s.Close()
-	reply, err := s.ask(ctx, agent.Request{Hunt: &req}, s.binary.searchLimit*time.Duration(max(req.Effort, 1)))
+	reply, err := s.ask(ctx, agent.Request{Fuzz: &req}, s.binary.searchLimit*time.Duration(max(req.Effort, 1)))
 	s.Effect = cmp.Or(s.Effect, reply.Effect)
 	return reply.Found, err
 }
 
-// Tidy is search.Target.Tidy, natively. If the process dies, the error says why.
-func (s *Session) Tidy(ctx context.Context, req fuzz.TidyRequest) ([]value.Value, error) {
-	reply, err := s.ask(ctx, agent.Request{Tidy: &req}, s.binary.searchLimit)
-	return reply.Tidied, err
+// Shrink is fuzz.Target.Shrink, natively. If the process dies, the error says why.
+func (s *Session) Shrink(ctx context.Context, req fuzz.ShrinkRequest) ([]value.Value, error) {
+	reply, err := s.ask(ctx, agent.Request{Shrink: &req}, s.binary.searchLimit)
+	return reply.Shrunk, err
 }
 
 func (s *Session) ask(ctx context.Context, request agent.Request, limit time.Duration) (agent.Reply, error) {

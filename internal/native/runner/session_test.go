@@ -37,10 +37,10 @@ func TestJudge(t *testing.T) {
 	}, verdict)
 }
 
-func TestHuntAndTidy(t *testing.T) {
+func TestFuzzAndShrink(t *testing.T) {
 	s := subject(t, "Postage")
 	shifts := s.binary.spec.Index.Sites[judged(t, s, number(0)).Reached[0].Site].Shifts
-	found, err := s.Hunt(t.Context(), fuzz.HuntRequest{Shifts: shifts, Effort: 1})
+	found, err := s.Fuzz(t.Context(), fuzz.Request{Shifts: shifts, Effort: 1})
 	must(t, err)
 	hit := map[uint64]bool{}
 	for _, args := range found {
@@ -50,10 +50,10 @@ func TestHuntAndTidy(t *testing.T) {
 		t.Errorf("found %v, want 2000 and 2001", found)
 	}
 	goal := fuzz.Goal{Sides: []border.Side{{Site: shifts[0].Site, Holds: true}}}
-	tidied, err := s.Tidy(t.Context(), fuzz.TidyRequest{Args: []value.Value{number(987654321)}, Goal: goal})
+	shrunk, err := s.Shrink(t.Context(), fuzz.ShrinkRequest{Args: []value.Value{number(987654321)}, Goal: goal})
 	must(t, err)
-	if n := int64(tidied[0].Bits); n <= 2000 || n >= 987654321 {
-		t.Errorf("tidied to %d", n)
+	if n := int64(shrunk[0].Bits); n <= 2000 || n >= 987654321 {
+		t.Errorf("shrunk to %d", n)
 	}
 }
 
@@ -172,9 +172,9 @@ func TestOnlyTheGuiltyShiftIsLost(t *testing.T) {
 	equal(t, map[string]value.Difference{"n > 10 -1": value.ByHang, "n >= 11 -1": value.Plain}, catches(s, judged(t, s, number(10))))
 }
 
-func TestHuntSaysWhyItDied(t *testing.T) {
+func TestFuzzSaysWhyItDied(t *testing.T) {
 	s := subject(t, "Cliff")
-	_, err := s.Hunt(t.Context(), fuzz.HuntRequest{Shifts: s.allShifts(), Seeds: [][]value.Value{{number(0)}}, Effort: 1})
+	_, err := s.Fuzz(t.Context(), fuzz.Request{Shifts: s.allShifts(), Seeds: [][]value.Value{{number(0)}}, Effort: 1})
 	if err == nil || !strings.Contains(err.Error(), "exit status 3") {
 		t.Errorf("got %v, want the exit status", err)
 	}

@@ -34,7 +34,7 @@ func (c *checker) admit(stories []*Func) []*Func {
 	for _, some := range [][]*Func{stories, chosen, asked} {
 		calls := 0
 		for _, told := range some {
-			calls += told.Cast.Size()
+			calls += told.Operations.Size()
 		}
 		if calls <= MaxCalls {
 			return some
@@ -57,13 +57,13 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 		}
 		return names[path]
 	}}
-	var casts []*story.Cast
+	var operationSets []*story.Operations
 	for _, told := range played {
-		casts = append(casts, told.Cast)
+		operationSets = append(operationSets, told.Operations)
 	}
-	parts := []string{story.Helpers(prefix, player.Imports, casts)}
+	parts := []string{story.Helpers(prefix, player.Imports, operationSets)}
 	pkg.Stubs = slices.DeleteFunc(pkg.Stubs, func(stub *story.Stub) bool {
-		return !slices.ContainsFunc(casts, func(cast *story.Cast) bool { return cast.Uses(stub) })
+		return !slices.ContainsFunc(operationSets, func(operations *story.Operations) bool { return operations.Uses(stub) })
 	})
 	for _, stub := range pkg.Stubs {
 		parts = append(parts, stub.Source(player.Imports, prefix))
@@ -71,15 +71,15 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 	for i, told := range played {
 		told.harness = prefix + "Story" + strconv.Itoa(i)
 		player.Prefix = told.harness
-		parts = append(parts, told.Cast.Types(player))
+		parts = append(parts, told.Operations.Types(player))
 		for _, variant := range slices.Compact([]string{assuming, pkg.variant(true)}) {
 			player.Via, player.Invariant = pkg.directivesIn(variant)
-			parts = append(parts, told.Cast.Play(player, told.harness+variant))
+			parts = append(parts, told.Operations.Play(player, told.harness+variant))
 		}
 		if viewer := player; told.IsType() {
 			viewer.Via, viewer.Invariant = pkg.directivesIn(assuming)
 			viewer.Shows = true
-			parts = append(parts, told.Cast.Play(viewer, told.harness+viewing))
+			parts = append(parts, told.Operations.Play(viewer, told.harness+viewing))
 		}
 	}
 	head := []string{"package " + pkg.Name}
@@ -110,7 +110,7 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 const viewing = "Viewing"
 
 // IsType reports whether one of a package's Stories is about a type, and not a function.
-func (fn *Func) IsType() bool { return fn.Cast != nil && fn.Decl.Body == nil }
+func (fn *Func) IsType() bool { return fn.Operations != nil && fn.Decl.Body == nil }
 
 // Viewer returns a type's player with a further result: the value that it leaves.
 func (pkg *Package) Viewer(told *Func) *ssa.Function { return pkg.SSA.Func(told.harness + viewing) }

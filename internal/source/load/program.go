@@ -110,10 +110,10 @@ type Func struct {
 	Ignored          bool
 	Assumes, Ensures []Condition
 
-	// Cast is set on one of a package's Stories, whose Object is then its player, or nil
+	// Operations is set on one of a package's Stories, whose Object is then its player, or nil
 	// past MaxCalls. Members are the functions that it is the test of.
-	Cast    *story.Cast
-	Members []*Func
+	Operations *story.Operations
+	Members    []*Func
 
 	// Instances, in a Comparison, holds a generic function again with other type arguments.
 	Instances []*Func

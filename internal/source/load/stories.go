@@ -129,13 +129,13 @@ func (c *checker) findStories(stage *story.Stage, pkg *Package) {
 		if fn.Object == nil || fn.Ignored || members[fn] {
 			continue
 		}
-		if cast := stage.ForFunc(fn.Object, fn.File.stem(), pkg.closuresOf(fn)); cast != nil {
-			pkg.Stories = append(pkg.Stories, &Func{Name: fn.Name, File: fn.File, Decl: fn.Decl, Cast: cast, Members: []*Func{fn}})
+		if operations := stage.ForFunc(fn.Object, fn.File.stem(), pkg.closuresOf(fn)); operations != nil {
+			pkg.Stories = append(pkg.Stories, &Func{Name: fn.Name, File: fn.File, Decl: fn.Decl, Operations: operations, Members: []*Func{fn}})
 		}
 	}
 	pkg.Stubs = stage.Stubs
 	for _, told := range pkg.Stories {
-		for _, setting := range told.Cast.Settings() {
+		for _, setting := range told.Operations.Settings() {
 			c.outside[setting.Variable()] = setting.Outside
 		}
 	}
@@ -174,13 +174,13 @@ func (pkg *Package) instanceOf(decl *typeDecl) *types.Named {
 }
 
 func (pkg *Package) addTypeStory(stage *story.Stage, decl *typeDecl, t *types.Named, taken map[*Func]bool) {
-	cast := stage.ForType(t, decl.file.stem())
-	if cast == nil {
+	operations := stage.ForType(t, decl.file.stem())
+	if operations == nil {
 		return
 	}
-	told := &Func{Name: t.Obj().Name(), File: decl.file, Decl: &ast.FuncDecl{Name: decl.spec.Name, Type: &ast.FuncType{}}, Cast: cast}
+	told := &Func{Name: t.Obj().Name(), File: decl.file, Decl: &ast.FuncDecl{Name: decl.spec.Name, Type: &ast.FuncType{}}, Operations: operations}
 	var own []*types.TypeName
-	for _, held := range cast.Holds() {
+	for _, held := range operations.Holds() {
 		if d := pkg.declOf(held); d != nil && d.instance == nil && (d == decl || !stage.IsData(held) && !stage.IsService(held) && (!stage.HasState(held) || !stage.HasMaker(held))) {
 			d.instance, own = held, append(own, held.Obj())
 		}
@@ -189,7 +189,7 @@ func (pkg *Package) addTypeStory(stage *story.Stage, decl *typeDecl, t *types.Na
 		var of *types.Named
 		if sig := fn.Origin.Signature(); sig.Recv() != nil {
 			of = story.NamedOf(sig.Recv().Type())
-		} else if slices.Contains(cast.Calls(), fn.Object) {
+		} else if slices.Contains(operations.Calls(), fn.Object) {
 			of = story.NamedOf(sig.Results().At(0).Type())
 		}
 		if of != nil && slices.Contains(own, of.Obj()) && !fn.Ignored && !taken[fn] {

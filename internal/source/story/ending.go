@@ -9,11 +9,11 @@ import (
 )
 
 // Ending says for people how the last step of a story ended.
-func (c *Cast) Ending(sig *value.Signature, args []value.Value, o *value.Outcome) string {
+func (c *Operations) Ending(sig *value.Signature, args []value.Value, o *value.Outcome) string {
 	if o.End != value.Returned {
 		return literal.Outcome(nil, sig, args, o)
 	}
-	w := &teller{Tale: c.Tell(sig, args, o, nil)}
+	w := &sequenceWriter{Sequence: c.Tell(sig, args, o, nil)}
 	if len(w.scenes) == 0 {
 		return "returns"
 	}
@@ -46,13 +46,13 @@ func (c *Cast) Ending(sig *value.Signature, args []value.Value, o *value.Outcome
 	return literal.Return(results, changes)
 }
 
-func (w *teller) describe(s *scene, r result, slot func(int) string) string {
+func (w *sequenceWriter) describe(s *scene, r result, slot func(int) string) string {
 	switch {
 	case r.role == failure && output(s.entry, r.slot).Bits != 0:
-		return w.cast.Failures()[output(s.entry, r.slot).Bits] + " " + slot(r.detail)
+		return w.operations.Failures()[output(s.entry, r.slot).Bits] + " " + slot(r.detail)
 	case r.role == failure, r.isNil >= 0 && output(s.entry, r.isNil).Bits != 0:
 		return "nil"
-	case r.role == plain && r.detail >= 0 && isBasic(w.cast.outputs[r.detail].typ, types.IsBoolean):
+	case r.role == plain && r.detail >= 0 && isBasic(w.operations.outputs[r.detail].typ, types.IsBoolean):
 		if output(s.entry, r.detail).Bits == 0 && output(s.entry, r.slot).Nil {
 			return "empty"
 		}

@@ -11,7 +11,7 @@ import (
 
 // addDetail gives an exact log what a plain one leaves out of a result: the message of an
 // error, whether an empty slice or map is nil, the sign of a zero, and all of a record.
-func (c casting) addDetail(r *result, outputs *[]int) {
+func (c collector) addDetail(r *result, outputs *[]int) {
 	var t types.Type
 	switch {
 	case !c.Exact:
@@ -29,7 +29,7 @@ func (c casting) addDetail(r *result, outputs *[]int) {
 }
 
 // addMessage gives an exact log a last field, for the message of a deliberate panic.
-func (c casting) addMessage() {
+func (c collector) addMessage() {
 	if c.exact = c.Exact; c.exact {
 		c.outputs = append(c.outputs, slot{typ: types.Typ[types.String]})
 	}
@@ -51,7 +51,7 @@ case interface{ String() string }:
 }
 
 // isWhole reports whether a result can be logged as it is, with no state of its own in it.
-func (c casting) isWhole(t types.Type) bool {
+func (c collector) isWhole(t types.Type) bool {
 	if !input.Nameable(t, c.Home) || c.shapeOf(t).Has(value.Opaque, value.Cut) || c.HasState(NamedOf(t)) {
 		return false
 	}
@@ -73,9 +73,9 @@ func (w *playerWriter) logDetail(r result, name string) {
 	}
 }
 
-// Script lists what the cast's steps do and how its log reads. Two casts with one script
+// Script lists what the steps do and how their log reads. Two sets of operations with one script
 // give the same meaning to the same steps.
-func (c *Cast) Script() (lines []string) {
+func (c *Operations) Script() (lines []string) {
 	for _, o := range c.ops {
 		lines = append(lines, fmt.Sprint(o.form, o.inputs, o.outputs, o.key.Name, o.setting.Text, o.repeats, o.varied))
 		if o.fn != nil {
@@ -99,7 +99,7 @@ func (c *Cast) Script() (lines []string) {
 }
 
 // Failures names the kinds of error by their number in the log.
-func (c *Cast) Failures() []string {
+func (c *Operations) Failures() []string {
 	names := []string{"nil", "error"}
 	for _, sentinel := range c.sentinels {
 		names = append(names, sentinel.Name())
@@ -111,9 +111,9 @@ func (c *Cast) Failures() []string {
 }
 
 // Unseen names something that callers can see but an exact log does not hold, or is "".
-func (c *Cast) Unseen() string {
+func (c *Operations) Unseen() string {
 	for _, o := range c.ops {
-		label := (&teller{}).label(o)
+		label := (&sequenceWriter{}).label(o)
 		for _, r := range o.results {
 			if r.role != plain && r.role != handle && r.detail < 0 {
 				return "a result of " + label
@@ -132,7 +132,7 @@ func (c *Cast) Unseen() string {
 }
 
 // Confine narrows a refined signature to single calls, in stories of up to so many steps.
-func (c *Cast) Confine(steps value.Shape, most int) value.Shape {
+func (c *Operations) Confine(steps value.Shape, most int) value.Shape {
 	step := *steps.At(0)
 	step.Parts = slices.Clone(step.Parts)
 	step.Parts[stepMode].Max, step.Parts[stepTimes].Max = 0, 0
@@ -150,7 +150,7 @@ func (c *Cast) Confine(steps value.Shape, most int) value.Shape {
 }
 
 // mixesValues reports whether one operation can involve two of a story's variables.
-func (c *Cast) mixesValues() bool {
+func (c *Operations) mixesValues() bool {
 	return slices.ContainsFunc(c.ops, func(o *op) bool {
 		involved := 0
 		for _, p := range o.params {

@@ -7,8 +7,8 @@ import "strings"
 const Excused = "fencepost: after a stub"
 
 // Helpers returns the source that all players in a package share.
-func Helpers(prefix string, imports Imports, casts []*Cast) string {
-	return worldHelpers(prefix, imports, casts) + strings.ReplaceAll(`
+func Helpers(prefix string, imports Imports, operationSets []*Operations) string {
+	return worldHelpers(prefix, imports, operationSets) + strings.ReplaceAll(`
 type PExcused struct{}
 
 func (PExcused) Error() string { return "`+Excused+`" }

@@ -107,10 +107,10 @@ func $Request(routes []string, route, method int16, path string, keys, words []s
 `
 )
 
-// worldHelpers returns those that some cast uses.
-func worldHelpers(prefix string, imports Imports, casts []*Cast) string {
+// worldHelpers returns those that some story uses.
+func worldHelpers(prefix string, imports Imports, operationSets []*Operations) string {
 	used := map[string]bool{}
-	for _, c := range casts {
+	for _, c := range operationSets {
 		for helper, part := range map[string]value.World{stageHelpers: value.Staged, secretsHelper: value.Secrets} {
 			used[helper] = used[helper] || c.world.Has(part)
 		}

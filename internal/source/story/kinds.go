@@ -8,12 +8,12 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-func (c casting) kindOf(t types.Type) int {
+func (c collector) kindOf(t types.Type) int {
 	return slices.IndexFunc(c.kinds, func(k kind) bool { return types.Identical(k.typ, t) || types.Identical(k.held(), t) })
 }
 
 // addKind adds a type with what can be done to it, and on request the ways to make one.
-func (c casting) addKind(t *types.Named, makes bool) int {
+func (c collector) addKind(t *types.Named, makes bool) int {
 	if at := c.kindOf(t); at >= 0 || len(c.kinds) == maxKinds {
 		return at
 	}
@@ -48,7 +48,7 @@ func (c casting) addKind(t *types.Named, makes bool) int {
 }
 
 // addField lets a story read an exported field, and set one that is an option.
-func (c casting) addField(t *types.Named, field *types.Var, changes, constructed bool) {
+func (c collector) addField(t *types.Named, field *types.Var, changes, constructed bool) {
 	owner, content := types.NewParam(0, nil, "", types.NewPointer(t)), types.NewTuple(types.NewParam(0, nil, "", field.Type()))
 	role := c.resultRole(field.Type())
 	if changes && (role == plain || role == dynamic) {
@@ -60,7 +60,7 @@ func (c casting) addField(t *types.Named, field *types.Var, changes, constructed
 }
 
 // addBuilding adds a literal. Unexported fields are set only in a type that has no state.
-func (c casting) addBuilding(t *types.Named, fields *types.Struct) {
+func (c collector) addBuilding(t *types.Named, fields *types.Struct) {
 	var settable []*types.Var
 	o, open := &op{form: building}, t.Obj().Pkg() == c.Home && (!c.HasState(t) || c.IsService(t))
 	for field := range fields.Fields() {
@@ -85,6 +85,6 @@ func nounOf(t *types.Named) string {
 	return strings.ToLower(string([]rune(t.Obj().Name())[0]))
 }
 
-func (c casting) addCall(fn *types.Func) bool {
+func (c collector) addCall(fn *types.Func) bool {
 	return c.add(&op{form: calling, fn: fn}, fn.Signature().Recv(), fn.Signature())
 }

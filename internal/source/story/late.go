@@ -16,7 +16,7 @@ import (
 // when the story ends, in the entry of the step that passed it.
 
 // addLate gives each parameter that a call could write through its fields in the log.
-func (c casting) addLate() {
+func (c collector) addLate() {
 	for _, o := range c.ops {
 		isHeld := func(p param) bool { return p.role == handle }
 		keeps := slices.ContainsFunc(o.params, isHeld) || slices.ContainsFunc(o.results, func(r result) bool { return r.role == handle })
@@ -82,18 +82,18 @@ func (w *playerWriter) logLate(o *op, args []string) {
 	}
 }
 
-func (c *Cast) hasLate() bool {
+func (c *Operations) hasLate() bool {
 	return slices.ContainsFunc(c.ops, func(o *op) bool {
 		return slices.ContainsFunc(o.params, func(p param) bool { return p.late != nil })
 	})
 }
 
 // endsWell reports whether the test gets to the checks after its last call.
-func (w *teller) endsWell() bool { return w.checks(&w.scenes[len(w.scenes)-1]) }
+func (w *sequenceWriter) endsWell() bool { return w.checks(&w.scenes[len(w.scenes)-1]) }
 
 // changesLater reports whether a field of the log, when the story ends, is not as it was just
 // after its step, in this run or in a rival one. With no earlier field, it was the given value.
-func (w *teller) changesLater(s *scene, late, earlier int, given value.Value) bool {
+func (w *sequenceWriter) changesLater(s *scene, late, earlier int, given value.Value) bool {
 	changes := func(log []value.Value) bool {
 		if len(log) <= s.step || log[len(log)-1].Elems[entryEnd].Bits == panicked {
 			return false
@@ -109,7 +109,7 @@ func (w *teller) changesLater(s *scene, late, earlier int, given value.Value) bo
 }
 
 // watches reports whether the test checks a plain argument when the story ends.
-func (w *teller) watches(s *scene, i int, p param) bool {
+func (w *sequenceWriter) watches(s *scene, i int, p param) bool {
 	given := s.args[i]
 	if p.role != plain || p.late == nil || given.Nil || !w.sees(s, p.late[0]) {
 		return false
@@ -121,19 +121,19 @@ func (w *teller) watches(s *scene, i int, p param) bool {
 }
 
 // name declares a variable for an argument.
-func (w *teller) name(p param, arg string) string {
+func (w *sequenceWriter) name(p param, arg string) string {
 	name := w.fresh(cmp.Or(strings.TrimLeft(p.name, "_"), "buf"))
 	w.lines = append(w.lines, fmt.Sprintf("%s := %s", name, w.typed(p.typ, arg)))
 	return name
 }
 
 // checkContent checks what is seen through an argument's variable.
-func (w *teller) checkContent(s *scene, p param, slot int, variable string) {
+func (w *sequenceWriter) checkContent(s *scene, p param, slot int, variable string) {
 	w.check("", variable, []observation{w.compare(content(p.typ, variable), contentOf(p.typ), w.outputShape(slot), output(s.entry, slot))})
 }
 
 // isKept reports whether a recorder is checked when the story ends, and not after its own call.
-func (w *teller) isKept(s *scene, p param) bool {
+func (w *sequenceWriter) isKept(s *scene, p param) bool {
 	for i, late := range p.late {
 		if w.changesLater(s, late, p.shown[i], value.Value{}) || w.endsWell() && w.made(s) >= 0 {
 			return true

@@ -43,7 +43,7 @@ var writer = place{step: -1}
 
 // Mask returns the parts of an outcome that differ in some others, or that hold a value which is
 // not to be relied on. It reports false where the story would not even make the same calls.
-func (c *Cast) Mask(args []value.Value, o *value.Outcome, others []value.Outcome, unreliable func(value.Value) bool) (Mask, bool) {
+func (c *Operations) Mask(args []value.Value, o *value.Outcome, others []value.Outcome, unreliable func(value.Value) bool) (Mask, bool) {
 	log, mask := o.Results[0].Elems, Mask{}
 	if slices.ContainsFunc(others, func(other value.Outcome) bool {
 		return other.End != value.Returned || !slices.EqualFunc(log, other.Results[0].Elems, func(a, b value.Value) bool { return a.Elems[entryEnd].Bits == b.Elems[entryEnd].Bits })
@@ -105,10 +105,10 @@ func (m Mask) Hide(want, rival value.Outcome) value.Outcome {
 }
 
 // sees reports whether the test may check a field of a scene's entry.
-func (w *teller) sees(s *scene, slot int) bool { return w.mask[place{s.step, slot}] == nil }
+func (w *sequenceWriter) sees(s *scene, slot int) bool { return w.mask[place{s.step, slot}] == nil }
 
 // checkMargins checks what it can of a text that it may not check whole.
-func (w *teller) checkMargins(label, actual string, m *margins) {
+func (w *sequenceWriter) checkMargins(label, actual string, m *margins) {
 	for _, margin := range []struct{ text, has, where string }{{m.start, "HasPrefix", "start"}, {m.end, "HasSuffix", "end"}} {
 		if got, want := w.scope.Local("got"), w.scope.Local("want"); margin.text != "" {
 			w.lines = append(w.lines, fmt.Sprintf("if %s, %s := %s, %s; !%s(%[1]s, %[2]s) {\n%[6]s.Fatalf(%[7]q, %[1]s, %[2]s)\n}",

@@ -54,11 +54,11 @@ func (m *message) refine(shape *value.Shape, limit func(*value.Shape, int64)) {
 func (m *message) documents() int { return m.typ.(*types.Struct).NumFields() - messageDocuments }
 
 // isRouter reports whether a type is one of package http's handlers.
-func (c casting) isRouter(t types.Type) bool {
+func (c collector) isRouter(t types.Type) bool {
 	return slices.Contains([]string{"net/http.Handler", "*net/http.ServeMux", "net/http.HandlerFunc"}, input.LibraryName(t))
 }
 
-func (c casting) addRouter(t types.Type) int {
+func (c collector) addRouter(t types.Type) int {
 	if len(c.kinds) == maxKinds {
 		return -1
 	}
@@ -70,7 +70,7 @@ func (c casting) addRouter(t types.Type) int {
 
 // addMessages gives each request, reply and recorder its slots. A handler that is called
 // directly gets only the keys that it looks up itself.
-func (c casting) addMessages() {
+func (c collector) addMessages() {
 	text := slot{typ: types.Typ[types.String]}
 	for _, o := range c.ops {
 		if !slices.ContainsFunc(o.params, func(p param) bool { return p.role == request || p.role == reply || p.role == recorder }) {
@@ -110,7 +110,7 @@ func keysOf(n *needs.Needs, kinds ...needs.Kind) (keys []needs.Key) {
 	return keys[:min(len(keys), maxKeys)]
 }
 
-func (c casting) newMessage(n *needs.Needs, isReply bool, kinds ...needs.Kind) *message {
+func (c collector) newMessage(n *needs.Needs, isReply bool, kinds ...needs.Kind) *message {
 	m := &message{keys: keysOf(n, kinds...), isReply: isReply}
 	small, text := types.Type(types.Typ[types.Int16]), types.Type(types.Typ[types.String])
 	parts := []types.Type{small, types.NewStruct(nil, nil), types.NewStruct(nil, nil), types.NewArray(text, int64(len(m.keys))), text}

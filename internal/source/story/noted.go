@@ -14,7 +14,7 @@ type Noted struct {
 }
 
 // Noted returns the stubs of a story that returned, in the order of their making.
-func (c *Cast) Noted(sig *value.Signature, args []value.Value, o *value.Outcome) (all []Noted) {
+func (c *Operations) Noted(sig *value.Signature, args []value.Value, o *value.Outcome) (all []Noted) {
 	if o.End != value.Returned {
 		return nil
 	}

@@ -19,16 +19,16 @@ type observation struct {
 }
 
 // call writes the call of a scene, with the variables and checks for its results.
-func (w *teller) call(at int, expr string) {
+func (w *sequenceWriter) call(at int, expr string) {
 	s := &w.scenes[at]
-	o := w.cast.ops[s.op]
+	o := w.operations.ops[s.op]
 	declares := slices.ContainsFunc(w.scenes[at+1:], func(later scene) bool { return slices.Contains(slices.Concat(later.from...), at) })
 	names, count := slices.Repeat([]string{"_"}, len(o.results)), 0
 	var seen []observation
 	for i, r := range o.results {
 		switch {
 		case r.role == handle && declares:
-			w.variables[at] = w.fresh(w.cast.kinds[r.kind].noun)
+			w.variables[at] = w.fresh(w.operations.kinds[r.kind].noun)
 			names[i] = w.variables[at]
 		case !w.checks(s):
 			continue
@@ -63,7 +63,7 @@ func (w *teller) call(at int, expr string) {
 }
 
 // check writes an if statement that ends the story at its first surprise.
-func (w *teller) check(init, label string, seen []observation) {
+func (w *sequenceWriter) check(init, label string, seen []observation) {
 	if len(seen) == 0 {
 		return
 	}
@@ -82,7 +82,7 @@ func (w *teller) check(init, label string, seen []observation) {
 	w.lines = append(w.lines, fmt.Sprintf("if %s%s {\n%s.Fatalf(%s, %s)\n}", init, strings.Join(wrongs, " || "), w.test, literal.Quote(format), strings.Join(names, ", ")))
 }
 
-func (w *teller) observe(s *scene, r result, name string) (observation, bool) {
+func (w *sequenceWriter) observe(s *scene, r result, name string) (observation, bool) {
 	null := w.scope.Builtin("nil")
 	isNil := r.isNil >= 0 && output(s.entry, r.isNil).Bits != 0
 	shown := "%v"
@@ -110,11 +110,11 @@ func (w *teller) observe(s *scene, r result, name string) (observation, bool) {
 	return observation{}, false
 }
 
-func (w *teller) observeError(s *scene, r result, name string) observation {
+func (w *sequenceWriter) observeError(s *scene, r result, name string) observation {
 	null := w.scope.Builtin("nil")
 	errorType := func(code uint64) types.Type {
-		if at := int(code) - firstSentinel - len(w.cast.sentinels); at >= 0 {
-			return w.cast.errorTypes[at]
+		if at := int(code) - firstSentinel - len(w.operations.sentinels); at >= 0 {
+			return w.operations.errorTypes[at]
 		}
 		return nil
 	}
@@ -122,8 +122,8 @@ func (w *teller) observeError(s *scene, r result, name string) observation {
 		if t := errorType(code); t != nil {
 			return w.scope.Type(t)
 		}
-		v := w.cast.sentinels[code-firstSentinel]
-		if v.Pkg() == w.cast.home {
+		v := w.operations.sentinels[code-firstSentinel]
+		if v.Pkg() == w.operations.home {
 			return v.Name()
 		}
 		return w.scope.Import(v.Pkg().Path(), v.Pkg().Name()) + "." + v.Name()
@@ -151,7 +151,7 @@ func (w *teller) observeError(s *scene, r result, name string) observation {
 }
 
 // compare checks a value in the plainest way that is right for its type.
-func (w *teller) compare(name string, t types.Type, shape *value.Shape, v value.Value) observation {
+func (w *sequenceWriter) compare(name string, t types.Type, shape *value.Shape, v value.Value) observation {
 	if shape.Kind == value.Bytes {
 		return observation{name, "%q", w.scope.Builtin("string") + "(" + name + ") != " + literal.Quote(v.Text), literal.Quote(v.Text)}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Player says how to write the function that plays a cast's steps.
+// Player says how to write the function that plays a story's steps.
 type Player struct {
 	// Prefix begins every name that the source declares, and Common those of Helpers.
 	Prefix, Common string
@@ -15,13 +15,13 @@ type Player struct {
 	Via func(*types.Func) string
 	// Invariant returns a function to give each value of a type after a call, or "".
 	Invariant func(*types.Named) string
-	// Shows adds a last result: the latest value of the cast's Subject.
+	// Shows adds a last result: the latest value of the Subject.
 	Shows bool
 }
 
 type playerWriter struct {
 	strings.Builder
-	*Cast
+	*Operations
 	Player
 }
 
@@ -42,8 +42,8 @@ func (w *playerWriter) local(name string, number ...any) string {
 }
 
 // Types returns the source of the types of a step and of an entry in the log.
-func (c *Cast) Types(p Player) string {
-	w := &playerWriter{Cast: c, Player: p}
+func (c *Operations) Types(p Player) string {
+	w := &playerWriter{Operations: c, Player: p}
 	w.line("type %sStep struct {\nOp, Mode, Times int16", p.Prefix)
 	for i, s := range c.inputs {
 		w.line("In%d %s", i, w.typ(s.typ))
@@ -56,14 +56,14 @@ func (c *Cast) Types(p Player) string {
 	return w.String()
 }
 
-// Subject returns the type that the cast was made for, or nil if that has no name.
-func (c *Cast) Subject() *types.Named { return NamedOf(c.kinds[0].typ) }
+// Subject returns the type that the operations are for, or nil if that has no name.
+func (c *Operations) Subject() *types.Named { return NamedOf(c.kinds[0].typ) }
 
 // Play returns the source of a function with that name, which plays steps. It returns
 // their log, all that was written to the story's writer, and a hash of the state. A deliberate panic ends
 // the log, and any other goes on up.
-func (c *Cast) Play(p Player, name string) string {
-	w := &playerWriter{Cast: c, Player: p}
+func (c *Operations) Play(p Player, name string) string {
+	w := &playerWriter{Operations: c, Player: p}
 	shown := ""
 	if p.Shows {
 		shown = ", " + w.local("shown") + " " + w.typ(c.kinds[0].held())

@@ -17,7 +17,7 @@ func (imports Imports) secrets() string {
 }
 
 // clearing returns the statements that empty the environment variables.
-func (c *Cast) clearing(imports Imports, empty func(name string) string) (lines []string) {
+func (c *Operations) clearing(imports Imports, empty func(name string) string) (lines []string) {
 	for _, name := range c.variables() {
 		lines = append(lines, empty(name))
 	}

@@ -17,7 +17,7 @@ import (
 // reader recovers the calls of one story that Body wrote. It passes over the checks:
 // whether those still hold is found by running them.
 type reader struct {
-	*Tale
+	*Sequence
 	parser *literal.Parser
 	// variables gives the scene that made each, and literals the value of each other name.
 	variables map[string]int
@@ -31,8 +31,8 @@ type reader struct {
 
 // Read returns the arguments that play a written story. It fails where the story
 // calls something that is gone, or whose parameters have changed.
-func (c *Cast) Read(sig *value.Signature, parser *literal.Parser, body *ast.BlockStmt) ([]value.Value, error) {
-	r := &reader{Tale: &Tale{cast: c, sig: sig}, parser: parser, variables: map[string]int{}, literals: map[string]ast.Expr{}, additions: map[string][]*ast.CallExpr{}}
+func (c *Operations) Read(sig *value.Signature, parser *literal.Parser, body *ast.BlockStmt) ([]value.Value, error) {
+	r := &reader{Sequence: &Sequence{operations: c, sig: sig}, parser: parser, variables: map[string]int{}, literals: map[string]ast.Expr{}, additions: map[string][]*ast.CallExpr{}}
 	for _, statement := range r.unwrapped(body).List {
 		if err := r.statement(statement); err != nil {
 			return nil, err
@@ -76,7 +76,7 @@ func (r *reader) expression(expr ast.Expr, names []ast.Expr) error {
 	if at < 0 {
 		return r.other(expr, names)
 	}
-	o := r.cast.ops[at]
+	o := r.operations.ops[at]
 	s := scene{op: at, times: r.times, varies: r.varies, args: make([]value.Value, len(o.params)), from: make([][]int, len(o.params))}
 	r.times, r.varies = 0, false
 	if last := len(o.params) - 1; len(operands) != len(o.params) && (last < 0 || !o.variadic && o.params[last].role != reply || len(operands) < last) || len(names) > 0 && len(names) != len(o.results) {
@@ -125,7 +125,7 @@ func (r *reader) kindOf(operand ast.Expr) int {
 	if !ok {
 		return -1
 	}
-	results := r.cast.ops[r.scenes[made].op].results
+	results := r.operations.ops[r.scenes[made].op].results
 	return results[slices.IndexFunc(results, func(r result) bool { return r.role == handle })].kind
 }
 
@@ -178,7 +178,7 @@ func (r *reader) operand(s *scene, i int, p param, given []ast.Expr) (err error)
 // match returns the operation that an expression is, or -1, with its operands. An
 // assignment to a field comes as a key and value.
 func (r *reader) match(expr ast.Expr) (int, []ast.Expr) {
-	for at, o := range r.cast.ops {
+	for at, o := range r.operations.ops {
 		if operands, ok := r.operands(o, expr); ok {
 			return at, operands
 		}
@@ -200,7 +200,7 @@ func (r *reader) operands(o *op, expr ast.Expr) ([]ast.Expr, bool) {
 		return []ast.Expr{e.Value}, o.form == configuring && o.setting.Text == types.ExprString(e.Key)
 	case *ast.UnaryExpr:
 		if built, ok := e.X.(*ast.CompositeLit); ok && o.form == building {
-			if stub := r.cast.stubOf(o); stub != nil {
+			if stub := r.operations.stubOf(o); stub != nil {
 				name := types.ExprString(built.Type)
 				return nil, name == stub.Name || strings.HasPrefix(name, stub.OwnName())
 			}
@@ -225,7 +225,7 @@ func (r *reader) operands(o *op, expr ast.Expr) ([]ast.Expr, bool) {
 		case isSelector:
 			return e.Args, r.parser.Symbol(method) == value.Symbol{Package: o.fn.Pkg().Path(), Ident: o.fn.Name()}
 		case !o.isMethod():
-			return e.Args, o.fn.Pkg() == r.cast.home && types.ExprString(e.Fun) == o.fn.Name()
+			return e.Args, o.fn.Pkg() == r.operations.home && types.ExprString(e.Fun) == o.fn.Name()
 		}
 	}
 	return nil, false

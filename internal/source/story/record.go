@@ -28,7 +28,7 @@ func (l leaf) of(variable string) string {
 const maxLeaves = 16
 
 // addLeaves makes a record of a result that has parts which a test can compare.
-func (c casting) addLeaves(r *result, outputs *[]int) {
+func (c collector) addLeaves(r *result, outputs *[]int) {
 	t := r.typ
 	if pointer, ok := t.Underlying().(*types.Pointer); ok && fieldsOf(pointer.Elem()) != nil {
 		t = pointer.Elem()
@@ -40,7 +40,7 @@ func (c casting) addLeaves(r *result, outputs *[]int) {
 	}
 }
 
-func (c casting) leavesOf(t types.Type, path string) (leaves []leaf) {
+func (c collector) leavesOf(t types.Type, path string) (leaves []leaf) {
 	if path != "" && c.resultRole(t) == plain {
 		return []leaf{{path: path, typ: t}}
 	}
@@ -69,7 +69,7 @@ func (w *playerWriter) logRecord(r result, name string) {
 }
 
 // observeRecord checks a record that is not nil.
-func (w *teller) observeRecord(s *scene, r result, name string) observation {
+func (w *sequenceWriter) observeRecord(s *scene, r result, name string) observation {
 	var wrongs, wants []string
 	if r.isNil >= 0 {
 		wrongs = []string{name + " == " + w.scope.Builtin("nil")}

@@ -9,7 +9,7 @@ import (
 )
 
 // add adds an operation, unless one of its parameters cannot be given a value.
-func (c casting) add(o *op, first *types.Var, sig *types.Signature) bool {
+func (c collector) add(o *op, first *types.Var, sig *types.Signature) bool {
 	vars := slices.Collect(sig.Params().Variables())
 	if first != nil {
 		vars = slices.Insert(vars, 0, first)
@@ -32,7 +32,7 @@ func (c casting) add(o *op, first *types.Var, sig *types.Signature) bool {
 	return true
 }
 
-func (c casting) describeParam(v *types.Var, isSubject, variadic bool) (param, bool) {
+func (c collector) describeParam(v *types.Var, isSubject, variadic bool) (param, bool) {
 	p := param{name: v.Name(), typ: v.Type(), role: c.roleOf(v.Type()), slot: -1, echo: -1}
 	if p.role != plain {
 		return p, p.role != tester || c.trusting
@@ -59,7 +59,7 @@ func (c casting) describeParam(v *types.Var, isSubject, variadic bool) (param, b
 }
 
 // roleOf returns the role that a parameter has by its type alone, or else plain.
-func (casting) roleOf(t types.Type) role {
+func (collector) roleOf(t types.Type) role {
 	switch input.LibraryName(t) {
 	case "*testing.T", "testing.TB":
 		return tester
@@ -72,7 +72,7 @@ func (casting) roleOf(t types.Type) role {
 }
 
 // isOption reports whether a type is a function or interface that functions make.
-func (c casting) isOption(t types.Type) bool {
+func (c collector) isOption(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)
 	if !ok || named.Obj().Pkg() == nil || named.Obj().Pkg() != c.Home && !slices.ContainsFunc(c.Holds(), func(held *types.Named) bool { return held.Obj().Pkg() == named.Obj().Pkg() }) {
 		return false
@@ -81,7 +81,7 @@ func (c casting) isOption(t types.Type) bool {
 	return (isFunc || types.IsInterface(named)) && input.Nameable(named, c.Home) && c.HasMaker(named)
 }
 
-func (c casting) placeParam(o *op, i int, inputs, outputs *[]int) {
+func (c collector) placeParam(o *op, i int, inputs, outputs *[]int) {
 	pick := types.Typ[types.Int16]
 	switch p := &o.params[i]; p.role {
 	case handle:
@@ -106,7 +106,7 @@ func isAny(t types.Type) bool {
 	return ok && methods.Empty()
 }
 
-func (c casting) resultRole(t types.Type) role {
+func (c collector) resultRole(t types.Type) role {
 	switch {
 	case types.Identical(t, errorType):
 		return failure
@@ -124,7 +124,7 @@ func (c casting) resultRole(t types.Type) role {
 	return ignored
 }
 
-func (c casting) describeResult(o *op, t types.Type, outputs *[]int) result {
+func (c collector) describeResult(o *op, t types.Type, outputs *[]int) result {
 	r := result{typ: t, role: c.resultRole(t), kind: c.kindOf(t), slot: -1, isNil: -1, detail: -1}
 	if r.kind < 0 && c.isRouter(t) {
 		r.kind = c.addRouter(t)

@@ -11,13 +11,13 @@ const maxVariants = 96
 
 // Seeds returns stories to start a search from: for each operation, the steps that make all
 // that it takes, with arguments that most code accepts.
-func (c *Cast) Seeds(sig *value.Signature) (seeds [][]value.Value) {
+func (c *Operations) Seeds(sig *value.Signature) (seeds [][]value.Value) {
 	for at, o := range c.ops {
 		if o.form > invoking || c.stubOf(o) != nil {
 			continue
 		}
 		for variant := range maxVariants {
-			s := &seeder{Tale: &Tale{cast: c, sig: sig}, made: map[int]int{}, choices: variant}
+			s := &seeder{Sequence: &Sequence{operations: c, sig: sig}, made: map[int]int{}, choices: variant}
 			s.size = []uint64{1, 1000}[s.choose(2)]
 			for before, o := range c.ops {
 				if o.setting.Outside || o.form == calling && o.fn.Name() == stubInstall && c.stubOf(o) != nil {
@@ -37,7 +37,7 @@ func (c *Cast) Seeds(sig *value.Signature) (seeds [][]value.Value) {
 
 // seeder writes one seed.
 type seeder struct {
-	*Tale
+	*Sequence
 	// made gives the scene that made each kind, and is -1 while that is under way.
 	made map[int]int
 	// choices holds a digit for each choice that is yet to be made.
@@ -53,7 +53,7 @@ func (s *seeder) choose(among int) int {
 
 // add adds an operation after those that make what it takes, and reports whether it could.
 func (s *seeder) add(at int) bool {
-	o := s.cast.ops[at]
+	o := s.operations.ops[at]
 	added := scene{op: at, args: make([]value.Value, len(o.params)), from: make([][]int, len(o.params))}
 	for i, p := range o.params {
 		switch p.role {
@@ -71,7 +71,9 @@ func (s *seeder) add(at int) bool {
 	return true
 }
 
-func (t *Tale) shapeOf(p param) *value.Shape { return t.sig.Params[0].At(0).At(stepFields + p.slot) }
+func (t *Sequence) shapeOf(p param) *value.Shape {
+	return t.sig.Params[0].At(0).At(stepFields + p.slot)
+}
 
 // make returns the scene that made a value of a kind, or -1. A stub gets a script.
 func (s *seeder) make(kind int) int {
@@ -79,13 +81,13 @@ func (s *seeder) make(kind int) int {
 		return made
 	}
 	s.made[kind] = -1
-	for at, o := range s.cast.ops {
+	for at, o := range s.operations.ops {
 		if s.made[kind] < 0 && slices.ContainsFunc(o.results, func(r result) bool { return r.role == handle && r.kind == kind }) && s.add(at) {
 			s.made[kind] = len(s.scenes) - 1
 		}
 	}
-	for at, o := range s.cast.ops {
-		if stub := s.cast.stubOf(o); stub != nil && stub == s.cast.kinds[kind].stub && o.form == calling && o.fn.Name() != stubFail && o.fn.Name() != stubInstall {
+	for at, o := range s.operations.ops {
+		if stub := s.operations.stubOf(o); stub != nil && stub == s.operations.kinds[kind].stub && o.form == calling && o.fn.Name() != stubFail && o.fn.Name() != stubInstall {
 			s.add(at)
 		}
 	}

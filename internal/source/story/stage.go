@@ -47,7 +47,7 @@ type Stage struct {
 	// Unshared names what only one of them has, which is then no kind of error to the log.
 	Exact    bool
 	Unshared []string
-	// Stubs are those that the casts so far need.
+	// Stubs are those that the stories so far need.
 	Stubs []*Stub
 
 	// implemented says of each interface whether plain values can stand behind it.

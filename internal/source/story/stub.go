@@ -59,7 +59,7 @@ func (w wrap) apply(variable string, imports Imports) string {
 }
 
 // supply makes a parameter take a stub, or what a provider makes, if it should.
-func (c casting) supply(p *param) bool {
+func (c collector) supply(p *param) bool {
 	switch t := p.typ; {
 	case c.provider(t) != nil:
 		p.kind = c.addProvided(c.provider(t))
@@ -89,7 +89,7 @@ func (c casting) supply(p *param) bool {
 	return true
 }
 
-func (c casting) addProvided(provider *types.Func) int {
+func (c collector) addProvided(provider *types.Func) int {
 	made := provider.Signature().Results().At(0).Type()
 	if at := c.kindOf(made); at >= 0 || len(c.kinds) == maxKinds {
 		return at
@@ -108,7 +108,7 @@ func (c casting) addProvided(provider *types.Func) int {
 }
 
 // nounFor returns a name for a variable that hides nothing which a test may need.
-func (c casting) nounFor(name string) string {
+func (c collector) nounFor(name string) string {
 	rest := strings.TrimLeftFunc(name, unicode.IsUpper)
 	capitals := name[:len(name)-len(rest)]
 	if len(capitals) > 1 && rest != "" {
@@ -123,7 +123,7 @@ func (c casting) nounFor(name string) string {
 }
 
 // addStub returns the kind of the stub for a dependency.
-func (c casting) addStub(of types.Type, name, noun string) int {
+func (c collector) addStub(of types.Type, name, noun string) int {
 	stub := c.stubFor(of, name)
 	if at := c.kindOf(stub.named); at >= 0 || len(c.kinds) == maxKinds {
 		return at
@@ -134,7 +134,7 @@ func (c casting) addStub(of types.Type, name, noun string) int {
 }
 
 // stubFor returns a file's stub. The name holds the file's, so that no two files declare the same.
-func (c casting) stubFor(of types.Type, name string) *Stub {
+func (c collector) stubFor(of types.Type, name string) *Stub {
 	for _, stub := range c.Stubs {
 		if stub.stem == c.stem && (stub.of == nil) == (of == nil) && (of == nil || types.Identical(stub.of, of)) {
 			return stub
@@ -152,7 +152,7 @@ func (c casting) stubFor(of types.Type, name string) *Stub {
 }
 
 // stubOf returns the stub that an operation makes or scripts, or nil.
-func (c *Cast) stubOf(o *op) *Stub {
+func (c *Operations) stubOf(o *op) *Stub {
 	switch {
 	case o.form == building && o.results[0].kind >= 0:
 		return c.kinds[o.results[0].kind].stub
@@ -163,7 +163,7 @@ func (c *Cast) stubOf(o *op) *Stub {
 }
 
 // addScript adds a call of one of a stub's own methods.
-func (c casting) addScript(stub *Stub, name string, params *types.Tuple) *op {
+func (c collector) addScript(stub *Stub, name string, params *types.Tuple) *op {
 	receiver := types.NewParam(token.NoPos, nil, "", types.NewPointer(stub.named))
 	o := &op{form: calling, fn: types.NewFunc(token.NoPos, c.Home, name, types.NewSignatureType(receiver, nil, nil, params, nil, false))}
 	c.add(o, receiver, o.fn.Signature())
@@ -171,7 +171,7 @@ func (c casting) addScript(stub *Stub, name string, params *types.Tuple) *op {
 }
 
 // addInstalling lets a story make its stub the transport of the clients that have none.
-func (c casting) addInstalling() {
+func (c collector) addInstalling() {
 	if at := c.addStub(nil, "HTTP", "api"); at >= 0 {
 		o := c.addScript(c.kinds[at].stub, stubInstall, nil)
 		o.params, o.repeats = append(o.params, param{role: tester, typ: types.Typ[types.Invalid], slot: -1, echo: -1}), false
@@ -179,7 +179,7 @@ func (c casting) addInstalling() {
 }
 
 // addScripts adds the operations that say what each stub returns. Those may call for more stubs.
-func (c casting) addScripts() {
+func (c collector) addScripts() {
 	for at := 0; at < len(c.kinds); at++ {
 		stub := c.kinds[at].stub
 		switch {
@@ -210,9 +210,9 @@ func (c casting) addScripts() {
 
 func scriptName(method *types.Func) string { return "on" + literal.Capital(method.Name()) }
 
-// invoked returns the methods of a stub that the cast's code may call. The standard library
+// invoked returns the methods of a stub that the operations may call. The standard library
 // may call any of its own interfaces' methods.
-func (c casting) invoked(stub *Stub) []*types.Func {
+func (c collector) invoked(stub *Stub) []*types.Func {
 	methods, ok := stub.of.Underlying().(*types.Interface)
 	if !ok {
 		return []*types.Func{types.NewFunc(token.NoPos, c.Home, stubCall, stub.of.Underlying().(*types.Signature))}
@@ -243,8 +243,8 @@ func (s *Stub) isCommand(call string) bool {
 	})
 }
 
-// Uses reports whether the cast's stories can make a stub.
-func (c *Cast) Uses(stub *Stub) bool {
+// Uses reports whether the stories can make a stub.
+func (c *Operations) Uses(stub *Stub) bool {
 	return slices.ContainsFunc(c.kinds, func(k kind) bool { return k.stub == stub })
 }
 

@@ -21,7 +21,7 @@ const (
 )
 
 // supplied returns the parts of the world that the code needs, and that a test can supply.
-func (c casting) supplied() value.World {
+func (c collector) supplied() value.World {
 	world := c.needs.World
 	if !c.Timed {
 		world &^= value.Clock | value.Zone
@@ -45,7 +45,7 @@ func signature(params, results *types.Tuple) *types.Signature {
 }
 
 // addWorld adds the operations that change what the others find around them.
-func (c casting) addWorld() {
+func (c collector) addWorld() {
 	c.needs = c.Needs.Of(slices.DeleteFunc(c.Calls(), func(fn *types.Func) bool { return fn.Pos() == token.NoPos })...)
 	c.world, c.setsUp = c.supplied(), c.Setup
 	if c.world.Has(value.Requests) && c.needs.OwnClient {
@@ -81,12 +81,12 @@ func (c casting) addWorld() {
 }
 
 // variables returns the environment variables that its stories set.
-func (c *Cast) variables() []string {
+func (c *Operations) variables() []string {
 	return c.needs.Names(needs.Variable, needs.OptionalVariable)
 }
 
 // addControls lets a story set a command's flags, and the writers that it prints to.
-func (c casting) addControls(command *types.Var) {
+func (c collector) addControls(command *types.Var) {
 	for selection := range types.NewMethodSet(command.Type()).Methods() {
 		fn := selection.Obj().(*types.Func)
 		switch params := input.Types(fn.Signature().Params()); {
@@ -101,7 +101,7 @@ func (c casting) addControls(command *types.Var) {
 }
 
 // Excuses reports whether a fault of some kind may be the story's own doing, and not the code's.
-func (c *Cast) Excuses(sig *value.Signature, args []value.Value, fault string) bool {
+func (c *Operations) Excuses(sig *value.Signature, args []value.Value, fault string) bool {
 	ofNil := c.world.Has(value.Staged) && (fault == "nil" || fault == "map")
 	return c.world.Has(value.Staged) && fault == "assertion" || slices.ContainsFunc(args[0].Elems, func(step value.Value) bool {
 		o := c.ops[step.Elems[stepOp].Bits]
@@ -124,20 +124,20 @@ func holdsNil(shape *value.Shape, v value.Value) bool {
 }
 
 // Settings returns the package variables that its stories set.
-func (c *Cast) Settings() []needs.Setting { return c.needs.Settings }
+func (c *Operations) Settings() []needs.Setting { return c.needs.Settings }
 
 // Obstacle returns a side effect in its code that no story can get past, or "".
-func (c *Cast) Obstacle() string { return c.obstacle(c.needs) }
+func (c *Operations) Obstacle() string { return c.obstacle(c.needs) }
 
 // ObstacleIn is Obstacle for one of the functions that its stories call.
-func (c *Cast) ObstacleIn(is func(*types.Func) bool) string {
+func (c *Operations) ObstacleIn(is func(*types.Func) bool) string {
 	if at := slices.IndexFunc(c.ops, func(o *op) bool { return o.form == calling && is(o.fn) }); at >= 0 {
 		return c.obstacle(c.needsOf(c.ops[at].fn))
 	}
 	return ""
 }
 
-func (c *Cast) obstacle(n *needs.Needs) string {
+func (c *Operations) obstacle(n *needs.Needs) string {
 	switch missing := n.World &^ c.world; {
 	case n.Effect != "":
 		return n.Effect

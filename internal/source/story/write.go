@@ -13,9 +13,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
-// teller writes one tale.
-type teller struct {
-	*Tale
+// sequenceWriter writes one sequence.
+type sequenceWriter struct {
+	*Sequence
 	scope *literal.Scope
 	// test is the name of the *testing.T, and empty for a witness, which checks nothing.
 	test  string
@@ -32,8 +32,8 @@ type teller struct {
 	atEnd []func()
 }
 
-func (t *Tale) tell(scope *literal.Scope, test string) []string {
-	w := &teller{Tale: t, scope: scope, test: test, variables: map[int]string{}, used: map[string]bool{}, stoodIn: map[int]bool{}}
+func (t *Sequence) tell(scope *literal.Scope, test string) []string {
+	w := &sequenceWriter{Sequence: t, scope: scope, test: test, variables: map[int]string{}, used: map[string]bool{}, stoodIn: map[int]bool{}}
 	for _, name := range []string{"t", "i", "err", "got", "got2", "got3"} {
 		w.used[name] = true
 	}
@@ -53,24 +53,24 @@ func (t *Tale) tell(scope *literal.Scope, test string) []string {
 }
 
 // Body returns the statements of a test, given the name of its *testing.T.
-func (t *Tale) Body(scope *literal.Scope, test string) string {
+func (t *Sequence) Body(scope *literal.Scope, test string) string {
 	body := strings.Join(t.tell(scope, test), "\n")
-	if t.cast.world.Has(value.Clock) {
+	if t.operations.world.Has(value.Clock) {
 		return fmt.Sprintf("%s.Test(%s, func(%[2]s *%s) {\n%s\n})", scope.Import("testing/synctest", "synctest"), test, scope.Std("testing", "T"), body)
 	}
 	return body
 }
 
-// Checks reports whether the tale's test asserts anything.
-func (t *Tale) Checks() bool {
-	return slices.ContainsFunc(t.tell(literal.NewScope(t.cast.home, nil), "t"), func(line string) bool {
+// Checks reports whether the sequence's test asserts anything.
+func (t *Sequence) Checks() bool {
+	return slices.ContainsFunc(t.tell(literal.NewScope(t.operations.home, nil), "t"), func(line string) bool {
 		return strings.Contains(line, "t.Error") || strings.Contains(line, "t.Fatal")
 	})
 }
 
 // Witness returns the calls, with no checks.
-func (t *Tale) Witness() literal.Witness {
-	scope := literal.NewScope(t.cast.home, nil)
+func (t *Sequence) Witness() literal.Witness {
+	scope := literal.NewScope(t.operations.home, nil)
 	lines := t.tell(scope, "")
 	if len(lines) == 0 {
 		return scope.Witness(nil, "")
@@ -78,23 +78,23 @@ func (t *Tale) Witness() literal.Witness {
 	return scope.Witness(lines[:len(lines)-1], lines[len(lines)-1])
 }
 
-// Last returns the function that the tale calls last, or nil.
-func (t *Tale) Last() *types.Func {
+// Last returns the function that the sequence calls last, or nil.
+func (t *Sequence) Last() *types.Func {
 	if t == nil || len(t.scenes) == 0 {
 		return nil
 	}
-	return t.cast.ops[t.scenes[len(t.scenes)-1].op].fn
+	return t.operations.ops[t.scenes[len(t.scenes)-1].op].fn
 }
 
-func (w *teller) fresh(name string) string {
+func (w *sequenceWriter) fresh(name string) string {
 	name = literal.Unused(name, func(name string) bool { return w.used[name] })
 	w.used[name] = true
 	return w.scope.Local(name)
 }
 
-func (w *teller) scene(at int) {
+func (w *sequenceWriter) scene(at int) {
 	s := &w.scenes[at]
-	o := w.cast.ops[s.op]
+	o := w.operations.ops[s.op]
 	if w.standsIn(at) {
 		return
 	}
@@ -129,19 +129,19 @@ func (w *teller) scene(at int) {
 	}
 }
 
-func (w *teller) checks(s *scene) bool { return w.test != "" && s.end() == played }
+func (w *sequenceWriter) checks(s *scene) bool { return w.test != "" && s.end() == played }
 
-func (w *teller) sameContent(a, b value.Value) bool {
+func (w *sequenceWriter) sameContent(a, b value.Value) bool {
 	a.Nil, b.Nil = false, false
 	return value.Key(a) == value.Key(b)
 }
 
-func (w *teller) outputShape(slot int) *value.Shape {
+func (w *sequenceWriter) outputShape(slot int) *value.Shape {
 	return w.sig.Results[0].At(0).At(entryFields + slot)
 }
 
 // rivalOutputs returns what the rivals that got as far have in one field of a scene's entry.
-func (w *teller) rivalOutputs(s *scene, slot int) (outputs []value.Value) {
+func (w *sequenceWriter) rivalOutputs(s *scene, slot int) (outputs []value.Value) {
 	for _, rival := range w.rivals {
 		if rival.End == value.Returned && s.step < len(rival.Results[0].Elems) {
 			if entry := rival.Results[0].Elems[s.step]; entry.Elems[entryEnd].Bits == played {
@@ -152,27 +152,27 @@ func (w *teller) rivalOutputs(s *scene, slot int) (outputs []value.Value) {
 	return outputs
 }
 
-func (w *teller) rivalDiffers(s *scene, slot int) bool {
+func (w *sequenceWriter) rivalDiffers(s *scene, slot int) bool {
 	return slices.ContainsFunc(w.rivalOutputs(s, slot), func(v value.Value) bool { return value.Key(v) != value.Key(output(s.entry, slot)) })
 }
 
 // typed gives a nil literal its type, so that a variable can be declared from it.
-func (w *teller) typed(t types.Type, text string) string {
+func (w *sequenceWriter) typed(t types.Type, text string) string {
 	if text == "nil" {
 		return w.scope.Type(t) + "(nil)"
 	}
 	return text
 }
 
-func (w *teller) arguments(s *scene) (args []string) {
+func (w *sequenceWriter) arguments(s *scene) (args []string) {
 	w.passed = map[role]string{}
-	for i, p := range w.cast.ops[s.op].params {
+	for i, p := range w.operations.ops[s.op].params {
 		args = append(args, w.argument(s, i, p))
 	}
 	return args
 }
 
-func (w *teller) argument(s *scene, i int, p param) string {
+func (w *sequenceWriter) argument(s *scene, i int, p param) string {
 	switch p.role {
 	case sink:
 		if w.sink == "" {
@@ -193,9 +193,9 @@ func (w *teller) argument(s *scene, i int, p param) string {
 		if p.role == handles {
 			wanted = wanted.(*types.Slice).Elem()
 		}
-		maker := w.cast.ops[w.scenes[from].op]
+		maker := w.operations.ops[w.scenes[from].op]
 		held := maker.results[slices.IndexFunc(maker.results, func(r result) bool { return r.role == handle })].typ
-		o := w.cast.ops[s.op]
+		o := w.operations.ops[s.op]
 		switch {
 		case i == 0 && (o.isMethod() || o.field != nil), isPointer(held) == isPointer(wanted):
 		case isPointer(held):
@@ -211,15 +211,15 @@ func (w *teller) argument(s *scene, i int, p param) string {
 	return strings.Join(names, ", ")
 }
 
-func (w *teller) builder() string {
+func (w *sequenceWriter) builder() string {
 	if w.scope.Allows("1.10") {
 		return w.scope.Std("strings", "Builder")
 	}
 	return w.scope.Std("bytes", "Buffer")
 }
 
-func (w *teller) loop(s *scene) {
-	o, i := w.cast.ops[s.op], w.scope.Local("i")
+func (w *sequenceWriter) loop(s *scene) {
+	o, i := w.operations.ops[s.op], w.scope.Local("i")
 	if at := slices.IndexFunc(o.params, func(p param) bool { return p.role == sink }); at >= 0 {
 		w.argument(s, at, o.params[at])
 	}
@@ -256,14 +256,14 @@ func (w *teller) loop(s *scene) {
 
 // discarding makes a statement of an expression. Vet objects where the result of a
 // String or Error method is unused.
-func (w *teller) discarding(o *op, expr string) string {
+func (w *sequenceWriter) discarding(o *op, expr string) string {
 	if o.form > invoking && len(o.results) > 0 || o.form == calling && (o.fn.Name() == "String" || o.fn.Name() == "Error") && len(o.results) == 1 {
 		return "_ = " + expr
 	}
 	return expr
 }
 
-func (w *teller) label(o *op) string {
+func (w *sequenceWriter) label(o *op) string {
 	switch o.form {
 	case calling:
 		name, _, _ := strings.Cut(o.fn.Name(), "[")
@@ -282,7 +282,7 @@ func (w *teller) label(o *op) string {
 	return "call"
 }
 
-func (w *teller) expression(o *op, s *scene, args []string) string {
+func (w *sequenceWriter) expression(o *op, s *scene, args []string) string {
 	if o.form == keying && o.key.Kind == needs.Variable && w.test != "" {
 		return w.scope.Setenv(w.test, o.key.Name, args[0])
 	}
@@ -300,7 +300,7 @@ func (w *teller) expression(o *op, s *scene, args []string) string {
 				fields = append(fields, p.name+": "+args[i])
 			}
 		}
-		if stub := w.cast.stubOf(o); stub != nil {
+		if stub := w.operations.stubOf(o); stub != nil {
 			return "&" + stub.Name + "{}"
 		}
 		return "&" + w.scope.Type(NamedOf(o.results[0].typ)) + "{" + strings.Join(fields, ", ") + "}"
@@ -313,13 +313,13 @@ func (w *teller) expression(o *op, s *scene, args []string) string {
 	switch {
 	case o.form == invoking:
 		return o.invoked(args[0]) + "(" + strings.Join(args[1:], ", ") + ")"
-	case o.isMethod() && w.cast.stubOf(o) != nil && o.fn.Name() == stubInstall && !w.scope.Allows("1.14"):
+	case o.isMethod() && w.operations.stubOf(o) != nil && o.fn.Name() == stubInstall && !w.scope.Allows("1.14"):
 		return "defer " + args[0] + "." + stubInstall + "(" + args[1] + ")()"
 	case o.isMethod() && o.params[0].role == plain:
 		return w.scope.Call(o.fn, args)
 	case o.isMethod():
 		return args[0] + "." + o.fn.Name() + "(" + strings.Join(args[1:], ", ") + ")"
-	case o.fn.Pkg() != w.cast.home:
+	case o.fn.Pkg() != w.operations.home:
 		return w.scope.Import(o.fn.Pkg().Path(), o.fn.Pkg().Name()) + "." + o.fn.Name() + "(" + strings.Join(args, ", ") + ")"
 	}
 	return o.fn.Name() + "(" + strings.Join(args, ", ") + ")"

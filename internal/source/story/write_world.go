@@ -15,28 +15,28 @@ import (
 )
 
 // Prelude returns the statements that come before all the stories of a test.
-func (c *Cast) Prelude(scope *literal.Scope, test string) []string {
+func (c *Operations) Prelude(scope *literal.Scope, test string) []string {
 	return c.clearing(scope.Import, func(name string) string { return scope.Setenv(test, name, `""`) })
 }
 
-func (w *teller) prelude() {
-	if w.cast.world.Has(value.Secrets) {
+func (w *sequenceWriter) prelude() {
+	if w.operations.world.Has(value.Secrets) {
 		w.lines = append(w.lines, strings.Split(Imports(w.scope.Import).secrets(), "\n")...)
 	}
-	if w.cast.setsUp && w.test != "" {
+	if w.operations.setsUp && w.test != "" {
 		w.lines = append(w.lines, needs.Setup+"("+w.test+")")
 	}
 }
 
 // standsIn lets a witness do without a stub that is neither scripted nor called, since it
 // has no place to declare one.
-func (w *teller) standsIn(at int) bool {
+func (w *sequenceWriter) standsIn(at int) bool {
 	s := &w.scenes[at]
-	o := w.cast.ops[s.op]
-	stub := w.cast.stubOf(o)
+	o := w.operations.ops[s.op]
+	stub := w.operations.stubOf(o)
 	if w.test != "" || stub == nil || o.form != building || s.end() != played || len(output(s.entry, o.results[0].slot).Elems) > 0 ||
 		slices.ContainsFunc(w.scenes, func(later scene) bool {
-			return w.cast.stubOf(w.cast.ops[later.op]) != nil && slices.Contains(slices.Concat(later.from...), at)
+			return w.operations.stubOf(w.operations.ops[later.op]) != nil && slices.Contains(slices.Concat(later.from...), at)
 		}) {
 		return false
 	}
@@ -53,8 +53,8 @@ func (w *teller) standsIn(at int) bool {
 
 // before writes what comes just before a scene's call. It returns the name of the time then,
 // if the test is to check how long the call takes.
-func (w *teller) before(s *scene) (start string) {
-	o := w.cast.ops[s.op]
+func (w *sequenceWriter) before(s *scene) (start string) {
+	o := w.operations.ops[s.op]
 	if o.form == configuring {
 		w.lines = append(w.lines, fmt.Sprintf("defer func(%s %s) { %s = %[1]s }(%[3]s)", w.scope.Local("old"), w.scope.Type(o.setting.Type), o.setting.Text))
 	}
@@ -65,8 +65,8 @@ func (w *teller) before(s *scene) (start string) {
 	return start
 }
 
-func (w *teller) after(s *scene, start string) {
-	o := w.cast.ops[s.op]
+func (w *sequenceWriter) after(s *scene, start string) {
+	o := w.operations.ops[s.op]
 	if start != "" {
 		w.expect("time taken", "%v", w.scope.Std("time", "Since")+"("+start+")", w.scope.Duration(time.Duration(output(s.entry, o.took).Bits)))
 	}
@@ -86,7 +86,7 @@ func (w *teller) after(s *scene, start string) {
 }
 
 // checkRecorder checks a status, body and headers against some fields of the log.
-func (w *teller) checkRecorder(s *scene, p param, slots []int, rec string) {
+func (w *sequenceWriter) checkRecorder(s *scene, p param, slots []int, rec string) {
 	if w.sees(s, slots[0]) {
 		w.expect("status", "%d", rec+".Code", strconv.Itoa(int(output(s.entry, slots[0]).Bits)))
 	}
@@ -104,7 +104,7 @@ func (w *teller) checkRecorder(s *scene, p param, slots []int, rec string) {
 	}
 }
 
-func (w *teller) text(text string) string {
+func (w *sequenceWriter) text(text string) string {
 	if line, ends := strings.CutSuffix(text, "\n"); ends && strings.Contains(line, `"`) {
 		return w.text(line) + ` + "\n"`
 	}
@@ -112,7 +112,7 @@ func (w *teller) text(text string) string {
 }
 
 // expect checks a value that is too long to spell twice.
-func (w *teller) expect(label, verb, actual, expected string) {
+func (w *sequenceWriter) expect(label, verb, actual, expected string) {
 	got, want := w.scope.Local("got"), w.scope.Local("want")
 	wrong := got + " != " + want
 	if strings.HasPrefix(expected, "[]") {
@@ -124,13 +124,13 @@ func (w *teller) expect(label, verb, actual, expected string) {
 
 // alone reports whether a field of the log is needed to tell some rival apart, which it is not
 // where the rival gives a handler's response another status.
-func (w *teller) alone(s *scene, slot int) bool {
+func (w *sequenceWriter) alone(s *scene, slot int) bool {
 	all := w.rivals
 	defer func() { w.rivals = all }()
 	w.rivals = slices.DeleteFunc(slices.Clone(all), func(rival value.Outcome) bool {
 		w.rivals = []value.Outcome{rival}
 		return slices.ContainsFunc(w.scenes, func(other scene) bool {
-			return slices.ContainsFunc(w.cast.ops[other.op].params, func(p param) bool {
+			return slices.ContainsFunc(w.operations.ops[other.op].params, func(p param) bool {
 				return p.role == recorder && (w.rivalDiffers(&other, p.shown[0]) || p.late != nil && w.endsWell() && w.rivalDiffers(&other, p.late[0]))
 			})
 		})
@@ -139,11 +139,11 @@ func (w *teller) alone(s *scene, slot int) bool {
 }
 
 // checkCalls checks the calls that each stub got, where they are the outcome.
-func (w *teller) checkCalls() {
+func (w *sequenceWriter) checkCalls() {
 	for at := range w.scenes {
 		s := &w.scenes[at]
-		o := w.cast.ops[s.op]
-		stub := w.cast.stubOf(o)
+		o := w.operations.ops[s.op]
+		stub := w.operations.stubOf(o)
 		if stub == nil || o.form != building || w.variables[at] == "" || !w.endsWell() || !w.sees(s, o.results[0].slot) {
 			continue
 		}
@@ -157,7 +157,7 @@ func (w *teller) checkCalls() {
 }
 
 // message declares a request or a recorder, and returns it, or a reply, as arguments.
-func (w *teller) message(s *scene, at int, p param) string {
+func (w *sequenceWriter) message(s *scene, at int, p param) string {
 	if p.role == recorder {
 		w.passed[recorder] = w.fresh("rec")
 		w.lines = append(w.lines, w.passed[recorder]+" := "+w.scope.Import("net/http/httptest", "httptest")+".NewRecorder()")
@@ -180,7 +180,7 @@ func (w *teller) message(s *scene, at int, p param) string {
 	return strings.Join(args, ", ")
 }
 
-func (w *teller) request(p param, words []value.Value, line, body string) string {
+func (w *sequenceWriter) request(p param, words []value.Value, line, body string) string {
 	method, target, _ := strings.Cut(line, " ")
 	req, content := w.fresh("req"), w.scope.Builtin("nil")
 	if body != "" {

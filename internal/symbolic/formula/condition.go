@@ -30,12 +30,12 @@ func (p *Printer) Strictly(conds []*term.Term) string {
 			parts[i] = p.expr(cond.A).prefixed("!").text
 		}
 	}
-	return tidy(strings.Join(parts, " && "))
+	return shrink(strings.Join(parts, " && "))
 }
 
 // All writes a conjunction, which is "true" if it is empty. As in Compares, floats are
 // taken to be numbers.
-func (p *Printer) All(conds []*term.Term) string { return tidy(p.conjunction(conds, false).text) }
+func (p *Printer) All(conds []*term.Term) string { return shrink(p.conjunction(conds, false).text) }
 
 func (p *Printer) condition(t *term.Term, negated bool) expr {
 	if text, ok := p.called[t]; ok {

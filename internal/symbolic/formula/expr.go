@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-func tidy(text string) string {
+func shrink(text string) string {
 	var formatted strings.Builder
 	if syntax, err := parser.ParseExpr(text); err != nil || format.Node(&formatted, token.NewFileSet(), ast.Unparen(syntax)) != nil {
 		return text

@@ -51,14 +51,14 @@ func NewPrinter(fn *types.Func, entry *ssa.Function, space *input.Space) *Printe
 }
 
 // Expr writes a term as gofmt would. A part that is too long becomes "…".
-func (p *Printer) Expr(t *term.Term) string { return tidy(p.expr(t).text) }
+func (p *Printer) Expr(t *term.Term) string { return shrink(p.expr(t).text) }
 
 // ExprOf is Expr for a term that is to have a type.
 func (p *Printer) ExprOf(typ types.Type, t *term.Term) string {
 	if t.Sort == term.Bool {
 		return p.Expr(t)
 	}
-	return tidy(p.typed(t, p.typeFor(t, typ)).as(p.Type(typ)).text)
+	return shrink(p.typed(t, p.typeFor(t, typ)).as(p.Type(typ)).text)
 }
 
 var operators = map[term.Op]token.Token{

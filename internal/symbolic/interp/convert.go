@@ -76,13 +76,13 @@ func (c *compiler) isHarmlessCast(instr *ssa.Convert) bool {
 			return false
 		}
 	}
-	return castSource(instr) != nil
+	return playerSource(instr) != nil
 }
 
 func isUnsafePointer(t types.Type) bool { return t.Underlying() == types.Typ[types.UnsafePointer] }
 
-// castSource returns p, given (*T)(unsafe.Pointer(p)), or else nil.
-func castSource(v ssa.Value) ssa.Value {
+// playerSource returns p, given (*T)(unsafe.Pointer(p)), or else nil.
+func playerSource(v ssa.Value) ssa.Value {
 	if outer, ok := v.(*ssa.Convert); ok {
 		if inner, ok := outer.X.(*ssa.Convert); ok {
 			if _, ok := inner.X.Type().Underlying().(*types.Pointer); ok {
@@ -95,7 +95,7 @@ func castSource(v ssa.Value) ssa.Value {
 
 // reinterpret compiles *(*T)(unsafe.Pointer(p)), and returns nil for any other load.
 func (c *compiler) reinterpret(load *ssa.UnOp) expr {
-	source := castSource(load.X)
+	source := playerSource(load.X)
 	if source == nil {
 		return nil
 	}

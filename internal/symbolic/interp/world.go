@@ -88,7 +88,7 @@ func (m *Machine) useEnvironment(function string, key Value) Value {
 func (m *Machine) playerHelper(fn *ssa.Function) native {
 	switch name := fn.Name(); {
 	case strings.HasSuffix(name, "Mix"):
-		// A story's hash of its state only guides a hunt, and must add no paths.
+		// A story's hash of its state only guides the fuzzer, and must add no paths.
 		plain := &function{ssa: fn, ready: true}
 		(&compiler{m: m, fn: plain}).compile()
 		return func(m *Machine, args []Value) Value {

@@ -25,7 +25,7 @@ type Space struct {
 	Box  interval.Box
 	Sets []domain.Set // by node, for narrow variables
 
-	plain bool // the solution being tidied has no overflow
+	plain bool // the solution being shrunk has no overflow
 }
 
 // Search is a search in progress, which can be resumed.

@@ -9,16 +9,16 @@ import (
 )
 
 const (
-	// tidyBudget bounds the work on one input. Most need a small part of it.
-	tidyBudget work = 60_000_000
+	// shrinkBudget bounds the work on one input. Most need a small part of it.
+	shrinkBudget work = 60_000_000
 	// perScore is the work of making and scoring a candidate, beside its size.
 	perScore work = 200
 )
 
-// tidier is a descent: it takes any change that lowers the score and still
+// shrinker is a descent: it takes any change that lowers the score and still
 // meets the goal. Which changes it tries depends only on the present input, so
 // a finished descent has nothing left to do when it is started again.
-type tidier struct {
+type shrinker struct {
 	checker
 	shape  *value.Shape
 	toward *value.Value
@@ -27,7 +27,7 @@ type tidier struct {
 	// repairing says that a change which loses the goal gets a second change.
 	repairing bool
 
-	// changing is the shape of the place being tidied.
+	// changing is the shape of the place being shrunk.
 	changing *value.Shape
 
 	// The present input, with what it did.
@@ -38,9 +38,9 @@ type tidier struct {
 	needHang bool
 }
 
-// Tidy returns the plainest input that it can find to meet the goal. Where it
+// Shrink returns the plainest input that it can find to meet the goal. Where it
 // finds none, or Args does not meet the goal either, it returns Args.
-func (t *Target) Tidy(req TidyRequest) []value.Value {
+func (t *Target) Shrink(req ShrinkRequest) []value.Value {
 	// A hang is costly to confirm, so the descent takes a long run for one.
 	d := t.descend(req, shortFuel)
 	if args := d.tree[0].Elems; !d.needHang || t.Meets(args, req.Goal) {
@@ -49,8 +49,8 @@ func (t *Target) Tidy(req TidyRequest) []value.Value {
 	return t.descend(req, hangFuel).tree[0].Elems
 }
 
-func (t *Target) descend(req TidyRequest, shiftedFuel func(steps int) int) *tidier {
-	d := &tidier{checker: checker{meter: meter{Target: t}, goal: req.Goal}, shape: argsShape(t.Signature.Params), shiftedFuel: shiftedFuel}
+func (t *Target) descend(req ShrinkRequest, shiftedFuel func(steps int) int) *shrinker {
+	d := &shrinker{checker: checker{meter: meter{Target: t}, goal: req.Goal}, shape: argsShape(t.Signature.Params), shiftedFuel: shiftedFuel}
 	if req.Toward != nil {
 		d.toward = &value.Value{Elems: req.Toward}
 	}
@@ -68,10 +68,10 @@ func (t *Target) descend(req TidyRequest, shiftedFuel func(steps int) int) *tidi
 	return d
 }
 
-func (d *tidier) exhausted() bool { return d.spent > tidyBudget }
+func (d *shrinker) exhausted() bool { return d.spent > shrinkBudget }
 
 // pass tries once to make each place plainer, outer places first.
-func (d *tidier) pass() {
+func (d *shrinker) pass() {
 	if !d.repairing {
 		d.shrinkTogether()
 	}
@@ -83,19 +83,19 @@ func (d *tidier) pass() {
 		}
 		switch {
 		case isNumber(d.changing):
-			d.tidyNumber(at, toward)
+			d.shrinkNumber(at, toward)
 		case isText(d.changing):
-			d.tidyText(at, toward)
+			d.shrinkText(at, toward)
 		case d.changing.Form == value.AsTime:
-			d.tidyTime(at)
+			d.shrinkTime(at)
 		case at > 0:
-			d.tidyWhole(at, toward)
+			d.shrinkWhole(at, toward)
 		}
 	}
 }
 
 // counterpart returns what the input to equal has in a place, or nil.
-func (d *tidier) counterpart(at int) *value.Value {
+func (d *shrinker) counterpart(at int) *value.Value {
 	if at == 0 {
 		return d.toward
 	}
@@ -106,8 +106,8 @@ func (d *tidier) counterpart(at int) *value.Value {
 	return nil
 }
 
-// tidyWhole tries a value that has parts as zero, or with fewer of them.
-func (d *tidier) tidyWhole(at int, toward *value.Value) {
+// shrinkWhole tries a value that has parts as zero, or with fewer of them.
+func (d *shrinker) shrinkWhole(at int, toward *value.Value) {
 	s := d.tree[at].shape
 	if d.put(at, blank(s)) || !isList(s) {
 		return
@@ -137,7 +137,7 @@ func (d *tidier) tidyWhole(at int, toward *value.Value) {
 const maxChunks = 40
 
 // eachChunk offers a change ever shorter parts of a text or list, from the end.
-func (d *tidier) eachChunk(at int, change func(v value.Value, from, to int) bool) {
+func (d *shrinker) eachChunk(at int, change func(v value.Value, from, to int) bool) {
 	size := func() int { return length(d.changing, d.valueAt(at)) }
 	for n := size(); n > 0; n = shorter(n) {
 		stride, failures := n, 0
@@ -159,18 +159,18 @@ func shorter(n int) int {
 	return max(n/2, 4)
 }
 
-// gone reports whether a change to a map's key has taken away the place being tidied.
-func (d *tidier) gone(at int) bool { return at >= len(d.tree) || d.tree[at].shape != d.changing }
+// gone reports whether a change to a map's key has taken away the place being shrunk.
+func (d *shrinker) gone(at int) bool { return at >= len(d.tree) || d.tree[at].shape != d.changing }
 
-func (d *tidier) valueAt(at int) value.Value {
+func (d *shrinker) valueAt(at int) value.Value {
 	if d.gone(at) {
 		return value.Value{}
 	}
 	return d.tree[at].Value
 }
 
-// put tries another value in the place being tidied.
-func (d *tidier) put(at int, v value.Value) bool {
+// put tries another value in the place being shrunk.
+func (d *shrinker) put(at int, v value.Value) bool {
 	if d.gone(at) {
 		return false
 	}
@@ -181,14 +181,14 @@ func (d *tidier) put(at int, v value.Value) bool {
 	return d.attempt(args)
 }
 
-func (d *tidier) scoreOf(args []value.Value) score {
+func (d *shrinker) scoreOf(args []value.Value) score {
 	elems, bytes := census(args)
 	d.spent += perScore + work(30*elems+6*bytes)
 	return scoreOf(d.shape, value.Value{Elems: args}, d.toward).plus(score{odd: zeroTimesCost(d.shape.Parts, args)})
 }
 
 // attempt adopts an input that is plainer and meets the goal.
-func (d *tidier) attempt(args []value.Value) bool {
+func (d *shrinker) attempt(args []value.Value) bool {
 	if d.exhausted() {
 		return false
 	}
@@ -204,7 +204,7 @@ func (d *tidier) attempt(args []value.Value) bool {
 }
 
 // adopt makes the input that was run last the present one.
-func (d *tidier) adopt(args []value.Value, s score) {
+func (d *shrinker) adopt(args []value.Value, s score) {
 	d.tree, d.score = newTree(d.shape, args, math.MaxInt), s
 	d.trace, d.fuel, d.needHang = slices.Clone(d.reached), min(shortFuel(d.steps), RowFuel), d.hung
 	d.spent += perElem * work(len(d.tree))

@@ -11,8 +11,8 @@ import (
 // repairedNumbers is how many of the plainest numbers are worth a repair.
 const repairedNumbers = 4
 
-// tidyNumber tries plainer numbers in a place, from the plainest.
-func (d *tidier) tidyNumber(at int, toward *value.Value) {
+// shrinkNumber tries plainer numbers in a place, from the plainest.
+func (d *shrinker) shrinkNumber(at int, toward *value.Value) {
 	p := d.tree[at]
 	if d.tree[p.parent].shape.Kind == value.Array && (p.Bits == 0 || d.put(at, value.Value{})) && toward == nil {
 		return
@@ -31,7 +31,7 @@ func (d *tidier) tidyNumber(at int, toward *value.Value) {
 }
 
 // hasTwin reports whether another place holds the same number.
-func (d *tidier) hasTwin(at int) bool {
+func (d *shrinker) hasTwin(at int) bool {
 	for i := range d.tree {
 		if i != at && d.tree[i].shape.Kind == d.tree[at].shape.Kind && d.tree[i].Bits == d.tree[at].Bits {
 			return true
@@ -40,7 +40,7 @@ func (d *tidier) hasTwin(at int) bool {
 	return false
 }
 
-func (d *tidier) replaceTwins(p *place, with value.Value) bool {
+func (d *shrinker) replaceTwins(p *place, with value.Value) bool {
 	return d.attempt(d.tree.withLeaves(func(s *value.Shape, v value.Value) value.Value {
 		if s.Kind == p.shape.Kind && s.Bits == p.shape.Bits && s.Form == p.shape.Form && s.Limited == p.shape.Limited && s.Max == p.shape.Max && v.Bits == p.Bits {
 			return with

@@ -20,8 +20,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// workshop is what the jobs of one package share.
-type workshop struct {
+// packageState is what the jobs of one package share.
+type packageState struct {
 	*scope.Scope
 	pkg *load.Package
 	// binary waits for the native build, which runs beside the first searches.
@@ -51,7 +51,7 @@ func Each(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Tar
 	if len(runnable) == 0 {
 		return ctx.Err()
 	}
-	w := newWorkshop(ctx, s, pkg, targets, runnable)
+	w := newPackageState(ctx, s, pkg, targets, runnable)
 	var group sync.WaitGroup
 	group.Go(func() { _, _ = w.binary() })
 	for built, i := range runnable {
@@ -73,7 +73,7 @@ func Each(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Tar
 	return ctx.Err()
 }
 
-func newWorkshop(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Target, runnable []int) *workshop {
+func newPackageState(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Target, runnable []int) *packageState {
 	spec := runner.Spec{
 		Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath,
 		Tags: s.Tags, TestFiles: pkg.Hidden(), Index: pkg.Sites, Fences: instrument.Fences{}, Hooks: pkg.Hooks, Additions: map[string]string{},
@@ -91,14 +91,14 @@ func newWorkshop(ctx context.Context, s *scope.Scope, pkg *load.Package, targets
 		spec.Funcs = append(spec.Funcs, runner.Func{Object: targets[i].call.Native, Signature: targets[i].Signature})
 		spec.Fences.Add(targets[i].summary.Fences)
 	}
-	w := &workshop{Scope: s, pkg: pkg, constants: effect.Constants(pkg), testSyntax: pkg.ParseOwnTests()}
+	w := &packageState{Scope: s, pkg: pkg, constants: effect.Constants(pkg), testSyntax: pkg.ParseOwnTests()}
 	w.setAtStart = setByTests(pkg, w.testSyntax)
 	w.binary = sync.OnceValues(func() (*runner.Binary, error) { return runner.Build(ctx, s.Scratch, spec) })
 	return w
 }
 
 // run does one function, given its place in the native build.
-func (w *workshop) run(ctx context.Context, t *Target, built int, work func(*Job)) {
+func (w *packageState) run(ctx context.Context, t *Target, built int, work func(*Job)) {
 	defer func() {
 		if r := recover(); r != nil {
 			transient.Note(ctx)
@@ -109,7 +109,7 @@ func (w *workshop) run(ctx context.Context, t *Target, built int, work func(*Job
 	defer cancel()
 	machine := w.takeMachine()
 	j := newJob(ctx, w, t, machine, built)
-	defer j.oracle.close()
+	defer j.executor.close()
 	work(j)
 	w.returnMachine(machine)
 	if t.Entry.Hint = j.hint(w.pkg); j.Err() != nil || ctx.Err() != nil {
@@ -127,7 +127,7 @@ func (w *workshop) run(ctx context.Context, t *Target, built int, work func(*Job
 	}
 }
 
-func (w *workshop) takeMachine() *interp.Machine {
+func (w *packageState) takeMachine() *interp.Machine {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if last := len(w.idle) - 1; last >= 0 {
@@ -140,7 +140,7 @@ func (w *workshop) takeMachine() *interp.Machine {
 	return machine
 }
 
-func (w *workshop) returnMachine(machine *interp.Machine) {
+func (w *packageState) returnMachine(machine *interp.Machine) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.idle = append(w.idle, machine)

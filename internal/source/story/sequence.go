@@ -9,11 +9,11 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
-// Tale is a sequence of calls that was played.
-type Tale struct {
-	cast   *Cast
-	sig    *value.Signature
-	scenes []scene
+// Sequence is a sequence of calls that was played.
+type Sequence struct {
+	operations *Operations
+	sig        *value.Signature
+	scenes     []scene
 	// written is what the writer got. Rivals are the outcomes of shifted runs, which a
 	// test must tell from this one.
 	written string
@@ -46,7 +46,7 @@ func (s *scene) end() uint64 {
 
 func output(entry value.Value, slot int) value.Value { return entry.Elems[entryFields+slot] }
 
-// Steps returns the number of steps in the arguments of a cast's function.
+// Steps returns the number of steps in the arguments of a player.
 func Steps(args []value.Value) int { return len(args[0].Elems) }
 
 // Prefix returns the arguments with only their first steps.
@@ -56,7 +56,7 @@ func Prefix(args []value.Value, steps int) []value.Value {
 
 // Rehearsal returns the first steps, and then the next one as far as is needed to write it
 // down. That one may fault if it is played.
-func (c *Cast) Rehearsal(args []value.Value, steps int) []value.Value {
+func (c *Operations) Rehearsal(args []value.Value, steps int) []value.Value {
 	prefix := Prefix(args, steps)
 	if steps < Steps(args) {
 		next := slices.Clone(args[0].Elems[steps].Elems)
@@ -68,10 +68,10 @@ func (c *Cast) Rehearsal(args []value.Value, steps int) []value.Value {
 	return prefix
 }
 
-// Tell returns the tale of a run that returned. If the arguments have a step more than
+// Tell returns the sequence of a run that returned. If the arguments have a step more than
 // its log, that step is taken to have faulted.
-func (c *Cast) Tell(sig *value.Signature, args []value.Value, o *value.Outcome, rivals []value.Outcome) *Tale {
-	t := &Tale{cast: c, sig: sig, written: o.Results[1].Text, rivals: rivals, log: o.Results[0].Elems}
+func (c *Operations) Tell(sig *value.Signature, args []value.Value, o *value.Outcome, rivals []value.Outcome) *Sequence {
+	t := &Sequence{operations: c, sig: sig, written: o.Results[1].Text, rivals: rivals, log: o.Results[0].Elems}
 	log, sceneOf := o.Results[0].Elems, map[int]int{}
 	for at, step := range args[0].Elems[:min(Steps(args), len(log)+1)] {
 		s := scene{op: int(step.Elems[stepOp].Bits), step: at}
@@ -99,16 +99,16 @@ func (c *Cast) Tell(sig *value.Signature, args []value.Value, o *value.Outcome, 
 	return t
 }
 
-// Masked returns the tale with no checks of some parts of its log.
-func (t *Tale) Masked(mask Mask) *Tale {
+// Masked returns the sequence with no checks of some parts of its log.
+func (t *Sequence) Masked(mask Mask) *Sequence {
 	masked := *t
 	masked.mask = mask
 	return &masked
 }
 
 // cut fills a scene from its step, given the scene that each pick stands for.
-func (t *Tale) cut(s *scene, step value.Value, resolve func(kind, pick int) int) {
-	o, mode := t.cast.ops[s.op], step.Elems[stepMode].Bits
+func (t *Sequence) cut(s *scene, step value.Value, resolve func(kind, pick int) int) {
+	o, mode := t.operations.ops[s.op], step.Elems[stepMode].Bits
 	if o.repeats && mode >= modeRepeat {
 		s.times = int(step.Elems[stepTimes].Bits)
 		s.varies = s.times > 0 && mode == modeVary && o.varied >= 0
@@ -134,12 +134,12 @@ func (t *Tale) cut(s *scene, step value.Value, resolve func(kind, pick int) int)
 }
 
 // made returns the kind of the variable that a scene made, or -1.
-func (t *Tale) made(s *scene) int {
+func (t *Sequence) made(s *scene) int {
 	kind := -1
 	if s.end() != played {
 		return kind
 	}
-	for _, r := range t.cast.ops[s.op].results {
+	for _, r := range t.operations.ops[s.op].results {
 		switch {
 		case r.role == failure && output(s.entry, r.slot).Bits != 0:
 			return -1
@@ -150,9 +150,9 @@ func (t *Tale) made(s *scene) int {
 	return kind
 }
 
-// Args returns the plainest arguments that play the tale: no step is skipped, and no
+// Args returns the plainest arguments that play the sequence: no step is skipped, and no
 // unused field is set. It reports whether they can express it.
-func (t *Tale) Args() (args []value.Value, ok bool) {
+func (t *Sequence) Args() (args []value.Value, ok bool) {
 	shape, steps := t.sig.Params[0].At(0), value.Value{}
 	for at, s := range t.scenes {
 		step := value.Zero(shape)
@@ -162,7 +162,7 @@ func (t *Tale) Args() (args []value.Value, ok bool) {
 		} else if s.times > 0 {
 			step.Elems[stepMode].Bits = modeRepeat
 		}
-		for i, p := range t.cast.ops[s.op].params {
+		for i, p := range t.operations.ops[s.op].params {
 			var picks []value.Value
 			for _, from := range s.from[i] {
 				if at-1-from > maxPick {
@@ -184,9 +184,9 @@ func (t *Tale) Args() (args []value.Value, ok bool) {
 	return []value.Value{steps}, len(steps.Elems) > 0
 }
 
-// Spread returns the tale with its letters replaced by the alphabet in turn, so
+// Spread returns the sequence with its letters replaced by the alphabet in turn, so
 // that a byte which ends up in the wrong place shows. Equal texts stay equal if asked.
-func (t *Tale) Spread(keepEqual bool) *Tale {
+func (t *Sequence) Spread(keepEqual bool) *Sequence {
 	spread, next, known := *t, 0, map[string]string{}
 	spread.scenes = slices.Clone(t.scenes)
 	for at := range spread.scenes {
@@ -208,16 +208,16 @@ func (t *Tale) Spread(keepEqual bool) *Tale {
 	return &spread
 }
 
-// Calls returns how many calls the tale makes.
-func (t *Tale) Calls() (calls int) {
+// Calls returns how many calls the sequence makes.
+func (t *Sequence) Calls() (calls int) {
 	for _, s := range t.scenes {
 		calls += 1 + s.times
 	}
 	return calls
 }
 
-// Unrolled returns the tale with each loop of up to so many rounds written out.
-func (t *Tale) Unrolled(rounds int) *Tale {
+// Unrolled returns the sequence with each loop of up to so many rounds written out.
+func (t *Sequence) Unrolled(rounds int) *Sequence {
 	unrolled, moved := *t, map[int]int{}
 	unrolled.scenes = nil
 	for at, s := range t.scenes {
@@ -240,8 +240,8 @@ func (t *Tale) Unrolled(rounds int) *Tale {
 }
 
 // round returns one round of a scene's loop as a scene of its own.
-func (t *Tale) round(s scene, round int) scene {
-	if o := t.cast.ops[s.op]; s.varies {
+func (t *Sequence) round(s scene, round int) scene {
+	if o := t.operations.ops[s.op]; s.varies {
 		s.args = slices.Clone(s.args)
 		arg, shape := &s.args[o.varied], t.sig.Params[0].At(0).At(stepFields+o.params[o.varied].slot)
 		if shape.Kind == value.String {

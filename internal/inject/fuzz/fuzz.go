@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// huntBudget is the work of a hunt at Effort 1.
-	huntBudget work = 350_000_000
+	// fuzzBudget is the work of the fuzzer at Effort 1.
+	fuzzBudget work = 350_000_000
 	// leastPatience is the thousandths of the budget that a small function may
 	// spend in vain, which is enough to walk some way along a border.
 	leastPatience work = 60
@@ -22,8 +22,8 @@ const (
 	burst = 12
 )
 
-// hunter is the state of one hunt.
-type hunter struct {
+// fuzzer is the state of one search.
+type fuzzer struct {
 	meter
 	mutator
 	pool   pool
@@ -49,7 +49,7 @@ type hunter struct {
 	faults map[string]*entry
 }
 
-// Hunt looks for inputs that catch the shifts and take the sides, and returns
+// Fuzz looks for inputs that catch the shifts and take the sides, and returns
 // the best that it finds for each. Their outcomes are assertable, unless they are
 // the faults that were asked for. A catch
 // ByHang has only been followed for RowFuel steps, so Judge has the last word.
@@ -57,20 +57,20 @@ type hunter struct {
 // Half of the work goes to inputs that did something rare, and half to those
 // nearest to what is still open. It ends when all is found, when progress has
 // stalled, or when the budget is spent.
-func (t *Target) Hunt(req HuntRequest) [][]value.Value {
-	run, findings := t.PrepareHunt(req)
+func (t *Target) Fuzz(req Request) [][]value.Value {
+	run, findings := t.PrepareFuzz(req)
 	run()
 	return findings()
 }
 
-// PrepareHunt is Hunt in two parts, so that the findings can be had while a run is stuck.
-func (t *Target) PrepareHunt(req HuntRequest) (run func(), findings func() [][]value.Value) {
-	h := newHunter(t, req)
-	return func() { h.hunt(req) }, h.findings
+// PrepareFuzz is Fuzz in two parts, so that the findings can be had while a run is stuck.
+func (t *Target) PrepareFuzz(req Request) (run func(), findings func() [][]value.Value) {
+	h := newFuzzer(t, req)
+	return func() { h.fuzz(req) }, h.findings
 }
 
-func (h *hunter) hunt(req HuntRequest) {
-	budget := huntBudget * work(max(req.Effort, 1)) / work(max(req.Slowdown, 1))
+func (h *fuzzer) fuzz(req Request) {
+	budget := fuzzBudget * work(max(req.Effort, 1)) / work(max(req.Slowdown, 1))
 	for _, seed := range append(slices.Clip(req.Seeds), h.origin.args) {
 		if h.spent < budget {
 			h.examine(seed, RowFuel)
@@ -82,8 +82,8 @@ func (h *hunter) hunt(req HuntRequest) {
 	}
 }
 
-func newHunter(t *Target, req HuntRequest) *hunter {
-	h := &hunter{
+func newFuzzer(t *Target, req Request) *fuzzer {
+	h := &fuzzer{
 		meter: meter{Target: t},
 		mutator: mutator{Rand: rand.New(rand.NewPCG(1+req.Attempt, 2)), numerals: t.Signature.World != 0, words: Hints{
 			Ints: slices.Clone(req.Hints.Ints), Floats: slices.Clone(req.Hints.Floats), Strings: slices.Clone(req.Hints.Strings),
@@ -116,7 +116,7 @@ func newHunter(t *Target, req HuntRequest) *hunter {
 
 // patience is how much may be spent with no progress. It grows with what is
 // open and with the size of the function, and is 0 once all is done.
-func (h *hunter) patience(budget work) work {
+func (h *fuzzer) patience(budget work) work {
 	var open work
 	if h.faults != nil {
 		open = 4
@@ -135,7 +135,7 @@ func (h *hunter) patience(budget work) work {
 }
 
 // explore changes inputs from the pool, at random or towards any border.
-func (h *hunter) explore() {
+func (h *fuzzer) explore() {
 	h.focus = nil
 	for i := 0; i < burst; i++ {
 		from := h.anyEntry()
@@ -149,7 +149,7 @@ func (h *hunter) explore() {
 }
 
 // follow works on the open lead that has had the least attention.
-func (h *hunter) follow() {
+func (h *fuzzer) follow() {
 	h.leads = slices.DeleteFunc(h.leads, func(l *lead) bool { return l.quest.done() })
 	for _, l := range h.leads {
 		if l.reached() && (h.focus == nil || l.turn() < h.focus.turn()) {
@@ -176,7 +176,7 @@ func (h *hunter) follow() {
 	l.spent += h.spent - before
 }
 
-func (h *hunter) anyEntry() *entry {
+func (h *fuzzer) anyEntry() *entry {
 	if len(h.states) > 0 && (len(h.pool.niches) == 0 || h.oneIn(2)) {
 		return h.anyState()
 	}
@@ -186,7 +186,7 @@ func (h *hunter) anyEntry() *entry {
 	return h.pool.choose(&h.mutator)
 }
 
-func (h *hunter) vary(from *entry) []value.Value {
+func (h *fuzzer) vary(from *entry) []value.Value {
 	if len(from.said) > 0 && h.oneIn(8) {
 		h.peers, h.donor = h.treeOf(from), h.treeOf(h.anyEntry())
 		return h.echo(&h.shape.Parts[0], from.args[0], from.said)
@@ -194,7 +194,7 @@ func (h *hunter) vary(from *entry) []value.Value {
 	return h.havoc(h.treeOf(from), h.treeOf(h.anyEntry()))
 }
 
-func (h *hunter) treeOf(e *entry) tree {
+func (h *fuzzer) treeOf(e *entry) tree {
 	if e.tree == nil {
 		e.tree = newTree(h.shape, e.args, 2*usualLength)
 	}
@@ -202,7 +202,7 @@ func (h *hunter) treeOf(e *entry) tree {
 }
 
 // meet starts the leads of a site that a run has reached for the first time.
-func (h *hunter) meet(id border.ID) {
+func (h *fuzzer) meet(id border.ID) {
 	h.met[id] = true
 	site := &h.Sites[id]
 	h.bySite[id] = append(h.bySite[id], &quest{site: site, holds: true}, &quest{site: site})
@@ -219,7 +219,7 @@ func (h *hunter) meet(id border.ID) {
 }
 
 // findings returns the inputs found, each once, in the order of the request.
-func (h *hunter) findings() [][]value.Value {
+func (h *fuzzer) findings() [][]value.Value {
 	var inputs [][]value.Value
 	seen := map[string]bool{}
 	for _, q := range h.quests {

@@ -14,13 +14,13 @@ import (
 const (
 	// maxLeadSites bounds the borders at which inputs are sought in one version.
 	maxLeadSites = 24
-	// The slowdowns give a hunt over both versions a few times the time of a native one.
+	// The slowdowns give fuzzing over both versions a few times the time of a native one.
 	interpretedSlowdown, nativeSlowdown = 12, 150
 )
 
-// hunt looks by trial for inputs on which the versions differ: first with the literals and on
+// fuzz looks by trial for inputs on which the versions differ: first with the literals and on
 // the borders that the change touches, and then by mutation.
-func (c *comparison) hunt(s *survey) []*piece {
+func (c *comparison) fuzz(s *survey) []*piece {
 	native := len(s.unfollowed) > len(s.agreeing)/4 && slices.ContainsFunc(spread(s.unfollowed, maxCrossChecks), c.runsNatively)
 	if s.ended == 0 && s.Partial == "" && !native && len(s.unfollowed) > 0 {
 		// Every path stops short of a side effect, so no trial could show anything.
@@ -44,7 +44,7 @@ func (c *comparison) hunt(s *survey) []*piece {
 		seeds = append(seeds, agreeing.args)
 	}
 	t := &twin{comparison: c, native: native}
-	request := fuzz.HuntRequest{
+	request := fuzz.Request{
 		Sides: []border.Side{t.goal()}, Seeds: slices.Concat(seeds, s.seeds, spread(s.unfollowed, maxCrossChecks)),
 		Hints: c.New.Hints(), Effort: c.New.Solver.Effort, Slowdown: interpretedSlowdown,
 	}
@@ -55,7 +55,7 @@ func (c *comparison) hunt(s *survey) []*piece {
 	request.Hints = fuzz.Hints{
 		Ints: slices.Concat(request.Hints.Ints, old.Ints), Floats: slices.Concat(request.Hints.Floats, old.Floats), Strings: slices.Concat(request.Hints.Strings, old.Strings),
 	}
-	t.target().Hunt(request)
+	t.target().Fuzz(request)
 	c.tried(t.compared, "input", "by mutation")
 	return c.sift(t.differing)
 }
@@ -127,7 +127,7 @@ func (t *twin) Run(args []value.Value, _ border.Shift, _ int) (result fuzz.Run) 
 	case t.ctx.Err() != nil:
 		result.Steps = fuzz.RowFuel
 	case t.meets != nil:
-		sought, result.Steps = t.meets(args), tidyingSteps
+		sought, result.Steps = t.meets(args), shrinkingSteps
 	default:
 		sought = t.runBoth(args, &result)
 	}
@@ -137,8 +137,8 @@ func (t *twin) Run(args []value.Value, _ border.Shift, _ int) (result fuzz.Run) 
 	return result
 }
 
-// tidyingSteps is what one try costs a search that tidies.
-const tidyingSteps = 2000
+// shrinkingSteps is what one try costs a search that shrinks.
+const shrinkingSteps = 2000
 
 func (t *twin) runBoth(args []value.Value, result *fuzz.Run) (differ bool) {
 	var outcomes [2]value.Outcome

@@ -1,15 +1,15 @@
 // Package story tests a type with state through sequences of calls from reset.
 //
-// Setting fields directly would test states that cannot occur. A [Cast] lists what a
+// Setting fields directly would test states that cannot occur. [Operations] lists what a
 // caller can do instead: the constructors, the exported methods, and the other values
 // with state that those take or return. It is turned into one ordinary Go function,
 // which plays a list of steps and returns a log of what each gave. The rest of
-// fencepost explores, hunts and tidies that function like any other, so a shift is
-// caught when it changes the log, and shrinking a sequence is tidying a slice.
+// fencepost explores, fuzzes and shrinks that function like any other, so a shift is
+// caught when it changes the log, and shrinking a sequence is shrinking a slice.
 //
 // All steps have one type, whose fields the operations share by type, so a search can
 // change a step's operation and keep its arguments. The log holds exactly what a test
-// can assert. A [Tale] is one played sequence, which is written as a test or a
+// can assert. A [Sequence] is one played sequence, which is written as a test or a
 // witness, and read back.
 //
 // What a function takes from the world is supplied by steps too: one scripts a [Stub],
@@ -25,7 +25,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
-// The limits of a cast and of its steps.
+// The limits of a story's operations and steps.
 const (
 	maxKinds = 10
 	maxOps   = 100
@@ -33,8 +33,8 @@ const (
 	maxPick  = 63
 )
 
-// Cast is all that a story about one type or function can do.
-type Cast struct {
+// Operations is all that a story about one type or function can do.
+type Operations struct {
 	home *types.Package
 	// kinds are the types whose values a story holds in variables.
 	kinds []kind
@@ -52,7 +52,7 @@ type Cast struct {
 	setsUp bool
 	// sharesTransport says that its tests must leave http.DefaultTransport to a goroutine.
 	sharesTransport bool
-	// purpose says why a function has a cast.
+	// purpose says why a function is tested by stories.
 	purpose Purpose
 	// exact is the Stage's Exact.
 	exact bool
@@ -223,8 +223,8 @@ func take(slots *[]slot, used *[]int, want slot) int {
 	return at
 }
 
-// Refine gives the signature of the cast's function the limits of its steps.
-func (c *Cast) Refine(sig *value.Signature) {
+// Refine gives the signature of the player the limits of its steps.
+func (c *Operations) Refine(sig *value.Signature) {
 	limit := func(s *value.Shape, most int64) {
 		if s.Kind == value.Slice {
 			s = s.At(0)
@@ -269,13 +269,13 @@ func (c *Cast) Refine(sig *value.Signature) {
 }
 
 // Size returns the number of operations.
-func (c *Cast) Size() int { return len(c.ops) }
+func (c *Operations) Size() int { return len(c.ops) }
 
 // Purpose says why it was made.
-func (c *Cast) Purpose() Purpose { return c.purpose }
+func (c *Operations) Purpose() Purpose { return c.purpose }
 
 // Calls returns the functions and methods that its stories call.
-func (c *Cast) Calls() (funcs []*types.Func) {
+func (c *Operations) Calls() (funcs []*types.Func) {
 	for _, o := range c.ops {
 		if o.form == calling {
 			funcs = append(funcs, o.fn)
@@ -285,7 +285,7 @@ func (c *Cast) Calls() (funcs []*types.Func) {
 }
 
 // Holds returns the named types whose values its stories hold.
-func (c *Cast) Holds() (held []*types.Named) {
+func (c *Operations) Holds() (held []*types.Named) {
 	for _, k := range c.kinds {
 		if named, ok := k.typ.(*types.Named); ok && k.stub == nil {
 			held = append(held, named)

@@ -7,7 +7,7 @@ import (
 )
 
 // shrinkTogether moves or scales all the numbers alike, which keeps their order.
-func (d *tidier) shrinkTogether() {
+func (d *shrinker) shrinkTogether() {
 	for at, tried := 0, 0; at < len(d.tree) && tried < repairKnobs; at++ {
 		if p := d.tree[at]; isInteger(p.shape) && p.Bits != 0 {
 			tried++
@@ -24,7 +24,7 @@ func (d *tidier) shrinkTogether() {
 	d.attempt(d.ranked())
 }
 
-func (d *tidier) subtract(n uint64, from func(*value.Shape) bool) bool {
+func (d *shrinker) subtract(n uint64, from func(*value.Shape) bool) bool {
 	return d.attempt(d.tree.withLeaves(func(s *value.Shape, v value.Value) value.Value {
 		if !from(s) {
 			return v
@@ -60,7 +60,7 @@ func divided(s *value.Shape, v value.Value, divisor int64) value.Value {
 }
 
 // ranked returns the input with each signed number replaced by its rank.
-func (d *tidier) ranked() []value.Value {
+func (d *shrinker) ranked() []value.Value {
 	number := func(s *value.Shape, v value.Value) (float64, bool) {
 		if s.Kind == value.Float {
 			return v.Float64(), true

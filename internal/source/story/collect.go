@@ -9,10 +9,10 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
-// casting builds one cast.
-type casting struct {
+// collector gathers the operations of one type or function.
+type collector struct {
 	*Stage
-	*Cast
+	*Operations
 	// stem begins the names of its stubs.
 	stem string
 	// isForType says that its first kind is what it is about.
@@ -21,14 +21,14 @@ type casting struct {
 	trusting bool
 }
 
-func (s *Stage) newCasting(stem string, n *needs.Needs) casting {
-	return casting{Stage: s, Cast: &Cast{home: s.Home, needs: n, needsOf: s.Needs.Of}, stem: stem}
+func (s *Stage) newCollector(stem string, n *needs.Needs) collector {
+	return collector{Stage: s, Operations: &Operations{home: s.Home, needs: n, needsOf: s.Needs.Of}, stem: stem}
 }
 
-// ForType returns the cast of a type that HasState, or nil if no story can begin. Stem
+// ForType returns the operations of a type that HasState, or nil if no story can begin. Stem
 // names the file that it is in.
-func (s *Stage) ForType(t *types.Named, stem string) *Cast {
-	c := s.newCasting(stem, s.needsOfType(t))
+func (s *Stage) ForType(t *types.Named, stem string) *Operations {
+	c := s.newCollector(stem, s.needsOfType(t))
 	c.purpose, c.isForType = ForValues, true
 	c.addKind(t, true)
 	for method := range t.Methods() {
@@ -49,10 +49,10 @@ type Closures struct {
 	Fields   []*types.Var
 }
 
-// ForFunc returns the cast of a function that takes a value with state, has a dependency or
+// ForFunc returns the operations of a function that takes a value with state, has a dependency or
 // returns a closure. It is nil for any other, and where no story can call it.
-func (s *Stage) ForFunc(fn *types.Func, stem string, closures Closures) *Cast {
-	c := s.newCasting(stem, s.Needs.Of(fn))
+func (s *Stage) ForFunc(fn *types.Func, stem string, closures Closures) *Operations {
+	c := s.newCollector(stem, s.Needs.Of(fn))
 	if c.purpose = c.purposeOf(fn, closures); c.purpose == 0 {
 		return nil
 	}
@@ -63,7 +63,7 @@ func (s *Stage) ForFunc(fn *types.Func, stem string, closures Closures) *Cast {
 	return c.finish(func(o *op) bool { return o == own })
 }
 
-func (c casting) purposeOf(fn *types.Func, closures Closures) (purpose Purpose) {
+func (c collector) purposeOf(fn *types.Func, closures Closures) (purpose Purpose) {
 	results := input.Types(fn.Signature().Results())
 	if closures.Returned || len(closures.Fields) > 0 || len(results) > 0 && c.isRouter(results[0]) ||
 		len(c.needs.Settings) > 0 || c.Setup && c.needs.Varies {
@@ -85,7 +85,7 @@ func (c casting) purposeOf(fn *types.Func, closures Closures) (purpose Purpose) 
 
 // addClosures lets a story call the closures that a function hands back, and reports
 // whether it can.
-func (c casting) addClosures(fn *types.Func, closures Closures) bool {
+func (c collector) addClosures(fn *types.Func, closures Closures) bool {
 	if !closures.Returned && len(closures.Fields) == 0 {
 		return true
 	}
@@ -104,14 +104,14 @@ func (c casting) addClosures(fn *types.Func, closures Closures) bool {
 }
 
 // needsCalls reports whether a parameter is one that only calls should build.
-func (c casting) needsCalls(t types.Type) bool {
+func (c collector) needsCalls(t types.Type) bool {
 	named := NamedOf(t)
 	return named != nil && (c.HasState(named) || c.holdsDependency(named, c.needs, 0)) && c.shapeOf(t).Form == value.AsItself
 }
 
 // finish drops the operations that need a value which none can make. It returns nil
 // unless one of those left is essential.
-func (c casting) finish(essential func(*op) bool) *Cast {
+func (c collector) finish(essential func(*op) bool) *Operations {
 	c.addWorld()
 	made := make([]bool, len(c.kinds))
 	possible := func(o *op) bool {
@@ -135,11 +135,11 @@ func (c casting) finish(essential func(*op) bool) *Cast {
 	c.addLate()
 	c.findSentinels()
 	c.addMessage()
-	return c.Cast
+	return c.Operations
 }
 
 // addMatching lets a story tell apart the pointers that methods hand back.
-func (c casting) addMatching(at int) {
+func (c collector) addMatching(at int) {
 	handedBack, byValue := false, false
 	for _, o := range c.ops {
 		for _, r := range o.results {
@@ -160,7 +160,7 @@ func isPointer(t types.Type) bool {
 	return ok
 }
 
-func (c casting) findSentinels() {
+func (c collector) findSentinels() {
 	packages := []*types.Package{c.Home}
 	for _, imported := range c.Home.Imports() {
 		if imported.Path() == "io" || slices.ContainsFunc(c.Holds(), func(t *types.Named) bool { return t.Obj().Pkg() == imported }) {
@@ -182,7 +182,7 @@ func (c casting) findSentinels() {
 	}
 }
 
-func (c casting) addErrorType(t types.Type) {
+func (c collector) addErrorType(t types.Type) {
 	if named, ok := t.(*types.Named); !ok || named.TypeParams().Len() > 0 || types.IsInterface(t) {
 		return
 	}

@@ -21,10 +21,10 @@ const (
 	repeats, stagedRepeats, unorderedRepeats = 1, 24, 200
 )
 
-// oracle runs one function, and lets no side effect happen. A function that could
+// executor runs one function, and lets no side effect happen. A function that could
 // have one runs natively behind fences, or where the interpreter has just seen that it
 // does not.
-type oracle struct {
+type executor struct {
 	ctx     context.Context
 	summary effect.Summary
 	sites   []border.Site
@@ -45,25 +45,25 @@ type oracle struct {
 }
 
 // ready reports whether the session can be used.
-func (o *oracle) ready() bool {
+func (o *executor) ready() bool {
 	if o.session == nil && o.err == nil {
 		o.session, o.err = o.open()
 	}
 	return o.err == nil
 }
 
-func (o *oracle) close() {
+func (o *executor) close() {
 	if o.session != nil {
 		o.session.Close()
 	}
 }
 
-func (o *oracle) interpreted() *fuzz.Target {
+func (o *executor) interpreted() *fuzz.Target {
 	return &fuzz.Target{Subject: o.subject, Signature: o.subject.Signature, Sites: o.sites}
 }
 
 // judge runs an input natively, plain and under the shifts.
-func (o *oracle) judge(args []value.Value, shifts []border.Shift) fuzz.Verdict {
+func (o *executor) judge(args []value.Value, shifts []border.Shift) fuzz.Verdict {
 	verdict := fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
 	if !o.ready() {
 		return verdict
@@ -84,7 +84,7 @@ func (o *oracle) judge(args []value.Value, shifts []border.Shift) fuzz.Verdict {
 }
 
 // run is judge, with the fences as they stand.
-func (o *oracle) run(args []value.Value, shifts []border.Shift) fuzz.Verdict {
+func (o *executor) run(args []value.Value, shifts []border.Shift) fuzz.Verdict {
 	stopped := fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
 	if o.err != nil {
 		return stopped
@@ -118,7 +118,7 @@ func (o *oracle) run(args []value.Value, shifts []border.Shift) fuzz.Verdict {
 }
 
 // orders yields while the subject takes each order of maps that matters to it.
-func (o *oracle) orders(yield func(int) bool) {
+func (o *executor) orders(yield func(int) bool) {
 	defer func() { o.subject.Order = 0 }()
 	for order := range interp.Orders {
 		if o.subject.Order = order; !yield(order) || !o.summary.Unordered {
@@ -130,7 +130,7 @@ func (o *oracle) orders(yield func(int) bool) {
 // inEveryOrder returns the interpreter's verdict on a function that iterates over
 // maps, with only the catches that hold in every order, and whether the outcome
 // does. The verdict is nil for other functions, and where the interpreter cannot tell.
-func (o *oracle) inEveryOrder(args []value.Value, shifts []border.Shift) (first *fuzz.Verdict, steady bool) {
+func (o *executor) inEveryOrder(args []value.Value, shifts []border.Shift) (first *fuzz.Verdict, steady bool) {
 	if !o.summary.Unordered {
 		return nil, true
 	}
@@ -154,7 +154,7 @@ func (o *oracle) inEveryOrder(args []value.Value, shifts []border.Shift) (first 
 var unfenceable = []string{effect.SharedState, library.TimeZone}
 
 // trusts reports whether a native outcome can be asserted on every machine.
-func (o *oracle) trusts(v *fuzz.Verdict) bool {
+func (o *executor) trusts(v *fuzz.Verdict) bool {
 	agrees := func(trace *interp.Trace) bool {
 		return trace.Stop != "" || trace.Guessed || o.subject.Signature.Compare(&v.Outcome, &trace.Outcome) == value.Same
 	}

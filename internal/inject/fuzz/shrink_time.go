@@ -44,8 +44,8 @@ func roundSeconds(seconds int64, add func(uint64)) {
 	}
 }
 
-// tidyTime tries the zero time and the plainest date, each in place of any other.
-func (d *tidier) tidyTime(at int) {
+// shrinkTime tries the zero time and the plainest date, each in place of any other.
+func (d *shrinker) shrinkTime(at int) {
 	epoch := value.To(value.Zero(d.changing.At(0)))
 	_ = d.put(at, value.Zero(d.changing)) || d.put(at, epoch)
 }

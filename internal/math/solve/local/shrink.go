@@ -6,9 +6,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/math/term"
 )
 
-// Tidy brings a solution closer to the query's near point, one variable at a
+// Shrink brings a solution closer to the query's near point, one variable at a
 // time, and leaves it a solution, with no overflow if it had none.
-func (s *Space) Tidy(p query.Point) {
+func (s *Space) Shrink(p query.Point) {
 	const maxPasses = 4
 	s.plain = !s.Overflows(p)
 	for _, v := range s.Vars {

@@ -11,7 +11,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-func TestTidy(t *testing.T) {
+func TestShrink(t *testing.T) {
 	holds, fails := Goal{Sides: []border.Side{{Holds: true}}}, Goal{Sides: []border.Side{{}}}
 	catches := func(by int32) Goal { return Goal{Catches: []Wanted{{Shift: border.Shift{By: by}}}} }
 	less := predicate(border.Lt, func(a []value.Value) (x, y int64) { return integer(a[0]), integer(a[1]) }, intShape, intShape, intShape)
@@ -38,35 +38,35 @@ func TestTidy(t *testing.T) {
 	}
 	for name, tt := range map[string]struct {
 		f    *function
-		req  TidyRequest
+		req  ShrinkRequest
 		want []value.Value
 	}{
-		"a round number":      {heavy, TidyRequest{Args: numbers(987654321), Goal: holds}, numbers(2000)},
-		"a border stays":      {heavy, TidyRequest{Args: numbers(1877), Goal: catches(1)}, numbers(1877)},
-		"tied numbers shrink": {less, TidyRequest{Args: numbers(-73519, -73518, 42), Goal: catches(-1)}, numbers(0, 1, 0)},
-		"one axis moves":      {rises, TidyRequest{Args: points(0, -1, 0, 0), Goal: holds}, points(0, 0, 0, 1)},
+		"a round number":      {heavy, ShrinkRequest{Args: numbers(987654321), Goal: holds}, numbers(2000)},
+		"a border stays":      {heavy, ShrinkRequest{Args: numbers(1877), Goal: catches(1)}, numbers(1877)},
+		"tied numbers shrink": {less, ShrinkRequest{Args: numbers(-73519, -73518, 42), Goal: catches(-1)}, numbers(0, 1, 0)},
+		"one axis moves":      {rises, ShrinkRequest{Args: points(0, -1, 0, 0), Goal: holds}, points(0, 0, 0, 1)},
 		"a round float": {
-			warm, TidyRequest{Args: []value.Value{value.OfFloat(3.14159e17)}, Goal: holds}, []value.Value{value.OfFloat(40)},
+			warm, ShrinkRequest{Args: []value.Value{value.OfFloat(3.14159e17)}, Goal: holds}, []value.Value{value.OfFloat(40)},
 		},
-		"plain letters":  {long, TidyRequest{Args: texts("\x00\xffZ~\u2028 and more"), Goal: holds}, texts("aaaaa")},
-		"lower case":     {word, TidyRequest{Args: texts("INFx"), Goal: holds}, texts("inf")},
-		"one run":        {padded, TidyRequest{Args: texts("000000000000010000000"), Goal: holds}, texts("000000000000000000001")},
-		"a text toward":  {long, TidyRequest{Args: texts("\x01"), Goal: fails, Toward: texts("hello")}, texts("hell")},
-		"bytes toward":   {wide, TidyRequest{Args: texts("\ue829"), Goal: holds, Toward: texts("\xe4\xb8\x7f")}, texts("世")},
-		"a rune toward":  {wide, TidyRequest{Args: texts("\ue829"), Goal: holds, Toward: texts("é")}, texts("世")},
-		"numbers toward": {less, TidyRequest{Args: numbers(900, 900, -4), Goal: catches(1), Toward: numbers(7, 8, 55)}, numbers(7, 7, 55)},
+		"plain letters":  {long, ShrinkRequest{Args: texts("\x00\xffZ~\u2028 and more"), Goal: holds}, texts("aaaaa")},
+		"lower case":     {word, ShrinkRequest{Args: texts("INFx"), Goal: holds}, texts("inf")},
+		"one run":        {padded, ShrinkRequest{Args: texts("000000000000010000000"), Goal: holds}, texts("000000000000000000001")},
+		"a text toward":  {long, ShrinkRequest{Args: texts("\x01"), Goal: fails, Toward: texts("hello")}, texts("hell")},
+		"bytes toward":   {wide, ShrinkRequest{Args: texts("\ue829"), Goal: holds, Toward: texts("\xe4\xb8\x7f")}, texts("世")},
+		"a rune toward":  {wide, ShrinkRequest{Args: texts("\ue829"), Goal: holds, Toward: texts("é")}, texts("世")},
+		"numbers toward": {less, ShrinkRequest{Args: numbers(900, 900, -4), Goal: catches(1), Toward: numbers(7, 8, 55)}, numbers(7, 7, 55)},
 		"the same fault": {
 			index,
-			TidyRequest{
+			ShrinkRequest{
 				Args: []value.Value{{Elems: numbers(5, 6, 7)}, {Bits: 99}},
 				Goal: Goal{Fault: "runtime error: index out of range [99] with length 3"},
 			},
 			[]value.Value{{Nil: true}, {}},
 		},
-		"a goal out of reach": {heavy, TidyRequest{Args: numbers(123), Goal: Goal{Fault: "none"}}, numbers(123)},
+		"a goal out of reach": {heavy, ShrinkRequest{Args: numbers(123), Goal: Goal{Fault: "none"}}, numbers(123)},
 	} {
 		target, _ := tt.f.target()
-		if diff := cmp.Diff(tt.want, target.Tidy(tt.req)); diff != "" {
+		if diff := cmp.Diff(tt.want, target.Shrink(tt.req)); diff != "" {
 			t.Errorf("%s: -want +got:\n%s", name, diff)
 		}
 	}

@@ -13,11 +13,11 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// missed hunts for every shift, and returns those that nothing found catches.
-func missed(f *function, req HuntRequest) []border.Shift {
+// missed fuzzes for every shift, and returns those that nothing found catches.
+func missed(f *function, req Request) []border.Shift {
 	target, shifts := f.target()
 	req.Shifts = slices.Clone(shifts)
-	for _, args := range target.Hunt(req) {
+	for _, args := range target.Fuzz(req) {
 		verdict := target.Judge(args, shifts)
 		shifts = slices.DeleteFunc(shifts, func(s border.Shift) bool { return verdict.Catch(s) != nil })
 	}
@@ -46,7 +46,7 @@ func signature() *function {
 	}}
 }
 
-func TestHuntCatchesEveryShift(t *testing.T) {
+func TestFuzzCatchesEveryShift(t *testing.T) {
 	buffer := value.Shape{Kind: value.Array, Len: 1000, Parts: []value.Shape{{Kind: value.Uint, Bits: 8, Char: true}}}
 	for name, f := range map[string]*function{
 		"a line": predicate(border.Eq, func(a []value.Value) (x, y int64) {
@@ -76,33 +76,33 @@ func TestHuntCatchesEveryShift(t *testing.T) {
 			},
 		},
 	} {
-		if got := missed(f, HuntRequest{Effort: 1}); len(got) > 0 {
+		if got := missed(f, Request{Effort: 1}); len(got) > 0 {
 			t.Errorf("%s: missed %v", name, got)
 		}
 	}
 }
 
-func TestHuntGivesUpOnAnEquivalentShift(t *testing.T) {
+func TestFuzzGivesUpOnAnEquivalentShift(t *testing.T) {
 	f := clamp()
-	if diff := cmp.Diff([]border.Shift{{By: -1}}, missed(f, HuntRequest{Effort: 1})); diff != "" {
+	if diff := cmp.Diff([]border.Shift{{By: -1}}, missed(f, Request{Effort: 1})); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
-	if spent := work(f.runs) * perRun; spent > huntBudget/8 {
+	if spent := work(f.runs) * perRun; spent > fuzzBudget/8 {
 		t.Errorf("it made %d runs", f.runs)
 	}
 }
 
-func TestHuntLooksPastAnOverflow(t *testing.T) {
+func TestFuzzLooksPastAnOverflow(t *testing.T) {
 	target, shifts := predicate(border.Gt, func(a []value.Value) (x, y int64) { return 4 * integer(a[0]), 400 }, intShape).target()
-	got := target.Hunt(HuntRequest{Shifts: shifts[:1], Seeds: [][]value.Value{numbers(1<<62 + 100)}, Effort: 1})
+	got := target.Fuzz(Request{Shifts: shifts[:1], Seeds: [][]value.Value{numbers(1<<62 + 100)}, Effort: 1})
 	if diff := cmp.Diff([][]value.Value{numbers(100)}, got); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 }
 
-func TestHuntUsesSeedsAndHints(t *testing.T) {
+func TestFuzzUsesSeedsAndHints(t *testing.T) {
 	const password = "open sesame"
-	for name, req := range map[string]HuntRequest{
+	for name, req := range map[string]Request{
 		"nothing": {},
 		"a seed":  {Seeds: [][]value.Value{texts(password)}},
 		"a hint":  {Hints: Hints{Strings: []string{password}}},
@@ -116,18 +116,18 @@ func TestHuntUsesSeedsAndHints(t *testing.T) {
 	}
 }
 
-func TestHuntTakesSidesReproducibly(t *testing.T) {
+func TestFuzzTakesSidesReproducibly(t *testing.T) {
 	target, _ := signature().target()
-	req := HuntRequest{Sides: []border.Side{{Site: 5, Holds: true}}, Effort: 1}
-	found := target.Hunt(req)
+	req := Request{Sides: []border.Side{{Site: 5, Holds: true}}, Effort: 1}
+	found := target.Fuzz(req)
 	if len(found) != 1 {
 		t.Fatalf("found %v", found)
 	}
 	if verdict := target.Judge(found[0], nil); !verdict.Takes(req.Sides[0]) || verdict.Takes(border.Side{Site: 5}) {
 		t.Errorf("%v reached %v", found, verdict.Reached)
 	}
-	if diff := cmp.Diff(found, target.Hunt(req)); diff != "" {
-		t.Errorf("a second hunt differs:\n%s", diff)
+	if diff := cmp.Diff(found, target.Fuzz(req)); diff != "" {
+		t.Errorf("a second search differs:\n%s", diff)
 	}
 }
 

@@ -17,7 +17,7 @@ const distinctChars = "abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTU
 // maxSpelled bounds the characters of one text that are tried one by one.
 const maxSpelled = 64
 
-func (d *tidier) tidyText(at int, toward *value.Value) {
+func (d *shrinker) shrinkText(at int, toward *value.Value) {
 	if d.put(at, value.Zero(d.changing)) {
 		return
 	}
@@ -40,15 +40,15 @@ func (d *tidier) tidyText(at int, toward *value.Value) {
 			n <= 4 && (d.edit(at, from, to, "a") || d.edit(at, from, to, "1")))
 	})
 	for from, tried := 0, 0; from < len(d.textAt(at)) && tried < maxSpelled && !d.exhausted(); tried++ {
-		from = d.tidyChar(at, from)
+		from = d.shrinkChar(at, from)
 	}
 }
 
-func (d *tidier) textAt(at int) string { return d.valueAt(at).Text }
+func (d *shrinker) textAt(at int) string { return d.valueAt(at).Text }
 
-// tidyChar tries plainer characters at an index, and returns the next index to
+// shrinkChar tries plainer characters at an index, and returns the next index to
 // try. A long run is changed as one.
-func (d *tidier) tidyChar(at, from int) (next int) {
+func (d *shrinker) shrinkChar(at, from int) (next int) {
 	text := d.textAt(at)
 	r, size := utf8.DecodeRuneInString(text[from:])
 	old, count := text[from:from+size], 1
@@ -81,7 +81,7 @@ func (d *tidier) tidyChar(at, from int) (next int) {
 }
 
 // leaveRun moves a character that splits a run to either end of it.
-func (d *tidier) leaveRun(at, from, to int) bool {
+func (d *shrinker) leaveRun(at, from, to int) bool {
 	text := d.textAt(at)
 	if from == 0 || to == len(text) || text[from-1] != text[to] {
 		return false
@@ -92,12 +92,12 @@ func (d *tidier) leaveRun(at, from, to int) bool {
 	return d.edit(at, start, end, run+char) || d.edit(at, start, end, char+run)
 }
 
-func (d *tidier) replaceEverywhere(old, with string) bool {
+func (d *shrinker) replaceEverywhere(old, with string) bool {
 	return d.changeTexts(func(text string) string { return strings.ReplaceAll(text, old, with) })
 }
 
 // changeTexts tries one change in every text that is not empty.
-func (d *tidier) changeTexts(change func(string) string) bool {
+func (d *shrinker) changeTexts(change func(string) string) bool {
 	return d.attempt(d.tree.withLeaves(func(_ *value.Shape, v value.Value) value.Value {
 		if v.Text != "" {
 			v.Text = change(v.Text)
@@ -108,7 +108,7 @@ func (d *tidier) changeTexts(change func(string) string) bool {
 
 // edit replaces a part of a text. Failing that, it does so as well in the other
 // texts that have the same part, since they may have to match.
-func (d *tidier) edit(at, from, to int, with string) bool {
+func (d *shrinker) edit(at, from, to int, with string) bool {
 	text := d.textAt(at)
 	if to > len(text) || text[from:to] == with {
 		return false
@@ -137,7 +137,7 @@ func (d *tidier) edit(at, from, to int, with string) bool {
 
 // copyText makes a text more like another: first by trying the other with one
 // small change, then by taking over its bytes.
-func (d *tidier) copyText(at int, toward string) {
+func (d *shrinker) copyText(at int, toward string) {
 	d.varyText(at, toward)
 	for {
 		text := d.textAt(at)
@@ -149,7 +149,7 @@ func (d *tidier) copyText(at int, toward string) {
 }
 
 // varyText tries the text to equal with one byte changed, added or deleted.
-func (d *tidier) varyText(at int, toward string) {
+func (d *shrinker) varyText(at int, toward string) {
 	text := d.textAt(at)
 	try := func(from, to int, with string) { d.put(at, value.Value{Text: toward[:from] + with + toward[to:]}) }
 	_, mine, _ := differing(text, toward)
@@ -175,7 +175,7 @@ func (d *tidier) varyText(at int, toward string) {
 }
 
 // takeBytes replaces some of mine, which begins at front, by some of theirs.
-func (d *tidier) takeBytes(at, front int, mine, theirs string) bool {
+func (d *shrinker) takeBytes(at, front int, mine, theirs string) bool {
 	end := front + len(mine)
 	for n := len(theirs); n > 0; n = shorter(n) {
 		head, tail, shared := theirs[:n], theirs[len(theirs)-n:], min(n, len(mine))

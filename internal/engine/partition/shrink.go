@@ -8,8 +8,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
-// tidy moves each number of a point to the plainest that the conditions allow.
-func (p *Partition) tidy(point term.Model, conds []*term.Term) term.Model {
+// shrink moves each number of a point to the plainest that the conditions allow.
+func (p *Partition) shrink(point term.Model, conds []*term.Term) term.Model {
 	conds, plain := append(p.space.Limits(conds), conds...), p.space.Complete(nil)
 	used := term.Vars(conds...)
 	for range 2 {
