@@ -15,10 +15,10 @@ import (
 	"github.com/fencepost-go/fencepost/internal/model"
 	"github.com/fencepost-go/fencepost/internal/model/component"
 	"github.com/fencepost-go/fencepost/internal/model/fit"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 	"github.com/fencepost-go/fencepost/internal/model/modeltest"
 	"github.com/fencepost-go/fencepost/internal/model/system"
 	"github.com/fencepost-go/fencepost/internal/model/trial"
-	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 const example = "examples/components"
@@ -94,7 +94,7 @@ func (b *bench) system(file string, low float64, parts ...string) (*system.Syste
 	return system.Load(filepath.Join(b.dir, file))
 }
 
-func (b *bench) test(s *system.System, validate int) (*report.ModelTest, error) {
+func (b *bench) test(s *system.System, validate int) (*modelreport.Test, error) {
 	result, _, err := trial.Run(b.ctx, s, trial.Options{
 		MaxRuns: 300, Validate: validate, Sequences: 400, Length: 30, Seed: 1, Jobs: 2, OnRun: func() {},
 		Real: func(c *system.Component) (component.Component, error) { return b.commands[c.Name], nil },

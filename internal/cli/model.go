@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -11,6 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fencepost-go/fencepost/internal/model"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
+	"github.com/fencepost-go/fencepost/internal/render/html"
+	"github.com/fencepost-go/fencepost/internal/render/text"
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
@@ -49,11 +53,12 @@ func (o *modelOutput) register(cmd *cobra.Command) {
 // wantsData reports whether a result is needed whole, and not only as lines of text.
 func (o *modelOutput) wantsData() bool { return o.json || o.page != "" }
 
-func (o *modelOutput) print(cmd *cobra.Command, result report.Report) error {
+func (o *modelOutput) print(cmd *cobra.Command, result modelreport.Result) error {
+	page := func(w io.Writer) error { return html.WriteModel(w, result) }
 	if o.json {
-		return errors.Join(report.WriteJSON(cmd.OutOrStdout(), result), o.page.write(result))
+		return errors.Join(report.WriteJSON(cmd.OutOrStdout(), result), o.page.write(page))
 	}
-	return errors.Join(report.WriteText(cmd.OutOrStdout(), result, report.Style{Verbose: o.verbose}), o.page.write(result))
+	return errors.Join(text.WriteModel(cmd.OutOrStdout(), result, o.verbose), o.page.write(page))
 }
 
 // runFlags are those of the commands that run real components.

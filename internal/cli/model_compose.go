@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 	"github.com/fencepost-go/fencepost/internal/model/system"
-	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 type composeFlags struct {
@@ -54,7 +54,7 @@ func (f *composeFlags) run(cmd *cobra.Command, args []string) error {
 	} else if err != nil {
 		return err
 	}
-	result := report.NewModel(m, f.out)
+	result := modelreport.NewModel(m, f.out)
 	if result.Wrote = f.out != ""; result.Wrote {
 		if err := m.Save(f.out); err != nil {
 			return err

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fencepost-go/fencepost/internal/model"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 	"github.com/fencepost-go/fencepost/internal/model/system"
-	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 type evalFlags struct{ modelOutput }
@@ -38,7 +38,7 @@ func (f *evalFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	out := bufio.NewWriter(cmd.OutOrStdout())
-	result := &report.ModelEval{Schema: report.Schema, Inputs: s.Inputs, State: s.State, Sequences: [][]report.ModelCall{}}
+	result := &modelreport.Eval{Schema: modelreport.Schema, Inputs: s.Inputs, State: s.State, Sequences: [][]modelreport.Call{}}
 	list := model.NewList(&prompt{cmd.Context(), cmd.InOrStdin(), out}, s.Inputs)
 	err = f.predict(s, list, out, result)
 	if flushed := out.Flush(); err != nil {
@@ -49,7 +49,7 @@ func (f *evalFlags) run(cmd *cobra.Command, args []string) error {
 	return f.print(cmd, result)
 }
 
-func (f *evalFlags) predict(s *system.System, list *model.List, out io.Writer, result *report.ModelEval) error {
+func (f *evalFlags) predict(s *system.System, list *model.List, out io.Writer, result *modelreport.Eval) error {
 	run, ranges, atReset := s.Start(nil), s.Ranges(), true
 	for {
 		inputs, err := list.Next()
@@ -77,7 +77,7 @@ func (f *evalFlags) predict(s *system.System, list *model.List, out io.Writer, r
 				result.Sequences, atReset = append(result.Sequences, nil), false
 			}
 			last := &result.Sequences[len(result.Sequences)-1]
-			*last = append(*last, report.NewModelCall(inputs, output, run.Now, run.Seconds, nil))
+			*last = append(*last, modelreport.NewCall(inputs, output, run.Now, run.Seconds, nil))
 		}
 	}
 }

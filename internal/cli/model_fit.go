@@ -15,7 +15,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/model/component"
 	"github.com/fencepost-go/fencepost/internal/model/fit"
 	"github.com/fencepost-go/fencepost/internal/model/gocode"
-	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 )
 
 // journalSuffix ends the name of the file, beside the model, that holds an unfinished fit's runs.
@@ -129,7 +129,7 @@ func openGo(cmd *cobra.Command, args []string, source *model.Source, opts *fit.O
 	return code.Command, nil
 }
 
-func (f *fitFlags) measure(cmd *cobra.Command, command *component.Command, source model.Source, opts fit.Options, path string) (_ *report.Model, err error) {
+func (f *fitFlags) measure(cmd *cobra.Command, command *component.Command, source model.Source, opts fit.Options, path string) (_ *modelreport.Model, err error) {
 	progress := newRunProgress(os.Stderr, opts.MaxRuns)
 	defer progress.finish()
 	runner, journal := component.NewRunner(command, f.jobs, progress.Done), path+journalSuffix
@@ -159,8 +159,8 @@ func (f *fitFlags) measure(cmd *cobra.Command, command *component.Command, sourc
 	if keep = fitted.Capped; opts.Stateful && len(fitted.Model.State) == 0 {
 		progress.Warn("the component never stored a state, so its model has none")
 	}
-	result := report.NewModel(fitted.Model, path)
-	result.Wrote, result.Fit = true, &fitted.ModelFit
+	result := modelreport.NewModel(fitted.Model, path)
+	result.Wrote, result.Fit = true, &fitted.Fit
 	_, result.Fit.Resumed = runner.Runs()
 	return result, nil
 }

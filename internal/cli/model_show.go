@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fencepost-go/fencepost/internal/model"
-	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 )
 
 func newModelShow() *cobra.Command {
@@ -18,7 +18,7 @@ func newModelShow() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result := report.NewModel(m, args[0])
+			result := modelreport.NewModel(m, args[0])
 			result.Table = true
 			return out.print(cmd, result)
 		},

@@ -14,9 +14,9 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/model/component"
 	"github.com/fencepost-go/fencepost/internal/model/gocode"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 	"github.com/fencepost-go/fencepost/internal/model/system"
 	"github.com/fencepost-go/fencepost/internal/model/trial"
-	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 type modelTestFlags struct {
@@ -117,10 +117,10 @@ func (f *modelTestFlags) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func staleComponents(s *system.System) (stale []report.ModelStale) {
+func staleComponents(s *system.System) (stale []modelreport.Stale) {
 	for _, c := range s.Components {
 		if files := c.Source.Changed(); files != nil {
-			stale = append(stale, report.ModelStale{Name: c.Name, Path: c.Path, Files: files})
+			stale = append(stale, modelreport.Stale{Name: c.Name, Path: c.Path, Files: files})
 		}
 	}
 	return stale

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +14,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fencepost-go/fencepost/internal/model"
+	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/render/html"
 	"github.com/fencepost-go/fencepost/internal/render/sarif"
+	"github.com/fencepost-go/fencepost/internal/render/text"
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
@@ -72,23 +76,28 @@ func checkReplaceable(flag, path, kind string, isOwn func(content []byte) bool) 
 
 // print shows a result in each form that was asked for. It returns errFound for one that
 // calls for exit code 1, and otherwise an error if fencepost itself failed on some function.
-func (f *outputFlags) print(cmd *cobra.Command, result report.Analysis) (err error) {
-	style := result.Made().Style
-	style.Verbose, style.Detailed = f.verbose, style.Detailed || f.verbose
+func (f *outputFlags) print(cmd *cobra.Command, result report.Analysis) error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	style := text.Style{Style: result.Made().Style, Verbose: f.verbose}
+	style.Detailed = style.Detailed || f.verbose
 	switch diff, isDiff := result.(*report.Diff); {
 	case f.markdown && !isDiff:
 		return errors.New("--markdown is only for the results of diff")
 	case f.markdown:
-		err = diff.WriteMarkdown(cmd.OutOrStdout())
+		err = text.WriteMarkdown(cmd.OutOrStdout(), diff)
 	case f.json:
 		err = report.WriteJSON(cmd.OutOrStdout(), result)
 	default:
-		err = report.WriteText(cmd.OutOrStdout(), result, style)
+		err = text.Write(cmd.OutOrStdout(), result, style)
 	}
 	if f.sarif != "" {
-		err = cmp.Or(err, writeSARIF(cmd, f.sarif, result))
+		err = cmp.Or(err, writeSARIF(cmd, f.sarif, result, dir))
 	}
-	if err = cmp.Or(err, f.page.write(result)); err == nil && result.Found() {
+	page := func(w io.Writer) error { return html.Write(w, result, dir) }
+	if err = cmp.Or(err, f.page.write(page)); err == nil && result.Found() {
 		return errFound
 	}
 	return cmp.Or(err, ownFault(result))
@@ -99,15 +108,11 @@ func ownFault(result report.Analysis) error {
 	if len(failed) == 0 {
 		return nil
 	}
-	reason, _, _ := strings.Cut(failed[0].Reason, "\n")
-	return fmt.Errorf("could not analyse %s; %s: %s", report.Count(len(failed), "function"), failed[0].Name, reason)
+	why, _, _ := strings.Cut(failed[0].Reason, "\n")
+	return fmt.Errorf("could not analyse %s; %s: %s", reason.Count(len(failed), "function"), failed[0].Name, why)
 }
 
-func writeSARIF(cmd *cobra.Command, path string, result report.Analysis) error {
-	dir, err := os.Getwd()
-	if err != nil {
-		return err
-	}
+func writeSARIF(cmd *cobra.Command, path string, result report.Analysis, dir string) error {
 	var content bytes.Buffer
 	release, _, _ := strings.Cut(cmd.Root().Version, ",")
 	if err := sarif.Write(&content, result, sarif.Options{Dir: dir, Version: release, Warn: newProgress(os.Stderr).Warn}); err != nil {

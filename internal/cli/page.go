@@ -2,12 +2,12 @@ package cli
 
 import (
 	"bytes"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fencepost-go/fencepost/internal/render/html"
-	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 // pageFlag is the file that --html names.
@@ -21,16 +21,12 @@ func (f *pageFlag) validate(cmd *cobra.Command) error {
 	return checkOutput(cmd, "html", string(*f), html.IsOwn)
 }
 
-func (f *pageFlag) write(result report.Report) error {
+func (f *pageFlag) write(render func(io.Writer) error) error {
 	if *f == "" {
 		return nil
 	}
-	dir, err := os.Getwd()
-	if err != nil {
-		return err
-	}
 	var content bytes.Buffer
-	if err := html.Write(&content, result, dir); err != nil {
+	if err := render(&content); err != nil {
 		return err
 	}
 	return os.WriteFile(string(*f), content.Bytes(), 0o666)

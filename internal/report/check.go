@@ -26,31 +26,3 @@ type Checked struct {
 func (c *Check) Found() bool {
 	return slices.ContainsFunc(c.Functions, func(f Checked) bool { return len(f.Findings) > 0 })
 }
-
-func (c *Check) write(p *page) {
-	statuses := map[Status]int{}
-	for _, f := range c.Functions {
-		statuses[f.Status]++
-	}
-	p.groups(c.Entries())
-	// A fault in a helper is shown once, though each caller may reach it.
-	shown := map[[2]string]bool{}
-	for _, f := range c.Functions {
-		p.findings(f.Name, slices.DeleteFunc(slices.Clone(f.Findings), func(finding Finding) bool {
-			key := [2]string{finding.Position, finding.Kind}
-			known := shown[key]
-			shown[key] = true
-			return known
-		}))
-	}
-	p.paragraph()
-	verdict := good.Render("No finding")
-	if len(shown) > 0 {
-		verdict = bad.Render(Count(len(shown), "finding"))
-	}
-	p.line("%s in %s: %d explored in full, %d in part, %d not at all.", verdict, Count(len(c.Functions), "function"),
-		statuses[Complete], statuses[Partial], statuses[Skipped]+statuses[Error])
-	if c.Accepted > 0 {
-		p.line("Left out %s that the configuration accepts.", Count(c.Accepted, "finding"))
-	}
-}

@@ -37,6 +37,24 @@ const (
 	Gone      Likeness = "removed"
 )
 
+// Kind says what an entry of diff is about. It is empty for a function or a method.
+type Kind string
+
+// The kinds of entry.
+const (
+	ConstantEntry Kind = "constant"
+	VariableEntry Kind = "variable"
+	TypeEntry     Kind = "type"
+	// ModuleEntry is a dependency or a git submodule, and SettingEntry a line of go.mod or a //go:debug directive.
+	ModuleEntry  Kind = "module"
+	SettingEntry Kind = "setting"
+	// FileEntry is one that this build leaves out, or that is not Go.
+	FileEntry Kind = "file"
+)
+
+// IsDeclared reports whether an entry's name is one that its package declares.
+func (k Kind) IsDeclared() bool { return k != ModuleEntry && k != SettingEntry && k != FileEntry }
+
 // Compared is the result of diff for one function, or for another thing that has changed.
 type Compared struct {
 	Entry
@@ -78,10 +96,6 @@ type Stub struct {
 	Name string `json:"name"`
 	// For is the interface or function that it stands in for.
 	For string `json:"for"`
-}
-
-func (s Stub) describe() string {
-	return s.Name + " is fencepost's stub for " + s.For + ": it notes its calls, and returns zero values unless scripted."
 }
 
 // ErrorKind is the class of a difference.

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/source/literal"
@@ -49,26 +47,6 @@ const (
 // NeedsAccept reports whether gen exits 1 for it without --accept.
 func (t OldTest) NeedsAccept() bool { return t.Fate == Lost || t.Fate == Failing }
 
-// Message says for people what became of the test.
-func (t OldTest) Message() string {
-	switch t.Fate {
-	case Deleted:
-		return t.Name + " is gone, so its test is dropped"
-	case Lost:
-		if len(t.Rows) == 0 {
-			return fmt.Sprintf("the test of %s loses its rows, since %s", t.Name, t.Reason)
-		}
-		return fmt.Sprintf("the test of %s loses %s, since %s", t.Name, Count(len(t.Rows), "row"), t.Reason)
-	case Failing:
-		return fmt.Sprintf("what was added to the test of %s fails, and is yours to mend: %s", t.Name, t.Reason)
-	}
-	message := "the rows of " + t.Name + " were replayed on " + cmp.Or(t.To, "today's code")
-	if t.Reason != "" {
-		message += ", where " + t.Reason
-	}
-	return message
-}
-
 // NewGen returns the result for no function.
 func NewGen() *Gen { return &Gen{Schema: Schema, Functions: []Generated{}, Files: []File{}} }
 
@@ -109,7 +87,7 @@ type Generated struct {
 func (g *Generated) SetBorders(borders []Border) {
 	g.Comparisons, g.Borders = borders, Borders{}
 	for _, b := range borders {
-		g.Borders.count(b.Verdict)
+		g.Borders.Add(b.Verdict)
 	}
 }
 
@@ -121,7 +99,8 @@ type Borders struct {
 	Unpinned    int `json:"unpinned"`
 }
 
-func (b *Borders) count(v Verdict) {
+// Add counts a border.
+func (b *Borders) Add(v Verdict) {
 	b.Total++
 	switch v {
 	case Pinned:

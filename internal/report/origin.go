@@ -12,7 +12,6 @@ import (
 
 // Analysis is the result of a command that analyses packages.
 type Analysis interface {
-	Report
 	// Made says how the result came about.
 	Made() *Origin
 	// Found reports whether the command should exit 1.
@@ -31,6 +30,20 @@ type Origin struct {
 	// Shard is zero in the result of a whole run.
 	Shard Shard `json:"shard,omitzero"`
 	Style Style `json:"style,omitzero"`
+}
+
+// Style holds the flags that bear on how a result is worded.
+type Style struct {
+	// Detailed shows each function's paths.
+	Detailed bool `json:"detailed,omitempty"`
+	// Preview says that no file was touched.
+	Preview bool `json:"preview,omitempty"`
+	// Check says that stale tests are a failure.
+	Check bool `json:"check,omitempty"`
+	// Blind says that the fields of types with state were set directly.
+	Blind bool `json:"blind,omitempty"`
+	// Accepted says that changed behaviour was written into the tests.
+	Accepted bool `json:"accepted,omitempty"`
 }
 
 // Made implements Analysis.

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
+	"maps"
 
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
@@ -103,4 +105,9 @@ type Trial struct {
 	Finite   int     `json:"finite"`
 	Worst    float64 `json:"worst_finite"`
 	Seconds  float64 `json:"seconds"`
+}
+
+// Equal reports whether two points have the same values.
+func (p Point) Equal(other Point) bool {
+	return maps.EqualFunc(p, other, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) })
 }

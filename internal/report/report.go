@@ -1,7 +1,7 @@
-// Package report holds what a command found, and renders it as text or JSON.
+// Package report holds what the commands that analyse packages find, and joins the parts of a run.
 //
-// Results are plain data, with no types or SSA in them. Their JSON is a promise
-// to users' scripts: fields are added, and never renamed or removed.
+// Results are plain data, with no types or SSA in them, and the packages under render show them.
+// Their JSON is a promise to users' scripts: fields are added, and never renamed or removed.
 package report
 
 import (
@@ -150,15 +150,10 @@ func CountFiles(files []File, actions ...Action) (count int) {
 	return count
 }
 
-// Report is the result of a command.
-type Report interface {
-	write(p *page)
-}
-
-// WriteJSON writes a report as one JSON object.
-func WriteJSON(w io.Writer, r Report) error {
+// WriteJSON writes a result as one JSON object.
+func WriteJSON(w io.Writer, result any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(r)
+	return encoder.Encode(result)
 }

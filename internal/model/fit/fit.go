@@ -21,7 +21,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/model"
 	"github.com/fencepost-go/fencepost/internal/model/component"
-	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 )
 
 const (
@@ -71,7 +71,7 @@ type Knowledge struct {
 // Result is a model, and what else its measurement showed.
 type Result struct {
 	Model *model.Model
-	report.ModelFit
+	modelreport.Fit
 }
 
 // fitter is one pass over a component, with the states known so far.

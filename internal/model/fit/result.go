@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/model"
-	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 )
 
 // maxSamples bounds the runs that a model keeps for display.
@@ -37,7 +37,7 @@ func (f *fitter) result() (*Result, error) {
 	for i := 0; i < len(all); i += 1 + len(all)/maxSamples {
 		m.Samples = append(m.Samples, all[i].data())
 	}
-	result := &Result{Model: m, ModelFit: report.ModelFit{Capped: f.capped, Flaky: f.flaky}}
+	result := &Result{Model: m, Fit: modelreport.Fit{Capped: f.capped, Flaky: f.flaky}}
 	for i, t := range f.traits {
 		if t.growing[0] || t.growing[1] {
 			result.Growing = append(result.Growing, f.stateAxes[i].Name)
@@ -141,8 +141,8 @@ func (f *fitter) unmeasured() (pieces []model.Piece) {
 	return pieces
 }
 
-func (f *fitter) waste() *report.ModelWaste {
-	w := &report.ModelWaste{OfRange: 100}
+func (f *fitter) waste() *modelreport.Waste {
+	w := &modelreport.Waste{OfRange: 100}
 	for _, g := range f.groups {
 		w.OfRange -= 100 * f.blindBox().Share(g.box)
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/model"
 	"github.com/fencepost-go/fencepost/internal/model/component"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 	"github.com/fencepost-go/fencepost/internal/model/system"
-	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 // slowRepeats is how often a call must be too slow again before that counts, since a busy
@@ -19,7 +19,7 @@ const slowRepeats = 2
 
 // call is one call of the real system.
 type call struct {
-	report.ModelCall
+	modelreport.Call
 	observed []observation
 }
 
@@ -60,7 +60,7 @@ func (t *trial) runReal(sequence [][]float64) (calls []call, err error) {
 			t.endless.Add(1)
 		}
 		t.OnRun()
-		if calls = append(calls, call{report.NewModelCall(inputs, output, run.Now, run.Seconds, err), observed}); err != nil {
+		if calls = append(calls, call{modelreport.NewCall(inputs, output, run.Now, run.Seconds, err), observed}); err != nil {
 			break
 		}
 	}
@@ -86,18 +86,18 @@ func (t *trial) runAll(sequences [][][]float64) ([][]call, error) {
 }
 
 // predict makes a sequence of calls on the tables, up to the first that has no output.
-func (t *trial) predict(sequence [][]float64) (calls []report.ModelCall) {
+func (t *trial) predict(sequence [][]float64) (calls []modelreport.Call) {
 	run := t.Start(nil)
 	for _, inputs := range sequence {
 		output, err := run.Call(inputs)
-		if calls = append(calls, report.NewModelCall(inputs, output, run.Now, run.Seconds, err)); err != nil {
+		if calls = append(calls, modelreport.NewCall(inputs, output, run.Now, run.Seconds, err)); err != nil {
 			break
 		}
 	}
 	return calls
 }
 
-func (t *trial) fails(c report.ModelCall) bool {
+func (t *trial) fails(c modelreport.Call) bool {
 	return c.Output == nil || !t.Expect.Holds(c.Inputs, *c.Output, c.Seconds)
 }
 
@@ -136,12 +136,12 @@ func (t *trial) confirm(batch []suspect) error {
 }
 
 // record keeps the first failure in a real sequence, if it has one.
-func (t *trial) record(calls []call, predicted []report.ModelCall) (failed bool, err error) {
-	at := slices.IndexFunc(calls, func(c call) bool { return t.fails(c.ModelCall) })
+func (t *trial) record(calls []call, predicted []modelreport.Call) (failed bool, err error) {
+	at := slices.IndexFunc(calls, func(c call) bool { return t.fails(c.Call) })
 	if at < 0 {
 		return false, nil
 	}
-	failure := report.ModelFailure{Output: calls[at].Output, Seconds: calls[at].Seconds, Reason: calls[at].Problem}
+	failure := modelreport.Failure{Output: calls[at].Output, Seconds: calls[at].Seconds, Reason: calls[at].Problem}
 	for _, c := range calls[:at+1] {
 		failure.Inputs = append(failure.Inputs, c.Inputs)
 	}
@@ -150,11 +150,11 @@ func (t *trial) record(calls []call, predicted []report.ModelCall) (failed bool,
 	}
 	for i := 0; i < slowRepeats && t.Expect.UsesTime() && failure.Output != nil && t.Expect.Holds(calls[at].Inputs, *failure.Output, 0); i++ {
 		again, err := t.runAll([][][]float64{failure.Inputs})
-		if err != nil || !t.fails(again[0][len(again[0])-1].ModelCall) {
+		if err != nil || !t.fails(again[0][len(again[0])-1].Call) {
 			return false, err
 		}
 	}
-	if !slices.ContainsFunc(t.result.Failures, func(other report.ModelFailure) bool {
+	if !slices.ContainsFunc(t.result.Failures, func(other modelreport.Failure) bool {
 		return slices.EqualFunc(other.Inputs, failure.Inputs, slices.Equal)
 	}) {
 		t.result.Failures = append(t.result.Failures, failure)

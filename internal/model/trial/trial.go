@@ -18,8 +18,8 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/model"
 	"github.com/fencepost-go/fencepost/internal/model/component"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 	"github.com/fencepost-go/fencepost/internal/model/system"
-	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 const (
@@ -66,7 +66,7 @@ type trial struct {
 	Options
 	ctx    context.Context
 	random *rand.Rand
-	result *report.ModelTest
+	result *modelreport.Test
 	// first is the system's model before any correction. It is nil if there are too many pieces.
 	first *model.Table
 
@@ -78,10 +78,10 @@ type trial struct {
 }
 
 // Run tests a system. It returns the components whose tables it corrected, in place.
-func Run(ctx context.Context, s *system.System, opts Options) (result *report.ModelTest, corrected []*system.Component, err error) {
+func Run(ctx context.Context, s *system.System, opts Options) (result *modelreport.Test, corrected []*system.Component, err error) {
 	t := &trial{
 		System: s, Options: opts, ctx: ctx, random: rand.New(rand.NewPCG(opts.Seed, 1)),
-		result: &report.ModelTest{Schema: report.Schema, Inputs: s.Inputs, Failures: []report.ModelFailure{}},
+		result: &modelreport.Test{Schema: modelreport.Schema, Inputs: s.Inputs, Failures: []modelreport.Failure{}},
 		tried:  map[string][][][]float64{}, failed: map[string]bool{}, corrected: map[*system.Component]bool{},
 	}
 	if s.Expect != nil {
@@ -93,7 +93,7 @@ func Run(ctx context.Context, s *system.System, opts Options) (result *report.Mo
 		}
 	}
 	if composed, err := s.Compose(ctx, maxPieces); err == nil {
-		t.first, t.result.Subdomains, t.result.Problems = model.NewTable(composed), report.CountPossible(composed), report.Problems(composed)
+		t.first, t.result.Subdomains, t.result.Problems = model.NewTable(composed), modelreport.CountPossible(composed), modelreport.Problems(composed)
 	} else if !errors.Is(err, system.ErrTooLarge) {
 		return nil, nil, err
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/model"
 	"github.com/fencepost-go/fencepost/internal/model/component"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 	"github.com/fencepost-go/fencepost/internal/model/modeltest"
 	"github.com/fencepost-go/fencepost/internal/model/system"
-	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 // rig is a folder of models, with the components that they were measured from.
@@ -57,7 +57,7 @@ func (r *rig) load(text string) *system.System {
 	return s
 }
 
-func (r *rig) test(s *system.System, validate int) *report.ModelTest {
+func (r *rig) test(s *system.System, validate int) *modelreport.Test {
 	r.Helper()
 	r.runs.Store(0)
 	result, _, err := Run(r.Context(), s, Options{
@@ -161,7 +161,7 @@ func TestASystemWithState(t *testing.T) {
 	if !isUnreached(0.7) || !isUnreached(-0.7) || isUnreached(1) || isUnreached(-1) || len(result.Uses[0].Unreached) > 0 {
 		t.Errorf("the editor did not reach %v, want all but 1 and -1", editor.Unreached)
 	}
-	if !slices.ContainsFunc(editor.Subdomains, func(h report.ModelHits) bool { return h.Hot && h.Box[0].Holds(0) }) {
+	if !slices.ContainsFunc(editor.Subdomains, func(h modelreport.Hits) bool { return h.Hot && h.Box[0].Holds(0) }) {
 		t.Error("no warning of the subdomain that takes every change of mode")
 	}
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/model"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 	"github.com/fencepost-go/fencepost/internal/model/system"
-	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 const (
@@ -136,16 +136,16 @@ func (t *trial) simulate() {
 	}
 }
 
-func (u *tally) report(use *system.Use) report.ModelUse {
-	r := report.ModelUse{Name: use.Label, Inputs: use.Inputs, State: use.State, Calls: u.calls}
-	possible := report.CountPossible(use.Model)
+func (u *tally) report(use *system.Use) modelreport.Use {
+	r := modelreport.Use{Name: use.Label, Inputs: use.Inputs, State: use.State, Calls: u.calls}
+	possible := modelreport.CountPossible(use.Model)
 	for i, p := range use.Pieces {
 		if p.Status == model.NeverArose {
 			continue
 		}
 		rate := float64(u.hits[i]) / float64(max(1, u.calls))
 		hot := possible > 2 && rate > hotOverOthers*(1-rate)/float64(possible-1) && rate > hotOverAlone*p.Weight
-		r.Subdomains = append(r.Subdomains, report.ModelHits{Box: p.Box, Hits: u.hits[i], Rate: rate, Alone: p.Weight, Error: p.Error, Hot: hot})
+		r.Subdomains = append(r.Subdomains, modelreport.Hits{Box: p.Box, Hits: u.hits[i], Rate: rate, Alone: p.Weight, Error: p.Error, Hot: hot})
 	}
 	for group, box := range use.Reached {
 		r.Unreached = append(r.Unreached, unreached(use.State, box, u.bins[group])...)

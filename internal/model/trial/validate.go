@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 )
 
 // maxChanceFailures bounds the failures that a comparison adds, since it does not aim at them.
@@ -32,12 +32,12 @@ func (t *trial) validate() error {
 	if err != nil {
 		return fmt.Errorf("--validate: %w", err)
 	}
-	v := &report.ModelValidation{State: t.State}
+	v := &modelreport.Validation{State: t.State}
 	for i, calls := range results {
 		predicted := t.predict(sequences[i])
-		var pairs []report.ModelPair
+		var pairs []modelreport.Pair
 		for j, c := range calls {
-			pair := report.ModelPair{Real: c.ModelCall}
+			pair := modelreport.Pair{Real: c.Call}
 			if j < len(predicted) {
 				pair.Predicted = &predicted[j]
 			}
@@ -55,8 +55,8 @@ func (t *trial) validate() error {
 
 // measured fills in the distances. Each is a mean of absolute differences, as a percentage of
 // the mean absolute value: a root-mean-square would be ruled by the slivers beside each jump.
-func measured(v *report.ModelValidation) *report.ModelValidation {
-	var pairs []report.ModelPair
+func measured(v *modelreport.Validation) *modelreport.Validation {
+	var pairs []modelreport.Pair
 	for _, sequence := range v.Sequences {
 		for _, pair := range sequence {
 			if v.Runs++; pair.Real.Output != nil && pair.Predicted != nil && pair.Predicted.Output != nil {
@@ -65,7 +65,7 @@ func measured(v *report.ModelValidation) *report.ModelValidation {
 		}
 	}
 	v.Compared = len(pairs)
-	distance := func(of func(c *report.ModelCall) float64) float64 {
+	distance := func(of func(c *modelreport.Call) float64) float64 {
 		var apart, size, predicted float64
 		for _, pair := range pairs {
 			apart += math.Abs(of(&pair.Real) - of(pair.Predicted))
@@ -76,12 +76,12 @@ func measured(v *report.ModelValidation) *report.ModelValidation {
 		}
 		return 100 * apart / cmp.Or(size, predicted)
 	}
-	v.OutputDistance = distance(func(c *report.ModelCall) float64 { return *c.Output })
-	v.SecondsDistance = distance(func(c *report.ModelCall) float64 { return c.Seconds })
+	v.OutputDistance = distance(func(c *modelreport.Call) float64 { return *c.Output })
+	v.SecondsDistance = distance(func(c *modelreport.Call) float64 { return c.Seconds })
 	var sum, numbers float64
 	for i, axis := range v.State {
 		if !axis.Tally {
-			sum, numbers = sum+distance(func(c *report.ModelCall) float64 { return c.State[i] }), numbers+1
+			sum, numbers = sum+distance(func(c *modelreport.Call) float64 { return c.State[i] }), numbers+1
 		}
 	}
 	v.StateDistance = sum / max(1, numbers)

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
+	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/render/text"
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
@@ -16,25 +19,31 @@ func each[T any](functions []T, describe func(T) *item) (items []*item) {
 	return items
 }
 
-func itemsOf(result report.Report) (command string, items []*item, err error) {
+func itemsOf(result report.Analysis) (command string, items []*item) {
 	switch r := result.(type) {
 	case *report.Gen:
-		return "gen", each(r.Functions, generated), nil
+		return "gen", each(r.Functions, generated)
 	case *report.Check:
-		return "check", each(r.Functions, checked), nil
+		return "check", each(r.Functions, checked)
 	case *report.Paths:
-		return "paths", each(r.Functions, explained), nil
+		return "paths", each(r.Functions, explained)
 	case *report.Audit:
-		return "audit", each(r.Functions, audited), nil
+		return "audit", each(r.Functions, audited)
 	case *report.Diff:
-		return "diff", each(r.Functions, compared), nil
-	case *report.Model:
+		return "diff", each(r.Functions, compared)
+	}
+	return "", nil
+}
+
+func modelItemsOf(result modelreport.Result) (command string, items []*item, err error) {
+	switch r := result.(type) {
+	case *modelreport.Model:
 		items, err = modelItems(r.Model)
 		return "model", items, err
-	case *report.ModelEval:
+	case *modelreport.Eval:
 		items, err = evalItems(r)
 		return "model eval", items, err
-	case *report.ModelTest:
+	case *modelreport.Test:
 		items, err = testItems(r)
 		return "model test", items, err
 	}
@@ -94,7 +103,7 @@ func (it *item) addBorders(borders []report.Border) {
 			}
 		}
 		if b.ShiftError != nil {
-			m.Notes = append(m.Notes, "Shift error "+b.Describe()+".")
+			m.Notes = append(m.Notes, "Shift error "+text.ShiftError(*b.ShiftError)+".")
 		}
 		it.add(m)
 	}
@@ -110,7 +119,7 @@ func (it *item) addFindings(findings []report.Finding) {
 		it.add(&mark{Position: f.Position, Text: f.Message, Verdict: f.Kind, Tone: bad, Calls: []labelledCall{{"Witness", report.Call{Witness: f.Witness}}}})
 	}
 	if len(findings) > 0 {
-		it.Verdict = report.Count(len(findings), "finding")
+		it.Verdict = reason.Count(len(findings), "finding")
 	}
 }
 
@@ -123,7 +132,7 @@ func generated(f report.Generated) *item {
 			Text: c.Row, Verdict: "changed", Tone: bad, Notes: []string{"The test expects " + c.Old + "."},
 			Calls: []labelledCall{{"Now", report.Call{Witness: c.Witness, Outcome: c.New}}},
 		})
-		it.Verdict = report.Count(len(f.Changes), "changed row")
+		it.Verdict = reason.Count(len(f.Changes), "changed row")
 	}
 	return it
 }
@@ -150,7 +159,7 @@ func explained(f report.Explained) *item {
 		for _, b := range path.Borders {
 			at := slices.IndexFunc(it.Marks, func(m *mark) bool { return m.Position == b.Position })
 			if at >= 0 && b.Closed && b.Volume != nil {
-				it.Marks[at].Notes = append(it.Marks[at].Notes, fmt.Sprintf("On path %d the shift error is %s.", i+1, b.Describe()))
+				it.Marks[at].Notes = append(it.Marks[at].Notes, fmt.Sprintf("On path %d the shift error is %s.", i+1, text.ShiftError(b.ShiftError)))
 			}
 		}
 	}
@@ -161,7 +170,7 @@ func explained(f report.Explained) *item {
 		}
 		it.Marks = slices.DeleteFunc(it.Marks, func(known *mark) bool { return known.Position == m.Position && known.Text == m.Text })
 		it.add(m)
-		it.Verdict = report.Count(len(f.Constants), "fixed comparison")
+		it.Verdict = reason.Count(len(f.Constants), "fixed comparison")
 	}
 	return it
 }

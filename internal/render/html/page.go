@@ -15,6 +15,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
+	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/render/text"
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
@@ -94,15 +97,29 @@ type labelledCall struct {
 
 // Write writes the page of a result. Source files are read from the positions in it, taken from
 // a folder, and are left out where they cannot be.
-func Write(w io.Writer, result report.Report, dir string) error {
-	var text strings.Builder
-	if err := report.WriteText(&text, result, report.Style{}); err != nil {
+func Write(w io.Writer, result report.Analysis, dir string) error {
+	var asText strings.Builder
+	if err := text.Write(&asText, result, text.Style{}); err != nil {
 		return err
 	}
-	command, items, err := itemsOf(result)
+	command, items := itemsOf(result)
+	return write(w, command, items, asText.String(), dir)
+}
+
+// WriteModel writes the page of a model command's result.
+func WriteModel(w io.Writer, result modelreport.Result) error {
+	var asText strings.Builder
+	if err := text.WriteModel(&asText, result, false); err != nil {
+		return err
+	}
+	command, items, err := modelItemsOf(result)
 	if err != nil {
 		return err
 	}
+	return write(w, command, items, asText.String(), "")
+}
+
+func write(w io.Writer, command string, items []*item, asText, dir string) error {
 	d := document{Command: command, Style: template.CSS(style), Script: template.JS(script)}
 	files, counts := sources{dir: dir, files: map[string]*sourceFile{}}, map[Tone]int{}
 	slices.SortStableFunc(items, func(a, b *item) int { return cmp.Or(int(b.Tone-a.Tone), b.Faults-a.Faults) })
@@ -124,10 +141,10 @@ func Write(w io.Writer, result report.Report, dir string) error {
 		counts[it.Tone]++
 	}
 	if !strings.HasPrefix(command, "model") {
-		d.Summary = fmt.Sprintf("%s: %d to look at, %d unsure, %d fine", report.Count(len(items), "function"), counts[bad], counts[unsure], counts[good]+counts[plain])
+		d.Summary = fmt.Sprintf("%s: %d to look at, %d unsure, %d fine", reason.Count(len(items), "function"), counts[bad], counts[unsure], counts[good]+counts[plain])
 	}
-	if text.Len() > 0 {
-		d.Groups = append(d.Groups, &group{Name: "Report", Items: []*item{{ID: "text", Name: "As text", Text: text.String()}}})
+	if asText != "" {
+		d.Groups = append(d.Groups, &group{Name: "Report", Items: []*item{{ID: "text", Name: "As text", Text: asText}}})
 	}
 	page, err := template.New("page").Funcs(template.FuncMap{"inc": func(i int) int { return i + 1 }, "hue": hue}).Parse(layout)
 	if err != nil {

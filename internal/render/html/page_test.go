@@ -3,6 +3,7 @@ package html_test
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,6 +21,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/scope/scopetest"
 	"github.com/fencepost-go/fencepost/internal/math/strategy"
 	"github.com/fencepost-go/fencepost/internal/model"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 	"github.com/fencepost-go/fencepost/internal/render/html"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
@@ -58,11 +60,16 @@ func (b tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
-func (b tab) show(result report.Report, dir string) {
+func (b tab) show(result report.Analysis, dir string) {
+	b.Helper()
+	b.load(func(w io.Writer) error { return html.Write(w, result, dir) })
+}
+
+func (b tab) load(render func(io.Writer) error) {
 	b.Helper()
 	var content strings.Builder
 	path := filepath.Join(b.TempDir(), "page.html")
-	if err := html.Write(&content, result, dir); err != nil {
+	if err := render(&content); err != nil {
 		b.Fatal(err)
 	}
 	if err := os.WriteFile(path, []byte(content.String()), 0o600); err != nil {
@@ -176,7 +183,7 @@ func testModel(b tab) {
 		Tolerance: 2, Inputs: []model.Axis{{Name: "x", Max: 10}}, State: []model.Axis{{Name: "<img>&amp;", Max: 3}},
 		Pieces: []model.Piece{{Box: box(0, 1), Output: line, Error: 3}, {Box: box(1, 2), Status: model.NeverArose}, {Box: box(2, 3), Output: line}},
 	}
-	b.show(report.NewModel(m, ""), b.TempDir())
+	b.load(func(w io.Writer) error { return html.WriteModel(w, modelreport.NewModel(m, "")) })
 	b.expect(`all(".chart text").includes("<img>&amp;")`, "true")
 	b.expect(`[1 / 4, 5 / 11, 2 / 3].map((share) => {
 		const box = document.querySelector(".chart svg").getBoundingClientRect();

@@ -8,10 +8,10 @@ import (
 	plotdraw "gonum.org/v1/plot/vg/draw"
 
 	"github.com/fencepost-go/fencepost/internal/model"
-	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 )
 
-func outputs(calls []*report.ModelCall) (points plotter.XYs) {
+func outputs(calls []*modelreport.Call) (points plotter.XYs) {
 	for i, call := range calls {
 		if call != nil && call.Output != nil {
 			points = append(points, plotter.XY{X: float64(i + 1), Y: *call.Output})
@@ -20,10 +20,10 @@ func outputs(calls []*report.ModelCall) (points plotter.XYs) {
 	return points
 }
 
-func evalItems(r *report.ModelEval) ([]*item, error) {
+func evalItems(r *modelreport.Eval) ([]*item, error) {
 	var g gallery
 	for i, sequence := range r.Sequences[:min(len(r.Sequences), maxSequences)] {
-		var calls []*report.ModelCall
+		var calls []*modelreport.Call
 		for at := range sequence {
 			calls = append(calls, &sequence[at])
 		}
@@ -35,7 +35,7 @@ func evalItems(r *report.ModelEval) ([]*item, error) {
 	return g.items, g.err
 }
 
-func testItems(r *report.ModelTest) ([]*item, error) {
+func testItems(r *modelreport.Test) ([]*item, error) {
 	var g gallery
 	if len(r.Failures) > 0 {
 		it := &item{Package: "System", Name: "Failures", Verdict: fmt.Sprint(len(r.Failures), " confirmed")}
@@ -74,15 +74,15 @@ func testItems(r *report.ModelTest) ([]*item, error) {
 	return g.items, g.err
 }
 
-func (g *gallery) validation(v *report.ModelValidation) {
+func (g *gallery) validation(v *modelreport.Validation) {
 	sequences := v.Sequences
 	// Without state each call is a sequence of its own.
 	if len(v.State) == 0 && len(sequences) > 0 {
 		all := slices.Concat(sequences...)
-		sequences = [][]report.ModelPair{all[:min(len(all), 60)]}
+		sequences = [][]modelreport.Pair{all[:min(len(all), 60)]}
 	}
 	for i, sequence := range sequences[:min(len(sequences), maxSequences)] {
-		var actual, predicted []*report.ModelCall
+		var actual, predicted []*modelreport.Call
 		for at := range sequence {
 			actual, predicted = append(actual, &sequence[at].Real), append(predicted, sequence[at].Predicted)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/render/text"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
@@ -58,7 +59,7 @@ func findingsOf(result report.Analysis) (all []finding) {
 		}
 		for _, t := range result.OldTests {
 			if t.NeedsAccept() && !result.Style.Accepted || result.Style.Check {
-				all = append(all, finding{staleRule, t.Position, t.Package, t.Name, string(t.Fate), []string{t.Message()}})
+				all = append(all, finding{staleRule, t.Position, t.Package, t.Name, string(t.Fate), []string{text.Fate(t)}})
 			}
 		}
 		for _, s := range result.Stale {
@@ -117,7 +118,7 @@ func gaps(f report.Audited) (all []finding) {
 		if b.Verdict == report.Undecided {
 			r.level, r.title, r.help = note, "A border could not be judged", "The message gives the reason."
 		}
-		lines := []string{b.Text + " " + b.Complaint()}
+		lines := []string{b.Text + " " + text.Complaint(b)}
 		if b.Slack != nil {
 			lines = append(lines, b.Slack.Text+", and the tests would pass")
 		}

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -153,7 +154,7 @@ func describeSettings(moved []godebug) string {
 	}
 	text := "GODEBUG " + strings.Join(names, ", ")
 	if len(moved) > maxSettings {
-		text += " and " + report.Count(len(moved)-maxSettings, "other")
+		text += " and " + reason.Count(len(moved)-maxSettings, "other")
 	}
 	return text
 }

@@ -1,25 +1,25 @@
-package report
+package text
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 // maxPoints is how many of a border's ON or OFF points are shown without -v.
 const maxPoints = 8
 
-func (r *Paths) write(p *page) {
-	var entries []Entry
+func (p *page) paths(r *report.Paths) {
+	var entries []report.Entry
 	for _, f := range r.Functions {
 		switch {
-		case f.Status == Skipped || f.Status == Error || f.Status == Partial && len(f.Paths) == 0:
+		case f.Status == report.Skipped || f.Status == report.Error || f.Status == report.Partial && len(f.Paths) == 0:
 			entries = append(entries, f.Entry)
 		case p.Detailed:
 			p.decisionTable(f, r.Strategy)
@@ -38,35 +38,35 @@ func (r *Paths) write(p *page) {
 	}
 }
 
-func (f Explained) pinned() (count int) {
+func countPinned(f report.Explained) (count int) {
 	for _, b := range f.Comparisons {
-		if b.Verdict == Pinned {
+		if b.Verdict == report.Pinned {
 			count++
 		}
 	}
 	return count
 }
 
-func (p *page) overview(f Explained) {
-	parts := []string{Count(len(f.Paths), "path")}
+func (p *page) overview(f report.Explained) {
+	parts := []string{reason.Count(len(f.Paths), "path")}
 	if len(f.Comparisons) > 0 {
-		parts = append(parts, fmt.Sprintf("%d of %s pinned", f.pinned(), Count(len(f.Comparisons), "border")))
+		parts = append(parts, fmt.Sprintf("%d of %s pinned", countPinned(f), reason.Count(len(f.Comparisons), "border")))
 	}
 	if len(f.Constants) > 0 {
-		parts = append(parts, warning.Render(Count(len(f.Constants), "comparison")+" that no input can turn"))
+		parts = append(parts, warning.Render(reason.Count(len(f.Constants), "comparison")+" that no input can turn"))
 	}
-	if f.Status == Partial {
+	if f.Status == report.Partial {
 		parts = append(parts, faint.Render("partial: "+f.Reason))
 	}
 	p.line("%s: %s: %s", f.Position, bold.Render(f.Name), strings.Join(parts, ", "))
 }
 
-func (p *page) decisionTable(f Explained, strategy string) {
+func (p *page) decisionTable(f report.Explained, strategy string) {
 	p.paragraph()
-	if p.overview(f); f.Caveat != "" && !slices.ContainsFunc(f.Paths, func(path Domain) bool { return path.Folded }) {
+	if p.overview(f); f.Caveat != "" && !slices.ContainsFunc(f.Paths, func(path report.Domain) bool { return path.Folded }) {
 		p.line("%s", faint.Render("It "+f.Caveat+"."))
 	}
-	if slices.ContainsFunc(f.Paths, func(path Domain) bool { return path.AsWritten }) {
+	if slices.ContainsFunc(f.Paths, func(path report.Domain) bool { return path.AsWritten }) {
 		p.line("%s", faint.Render("What it does with times or interfaces is quoted from the source."))
 	}
 	for i, path := range f.Paths {
@@ -90,9 +90,9 @@ func (p *page) decisionTable(f Explained, strategy string) {
 			p.line("%s: %s %s", c.Position, bold.Render(c.Text), warning.Render(fmt.Sprintf("is always %t, so its %t branch is unreachable", *c.Always, !*c.Always)))
 		}
 	}
-	if slices.ContainsFunc(f.Paths, func(path Domain) bool { return len(path.Borders)+len(path.Inside) > 0 }) {
+	if slices.ContainsFunc(f.Paths, func(path report.Domain) bool { return len(path.Borders)+len(path.Inside) > 0 }) {
 		p.paragraph()
-		p.line("%s by %s: %s, as (%s)", bold.Render("Borders"), strategy, Count(f.Points, "point"), strings.Join(f.Parameters, ", "))
+		p.line("%s by %s: %s, as (%s)", bold.Render("Borders"), strategy, reason.Count(f.Points, "point"), strings.Join(f.Parameters, ", "))
 	}
 	for i, path := range f.Paths {
 		for _, b := range path.Borders {
@@ -104,8 +104,8 @@ func (p *page) decisionTable(f Explained, strategy string) {
 		}
 	}
 	for _, c := range f.Comparisons {
-		if c.Verdict == Unpinned && !slices.ContainsFunc(f.Paths, func(path Domain) bool {
-			return slices.ContainsFunc(path.Borders, func(b Edge) bool { return b.Position == c.Position })
+		if c.Verdict == report.Unpinned && !slices.ContainsFunc(f.Paths, func(path report.Domain) bool {
+			return slices.ContainsFunc(path.Borders, func(b report.Edge) bool { return b.Position == c.Position })
 		}) {
 			p.paragraph()
 			p.line("     %s  bounds none of these paths, %s  %s", bold.Render(c.Text), warning.Render("not pinned"), faint.Render(c.Position))
@@ -113,19 +113,19 @@ func (p *page) decisionTable(f Explained, strategy string) {
 	}
 }
 
-func (p *page) edge(f Explained, path int, b Edge) {
+func (p *page) edge(f report.Explained, path int, b report.Edge) {
 	kind, pinned := "open, so tested from its other side", warning.Render("not pinned")
 	if b.Closed {
 		kind = "closed"
 	}
 	if b.Pinned {
 		pinned = good.Render("pinned")
-	} else if !slices.ContainsFunc(f.Comparisons, func(c Border) bool { return c.Position == b.Position }) {
+	} else if !slices.ContainsFunc(f.Comparisons, func(c report.Border) bool { return c.Position == b.Position }) {
 		pinned = "not counted here"
 	}
 	p.paragraph()
 	p.line("%3d  %s  %s, %s  %s", path, bold.Render(b.Text), kind, pinned, faint.Render(b.Position))
-	if !b.Closed && !p.Verbose && f.isShownByClosed(b) {
+	if !b.Closed && !p.Verbose && isShownByClosed(f, b) {
 		return
 	}
 	if len(b.On)+len(b.Off)+len(b.Notes) == 0 {
@@ -138,40 +138,36 @@ func (p *page) edge(f Explained, path int, b Edge) {
 		p.line("     also   %s", p.points(f, b.Extra))
 	}
 	if b.Volume != nil {
-		p.line("     error  %s", b.Describe())
+		p.line("     error  %s", ShiftError(b.ShiftError))
 	}
 	for _, note := range b.Notes {
 		p.line("     %s", faint.Render("It "+note+"."))
 	}
 }
 
-func (p Point) equal(other Point) bool {
-	return maps.EqualFunc(p, other, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) })
-}
-
 // isShownByClosed reports whether closed borders show every point of an open one.
-func (f Explained) isShownByClosed(open Edge) bool {
+func isShownByClosed(f report.Explained, open report.Edge) bool {
 	unshown := slices.Concat(open.On, open.Off)
 	for _, path := range f.Paths {
 		for _, b := range path.Borders {
 			if b.Closed && b.Position == open.Position {
 				shown := slices.Concat(b.On, b.Off)
-				unshown = slices.DeleteFunc(unshown, func(point Point) bool { return slices.ContainsFunc(shown, point.equal) })
+				unshown = slices.DeleteFunc(unshown, func(point report.Point) bool { return slices.ContainsFunc(shown, point.Equal) })
 			}
 		}
 	}
 	return len(unshown) == 0
 }
 
-// Describe gives the error, which must be defined, as a number and in words.
-func (e ShiftError) Describe() string {
+// ShiftError gives a shift error, which must be defined, as a number and in words.
+func ShiftError(e report.ShiftError) string {
 	if e.Exact || math.IsInf(float64(*e.Volume), 1) {
 		return fmt.Sprintf("%v: it %s", e.Volume, e.Words)
 	}
 	return fmt.Sprintf("at most %v: it %s", e.Volume, e.Words)
 }
 
-func (p *page) points(f Explained, points []Point) string {
+func (p *page) points(f report.Explained, points []report.Point) string {
 	if len(points) == 0 {
 		return faint.Render("none on this path")
 	}
@@ -193,11 +189,11 @@ func (p *page) points(f Explained, points []Point) string {
 	return strings.Join(texts, " ")
 }
 
-func (p *page) strategies(f Explained) {
+func (p *page) strategies(f report.Explained) {
 	p.paragraph()
 	rows := [][]string{{"strategy", "points", "pinned", "worst shift error", "time to choose"}}
 	for _, s := range f.Strategies {
-		worst := Size(s.Worst).String()
+		worst := report.Size(s.Worst).String()
 		switch {
 		case s.Infinite > 0:
 			worst = fmt.Sprintf("infinite on %d of %d", s.Infinite, s.Infinite+s.Finite)

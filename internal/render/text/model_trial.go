@@ -1,4 +1,4 @@
-package report
+package text
 
 import (
 	"cmp"
@@ -7,26 +7,28 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/model"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
-func (r *ModelTest) write(p *page) {
-	r.writeHits(p)
-	r.writeUnreached(p)
+func (p *page) trial(r *modelreport.Test) {
+	p.hits(r)
+	p.unreached(r)
 	p.modelProblems("No prediction", r.Problems)
-	r.writeUsage(p)
-	r.writeValidation(p)
-	r.writeFailures(p)
+	p.usage(r)
+	p.validation(r)
+	p.failures(r)
 	p.paragraph()
 	verdict := good.Render("No failure confirmed")
 	if len(r.Failures) > 0 {
-		verdict = bad.Render(Count(len(r.Failures), "failure") + " confirmed")
+		verdict = bad.Render(reason.Count(len(r.Failures), "failure") + " confirmed")
 	}
-	within := Count(r.Subdomains, "subdomain")
+	within := reason.Count(r.Subdomains, "subdomain")
 	if r.Sequences > 0 {
-		within = Count(r.Sequences, "sequence")
+		within = reason.Count(r.Sequences, "sequence")
 	}
 	p.line("%s. Judged %s in %s on the tables, found %s in doubt, and made %s.",
-		verdict, Count(r.Points, "call"), within, Count(r.Suspects, "subdomain"), Count(r.RealRuns, "real run"))
+		verdict, reason.Count(r.Points, "call"), within, reason.Count(r.Suspects, "subdomain"), reason.Count(r.RealRuns, "real run"))
 	for _, stale := range r.Stale {
 		p.line("%s", warning.Render(stale.String()))
 	}
@@ -34,16 +36,16 @@ func (r *ModelTest) write(p *page) {
 		p.line("With no expect, only a call with no output counts as a failure.")
 	}
 	if r.Unrun > 0 {
-		p.line("%s", warning.Render(fmt.Sprintf("The runs ran out with %s still in doubt: raise --max-runs.", Count(r.Unrun, "subdomain"))))
+		p.line("%s", warning.Render(fmt.Sprintf("The runs ran out with %s still in doubt: raise --max-runs.", reason.Count(r.Unrun, "subdomain"))))
 	}
 	if len(r.Updated) > 0 {
-		p.line("Refined %s, after %s.", strings.Join(r.Updated, ", "), Count(r.FalsePredictions, "false prediction"))
+		p.line("Refined %s, after %s.", strings.Join(r.Updated, ", "), reason.Count(r.FalsePredictions, "false prediction"))
 	} else if r.FalsePredictions > 0 && r.Corrections > 0 {
-		p.line("Refined the tables after %s. --update keeps that in their files.", Count(r.FalsePredictions, "false prediction"))
+		p.line("Refined the tables after %s. --update keeps that in their files.", reason.Count(r.FalsePredictions, "false prediction"))
 	}
 }
 
-func (r *ModelTest) writeFailures(p *page) {
+func (p *page) failures(r *modelreport.Test) {
 	if len(r.Failures) == 0 {
 		return
 	}
@@ -68,15 +70,15 @@ func (r *ModelTest) writeFailures(p *page) {
 	rest()
 }
 
-func (r *ModelTest) writeHits(p *page) {
+func (p *page) hits(r *modelreport.Test) {
 	p.line("%s", bold.Render("Hit rates"))
 	for _, use := range r.Uses {
-		hit := slices.DeleteFunc(slices.Clone(use.Subdomains), func(h ModelHits) bool { return h.Hits == 0 })
-		p.line("  %s: %d of %s hit", use.Name, len(hit), Count(len(use.Subdomains), "subdomain"))
+		hit := slices.DeleteFunc(slices.Clone(use.Subdomains), func(h modelreport.Hits) bool { return h.Hits == 0 })
+		p.line("  %s: %d of %s hit", use.Name, len(hit), reason.Count(len(use.Subdomains), "subdomain"))
 		listed := slices.Clone(use.Subdomains)
 		if !p.Verbose {
-			listed = slices.DeleteFunc(listed, func(h ModelHits) bool { return !h.Hot })
-			slices.SortStableFunc(listed, func(a, b ModelHits) int { return cmp.Compare(b.Rate, a.Rate) })
+			listed = slices.DeleteFunc(listed, func(h modelreport.Hits) bool { return !h.Hot })
+			slices.SortStableFunc(listed, func(a, b modelreport.Hits) int { return cmp.Compare(b.Rate, a.Rate) })
 		}
 		shown, rest := shortened(p, listed, worstMarked)
 		for _, h := range shown {
@@ -90,7 +92,7 @@ func (r *ModelTest) writeHits(p *page) {
 	}
 }
 
-func (r *ModelTest) writeUnreached(p *page) {
+func (p *page) unreached(r *modelreport.Test) {
 	var lines []string
 	for _, use := range r.Uses {
 		for _, box := range use.Unreached {
@@ -101,7 +103,7 @@ func (r *ModelTest) writeUnreached(p *page) {
 		return
 	}
 	p.paragraph()
-	p.line("%s", bold.Render(fmt.Sprintf("States that arose alone, but not in %s of this system", Count(r.Usage.Calls, "call"))))
+	p.line("%s", bold.Render(fmt.Sprintf("States that arose alone, but not in %s of this system", reason.Count(r.Usage.Calls, "call"))))
 	shown, rest := shortened(p, lines, maxBorders)
 	for _, line := range shown {
 		p.line("  %s", line)
@@ -109,7 +111,7 @@ func (r *ModelTest) writeUnreached(p *page) {
 	rest()
 }
 
-func (r *ModelTest) writeUsage(p *page) {
+func (p *page) usage(r *modelreport.Test) {
 	u, title := r.Usage, "Predicted for uniform inputs"
 	if u.Profile {
 		title = "Predicted for the profile"
@@ -125,13 +127,13 @@ func (r *ModelTest) writeUsage(p *page) {
 	}
 }
 
-func (r *ModelTest) writeValidation(p *page) {
+func (p *page) validation(r *modelreport.Test) {
 	v := r.Validation
 	if v == nil {
 		return
 	}
 	p.paragraph()
-	p.line("%s", bold.Render("Real against predicted, over "+Count(v.Compared, "call")))
+	p.line("%s", bold.Render("Real against predicted, over "+reason.Count(v.Compared, "call")))
 	if v.Compared > 0 {
 		state := ""
 		if len(v.State) > 0 {

@@ -1,4 +1,4 @@
-package report
+package text
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 // maxComment keeps a comment within what GitHub accepts, which is 65,536 characters.
@@ -13,15 +15,16 @@ const maxComment = 60_000
 
 // WriteMarkdown writes the result as a comment for a pull request. All that comes from the
 // user's source stays text.
-func (d *Diff) WriteMarkdown(w io.Writer) error {
+func WriteMarkdown(w io.Writer, result *report.Diff) error {
+	d := diff{result}
 	old, now := d.sides()
 	sections := []string{"### fencepost diff\n\nCompared with " + codeSpan(d.Base) + ". " + d.summary() + "\n"}
 	for _, c := range d.causes() {
 		text := fmt.Sprintf("#### %s %s\n\nA %s difference, at %s.\n\n", codeSpan(c.name), c.headline(), c.Kind, codeSpan(c.Position))
 		if c.Change != nil {
-			text += codeBlock("diff", c.Change.lines(maxHunkLines)) + "\n"
+			text += codeBlock("diff", editLines(c.Change.Edit, maxHunkLines)) + "\n"
 		}
-		text += c.markdown(old, now)
+		text += contrastMarkdown(c.Contrast, old, now)
 		if notes := c.notes(d, codeSpan); len(notes) > 0 {
 			text += "\n- " + strings.Join(notes, "\n- ") + "\n"
 		}
@@ -29,7 +32,7 @@ func (d *Diff) WriteMarkdown(w io.Writer) error {
 	}
 	sections = append(sections, d.markdownTable()...)
 	for i, h := range d.Hunks {
-		text := h.markdown()
+		text := hunkMarkdown(h)
 		if i == 0 {
 			text = "#### Each hunk alone\n\n" + text
 		}
@@ -52,8 +55,8 @@ func (d *Diff) WriteMarkdown(w io.Writer) error {
 }
 
 // markdownTable returns a head and a row for each function that has no section of its own.
-func (d *Diff) markdownTable() (rows []string) {
-	for _, verdict := range []Likeness{Unproved, Same, Arrived, Gone} {
+func (d diff) markdownTable() (rows []string) {
+	for _, verdict := range []report.Likeness{report.Unproved, report.Same, report.Arrived, report.Gone} {
 		for _, f := range d.Functions {
 			var note string
 			switch {
@@ -61,11 +64,11 @@ func (d *Diff) markdownTable() (rows []string) {
 				continue
 			case f.Signature != nil:
 				note = "was " + codeSpan(f.Signature.Old) + ", and is " + codeSpan(f.Signature.New)
-			case verdict == Same:
+			case verdict == report.Same:
 				note = escape(within(f.Bounds))
-			case verdict == Unproved && len(f.Tried) > 0:
-				note = escape(f.Reason + ". " + f.effort())
-			case verdict == Unproved, !f.Kind.isDeclared():
+			case verdict == report.Unproved && len(f.Tried) > 0:
+				note = escape(f.Reason + ". " + effort(f))
+			case verdict == report.Unproved, !f.Kind.IsDeclared():
 				note = escape(f.Reason)
 			}
 			if f.Suspect != nil {
@@ -85,28 +88,28 @@ func (d *Diff) markdownTable() (rows []string) {
 	return rows
 }
 
-func (h HunkVerdict) markdown() string {
+func hunkMarkdown(h report.HunkVerdict) string {
 	h.Reason, h.Bounds = escape(h.Reason), slices.Clone(h.Bounds)
 	for i, bound := range h.Bounds {
 		h.Bounds[i] = escape(bound)
 	}
-	text := codeSpan(h.Position) + " " + strings.TrimSuffix(h.effect(codeSpan), ".") + ".\n\n" + codeBlock("diff", h.lines(maxHunkLines))
+	text := codeSpan(h.Position) + " " + strings.TrimSuffix(hunkEffect(h, codeSpan), ".") + ".\n\n" + codeBlock("diff", editLines(h.Edit, maxHunkLines))
 	if h.Alone != nil {
-		text += "\n" + h.Alone.markdown("old", "alone")
+		text += "\n" + contrastMarkdown(*h.Alone, "old", "alone")
 	}
-	if masking := h.masking(codeSpan); masking != "" {
-		text += "\n" + masking + "\n"
+	if note := masking(h, codeSpan); note != "" {
+		text += "\n" + note + "\n"
 	}
 	if h.Hidden != nil {
-		text += "\n" + h.Hidden.markdown("old and new", "alone")
+		text += "\n" + contrastMarkdown(*h.Hidden, "old and new", "alone")
 	}
 	return text
 }
 
-func (c Contrast) markdown(old, now string) string {
+func contrastMarkdown(c report.Contrast, old, now string) string {
 	lines := append(slices.Clip(c.Witness.Setup), c.Witness.Call, "// "+old+": "+c.Old, "// "+now+": "+c.New)
 	for _, stub := range c.Stubs {
-		lines = append(lines, "// "+stub.describe())
+		lines = append(lines, "// "+describeStub(stub))
 	}
 	return codeBlock("go", lines)
 }

@@ -1,26 +1,27 @@
-package report
+package text
 
 import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 // cause is a difference, with the functions that show the same one.
 type cause struct {
-	Difference
+	report.Difference
 	name string
-	of   Kind
+	of   report.Kind
 	also []string
 }
 
 // causes lists each difference once. A changed line that alters several functions is shown for
 // the one that holds it, or else for the first. A call says more than a value, so functions come first.
-func (d *Diff) causes() (causes []*cause) {
+func (d diff) causes() (causes []*cause) {
 	byPlace := map[string]*cause{}
-	rank := func(f Compared, difference Difference) int {
+	rank := func(f report.Compared, difference report.Difference) int {
 		switch {
 		case f.Kind != "" && len(difference.Arguments) == 0:
 			return 2
@@ -48,33 +49,25 @@ func (d *Diff) causes() (causes []*cause) {
 }
 
 // holds reports whether a function is the last to begin before a position.
-func (d *Diff) holds(f Compared, position string) bool {
-	file, line := splitPosition(position)
-	ownFile, first := splitPosition(f.Position)
-	return file == ownFile && first <= line && !slices.ContainsFunc(d.Functions, func(other Compared) bool {
-		otherFile, next := splitPosition(other.Position)
-		return other.Verdict != Gone && otherFile == file && first < next && next <= line
+func (d diff) holds(f report.Compared, position string) bool {
+	at, own := report.PlaceOf(position), report.PlaceOf(f.Position)
+	return at.File == own.File && own.Line <= at.Line && !slices.ContainsFunc(d.Functions, func(other report.Compared) bool {
+		next := report.PlaceOf(other.Position)
+		return other.Verdict != report.Gone && next.File == at.File && own.Line < next.Line && next.Line <= at.Line
 	})
 }
 
-func splitPosition(position string) (file string, line int) {
-	file = position[:max(strings.LastIndex(position, ":"), 0)]
-	at := strings.LastIndex(file, ":")
-	line, _ = strconv.Atoi(file[at+1:]) // A position with no line sorts first.
-	return file[:max(at, 0)], line
-}
-
 // nameOf adds the package to a name where the report has several.
-func (d *Diff) nameOf(e Compared) string {
-	if e.Kind.isDeclared() && slices.ContainsFunc(d.Functions, func(f Compared) bool { return f.Kind.isDeclared() && f.Package != e.Package }) {
-		return e.qualifiedName()
+func (d diff) nameOf(e report.Compared) string {
+	if e.Kind.IsDeclared() && slices.ContainsFunc(d.Functions, func(f report.Compared) bool { return f.Kind.IsDeclared() && f.Package != e.Package }) {
+		return qualifiedName(e.Entry)
 	}
 	return e.Name
 }
 
 // notes returns the sentences that follow a witness. Code marks up source.
-func (c *cause) notes(d *Diff, code func(string) string) (notes []string) {
-	if text := c.describe(code); text != "" {
+func (c *cause) notes(d diff, code func(string) string) (notes []string) {
+	if text := describeRegion(c.Region, code); text != "" {
 		notes = append(notes, text)
 	}
 	switch distance := c.Distance; {
@@ -93,7 +86,7 @@ func (c *cause) notes(d *Diff, code func(string) string) (notes []string) {
 		}
 		notes = append(notes, "The call also runs the changes at "+strings.Join(places, ", ")+".")
 	}
-	if text := c.testing(d.Reference); text != "" {
+	if text := describeTesting(c.Difference, d.Reference); text != "" {
 		notes = append(notes, text)
 	}
 	if len(c.also) > 0 {
@@ -102,7 +95,7 @@ func (c *cause) notes(d *Diff, code func(string) string) (notes []string) {
 	return notes
 }
 
-func (r Region) describe(code func(string) string) string {
+func describeRegion(r report.Region, code func(string) string) string {
 	switch {
 	case r.Condition == "":
 		return ""
@@ -128,20 +121,20 @@ func (r Region) describe(code func(string) string) string {
 	return text + "."
 }
 
-func (d Difference) testing(reference bool) string {
+func describeTesting(d report.Difference, reference bool) string {
 	subject := "One test for each path of the old code"
 	if reference {
 		subject = "One test for each path"
 	}
-	text := map[PathTesting]string{
-		Reliable:       " is sure to catch this, since one path differs on all its inputs",
-		AlmostReliable: " is almost sure to catch this, since one path differs on all but a few special inputs",
-		Unreliable:     " could miss this, since every path has inputs that agree",
+	text := map[report.PathTesting]string{
+		report.Reliable:       " is sure to catch this, since one path differs on all its inputs",
+		report.AlmostReliable: " is almost sure to catch this, since one path differs on all but a few special inputs",
+		report.Unreliable:     " could miss this, since every path has inputs that agree",
 	}[d.PathTesting]
 	if text == "" {
 		return ""
 	}
-	if d.Basis == BySampling {
+	if d.Basis == report.BySampling {
 		text += " (from sampling, not proved)"
 	}
 	return subject + text + "."

@@ -1,4 +1,8 @@
-package report
+// Package text renders results for a terminal, and that of diff as Markdown too.
+//
+// A page is built whole and then written, so that colour is decided in one place. Lists are
+// cut short unless the style is verbose. The phrases that other formats share are exported.
+package text
 
 import (
 	"cmp"
@@ -14,23 +18,17 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/mod/module"
 
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
+	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
 // Style says how to word a result.
 type Style struct {
-	// Verbose lists each shift that was not caught.
-	Verbose bool `json:"-"`
-	// Detailed shows each function's paths.
-	Detailed bool `json:"detailed,omitempty"`
-	// Preview says that no file was touched.
-	Preview bool `json:"preview,omitempty"`
-	// Check says that stale tests are a failure.
-	Check bool `json:"check,omitempty"`
-	// Blind says that the fields of types with state were set directly.
-	Blind bool `json:"blind,omitempty"`
-	// Accepted says that changed behaviour was written into the tests.
-	Accepted bool `json:"accepted,omitempty"`
+	report.Style
+	// Verbose cuts no list short.
+	Verbose bool
 }
 
 var (
@@ -61,11 +59,37 @@ func (p *page) paragraph() {
 	}
 }
 
-// WriteText writes a report for people, in colour only where the writer is a
-// terminal that wants it.
-func WriteText(w io.Writer, r Report, style Style) error {
+// Write writes a result for people, in colour only where the writer is a terminal that wants it.
+func Write(w io.Writer, result report.Analysis, style Style) error {
 	p := &page{Style: style}
-	r.write(p)
+	switch r := result.(type) {
+	case *report.Gen:
+		p.gen(r)
+	case *report.Check:
+		p.check(r)
+	case *report.Paths:
+		p.paths(r)
+	case *report.Audit:
+		p.audit(r)
+	case *report.Diff:
+		p.diff(diff{r})
+	}
+	return p.flush(w)
+}
+
+// WriteModel is Write for the model commands. Eval has no text left, having printed as it read.
+func WriteModel(w io.Writer, result modelreport.Result, verbose bool) error {
+	p := &page{Style: Style{Verbose: verbose}}
+	switch r := result.(type) {
+	case *modelreport.Model:
+		p.model(r)
+	case *modelreport.Test:
+		p.trial(r)
+	}
+	return p.flush(w)
+}
+
+func (p *page) flush(w io.Writer) error {
 	text := p.String()
 	if os.Getenv("NO_COLOR") != "" {
 		text = ansi.Strip(text)
@@ -74,18 +98,18 @@ func WriteText(w io.Writer, r Report, style Style) error {
 	return err
 }
 
-func (p *page) groups(entries []Entry) {
-	p.group("Partly explored", Partial, entries)
-	p.group("Skipped", Skipped, entries)
-	p.group("Failed", Error, entries)
+func (p *page) groups(entries []report.Entry) {
+	p.group("Partly explored", report.Partial, entries)
+	p.group("Skipped", report.Skipped, entries)
+	p.group("Failed", report.Error, entries)
 }
 
 // group lists the functions with a status under their reasons, commonest first.
-func (p *page) group(title string, status Status, functions []Entry) {
+func (p *page) group(title string, status report.Status, functions []report.Entry) {
 	names, hints, given := map[string][]string{}, map[string]string{}, map[string]bool{}
 	for _, f := range functions {
 		if f.Status == status {
-			names[f.Reason] = append(names[f.Reason], f.qualifiedName())
+			names[f.Reason] = append(names[f.Reason], qualifiedName(f))
 			hints[f.Reason] = cmp.Or(hints[f.Reason], f.Hint)
 		}
 	}
@@ -111,14 +135,14 @@ func (p *page) group(title string, status Status, functions []Entry) {
 	}
 }
 
-func (p *page) findings(name string, findings []Finding) {
+func (p *page) findings(name string, findings []report.Finding) {
 	for i, finding := range findings {
 		if i == maxFindings && !p.Verbose {
 			p.line("%s has %d more, which -v lists.", name, len(findings)-i)
 			return
 		}
 		verb := " panics:"
-		if finding.Kind == KindEnsure || finding.Kind == KindOverflow {
+		if finding.Kind == report.KindEnsure || finding.Kind == report.KindOverflow {
 			verb = ":"
 		}
 		p.paragraph()
@@ -136,29 +160,21 @@ func (p *page) witness(w literal.Witness) {
 	p.line("    %s", w.Call)
 }
 
-func (p *page) files(files []File) {
-	verbs := map[Action]string{Written: "Wrote", Removed: "Removed"}
+func (p *page) files(files []report.File) {
+	verbs := map[report.Action]string{report.Written: "Wrote", report.Removed: "Removed"}
 	if p.Preview {
-		verbs = map[Action]string{Written: "Would write", Removed: "Would remove"}
+		verbs = map[report.Action]string{report.Written: "Would write", report.Removed: "Would remove"}
 	}
 	for _, f := range files {
-		if f.Action == Damaged {
+		if f.Action == report.Damaged {
 			p.line("%s", bad.Render("Cannot read the rows in "+f.Path+". Restore it, or replace it with --accept."))
 		} else if verb := verbs[f.Action]; verb != "" {
 			p.line("%s %s", verb, f.Path)
 		}
 	}
-	if unchanged := CountFiles(files, Unchanged); unchanged > 0 {
-		p.line("Left %s unchanged.", Count(unchanged, "file"))
+	if unchanged := report.CountFiles(files, report.Unchanged); unchanged > 0 {
+		p.line("Left %s unchanged.", reason.Count(unchanged, "file"))
 	}
-}
-
-// Count writes a number with its noun, in the plural unless that is 1.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // table writes rows in columns, leaving out those that are empty throughout.
@@ -189,7 +205,7 @@ func shortened[T any](p *page, list []T, most int) (shown []T, rest func()) {
 }
 
 // qualifiedName puts before a function's name that which its package most likely has.
-func (e Entry) qualifiedName() string {
+func qualifiedName(e report.Entry) string {
 	pkg, _, _ := module.SplitPathVersion(e.Package)
 	return strings.TrimPrefix(path.Base(pkg), "go-") + "." + e.Name
 }

@@ -1,4 +1,4 @@
-package report
+package modelreport
 
 import (
 	"encoding/json"
@@ -9,12 +9,12 @@ import (
 	"github.com/fencepost-go/fencepost/internal/model"
 )
 
-// ModelTest is the result of model test.
-type ModelTest struct {
-	Schema   int            `json:"schema"`
-	Inputs   []model.Axis   `json:"inputs"`
-	Expect   string         `json:"expect,omitempty"`
-	Failures []ModelFailure `json:"failures"`
+// Test is the result of model test.
+type Test struct {
+	Schema   int          `json:"schema"`
+	Inputs   []model.Axis `json:"inputs"`
+	Expect   string       `json:"expect,omitempty"`
+	Failures []Failure    `json:"failures"`
 	// RealRuns counts all calls of the real system, and ComponentRuns the runs that they took.
 	RealRuns      int `json:"real_runs"`
 	ComponentRuns int `json:"component_runs"`
@@ -33,28 +33,28 @@ type ModelTest struct {
 	Corrections int      `json:"corrections"`
 	Updated     []string `json:"updated,omitempty"`
 	// Stale lists the components whose code is no longer what their tables were measured on.
-	Stale []ModelStale `json:"stale,omitempty"`
+	Stale []Stale `json:"stale,omitempty"`
 	// Problems are predicted, and not confirmed.
-	Problems   []ModelProblem   `json:"problems,omitempty"`
-	Usage      ModelUsage       `json:"prediction"`
-	Uses       []ModelUse       `json:"uses"`
-	Validation *ModelValidation `json:"validation,omitempty"`
+	Problems   []Problem   `json:"problems,omitempty"`
+	Usage      Usage       `json:"prediction"`
+	Uses       []Use       `json:"uses"`
+	Validation *Validation `json:"validation,omitempty"`
 }
 
-// ModelStale is a component, with those of its files that have changed since it was measured.
-type ModelStale struct {
+// Stale is a component, with those of its files that have changed since it was measured.
+type Stale struct {
 	Name  string   `json:"name"`
 	Path  string   `json:"path"`
 	Files []string `json:"files"`
 }
 
-func (s ModelStale) String() string {
+func (s Stale) String() string {
 	return fmt.Sprintf("The code of %s has changed since it was measured (%s), so %s may be out of date: fit it again.", s.Name, strings.Join(s.Files, ", "), s.Path)
 }
 
-// ModelFailure is a sequence whose last call failed on the real components.
-type ModelFailure struct {
-	Inputs ModelInputs `json:"inputs"`
+// Failure is a sequence whose last call failed on the real components.
+type Failure struct {
+	Inputs Inputs `json:"inputs"`
 	// Output is nil where Reason says why there is none.
 	Output    *float64 `json:"output"`
 	Predicted *float64 `json:"predicted"`
@@ -62,19 +62,19 @@ type ModelFailure struct {
 	Reason    string   `json:"reason,omitempty"`
 }
 
-// ModelInputs is a sequence of calls from reset.
-type ModelInputs [][]float64
+// Inputs is a sequence of calls from reset.
+type Inputs [][]float64
 
 // MarshalJSON writes bare numbers where there is one input.
-func (s ModelInputs) MarshalJSON() ([]byte, error) {
+func (s Inputs) MarshalJSON() ([]byte, error) {
 	if len(s) > 0 && len(s[0]) == 1 {
 		return json.Marshal(slices.Concat(s...))
 	}
 	return json.Marshal([][]float64(s))
 }
 
-// ModelUsage is what the tables predict of a system in use.
-type ModelUsage struct {
+// Usage is what the tables predict of a system in use.
+type Usage struct {
 	// Profile is false where inputs were taken to be uniform.
 	Profile            bool    `json:"profile"`
 	Calls              int     `json:"calls"`
@@ -85,19 +85,19 @@ type ModelUsage struct {
 	Unpredicted float64 `json:"unpredicted"`
 }
 
-// ModelUse is what one use of a component meets within a system.
-type ModelUse struct {
+// Use is what one use of a component meets within a system.
+type Use struct {
 	Name       string       `json:"name"`
 	Inputs     []model.Axis `json:"inputs"`
 	State      []model.Axis `json:"state,omitempty"`
 	Calls      int          `json:"calls"`
-	Subdomains []ModelHits  `json:"subdomains"`
+	Subdomains []Hits       `json:"subdomains"`
 	// Unreached holds states that arose when it was measured alone, and not here.
 	Unreached []model.Box `json:"unreached_states,omitempty"`
 }
 
-// ModelHits is how often a subdomain is used.
-type ModelHits struct {
+// Hits is how often a subdomain is used.
+type Hits struct {
 	Box  model.Box `json:"box"`
 	Hits int       `json:"hits"`
 	// Rate is its share of the use's calls, and Alone its share when the component was measured.
@@ -107,22 +107,22 @@ type ModelHits struct {
 	Hot   bool    `json:"hot,omitempty"`
 }
 
-// ModelValidation compares the real system with the tables.
-type ModelValidation struct {
+// Validation compares the real system with the tables.
+type Validation struct {
 	// Compared counts the Runs in which both had an output. Distances are in percent.
-	Runs             int           `json:"runs"`
-	Compared         int           `json:"compared"`
-	OutputDistance   float64       `json:"output_distance"`
-	StateDistance    float64       `json:"state_distance"`
-	SecondsDistance  float64       `json:"seconds_distance"`
-	RealSeconds      float64       `json:"real_seconds"`
-	PredictedSeconds float64       `json:"predicted_seconds"`
-	State            []model.Axis  `json:"state,omitempty"`
-	Sequences        [][]ModelPair `json:"sequences"`
+	Runs             int          `json:"runs"`
+	Compared         int          `json:"compared"`
+	OutputDistance   float64      `json:"output_distance"`
+	StateDistance    float64      `json:"state_distance"`
+	SecondsDistance  float64      `json:"seconds_distance"`
+	RealSeconds      float64      `json:"real_seconds"`
+	PredictedSeconds float64      `json:"predicted_seconds"`
+	State            []model.Axis `json:"state,omitempty"`
+	Sequences        [][]Pair     `json:"sequences"`
 }
 
-// ModelPair is a real call and its prediction, which is nil once the tables have lost the state.
-type ModelPair struct {
-	Real      ModelCall  `json:"real"`
-	Predicted *ModelCall `json:"predicted"`
+// Pair is a real call and its prediction, which is nil once the tables have lost the state.
+type Pair struct {
+	Real      Call  `json:"real"`
+	Predicted *Call `json:"predicted"`
 }

@@ -1,10 +1,13 @@
-package report
+package text
 
 import (
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 // Without -v, only so many of a function's unentered paths are shown, and so many
@@ -14,20 +17,20 @@ const (
 	maxUnreached = 2
 )
 
-func (f Audited) isReached() bool {
-	return slices.ContainsFunc(f.Comparisons, func(b Border) bool { return b.Verdict != Unreached })
+func isReached(f report.Audited) bool {
+	return slices.ContainsFunc(f.Comparisons, func(b report.Border) bool { return b.Verdict != report.Unreached })
 }
 
-func (a *Audit) write(p *page) {
-	var untested []Audited
+func (p *page) audit(a *report.Audit) {
+	var untested []report.Audited
 	for _, f := range a.Functions {
-		if !p.Verbose && len(f.Comparisons) > maxUnreached && !f.isReached() {
+		if !p.Verbose && len(f.Comparisons) > maxUnreached && !isReached(f) {
 			untested = append(untested, f)
 			continue
 		}
 		p.unentered(f)
 		for _, b := range f.Comparisons {
-			if b.Verdict != Pinned {
+			if b.Verdict != report.Pinned {
 				p.gap(f, b, a.Quick)
 			} else if p.Verbose {
 				p.pinned(b)
@@ -38,9 +41,9 @@ func (a *Audit) write(p *page) {
 		if i == 0 {
 			p.paragraph()
 		}
-		p.line("%s: %s %s", f.Position, bold.Render(f.Name), warning.Render("has "+Count(len(f.Comparisons), "border")+" that no test reaches (-v lists them)"))
+		p.line("%s: %s %s", f.Position, bold.Render(f.Name), warning.Render("has "+reason.Count(len(f.Comparisons), "border")+" that no test reaches (-v lists them)"))
 	}
-	p.group("Failed to search for missing inputs", Error, a.Entries())
+	p.group("Failed to search for missing inputs", report.Error, a.Entries())
 	p.paragraph()
 	for _, test := range a.Flaky {
 		p.line("%s", warning.Render(test.Name+" in "+test.Package+" is flaky, so nothing counts as caught by it."))
@@ -50,35 +53,35 @@ func (a *Audit) write(p *page) {
 }
 
 // Complaint says what is wrong with a border that is not pinned.
-func (b Border) Complaint() string {
+func Complaint(b report.Border) string {
 	switch b.Verdict {
-	case Unreached:
+	case report.Unreached:
 		return "is not reached by any test"
-	case Unasserted:
+	case report.Unasserted:
 		return "is touched but not asserted"
-	case OneSided:
+	case report.OneSided:
 		return fmt.Sprintf("is tested on one side only: it is always %t", *b.Always)
-	case Undecided:
+	case report.Undecided:
 		return "could not be judged"
 	}
 	return "is loose"
 }
 
-func (p *page) gap(f Audited, b Border, quick bool) {
+func (p *page) gap(f report.Audited, b report.Border, quick bool) {
 	p.paragraph()
-	p.line("%s: %s %s", b.Position, bold.Render(b.Text), warning.Render(b.Complaint()))
+	p.line("%s: %s %s", b.Position, bold.Render(b.Text), warning.Render(Complaint(b)))
 	if b.Slack != nil {
 		p.line("    %s, and the tests would pass", b.Slack.Text)
 	}
 	p.shiftError(b)
 	var calls, unanswered []string
 	for _, s := range b.Shifts {
-		if s.Result == Unknown {
+		if s.Result == report.Unknown {
 			p.line("    unknown: %s, since %s", s.To, s.Reason)
 		}
 		if s.Call != nil {
-			calls = append(calls, s.text())
-		} else if s.Result == Missed {
+			calls = append(calls, callText(*s.Call))
+		} else if s.Result == report.Missed {
 			unanswered = append(unanswered, s.To)
 		}
 	}
@@ -92,25 +95,25 @@ func (p *page) gap(f Audited, b Border, quick bool) {
 	switch {
 	case quick:
 		why = ""
-	case f.Status == Complete:
+	case f.Status == report.Complete:
 		why = faint.Render(" (no call found, and there may be none)")
 	}
 	p.line("    missed: %s%s", strings.Join(unanswered, " and "), why)
 }
 
 // shiftError is left to -v in one dimension, where the slack says the same.
-func (p *page) shiftError(b Border) {
+func (p *page) shiftError(b report.Border) {
 	if b.ShiftError != nil && (p.Verbose || *b.Volume != *b.Slide) {
-		p.line("    shift error %s", b.Describe())
+		p.line("    shift error %s", ShiftError(*b.ShiftError))
 	}
 }
 
-func (p *page) pinned(b Border) {
+func (p *page) pinned(b report.Border) {
 	p.paragraph()
 	p.line("%s: %s %s", b.Position, bold.Render(b.Text), good.Render("is pinned"))
 	p.shiftError(b)
 	for _, s := range b.Shifts {
-		if s.Result == Caught {
+		if s.Result == report.Caught {
 			p.line("    %s is caught by %s", s.To, s.Test)
 		} else {
 			p.line("    %s is equivalent", s.To)
@@ -118,34 +121,34 @@ func (p *page) pinned(b Border) {
 	}
 }
 
-func (c *Call) text() string {
+func callText(c report.Call) string {
 	return strings.Join(append(slices.Clip(c.Witness.Setup), c.Witness.Call), "; ") + faint.Render(" // "+c.Outcome)
 }
 
 // unentered is silent on a function that no test calls, where the gaps say it all.
-func (p *page) unentered(f Audited) {
-	if len(f.Unentered) == 0 || !f.isReached() && !p.Verbose {
+func (p *page) unentered(f report.Audited) {
+	if len(f.Unentered) == 0 || !isReached(f) && !p.Verbose {
 		return
 	}
 	p.paragraph()
-	p.line("%s: %s %s", f.Position, bold.Render(f.Name), warning.Render("has "+Count(len(f.Unentered), "path")+" that no test enters"))
+	p.line("%s: %s %s", f.Position, bold.Render(f.Name), warning.Render("has "+reason.Count(len(f.Unentered), "path")+" that no test enters"))
 	for i, path := range f.Unentered {
 		if i == maxPaths && !p.Verbose {
 			p.line("    and %d more, which -v lists", len(f.Unentered)-i)
 			break
 		}
 		p.line("    %s", path.Domain)
-		p.line("        %s", path.text())
+		p.line("        %s", callText(path.Call))
 	}
 }
 
-func (p *page) score(a *Audit) {
-	verdicts, total, offered := map[Verdict]int{}, 0, false
+func (p *page) score(a *report.Audit) {
+	verdicts, total, offered := map[report.Verdict]int{}, 0, false
 	for _, f := range a.Functions {
 		for _, b := range f.Comparisons {
 			verdicts[b.Verdict]++
 			total++
-			offered = offered || slices.ContainsFunc(b.Shifts, func(s Shift) bool { return s.Call != nil })
+			offered = offered || slices.ContainsFunc(b.Shifts, func(s report.Shift) bool { return s.Call != nil })
 		}
 	}
 	if total == 0 {
@@ -153,15 +156,15 @@ func (p *page) score(a *Audit) {
 		return
 	}
 	var parts []string
-	for _, v := range []Verdict{Pinned, Loose, Unasserted, OneSided, Unreached, Undecided} {
+	for _, v := range []report.Verdict{report.Pinned, report.Loose, report.Unasserted, report.OneSided, report.Unreached, report.Undecided} {
 		if verdicts[v] > 0 {
 			parts = append(parts, fmt.Sprint(verdicts[v], " ", v))
 		}
 	}
-	p.line("%s: %s.", Count(total, "border"), strings.Join(parts, ", "))
+	p.line("%s: %s.", reason.Count(total, "border"), strings.Join(parts, ", "))
 	s := a.Score
 	// Rounding down never shows a score that --min would refuse as one that it would pass.
-	caught := fmt.Sprintf("The tests catch %d of %s (%g%%)", s.Caught, Count(s.Caught+s.Missed+s.Unknown, "shift"), math.Floor(s.Percent*10)/10)
+	caught := fmt.Sprintf("The tests catch %d of %s (%g%%)", s.Caught, reason.Count(s.Caught+s.Missed+s.Unknown, "shift"), math.Floor(s.Percent*10)/10)
 	if s.Equivalent > 0 {
 		caught += fmt.Sprintf(", not counting %d proved equivalent", s.Equivalent)
 	}

@@ -1,22 +1,24 @@
-package report
+package text
 
 import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
+
+	"github.com/fencepost-go/fencepost/internal/report"
 )
 
-func (h HunkVerdict) effect(code func(string) string) string {
+func hunkEffect(h report.HunkVerdict, code func(string) string) string {
 	switch h.Verdict {
-	case Different:
+	case report.Different:
 		return "alters " + code(h.Function)
-	case Same:
+	case report.Same:
 		return "alters nothing, " + within(h.Bounds)
 	}
 	return "is not known: it " + h.Reason
 }
 
-func (h HunkVerdict) masking(code func(string) string) string {
+func masking(h report.HunkVerdict, code func(string) string) string {
 	switch {
 	case h.Hidden != nil && len(h.HiddenBy) > 0:
 		return "The change at " + code(strings.Join(h.HiddenBy, ", ")) + " hides it here:"
@@ -28,17 +30,17 @@ func (h HunkVerdict) masking(code func(string) string) string {
 	return ""
 }
 
-func (d *Diff) writeHunks(p *page) {
+func (d diff) writeHunks(p *page) {
 	plain := func(code string) string { return code }
 	for i, h := range d.Hunks {
 		if p.paragraph(); i == 0 {
 			p.line("%s", bold.Render("Each hunk alone"))
 		}
-		p.line("%s: %s", h.Position, map[Likeness]lipgloss.Style{Different: bad, Same: good, Unproved: warning}[h.Verdict].Render(h.effect(plain)))
+		p.line("%s: %s", h.Position, map[report.Likeness]lipgloss.Style{report.Different: bad, report.Same: good, report.Unproved: warning}[h.Verdict].Render(hunkEffect(h, plain)))
 		if p.edit(h.Edit); h.Alone != nil {
 			p.contrast(*h.Alone, "old", "alone")
 		}
-		if text := h.masking(plain); text != "" {
+		if text := masking(h, plain); text != "" {
 			p.line("  %s", text)
 		}
 		if h.Hidden != nil {

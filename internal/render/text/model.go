@@ -1,4 +1,4 @@
-package report
+package text
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/model"
+	"github.com/fencepost-go/fencepost/internal/model/modelreport"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // Without -v, a list has only so many entries.
@@ -18,7 +20,7 @@ const (
 	worstMarked = 3
 )
 
-func (r *Model) write(p *page) {
+func (p *page) model(r *modelreport.Model) {
 	if r.Table || p.Verbose {
 		p.pieces(r.Model)
 	}
@@ -27,28 +29,28 @@ func (r *Model) write(p *page) {
 	p.modelProblems("No output", r.Problems)
 	p.paragraph()
 	m, errors := r.Model, fmt.Sprintf("mean %s, worst %s", percent(r.Error.Mean), percent(r.Error.Max))
-	subdomains := Count(r.Subdomains, string(m.Kind)+" subdomain")
+	subdomains := reason.Count(r.Subdomains, string(m.Kind)+" subdomain")
 	if m.Source == nil {
 		p.line("%s, calculated from the components. Estimated error: %s.", subdomains, errors)
 	} else {
-		p.line("%s from %s. Error on fresh points: %s.", subdomains, Count(r.Runs, "run"), errors)
-		r.writeCautions(p)
+		p.line("%s from %s. Error on fresh points: %s.", subdomains, reason.Count(r.Runs, "run"), errors)
+		p.cautions(r)
 	}
 	if r.Wrote {
 		p.line("Wrote %s", r.Path)
 	}
 }
 
-func (r *Model) writeCautions(p *page) {
-	m, fit := r.Model, cmp.Or(r.Fit, &ModelFit{})
+func (p *page) cautions(r *modelreport.Model) {
+	m, fit := r.Model, cmp.Or(r.Fit, &modelreport.Fit{})
 	caution := func(format string, args ...any) { p.line("%s", warning.Render(fmt.Sprintf(format, args...))) }
 	noisy := slices.DeleteFunc(slices.Clone(m.Pieces), func(piece model.Piece) bool { return piece.Noise == 0 })
 	if len(noisy) > 0 {
 		loudest := slices.MaxFunc(noisy, func(a, b model.Piece) int { return cmp.Compare(a.Noise, b.Noise) })
-		caution("The output is noisy in %s: repeated runs vary by up to %s, which no table can remove.", Count(len(noisy), "subdomain"), percent(loudest.Noise))
+		caution("The output is noisy in %s: repeated runs vary by up to %s, which no table can remove.", reason.Count(len(noisy), "subdomain"), percent(loudest.Noise))
 	}
 	if r.OverTolerance > 0 {
-		caution("Over the tolerance of %s%%: %s.", model.Short(m.Tolerance), Count(r.OverTolerance, "subdomain"))
+		caution("Over the tolerance of %s%%: %s.", model.Short(m.Tolerance), reason.Count(r.OverTolerance, "subdomain"))
 	}
 	if fit.Capped {
 		caution("The runs ran out. Run the same command with a higher --max-runs to go on from here.")
@@ -57,7 +59,7 @@ func (r *Model) writeCautions(p *page) {
 		caution("If the runs that hang are only slow, give them longer with --timeout.")
 	}
 	if fit.Flaky > 0 {
-		caution("%s failed, and then worked when repeated.", Count(fit.Flaky, "run"))
+		caution("%s failed, and then worked when repeated.", reason.Count(fit.Flaky, "run"))
 	}
 	if len(fit.Growing) > 0 {
 		caution("No limit was reached in %s, so a long sequence may leave the model. --length walks further.", strings.Join(fit.Growing, ", "))
@@ -66,7 +68,7 @@ func (r *Model) writeCautions(p *page) {
 		caution("No sequence reached %.0f%% of the states' range, and %.0f%% of the runs were spent there.", fit.Blind.OfRange, fit.Blind.OfRuns)
 	}
 	if fit.Resumed > 0 {
-		p.line("Took %s from the fit before.", Count(fit.Resumed, "run"))
+		p.line("Took %s from the fit before.", reason.Count(fit.Resumed, "run"))
 	}
 }
 
@@ -79,18 +81,6 @@ func percent(x float64) string {
 
 func duration(seconds float64) string {
 	return time.Duration(model.Rounded(seconds*1e9, 3)).String()
-}
-
-func describeRegion(axes []model.Axis, piece *model.Piece) string {
-	parts := []string{model.DescribeBox(axes, piece.Box)}
-	for _, cut := range piece.Cuts {
-		if cut.Below {
-			parts = append(parts, cut.Describe(axes)+" < 0")
-		} else {
-			parts = append(parts, cut.Describe(axes)+" >= 0")
-		}
-	}
-	return strings.Join(parts, ", ")
 }
 
 func (p *page) pieces(m *model.Model) {
@@ -112,7 +102,7 @@ func (p *page) pieces(m *model.Model) {
 	rows := [][]string{heading}
 	for i := range m.Pieces {
 		piece := &m.Pieces[i]
-		region := describeRegion(axes, piece)
+		region := modelreport.DescribeRegion(axes, piece)
 		if piece.Status == model.NeverArose || piece.Status == model.Outside && piece.Witness == nil {
 			if holdsAll(axes, piece.Box) {
 				rows = append(rows, []string{faint.Render(region), faint.Render(strings.ReplaceAll(string(piece.Status), "-", " ")), "", "", "", ""})
@@ -229,7 +219,7 @@ func (p *page) modelStates(m *model.Model) {
 	rest()
 }
 
-func (p *page) modelProblems(title string, problems []ModelProblem) {
+func (p *page) modelProblems(title string, problems []modelreport.Problem) {
 	if len(problems) == 0 {
 		return
 	}

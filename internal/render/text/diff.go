@@ -1,0 +1,277 @@
+package text
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"charm.land/lipgloss/v2"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+)
+
+// maxHunkLines is how many lines of each side of a hunk are shown without -v.
+const maxHunkLines = 6
+
+var kindWords = map[report.ErrorKind]string{
+	report.ComputationError: "computes something else on the same inputs",
+	report.DomainError:      "has a border that moved",
+	report.SubcaseError:     "has gained or lost a case",
+	report.MixedError:       "has both other borders and other results",
+}
+
+// diff has the methods that the text and the Markdown of a Diff share.
+type diff struct{ *report.Diff }
+
+func (p *page) diff(d diff) {
+	old, now := d.sides()
+	for _, g := range d.causes() {
+		p.paragraph()
+		p.line("%s: %s (%s)", g.Position, bad.Render(g.name+" "+g.headline()), g.Kind)
+		if g.Change != nil {
+			p.edit(g.Change.Edit)
+		}
+		p.contrast(g.Contrast, old, now)
+		for _, note := range g.notes(d, func(code string) string { return code }) {
+			p.line("  %s", note)
+		}
+	}
+	d.writeUnknown(p)
+	d.writeLists(p)
+	d.writeLeftOut(p)
+	d.writeHunks(p)
+	p.paragraph()
+	p.files(d.Files)
+	p.line("%s", d.summary())
+}
+
+// sides returns what to call the two versions.
+func (d diff) sides() (old, now string) {
+	if d.Reference {
+		return "want", "got"
+	}
+	return "old", "new"
+}
+
+// printable keeps the user's source from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// editLines returns an edit as a patch has it, without the indentation that its lines share.
+func editLines(e report.Edit, most int) (lines []string) {
+	indent := math.MaxInt
+	for line := range strings.Lines(e.Old + "\n" + e.New) {
+		if strings.TrimSpace(line) != "" {
+			indent = min(indent, len(line)-len(strings.TrimLeft(line, " \t")))
+		}
+	}
+	for i, text := range []string{e.Old, e.New} {
+		sign, all := "-+"[i:i+1]+" ", slices.Collect(strings.Lines(text))
+		for _, line := range all[:min(len(all), most)] {
+			line = strings.TrimSuffix(line, "\n")
+			lines = append(lines, sign+printable(line[min(indent, len(line)):]))
+		}
+		if len(all) > most {
+			lines = append(lines, sign+"… and "+reason.Count(len(all)-most, "more line"))
+		}
+	}
+	return lines
+}
+
+func (p *page) edit(e report.Edit) {
+	most := maxHunkLines
+	if p.Verbose {
+		most = math.MaxInt
+	}
+	for _, line := range editLines(e, most) {
+		p.line("  %s", map[byte]lipgloss.Style{'-': bad, '+': good}[line[0]].Render(line))
+	}
+}
+
+func (p *page) contrast(c report.Contrast, old, now string) {
+	p.witness(c.Witness)
+	width := max(len(old), len(now)) + 1
+	p.line("      %-*s %s", width, old+":", c.Old)
+	p.line("      %-*s %s", width, now+":", c.New)
+	for _, stub := range c.Stubs {
+		p.line("    %s", faint.Render(describeStub(stub)))
+	}
+}
+
+func (d diff) with(verdict report.Likeness, signatures bool) []report.Compared {
+	return slices.DeleteFunc(slices.Clone(d.Functions), func(f report.Compared) bool {
+		return f.LeftOut || f.Verdict != verdict || (f.Signature != nil) != signatures
+	})
+}
+
+func (d diff) writeUnknown(p *page) {
+	unknown := d.with(report.Unproved, false)
+	if len(unknown) > 0 {
+		p.paragraph()
+		p.line("%s", warning.Render("Unknown"))
+	}
+	for _, f := range unknown {
+		if p.line("  %s %s", d.nameOf(f), f.Reason); len(f.Tried) > 0 {
+			p.line("    %s", faint.Render(effort(f)))
+		}
+		if old, now := d.sides(); f.Suspect != nil {
+			p.contrast(*f.Suspect, old, now)
+		}
+	}
+}
+
+func effort(f report.Compared) string { return "No difference in " + strings.Join(f.Tried, "; ") + "." }
+
+// within words the inputs for which something is the same.
+func within(bounds []string) string {
+	if len(bounds) == 0 {
+		return "for every input"
+	}
+	return "given " + strings.Join(bounds, "; ")
+}
+
+// sameGroups returns the names of the functions that are the same, under their bounds.
+func (d diff) sameGroups() (headings []string, names map[string][]string) {
+	names = map[string][]string{}
+	for _, f := range d.with(report.Same, false) {
+		heading := within(f.Bounds)
+		if names[heading] == nil {
+			headings = append(headings, heading)
+		}
+		names[heading] = append(names[heading], d.nameOf(f))
+	}
+	return headings, names
+}
+
+func (d diff) names(verdict report.Likeness) (names []string) {
+	for _, f := range d.with(verdict, false) {
+		names = append(names, d.nameOf(f))
+	}
+	return names
+}
+
+func (d diff) writeLists(p *page) {
+	headings, names := d.sameGroups()
+	if len(headings) > 0 {
+		p.paragraph()
+		p.line("%s", good.Render("Same"))
+	}
+	for _, heading := range headings {
+		p.line("  %s: %s", heading, strings.Join(names[heading], ", "))
+	}
+	for _, f := range d.with(report.Unproved, true) {
+		p.paragraph()
+		p.line("%s: %s", f.Position, warning.Render(d.nameOf(f)+" "+f.Reason))
+		p.edit(*f.Signature)
+	}
+	if len(d.names(report.Arrived))+len(d.names(report.Gone)) > 0 {
+		p.paragraph()
+	}
+	for _, verdict := range []report.Likeness{report.Arrived, report.Gone} {
+		if names := d.names(verdict); len(names) > 0 {
+			p.line("%s %s", bold.Render(literal.Capital(string(verdict))+":"), strings.Join(names, ", "))
+		}
+	}
+}
+
+func (d diff) writeLeftOut(p *page) {
+	most := maxNames
+	if p.Verbose {
+		most = math.MaxInt
+	}
+	reasons, lists := d.leftOut(most)
+	for i, reason := range reasons {
+		if i == 0 {
+			p.paragraph()
+			p.line("%s", bold.Render("Not examined"))
+		}
+		p.line("  %s: %s", reason, faint.Render(lists[reason]))
+	}
+}
+
+func (d diff) summary() string {
+	switch {
+	case len(d.Functions) > 0:
+	case d.Unasked > 0:
+		return "Nothing that was asked for is affected, but the change reaches " + reason.Count(d.Unasked, "other") + "."
+	case d.Shard.Count > 1:
+		return "Nothing in this shard is affected."
+	default:
+		return "No function is affected."
+	}
+	var parts []string
+	for _, verdict := range []report.Likeness{report.Different, report.Same, report.Unproved, report.Arrived, report.Gone} {
+		if n := len(d.with(verdict, false)); n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", verdict))
+		}
+	}
+	if n := len(d.with(report.Unproved, true)); n > 0 {
+		parts = append(parts, fmt.Sprint(n, " with another signature"))
+	}
+	if n := len(slices.DeleteFunc(slices.Clone(d.Functions), func(f report.Compared) bool { return !f.LeftOut })); n > 0 {
+		parts = append(parts, fmt.Sprint(n, " not examined"))
+	}
+	return d.census() + ": " + strings.Join(parts, ", ") + "."
+}
+
+func describeStub(s report.Stub) string {
+	return s.Name + " is fencepost's stub for " + s.For + ": it notes its calls, and returns zero values unless scripted."
+}
+
+// census counts the entries by kind, as in "3 functions and 1 type".
+func (d diff) census() string {
+	var parts []string
+	for _, kind := range []report.Kind{"", report.ConstantEntry, report.VariableEntry, report.TypeEntry, report.ModuleEntry, report.SettingEntry, report.FileEntry} {
+		if n := len(slices.DeleteFunc(slices.Clone(d.Functions), func(f report.Compared) bool { return f.Kind != kind })); n > 0 {
+			parts = append(parts, reason.Count(n, string(cmp.Or(kind, "function"))))
+		}
+	}
+	last := len(parts) - 1
+	if last == 0 {
+		return parts[0]
+	}
+	return strings.Join(parts[:last], ", ") + " and " + parts[last]
+}
+
+// headline says what a cause does, after its name.
+func (c *cause) headline() string {
+	switch {
+	case c.of == report.TypeEntry:
+		return "has other fields or tags"
+	case c.of != "" && len(c.Arguments) == 0:
+		return "has another value"
+	}
+	return kindWords[c.Kind]
+}
+
+// leftOut returns the names of the entries that the user's choices keep from being examined,
+// under their reasons. Each list is cut to so many.
+func (d diff) leftOut(most int) (reasons []string, lists map[string]string) {
+	names, lists := map[string][]string{}, map[string]string{}
+	for _, f := range d.Functions {
+		if f.LeftOut {
+			if names[f.Reason] == nil {
+				reasons = append(reasons, f.Reason)
+			}
+			names[f.Reason] = append(names[f.Reason], d.nameOf(f))
+		}
+	}
+	for reason, list := range names {
+		if len(list) > most {
+			list = append(list[:most], fmt.Sprintf("and %d more", len(list)-most))
+		}
+		lists[reason] = strings.Join(list, ", ")
+	}
+	return reasons, lists
+}

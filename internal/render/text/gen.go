@@ -1,0 +1,226 @@
+package text
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/report"
+)
+
+func (p *page) gen(g *report.Gen) {
+	for _, f := range g.Files {
+		if f.Diff != "" && (!p.Check || p.Verbose) {
+			p.paragraph()
+			p.WriteString(f.Diff)
+		}
+	}
+	p.functions(g.Functions)
+	p.groups(g.Entries())
+	p.unfuzzed(g.Functions)
+	for _, f := range g.Functions {
+		p.findings(f.Name, f.Findings)
+	}
+	p.oldTests(g.OldTests)
+	for _, f := range g.Functions {
+		p.changes(f)
+	}
+	if len(g.Stale) > 0 {
+		p.paragraph()
+	}
+	for _, s := range g.Stale {
+		p.line("%s: %s", s.Position, bad.Render(s.Message))
+	}
+	if p.summary(g); p.Check {
+		p.freshness(g)
+	}
+}
+
+func (p *page) oldTests(tests []report.OldTest) {
+	if len(tests) > 0 {
+		p.paragraph()
+	}
+	for _, t := range tests {
+		message := Fate(t)
+		if t.NeedsAccept() {
+			message = bad.Render(message)
+		}
+		p.line("%s: %s", t.Position, message)
+		for _, row := range t.Rows {
+			p.line("    %s", row)
+		}
+	}
+}
+
+func (p *page) unfuzzed(functions []report.Generated) {
+	var entries []report.Entry
+	for _, f := range functions {
+		if f.Unfuzzed != "" {
+			entries = append(entries, report.Entry{Package: f.Package, Name: f.Name, Status: report.Skipped, Reason: f.Unfuzzed})
+		}
+	}
+	p.group("No fuzz target", report.Skipped, entries)
+}
+
+func (p *page) freshness(g *report.Gen) {
+	unjudged := len(slices.DeleteFunc(g.Entries(), func(e report.Entry) bool {
+		return e.Status != report.Error && e.Reason != report.CutOff && !strings.Contains(e.Reason, report.OverLimit) && !strings.HasPrefix(e.Reason, report.Uninitialised)
+	}))
+	switch differing := report.CountFiles(g.Files, report.Written, report.Removed); {
+	case g.Found() && differing+g.Changed()+len(g.OldTests)+report.CountFiles(g.Files, report.Damaged) == 0:
+		p.line("%s", bad.Render("The tests are stale, in a way that gen cannot mend."))
+	case g.Found():
+		p.line("%s", bad.Render("The tests are stale. Run fencepost gen."))
+	case unjudged > 0:
+		p.line("%s", warning.Render("Nothing was found stale, but "+reason.Count(unjudged, "function")+" could not be checked."))
+	case len(g.Functions)+len(g.Files)+g.Passed == 0:
+		p.line("%s", warning.Render("There was no test to check."))
+	case differing > 0:
+		p.line("%s Gen would write %s otherwise, and pin no more; -v shows how.", good.Render("The tests are up to date."), reason.Count(differing, "file"))
+	default:
+		p.line("%s", good.Render("The tests are up to date."))
+	}
+}
+
+func (p *page) functions(functions []report.Generated) {
+	width, pkg := 0, ""
+	functions = slices.DeleteFunc(slices.Clone(functions), func(f report.Generated) bool { return f.Status == report.Skipped || f.Status == report.Error })
+	for _, f := range functions {
+		width = max(width, lipgloss.Width(f.Name))
+	}
+	for _, f := range functions {
+		if f.Package != pkg {
+			pkg = f.Package
+			p.paragraph()
+			p.line("%s", bold.Render(pkg))
+		}
+		rows := reason.Count(f.Rows, "row")
+		if f.Fuzzed {
+			rows += " and a fuzz target"
+		}
+		p.line("  %s%*s  %s, %s", f.Name, width-lipgloss.Width(f.Name), "", bordersText(f.Borders), rows)
+		if p.Verbose {
+			p.borders(f)
+		}
+	}
+}
+
+func bordersText(b report.Borders) string {
+	if b.Total == 0 {
+		return "no borders"
+	}
+	colour := good
+	if b.Unpinned > 0 {
+		colour = warning
+	}
+	text := colour.Render(fmt.Sprintf("%d/%s pinned", b.Pinned, reason.Count(b.Total, "border")))
+	if b.Unreachable > 0 {
+		text += fmt.Sprintf(", %d unreachable", b.Unreachable)
+	}
+	return text
+}
+
+func (p *page) borders(f report.Generated) {
+	for _, b := range f.Comparisons {
+		if b.Verdict == report.Unreachable {
+			p.line("    %s: %s is unreachable", b.Position, b.Text)
+			continue
+		}
+		for _, s := range b.Shifts {
+			switch s.Result {
+			case report.Equivalent:
+				p.line("    %s: %s is equivalent to %s", b.Position, b.Text, s.To)
+			case report.Unknown:
+				p.line("    %s: no row tells %s from %s", b.Position, b.Text, s.To)
+			}
+		}
+	}
+}
+
+func (p *page) changes(f report.Generated) {
+	if len(f.Changes) == 0 {
+		return
+	}
+	p.paragraph()
+	p.line("%s: %s", f.Position, bad.Render(f.Name+" has changed its behaviour"))
+	for _, change := range f.Changes {
+		if change.Witness.Call == "" {
+			p.line("    %s", change.Row)
+		} else {
+			p.witness(change.Witness)
+		}
+		p.line("        old: %s", change.Old)
+		if p.line("        new: %s", change.New); change.Added {
+			p.line("        %s", faint.Render("You added this, so --accept leaves it as it is."))
+		}
+	}
+}
+
+func (p *page) summary(g *report.Gen) {
+	var all report.Borders
+	tested, rows, dropped, blind := 0, 0, 0, 0
+	for _, f := range g.Functions {
+		for _, b := range f.Comparisons {
+			if all.Add(b.Verdict); b.UnreachedState {
+				blind++
+			}
+		}
+		tested, rows, dropped = tested+min(f.Rows, 1), rows+f.Rows, dropped+f.Dropped
+	}
+	p.paragraph()
+	if !p.Check || g.Found() || report.CountFiles(g.Files, report.Written, report.Removed) == 0 {
+		p.files(g.Files)
+	}
+	if len(g.Functions) > 0 {
+		p.line("%s tested: %s, %s.", reason.Count(tested, "function"), bordersText(all), reason.Count(rows, "row"))
+	} else if g.Passed == 0 {
+		p.line("No function to test, of those that the flags and .fencepost.yaml leave.")
+	}
+	if p.Blind {
+		p.line("%s touched only by states that no sequence of calls reached.", reason.Count(blind, "border"))
+	}
+	if g.Passed > 0 {
+		p.line("Left out %s with no border; --all or --func includes them.", reason.Count(g.Passed, "function"))
+	}
+	if all.Unpinned > 0 && !p.Verbose {
+		p.line("To see what is unpinned, add -v.")
+	}
+	if dropped > 0 {
+		p.line("Dropped %s on which fencepost and the compiler disagree. That is a fault in fencepost.", reason.Count(dropped, "input"))
+	}
+	isAcceptable := func(f report.Generated) bool {
+		return slices.ContainsFunc(f.Changes, func(c report.Change) bool { return !c.Added })
+	}
+	if changed := g.Changed(); changed > 0 && !p.Accepted && !slices.ContainsFunc(g.Functions, isAcceptable) {
+		p.line("%s", bad.Render(fmt.Sprintf("Kept the old tests of %s. Mend the code, or what you added to its test.", reason.Count(changed, "changed function"))))
+	} else if changed > 0 && !p.Accepted {
+		p.line("%s", bad.Render(fmt.Sprintf("Kept the old tests of %s. If the change is meant, run again with --accept.", reason.Count(changed, "changed function"))))
+	}
+	if !p.Accepted && slices.ContainsFunc(g.OldTests, func(t report.OldTest) bool { return t.Fate == report.Lost }) {
+		p.line("%s", bad.Render("Kept the tests that would lose rows. To let those go, run again with --accept."))
+	}
+}
+
+// Fate says what became of a generated test.
+func Fate(t report.OldTest) string {
+	switch t.Fate {
+	case report.Deleted:
+		return t.Name + " is gone, so its test is dropped"
+	case report.Lost:
+		if len(t.Rows) == 0 {
+			return fmt.Sprintf("the test of %s loses its rows, since %s", t.Name, t.Reason)
+		}
+		return fmt.Sprintf("the test of %s loses %s, since %s", t.Name, reason.Count(len(t.Rows), "row"), t.Reason)
+	case report.Failing:
+		return fmt.Sprintf("what was added to the test of %s fails, and is yours to mend: %s", t.Name, t.Reason)
+	}
+	message := "the rows of " + t.Name + " were replayed on " + cmp.Or(t.To, "today's code")
+	if t.Reason != "" {
+		message += ", where " + t.Reason
+	}
+	return message
+}
