@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -19,7 +20,7 @@ import (
 type analysis func(ctx context.Context, opts batch.Options) (report.Analysis, error)
 
 // together is work that needs all its packages at once. Blank is its result for none.
-func together(blank report.Analysis, work func(*scope.Scope) (report.Analysis, error)) analysis {
+func together(blank report.Analysis, work func(context.Context, *scope.Scope) (report.Analysis, error)) analysis {
 	return func(ctx context.Context, opts batch.Options) (report.Analysis, error) {
 		return batch.Together(ctx, opts, blank, work)
 	}
@@ -44,14 +45,19 @@ func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style repor
 	if opts.Options, err = f.options(patterns); err != nil {
 		return err
 	}
-	if !f.noCache {
+	if !f.noCache && !f.debug.needsSearch() {
 		if opts.Cache, err = cache.UserSettings(); err != nil {
 			return err
 		}
 	}
 	progress := newProgress(os.Stderr)
 	opts.Progress = progress
-	result, err := work(cmd.Context(), opts)
+	ctx, end, err := f.debug.start(cmd.Context(), progress.println)
+	if err != nil {
+		return err
+	}
+	result, err := work(ctx, opts)
+	err = cmp.Or(err, end())
 	if progress.finish(); err != nil {
 		return err
 	}
@@ -65,7 +71,7 @@ func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style repor
 
 // incidental are the flags with no bearing on what is found in a package. Every other
 // one is part of the cache's key.
-var incidental = []string{"json", "verbose", "sarif", "html", "jobs", "shard", "dry-run", "check"}
+var incidental = []string{"json", "verbose", "sarif", "html", "jobs", "shard", "dry-run", "check", "debug", "cpuprofile"}
 
 func spell(cmd *cobra.Command) string {
 	words := cmd.Name()

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -61,8 +62,8 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	blank := report.NewAudit()
 	blank.Min, blank.Quick = least, f.Quick
-	return f.analyse(cmd, args, report.Style{}, together(blank, func(s *scope.Scope) (report.Analysis, error) {
-		result, err := audit.Run(cmd.Context(), s, f.Options)
+	return f.analyse(cmd, args, report.Style{}, together(blank, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
+		result, err := audit.Run(ctx, s, f.Options)
 		if err == nil {
 			result.Min = least
 		}

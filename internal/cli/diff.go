@@ -75,8 +75,8 @@ func (f *diffFlags) run(cmd *cobra.Command, patterns []string) (err error) {
 			return err
 		}
 	}
-	return f.analyse(cmd, patterns, report.Style{}, together(nil, func(s *scope.Scope) (report.Analysis, error) {
-		return diff.Run(cmd.Context(), s, f.Options)
+	return f.analyse(cmd, patterns, report.Style{}, together(nil, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
+		return diff.Run(ctx, s, f.Options)
 	}))
 }
 

@@ -24,6 +24,7 @@ const maxJobs = 1024
 // sharedFlags are the flags of every command that analyses packages.
 type sharedFlags struct {
 	outputFlags
+	debug                                      debugFlags
 	function, tags, shard, solver, state, base string
 	effort, jobs                               int
 	timeout                                    time.Duration
@@ -45,6 +46,7 @@ func (f *sharedFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache of results")
 	flags.BoolVar(&f.pictures, "pictures", false, "put maps and rows in the JSON, for a page from merge (--html implies it)")
 	f.outputFlags.register(cmd)
+	f.debug.register(cmd)
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("solver", cobra.FixedCompletions([]string{"builtin", "z3"}, cobra.ShellCompDirectiveNoFileComp)))
 }
 

@@ -96,7 +96,7 @@ func generate(opts gen.Options, style report.Style) analysis {
 			return result, report.Join(result, rest)
 		}
 		// The name has to be that of one function among all the packages.
-		return batch.Together(ctx, shared, task.Blank, func(s *scope.Scope) (report.Analysis, error) {
+		return batch.Together(ctx, shared, task.Blank, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
 			proposal, err := task.Work(ctx, s)
 			if err != nil {
 				return nil, err

@@ -74,10 +74,12 @@ func (p *progress) Done() {
 }
 
 // Warn implements scope.Progress.
-func (p *progress) Warn(message string) {
+func (p *progress) Warn(message string) { p.println("fencepost: " + message) }
+
+func (p *progress) println(text string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	_, _ = fmt.Fprintln(p.warnings, "fencepost:", message)
+	_, _ = fmt.Fprintln(p.warnings, text)
 }
 
 func (p *progress) finish() {

@@ -60,7 +60,7 @@ type entry[T any] struct {
 }
 
 // Together does the work on all of this shard's packages at once, with no cache.
-func Together(ctx context.Context, opts Options, blank report.Analysis, work func(*scope.Scope) (report.Analysis, error)) (report.Analysis, error) {
+func Together(ctx context.Context, opts Options, blank report.Analysis, work func(context.Context, *scope.Scope) (report.Analysis, error)) (report.Analysis, error) {
 	var l *listing
 	// A comparison has been narrowed already, and needs all that is left.
 	if opts.Shards > 1 && opts.Comparison == nil {
@@ -74,7 +74,7 @@ func Together(ctx context.Context, opts Options, blank report.Analysis, work fun
 	}
 	defer s.Close()
 	opts.checkMatch(slices.ContainsFunc(s.Prog.Packages, s.NamesAny))
-	result, err := work(s)
+	result, err := work(ctx, s)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/debuglog"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -47,6 +48,7 @@ type executor struct {
 // ready reports whether the session can be used.
 func (o *executor) ready() bool {
 	if o.session == nil && o.err == nil {
+		defer debuglog.Phase(o.ctx, "wait for the build")()
 		o.session, o.err = o.open()
 	}
 	return o.err == nil
@@ -64,6 +66,7 @@ func (o *executor) interpreted() *fuzz.Target {
 
 // judge runs an input natively, plain and under the shifts.
 func (o *executor) judge(args []value.Value, shifts []border.Shift) fuzz.Verdict {
+	defer debuglog.Phase(o.ctx, "judge")()
 	verdict := fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
 	if !o.ready() {
 		return verdict

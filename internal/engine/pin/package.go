@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/fencepost-go/fencepost/internal/debuglog"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/native/floor"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
@@ -51,6 +52,7 @@ func Each(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Tar
 	if len(runnable) == 0 {
 		return ctx.Err()
 	}
+	defer debuglog.Phase(ctx, "functions")()
 	w := newPackageState(ctx, s, pkg, targets, runnable)
 	var group sync.WaitGroup
 	group.Go(func() { _, _ = w.binary() })
@@ -93,7 +95,11 @@ func newPackageState(ctx context.Context, s *scope.Scope, pkg *load.Package, tar
 	}
 	w := &packageState{Scope: s, pkg: pkg, constants: effect.Constants(pkg), testSyntax: pkg.ParseOwnTests()}
 	w.setAtStart = setByTests(pkg, w.testSyntax)
-	w.binary = sync.OnceValues(func() (*runner.Binary, error) { return runner.Build(ctx, s.Scratch, spec) })
+	w.binary = sync.OnceValues(func() (*runner.Binary, error) {
+		ctx, end := debuglog.Task(ctx, "probes of "+pkg.Path)
+		defer end()
+		return runner.Build(ctx, s.Scratch, spec)
+	})
 	return w
 }
 
@@ -105,6 +111,8 @@ func (w *packageState) run(ctx context.Context, t *Target, built int, work func(
 			t.Entry.Stop(report.Error, fmt.Sprint("fencepost panicked: ", r))
 		}
 	}()
+	ctx, end := debuglog.Task(ctx, w.pkg.Name+"."+t.Name)
+	defer end()
 	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
 	defer cancel()
 	machine := w.takeMachine()

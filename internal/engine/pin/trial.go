@@ -1,6 +1,7 @@
 package pin
 
 import (
+	"github.com/fencepost-go/fencepost/internal/debuglog"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
@@ -19,6 +20,7 @@ func (o *executor) searchesNatively() bool {
 
 // fuzz searches by trial.
 func (o *executor) fuzz(request fuzz.Request) (found [][]value.Value) {
+	defer debuglog.Phase(o.ctx, "fuzz")()
 	if !o.ready() {
 		return nil
 	}
@@ -28,6 +30,7 @@ func (o *executor) fuzz(request fuzz.Request) (found [][]value.Value) {
 			return found
 		}
 	}
+	defer debuglog.Phase(o.ctx, "fuzz in the interpreter")()
 	request.Slowdown = max(request.Slowdown, 1) * interpreterSlowdown
 	return append(found, o.interpreted().Fuzz(request)...)
 }
@@ -46,6 +49,7 @@ func (o *executor) fuzzNatively(request fuzz.Request) (found [][]value.Value, su
 
 // shrink returns a plainer input for the goal, or else the one that it was given.
 func (o *executor) shrink(request fuzz.ShrinkRequest) []value.Value {
+	defer debuglog.Phase(o.ctx, "shrink")()
 	if !o.ready() {
 		return request.Args
 	}

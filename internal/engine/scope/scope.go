@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/fencepost-go/fencepost/internal/debuglog"
 	"github.com/fencepost-go/fencepost/internal/engine/config"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/solve"
@@ -101,6 +102,10 @@ type named struct {
 
 // Open loads the packages. The scope must be closed.
 func Open(ctx context.Context, opts Options) (*Scope, error) {
+	defer debuglog.Phase(ctx, "load")()
+	if slices.ContainsFunc(debuglog.Topics, func(topic debuglog.Topic) bool { return debuglog.Wants(ctx, topic) }) {
+		opts.Solver.Observer = logQuery
+	}
 	scratch, err := goenv.MakeScratch(ctx, opts.Dir)
 	if err != nil {
 		return nil, err
@@ -221,6 +226,7 @@ func (s *Scope) NamesAny(pkg *load.Package) bool {
 
 // EachPackage calls work with the index of each of the Packages, a few at a time.
 func (s *Scope) EachPackage(ctx context.Context, work func(ctx context.Context, i int) error) error {
+	defer debuglog.Phase(ctx, "packages")()
 	group, ctx := errgroup.WithContext(ctx)
 	// One package more than jobs keeps the cores busy while another compiles.
 	group.SetLimit(s.Jobs + 1)
@@ -229,6 +235,8 @@ func (s *Scope) EachPackage(ctx context.Context, work func(ctx context.Context, 
 			if err := ctx.Err(); err != nil {
 				return err
 			}
+			ctx, end := debuglog.Task(ctx, "package "+s.Packages[i].Path)
+			defer end()
 			return work(ctx, i)
 		})
 	}

@@ -46,14 +46,17 @@ const (
 type Options struct {
 	Effort int    // multiplies every budget; at least 1
 	Z3     string // the path of a z3 for what stays unknown, or ""
+	// Observer, where set, hears of each query, and then of its answer and its cost.
+	Observer func(ctx context.Context, constraints []*term.Term) (answered func(status Status, steps int64))
 }
 
 // Solver answers queries over the terms of one builder. It is not safe for
 // concurrent use.
 type Solver struct {
-	builder *term.Builder
-	effort  int64
-	meter   query.Meter
+	builder  *term.Builder
+	effort   int64
+	meter    query.Meter
+	observer func(context.Context, []*term.Term) func(Status, int64)
 
 	slicer     slicer
 	cache      cache
@@ -70,7 +73,7 @@ type Solver struct {
 
 // New returns a solver for the terms of b, to which it may add terms.
 func New(b *term.Builder, opts Options) *Solver {
-	s := &Solver{builder: b, effort: int64(max(1, opts.Effort)), z3: opts.Z3}
+	s := &Solver{builder: b, effort: int64(max(1, opts.Effort)), z3: opts.Z3, observer: opts.Observer}
 	s.slicer = slicer{builder: b, meter: &s.meter}
 	s.filter = domain.NewFilter(&s.meter)
 	s.query.Meter = &s.meter
@@ -87,7 +90,11 @@ func (s *Solver) Close() error { return s.z3Failure }
 // Solve decides whether the constraints can all hold. The model near has a
 // value for each of the builder's variables. With Sat comes a copy of near with
 // as few variables changed, by as little, as was cheap to find.
-func (s *Solver) Solve(ctx context.Context, constraints []*term.Term, near term.Model) (Status, term.Model) {
+func (s *Solver) Solve(ctx context.Context, constraints []*term.Term, near term.Model) (status Status, _ term.Model) {
+	if s.observer != nil {
+		answered, before := s.observer(ctx, constraints), s.Steps()
+		defer func() { answered(status, s.Steps()-before) }()
+	}
 	s.slicer.load(constraints, near)
 	if slices.ContainsFunc(s.slicer.violated, (*term.Term).IsFalse) {
 		return Unsat, nil

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/debuglog"
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 )
 
@@ -53,6 +54,7 @@ type testBuild struct {
 
 // compile builds the test binary, in a new folder within scratchDir.
 func (b *testBuild) compile(ctx context.Context, scratchDir string) (program, error) {
+	defer debuglog.Phase(ctx, "compile")()
 	scratchDir, err := filepath.Abs(scratchDir)
 	if err != nil {
 		return program{}, err

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/fencepost-go/fencepost/internal/debuglog"
 	"github.com/fencepost-go/fencepost/internal/inject/agent"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -78,6 +79,7 @@ func (s *Session) ask(ctx context.Context, request agent.Request, limit time.Dur
 }
 
 func (s *Session) open(ctx context.Context) (err error) {
+	defer debuglog.Phase(ctx, "start a process")()
 	spec := &s.binary.spec
 	if s.link, err = connect(&s.binary.program); err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fencepost-go/fencepost/internal/debuglog"
 	"github.com/fencepost-go/fencepost/internal/native/transient"
 )
 
@@ -77,6 +78,7 @@ func BuildTests(ctx context.Context, scratchDir string, spec TestSpec) error {
 }
 
 func (p *program) runAll(ctx context.Context, run string, limit time.Duration) ([]Failure, error) {
+	defer debuglog.Phase(ctx, "run tests")()
 	var failures []Failure
 	var skip []string
 	for {

@@ -24,6 +24,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/debuglog"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/solve"
@@ -132,6 +133,7 @@ func newExplorer(ctx context.Context, target Target) *explorer {
 // Explore searches a function's paths for inputs that catch the shifts, each of
 // which is one of its site's smallest.
 func (t Target) Explore(ctx context.Context, shifts []border.Shift) (*Result, error) {
+	defer debuglog.Phase(ctx, "explore")()
 	e := newExplorer(ctx, t)
 	for _, shift := range shifts {
 		e.quests[shift.Site] = append(e.quests[shift.Site], &quest{shift: shift, site: &t.Sites[shift.Site]})

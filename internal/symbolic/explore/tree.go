@@ -83,6 +83,9 @@ func (e *explorer) grow(n *node, decisions []interp.Decision, t *trial) []*node 
 		}
 		n = n.children[at]
 	}
+	if made[len(decisions)] != nil && n.tree.quest == nil {
+		logPath(e.ctx, e.space.Terms.Vars(), t.model, decisions, t.trace)
+	}
 	return made
 }
 

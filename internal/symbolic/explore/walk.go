@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/fencepost-go/fencepost/internal/debuglog"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/solve"
 	"github.com/fencepost-go/fencepost/internal/math/term"
@@ -59,6 +60,7 @@ type walker struct {
 
 // Run carries out the walk.
 func (walk Walk) Run(ctx context.Context) (Walked, error) {
+	defer debuglog.Phase(ctx, "explore")()
 	e := &explorer{
 		Target: Target{Solver: walk.Solver}, ctx: ctx, space: walk.Space, solver: solve.New(walk.Space.Terms, walk.Solver),
 		paths: &tree{}, seen: newNovelty(),
