@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -87,7 +88,7 @@ type Shift struct {
 	// would, and why the result is unknown.
 	Test string `json:"test,omitempty"`
 	*Call
-	Reason string `json:"reason,omitempty"`
+	reason.Reason
 }
 
 // Result says what became of a shift.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // retryTime is how long failing tests are tried again, to see if they are flaky.
@@ -35,45 +37,45 @@ func (s *suite) diagnose(ctx context.Context, first *outcome) error {
 			s.warn("the tests write in their own folder, so they run in a copy of it")
 			return nil
 		}
-		if s.excuse(first, out, isFlaky) {
+		if s.excuse(first, out, reason.Flaky) {
 			return nil
 		}
 	}
 	for range repeats(retryTime, first.elapsed) {
-		if out, err := s.run(ctx, plan{inCopy: s.inCopy}); err != nil || s.excuse(first, out, isFlaky) {
+		if out, err := s.run(ctx, plan{inCopy: s.inCopy}); err != nil || s.excuse(first, out, reason.Flaky) {
 			return err
 		}
 	}
-	if out, err := s.run(ctx, plan{open: true}); err != nil || s.excuse(first, out, needsFreedom) {
+	if out, err := s.run(ctx, plan{open: true}); err != nil || s.excuse(first, out, reason.NeedsWrites) {
 		return err
 	}
 	if err := s.checkPlain(ctx, first); err != nil {
 		return err
 	}
-	if t := first.failed[0]; t.number == 0 || s.whyAside(t) != "" {
+	if t := first.failed[0]; t.number == 0 || s.whyAside(t) != reason.None {
 		if len(first.refusals) > 0 {
-			return fmt.Errorf("the tests of %s pass under go test, but %s %s", s.Package.Path, t.name, s.whyConfined(first, t))
+			return fmt.Errorf("the tests of %s pass under go test, but %s %s", s.Package.Path, t.name, s.whyConfined(first, t).Text())
 		}
 		return fmt.Errorf("the tests of %s pass under go test, but %s fails when confined and given probes:\n%s", s.Package.Path, t.name, first.output)
 	}
 	s.partial = true
 	s.learnAside(first, first.failed)
 	for _, t := range first.failed {
-		s.setAside(t, feelsProbes)
+		s.setAside(t, reason.FeelsProbes)
 	}
 	return nil
 }
 
 // excuse sets aside the tests that failed in one run and passed in another, and
 // reports whether there were any.
-func (s *suite) excuse(failed, other *outcome, why string) bool {
+func (s *suite) excuse(failed, other *outcome, why reason.Reason) bool {
 	// The code outside the tests cannot be left out, so it has only one more chance.
 	excused := slices.DeleteFunc(slices.Clone(failed.failed), func(t *test) bool {
-		return !other.cleared(t) || s.whyAside(t) != "" || t.number == 0 && why != isFlaky
+		return !other.cleared(t) || s.whyAside(t) != reason.None || t.number == 0 && !why.Is(reason.Flaky)
 	})
 	s.learnAside(other, excused)
 	for _, t := range excused {
-		if why == needsFreedom {
+		if why.Is(reason.NeedsWrites) {
 			s.setAside(t, s.whyConfined(failed, t))
 		} else {
 			s.setAside(t, why)
@@ -93,7 +95,7 @@ func (s *suite) checkPlain(ctx context.Context, gauged *outcome) error {
 	if err != nil {
 		return err
 	}
-	failed := slices.DeleteFunc(out.failed, func(t *test) bool { return t.number > 0 && s.whyAside(t) != "" })
+	failed := slices.DeleteFunc(out.failed, func(t *test) bool { return t.number > 0 && s.whyAside(t) != reason.None })
 	if len(failed) == 0 {
 		return nil
 	}

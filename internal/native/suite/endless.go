@@ -3,13 +3,13 @@ package suite
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
 )
 
@@ -26,13 +26,13 @@ const (
 
 // outlast runs tests that were cut off again, since a cut-off is our doing and catches
 // nothing. The doubt is empty if they end by themselves, or are seen never to.
-func (s *suite) outlast(ctx context.Context, only []*test, c claim) (out *outcome, doubt string, err error) {
+func (s *suite) outlast(ctx context.Context, only []*test, c claim) (out *outcome, doubt reason.Reason, err error) {
 	p := s.limited(only, c)
 	p.trend, p.limits.fuel = true, trendFuel*p.limits.fuel
 	if out, err = s.run(ctx, p); err != nil || !out.cutOff || s.isEndless(out, only, c.site) {
-		return out, "", err
+		return out, reason.None, err
 	}
-	doubt = fmt.Sprintf("with it, %s takes far more time or memory than without, but may still pass", out.failed[0].name)
+	doubt = reason.TestSlow.Of(out.failed[0].name)
 	// Slack is not worth the wait, and nor is a second try.
 	site := &s.sites[c.site]
 	smallest := slices.ContainsFunc(site.Shifts, func(shift border.Shift) bool { return moveOf(site, shift.By) == c.move })
@@ -41,16 +41,16 @@ func (s *suite) outlast(ctx context.Context, only []*test, c claim) (out *outcom
 	}
 	if out.late {
 		if stuck, err := s.deadlocked(ctx, only, c); err != nil || stuck != nil {
-			return stuck, "", err
+			return stuck, reason.None, err
 		}
 	}
 	p = s.patiently(only, c)
 	if out, err = s.run(ctx, p); err != nil {
-		return nil, "", err
+		return nil, reason.None, err
 	}
 	if !out.cutOff || out.late && p.limits.clock == s.flags.timeout {
 		s.slow.Store(c, true)
-		return out, "", nil
+		return out, reason.None, nil
 	}
 	s.unsettled.Store(c, true)
 	return out, doubt, nil

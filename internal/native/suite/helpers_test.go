@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/testdir"
 )
@@ -124,7 +125,7 @@ func describe(trial Trial) string {
 	switch {
 	case trial.Verdict == Caught:
 		return trial.Test + " " + map[Cause]string{Failure: "failure", Crash: "crash", Hang: "hang"}[trial.Cause]
-	case trial.Verdict == Unknown && trial.Reason != "":
+	case trial.Verdict == Unknown && trial.Reason != reason.None:
 		return "unknown"
 	case trial.Verdict == Missed && trial.Flipped:
 		return "missed"

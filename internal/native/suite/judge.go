@@ -3,7 +3,6 @@ package suite
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // judgeAll fills in the trials of the requested borders. It begins again
@@ -103,7 +103,7 @@ func (s *suite) judge(ctx context.Context, p *pool, site *border.Site, move gaug
 	var spent []*test
 	for i := 0; i < len(runs); i++ {
 		only := runs[i]
-		if only == nil && deferred && doubt == "" {
+		if only == nil && deferred && doubt == reason.None {
 			p.add(c)
 			break
 		}
@@ -133,22 +133,22 @@ func (s *suite) judge(ctx context.Context, p *pool, site *border.Site, move gaug
 			missed.nearest = append(missed.nearest, visitsIn(cell)...)
 		}
 	}
-	if doubt != "" {
+	if doubt != reason.None {
 		return finding{Trial: Trial{Flipped: true, Reason: doubt}}, nil
 	}
 	return missed, nil
 }
 
 // sortTests returns the tests that have a visit which a move flips, and the rest.
-// The doubt is not empty if one that is set aside might have caught it.
-func (s *suite) sortTests(site *border.Site, move gauge.Move) (noticing, others []*test, doubt string) {
+// There is a doubt if one that is set aside might have caught it.
+func (s *suite) sortTests(site *border.Site, move gauge.Move) (noticing, others []*test, doubt reason.Reason) {
 	outside := s.tests[0].sights.flips(site, move)
 	for _, t := range s.tests {
 		flips, why := t.sights.flips(site, move), s.whyAside(t)
-		if why != "" && (flips || outside) {
-			doubt = fmt.Sprintf("only %s might catch it, and that test %s", t.name, why)
+		if why != reason.None && (flips || outside) {
+			doubt = reason.TestSetAside.Of(t.name).Because(why)
 		}
-		if why == "" && flips && t.ran {
+		if why == reason.None && flips && t.ran {
 			noticing = append(noticing, t)
 		} else {
 			others = append(others, t)
@@ -157,8 +157,8 @@ func (s *suite) sortTests(site *border.Site, move gauge.Move) (noticing, others 
 	return noticing, others, doubt
 }
 
-// again repeats a run that failed. The doubt is not empty if the way in which it ends is our doing.
-func (s *suite) again(ctx context.Context, only []*test, c claim, first *outcome) (out *outcome, doubt string, err error) {
+// again repeats a run that failed. There is a doubt if the way in which it ends is our doing.
+func (s *suite) again(ctx context.Context, only []*test, c claim, first *outcome) (out *outcome, doubt reason.Reason, err error) {
 	if out = first; !first.cutOff {
 		out, err = s.run(ctx, s.limited(only, c))
 	}
@@ -166,7 +166,7 @@ func (s *suite) again(ctx context.Context, only []*test, c claim, first *outcome
 		out, doubt, err = s.outlast(ctx, only, c)
 	}
 	if err != nil {
-		return nil, "", err
+		return nil, reason.None, err
 	}
 	return out, cmp.Or(out.doubt(), doubt), nil
 }
@@ -191,11 +191,11 @@ func (s *suite) confirm(ctx context.Context, only []*test, c claim, first *outco
 			last = first
 			continue
 		}
-		var doubt string
-		if last, doubt, err = s.again(ctx, tests, c, first); err != nil || doubt != "" {
+		var doubt reason.Reason
+		if last, doubt, err = s.again(ctx, tests, c, first); err != nil || doubt != reason.None {
 			return Trial{Reason: doubt}, last, err
 		}
-		if !last.passed() && last.flipped(c.site) && s.whyAside(last.failed[0]) == "" {
+		if !last.passed() && last.flipped(c.site) && s.whyAside(last.failed[0]) == reason.None {
 			if out, err := s.inOrder(ctx, tests, c, last); err != nil || out.passed() {
 				return Trial{}, out, err
 			}
@@ -207,16 +207,16 @@ func (s *suite) confirm(ctx context.Context, only []*test, c claim, first *outco
 		// These tests need others, and the run of them all is still to come.
 		return Trial{}, last, nil
 	case !sound:
-		return Trial{Reason: "the tests do not pass every time unshifted"}, last, nil
+		return Trial{Reason: reason.TestsUnsteady}, last, nil
 	case first.cause == Hang && last.passed():
 		return Trial{}, last, nil
 	}
 	if !first.flipped(c.site) && first.cause != Hang {
 		// The move had no part in the failure, and the control has passed.
-		s.setAside(culprit, isFlaky)
+		s.setAside(culprit, reason.Flaky)
 	}
 	_, err := s.vet(ctx, only, suspectTime)
-	return Trial{Reason: culprit.name + " fails with it only some of the time"}, last, err
+	return Trial{Reason: reason.FailsSometimes.Of(culprit.name)}, last, err
 }
 
 // orderTime is the longest that the tests up to a failing one may take, to be run for each catch.
@@ -226,7 +226,7 @@ const orderTime = 250 * time.Millisecond
 // set up what the moved code needs. It returns the failed run where there is nothing to learn.
 func (s *suite) inOrder(ctx context.Context, only []*test, c claim, failed *outcome) (*outcome, error) {
 	upTo := slices.DeleteFunc(slices.Clone(s.tests), func(t *test) bool {
-		return t.number == 0 || !t.ran || s.whyAside(t) != "" || t.number > failed.failed[0].number && !slices.Contains(only, t)
+		return t.number == 0 || !t.ran || s.whyAside(t) != reason.None || t.number > failed.failed[0].number && !slices.Contains(only, t)
 	})
 	if only == nil || len(upTo) <= len(only) || failed.cause == Hang || s.effortOf(upTo).elapsed > orderTime {
 		return failed, nil

@@ -31,6 +31,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -111,7 +112,7 @@ type Trial struct {
 	Test  string
 	Cause Cause
 	// Reason explains an Unknown, as a clause.
-	Reason string
+	Reason reason.Reason
 }
 
 // FailingError says that the tests do not pass unshifted.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // recording is what the unshifted tests do.
@@ -73,11 +74,11 @@ func (s *suite) learn(out *outcome, tests []*test) (overlapped []*test) {
 }
 
 func (s *suite) learnAll(ctx context.Context, out *outcome) error {
-	overlapped := s.learn(out, slices.DeleteFunc(slices.Clone(s.tests), func(t *test) bool { return t.number > 0 && t.aside != "" }))
+	overlapped := s.learn(out, slices.DeleteFunc(slices.Clone(s.tests), func(t *test) bool { return t.number > 0 && t.aside != reason.None }))
 	s.whole, s.peakBytes = effort{out.board.Ticks.Load(), out.elapsed}, out.board.PeakBytes.Load()
 	outside := s.whole
 	for _, t := range s.tests[1:] {
-		if t.aside == "" && !slices.Contains(overlapped, t) {
+		if t.aside == reason.None && !slices.Contains(overlapped, t) {
 			outside.ticks -= t.ticks
 			outside.elapsed -= t.elapsed
 		}

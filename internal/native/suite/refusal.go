@@ -11,6 +11,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/gauge"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // maxRefusals bounds those kept of one run.
@@ -80,38 +81,38 @@ func (s *suite) inCopyIfNeeded(ctx context.Context, p plan, out *outcome) (*outc
 	return s.run(ctx, p)
 }
 
-// attempt words a refusal, with what would allow it, as what follows a subject.
-func attempt(r sandbox.Refusal) string {
+// attempt is the reason for a refusal.
+func attempt(r sandbox.Refusal) reason.Reason {
 	if r.Kind == sandbox.Connect {
-		return "tries to " + r.String() + " (--network allows that)"
+		return reason.RefusedNetwork.Of(r.String())
 	}
-	return "tries to " + r.String()
+	return reason.Refused.Of(r.String())
 }
 
 // doubt says why a run shows nothing of its shift, if the sandbox had a part in it.
-func (o *outcome) doubt() string {
+func (o *outcome) doubt() reason.Reason {
 	if o.strayed == nil {
-		return ""
+		return reason.None
 	}
-	return "with it, the code " + attempt(*o.strayed) + ", and was stopped"
+	return reason.Confined.Because(attempt(*o.strayed))
 }
 
 // whyConfined says why a test fails confined and passes otherwise.
-func (s *suite) whyConfined(out *outcome, t *test) string {
+func (s *suite) whyConfined(out *outcome, t *test) reason.Reason {
 	switch at := slices.IndexFunc(out.refusals, func(r refusal) bool { return r.test == t.number }); {
 	case len(out.refusals) > 0:
 		return attempt(out.refusals[max(at, 0)].Refusal)
 	case s.inCopy:
-		return "fails in a copy of its folder"
+		return reason.FailsInCopy
 	}
-	return needsFreedom
+	return reason.NeedsWrites
 }
 
 // nameOffline names the tests that passed without a network that they asked for, as by skipping.
 func (s *suite) nameOffline(out *outcome) {
 	for _, t := range s.tests {
 		if at := slices.IndexFunc(out.refusals, func(r refusal) bool { return r.test == t.number && r.Kind == sandbox.Connect }); at >= 0 {
-			s.warn("%s %s, and passes without it, but may test less", t.name, attempt(out.refusals[at].Refusal))
+			s.warn("%s %s, and passes without it, but may test less", t.name, attempt(out.refusals[at].Refusal).Text())
 		}
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/gauge"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // The room for the paths of all functions, and for their arguments.
@@ -204,7 +205,7 @@ func (s *suite) writeBoard(name string, p *plan) (gauge.Layout, error) {
 func (s *suite) arguments(p *plan) []string {
 	var others, aside []string
 	for _, t := range s.tests[1:] {
-		if s.whyAside(t) != "" && !p.plain {
+		if s.whyAside(t) != reason.None && !p.plain {
 			aside = append(aside, t.name)
 		} else if p.only != nil && !slices.Contains(p.only, t) {
 			others = append(others, t.name)

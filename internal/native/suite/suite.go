@@ -14,6 +14,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
 )
@@ -60,8 +61,8 @@ type test struct {
 	ran    bool
 	effort
 	sights sights
-	// aside says why the test is no longer run, and is empty while it is.
-	aside string
+	// aside says why the test is no longer run, if it is not.
+	aside reason.Reason
 }
 
 func build(ctx context.Context, req Request, scratch string) (*suite, error) {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 func TestShop(t *testing.T) {
@@ -171,7 +172,7 @@ func TestTestThatWritesElsewhereIsLeftOut(t *testing.T) {
 }
 
 func TestTestThatFeelsProbesIsLeftOut(t *testing.T) {
-	result := mustLoad(t, "awkward", "./allocs").check(t, "TestAllocs "+feelsProbes)
+	result := mustLoad(t, "awkward", "./allocs").check(t, "TestAllocs "+reason.FeelsProbes.Text())
 	if _, known := result.Entered("Kind", nil); known {
 		t.Error("a path is known not to be entered, though a test was cut short")
 	}

@@ -6,13 +6,8 @@ import (
 	"strings"
 	"sync"
 	"time"
-)
 
-// Why a test is set aside, as what follows its name in a sentence.
-const (
-	isFlaky      = "is flaky"
-	needsFreedom = "fails unless it may write outside its temporary folder"
-	feelsProbes  = "passes under go test, but not with probes in the code"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 const (
@@ -33,31 +28,31 @@ func repeats(within, each time.Duration) int {
 	return int(min(max(within/(each+1), 1), maxRepeats))
 }
 
-func (s *suite) whyAside(t *test) string {
+func (s *suite) whyAside(t *test) reason.Reason {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return t.aside
 }
 
-func (s *suite) setAside(t *test, why string) {
+func (s *suite) setAside(t *test, why reason.Reason) {
 	s.mu.Lock()
-	first := t.aside == ""
+	first := t.aside == reason.None
 	if first {
 		t.aside = why
 	}
 	s.mu.Unlock()
-	if first && why != isFlaky {
-		s.warn("%s %s, so it is left out", t.name, why)
+	if first && !why.Is(reason.Flaky) {
+		s.warn("%s %s, so it is left out", t.name, why.Text())
 	}
 }
 
 // asideNow returns the tests that are set aside.
 func (s *suite) asideNow() []*test {
-	return slices.DeleteFunc(slices.Clone(s.tests), func(t *test) bool { return s.whyAside(t) == "" })
+	return slices.DeleteFunc(slices.Clone(s.tests), func(t *test) bool { return s.whyAside(t) == reason.None })
 }
 
 func (s *suite) flaky() []string {
-	flaky := names(slices.DeleteFunc(s.asideNow(), func(t *test) bool { return t.aside != isFlaky }))
+	flaky := names(slices.DeleteFunc(s.asideNow(), func(t *test) bool { return !t.aside.Is(reason.Flaky) }))
 	slices.Sort(flaky)
 	return flaky
 }
@@ -100,7 +95,7 @@ func (s *suite) vet(ctx context.Context, only []*test, within time.Duration) (so
 	}
 	if passed {
 		for _, t := range failed {
-			s.setAside(t, isFlaky)
+			s.setAside(t, reason.Flaky)
 		}
 	}
 	return false, nil

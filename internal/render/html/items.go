@@ -88,8 +88,8 @@ func (it *item) addBorders(borders []report.Border) {
 			note := fmt.Sprintf("The shift to %s is %s", s.To, s.Result)
 			if s.Test != "" {
 				note += " by " + s.Test
-			} else if s.Reason != "" {
-				note += ", since " + s.Reason
+			} else if s.Reason != reason.None {
+				note += ", since " + s.Reason.Text()
 			}
 			if m.Notes = append(m.Notes, note+"."); s.Call == nil {
 				continue

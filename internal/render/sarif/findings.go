@@ -129,7 +129,7 @@ func gaps(f report.Audited) (all []finding) {
 			case s.Result == report.Missed:
 				lines = append(lines, "missed: "+s.To)
 			case s.Result == report.Unknown:
-				lines = append(lines, "unknown: "+s.To+", since "+s.Reason)
+				lines = append(lines, "unknown: "+s.To+", since "+s.Reason.Text())
 			}
 		}
 		all = append(all, finding{r, b.Position, f.Package, f.Name, b.Text, slices.Compact(lines)})

@@ -77,7 +77,7 @@ func (p *page) gap(f report.Audited, b report.Border, quick bool) {
 	var calls, unanswered []string
 	for _, s := range b.Shifts {
 		if s.Result == report.Unknown {
-			p.line("    unknown: %s, since %s", s.To, s.Reason)
+			p.line("    unknown: %s, since %s", s.To, s.Reason.Text())
 		}
 		if s.Call != nil {
 			calls = append(calls, callText(*s.Call))
