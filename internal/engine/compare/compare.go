@@ -153,7 +153,7 @@ type comparison struct {
 	unconfirmed string
 	touching    map[*ssa.BasicBlock][]*impact.Hunk
 	texts       map[ssa.Instruction]string
-	// capacities is for interp.Sitting.
+	// capacities is for interp.Encoding.
 	capacities map[string]bool
 }
 

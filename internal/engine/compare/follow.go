@@ -11,22 +11,22 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// sit runs two versions symbolically, and contrasts their outcomes. Arguments are spelt out
+// runBoth runs two versions symbolically, and contrasts their outcomes. Arguments are spelt out
 // only where naming them leaves the question open.
-func (s *survey) sit(versions [2]*Version, args []value.Value, path *explore.Path) (runs [2]run, contrast interp.Contrast) {
+func (s *survey) runBoth(versions [2]*Version, args []value.Value, path *explore.Path) (runs [2]run, contrast interp.Contrast) {
 	for _, inFull := range []bool{false, true} {
 		for side, v := range versions {
-			r, sitting := run{course: &course{}}, s.sitting
-			sitting.InFull, sitting.Layout = inFull, v.layout
-			r.Trace = v.trace(args, interp.Call{Space: s.spaces[side], Watcher: r.course, Portray: &sitting})
+			r, encoding := run{course: &course{}}, s.encoding
+			encoding.InFull, encoding.Layout = inFull, v.layout
+			r.Trace = v.trace(args, interp.Call{Space: s.spaces[side], Watcher: r.course, Encoding: encoding})
 			runs[side], path.Traces = r, append(path.Traces, r.Trace)
 		}
 		old, now := runs[impact.Old], runs[impact.New]
-		if old.Portrait == nil || now.Portrait == nil {
+		if old.Symbolic == nil || now.Symbolic == nil {
 			return runs, interp.Contrast{}
 		}
-		contrast = old.Portrait.Contrast(s.space.Terms, now.Portrait, s.algebra.equal)
-		if isOpen := contrast.Vague && contrast.Differs.IsTrue() || contrast.Remark != nil; !isOpen || !old.Portrait.Abridged && !now.Portrait.Abridged {
+		contrast = old.Symbolic.Contrast(s.space.Terms, now.Symbolic, s.algebra.equal)
+		if isOpen := contrast.Vague && contrast.Differs.IsTrue() || contrast.Mismatch != nil; !isOpen || !old.Symbolic.Abridged && !now.Symbolic.Abridged {
 			break
 		}
 	}
@@ -35,7 +35,7 @@ func (s *survey) sit(versions [2]*Version, args []value.Value, path *explore.Pat
 
 // follow runs one input, notes what it shows, and returns its path.
 func (c *comparison) follow(s *survey, args []value.Value, model term.Model) (path explore.Path) {
-	runs, contrast := s.sit(c.versions(), args, &path)
+	runs, contrast := s.runBoth(c.versions(), args, &path)
 	j := newJoint(s.space.Terms, runs)
 	defer func() {
 		path.Decisions, path.Urgent = j.decisions, j.urgent
@@ -145,7 +145,7 @@ func (c *comparison) keep(s *survey, p *piece, j *joint, sure bool, path *explor
 	p.sure = sure && p.seen && !p.inexact
 	p.look = c.lookOf(j.runs, j.parting)
 	if c.Rest != nil {
-		runs, contrast := s.sit([2]*Version{c.Old, c.Rest}, p.args, path)
+		runs, contrast := s.runBoth([2]*Version{c.Old, c.Rest}, p.args, path)
 		s.vet(runs[impact.New].Trace)
 		rest := newJoint(s.space.Terms, runs)
 		rest.interleave()

@@ -79,8 +79,8 @@ func (j *joint) interleave() {
 		}
 	}
 	for _, r := range j.runs {
-		if r.Portrait != nil && !j.truncated {
-			j.add(r.Portrait.Pins...)
+		if r.Symbolic != nil && !j.truncated {
+			j.add(r.Symbolic.Pins...)
 		}
 	}
 }

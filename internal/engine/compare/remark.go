@@ -16,7 +16,7 @@ import (
 // Remark is an input on which the versions have one outcome, though a caller could tell them
 // apart: by what they lock, or the memory that they share.
 type Remark struct {
-	interp.Remark
+	interp.Mismatch
 	// Args are by change.Side.
 	Args [2][]value.Value
 }
@@ -30,10 +30,10 @@ func (r *Remark) reason() string {
 
 // heed notes the remark, if any, on an input whose outcomes agree. The shortest input is kept.
 func (c *comparison) heed(s *survey, j *joint, contrast interp.Contrast, args []value.Value, model term.Model) {
-	remark := contrast.Remark
-	for i := 0; remark == nil && s.within == nil && i < len(contrast.Chances); i++ {
-		if j.ask(contrast.Chances[i].Cond, model, true) {
-			remark = &contrast.Chances[i].Remark
+	remark := contrast.Mismatch
+	for i := 0; remark == nil && s.within == nil && i < len(contrast.Possible); i++ {
+		if j.ask(contrast.Possible[i].Cond, model, true) {
+			remark = &contrast.Possible[i].Mismatch
 		}
 	}
 	if remark != nil && c.SparesNil && faultsOnNil(j.runs[impact.Old].Outcome) && faultsOnNil(j.runs[impact.New].Outcome) {
@@ -42,8 +42,8 @@ func (c *comparison) heed(s *survey, j *joint, contrast interp.Contrast, args []
 		c.keepRemark(*remark, args)
 	}
 	for side, r := range j.runs {
-		for i := 0; r.Portrait != nil && i < len(r.Portrait.Writers); i++ {
-			if name := r.Portrait.Writers[i]; s.writers[side][name] == nil {
+		for i := 0; r.Symbolic != nil && i < len(r.Symbolic.Writers); i++ {
+			if name := r.Symbolic.Writers[i]; s.writers[side][name] == nil {
 				s.writers[side][name] = args
 			}
 		}
@@ -65,13 +65,13 @@ func (c *comparison) heedWriters(s *survey) {
 			continue
 		}
 		if s.writers[impact.Old][name] == nil {
-			c.keepRemark(interp.Remark{Text: text, In: name, Only: [2]bool{impact.New: true}}, s.writers[impact.New][name])
+			c.keepRemark(interp.Mismatch{Text: text, In: name, Only: [2]bool{impact.New: true}}, s.writers[impact.New][name])
 		}
 	}
 }
 
-func (c *comparison) keepRemark(remark interp.Remark, args []value.Value) {
-	made := &Remark{Remark: remark}
+func (c *comparison) keepRemark(remark interp.Mismatch, args []value.Value) {
+	made := &Remark{Mismatch: remark}
 	for side, v := range c.versions() {
 		made.Args[side] = input.Canonical(v.Signature.Params, v.own(args))
 	}

@@ -60,8 +60,8 @@ type survey struct {
 	sampledBlocks map[*ssa.BasicBlock]bool
 	// writers has, for each version, the first story in which each method changed the state unlocked.
 	writers [2]map[string][]value.Value
-	// sitting is how each run is portrayed, but for its layout.
-	sitting interp.Sitting
+	// encoding is that of each outcome, but for its layout.
+	encoding interp.Encoding
 	// flaw says why some run was not exact, and doubt why one can be no part of a proof.
 	flaw, doubt string
 	// vague says that some piece may hold inputs on which the outcomes are the same, and
@@ -113,7 +113,7 @@ func (c *comparison) firstPlan() plan {
 
 func (c *comparison) survey(p plan) *survey {
 	s := &survey{plan: p, space: input.NewSpace(p.params), algebra: newNormalizer(), sound: map[uint64]bool{}, seen: map[uint64]bool{}}
-	s.sitting, s.sampledBlocks = interp.Sitting{Story: c.New.Operations != nil, Capacities: c.capacities}, map[*ssa.BasicBlock]bool{}
+	s.encoding, s.sampledBlocks = interp.Encoding{Scope: interp.AcrossVersions, Story: c.New.Operations != nil, Capacities: c.capacities}, map[*ssa.BasicBlock]bool{}
 	for side, v := range c.versions() {
 		s.sampled[side], s.writers[side] = map[uint64]bool{}, map[string][]value.Value{}
 		s.spaces[side], s.entered[side], s.turned[side] = s.space.Through(v.params), map[*ssa.BasicBlock]bool{}, map[turn]bool{}

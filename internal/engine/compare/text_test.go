@@ -40,7 +40,7 @@ func (w *writer) edit() string {
 	}
 }
 
-// TestTextAgainstBruteForce covers what is named in a portrait and not spelt out: arguments,
+// TestTextAgainstBruteForce covers what is named in a symbolic outcome and not spelt out: arguments,
 // parts of them, and formatted text.
 func TestTextAgainstBruteForce(t *testing.T) {
 	const head = `import ("fmt"; "strings")

@@ -34,7 +34,7 @@ func (e *explorer) expand(n *node, q *queue) {
 		if n.tree.quest != nil {
 			e.pursue(n.origin(), model)
 		} else {
-			e.try(model, false)
+			e.try(model, 0)
 		}
 		if !n.visited || len(goal) > 0 && len(n.children) == known {
 			n.tree.fail("took another path than its conditions foretold")
@@ -54,7 +54,7 @@ func (e *explorer) guess(n *node, goal []*term.Term) {
 	}
 	for _, conds := range [][]*term.Term{append(n.path(false), goal...), goal} {
 		if status, model := e.solveWithin(&tree{}, conds, n.near, true); status == solve.Sat {
-			e.try(model, false)
+			e.try(model, 0)
 			return
 		}
 	}

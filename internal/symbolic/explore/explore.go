@@ -139,9 +139,9 @@ func (t Target) Explore(ctx context.Context, shifts []border.Shift) (*Result, er
 		e.quests[shift.Site] = append(e.quests[shift.Site], &quest{shift: shift, site: &t.Sites[shift.Site]})
 	}
 	e.open = len(shifts)
-	e.try(e.space.Complete(nil), false)
+	e.try(e.space.Complete(nil), 0)
 	for _, seed := range t.Seeds {
-		e.try(e.space.Model(seed), false)
+		e.try(e.space.Model(seed), 0)
 	}
 	for ctx.Err() == nil && e.worthGoingOn() {
 		next, q := e.frontier.next()
@@ -190,12 +190,12 @@ type trial struct {
 }
 
 // try runs an input, and learns all that it can from it.
-func (e *explorer) try(model term.Model, digest bool) *trial {
+func (e *explorer) try(model term.Model, scope interp.Scope) *trial {
 	if e.walk != nil {
 		return e.walk.try(model)
 	}
 	t := &trial{args: e.space.Args(e.space.Complete(model)), model: model}
-	t.trace = e.run(t.args, interp.Call{Space: e.space, Digest: digest})
+	t.trace = e.run(t.args, interp.Call{Space: e.space, Encoding: interp.Encoding{Scope: scope}})
 	e.paths.vet(t.trace)
 	e.result.SharesState = e.result.SharesState || t.trace.Stop == effect.SharedState
 	e.result.NeverEnds = e.result.NeverEnds && t.trace.Stop != ""

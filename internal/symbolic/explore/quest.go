@@ -84,19 +84,19 @@ func (e *explorer) rootQuests(t *trial, made []*node) {
 // pursue adds an input's path to the tree of a quest: the decisions of the shifted
 // run, those of the plain run, and last that their outcomes are the same.
 func (e *explorer) pursue(root *node, model term.Model) {
-	q, plain := root.tree.quest, e.try(model, true)
+	q, plain := root.tree.quest, e.try(model, interp.AcrossRuns)
 	if q.caught {
 		return
 	}
-	shifted := e.run(plain.args, interp.Call{Space: e.space, Shift: q.shift, Digest: true})
+	shifted := e.run(plain.args, interp.Call{Space: e.space, Shift: q.shift, Encoding: interp.Encoding{Scope: interp.AcrossRuns}})
 	q.vet(plain.trace)
 	q.vet(shifted)
 	decisions := slices.Concat(shifted.Decisions, plain.trace.Decisions)
-	if differs := plain.trace.Digest.Differs(e.space.Terms, shifted.Digest); differs == nil || term.Eval(differs, e.space.Complete(model)) != 0 {
+	if differs := plain.trace.Symbolic.Contrast(e.space.Terms, shifted.Symbolic, nil).Differs; differs == nil || term.Eval(differs, e.space.Complete(model)) != 0 {
 		q.doubtful = true
 	} else {
 		same := interp.Decision{Cond: e.space.Terms.Not(differs)}
-		decisions = slices.Concat(decisions, shifted.Digest.Pins, plain.trace.Digest.Pins, []interp.Decision{same})
+		decisions = slices.Concat(decisions, shifted.Symbolic.Pins, plain.trace.Symbolic.Pins, []interp.Decision{same})
 	}
 	assumed := map[*term.Term]bool{}
 	for _, cond := range root.path(true) {

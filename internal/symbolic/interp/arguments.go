@@ -14,7 +14,7 @@ import (
 type builder struct {
 	*Machine
 	referred sharing
-	// name and place are those of the region being built, in a run that is portrayed.
+	// name and place are those of the region being built, where there is a history.
 	name, place string
 }
 
@@ -23,7 +23,7 @@ func (b builder) within(t *rtype, i int) builder {
 	if b.history == nil || t.kind != kindStruct {
 		return b.element(i)
 	}
-	b.name, b.place = t.goType.Underlying().(*types.Struct).Field(i).Name(), b.place+fieldPlace(b.Portray.Layout, t, i)
+	b.name, b.place = t.goType.Underlying().(*types.Struct).Field(i).Name(), b.place+fieldPlace(b.Encoding.Layout, t, i)
 	return b
 }
 
@@ -36,7 +36,7 @@ func (b builder) element(i int) builder {
 
 func (m *Machine) arguments() []Value {
 	b := builder{Machine: m, referred: newSharing()}
-	if m.Portray != nil {
+	if m.Encoding.Scope == AcrossVersions {
 		m.history = &history{}
 	}
 	m.lifetime = ofArgument
@@ -66,12 +66,12 @@ func (b builder) build(t *rtype, shape *value.Shape, node *input.Node, v value.V
 	if shape.Described() {
 		return b.buildDescribed(t, shape, node, v)
 	}
-	if b.Digest && (t.kind == kindPointer || t.kind == kindSlice || t.kind == kindMap) {
+	if b.Encoding.Scope == AcrossRuns && (t.kind == kindPointer || t.kind == kindSlice || t.kind == kindMap) {
 		// It comes before its parts, since it settles which there are.
 		b.given = append(b.given, boxed{typ: t})
 		defer func(at int) { b.given[at].value = built }(len(b.given) - 1)
 	}
-	if b.history != nil && !b.Portray.Story && (t.kind == kindPointer || t.kind == kindSlice || t.kind == kindMap) {
+	if b.history != nil && !b.Encoding.Story && (t.kind == kindPointer || t.kind == kindSlice || t.kind == kindMap) {
 		defer func() { b.give(t, built, b.name, b.place) }()
 	}
 	switch shape.Kind {
@@ -101,7 +101,7 @@ func (b builder) build(t *rtype, shape *value.Shape, node *input.Node, v value.V
 		return b.buildMap(t, shape, node, v)
 	}
 	cell := Value{Sym: unbuilt}
-	if b.Portray != nil {
+	if b.Encoding.Scope == AcrossVersions {
 		cell.Ref = &unknowable{node}
 	}
 	if shape.Form == value.AsIdle {

@@ -10,7 +10,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
-// history is what a portrayed run did that its results do not show: how each call from outside
+// history is what a run did that its results do not show: how each call from outside
 // synchronised, and which of its caller's memory it used meanwhile.
 type history struct {
 	// given are the parts of the arguments, as they were at the start.
@@ -81,13 +81,13 @@ func (m *Machine) give(t *rtype, v Value, name, place string) {
 
 // isOuter reports whether a call is the function under test, or one that a story makes.
 func (m *Machine) isOuter(fn *function) bool {
-	return m.history.open == nil && (fn.watched || !m.Portray.Story)
+	return m.history.open == nil && (fn.watched || !m.Encoding.Story)
 }
 
 // callFromOutside is call, where isOuter holds.
 func (m *Machine) callFromOutside(fn *function, args, env []Value) (result Value) {
 	h, c := m.history, &outerCall{shared: map[ref][]region{}, periods: []period{{}}, held: map[address]int{}}
-	if m.Portray.Story {
+	if m.Encoding.Story {
 		c.name = load.NameOf(fn.ssa)
 		c.key = fmt.Sprint(c.name, " ", len(slices.DeleteFunc(slices.Clone(h.calls), func(other *outerCall) bool { return other.name != c.name })))
 	}
@@ -185,7 +185,7 @@ func noted(event string, model native) native {
 	return func(m *Machine, args []Value) Value {
 		if m.history == nil || m.history.open == nil {
 			result := model(m, args)
-			if m.Portray == nil && (strings.HasSuffix(event, "Lock") || strings.HasPrefix(event, atomicEvent)) {
+			if m.Encoding.Scope != AcrossVersions && (strings.HasSuffix(event, "Lock") || strings.HasPrefix(event, atomicEvent)) {
 				m.noteReturnTo(m.addressOf(args[0]))
 			}
 			return result
@@ -197,7 +197,7 @@ func noted(event string, model native) native {
 		switch {
 		case strings.HasPrefix(event, "Try"):
 			m.doubt("tries a lock that another goroutine could hold")
-		case event == onceEvent && !m.Portray.Story:
+		case event == onceEvent && !m.Encoding.Story:
 			m.doubt("uses a sync.Once, which is only tried before it is done")
 		}
 		if event == onceEvent || strings.HasPrefix(event, atomicEvent) {

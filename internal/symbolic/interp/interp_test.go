@@ -165,7 +165,7 @@ func TestDecisionsForetellOtherRuns(t *testing.T) {
 			}
 			var shift border.Shift
 			run := func(args []value.Value) *Trace {
-				return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Shift: shift, Space: space, Fuel: MaxFuel, Digest: true})
+				return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Shift: shift, Space: space, Fuel: MaxFuel, Encoding: Encoding{Scope: AcrossRuns}})
 			}
 			for trial := range trials {
 				args := randomArgs(r, s.Signature.Params)
@@ -176,8 +176,8 @@ func TestDecisionsForetellOtherRuns(t *testing.T) {
 				}
 				other, changed := slices.Clone(args), r.IntN(len(args))
 				other[changed] = randomArgs(r, s.Signature.Params)[changed]
-				if model := space.Model(other); trace.Inexact == "" && trace.Digest != nil && satisfies(model, trace) {
-					checkForetold(t, trace, run(other), model)
+				if model := space.Model(other); trace.Inexact == "" && trace.Symbolic != nil && satisfies(model, trace) {
+					checkForetold(t, space.Terms, trace, run(other), model)
 					foretold++
 				}
 			}
@@ -189,36 +189,36 @@ func TestDecisionsForetellOtherRuns(t *testing.T) {
 }
 
 func allDecisions(trace *Trace) []Decision {
-	if trace.Digest == nil {
+	if trace.Symbolic == nil {
 		return trace.Decisions
 	}
-	return slices.Concat(trace.Decisions, trace.Digest.Pins)
+	return slices.Concat(trace.Decisions, trace.Symbolic.Pins)
 }
 
 func satisfies(model term.Model, trace *Trace) bool {
 	return !slices.ContainsFunc(allDecisions(trace), func(d Decision) bool { return term.Eval(d.Cond, model) == 0 })
 }
 
-func checkForetold(t *testing.T, first, second *Trace, model term.Model) {
+func checkForetold(t *testing.T, b *term.Builder, first, second *Trace, model term.Model) {
 	t.Helper()
 	if !slices.Equal(allDecisions(first), allDecisions(second)) {
 		t.Fatalf("model %v satisfies the decisions, but takes another path", model)
 	}
-	if first.Outcome.End == value.Faulted || first.Digest.open {
+	if first.Outcome.End == value.Faulted || first.Symbolic.obstacle != "" {
 		return
 	}
-	if string(first.Digest.skeleton) != string(second.Digest.skeleton) {
-		t.Fatalf("model %v: skeleton %s, want %s", model, second.Digest.skeleton, first.Digest.skeleton)
+	identical := func(x, y *term.Term) bool { return term.Eval(b.Identical(x, y), model) != 0 }
+	if c := contrastTokens(b, first.Symbolic.tokens, withoutTerms(second.Symbolic.tokens), identical); !c.Differs.IsFalse() {
+		t.Fatalf("model %v takes the path, but has another outcome: %+v", model, c)
 	}
-	for i, l := range first.Digest.leaves {
-		if l.value.Sym != nil {
-			l.value.Bits = term.Eval(l.value.Sym, model)
-		}
-		got := second.Digest.leaves[i].value
-		if got.Bits != l.value.Bits && (l.sort.Kind != term.KindFloat || !math.IsNaN(got.float()) || !math.IsNaN(l.value.float())) {
-			t.Fatalf("model %v: leaf %d is %#x, but its term gives %#x", model, i, got.Bits, l.value.Bits)
-		}
+}
+
+func withoutTerms(tokens []outcomeToken) (plain []outcomeToken) {
+	for _, t := range tokens {
+		t.sym, t.recipe = nil, withoutTerms(t.recipe)
+		plain = append(plain, t)
 	}
+	return plain
 }
 
 func TestSaysWhatItCannotDo(t *testing.T) {

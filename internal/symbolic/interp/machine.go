@@ -13,6 +13,9 @@
 // string, pointer and so on inside it, and the zero cell is every type's zero.
 // Each function is compiled once into closures over numbered registers.
 //
+// Besides its plain outcome, a run can give a [SymbolicOutcome], which holds for the whole of
+// its path. Every proof that two runs end alike rests on those.
+//
 // The interpreter performs no I/O. It runs the standard library's own source,
 // down to a floor that is either written in Go, in package standin, or built in.
 // A call to anything else stops the run. The target's own panics travel as a
@@ -35,7 +38,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
-// StandIns is the source that program.Config needs for the interpreter.
+// StandIns is the source that load.Config needs for the interpreter.
 //
 //go:embed standin/standin.go
 var StandIns string
@@ -94,17 +97,17 @@ type run struct {
 	once int
 	// locks counts the readers of each mutex, and is negative for a writer.
 	locks map[address]int
-	// lockChanges holds each taking and release of a lock, for a digest.
+	// lockChanges holds each taking and release of a lock, AcrossRuns.
 	lockChanges []lockChange
 	// synchronised holds the mutexes that have been taken, and the variables used atomically.
 	synchronised []address
 	// filled holds the pools that the user's code has put something in.
 	filled []address
-	// given holds the pointers, slices and maps in the arguments, for a digest.
+	// given holds the pointers, slices and maps in the arguments, AcrossRuns.
 	given []boxed
 	// overlaps says that two of the arguments could share memory.
 	overlaps bool
-	// history is kept for a portrait.
+	// history is kept AcrossVersions.
 	history *history
 	stage
 }
@@ -150,10 +153,8 @@ type Call struct {
 	Explain bool
 	// Overflows asks for Trace.Overflows, and makes each chance of one a decision.
 	Overflows bool
-	// Digest asks for Trace.Digest.
-	Digest bool
-	// Portray, with a Space, asks for Trace.Portrait.
-	Portray *Sitting
+	// Encoding, with a Space, asks for Trace.Symbolic.
+	Encoding Encoding
 	// Watcher, where set, follows the user's code.
 	Watcher Watcher
 }
@@ -194,14 +195,8 @@ func (m *Machine) execute() {
 	var result Value
 	p := m.catch(func() { result = m.collect(m.call(m.function(m.Func), args, nil)) })
 	m.checkLocks()
-	if m.Watcher = nil; m.Portray != nil {
-		m.trace.Portrait = m.portray(args, result, p)
-	}
-	if m.Digest {
-		made := len(m.trace.Decisions)
-		digest := m.digest(args, result, p)
-		digest.Pins, m.trace.Decisions = m.trace.Decisions[made:], m.trace.Decisions[:made:made]
-		m.trace.Digest = digest
+	if m.Watcher = nil; m.Encoding.Scope != 0 {
+		m.trace.Symbolic = m.encodeOutcome(args, result, p)
 	}
 	// What follows only reads the outcome, and is no part of the path.
 	trace := m.trace

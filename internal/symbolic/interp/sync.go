@@ -49,7 +49,7 @@ func (m *Machine) changeLock(at address, by int) {
 	if m.locks == nil {
 		m.locks = map[address]int{}
 	}
-	if m.locks[at] += by; m.Digest && at.in.(*object).lifetime != ofLibrary {
+	if m.locks[at] += by; m.Encoding.Scope == AcrossRuns && at.in.(*object).lifetime != ofLibrary {
 		m.lockChanges = append(m.lockChanges, lockChange{at, by})
 	}
 }

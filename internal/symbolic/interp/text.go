@@ -16,7 +16,7 @@ type text struct {
 	syms []*term.Term
 	// recipe is set on formatted text, which depends on the inputs but has no
 	// terms. It can be passed on and joined; looking into it is inexact.
-	recipe *Digest
+	recipe *encoded
 	// origin is the argument that this is the whole of.
 	origin *input.Node
 }

@@ -45,9 +45,9 @@ type Trace struct {
 	Decisions []Decision
 	Visits    []Visit
 	// Reached leaves out the sites of the form Condition.
-	Reached  []border.Reach
-	Digest   *Digest
-	Portrait *Portrait
+	Reached []border.Reach
+	// Symbolic is set under Call.Encoding, unless the run stopped.
+	Symbolic *SymbolicOutcome
 	// Extends says that it appended to an argument, whose spare capacity it would have used.
 	Extends bool
 

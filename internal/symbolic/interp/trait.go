@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
@@ -15,17 +14,23 @@ type trait struct {
 	// text says what the function does, such as "leaves mu locked". In a story, in names the
 	// function that does.
 	text, in string
-	// Where there are strokes, those must be equal too, and unlike says that they are not.
-	strokes []stroke
-	unlike  string
+	// Where there are tokens, those must be equal too, and unlike says that they are not.
+	tokens []outcomeToken
+	unlike string
 }
 
-// Remark is a trait in which two runs differ.
-type Remark struct {
+// Mismatch is a trait in which two runs differ.
+type Mismatch struct {
 	// Text says what a version does, and In names the call of a story that does it, if one does.
 	Text, In string
 	// Only says of each run whether it alone has the trait.
 	Only [2]bool
+}
+
+// PossibleMismatch is one that applies where a condition holds.
+type PossibleMismatch struct {
+	Cond *term.Term
+	Mismatch
 }
 
 // contrastTraits adds to a contrast the first trait, of two lists, in which they differ or may.
@@ -38,41 +43,50 @@ func (c *Contrast) contrastTraits(b *term.Builder, traits [2][]trait, equal func
 	}
 	for _, side := range []int{1, 0} {
 		for _, t := range traits[side] {
-			if c.Remark == nil && !keys[1-side][t.key] {
-				c.Remark = &Remark{Text: t.text, In: t.in, Only: [2]bool{side == 0, side == 1}}
+			if c.Mismatch == nil && !keys[1-side][t.key] {
+				c.Mismatch = &Mismatch{Text: t.text, In: t.in, Only: [2]bool{side == 0, side == 1}}
 			}
 		}
 	}
 	for _, t := range traits[0] {
-		if c.Remark != nil || t.strokes == nil {
+		if c.Mismatch != nil || t.tokens == nil {
 			continue
 		}
 		theirs := traits[1][slices.IndexFunc(traits[1], func(other trait) bool { return other.key == t.key })]
-		switch own := contrastStrokes(b, t.strokes, theirs.strokes, equal); {
+		switch own := contrastTokens(b, t.tokens, theirs.tokens, equal); {
 		case own.Differs.IsTrue():
-			c.Remark = &Remark{Text: t.unlike, In: t.in}
+			c.Mismatch = &Mismatch{Text: t.unlike, In: t.in}
 		case len(own.Pairs) > 0:
-			c.Chances = append(c.Chances, Chance{own.Differs, Remark{Text: t.unlike, In: t.in}})
+			c.Possible = append(c.Possible, PossibleMismatch{own.Differs, Mismatch{Text: t.unlike, In: t.in}})
 		}
 	}
 }
 
-// Chance is a remark that applies where a condition holds.
-type Chance struct {
-	Cond *term.Term
-	Remark
+func (e *encoder) addTraits() {
+	locks := e.newLockReader(e.past)
+	traits := [][]trait{locks.leftLocked(), locks.events()}
+	if e.Encoding.Story {
+		traits = append(traits, e.sharing(), e.afterPanic())
+	} else {
+		traits = append(traits, e.origins, e.leftBehind(), e.capacities)
+	}
+	e.traits, e.accesses, e.synchronises = traits, locks.accesses, len(locks.order) > 0
+	for _, c := range e.past.calls {
+		if len(c.periods) == 1 && c.wrote(func(ref) bool { return true }) {
+			e.Writers = append(e.Writers, c.name)
+		}
+	}
+	if revisited := locks.revisited(); revisited != "" {
+		e.doubt(revisited)
+	}
 }
 
-// sketch returns what a function draws, in place of adding it to the outcome.
-func (a *artist) sketch(draw func()) []stroke {
-	apart := a.newArtist()
-	apart.past, apart.sketching, apart.field = a.past, true, a.field
-	outcome := *a
-	*a = *apart
-	draw()
-	a.mark("end of sketch")
-	strokes := a.strokes
-	outcome.Abridged, outcome.open = outcome.Abridged || a.Abridged, cmp.Or(outcome.open, a.open)
-	*a = outcome
-	return strokes
+// encodeApart returns the tokens of a trait, which are no part of the outcome's.
+func (e *encoder) encodeApart(encode func(*encoder)) []outcomeToken {
+	apart := e.newEncoder()
+	encode(apart)
+	apart.mark("end of trait")
+	e.Abridged = e.Abridged || apart.Abridged
+	e.giveUp(apart.obstacle)
+	return apart.tokens
 }

@@ -25,8 +25,8 @@ type lockReader struct {
 	mutexes map[string]bool
 }
 
-func (a *artist) newLockReader(h *history) *lockReader {
-	r := &lockReader{Machine: a.Machine, history: h, story: a.Portray.Story, layout: a.Portray.Layout, mutexes: map[string]bool{}}
+func (m *Machine) newLockReader(h *history) *lockReader {
+	r := &lockReader{Machine: m, history: h, story: m.Encoding.Story, layout: m.Encoding.Layout, mutexes: map[string]bool{}}
 	for _, c := range h.calls {
 		for _, p := range c.periods[1:] {
 			if !slices.Contains(r.order, p.on) {

@@ -10,36 +10,36 @@ import (
 
 // noteOrigin gives a trait to memory of an argument that the outcome leads to. The caller may
 // hold that too, so it is neither a copy nor another part with the same content.
-func (a *artist) noteOrigin(in ref) {
-	if a.inRecipe || a.sketching || a.Portray.Story {
+func (e *encoder) noteOrigin(in ref) {
+	if e.past == nil || e.Encoding.Story {
 		return
 	}
-	if at := slices.IndexFunc(a.past.given, func(g givenRegion) bool { return g.in == in }); at >= 0 {
-		given := a.past.given[at]
-		text := "leaves " + a.holder() + " sharing memory with what " + strings.TrimSuffix(given.name, "[]") + " was before the call"
-		a.origins = append(a.origins, trait{key: fmt.Sprint(len(a.strokes), " is ", given.place), text: text})
+	if at := slices.IndexFunc(e.past.given, func(g givenRegion) bool { return g.in == in }); at >= 0 {
+		given := e.past.given[at]
+		text := "leaves " + e.holder() + " sharing memory with what " + strings.TrimSuffix(given.name, "[]") + " was before the call"
+		e.origins = append(e.origins, trait{key: fmt.Sprint(e.size, " is ", given.place), text: text})
 	}
 }
 
 // leftBehind has a trait for each part of an argument that was changed, and that the outcome
 // no longer leads to. The caller may have kept another way to it.
-func (a *artist) leftBehind() (traits []trait) {
-	for _, given := range a.past.given {
+func (e *encoder) leftBehind() (traits []trait) {
+	for _, given := range e.past.given {
 		add := func(at int, t *rtype, v Value) {
 			name := strings.TrimSuffix(given.name, "[]")
 			traits = append(traits, trait{
-				key: fmt.Sprint("behind ", given.place, " ", at), strokes: a.sketch(func() { a.draw(t, v) }),
+				key: fmt.Sprint("behind ", given.place, " ", at), tokens: e.encodeApart(func(e *encoder) { e.encode(t, v) }),
 				text: "writes to memory that " + name + " no longer leads to", unlike: "leaves other values in memory that " + name + " no longer leads to",
 			})
 		}
 		o, isObject := given.in.(*object)
-		if _, shown := a.seen[address{in: given.in}]; !isObject && !shown && a.past.calls[0].wrote(func(in ref) bool { return in == given.in }) {
+		if _, shown := e.seen[address{in: given.in}]; !isObject && !shown && e.past.calls[0].wrote(func(in ref) bool { return in == given.in }) {
 			add(0, given.typ, given.via)
 		}
 		for at := 0; isObject && given.elem.size > 0 && at < len(o.cells); at += given.elem.size {
 			end := at + given.elem.size
-			if !a.shown[content{address{o, uint64(at)}, given.elem, 1}] && !slices.Equal(o.cells[at:end], given.before[at:end]) {
-				add(at/given.elem.size, given.elem, a.read(given.elem, o, at))
+			if !e.written[content{address{o, uint64(at)}, given.elem, 1}] && !slices.Equal(o.cells[at:end], given.before[at:end]) {
+				add(at/given.elem.size, given.elem, e.read(given.elem, o, at))
 			}
 		}
 	}
@@ -47,31 +47,31 @@ func (a *artist) leftBehind() (traits []trait) {
 }
 
 // noteCapacity gives a trait to the capacity of a slice, and to what lies in it past its length.
-func (a *artist) noteCapacity(t *rtype, slice Value) {
-	if a.inRecipe || a.sketching || a.Portray.Story || !a.Portray.Capacities[a.field.key()] {
+func (e *encoder) noteCapacity(t *rtype, slice Value) {
+	if e.past == nil || e.Encoding.Story || !e.Encoding.Capacities[e.field.key()] {
 		return
 	}
-	name, w, elem := a.holder(), slice.window(), a.elem(t)
-	strokes := a.sketch(func() {
-		a.number(term.Int64, w.capacity)
-		a.hint("loose %t", w.loose && !w.clipped)
-		for i := slice.int(); w.array != nil && w.array.lifetime == ofRun && i < w.capacity.int() && a.open == ""; i++ {
-			if v := a.read(elem, w.array, w.offset+i*elem.size); !isAlwaysZero(elem, v) {
-				a.hint("spare %d", i-slice.int())
-				a.draw(elem, v)
+	name, w, elem := e.holder(), slice.window(), e.elem(t)
+	tokens := e.encodeApart(func(e *encoder) {
+		e.number(term.Int64, w.capacity)
+		e.hint("loose %t", w.loose && !w.clipped)
+		for i := slice.int(); w.array != nil && w.array.lifetime == ofRun && i < w.capacity.int() && e.obstacle == ""; i++ {
+			if v := e.read(elem, w.array, w.offset+i*elem.size); !isAlwaysZero(elem, v) {
+				e.hint("spare %d", i-slice.int())
+				e.encode(elem, v)
 			}
 		}
 	})
 	text := "gives " + name + " another capacity, on which other code depends"
-	a.capacities = append(a.capacities, trait{key: fmt.Sprint("capacity ", len(a.capacities)), strokes: strokes, text: text, unlike: text})
+	e.capacities = append(e.capacities, trait{key: fmt.Sprint("capacity ", len(e.capacities)), tokens: tokens, text: text, unlike: text})
 }
 
-// holder says where the value that is being drawn is.
-func (a *artist) holder() string {
-	if a.field.Var == nil {
+// holder says where the value that is being encoded is.
+func (e *encoder) holder() string {
+	if e.field.Var == nil {
 		return "what it hands back"
 	}
-	return a.field.Name()
+	return e.field.Name()
 }
 
 // heldRegion is memory that the caller of a story, or the state of its values, can reach.
@@ -83,10 +83,10 @@ type heldRegion struct {
 
 // sharing has a trait for each way in which memory that a story's caller passed or got is also
 // the state's, or that of another argument or result.
-func (a *artist) sharing() (traits []trait) {
+func (e *encoder) sharing() (traits []trait) {
 	var exposed, hidden []heldRegion
-	w, alike := a.newTracer(), map[string]int{}
-	for _, c := range a.past.calls {
+	w, alike := e.newTracer(), map[string]int{}
+	for _, c := range e.past.calls {
 		for i, v := range c.values {
 			w.regions = nil
 			w.follow(v.typ, v.value, v.name, false)
@@ -95,12 +95,12 @@ func (a *artist) sharing() (traits []trait) {
 				if j > 0 {
 					held.key, held.text = held.key+" "+r.name, "a part of "+held.text
 				}
-				if r.typ.kind == kindSlice && !a.decide(Pin, a.less(Value{}, r.via.window().capacity)) {
+				if r.typ.kind == kindSlice && !e.decide(Pin, e.less(Value{}, r.via.window().capacity)) {
 					continue
 				}
 				if r.hidden {
 					hidden = append(hidden, held)
-				} else if a.isOpen(&r) {
+				} else if e.isOpen(&r) {
 					exposed = append(exposed, held)
 				}
 			}
@@ -121,7 +121,7 @@ func (a *artist) sharing() (traits []trait) {
 			key, between := fmt.Sprint(mine.key, slices.Compact(keys)), " memory between "+mine.text+" and "+others[0]
 			alike[key]++
 			traits = append(traits, trait{
-				key: fmt.Sprint(key, alike[key]), in: mine.in, strokes: a.sketch(func() { a.drawHeld(&mine.region) }), text: "shares" + between, unlike: "shares other" + between,
+				key: fmt.Sprint(key, alike[key]), in: mine.in, tokens: e.encodeApart(func(e *encoder) { e.encodeHeld(&mine.region) }), text: "shares" + between, unlike: "shares other" + between,
 			})
 		}
 	}
@@ -129,44 +129,44 @@ func (a *artist) sharing() (traits []trait) {
 }
 
 // isOpen reports whether the holder of a region can set any of it.
-func (a *artist) isOpen(r *region) bool {
+func (e *encoder) isOpen(r *region) bool {
 	for cell := r.from; cell < r.to && (r.elem == nil || cell < r.from+r.elem.size); cell++ {
-		if _, _, exposed := a.locate(r, cell, nil); exposed {
+		if _, _, exposed := e.locate(r, cell, nil); exposed {
 			return true
 		}
 	}
 	return false
 }
 
-// drawHeld draws what a caller's shared slice or map now holds.
-func (a *artist) drawHeld(r *region) {
+// encodeHeld adds what a caller's shared slice or map now holds.
+func (e *encoder) encodeHeld(r *region) {
 	if t, ok := r.in.(*table); ok && t.elem.kind <= kindString {
-		a.drawMap(r.via)
+		e.encodeMap(r.via)
 	}
 	if r.typ.kind == kindSlice {
-		a.number(term.Int64, r.via.window().capacity)
+		e.number(term.Int64, r.via.window().capacity)
 		for i := 0; i < r.via.int() && r.elem.kind <= kindString; i++ {
-			a.draw(r.elem, a.read(r.elem, r.via.window().array, r.from+i))
+			e.encode(r.elem, e.read(r.elem, r.via.window().array, r.from+i))
 		}
 	}
 }
 
 // afterPanic has the traits of a story's last call, if that panicked: the value, and any change
 // to the state. A caller could recover and go on, where the story ends.
-func (a *artist) afterPanic() (traits []trait) {
-	for _, c := range a.past.calls {
+func (e *encoder) afterPanic() (traits []trait) {
+	for _, c := range e.past.calls {
 		if c.panicked != nil && !c.panicked.fault {
-			strokes := a.sketch(func() { a.drawBoxed(c.panicked.value, "Error", "String") })
-			traits = append(traits, trait{key: c.key + " panics", strokes: strokes, in: c.name, text: "panics", unlike: "panics with another value"})
+			tokens := e.encodeApart(func(e *encoder) { e.encodeBoxed(c.panicked.value, "Error", "String") })
+			traits = append(traits, trait{key: c.key + " panics", tokens: tokens, in: c.name, text: "panics", unlike: "panics with another value"})
 		}
 		if c.panicked != nil && c.wrote(func(ref) bool { return true }) {
-			strokes := a.sketch(func() {
+			tokens := e.encodeApart(func(e *encoder) {
 				for _, v := range c.values {
-					a.draw(v.typ, v.value)
+					e.encode(v.typ, v.value)
 				}
 			})
 			traits = append(traits, trait{
-				key: c.key + " wrote", strokes: strokes, in: c.name, text: "changes its state before it panics", unlike: "may leave another state when it panics",
+				key: c.key + " wrote", tokens: tokens, in: c.name, text: "changes its state before it panics", unlike: "may leave another state when it panics",
 			})
 		}
 	}

@@ -531,5 +531,5 @@ func sprint([]any) string           { panic(builtIn) }
 func sprintln([]any) string         { panic(builtIn) }
 func sprintf(string, []any) string  { panic(builtIn) }
 
-// hidden says that a digest cannot see what is about to be used.
+// hidden says that a symbolic outcome cannot show what is about to be used.
 func hidden() { panic(builtIn) }
