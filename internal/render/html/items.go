@@ -38,14 +38,11 @@ func itemsOf(result report.Analysis) (command string, items []*item) {
 func modelItemsOf(result modelreport.Result) (command string, items []*item, err error) {
 	switch r := result.(type) {
 	case *modelreport.Model:
-		items, err = modelItems(r.Model)
-		return "model", items, err
+		return "model", modelItems(r.Model), nil
 	case *modelreport.Eval:
-		items, err = evalItems(r)
-		return "model eval", items, err
+		return "model eval", evalItems(r), nil
 	case *modelreport.Test:
-		items, err = testItems(r)
-		return "model test", items, err
+		return "model test", testItems(r), nil
 	}
 	return "", nil, fmt.Errorf("there is no page for a %T", result)
 }
@@ -62,7 +59,7 @@ func newItem(e report.Entry) *item {
 	if p := e.Picture; p != nil {
 		it.Paths, it.OldPaths, it.Rows = p.Paths, p.OldPaths, p.Rows
 		for _, m := range p.Maps {
-			it.Maps = append(it.Maps, draw(m, p))
+			it.Maps = append(it.Maps, drawMap(m, p))
 		}
 	}
 	return it

@@ -2,8 +2,8 @@
 //
 // A result becomes a list of items, worst first, each with the same few kinds of part. The
 // parts of an item wait in a template element until it is chosen, so the page opens quickly
-// however many there are. Every piece of users' text goes through html/template. Maps are drawn
-// here as SVG, and charts by package plot, in colours that the style sheet can change.
+// however many there are. Every piece of users' text goes through html/template. Maps and charts
+// are SVG on the same frame of axes, and take their colours from the style sheet.
 package html
 
 import (
@@ -69,14 +69,14 @@ type item struct {
 	Verdict string
 	Notes   []string
 
-	Maps        []figure
+	Maps        []domainMap
 	Paths       []report.PathText
 	OldPaths    []report.PathText
 	Source      []sourceLine
 	Marks       []*mark
 	Differences []report.Difference
 	Rows        []report.Row
-	Charts      []chart
+	Chart       *chart
 	Text        string
 }
 

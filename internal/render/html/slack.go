@@ -7,6 +7,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
+const slackMiddle, slackReach = 200.0, 150.0
+
 // slackBar shows how far a limit can move each way, with the limit at slackMiddle.
 type slackBar struct {
 	From, Width float64

@@ -4,39 +4,35 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/plot/plotter"
-	plotdraw "gonum.org/v1/plot/vg/draw"
-
 	"github.com/fencepost-go/fencepost/internal/model"
 	"github.com/fencepost-go/fencepost/internal/model/modelreport"
 )
 
-func outputs(calls []*modelreport.Call) (points plotter.XYs) {
+func outputs(calls []*modelreport.Call) (all points) {
 	for i, call := range calls {
 		if call != nil && call.Output != nil {
-			points = append(points, plotter.XY{X: float64(i + 1), Y: *call.Output})
+			all = append(all, point{float64(i + 1), *call.Output})
 		}
 	}
-	return points
+	return all
 }
 
-func evalItems(r *modelreport.Eval) ([]*item, error) {
-	var g gallery
+func evalItems(r *modelreport.Eval) (g gallery) {
 	for i, sequence := range r.Sequences[:min(len(r.Sequences), maxSequences)] {
 		var calls []*modelreport.Call
 		for at := range sequence {
 			calls = append(calls, &sequence[at])
 		}
-		if p, points := newPlot("call", "predicted output"), outputs(calls); len(points) > 0 {
-			p.Add(newLine(points, first), newDots(points, first, plotdraw.CircleGlyph{}, 2))
+		if p, predicted := newCountPlot("call", "predicted output"), outputs(calls); len(predicted) > 0 {
+			p.add(curve, fitted, predicted)
+			p.add(dots, fitted, predicted)
 			g.add("Predictions", fmt.Sprint("Sequence ", i+1), "Each call from reset.", p)
 		}
 	}
-	return g.items, g.err
+	return g
 }
 
-func testItems(r *modelreport.Test) ([]*item, error) {
-	var g gallery
+func testItems(r *modelreport.Test) (g gallery) {
 	if len(r.Failures) > 0 {
 		it := &item{Package: "System", Name: "Failures", Verdict: fmt.Sprint(len(r.Failures), " confirmed")}
 		for _, f := range r.Failures {
@@ -46,32 +42,34 @@ func testItems(r *modelreport.Test) ([]*item, error) {
 			}
 			it.add(m)
 		}
-		g.items = append(g.items, it)
+		g = append(g, it)
 	}
 	for _, stale := range r.Stale {
-		g.items = append(g.items, &item{Package: "System", Name: stale.Name, Verdict: "changed", Tone: unsure, Notes: []string{stale.String()}})
+		g = append(g, &item{Package: "System", Name: stale.Name, Verdict: "changed", Tone: unsure, Notes: []string{stale.String()}})
 	}
 	if r.Validation != nil {
 		g.validation(r.Validation)
 	}
 	for _, use := range r.Uses {
-		p := newPlot("subdomain", "share of calls")
-		var rates, hot []plotter.HistogramBin
-		var alone plotter.XYs
+		p := newCountPlot("subdomain", "share of calls")
+		var rates, hot []points
+		var alone points
 		for i, s := range use.Subdomains {
-			bin := plotter.HistogramBin{Min: float64(i) + 0.6, Max: float64(i) + 1.4, Weight: s.Rate}
-			if alone = append(alone, plotter.XY{X: float64(i + 1), Y: s.Alone}); s.Hot {
-				hot = append(hot, bin)
+			bar := numberedBar(i+1, s.Rate)
+			if alone = append(alone, point{float64(i + 1), s.Alone}); s.Hot {
+				hot = append(hot, bar)
 			} else {
-				rates = append(rates, bin)
+				rates = append(rates, bar)
 			}
 		}
 		if len(alone) > 0 {
-			p.Add(newBars(rates, first), newBars(hot, alarm), newDots(alone, ink, plotdraw.RingGlyph{}, 1.5))
+			p.add(bars, fitted, rates...)
+			p.add(bars, alarm, hot...)
+			p.add(smallRings, ink, alone)
 			g.add("Hit rates", use.Name, fmt.Sprintf("Bars are the rates in this system, and rings those of the component alone. %d are hit far more than the rest.", len(hot)), p)
 		}
 	}
-	return g.items, g.err
+	return g
 }
 
 func (g *gallery) validation(v *modelreport.Validation) {
@@ -86,8 +84,9 @@ func (g *gallery) validation(v *modelreport.Validation) {
 		for at := range sequence {
 			actual, predicted = append(actual, &sequence[at].Real), append(predicted, sequence[at].Predicted)
 		}
-		if p := newPlot("call", "output"); len(outputs(actual)) > 0 {
-			p.Add(newLine(outputs(predicted), first), newDots(outputs(actual), second, plotdraw.RingGlyph{}, 3))
+		if p := newCountPlot("call", "output"); len(outputs(actual)) > 0 {
+			p.add(curve, fitted, outputs(predicted))
+			p.add(rings, measured, outputs(actual))
 			g.add("Predicted against real", fmt.Sprint("Sequence ", i+1), "The line is predicted, and the rings are real.", p)
 		}
 	}

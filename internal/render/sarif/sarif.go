@@ -4,6 +4,9 @@
 // and its own text. It therefore outlives edits elsewhere, a move to another file and
 // another witness. Paths are relative to the root of the git repository, since that is
 // where code scanning looks for them.
+//
+// The log is written with version 2 of go-sarif, since version 3 links a schema validator and
+// with it an HTTP client. The tests check the result with that one.
 package sarif
 
 import (
@@ -13,7 +16,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/owenrumney/go-sarif/v2/sarif"
 
 	"github.com/fencepost-go/fencepost/internal/report"
 )
@@ -21,6 +24,7 @@ import (
 const (
 	toolName  = "fencepost"
 	gitHubKey = "primaryLocationLineHash"
+	schema    = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/main/sarif-2.1/schema/sarif-schema-2.1.0.json"
 )
 
 // fingerprintKey changes if the recipe ever does, so that old and new are not compared.
@@ -46,10 +50,10 @@ type log struct {
 
 // Write writes a result as a log with one run.
 func Write(w io.Writer, result report.Analysis, opts Options) error {
-	l := &log{Run: sarif.NewRun(), tree: newTree(opts.Dir), warn: opts.Warn, seen: map[string]int{}}
-	l.Tool = sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName(toolName).WithVersion(opts.Version))
-	l.ColumnKind = new("utf16CodeUnits")
-	l.OriginalUriBaseIds = map[string]sarif.ArtifactLocation{rootName: *sarif.NewSimpleArtifactLocation(fileURI(l.tree.root) + "/")}
+	driver := sarif.NewVersionedDriver(toolName, opts.Version).WithRules([]*sarif.ReportingDescriptor{})
+	l := &log{Run: sarif.NewRun(sarif.Tool{Driver: driver}), tree: newTree(opts.Dir), warn: opts.Warn, seen: map[string]int{}}
+	l.ColumnKind = "utf16CodeUnits"
+	l.OriginalUriBaseIDs = map[string]*sarif.ArtifactLocation{rootName: sarif.NewSimpleArtifactLocation(fileURI(l.tree.root) + "/")}
 	// Code scanning replaces one upload by the next with the same category.
 	category := "fencepost/" + result.Made().Command + "/"
 	if shard := result.Made().Shard; shard.Count > 0 {
@@ -60,7 +64,7 @@ func Write(w io.Writer, result report.Analysis, opts Options) error {
 		l.add(f)
 	}
 	l.Invocations = []*sarif.Invocation{l.invocation(result.Entries())}
-	return sarif.NewReport().AddRun(l.Run).PrettyWrite(w)
+	return (&sarif.Report{Version: string(sarif.Version210), Schema: schema, Runs: []*sarif.Run{l.Run}}).PrettyWrite(w)
 }
 
 func (l *log) add(f finding) {
@@ -77,34 +81,30 @@ func (l *log) add(f finding) {
 	l.seen[identity]++
 	sum := sha256.Sum256(fmt.Append(nil, identity, l.seen[identity]))
 	if f.function != "" {
-		location.AddLogicalLocation(sarif.NewLogicalLocation().WithName(f.function).WithFullyQualifiedName(f.pkg + "." + f.function).WithKind("function"))
+		location.AddLogicalLocations(sarif.NewLogicalLocation().WithName(f.function).WithFullyQualifiedName(f.pkg + "." + f.function).WithKind("function"))
 	}
-	result := sarif.NewRuleResult(f.rule.id).WithRuleIndex(l.index(f.rule)).WithLevel(f.rule.level).WithMessage(message(f.lines...))
+	result := sarif.NewRuleResult(f.rule.id).WithLevel(f.rule.level).WithMessage(message(f.lines...))
 	// GitHub reads no other key than its own, and would fill that with a hash of the lines nearby.
-	result.PartialFingerprints = map[string]string{fingerprintKey: fmt.Sprintf("%x", sum[:16]), gitHubKey: fmt.Sprintf("%x:1", sum[:8])}
-	l.Results = append(l.Results, result.AddLocation(location))
+	result.PartialFingerprints = map[string]any{fingerprintKey: fmt.Sprintf("%x", sum[:16]), gitHubKey: fmt.Sprintf("%x:1", sum[:8])}
+	result.AddLocation(location)
+	l.declare(f.rule)
+	l.AddResult(result)
 }
 
-// index returns the place of a rule among the tool's, to which it is added on first use.
-func (l *log) index(r rule) int {
-	if l.GetRuleIndex(r.id) < 0 {
-		text := func(text string) *sarif.MultiformatMessageString {
-			return sarif.NewMultiformatMessageString().WithText(text)
-		}
-		l.AddRule(r.id).WithShortDescription(text(r.title)).WithFullDescription(text(r.title + ". " + r.help)).WithHelp(text(r.help)).
-			WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(r.level))
-	}
-	return l.GetRuleIndex(r.id)
+// declare adds a rule to the tool's, if it is not there yet.
+func (l *log) declare(r rule) {
+	l.AddRule(r.id).WithDescription(r.title).WithFullDescription(sarif.NewMultiformatMessageString(r.title + ". " + r.help)).
+		WithTextHelp(r.help).WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(r.level))
 }
 
 // invocation lists the functions that were not examined, so that no result is not taken for no fault.
 // It is successful even so, since GitHub would otherwise refuse all the results.
 func (l *log) invocation(entries []report.Entry) *sarif.Invocation {
-	in := sarif.NewInvocation().WithExecutionSuccessful(true)
+	in := sarif.NewInvocation().WithExecutionSuccess(true)
 	for _, e := range entries {
 		if level := map[report.Status]string{report.Skipped: note, report.Error: fault}[e.Status]; level != "" {
 			location, _ := l.tree.locate(e.Position)
-			in.AddToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(message(e.Name + ": " + e.Reason)).AddLocation(location))
+			in.AddTToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(message(e.Name + ": " + e.Reason)).WithLocations([]*sarif.Location{location}))
 		}
 	}
 	return in

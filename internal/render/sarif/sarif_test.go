@@ -3,11 +3,15 @@ package sarif
 import (
 	"bytes"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"testing"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/xeipuuv/gojsonschema"
 
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
@@ -19,6 +23,21 @@ func must(t *testing.T, err error) {
 		t.Fatal(err)
 	}
 }
+
+// standardSchema reads the schema from the library's source. Its own Validate would check what
+// it writes of a log, and not our bytes.
+var standardSchema = sync.OnceValues(func() (*gojsonschema.Schema, error) {
+	dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif").Output()
+	if err != nil {
+		return nil, err
+	}
+	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
+	if err != nil {
+		return nil, err
+	}
+	_, text, _ := strings.Cut(string(source), "`")
+	return gojsonschema.NewSchema(gojsonschema.NewStringLoader(strings.TrimRight(text, "`\n")))
+})
 
 // written returns the results for a module below the root of a repository, once they
 // are seen to fit the schema.
@@ -33,7 +52,12 @@ func written(t *testing.T, result report.Analysis, name, source string) []*sarif
 	must(t, Write(&out, result, Options{Dir: dir, Version: "v1", Warn: func(warning string) { t.Error(warning) }}))
 	log, err := sarif.FromBytes(out.Bytes(), sarif.WithStrictValidation())
 	must(t, err)
-	must(t, log.Validate())
+	standard, err := standardSchema()
+	must(t, err)
+	verdict, err := standard.Validate(gojsonschema.NewBytesLoader(out.Bytes()))
+	if must(t, err); !verdict.Valid() {
+		t.Error(verdict.Errors())
+	}
 	if !*log.Runs[0].Invocations[0].ExecutionSuccessful || !IsOwn(out.Bytes()) {
 		t.Error("the log would be refused")
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/owenrumney/go-sarif/v2/sarif"
 
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -57,7 +57,7 @@ func (t *tree) locate(position string) (*sarif.Location, spot) {
 	}
 	artifact := sarif.NewSimpleArtifactLocation(fileURI(path))
 	if relative, err := filepath.Rel(t.root, path); err == nil && filepath.IsLocal(relative) {
-		artifact.WithURI((&url.URL{Path: filepath.ToSlash(relative)}).String()).WithURIBaseID(rootName)
+		artifact.WithUri((&url.URL{Path: filepath.ToSlash(relative)}).String()).WithUriBaseId(rootName)
 	}
 	var at spot
 	line, column := max(place.Line, 1), max(place.Column, 1)

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"charm.land/lipgloss/v2"
-
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
@@ -95,7 +93,7 @@ func (p *page) edit(e report.Edit) {
 		most = math.MaxInt
 	}
 	for _, line := range editLines(e, most) {
-		p.line("  %s", map[byte]lipgloss.Style{'-': bad, '+': good}[line[0]].Render(line))
+		p.line("  %s", map[byte]look{'-': bad, '+': good}[line[0]].Render(line))
 	}
 }
 

@@ -3,8 +3,6 @@ package text
 import (
 	"strings"
 
-	"charm.land/lipgloss/v2"
-
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
@@ -36,7 +34,7 @@ func (d diff) writeHunks(p *page) {
 		if p.paragraph(); i == 0 {
 			p.line("%s", bold.Render("Each hunk alone"))
 		}
-		p.line("%s: %s", h.Position, map[report.Likeness]lipgloss.Style{report.Different: bad, report.Same: good, report.Unproved: warning}[h.Verdict].Render(hunkEffect(h, plain)))
+		p.line("%s: %s", h.Position, map[report.Likeness]look{report.Different: bad, report.Same: good, report.Unproved: warning}[h.Verdict].Render(hunkEffect(h, plain)))
 		if p.edit(h.Edit); h.Alone != nil {
 			p.contrast(*h.Alone, "old", "alone")
 		}

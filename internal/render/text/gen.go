@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -90,7 +90,7 @@ func (p *page) functions(functions []report.Generated) {
 	width, pkg := 0, ""
 	functions = slices.DeleteFunc(slices.Clone(functions), func(f report.Generated) bool { return f.Status == report.Skipped || f.Status == report.Error })
 	for _, f := range functions {
-		width = max(width, lipgloss.Width(f.Name))
+		width = max(width, ansi.StringWidth(f.Name))
 	}
 	for _, f := range functions {
 		if f.Package != pkg {
@@ -102,7 +102,7 @@ func (p *page) functions(functions []report.Generated) {
 		if f.Fuzzed {
 			rows += " and a fuzz target"
 		}
-		p.line("  %s%*s  %s, %s", f.Name, width-lipgloss.Width(f.Name), "", bordersText(f.Borders), rows)
+		p.line("  %s%*s  %s, %s", f.Name, width-ansi.StringWidth(f.Name), "", bordersText(f.Borders), rows)
 		if p.Verbose {
 			p.borders(f)
 		}

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/mod/module"
 
@@ -31,13 +31,21 @@ type Style struct {
 	Verbose bool
 }
 
+// A look is how some text stands out on a terminal.
+type look ansi.Style
+
 var (
-	bold    = lipgloss.NewStyle().Bold(true)
-	faint   = lipgloss.NewStyle().Faint(true)
-	good    = lipgloss.NewStyle().Foreground(lipgloss.Green)
-	warning = lipgloss.NewStyle().Foreground(lipgloss.Yellow)
-	bad     = lipgloss.NewStyle().Foreground(lipgloss.Red)
+	bold    = look(ansi.Style{}.Bold())
+	faint   = look(ansi.Style{}.Faint())
+	good    = look(ansi.Style{}.ForegroundColor(ansi.Green))
+	warning = look(ansi.Style{}.ForegroundColor(ansi.Yellow))
+	bad     = look(ansi.Style{}.ForegroundColor(ansi.Red))
 )
+
+// Render returns text in the look, with four spaces for each tab.
+func (l look) Render(text string) string {
+	return ansi.Style(l).Styled(strings.ReplaceAll(text, "\t", "    "))
+}
 
 // Without -v, a group names only so many functions, and a function so many findings.
 const (
@@ -94,7 +102,7 @@ func (p *page) flush(w io.Writer) error {
 	if os.Getenv("NO_COLOR") != "" {
 		text = ansi.Strip(text)
 	}
-	_, err := lipgloss.Fprint(w, text)
+	_, err := io.WriteString(colorprofile.NewWriter(w, os.Environ()), text)
 	return err
 }
 
