@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/fencepost-go/fencepost/internal/model"
 )
@@ -132,27 +132,49 @@ func (f *fitter) plane(c *cell, axes []int, w weighted, channel int) model.Affin
 	for i, axis := range axes {
 		centre[i] = w.mean(func(s *sample) float64 { return s.at[axis] })
 	}
-	moments, products, row := mat.NewSymDense(n, nil), mat.NewVecDense(n, nil), mat.NewVecDense(n, nil)
+	// Each normal equation has a moment for each axis, and then its product with the value.
+	equations, row := make([][]float64, n), make([]float64, n+1)
+	for i := range equations {
+		equations[i] = make([]float64, n+1)
+	}
 	for k, s := range w.samples {
 		for i, axis := range axes {
-			row.SetVec(i, (s.at[axis]-centre[i])/c.box[axis].Width())
+			row[i] = (s.at[axis] - centre[i]) / c.box[axis].Width()
 		}
-		moments.SymRankOne(moments, w.weights[k], row)
-		products.AddScaledVec(products, w.weights[k]*(s.values[channel]-mean), row)
+		row[n] = s.values[channel] - mean
+		for i, equation := range equations {
+			floats.AddScaled(equation, w.weights[k]*row[i], row)
+		}
 	}
-	// A little ridge settles the slopes where state numbers move together.
-	ridge := 1e-13*mat.Trace(moments) + 1e-300
-	for i := range n {
-		moments.SetSym(i, i, moments.At(i, i)+ridge)
-	}
-	var factors mat.Cholesky
-	if !factors.Factorize(moments) || factors.SolveVecTo(row, products) != nil {
+	if !eliminate(equations) {
 		return model.Affine{Constant: mean}
 	}
 	formula := model.Affine{Constant: mean, Slopes: make([]float64, len(f.axes))}
 	for i, axis := range axes {
-		formula.Slopes[axis] = row.AtVec(i) / c.box[axis].Width()
+		formula.Slopes[axis] = equations[i][n] / c.box[axis].Width()
 		formula.Constant -= formula.Slopes[axis] * centre[i]
 	}
 	return formula
+}
+
+// eliminate leaves the solution of normal equations in their last column, if they have one.
+// They are positive definite, and so need no pivoting.
+func eliminate(equations [][]float64) bool {
+	trace := 0.0
+	for i, equation := range equations {
+		trace += equation[i]
+	}
+	for i, equation := range equations {
+		// A little ridge settles the slopes where state numbers move together.
+		if equation[i] += 1e-13*trace + 1e-300; !(equation[i] > 0) {
+			return false
+		}
+		floats.Scale(1/equation[i], equation)
+		for j, other := range equations {
+			if j != i {
+				floats.AddScaled(other, -other[i], equation)
+			}
+		}
+	}
+	return true
 }

@@ -2,11 +2,10 @@ package system
 
 import (
 	"math"
+	"math/big"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/optimize/convex/lp"
-
+	"github.com/fencepost-go/fencepost/internal/math/polytope"
 	"github.com/fencepost-go/fencepost/internal/model"
 )
 
@@ -86,7 +85,7 @@ func crossing(f model.Affine, axis int, limit float64, in model.Interval) float6
 }
 
 // Inside returns the point that is deepest within a box and its cuts, if there is room for one.
-// Should the solver fail, the answer is the box's centre: better a piece too many than a hole.
+// Where that is too hard, the answer is the box's centre: better a piece too many than a hole.
 func Inside(box model.Box, cuts []model.Cut) (point []float64, ok bool) {
 	point = box.Centre()
 	var axes []int
@@ -98,8 +97,8 @@ func Inside(box model.Box, cuts []model.Cut) (point []float64, ok bool) {
 	if len(axes) == 0 {
 		return point, true
 	}
-	// The unknowns are each axis as a share of the box, and the depth plus an offset that
-	// makes the origin feasible. A row says that a side is at least that deep.
+	// The unknowns are each axis as a share of the box, and the depth. A half-space says that a
+	// side is at least that deep.
 	n := len(axes)
 	var rows [][]float64
 	for i := range n {
@@ -112,27 +111,25 @@ func Inside(box model.Box, cuts []model.Cut) (point []float64, ok bool) {
 			rows = append(rows, row)
 		}
 	}
-	offset := 1.0
+	sides := polytope.Box(n+1, n, new(big.Rat), nil)
 	for _, row := range rows {
-		offset = max(offset, 1-row[n])
+		exact := make(polytope.Vector, n+1)
+		for i, x := range row {
+			if exact[i] = new(big.Rat).SetFloat64(x); exact[i] == nil {
+				return point, true
+			}
+		}
+		sides = append(sides, polytope.Halfspace{Normal: append(exact[:n:n], big.NewRat(1, 1)), Offset: exact[n]})
 	}
-	a, b, basis := mat.NewDense(len(rows), n+1+len(rows), nil), make([]float64, len(rows)), make([]int, len(rows))
-	for i, row := range rows {
-		copy(a.RawRowView(i), row[:n])
-		a.Set(i, n, 1)
-		a.Set(i, n+1+i, 1)
-		b[i], basis[i] = row[n]+offset, n+1+i
+	depths, err := polytope.New(n+1, sides)
+	if err != nil || depths.IsEmpty() {
+		return point, err != nil
 	}
-	cost := make([]float64, n+1+len(rows))
-	cost[n] = -1
-	_, solution, err := lp.Simplex(cost, a, b, 1e-13, basis)
-	if err != nil {
-		return point, true
-	}
+	deepest := slices.MaxFunc(depths.Vertices, func(a, b polytope.Vector) int { return a[n].Cmp(b[n]) }).Floats()
 	for i, axis := range axes {
-		point[axis] = min(box[axis].From+solution[i]*box[axis].Width(), model.Below(box[axis].To))
+		point[axis] = min(box[axis].From+deepest[i]*box[axis].Width(), model.Below(box[axis].To))
 	}
-	return point, solution[n]-offset > thinnest
+	return point, deepest[n] > thinnest
 }
 
 // side returns a cut as a unit normal and a bound, over shares of a box.
