@@ -48,7 +48,7 @@ func (p *Partition) accountOf(path *Path) *account {
 			a.plain = append(a.plain, s.cond)
 		}
 	}
-	for _, reach := range p.probe.Run(path.Example, interp.Call{Watcher: a}).Reached {
+	for _, reach := range p.session.Run(path.Example, interp.Call{Watcher: a}).Reached {
 		if site := &p.Sites[reach.Site]; !site.Form.Rounds() {
 			a.decisions, a.counts[decision{site: site}] = append(a.decisions, decision{site: site}), [2]uint32{reach.False, reach.True}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/polytope"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 	"github.com/fencepost-go/fencepost/internal/symbolic/formula"
 )
 
@@ -31,8 +32,8 @@ func (p *Partition) implies(given []*term.Term, cond *term.Term, near term.Model
 		implied = impliesOverReals(given, c) && !slices.ContainsFunc(p.Paths, func(other *Path) bool { return p.satisfies(other.Example, broken) })
 	} else if compares && c.Op == border.Ne && slices.ContainsFunc(given, func(g *term.Term) bool { return has(g, dividesBy(c.X)) }) {
 		return false
-	} else if !ok && p.probe.Used() < 2 {
-		_, _, implied = p.probe.Solve(append(slices.Clip(given), p.space.Terms.Not(cond)), near)
+	} else if !ok && p.session.Used() < 2 {
+		_, _, implied = p.session.Solve(append(slices.Clip(given), p.space.Terms.Not(cond)), near, explore.Long)
 	}
 	p.implied[key] = implied
 	return implied

@@ -44,18 +44,15 @@ type Partition struct {
 	Paths []*Path
 	// Rounds, unless 0, is the number beyond which paths through loops are left out.
 	Rounds int
-	// Partial says why some input is on none of the paths, or on one that is not exact.
-	Partial string
+	// Tree says why they may be partial, or prove nothing.
+	explore.Tree
 	// Exhaustive says that the paths hold every input, and prove what no input does.
 	Exhaustive bool
-	// Caveat says why they may not, although none is missing within the input bounds.
-	Caveat string
 	// Sides holds the ways in which sites were decided.
 	Sides map[border.Side]bool
 
 	ctx     context.Context
-	probe   explore.Probe
-	words   explore.Words
+	session explore.Session
 	space   *input.Space
 	printer *formula.Printer
 	eval    term.Evaluator
@@ -109,8 +106,8 @@ func conditions(steps []step) []*term.Term {
 
 // Find lists a function's paths, through at most so many rounds of a loop that has no end in sight.
 func Find(ctx context.Context, subject Subject, rounds int) *Partition {
-	p := &Partition{Subject: subject, ctx: ctx, probe: subject.Probe(ctx), Sides: map[border.Side]bool{}, Exhaustive: true, implied: map[string]bool{}, shells: map[[2]int][][]int{}}
-	p.space = p.probe.Space()
+	p := &Partition{Subject: subject, ctx: ctx, session: subject.NewSession(ctx), Sides: map[border.Side]bool{}, implied: map[string]bool{}, shells: map[[2]int][][]int{}}
+	p.space = p.session.Space
 	p.printer = formula.NewPrinter(subject.Object, subject.Func, p.space)
 	p.walk(rounds)
 	p.joinFolded()
@@ -131,7 +128,7 @@ func (p *Partition) bySource(a, b *Path) int {
 }
 
 // Close returns any failure of the solver.
-func (p *Partition) Close() error { return p.probe.Close() }
+func (p *Partition) Close() error { return p.session.Close() }
 
 // Args returns the arguments that a point stands for.
 func (p *Partition) Args(point term.Model) []value.Value {
@@ -170,5 +167,5 @@ func (p *Partition) with(point term.Model, v *term.Term, bits uint64) term.Model
 }
 
 func (p *Partition) outcome(point term.Model) value.Outcome {
-	return p.probe.Run(point, interp.Call{}).Outcome
+	return p.session.Run(point, interp.Call{}).Outcome
 }

@@ -168,6 +168,6 @@ func (p *Partition) isSteady(point term.Model) bool {
 	if p.Signature.Tolerance == 0 {
 		return true
 	}
-	plain, fused := p.probe.Run(point, interp.Call{}), p.probe.Run(point, interp.Call{Fused: true})
+	plain, fused := p.session.Run(point, interp.Call{}), p.session.Run(point, interp.Call{Fused: true})
 	return plain.Route == fused.Route && p.Signature.Compare(&plain.Outcome, &fused.Outcome) == value.Same
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/solve"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 )
 
 // search gives points to a border that has no frame.
@@ -39,7 +40,7 @@ func (e *edge) pair(base term.Model) {
 	b, isWhole := e.space.Terms, e.closed.X.Sort.IsInteger()
 	find := func(near term.Model, conds []*term.Term, gap int64) term.Model {
 		at := append(slices.Clip(conds), e.step.visit.HasGap(b, gap))
-		if status, point, _ := e.probe.Solve(at, near); status == solve.Sat {
+		if status, point, _ := e.session.Solve(at, near, explore.Long); status == solve.Sat {
 			return e.shrink(point, append(at, e.freeOf(near)...))
 		}
 		return nil

@@ -7,6 +7,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/math/solve"
 	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 	"github.com/fencepost-go/fencepost/internal/symbolic/formula"
 )
 
@@ -26,7 +27,7 @@ func (p *Partition) simplify(path *Path) {
 	// With no NaN, the negation of x < y is x >= y.
 	point, status := path.Example, solve.Sat
 	if !p.satisfies(point, conditions(numbers)) {
-		status, point, _ = p.probe.Solve(conditions(numbers), p.space.Complete(nil))
+		status, point, _ = p.session.Solve(conditions(numbers), p.space.Complete(nil), explore.Long)
 	}
 	if status != solve.Sat {
 		path.OnlyNaN, path.bounds = true, path.steps

@@ -20,7 +20,7 @@ type reading struct {
 
 // run returns the path of an input.
 func (p *Partition) run(point term.Model) *Path {
-	trace := p.probe.Run(point, interp.Call{Space: p.space, Explain: true})
+	trace := p.session.Run(point, interp.Call{Space: p.space, Explain: true})
 	r := reading{p, &Path{Example: p.space.Complete(point), ran: point, Folded: trace.Folded, trace: trace}, map[*term.Term]*term.Term{}, map[*term.Term]bool{}}
 	for _, reach := range trace.Reached {
 		for _, holds := range []bool{false, true} {

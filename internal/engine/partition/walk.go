@@ -1,11 +1,9 @@
 package partition
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/fencepost-go/fencepost/internal/math/solve"
 	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
@@ -20,120 +18,79 @@ const (
 	maxFurther = 32
 )
 
-// lead is a part of the inputs that no known path holds: those that follow a prefix, and then
-// none of the conditions known to come next.
-type lead struct {
-	prefix []step
-	not    []*term.Term
-	near   term.Model
+// fork is an open node of the tree of paths, with the rounds of a loop that it takes to get there.
+type fork struct {
+	*explore.Node
 	rounds int
 }
 
-func (p *Partition) fail(reason string) {
-	if reason != "" {
-		p.Partial, p.Exhaustive = cmp.Or(p.Partial, reason), false
-	}
-}
-
-func (p *Partition) doubt(reason string) {
-	if reason != "" {
-		p.Caveat, p.Exhaustive = cmp.Or(p.Caveat, reason), false
-	}
-}
-
+// walk lists the paths, by expanding the fork of the fewest rounds.
 func (p *Partition) walk(rounds int) {
-	leads, further := p.follow(lead{}, p.space.Complete(nil)), 0
-	for len(leads) > 0 && p.ctx.Err() == nil {
+	forks, further := p.follow(fork{Node: p.Root()}, p.space.Complete(nil)), 0
+	for len(forks) > 0 && p.ctx.Err() == nil {
 		at := 0
-		for i, l := range leads {
-			if l.rounds < leads[at].rounds {
+		for i, f := range forks {
+			if f.rounds < forks[at].rounds {
 				at = i
 			}
 		}
-		next, beyond := leads[at], leads[at].rounds > rounds
+		next, beyond := forks[at], forks[at].rounds > rounds
 		if beyond {
 			further++
 		}
-		if isSpent := len(p.Paths) >= maxPaths*p.Solver.Effort || p.probe.Used() > 1; isSpent && !beyond {
-			p.fail(explore.TooManyPaths)
+		if isSpent := len(p.Paths) >= maxPaths*p.Solver.Effort || p.session.Used() > 1; isSpent && !beyond {
+			p.Fail(explore.TooManyPaths)
 			break
 		} else if isSpent || further > 2*maxFurther || next.rounds > rounds+maxFurther {
 			break
 		}
-		leads = slices.Delete(leads, at, at+1)
-		if point := p.enter(next); point != nil {
-			leads = append(leads, p.follow(next, point)...)
-		}
+		forks = slices.Delete(forks, at, at+1)
+		p.session.Expand(next.Node, explore.Long, func(point term.Model) { forks = append(forks, p.follow(next, point)...) })
 	}
-	if len(leads) > 0 {
+	if len(forks) > 0 {
 		p.keepRounds(rounds)
 	}
-	if p.Exhaustive && p.probe.RestsOnWords(&p.words) {
-		p.doubt("may have other paths where int has 32 bits")
-	}
+	p.Exhaustive = p.session.Conclude(&p.Tree)
 }
 
 // keepRounds drops the paths of more rounds, unless every path has as many.
 func (p *Partition) keepRounds(rounds int) {
 	if short := slices.DeleteFunc(slices.Clone(p.Paths), func(path *Path) bool { return path.rounds > rounds }); len(short) == 0 {
 		p.Paths = p.Paths[:min(len(p.Paths), maxFurther/2)]
-		p.fail(explore.TooManyPaths)
+		p.Fail(explore.TooManyPaths)
 	} else if p.Partial == "" || len(short) < len(p.Paths) {
 		p.Paths, p.Rounds = short, rounds
-		p.fail(fmt.Sprintf("is followed for only %d rounds of a loop, or values of an index", rounds))
+		p.Fail(fmt.Sprintf("is followed for only %d rounds of a loop, or values of an index", rounds))
 	}
 }
 
-// enter returns an input of a lead, or nil.
-func (p *Partition) enter(l lead) term.Model {
-	conds := conditions(l.prefix)
-	for _, cond := range l.not {
-		conds = append(conds, p.space.Terms.Not(cond))
-	}
-	status, point, proved := p.probe.Solve(conds, l.near)
-	switch {
-	case status == solve.Unknown:
-		p.fail("has a condition that the solver cannot decide")
-	case status == solve.Unsat && !proved:
-		p.doubt("may have paths that only an input too long to build would take")
-	}
-	return point
-}
-
-// follow runs an input of a lead, adds its path, and returns the leads beside that.
-func (p *Partition) follow(l lead, point term.Model) (leads []lead) {
-	path := p.run(point)
-	p.fail(path.trace.Stop)
-	p.fail(path.trace.Inexact)
-	if p.doubt(explore.Doubt(path.trace)); p.Exhaustive {
-		p.words.Add(path.trace)
-	}
-	depth := len(l.prefix)
-	if len(path.steps) < depth+min(len(l.not), 1) || !slices.Equal(conditions(path.steps[:depth]), conditions(l.prefix)) {
-		p.fail("took another path than its conditions foretold")
+// follow runs an input of a fork, adds its path, and returns the forks along that.
+func (p *Partition) follow(from fork, point term.Model) (forks []fork) {
+	path, prefix := p.run(point), from.Conditions()
+	p.Vet(path.trace)
+	depth := len(prefix)
+	if len(path.steps) < depth || !slices.Equal(conditions(path.steps[:depth]), prefix) {
 		return nil
 	}
-	visits := map[interp.Edge]int{}
-	path.rounds = l.rounds
+	// A loop's test is made once more than its body, so a step's round is its earlier visits.
+	visits, rounds, decisions := map[interp.Edge]int{}, make([]int, len(path.steps)), make([]interp.Decision, len(path.steps))
 	for i, s := range path.steps {
-		// A loop's test is made once more than its body.
-		path.rounds = max(path.rounds, visits[s.place])
-		if visits[s.place]++; i < depth {
-			continue
-		}
-		next := lead{prefix: path.steps[:i], not: []*term.Term{s.cond}, near: path.Example, rounds: max(l.rounds, visits[s.place]-1)}
-		if i == depth {
+		rounds[i], decisions[i].Cond = visits[s.place], s.cond
+		visits[s.place]++
+	}
+	growth := from.Grow(decisions[depth:], path.Example)
+	for i, n := range growth.Opened() {
+		next := fork{n, max(from.rounds, rounds[depth+i])}
+		if n.Near = path.Example; n.Ways() > 1 {
 			// The values that a number is pinned to count as rounds, since they may have no end.
-			next.not, next.rounds = append(next.not, l.not...), max(next.rounds, len(l.not)+min(len(l.not), 1))
+			next.rounds = max(next.rounds, n.Ways())
 		}
-		if !slices.Contains(next.not, p.space.Terms.Not(s.cond)) {
-			leads = append(leads, next)
-		}
+		forks = append(forks, next)
 	}
-	if path.trace.Outcome.Message != load.Excluded {
-		p.Paths = append(p.Paths, path)
+	if growth.IsNew() && path.trace.Outcome.Message != load.Excluded {
+		path.rounds, p.Paths = slices.Max(append(rounds, from.rounds)), append(p.Paths, path)
 	}
-	return leads
+	return forks
 }
 
 // joinFolded widens a folded path by the one that leaves its loop at the first test, where
@@ -145,13 +102,13 @@ func (p *Partition) joinFolded() {
 		if !folded.Folded || last < 0 {
 			continue
 		}
-		twin := append(conditions(folded.steps[:last]), b.Not(folded.steps[last].cond))
-		at := slices.IndexFunc(p.Paths, func(other *Path) bool { return slices.Equal(conditions(other.steps), twin) })
+		skipped := append(conditions(folded.steps[:last]), b.Not(folded.steps[last].cond))
+		at := slices.IndexFunc(p.Paths, func(other *Path) bool { return slices.Equal(conditions(other.steps), skipped) })
 		if at < 0 {
 			continue
 		}
 		differs := p.describe(folded).differs(b, p.describe(p.Paths[at]))
-		if _, _, proved := p.probe.Solve(append(twin, differs), p.Paths[at].Example); proved {
+		if _, _, proved := p.session.Solve(append(skipped, differs), p.Paths[at].Example, explore.Long); proved {
 			folded.steps, p.Paths = folded.steps[:last], slices.Delete(p.Paths, at, at+1)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/model/fit"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
@@ -20,12 +21,12 @@ import (
 const (
 	maxPaths     = 200
 	maxDecisions = 100
-	solverSteps  = 60_000_000
+	// solverShare is in budgets of one function.
+	solverShare  = 3.75
 	randomStarts = 32
 )
 
-// reading is a search of the paths within some ranges. Package explore has no ranges, and
-// spends its budget on what a test needs, such as the extremes of a type.
+// reading is a search of the paths within some ranges.
 type reading struct {
 	*Code
 	axes    []model.Axis
@@ -140,26 +141,22 @@ func (r *reading) search(ctx context.Context) {
 			queue[i] = append(queue[i], axis.Near(axis.Span(), random.Float64(), 0.01))
 		}
 	}
-	// A prefix of a path is known by a hash of its conditions.
-	extend := func(prefix uint64, cond *term.Term) uint64 {
-		return (prefix ^ prefix>>29 + uint64(cond.ID) + 1) * 0x9e3779b97f4a7c15
-	}
-	solver, tried, ended := solve.New(terms, solve.Options{Effort: 1}), map[uint64]bool{}, map[uint64]bool{}
+	search := explore.NewSearch(ctx, r.call.Space, solve.Options{Effort: 1})
+	root, ended := new(explore.Tree).Root(ranges...), map[*explore.Node]bool{}
 	for ; len(queue) > 0 && len(r.paths) < maxPaths && ctx.Err() == nil; queue = queue[1:] {
-		at, conds, prefix := queue[0], slices.Clone(ranges), uint64(0)
-		trace := r.run(at)
-		for _, d := range trace.Decisions[:min(len(trace.Decisions), maxDecisions)] {
-			if other := terms.Not(d.Cond); !tried[extend(prefix, other)] && solver.Steps() < solverSteps {
-				tried[extend(prefix, other)] = true
-				if status, values := solver.Solve(ctx, append(slices.Clip(conds), other), r.values(at)); status == solve.Sat {
-					queue = append(queue, r.point(at, values))
-				}
+		at := queue[0]
+		trace, near := r.run(at), r.values(at)
+		growth := root.Grow(trace.Decisions[:min(len(trace.Decisions), maxDecisions)], near)
+		for _, n := range growth.Opened() {
+			if n.Near = near; search.Used() >= solverShare {
+				break
 			}
-			conds, prefix = append(conds, d.Cond), extend(prefix, d.Cond)
-			tried[prefix] = true
+			if values, found := search.Flip(n, explore.Long); found {
+				queue = append(queue, r.point(at, values))
+			}
 		}
-		if !ended[prefix] {
-			ended[prefix], r.paths = true, append(r.paths, path{at, trace})
+		if end := growth.Nodes[len(growth.Nodes)-1]; !ended[end] {
+			ended[end], r.paths = true, append(r.paths, path{at, trace})
 		}
 	}
 }

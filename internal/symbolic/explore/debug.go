@@ -16,12 +16,8 @@ func logPath(ctx context.Context, vars []*term.Term, model term.Model, decisions
 	if !debuglog.Wants(ctx, debuglog.Paths) {
 		return
 	}
-	var conditions []*term.Term
-	for _, d := range decisions {
-		conditions = append(conditions, d.Cond)
-	}
 	var line strings.Builder
-	fmt.Fprintf(&line, "path: %s; at %s", term.Brief(conditions), cmp.Or(model.Brief(vars), "zero"))
+	fmt.Fprintf(&line, "path: %s; at %s", term.Brief(interp.Conditions(decisions)), cmp.Or(model.Brief(vars), "zero"))
 	if trace != nil {
 		fmt.Fprintf(&line, "; %s", [...]string{"returns", "panics", "faults", "returns too much", "hangs", "stops"}[trace.Outcome.End])
 		if why := cmp.Or(trace.Stop, trace.Inexact); why != "" {

@@ -1,10 +1,13 @@
 // Package explore searches the paths of a function, and the borders on them.
 //
-// Each run of the interpreter adds its decisions to a tree. A node is closed once
-// the solver shows that its children leave nothing out, and until then it waits
-// in the frontier. The frontier has a queue for each way out of each instruction,
-// and serves the one that was tried least, unreached ones sooner, so that a loop
-// cannot starve the code after it.
+// Each run of the interpreter adds its decisions to a [Tree]. A node is open until a
+// [Search] has asked the solver for an input that takes none of its children, and the
+// tree keeps account of all that stands in the way of a proof. Every search of paths
+// is made of those two, and chooses only its order and how to run an input.
+//
+// [Target.Explore] and [Walk] take their order from a frontier. That has a queue for
+// each way out of each instruction, and serves the one that was tried least, unreached
+// ones sooner, so that a loop cannot starve the code after it.
 //
 // Wherever a path visits a border with a shift that is not yet caught, another
 // tree is rooted: that of the inputs for which the shift decides this visit the
@@ -35,17 +38,10 @@ import (
 )
 
 const (
-	// budget is the work for one function, in steps of the interpreter and solver.
-	budget = 16_000_000
-	// patience is how much of it may pass with nothing new.
+	// patience is how much of the budget may pass with nothing new.
 	patience = budget / 4
-	// runFuel bounds one run.
-	runFuel = 150_000
 	// maxRoutes bounds Result.Routes.
 	maxRoutes = 64
-	// MaxLength is the length up to which strings, slices and maps are explored
-	// in full. Longer ones are made only to reach something new.
-	MaxLength = 16
 )
 
 // Target is a function, and the means to explore it.
@@ -97,91 +93,73 @@ type Result struct {
 	Equivalent map[border.Shift]bool
 }
 
-// explorer is one search.
+// explorer is the state of Explore.
 type explorer struct {
-	Target
-	ctx    context.Context
-	space  *input.Space
-	solver *solve.Solver
+	Session
 	result Result
 
-	paths    *tree
-	root     *node
-	frontier frontier
-	// quests lists the shifts by site.
-	quests map[border.ID][]*quest
-	open   int
-	seen   novelty
-	words  Words
-	// spent is the work so far, and advanced what it was at the last discovery.
-	spent, advanced int64
-	// walk is set where the paths are not those of the Target.
-	walk *walker
-}
-
-func newExplorer(ctx context.Context, target Target) *explorer {
-	space := input.NewSpace(target.Signature.Params)
-	e := &explorer{
-		Target: target, ctx: ctx, space: space, solver: solve.New(space.Terms, target.Solver),
-		paths: &tree{}, quests: map[border.ID][]*quest{}, seen: newNovelty(),
-		result: Result{NeverEnds: true, Reached: map[border.ID]bool{}, Equivalent: map[border.Shift]bool{}},
-	}
-	e.root = &node{tree: e.paths}
-	return e
+	paths    Tree
+	root     *Node
+	frontier *frontier
+	// goals lists the shifts by site, and uncaught counts those that are.
+	goals    map[border.ID][]*goal
+	uncaught int
+	covered  coverage
+	// advanced is what was spent at the last discovery.
+	advanced int64
 }
 
 // Explore searches a function's paths for inputs that catch the shifts, each of
 // which is one of its site's smallest.
 func (t Target) Explore(ctx context.Context, shifts []border.Shift) (*Result, error) {
 	defer debuglog.Phase(ctx, "explore")()
-	e := newExplorer(ctx, t)
-	for _, shift := range shifts {
-		e.quests[shift.Site] = append(e.quests[shift.Site], &quest{shift: shift, site: &t.Sites[shift.Site]})
+	e := &explorer{
+		Session: t.NewSession(ctx), goals: map[border.ID][]*goal{}, uncaught: len(shifts), covered: newCoverage(),
+		result: Result{NeverEnds: true, Reached: map[border.ID]bool{}, Equivalent: map[border.Shift]bool{}},
 	}
-	e.open = len(shifts)
-	e.try(e.space.Complete(nil), 0)
+	e.root, e.frontier = e.paths.Root(), newFrontier(e.Search)
+	for _, shift := range shifts {
+		e.goals[shift.Site] = append(e.goals[shift.Site], &goal{shift: shift, site: &t.Sites[shift.Site]})
+	}
+	e.try(e.Space.Complete(nil), 0)
 	for _, seed := range t.Seeds {
-		e.try(e.space.Model(seed), 0)
+		e.try(e.Space.Model(seed), 0)
 	}
 	for ctx.Err() == nil && e.worthGoingOn() {
-		next, q := e.frontier.next()
-		if next == nil {
+		if !e.frontier.serve(e.follow) {
 			break
 		}
-		e.expand(next, q)
 	}
 	e.conclude()
-	if err := e.solver.Close(); err != nil {
+	if err := e.Close(); err != nil {
 		return nil, err
 	}
 	return &e.result, ctx.Err()
 }
 
 func (e *explorer) worthGoingOn() bool {
-	effort, wait := int64(e.Solver.Effort), int64(patience)
+	wait := int64(patience)
 	switch {
-	case e.Hasty && e.open == 0:
+	case e.Hasty && e.uncaught == 0:
 		return false
 	case e.Hasty:
 		wait /= 4
-	case e.open == 0 && len(e.quests) > 0:
+	case e.uncaught == 0 && len(e.goals) > 0:
 		wait /= 2
 	}
-	return e.spent < budget*effort && e.spent-e.advanced < wait*effort
+	return e.spent < budget*e.effort && e.spent-e.advanced < wait*e.effort
 }
 
-// run interprets the input that a model stands for.
-func (e *explorer) run(args []value.Value, call interp.Call) *interp.Trace {
-	call.Func, call.Signature, call.Args, call.Fuel = e.Func, e.Signature, args, runFuel*e.Solver.Effort
-	call.Overflows = e.Overflows
-	trace := e.Machine.Run(call)
-	// Making terms and growing the tree cost several times a plain instruction.
-	e.spent += int64(200 + 2*trace.Steps + 30*(len(trace.Decisions)+len(trace.Visits)))
-	return trace
+func (e *explorer) follow(model term.Model, n *Node, g *goal) {
+	if g != nil {
+		e.pursue(g, n.origin(), model)
+	} else {
+		e.try(model, 0)
+	}
 }
 
-// trial is a symbolic run of the function as it is.
-type trial struct {
+// execution is a symbolic run of the function as it is.
+type execution struct {
 	args  []value.Value
 	model term.Model
 	trace *interp.Trace
@@ -189,45 +167,37 @@ type trial struct {
 	novel bool
 }
 
-// try runs an input, and learns all that it can from it.
-func (e *explorer) try(model term.Model, scope interp.Scope) *trial {
-	if e.walk != nil {
-		return e.walk.try(model)
-	}
-	t := &trial{args: e.space.Args(e.space.Complete(model)), model: model}
-	t.trace = e.run(t.args, interp.Call{Space: e.space, Encoding: interp.Encoding{Scope: scope}})
-	e.paths.vet(t.trace)
-	e.result.SharesState = e.result.SharesState || t.trace.Stop == effect.SharedState
-	e.result.NeverEnds = e.result.NeverEnds && t.trace.Stop != ""
-	e.result.Stop = cmp.Or(e.result.Stop, t.trace.Stop)
-	e.result.Limited = e.result.Limited || t.trace.Stop != "" && !t.trace.Unsteady
-	e.result.Unset = cmp.Or(e.result.Unset, t.trace.Unset)
-	e.result.Assigned = cmp.Or(e.result.Assigned, t.trace.Assigned)
-	if e.paths.partial == "" && !e.paths.doubtful {
-		e.words.Add(t.trace)
-	}
-	e.noticeFaults(t)
-	discovered := e.notice(t)
-	if e.judge(t) || discovered {
+// try runs an input, and learns all that it can from it. A scope asks for its symbolic outcome.
+func (e *explorer) try(model term.Model, scope interp.Scope) *execution {
+	x := &execution{args: e.Space.Args(e.Space.Complete(model)), model: model}
+	x.trace = e.run(x.args, interp.Call{Space: e.Space, Encoding: interp.Encoding{Scope: scope}})
+	e.paths.Vet(x.trace)
+	e.result.SharesState = e.result.SharesState || x.trace.Stop == effect.SharedState
+	e.result.NeverEnds = e.result.NeverEnds && x.trace.Stop != ""
+	e.result.Stop = cmp.Or(e.result.Stop, x.trace.Stop)
+	e.result.Limited = e.result.Limited || x.trace.Stop != "" && !x.trace.Unsteady
+	e.result.Unset = cmp.Or(e.result.Unset, x.trace.Unset)
+	e.result.Assigned = cmp.Or(e.result.Assigned, x.trace.Assigned)
+	e.result.Faults = e.addFaults(e.result.Faults, x.args, x.trace)
+	discovered := e.notice(x)
+	if e.judge(x) || discovered {
 		// The way out of an endless run is near its start, and its last decisions are the dearest.
-		e.advanced, t.novel = e.spent, t.trace.Outcome.End != value.Hung
-		if t.trace.Outcome.Assertable() {
-			e.result.Inputs = append(e.result.Inputs, input.Canonical(e.Signature.Params, t.args))
+		e.advanced, x.novel = e.spent, x.trace.Outcome.End != value.Hung
+		if x.trace.Outcome.Assertable() {
+			e.result.Inputs = append(e.result.Inputs, input.Canonical(e.Signature.Params, x.args))
 		}
 	}
-	e.rootQuests(t, e.grow(e.root, t.trace.Decisions, t))
-	return t
+	e.rootGoals(x, e.frontier.grow(e.root, nil, x.trace.Decisions, x))
+	return x
 }
 
 func (e *explorer) conclude() {
-	if e.paths.waiting > 0 {
-		e.paths.fail(TooManyPaths)
-	}
-	e.result.Partial, e.result.Exhaustive = e.paths.partial, e.paths.proved() && !e.restsOnWords(&e.words)
-	for _, quests := range e.quests {
-		for _, q := range quests {
-			if e.result.Exhaustive && !q.caught && q.proved() {
-				e.result.Equivalent[q.shift] = true
+	e.result.Exhaustive = e.Conclude(&e.paths)
+	e.result.Partial = e.paths.Partial
+	for _, goals := range e.goals {
+		for _, g := range goals {
+			if e.result.Exhaustive && !g.caught && g.proved() {
+				e.result.Equivalent[g.shift] = true
 			}
 		}
 	}

@@ -39,19 +39,18 @@ type Evidence struct {
 	Decisions []interp.Decision
 }
 
-// noticeFaults records a trial's faults at the places that have none yet.
-func (e *explorer) noticeFaults(t *trial) {
-	trace := t.trace
+// addFaults appends a symbolic run's faults at the places that have none yet.
+func (s Session) addFaults(faults []Fault, args []value.Value, trace *interp.Trace) []Fault {
 	// What follows from an input or a variable that was never set says nothing of the function,
 	// unless the number at fault is the caller's.
 	if trace.Unbuilt || trace.Unset != "" && trace.Culprits == nil || trace.Outcome.Message == load.Excluded {
-		return
+		return faults
 	}
 	add := func(f Fault, decisions []interp.Decision) {
-		known := slices.ContainsFunc(e.result.Faults, f.Is)
-		if !known && (e.Excuses == nil || !e.Excuses(Evidence{t.args, e.space.Params, trace, decisions})) {
-			f.Args = input.Canonical(e.Signature.Params, t.args)
-			e.result.Faults = append(e.result.Faults, f)
+		known := slices.ContainsFunc(faults, f.Is)
+		if !known && (s.Excuses == nil || !s.Excuses(Evidence{args, s.Space.Params, trace, decisions})) {
+			f.Args = input.Canonical(s.Signature.Params, args)
+			faults = append(faults, f)
 		}
 	}
 	if trace.Fault.IsValid() {
@@ -62,11 +61,11 @@ func (e *explorer) noticeFaults(t *trial) {
 			add(Fault{Position: o.Op.Pos(), Overflow: o.Op}, trace.Decisions[:o.After])
 		}
 	}
+	return faults
 }
 
 // Faults returns the faults of one input.
 func (t Target) Faults(ctx context.Context, args []value.Value) []Fault {
-	e := newExplorer(ctx, t)
-	e.noticeFaults(&trial{args: args, trace: e.run(args, interp.Call{Space: e.space})})
-	return e.result.Faults
+	s := t.NewSession(ctx)
+	return s.addFaults(nil, args, s.run(args, interp.Call{Space: s.Space}))
 }

@@ -1,72 +1,83 @@
 package explore
 
 import (
-	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/math/solve"
+	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// frontier holds the nodes below which some input may be unexplored.
+// maxGuesses is how many of a queue's first tries may ignore part of their path.
+const maxGuesses = 4
+
+// frontier orders the open nodes so that a search covers the code soon.
 type frontier struct {
-	byAim map[aim]*queue
+	search *Search
+	byKey  map[queueKey]*queue
 	// queues are in order of creation, which breaks ties.
 	queues []*queue
 }
 
-// aim is what the nodes of a queue lead to.
-type aim struct {
-	shift border.Shift
-	// edge is, in a quest, 0 for its roots and 1 for the nodes below them.
+func newFrontier(s *Search) *frontier { return &frontier{search: s, byKey: map[queueKey]*queue{}} }
+
+// queueKey is what the nodes of a queue lead to.
+type queueKey struct {
+	goal *goal
+	// edge is, for a goal, 0 for its roots and 1 for the nodes below them.
 	edge interp.Edge
 }
 
-// queue holds the nodes with one aim. Those from novel runs are served newest
-// first, to follow a lead, and by turns with the rest, which go oldest first.
+// queue holds the nodes with one key. Those from novel runs are served newest
+// first, to follow them up, and by turns with the rest, which go oldest first.
 type queue struct {
-	leads, rest []*node
-	quest       *quest
+	queueKey
+	novel, rest []*Node
 	tries       int
 	// reached says that some run has taken the edge, and pin that it is only
 	// another value for a pin.
 	reached, pin bool
 }
 
-func (f *frontier) queue(a aim) *queue {
-	q := f.byAim[a]
+func (f *frontier) queue(key queueKey) *queue {
+	q := f.byKey[key]
 	if q == nil {
-		if q = new(queue); f.byAim == nil {
-			f.byAim = map[aim]*queue{}
+		q = &queue{queueKey: key}
+		f.byKey[key], f.queues = q, append(f.queues, q)
+	}
+	return q
+}
+
+// grow adds an execution's path below a node, and queues the nodes that it opens. The goal is
+// that of the node's tree, if any.
+func (f *frontier) grow(n *Node, g *goal, decisions []interp.Decision, x *execution) Growth {
+	growth := n.Grow(decisions, x.model)
+	for i, opened := range growth.Opened() {
+		key := queueKey{edge: decisions[i].Edge.Other()}
+		if g != nil {
+			key = queueKey{g, 1}
 		}
-		f.byAim[a], f.queues = q, append(f.queues, q)
+		q := f.queue(key)
+		q.pin = decisions[i].Kind == interp.Pin && g == nil
+		q.add(opened, x.novel)
 	}
-	return q
+	if growth.IsNew() && g == nil {
+		logPath(f.search.ctx, f.search.Space.Terms.Vars(), x.model, decisions, x.trace)
+	}
+	return growth
 }
 
-// queueFor returns the queue of the nodes that would turn a decision round.
-func (e *explorer) queueFor(t *tree, d interp.Decision) *queue {
-	a := aim{edge: d.Edge.Other()}
-	if t.quest != nil {
-		a = aim{shift: t.quest.shift, edge: 1}
-	}
-	q := e.frontier.queue(a)
-	q.quest, q.pin = t.quest, d.Kind == interp.Pin && t.quest == nil
-	return q
-}
-
-func (f *frontier) add(n *node, q *queue, lead bool) {
+func (q *queue) add(n *Node, novel bool) {
 	if n.queued {
 		return
 	}
-	n.queued = true
-	n.tree.waiting++
-	if lead {
-		q.leads = append(q.leads, n)
+	if n.queued = true; novel {
+		q.novel = append(q.novel, n)
 	} else {
 		q.rest = append(q.rest, n)
 	}
 }
 
 // isNew reports whether serving the queue could reach something for the first time.
-func (q *queue) isNew() bool { return q.quest != nil || !q.reached && !q.pin }
+func (q *queue) isNew() bool { return q.goal != nil || !q.reached && !q.pin }
 
 // rank is least for the queue to serve next.
 func (q *queue) rank() int {
@@ -77,23 +88,59 @@ func (q *queue) rank() int {
 }
 
 // next takes a node out of the frontier, or returns nil if none is worth trying.
-func (f *frontier) next() (*node, *queue) {
+func (f *frontier) next() (*Node, *queue) {
 	var best *queue
 	for _, q := range f.queues {
-		if len(q.leads)+len(q.rest) > 0 && (q.quest == nil || !q.quest.caught) && (best == nil || q.rank() < best.rank()) {
+		if len(q.novel)+len(q.rest) > 0 && (q.goal == nil || !q.goal.caught) && (best == nil || q.rank() < best.rank()) {
 			best = q
 		}
 	}
 	if best == nil {
 		return nil, nil
 	}
-	var n *node
-	if last := len(best.leads) - 1; last >= 0 && (best.tries%2 == 0 || len(best.rest) == 0) {
-		n, best.leads = best.leads[last], best.leads[:last]
+	var n *Node
+	if last := len(best.novel) - 1; last >= 0 && (best.tries%2 == 0 || len(best.rest) == 0) {
+		n, best.novel = best.novel[last], best.novel[:last]
 	} else {
 		n, best.rest = best.rest[0], best.rest[1:]
 	}
 	n.queued = false
-	n.tree.waiting--
 	return n, best
+}
+
+// serve expands the next node, and reports whether there was one. Follow gets any input that
+// is found, with the node that it is for, and the goal if it belongs in a goal's tree.
+func (f *frontier) serve(follow func(model term.Model, n *Node, g *goal)) bool {
+	n, q := f.next()
+	if n == nil {
+		return false
+	}
+	if n.isSplit() {
+		n.setOpen(false)
+		return true
+	}
+	q.tries++
+	f.search.spent += int64(2*(n.depth+n.Ways()) + len(f.queues)/4)
+	eager := q.isNew() && q.tries <= maxGuesses
+	if !f.search.Expand(n, Lengths(eager), func(model term.Model) { follow(model, n, q.goal) }) && eager {
+		if model, found := f.guess(n); found {
+			follow(model, n, nil)
+		}
+	}
+	return true
+}
+
+// guess finds an input that takes a way on which the node's path forbids. A pin or a loop
+// often fixes a length that is free on another path.
+func (f *frontier) guess(n *Node) (model term.Model, found bool) {
+	wanted := n.elsewhere(f.search.Space.Terms)
+	if len(wanted) == 0 && n.cond != nil {
+		wanted = []*term.Term{n.cond}
+	}
+	for _, conds := range [][]*term.Term{append(n.conditions(false), wanted...), wanted} {
+		if status, model, _ := f.search.Solve(conds, n.Near, Long); status == solve.Sat {
+			return model, true
+		}
+	}
+	return nil, false
 }

@@ -9,9 +9,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
-	"github.com/fencepost-go/fencepost/internal/math/solve"
 	"github.com/fencepost-go/fencepost/internal/math/term"
-	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
@@ -24,27 +22,24 @@ const maxNudge = 100
 // one. So is the step beside an input of zeros, which says little of how wide a stair
 // is. Take says whether a point was good.
 func (t Target) Step(ctx context.Context, site *border.Site, row []value.Value, take func(args []value.Value, on bool) bool) error {
-	e := newExplorer(ctx, t)
-	trace, from := e.run(row, interp.Call{Space: e.space}), e.space.Model(row)
+	s := t.NewSession(ctx)
+	trace, from := s.run(row, interp.Call{Space: s.Space}), s.Space.Model(row)
 	at := slices.IndexFunc(trace.Visits, func(v interp.Visit) bool {
-		return v.Site == site.ID && v.Y.IsConst() && term.Eval(v.HasGap(e.space.Terms, 0), from) != 0
+		return v.Site == site.ID && v.Y.IsConst() && term.Eval(v.HasGap(s.Space.Terms, 0), from) != 0
 	})
 	if at < 0 {
-		return e.solver.Close()
+		return s.Close()
 	}
 	visit := trace.Visits[at]
-	offer := func(model term.Model, on bool) bool {
-		return take(input.Canonical(e.Signature.Params, e.space.Args(model)), on)
+	starts := s.steps(visit, trace.Decisions[:visit.After], from)
+	if i := slices.IndexFunc(starts, func(model term.Model) bool { return take(s.row(model), true) }); i >= 0 {
+		_ = slices.ContainsFunc(s.neighbours(site, visit.X, starts[i]), func(model term.Model) bool { return take(s.row(model), false) })
 	}
-	starts := e.steps(visit, trace.Decisions[:visit.After], from)
-	if i := slices.IndexFunc(starts, func(model term.Model) bool { return offer(model, true) }); i >= 0 {
-		_ = slices.ContainsFunc(e.neighbours(site, visit.X, starts[i]), func(model term.Model) bool { return offer(model, false) })
-	}
-	return e.solver.Close()
+	return s.Close()
 }
 
-func (e *explorer) isBesideZeros(visit interp.Visit, at term.Model) bool {
-	x, origin := term.Eval(visit.X, at), term.Eval(visit.X, e.space.Complete(nil))
+func (s Session) isBesideZeros(visit interp.Visit, at term.Model) bool {
+	x, origin := term.Eval(visit.X, at), term.Eval(visit.X, s.Space.Complete(nil))
 	if visit.X.Sort.IsInteger() {
 		return x == origin || x == origin+1
 	}
@@ -52,26 +47,22 @@ func (e *explorer) isBesideZeros(visit interp.Visit, at term.Model) bool {
 }
 
 // steps returns the inputs to try on a step, best first and ending with the one given.
-func (e *explorer) steps(visit interp.Visit, path []interp.Decision, from term.Model) []term.Model {
-	b, sort, models := e.space.Terms, visit.X.Sort, []term.Model{from}
+func (s Session) steps(visit interp.Visit, path []interp.Decision, from term.Model) []term.Model {
+	b, sort, models := s.Space.Terms, visit.X.Sort, []term.Model{from}
 	now := func() *term.Term { return b.Const(sort, term.Eval(visit.X, models[0])) }
 	moveTo := func(x *term.Term) bool {
-		conds := []*term.Term{b.Eq(visit.X, x)}
-		for _, d := range path {
-			conds = append(conds, d.Cond)
+		model, found := s.solveAfter(path, from, b.Eq(visit.X, x))
+		if found {
+			models = slices.Insert(models, 0, s.Space.Complete(model))
 		}
-		status, model := e.solveWithin(&tree{}, conds, from, true)
-		if status == solve.Sat {
-			models = slices.Insert(models, 0, e.space.Complete(model))
-		}
-		return status == solve.Sat
+		return found
 	}
 	if negative := b.Binary(term.Lt, now(), b.Const(sort, 0)).IsTrue(); negative && sort.IsInteger() {
 		moveTo(visit.Y)
 	} else if negative {
 		moveTo(b.Unary(term.Neg, now()))
 	}
-	if e.isBesideZeros(visit, models[0]) && !moveTo(b.Binary(term.Add, now(), visit.Y)) {
+	if s.isBesideZeros(visit, models[0]) && !moveTo(b.Binary(term.Add, now(), visit.Y)) {
 		moveTo(b.Binary(term.Sub, now(), visit.Y))
 	}
 	return models
@@ -79,8 +70,8 @@ func (e *explorer) steps(visit interp.Visit, path []interp.Decision, from term.M
 
 // neighbours returns the inputs in which one number of an operand has moved a little,
 // nearest first. Zeros are moved last, since a row is plainer with them.
-func (e *explorer) neighbours(site *border.Site, operand *term.Term, from term.Model) (models []term.Model) {
-	vars := slices.DeleteFunc(term.Vars(operand), func(v *term.Term) bool { return !e.space.IsNumber(v) })
+func (s Session) neighbours(site *border.Site, operand *term.Term, from term.Model) (models []term.Model) {
+	vars := slices.DeleteFunc(term.Vars(operand), func(v *term.Term) bool { return !s.Space.IsNumber(v) })
 	slices.SortStableFunc(vars, func(a, b *term.Term) int { return cmp.Compare(min(from[b.Value], 1), min(from[a.Value], 1)) })
 	for _, v := range vars {
 		for _, by := range nudges(v.Sort, operand.Sort) {

@@ -1,38 +1,49 @@
 package explore
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// tree is what is known of a set of paths as a whole.
-type tree struct {
-	// waiting counts the nodes in the frontier.
-	waiting int
-	// partial says why some path was not explored exactly.
-	partial string
-	// doubtful says that the tree proves nothing, even if it is complete.
-	doubtful bool
-	// quest is the shift that the tree is about, and nil for the plain function.
-	quest *quest
+// TooManyPaths is why a tree is Partial when a search ends with some nodes open.
+const TooManyPaths = "has more paths than the budget allows"
+
+// Tree is what is known of a set of paths as a whole. The zero one is ready for use.
+type Tree struct {
+	// Partial says why some input is on none of the paths, or on one that is not exact.
+	Partial string
+	// Caveat says why the paths prove nothing, even if none is missing within the bounds on lengths.
+	Caveat string
+
+	// open counts the nodes below which some input may be unexplored.
+	open int
+	ints intResults
 }
 
-func (t *tree) fail(reason string) {
-	if t.partial == "" {
-		t.partial = reason
+// Fail makes the tree Partial, unless there is no reason. The first reason is kept.
+func (t *Tree) Fail(why string) { t.Partial = cmp.Or(t.Partial, why) }
+
+func (t *Tree) doubt(why string) { t.Caveat = cmp.Or(t.Caveat, why) }
+
+// Vet takes in what a run that made one of the paths rests on.
+func (t *Tree) Vet(trace *interp.Trace) {
+	if t.vetPath(trace); t.Partial == "" && t.Caveat == "" {
+		t.ints.add(trace)
 	}
 }
 
-func (t *tree) vet(trace *interp.Trace) {
-	t.fail(trace.Stop)
-	t.fail(trace.Inexact)
-	t.doubtful = t.doubtful || Doubt(trace) != ""
+// vetPath is Vet, but for the size of int.
+func (t *Tree) vetPath(trace *interp.Trace) {
+	t.Fail(cmp.Or(trace.Stop, trace.Inexact))
+	t.doubt(doubtOf(trace))
 }
 
-// Doubt says why an exact run shows less than what any caller, in any build, would see.
-func Doubt(trace *interp.Trace) string {
+// doubtOf says why an exact run shows less than what any caller, in any build, would see.
+func doubtOf(trace *interp.Trace) string {
 	switch {
 	case trace.Doubt != "":
 		return trace.Doubt
@@ -46,51 +57,101 @@ func Doubt(trace *interp.Trace) string {
 	return ""
 }
 
-func (t *tree) proved() bool { return t.waiting == 0 && t.partial == "" && !t.doubtful }
+func (t *Tree) proved() bool { return t.open == 0 && t.Partial == "" && t.Caveat == "" }
 
-// node stands for the inputs that satisfy the conditions from the root down to it.
-type node struct {
-	tree   *tree
-	parent *node
-	// cond is nil where the node has all its parent's inputs.
-	cond *term.Term
+// Node stands for the inputs that satisfy the conditions from the root down to it. It is open
+// from when it gains a child, until the solver is asked for an input that takes none of them.
+type Node struct {
+	// Near is where the solver starts. It is the first input that reached the node, unless it is set.
+	Near term.Model
+
+	tree   *Tree
+	parent *Node
+	// cond is nil where the node has all its parent's inputs. Depth counts the conditions down to it.
+	cond  *term.Term
+	depth int
 	// pin marks a cond that the program itself does not branch on.
 	pin      bool
-	children []*node
-	// near is an input that reaches the node, or for the root of a quest its parent.
-	near term.Model
-	// queued is set while the node is in the frontier, and visited once a run
-	// has been through it.
-	queued, visited bool
+	children []*Node
+	// visited is set once a run has been through the node, and queued while it is in a frontier.
+	open, visited, queued bool
 }
 
-// grow adds a path below a node, and returns the nodes along it, with nil in
-// place of those that were known.
-func (e *explorer) grow(n *node, decisions []interp.Decision, t *trial) []*node {
-	made := make([]*node, len(decisions)+1)
-	if !n.visited {
-		n.visited, n.near, made[0] = true, t.model, n
+// Root returns the node of all the inputs that satisfy some conditions.
+func (t *Tree) Root(given ...*term.Term) *Node {
+	n := &Node{tree: t}
+	for _, cond := range given {
+		n = t.below(n, cond)
 	}
-	for i, d := range decisions {
-		at := slices.IndexFunc(n.children, func(child *node) bool { return child.cond == d.Cond })
-		if at < 0 {
-			at = len(n.children)
-			made[i+1] = &node{tree: n.tree, parent: n, cond: d.Cond, pin: d.Kind == interp.Pin, near: t.model, visited: true}
-			n.children = append(n.children, made[i+1])
-			if !n.isSplit() {
-				e.frontier.add(n, e.queueFor(n.tree, d), t.novel)
+	return n
+}
+
+// below returns a node for a part of the inputs of another, which may be of another tree.
+func (t *Tree) below(parent *Node, cond *term.Term) *Node {
+	n := &Node{tree: t, parent: parent, cond: cond, depth: parent.depth}
+	if cond != nil {
+		n.depth++
+	}
+	return n
+}
+
+func (n *Node) setOpen(open bool) {
+	switch {
+	case open && !n.open:
+		n.tree.open++
+	case !open && n.open:
+		n.tree.open--
+	}
+	n.open = open
+}
+
+// Growth is a path that has been added to a tree.
+type Growth struct {
+	// Nodes has the one before each decision, and the one after the last.
+	Nodes []*Node
+	// known is how many of them an earlier run had been through.
+	known int
+}
+
+// Grow adds the path of an input below a node.
+func (n *Node) Grow(decisions []interp.Decision, input term.Model) Growth {
+	g := Growth{Nodes: append(make([]*Node, 0, len(decisions)+1), n), known: 1}
+	if !n.visited {
+		n.visited, n.Near, g.known = true, input, 0
+	}
+	for _, d := range decisions {
+		if at := slices.IndexFunc(n.children, func(child *Node) bool { return child.cond == d.Cond }); at >= 0 {
+			n = n.children[at]
+			g.known++
+		} else {
+			child := n.tree.below(n, d.Cond)
+			child.Near, child.pin, child.visited = input, d.Kind == interp.Pin, true
+			if n.children = append(n.children, child); !n.isSplit() {
+				n.setOpen(true)
+			}
+			n = child
+		}
+		g.Nodes = append(g.Nodes, n)
+	}
+	return g
+}
+
+// IsNew reports whether no earlier run took the whole path.
+func (g Growth) IsNew() bool { return g.known < len(g.Nodes) }
+
+// Opened yields the nodes that the path has opened, each with the index of its decision.
+func (g Growth) Opened() iter.Seq2[int, *Node] {
+	return func(yield func(int, *Node) bool) {
+		for i := max(g.known-1, 0); i < len(g.Nodes)-1; i++ {
+			if !g.Nodes[i].isSplit() && !yield(i, g.Nodes[i]) {
+				return
 			}
 		}
-		n = n.children[at]
 	}
-	if made[len(decisions)] != nil && n.tree.quest == nil {
-		logPath(e.ctx, e.space.Terms.Vars(), t.model, decisions, t.trace)
-	}
-	return made
 }
 
 // isSplit reports whether the children are a condition and its opposite.
-func (n *node) isSplit() bool {
+func (n *Node) isSplit() bool {
 	if len(n.children) != 2 {
 		return false
 	}
@@ -98,9 +159,14 @@ func (n *node) isSplit() bool {
 	return a.Op == term.Not && a.A == b || b.Op == term.Not && b.A == a
 }
 
-// path returns the conditions from the root down to the node.
-func (n *node) path(withPins bool) []*term.Term {
-	var conds []*term.Term
+// Ways returns how many ways on from the node are known.
+func (n *Node) Ways() int { return len(n.children) }
+
+// Conditions returns those from the root down to the node.
+func (n *Node) Conditions() []*term.Term { return n.conditions(true) }
+
+func (n *Node) conditions(withPins bool) []*term.Term {
+	conds := make([]*term.Term, 0, n.depth+len(n.children))
 	for ; n != nil; n = n.parent {
 		if n.cond != nil && (withPins || !n.pin) {
 			conds = append(conds, n.cond)
@@ -110,8 +176,16 @@ func (n *node) path(withPins bool) []*term.Term {
 	return conds
 }
 
+// elsewhere returns the conditions under which an input takes none of the known ways on.
+func (n *Node) elsewhere(b *term.Builder) (conds []*term.Term) {
+	for _, child := range n.children {
+		conds = append(conds, b.Not(child.cond))
+	}
+	return conds
+}
+
 // origin returns the root of the node's own tree.
-func (n *node) origin() *node {
+func (n *Node) origin() *Node {
 	for n.parent != nil && n.parent.tree == n.tree {
 		n = n.parent
 	}

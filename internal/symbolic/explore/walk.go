@@ -48,61 +48,48 @@ type Walked struct {
 	Paths   int
 }
 
-// TooManyPaths is why a walk is Partial when its budget runs out.
-const TooManyPaths = "has more paths than the budget allows"
-
-type walker struct {
-	Walk
-	*explorer
-	found, enough bool
-	followed      int
-}
-
 // Run carries out the walk.
-func (walk Walk) Run(ctx context.Context) (Walked, error) {
+func (w Walk) Run(ctx context.Context) (walked Walked, err error) {
 	defer debuglog.Phase(ctx, "explore")()
-	e := &explorer{
-		Target: Target{Solver: walk.Solver}, ctx: ctx, space: walk.Space, solver: solve.New(walk.Space.Terms, walk.Solver),
-		paths: &tree{}, seen: newNovelty(),
+	var (
+		paths         Tree
+		found, enough bool
+		// advanced is what was spent at the last discovery.
+		advanced int64
+	)
+	s := NewSearch(ctx, w.Space, w.Solver)
+	s.longest = w.Longest
+	root, f, edges := paths.Root(), newFrontier(s), map[interp.Edge]bool{}
+	try := func(model term.Model) {
+		path := w.Follow(w.Space.Args(w.Space.Complete(model)), w.Space.Complete(model))
+		for _, trace := range path.Traces {
+			s.spent += int64(200 + 2*trace.Steps + 20*len(trace.Decisions))
+		}
+		x := &execution{model: model, novel: path.Found}
+		for _, d := range path.Decisions {
+			if improves(edges, d.Edge, true) {
+				x.novel, f.queue(queueKey{edge: d.Edge}).reached = true, !path.Urgent[d.Edge]
+			}
+		}
+		if x.novel {
+			advanced = s.spent
+		}
+		if found, enough = found || path.Found, enough || path.Enough; f.grow(root, nil, path.Decisions, x).IsNew() {
+			walked.Paths++
+		}
 	}
-	w := &walker{Walk: walk, explorer: e}
-	e.root, e.walk = &node{tree: e.paths}, w
-	for _, seed := range walk.Seeds {
-		w.try(e.space.Model(seed))
+	for _, seed := range w.Seeds {
+		try(w.Space.Model(seed))
 	}
-	w.try(e.space.Complete(nil))
-	allowed := int64(walk.Share * budget * float64(walk.Solver.Effort))
-	for ctx.Err() == nil && !w.enough && e.spent < allowed && (!w.found || e.spent-e.advanced < allowed/8) {
-		next, q := e.frontier.next()
-		if next == nil {
+	try(w.Space.Complete(nil))
+	allowed := int64(w.Share * budget * float64(s.effort))
+	for ctx.Err() == nil && !enough && s.spent < allowed && (!found || s.spent-advanced < allowed/8) {
+		if !f.serve(func(model term.Model, _ *Node, _ *goal) { try(model) }) {
 			break
 		}
-		e.expand(next, q)
 	}
-	if e.paths.waiting > 0 {
-		e.paths.partial = TooManyPaths
+	if walked.Partial, walked.Bounded = paths.Partial, paths.Caveat != ""; paths.open > 0 {
+		walked.Partial = TooManyPaths
 	}
-	return Walked{Partial: e.paths.partial, Bounded: e.paths.doubtful, Paths: w.followed}, errors.Join(e.solver.Close(), ctx.Err())
-}
-
-func (w *walker) try(model term.Model) *trial {
-	t := &trial{args: w.space.Args(w.space.Complete(model)), model: model}
-	path := w.Follow(t.args, w.space.Complete(model))
-	for _, trace := range path.Traces {
-		w.spent += int64(200 + 2*trace.Steps + 20*len(trace.Decisions))
-	}
-	t.novel = path.Found
-	for _, d := range path.Decisions {
-		if improves(w.seen.edges, d.Edge, true) {
-			t.novel, w.frontier.queue(aim{edge: d.Edge}).reached = true, !path.Urgent[d.Edge]
-		}
-	}
-	if t.novel {
-		w.advanced = w.spent
-	}
-	w.found, w.enough = w.found || path.Found, w.enough || path.Enough
-	if made := w.grow(w.root, path.Decisions, t); made[len(made)-1] != nil {
-		w.followed++
-	}
-	return t
+	return walked, errors.Join(s.Close(), ctx.Err())
 }

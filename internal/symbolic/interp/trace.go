@@ -96,6 +96,15 @@ type Decision struct {
 	Kind Kind
 }
 
+// Conditions returns those of some decisions.
+func Conditions(decisions []Decision) []*term.Term {
+	conds := make([]*term.Term, len(decisions))
+	for i, d := range decisions {
+		conds[i] = d.Cond
+	}
+	return conds
+}
+
 // Edge identifies one way out of an instruction, as called from one place in
 // the machine's package. It is the same in every run.
 type Edge uint64

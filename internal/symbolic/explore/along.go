@@ -9,7 +9,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/solve"
 	"github.com/fencepost-go/fencepost/internal/math/term"
-	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
@@ -23,43 +22,40 @@ var strides = []int64{100, -100, 10, -10, 5, -5, 2, -2, 1, -1}
 // tilt unnoticed: one in N variables needs N. The rows given catch the shift, and
 // the new points lie along the border from the first of them, on its path.
 func (t Target) Along(ctx context.Context, shift border.Shift, rows [][]value.Value) ([][]value.Value, error) {
-	e := newExplorer(ctx, t)
-	points := e.along(shift, rows)
-	return points, e.solver.Close()
+	s := t.NewSession(ctx)
+	points := s.along(shift, rows)
+	return points, s.Close()
 }
 
-func (e *explorer) along(shift border.Shift, rows [][]value.Value) (points [][]value.Value) {
-	b, start := e.space.Terms, e.space.Model(rows[0])
-	trace := e.run(rows[0], interp.Call{Space: e.space})
+func (s Session) along(shift border.Shift, rows [][]value.Value) (points [][]value.Value) {
+	b, start := s.Space.Terms, s.Space.Model(rows[0])
+	trace := s.run(rows[0], interp.Call{Space: s.Space})
 	var flip *term.Term
 	var vars []*term.Term
 	for _, visit := range trace.Visits {
 		if visit.Site != shift.Site || !isLinear(visit.X) || !isLinear(visit.Y) {
 			continue
 		}
-		if flip = visit.Flip(b, &e.Sites[shift.Site], shift.By); term.Eval(flip, start) != 0 {
+		if flip = visit.Flip(b, &s.Sites[shift.Site], shift.By); term.Eval(flip, start) != 0 {
 			vars = term.Vars(visit.X, visit.Y)
 			break
 		}
 	}
-	if len(vars) < 2 || len(vars) > maxTilted || slices.ContainsFunc(vars, func(v *term.Term) bool { return !e.space.IsNumber(v) }) {
+	if len(vars) < 2 || len(vars) > maxTilted || slices.ContainsFunc(vars, func(v *term.Term) bool { return !s.Space.IsNumber(v) }) {
 		return nil
 	}
-	conds := []*term.Term{flip}
-	for _, d := range trace.Decisions {
-		conds = append(conds, d.Cond)
-	}
+	conds := append([]*term.Term{flip}, interp.Conditions(trace.Decisions)...)
 	spanned := span{vars: vars, origin: start}
 	for _, row := range rows[1:] {
-		if model := e.space.Model(row); term.Eval(flip, model) != 0 {
+		if model := s.Space.Model(row); term.Eval(flip, model) != 0 {
 			spanned.add(model)
 		}
 	}
 	for _, v := range vars {
 		for i := 0; i < len(strides) && len(spanned.basis) < len(vars)-1; i++ {
-			status, model := e.solveWithin(&tree{}, append(conds, b.Eq(v, e.stride(v, start, strides[i]))), start, false)
+			status, model, _ := s.Solve(append(conds, b.Eq(v, s.stride(v, start, strides[i]))), start, Short)
 			if status == solve.Sat && spanned.add(model) {
-				points = append(points, input.Canonical(e.Signature.Params, e.space.Args(model)))
+				points = append(points, s.row(model))
 				break
 			}
 		}
@@ -67,8 +63,8 @@ func (e *explorer) along(shift border.Shift, rows [][]value.Value) (points [][]v
 	return points
 }
 
-func (e *explorer) stride(v *term.Term, from term.Model, by int64) *term.Term {
-	b := e.space.Terms
+func (s Session) stride(v *term.Term, from term.Model, by int64) *term.Term {
+	b := s.Space.Terms
 	return b.Binary(term.Add, b.Const(v.Sort, from[v.Value]), b.Convert(v.Sort, b.Int(term.Int64, by)))
 }
 

@@ -10,31 +10,30 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// maxWords bounds the results that are asked about.
-const maxWords = 500
+// maxIntResults bounds the results that are asked about.
+const maxIntResults = 500
 
-// Words gathers the results of type int on some paths, to tell whether what is proved of
+// intResults gathers the results of type int on some paths, to tell whether what is proved of
 // those paths rests on int having 64 bits.
-type Words struct {
+type intResults struct {
 	inputs  []*term.Term
-	results []wordOnPath
+	results []intResult
 }
 
-type wordOnPath struct {
+type intResult struct {
 	interp.Word
 	before []interp.Decision
 }
 
-// Add takes in a run.
-func (w *Words) Add(trace *interp.Trace) {
+func (w *intResults) add(trace *interp.Trace) {
 	for _, word := range trace.Words {
 		before := trace.Decisions[:word.After]
-		if len(w.results) > maxWords || slices.ContainsFunc(w.results, func(known wordOnPath) bool {
+		if len(w.results) > maxIntResults || slices.ContainsFunc(w.results, func(known intResult) bool {
 			return known.Word == word && slices.Equal(known.before, before)
 		}) {
 			continue
 		}
-		w.results = append(w.results, wordOnPath{word, before})
+		w.results = append(w.results, intResult{word, before})
 		for _, v := range trace.WordInputs {
 			if !slices.Contains(w.inputs, v) {
 				w.inputs = append(w.inputs, v)
@@ -43,23 +42,20 @@ func (w *Words) Add(trace *interp.Trace) {
 	}
 }
 
-// restsOnWords reports whether some result could pass 32 bits while the inputs do not. Arithmetic that
+// restsOnIntSize reports whether some result could pass 32 bits while the inputs do not. Arithmetic that
 // can also fill 64 bits does not count, since the paths already have it wrapping round.
-func (e *explorer) restsOnWords(w *Words) bool {
-	b := e.space.Terms
-	if len(w.results) > maxWords {
+func (s *Search) restsOnIntSize(w *intResults) bool {
+	b := s.Space.Terms
+	if len(w.results) > maxIntResults {
 		return true
 	}
 	var narrow []*term.Term
 	for _, v := range w.inputs {
 		narrow = append(narrow, fits(b, v, 32))
 	}
-	exceeds := func(r wordOnPath, bits int, given []*term.Term) solve.Status {
-		conds := append(slices.Clip(given), b.Not(fits(b, r.Term, bits)))
-		for _, d := range r.before {
-			conds = append(conds, d.Cond)
-		}
-		status, _ := e.solveWithin(&tree{}, conds, nil, false)
+	exceeds := func(r intResult, bits int, given []*term.Term) solve.Status {
+		conds := slices.Concat(given, []*term.Term{b.Not(fits(b, r.Term, bits))}, interp.Conditions(r.before))
+		status, _, _ := s.Solve(conds, nil, Short)
 		return status
 	}
 	wraps := map[ssa.Value]bool{}
@@ -68,7 +64,7 @@ func (e *explorer) restsOnWords(w *Words) bool {
 			wraps[r.At] = exceeds(r, 63, nil) == solve.Sat
 		}
 	}
-	return slices.ContainsFunc(w.results, func(r wordOnPath) bool { return !wraps[r.At] && exceeds(r, 32, narrow) != solve.Unsat })
+	return slices.ContainsFunc(w.results, func(r intResult) bool { return !wraps[r.At] && exceeds(r, 32, narrow) != solve.Unsat })
 }
 
 // fits returns the condition that an integer needs no more than so many bits.

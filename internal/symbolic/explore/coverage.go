@@ -6,8 +6,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// novelty is what the runs so far have done.
-type novelty struct {
+// coverage is what the runs so far have done.
+type coverage struct {
 	// edges and sides hold whether a run that took each ended assertably.
 	edges map[interp.Edge]bool
 	sides map[border.Side]bool
@@ -17,8 +17,8 @@ type novelty struct {
 	routes map[uint64]bool
 }
 
-func newNovelty() novelty {
-	return novelty{
+func newCoverage() coverage {
+	return coverage{
 		edges: map[interp.Edge]bool{}, sides: map[border.Side]bool{}, gaps: map[border.ID]float64{},
 		orders: map[border.Side]bool{}, routes: map[uint64]bool{},
 	}
@@ -35,32 +35,32 @@ func improves[K comparable](done map[K]bool, key K, assertable bool) bool {
 	return true
 }
 
-// notice records what a trial did, and reports whether any of it was new. Coming
-// nearer to a border only makes it a lead.
-func (e *explorer) notice(t *trial) (discovered bool) {
-	trace, assertable := t.trace, t.trace.Outcome.Assertable()
+// notice records what an execution did, and reports whether any of it was new. Coming
+// nearer to a border only makes it novel.
+func (e *explorer) notice(x *execution) (discovered bool) {
+	trace, assertable := x.trace, x.trace.Outcome.Assertable()
 	discovered = len(e.result.Inputs) == 0 && assertable
 	for _, d := range trace.Decisions {
-		if improves(e.seen.edges, d.Edge, assertable) {
-			e.frontier.queue(aim{edge: d.Edge}).reached, discovered = true, true
+		if improves(e.covered.edges, d.Edge, assertable) {
+			e.frontier.queue(queueKey{edge: d.Edge}).reached, discovered = true, true
 		}
 	}
 	for _, turn := range trace.Turns {
-		discovered = improves(e.seen.edges, turn, assertable) || discovered
+		discovered = improves(e.covered.edges, turn, assertable) || discovered
 	}
 	for i := range trace.Reached {
 		reach := &trace.Reached[i]
 		e.result.Reached[reach.Site] = true
 		for _, holds := range []bool{false, true} {
-			discovered = reach.Took(holds) && improves(e.seen.sides, border.Side{Site: reach.Site, Holds: holds}, assertable) || discovered
+			discovered = reach.Took(holds) && improves(e.covered.sides, border.Side{Site: reach.Site, Holds: holds}, assertable) || discovered
 		}
 		if e.Sites[reach.Site].Form == border.ThreeWay && reach.Below+reach.Above > 0 {
-			discovered = improves(e.seen.orders, border.Side{Site: reach.Site, Holds: reach.Below > 0}, assertable) || discovered
+			discovered = improves(e.covered.orders, border.Side{Site: reach.Site, Holds: reach.Below > 0}, assertable) || discovered
 		}
-		t.novel = e.approaches(reach) || t.novel
+		x.novel = e.approaches(reach) || x.novel
 	}
-	if assertable && len(e.result.Routes) < maxRoutes && improves(e.seen.routes, trace.Route, true) {
-		e.result.Routes = append(e.result.Routes, input.Canonical(e.Signature.Params, t.args))
+	if assertable && len(e.result.Routes) < maxRoutes && improves(e.covered.routes, trace.Route, true) {
+		e.result.Routes = append(e.result.Routes, input.Canonical(e.Signature.Params, x.args))
 	}
 	return discovered
 }
@@ -69,17 +69,17 @@ func (e *explorer) notice(t *trial) (discovered bool) {
 // That leads through a loop whose counter has no term.
 func (e *explorer) approaches(reach *border.Reach) bool {
 	open := false
-	for _, q := range e.quests[reach.Site] {
-		open = open || !q.caught
+	for _, g := range e.goals[reach.Site] {
+		open = open || !g.caught
 	}
 	gap := reach.Below
 	if gap == 0 || reach.Above != 0 && reach.Above < gap {
 		gap = reach.Above
 	}
-	nearest, known := e.seen.gaps[reach.Site]
+	nearest, known := e.covered.gaps[reach.Site]
 	if !open || gap == 0 || known && gap >= nearest {
 		return false
 	}
-	e.seen.gaps[reach.Site] = gap
+	e.covered.gaps[reach.Site] = gap
 	return true
 }

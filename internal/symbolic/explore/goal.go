@@ -1,0 +1,114 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
+)
+
+// maxHangs is how often a shift may only hang before that is accepted as its catch.
+const maxHangs = 3
+
+// goal is the search for an input that catches one shift.
+type goal struct {
+	Tree
+	shift  border.Shift
+	site   *border.Site
+	caught bool
+	hangs  int
+}
+
+// judge runs an execution's input under each open shift that would change one of its
+// decisions, and reports whether it caught any.
+func (e *explorer) judge(x *execution) (caught bool) {
+	if !x.trace.Outcome.Assertable() {
+		return false
+	}
+	for _, reach := range x.trace.Reached {
+		for _, g := range e.goals[reach.Site] {
+			if _, flipped := reach.Flipped(g.site, g.shift.By); g.caught || !flipped {
+				continue
+			}
+			shifted := e.run(x.args, interp.Call{Shift: g.shift})
+			how := e.Signature.Compare(&x.trace.Outcome, &shifted.Outcome)
+			if how == value.ByHang {
+				g.hangs++
+			}
+			caught = caught || how > value.ByHang || how == value.ByHang && g.hangs == 1
+			if g.caught = how > value.ByHang || g.hangs == maxHangs; g.caught {
+				e.uncaught--
+			}
+		}
+	}
+	return caught
+}
+
+// rootGoals starts a tree at each new place on a path where an open shift could
+// decide a visit the other way.
+func (e *explorer) rootGoals(x *execution, path Growth) {
+	type place struct {
+		after int
+		flip  *term.Term
+		goal  *goal
+	}
+	rooted := map[place]bool{}
+	root := func(g *goal, after int, flip *term.Term) {
+		if at := (place{after, flip, g}); !rooted[at] && (flip == nil || !flip.IsFalse()) {
+			rooted[at] = true
+			n := g.below(path.Nodes[after], flip)
+			n.Near = x.model
+			n.setOpen(true)
+			e.frontier.queue(queueKey{goal: g}).add(n, x.novel)
+		}
+	}
+	for _, visit := range x.trace.Visits {
+		for _, g := range e.goals[visit.Site] {
+			if !g.caught && visit.After >= path.known {
+				root(g, visit.After, visit.Flip(e.Space.Terms, g.site, g.shift.By))
+			}
+		}
+	}
+	// A visit with no terms is flipped for the whole path or not at all.
+	for _, reach := range x.trace.Reached {
+		for _, g := range e.goals[reach.Site] {
+			if _, flipped := reach.Flipped(g.site, g.shift.By); flipped && !g.caught && path.IsNew() {
+				root(g, len(path.Nodes)-1, nil)
+			}
+		}
+	}
+}
+
+// pursue adds an input's path to the tree of a goal: the decisions of the shifted
+// run, those of the plain run, and last that their outcomes are the same.
+func (e *explorer) pursue(g *goal, root *Node, model term.Model) {
+	plain := e.try(model, interp.AcrossRuns)
+	if g.caught {
+		return
+	}
+	shifted := e.run(plain.args, interp.Call{Space: e.Space, Shift: g.shift, Encoding: interp.Encoding{Scope: interp.AcrossRuns}})
+	g.vetPath(plain.trace)
+	g.vetPath(shifted)
+	decisions := slices.Concat(shifted.Decisions, plain.trace.Decisions)
+	if differs := plain.trace.Symbolic.Contrast(e.Space.Terms, shifted.Symbolic, nil).Differs; differs == nil || term.Eval(differs, e.Space.Complete(model)) != 0 {
+		g.doubt("has an outcome that a mutant may change")
+	} else {
+		same := interp.Decision{Cond: e.Space.Terms.Not(differs)}
+		decisions = slices.Concat(decisions, shifted.Symbolic.Pins, plain.trace.Symbolic.Pins, []interp.Decision{same})
+	}
+	assumed := map[*term.Term]bool{}
+	for _, cond := range root.Conditions() {
+		assumed[cond] = true
+	}
+	decisions = slices.DeleteFunc(decisions, func(d interp.Decision) bool {
+		known := assumed[d.Cond] || d.Cond.IsConst()
+		assumed[d.Cond] = true
+		return known
+	})
+	e.spent += int64(5 * len(assumed))
+	// The latest nodes are served first, and the last of them asks for a difference.
+	plain.novel = plain.novel || !root.visited
+	e.frontier.grow(root, g, decisions, plain)
+}
