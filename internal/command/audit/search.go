@@ -7,6 +7,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/partition"
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/native/suite"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -55,7 +56,7 @@ func (in *inspection) pickTargets() (targets []*pin.Target) {
 			s.entry.Stop(report.Partial, "runs only as the package starts")
 			continue
 		}
-		t := pin.NewTarget(in.Scope, in.pkg, s.fn)
+		t := pin.NewTarget(in.Scope, in.pkg, unit.Table(in.Prog, in.pkg, s.fn))
 		for _, shift := range pin.Clamps(in.Scope, in.pkg, s.fn) {
 			s.equivalent[shift] = true
 		}
@@ -84,7 +85,7 @@ func (in *inspection) addCallers(targets []*pin.Target, stranded []*subject) []*
 	chosen := len(targets)
 	for _, fn := range in.pkg.Funcs {
 		if !slices.ContainsFunc(targets[:chosen], func(t *pin.Target) bool { return t.Func == fn }) {
-			targets = append(targets, pin.NewTarget(in.Scope, in.pkg, fn))
+			targets = append(targets, pin.NewTarget(in.Scope, in.pkg, unit.Table(in.Prog, in.pkg, fn)))
 		}
 	}
 	for _, s := range stranded {
@@ -109,11 +110,11 @@ func (in *inspection) examine(j *pin.Job) findings {
 	f, gaps := findings{missing: map[border.Shift]*report.Call{}}, in.gaps(j.Sites)
 	j.Explore(gaps)
 	if len(gaps) > 0 {
-		rows := j.Catchers()
+		rows := j.Chooser.Catchers()
 		for _, shift := range gaps {
 			if r := pin.Catcher(rows, shift); r != nil {
-				f.missing[shift] = j.Call(r)
-			} else if j.Equivalent(shift) {
+				f.missing[shift] = j.Executor.Call(r.Case)
+			} else if j.Explorer.Equivalent(shift) {
 				f.equivalent = append(f.equivalent, shift)
 			}
 		}
@@ -124,9 +125,9 @@ func (in *inspection) examine(j *pin.Job) findings {
 	if f.errors = in.survey(j); !j.HasRoutes() {
 		return f
 	}
-	for _, route := range j.Routes() {
+	for _, route := range j.Explorer.Routes() {
 		if entered, known := in.measured.Entered(j.Name, route.Sides); known && !entered {
-			f.unentered = append(f.unentered, report.Path{Domain: in.domain(route.Sides), Call: *j.Call(j.Example(route))})
+			f.unentered = append(f.unentered, report.Path{Domain: in.domain(route.Sides), Call: *j.Executor.Call(j.Explorer.Example(route))})
 		}
 	}
 	return f

@@ -16,10 +16,10 @@ import (
 func (in *inspection) survey(j *pin.Job) (errors map[border.ID]*partition.ShiftError) {
 	calls := in.calls(j)
 	if len(calls) == 0 {
-		j.Entry.Picture = j.Picture(nil)
+		j.Entry.Picture = j.Explorer.Picture(nil)
 		return nil
 	}
-	j.Partition(pin.DefaultRounds, func(p *partition.Partition) {
+	j.Explorer.Partition(pin.DefaultRounds, func(p *partition.Partition) {
 		var points []term.Model
 		for _, call := range calls {
 			points = append(points, p.Point(call))

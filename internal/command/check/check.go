@@ -34,16 +34,16 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Check, erro
 	s.Progress.Start(count)
 	if err := s.EachPackage(ctx, func(ctx context.Context, i int) error {
 		if s.Blind {
-			if err := pin.Contrast(ctx, s, packages[i], targets[i]); err != nil {
+			if err := pin.SampleStates(ctx, s, packages[i], targets[i]); err != nil {
 				return err
 			}
 		}
 		return pin.Each(ctx, s, packages[i], targets[i], func(at int, j *pin.Job) {
-			if found := j.Check(opts.Overflow); j.Err() == nil {
+			if found := j.Faults.Check(opts.Overflow); j.Err() == nil {
 				found = choices[i].wanted(j.Target, found)
 				all := len(found)
-				found = j.Unaccepted(found)
-				findings[i][at] = outcome{found, j.Dropped(), all - len(found), j.Picture(nil)}
+				found = j.Faults.Unaccepted(found)
+				findings[i][at] = outcome{found, j.Executor.Dropped(), all - len(found), j.Explorer.Picture(nil)}
 			}
 		})
 	}); err != nil {
@@ -69,7 +69,7 @@ type outcome struct {
 
 // isOwn reports whether a finding is under a function that was asked for.
 func (c choice) isOwn(t *pin.Target, f pin.Finding) bool {
-	return slices.ContainsFunc(scope.Parts(t.Func), func(fn *load.Func) bool { return fn.Name == f.Member && c.isChecked(t.Func, fn) })
+	return slices.ContainsFunc(t.Unit.Members(), func(fn *load.Func) bool { return fn.Name == f.Member && c.isChecked(t.Unit, fn) })
 }
 
 // wanted keeps the findings that are under a function that was asked for, or inside one.
@@ -96,13 +96,13 @@ func (c choice) dropRepeats(targets []*pin.Target, outcomes []outcome) {
 }
 
 func (c choice) reports(t *pin.Target, o outcome) (reports []report.Checked) {
-	for _, fn := range scope.Parts(t.Func) {
+	for _, fn := range t.Unit.Members() {
 		r := report.Checked{Entry: c.Entry(c.pkg, fn), Findings: []report.Finding{}}
 		r.Picture = o.picture
 		if r.Stop(t.Entry.Status, t.Entry.Reason); r.Status == report.Skipped {
 			r.Hint = t.Entry.Hint
 		}
-		if reason, hint := t.WhyUnpinned(c.Prog, c.pkg, r.Name); reason != t.Entry.Reason {
+		if reason, hint := t.WhyUnpinned(r.Name); reason != t.Entry.Reason {
 			r.Reason, r.Hint = reason, hint
 		}
 		for _, finding := range o.findings {
@@ -110,7 +110,7 @@ func (c choice) reports(t *pin.Target, o outcome) (reports []report.Checked) {
 				r.Findings = append(r.Findings, finding.Finding)
 			}
 		}
-		if c.isChecked(t.Func, fn) || len(r.Findings) > 0 || r.Status == report.Error {
+		if c.isChecked(t.Unit, fn) || len(r.Findings) > 0 || r.Status == report.Error {
 			reports = append(reports, r)
 		}
 	}

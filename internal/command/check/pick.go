@@ -2,12 +2,11 @@ package check
 
 import (
 	"go/ast"
-	"go/token"
 	"slices"
-	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/story"
 )
@@ -32,12 +31,12 @@ func newChoice(s *scope.Scope, pkg *load.Package) choice {
 }
 
 func (c choice) targets() (targets []*pin.Target) {
-	for _, unit := range c.Units(c.pkg, c.isTold) {
-		parts := scope.Parts(unit)
-		if slices.ContainsFunc(parts, func(fn *load.Func) bool { return c.isChecked(unit, fn) }) {
-			targets = append(targets, pin.NewEnsuredTarget(c.Scope, c.pkg, unit))
-		} else if len(c.singled) > 0 && slices.ContainsFunc(parts, func(fn *load.Func) bool { return c.isInWholeRun(unit, fn) }) {
-			if t := pin.NewEnsuredTarget(c.Scope, c.pkg, unit); t.Runnable() && t.CallsAny(c.singled) {
+	for _, u := range c.Units(c.pkg, c.wantsStory) {
+		parts := u.Members()
+		if slices.ContainsFunc(parts, func(fn *load.Func) bool { return c.isChecked(u, fn) }) {
+			targets = append(targets, pin.NewEnsuredTarget(c.Scope, c.pkg, u))
+		} else if len(c.singled) > 0 && slices.ContainsFunc(parts, func(fn *load.Func) bool { return c.isInWholeRun(u, fn) }) {
+			if t := pin.NewEnsuredTarget(c.Scope, c.pkg, u); t.Runnable() && t.CallsAny(c.singled) {
 				targets = append(targets, t)
 			}
 		}
@@ -45,34 +44,31 @@ func (c choice) targets() (targets []*pin.Target) {
 	return targets
 }
 
-// isTold reports whether to check a story. No finding can follow a call of a stub, so a
+// wantsStory reports whether to check a story. No finding can follow a call of a stub, so a
 // function is better given callbacks that are plain values.
-func (c choice) isTold(told *load.Func) bool {
-	return !c.Blind && told.Operations.Purpose() != story.ForCallbacks
+func (c choice) wantsStory(s *load.Story) bool {
+	return !c.Blind && s.Operations.Purpose() != story.ForCallbacks
 }
 
 // isChecked reports whether one part of a unit was asked for.
-func (c choice) isChecked(unit, fn *load.Func) bool {
+func (c choice) isChecked(u unit.Unit, fn *load.Func) bool {
 	// A change to one method reaches the others through the state that it leaves.
-	if c.Base != "" && unit.Operations != nil && c.NamesUnit(unit) && c.Owns(fn.File) && c.Names(fn.Name) && c.isInWholeRun(unit, fn) {
+	if c.Base != "" && c.NamesUnit(u) && c.Owns(fn.File) && c.Names(fn.Name) && c.isInWholeRun(u, fn) {
 		return true
 	}
 	if c.Func != nil {
-		return c.Covers(fn.Name, fn.File) || c.Covers(unit.Name, fn.File)
+		return c.Covers(fn.Name, fn.File) || c.Covers(u.Func().Name, fn.File)
 	}
-	return c.Covers(fn.Name, fn.File) && c.isEntry(unit, fn)
+	return c.Covers(fn.Name, fn.File) && c.isEntry(u, fn)
 }
 
 // isInWholeRun is isChecked for a run that names the package and nothing more.
-func (c choice) isInWholeRun(unit, fn *load.Func) bool {
-	return c.Config.Includes(fn.File.Path) && !ast.IsGenerated(fn.File.Syntax) && !fn.Ignored && c.isEntry(unit, fn)
+func (c choice) isInWholeRun(u unit.Unit, fn *load.Func) bool {
+	return c.Config.Includes(fn.File.Path) && !ast.IsGenerated(fn.File.Syntax) && !fn.Ignored && c.isEntry(u, fn)
 }
 
 // isEntry reports whether a function must cope with any input. One that is not
 // exported may rely on its callers, unless it promises something with an ensure.
-func (c choice) isEntry(unit, fn *load.Func) bool {
-	// A constructor can hand out a value of a type that is not exported.
-	handedOut := unit.Operations != nil && fn.Decl.Name.IsExported()
-	receiver, method, isMethod := strings.Cut(fn.Name, ".")
-	return handedOut || c.pkg.Name == "main" || len(fn.Ensures) > 0 || token.IsExported(receiver) && (!isMethod || token.IsExported(method))
+func (c choice) isEntry(u unit.Unit, fn *load.Func) bool {
+	return u.Exposes(fn) || c.pkg.Name == "main" || len(fn.Ensures) > 0
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/compare"
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
@@ -32,24 +33,24 @@ type arena struct {
 	reference *load.Func
 	// hunks, where set, is all that the second version has of the change.
 	hunks []*impact.Hunk
-	duels map[unit]*duel
-	order []unit
+	duels map[unitKey]*duel
+	order []unitKey
 	// outsiders are by the name of a type's story.
 	outsiders map[string][]outsider
 
-	open    sync.Once
-	benches []*pin.Bench
+	open   sync.Once
+	builds []*pin.Build
 }
 
-// unit names a function, or a story.
-type unit struct {
+// unitKey names a function, or a story.
+type unitKey struct {
 	name    string
 	isStory bool
 	// instance picks one of a generic function's other Instances.
 	instance string
 }
 
-func storyUnit(told *load.Func) unit { return unit{name: told.Name, isStory: true} }
+func storyKey(told *load.Story) unitKey { return unitKey{name: told.Name, isStory: true} }
 
 // duel is the versions of one unit, ready to compare unless there is an obstacle.
 type duel struct {
@@ -59,15 +60,15 @@ type duel struct {
 }
 
 func newArena(dir string, scopes ...*scope.Scope) *arena {
-	return &arena{dir: dir, scopes: scopes, duels: map[unit]*duel{}, outsiders: map[string][]outsider{}}
+	return &arena{dir: dir, scopes: scopes, duels: map[unitKey]*duel{}, outsiders: map[string][]outsider{}}
 }
 
 // enter adds a function, and its story if it has one. It must come before the first fight.
-func (a *arena) enter(name string, told *load.Func) {
-	a.order = append(a.order, unit{name: name})
+func (a *arena) enter(name string, told *load.Story) {
+	a.order = append(a.order, unitKey{name: name})
 	if fn := named(packageIn(a.scopes[impact.New], a.dir).Funcs, name); fn != nil {
 		for _, instance := range fn.Instances {
-			a.order = append(a.order, unit{name: name, instance: instance.Instance()})
+			a.order = append(a.order, unitKey{name: name, instance: instance.Instance()})
 		}
 	}
 	if told == nil {
@@ -77,8 +78,8 @@ func (a *arena) enter(name string, told *load.Func) {
 		a.outsiders[told.Name] = a.outsidersOf(told)
 	}
 	for _, o := range append([]outsider{{told: told}}, a.outsiders[told.Name]...) {
-		if o.told != nil && !slices.Contains(a.order, storyUnit(o.told)) {
-			a.order = append(a.order, storyUnit(o.told))
+		if o.told != nil && !slices.Contains(a.order, storyKey(o.told)) {
+			a.order = append(a.order, storyKey(o.told))
 		}
 	}
 }
@@ -97,7 +98,7 @@ func (a *arena) prepare(ctx context.Context) {
 			quiet.Progress, s = muted{s.Progress}, &quiet
 		}
 		if len(targets[side]) > 0 {
-			a.benches = append(a.benches, pin.NewBench(ctx, s, packageIn(s, a.dir), targets[side]))
+			a.builds = append(a.builds, pin.NewBuild(ctx, s, packageIn(s, a.dir), targets[side]))
 		}
 	}
 }
@@ -108,34 +109,24 @@ type muted struct{ scope.Progress }
 func (muted) Warn(string) {}
 
 func (a *arena) close() {
-	for _, bench := range a.benches {
-		bench.Close()
+	for _, build := range a.builds {
+		build.Close()
 	}
-	a.benches = nil
+	a.builds = nil
 }
 
 func blocked(reason string) *duel {
 	return &duel{obstacle: report.Entry{Status: report.Skipped, Reason: reason}}
 }
 
-func (a *arena) newDuel(u unit) *duel {
+func (a *arena) newDuel(u unitKey) *duel {
 	d := &duel{}
 	for side, s := range a.scopes {
-		pkg := packageIn(s, a.dir)
-		fn := named(pkg.Funcs, u.name)
-		if u.isStory {
-			fn = named(pkg.Stories, u.name)
-		}
-		if impact.Side(side) == impact.Old && a.reference != nil {
-			fn = a.reference
-		}
-		if u.instance != "" {
-			fn = instanceOf(fn, u.instance)
-		}
-		if fn == nil || side > 0 && u.isStory && !playAlike(d.targets[0].Operations, fn.Operations) {
+		found := a.find(u, impact.Side(side))
+		if found == nil {
 			return blocked("cannot be given the same sequence of calls in both versions")
 		}
-		t := pin.NewTarget(s, pkg, fn)
+		t := pin.NewTarget(s, packageIn(s, a.dir), found)
 		if d.targets = append(d.targets, t); !t.Runnable() {
 			return &duel{obstacle: t.Entry}
 		}
@@ -151,6 +142,29 @@ func (a *arena) newDuel(u unit) *duel {
 	return d
 }
 
+// find returns one version of a unit, or nil if that cannot be given the old version's inputs.
+func (a *arena) find(key unitKey, side impact.Side) unit.Unit {
+	prog, pkg := a.scopes[side].Prog, packageIn(a.scopes[side], a.dir)
+	if key.isStory {
+		old, own := storyNamed(packageIn(a.scopes[impact.Old], a.dir), key.name), storyNamed(pkg, key.name)
+		if old == nil || own == nil || !playAlike(old.Operations, own.Operations) {
+			return nil
+		}
+		return unit.Story(prog, pkg, own)
+	}
+	fn := named(pkg.Funcs, key.name)
+	if side == impact.Old && a.reference != nil {
+		fn = a.reference
+	}
+	if key.instance != "" {
+		fn = instanceOf(fn, key.instance)
+	}
+	if fn == nil {
+		return nil
+	}
+	return unit.Table(prog, pkg, fn)
+}
+
 func playAlike(a, b *story.Operations) bool {
 	return slices.Equal(a.Script(), b.Script()) && slices.Equal(a.Failures(), b.Failures())
 }
@@ -164,7 +178,7 @@ func (a *arena) fit(targets []*pin.Target, other impact.Side) (*compare.Fit, err
 	)
 	for i, side := range []impact.Side{impact.Old, other} {
 		t := targets[side]
-		funcs[i], bodies[i], sigs[i] = t.Object, packageIn(a.scopes[side], a.dir).Callable(t.Func, false).Body, &t.Signature
+		funcs[i], bodies[i], sigs[i] = t.Object, t.Body(), &t.Signature
 	}
 	return compare.NewFit(funcs, bodies, sigs, a.scopes[other].Prog.IsStandard)
 }

@@ -17,7 +17,7 @@ type bout struct {
 }
 
 // fight calls work with the versions of a unit. The entry has a status only if that went wrong.
-func (a *arena) fight(ctx context.Context, u unit, work func(ctx context.Context, b *bout) error) report.Entry {
+func (a *arena) fight(ctx context.Context, u unitKey, work func(ctx context.Context, b *bout) error) report.Entry {
 	a.open.Do(func() { a.prepare(ctx) })
 	b := &bout{duel: a.duels[u]}
 	if b.duel == nil {
@@ -30,14 +30,14 @@ func (a *arena) fight(ctx context.Context, u unit, work func(ctx context.Context
 		use   func(ctx context.Context, side int)
 	)
 	use = func(ctx context.Context, side int) {
-		if side == len(a.benches) {
+		if side == len(a.builds) {
 			a.seat(b)
 			if err := work(ctx, b); err != nil && ctx.Err() == nil {
 				entry.Stop(report.Error, err.Error())
 			}
 			return
 		}
-		if own := a.benches[side].Use(ctx, b.targets[side], func(j *pin.Job) {
+		if own := a.builds[side].Use(ctx, b.targets[side], func(j *pin.Job) {
 			b.jobs = append(b.jobs, j)
 			use(j.Context(), side+1)
 		}); own.Status != "" {
@@ -50,9 +50,11 @@ func (a *arena) fight(ctx context.Context, u unit, work func(ctx context.Context
 
 func (a *arena) seat(b *bout) {
 	var versions []*compare.Version
-	for side, j := range b.jobs {
-		body := packageIn(a.scopes[side], a.dir).Callable(j.Func, false).Body
-		versions = append(versions, &compare.Version{Target: j.Interpreted(), Object: j.Object, Body: body, Operations: j.Operations, Natively: j.Natively, Leads: j.Leads, Hints: j.Hints})
+	for _, j := range b.jobs {
+		versions = append(versions, &compare.Version{
+			Target: j.Explorer.Symbolic(), Object: j.Object, Body: j.Body(), Unit: j.Unit,
+			Natively: j.Executor.Natively, Leads: j.Leads, Hints: j.Explorer.Hints,
+		})
 	}
 	b.Pair = compare.Pair{Old: versions[impact.Old], New: versions[impact.New], Fit: b.fit}
 	if a.reference != nil {

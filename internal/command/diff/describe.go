@@ -7,11 +7,10 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/engine/compare"
-	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
-	"github.com/fencepost-go/fencepost/internal/symbolic/formula"
 )
 
 func (r *session) describe(b *bout, d *compare.Difference) report.Difference {
@@ -57,12 +56,10 @@ func (b *bout) contrast(w *compare.Witness) *report.Contrast {
 	if w == nil {
 		return nil
 	}
-	c := &report.Contrast{Witness: b.witness(w, impact.New), Old: b.ending(w, impact.Old), New: b.ending(w, impact.New)}
-	if b.showStubs(w, c); c.Old == c.New {
+	old, now := b.account(w, impact.Old), b.account(w, impact.New)
+	c := &report.Contrast{Witness: b.witness(w, impact.New), Old: old.Ending, New: now.Ending, Arguments: now.Arguments}
+	if showStubs(old.Stubs, now.Stubs, c); c.Old == c.New {
 		showUnseen(w, c)
-	}
-	if j := b.jobs[impact.New]; j.Operations == nil {
-		c.Arguments = formula.Arguments(j.Object, j.Signature.Params, w.Args[impact.New])
 	}
 	return c
 }
@@ -78,26 +75,16 @@ func (b *bout) remark(r *compare.Remark) *report.Contrast {
 	} else {
 		notes[impact.New] = r.Text
 	}
-	return &report.Contrast{Witness: b.jobs[impact.New].Witness(r.Args[impact.New]), Old: notes[impact.Old], New: notes[impact.New]}
+	return &report.Contrast{Witness: b.jobs[impact.New].Executor.Witness(r.Args[impact.New]), Old: notes[impact.Old], New: notes[impact.New]}
 }
 
 func (b *bout) witness(w *compare.Witness, side impact.Side) literal.Witness {
-	return b.jobs[side].Witness(w.Args[side])
+	return b.jobs[side].Executor.Witness(w.Args[side])
 }
 
-func (b *bout) ending(w *compare.Witness, side impact.Side) string {
+func (b *bout) account(w *compare.Witness, side impact.Side) unit.Account {
 	j := b.jobs[side]
-	if j.Operations != nil {
-		return j.Operations.Ending(&j.Signature, w.Args[side], &w.Outcomes[side])
-	}
-	outcome := &w.Outcomes[side]
-	text := literal.Outcome(j.Object, &j.Signature, w.Args[side], outcome)
-	for i, result := range outcome.Results {
-		if j.Signature.Results[i].Form == value.AsInterface && result.Unknown() {
-			return text + " (an interface that holds a nil pointer, or a value that cannot be shown)"
-		}
-	}
-	return text
+	return j.Unit.Account(&j.Signature, w.Args[side], &w.Outcomes[side])
 }
 
 var identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
@@ -110,7 +97,7 @@ func words(w literal.Witness) []string {
 // its source would pass another number to each version, or its results read alike.
 func (b *bout) restsOn(w *compare.Witness, constants []string) bool {
 	isRevalued := func(word string) bool { return slices.Contains(constants, word) }
-	old, now := b.ending(w, impact.Old), b.ending(w, impact.New)
+	old, now := b.account(w, impact.Old).Ending, b.account(w, impact.New).Ending
 	return slices.ContainsFunc(words(b.witness(w, impact.New)), isRevalued) || slices.ContainsFunc(words(b.witness(w, impact.Old)), isRevalued) ||
 		old == now && slices.ContainsFunc(identifier.FindAllString(now, -1), isRevalued)
 }

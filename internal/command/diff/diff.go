@@ -67,7 +67,7 @@ type group struct {
 	arena    *arena
 	subjects []*subject
 	// told is the story that they are members of, if any.
-	told *load.Func
+	told *load.Story
 	// findings are those that show a difference.
 	findings []*finding
 }

@@ -30,7 +30,7 @@ func (r *session) judgeInstances(ctx context.Context, g *group, sub *subject, ma
 	}
 	proved := []string{fn.Instance()}
 	for _, instance := range fn.Instances {
-		f := r.compare(ctx, g.arena, unit{name: sub.Name, instance: instance.Instance()}, []impact.Key{sub.key}, compare.Options{Brief: madeUp})
+		f := r.compare(ctx, g.arena, unitKey{name: sub.Name, instance: instance.Instance()}, []impact.Key{sub.key}, compare.Options{Brief: madeUp})
 		switch {
 		case f.isSame():
 			proved, sub.Bounds = append(proved, instance.Instance()), narrowed(sub.Bounds, f.Bounds)

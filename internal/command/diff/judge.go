@@ -29,7 +29,7 @@ type finding struct {
 func (f *finding) isSame() bool { return f.entry.Status == "" && f.Same }
 
 // compare judges one unit of a group. Keys are the declarations that it runs.
-func (r *session) compare(ctx context.Context, a *arena, u unit, keys []impact.Key, opts compare.Options) *finding {
+func (r *session) compare(ctx context.Context, a *arena, u unitKey, keys []impact.Key, opts compare.Options) *finding {
 	f := &finding{Result: &compare.Result{}}
 	opts.Brief = opts.Brief || a.hunks != nil
 	f.entry = a.fight(ctx, u, func(ctx context.Context, b *bout) (err error) {
@@ -86,7 +86,7 @@ func (r *session) judge(ctx context.Context, g *group) {
 		if sub.Verdict != "" {
 			continue
 		}
-		f := r.compare(ctx, g.arena, unit{name: sub.Name}, []impact.Key{sub.key}, compare.Options{Brief: madeUp})
+		f := r.compare(ctx, g.arena, unitKey{name: sub.Name}, []impact.Key{sub.key}, compare.Options{Brief: madeUp})
 		switch sub.adopt(f, f.differences); {
 		case !madeUp && len(f.differences) > 0:
 			g.findings = append(g.findings, f)
@@ -156,7 +156,7 @@ func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, rem
 		}
 	}
 	opts := compare.Options{Wary: len(remarks) > 0}
-	f := r.compare(ctx, g.arena, storyUnit(g.told), keys, opts)
+	f := r.compare(ctx, g.arena, storyKey(g.told), keys, opts)
 	if f.isSame() {
 		f = r.judgeOutsiders(ctx, g, f, keys, opts)
 	}
@@ -195,7 +195,7 @@ func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, rem
 // wrong. A deferred Unlock differs from a plain one on a state with a nil field, which no
 // constructor may make.
 func (r *session) judgeWithoutNil(ctx context.Context, g *group, sub *subject) {
-	if f := r.compare(ctx, g.arena, unit{name: sub.Name}, []impact.Key{sub.key}, compare.Options{Brief: true, SparesNil: true}); f.isSame() && f.plain {
+	if f := r.compare(ctx, g.arena, unitKey{name: sub.Name}, []impact.Key{sub.key}, compare.Options{Brief: true, SparesNil: true}); f.isSame() && f.plain {
 		sub.adopt(f, nil)
 	}
 }

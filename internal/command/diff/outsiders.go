@@ -22,17 +22,17 @@ import (
 type outsider struct {
 	name string
 	// told is its own story, if it has one.
-	told *load.Func
+	told *load.Story
 }
 
 // outsidersOf lists those of a type's story that both versions have.
-func (a *arena) outsidersOf(told *load.Func) (outsiders []outsider) {
+func (a *arena) outsidersOf(told *load.Story) (outsiders []outsider) {
 	pkg, old := packageIn(a.scopes[impact.New], a.dir), packageIn(a.scopes[impact.Old], a.dir)
-	if !told.IsType() || told.Object == nil || named(pkg.Stories, told.Name) == nil {
+	if !told.IsType() || told.Object == nil || storyNamed(pkg, told.Name) == nil {
 		return nil
 	}
-	told = named(pkg.Stories, told.Name)
-	player, subject := pkg.Callable(told, false).Body, told.Operations.Subject()
+	told = storyNamed(pkg, told.Name)
+	player, subject := pkg.Player(told, false).Body, told.Operations.Subject()
 	var takers []*ssa.Function
 	for _, fn := range pkg.Funcs {
 		takes := slices.ContainsFunc(input.Params(fn.Origin), func(v *types.Var) bool { return leadsTo(v.Type(), subject, map[types.Type]bool{}) })
@@ -64,14 +64,14 @@ func leadsTo(t types.Type, wanted *types.Named, seen map[types.Type]bool) bool {
 // judgeOutsiders is given the proof of a type's story, and returns what stands once the stories
 // of its outsiders are played too.
 func (r *session) judgeOutsiders(ctx context.Context, g *group, proof *finding, keys []impact.Key, opts compare.Options) *finding {
-	played := map[*load.Func]bool{}
+	played := map[*load.Story]bool{}
 	for _, o := range g.arena.outsiders[g.told.Name] {
 		if played[o.told] {
 			continue
 		}
 		f := &finding{Result: &compare.Result{Reason: "is in no sequence of calls that can be played"}}
 		if played[o.told] = true; o.told != nil && o.told.Name != g.told.Name && slices.ContainsFunc(o.told.Operations.Holds(), func(t *types.Named) bool { return t.Obj().Name() == g.told.Name }) {
-			f = r.compare(ctx, g.arena, storyUnit(o.told), keys, opts)
+			f = r.compare(ctx, g.arena, storyKey(o.told), keys, opts)
 		}
 		if len(f.differences) > 0 {
 			return f

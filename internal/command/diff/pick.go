@@ -82,7 +82,7 @@ func (r *session) passOver(pkgPath string) {
 
 // admit adds the entry of a declaration, and returns it if it is still to be judged. Fn is its
 // latest version, where that can be called, and told the story that it is a member of.
-func (r *session) admit(pkgPath string, d impact.Declared, fn, told *load.Func) *subject {
+func (r *session) admit(pkgPath string, d impact.Declared, fn *load.Func, told *load.Story) *subject {
 	side := d.Latest()
 	file := d.File[side]
 	chosen, named := r.choice(d.Dir, file.Path)
@@ -153,12 +153,15 @@ func (r *session) pickIn(pkg, old *load.Package) {
 		case !compare.SameSignature(funcs[impact.Old].Origin, funcs[impact.New].Origin):
 			sub.otherSignature(d.Object)
 		default:
-			unit := cmp.Or(told, funcs[impact.New])
-			if groups[unit] == nil {
-				groups[unit] = &group{arena: a, told: told}
-				r.groups = append(r.groups, groups[unit])
+			key := funcs[impact.New]
+			if told != nil {
+				key = told.Func
 			}
-			groups[unit].subjects = append(groups[unit].subjects, sub)
+			if groups[key] == nil {
+				groups[key] = &group{arena: a, told: told}
+				r.groups = append(r.groups, groups[key])
+			}
+			groups[key].subjects = append(groups[key].subjects, sub)
 			a.enter(d.Name, told)
 		}
 	}
@@ -176,8 +179,15 @@ func uncallable(d impact.Declared) string {
 	return "makes a call as the program starts"
 }
 
-func storyOf(pkg *load.Package, fn *load.Func) *load.Func {
-	if at := slices.IndexFunc(pkg.Stories, func(told *load.Func) bool { return slices.Contains(told.Members, fn) }); at >= 0 {
+func storyNamed(pkg *load.Package, name string) *load.Story {
+	if at := slices.IndexFunc(pkg.Stories, func(s *load.Story) bool { return s.Name == name }); at >= 0 {
+		return pkg.Stories[at]
+	}
+	return nil
+}
+
+func storyOf(pkg *load.Package, fn *load.Func) *load.Story {
+	if at := slices.IndexFunc(pkg.Stories, func(told *load.Story) bool { return slices.Contains(told.Members, fn) }); at >= 0 {
 		return pkg.Stories[at]
 	}
 	return nil

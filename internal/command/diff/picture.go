@@ -15,7 +15,7 @@ import (
 
 // picture draws the two versions side by side, if they take and give values of the same shapes.
 func (b *bout) picture(ctx context.Context, differences []*compare.Difference) (*report.Picture, error) {
-	if b.New.Operations != nil || !reflect.DeepEqual(b.Old.Signature.Params, b.New.Signature.Params) || !reflect.DeepEqual(b.Old.Signature.Results, b.New.Signature.Results) {
+	if !b.New.Unit.Geometric() || !reflect.DeepEqual(b.Old.Signature.Params, b.New.Signature.Params) || !reflect.DeepEqual(b.Old.Signature.Results, b.New.Signature.Results) {
 		return nil, nil
 	}
 	find := func(v *compare.Version) *partition.Partition {

@@ -16,20 +16,14 @@ import (
 const excerptLead, excerptLength = 30, 60
 
 // showStubs names the stubs of a witness, and adds to its outcomes the first call of each that differs.
-func (b *bout) showStubs(w *compare.Witness, c *report.Contrast) {
-	var noted [2][]story.Noted
-	for side := range noted {
-		if j := b.jobs[side]; j.Operations != nil {
-			noted[side] = j.Operations.Noted(&j.Signature, w.Args[side], &w.Outcomes[side])
-		}
-	}
-	for _, stub := range slices.Concat(noted[impact.New], noted[impact.Old]) {
+func showStubs(before, after []story.Noted, c *report.Contrast) {
+	for _, stub := range slices.Concat(after, before) {
 		if named := (report.Stub{Name: stub.Stub, For: stub.Of}); slices.Contains(words(c.Witness), stub.Stub) && !slices.Contains(c.Stubs, named) {
 			c.Stubs = append(c.Stubs, named)
 		}
 	}
-	for i := range min(len(noted[impact.Old]), len(noted[impact.New])) {
-		old, now := noted[impact.Old][i], noted[impact.New][i]
+	for i := range min(len(before), len(after)) {
+		old, now := before[i], after[i]
 		if at := sharedPrefix(old.Calls, now.Calls); at < max(len(old.Calls), len(now.Calls)) {
 			c.Old, c.New = c.Old+"; "+describeCall(old, now, at), c.New+"; "+describeCall(now, old, at)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/compare"
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -33,7 +34,7 @@ type witnessTest struct {
 func (b *bout) test(differences []*compare.Difference) *witnessTest {
 	j := b.jobs[impact.New]
 	t := &witnessTest{}
-	var rows []*pin.Row
+	var rows []*unit.Case
 	for _, d := range differences {
 		side := 1 - b.Judged
 		if !d.Outcomes[side].Assertable() {
@@ -48,17 +49,18 @@ func (b *bout) test(differences []*compare.Difference) *witnessTest {
 			rivals = []value.Outcome{d.Outcomes[1-side]}
 			t.blind = t.blind || j.Signature.Compare(&want, &rivals[0]) == value.Same
 		}
-		if j.Operations != nil {
+		if !j.Unit.Geometric() {
+			// There is no region to name it by.
 			name = fmt.Sprint(name, " ", len(rows)+1)
 		}
-		if row, unportable := j.RowFor(name, args, want, rivals); row != nil {
-			rows = append(rows, row)
+		if row, unportable := j.Executor.Expect(args, want, rivals); row != nil {
+			row.Name, rows = name, append(rows, row)
 		} else {
 			t.unportable = "it " + unportable
 		}
 	}
 	if len(rows) > 0 {
-		t.Test = j.Test(rows)
+		t.Test = j.Unit.Test(&j.Signature, rows)
 	}
 	return t
 }

@@ -53,7 +53,7 @@ func (p *plan) account(t *target) {
 	if p.meet(old.place(), t.settled && t.isWhole); !t.settled && (old.isFollowed || p.blocked[t.home()] != "") {
 		p.hold(old.path)
 	}
-	if t.merged != nil && t.Operations == nil {
+	if t.merged != nil && t.replayed.checksRead {
 		t.reports[0].Rows = len(t.merged.Labels())
 	}
 }

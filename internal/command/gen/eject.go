@@ -2,46 +2,35 @@ package gen
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
-// ejectedRows returns the rows in the user's own files that can still be read, and that hold.
+// ejectedRows returns the rows in the user's own files that can still be read, and are not seen to fail.
 func (p *plan) ejectedRows(t *target, j *pin.Job) (rows []*pin.Row) {
 	for _, stored := range p.ejected[t.Name] {
-		if t.Operations != nil && stored.IsStory() {
-			for _, story := range readStories(j, stored) {
-				// What the user has rewritten counts for nothing.
-				if story.Err == nil {
-					rows = append(rows, j.Judge(story.Args))
-				}
+		if !t.Unit.Reads(stored) {
+			continue
+		}
+		for _, row := range t.Unit.Read(&j.Signature, stored, p.today).Rows {
+			if row.Err != nil {
+				continue
 			}
-		} else if t.Operations == nil {
-			table, _ := stored.Rows(j.Object, &j.Signature)
-			for _, row := range table {
-				if row.Err != nil {
-					continue
-				}
-				if r := j.Judge(row.Args); row.Holds(&r.Outcome) {
-					rows = append(rows, r)
-				}
+			if r := j.Chooser.Row(row.Args); (row.Expectation == nil || row.Holds(&r.Outcome)) && j.Executor.Trusts(r.Case) {
+				r.Ejected, rows = true, append(rows, r)
 			}
 		}
 	}
-	for _, r := range rows {
-		r.Ejected = true
-	}
-	return slices.DeleteFunc(rows, func(r *pin.Row) bool { return !j.Trusts(r) })
+	return rows
 }
 
 // eject gives the user the test that was asked for. It comes before the generated file
 // loses that test, so that an interruption loses nothing.
 func (p *plan) eject() error {
 	for _, t := range p.targets {
-		if p.Eject == "" || !t.settled || !p.NamesUnit(t.Func) {
+		if p.Eject == "" || !t.settled || !p.NamesUnit(t.Unit) {
 			continue
 		}
 		if t.test == nil {

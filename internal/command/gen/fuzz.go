@@ -2,9 +2,6 @@ package gen
 
 import (
 	"fmt"
-
-	"github.com/fencepost-go/fencepost/internal/source/effect"
-	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
 // Fuzzing says which functions get a fuzz target.
@@ -24,16 +21,7 @@ func (p *plan) addFuzz(t *target) {
 		return
 	}
 	first := &t.reports[0]
-	if t.Operations != nil {
-		first.Unfuzzed = "is tested by sequences of calls"
-		return
-	}
-	// The fuzzer runs unconfined, and on inputs that nothing has vetted.
-	if _, summary := effect.Survey(p.Prog, t.Object, p.pkg.Callable(t.Func, false).Entry); summary.Effect != "" {
-		first.Unfuzzed = "may have a side effect"
-		return
-	}
-	fuzz, err := testfile.NewFuzz(p.pkg, t.Func, &t.Signature)
+	fuzz, err := t.Unit.Fuzz(&t.Signature)
 	if t.test.Fuzz, first.Fuzzed = fuzz, err == nil; err != nil {
 		first.Unfuzzed = fmt.Sprint(err)
 	}

@@ -51,7 +51,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*Proposal, error) {
 	for _, pkg := range s.Packages {
 		p := newPlan(s, opts, pkg)
 		plans, functions = append(plans, p), functions+len(p.targets)
-		named += len(slices.DeleteFunc(slices.Clone(p.targets), func(t *target) bool { return !s.NamesUnit(t.Func) }))
+		named += len(slices.DeleteFunc(slices.Clone(p.targets), func(t *target) bool { return !s.NamesUnit(t.Unit) }))
 	}
 	if opts.Eject != "" && named != 1 {
 		return nil, fmt.Errorf("--eject %s: %d functions here have that name; name one, as Func or Type.Method, and its package", opts.Eject, named)
@@ -88,15 +88,15 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*Proposal, error) {
 func (p *plan) isFinal() bool {
 	for _, t := range p.targets {
 		// A function that loses its test may then be passed over, and a new table is then contrasted.
-		if t.hasChanges() || t.reports[0].Dropped > 0 || t.test == nil && p.stored[t.Name] != nil || t.test != nil && !p.contrasted && t.TakesState(p.pkg) {
+		if t.hasChanges() || t.reports[0].Dropped > 0 || t.test == nil && p.stored[t.Name] != nil || t.test != nil && !p.contrasted && t.TakesState() {
 			return false
 		}
 	}
 	return len(p.blocked)+len(p.fates) == 0 && !p.staysStale && !slices.ContainsFunc(p.edits, func(e Edit) bool { return e.BackUp != "" })
 }
 
-// shown returns the reports of a target, but for the members of a type that there is
-// nothing to say of, or that were not asked for.
+// shown returns the reports of a target, but for the members that there is nothing to say of, or
+// that were not asked for. A function that is run as it is always has one.
 func (p *plan) shown(t *target) (reports []report.Generated) {
 	if t.isBystander && !t.hasChanges() && t.Entry.Status != report.Error {
 		return nil
@@ -104,10 +104,10 @@ func (p *plan) shown(t *target) (reports []report.Generated) {
 	for i, r := range t.reports {
 		r.Stop(t.Entry.Status, t.Entry.Reason)
 		if r.Borders.Unpinned > 0 || r.Status == report.Skipped {
-			r.Reason, r.Hint = t.WhyUnpinned(p.Prog, p.pkg, r.Name)
+			r.Reason, r.Hint = t.WhyUnpinned(r.Name)
 		}
 		named, isEmpty := p.Names(t.Name) || p.Names(r.Name), r.Rows+r.Borders.Total+len(r.Findings) == 0
-		if t.Operations == nil || len(r.Changes) > 0 || named && (!isEmpty || p.Func != nil || p.All || i == 0 && t.test == nil) {
+		if t.Unit.Members()[i] == t.Func || len(r.Changes) > 0 || named && (!isEmpty || p.Func != nil || p.All || i == 0 && t.test == nil) {
 			reports = append(reports, r)
 		}
 	}
@@ -120,9 +120,9 @@ func (p *plan) carryOut(ctx context.Context) error {
 		targets[i] = t.Target
 	}
 	// A table that was written blind keeps its marks, whatever the flag says now.
-	p.contrasted = p.Blind || slices.ContainsFunc(targets, func(t *pin.Target) bool { return p.stored[t.Name] != nil && t.Operations == nil })
+	p.contrasted = p.Blind || slices.ContainsFunc(targets, func(t *pin.Target) bool { return p.stored[t.Name] != nil && t.Unit.Geometric() })
 	if p.contrasted {
-		if err := pin.Contrast(ctx, p.Scope, p.pkg, targets); err != nil {
+		if err := pin.SampleStates(ctx, p.Scope, p.pkg, targets); err != nil {
 			return err
 		}
 	}

@@ -22,16 +22,11 @@ func (t *target) giveWay() {
 			}
 		}
 	}
-	rename := func(at int, name *string) {
-		for n, plain := 2, *name; taken[*name] && !isVerbatim[at]; n++ {
-			*name = fmt.Sprintf("%s (%d)", plain, n)
-		}
-	}
 	for at := range t.test.Rows {
-		rename(at, &t.test.Rows[at].Name)
-	}
-	for at := range t.test.Stories {
-		rename(at, &t.test.Stories[at].Name)
+		row := &t.test.Rows[at]
+		for n, plain := 2, row.Name; taken[row.Name] && !isVerbatim[at]; n++ {
+			row.Name = fmt.Sprintf("%s (%d)", plain, n)
+		}
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/successor"
@@ -193,7 +194,7 @@ func (p *plan) adopt(path string, test *testfile.Stored, name string) {
 	old.Stored, old.disabled = test.Enabled()
 	today := p.today
 	today.Used = p.usedBy(name)
-	if at := slices.IndexFunc(p.pkg.Stories, func(fn *load.Func) bool { return fn.Name == name }); at >= 0 {
+	if at := slices.IndexFunc(p.pkg.Stories, func(s *load.Story) bool { return s.Name == name }); at >= 0 {
 		today.Stubs = p.pkg.Stories[at].Operations.StubsUsed()
 	}
 	old.Stored, old.renames = old.Refit(today, name, p.object(name))
@@ -224,10 +225,8 @@ func (p *plan) usedBy(name string) map[types.Object]bool {
 
 // homeOf returns the file that the test of a function or type belongs in, or "".
 func (p *plan) homeOf(name string) string {
-	for _, fn := range slices.Concat(p.pkg.Stories, p.pkg.Funcs) {
-		if fn.Name == name && fn.File != nil {
-			return testfile.PathFor(fn.File.Path)
-		}
+	if u := unit.Named(unit.All(p.Prog, p.pkg), name); u != nil && u.Func().File != nil {
+		return testfile.PathFor(u.Func().File.Path)
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -18,7 +19,7 @@ type plan struct {
 	*scope.Scope
 	Options
 	pkg     *load.Package
-	units   []*load.Func
+	units   []unit.Unit
 	targets []*target
 	passed  int
 
@@ -97,40 +98,40 @@ func newPlan(s *scope.Scope, opts Options, pkg *load.Package) *plan {
 func (p *plan) pickTargets() {
 	own := pin.SitesByFunc(p.pkg)
 	// A test that is there stays of its kind.
-	p.units = p.Units(p.pkg, func(story *load.Func) bool {
+	p.units = p.Units(p.pkg, func(story *load.Story) bool {
 		if stored := p.stored[story.Name]; stored != nil {
-			return stored.IsStory()
+			return unit.Story(p.Prog, p.pkg, story).Reads(stored.Stored)
 		}
 		return !p.Blind && !slices.ContainsFunc(story.Members, func(fn *load.Func) bool { return p.stored[fn.Name] != nil })
 	})
 	p.dropMisfits()
 	// tested also holds the functions whose tests this run leaves alone.
 	var tested []*pin.Target
-	for _, unit := range p.units {
-		named, parts := p.NamesUnit(unit), scope.Parts(unit)
+	for _, u := range p.units {
+		named, parts := p.NamesUnit(u), u.Members()
 		var sites []*border.Site
 		for _, fn := range parts {
 			sites = append(sites, own[fn.Name]...)
 		}
-		if unit.Ignored {
-			delete(own, unit.Name)
+		if u.Func().Ignored {
+			delete(own, u.Func().Name)
 			continue
 		}
-		if p.stored[unit.Name] == nil && (!named || !unit.File.Chosen || !p.earnsTest(unit, sites)) {
-			if p.Covers(unit.Name, unit.File) {
+		if p.stored[u.Func().Name] == nil && (!named || !u.Func().File.Chosen || !p.earnsTest(u.Func(), sites)) {
+			if p.Covers(u.Func().Name, u.Func().File) {
 				p.passed += len(parts)
 			}
 			continue
 		}
-		t := p.newTarget(unit)
+		t := p.newTarget(u)
 		if t.Runnable() {
 			t.Sites, tested = sites, append(tested, t.Target)
 			for _, fn := range parts {
 				delete(own, fn.Name)
 			}
 		}
-		isAsked := named && p.Owns(unit.File)
-		if t.old != nil && !isAsked && p.looksAt(unit) {
+		isAsked := named && p.Owns(u.Func().File)
+		if t.old != nil && !isAsked && p.looksAt(u) {
 			t.isBystander = t.old.Stored == t.old.original
 		} else if !isAsked && (t.old == nil || !t.old.isFollowed) {
 			continue
@@ -144,24 +145,23 @@ func (p *plan) pickTargets() {
 
 // looksAt reports whether to judge a function's old test. Only flags can rule that out, and
 // --base does not under --check, since the test itself may have changed.
-func (p *plan) looksAt(unit *load.Func) bool {
-	return unit.File.Chosen && (p.NamesUnit(unit) || p.Thorough && slices.ContainsFunc(append([]*load.Func{unit}, unit.Members...),
-		func(fn *load.Func) bool { return p.Names(fn.Name) }))
+func (p *plan) looksAt(u unit.Unit) bool {
+	return u.Func().File.Chosen && (p.NamesUnit(u) || p.Thorough && p.NamesPart(u))
 }
 
 // dropMisfits reports the old tests whose code lives on, but can have no test of their kind.
 func (p *plan) dropMisfits() {
 	for _, name := range slices.Sorted(maps.Keys(p.stored)) {
 		old, reason := p.stored[name], ""
-		at := slices.IndexFunc(p.units, func(unit *load.Func) bool { return unit.Name == name })
+		u := unit.Named(p.units, name)
 		switch {
-		case at >= 0 && p.units[at].Ignored:
+		case u != nil && u.Func().Ignored:
 			reason = "it has the directive ignore"
-		case at >= 0 && (old.IsStory() == (p.units[at].Operations != nil) || p.pkg.Cgo):
+		case u != nil && (u.Reads(old.Stored) || p.pkg.Cgo):
 			continue
 		case isFuncVariable(p.object(name)):
 			reason = "it is now a variable, which gets no test"
-		case old.IsStory() && (at >= 0 || p.object(name) != nil):
+		case old.IsStory() && (u != nil || p.object(name) != nil):
 			reason = "it is no longer tested by sequences of calls"
 		case p.homeOf(name) != "":
 			reason = "it is now tested by sequences of calls"
@@ -192,14 +192,14 @@ func (p *plan) earnsTest(fn *load.Func, sites []*border.Site) bool {
 		!ast.IsGenerated(fn.File.Syntax) && slices.ContainsFunc(sites, func(s *border.Site) bool { return s.IsBorder() && !s.Routine })
 }
 
-func (p *plan) newTarget(unit *load.Func) *target {
-	t := &target{Target: pin.NewTarget(p.Scope, p.pkg, unit), old: p.stored[unit.Name]}
-	for _, fn := range scope.Parts(unit) {
+func (p *plan) newTarget(u unit.Unit) *target {
+	t := &target{Target: pin.NewTarget(p.Scope, p.pkg, u), old: p.stored[u.Func().Name]}
+	for _, fn := range u.Members() {
 		t.reports = append(t.reports, report.Generated{
 			Entry: p.Entry(p.pkg, fn), Comparisons: []report.Border{}, Findings: []report.Finding{}, Changes: []report.Change{},
 		})
 	}
-	if reason := p.blocked[testfile.PathFor(unit.File.Path)]; reason != "" {
+	if reason := p.blocked[testfile.PathFor(u.Func().File.Path)]; reason != "" {
 		t.Entry.Stop(report.Skipped, reason)
 	}
 	return t

@@ -22,7 +22,7 @@ func (p *plan) recheck(ctx context.Context) error {
 		}
 		if t.replayed.hazard != "" {
 			p.unjudged(t.old, t.replayed.hazard+", and that row is yours")
-		} else if p.hasExtraCode() || t.old.HasAddedCode() || (t.Operations != nil || len(t.replayed.changes) == 0) && !p.isRewrittenAsItIs(t) {
+		} else if p.hasExtraCode() || t.old.HasAddedCode() || len(t.replayed.changes) == 0 && !p.isRewrittenAsItIs(t) {
 			entrants = append(entrants, &entrant{target: t, test: t.old.Stored})
 		}
 	}
@@ -49,7 +49,7 @@ func (p *plan) recheck(ctx context.Context) error {
 			e.Entry.Stop(report.Partial, "keeps its old test, since "+errUsersTests.Error())
 		case err != nil:
 			e.withdraw(report.Error, "its old test could not be run: "+err.Error())
-		case e.unbuilt != "" && e.Operations != nil:
+		case e.unbuilt != "" && !e.replayed.checksRead:
 			if e.replayed.lose("it no longer compiles: " + e.unbuilt); !p.Accept {
 				e.keepOld()
 			}
@@ -110,8 +110,8 @@ func (p *plan) judge(e *entrant) {
 		} else if !isRead {
 			c.Row, c.Witness.Setup, c.Witness.Imports = strings.TrimSuffix(failure.Test+"/"+failure.Subtest, "/"), []string{}, []string{}
 		}
-		c.Old, c.New, c.Added = "passes", firstLine(failure.Output), e.Operations == nil || place < 0 || old.labels[place].Author == testfile.User
-		if match := surprise.FindStringSubmatch(failure.Output); match != nil && e.Operations != nil {
+		c.Old, c.New, c.Added = "passes", firstLine(failure.Output), old.checksRead || place < 0 || old.labels[place].Author == testfile.User
+		if match := surprise.FindStringSubmatch(failure.Output); match != nil && !old.checksRead {
 			c.Old, c.New = match[1]+" = "+match[3], match[1]+" = "+match[2]
 		}
 		if changes = append(changes, c); e.lineage.Outdated != nil {

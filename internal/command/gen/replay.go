@@ -2,22 +2,21 @@ package gen
 
 import (
 	"cmp"
-	"errors"
-	"go/ast"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/load"
-	"github.com/fencepost-go/fencepost/internal/source/story"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
 // replayed is what became of the rows or stories of a stored test.
 type replayed struct {
 	labels []testfile.Label
+	// checksRead says that what the rows expect has been judged. Otherwise that is left to recheck.
+	checksRead bool
 	// calls describes the call of each that could be read.
 	calls map[int]change
 	// rows are those that can stay, and places gives the place of each, by its arguments.
@@ -53,24 +52,19 @@ func (old *replayed) lose(reason string, places ...int) {
 	}
 }
 
-// replay runs the calls of a stored test. Whether the checks of a story hold, and whatever the
-// user added that cannot be read, is left to recheck.
+// replay runs the calls of a stored test. Whatever cannot be read is left to recheck.
 func (p *plan) replay(t *target, j *pin.Job) *replayed {
 	old := &replayed{calls: map[int]change{}, places: map[string]int{}, catches: catches{}}
 	if t.old == nil {
 		return old
 	}
-	if old.labels = t.old.Labels(); t.Operations != nil {
-		p.replayStories(t, j, old)
-		return old
-	}
-	stored, err := t.old.Rows(j.Object, &j.Signature)
-	if stored == nil && err != nil {
-		old.lose(err.Error())
+	stored := t.Unit.Read(&j.Signature, t.old.Stored, p.today)
+	if old.labels, old.checksRead = stored.Labels, stored.ChecksRead; stored.Err != nil {
+		old.lose(stored.Err.Error())
 	}
 	// Where the user has repeated a call, it is fencepost's row that stands for it.
 	for _, byUser := range []bool{false, true} {
-		for place, row := range stored {
+		for place, row := range stored.Rows {
 			if (old.labels[place].Author == testfile.User) == byUser {
 				p.replayRow(j, old, place, row)
 			}
@@ -79,15 +73,23 @@ func (p *plan) replay(t *target, j *pin.Job) *replayed {
 	return old
 }
 
-func (p *plan) replayRow(j *pin.Job, old *replayed, place int, row testfile.StoredRow) {
-	r, byUser := old.run(j, place, row.Args, row.Err), old.labels[place].Author == testfile.User
+func (p *plan) replayRow(j *pin.Job, old *replayed, place int, row unit.StoredRow) {
+	r, byUser := old.run(j, place, row), old.labels[place].Author == testfile.User
 	if r == nil {
+		return
+	}
+	if row.Expectation == nil {
+		// The user's own checks could be anything, so those rows pin nothing.
+		if !byUser {
+			old.keep(j, place, r, r.Outcome.Assertable())
+			old.catches.add(r)
+		}
 		return
 	}
 	holds := row.Holds(&r.Outcome)
 	if !holds {
 		c := old.calls[place]
-		c.Old, c.New, c.Added = row.Expected(), j.Outcome(r), byUser
+		c.Old, c.New, c.Added = row.Expected(), j.Executor.Outcome(r.Case), byUser
 		old.changes = append(old.changes, c)
 	}
 	for _, caught := range r.Caught {
@@ -98,55 +100,20 @@ func (p *plan) replayRow(j *pin.Job, old *replayed, place int, row testfile.Stor
 	}
 }
 
-// storedStory has the arguments that play a story, or says why it cannot be read.
-type storedStory struct {
-	Args []value.Value
-	Err  error
-}
-
-func readStories(j *pin.Job, stored *testfile.Stored) (stories []storedStory) {
-	_ = stored.EachStory(j.Object.Pkg(), func(_ string, parser *literal.Parser, body *ast.BlockStmt) error {
-		args, err := j.Operations.Read(&j.Signature, parser, body)
-		stories = append(stories, storedStory{args, err})
-		return nil
-	})
-	return stories
-}
-
-// replayStories passes over the user's own, whose checks could be anything, so they pin nothing.
-func (p *plan) replayStories(t *target, j *pin.Job, old *replayed) {
-	for place, s := range readStories(j, t.old.Stored) {
-		if s.Err == nil && story.Steps(s.Args) == 0 {
-			continue
-		}
-		if s.Err != nil && t.old.Misfit(p.today, place) != "" {
-			s.Err = errors.New("it no longer compiles: " + t.old.Misfit(p.today, place))
-		}
-		if r := old.run(j, place, s.Args, s.Err); r != nil && old.labels[place].Author != testfile.User {
-			old.keep(j, place, r, r.Outcome.Assertable())
-			old.catches.add(r)
-		}
-	}
-}
-
 // run judges an old row's call. It returns nil if that has no outcome to compare.
-func (old *replayed) run(j *pin.Job, place int, args []value.Value, unread error) *pin.Row {
+func (old *replayed) run(j *pin.Job, place int, row unit.StoredRow) *pin.Row {
 	author, reason := old.labels[place].Author, ""
-	if unread != nil {
-		if reason = unread.Error(); j.Operations != nil && author == testfile.Both {
-			old.labels[place].Author, author = testfile.User, testfile.User
-		}
+	if row.Err != nil {
+		reason = row.Err.Error()
 	} else {
-		r := j.Judge(args)
-		c := change{Change: report.Change{Row: old.labels[place].Name, Witness: j.Witness(args)}}
-		if j.Operations != nil {
-			c.member = j.LastCalled(args)
-		}
+		r := j.Chooser.Row(row.Args)
+		c := change{Change: report.Change{Row: old.labels[place].Name, Witness: j.Executor.Witness(row.Args)}}
+		c.member, _ = j.Executor.LastCalled(row.Args)
 		switch old.calls[place] = c; {
 		case r.Outcome.Message == load.Excluded:
 			reason = "an assume rules out a row's input"
 		case r.Outcome.End == value.Stopped:
-			if reason = "a row now " + j.Outcome(r); author == testfile.User && j.Operations == nil {
+			if reason = "a row now " + j.Executor.Outcome(r.Case); author == testfile.User && old.checksRead {
 				old.hazard = cmp.Or(old.hazard, reason)
 			}
 		default:
@@ -164,10 +131,10 @@ func (old *replayed) keep(j *pin.Job, place int, r *pin.Row, holds bool) {
 	key := value.Key(r.Args...)
 	switch _, isRepeated := old.places[key]; {
 	case isRepeated:
-	case j.Trusts(r):
+	case j.Executor.Trusts(r.Case):
 		old.rows, old.places[key] = append(old.rows, r), place
 	case holds && old.labels[place].Author != testfile.User:
-		old.lose("a row "+cmp.Or(r.Unportable(), j.Upset(r), "has an outcome that may not be the same on every run or machine"), place)
+		old.lose("a row "+cmp.Or(r.Unportable, j.Executor.Upset(r.Case), "has an outcome that may not be the same on every run or machine"), place)
 	}
 }
 

@@ -19,8 +19,8 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	searches := !t.isBystander || p.Accept
 	if searches {
 		j.Explore(pin.ShiftsOf(t.Sites))
-		j.Gather()
-		findings = j.Unaccepted(j.Findings())
+		j.Chooser.Gather()
+		findings = j.Faults.Unaccepted(j.Faults.Findings())
 	} else {
 		j.Explore(nil)
 	}
@@ -38,7 +38,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 		t.Entry.Stop(report.Partial, "keeps its old test, since "+old.lost[0].reason+" (--accept replaces it)")
 	}
 	if t.old != nil {
-		if t.oldReports = t.filled(j, old.rows, findings); t.Operations == nil {
+		if t.oldReports = t.filled(j, old.rows, findings); old.checksRead {
 			t.oldReports[0].Rows = len(old.labels)
 		}
 	}
@@ -62,7 +62,7 @@ func (p *plan) choose(t *target, j *pin.Job, old *replayed) []*pin.Row {
 	for _, r := range old.rows {
 		r.Ejected = old.labels[old.places[value.Key(r.Args...)]].Author != testfile.Fencepost
 	}
-	rows := j.ChooseBy(p.Points, slices.Concat(ejected, old.rows))
+	rows := j.Chooser.ChooseBy(p.Points, slices.Concat(ejected, old.rows))
 	for _, r := range old.rows {
 		r.Ejected = false
 	}
@@ -76,7 +76,7 @@ func (t *target) trace(rows []*pin.Row, by strategy.Name) {
 	t.lineage = testfile.Lineage{New: map[int]int{}, Verbatim: map[int]bool{}, Outdated: map[int]bool{}}
 	for at, r := range rows {
 		if place, isOld := old.places[value.Key(r.Args...)]; isOld {
-			if t.lineage.New[place] = at; t.Operations == nil && (old.labels[place].Author == testfile.User || t.test.Rows[at].Name == "") {
+			if t.lineage.New[place] = at; old.labels[place].Author == testfile.User || t.test.Rows[at].Name == "" {
 				t.test.Rows[at].Name = old.labels[place].Name
 			}
 		}
@@ -97,9 +97,9 @@ func (t *target) trace(rows []*pin.Row, by strategy.Name) {
 }
 
 // namesGoneCode reports whether a row is there for a condition that the function no longer has.
-// Fencepost writes rows on both sides, so one that alone names a border was never its own.
+// Where there is geometry fencepost writes rows on both sides, so one that alone names a border was never its own.
 func (t *target) namesGoneCode(label testfile.Label) bool {
-	if label.IsAtBorder() && len(t.lineage.New) == len(t.test.Rows) && !slices.ContainsFunc(t.replayed.labels, func(other testfile.Label) bool {
+	if label.IsAtBorder() && t.Unit.Geometric() && len(t.lineage.New) == len(t.test.Rows) && !slices.ContainsFunc(t.replayed.labels, func(other testfile.Label) bool {
 		return other.Name != label.Name && slices.ContainsFunc(other.Texts(), func(text string) bool { return slices.Contains(label.Texts(), text) })
 	}) {
 		return false
@@ -119,10 +119,10 @@ func reportOf(reports []report.Generated, name string) *report.Generated {
 func (t *target) filled(j *pin.Job, rows []*pin.Row, findings []pin.Finding) []report.Generated {
 	reports := slices.Clone(t.reports)
 	of := func(name string) *report.Generated { return reportOf(reports, name) }
-	reports[0].Dropped = j.Dropped()
+	reports[0].Dropped = j.Executor.Dropped()
 	for _, r := range rows {
 		if !r.Ejected {
-			of(j.Member(r)).Rows++
+			of(j.MemberOf(r)).Rows++
 		}
 	}
 	for name, picture := range j.TestPicture(rows) {
@@ -134,7 +134,7 @@ func (t *target) filled(j *pin.Job, rows []*pin.Row, findings []pin.Finding) []r
 		of(finding.Member).Findings = append(of(finding.Member).Findings, finding.Finding)
 	}
 	for _, site := range t.Sites {
-		if b, counts := j.Border(site, rows); counts {
+		if b, counts := j.Chooser.Border(site, rows); counts {
 			member := of(t.MemberFor(site))
 			member.SetBorders(append(member.Comparisons, b))
 		}

@@ -58,7 +58,8 @@ func (t *target) entry() testfile.Entry {
 
 // entries returns the tests of one source file: the settled ones, and the stored ones that stay.
 func (p *plan) entries(file *load.File) (entries []testfile.Entry) {
-	for _, fn := range p.units {
+	for _, u := range p.units {
+		fn := u.Func()
 		at := slices.IndexFunc(p.targets, func(t *target) bool { return t.Func == fn && t.settled })
 		switch old := p.stored[fn.Name]; {
 		case fn.File != file:
@@ -66,7 +67,7 @@ func (p *plan) entries(file *load.File) (entries []testfile.Entry) {
 			entries = append(entries, p.targets[at].entry())
 		case at < 0 && old != nil && !old.isFollowed:
 			isWhole := true
-			if p.Fuzz == FuzzNone && p.NamesUnit(fn) && old.original.HasFuzz() {
+			if p.Fuzz == FuzzNone && p.NamesUnit(u) && old.original.HasFuzz() {
 				isWhole = !old.original.Edited()
 				old.original = new(*old.original)
 				old.original.DropFuzz()

@@ -22,11 +22,11 @@ func (e explainer) parameters() (names []string, sources []bool) {
 
 func (e explainer) domain(path partition.Tested, rows []*pin.Row) report.Domain {
 	d := report.Domain{
-		Domain: path.Domain, Computation: path.Computation.Text, Example: e.job.Witness(e.partition.Args(path.Example)),
+		Domain: path.Domain, Computation: path.Computation.Text, Example: e.job.Executor.Witness(e.partition.Args(path.Example)),
 		Folded: path.Folded, OnlyNaN: path.OnlyNaN, AsWritten: path.AsWritten, Borders: []report.Edge{}, Inside: e.points(path.Inside),
 	}
 	for _, b := range path.Borders {
-		held, counts := e.job.Border(b.Site, rows)
+		held, counts := e.job.Chooser.Border(b.Site, rows)
 		pinned := counts && held.Verdict == report.Pinned
 		notes := append([]string{}, b.Notes...)
 		if pinned && b.Error != nil && b.Error.Slide > 1 {

@@ -14,6 +14,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/partition"
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/strategy"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -36,7 +37,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Paths, erro
 		own := pin.SitesByFunc(pkg)
 		for _, fn := range pkg.Funcs {
 			if s.Covers(fn.Name, fn.File) {
-				t := pin.NewTarget(s, pkg, fn)
+				t := pin.NewTarget(s, pkg, unit.Table(s.Prog, pkg, fn))
 				t.Sites = t.Reachable(own)
 				targets[i], explained[i] = append(targets[i], t), append(explained[i], blank())
 			}
@@ -47,7 +48,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Paths, erro
 	if err := s.EachPackage(ctx, func(ctx context.Context, i int) error {
 		return pin.Each(ctx, s, packages[i], targets[i], func(at int, j *pin.Job) {
 			j.Explore(pin.ShiftsOf(j.Sites))
-			j.Partition(opts.Rounds, func(p *partition.Partition) {
+			j.Explorer.Partition(opts.Rounds, func(p *partition.Partition) {
 				if e := (explainer{s, j, p, opts}).explain(); j.Err() == nil {
 					explained[i][at] = e
 				}
@@ -113,18 +114,18 @@ func (e explainer) explain() report.Explained {
 func (e explainer) try(name strategy.Name) (plan []partition.Tested, rows []*pin.Row, took time.Duration) {
 	start, opts := time.Now(), e.opts.Options
 	if opts.Strategy = name; name == strategy.Lean {
-		e.job.Gather()
-		rows = e.job.Choose(nil)
+		e.job.Chooser.Gather()
+		rows = e.job.Chooser.Choose(nil)
 	}
 	plan = e.partition.Plan(opts, pin.PointsOf(e.partition, rows))
 	took = time.Since(start)
-	return plan, e.job.RowsOf(e.partition, plan, rows), took
+	return plan, e.job.Chooser.RowsOf(e.partition, plan, rows), took
 }
 
 func (e explainer) comparisons(rows []*pin.Row) []report.Border {
 	borders := []report.Border{}
 	for _, site := range e.job.Sites {
-		if b, counts := e.job.Border(site, rows); counts {
+		if b, counts := e.job.Chooser.Border(site, rows); counts {
 			borders = append(borders, b)
 		}
 	}
@@ -137,7 +138,7 @@ func (e explainer) constants() (constants []report.Constant) {
 	for _, site := range e.job.Sites {
 		holds, fails := e.partition.Sides[border.Side{Site: site.ID, Holds: true}], e.partition.Sides[border.Side{Site: site.ID}]
 		isDecided := site.Operands != border.Strings && site.Operands != border.Times && site.Operands != border.Ordered
-		if !e.job.Owns(site) || !e.job.Proves(e.partition, site) || holds && fails || holds != fails && !isDecided {
+		if !e.job.Owns(site) || !e.job.Explorer.Proves(e.partition, site) || holds && fails || holds != fails && !isDecided {
 			continue
 		}
 		c := report.Constant{Position: e.SitePosition(site), Text: site.Text}

@@ -35,7 +35,7 @@ func (c *comparison) farLimits(s *survey) (far []*farLimit) {
 		limits[side] = flow.Limits(v.Func, c.Fit.isStandard, func(pos token.Pos) bool { return pos.IsValid() && len(c.hunksAt(v, pos)) > 0 })
 	}
 	// Half the bound leaves room to get there, and to see what follows.
-	near, counts := int64(cmp.Or(s.calls, s.longest, explore.MaxLength)/2), [2]map[flow.Limit]int{tally(limits[0]), tally(limits[1])}
+	near, counts := int64(cmp.Or(s.Calls, s.Longest, explore.MaxLength)/2), [2]map[flow.Limit]int{tally(limits[0]), tally(limits[1])}
 	for side := range limits {
 		went := waysOf(s.turned[side])
 		for _, l := range limits[side] {

@@ -26,13 +26,13 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/flow"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
-	"github.com/fencepost-go/fencepost/internal/source/story"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 )
 
@@ -43,8 +43,7 @@ type Version struct {
 	Object *types.Func
 	// Body is the function without the harness of its directives.
 	Body *ssa.Function
-	// Operations is set where the function plays stories.
-	Operations *story.Operations
+	Unit unit.Unit
 	// Reached holds the functions that the change can reach, among those that it can call.
 	Reached []*ssa.Function
 	// Natively runs an input under the compiler, where that is safe.
@@ -143,6 +142,7 @@ type Difference struct {
 type comparison struct {
 	Pair
 	ctx    context.Context
+	proof  unit.Proof
 	result Result
 	// err is the first failure of a solver, or the end of the context.
 	err error
@@ -165,6 +165,7 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 		c.Rest.side, c.Rest.view = impact.New, c.New.view
 	}
 	c.result.Overlooks = c.Fit.hasHiddenParts()
+	c.proof = c.New.Unit.Proof(&c.Fit.Signature)
 	c.findCapacities()
 	s := c.survey(c.firstPlan())
 	c.result.Partial = s.partial()
@@ -173,7 +174,7 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 	if !c.found() {
 		c.explain(s, c.crossCheck(s))
 	}
-	if !c.found() && (!s.proves() || s.Bounded || c.New.Operations != nil) {
+	if !c.found() && (!s.proves() || !c.isUnbounded(s)) {
 		c.explain(s, c.fuzz(s))
 	} else if c.found() && !c.Brief && s.partial() != "" && slices.ContainsFunc(c.Hunks, c.isUnblamed) {
 		// A survey that was cut short may not have come to the other changes.
@@ -192,13 +193,19 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 func (c *comparison) findCapacities() {
 	c.capacities = map[string]bool{}
 	for _, v := range c.versions() {
-		if c.result.Overlooks && v.Operations == nil {
+		if c.result.Overlooks && !c.playsSteps() {
 			for name, counts := range flow.Capacities(v.Body, c.Fit.isStandard) {
 				c.capacities[name] = c.capacities[name] || counts
 			}
 		}
 	}
 }
+
+// playsSteps reports whether an input is a list of calls, of which any survey tries only so many.
+func (c *comparison) playsSteps() bool { return c.proof.First.Calls > 0 }
+
+// isUnbounded reports whether a survey left out no input for being too long.
+func (c *comparison) isUnbounded(s *survey) bool { return !s.Bounded && !c.playsSteps() }
 
 func (c *comparison) found() bool { return len(c.result.Differences) > 0 }
 

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/engine/compare"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -41,7 +42,7 @@ func mustLoad(t *testing.T, source string) (*load.Program, map[string]*compare.V
 		subject := &interp.Subject{Machine: machine, Func: entry, Signature: &signature}
 		versions[fn.Name] = &compare.Version{
 			Target: explore.Target{Machine: machine, Func: entry, Signature: &signature, Sites: pkg.Sites.Sites, Solver: solve.Options{Effort: 1}},
-			Object: fn.Object, Body: pkg.Callable(fn, false).Body,
+			Unit:   unit.Table(prog, pkg, fn), Object: fn.Object, Body: pkg.Callable(fn, false).Body,
 			Natively: func(args []value.Value) fuzz.Verdict {
 				return fuzz.Verdict{Outcome: subject.Trace(args, border.Shift{}, false).Outcome}
 			},

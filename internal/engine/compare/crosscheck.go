@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
@@ -14,7 +15,7 @@ const maxCrossChecks = 48
 // versions differ though the interpreter did not see it. They cover every block that was
 // interpreted, in either version, and a sample of the paths.
 func (c *comparison) crossCheck(s *survey) []*piece {
-	inputs := spread(s.unfollowed, maxCrossChecks)
+	inputs := unit.Spread(s.unfollowed, maxCrossChecks)
 	var others [][]value.Value
 	for _, agreeing := range s.agreeing {
 		if agreeing.novel {
@@ -23,16 +24,8 @@ func (c *comparison) crossCheck(s *survey) []*piece {
 			others = append(others, agreeing.args)
 		}
 	}
-	inputs = append(inputs, spread(others, maxCrossChecks)...)
+	inputs = append(inputs, unit.Spread(others, maxCrossChecks)...)
 	return c.sift(inputs)
-}
-
-// spread returns at most so many items, from all along a list.
-func spread[T any](items []T, most int) (picked []T) {
-	for i := range min(len(items), most) {
-		picked = append(picked, items[i*len(items)/min(len(items), most)])
-	}
-	return picked
 }
 
 // sift returns the inputs that are witnesses.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -83,7 +84,7 @@ func byLook(pieces []*piece) (groups [][]*piece) {
 }
 
 func (c *comparison) confirmAny(alike []*piece) (*Witness, *piece) {
-	for _, p := range spread(alike, maxConfirmations) {
+	for _, p := range unit.Spread(alike, maxConfirmations) {
 		if w := c.confirm(p.args); w != nil {
 			return w, p
 		}

@@ -98,7 +98,7 @@ func (c *comparison) cutShort(s *survey, j *joint, args []value.Value) bool {
 		return true
 	}
 	s.assume(j.conds())
-	if c.New.Operations != nil && j.endAtSkippedStep(s.space) {
+	if c.playsSteps() && j.endAtSkippedStep(s.space) {
 		j.interleave()
 		return true
 	}

@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -21,7 +22,7 @@ const (
 // fuzz looks by trial for inputs on which the versions differ: first with the literals and on
 // the borders that the change touches, and then by mutation.
 func (c *comparison) fuzz(s *survey) []*piece {
-	native := len(s.unfollowed) > len(s.agreeing)/4 && slices.ContainsFunc(spread(s.unfollowed, maxCrossChecks), c.runsNatively)
+	native := len(s.unfollowed) > len(s.agreeing)/4 && slices.ContainsFunc(unit.Spread(s.unfollowed, maxCrossChecks), c.runsNatively)
 	if s.ended == 0 && s.Partial == "" && !native && len(s.unfollowed) > 0 {
 		// Every path stops short of a side effect, so no trial could show anything.
 		return nil
@@ -40,12 +41,12 @@ func (c *comparison) fuzz(s *survey) []*piece {
 		seeds = append(seeds, leads...)
 	}
 	c.tried(len(seeds), "input", "on the borders")
-	for _, agreeing := range spread(s.agreeing, maxCrossChecks) {
+	for _, agreeing := range unit.Spread(s.agreeing, maxCrossChecks) {
 		seeds = append(seeds, agreeing.args)
 	}
 	t := &twin{comparison: c, native: native}
 	request := fuzz.Request{
-		Sides: []border.Side{t.goal()}, Seeds: slices.Concat(seeds, s.seeds, spread(s.unfollowed, maxCrossChecks)),
+		Sides: []border.Side{t.goal()}, Seeds: slices.Concat(seeds, s.seeds, unit.Spread(s.unfollowed, maxCrossChecks)),
 		Hints: c.New.Hints(), Effort: c.New.Solver.Effort, Slowdown: interpretedSlowdown,
 	}
 	if t.native {

@@ -3,6 +3,7 @@ package compare
 import (
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 )
@@ -19,7 +20,7 @@ func (c *comparison) findHidden(s *survey) {
 		old := c.Old.natively(args)
 		return c.Fit.differ(old, c.New.natively(args)) && c.Fit.agree(old, c.Rest.natively(args))
 	}
-	for _, args := range spread(inputs, maxCrossChecks) {
+	for _, args := range unit.Spread(inputs, maxCrossChecks) {
 		if !isHidden(args) {
 			continue
 		}
@@ -28,5 +29,5 @@ func (c *comparison) findHidden(s *survey) {
 		c.result.Hidden, c.result.HiddenBy = c.confirm(args), whole.touched(whole.watchBoth(args))
 		return
 	}
-	c.result.Independent = !hides && s.partial() == "" && s.doubt == "" && !s.Bounded && !s.vague && !s.overflowed && c.New.Operations == nil
+	c.result.Independent = !hides && s.partial() == "" && s.doubt == "" && c.isUnbounded(s) && !s.vague && !s.overflowed
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/input"
@@ -20,14 +21,14 @@ const maxLiteralBases, maxLiteralInputs = 4, 400
 func (c *comparison) withLiterals(s *survey) (inputs [][]value.Value) {
 	params := &value.Shape{Kind: value.Struct, Parts: c.Fit.Signature.Params, Len: len(c.Fit.Signature.Params)}
 	var bases [][]value.Value
-	for _, agreeing := range spread(s.agreeing, maxLiteralBases) {
+	for _, agreeing := range unit.Spread(s.agreeing, maxLiteralBases) {
 		bases = append(bases, agreeing.args)
 	}
-	bases = append(bases, spread(s.unfollowed, maxLiteralBases)...)
+	bases = append(bases, unit.Spread(s.unfollowed, maxLiteralBases)...)
 	seen := map[string]bool{}
 	for _, literal := range changedLiterals(c.Hunks) {
 		// The numbers of a story also pick its steps.
-		if c.New.Operations != nil && literal.Kind() != constant.String {
+		if c.playsSteps() && literal.Kind() != constant.String {
 			continue
 		}
 		for _, base := range bases {

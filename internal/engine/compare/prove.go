@@ -9,28 +9,11 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
-
-var (
-	// lengthLadder holds the bounds on lengths for which a proof is tried, where there are too
-	// many paths for one up to explore.MaxLength. A proof for less would say too little.
-	lengthLadder = []int{4, 6, 8, 12}
-	// storyLadder is the same for the calls in a story, whose arguments are then short.
-	storyLadder = []int{4, 5, 6, 8}
-)
-
-// storyLength bounds the lengths of the arguments within a story.
-const storyLength = 2
-
-func (c *comparison) storyPlan(calls, longest int) plan {
-	steps := c.New.Operations.Confine(c.Fit.Signature.Params[0], calls)
-	return plan{params: []value.Shape{steps}, calls: calls, longest: longest, share: 1, proving: true}
-}
 
 // conclude gives the verdict where no difference has been found.
 func (c *comparison) conclude(first *survey) {
@@ -45,7 +28,7 @@ func (c *comparison) conclude(first *survey) {
 		c.heedWriters(s)
 	}
 	var far []*farLimit
-	if (s.Bounded || s.Partial != "" || c.New.Operations != nil) && !c.found() {
+	if (!c.isUnbounded(s) || s.Partial != "") && !c.found() {
 		far = c.farLimits(s)
 		c.explain(s, c.stress(s, far))
 	}
@@ -75,17 +58,14 @@ func (c *comparison) settles(s *survey) bool { return s.proves() && c.unsettled(
 
 // unsettled says why a survey that proves all it set out to is still not enough, or is "".
 func (c *comparison) unsettled(s *survey) string {
-	operations := c.New.Operations
 	switch {
 	case !s.allowed && s.Bounded:
 		return "has an assume that no short input meets"
 	case !s.allowed:
 		return "has an assume that no input meets"
-	case operations != nil && c.Fit.Signature.World != 0:
-		return "depends on more than its arguments"
-	case operations != nil && operations.Unseen() != "":
-		return "has sequences of calls that do not show " + operations.Unseen()
-	case operations == nil && !s.Bounded:
+	case c.proof.Flaw != "":
+		return c.proof.Flaw
+	case c.isUnbounded(s):
 		return ""
 	}
 	// A proof within bounds says nothing of a change that only longer inputs reach.
@@ -119,19 +99,11 @@ func (c *comparison) uncovered(v *Version, entered map[*ssa.BasicBlock]bool, tur
 
 // climb tries proofs for ever longer inputs, and returns the last that held, if any did.
 func (c *comparison) climb(first *survey) (best *survey) {
-	ladder := lengthLadder
-	if c.New.Operations != nil {
-		ladder = storyLadder
-	}
-	if first.proves() || !slices.ContainsFunc(first.space.Terms.Vars(), input.IsLength) || c.Fit.Signature.World != 0 {
+	if first.proves() || !slices.ContainsFunc(first.space.Terms.Vars(), input.IsLength) {
 		return nil
 	}
-	for _, rung := range ladder {
-		p := plan{params: c.Fit.Signature.Params, longest: rung, share: 1, proving: true}
-		if c.New.Operations != nil {
-			p = c.storyPlan(rung, storyLength)
-		}
-		s := c.survey(p)
+	for _, rung := range c.proof.Ladder {
+		s := c.survey(plan{Bound: rung, share: 1, proving: true})
 		if c.explain(s, s.pieces); len(s.pieces) > 0 {
 			return s
 		}
@@ -147,12 +119,12 @@ func (c *comparison) climb(first *survey) (best *survey) {
 }
 
 func (c *comparison) lengthBounds(s *survey) (bounds []string) {
-	if s.calls > 0 {
-		bounds = append(bounds, fmt.Sprintf("sequences of up to %d calls", s.calls))
+	if s.Calls > 0 {
+		bounds = append(bounds, fmt.Sprintf("sequences of up to %d calls", s.Calls))
 	}
 	lengths := len(slices.DeleteFunc(slices.Clone(s.space.Terms.Vars()), func(v *term.Term) bool { return !input.IsLength(v) }))
 	if s.Bounded && lengths > len(bounds) {
-		bounds = append(bounds, fmt.Sprintf("lengths up to %d", cmp.Or(s.longest, explore.MaxLength)))
+		bounds = append(bounds, fmt.Sprintf("lengths up to %d", cmp.Or(s.Longest, explore.MaxLength)))
 	}
 	return bounds
 }

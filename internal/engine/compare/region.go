@@ -29,7 +29,7 @@ type cell struct {
 // describeRegion says which inputs a difference affects. Whole says that every piece of the
 // survey was traced to some cause.
 func (c *comparison) describeRegion(s *survey, d *Difference, whole bool) {
-	if c.New.Operations != nil {
+	if !c.New.Unit.Geometric() {
 		return
 	}
 	p := newProver(c.ctx, s.space, c.New.Solver)

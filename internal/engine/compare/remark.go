@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"go/types"
 	"maps"
 	"slices"
 	"strings"
@@ -58,13 +57,7 @@ func faultsOnNil(o value.Outcome) bool {
 // It may put back what it found, so that no outcome shows the write.
 func (c *comparison) heedWriters(s *survey) {
 	for _, name := range slices.Sorted(maps.Keys(s.writers[impact.New])) {
-		text := "writes to its state"
-		if c.New.Operations == nil {
-			text = "writes to memory that it was given"
-		} else if !slices.ContainsFunc(c.New.Operations.Calls(), func(fn *types.Func) bool { return strings.HasSuffix(name, "."+fn.Name()) }) {
-			continue
-		}
-		if s.writers[impact.Old][name] == nil {
+		if text := c.New.Unit.Writes(name); text != "" && s.writers[impact.Old][name] == nil {
 			c.keepRemark(interp.Mismatch{Text: text, In: name, Only: [2]bool{impact.New: true}}, s.writers[impact.New][name])
 		}
 	}

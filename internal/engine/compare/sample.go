@@ -23,7 +23,7 @@ func (c *comparison) newSampler(s *survey) *sampler {
 
 func (s *sampler) near(start []value.Value, reach float64) (args []value.Value) {
 	for i, arg := range start {
-		args = append(args, s.perturb(&s.survey.params[i], arg, reach))
+		args = append(args, s.perturb(&s.survey.Params[i], arg, reach))
 	}
 	return args
 }

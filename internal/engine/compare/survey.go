@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
@@ -22,11 +23,9 @@ const (
 
 // plan says what a survey is to do.
 type plan struct {
-	params []value.Shape
-	seeds  [][]value.Value
-	// longest, where set, bounds strings, slices and maps, and calls bounds a story.
-	longest, calls int
-	share          float64
+	unit.Bound
+	seeds [][]value.Value
+	share float64
 	// proving ends the survey at the first thing that rules out a proof.
 	proving bool
 	// within, where set, confines the survey to one path of the judged version. With
@@ -103,17 +102,12 @@ type piece struct {
 }
 
 func (c *comparison) firstPlan() plan {
-	p := plan{params: c.Fit.Signature.Params, share: 1}
-	if operations := c.New.Operations; operations != nil {
-		p = c.storyPlan(storyLadder[len(storyLadder)-1], explore.MaxLength)
-		p.share, p.proving, p.seeds = 0.5, false, operations.Seeds(c.New.Signature)
-	}
-	return p
+	return plan{Bound: c.proof.First, share: c.proof.Share, seeds: c.New.Unit.Search(c.New.Signature).Seeds}
 }
 
 func (c *comparison) survey(p plan) *survey {
-	s := &survey{plan: p, space: input.NewSpace(p.params), algebra: newNormalizer(), sound: map[uint64]bool{}, seen: map[uint64]bool{}}
-	s.encoding, s.sampledBlocks = interp.Encoding{Scope: interp.AcrossVersions, Story: c.New.Operations != nil, Capacities: c.capacities}, map[*ssa.BasicBlock]bool{}
+	s := &survey{plan: p, space: input.NewSpace(p.Params), algebra: newNormalizer(), sound: map[uint64]bool{}, seen: map[uint64]bool{}}
+	s.encoding, s.sampledBlocks = interp.Encoding{Scope: interp.AcrossVersions, Story: c.playsSteps(), Capacities: c.capacities}, map[*ssa.BasicBlock]bool{}
 	for side, v := range c.versions() {
 		s.sampled[side], s.writers[side] = map[uint64]bool{}, map[string][]value.Value{}
 		s.spaces[side], s.entered[side], s.turned[side] = s.space.Through(v.params), map[*ssa.BasicBlock]bool{}, map[turn]bool{}
@@ -122,12 +116,12 @@ func (c *comparison) survey(p plan) *survey {
 		Space: s.space, Solver: c.New.Solver, Seeds: p.seeds, Share: p.share,
 		Follow: func(args []value.Value, model term.Model) explore.Path { return c.follow(s, args, model) },
 	}
-	if p.longest > 0 {
+	if p.Longest > 0 {
 		walk.Longest = func(length *term.Term) uint64 {
-			if p.calls > 0 && length == s.space.Params[0].Var {
-				return uint64(p.calls)
+			if p.Calls > 0 && length == s.space.Params[0].Var {
+				return uint64(p.Calls)
 			}
-			return uint64(p.longest)
+			return uint64(p.Longest)
 		}
 	}
 	var err error

@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -37,7 +38,7 @@ func (c *comparison) judgeTesting(s *survey, d *Difference) {
 			}
 		}
 	}
-	proved := s.partial() == "" && s.doubt == "" && !s.Bounded && !s.overflowed && len(suspects) <= maxJudgedPaths && c.New.Operations == nil
+	proved := s.partial() == "" && s.doubt == "" && c.isUnbounded(s) && !s.overflowed && len(suspects) <= maxJudgedPaths
 	if cleared > 0 {
 		d.Testing = report.Unreliable
 	}
@@ -60,7 +61,7 @@ func (c *comparison) judgeTesting(s *survey, d *Difference) {
 // judgePath gives the verdict for the path that a witness takes, and says whether it is proved.
 func (c *comparison) judgePath(of *survey, witness []value.Value, kind report.ErrorKind) (report.PathTesting, bool) {
 	path := c.versions()[c.Judged].watched(witness, nil)
-	p := plan{params: of.params, seeds: [][]value.Value{witness}, within: &path, share: 0.1}
+	p := plan{Bound: unit.Bound{Params: of.Params}, seeds: [][]value.Value{witness}, within: &path, share: 0.1}
 	s := c.survey(p)
 	if len(s.agreeing) == 0 && s.partial() == "" && s.doubt == "" && !s.Bounded && !s.vague {
 		return report.Reliable, true

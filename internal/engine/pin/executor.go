@@ -1,6 +1,7 @@
 package pin
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -10,7 +11,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
-	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
@@ -22,14 +22,17 @@ const (
 	repeats, stagedRepeats, unorderedRepeats = 1, 24, 200
 )
 
-// executor runs one function, and lets no side effect happen. A function that could
+// Executor runs one function, and lets no side effect happen. A function that could
 // have one runs natively behind fences, or where the interpreter has just seen that it
 // does not.
-type executor struct {
-	ctx     context.Context
-	summary effect.Summary
-	sites   []border.Site
-	subject *interp.Subject
+type Executor struct {
+	*Target
+	ctx context.Context
+	// effects begins as the target's summary, and takes in what exploring shows.
+	effects effect.Summary
+	// setAtStart holds the names that the user's tests assign to before any test runs.
+	setAtStart map[string]bool
+	subject    *interp.Subject
 	// open waits for the native build, so it is put off until the first native run.
 	open    func() (*runner.Session, error)
 	session *runner.Session
@@ -38,78 +41,91 @@ type executor struct {
 	coarse, limited bool
 	// dropped counts the inputs on which the two disagreed.
 	dropped int
-	// effect is a side effect that a native run had, and onEffect hears when it is set.
-	effect   string
-	onEffect func()
+	// effect is a side effect that a native run had.
+	effect string
 	// err is the first failure, after which nothing runs.
 	err error
 }
 
+// fail keeps the first of some failures, unless there has been one.
+func (e *Executor) fail(errs ...error) { e.err = cmp.Or(e.err, cmp.Or(errs...)) }
+
+// Dropped counts the inputs on which the interpreter and the compiler disagreed.
+func (e *Executor) Dropped() int { return e.dropped }
+
+// trace interprets an input, with no shift.
+func (e *Executor) trace(args []value.Value) *interp.Trace {
+	return e.subject.Trace(args, border.Shift{}, false)
+}
+
+// outcome runs an input natively, where that is safe.
+func (e *Executor) outcome(args []value.Value) value.Outcome { return e.judge(args, nil).Outcome }
+
 // ready reports whether the session can be used.
-func (o *executor) ready() bool {
-	if o.session == nil && o.err == nil {
-		defer debuglog.Phase(o.ctx, "wait for the build")()
-		o.session, o.err = o.open()
+func (e *Executor) ready() bool {
+	if e.session == nil && e.err == nil {
+		defer debuglog.Phase(e.ctx, "wait for the build")()
+		e.session, e.err = e.open()
 	}
-	return o.err == nil
+	return e.err == nil
 }
 
-func (o *executor) close() {
-	if o.session != nil {
-		o.session.Close()
+func (e *Executor) close() {
+	if e.session != nil {
+		e.session.Close()
 	}
 }
 
-func (o *executor) interpreted() *fuzz.Target {
-	return &fuzz.Target{Subject: o.subject, Signature: o.subject.Signature, Sites: o.sites}
+func (e *Executor) interpreted() *fuzz.Target {
+	return &fuzz.Target{Subject: e.subject, Signature: e.subject.Signature, Sites: e.pkg.Sites.Sites}
 }
 
 // judge runs an input natively, plain and under the shifts.
-func (o *executor) judge(args []value.Value, shifts []border.Shift) fuzz.Verdict {
-	defer debuglog.Phase(o.ctx, "judge")()
+func (e *Executor) judge(args []value.Value, shifts []border.Shift) fuzz.Verdict {
+	defer debuglog.Phase(e.ctx, "judge")()
 	verdict := fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
-	if !o.ready() {
+	if !e.ready() {
 		return verdict
 	}
-	fencedFirst := o.isPure() || o.isFenced() && !o.coarse
-	if o.fenced(); fencedFirst {
-		if verdict = o.run(args, shifts); o.isPure() || verdict.Outcome.End != value.Stopped {
+	fencedFirst := e.isPure() || e.isFenced() && !e.coarse
+	if e.fenced(); fencedFirst {
+		if verdict = e.run(args, shifts); e.isPure() || verdict.Outcome.End != value.Stopped {
 			return verdict
 		}
 	}
-	if harmless, safe := o.harmlessShifts(args, shifts); safe {
-		o.session.Open = value.Anywhere
-		return o.run(args, harmless)
-	} else if o.isFenced() && !fencedFirst {
-		return o.run(args, shifts)
+	if harmless, safe := e.harmlessShifts(args, shifts); safe {
+		e.session.Open = value.Anywhere
+		return e.run(args, harmless)
+	} else if e.isFenced() && !fencedFirst {
+		return e.run(args, shifts)
 	}
 	return verdict
 }
 
 // run is judge, with the fences as they stand.
-func (o *executor) run(args []value.Value, shifts []border.Shift) fuzz.Verdict {
+func (e *Executor) run(args []value.Value, shifts []border.Shift) fuzz.Verdict {
 	stopped := fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
-	if o.err != nil {
+	if e.err != nil {
 		return stopped
 	}
 	count := repeats
-	if o.world().Has(value.Clock) {
+	if e.world().Has(value.Clock) {
 		count = stagedRepeats
 	}
-	if o.summary.Unordered {
+	if e.effects.Unordered {
 		count = unorderedRepeats
 	}
-	foreseen, steady := o.inEveryOrder(args, shifts)
+	foreseen, steady := e.inEveryOrder(args, shifts)
 	if !steady {
 		return stopped
 	}
-	verdict, err := o.session.Judge(o.ctx, args, shifts, count)
-	if o.err = err; err != nil {
+	verdict, err := e.session.Judge(e.ctx, args, shifts, count)
+	if e.err = err; err != nil {
 		return stopped
 	}
-	o.notice()
+	e.notice()
 	if foreseen != nil {
-		if o.subject.Trace(args, border.Shift{}, false).Unordered {
+		if e.trace(args).Unordered {
 			// What the native run met on its way is one draw of many.
 			verdict.Reached = foreseen.Reached
 		}
@@ -121,10 +137,10 @@ func (o *executor) run(args []value.Value, shifts []border.Shift) fuzz.Verdict {
 }
 
 // orders yields while the subject takes each order of maps that matters to it.
-func (o *executor) orders(yield func(int) bool) {
-	defer func() { o.subject.Order = 0 }()
+func (e *Executor) orders(yield func(int) bool) {
+	defer func() { e.subject.Order = 0 }()
 	for order := range interp.Orders {
-		if o.subject.Order = order; !yield(order) || !o.summary.Unordered {
+		if e.subject.Order = order; !yield(order) || !e.effects.Unordered {
 			return
 		}
 	}
@@ -133,44 +149,21 @@ func (o *executor) orders(yield func(int) bool) {
 // inEveryOrder returns the interpreter's verdict on a function that iterates over
 // maps, with only the catches that hold in every order, and whether the outcome
 // does. The verdict is nil for other functions, and where the interpreter cannot tell.
-func (o *executor) inEveryOrder(args []value.Value, shifts []border.Shift) (first *fuzz.Verdict, steady bool) {
-	if !o.summary.Unordered {
+func (e *Executor) inEveryOrder(args []value.Value, shifts []border.Shift) (first *fuzz.Verdict, steady bool) {
+	if !e.effects.Unordered {
 		return nil, true
 	}
-	for order := range o.orders {
-		switch v := o.interpreted().Judge(args, shifts); {
+	for order := range e.orders {
+		switch v := e.interpreted().Judge(args, shifts); {
 		case v.Outcome.End == value.Stopped:
 			return nil, true
 		case order == 0:
 			first = &v
-		case o.subject.Signature.Compare(&first.Outcome, &v.Outcome) != value.Same:
+		case e.subject.Signature.Compare(&first.Outcome, &v.Outcome) != value.Same:
 			return nil, false
 		default:
 			first.Caught = slices.DeleteFunc(first.Caught, func(c fuzz.Catch) bool { return v.Catch(c.Shift) == nil })
 		}
 	}
 	return first, true
-}
-
-// unfenceable are the reasons to distrust a story that a native run may not notice. For any
-// other, a fence or the repeats have the last word.
-var unfenceable = []string{effect.SharedState, library.TimeZone}
-
-// trusts reports whether a native outcome can be asserted on every machine.
-func (o *executor) trusts(v *fuzz.Verdict) bool {
-	agrees := func(trace *interp.Trace) bool {
-		return trace.Stop != "" || trace.Guessed || o.subject.Signature.Compare(&v.Outcome, &trace.Outcome) == value.Same
-	}
-	trace := o.subject.Trace(v.Args, border.Shift{}, false)
-	switch {
-	case trace.Unsteady && (o.world() == 0 || slices.Contains(unfenceable, trace.Stop)), trace.Fault.IsValid() && v.Outcome.End == value.Panicked:
-		return false
-	case !agrees(trace):
-		// A processor that fuses is expected to differ where rounding matters.
-		if !o.summary.Rounds || !agrees(o.subject.Trace(v.Args, border.Shift{}, true)) {
-			o.dropped++
-		}
-		return false
-	}
-	return !o.summary.Rounds || agrees(o.subject.Trace(v.Args, border.Shift{}, true))
 }

@@ -2,8 +2,8 @@ package pin
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"go/token"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +12,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
@@ -40,15 +39,34 @@ func faultKind(message string) string {
 	return "panic"
 }
 
+// FaultJudge decides which of a function's faults are findings.
+type FaultJudge struct {
+	*Target
+	ctx      context.Context
+	executor *Executor
+	explorer *Explorer
+
+	// fuzzed are the faults that only the fuzzer found.
+	fuzzed []explore.Fault
+	// unfollowed are inputs that fault where the interpreter cannot follow.
+	unfollowed [][]value.Value
+	// hidesFaults says that a fault was excused for resting on a type's own state.
+	hidesFaults bool
+}
+
+func (j *FaultJudge) known() []explore.Fault {
+	return slices.Concat(j.explorer.result.Faults, j.fuzzed)
+}
+
 // Check explores the function for its faults alone.
-func (j *Job) Check(overflows bool) []Finding {
-	j.explorer.Overflows = overflows
-	if j.Explore(nil); j.Entry.Status == report.Partial {
-		j.noteFaults(j.executor.fuzz(fuzz.Request{Faults: true, Seeds: j.seeds(), Hints: j.hints(), Effort: j.fuzzEffort()}))
+func (j *FaultJudge) Check(overflows bool) []Finding {
+	j.explorer.symbolic.Overflows = overflows
+	if j.explorer.explore(nil); j.Entry.Status == report.Partial {
+		j.note(j.executor.fuzz(fuzz.Request{Faults: true, Seeds: j.explorer.seeds(), Hints: j.explorer.Hints(), Effort: j.explorer.fuzzEffort()}))
 	}
 	findings, unconfirmed := j.confirmFaults()
-	switch variable := cmp.Or(j.explored.Unset, j.explored.Assigned); {
-	case j.explored.NeverEnds && len(j.explored.Faults) == 0 && j.Signature.World == 0:
+	switch variable := cmp.Or(j.explorer.result.Unset, j.explorer.result.Assigned); {
+	case j.explorer.result.NeverEnds && len(j.known()) == 0 && j.Signature.World == 0:
 		j.Entry.Stop(report.Skipped, j.Entry.Reason)
 	case j.hidesFaults:
 		j.Entry.Stop(report.Partial, "could panic in a state that its type may never reach")
@@ -70,41 +88,41 @@ type Finding struct {
 }
 
 // Unaccepted drops the findings that the configuration accepts.
-func (j *Job) Unaccepted(findings []Finding) []Finding {
-	return slices.DeleteFunc(findings, func(f Finding) bool { return j.shared.Config.Accepts(j.File.Path, f.Member, f.Kind) })
+func (j *FaultJudge) Unaccepted(findings []Finding) []Finding {
+	return slices.DeleteFunc(findings, func(f Finding) bool { return j.scope.Config.Accepts(j.File.Path, f.Member, f.Kind) })
 }
 
-// noteFaults adds the faults of inputs that the fuzzer found, at the places that have none.
-func (j *Job) noteFaults(inputs [][]value.Value) {
+// note adds the faults of inputs that the fuzzer found, at the places that have none.
+func (j *FaultJudge) note(inputs [][]value.Value) {
 	for _, args := range inputs {
-		if j.Signature.World != 0 && j.executor.subject.Trace(args, border.Shift{}, false).Stop != "" {
+		if j.Signature.World != 0 && j.executor.trace(args).Stop != "" {
 			j.unfollowed = append(j.unfollowed, args)
 		}
-		for _, fault := range j.explorer.Faults(j.ctx, args) {
-			if !slices.ContainsFunc(j.explored.Faults, fault.Is) {
-				j.explored.Faults = append(j.explored.Faults, fault)
+		for _, fault := range j.explorer.symbolic.Faults(j.ctx, args) {
+			if !slices.ContainsFunc(j.known(), fault.Is) {
+				j.fuzzed = append(j.fuzzed, fault)
 			}
 		}
 	}
 }
 
 // Findings returns the faults that the compiled code has too, one for each place.
-func (j *Job) Findings() []Finding {
+func (j *FaultJudge) Findings() []Finding {
 	findings, _ := j.confirmFaults()
 	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.Position == b.Position && a.Kind == b.Kind })
 }
 
 // confirmFaults returns a finding for each function that comes to a fault, and whether some
 // fault could not be confirmed. At each place, the function that holds it is first.
-func (j *Job) confirmFaults() (findings []Finding, unconfirmed bool) {
+func (j *FaultJudge) confirmFaults() (findings []Finding, unconfirmed bool) {
 	indirect := func(f explore.Fault) int {
 		if f.Under != nil && load.NameOf(f.Under) == j.holder(f.Position) {
 			return 0
 		}
 		return 1
 	}
-	files := j.shared.Prog.Fset
-	for _, fault := range slices.SortedStableFunc(slices.Values(j.explored.Faults), func(a, b explore.Fault) int {
+	files := j.scope.Prog.Fset
+	for _, fault := range slices.SortedStableFunc(slices.Values(j.known()), func(a, b explore.Fault) int {
 		x, y := files.PositionFor(a.Position, false), files.PositionFor(b.Position, false)
 		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Offset, y.Offset), indirect(a)-indirect(b))
 	}) {
@@ -128,27 +146,22 @@ func (j *Job) confirmFaults() (findings []Finding, unconfirmed bool) {
 	return findings, unconfirmed
 }
 
-// holder returns the name of the function whose source holds a position, or "".
-func (j *Job) holder(pos token.Pos) string {
-	for _, fn := range j.shared.pkg.Funcs {
-		if fn.Decl.Pos() <= pos && pos < fn.Decl.End() {
-			return fn.Name
-		}
-	}
-	return ""
+func (j *FaultJudge) endsElsewhere(args []value.Value) bool {
+	_, elsewhere := j.executor.LastCalled(args)
+	return elsewhere
 }
 
 // isInOtherPackage reports whether a fault came with none of the package's code on the stack,
 // as when a story makes an argument by another package's functions.
-func (j *Job) isInOtherPackage(fault explore.Fault, native value.Outcome) bool {
-	return j.shared.Prog.IsInPlayers(fault.Position) && !strings.HasPrefix(native.Message, load.Broken)
+func (j *FaultJudge) isInOtherPackage(fault explore.Fault, native value.Outcome) bool {
+	return j.scope.Prog.IsInPlayers(fault.Position) && !strings.HasPrefix(native.Message, load.Broken)
 }
 
 // confirm returns the native outcome of a fault's input, and whether it bears the fault
 // out. For an overflow, that is when it is the outcome of the run that overflowed.
-func (j *Job) confirm(fault explore.Fault) (value.Outcome, bool) {
-	native := j.executor.judge(fault.Args, nil).Outcome
-	trace := j.executor.subject.Trace(fault.Args, border.Shift{}, false)
+func (j *FaultJudge) confirm(fault explore.Fault) (value.Outcome, bool) {
+	native := j.executor.outcome(fault.Args)
+	trace := j.executor.trace(fault.Args)
 	switch {
 	case native.End == value.Stopped:
 		return native, false
@@ -162,18 +175,15 @@ func (j *Job) confirm(fault explore.Fault) (value.Outcome, bool) {
 }
 
 // plainest returns the smallest input that has the same fault, with its outcome.
-func (j *Job) plainest(fault explore.Fault, native value.Outcome) (explore.Fault, value.Outcome) {
+func (j *FaultJudge) plainest(fault explore.Fault, native value.Outcome) (explore.Fault, value.Outcome) {
 	subject := &faulting{*j.executor.subject, fault}
 	subject.Overflows = fault.Overflow != nil
-	target := fuzz.Target{Subject: subject, Signature: &j.Signature, Sites: j.executor.sites}
+	target := fuzz.Target{Subject: subject, Signature: &j.Signature, Sites: j.pkg.Sites.Sites}
 	shrink := func(args []value.Value) []value.Value {
 		return target.Shrink(fuzz.ShrinkRequest{Args: args, Goal: fuzz.Goal{Fault: sameFault}})
 	}
-	args := shrink(fault.Args)
-	if j.Operations != nil {
-		args = j.shortened(args, shrink)
-	}
-	for _, plainer := range j.explorer.Faults(j.ctx, args) {
+	args := j.Unit.ShrinkLoops(&j.Signature, shrink(fault.Args), j.executor.outcome, shrink)
+	for _, plainer := range j.explorer.symbolic.Faults(j.ctx, args) {
 		if plainer.Is(fault) {
 			if again, ok := j.confirm(plainer); ok {
 				return plainer, again
@@ -200,18 +210,17 @@ func (f *faulting) Outcome() value.Outcome {
 	return value.Outcome{End: value.Stopped}
 }
 
-func (j *Job) describeFault(fault explore.Fault, native value.Outcome) Finding {
-	f := Finding{report.Finding{Position: j.shared.Position(fault.Position), Witness: j.Witness(fault.Args)}, j.MemberFor(nil), j.holder(fault.Position)}
-	if f.UnreachedState = j.isUnreached(fault.Args); j.Operations != nil {
-		f.Member = j.LastCalled(fault.Args)
-	}
-	ensures := j.shared.pkg.Ensures
+func (j *FaultJudge) describeFault(fault explore.Fault, native value.Outcome) Finding {
+	f := Finding{Within: j.holder(fault.Position)}
+	f.Position, f.Witness, f.UnreachedState = j.scope.Position(fault.Position), j.executor.Witness(fault.Args), j.isUnreached(fault.Args)
+	f.Member, _ = j.executor.LastCalled(fault.Args)
+	ensures := j.pkg.Ensures
 	number, broken := strings.CutPrefix(native.Message, load.Broken)
 	switch index, err := strconv.Atoi(number); {
 	case fault.Overflow != nil:
 		f.Kind, f.Message = report.KindOverflow, fmt.Sprintf("%v overflows %s", fault.Overflow.Op, fault.Overflow.Type().Underlying())
 	case broken && err == nil && index < len(ensures):
-		f.Kind, f.Position = report.KindEnsure, j.shared.Position(ensures[index].Pos)
+		f.Kind, f.Position = report.KindEnsure, j.scope.Position(ensures[index].Pos)
 		f.Message = "ensure " + ensures[index].Text + " does not hold" + j.unensured(fault.Args)
 	default:
 		f.Kind, f.Message = faultKind(native.Message), strings.TrimPrefix(native.Message, "runtime error: ")
@@ -220,11 +229,13 @@ func (j *Job) describeFault(fault explore.Fault, native value.Outcome) Finding {
 }
 
 // unensured says what the function itself gives for an input, as a clause.
-func (j *Job) unensured(args []value.Value) string {
+func (j *FaultJudge) unensured(args []value.Value) string {
 	bare := *j.executor.subject
 	bare.Func = j.call.Body
-	if trace := bare.Trace(args, border.Shift{}, false); j.Operations == nil && len(trace.Outcome.Results) > 0 && !trace.Guessed {
-		return ": the call gives " + literal.Outcome(j.Object, &j.Signature, args, &trace.Outcome)
+	if trace := bare.Trace(args, border.Shift{}, false); len(trace.Outcome.Results) > 0 && !trace.Guessed {
+		if outcome := j.Unit.Outcome(&j.Signature, args, &trace.Outcome); outcome != "" {
+			return ": the call gives " + outcome
+		}
 	}
 	return ""
 }

@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
-	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 	"github.com/fencepost-go/fencepost/internal/source/story"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
@@ -42,18 +42,15 @@ func providerHint(t types.Type, home *types.Package) string {
 		"    func fencepost%s(t *testing.T) %s {\n        var v %[2]s // build it here\n        return v\n    }", name, typ)
 }
 
-// hint says what would let the job get further, if anything would.
-func (j *Job) hint(pkg *load.Package) string { return hintFor(j.Entry.Reason, j.shared.Prog, pkg) }
-
 // hintFor says what would get a function past a reason, if anything would.
-func hintFor(reason string, prog *load.Program, pkg *load.Package) string {
+func (t *Target) hintFor(reason string) string {
 	switch {
 	case strings.HasPrefix(reason, interp.ReadsVariable) && !beyondSetup.MatchString(reason):
 		return setupHint
-	case reason == fruitless:
+	case reason == unit.Fruitless:
 		return "A provider can make a value that it needs: a function fencepostName(t *testing.T) T in a test file.\nOr --state blind sets fields directly."
 	case reason == library.Clock:
-		return prog.ClockHint(pkg)
+		return t.scope.Prog.ClockHint(t.pkg)
 	case reason == library.Database, reason == library.Concurrency, reason == library.Files, reason == library.Network:
 		return auditHint
 	}

@@ -1,56 +1,62 @@
 package pin
 
 import (
-	"go/types"
+	"go/token"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
-	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
-// Owns reports whether a site is the target's own, and not one that it adopted.
-func (t *Target) Owns(site *border.Site) bool {
-	return site.Func == t.Name || slices.ContainsFunc(t.Members, func(fn *load.Func) bool { return fn.Name == site.Func })
+func (t *Target) member(name string) *load.Func {
+	members := t.Unit.Members()
+	if at := slices.IndexFunc(members, func(fn *load.Func) bool { return fn.Name == name }); at >= 0 {
+		return members[at]
+	}
+	return nil
 }
 
-// Member returns the function that a row is there for.
-func (j *Job) Member(r *Row) string {
-	if r.site >= 0 && int(r.site) < len(j.explorer.Sites) {
-		return j.MemberFor(j.site(r.site))
-	}
-	return j.MemberFor(nil)
-}
+// Owns reports whether a site is the target's own, and not one that it adopted.
+func (t *Target) Owns(site *border.Site) bool { return t.member(site.Func) != nil }
 
 // MemberFor returns the function under which a site is reported.
 func (t *Target) MemberFor(site *border.Site) string {
-	switch {
-	case t.Operations == nil:
-		return t.Name
-	case site != nil && t.Owns(site):
+	if site != nil && t.Owns(site) {
 		return site.Func
 	}
-	return t.Members[0].Name
+	return t.Unit.Members()[0].Name
 }
 
-// LastCalled returns the member that a story calls last, or else the first.
-func (j *Job) LastCalled(args []value.Value) string {
-	if at := slices.IndexFunc(j.Members, isFunc(j.storyWitness(args).Last())); at >= 0 {
-		return j.Members[at].Name
+// MemberOf returns the function that a row is there for.
+func (t *Target) MemberOf(r *Row) string {
+	if r.site >= 0 && int(r.site) < len(t.pkg.Sites.Sites) {
+		return t.MemberFor(t.site(r.site))
 	}
-	return j.MemberFor(nil)
+	return t.MemberFor(nil)
 }
 
-// endsElsewhere reports whether a story's last call is of a function that another unit
-// answers for, and that this one calls only to set things up.
-func (j *Job) endsElsewhere(args []value.Value) bool {
-	if j.Operations == nil {
-		return false
+func (t *Target) site(id border.ID) *border.Site { return &t.pkg.Sites.Sites[id] }
+
+// hasSides reports whether a site is one of the conditions of the function's own paths.
+func (t *Target) hasSides(site *border.Site) bool { return t.Owns(site) && !site.Form.Rounds() }
+
+// helpers returns the function and those of its package that it can call, nearest first.
+func (t *Target) helpers() []*load.Func {
+	var helpers []*load.Func
+	for _, name := range t.summary.Helpers {
+		if at := slices.IndexFunc(t.pkg.Funcs, func(fn *load.Func) bool { return fn.Name == name }); at >= 0 {
+			helpers = append(helpers, t.pkg.Funcs[at])
+		}
 	}
-	last := j.storyWitness(args).Last()
-	return !slices.ContainsFunc(j.Members, isFunc(last)) && slices.ContainsFunc(j.shared.pkg.Funcs, isFunc(last))
+	return helpers
 }
 
-func isFunc(called *types.Func) func(*load.Func) bool {
-	return func(fn *load.Func) bool { return fn.Is(called) }
+// holder returns the name of the function whose source holds a position, or "".
+func (t *Target) holder(pos token.Pos) string {
+	for _, fn := range t.pkg.Funcs {
+		if fn.Decl.Pos() <= pos && pos < fn.Decl.End() {
+			return fn.Name
+		}
+	}
+	return ""
 }

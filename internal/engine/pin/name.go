@@ -12,36 +12,36 @@ import (
 const maxJoinedName = 48
 
 // nameRows names each row after what it is there for, and sorts the rows by that.
-func (j *Job) nameRows() {
-	met := tallyOf(j.rows)
+func (c *Chooser) nameRows() {
+	met := tallyOf(c.rows)
 	type place struct {
 		site border.ID
 		side float64
 	}
 	places := map[*Row]place{}
-	for _, r := range j.rows {
-		purposes := j.purposes(r, met)
+	for _, r := range c.rows {
+		purposes := c.purposes(r, met)
 		// A row that was made for one border often happens to lie on an earlier one.
 		first, last := purposes[0], purposes[len(purposes)-1]
-		name, side := j.nameFor(r, last)
-		if also, _ := j.nameFor(r, first); first.site != last.site && also != name && len(also)+len(name) <= maxJoinedName {
+		name, side := c.nameFor(r, last)
+		if also, _ := c.nameFor(r, first); first.site != last.site && also != name && len(also)+len(name) <= maxJoinedName {
 			name = also + ", " + name
 		}
-		if j.isUnreached(r.Args) {
+		if c.isUnreached(r.Args) {
 			name += unreachedMark
 		}
 		if last.kind == toExhaust {
 			last.site = math.MaxInt32
 		}
-		r.name, r.site, places[r] = name, last.site, place{last.site, side}
+		r.Name, r.site, places[r] = name, last.site, place{last.site, side}
 	}
-	slices.SortStableFunc(j.rows, func(a, b *Row) int {
+	slices.SortStableFunc(c.rows, func(a, b *Row) int {
 		return cmp.Or(cmp.Compare(places[a].site, places[b].site), cmp.Compare(places[a].side, places[b].side))
 	})
 }
 
 // purposes returns the needs, all of one kind, that best explain a row.
-func (j *Job) purposes(r *Row, met tally) []need {
+func (c *Chooser) purposes(r *Row, met tally) []need {
 	switch only := met.onlyMetBy(r); {
 	case len(only) > 0 && only[0].kind <= toApproach:
 		kind := only[0].kind
@@ -51,14 +51,14 @@ func (j *Job) purposes(r *Row, met tally) []need {
 	}
 	// No need calls for the row alone, so it is named for what the fewest rows do.
 	rarity := func(n need) int {
-		if n.kind != toCatch || j.site(n.site).Routine {
-			return met.alike(r, n) + len(j.rows)
+		if n.kind != toCatch || c.site(n.site).Routine {
+			return met.alike(r, n) + len(c.rows)
 		}
 		return met.alike(r, n)
 	}
 	// Among equals it is most likely there to hold a slanted border, which an equality has not.
 	slanted := func(n need) int {
-		if n.kind == toCatch && j.site(n.site).Op.Orders() {
+		if n.kind == toCatch && c.site(n.site).Op.Orders() {
 			return 1
 		}
 		return 0
@@ -67,14 +67,14 @@ func (j *Job) purposes(r *Row, met tally) []need {
 }
 
 // nameFor also returns a number that puts the rows of one site in order.
-func (j *Job) nameFor(r *Row, n need) (name string, side float64) {
+func (c *Chooser) nameFor(r *Row, n need) (name string, side float64) {
 	if n.kind == toCall {
 		return "any input", 0
 	}
 	if n.kind == toExhaust {
-		return j.exhaustionName(n), 0
+		return c.pool.exhaustionName(n), 0
 	}
-	site := j.site(n.site)
+	site := c.site(n.site)
 	if n.kind == toKeep {
 		return site.Text + ": some left over", 2
 	}

@@ -25,7 +25,7 @@ const (
 	toCatch    needKind = iota // a smallest shift
 	toApproach                 // the narrowest shift that can be caught, where that cannot
 	toKeep                     // a remainder that is left out
-	toExhaust                  // a bit shift by its whole width, with way as its place in Job.movers
+	toExhaust                  // a bit shift by its whole width, with way as its place in pool.bitShifts
 	toTake                     // one side of a condition
 	toCall                     // the function at all
 )

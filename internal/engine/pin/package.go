@@ -117,10 +117,10 @@ func (w *packageState) run(ctx context.Context, t *Target, built int, work func(
 	defer cancel()
 	machine := w.takeMachine()
 	j := newJob(ctx, w, t, machine, built)
-	defer j.executor.close()
+	defer j.Executor.close()
 	work(j)
 	w.returnMachine(machine)
-	if t.Entry.Hint = j.hint(w.pkg); j.Err() != nil || ctx.Err() != nil {
+	if t.Entry.Hint = t.hintFor(t.Entry.Reason); j.Err() != nil || ctx.Err() != nil {
 		transient.Note(ctx)
 	}
 	switch err := j.Err(); {

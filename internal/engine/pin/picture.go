@@ -8,23 +8,14 @@ import (
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
-// Call returns a row as a call with its outcome.
-func (j *Job) Call(r *Row) *report.Call {
-	if j.Operations != nil {
-		// The story's log is no outcome for people.
-		return &report.Call{Witness: j.Witness(r.Args)}
-	}
-	return &report.Call{Witness: j.Witness(r.Args), Outcome: j.Outcome(r)}
-}
-
 // Picture returns the maps of a function with some inputs on them, or nil if no page was asked for.
-func (j *Job) Picture(inputs [][]value.Value) *report.Picture {
-	if !j.shared.Pictures {
+func (x *Explorer) Picture(inputs [][]value.Value) *report.Picture {
+	if !x.scope.Pictures {
 		return nil
 	}
 	picture := &report.Picture{}
-	if j.Operations == nil {
-		j.Partition(DefaultRounds, func(p *partition.Partition) {
+	if x.Unit.Geometric() {
+		x.Partition(DefaultRounds, func(p *partition.Partition) {
 			var points []term.Model
 			for _, args := range inputs {
 				points = append(points, p.Point(args))
@@ -42,17 +33,17 @@ func (j *Job) TestPicture(rows []*Row) map[string]*report.Picture {
 	for _, r := range rows {
 		inputs = append(inputs, r.Args)
 	}
-	whole := j.Picture(inputs)
+	whole := j.Explorer.Picture(inputs)
 	if whole == nil {
 		return nil
 	}
 	pictures := map[string]*report.Picture{j.Name: whole}
 	for _, r := range rows {
-		member := j.Member(r)
+		member := j.MemberOf(r)
 		if pictures[member] == nil {
 			pictures[member] = &report.Picture{}
 		}
-		pictures[member].Rows = append(pictures[member].Rows, report.Row{Name: r.name, Call: *j.Call(r)})
+		pictures[member].Rows = append(pictures[member].Rows, report.Row{Name: r.Name, Call: *j.Executor.Call(r.Case)})
 	}
 	return pictures
 }

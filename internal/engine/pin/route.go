@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 )
@@ -12,8 +13,8 @@ import (
 // Route is one way through a function that has no loop.
 type Route struct {
 	// Sides are the decisions at the function's own sites, in order.
-	Sides []border.Side
-	row   *Row
+	Sides   []border.Side
+	example *unit.Case
 }
 
 // HasRoutes reports whether each call decides each of the function's own sites at
@@ -29,24 +30,21 @@ func (t *Target) HasRoutes() bool {
 
 // Routes returns the ways through the function that the explorer found and the
 // compiled code confirms.
-func (j *Job) Routes() (routes []Route) {
-	for _, args := range j.explored.Routes {
-		r := j.newRow(j.executor.judge(args, nil))
-		sides := j.ownSides(r)
-		if len(sides) > 0 && !slices.ContainsFunc(routes, func(known Route) bool { return slices.Equal(known.Sides, sides) }) && j.Trusts(r) {
-			routes = append(routes, Route{sides, r})
+func (x *Explorer) Routes() (routes []Route) {
+	for _, args := range x.result.Routes {
+		c := x.executor.try(args, nil)
+		sides := x.ownSides(c)
+		if len(sides) > 0 && !slices.ContainsFunc(routes, func(known Route) bool { return slices.Equal(known.Sides, sides) }) && x.executor.Trusts(c) {
+			routes = append(routes, Route{sides, c})
 		}
 	}
 	return routes
 }
 
-// hasSides reports whether a site is one of the conditions of the function's own paths.
-func (j *Job) hasSides(site *border.Site) bool { return j.Owns(site) && !site.Form.Rounds() }
-
 // ownSides returns nil where recursion decided a site twice.
-func (j *Job) ownSides(r *Row) (sides []border.Side) {
-	for _, reach := range r.Reached {
-		if !j.hasSides(j.site(reach.Site)) {
+func (x *Explorer) ownSides(c *unit.Case) (sides []border.Side) {
+	for _, reach := range c.Reached {
+		if !x.hasSides(x.site(reach.Site)) {
 			continue
 		}
 		if reach.True+reach.False != 1 {
@@ -57,11 +55,11 @@ func (j *Job) ownSides(r *Row) (sides []border.Side) {
 	return sides
 }
 
-// Example returns the plainest row that takes a route.
-func (j *Job) Example(route Route) *Row {
-	args := j.executor.shrink(fuzz.ShrinkRequest{Args: route.row.Args, Goal: fuzz.Goal{Sides: route.Sides}})
-	if r := j.newRow(j.executor.judge(args, nil)); slices.Equal(j.ownSides(r), route.Sides) && j.Trusts(r) {
-		return r
+// Example returns the plainest case that takes a route.
+func (x *Explorer) Example(route Route) *unit.Case {
+	args := x.executor.shrink(fuzz.ShrinkRequest{Args: route.example.Args, Goal: fuzz.Goal{Sides: route.Sides}})
+	if c := x.executor.try(args, nil); slices.Equal(x.ownSides(c), route.Sides) && x.executor.Trusts(c) {
+		return c
 	}
-	return route.row
+	return route.example
 }

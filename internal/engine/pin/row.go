@@ -1,15 +1,15 @@
 package pin
 
 import (
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
-	"github.com/fencepost-go/fencepost/internal/source/story"
 )
 
-// Row is an input with what it is good for.
+// Row is a case with what it is good for.
 type Row struct {
-	fuzz.Verdict
+	*unit.Case
 	// Ejected marks a row in a file of the user's own. It meets needs, and is never dropped.
 	Ejected bool
 	// ranks says how well it meets each need that it does. Less is better.
@@ -19,40 +19,31 @@ type Row struct {
 	cost    int
 	// kept marks a row that stays as long as it catches a smallest shift.
 	kept bool
-	// name and site say what it is there for.
-	name string
+	// site is the one that it is named for.
 	site border.ID
-	// unportable says why no test may have it, and mask is what its story leaves unchecked.
-	unportable string
-	mask       story.Mask
-	// reworded says that the message of its error may change with Go.
-	reworded bool
 }
 
 func rankOf(how value.Difference) int { return int(value.Plain - how) }
 
-func (j *Job) newRow(v fuzz.Verdict) *Row {
-	r := &Row{Verdict: v, ranks: map[need]int{}, catches: map[need]*fuzz.Catch{}, cost: fuzz.Cost(j.Signature.Params, v.Args)}
-	if !v.Outcome.Assertable() {
+// row runs an input natively, where that is safe, and ranks it.
+func (p *pool) row(args []value.Value) *Row {
+	v := p.executor.try(args, p.shifts)
+	r := &Row{Case: v, ranks: map[need]int{}, catches: map[need]*fuzz.Catch{}, cost: fuzz.Cost(p.Signature.Params, v.Args)}
+	if !v.Outcome.Assertable() || v.Idle {
 		return r
 	}
-	if j.Operations != nil && story.Steps(v.Args) == 0 {
-		return r
-	}
-	j.restrict(r)
-	v = r.Verdict
 	r.ranks[need{kind: toCall}] = 0
-	for _, n := range j.exhausting(v.Args) {
+	for _, n := range p.exhausting(v.Args) {
 		r.ranks[n] = 0
 	}
 	for _, reach := range v.Reached {
-		if site := j.site(reach.Site); j.hasSides(site) {
+		if site := p.site(reach.Site); p.hasSides(site) {
 			r.rankSides(site, &reach)
 		}
 	}
 	for i, caught := range v.Caught {
 		n, rank := catching(caught.Shift), rankOf(caught.How)
-		if j.site(n.site).Drops(n.way) {
+		if p.site(n.site).Drops(n.way) {
 			n = keeping(caught.Shift)
 		}
 		if width := max(n.way, -n.way); width > 1 {
@@ -64,6 +55,9 @@ func (j *Job) newRow(v fuzz.Verdict) *Row {
 		if held, ok := r.ranks[n]; !ok || rank < held {
 			r.ranks[n], r.catches[n] = rank, &v.Caught[i]
 		}
+	}
+	for _, n := range sortedNeeds(r.catches) {
+		r.Rivals = append(r.Rivals, r.catches[n].Outcome)
 	}
 	return r
 }

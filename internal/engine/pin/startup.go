@@ -6,31 +6,28 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
 const readsStartup = interp.ReadsVariable + " that the tests set as they start, or leave changed"
 
-// readsStartup reports whether a story reads such a variable without first setting one. The
-// native run cannot tell, since it has none of the user's tests.
-func (j *Job) readsStartup(r *Row) bool {
-	if j.Operations == nil || len(j.shared.setAtStart) == 0 || j.executor.subject.Trace(r.Args, border.Shift{}, false).Stop != readsStartup {
-		return false
-	}
-	return !slices.ContainsFunc(j.sequence(r).Witness().Setup, func(statement string) bool {
-		name, _, assigns := strings.Cut(statement, " = ")
-		return assigns && j.shared.setAtStart[name]
-	})
-}
-
-// Upset returns the reason for a row that the user's tests could make fail, or "".
-func (j *Job) Upset(r *Row) string {
-	if len(j.shared.setAtStart) == 0 || j.executor.subject.Trace(r.Args, border.Shift{}, false).Stop != readsStartup {
+// Upset returns the reason for a case that the user's tests could make fail, or "". The native run
+// cannot tell, since it has none of those tests.
+func (e *Executor) Upset(c *unit.Case) string {
+	if len(e.setAtStart) == 0 || e.trace(c.Args).Stop != readsStartup {
 		return ""
 	}
 	return readsStartup
+}
+
+// setsFirst reports whether a case itself sets a variable that the user's tests do.
+func (e *Executor) setsFirst(c *unit.Case) bool {
+	return slices.ContainsFunc(e.Witness(c.Args).Setup, func(statement string) bool {
+		name, _, assigns := strings.Cut(statement, " = ")
+		return assigns && e.setAtStart[name]
+	})
 }
 
 // setByTests returns the names that the user's tests assign to as they start, by themselves or

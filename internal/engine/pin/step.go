@@ -1,7 +1,6 @@
 package pin
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -10,17 +9,17 @@ import (
 )
 
 // pairSteps moves the new rows of each site that rounds to the two sides of one step.
-func (j *Job) pairSteps() {
+func (c *Chooser) pairSteps() {
 	costs := map[*Row]int{}
-	for _, site := range j.Sites {
+	for _, site := range c.Sites {
 		if !site.Form.Rounds() || site.Routine {
 			continue
 		}
-		for _, r := range j.stepRows(site) {
-			if at := slices.IndexFunc(j.rows, func(old *Row) bool { return value.Key(old.Args...) == value.Key(r.Args...) }); at >= 0 {
-				r = j.rows[at]
+		for _, r := range c.stepRows(site) {
+			if at := slices.IndexFunc(c.rows, func(old *Row) bool { return value.Key(old.Args...) == value.Key(r.Args...) }); at >= 0 {
+				r = c.rows[at]
 			} else {
-				j.rows = append(j.rows, r)
+				c.rows = append(c.rows, r)
 			}
 			costs[r] = r.cost
 		}
@@ -29,7 +28,7 @@ func (j *Job) pairSteps() {
 	for r := range costs {
 		r.cost = math.MinInt
 	}
-	j.prune()
+	c.prune()
 	for r, cost := range costs {
 		r.cost = cost
 	}
@@ -37,27 +36,27 @@ func (j *Job) pairSteps() {
 
 // stepRows returns a row on a step and one beside it, as far as they are as good
 // as those that there are.
-func (j *Job) stepRows(site *border.Site) (rows []*Row) {
-	wanted, onStep := demands(j.rows), need{toCatch, site.ID, 1}
-	start := j.rowFor(onStep, wanted[onStep])
-	if start == nil || slices.ContainsFunc(j.rows, func(r *Row) bool { return r.kept && r.meets(onStep, wanted[onStep]) }) {
+func (c *Chooser) stepRows(site *border.Site) (rows []*Row) {
+	wanted, onStep := demands(c.rows), need{toCatch, site.ID, 1}
+	start := c.rowFor(onStep, wanted[onStep])
+	if start == nil || slices.ContainsFunc(c.rows, func(r *Row) bool { return r.kept && r.meets(onStep, wanted[onStep]) }) {
 		return nil
 	}
-	err := j.explorer.Step(j.ctx, site, start.Args, func(args []value.Value, on bool) bool {
-		r, needs := j.Judge(args), []need{{toCatch, site.ID, -1}, {toApproach, site.ID, -1}}
+	err := c.explorer.symbolic.Step(c.ctx, site, start.Args, func(args []value.Value, on bool) bool {
+		r, needs := c.Row(args), []need{{toCatch, site.ID, -1}, {toApproach, site.ID, -1}}
 		if on {
 			needs = []need{onStep}
 		}
 		good := slices.ContainsFunc(needs, func(n need) bool {
 			rank, ok := wanted[n]
 			return ok && r.meets(n, rank)
-		}) && j.Trusts(r)
+		}) && c.executor.Trusts(r.Case)
 		if good {
 			rows = append(rows, r)
 		}
 		return good
 	})
-	j.executor.err = cmp.Or(j.executor.err, err)
+	c.executor.fail(err)
 	return rows
 }
 

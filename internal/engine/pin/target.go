@@ -1,92 +1,76 @@
-// Package pin finds the inputs that pin a function's borders, and those that make it
-// panic. It is the engine that the commands share.
-//
-// A [Job] gathers candidate inputs, from the explorer and then from the native fuzzer.
-// An executor vets each: the compiled code gives the outcome, and the interpreter must
-// agree. What an input is good for is a set of needs, each with a rank. The job keeps
-// the best input for each need, and at the end chooses the fewest [Row]s that meet
-// them all, shrinking each as it is chosen.
 package pin
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
-	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
-	"github.com/fencepost-go/fencepost/internal/source/testfile"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
+	"golang.org/x/tools/go/ssa"
 )
-
-// tolerance is the relative error allowed where floats differ between processors.
-const tolerance = 1e-12
 
 // maxConditions bounds one function, for each unit of effort. Each input is run under the shifts
 // of every condition that it meets, so far beyond this the cost grows faster than the function.
 const maxConditions = 500
 
-// Target is a function to work on.
+// Target is a unit to work on, with its function.
 type Target struct {
 	*load.Func
+	Unit unit.Unit
 	// Entry says why from the start, if the function is not to be run.
 	Entry     report.Entry
 	Signature value.Signature
 	// Sites are those to work on: its own, and any that it adopted.
 	Sites []*border.Site
 
+	scope   *scope.Scope
+	pkg     *load.Package
 	call    load.Callable
 	summary effect.Summary
-	// censuses are set by Contrast.
-	censuses []census
+	// samples are set by SampleStates.
+	samples []stateSample
 	// limit is the most sites that one function may have.
-	limit    int
-	tooLarge bool
-	// widths holds the guess for each trusted input, by its key.
-	widths map[string]testfile.Width
-	// refusals says why a row that catches a shift at some site could not be written.
-	refusals map[border.ID]string
+	limit   int
+	refused bool
+	// portability is that of its latest job.
+	portability unit.Portability
 }
 
-// NewTarget describes a function, with no sites yet.
-func NewTarget(s *scope.Scope, pkg *load.Package, fn *load.Func) *Target {
-	t := newTarget(s, pkg, fn, false)
+// NewTarget describes a unit, with no sites yet.
+func NewTarget(s *scope.Scope, pkg *load.Package, u unit.Unit) *Target {
+	t := newTarget(s, pkg, u, false)
 	if t.Runnable() {
-		t.checkSize(pkg)
+		t.checkSize()
 	}
 	return t
 }
 
 // NewEnsuredTarget is NewTarget, for calls that fault where an ensure does not hold. A search
 // for faults tries no shift, so it takes a function of any size.
-func NewEnsuredTarget(s *scope.Scope, pkg *load.Package, fn *load.Func) *Target {
-	return newTarget(s, pkg, fn, true)
+func NewEnsuredTarget(s *scope.Scope, pkg *load.Package, u unit.Unit) *Target {
+	return newTarget(s, pkg, u, true)
 }
 
-func newTarget(s *scope.Scope, pkg *load.Package, fn *load.Func, ensure bool) *Target {
-	t := &Target{Func: fn, Entry: s.Entry(pkg, fn), limit: maxConditions * s.Solver.Effort}
+func newTarget(s *scope.Scope, pkg *load.Package, u unit.Unit, ensure bool) *Target {
+	t := &Target{Func: u.Func(), Unit: u, Entry: s.Entry(pkg, u.Func()), scope: s, pkg: pkg, limit: maxConditions * s.Solver.Effort}
 	switch {
 	case pkg.Cgo:
 		t.Entry.Stop(report.Skipped, "is in a package that uses cgo")
-	case fn.Ignored:
+	case t.Ignored:
 		t.Entry.Stop(report.Skipped, "has the directive ignore")
-	case fn.Object == nil && fn.Operations != nil:
-		t.refuse(fmt.Sprintf("is in a package with %s%d calls to put in sequence (--func picks fewer)", report.OverLimit, load.MaxCalls))
-	case fn.Object == nil:
-		t.Entry.Stop(report.Skipped, "has type parameters for which no type was found")
 	default:
-		t.call = pkg.Callable(fn, ensure)
-		if t.Signature, t.summary = effect.Survey(s.Prog, fn.Object, t.call.Entry); t.summary.Rounds {
-			t.Signature.Tolerance = tolerance
-		}
-		t.Signature.Zoned = t.summary.Latitude&library.Zoned != 0
-		if t.checkInputs(); fn.Operations != nil {
-			fn.Operations.Refine(&t.Signature)
+		survey := u.Open(ensure, &t.Entry)
+		if t.refused = survey == nil; !t.refused {
+			t.call, t.Signature, t.summary = survey.Callable, survey.Signature, survey.Effects
+			t.checkInputs()
 		}
 	}
 	return t
@@ -103,13 +87,13 @@ func (t *Target) checkInputs() {
 	}
 }
 
-// checkSize refuses a function, or a story with a member, that has too many conditions to pin.
-func (t *Target) checkSize(pkg *load.Package) {
-	parts := scope.Parts(t.Func)
+// checkSize refuses a unit with a member that has too many conditions to pin.
+func (t *Target) checkSize() {
+	parts := t.Unit.Members()
 	for _, fn := range parts {
 		conditions := 0
-		for i := range pkg.Sites.Sites {
-			if pkg.Sites.Sites[i].Func == fn.Name {
+		for i := range t.pkg.Sites.Sites {
+			if t.pkg.Sites.Sites[i].Func == fn.Name {
 				conditions++
 			}
 		}
@@ -118,18 +102,17 @@ func (t *Target) checkSize(pkg *load.Package) {
 			if len(parts) > 1 {
 				reason = "is in a type where " + fn.Name + " " + reason
 			}
-			t.refuse(reason)
+			t.Entry.Stop(report.Partial, reason)
+			t.refused = true
 		}
 	}
 }
 
-func (t *Target) refuse(reason string) {
-	t.Entry.Stop(report.Partial, reason)
-	t.tooLarge = true
-}
-
 // Runnable reports whether the function can be given to a Job.
-func (t *Target) Runnable() bool { return t.Entry.Status != report.Skipped && !t.tooLarge }
+func (t *Target) Runnable() bool { return t.Entry.Status != report.Skipped && !t.refused }
+
+// Body returns the function, without the harness of its directives.
+func (t *Target) Body() *ssa.Function { return t.call.Body }
 
 // Clamps returns the shifts in a function that are equivalent by their form.
 func Clamps(s *scope.Scope, pkg *load.Package, fn *load.Func) []border.Shift {
@@ -191,4 +174,12 @@ func (t *Target) Reachable(byFunc map[string][]*border.Site) []*border.Site {
 		}
 	}
 	return sites
+}
+
+// Borrow gives the target the parameters and results of another version's. Its interfaces may
+// then hold types whose effects were not surveyed, so it runs natively only where the
+// interpreter finds none.
+func (t *Target) Borrow(from *Target) {
+	t.Signature.Params, t.Signature.Results, t.Signature.Choices = from.Signature.Params, from.Signature.Results, from.Signature.Choices
+	t.summary.Effect, t.summary.Unfenced = cmp.Or(t.summary.Effect, "calls a method of an argument"), t.summary.Unfenced|value.Elsewhere
 }

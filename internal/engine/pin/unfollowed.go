@@ -7,24 +7,26 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 )
 
-// nativeFinding describes the fault of a story that only the compiled code can play.
-func (j *Job) nativeFinding(args []value.Value) (Finding, bool) {
-	native := j.executor.judge(args, nil).Outcome
+// nativeFinding describes the fault of an input that only the compiled code can run.
+func (j *FaultJudge) nativeFinding(args []value.Value) (Finding, bool) {
+	native := j.executor.outcome(args)
 	if native.End != value.Faulted || native.Message == load.Excluded {
 		return Finding{}, false
 	}
-	args = j.shortened(args, func(args []value.Value) []value.Value {
+	args = j.Unit.ShrinkLoops(&j.Signature, args, j.executor.outcome, func(args []value.Value) []value.Value {
 		return j.executor.shrink(fuzz.ShrinkRequest{Args: args, Goal: fuzz.Goal{Fault: native.Message, Where: native.Where}})
 	})
-	native = j.executor.judge(args, nil).Outcome
+	native = j.executor.outcome(args)
 	at := j.locate(native)
-	if native.End != value.Faulted || j.excusesStory(args, &native) || !at.IsValid() && !strings.HasPrefix(native.Message, load.Broken) {
+	fault := unit.Fault{Args: args, Kind: faultKind(native.Message), Message: native.Message, RestsOn: func(int, int) bool { return true }}
+	if native.End != value.Faulted || j.Unit.Excuses(&j.Signature, fault) || !at.IsValid() && !strings.HasPrefix(native.Message, load.Broken) {
 		return Finding{}, false
 	}
 	return j.describeFault(explore.Fault{Position: at, Args: args}, native), true
@@ -32,9 +34,9 @@ func (j *Job) nativeFinding(args []value.Value) (Finding, bool) {
 
 // locate returns the first operation on a fault's line that could have that kind of fault,
 // or else the line's start.
-func (j *Job) locate(native value.Outcome) (start token.Pos) {
-	files := j.shared.Prog.Fset
-	for _, file := range j.shared.pkg.Files {
+func (j *FaultJudge) locate(native value.Outcome) (start token.Pos) {
+	files := j.scope.Prog.Fset
+	for _, file := range j.pkg.Files {
 		line, inFile := strings.CutPrefix(native.Where, filepath.Base(file.Path)+":")
 		if !inFile {
 			continue

@@ -17,20 +17,20 @@ import (
 // rows. The rest are run as a 386 binary where the machine can do that, and elsewhere the
 // interpreter's guess stands.
 
-// measureWidth notes that guess for an input.
-func (j *Job) measureWidth(args []value.Value) {
-	seen, width := j.executor.subject.Width(args), testfile.Narrow
-	if seen.Exceeded || slices.ContainsFunc(j.helpers(), j.namesIntSize) {
-		width = testfile.Wide
-	} else if seen.Unsure {
-		width = testfile.Unsure
+// guessWidth makes that guess for an input.
+func (e *Executor) guessWidth(args []value.Value) testfile.Width {
+	switch seen := e.subject.Width(args); {
+	case seen.Exceeded || slices.ContainsFunc(e.helpers(), e.namesIntSize):
+		return testfile.Wide
+	case seen.Unsure:
+		return testfile.Unsure
 	}
-	j.widths[value.Key(args...)] = width
+	return testfile.Narrow
 }
 
 // namesIntSize reports whether a function names a constant, such as math.MaxInt, that goes by the processor.
-func (j *Job) namesIntSize(fn *load.Func) bool {
-	return slices.Contains(j.shared.Prog.BoundsBeyond(j.Decl.Name.Pos(), fn.Origin), j.shared.Prog.WordBound())
+func (t *Target) namesIntSize(fn *load.Func) bool {
+	return slices.Contains(t.scope.Prog.BoundsBeyond(t.Decl.Name.Pos(), fn.Origin), t.scope.Prog.WordBound())
 }
 
 // maxWidthRounds bounds the runs. One that hangs hides the rows after it.
@@ -39,7 +39,7 @@ const maxWidthRounds = 4
 // settleWidths replaces the guesses in some tests by what a 32-bit build does, if one can be run.
 func settleWidths(ctx context.Context, s *scope.Scope, pkg *load.Package, tests []*testfile.Test) {
 	tests = slices.DeleteFunc(slices.Clone(tests), func(test *testfile.Test) bool {
-		return !slices.ContainsFunc(test.Widths(), func(w *testfile.Width) bool { return *w != testfile.Narrow })
+		return !slices.ContainsFunc(test.Rows, func(row testfile.Row) bool { return row.Width != testfile.Narrow })
 	})
 	env, err := goenv.Read(ctx, pkg.Dir)
 	if len(tests) == 0 || err != nil || env.Arch != "amd64" || env.OS != "linux" && env.OS != "windows" {
@@ -59,9 +59,8 @@ func settleWidths(ctx context.Context, s *scope.Scope, pkg *load.Package, tests 
 		}
 	}
 	for i, test := range tests {
-		found := trials[i].Widths()
-		for at, width := range test.Widths() {
-			*width = *found[at]
+		for at, row := range trials[i].Rows {
+			test.Rows[at].Width = row.Width
 		}
 	}
 }
@@ -69,7 +68,7 @@ func settleWidths(ctx context.Context, s *scope.Scope, pkg *load.Package, tests 
 // markFailures runs numbered tests as a 386 binary, and makes each row that fails Wide. It
 // reports whether some rows may not have run.
 func markFailures(ctx context.Context, s *scope.Scope, pkg *load.Package, tests []*testfile.Test) (again bool, err error) {
-	files, widths := map[string][]byte{}, map[string][]*testfile.Width{}
+	files, rows := map[string][]byte{}, map[string][]testfile.Row{}
 	for _, file := range pkg.Files {
 		spec := Spec(pkg, file, tests)
 		if len(spec.Tests) == 0 {
@@ -79,15 +78,15 @@ func markFailures(ctx context.Context, s *scope.Scope, pkg *load.Package, tests 
 			return false, err
 		}
 		for i, name := range spec.TestNames() {
-			widths[name] = spec.Tests[i].(*testfile.Test).Widths()
+			rows[name] = spec.Tests[i].(*testfile.Test).Rows
 		}
 	}
 	spec := testSpec(s, pkg, files)
 	spec.Env = []string{"GOARCH=386", "CGO_ENABLED=0"}
 	failures, err := runner.RunTests(ctx, s.Scratch, spec)
 	for _, failure := range failures {
-		if at, err := strconv.Atoi(failure.Subtest); err == nil && at < len(widths[failure.Test]) {
-			*widths[failure.Test][at], again = testfile.Wide, again || failure.TimedOut()
+		if at, err := strconv.Atoi(failure.Subtest); err == nil && at < len(rows[failure.Test]) {
+			rows[failure.Test][at].Width, again = testfile.Wide, again || failure.TimedOut()
 		}
 	}
 	return again, err

@@ -21,14 +21,13 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/debuglog"
 	"github.com/fencepost-go/fencepost/internal/engine/config"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/solve"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/load"
-	"github.com/fencepost-go/fencepost/internal/source/story"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
@@ -148,8 +147,8 @@ func (s *Scope) findUnchanged(ctx context.Context) error {
 	}
 	s.unchanged = map[[2]string]bool{}
 	for _, pkg := range s.Prog.Packages {
-		for _, unit := range slices.Concat(pkg.Funcs, pkg.Stories) {
-			s.unchanged[[2]string{pkg.Dir, unit.Name}] = !slices.ContainsFunc(Parts(unit), func(fn *load.Func) bool {
+		for _, u := range unit.All(s.Prog, pkg) {
+			s.unchanged[[2]string{pkg.Dir, u.Func().Name}] = !slices.ContainsFunc(u.Members(), func(fn *load.Func) bool {
 				return recent.Affects(impact.Key{Dir: pkg.Dir, Name: fn.Name})
 			})
 		}
@@ -180,48 +179,27 @@ func (s *Scope) Covers(name string, file *load.File) bool {
 	return s.Owns(file) && s.Names(name) && !s.isUnchanged(name, file) && (s.Func != nil || !ast.IsGenerated(file.Syntax)) && !s.ignored[named{file, name}]
 }
 
-// Units returns what a package is tested by, in source order: each of its stories in
-// place of that one's members, and the other functions. Told says whether to take a story.
-func (s *Scope) Units(pkg *load.Package, told func(story *load.Func) bool) []*load.Func {
+// Units returns what a package is tested by, given which stories are wanted.
+func (s *Scope) Units(pkg *load.Package, wanted func(*load.Story) bool) []unit.Unit {
 	if pkg.NoStories != nil && !s.Blind {
 		s.Progress.Warn(fmt.Sprintf("%s: fields are set directly, since its calls cannot be put in sequence: %v", pkg.Path, pkg.NoStories))
 	}
-	units := slices.Clone(pkg.Funcs)
-	for _, story := range pkg.Stories {
-		if len(story.Members) > 0 && s.isWorthTelling(pkg, story) && told(story) {
-			units[slices.Index(units, story.Members[0])] = story
-			units = slices.DeleteFunc(units, func(fn *load.Func) bool { return slices.Contains(story.Members, fn) })
-		}
-	}
-	return units
-}
-
-// isWorthTelling is false for a function that names the clock or the like to no effect.
-func (s *Scope) isWorthTelling(pkg *load.Package, told *load.Func) bool {
-	if told.Operations.Purpose() != story.ForAmbience {
-		return true
-	}
-	_, summary := effect.Survey(s.Prog, told.Members[0].Object, pkg.Callable(told.Members[0], false).Entry)
-	return summary.Effect != ""
-}
-
-// Parts returns the functions under which a unit is reported.
-func Parts(unit *load.Func) []*load.Func {
-	if unit.Operations == nil {
-		return []*load.Func{unit}
-	}
-	return unit.Members
+	return unit.Select(s.Prog, pkg, wanted)
 }
 
 // NamesUnit reports whether --func and --base let any part of a unit through.
-func (s *Scope) NamesUnit(unit *load.Func) bool {
-	return !s.isUnchanged(unit.Name, unit.File) &&
-		(s.Names(unit.Name) || slices.ContainsFunc(unit.Members, func(fn *load.Func) bool { return s.Names(fn.Name) }))
+func (s *Scope) NamesUnit(u unit.Unit) bool {
+	return !s.isUnchanged(u.Func().Name, u.Func().File) && s.NamesPart(u)
+}
+
+// NamesPart reports whether --func lets a unit through, or one of its members.
+func (s *Scope) NamesPart(u unit.Unit) bool {
+	return s.Names(u.Func().Name) || slices.ContainsFunc(u.Members(), func(fn *load.Func) bool { return s.Names(fn.Name) })
 }
 
 // NamesAny reports whether --func and --base let anything in a package through.
 func (s *Scope) NamesAny(pkg *load.Package) bool {
-	return slices.ContainsFunc(slices.Concat(pkg.Funcs, pkg.Stories), s.NamesUnit)
+	return slices.ContainsFunc(unit.All(s.Prog, pkg), s.NamesUnit)
 }
 
 // EachPackage calls work with the index of each of the Packages, a few at a time.

@@ -29,10 +29,6 @@ func IsPlayer(fn *ssa.Function) bool { return IsHarness(fn) && strings.Contains(
 // directives and on request its ensure directives.
 func (pkg *Package) Callable(fn *Func, ensure bool) Callable {
 	pkg.SSA.Build()
-	if fn.Operations != nil {
-		player := pkg.SSA.Func(fn.harness + pkg.variant(ensure))
-		return Callable{player, player, player.Object().(*types.Func)}
-	}
 	if fn.harness == "" {
 		body := pkg.SSA.Prog.FuncValue(fn.Object)
 		return Callable{body, body, fn.Object}

@@ -25,16 +25,16 @@ const MaxCalls = 2500
 
 // admit returns the stories that get a player: all, or past the limit those of the files that
 // were named, or those that were asked for by name, or else none.
-func (c *checker) admit(stories []*Func) []*Func {
-	chosen := slices.DeleteFunc(slices.Clone(stories), func(told *Func) bool { return !told.IsType() && !told.File.Chosen })
-	asked := slices.DeleteFunc(slices.Clone(chosen), func(told *Func) bool {
-		return c.asked == nil || !c.asked.MatchString(told.Name) &&
-			!slices.ContainsFunc(told.Members, func(fn *Func) bool { return c.asked.MatchString(fn.Name) })
+func (c *checker) admit(stories []*Story) []*Story {
+	chosen := slices.DeleteFunc(slices.Clone(stories), func(s *Story) bool { return !s.IsType() && !s.File.Chosen })
+	asked := slices.DeleteFunc(slices.Clone(chosen), func(s *Story) bool {
+		return c.asked == nil || !c.asked.MatchString(s.Name) &&
+			!slices.ContainsFunc(s.Members, func(fn *Func) bool { return c.asked.MatchString(fn.Name) })
 	})
-	for _, some := range [][]*Func{stories, chosen, asked} {
+	for _, some := range [][]*Story{stories, chosen, asked} {
 		calls := 0
-		for _, told := range some {
-			calls += told.Operations.Size()
+		for _, s := range some {
+			calls += s.Operations.Size()
 		}
 		if calls <= MaxCalls {
 			return some
@@ -58,8 +58,8 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 		return names[path]
 	}}
 	var operationSets []*story.Operations
-	for _, told := range played {
-		operationSets = append(operationSets, told.Operations)
+	for _, s := range played {
+		operationSets = append(operationSets, s.Operations)
 	}
 	parts := []string{story.Helpers(prefix, player.Imports, operationSets)}
 	pkg.Stubs = slices.DeleteFunc(pkg.Stubs, func(stub *story.Stub) bool {
@@ -68,18 +68,18 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 	for _, stub := range pkg.Stubs {
 		parts = append(parts, stub.Source(player.Imports, prefix))
 	}
-	for i, told := range played {
-		told.harness = prefix + "Story" + strconv.Itoa(i)
-		player.Prefix = told.harness
-		parts = append(parts, told.Operations.Types(player))
+	for i, s := range played {
+		s.harness = prefix + "Story" + strconv.Itoa(i)
+		player.Prefix = s.harness
+		parts = append(parts, s.Operations.Types(player))
 		for _, variant := range slices.Compact([]string{assuming, pkg.variant(true)}) {
 			player.Via, player.Invariant = pkg.directivesIn(variant)
-			parts = append(parts, told.Operations.Play(player, told.harness+variant))
+			parts = append(parts, s.Operations.Play(player, s.harness+variant))
 		}
-		if viewer := player; told.IsType() {
+		if viewer := player; s.IsType() {
 			viewer.Via, viewer.Invariant = pkg.directivesIn(assuming)
 			viewer.Shows = true
-			parts = append(parts, told.Operations.Play(viewer, told.harness+viewing))
+			parts = append(parts, s.Operations.Play(viewer, s.harness+viewing))
 		}
 	}
 	head := []string{"package " + pkg.Name}
@@ -100,20 +100,24 @@ func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
 		return
 	}
 	pkg.Players = source
-	for _, told := range played {
-		told.Origin = pkg.Types.Scope().Lookup(told.harness + assuming).(*types.Func)
-		told.Object = told.Origin
+	for _, s := range played {
+		s.Origin = pkg.Types.Scope().Lookup(s.harness + assuming).(*types.Func)
+		s.Object = s.Origin
 	}
 }
 
 // viewing ends the name of the player that also returns the state that it reached.
 const viewing = "Viewing"
 
-// IsType reports whether one of a package's Stories is about a type, and not a function.
-func (fn *Func) IsType() bool { return fn.Operations != nil && fn.Decl.Body == nil }
+// Player is Callable, for a story that has an Object.
+func (pkg *Package) Player(s *Story, ensure bool) Callable {
+	pkg.SSA.Build()
+	player := pkg.SSA.Func(s.harness + pkg.variant(ensure))
+	return Callable{player, player, player.Object().(*types.Func)}
+}
 
 // Viewer returns a type's player with a further result: the value that it leaves.
-func (pkg *Package) Viewer(told *Func) *ssa.Function { return pkg.SSA.Func(told.harness + viewing) }
+func (pkg *Package) Viewer(s *Story) *ssa.Function { return pkg.SSA.Func(s.harness + viewing) }
 
 // directivesIn says which harnesses one variant of a player goes through.
 func (pkg *Package) directivesIn(variant string) (via func(*types.Func) string, invariant func(*types.Named) string) {

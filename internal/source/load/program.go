@@ -61,7 +61,7 @@ type Package struct {
 	Funcs []*Func
 	// Stories are the types and functions that are tested through sequences of calls, and
 	// Players is the source of StoryFile. NoStories says why, if that did not compile.
-	Stories   []*Func
+	Stories   []*Story
 	Players   string
 	NoStories error
 	// Hooks begins the names in Players, and Stubs are the types that it declares for tests.
@@ -109,11 +109,6 @@ type Func struct {
 	// The directives in its doc comment.
 	Ignored          bool
 	Assumes, Ensures []Condition
-
-	// Operations is set on one of a package's Stories, whose Object is then its player, or nil
-	// past MaxCalls. Members are the functions that it is the test of.
-	Operations *story.Operations
-	Members    []*Func
 
 	// Instances, in a Comparison, holds a generic function again with other type arguments.
 	Instances []*Func

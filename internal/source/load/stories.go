@@ -16,6 +16,19 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/story"
 )
 
+// Story is a type or function that is tested through sequences of calls.
+type Story struct {
+	// Func has the name and the place of that type or function. Its Object is the player, or nil
+	// past MaxCalls.
+	*Func
+	Operations *story.Operations
+	// Members are the functions that it is the test of.
+	Members []*Func
+}
+
+// IsType reports whether the story is about a type, and not a function.
+func (s *Story) IsType() bool { return s.Decl.Body == nil }
+
 // typeDecl is the declaration of a package-level type.
 type typeDecl struct {
 	file *File
@@ -130,12 +143,12 @@ func (c *checker) findStories(stage *story.Stage, pkg *Package) {
 			continue
 		}
 		if operations := stage.ForFunc(fn.Object, fn.File.stem(), pkg.closuresOf(fn)); operations != nil {
-			pkg.Stories = append(pkg.Stories, &Func{Name: fn.Name, File: fn.File, Decl: fn.Decl, Operations: operations, Members: []*Func{fn}})
+			pkg.Stories = append(pkg.Stories, &Story{&Func{Name: fn.Name, File: fn.File, Decl: fn.Decl}, operations, []*Func{fn}})
 		}
 	}
 	pkg.Stubs = stage.Stubs
-	for _, told := range pkg.Stories {
-		for _, setting := range told.Operations.Settings() {
+	for _, s := range pkg.Stories {
+		for _, setting := range s.Operations.Settings() {
 			c.outside[setting.Variable()] = setting.Outside
 		}
 	}
@@ -178,7 +191,7 @@ func (pkg *Package) addTypeStory(stage *story.Stage, decl *typeDecl, t *types.Na
 	if operations == nil {
 		return
 	}
-	told := &Func{Name: t.Obj().Name(), File: decl.file, Decl: &ast.FuncDecl{Name: decl.spec.Name, Type: &ast.FuncType{}}, Operations: operations}
+	s := &Story{Func: &Func{Name: t.Obj().Name(), File: decl.file, Decl: &ast.FuncDecl{Name: decl.spec.Name, Type: &ast.FuncType{}}}, Operations: operations}
 	var own []*types.TypeName
 	for _, held := range operations.Holds() {
 		if d := pkg.declOf(held); d != nil && d.instance == nil && (d == decl || !stage.IsData(held) && !stage.IsService(held) && (!stage.HasState(held) || !stage.HasMaker(held))) {
@@ -193,8 +206,8 @@ func (pkg *Package) addTypeStory(stage *story.Stage, decl *typeDecl, t *types.Na
 			of = story.NamedOf(sig.Results().At(0).Type())
 		}
 		if of != nil && slices.Contains(own, of.Obj()) && !fn.Ignored && !taken[fn] {
-			told.Members, taken[fn] = append(told.Members, fn), true
+			s.Members, taken[fn] = append(s.Members, fn), true
 		}
 	}
-	pkg.Stories = append(pkg.Stories, told)
+	pkg.Stories = append(pkg.Stories, s)
 }

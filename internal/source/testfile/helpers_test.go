@@ -61,7 +61,7 @@ func testOf(pkg *types.Package, name string) *Test {
 		obj, _, _ = types.LookupFieldOrMethod(obj.Type(), true, pkg, method)
 	}
 	fn := obj.(*types.Func)
-	return &Test{Name: name, Func: fn, Signature: new(input.SignatureOf(fn, anySizes, input.Usage{}))}
+	return &Test{Name: name, Func: fn, Layout: Table{}, Signature: new(input.SignatureOf(fn, anySizes, input.Usage{}))}
 }
 
 // argsOf reads a list of arguments from Go source.

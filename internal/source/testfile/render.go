@@ -33,7 +33,7 @@ func Render(spec Spec) ([]byte, error) {
 				fmt.Fprintf(&tests, "\n"+fuzzDocLine+"\nfunc %[1]s%[3]s", spec.fuzzName(name), entry.Name, entry.file.source(scope, entry.fuzz.Name.End(), entry.fuzz))
 			}
 		case *Test:
-			source, err := entry.source(scope, name, spec.Package.SetsUp)
+			source, err := entry.Layout.source(entry, scope, name, spec.Package.SetsUp)
 			if err == nil && entry.Fuzz != nil {
 				var target string
 				target, err = entry.Fuzz.source(scope, spec.fuzzName(name), entry.Rows, spec.Package.SetsUp)

@@ -10,27 +10,23 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
-// Story is a subtest that makes a sequence of calls.
-type Story struct {
-	Name string
-	Width
-	// Body writes its statements, given the name of the *testing.T.
-	Body func(scope *literal.Scope, t string) string
+// Stories writes each row as a subtest that makes a sequence of calls. Its functions are given the
+// name of the *testing.T.
+type Stories struct {
+	// Prelude writes the statements before the subtests, and Bodies those of each.
+	Prelude func(scope *literal.Scope, t string) []string
+	Bodies  []func(scope *literal.Scope, t string) string
 }
 
-func (test *Test) storySource(scope *literal.Scope, name string) (string, error) {
+func (s Stories) source(test *Test, scope *literal.Scope, name string, _ bool) (string, error) {
 	t, testingT := scope.Local("t"), scope.Std("testing", "T")
-	rows := make([]Row, len(test.Stories))
-	for i, story := range test.Stories {
-		rows[i].Name = story.Name
-	}
 	var subtests strings.Builder
-	for _, line := range test.Prelude(scope, t) {
+	for _, line := range s.Prelude(scope, t) {
 		fmt.Fprintln(&subtests, line)
 	}
-	for i, name := range rowNames(rows) {
+	for i, name := range rowNames(test.Rows) {
 		var body string
-		if scope.NeedsWideInt(func() { body = test.Stories[i].Body(scope, t) }) || test.Stories[i].Width == Wide {
+		if scope.NeedsWideInt(func() { body = s.Bodies[i](scope, t) }) || test.Rows[i].Width == Wide {
 			body = skipNarrow(scope, t, "") + body
 		}
 		fmt.Fprintf(&subtests, "%[1]s.Run(%s, func(%[1]s *%[3]s) {\n%s\n})\n", t, literal.Quote(name), testingT, body)
@@ -69,15 +65,12 @@ func (s *Stored) IsStory() bool {
 	return false
 }
 
-// EachStory gives each of the test's stories to read, until one fails.
-func (s *Stored) EachStory(pkg *types.Package, read func(name string, parser *literal.Parser, body *ast.BlockStmt) error) error {
+// EachStory gives each of the test's stories to read.
+func (s *Stored) EachStory(pkg *types.Package, read func(parser *literal.Parser, body *ast.BlockStmt)) {
 	parser := literal.NewParser(s.file.fset, pkg, s.file.imports)
 	for _, statement := range s.decl.Body.List {
-		if name, body := subtest(statement); body != nil {
-			if err := read(name, parser, body); err != nil {
-				return err
-			}
+		if _, body := subtest(statement); body != nil {
+			read(parser, body)
 		}
 	}
-	return nil
 }

@@ -41,11 +41,10 @@ type column struct {
 	cell func(*Row) string
 }
 
-// source writes the test's function.
-func (test *Test) source(scope *literal.Scope, name string, setsUp bool) (string, error) {
-	if test.Stories != nil {
-		return test.storySource(scope, name)
-	}
+// Table writes the rows as a list of structs, and a loop that runs them.
+type Table struct{}
+
+func (Table) source(test *Test, scope *literal.Scope, name string, setsUp bool) (string, error) {
 	if sig := test.Func.Signature(); sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0 {
 		return "", errors.New("it needs type arguments")
 	}

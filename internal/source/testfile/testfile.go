@@ -48,19 +48,24 @@ type Row struct {
 	Width
 }
 
-// Test is the test of one function, yet to be written.
+// Test is the test of one function or type, yet to be written.
 type Test struct {
-	// Name is Func or Type.Method.
-	Name      string
+	// Name is Func, Type.Method or Type, and Source is the file that declares it.
+	Name   string
+	Source *load.File
+	// Func is what was called with the arguments of the Rows.
 	Func      *types.Func
 	Signature *value.Signature
 	Rows      []Row
+	Layout    Layout
 	// Fuzz, if any, is written after the test.
 	Fuzz *Fuzz
-	// Stories stand in place of all but the Name, for a type with state.
-	Stories []Story
-	// Prelude writes the statements before the stories, given the name of the *testing.T.
-	Prelude func(scope *literal.Scope, t string) []string
+}
+
+// Layout is a way to write the rows of a test: [Table] or [Stories].
+type Layout interface {
+	// source writes the test's function. SetsUp says that the user has a set-up.
+	source(test *Test, scope *literal.Scope, name string, setsUp bool) (string, error)
 }
 
 // Entry is a test in a file: a *Test, or a *Stored that is kept as it is.

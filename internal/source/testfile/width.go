@@ -44,27 +44,13 @@ func (tb *table) widthGuard() string {
 	return guard
 }
 
-// Widths returns that of each row or story, to be changed.
-func (test *Test) Widths() (widths []*Width) {
-	for i := range test.Rows {
-		widths = append(widths, &test.Rows[i].Width)
-	}
-	for i := range test.Stories {
-		widths = append(widths, &test.Stories[i].Width)
-	}
-	return widths
-}
-
 // Numbered returns a copy for trying on such a system. It has no fuzz target, nothing in it is
 // marked Wide, and its subtests are named 0, 1 and so on.
 func (test *Test) Numbered() *Test {
 	trial := *test
-	trial.Rows, trial.Stories, trial.Fuzz = slices.Clone(test.Rows), slices.Clone(test.Stories), nil
+	trial.Rows, trial.Fuzz = slices.Clone(test.Rows), nil
 	for i := range trial.Rows {
 		trial.Rows[i].Name, trial.Rows[i].Width = strconv.Itoa(i), Narrow
-	}
-	for i := range trial.Stories {
-		trial.Stories[i].Name, trial.Stories[i].Width = strconv.Itoa(i), Narrow
 	}
 	return &trial
 }

@@ -14,32 +14,31 @@ const (
 
 // searchesNatively is false where the order of a map would make the search differ
 // from run to run, unless a story leaves no other way.
-func (o *executor) searchesNatively() bool {
-	return (o.isPure() || o.isFenced()) && (!o.summary.Unordered || o.limited && o.world() != 0)
+func (e *Executor) searchesNatively() bool {
+	return (e.isPure() || e.isFenced()) && (!e.effects.Unordered || e.limited && e.world() != 0)
 }
 
-// fuzz searches by trial.
-func (o *executor) fuzz(request fuzz.Request) (found [][]value.Value) {
-	defer debuglog.Phase(o.ctx, "fuzz")()
-	if !o.ready() {
+func (e *Executor) fuzz(request fuzz.Request) (found [][]value.Value) {
+	defer debuglog.Phase(e.ctx, "fuzz")()
+	if !e.ready() {
 		return nil
 	}
-	if o.searchesNatively() && (!o.coarse || o.limited) {
+	if e.searchesNatively() && (!e.coarse || e.limited) {
 		var survived bool
-		if found, survived = o.fuzzNatively(request); o.isPure() || survived && !o.coarse {
+		if found, survived = e.fuzzNatively(request); e.isPure() || survived && !e.coarse {
 			return found
 		}
 	}
-	defer debuglog.Phase(o.ctx, "fuzz in the interpreter")()
+	defer debuglog.Phase(e.ctx, "fuzz in the interpreter")()
 	request.Slowdown = max(request.Slowdown, 1) * interpreterSlowdown
-	return append(found, o.interpreted().Fuzz(request)...)
+	return append(found, e.interpreted().Fuzz(request)...)
 }
 
 // fuzzNatively tries again after a crash, for less long and by other chances.
-func (o *executor) fuzzNatively(request fuzz.Request) (found [][]value.Value, survived bool) {
+func (e *Executor) fuzzNatively(request fuzz.Request) (found [][]value.Value, survived bool) {
 	for ; request.Attempt < maxSearches; request.Attempt++ {
-		found, err := o.fenced().Fuzz(o.ctx, request)
-		if o.notice(); err == nil {
+		found, err := e.fenced().Fuzz(e.ctx, request)
+		if e.notice(); err == nil {
 			return found, true
 		}
 		request.Slowdown = 2 * max(request.Slowdown, 1)
@@ -48,15 +47,15 @@ func (o *executor) fuzzNatively(request fuzz.Request) (found [][]value.Value, su
 }
 
 // shrink returns a plainer input for the goal, or else the one that it was given.
-func (o *executor) shrink(request fuzz.ShrinkRequest) []value.Value {
-	defer debuglog.Phase(o.ctx, "shrink")()
-	if !o.ready() {
+func (e *Executor) shrink(request fuzz.ShrinkRequest) []value.Value {
+	defer debuglog.Phase(e.ctx, "shrink")()
+	if !e.ready() {
 		return request.Args
 	}
-	if !o.searchesNatively() || !o.isPure() && !o.passesFences(request.Args) {
-		return o.interpreted().Shrink(request)
+	if !e.searchesNatively() || !e.isPure() && !e.passesFences(request.Args) {
+		return e.interpreted().Shrink(request)
 	}
-	shrunk, err := o.fenced().Shrink(o.ctx, request)
+	shrunk, err := e.fenced().Shrink(e.ctx, request)
 	if err != nil {
 		return request.Args
 	}

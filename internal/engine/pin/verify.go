@@ -1,54 +1,25 @@
 package pin
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
-	"github.com/fencepost-go/fencepost/internal/inject/border"
-	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
-	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
-// Witness returns a call of the function as Go source.
-func (j *Job) Witness(args []value.Value) literal.Witness {
-	if j.Operations == nil {
-		return literal.Call(j.Object, &j.Signature, args)
-	}
-	if sequence := j.storyWitness(args); sequence != nil {
-		return sequence.Witness()
-	}
-	return literal.Witness{Setup: []string{}, Imports: []string{}}
-}
-
-// Outcome says for people how a row's call ends.
-func (j *Job) Outcome(r *Row) string {
-	if r.Outcome.End == value.Stopped {
-		return cmp.Or(j.executor.subject.Trace(r.Args, border.Shift{}, false).Stop, j.executor.effect, "has an outcome that varies, or cannot be run safely")
-	}
-	return literal.Outcome(j.Object, &j.Signature, r.Args, &r.Outcome)
-}
-
-// Test returns the test that has the rows.
+// Test returns the test that has some rows.
 func (t *Target) Test(rows []*Row) *testfile.Test {
-	if t.Operations != nil {
-		return t.storyTest(rows)
-	}
-	test := &testfile.Test{Name: t.Name, Func: t.Object, Signature: &t.Signature}
+	var cases []*unit.Case
 	for _, r := range rows {
-		written := testfile.Row{Name: r.name, Args: r.Args, Want: r.Outcome, Reworded: r.reworded, Width: t.widths[value.Key(r.Args...)]}
-		for _, n := range sortedNeeds(r.catches) {
-			written.Rivals = append(written.Rivals, r.catches[n].Outcome)
-		}
-		test.Rows = append(test.Rows, written)
+		cases = append(cases, r.Case)
 	}
-	return test
+	return t.Unit.Test(&t.Signature, cases)
 }
 
 // Verify runs new tests, with no other, against the package as it really is. It
@@ -78,7 +49,7 @@ func Verify(ctx context.Context, s *scope.Scope, pkg *load.Package, tests []*tes
 func Spec(pkg *load.Package, source *load.File, tests []*testfile.Test) testfile.Spec {
 	spec := testfile.Spec{Package: pkg, Source: source}
 	for _, test := range tests {
-		if slices.ContainsFunc(slices.Concat(pkg.Funcs, pkg.Stories), func(fn *load.Func) bool { return fn.Name == test.Name && fn.File == source }) {
+		if test.Source == source {
 			spec.Tests = append(spec.Tests, test)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/input"
@@ -17,46 +18,50 @@ import (
 // unreachedMark ends the name of a row whose state no sequence of calls reached.
 const unreachedMark = " [unreached state]"
 
-// census is what sequences of calls reached in one type. It is a sample: a state that it
-// lacks may still be possible.
-type census struct {
+// stateSample is what sequences of calls reached in one type. A state that it lacks may
+// still be possible.
+type stateSample struct {
 	typ    *types.Named
 	states []value.Value
 	sites  map[border.ID]bool
 }
 
-// Contrast searches the sequences of calls of each type with state that the targets take,
+// SampleStates searches the sequences of calls of each type with state that the targets take,
 // so that their jobs can mark the states that were only set directly.
-func Contrast(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Target) error {
-	var stories []*Target
-	for _, told := range pkg.Stories {
-		if slices.ContainsFunc(targets, func(t *Target) bool { return t.takes(told) }) {
-			stories = append(stories, NewTarget(s, pkg, told))
+func SampleStates(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Target) error {
+	var (
+		stories []*Target
+		taken   []*load.Story
+	)
+	for _, played := range pkg.Stories {
+		if slices.ContainsFunc(targets, func(t *Target) bool { return t.takes(played) }) {
+			stories, taken = append(stories, NewTarget(s, pkg, unit.Story(s.Prog, pkg, played))), append(taken, played)
 		}
 	}
-	own, found := SitesByFunc(pkg), make([]census, len(stories))
+	own, found := SitesByFunc(pkg), make([]stateSample, len(stories))
 	quiet := *s
 	quiet.Progress = uncounted{s.Progress}
 	err := Each(ctx, &quiet, pkg, stories, func(i int, j *Job) {
-		for _, fn := range j.Members {
-			j.Sites = append(j.Sites, own[fn.Name]...)
+		var sites []*border.Site
+		for _, fn := range taken[i].Members {
+			sites = append(sites, own[fn.Name]...)
 		}
-		found[i] = j.takeCensus()
+		found[i] = sampleStates(j, taken[i], j.Leads(sites))
 	})
 	for _, t := range targets {
-		t.censuses = found
+		t.samples = found
 	}
 	return err
 }
 
-// TakesState reports whether Contrast has anything to mark in the target's rows.
-func (t *Target) TakesState(pkg *load.Package) bool {
-	return slices.ContainsFunc(pkg.Stories, t.takes)
+// TakesState reports whether SampleStates has anything to mark in the target's rows.
+func (t *Target) TakesState() bool {
+	return slices.ContainsFunc(t.pkg.Stories, t.takes)
 }
 
-func (t *Target) takes(told *load.Func) bool {
-	return told.IsType() && t.Operations == nil && t.Runnable() &&
-		slices.ContainsFunc(input.Params(t.Object), func(v *types.Var) bool { return isOf(v, told.Operations.Subject()) })
+func (t *Target) takes(played *load.Story) bool {
+	return played.IsType() && t.Runnable() &&
+		slices.ContainsFunc(input.Params(t.Object), func(v *types.Var) bool { return isOf(v, played.Operations.Subject()) })
 }
 
 // uncounted is the progress of work that was not announced.
@@ -69,15 +74,14 @@ func isOf(v *types.Var, t *types.Named) bool {
 	return named != nil && t != nil && types.Identical(named, t)
 }
 
-func (j *Job) takeCensus() census {
-	c := census{typ: j.Operations.Subject(), sites: map[border.ID]bool{}}
-	j.Explore(ShiftsOf(j.Sites))
-	viewer := j.shared.pkg.Viewer(j.Func)
+func sampleStates(j *Job, played *load.Story, inputs [][]value.Value) stateSample {
+	c := stateSample{typ: played.Operations.Subject(), sites: map[border.ID]bool{}}
+	viewer := j.pkg.Viewer(played)
 	signature := j.Signature
-	signature.Results = append(slices.Clip(signature.Results), input.ShapeOf(types.NewPointer(c.typ), j.Object.Pkg(), j.shared.Prog.Sizes, signature.Choices))
-	subject := interp.Subject{Machine: j.explorer.Machine, Func: viewer, Signature: &signature}
-	for _, args := range j.fuzz(true) {
-		for _, reach := range j.Judge(args).Reached {
+	signature.Results = append(slices.Clip(signature.Results), input.ShapeOf(types.NewPointer(c.typ), j.Object.Pkg(), j.scope.Prog.Sizes, signature.Choices))
+	subject := interp.Subject{Machine: j.Explorer.symbolic.Machine, Func: viewer, Signature: &signature}
+	for _, args := range inputs {
+		for _, reach := range j.Chooser.Row(args).Reached {
 			c.sites[reach.Site] = true
 		}
 		for steps := range min(story.Steps(args), input.MaxSymbolic) {
@@ -91,7 +95,7 @@ func (j *Job) takeCensus() census {
 
 // isUnreached reports whether an argument has a state that no sequence of calls reached.
 func (t *Target) isUnreached(args []value.Value) bool {
-	if len(t.censuses) == 0 || t.Operations != nil {
+	if len(t.samples) == 0 {
 		return false
 	}
 	for i, param := range input.Params(t.Object) {
@@ -99,7 +103,7 @@ func (t *Target) isUnreached(args []value.Value) bool {
 		if shape.Kind == value.Pointer && !state.Nil {
 			state, shape = state.Elems[0], shape.At(0)
 		}
-		for _, c := range t.censuses {
+		for _, c := range t.samples {
 			if isOf(param, c.typ) && !state.Nil && !slices.ContainsFunc(c.states, func(known value.Value) bool { return isAlike(shape, known, state) }) {
 				return true
 			}
@@ -125,10 +129,10 @@ func isAlike(shape *value.Shape, a, b value.Value) bool {
 // isOnlyBlind reports whether rows visit a site, but only from states that no sequence
 // reached, and whether no sequence visits it either.
 func (t *Target) isOnlyBlind(site *border.Site, rows []*Row) bool {
-	if len(t.censuses) == 0 {
+	if len(t.samples) == 0 {
 		return false
 	}
 	visiting := slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return r.Reach(site.ID) == nil })
 	return len(visiting) > 0 && !slices.ContainsFunc(visiting, func(r *Row) bool { return !t.isUnreached(r.Args) }) &&
-		!slices.ContainsFunc(t.censuses, func(c census) bool { return c.sites[site.ID] })
+		!slices.ContainsFunc(t.samples, func(c stateSample) bool { return c.sites[site.ID] })
 }

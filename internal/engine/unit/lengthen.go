@@ -1,4 +1,4 @@
-package compare
+package unit
 
 import (
 	"slices"
@@ -9,6 +9,28 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
+const (
+	// MaxElements bounds the slices and maps of a long input, unless it is aimed at a limit.
+	MaxElements = 1025
+	// maxLengthened bounds the inputs that are drawn out to each length.
+	maxLengthened = 6
+)
+
+// LongInput makes an input of a length, or returns nil.
+type LongInput func(length int) []value.Value
+
+// Spread returns at most so many items, from all along a list.
+func Spread[T any](items []T, most int) (picked []T) {
+	for i := range min(len(items), most) {
+		picked = append(picked, items[i*len(items)/min(len(items), most)])
+	}
+	return picked
+}
+
+func tuple(params []value.Shape) *value.Shape {
+	return &value.Shape{Kind: value.Struct, Parts: params, Len: len(params)}
+}
+
 // filling says what a long input is made of.
 type filling uint8
 
@@ -18,6 +40,13 @@ const (
 	distinct // the short one, with numbers and texts that count up
 	greatest // the largest numbers, which add up soonest
 )
+
+func fillings(aimed bool) []filling {
+	if aimed {
+		return []filling{zeros, repeated, distinct, greatest}
+	}
+	return []filling{repeated}
+}
 
 // element returns what stands at an index of a long input, in place of a short one's element.
 func (f filling) element(shape *value.Shape, v value.Value, index int) value.Value {
@@ -46,8 +75,8 @@ func (f filling) element(shape *value.Shape, v value.Value, index int) value.Val
 // lengthener draws out the strings, slices and maps in a value.
 type lengthener struct {
 	fill filling
-	// aimed lifts the bound of maxElements. In a story only the arguments of calls are drawn out.
-	aimed, isStory bool
+	// aimed lifts the bound of MaxElements. SparesEmpty is for inputs in which most parts are unused.
+	aimed, sparesEmpty bool
 }
 
 // maxPlaces bounds the parts of one input that are each drawn out alone.
@@ -55,20 +84,17 @@ const maxPlaces = 6
 
 type longValue func(length int) value.Value
 
-// ways draws out all the outermost parts together, and on request each part alone, however deep.
-func (l lengthener) ways(shape *value.Shape, v value.Value, alone bool) (ways []longValue) {
-	if !l.isStory {
-		ways = append(ways, func(length int) value.Value { return l.outermost(shape, v, length) })
-	}
-	if alone {
-		ways = append(ways, spread(l.each(shape, v), maxPlaces)...)
+// oneByOne draws out each part of an input alone, however deep.
+func (l lengthener) oneByOne(params *value.Shape, args []value.Value) (ways []LongInput) {
+	for _, long := range Spread(l.each(params, value.Value{Elems: args}), maxPlaces) {
+		ways = append(ways, func(length int) []value.Value { return long(length).Elems })
 	}
 	return ways
 }
 
 func (l lengthener) each(shape *value.Shape, v value.Value) (ways []longValue) {
 	isSteps := shape.Kind == value.Slice && shape.At(0).Uses != nil
-	if hasLength(shape) && !isSteps && (!l.isStory || len(v.Text)+len(v.Elems) > 0) {
+	if hasLength(shape) && !isSteps && (!l.sparesEmpty || len(v.Text)+len(v.Elems) > 0) {
 		ways = append(ways, func(length int) value.Value { return l.outermost(shape, v, length) })
 	}
 	for i, elem := range v.Elems {
@@ -107,7 +133,7 @@ func (l lengthener) outermost(shape *value.Shape, v value.Value, length int) val
 		return value.Value{Text: strings.Repeat(text, length/len(text)+1)[:length]}
 	default:
 		if !l.aimed {
-			length = min(length, maxElements)
+			length = min(length, MaxElements)
 		}
 		elems := make([]value.Value, length*len(shape.Parts))
 		for i := range elems {

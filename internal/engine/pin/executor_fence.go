@@ -12,37 +12,37 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-func (o *executor) isPure() bool { return o.summary.Effect == "" }
+func (e *Executor) isPure() bool { return e.effects.Effect == "" }
 
-func (o *executor) world() value.World { return o.subject.Signature.World }
+func (e *Executor) world() value.World { return e.subject.Signature.World }
 
 // isFenced reports whether fences keep a native run from every side effect.
-func (o *executor) isFenced() bool { return !o.isPure() && o.summary.Unfenced&^o.world() == 0 }
+func (e *Executor) isFenced() bool { return !e.isPure() && e.effects.Unfenced&^e.world() == 0 }
 
 // fenced returns the session, with its fences up if the function needs them.
-func (o *executor) fenced() *runner.Session {
-	if o.session.Open = o.world(); o.isPure() {
-		o.session.Open = value.Anywhere
+func (e *Executor) fenced() *runner.Session {
+	if e.session.Open = e.world(); e.isPure() {
+		e.session.Open = value.Anywhere
 	}
-	return o.session
+	return e.session
 }
 
 // learn takes in what exploring the function showed.
-func (o *executor) learn(explored *explore.Result) {
+func (e *Executor) learn(explored *explore.Result) {
 	// No fence stands before a write that only the interpreter sees.
-	if explored.SharesState && o.world() == 0 {
-		o.summary.Effect, o.summary.Unfenced = effect.SharedState, value.Elsewhere
+	if explored.SharesState && e.world() == 0 {
+		e.effects.Effect, e.effects.Unfenced = effect.SharedState, value.Elsewhere
 	}
-	o.limited = explored.Limited || o.world() != 0 && explored.Stop != ""
-	o.coarse = o.isFenced() && slices.ContainsFunc(explored.Inputs, func(args []value.Value) bool { return !o.passesFences(args) })
+	e.limited = explored.Limited || e.world() != 0 && explored.Stop != ""
+	e.coarse = e.isFenced() && slices.ContainsFunc(explored.Inputs, func(args []value.Value) bool { return !e.passesFences(args) })
 }
 
-func (o *executor) passesFences(args []value.Value) bool {
-	if !o.ready() {
+func (e *Executor) passesFences(args []value.Value) bool {
+	if !e.ready() {
 		return false
 	}
-	verdict, err := o.fenced().Judge(o.ctx, args, nil, 0)
-	o.err = err
+	verdict, err := e.fenced().Judge(e.ctx, args, nil, 0)
+	e.err = err
 	return verdict.Outcome.End != value.Stopped
 }
 
@@ -51,10 +51,10 @@ func isHarmless(trace *interp.Trace) bool { return trace.Stop == "" && !trace.Gu
 
 // harmlessShifts returns the shifts under which an input can be run natively, and
 // whether it can be at all.
-func (o *executor) harmlessShifts(args []value.Value, shifts []border.Shift) ([]border.Shift, bool) {
+func (e *Executor) harmlessShifts(args []value.Value, shifts []border.Shift) ([]border.Shift, bool) {
 	shifts = slices.Clone(shifts)
-	for range o.orders {
-		trace := o.subject.Trace(args, border.Shift{}, false)
+	for range e.orders {
+		trace := e.trace(args)
 		if !isHarmless(trace) {
 			return nil, false
 		}
@@ -64,8 +64,8 @@ func (o *executor) harmlessShifts(args []value.Value, shifts []border.Shift) ([]
 			if reach == nil {
 				return true
 			}
-			_, flipped := reach.Flipped(&o.sites[shift.Site], shift.By)
-			return !flipped || !isHarmless(o.subject.Trace(args, shift, false))
+			_, flipped := reach.Flipped(&e.pkg.Sites.Sites[shift.Site], shift.By)
+			return !flipped || !isHarmless(e.subject.Trace(args, shift, false))
 		})
 	}
 	return shifts, true

@@ -14,17 +14,17 @@ var (
 )
 
 // notice takes in the first side effect that a native run was seen to have.
-func (o *executor) notice() {
-	if o.effect == "" {
-		o.effect = describeEffect(o.session.Effect)
-		o.onEffect()
+func (e *Executor) notice() {
+	if e.effect == "" {
+		e.effect = describeEffect(e.session.Effect)
+		e.reportEffect()
 	}
 }
 
 // reportEffect gives what was seen in place of any reason that was guessed.
-func (j *Job) reportEffect() {
-	if j.executor.effect != "" {
-		j.Entry.Stop(report.Partial, j.executor.effect)
+func (e *Executor) reportEffect() {
+	if e.effect != "" {
+		e.Entry.Stop(report.Partial, e.effect)
 	}
 }
 

@@ -1,0 +1,93 @@
+package pin
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
+)
+
+// Natively runs an input under the compiler. The outcome is Stopped where that is not safe,
+// or where the outcome could differ from one run to the next.
+func (e *Executor) Natively(args []value.Value) fuzz.Verdict {
+	if e.isUnsteady(e.trace(args)) {
+		return fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
+	}
+	return e.judge(args, nil)
+}
+
+// try runs an input under some shifts, and keeps the catches that a portable test would have.
+func (e *Executor) try(args []value.Value, shifts []border.Shift) *unit.Case {
+	c := &unit.Case{Verdict: e.judge(args, shifts)}
+	if c.Outcome.Assertable() {
+		e.portability.Restrict(c)
+	}
+	return c
+}
+
+// Trusts reports whether a case's outcome can be asserted on every machine.
+func (e *Executor) Trusts(c *unit.Case) bool {
+	return c.Outcome.Assertable() && e.confirms(&c.Verdict) && e.isPortable(c) && (e.Upset(c) == "" || e.setsFirst(c))
+}
+
+// Expect returns a case that expects some outcome, which may be another version's, and tells it from
+// some rivals. Where no portable test could, it says why.
+func (e *Executor) Expect(args []value.Value, want value.Outcome, rivals []value.Outcome) (c *unit.Case, unportable string) {
+	c = &unit.Case{Verdict: fuzz.Verdict{Args: args, Outcome: want, Elsewhere: e.judge(args, nil).Elsewhere}}
+	for _, rival := range rivals {
+		if how := e.Signature.Compare(&want, &rival); how != value.Same {
+			c.Caught = append(c.Caught, fuzz.Catch{How: how, Outcome: rival})
+		}
+	}
+	caught := len(c.Caught)
+	if e.portability.Restrict(c); !e.isPortable(c) || len(c.Caught) < caught {
+		return nil, cmp.Or(c.Unportable, e.portability.Latest, unit.ByWording)
+	}
+	for _, caught := range c.Caught {
+		c.Rivals = append(c.Rivals, caught.Outcome)
+	}
+	return c, ""
+}
+
+// isPortable also gives a case that is its width.
+func (e *Executor) isPortable(c *unit.Case) bool {
+	if !e.portability.Admits(c, func() string { return e.trace(c.Args).Stop }) {
+		return false
+	}
+	c.Width = e.guessWidth(c.Args)
+	return true
+}
+
+// unfenceable are the reasons to distrust a story that a native run may not notice. For any
+// other, a fence or the repeats have the last word.
+var unfenceable = []string{effect.SharedState, library.TimeZone}
+
+// isUnsteady reports whether an interpreted run showed that its outcome could differ from one run to the next.
+func (e *Executor) isUnsteady(trace *interp.Trace) bool {
+	return trace.Unsteady && (e.world() == 0 || slices.Contains(unfenceable, trace.Stop))
+}
+
+// confirms reports whether the interpreter bears out a native outcome.
+func (e *Executor) confirms(v *fuzz.Verdict) bool {
+	agrees := func(trace *interp.Trace) bool {
+		return trace.Stop != "" || trace.Guessed || e.subject.Signature.Compare(&v.Outcome, &trace.Outcome) == value.Same
+	}
+	trace := e.trace(v.Args)
+	switch {
+	case e.isUnsteady(trace), trace.Fault.IsValid() && v.Outcome.End == value.Panicked:
+		return false
+	case !agrees(trace):
+		// A processor that fuses is expected to differ where rounding matters.
+		if !e.effects.Rounds || !agrees(e.subject.Trace(v.Args, border.Shift{}, true)) {
+			e.dropped++
+		}
+		return false
+	}
+	return !e.effects.Rounds || agrees(e.subject.Trace(v.Args, border.Shift{}, true))
+}

@@ -1,0 +1,41 @@
+package pin
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+)
+
+// Witness returns an input as Go source.
+func (e *Executor) Witness(args []value.Value) literal.Witness {
+	return e.Unit.Witness(&e.Signature, args, e.outcome)
+}
+
+// Outcome says for people how a case ends, or why it has no outcome.
+func (e *Executor) Outcome(c *unit.Case) string {
+	if c.Outcome.End == value.Stopped {
+		return cmp.Or(e.trace(c.Args).Stop, e.effect, "has an outcome that varies, or cannot be run safely")
+	}
+	return e.Unit.Outcome(&e.Signature, c.Args, &c.Outcome)
+}
+
+// Call returns a case as a call with its outcome.
+func (e *Executor) Call(c *unit.Case) *report.Call {
+	return &report.Call{Witness: e.Witness(c.Args), Outcome: e.Outcome(c)}
+}
+
+// LastCalled returns the member that an input calls last, or else the first member. Elsewhere says
+// that the call is of a function that another unit answers for, and this one only sets things up with.
+func (e *Executor) LastCalled(args []value.Value) (member string, elsewhere bool) {
+	last, members := e.Unit.LastCalled(&e.Signature, args, e.outcome), e.Unit.Members()
+	isLast := func(fn *load.Func) bool { return fn.Is(last) }
+	if at := slices.IndexFunc(members, isLast); at >= 0 {
+		return members[at].Name, false
+	}
+	return members[0].Name, slices.ContainsFunc(e.pkg.Funcs, isLast)
+}

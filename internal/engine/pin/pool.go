@@ -1,0 +1,113 @@
+package pin
+
+import (
+	"context"
+	"go/ast"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// pool gathers candidate rows, and keeps the best for each need.
+type pool struct {
+	*Target
+	ctx      context.Context
+	executor *Executor
+	explorer *Explorer
+	faults   *FaultJudge
+
+	// wanted are the smallest shifts to catch, and shifts all that inputs are judged by.
+	wanted, shifts []border.Shift
+	// bitShifts are those that a test should exhaust.
+	bitShifts []*ast.BinaryExpr
+	best      map[need]*Row
+}
+
+// gather finds the inputs for a whole test.
+func (p *pool) gather() {
+	drops := p.drops()
+	p.shifts, p.bitShifts = append(p.shifts, drops...), p.findBitShifts()
+	seeds := p.fuzz(true)
+	p.approach(seeds)
+	p.keepRemainders(drops, seeds)
+	p.justify()
+}
+
+// geometricSites returns the sites whose borders lie in a space of the user's own parameters.
+func (t *Target) geometricSites() []*border.Site {
+	if t.Unit.Geometric() {
+		return t.Sites
+	}
+	return nil
+}
+
+// openShifts returns the wanted shifts that a better input could still catch.
+func (p *pool) openShifts() []border.Shift {
+	return slices.DeleteFunc(slices.Clone(p.wanted), func(shift border.Shift) bool {
+		n := catching(shift)
+		return p.explorer.equivalent[shift] || p.best[n] != nil && p.best[n].meets(n, rankOf(value.ByText))
+	})
+}
+
+// fuzz gathers inputs: the explorer's, and then those that a search by trial finds
+// for what is still open. It returns them all.
+func (p *pool) fuzz(allSides bool) [][]value.Value {
+	p.offer(p.explorer.result.Inputs)
+	request := fuzz.Request{Shifts: p.openShifts(), Seeds: p.explorer.seeds(), Effort: p.explorer.fuzzEffort(), Faults: allSides && p.explorer.search.Faults}
+	for _, site := range p.Sites {
+		for _, holds := range []bool{false, true} {
+			if allSides && p.hasSides(site) && p.best[taking(site.ID, holds)] == nil && !p.explorer.unreachable(site, nil) {
+				request.Sides = append(request.Sides, border.Side{Site: site.ID, Holds: holds})
+			}
+		}
+	}
+	if len(request.Shifts)+len(request.Sides) == 0 && len(p.best) > 0 && !request.Faults {
+		return request.Seeds
+	}
+	request.Hints = p.explorer.Hints()
+	found := p.executor.fuzz(request)
+	p.offer(found)
+	if request.Faults {
+		p.faults.note(found)
+	}
+	return slices.Concat(request.Seeds, found)
+}
+
+// approach finds the nearest point on each side of a border where no smallest
+// shift gives one.
+func (p *pool) approach(seeds [][]value.Value) {
+	var wider []border.Shift
+	for _, site := range p.Sites {
+		reached := p.explorer.result.Reached[site.ID] || p.best[taking(site.ID, true)] != nil || p.best[taking(site.ID, false)] != nil ||
+			slices.ContainsFunc(site.Shifts, func(shift border.Shift) bool { return p.best[catching(shift)] != nil })
+		for _, direction := range []int32{-1, 1} {
+			if reached && !site.Routine && p.best[catching(border.Shift{Site: site.ID, By: direction})] == nil {
+				wider = append(wider, site.Wider(direction)...)
+			}
+		}
+	}
+	if len(wider) > 0 {
+		p.shifts = append(p.shifts, wider...)
+		p.offer(p.executor.fuzz(fuzz.Request{Shifts: wider, Seeds: seeds, Effort: p.scope.Solver.Effort, Slowdown: 8}))
+	}
+}
+
+// offer keeps the inputs that meet some need better than any before.
+func (p *pool) offer(inputs [][]value.Value) {
+	for _, args := range p.portability.WithPlainTexts(inputs) {
+		r := p.row(args)
+		var improved []need
+		for n := range r.ranks {
+			if r.beats(p.best[n], n) {
+				improved = append(improved, n)
+			}
+		}
+		if len(improved) > 0 && p.executor.Trusts(r.Case) {
+			for _, n := range improved {
+				p.best[n] = r
+			}
+		}
+	}
+}

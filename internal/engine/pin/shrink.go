@@ -1,0 +1,56 @@
+package pin
+
+import (
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// shrunk returns the plainest row that meets a need as well as the one given, or nil if the unit
+// finds none worth reading.
+func (c *Chooser) shrunk(r *Row, n need) *Row {
+	g := &goal{chooser: c, need: n, rows: map[*unit.Case]*Row{r.Case: r}}
+	return g.rows[c.Unit.Shrink(&c.Signature, r.Case, g)]
+}
+
+// goal is a need, as a unit.Goal.
+type goal struct {
+	chooser *Chooser
+	need    need
+	// rows has the row of each case that was handed out.
+	rows map[*unit.Case]*Row
+}
+
+func (g *goal) IsAnyCall() bool          { return g.need.kind == toCall }
+func (g *goal) Trusts(c *unit.Case) bool { return g.chooser.executor.Trusts(c) }
+
+func (g *goal) Try(args []value.Value, than *unit.Case) *unit.Case {
+	r := g.chooser.Row(args)
+	if !r.meets(g.need, g.rows[than].ranks[g.need]) {
+		return nil
+	}
+	g.rows[r.Case] = r
+	return r.Case
+}
+
+func (g *goal) Shrink(c *unit.Case, likeOpposite bool) *unit.Case {
+	r, n := g.rows[c], g.need
+	if n.kind == toExhaust {
+		// The shrinker knows nothing of bit shifts, and the solver's point is near already.
+		return c
+	}
+	request, opposite := fuzz.ShrinkRequest{Args: r.Args, Goal: r.goal(n)}, need{toCatch, n.site, -n.way}
+	if n.kind == toTake && n.way < 1 && g.chooser.site(n.site).Form == border.ThreeWay {
+		request.Goal.Leans = []fuzz.Lean{{Site: n.site, Below: n.way < 0}}
+	} else if n.kind == toCatch && r.isOn(n) && r.isOn(opposite) {
+		// The point on an equality stands for both its neighbours.
+		request.Goal.Catches = append(request.Goal.Catches, r.goal(opposite).Catches...)
+	} else if across := g.chooser.rowFor(opposite, rankOf(value.ByHang)); across != nil && n.kind <= toApproach && likeOpposite {
+		request.Toward = across.Args
+	}
+	if plainer := g.Try(g.chooser.executor.shrink(request), c); plainer != nil && g.Trusts(plainer) {
+		return plainer
+	}
+	return c
+}

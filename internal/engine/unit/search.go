@@ -1,0 +1,102 @@
+package unit
+
+import (
+	"cmp"
+
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/source/story"
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
+	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
+)
+
+// tolerance is the relative error allowed where floats differ between processors.
+const tolerance = 1e-12
+
+// Survey is how to run a unit, and what a run could do.
+type Survey struct {
+	load.Callable
+	Signature value.Signature
+	Effects   effect.Summary
+}
+
+func survey(prog *load.Program, fn *load.Func, call load.Callable) *Survey {
+	s := &Survey{Callable: call}
+	if s.Signature, s.Effects = effect.Survey(prog, fn.Object, call.Entry); s.Effects.Rounds {
+		s.Signature.Tolerance = tolerance
+	}
+	s.Signature.Zoned = s.Effects.Latitude&library.Zoned != 0
+	return s
+}
+
+// Search says how to look for a unit's inputs.
+type Search struct {
+	// Seeds are inputs to start from, besides zero values.
+	Seeds [][]value.Value
+	// Effort is how many functions' worth of fuzzing it gets.
+	Effort int
+	// Faults has the fuzzer look for faults too, since the explorer will not get to them all.
+	Faults bool
+}
+
+// Run returns the native outcome of an input.
+type Run func(args []value.Value) value.Outcome
+
+// Case is an input that was run, with what a test is to assert of it.
+type Case struct {
+	fuzz.Verdict
+	// Name says what it is there for.
+	Name string
+	// Rivals are the outcomes that its test must tell from its own.
+	Rivals []value.Outcome
+	Width  testfile.Width
+	// Unportable says why no test may have it, and Idle that it calls nothing.
+	Unportable string
+	Idle       bool
+
+	// reworded says that the message of its error may change with Go.
+	reworded bool
+	// mask is what is left unchecked of its log, and masksBinary says that this takes in binary texts.
+	mask        story.Mask
+	masksBinary bool
+}
+
+// IsRestricted reports whether the case's test leaves out checks that might fail elsewhere.
+func (c *Case) IsRestricted() bool { return len(c.mask) > 0 || c.reworded }
+
+func (c *Case) row() testfile.Row {
+	return testfile.Row{Name: c.Name, Args: c.Args, Want: c.Outcome, Rivals: c.Rivals, Reworded: c.reworded, Width: c.Width}
+}
+
+// Goal is what a case is kept for, with the means to try others in its place.
+type Goal interface {
+	// IsAnyCall reports whether any input would do.
+	IsAnyCall() bool
+	// Shrink returns a trusted case with plainer values that serves as well, or else the one given.
+	// On request it is as like the case across the border as it can be.
+	Shrink(c *Case, likeOpposite bool) *Case
+	// Try returns the case of an input if it serves as well as another, or else nil.
+	Try(args []value.Value, than *Case) *Case
+	// Trusts reports whether a case can be asserted on every machine.
+	Trusts(c *Case) bool
+}
+
+// Fault is a run-time panic.
+type Fault struct {
+	Args          []value.Value
+	Kind, Message string
+	// RestsOn reports whether the numbers at fault may depend on one element of an argument.
+	RestsOn func(arg, element int) bool
+}
+
+// whyUntested is Narrator.WhyUntested, for the reasons that any kind of unit can have.
+func whyUntested(reason string, explored *explore.Result) string {
+	if reason == "" && explored.Unset != "" {
+		return interp.ReadsVariable + ", " + explored.Unset + ", that nothing has set"
+	}
+	return cmp.Or(reason, "has no outcome that a row can assert")
+}

@@ -1,0 +1,32 @@
+package unit
+
+import (
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
+)
+
+// Stored is a test as it was read back.
+type Stored struct {
+	// Labels has one for each row in the file. Rows has as many, unless Err says why it has none.
+	Labels []testfile.Label
+	Rows   []StoredRow
+	Err    error
+	// ChecksRead says that the rows have what they expect. Otherwise only running the test tells.
+	ChecksRead bool
+}
+
+// StoredRow is an input in a stored test, or says why it cannot be read.
+type StoredRow struct {
+	Args []value.Value
+	Err  error
+	// Expectation is set where the test's checks were read.
+	Expectation
+}
+
+// Expectation is what a row asserts.
+type Expectation interface {
+	// Holds reports whether the row would pass, given the outcome of its call.
+	Holds(*value.Outcome) bool
+	// Expected says what would, for people.
+	Expected() string
+}

@@ -1,0 +1,267 @@
+package unit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/source/story"
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
+	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
+)
+
+const (
+	// maxTypeEffort bounds how many functions' worth of effort a type's stories get, and
+	// maxFuncEffort a function's.
+	maxTypeEffort, maxFuncEffort = 12, 4
+	// A loop of up to loopToTry rounds is unrolled to see whether some of them can go,
+	// and one of up to loopToWrite reads better unrolled.
+	loopToTry, loopToWrite = 12, 2
+)
+
+const (
+	endlessSequences = "has more sequences of calls than any search can try"
+	staged           = "depends on more than its arguments, so nothing is proved"
+	// Fruitless is said where every story panics, or ends before the function's borders.
+	Fruitless = "has no sequence of calls that gets to a border and ends well"
+)
+
+type storyUnit struct {
+	prog  *load.Program
+	pkg   *load.Package
+	story *load.Story
+	ops   *story.Operations
+}
+
+// Story returns the unit that tests a type or function by sequences of calls.
+func Story(prog *load.Program, pkg *load.Package, s *load.Story) Unit {
+	return storyUnit{prog, pkg, s, s.Operations}
+}
+
+// isWorthPlaying is false for a function that names the clock or the like to no effect.
+func isWorthPlaying(prog *load.Program, pkg *load.Package, s *load.Story) bool {
+	return s.Operations.Purpose() != story.ForAmbience || survey(prog, s.Members[0], pkg.Callable(s.Members[0], false)).Effects.Effect != ""
+}
+
+func (s storyUnit) Func() *load.Func      { return s.story.Func }
+func (s storyUnit) Members() []*load.Func { return s.story.Members }
+func (storyUnit) Geometric() bool         { return false }
+
+// Exposes goes by the method alone, since a constructor can hand out a type that is not exported.
+func (storyUnit) Exposes(member *load.Func) bool { return member.Decl.Name.IsExported() }
+
+func (s storyUnit) Open(ensure bool, entry *report.Entry) *Survey {
+	if s.story.Object == nil {
+		entry.Stop(report.Partial, fmt.Sprintf("is in a package with %s%d calls to put in sequence (--func picks fewer)", report.OverLimit, load.MaxCalls))
+		return nil
+	}
+	opened := survey(s.prog, s.story.Func, s.pkg.Player(s.story, ensure))
+	s.ops.Refine(&opened.Signature)
+	return opened
+}
+
+func (s storyUnit) Search(sig *value.Signature) Search {
+	most := maxFuncEffort
+	if s.story.IsType() {
+		most = maxTypeEffort
+	}
+	return Search{Seeds: s.ops.Seeds(sig), Effort: min(s.ops.Size(), most), Faults: true}
+}
+
+func (s storyUnit) sequence(sig *value.Signature, c *Case) *story.Sequence {
+	return s.ops.Tell(sig, c.Args, &c.Outcome, c.Rivals).Masked(c.mask)
+}
+
+// played returns the calls of an input, the last of which may fault. It is nil if none can be run.
+func (s storyUnit) played(sig *value.Signature, args []value.Value, run Run) *story.Sequence {
+	for steps := story.Steps(args); steps >= 0; steps-- {
+		outcome := run(story.Prefix(args, steps))
+		if rehearsal := s.ops.Rehearsal(args, steps); outcome.End == value.Returned && story.Steps(rehearsal) > steps {
+			outcome = run(rehearsal)
+		}
+		if outcome.End == value.Returned {
+			return s.ops.Tell(sig, args, &outcome, nil)
+		}
+	}
+	return nil
+}
+
+// Shrink also tries the story with its loops unrolled, and with letters that tell its texts apart.
+func (s storyUnit) Shrink(sig *value.Signature, c *Case, goal Goal) *Case {
+	if goal.IsAnyCall() {
+		return nil
+	}
+	try := func(sequence *story.Sequence) *Case {
+		if args, ok := sequence.Args(); ok {
+			return goal.Try(args, c)
+		}
+		return nil
+	}
+	c = goal.Shrink(c, false)
+	if flat := try(s.sequence(sig, c).Unrolled(loopToTry)); flat != nil {
+		if flat = goal.Shrink(flat, false); s.sequence(sig, flat).Calls() < s.sequence(sig, c).Calls() && goal.Trusts(flat) {
+			c = flat
+		}
+	}
+	unrolled := s.sequence(sig, c).Unrolled(loopToWrite)
+	for _, sequence := range []*story.Sequence{unrolled.Spread(false), unrolled.Spread(true), unrolled, s.sequence(sig, c)} {
+		if plain := try(sequence); plain != nil && goal.Trusts(plain) {
+			if len(plain.Caught) == 0 && !s.sequence(sig, plain).Checks() {
+				return nil
+			}
+			return plain
+		}
+	}
+	return nil
+}
+
+func (s storyUnit) ShrinkLoops(sig *value.Signature, args []value.Value, run Run, shrink func([]value.Value) []value.Value) []value.Value {
+	sequence := s.played(sig, args, run)
+	if sequence == nil {
+		return args
+	}
+	if flat, ok := sequence.Unrolled(loopToTry).Args(); ok {
+		flat = shrink(flat)
+		if shorter := s.played(sig, flat, run); shorter != nil && shorter.Calls() <= sequence.Calls() {
+			return flat
+		}
+	}
+	return args
+}
+
+// Excuses passes over the settings that have no part in the numbers at fault. A division by an
+// argument is the code's fault, however the program is configured.
+func (s storyUnit) Excuses(sig *value.Signature, fault Fault) bool {
+	var steps []value.Value
+	for i, step := range fault.Args[0].Elems {
+		if !s.ops.IsSetting(step) || fault.RestsOn(0, i) {
+			steps = append(steps, step)
+		}
+	}
+	return fault.Message == story.Excused || s.ops.Excuses(sig, []value.Value{{Elems: steps}}, fault.Kind)
+}
+
+func (s storyUnit) Witness(sig *value.Signature, args []value.Value, run Run) literal.Witness {
+	if sequence := s.played(sig, args, run); sequence != nil {
+		return sequence.Witness()
+	}
+	return literal.Witness{Setup: []string{}, Imports: []string{}}
+}
+
+func (s storyUnit) LastCalled(sig *value.Signature, args []value.Value, run Run) *types.Func {
+	return s.played(sig, args, run).Last()
+}
+
+// Outcome is empty, since a log is not for people.
+func (storyUnit) Outcome(*value.Signature, []value.Value, *value.Outcome) string { return "" }
+
+func (s storyUnit) WhyUnproved(sig *value.Signature) string {
+	switch {
+	case s.story.IsType():
+		return endlessSequences
+	case sig.World != 0:
+		return cmp.Or(s.ops.Obstacle(), staged)
+	}
+	return cmp.Or(s.ops.Obstacle(), endlessSequences)
+}
+
+func (s storyUnit) WhyUntested(sig *value.Signature, reason string, explored *explore.Result) string {
+	switch {
+	case reason != staged && reason != endlessSequences:
+		return whyUntested(reason, explored)
+	case reason == staged && explored.Unset != "" && len(s.ops.Settings()) == 0:
+		return whyUntested("", explored)
+	case strings.HasPrefix(explored.Stop, interp.ReadsVariable), reason == endlessSequences && sig.World == 0 && explored.Stop != "":
+		return explored.Stop
+	}
+	return cmp.Or(s.ops.Obstacle(), Fruitless)
+}
+
+// WhyUnpinned looks for what holds back one method of a type, which the others may never meet.
+func (s storyUnit) WhyUnpinned(reason string, member *load.Func) string {
+	if reason == endlessSequences {
+		return cmp.Or(s.ops.ObstacleIn(member.Is), reason)
+	}
+	return reason
+}
+
+func (s storyUnit) Test(sig *value.Signature, cases []*Case) *testfile.Test {
+	test := &testfile.Test{Name: s.story.Name, Source: s.story.File, Func: s.story.Object, Signature: sig}
+	layout := testfile.Stories{Prelude: s.ops.Prelude}
+	for _, c := range cases {
+		test.Rows, layout.Bodies = append(test.Rows, c.row()), append(layout.Bodies, s.sequence(sig, c).Body)
+	}
+	test.Layout = layout
+	return test
+}
+
+func (storyUnit) Fuzz(*value.Signature) (*testfile.Fuzz, error) {
+	return nil, errors.New("is tested by sequences of calls")
+}
+
+func (storyUnit) Reads(test *testfile.Stored) bool { return test.IsStory() }
+
+// Read recovers the calls alone. A story that the user has edited beyond reading becomes theirs.
+func (s storyUnit) Read(sig *value.Signature, test *testfile.Stored, today testfile.Today) Stored {
+	stored := Stored{Labels: test.Labels()}
+	test.EachStory(s.pkg.Types, func(parser *literal.Parser, body *ast.BlockStmt) {
+		args, err := s.ops.Read(sig, parser, body)
+		if place := len(stored.Rows); err != nil {
+			if misfit := test.Misfit(today, place); misfit != "" {
+				err = errors.New("it no longer compiles: " + misfit)
+			}
+			if label := &stored.Labels[place]; label.Author == testfile.Both {
+				label.Author = testfile.User
+			}
+		}
+		stored.Rows = append(stored.Rows, StoredRow{Args: args, Err: err})
+	})
+	return stored
+}
+
+// restrict masks any part of the log.
+func (s storyUnit) restrict(sig *value.Signature, c *Case, p *Portability) {
+	if c.masksBinary, c.Idle = true, story.Steps(c.Args) == 0; c.Idle || c.Outcome.End != value.Returned {
+		return
+	}
+	var why string
+	mask, ok := s.ops.Mask(c.Args, &c.Outcome, c.Elsewhere, func(v value.Value) bool {
+		all := texts(nil, v)
+		reason := p.whyUnreliable(all, c.Args)
+		if p.has(library.Encoded) && slices.ContainsFunc(all, isBinary) {
+			reason = byEncoder
+		}
+		why = cmp.Or(reason, why)
+		return reason != ""
+	})
+	if len(c.Elsewhere) > 0 {
+		why = library.TimeZone
+	}
+	if c.mask = mask; !ok {
+		c.Unportable = why
+		return
+	}
+	var seen []fuzz.Catch
+	for _, caught := range c.Caught {
+		caught.Outcome = mask.Hide(c.Outcome, caught.Outcome)
+		if caught.How = sig.Compare(&c.Outcome, &caught.Outcome); caught.How != value.Same {
+			seen = append(seen, caught)
+		} else {
+			p.refuse(why, caught)
+		}
+	}
+	if c.Caught = seen; len(mask) > 0 && len(seen) == 0 && !s.sequence(sig, c).Checks() {
+		c.Unportable = why
+	}
+}
