@@ -80,7 +80,7 @@ func (p *prover) between(borders [2]*term.Term, piece *piece) (float64, bool) {
 // planeOf returns the border of a linear comparison. Between integers it lies half way from
 // the last that passes to the first that fails.
 func planeOf(c formula.Comparison, vars []*term.Term) polytope.Halfspace {
-	plane := halfspaceOf(c.Gap(), vars)
+	plane := c.Gap().Halfspace(vars)
 	if !c.X.Sort.IsInteger() || !c.Op.Orders() {
 		return plane
 	}

@@ -72,7 +72,7 @@ func (c crossing) opposes(twin crossing) bool {
 		return x.Op != y.Op
 	}
 	vars := term.Vars(c.cond, twin.cond)
-	if facing := halfspaceOf(x.Gap(), vars).Normal.Dot(halfspaceOf(y.Gap(), vars).Normal).Sign(); facing != 0 {
+	if facing := x.Gap().Halfspace(vars).Normal.Dot(y.Gap().Halfspace(vars).Normal).Sign(); facing != 0 {
 		return facing < 0
 	}
 	return c.holds != twin.holds

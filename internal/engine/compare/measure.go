@@ -159,20 +159,11 @@ func polytopeOf(conds, vars []*term.Term) (*polytope.Polytope, bool) {
 		if comparison.Op == border.Ne {
 			continue
 		}
-		side := halfspaceOf(comparison.Gap(), vars)
+		side := comparison.Gap().Halfspace(vars)
 		if sides = append(sides, side); comparison.Op == border.Eq {
 			sides = append(sides, side.Flip())
 		}
 	}
 	shape, err := polytope.New(len(vars), sides)
 	return shape, err == nil && !shape.IsEmpty()
-}
-
-// halfspaceOf returns where a linear polynomial is at most 0.
-func halfspaceOf(gap formula.Polynomial, vars []*term.Term) polytope.Halfspace {
-	side := polytope.Halfspace{Offset: new(big.Rat).Neg(gap.Coefficient())}
-	for _, v := range vars {
-		side.Normal = append(side.Normal, gap.Coefficient(v))
-	}
-	return side
 }

@@ -18,6 +18,7 @@ const (
 
 // normalizer tells terms that are equal by algebra alone, which the solver is slow to see where
 // unknowns are multiplied. Integers form a ring even under wraparound. Floats only commute.
+// A proof could not rest on formula.Polynomial, in which nothing wraps or rounds.
 type normalizer struct {
 	classes map[string]int
 	known   map[*term.Term]polynomial

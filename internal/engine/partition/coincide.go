@@ -13,8 +13,8 @@ import (
 func (p *Partition) moved(point term.Model, v *term.Term, by float64) term.Model {
 	if v.Sort.IsInteger() {
 		by = math.Copysign(math.Ceil(math.Abs(by)-1e-9), by)
-		if to := toFloat(v.Sort, p.space.Complete(point)[v.Value]) + by; math.Abs(to) < 1<<53 && math.Abs(by) < 1<<52 {
-			if bits := v.Sort.Wrap(uint64(int64(to))); toFloat(v.Sort, bits) == to && p.canBuild(v, bits) {
+		if to := v.Sort.Number(p.space.Complete(point)[v.Value]) + by; math.Abs(to) < 1<<53 && math.Abs(by) < 1<<52 {
+			if bits := v.Sort.Wrap(uint64(int64(to))); v.Sort.Number(bits) == to && p.canBuild(v, bits) {
 				return p.with(point, v, bits)
 			}
 			return nil
@@ -105,7 +105,7 @@ func (e *edge) tellApart(point term.Model, other *Path, fellows []term.Model, ax
 		for _, fellow := range fellows {
 			between := point
 			for i := 0; i < len(axes) && between != nil; i++ {
-				span := toFloat(axes[i].Sort, e.valueAt(axes[i], fellow)) - toFloat(axes[i].Sort, e.valueAt(axes[i], point))
+				span := axes[i].Sort.Number(e.valueAt(axes[i], fellow)) - axes[i].Sort.Number(e.valueAt(axes[i], point))
 				between = e.moved(between, axes[i], share*span)
 			}
 			if between != nil && math.Abs(e.gap(between)-e.gap(point)) <= step/2 {

@@ -47,7 +47,7 @@ func (c *curve) trace() {
 		for _, bound := range c.path.bounds {
 			for _, t := range []*term.Term{bound.visit.X, bound.visit.Y} {
 				if t != nil && t.IsConst() && (bound.cond == c.step.cond || slices.Contains(term.Vars(bound.cond), axis)) {
-					size = max(size, min(math.Abs(toFloat(t.Sort, t.Value)), 1e15))
+					size = max(size, min(math.Abs(t.Sort.Number(t.Value)), 1e15))
 				}
 			}
 		}
@@ -74,7 +74,7 @@ func (c *curve) trace() {
 	c.note("is curved, so it is tested at its extremes")
 }
 
-func (c *curve) at(point term.Model, v *term.Term) float64 { return toFloat(v.Sort, point[v.Value]) }
+func (c *curve) at(point term.Model, v *term.Term) float64 { return v.Sort.Number(point[v.Value]) }
 
 func (c *curve) set(point term.Model, v *term.Term, x float64) term.Model {
 	return c.with(point, v, fromFloat(v.Sort, x))

@@ -146,7 +146,7 @@ func (e *edge) sort(points []term.Model) (inside, outside []term.Model) {
 // gap returns X-Y at a point.
 func (e *edge) gap(point term.Model) float64 {
 	x, y := e.closed.X, e.closed.Y
-	return toFloat(x.Sort, e.valueAt(x, point)) - toFloat(y.Sort, e.valueAt(y, point))
+	return x.Sort.Number(e.valueAt(x, point)) - y.Sort.Number(e.valueAt(y, point))
 }
 
 // nearest returns the points with the least gap, for each sign of it.

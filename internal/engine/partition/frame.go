@@ -126,7 +126,7 @@ func (f *frame) isWhole(normal polytope.Vector) bool {
 // Over integers both are at the last whole level within.
 func (f *frame) wall(c formula.Comparison) (wall, inner polytope.Halfspace) {
 	gap := c.Gap()
-	wall = halfspace(gap, f.axes)
+	wall = gap.Halfspace(f.axes)
 	for _, v := range gap.Factors() {
 		if !slices.Contains(f.axes, v) {
 			wall.Offset.Sub(wall.Offset, new(big.Rat).Mul(gap.Coefficient(v), exactly(v, f.base)))
@@ -180,7 +180,7 @@ func (f *frame) rise(h polytope.Halfspace, vertices []polytope.Vector) *big.Rat 
 // cut returns a piece within the half-spaces of a condition, and whether it has any.
 func (f *frame) cut(p piece, cond *term.Term) (piece, bool) {
 	c, ok := formula.Compares(cond)
-	if !ok || c.Op == border.Ne || !c.Gap().IsLinear() || halfspace(c.Gap(), f.axes).Normal.IsZero() {
+	if !ok || c.Op == border.Ne || !c.Gap().IsLinear() || c.Gap().Halfspace(f.axes).Normal.IsZero() {
 		return p, false
 	}
 	if c.Op == border.Eq {

@@ -52,7 +52,7 @@ func impliesOverReals(given []*term.Term, c formula.Comparison) bool {
 	margin := len(axes) - 1
 	sides := polytope.Box(len(axes), margin, new(big.Rat), big.NewRat(1, 1))
 	for _, l := range linear {
-		side := halfspace(l.Gap(), axes)
+		side := l.Gap().Halfspace(axes)
 		if l.Op == border.Eq {
 			sides = append(sides, side.Flip())
 		} else if !l.IsClosed() {
@@ -65,13 +65,4 @@ func impliesOverReals(given []*term.Term, c formula.Comparison) bool {
 	}
 	region, err := polytope.New(len(axes), sides)
 	return err == nil && !slices.ContainsFunc(region.Vertices, func(v polytope.Vector) bool { return v[margin].Sign() > 0 })
-}
-
-// halfspace returns gap <= 0, for a linear gap in the axes.
-func halfspace(gap formula.Polynomial, axes []*term.Term) polytope.Halfspace {
-	h := polytope.Halfspace{Offset: new(big.Rat).Neg(gap.Coefficient())}
-	for _, axis := range axes {
-		h.Normal = append(h.Normal, gap.Coefficient(axis))
-	}
-	return h
 }

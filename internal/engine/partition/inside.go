@@ -36,8 +36,8 @@ func (p *Partition) draws(path *Path, window float64) func() term.Model {
 	return func() term.Model {
 		for range 8 {
 			for _, v := range vars {
-				from := toFloat(v.Sort, p.valueAt(v, point))
-				low, high := p.window(v, min(math.Abs(toFloat(v.Sort, p.valueAt(v, path.Example))), 1e15), window)
+				from := v.Sort.Number(p.valueAt(v, point))
+				low, high := p.window(v, min(math.Abs(v.Sort.Number(p.valueAt(v, path.Example))), 1e15), window)
 				by := float(low) + float64(r.Float64()*(float(high)-float(low))) - from
 				for ; math.Abs(by) > 1e-3 && !math.IsInf(by, 0); by /= 2 {
 					to := p.with(point, v, fromFloat(v.Sort, math.Round((from+by)*100)/100))

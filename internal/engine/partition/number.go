@@ -13,10 +13,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/formula"
 )
 
-func toFloat(sort term.Sort, bits uint64) float64 {
-	return math.Float64frombits(term.Cast(term.Convert, sort, term.Float64, bits))
-}
-
 func fromFloat(sort term.Sort, x float64) uint64 {
 	if !sort.IsInteger() {
 		return sort.Round(x + 0)
@@ -101,7 +97,7 @@ func (p *Partition) window(v *term.Term, holds, asked float64) (low, high *big.R
 		width = min(max(explore.MaxLength, 2*holds), float64(p.space.LongestLength(v)))
 	}
 	if v.Sort.IsInteger() {
-		width = min(math.Ceil(width), toFloat(v.Sort, v.Sort.Max())*(1-1e-12))
+		width = min(math.Ceil(width), v.Sort.Number(v.Sort.Max())*(1-1e-12))
 	}
 	low, high = p.limits(v)
 	if edge := floorIf(v.Sort.IsInteger(), decimal(width)); high == nil || edge.Cmp(high) < 0 && float(high) > holds && v.Sort.Bits > 16 {

@@ -23,7 +23,7 @@ type region struct {
 // wall returns a linear comparison as a half-plane.
 func (s *section) wall(c formula.Comparison) polytope.Halfspace {
 	gap := c.Gap()
-	h := halfspace(gap, []*term.Term{s.axes[0], append(slices.Clip(s.axes), nil)[1]})
+	h := gap.Halfspace([]*term.Term{s.axes[0], append(slices.Clip(s.axes), nil)[1]})
 	for _, v := range gap.Factors() {
 		if !slices.Contains(s.axes, v) {
 			h.Offset.Sub(h.Offset, new(big.Rat).Mul(gap.Coefficient(v), exactly(v, s.space.Complete(s.base))))

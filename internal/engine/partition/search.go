@@ -32,7 +32,7 @@ func (e *edge) stride(v *term.Term, at term.Model) float64 {
 	} else if e.opts.Distance > 0 {
 		return e.opts.Distance
 	}
-	return safeStep(v.Sort, math.Abs(toFloat(v.Sort, e.valueAt(v, at))))
+	return safeStep(v.Sort, math.Abs(v.Sort.Number(e.valueAt(v, at))))
 }
 
 // pair asks the solver for whichever of an ON point and the OFF points beside it are missing.

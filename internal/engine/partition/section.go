@@ -57,7 +57,7 @@ func (s *section) at(place [2]float64) term.Model {
 	point := slices.Clone(s.space.Complete(s.base))
 	for i, axis := range s.axes {
 		if point[axis.Value] = axis.Sort.Round(place[i]); axis.Sort.IsInteger() {
-			within := min(max(math.Round(place[i]), toFloat(axis.Sort, axis.Sort.Min())), toFloat(axis.Sort, axis.Sort.Max())*(1-1e-15)+0.5)
+			within := min(max(math.Round(place[i]), axis.Sort.Number(axis.Sort.Min())), axis.Sort.Number(axis.Sort.Max())*(1-1e-15)+0.5)
 			point[axis.Value] = term.Cast(term.Convert, term.Float64, axis.Sort, math.Float64bits(within))
 		}
 	}
@@ -67,7 +67,7 @@ func (s *section) at(place [2]float64) term.Model {
 func (s *section) place(point term.Model) (place [2]float64, ok bool) {
 	place[1] = 0.5
 	for i, axis := range s.axes {
-		place[i] = toFloat(axis.Sort, s.space.Complete(point)[axis.Value])
+		place[i] = axis.Sort.Number(s.space.Complete(point)[axis.Value])
 	}
 	return place, math.Abs(place[0]) < 1e30 && math.Abs(place[1]) < 1e30
 }
@@ -153,7 +153,7 @@ func (s *section) fixed() string {
 				if slices.Contains(s.axes, v) || v.Sort == term.Bool || !s.shows(path) || s.printer.IsElement(v) && !s.space.IsNumber(v) {
 					continue
 				}
-				part = fmt.Sprint(s.printer.Expr(v), " = ", toFloat(v.Sort, s.space.Complete(s.base)[v.Value]))
+				part = fmt.Sprint(s.printer.Expr(v), " = ", v.Sort.Number(s.space.Complete(s.base)[v.Value]))
 			}
 			if !slices.Contains(parts, part) {
 				parts = append(parts, part)

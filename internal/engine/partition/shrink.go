@@ -35,7 +35,7 @@ func (p *Partition) canBuild(v *term.Term, bits uint64) bool {
 
 // plainer returns small numbers, and then for a float those near it with ever more digits.
 func plainer(sort term.Sort, bits uint64) (all []uint64) {
-	x := toFloat(sort, bits)
+	x := sort.Number(bits)
 	for _, small := range []float64{1, -1, 2, -2} {
 		if math.Abs(small) < math.Abs(x) || !sort.IsInteger() {
 			all = append(all, fromFloat(sort, small))

@@ -97,7 +97,7 @@ func (f *frame) measure(inside, outside []term.Model) {
 			e.Tight = f.isWhole(f.plane.Normal) && f.plane.Slack(in[0]).Sign() == 0 && f.plane.Slack(out[0]).Cmp(big.NewRat(-1, 1)) == 0
 		}
 	}
-	gap := halfspace(f.closed.Gap(), f.axes).Flip()
+	gap := f.closed.Gap().Halfspace(f.axes).Flip()
 	if len(in) > 0 {
 		e.least = gap.Slack(in[0])
 	}

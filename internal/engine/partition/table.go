@@ -165,7 +165,7 @@ func (p *Partition) quotedComputation(row *Path, alike []*account) string {
 func (p *Partition) oddity(point term.Model) (sum float64) {
 	for _, v := range p.space.Terms.Vars() {
 		if v.Sort.IsInteger() {
-			sum += math.Abs(toFloat(v.Sort, p.valueAt(v, point)))
+			sum += math.Abs(v.Sort.Number(p.valueAt(v, point)))
 		} else if p.printer.IsTime(v) {
 			sum -= float64(p.valueAt(v, point)) * value.ZeroTime
 		}

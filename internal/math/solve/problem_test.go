@@ -94,7 +94,7 @@ func (p problem) load(steps int64) *query.Query {
 func (p problem) holds(model term.Model) bool {
 	inSort := func(v *term.Term) bool {
 		if v.Sort.Kind == term.KindFloat {
-			return v.Sort.Round(query.Number(v.Sort, model[v.Value])) == model[v.Value]
+			return v.Sort.Round(v.Sort.Number(model[v.Value])) == model[v.Value]
 		}
 		return v.Sort.Wrap(model[v.Value]) == model[v.Value]
 	}

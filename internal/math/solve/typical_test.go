@@ -274,7 +274,7 @@ func TestTypicalQueries(t *testing.T) {
 			}
 			for i, v := range p.terms.Vars() {
 				if c.reach != 0 && query.Change(v.Sort, p.near[i], model[i]) > c.reach {
-					t.Errorf("%v moved from %v to %v", v, query.Number(v.Sort, p.near[i]), query.Number(v.Sort, model[i]))
+					t.Errorf("%v moved from %v to %v", v, v.Sort.Number(p.near[i]), v.Sort.Number(model[i]))
 				}
 			}
 			again := New(p.terms, Options{})

@@ -54,6 +54,17 @@ func (s Sort) Round(f float64) uint64 {
 	return math.Float64bits(f)
 }
 
+// Number returns a value in canonical form as the closest float64.
+func (s Sort) Number(v uint64) float64 {
+	switch s.Kind {
+	case KindFloat:
+		return math.Float64frombits(v)
+	case KindInt:
+		return float64(int64(v))
+	}
+	return float64(v)
+}
+
 // Min returns the least value of an integer sort.
 func (s Sort) Min() uint64 {
 	if s.Kind == KindInt {

@@ -75,7 +75,7 @@ func (r *reading) crossings(base []float64, axis int, visit interp.Visit, op bor
 	a, v, values := r.axes[axis], r.vars[axis], r.values(base)
 	order := func(x float64) int {
 		values[v.Value] = encode(v.Sort, x)
-		return cmp.Compare(decode(visit.X.Sort, term.Eval(visit.X, values)), decode(visit.Y.Sort, term.Eval(visit.Y, values)))
+		return cmp.Compare(visit.X.Sort.Number(term.Eval(visit.X, values)), visit.Y.Sort.Number(term.Eval(visit.Y, values)))
 	}
 	var between func(low, high float64, below, above int)
 	between = func(low, high float64, below, above int) {

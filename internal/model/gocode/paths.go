@@ -2,7 +2,6 @@ package gocode
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -100,16 +99,6 @@ func encode(sort term.Sort, x float64) uint64 {
 	return uint64(int64(x))
 }
 
-func decode(sort term.Sort, bits uint64) float64 {
-	switch sort.Kind {
-	case term.KindFloat:
-		return math.Float64frombits(bits)
-	case term.KindInt:
-		return float64(int64(bits))
-	}
-	return float64(bits)
-}
-
 func (r *reading) values(at []float64) term.Model {
 	values := r.call.Space.Complete(nil)
 	for axis, v := range r.vars {
@@ -165,7 +154,7 @@ func (r *reading) point(near []float64, values term.Model) []float64 {
 	at := slices.Clone(near)
 	for axis, v := range r.vars {
 		if v != nil {
-			at[axis] = min(max(decode(v.Sort, values[v.Value]), r.axes[axis].Min), r.axes[axis].Max)
+			at[axis] = min(max(v.Sort.Number(values[v.Value]), r.axes[axis].Min), r.axes[axis].Max)
 		}
 	}
 	return at

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/fencepost-go/fencepost/internal/math/polytope"
 	"github.com/fencepost-go/fencepost/internal/math/term"
 )
 
@@ -169,4 +170,13 @@ func (p Polynomial) Coefficient(factors ...*term.Term) *big.Rat {
 		}
 	}
 	return new(big.Rat)
+}
+
+// Halfspace returns where p, which is linear in some variables, is at most 0.
+func (p Polynomial) Halfspace(vars []*term.Term) polytope.Halfspace {
+	h := polytope.Halfspace{Offset: new(big.Rat).Neg(p.Coefficient())}
+	for _, v := range vars {
+		h.Normal = append(h.Normal, p.Coefficient(v))
+	}
+	return h
 }

@@ -113,7 +113,7 @@ func (b *Blaster) readPoint(p query.Point) {
 			continue
 		}
 		if p[v] = b.read(v); b.q.Nodes[v].Sort == term.Float32 {
-			p[v] = term.Float32.Round(query.Number(term.Float32, p[v]))
+			p[v] = term.Float32.Round(term.Float32.Number(p[v]))
 		}
 	}
 }

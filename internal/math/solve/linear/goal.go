@@ -68,7 +68,7 @@ func (s *search) order(n *query.Node, r relation, strict bool, why reasons) {
 	if sort := n.A.Sort; sort.Kind == term.KindFloat {
 		why |= guess
 		if tries := int(s.refined[s.q.Index(n.Term)]); strict || tries > 0 {
-			size := query.Number(term.Float64, s.eval(x).canonical(term.Float64))
+			size := term.Float64.Number(s.eval(x).canonical(term.Float64))
 			_, exponent := math.Frexp(max(1, math.Abs(size)))
 			margin = numberOf(term.Float64, math.Float64bits(math.Ldexp(1, exponent-int(sort.Bits)/2+10*(tries-1))))
 			s.Spend(80)

@@ -3,7 +3,6 @@ package linear
 import (
 	"math"
 
-	"github.com/fencepost-go/fencepost/internal/math/solve/query"
 	"github.com/fencepost-go/fencepost/internal/math/term"
 )
 
@@ -37,7 +36,7 @@ func (s *search) real(i int32) form {
 func (s *search) finite(i int32) (number, bool) {
 	sort := s.q.Nodes[i].Sort
 	value, ok := s.known(i)
-	if !ok || math.IsInf(query.Number(sort, value), 0) {
+	if !ok || math.IsInf(sort.Number(value), 0) {
 		return number{}, false
 	}
 	s.Spend(20)

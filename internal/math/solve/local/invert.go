@@ -105,7 +105,7 @@ func (s *Search) invertCast(node int32, target uint64) {
 	case from.IsInteger() && n.Sort.IsInteger():
 		s.invert(n.X, from.Wrap(s.point[n.X]+target-s.point[node]))
 	default:
-		s.invert(n.X, fromNumber(from, query.Number(n.Sort, target)))
+		s.invert(n.X, fromNumber(from, n.Sort.Number(target)))
 	}
 }
 
@@ -222,7 +222,7 @@ func (s *Search) rotation(n *query.Node) (operand int32, count uint64, ok bool) 
 // like a hash's, or once plainer moves have had their chance.
 func (s *Search) divide(sort term.Sort, product, factor uint64) uint64 {
 	const patience = 24
-	hashLike := math.Abs(query.Number(sort, factor)) >= 1<<16
+	hashLike := math.Abs(sort.Number(factor)) >= 1<<16
 	if factor == 0 || term.Binary(term.Rem, sort, product, factor) == 0 || !hashLike && s.restarts < patience {
 		return term.Binary(term.Div, sort, product, factor)
 	}

@@ -58,7 +58,7 @@ func (s *Search) throw(v int32) uint64 {
 	}
 	step := s.random.Int64N(2<<s.random.IntN(reach)) * (1 - 2*s.random.Int64N(2))
 	if sort.Kind == term.KindFloat {
-		return sort.Round(query.Number(sort, s.point[v]) + float64(step)/8)
+		return sort.Round(sort.Number(s.point[v]) + float64(step)/8)
 	}
 	return sort.Wrap(s.point[v] + uint64(step))
 }
@@ -80,7 +80,7 @@ func (s *Search) notableValues(sort term.Sort) []uint64 {
 	}
 	for _, n := range slices.Backward(s.Nodes) {
 		if n.IsConst() {
-			add(query.Number(n.Sort, n.Value))
+			add(n.Sort.Number(n.Value))
 		}
 	}
 	s.Spend(30 + len(s.Nodes))

@@ -21,7 +21,7 @@ func (q *Query) Overflows(p Point) bool {
 
 // wraps compares in floats, whose error is far below the size of a wrap.
 func (n *Node) wraps(p Point, result uint64) bool {
-	x, y := Number(n.Sort, p[n.X]), Number(n.Sort, p[n.Y])
+	x, y := n.Sort.Number(p[n.X]), n.Sort.Number(p[n.Y])
 	var exact float64
 	switch n.Op {
 	case term.Add:
@@ -37,5 +37,5 @@ func (n *Node) wraps(p Point, result uint64) bool {
 	default:
 		return false
 	}
-	return math.Abs(exact-Number(n.Sort, result)) > math.Ldexp(1, int(n.Sort.Bits)-1)
+	return math.Abs(exact-n.Sort.Number(result)) > math.Ldexp(1, int(n.Sort.Bits)-1)
 }

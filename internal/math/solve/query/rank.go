@@ -45,18 +45,6 @@ func IsNaN(s term.Sort, v uint64) bool {
 	return s.Kind == term.KindFloat && math.IsNaN(math.Float64frombits(v))
 }
 
-// Number returns a value of any sort as the closest float64.
-func Number(s term.Sort, v uint64) float64 {
-	switch s.Kind {
-	case term.KindFloat:
-		return math.Float64frombits(v)
-	case term.KindInt:
-		return float64(int64(v))
-	default:
-		return float64(v)
-	}
-}
-
 // Apart returns the distance between two ranks.
 func Apart(a, b uint64) uint64 { return max(a, b) - min(a, b) }
 
@@ -64,13 +52,13 @@ func Apart(a, b uint64) uint64 { return max(a, b) - min(a, b) }
 // the better. A printable byte would rather stay printable than stay close.
 func Change(s term.Sort, from, to uint64) float64 {
 	if s.Kind == term.KindFloat {
-		if change := math.Abs(Number(s, from) - Number(s, to)); !math.IsNaN(change) {
+		if change := math.Abs(s.Number(from) - s.Number(to)); !math.IsNaN(change) {
 			return min(change, math.MaxFloat64)
 		}
 		if IsNaN(s, to) {
 			return math.Inf(1)
 		}
-		return math.Abs(Number(s, to))
+		return math.Abs(s.Number(to))
 	}
 	change := float64(Apart(Rank(s, from), Rank(s, to)))
 	if s == term.Uint8 && printable(from) && !printable(to) {
