@@ -64,17 +64,17 @@ type subject struct {
 // that git or a write failed, or that the context ended.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, error) {
 	var inspections []*inspection
-	var recent *impact.Recent
+	var selection *impact.Selection
 	if opts.Base != "" {
 		var err error
-		if recent, err = s.Since(ctx, opts.Base); err != nil {
+		if selection, err = s.Since(ctx, opts.Base); err != nil {
 			return nil, err
 		}
 	}
 	subjects := 0
 	for _, pkg := range s.Packages {
 		in := &inspection{Scope: s, Options: opts, pkg: pkg}
-		in.pickSubjects(recent)
+		in.pickSubjects(selection)
 		inspections, subjects = append(inspections, in), subjects+len(in.subjects)
 	}
 	s.Progress.Start(subjects)
@@ -97,7 +97,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, erro
 	return result, nil
 }
 
-func (in *inspection) pickSubjects(recent *impact.Recent) {
+func (in *inspection) pickSubjects(selection *impact.Selection) {
 	byName := map[string]*subject{}
 	for i := range in.pkg.Sites.Sites {
 		site := &in.pkg.Sites.Sites[i]
@@ -106,7 +106,7 @@ func (in *inspection) pickSubjects(recent *impact.Recent) {
 			name = "init"
 		}
 		file := slices.IndexFunc(in.pkg.Files, func(f *load.File) bool { return f.Path == site.File })
-		if !site.IsBorder() || !in.Covers(name, in.pkg.Files[file]) || recent != nil && !recent.Touches(in.pkg, in.pkg.Files[file], site) {
+		if !site.IsBorder() || !in.Covers(name, in.pkg.Files[file]) || selection != nil && !selection.Touches(in.pkg.Dir, site) {
 			continue
 		}
 		if byName[name] == nil {

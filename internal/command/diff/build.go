@@ -10,6 +10,11 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 )
 
+var (
+	buildKinds    = map[impact.BuildKind]report.Kind{impact.Module: report.ModuleEntry, impact.Setting: report.SettingEntry, impact.File: report.FileEntry}
+	buildVerdicts = map[impact.State]report.Likeness{impact.Changed: report.Unproved, impact.Added: report.Arrived, impact.Removed: report.Gone}
+)
+
 // pickBuild adds the changes to modules, settings and files that are not compiled here.
 func (r *session) pickBuild() {
 	for _, b := range r.Plan.Build {
@@ -17,7 +22,7 @@ func (r *session) pickBuild() {
 		if sub == nil {
 			continue
 		}
-		if sub.Kind, sub.Verdict = b.Kind, b.Verdict; b.Verdict == report.Same {
+		if sub.Kind, sub.Verdict = buildKinds[b.Kind], buildVerdicts[b.State]; b.State == impact.Harmless {
 			sub.same(b.Text, b.Bounds)
 		} else {
 			sub.Stop(report.Skipped, b.Text)

@@ -136,12 +136,12 @@ func Open(ctx context.Context, opts Options) (*Scope, error) {
 }
 
 // Since returns what the changes since a git revision reach.
-func (s *Scope) Since(ctx context.Context, revision string) (*impact.Recent, error) {
-	return impact.Since(ctx, load.Config{Dir: s.Dir, Patterns: s.Patterns, Tags: s.Tags, Scratch: s.Scratch}, s.Prog, revision)
+func (s *Scope) Since(ctx context.Context, revision string) (*impact.Selection, error) {
+	return impact.Since(ctx, load.Config{Dir: s.Dir, Patterns: s.Patterns, Tags: s.Tags, StandIns: interp.StandIns, Scratch: s.Scratch}, s.Prog, revision)
 }
 
 func (s *Scope) findUnchanged(ctx context.Context) error {
-	recent, err := s.Since(ctx, s.Base)
+	selection, err := s.Since(ctx, s.Base)
 	if err != nil {
 		return err
 	}
@@ -149,7 +149,7 @@ func (s *Scope) findUnchanged(ctx context.Context) error {
 	for _, pkg := range s.Prog.Packages {
 		for _, u := range unit.All(s.Prog, pkg) {
 			s.unchanged[[2]string{pkg.Dir, u.Func().Name}] = !slices.ContainsFunc(u.Members(), func(fn *load.Func) bool {
-				return recent.Affects(impact.Key{Dir: pkg.Dir, Name: fn.Name})
+				return selection.Covers(impact.Key{Dir: pkg.Dir, Name: fn.Name})
 			})
 		}
 	}

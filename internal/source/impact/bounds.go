@@ -28,20 +28,20 @@ func (c *Change) Bounds(key Key) []string {
 		bounds  []string
 	)
 	// The graph adds the methods that an interface leads to.
-	c.visit(key, func(used Key) bool {
-		for side, decls := range c.decls {
-			if obj := decls[used].object(used); obj != nil {
+	c.uses.visit(func(used Key) bool {
+		for side, d := range c.declarations(used) {
+			if obj := d.object(used); obj != nil {
 				objects[side] = append(objects[side], obj)
 			}
 		}
 		if c.affected[used] && c.involvesWordSize(used) {
-			bounds = append(bounds, c.progs[New].WordBound())
+			bounds = append(bounds, c.versions[New].prog.WordBound())
 		}
 		return true
-	})
-	for side, prog := range c.progs {
-		if prog != nil {
-			bounds = append(bounds, prog.BoundsOfAll(objects[side])...)
+	}, key)
+	for side, g := range c.versions {
+		if g.prog != nil {
+			bounds = append(bounds, g.prog.BoundsOfAll(objects[side])...)
 		}
 	}
 	slices.Sort(bounds)
@@ -52,19 +52,18 @@ func (c *Change) Bounds(key Key) []string {
 // of int: they differ in an expression whose value depends on that, or in how they use one.
 func (c *Change) involvesWordSize(key Key) bool {
 	var texts [2][]string
-	for side, decls := range c.decls {
-		for i := 0; decls[key] != nil && !decls[key].pkg.Cgo && i < len(decls[key].pieces); i++ {
-			s := decls[key].pieces[i]
-			for node := range ast.Preorder(s.node) {
-				depends, loses := dependsOnWord(decls[key].pkg.Info, node)
+	for side, d := range c.declarations(key) {
+		for i := 0; d.isTyped() && i < len(d.defs); i++ {
+			for node := range ast.Preorder(d.defs[i].node) {
+				depends, loses := dependsOnWord(d.pkg.Info, node)
 				if !depends {
 					continue
 				}
-				at := s.file.fset.PositionFor(node.Pos(), false)
+				at := d.defs[i].file.position(node.Pos())
 				if c.altered[key] && (loses || slices.ContainsFunc(c.hunks[key], func(h *Hunk) bool { return h.Spans[side].Holds(at) })) {
 					return true
 				}
-				texts[side] = append(texts[side], decls[key].pkg.Info.TypeOf(node.(ast.Expr)).Underlying().String())
+				texts[side] = append(texts[side], d.pkg.Info.TypeOf(node.(ast.Expr)).Underlying().String())
 			}
 		}
 	}

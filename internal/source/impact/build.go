@@ -3,158 +3,60 @@ package impact
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"path/filepath"
-	"slices"
-	"strings"
-
-	"golang.org/x/mod/modfile"
-	"golang.org/x/tools/go/packages"
-
-	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/source/git"
-	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
-// BuildChange is a change to something other than a declaration that this build compiles: a
-// module, a setting or a file.
+// BuildChange is a change to something other than a declaration that this build compiles.
 type BuildChange struct {
-	Kind report.Kind
+	Kind BuildKind
 	// Package is the import path of the package or the module that it belongs to.
 	Package string
 	// Name is empty for one that goes by its Path.
 	Name, Path string
 	Line       int
-	Verdict    report.Likeness
-	// Text is the reason for the verdict, or for Same the proof, which holds within Bounds.
+	State      State
+	// Text says what has changed, or why that is Harmless, which holds within Bounds.
 	Text   string
 	Bounds []string
 }
+
+// BuildKind is what a BuildChange is to.
+type BuildKind int
+
+// The kinds.
+const (
+	Module BuildKind = iota
+	Setting
+	File
+)
+
+// State is what has become of a module, a setting or a file.
+type State int
+
+// The states. The effect of what is Changed is not known.
+const (
+	Changed State = iota
+	Added
+	Removed
+	Harmless
+)
 
 // transition words a change of a value that may be empty.
 func transition(old, now string) string {
 	return fmt.Sprintf("was %s and is %s", cmp.Or(old, "absent"), cmp.Or(now, "absent"))
 }
 
-// presence returns the verdict on something that is not compared, given which versions have it.
-func presence(old, now bool) report.Likeness {
+// presence returns the state of something that is not compared, given which versions have it.
+func presence(old, now bool) State {
 	switch {
 	case !old:
-		return report.Arrived
+		return Added
 	case !now:
-		return report.Gone
+		return Removed
 	}
-	return report.Unproved
-}
-
-func below(dir, path string) bool {
-	return path == dir || strings.HasPrefix(path, dir+string(filepath.Separator))
-}
-
-// noteSubmodules mentions those that hold a package which is built, or that lie in one's folder.
-func (p *Plan) noteSubmodules(roots []*packages.Package, submodules []git.Submodule) {
-	for _, sub := range submodules {
-		matters := below(roots[0].Module.Dir, sub.Dir)
-		for pkg := range packages.Postorder(roots) {
-			if !below(sub.Dir, pkg.Dir) {
-				continue
-			}
-			if matters = true; sub.Lost {
-				p.doubt(pkg.Dir, Key{Dir: sub.Dir, Name: ".git"}, "uses the submodule "+filepath.Base(sub.Dir)+", whose old commit has not been fetched")
-			}
-		}
-		if !matters {
-			continue
-		}
-		text := "is a submodule whose commit " + transition(fmt.Sprintf("%.12s", sub.Old), fmt.Sprintf("%.12s", sub.New))
-		if sub.Lost {
-			text += "; the old one has not been fetched"
-		}
-		p.Build = append(p.Build, BuildChange{
-			Kind: report.ModuleEntry, Package: roots[0].Module.Path, Path: sub.Dir, Line: 1, Verdict: presence(sub.Old != "", sub.Old == "" || sub.New != "" || sub.Lost), Text: text,
-		})
-	}
+	return Changed
 }
 
 // doubt makes all of a package depend on a cause whose effect no proof can rule out.
 func (p *Plan) doubt(dir string, cause Key, reason string) {
-	p.doubted[dir], p.doubts[cause] = append(p.doubted[dir], cause), reason
-}
-
-// noteModules mentions the dependencies whose version or files have changed, of those from
-// which either version imports a package.
-func (p *Plan) noteModules(roots, before []*packages.Package) {
-	var modules [2]map[string]*packages.Module
-	edited := map[string]bool{}
-	for side, listed := range [][]*packages.Package{before, roots} {
-		modules[side] = map[string]*packages.Module{}
-		for pkg := range packages.Postorder(listed) {
-			if pkg.Module != nil && !pkg.Module.Main {
-				modules[side][pkg.Module.Path] = pkg.Module
-				edited[pkg.Module.Path] = edited[pkg.Module.Path] || len(p.changedIn[pkg.Dir]) > 0 || p.embedding[pkg.Dir]
-			}
-		}
-	}
-	if before == nil {
-		modules[Old] = modules[New]
-	}
-	main := roots[0].Module
-	for _, path := range slices.Sorted(maps.Keys(edited)) {
-		old, now := p.versionOf(Old, modules[Old][path]), p.versionOf(New, modules[New][path])
-		text := "is a dependency whose version " + transition(old, now)
-		switch {
-		case old == now && !edited[path], !edited[path] && (old == "" || now == "") && !slices.ContainsFunc(p.changedIn[main.Dir], isModuleFile):
-			continue
-		case old == now:
-			text = "is a dependency whose files have changed"
-		}
-		p.Build = append(p.Build, BuildChange{
-			Kind: report.ModuleEntry, Package: main.Path, Name: path, Path: main.GoMod, Line: lineOf(main.GoMod, path), Verdict: presence(old != "", now != ""), Text: text,
-		})
-	}
-}
-
-func (p *Plan) versionOf(side Side, module *packages.Module) string {
-	switch {
-	case module == nil:
-		return ""
-	case side == Old && p.vendored[module.Path] != "":
-		return p.vendored[module.Path]
-	case module.Replace != nil:
-		return strings.TrimSpace(module.Replace.Path + " " + module.Replace.Version)
-	}
-	return module.Version
-}
-
-// lineOf returns the line at which a go.mod requires a module, or else its first.
-func lineOf(goMod, module string) int {
-	for _, line := range directives(nil, goMod, "require") {
-		if line.Token[0] == module {
-			return line.Start.Line
-		}
-	}
-	return 1
-}
-
-// directives returns the lines of a go.mod or go.work that have a verb, less the verb. The go
-// command has more to say of a file that cannot be read.
-func directives(overlay load.Overlay, path, verb string) (lines []modfile.Line) {
-	content, _ := overlay.ReadFile(path)
-	file, err := modfile.ParseLax(path, content, nil)
-	if err != nil {
-		return nil
-	}
-	for _, statement := range file.Syntax.Stmt {
-		switch s := statement.(type) {
-		case *modfile.Line:
-			if len(s.Token) > 1 && s.Token[0] == verb {
-				lines = append(lines, modfile.Line{Start: s.Start, Token: s.Token[1:]})
-			}
-		case *modfile.LineBlock:
-			for i := 0; s.Token[0] == verb && i < len(s.Line); i++ {
-				lines = append(lines, *s.Line[i])
-			}
-		}
-	}
-	return lines
+	p.folder(dir).doubts, p.doubts[cause] = append(p.folder(dir).doubts, cause), reason
 }

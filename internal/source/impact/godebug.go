@@ -1,12 +1,10 @@
 package impact
 
 import (
-	"bytes"
 	"cmp"
 	"go/ast"
 	"go/types"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -45,7 +43,6 @@ func (g godebug) value(s settings) string {
 
 // godebugTable is the toolchain's own list of settings, which is read when first needed.
 type godebugTable struct {
-	roots  []*packages.Package
 	goroot string
 	all    []godebug
 }
@@ -99,7 +96,7 @@ var (
 )
 
 // followSetting finds the packages on which a changed setting bears.
-func (p *Plan) followSetting(roots []*packages.Package, g godebug) {
+func (p *Plan) followSetting(g godebug) {
 	if p.doubts[g.key()] != "" || strings.HasPrefix(g.name, "win") && p.env.OS != "windows" {
 		return
 	}
@@ -109,7 +106,7 @@ func (p *Plan) followSetting(roots []*packages.Package, g godebug) {
 	if g.name == panicNil {
 		words = []string{"recover", "panic"}
 	}
-	for pkg := range packages.Postorder(roots) {
+	for pkg := range packages.Postorder(p.roots) {
 		imports := func(direct bool) bool {
 			return slices.ContainsFunc(slices.Collect(maps.Values(pkg.Imports)), func(imported *packages.Package) bool {
 				return slices.Contains(p.sensitive[imported.PkgPath], g) && slices.Contains(pervasive, imported.PkgPath) == direct
@@ -122,7 +119,7 @@ func (p *Plan) followSetting(roots []*packages.Package, g godebug) {
 			}
 		case !imports(false) && (!imports(true) && g.name != panicNil || words != nil && !holdsAny(pkg, words)):
 		case pkg.Module.Main:
-			p.whole[pkg.Dir] = true
+			p.folder(pkg.Dir).sensitive = true
 		default:
 			p.sensitive[pkg.PkgPath] = append(p.sensitive[pkg.PkgPath], g)
 			p.doubt(pkg.Dir, g.key(), reason)
@@ -136,34 +133,37 @@ func readsSetting(pkg *packages.Package, g godebug) bool {
 	return asks && holdsAny(pkg, []string{strconv.Quote(g.name), strconv.Quote("#" + g.name)}) || pkg.PkgPath == g.pkg && g.pkg != "crypto"
 }
 
-func holdsAny(pkg *packages.Package, words []string) bool {
-	return slices.ContainsFunc(pkg.GoFiles, func(path string) bool {
-		content, _ := os.ReadFile(path) // The go command has just read it.
-		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(content, []byte(word)) })
-	})
+// settingsOf returns the changed settings that bear on a declaration.
+func (p *Plan) settingsOf(d *declaration) (keys []Key) {
+	for i := 0; len(p.doubts) > 0 && d.isTyped() && i < len(d.defs); i++ {
+		for node := range ast.Preorder(d.defs[i].node) {
+			keys = append(keys, p.settingsAt(d.pkg.Info, node)...)
+		}
+	}
+	return keys
 }
 
-// linkSettings follows a node to the changed settings that bear on it.
-func (r *reader) linkSettings(from Key, info *types.Info, node ast.Node) {
+func (p *Plan) settingsAt(info *types.Info, node ast.Node) (keys []Key) {
 	switch node := node.(type) {
 	case *ast.CallExpr:
 		name, _ := ast.Unparen(node.Fun).(*ast.Ident)
 		builtin, ok := info.Uses[name].(*types.Builtin)
-		if key := (godebug{name: panicNil}).key(); ok && r.plan.doubts[key] != "" &&
+		if key := (godebug{name: panicNil}).key(); ok && p.doubts[key] != "" &&
 			(builtin.Name() == "recover" || builtin.Name() == "panic" && mayBeNil(info, node.Args[0])) {
-			r.link(from, key)
+			return []Key{key}
 		}
 	case *ast.Ident:
 		fn, ok := info.Uses[node].(*types.Func)
 		if !ok || fn.Pkg() == nil {
-			return
+			return nil
 		}
-		for _, g := range r.plan.sensitive[fn.Pkg().Path()] {
+		for _, g := range p.sensitive[fn.Pkg().Path()] {
 			if only, narrow := settingFuncs[g.name]; !narrow || slices.Contains(only, fn.Name()) {
-				r.link(from, g.key())
+				keys = append(keys, g.key())
 			}
 		}
 	}
+	return keys
 }
 
 // mayBeNil reports whether an expression could be the nil interface.

@@ -1,11 +1,9 @@
 package impact
 
 import (
-	"bytes"
 	"cmp"
 	"go/ast"
 	"go/token"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -52,18 +50,18 @@ func (h *Hunk) Place() Span { return cmp.Or(h.Spans[New], h.Spans[Old]) }
 func (c *Change) cutHunks() {
 	// The constants of one group share their hunks.
 	cut := map[[2]ast.Node][]*Hunk{}
-	for _, key := range slices.SortedFunc(maps.Keys(c.edited), func(a, b Key) int { return strings.Compare(a.Name, b.Name) }) {
-		var pieces [2][]sketch
-		for side, decls := range c.decls {
-			if decls[key] != nil {
-				pieces[side] = decls[key].pieces
+	for _, key := range sortedKeys(c.edited) {
+		var defs [2][]definition
+		for side, d := range c.declarations(key) {
+			if d != nil {
+				defs[side] = d.defs
 			}
 		}
-		for i := range max(len(pieces[Old]), len(pieces[New])) {
-			var pair [2]sketch
+		for i := range max(len(defs[Old]), len(defs[New])) {
+			var pair [2]definition
 			for side := range pair {
-				if i < len(pieces[side]) {
-					pair[side] = pieces[side][i]
+				if i < len(defs[side]) {
+					pair[side] = defs[side][i]
 				}
 			}
 			nodes := [2]ast.Node{pair[Old].node, pair[New].node}
@@ -76,25 +74,16 @@ func (c *Change) cutHunks() {
 	c.findEffects()
 }
 
-// lines returns the whole lines that a declaration is on.
-func (s sketch) lines() (Span, []string) {
-	if s.node == nil {
-		return Span{}, nil
-	}
-	span := Span{s.file.path, s.file.line(s.node.Pos()), s.file.line(s.node.End())}
-	from, to := s.file.offset(s.node.Pos()), s.file.offset(s.node.End())
-	from = bytes.LastIndexByte(s.file.content[:from], '\n') + 1
-	rest, _, _ := bytes.Cut(s.file.content[to:], []byte("\n"))
-	return span, strings.Split(strings.ReplaceAll(string(s.file.content[from:to+len(rest)]), "\r", ""), "\n")
-}
-
-func hunksOf(key Key, pair [2]sketch) (hunks []*Hunk) {
+func hunksOf(key Key, pair [2]definition) (hunks []*Hunk) {
 	var (
 		spans, around [2]Span
 		lines         [2][]string
 	)
-	for side, s := range pair {
-		if spans[side], lines[side] = s.lines(); s.kind == token.FUNC {
+	for side, def := range pair {
+		if def.node != nil {
+			spans[side], lines[side] = def.span(), def.lines()
+		}
+		if def.kind == token.FUNC {
 			around[side] = spans[side]
 		}
 	}
@@ -119,9 +108,9 @@ func (c *Change) findEffects() {
 	for user := range c.affected {
 		for used := range c.uses[user] {
 			for _, h := range c.hunks[used] {
-				for side, decls := range c.decls {
-					if h.Around == [2]Span{} && decls[user] != nil {
-						h.Effect[side] = append(h.Effect[side], decls[user].mentioning(used.Name)...)
+				for side, d := range c.declarations(user) {
+					if h.Around == [2]Span{} && d != nil {
+						h.Effect[side] = append(h.Effect[side], d.mentioning(used.Name)...)
 					}
 				}
 			}
@@ -130,10 +119,11 @@ func (c *Change) findEffects() {
 }
 
 func (d *declaration) mentioning(name string) (lines []Span) {
-	for _, s := range d.pieces {
-		for node := range ast.Preorder(s.node) {
-			if ident, ok := node.(*ast.Ident); ok && ident.Name == name && s.kind == token.FUNC {
-				lines = append(lines, Span{s.file.path, s.file.line(ident.Pos()), s.file.line(ident.Pos())})
+	for _, def := range d.defs {
+		for node := range ast.Preorder(def.node) {
+			if ident, ok := node.(*ast.Ident); ok && ident.Name == name && def.kind == token.FUNC {
+				line := def.file.position(ident.Pos()).Line
+				lines = append(lines, Span{def.file.path, line, line})
 			}
 		}
 	}

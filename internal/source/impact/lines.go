@@ -1,12 +1,15 @@
 package impact
 
 import (
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
 var hunkHeader = regexp.MustCompile(`^@@ -(\d+),\d+ \+(\d+),`)
@@ -66,12 +69,30 @@ func finestRuns(spans [2]Span, lines [2][]string) (hunks []*Hunk) {
 	return hunks
 }
 
+// changedLines compares a file with its old version, which may have had another path.
+func changedLines(overlay load.Overlay, oldPath, path string) []*Hunk {
+	var (
+		spans [2]Span
+		lines [2][]string
+	)
+	old, _ := overlay.ReadFile(oldPath) // One that is absent is empty.
+	now, _ := os.ReadFile(path)
+	for side, content := range [][]byte{old, now} {
+		lines[side] = slices.Collect(strings.Lines(string(content)))
+		spans[side] = Span{path, 1, len(lines[side])}
+	}
+	if len(old) == 0 {
+		return []*Hunk{{Spans: spans, Text: lines, Whole: true}}
+	}
+	return finestRuns(spans, lines)
+}
+
 // withCode drops the hunks that change only comments or layout, unless that is all of them:
 // within a raw string, what looks like those is not.
 func withCode(hunks []*Hunk) []*Hunk {
 	kept := slices.DeleteFunc(slices.Clone(hunks), func(h *Hunk) bool {
 		code := func(side Side) string {
-			return tokens([]byte(strings.Join(h.Text[side], "\n")), func(int) string { return "" })
+			return tokens([]byte(strings.Join(h.Text[side], "\n")), 0, nil)
 		}
 		return code(Old) == code(New)
 	})

@@ -19,7 +19,7 @@ type member struct {
 func (c *Change) methodsOf(t types.Type) map[string]member {
 	methods := map[string]member{}
 	for selection := range types.NewMethodSet(t).Methods() {
-		if fn := selection.Obj().(*types.Func); c.isObservable(fn) {
+		if fn := selection.Obj().(*types.Func); c.versions[Old].isObservable(fn) || c.versions[New].isObservable(fn) {
 			methods[fn.Name()] = member{fn, promoters(selection)}
 		}
 	}
@@ -38,10 +38,6 @@ func promoters(selection *types.Selection) string {
 		spelt = append(spelt, Spell(t, field.Pkg()))
 	}
 	return strings.Join(spelt, ".")
-}
-
-func (c *Change) isObservable(method *types.Func) bool {
-	return method.Exported() || c.required[method.Id()]
 }
 
 func (s *surfaces) compareMethods(at place, old, now types.Type) {
@@ -65,9 +61,9 @@ func (s *surfaces) compareMethods(at place, old, now types.Type) {
 
 // Methods returns the exported methods of a type that the change reaches, promoted ones too.
 func (c *Change) Methods(key Key) []Key {
-	reached := map[Key]bool{}
-	for selection := range types.NewMethodSet(types.NewPointer(c.decls[New][key].object(key).Type())).Methods() {
-		if method, ok := c.readers[New].keyOf(selection.Obj()); ok && selection.Obj().Exported() && c.affected[method] && c.decls[New][method] != nil {
+	now, reached := c.versions[New], map[Key]bool{}
+	for selection := range types.NewMethodSet(types.NewPointer(now.decls[key].object(key).Type())).Methods() {
+		if method, ok := now.keyOf(selection.Obj()); ok && selection.Obj().Exported() && c.affected[method] && now.decls[method] != nil {
 			reached[method] = true
 		}
 	}

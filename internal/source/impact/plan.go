@@ -1,26 +1,9 @@
-// Package impact works out what a change to a module can reach, and takes it apart.
-//
-// It does so twice. [NewPlan] goes by names alone, and reads only the changed packages
-// and those that import a changed name, so that the rest of a large module is never
-// compiled. [Analyse] then has the types of what is left, and follows each declaration to
-// those that it uses, in either version. A declaration has changed if its tokens have, so
-// comments, layout and moves between files reach nothing.
-//
-// What is no declaration has a [BuildChange]: a module, a line of go.mod, or a file that this
-// build leaves out. Some of what a proof of equal outcomes cannot see is judged here too:
-// [Change.Handed] compares the types that a function hands out, [Change.Bounds] names the
-// builds for which a proof holds, and [Change.Doubt] says where none does. [Since] gives the
-// other commands the same reach from the new version alone.
-//
-// A [Hunk] is a run of changed lines within one declaration. [Change.Alone] makes the
-// version that has that hunk and no other.
 package impact
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"go/version"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -28,21 +11,9 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/fencepost-go/fencepost/internal/source/git"
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
-
-// Base says where the old version is: at a git revision, or in a folder.
-type Base struct{ Revision, Dir string }
-
-// String returns the flag that names the base.
-func (b Base) String() string {
-	if b.Dir != "" {
-		return "--base-dir " + b.Dir
-	}
-	return "--base " + b.Revision
-}
 
 // Plan says what to load of each version.
 type Plan struct {
@@ -65,106 +36,86 @@ type Plan struct {
 	// Build holds the changes to modules, settings, and files that are not compiled as Go.
 	Build []BuildChange
 
-	env   *goenv.Env
-	roots []*packages.Package
-	// changedIn holds the files that differ, by folder.
-	changedIn map[string][]string
-	// tainted holds the names that the change may reach, by folder.
-	tainted map[string]taint
-	// rewritten holds the declarations whose source differs, and respelt those that both versions have.
-	rewritten, respelt map[Key]bool
-	// redefined holds the constants, variables and types among those that may mean something else
-	// to code that has not changed.
-	redefined map[Key]bool
-	// replaced holds the import paths of packages that have changed and whose source is not
-	// followed. Embedding holds the folders of those with a changed embedded file, foreign with
-	// changed assembly or C, and whole with any other change that no name leads to.
-	replaced, embedding, foreign, whole map[string]bool
-	// newImports and newInit hold the folders whose blank imports, or init functions, have changed.
-	newImports, newInit map[string]bool
-	// doubts gives a reason for each change whose effect no proof can rule out. Doubted holds, by
-	// folder, those that reach all of a package, and sensitive, by import path, the changed
-	// settings that reach a library.
-	doubts    map[Key]string
-	doubted   map[string][]Key
+	env *goenv.Env
+	// roots are the named packages, and oldPackages those in the folders of Old.
+	roots, oldPackages []*packages.Package
+	// dirs gives the folders of the roots, and of the user's packages that they import, by import path.
+	dirs    map[string]string
+	folders map[string]*folder
+	// doubts gives a reason for each change whose effect no proof can rule out.
+	doubts map[Key]string
+	// sensitive holds, by import path, the changed settings that reach a library.
 	sensitive map[string][]godebug
 	// vendored holds the old versions of the modules that unvendor has replaced.
 	vendored map[string]string
 }
 
+// folder is what has changed for the package in one.
+type folder struct {
+	// changed holds the files that differ.
+	changed []string
+	// reached holds the names that the change may reach.
+	reached nameSet
+	// These say that an embedded file has changed, or assembly or C, or a setting that bears on it.
+	embedded, foreign, sensitive bool
+	// These say that its blank imports have changed, or its init functions.
+	newImports, newInit bool
+	// doubts holds those of the plan's that reach all of it.
+	doubts []Key
+}
+
+func (p *Plan) folder(dir string) *folder {
+	if p.folders[dir] == nil {
+		p.folders[dir] = &folder{}
+	}
+	return p.folders[dir]
+}
+
+// sources returns the Go files that differ.
+func (f *folder) sources() []string {
+	return slices.DeleteFunc(slices.Clone(f.changed), func(path string) bool { return !isSource(path) })
+}
+
 // NewPlan compares the packages that a configuration names with a base.
 func NewPlan(ctx context.Context, cfg load.Config, base Base) (*Plan, error) {
-	p, before, err := survey(ctx, cfg, base)
+	roots, err := listRoots(ctx, cfg)
 	if err != nil {
 		return nil, err
 	}
-	if len(p.New) > 0 {
-		narrowed := cfg
-		narrowed.Patterns, narrowed.Comparison = p.New, &load.Comparison{Overlay: p.Overlay}
-		reached, err := load.List(ctx, narrowed)
-		if err != nil {
-			return nil, fmt.Errorf("%s: the base does not load: %w", base, err)
-		}
-		for _, pkg := range reached {
-			if len(pkg.GoFiles) > 0 {
-				p.Old = append(p.Old, pkg.Dir)
-			}
-		}
-		before = append(before, reached...)
-	}
-	p.noteLeftOut(cfg, p.roots, before)
-	if !slices.ContainsFunc(p.New, func(dir string) bool { return p.Named[dir] }) {
-		p.New, p.Old = nil, nil
-	}
-	return p, nil
-}
-
-// survey finds what the change may reach. It also returns the old packages, if they may be others.
-func survey(ctx context.Context, cfg load.Config, base Base) (p *Plan, before []*packages.Package, err error) {
-	roots, err := List(ctx, cfg)
-	if err != nil {
-		return nil, nil, err
-	}
-	p = &Plan{
-		Named: map[string]bool{}, Unshared: map[string][]string{}, roots: roots, changedIn: map[string][]string{}, tainted: map[string]taint{},
-		rewritten: map[Key]bool{}, respelt: map[Key]bool{}, redefined: map[Key]bool{},
-		replaced: map[string]bool{}, embedding: map[string]bool{}, foreign: map[string]bool{}, whole: map[string]bool{},
-		newImports: map[string]bool{}, newInit: map[string]bool{},
-		doubts: map[Key]string{}, doubted: map[string][]Key{}, sensitive: map[string][]godebug{}, vendored: map[string]string{},
+	p := &Plan{
+		Named: map[string]bool{}, Unshared: map[string][]string{}, roots: roots, dirs: map[string]string{}, folders: map[string]*folder{},
+		doubts: map[Key]string{}, sensitive: map[string][]godebug{}, vendored: map[string]string{},
 	}
 	for _, root := range roots {
 		p.Named[root.Dir] = true
 	}
 	p.Smallest = slices.MinFunc(roots, func(a, b *packages.Package) int { return len(a.Imports) - len(b.Imports) }).Dir
 	if p.env, err = goenv.Read(ctx, cfg.Dir); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	var submodules []git.Submodule
-	if p.Overlay, submodules, err = base.overlay(ctx, cfg.Dir, roots); err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", base, err)
-	}
-	for _, path := range slices.Sorted(maps.Keys(p.Overlay)) {
-		p.changedIn[filepath.Dir(path)] = append(p.changedIn[filepath.Dir(path)], path)
-	}
-	p.noteSubmodules(roots, submodules)
-	p.noteSettings(roots)
-	p.findForeign(roots)
-	for dir := roots[0].Module.Dir; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		err = p.unvendor(dir)
-	}
-	if cfg.Comparison = (&load.Comparison{Overlay: p.Overlay}); err == nil && p.reshapes(roots) {
-		before, err = load.List(ctx, cfg)
-	}
+	overlay, submodules, err := base.overlay(ctx, cfg.Dir, roots)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: the base does not load: %w", base, err)
+		return nil, fmt.Errorf("%s: %w", base, err)
 	}
-	p.narrow(roots, before)
-	p.noteModules(roots, before)
-	return p, before, nil
+	p.Overlay = overlay
+	for _, path := range slices.Sorted(maps.Keys(overlay)) {
+		folder := p.folder(filepath.Dir(path))
+		folder.changed = append(folder.changed, path)
+	}
+	p.noteSubmodules(submodules)
+	p.noteSettings()
+	p.noteForeign()
+	if err := p.listOld(ctx, cfg); err != nil {
+		return nil, fmt.Errorf("%s: the base does not load: %w", base, err)
+	}
+	if !slices.ContainsFunc(p.New, func(dir string) bool { return p.Named[dir] }) {
+		p.New, p.Old = nil, nil
+	}
+	return p, nil
 }
 
-// List returns the packages that a configuration names, all of which are in the module.
-func List(ctx context.Context, cfg load.Config) ([]*packages.Package, error) {
+// listRoots returns the packages that a configuration names, all of which are in the module.
+func listRoots(ctx context.Context, cfg load.Config) ([]*packages.Package, error) {
 	roots, err := load.List(ctx, cfg)
 	if err != nil {
 		return nil, err
@@ -173,7 +124,7 @@ func List(ctx context.Context, cfg load.Config) ([]*packages.Package, error) {
 		switch {
 		case len(root.GoFiles) == 0 && len(root.Errors) > 0:
 			return nil, errors.New(strings.TrimSpace(root.Errors[0].Msg))
-		case root.Module == nil || !root.Module.Main:
+		case !isOwn(root):
 			return nil, fmt.Errorf("package %s is not in the module here: run fencepost inside the module that holds it", root.PkgPath)
 		}
 	}
@@ -183,10 +134,43 @@ func List(ctx context.Context, cfg load.Config) ([]*packages.Package, error) {
 	return roots, nil
 }
 
-// reshapes reports whether the old version may have other packages or modules than the new.
-func (p *Plan) reshapes(roots []*packages.Package) bool {
+func isOwn(pkg *packages.Package) bool { return pkg.Module != nil && pkg.Module.Main }
+
+// listOld completes the plan. It lists all the old packages only if they may be others, and
+// otherwise just those that the change may reach.
+func (p *Plan) listOld(ctx context.Context, cfg load.Config) (err error) {
+	for dir := p.roots[0].Module.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if err := p.unvendor(dir); err != nil {
+			return err
+		}
+	}
+	var before []*packages.Package
+	if cfg.Comparison = (&load.Comparison{Overlay: p.Overlay}); p.mayHaveOtherPackages() {
+		if before, err = load.List(ctx, cfg); err != nil {
+			return err
+		}
+	}
+	p.narrow(before)
+	p.findRestarted()
+	p.noteModules(before)
+	if narrowed := cfg; len(p.New) > 0 {
+		narrowed.Patterns = p.New
+		if p.oldPackages, err = load.List(ctx, narrowed); err != nil {
+			return err
+		}
+	}
+	for _, pkg := range p.oldPackages {
+		if len(pkg.GoFiles) > 0 {
+			p.Old = append(p.Old, pkg.Dir)
+		}
+	}
+	p.noteLeftOut(cfg, append(before, p.oldPackages...))
+	return nil
+}
+
+func (p *Plan) mayHaveOtherPackages() bool {
 	known := map[string]bool{}
-	for pkg := range packages.Postorder(roots) {
+	for pkg := range packages.Postorder(p.roots) {
 		known[pkg.Dir] = true
 	}
 	for path, content := range p.Overlay {
@@ -198,7 +182,7 @@ func (p *Plan) reshapes(roots []*packages.Package) bool {
 }
 
 // narrow finds the packages to load. Before holds the old ones, if they may be others.
-func (p *Plan) narrow(roots, before []*packages.Package) {
+func (p *Plan) narrow(before []*packages.Package) {
 	was := map[string]*packages.Package{}
 	for pkg := range packages.Postorder(before) {
 		was[pkg.PkgPath] = pkg
@@ -208,45 +192,44 @@ func (p *Plan) narrow(roots, before []*packages.Package) {
 			p.Removed = append(p.Removed, pkg)
 		}
 	}
-	for pkg := range packages.Postorder(roots) {
+	for pkg := range packages.Postorder(p.roots) {
 		if pkg.Module == nil {
 			continue
 		}
-		inherited := map[string]taint{}
-		for path, imported := range pkg.Imports {
-			if exported := p.tainted[imported.Dir].exported(); len(exported) > 0 {
-				inherited[path] = exported
+		imported := map[string]nameSet{}
+		for path, other := range pkg.Imports {
+			if exported := p.folder(other.Dir).reached.exported(); len(exported) > 0 {
+				imported[path] = exported
 			}
 		}
-		changed, old := slices.Clone(p.changedIn[pkg.Dir]), was[pkg.PkgPath]
-		p.embedding[pkg.Dir] = p.changesEmbedded(pkg)
-		whole := p.whole[pkg.Dir] || p.embedding[pkg.Dir] || p.foreign[pkg.Dir] || len(p.doubted[pkg.Dir]) > 0 ||
+		folder, old := p.folder(pkg.Dir), was[pkg.PkgPath]
+		folder.embedded = p.changesEmbedded(pkg)
+		whole := folder.sensitive || folder.embedded || folder.foreign || len(folder.doubts) > 0 ||
 			old != nil && old.Module != nil && sharesLoopVariables(old.Module.GoVersion) != sharesLoopVariables(pkg.Module.GoVersion)
-		if !pkg.Module.Main {
-			if len(changed)+len(inherited) > 0 || whole || old != nil && old.Dir != pkg.Dir {
-				p.tainted[pkg.Dir], p.replaced[pkg.PkgPath] = taint{everything: true}, true
-			}
-			continue
+		if pkg.Module.Main {
+			p.dirs[pkg.PkgPath], folder.reached = pkg.Dir, p.reachedNames(pkg, imported)
+		} else {
+			// The source of another module is not followed.
+			whole = whole || len(folder.changed)+len(imported) > 0 || old != nil && old.Dir != pkg.Dir
 		}
-		if p.tainted[pkg.Dir] = p.spread(pkg, slices.DeleteFunc(changed, func(path string) bool { return !isSource(path) }), inherited); whole {
-			p.tainted[pkg.Dir] = taint{everything: true}
+		if whole {
+			folder.reached = nameSet{everything: true}
 		}
-		if len(p.tainted[pkg.Dir]) > 0 {
+		if pkg.Module.Main && len(folder.reached) > 0 {
 			p.New = append(p.New, pkg.Dir)
 		}
 	}
-	p.findRestarted(roots)
 }
 
-func (p *Plan) findRestarted(roots []*packages.Package) {
+func (p *Plan) findRestarted() {
 	restarted := map[*packages.Package]bool{}
-	for pkg := range packages.Postorder(roots) {
-		restarted[pkg] = p.newImports[pkg.Dir]
+	for pkg := range packages.Postorder(p.roots) {
+		restarted[pkg] = p.folder(pkg.Dir).newImports
 		for _, imported := range pkg.Imports {
-			restarted[pkg] = restarted[pkg] || restarted[imported] || p.newInit[imported.Dir]
+			restarted[pkg] = restarted[pkg] || restarted[imported] || p.folder(imported.Dir).newInit
 		}
 	}
-	p.Restarted = slices.DeleteFunc(slices.Clone(roots), func(pkg *packages.Package) bool { return !restarted[pkg] })
+	p.Restarted = slices.DeleteFunc(slices.Clone(p.roots), func(pkg *packages.Package) bool { return !restarted[pkg] })
 }
 
 func (p *Plan) changesEmbedded(pkg *packages.Package) bool {
@@ -257,6 +240,3 @@ func (p *Plan) changesEmbedded(pkg *packages.Package) bool {
 	}
 	return false
 }
-
-// sharesLoopVariables reports whether a language version has one variable for all rounds of a loop.
-func sharesLoopVariables(goVersion string) bool { return version.Compare("go"+goVersion, "go1.22") < 0 }

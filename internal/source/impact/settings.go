@@ -10,7 +10,6 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/fencepost-go/fencepost/internal/reason"
-	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -48,12 +47,10 @@ func programSettings(overlay load.Overlay, paths []string) settings {
 	all := settings{}
 	for _, path := range paths {
 		file := parse(overlay, path)
-		for i := 0; file != nil && i < len(file.syntax.Comments) && file.syntax.Comments[i].Pos() < file.syntax.Package; i++ {
-			for _, comment := range file.syntax.Comments[i].List {
-				if fields := strings.Fields(comment.Text); len(fields) == 2 && fields[0] == "//go:debug" {
-					name, value, _ := strings.Cut(fields[1], "=")
-					all[name] = settingLine{value, path, file.line(comment.Pos())}
-				}
+		for _, comment := range file.header() {
+			if fields := strings.Fields(comment.Text); len(fields) == 2 && fields[0] == "//go:debug" {
+				name, value, _ := strings.Cut(fields[1], "=")
+				all[name] = settingLine{value, path, file.position(comment.Pos()).Line}
 			}
 		}
 	}
@@ -62,14 +59,14 @@ func programSettings(overlay load.Overlay, paths []string) settings {
 
 // noteSettings mentions the lines of go.mod and go.work, and the directives, that have changed,
 // and finds what they bear on.
-func (p *Plan) noteSettings(roots []*packages.Package) {
-	defaults := &godebugTable{roots: roots, goroot: p.env.Root}
+func (p *Plan) noteSettings() {
+	defaults := &godebugTable{goroot: p.env.Root}
 	read := func(path string) [2]settings {
 		return [2]settings{moduleSettings(p.Overlay, path), moduleSettings(nil, path)}
 	}
 	seen := map[string]bool{}
-	for pkg := range packages.Postorder(roots) {
-		if pkg.Module == nil || !pkg.Module.Main {
+	for pkg := range packages.Postorder(p.roots) {
+		if !isOwn(pkg) {
 			continue
 		}
 		for _, path := range append(p.workFilesAbove(pkg.Module.Dir), pkg.Module.GoMod) {
@@ -78,7 +75,7 @@ func (p *Plan) noteSettings(roots []*packages.Package) {
 				p.compareSettings(defaults, pkg.Module.Path, "godebug", read(path), [2]settings{})
 			}
 		}
-		if changed := slices.DeleteFunc(slices.Clone(p.changedIn[pkg.Dir]), func(path string) bool { return !isSource(path) }); pkg.Name == "main" && len(changed) > 0 {
+		if changed := p.folder(pkg.Dir).sources(); pkg.Name == "main" && len(changed) > 0 {
 			p.compareSettings(defaults, pkg.PkgPath, "go:debug", [2]settings{programSettings(p.Overlay, changed), programSettings(nil, changed)}, read(pkg.Module.GoMod))
 		}
 	}
@@ -111,13 +108,13 @@ func (p *Plan) compareSettings(defaults *godebugTable, owner, verb string, own, 
 			continue
 		}
 		entry := BuildChange{
-			Kind: report.SettingEntry, Package: owner, Name: verb + " " + name, Path: names[name].path, Line: names[name].line,
-			Verdict: report.Unproved, Text: transition(old.value, now.value),
+			Kind: Setting, Package: owner, Name: verb + " " + name, Path: names[name].path, Line: names[name].line,
+			Text: transition(old.value, now.value),
 		}
 		var effects []string
 		moved, known := defaults.moved(all, name)
 		for _, setting := range moved {
-			p.followSetting(defaults.roots, setting)
+			p.followSetting(setting)
 		}
 		switch {
 		case name == moduleLine:
@@ -138,7 +135,7 @@ func (p *Plan) compareSettings(defaults *godebugTable, owner, verb string, own, 
 		if len(effects) > 0 {
 			entry.Text, entry.Bounds = entry.Text+", which "+strings.Join(effects, ", and "), nil
 		} else {
-			entry.Verdict, entry.Text = report.Same, "it "+entry.Text+", which changes no GODEBUG setting and no rule of the language"
+			entry.State, entry.Text = Harmless, "it "+entry.Text+", which changes no GODEBUG setting and no rule of the language"
 		}
 		p.Build = append(p.Build, entry)
 	}

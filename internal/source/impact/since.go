@@ -15,149 +15,150 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
-// Recent is what the changes since a revision reach in a program. The old version is only
-// parsed, so it need not compile.
-type Recent struct {
-	*Change
+// Selection is what the changes since a revision give the commands that run only the new version.
+type Selection struct {
+	files map[string]*sourceFile
 	// lines holds the changed lines of each changed file.
-	lines map[string][]Span
-	// redefined holds what uses a constant, a variable or a type that has another meaning.
-	redefined map[Key]bool
+	lines map[string][]*Hunk
+	// covered holds what may need other tests, and redefined what uses a constant, a variable or
+	// a type that has another meaning.
+	covered, redefined map[Key]bool
 }
 
-// Since compares a program, which was loaded by a configuration, with a git revision.
-func Since(ctx context.Context, cfg load.Config, prog *load.Program, rev string) (*Recent, error) {
-	base := Base{Revision: rev}
-	p, _, err := survey(ctx, cfg, base)
+// Since compares a program, which was loaded by a configuration, with a git revision. That need
+// not compile.
+func Since(ctx context.Context, cfg load.Config, prog *load.Program, revision string) (*Selection, error) {
+	base := Base{Revision: revision}
+	p, err := NewPlan(ctx, cfg, base)
 	if err != nil {
 		return nil, err
 	}
-	moves, err := git.Moves(ctx, cfg.Dir, rev)
+	moves, err := git.Moves(ctx, cfg.Dir, revision)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", base, err)
 	}
-	r := &Recent{Change: p.read(nil, prog), lines: map[string][]Span{}}
+	now, err := p.newVersion(ctx, cfg, prog)
+	if err != nil {
+		return nil, err
+	}
+	c := p.compare(p.oldVersion(ctx, cfg), now)
+	s := &Selection{files: now.files, lines: map[string][]*Hunk{}, redefined: c.redefined()}
+	for path := range now.files {
+		if _, changed := p.Overlay[path]; changed {
+			s.lines[path] = changedLines(p.Overlay, cmp.Or(moves[path], path), path)
+		}
+	}
+	s.cover(c)
+	return s, ctx.Err()
+}
+
+// newVersion loads the program again if the change lies partly in packages that it only imports.
+func (p *Plan) newVersion(ctx context.Context, cfg load.Config, prog *load.Program) (g *graph, err error) {
+	dirs := slices.Clone(p.New)
 	for _, pkg := range prog.Packages {
-		for _, file := range pkg.Files {
-			if _, changed := p.Overlay[file.Path]; changed {
-				r.lines[file.Path] = p.changedLines(cmp.Or(moves[file.Path], file.Path), file.Path)
+		dirs = append(dirs, pkg.Dir)
+	}
+	if dirs = slices.Compact(slices.Sorted(slices.Values(dirs))); len(dirs) > len(prog.Packages) {
+		cfg.Patterns, cfg.Comparison = dirs, &load.Comparison{NoHelpers: true}
+		prog, err = load.Packages(ctx, cfg)
+	}
+	return loadedGraph(prog, p.dirs), err
+}
+
+func (p *Plan) oldVersion(ctx context.Context, cfg load.Config) *graph {
+	if len(p.Old) > 0 {
+		cfg.Patterns, cfg.Comparison = p.Old, &load.Comparison{Overlay: p.Overlay, NoHelpers: true}
+		if prog, err := load.Packages(ctx, cfg); err == nil {
+			return loadedGraph(prog, p.dirs)
+		}
+	}
+	return parsedGraph(p.oldPackages, p.Overlay, p.dirs)
+}
+
+// cover adds to what the change affects the things that bear only on tests: a function's own
+// lines, a directive, and a method that the stories of its type can no longer call.
+func (s *Selection) cover(c *Change) {
+	retested, own := map[Key]bool{}, map[Key]bool{}
+	for key := range c.edited {
+		if owner, method := key.owner(); method != "" && c.versions[New].decls[key] == nil {
+			retested[owner] = true
+		}
+	}
+	for key, d := range c.versions[New].decls {
+		for _, def := range d.defs {
+			span := def.span()
+			if def.doc != nil {
+				span.First = def.file.position(def.doc.Pos()).Line
+			}
+			for _, h := range s.lines[span.File] {
+				switch at := h.Spans[New]; {
+				case at.First > span.Last:
+				// A directive that is gone may have been the first line.
+				case span.First <= max(at.First, at.Last) && holdsDirective(h):
+					retested[key] = true
+				case span.First <= at.Last:
+					own[key] = true
+				}
 			}
 		}
 	}
-	outside := maps.Clone(r.edited)
-	r.findRedefined()
-	maps.Copy(r.edited, outside)
-	r.markEdited()
-	r.settle()
-	return r, nil
+	s.covered = c.uses.dependents(retested)
+	maps.Copy(s.covered, own)
+	maps.Copy(s.covered, c.affected)
 }
 
-func (p *Plan) changedLines(oldPath, path string) (changed []Span) {
-	var (
-		spans [2]Span
-		lines [2][]string
-	)
-	for side, overlay := range []load.Overlay{p.Overlay, nil} {
-		content, _ := overlay.ReadFile([]string{oldPath, path}[side]) // One that is absent is empty.
-		lines[side] = slices.Collect(strings.Lines(string(content)))
-		spans[side] = Span{path, 1, len(lines[side])}
-	}
-	if len(lines[Old]) == 0 {
-		return []Span{spans[New]}
-	}
-	for _, h := range finestRuns(spans, lines) {
-		changed = append(changed, h.Spans[New])
-	}
-	return changed
+func holdsDirective(h *Hunk) bool {
+	return slices.ContainsFunc(slices.Concat(h.Text[:]...), func(line string) bool { return strings.Contains(line, "//fencepost:") })
 }
 
-// unloaded returns what the program uses, and the change may reach, in packages that are not loaded.
-func (r *Recent) unloaded() (keys []Key) {
-	for _, used := range r.uses {
-		for key := range used {
-			if owner, _, _ := strings.Cut(key.Name, "."); r.decls[New][key] == nil && r.plan.tainted[key.Dir].has(owner) {
-				keys = append(keys, key)
-			}
+// redefined returns what uses a constant, a variable or a type that both versions have, with
+// other meanings. A variable also gets one from the user's code that sets it.
+func (c *Change) redefined() map[Key]bool {
+	causes, redefined := map[Key]bool{}, map[Key]bool{}
+	for key := range c.keys() {
+		if c.altered[key] && !c.onlyGainsFields(key) {
+			causes[key] = true
 		}
 	}
-	return keys
+	reached := c.uses.dependents(causes)
+	for key, d := range c.versions[New].decls {
+		if c.isInBoth(key) && (d.kind() != token.FUNC && causes[key] || d.kind() == token.VAR && c.isMadeFrom(key, reached)) {
+			redefined[key] = true
+		}
+	}
+	return c.uses.dependents(redefined)
 }
 
-// findRedefined first finds the variables to which a changed function gives another value.
-func (r *Recent) findRedefined() {
-	clear(r.edited)
-	isElsewhere := false
-	for key, respelt := range r.plan.respelt {
-		if d := r.decls[New][key]; r.plan.redefined[key] || respelt && d != nil && d.pieces[0].kind == token.FUNC {
-			r.edited[key], isElsewhere = true, isElsewhere || d == nil
-		}
+func (c *Change) onlyGainsFields(key Key) bool {
+	if !c.isInBoth(key) {
+		return false
 	}
-	r.settle()
-	seeds := map[Key]bool{}
-	for key, d := range r.decls[New] {
-		isNew := r.plan.rewritten[key] && !r.plan.respelt[key]
-		if s := d.pieces[0]; r.plan.redefined[key] || s.kind == token.VAR && !isNew && (r.Revalues(key) || r.plan.embedding[key.Dir] && len(s.embeds()) > 0) {
-			seeds[key] = true
-		}
-	}
-	for _, key := range r.unloaded() {
-		// Without their types, one that is as it was may rest on any that is not.
-		if r.plan.redefined[key] || isElsewhere && !r.plan.rewritten[key] {
-			seeds[key] = true
-		}
-	}
-	r.edited = seeds
-	r.propagate()
-	r.redefined = maps.Clone(r.affected)
+	had, wasStruct := c.versions[Old].decls[key].defs[0].fields()
+	has, isStruct := c.versions[New].decls[key].defs[0].fields()
+	return wasStruct && isStruct && !slices.ContainsFunc(had, func(field string) bool { return !slices.Contains(has, field) })
 }
 
-// markEdited adds all else that has changed, be it only in a comment or a directive.
-func (r *Recent) markEdited() {
-	for _, key := range r.unloaded() {
-		r.edited[key] = true
-	}
-	for key, d := range r.decls[New] {
-		// What an init function has ceased to set can no longer be told.
-		lostInit := d.pieces[0].kind == token.VAR && r.plan.rewritten[Key{key.Dir, startUp}]
-		if r.plan.rewritten[key] || lostInit || r.plan.tainted[key.Dir][everything] || slices.ContainsFunc(d.pieces, r.alters) {
-			r.edited[key] = true
-		}
-	}
-	for key := range r.plan.rewritten {
-		if owner, _, isMethod := strings.Cut(key.Name, "."); isMethod && r.decls[New][key] == nil {
-			r.edited[Key{key.Dir, owner}] = true
-		}
-	}
-}
-
-// alters reports whether a declaration, or a directive above it, has gained or lost a line.
-func (r *Recent) alters(s sketch) bool {
-	start := s.node.Pos()
-	if fn, ok := s.node.(*ast.FuncDecl); ok && fn.Doc != nil {
-		start = fn.Doc.Pos()
-	}
-	first, last := s.file.line(start), s.file.line(s.node.End())
-	return slices.ContainsFunc(r.lines[s.file.path], func(changed Span) bool { return changed.First <= last && first <= changed.Last })
-}
+// Covers reports whether the change reaches a declaration, or has touched its lines.
+func (s *Selection) Covers(key Key) bool { return s.covered[key] }
 
 // Touches reports whether a line of a site has changed, or its declaration uses a constant, a
-// variable or a type that has, however indirectly.
-func (r *Recent) Touches(pkg *load.Package, file *load.File, site *border.Site) bool {
-	fset, last := r.progs[New].Fset, site.Line
-	for node := range ast.Preorder(file.Syntax) {
+// variable or a type that has, however indirectly. Dir is the folder of its package.
+func (s *Selection) Touches(dir string, site *border.Site) bool {
+	file, last := s.files[site.File], site.Line
+	for node := range ast.Preorder(file.syntax) {
 		if e, ok := node.(ast.Expr); ok && !joinsConditions(e) {
-			if at := fset.PositionFor(e.Pos(), false); at.Line == site.Line && at.Column == site.Column {
-				last = fset.PositionFor(e.End(), false).Line
+			if at := file.position(e.Pos()); at.Line == site.Line && at.Column == site.Column {
+				last = file.position(e.End()).Line
 				break
 			}
 		}
 	}
-	if slices.ContainsFunc(r.lines[site.File], func(s Span) bool { return max(s.First, site.Line) <= min(s.Last, last) }) {
+	if slices.ContainsFunc(s.lines[site.File], func(h *Hunk) bool { return max(h.Spans[New].First, site.Line) <= min(h.Spans[New].Last, last) }) {
 		return true
 	}
-	return slices.ContainsFunc(piecesOf(file.Syntax), func(p piece) bool {
-		holds := fset.PositionFor(p.node.Pos(), false).Line <= site.Line && site.Line <= fset.PositionFor(p.node.End(), false).Line
-		return holds && slices.ContainsFunc(p.names, func(name string) bool { return r.redefined[Key{pkg.Dir, name}] })
+	return slices.ContainsFunc(file.definitions(), func(def definition) bool {
+		return def.span().Holds(token.Position{Filename: site.File, Line: site.Line}) &&
+			slices.ContainsFunc(def.names, func(name string) bool { return s.redefined[Key{dir, name}] })
 	})
 }
 

@@ -70,7 +70,7 @@ func (s *surfaces) compare(at place, old, now types.Type) {
 		for i := range b.TypeArgs().Len() {
 			s.compare(place{in: at.in, lost: true}, old.(*types.Named).TypeArgs().At(i), b.TypeArgs().At(i))
 		}
-		if pkg := b.Obj().Pkg(); pkg != nil && !s.progs[New].IsStandard(pkg) && (!s.declared || at.in == nil || !b.Obj().Exported()) {
+		if pkg := b.Obj().Pkg(); pkg != nil && !s.versions[New].prog.IsStandard(pkg) && (!s.declared || at.in == nil || !b.Obj().Exported()) {
 			s.compareNamed(at, old.(*types.Named), b)
 		}
 	case *types.Struct:

@@ -32,23 +32,22 @@ var word = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
 
 // additions returns the source of the package's new declarations that a hunk needs.
 func (c *Change) additions(h *Hunk) (sources []string) {
-	keys := slices.SortedFunc(maps.Keys(c.edited), func(a, b Key) int { return strings.Compare(a.Name, b.Name) })
+	keys := sortedKeys(c.edited)
 	taken := map[ast.Node]bool{}
 	for words := word.FindAllString(strings.Join(h.Text[New], "\n"), -1); len(words) > 0; words = words[1:] {
 		for _, key := range keys {
-			if key.Dir != h.Key.Dir || c.decls[Old][key] != nil || !slices.Contains(strings.Split(key.Name, "."), words[0]) || key.Name == startUp {
+			if key.Dir != h.Key.Dir || c.versions[Old].decls[key] != nil || !slices.Contains(strings.Split(key.Name, "."), words[0]) || key.Name == startUp {
 				continue
 			}
-			s := c.decls[New][key].pieces[0]
-			owner, _, isMethod := strings.Cut(key.Name, ".")
-			if taken[s.node] || isMethod && owner == words[0] && c.decls[Old][Key{key.Dir, owner}] != nil {
+			def := c.versions[New].decls[key].defs[0]
+			if owner, method := key.owner(); taken[def.node] || method != "" && owner.Name == words[0] && c.versions[Old].decls[owner] != nil {
 				continue
 			}
-			text := string(s.file.content[s.file.offset(s.node.Pos()):s.file.offset(s.node.End())])
-			if _, isSpec := s.node.(ast.Spec); isSpec {
-				text = s.kind.String() + " " + text
+			text := string(def.file.text(def.node))
+			if _, isSpec := def.node.(ast.Spec); isSpec {
+				text = def.kind.String() + " " + text
 			}
-			taken[s.node], sources, words = true, append(sources, text), append(words, word.FindAllString(text, -1)...)
+			taken[def.node], sources, words = true, append(sources, text), append(words, word.FindAllString(text, -1)...)
 		}
 	}
 	return sources
@@ -62,7 +61,7 @@ func (c *Change) withImports(dir, path string, content []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, known := &source{fset: fset}, c.importsOf(dir, path)
+	file, known := fset.File(syntax.FileStart), c.importsOf(dir, path)
 	var imports []byte
 	for _, spec := range syntax.Imports {
 		if spec.Name != nil && (spec.Name.Name == "_" || spec.Name.Name == ".") {
@@ -80,21 +79,21 @@ func (c *Change) withImports(dir, path string, content []byte) ([]byte, error) {
 	}
 	for _, decl := range syntax.Decls {
 		if group, ok := decl.(*ast.GenDecl); ok && group.Tok == token.IMPORT {
-			for at := file.offset(group.Pos()); at < file.offset(group.End()); at++ {
+			for at := file.Offset(group.Pos()); at < file.Offset(group.End()); at++ {
 				if content[at] != '\n' {
 					content[at] = ' '
 				}
 			}
 		}
 	}
-	return slices.Insert(content, file.offset(syntax.Name.End()), imports...), nil
+	return slices.Insert(content, file.Offset(syntax.Name.End()), imports...), nil
 }
 
 // importsOf returns quoted import paths by name. Those of one file, as it was, win.
 func (c *Change) importsOf(dir, path string) map[string]string {
 	known := map[string]string{}
-	for side, prog := range slices.Backward(c.progs[:]) {
-		for _, pkg := range prog.Packages {
+	for side, g := range slices.Backward(c.versions[:]) {
+		for _, pkg := range g.packages {
 			for i := 0; pkg.Dir == dir && !pkg.Cgo && i < len(pkg.Files); i++ {
 				for _, spec := range pkg.Files[i].Syntax.Imports {
 					if name := pkg.Info.PkgNameOf(spec); name != nil && (known[name.Name()] == "" || Side(side) == Old && pkg.Files[i].Path == path) {
