@@ -41,7 +41,7 @@ func byPackage[T any, R interface {
 
 // analyse does the work, and prints its result.
 func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style report.Style, work analysis) (err error) {
-	opts := batch.Options{Flags: spell(cmd), Verbose: f.verbose}
+	opts := batch.Options{Flags: flagsKey(cmd), Verbose: f.verbose}
 	if opts.Options, err = f.options(patterns); err != nil {
 		return err
 	}
@@ -69,14 +69,14 @@ func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style repor
 	return f.print(cmd, result)
 }
 
-// incidental are the flags with no bearing on what is found in a package. Every other
+// unkeyedFlags have no bearing on what is found in a package. Every other
 // one is part of the cache's key.
-var incidental = []string{"json", "verbose", "sarif", "html", "jobs", "shard", "dry-run", "check", "debug", "cpuprofile"}
+var unkeyedFlags = []string{"json", "verbose", "sarif", "html", "jobs", "shard", "dry-run", "check", "debug", "cpuprofile"}
 
-func spell(cmd *cobra.Command) string {
+func flagsKey(cmd *cobra.Command) string {
 	words := cmd.Name()
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed && !slices.Contains(incidental, flag.Name) {
+		if flag.Changed && !slices.Contains(unkeyedFlags, flag.Name) {
 			words += fmt.Sprintf(" %s=%q", flag.Name, flag.Value)
 		}
 	})

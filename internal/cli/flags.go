@@ -62,7 +62,7 @@ func (f *sharedFlags) configure(cmd *cobra.Command, _ []string) error {
 	if !cmd.Flags().Changed("tags") {
 		f.tags = f.config.Tags
 	}
-	if f.page != "" {
+	if f.html != "" {
 		// As a flag that is set, it is part of the cache's key.
 		err = cmp.Or(err, cmd.Flags().Set("pictures", "true"))
 	}

@@ -40,25 +40,25 @@ on the tables, running the real thing only to confirm a failure.`,
 // modelOutput is how every model command gives its result.
 type modelOutput struct {
 	json, verbose bool
-	page          pageFlag
+	html          htmlFlag
 }
 
 func (o *modelOutput) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.json, "json", false, "print the result as JSON")
 	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "say more")
-	o.page.register(cmd)
-	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return o.page.validate(cmd) }
+	o.html.register(cmd)
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return o.html.validate(cmd) }
 }
 
 // wantsData reports whether a result is needed whole, and not only as lines of text.
-func (o *modelOutput) wantsData() bool { return o.json || o.page != "" }
+func (o *modelOutput) wantsData() bool { return o.json || o.html != "" }
 
 func (o *modelOutput) print(cmd *cobra.Command, result modelreport.Result) error {
 	page := func(w io.Writer) error { return html.WriteModel(w, result) }
 	if o.json {
-		return errors.Join(report.WriteJSON(cmd.OutOrStdout(), result), o.page.write(page))
+		return errors.Join(report.WriteJSON(cmd.OutOrStdout(), result), o.html.write(page))
 	}
-	return errors.Join(text.WriteModel(cmd.OutOrStdout(), result, o.verbose), o.page.write(page))
+	return errors.Join(text.WriteModel(cmd.OutOrStdout(), result, o.verbose), o.html.write(page))
 }
 
 // runFlags are those of the commands that run real components.

@@ -25,14 +25,14 @@ import (
 type outputFlags struct {
 	json, markdown, verbose bool
 	sarif                   string
-	page                    pageFlag
+	html                    htmlFlag
 }
 
 func (f *outputFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	flags.StringVar(&f.sarif, "sarif", "", "also write the findings to `FILE` as SARIF, for code scanning and editors")
-	f.page.register(cmd)
+	f.html.register(cmd)
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "say more")
 }
 
@@ -41,10 +41,10 @@ func (f *outputFlags) validate(cmd *cobra.Command) error {
 	if f.markdown && f.json {
 		return errors.New("--markdown and --json both print the result: give one")
 	}
-	if f.sarif != "" && filepath.Clean(f.sarif) == filepath.Clean(string(f.page)) {
+	if f.sarif != "" && filepath.Clean(f.sarif) == filepath.Clean(string(f.html)) {
 		return errors.New("--sarif and --html name the same file: give each its own")
 	}
-	return cmp.Or(checkOutput(cmd, "sarif", f.sarif, sarif.IsOwn), f.page.validate(cmd))
+	return cmp.Or(checkOutput(cmd, "sarif", f.sarif, sarif.IsOwn), f.html.validate(cmd))
 }
 
 // checkOutput checks a flag that names a file to write. IsOwn tells a report that the flag wrote.
@@ -97,7 +97,7 @@ func (f *outputFlags) print(cmd *cobra.Command, result report.Analysis) error {
 		err = cmp.Or(err, writeSARIF(cmd, f.sarif, result, dir))
 	}
 	page := func(w io.Writer) error { return html.Write(w, result, dir) }
-	if err = cmp.Or(err, f.page.write(page)); err == nil && result.Found() {
+	if err = cmp.Or(err, f.html.write(page)); err == nil && result.Found() {
 		return errFound
 	}
 	return cmp.Or(err, ownFault(result))

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/render/text"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
 // The levels.
@@ -81,8 +79,6 @@ func findingsOf(result report.Analysis) (all []finding) {
 	return all
 }
 
-func call(w literal.Witness) string { return strings.Join(append(slices.Clip(w.Setup), w.Call), "; ") }
-
 // faults gives a fault in a helper once, though each caller may reach it.
 func faults(e report.Entry, found []report.Finding, shown map[[2]string]bool) (all []finding) {
 	for _, f := range found {
@@ -92,7 +88,7 @@ func faults(e report.Entry, found []report.Finding, shown map[[2]string]bool) (a
 			if other, ok := map[string]rule{report.KindEnsure: ensureRule, report.KindOverflow: overflowRule}[f.Kind]; ok {
 				r, verb = other, ": "
 			}
-			all = append(all, finding{rule: r, position: f.Position, pkg: e.Package, lines: []string{e.Name + verb + f.Message, call(f.Witness)}})
+			all = append(all, finding{rule: r, position: f.Position, pkg: e.Package, lines: []string{e.Name + verb + f.Message, text.Witness(f.Witness)}})
 		}
 	}
 	return all
@@ -104,7 +100,7 @@ func changes(f report.Generated) []finding {
 	}
 	lines := []string{f.Name + " has changed its behaviour"}
 	for _, c := range f.Changes {
-		lines = append(lines, fmt.Sprintf("%s // was %s, is %s", call(c.Witness), c.Old, c.New))
+		lines = append(lines, fmt.Sprintf("%s // was %s, is %s", text.Witness(c.Witness), c.Old, c.New))
 	}
 	return []finding{{changedRule, f.Position, f.Package, f.Name, "", lines}}
 }
@@ -125,7 +121,7 @@ func gaps(f report.Audited) (all []finding) {
 		for _, s := range b.Shifts {
 			switch {
 			case s.Call != nil:
-				lines = append(lines, "add: "+call(s.Witness)+" // "+s.Outcome)
+				lines = append(lines, "add: "+text.Witness(s.Witness)+" // "+s.Outcome)
 			case s.Result == report.Missed:
 				lines = append(lines, "missed: "+s.To)
 			case s.Result == report.Unknown:
@@ -137,7 +133,7 @@ func gaps(f report.Audited) (all []finding) {
 	if len(f.Unentered) > 0 && slices.ContainsFunc(f.Comparisons, func(b report.Border) bool { return b.Verdict != report.Unreached }) {
 		lines := []string{f.Name + " has paths that no test enters"}
 		for _, path := range f.Unentered {
-			lines = append(lines, path.Domain+": "+call(path.Witness)+" // "+path.Outcome)
+			lines = append(lines, path.Domain+": "+text.Witness(path.Witness)+" // "+path.Outcome)
 		}
 		all = append(all, finding{unenteredRule, f.Position, f.Package, f.Name, "", lines})
 	}
@@ -149,19 +145,19 @@ func differences(f report.Compared, d *report.Diff) (all []finding) {
 		return []finding{{unknownRule, f.Position, f.Package, f.Name, "", []string{f.Name + " is not known to behave as before: it " + f.Reason}}}
 	}
 	for _, difference := range f.Differences {
-		kind, text := string(difference.Kind), ""
+		kind, changed := string(difference.Kind), ""
 		lines := []string{
 			fmt.Sprintf("%s differs from %s (%s)", f.Name, d.Base, kind),
-			call(difference.Witness), "old: " + difference.Old, "new: " + difference.New,
+			text.Witness(difference.Witness), "old: " + difference.Old, "new: " + difference.New,
 		}
 		if difference.Condition != "" {
 			lines = append(lines, "where "+difference.Condition)
 		}
 		if difference.Change != nil {
-			text = difference.Change.New
+			changed = difference.Change.New
 		}
 		r := rule{"diff/" + kind, warning, "Behaviour has changed (" + kind + ")", changeHelp}
-		all = append(all, finding{r, cmp.Or(difference.Position, f.Position), f.Package, f.Name, text, lines})
+		all = append(all, finding{r, cmp.Or(difference.Position, f.Position), f.Package, f.Name, changed, lines})
 	}
 	return all
 }

@@ -21,7 +21,7 @@ func isReached(f report.Audited) bool {
 	return slices.ContainsFunc(f.Comparisons, func(b report.Border) bool { return b.Verdict != report.Unreached })
 }
 
-func (p *page) audit(a *report.Audit) {
+func (p *printer) audit(a *report.Audit) {
 	var untested []report.Audited
 	for _, f := range a.Functions {
 		if !p.Verbose && len(f.Comparisons) > maxUnreached && !isReached(f) {
@@ -67,7 +67,7 @@ func Complaint(b report.Border) string {
 	return "is loose"
 }
 
-func (p *page) gap(f report.Audited, b report.Border, quick bool) {
+func (p *printer) gap(f report.Audited, b report.Border, quick bool) {
 	p.paragraph()
 	p.line("%s: %s %s", b.Position, bold.Render(b.Text), warning.Render(Complaint(b)))
 	if b.Slack != nil {
@@ -102,13 +102,13 @@ func (p *page) gap(f report.Audited, b report.Border, quick bool) {
 }
 
 // shiftError is left to -v in one dimension, where the slack says the same.
-func (p *page) shiftError(b report.Border) {
+func (p *printer) shiftError(b report.Border) {
 	if b.ShiftError != nil && (p.Verbose || *b.Volume != *b.Slide) {
 		p.line("    shift error %s", ShiftError(*b.ShiftError))
 	}
 }
 
-func (p *page) pinned(b report.Border) {
+func (p *printer) pinned(b report.Border) {
 	p.paragraph()
 	p.line("%s: %s %s", b.Position, bold.Render(b.Text), good.Render("is pinned"))
 	p.shiftError(b)
@@ -122,11 +122,11 @@ func (p *page) pinned(b report.Border) {
 }
 
 func callText(c report.Call) string {
-	return strings.Join(append(slices.Clip(c.Witness.Setup), c.Witness.Call), "; ") + faint.Render(" // "+c.Outcome)
+	return Witness(c.Witness) + faint.Render(" // "+c.Outcome)
 }
 
 // unentered is silent on a function that no test calls, where the gaps say it all.
-func (p *page) unentered(f report.Audited) {
+func (p *printer) unentered(f report.Audited) {
 	if len(f.Unentered) == 0 || !isReached(f) && !p.Verbose {
 		return
 	}
@@ -142,7 +142,7 @@ func (p *page) unentered(f report.Audited) {
 	}
 }
 
-func (p *page) score(a *report.Audit) {
+func (p *printer) score(a *report.Audit) {
 	verdicts, total, offered := map[report.Verdict]int{}, 0, false
 	for _, f := range a.Functions {
 		for _, b := range f.Comparisons {

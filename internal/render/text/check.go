@@ -7,7 +7,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
-func (p *page) check(c *report.Check) {
+func (p *printer) check(c *report.Check) {
 	statuses := map[report.Status]int{}
 	for _, f := range c.Functions {
 		statuses[f.Status]++

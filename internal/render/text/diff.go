@@ -26,9 +26,9 @@ var kindWords = map[report.ErrorKind]string{
 // diff has the methods that the text and the Markdown of a Diff share.
 type diff struct{ *report.Diff }
 
-func (p *page) diff(d diff) {
+func (p *printer) diff(d diff) {
 	old, now := d.sides()
-	for _, g := range d.causes() {
+	for _, g := range d.uniqueDifferences() {
 		p.paragraph()
 		p.line("%s: %s (%s)", g.Position, bad.Render(g.name+" "+g.headline()), g.Kind)
 		if g.Change != nil {
@@ -87,7 +87,7 @@ func editLines(e report.Edit, most int) (lines []string) {
 	return lines
 }
 
-func (p *page) edit(e report.Edit) {
+func (p *printer) edit(e report.Edit) {
 	most := maxHunkLines
 	if p.Verbose {
 		most = math.MaxInt
@@ -97,7 +97,7 @@ func (p *page) edit(e report.Edit) {
 	}
 }
 
-func (p *page) contrast(c report.Contrast, old, now string) {
+func (p *printer) contrast(c report.Contrast, old, now string) {
 	p.witness(c.Witness)
 	width := max(len(old), len(now)) + 1
 	p.line("      %-*s %s", width, old+":", c.Old)
@@ -113,7 +113,7 @@ func (d diff) with(verdict report.Likeness, signatures bool) []report.Compared {
 	})
 }
 
-func (d diff) writeUnknown(p *page) {
+func (d diff) writeUnknown(p *printer) {
 	unknown := d.with(report.Unproved, false)
 	if len(unknown) > 0 {
 		p.paragraph()
@@ -121,7 +121,7 @@ func (d diff) writeUnknown(p *page) {
 	}
 	for _, f := range unknown {
 		if p.line("  %s %s", d.nameOf(f), f.Reason); len(f.Tried) > 0 {
-			p.line("    %s", faint.Render(effort(f)))
+			p.line("    %s", faint.Render(describeTried(f)))
 		}
 		if old, now := d.sides(); f.Suspect != nil {
 			p.contrast(*f.Suspect, old, now)
@@ -129,10 +129,12 @@ func (d diff) writeUnknown(p *page) {
 	}
 }
 
-func effort(f report.Compared) string { return "No difference in " + strings.Join(f.Tried, "; ") + "." }
+func describeTried(f report.Compared) string {
+	return "No difference in " + strings.Join(f.Tried, "; ") + "."
+}
 
-// within words the inputs for which something is the same.
-func within(bounds []string) string {
+// describeBounds words the inputs for which something is the same.
+func describeBounds(bounds []string) string {
 	if len(bounds) == 0 {
 		return "for every input"
 	}
@@ -143,7 +145,7 @@ func within(bounds []string) string {
 func (d diff) sameGroups() (headings []string, names map[string][]string) {
 	names = map[string][]string{}
 	for _, f := range d.with(report.Same, false) {
-		heading := within(f.Bounds)
+		heading := describeBounds(f.Bounds)
 		if names[heading] == nil {
 			headings = append(headings, heading)
 		}
@@ -159,7 +161,7 @@ func (d diff) names(verdict report.Likeness) (names []string) {
 	return names
 }
 
-func (d diff) writeLists(p *page) {
+func (d diff) writeLists(p *printer) {
 	headings, names := d.sameGroups()
 	if len(headings) > 0 {
 		p.paragraph()
@@ -183,7 +185,7 @@ func (d diff) writeLists(p *page) {
 	}
 }
 
-func (d diff) writeLeftOut(p *page) {
+func (d diff) writeLeftOut(p *printer) {
 	most := maxNames
 	if p.Verbose {
 		most = math.MaxInt
@@ -220,15 +222,15 @@ func (d diff) summary() string {
 	if n := len(slices.DeleteFunc(slices.Clone(d.Functions), func(f report.Compared) bool { return !f.LeftOut })); n > 0 {
 		parts = append(parts, fmt.Sprint(n, " not examined"))
 	}
-	return d.census() + ": " + strings.Join(parts, ", ") + "."
+	return d.countByKind() + ": " + strings.Join(parts, ", ") + "."
 }
 
 func describeStub(s report.Stub) string {
 	return s.Name + " is fencepost's stub for " + s.For + ": it notes its calls, and returns zero values unless scripted."
 }
 
-// census counts the entries by kind, as in "3 functions and 1 type".
-func (d diff) census() string {
+// countByKind counts the entries by kind, as in "3 functions and 1 type".
+func (d diff) countByKind() string {
 	var parts []string
 	for _, kind := range []report.Kind{"", report.ConstantEntry, report.VariableEntry, report.TypeEntry, report.ModuleEntry, report.SettingEntry, report.FileEntry} {
 		if n := len(slices.DeleteFunc(slices.Clone(d.Functions), func(f report.Compared) bool { return f.Kind != kind })); n > 0 {
@@ -242,8 +244,8 @@ func (d diff) census() string {
 	return strings.Join(parts[:last], ", ") + " and " + parts[last]
 }
 
-// headline says what a cause does, after its name.
-func (c *cause) headline() string {
+// headline says what a difference does, after its name.
+func (c *uniqueDifference) headline() string {
 	switch {
 	case c.of == report.TypeEntry:
 		return "has other fields or tags"

@@ -11,7 +11,7 @@ func hunkEffect(h report.HunkVerdict, code func(string) string) string {
 	case report.Different:
 		return "alters " + code(h.Function)
 	case report.Same:
-		return "alters nothing, " + within(h.Bounds)
+		return "alters nothing, " + describeBounds(h.Bounds)
 	}
 	return "is not known: it " + h.Reason
 }
@@ -28,7 +28,7 @@ func masking(h report.HunkVerdict, code func(string) string) string {
 	return ""
 }
 
-func (d diff) writeHunks(p *page) {
+func (d diff) writeHunks(p *printer) {
 	plain := func(code string) string { return code }
 	for i, h := range d.Hunks {
 		if p.paragraph(); i == 0 {

@@ -19,7 +19,7 @@ func WriteMarkdown(w io.Writer, result *report.Diff) error {
 	d := diff{result}
 	old, now := d.sides()
 	sections := []string{"### fencepost diff\n\nCompared with " + codeSpan(d.Base) + ". " + d.summary() + "\n"}
-	for _, c := range d.causes() {
+	for _, c := range d.uniqueDifferences() {
 		text := fmt.Sprintf("#### %s %s\n\nA %s difference, at %s.\n\n", codeSpan(c.name), c.headline(), c.Kind, codeSpan(c.Position))
 		if c.Change != nil {
 			text += codeBlock("diff", editLines(c.Change.Edit, maxHunkLines)) + "\n"
@@ -65,14 +65,14 @@ func (d diff) markdownTable() (rows []string) {
 			case f.Signature != nil:
 				note = "was " + codeSpan(f.Signature.Old) + ", and is " + codeSpan(f.Signature.New)
 			case verdict == report.Same:
-				note = escape(within(f.Bounds))
+				note = escape(describeBounds(f.Bounds))
 			case verdict == report.Unproved && len(f.Tried) > 0:
-				note = escape(f.Reason + ". " + effort(f))
+				note = escape(f.Reason + ". " + describeTried(f))
 			case verdict == report.Unproved, !f.Kind.IsDeclared():
 				note = escape(f.Reason)
 			}
 			if f.Suspect != nil {
-				note += " See " + codeSpan(strings.Join(append(slices.Clip(f.Suspect.Witness.Setup), f.Suspect.Witness.Call), "; "))
+				note += " See " + codeSpan(Witness(f.Suspect.Witness))
 			}
 			// Even within code, a bar ends a cell.
 			rows = append(rows, fmt.Sprintf("| %s | %s | %s |\n", codeSpan(d.nameOf(f)), verdict, strings.ReplaceAll(note, "|", `\|`)))

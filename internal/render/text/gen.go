@@ -12,7 +12,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
-func (p *page) gen(g *report.Gen) {
+func (p *printer) gen(g *report.Gen) {
 	for _, f := range g.Files {
 		if f.Diff != "" && (!p.Check || p.Verbose) {
 			p.paragraph()
@@ -40,7 +40,7 @@ func (p *page) gen(g *report.Gen) {
 	}
 }
 
-func (p *page) oldTests(tests []report.OldTest) {
+func (p *printer) oldTests(tests []report.OldTest) {
 	if len(tests) > 0 {
 		p.paragraph()
 	}
@@ -56,7 +56,7 @@ func (p *page) oldTests(tests []report.OldTest) {
 	}
 }
 
-func (p *page) unfuzzed(functions []report.Generated) {
+func (p *printer) unfuzzed(functions []report.Generated) {
 	var entries []report.Entry
 	for _, f := range functions {
 		if f.Unfuzzed != "" {
@@ -66,7 +66,7 @@ func (p *page) unfuzzed(functions []report.Generated) {
 	p.group("No fuzz target", report.Skipped, entries)
 }
 
-func (p *page) freshness(g *report.Gen) {
+func (p *printer) freshness(g *report.Gen) {
 	unjudged := len(slices.DeleteFunc(g.Entries(), func(e report.Entry) bool {
 		return e.Status != report.Error && e.Reason != report.CutOff && !strings.Contains(e.Reason, report.OverLimit) && !strings.HasPrefix(e.Reason, report.Uninitialised)
 	}))
@@ -86,7 +86,7 @@ func (p *page) freshness(g *report.Gen) {
 	}
 }
 
-func (p *page) functions(functions []report.Generated) {
+func (p *printer) functions(functions []report.Generated) {
 	width, pkg := 0, ""
 	functions = slices.DeleteFunc(slices.Clone(functions), func(f report.Generated) bool { return f.Status == report.Skipped || f.Status == report.Error })
 	for _, f := range functions {
@@ -124,7 +124,7 @@ func bordersText(b report.Borders) string {
 	return text
 }
 
-func (p *page) borders(f report.Generated) {
+func (p *printer) borders(f report.Generated) {
 	for _, b := range f.Comparisons {
 		if b.Verdict == report.Unreachable {
 			p.line("    %s: %s is unreachable", b.Position, b.Text)
@@ -141,7 +141,7 @@ func (p *page) borders(f report.Generated) {
 	}
 }
 
-func (p *page) changes(f report.Generated) {
+func (p *printer) changes(f report.Generated) {
 	if len(f.Changes) == 0 {
 		return
 	}
@@ -160,7 +160,7 @@ func (p *page) changes(f report.Generated) {
 	}
 }
 
-func (p *page) summary(g *report.Gen) {
+func (p *printer) summary(g *report.Gen) {
 	var all report.Borders
 	tested, rows, dropped, blind := 0, 0, 0, 0
 	for _, f := range g.Functions {

@@ -20,7 +20,7 @@ const (
 	worstMarked = 3
 )
 
-func (p *page) model(r *modelreport.Model) {
+func (p *printer) model(r *modelreport.Model) {
 	if r.Table || p.Verbose {
 		p.pieces(r.Model)
 	}
@@ -41,7 +41,7 @@ func (p *page) model(r *modelreport.Model) {
 	}
 }
 
-func (p *page) cautions(r *modelreport.Model) {
+func (p *printer) cautions(r *modelreport.Model) {
 	m, fit := r.Model, cmp.Or(r.Fit, &modelreport.Fit{})
 	caution := func(format string, args ...any) { p.line("%s", warning.Render(fmt.Sprintf(format, args...))) }
 	noisy := slices.DeleteFunc(slices.Clone(m.Pieces), func(piece model.Piece) bool { return piece.Noise == 0 })
@@ -83,7 +83,7 @@ func duration(seconds float64) string {
 	return time.Duration(model.Rounded(seconds*1e9, 3)).String()
 }
 
-func (p *page) pieces(m *model.Model) {
+func (p *printer) pieces(m *model.Model) {
 	axes, errors := m.Axes(), []float64{}
 	for _, piece := range m.Pieces {
 		errors = append(errors, piece.Error)
@@ -158,7 +158,7 @@ func marks(m *model.Model, piece *model.Piece, notable float64) string {
 	return strings.Join(marks, ", ")
 }
 
-func (p *page) modelBorders(m *model.Model) {
+func (p *printer) modelBorders(m *model.Model) {
 	if len(m.Borders) == 0 {
 		return
 	}
@@ -206,7 +206,7 @@ func rounded(point []float64, size int) []float64 {
 	return short
 }
 
-func (p *page) modelStates(m *model.Model) {
+func (p *printer) modelStates(m *model.Model) {
 	if len(m.Reached) == 0 {
 		return
 	}
@@ -219,7 +219,7 @@ func (p *page) modelStates(m *model.Model) {
 	rest()
 }
 
-func (p *page) modelProblems(title string, problems []modelreport.Problem) {
+func (p *printer) modelProblems(title string, problems []modelreport.Problem) {
 	if len(problems) == 0 {
 		return
 	}

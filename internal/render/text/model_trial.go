@@ -11,7 +11,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
-func (p *page) trial(r *modelreport.Test) {
+func (p *printer) trial(r *modelreport.Test) {
 	p.hits(r)
 	p.unreached(r)
 	p.modelProblems("No prediction", r.Problems)
@@ -45,7 +45,7 @@ func (p *page) trial(r *modelreport.Test) {
 	}
 }
 
-func (p *page) failures(r *modelreport.Test) {
+func (p *printer) failures(r *modelreport.Test) {
 	if len(r.Failures) == 0 {
 		return
 	}
@@ -70,7 +70,7 @@ func (p *page) failures(r *modelreport.Test) {
 	rest()
 }
 
-func (p *page) hits(r *modelreport.Test) {
+func (p *printer) hits(r *modelreport.Test) {
 	p.line("%s", bold.Render("Hit rates"))
 	for _, use := range r.Uses {
 		hit := slices.DeleteFunc(slices.Clone(use.Subdomains), func(h modelreport.Hits) bool { return h.Hits == 0 })
@@ -92,7 +92,7 @@ func (p *page) hits(r *modelreport.Test) {
 	}
 }
 
-func (p *page) unreached(r *modelreport.Test) {
+func (p *printer) unreached(r *modelreport.Test) {
 	var lines []string
 	for _, use := range r.Uses {
 		for _, box := range use.Unreached {
@@ -111,7 +111,7 @@ func (p *page) unreached(r *modelreport.Test) {
 	rest()
 }
 
-func (p *page) usage(r *modelreport.Test) {
+func (p *printer) usage(r *modelreport.Test) {
 	u, title := r.Usage, "Predicted for uniform inputs"
 	if u.Profile {
 		title = "Predicted for the profile"
@@ -127,7 +127,7 @@ func (p *page) usage(r *modelreport.Test) {
 	}
 }
 
-func (p *page) validation(r *modelreport.Test) {
+func (p *printer) validation(r *modelreport.Test) {
 	v := r.Validation
 	if v == nil {
 		return

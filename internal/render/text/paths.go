@@ -15,7 +15,7 @@ import (
 // maxPoints is how many of a border's ON or OFF points are shown without -v.
 const maxPoints = 8
 
-func (p *page) paths(r *report.Paths) {
+func (p *printer) paths(r *report.Paths) {
 	var entries []report.Entry
 	for _, f := range r.Functions {
 		switch {
@@ -47,7 +47,7 @@ func countPinned(f report.Explained) (count int) {
 	return count
 }
 
-func (p *page) overview(f report.Explained) {
+func (p *printer) overview(f report.Explained) {
 	parts := []string{reason.Count(len(f.Paths), "path")}
 	if len(f.Comparisons) > 0 {
 		parts = append(parts, fmt.Sprintf("%d of %s pinned", countPinned(f), reason.Count(len(f.Comparisons), "border")))
@@ -61,7 +61,7 @@ func (p *page) overview(f report.Explained) {
 	p.line("%s: %s: %s", f.Position, bold.Render(f.Name), strings.Join(parts, ", "))
 }
 
-func (p *page) decisionTable(f report.Explained, strategy string) {
+func (p *printer) decisionTable(f report.Explained, strategy string) {
 	p.paragraph()
 	if p.overview(f); f.Caveat != "" && !slices.ContainsFunc(f.Paths, func(path report.Domain) bool { return path.Folded }) {
 		p.line("%s", faint.Render("It "+f.Caveat+"."))
@@ -80,7 +80,7 @@ func (p *page) decisionTable(f report.Explained, strategy string) {
 		}
 		p.line("%3d  when   %s", i+1, bold.Render(when))
 		p.line("     gives  %s", gives)
-		p.line("     as in  %s", faint.Render(strings.Join(append(slices.Clip(path.Example.Setup), path.Example.Call), "; ")))
+		p.line("     as in  %s", faint.Render(Witness(path.Example)))
 	}
 	for _, c := range f.Constants {
 		p.paragraph()
@@ -113,7 +113,7 @@ func (p *page) decisionTable(f report.Explained, strategy string) {
 	}
 }
 
-func (p *page) edge(f report.Explained, path int, b report.Edge) {
+func (p *printer) edge(f report.Explained, path int, b report.Edge) {
 	kind, pinned := "open, so tested from its other side", warning.Render("not pinned")
 	if b.Closed {
 		kind = "closed"
@@ -167,7 +167,7 @@ func ShiftError(e report.ShiftError) string {
 	return fmt.Sprintf("at most %v: it %s", e.Volume, e.Words)
 }
 
-func (p *page) points(f report.Explained, points []report.Point) string {
+func (p *printer) points(f report.Explained, points []report.Point) string {
 	if len(points) == 0 {
 		return faint.Render("none on this path")
 	}
@@ -189,7 +189,7 @@ func (p *page) points(f report.Explained, points []report.Point) string {
 	return strings.Join(texts, " ")
 }
 
-func (p *page) strategies(f report.Explained) {
+func (p *printer) strategies(f report.Explained) {
 	p.paragraph()
 	rows := [][]string{{"strategy", "points", "pinned", "worst shift error", "time to choose"}}
 	for _, s := range f.Strategies {

@@ -1,6 +1,6 @@
 // Package text renders results for a terminal, and that of diff as Markdown too.
 //
-// A page is built whole and then written, so that colour is decided in one place. Lists are
+// The text is built whole and then written, so that colour is decided in one place. Lists are
 // cut short unless the style is verbose. The phrases that other formats share are exported.
 package text
 
@@ -53,15 +53,15 @@ const (
 	maxFindings = 4
 )
 
-// page is text in paragraphs.
-type page struct {
+// printer builds text in paragraphs.
+type printer struct {
 	strings.Builder
 	Style
 }
 
-func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+func (p *printer) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
-func (p *page) paragraph() {
+func (p *printer) paragraph() {
 	if p.Len() > 0 {
 		p.line("")
 	}
@@ -69,7 +69,7 @@ func (p *page) paragraph() {
 
 // Write writes a result for people, in colour only where the writer is a terminal that wants it.
 func Write(w io.Writer, result report.Analysis, style Style) error {
-	p := &page{Style: style}
+	p := &printer{Style: style}
 	switch r := result.(type) {
 	case *report.Gen:
 		p.gen(r)
@@ -87,7 +87,7 @@ func Write(w io.Writer, result report.Analysis, style Style) error {
 
 // WriteModel is Write for the model commands. Eval has no text left, having printed as it read.
 func WriteModel(w io.Writer, result modelreport.Result, verbose bool) error {
-	p := &page{Style: Style{Verbose: verbose}}
+	p := &printer{Style: Style{Verbose: verbose}}
 	switch r := result.(type) {
 	case *modelreport.Model:
 		p.model(r)
@@ -97,7 +97,7 @@ func WriteModel(w io.Writer, result modelreport.Result, verbose bool) error {
 	return p.flush(w)
 }
 
-func (p *page) flush(w io.Writer) error {
+func (p *printer) flush(w io.Writer) error {
 	text := p.String()
 	if os.Getenv("NO_COLOR") != "" {
 		text = ansi.Strip(text)
@@ -106,14 +106,14 @@ func (p *page) flush(w io.Writer) error {
 	return err
 }
 
-func (p *page) groups(entries []report.Entry) {
+func (p *printer) groups(entries []report.Entry) {
 	p.group("Partly explored", report.Partial, entries)
 	p.group("Skipped", report.Skipped, entries)
 	p.group("Failed", report.Error, entries)
 }
 
 // group lists the functions with a status under their reasons, commonest first.
-func (p *page) group(title string, status report.Status, functions []report.Entry) {
+func (p *printer) group(title string, status report.Status, functions []report.Entry) {
 	names, hints, given := map[string][]string{}, map[string]string{}, map[string]bool{}
 	for _, f := range functions {
 		if f.Status == status {
@@ -143,7 +143,7 @@ func (p *page) group(title string, status report.Status, functions []report.Entr
 	}
 }
 
-func (p *page) findings(name string, findings []report.Finding) {
+func (p *printer) findings(name string, findings []report.Finding) {
 	for i, finding := range findings {
 		if i == maxFindings && !p.Verbose {
 			p.line("%s has %d more, which -v lists.", name, len(findings)-i)
@@ -161,14 +161,19 @@ func (p *page) findings(name string, findings []report.Finding) {
 	}
 }
 
-func (p *page) witness(w literal.Witness) {
+// Witness writes a witness on one line.
+func Witness(w literal.Witness) string {
+	return strings.Join(append(slices.Clip(w.Setup), w.Call), "; ")
+}
+
+func (p *printer) witness(w literal.Witness) {
 	for _, statement := range w.Setup {
 		p.line("    %s", statement)
 	}
 	p.line("    %s", w.Call)
 }
 
-func (p *page) files(files []report.File) {
+func (p *printer) files(files []report.File) {
 	verbs := map[report.Action]string{report.Written: "Wrote", report.Removed: "Removed"}
 	if p.Preview {
 		verbs = map[report.Action]string{report.Written: "Would write", report.Removed: "Would remove"}
@@ -186,7 +191,7 @@ func (p *page) files(files []report.File) {
 }
 
 // table writes rows in columns, leaving out those that are empty throughout.
-func (p *page) table(rows [][]string) {
+func (p *printer) table(rows [][]string) {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, cell := range row {
@@ -205,7 +210,7 @@ func (p *page) table(rows [][]string) {
 }
 
 // shortened returns as much of a list as to show, and a function that says what was left out.
-func shortened[T any](p *page, list []T, most int) (shown []T, rest func()) {
+func shortened[T any](p *printer, list []T, most int) (shown []T, rest func()) {
 	if len(list) <= most || p.Verbose {
 		return list, func() {}
 	}

@@ -10,18 +10,18 @@ import (
 	"github.com/fencepost-go/fencepost/internal/render/html"
 )
 
-// pageFlag is the file that --html names.
-type pageFlag string
+// htmlFlag is the file that --html names.
+type htmlFlag string
 
-func (f *pageFlag) register(cmd *cobra.Command) {
+func (f *htmlFlag) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar((*string)(f), "html", "", "also write the result to `FILE`, as a page with pictures")
 }
 
-func (f *pageFlag) validate(cmd *cobra.Command) error {
+func (f *htmlFlag) validate(cmd *cobra.Command) error {
 	return checkOutput(cmd, "html", string(*f), html.IsOwn)
 }
 
-func (f *pageFlag) write(render func(io.Writer) error) error {
+func (f *htmlFlag) write(render func(io.Writer) error) error {
 	if *f == "" {
 		return nil
 	}

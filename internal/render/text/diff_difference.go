@@ -9,18 +9,19 @@ import (
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
-// cause is a difference, with the functions that show the same one.
-type cause struct {
+// uniqueDifference is a difference, with the functions that show the same one.
+type uniqueDifference struct {
 	report.Difference
 	name string
 	of   report.Kind
 	also []string
 }
 
-// causes lists each difference once. A changed line that alters several functions is shown for
-// the one that holds it, or else for the first. A call says more than a value, so functions come first.
-func (d diff) causes() (causes []*cause) {
-	byPlace := map[string]*cause{}
+// uniqueDifferences lists each difference once. A changed line that alters several functions is
+// shown for the one that holds it, or else for the first. A call says more than a value, so
+// functions come first.
+func (d diff) uniqueDifferences() (causes []*uniqueDifference) {
+	byPlace := map[string]*uniqueDifference{}
 	rank := func(f report.Compared, difference report.Difference) int {
 		switch {
 		case f.Kind != "" && len(difference.Arguments) == 0:
@@ -40,7 +41,7 @@ func (d diff) causes() (causes []*cause) {
 					known.also = append(known.also, d.nameOf(f))
 					continue
 				}
-				byPlace[difference.Position] = &cause{Difference: difference, name: d.nameOf(f), of: f.Kind}
+				byPlace[difference.Position] = &uniqueDifference{Difference: difference, name: d.nameOf(f), of: f.Kind}
 				causes = append(causes, byPlace[difference.Position])
 			}
 		}
@@ -66,7 +67,7 @@ func (d diff) nameOf(e report.Compared) string {
 }
 
 // notes returns the sentences that follow a witness. Code marks up source.
-func (c *cause) notes(d diff, code func(string) string) (notes []string) {
+func (c *uniqueDifference) notes(d diff, code func(string) string) (notes []string) {
 	if text := describeRegion(c.Region, code); text != "" {
 		notes = append(notes, text)
 	}
