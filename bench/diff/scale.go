@@ -1,4 +1,4 @@
-package main
+package diff
 
 import (
 	"context"
@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"text/tabwriter"
-	"time"
 
-	"github.com/fencepost-go/fencepost/bench/native"
+	"github.com/fencepost-go/fencepost/bench/harness"
 )
 
 const (
@@ -22,16 +19,15 @@ const (
 // scale times a change to one function in modules of several sizes. Every package imports the
 // changed one, and half of them import another that does, but none calls the changed function.
 func (w workspace) scale(ctx context.Context) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(table, "packages\tfunctions\texamined\twall s\tCPU s\t")
+	table := harness.Table(os.Stdout, "packages\tfunctions\texamined\twall s\tCPU s\t")
 	for _, packages := range []int{1, 100, 1000} {
-		dir := filepath.Join(w.dir, fmt.Sprint("module", packages))
+		dir := filepath.Join(w.Work, fmt.Sprint("module", packages))
 		if err := layOut(ctx, dir, packages); err != nil {
 			return err
 		}
 		var (
-			examined    int
-			walls, cpus []time.Duration
+			examined int
+			costs    []harness.Cost
 		)
 		for i := range timings {
 			// Each run has another change, so that none finds its build in the cache.
@@ -39,23 +35,19 @@ func (w workspace) scale(ctx context.Context) error {
 			if err := os.WriteFile(filepath.Join(dir, "p0", "p.go"), []byte(changed), 0o644); err != nil {
 				return err
 			}
-			start := time.Now()
-			functions, cpu, err := w.diff(ctx, dir, "./...")
+			functions, cost, err := w.diff(ctx, dir, "./...")
 			if err != nil {
 				return err
 			}
 			if examined = len(functions); examined == 0 || functions[0].Verdict != "different" {
-				return fmt.Errorf("%d packages: %w", packages, errWrong)
+				return fmt.Errorf("%d packages: %w", packages, harness.ErrFailed)
 			}
-			walls, cpus = append(walls, time.Since(start)), append(cpus, cpu)
+			costs = append(costs, cost)
 		}
-		fmt.Fprintf(table, "%d\t%d\t%d\t%.1f\t%.1f\t\n", packages, packages*funcsPerPackage, examined, median(walls), median(cpus))
+		median := harness.Median(costs)
+		fmt.Fprintf(table, "%d\t%d\t%d\t%.1f\t%.1f\t\n", packages, packages*funcsPerPackage, examined, median.Wall, median.CPU)
 	}
 	return table.Flush()
-}
-
-func median(times []time.Duration) float64 {
-	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
 }
 
 func packageSource(number int) string {
@@ -77,16 +69,17 @@ func packageSource(number int) string {
 }
 
 // layOut writes a module and commits it.
-func layOut(ctx context.Context, dir string, packages int) (err error) {
+func layOut(ctx context.Context, dir string, packages int) error {
+	err := os.RemoveAll(dir)
 	for number := range packages {
-		folder := filepath.Join(dir, fmt.Sprint("p", number))
-		err = errors.Join(err, os.MkdirAll(folder, 0o755), os.WriteFile(filepath.Join(folder, "p.go"), []byte(packageSource(number)), 0o644))
+		err = errors.Join(err, harness.WriteFile(filepath.Join(dir, fmt.Sprint("p", number), "p.go"), []byte(packageSource(number))))
 	}
 	err = errors.Join(err, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module large\n\ngo 1.24\n"), 0o644))
-	for _, command := range []string{"init -q", "add .", "-c user.name=bench -c user.email=bench@example.com -c commit.gpgsign=false commit -qm first"} {
-		if err == nil {
-			_, err = native.Output(ctx, dir, "git", strings.Fields(command)...)
-		}
+	if err == nil {
+		_, err = harness.Git(ctx, dir, "init", "--quiet")
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return harness.Commit(ctx, dir)
 }

@@ -1,4 +1,4 @@
-package main
+package sweep
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/fencepost-go/fencepost/bench/native"
+	"github.com/fencepost-go/fencepost/bench/harness"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 )
 
@@ -40,7 +40,7 @@ func readCode(ctx context.Context, module string, names []string) (code, error) 
 	for _, name := range names {
 		args = append(args, "./"+name)
 	}
-	paths, err := native.Output(ctx, module, "go", args...)
+	paths, err := harness.Output(ctx, module, "go", args...)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package main
+package sweep
 
 import (
 	"bytes"
@@ -12,26 +12,22 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
-	"github.com/fencepost-go/fencepost/bench/native"
-	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/bench/harness"
 )
 
-const maxKiB = 2_000_000_000 / 1024
+const maxMiB = 2_000_000_000 >> 20
 
 // A result is one run of gen.
 type result struct {
-	Package   string
-	Gen       report.Gen
-	Wall, CPU time.Duration
-	PeakKiB   int64
+	Package string
+	Gen     harness.Report
+	harness.Cost
 	// Faults are those of the run as a whole.
 	Faults []string
 }
 
-func (w *workspace) results() string { return filepath.Join(w.dir, "results") }
+func (w *workspace) results() string { return filepath.Join(w.dir(), "results") }
 
 // measure returns a package's result, and keeps it in the work folder.
 func (w *workspace) measure(ctx context.Context, opts options, name string) (*result, error) {
@@ -43,7 +39,7 @@ func (w *workspace) measure(ctx context.Context, opts options, name string) (*re
 	if err != nil {
 		return nil, err
 	}
-	temp, err := os.MkdirTemp(w.dir, "tmp")
+	temp, err := os.MkdirTemp(w.dir(), "tmp")
 	if err != nil {
 		return nil, err
 	}
@@ -51,33 +47,28 @@ func (w *workspace) measure(ctx context.Context, opts options, name string) (*re
 		return nil, err
 	}
 	content, err := json.Marshal(r)
-	return r, errors.Join(err, writeFile(path, content))
+	return r, errors.Join(err, harness.WriteFile(path, content))
 }
 
 func (w *workspace) generate(ctx context.Context, opts options, temp string, r *result) error {
 	ctx, cancel := context.WithTimeout(ctx, opts.limit)
 	defer cancel()
-	cmd := native.Command(ctx, w.module(), opts.binary, append([]string{"gen", "--json"}, w.patterns(r.Package)...)...)
-	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, 10*time.Second
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that it stops its own children
+	cmd := harness.Command(ctx, w.module(), w.Fencepost, append([]string{"gen", "--json"}, w.patterns(r.Package)...)...)
 	cmd.Env = append(cmd.Env, "TMPDIR="+temp, "TMP="+temp)
-	start := time.Now()
-	err := cmd.Run()
-	state := cmd.ProcessState
-	if state == nil {
+	run, err := harness.Measure(cmd)
+	if cmd.ProcessState == nil {
 		return err
 	}
-	r.Wall, r.CPU, r.PeakKiB = time.Since(start), state.UserTime()+state.SystemTime(), native.PeakKiB(state)
+	r.Cost = run.Cost
 	if ctx.Err() != nil {
 		r.Faults = append(r.Faults, fmt.Sprintf("hung: it had not ended after %v", opts.limit))
 		return nil
 	}
-	if json.Unmarshal(stdout.Bytes(), &r.Gen) != nil {
-		r.Faults = append(r.Faults, fmt.Sprintf("crashed: %v: %.300s", state, strings.TrimSpace(stderr.String())))
+	if json.Unmarshal(run.Stdout, &r.Gen) != nil {
+		r.Faults = append(r.Faults, fmt.Sprintf("crashed: %v: %.300s", cmd.ProcessState, bytes.TrimSpace(run.Stderr)))
 	}
-	if r.PeakKiB >= maxKiB {
-		r.Faults = append(r.Faults, fmt.Sprintf("took %d MiB of memory", r.PeakKiB>>10))
+	if r.Peak >= maxMiB {
+		r.Faults = append(r.Faults, fmt.Sprintf("took %d MiB of memory", r.Peak))
 	}
 	left, err := os.ReadDir(temp)
 	for _, entry := range left {
@@ -114,7 +105,7 @@ func (w *workspace) restore(before map[string]fileVersion, r *result) error {
 		delete(after, path)
 	}
 	for _, path := range slices.Sorted(maps.Keys(after)) {
-		if !slices.ContainsFunc(r.Gen.Files, func(f report.File) bool { return filepath.ToSlash(f.Path) == path }) {
+		if !slices.ContainsFunc(r.Gen.Files, func(f harness.File) bool { return filepath.ToSlash(f.Path) == path }) {
 			r.Faults = append(r.Faults, "left a stray file: "+path)
 		}
 		err = errors.Join(err, os.RemoveAll(filepath.Join(w.module(), path)))

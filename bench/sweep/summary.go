@@ -1,17 +1,14 @@
-package main
+package sweep
 
 import (
 	"cmp"
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"text/tabwriter"
-	"time"
 
-	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/bench/harness"
 )
 
 // A tally counts functions and their borders.
@@ -28,20 +25,20 @@ func (t tally) row(label string) string {
 
 type summary struct {
 	packages       int
-	wall, cpu      time.Duration
+	wall, cpu      float64
 	largest        *result
 	all, withoutIO tally
 	// callable is the part of withoutIO for whose parameters gen has values.
 	callable tally
-	statuses map[report.Status]tally
+	statuses map[string]tally
 	// reasons counts only the functions without I/O.
 	reasons map[string]tally
 	faults  []string
 }
 
 func summarise(results []*result, code code) *summary {
-	s := &summary{packages: len(results), statuses: map[report.Status]tally{}, reasons: map[string]tally{}}
-	s.largest = slices.MaxFunc(results, func(a, b *result) int { return cmp.Compare(a.PeakKiB, b.PeakKiB) })
+	s := &summary{packages: len(results), statuses: map[string]tally{}, reasons: map[string]tally{}}
+	s.largest = slices.MaxFunc(results, func(a, b *result) int { return cmp.Compare(a.Peak, b.Peak) })
 	for _, r := range results {
 		s.wall, s.cpu = s.wall+r.Wall, s.cpu+r.CPU
 		for _, fault := range r.Faults {
@@ -58,12 +55,12 @@ func summarise(results []*result, code code) *summary {
 
 // bordersByDeclaration counts each border for the function that holds it, though
 // a caller's rows may be what pins it.
-func bordersByDeclaration(functions []report.Generated, code code) map[*declaration]tally {
+func bordersByDeclaration(functions []harness.Function, code code) map[*declaration]tally {
 	borders := map[*declaration]tally{}
 	for _, f := range functions {
 		for _, b := range f.Comparisons {
 			one := tally{borders: 1}
-			if b.Verdict == report.Pinned {
+			if b.Verdict == "pinned" {
 				one.pinned = 1
 			}
 			borders[code.at(b.Position)] = borders[code.at(b.Position)].plus(one)
@@ -72,16 +69,16 @@ func bordersByDeclaration(functions []report.Generated, code code) map[*declarat
 	return borders
 }
 
-func (s *summary) add(f report.Generated, t tally, doesIO bool) {
+func (s *summary) add(f harness.Function, t tally, doesIO bool) {
 	s.all, s.statuses[f.Status] = s.all.plus(t), s.statuses[f.Status].plus(t)
 	if !doesIO {
-		reason := strings.TrimSuffix(string(f.Status)+": "+kindOf(f.Reason), ": ")
+		reason := strings.TrimSuffix(f.Status+": "+f.GeneralReason(), ": ")
 		s.withoutIO, s.reasons[reason] = s.withoutIO.plus(t), s.reasons[reason].plus(t)
-		if !strings.HasPrefix(f.Reason, needsValue) {
+		if !strings.HasPrefix(f.Reason, harness.NeedsValue) {
 			s.callable = s.callable.plus(t)
 		}
 	}
-	if f.Status == report.Error || strings.Contains(f.Reason, "--timeout") {
+	if f.Status == "error" || strings.Contains(f.Reason, "--timeout") {
 		s.faults = append(s.faults, fmt.Sprintf("%s: %s: %.300s", f.Position, f.Name, strings.ReplaceAll(f.Reason, "\n", " ")))
 	}
 	if f.Dropped > 0 {
@@ -89,30 +86,13 @@ func (s *summary) add(f report.Generated, t tally, doesIO bool) {
 	}
 }
 
-const needsValue = "needs a value of type "
-
-var qualifier = regexp.MustCompile(`\w+\.`)
-
-// kindOf leaves out the part of a reason that is particular to one function.
-func kindOf(reason string) string {
-	if name, ok := strings.CutPrefix(reason, needsValue); ok {
-		return needsValue + cmp.Or(qualifier.FindString(name), ".") + ".."
-	}
-	for _, start := range []string{"its new test was not written", "fencepost panicked"} {
-		if strings.HasPrefix(reason, start) {
-			return start + " ..."
-		}
-	}
-	return reason
-}
-
 func (s *summary) write(out io.Writer, maxReasons int) error {
 	const heading = "\nfunctions\tborders\tpinned\tshare\t  "
 	text := []string{fmt.Sprintf("%d packages in %.0f s, with %.0f s of CPU. Peak memory: %d MiB, for %s.\n",
-		s.packages, s.wall.Seconds(), s.cpu.Seconds(), s.largest.PeakKiB>>10, s.largest.Package)}
+		s.packages, s.wall, s.cpu, s.largest.Peak, s.largest.Package)}
 	text = append(text, heading+"\n"+s.all.row("all")+s.withoutIO.row("without I/O")+s.callable.row("without I/O, and given arguments")+heading+"status\n")
-	for _, status := range []report.Status{report.Complete, report.Partial, report.Skipped, report.Error} {
-		text = append(text, s.statuses[status].row(string(status)))
+	for _, status := range []string{"complete", "partial", "skipped", "error"} {
+		text = append(text, s.statuses[status].row(status))
 	}
 	text = append(text, heading+"reason, without I/O, by borders left\n")
 	left := func(reason string) int { return s.reasons[reason].borders - s.reasons[reason].pinned }
@@ -120,13 +100,10 @@ func (s *summary) write(out io.Writer, maxReasons int) error {
 	for _, reason := range reasons[:min(max(maxReasons, 0), len(reasons))] {
 		text = append(text, s.reasons[reason].row(reason))
 	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	if _, err := io.WriteString(table, strings.Join(text, "")); err != nil {
-		return err
-	}
+	table := harness.Table(out, strings.Join(text, ""))
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(out, strings.Join(append([]string{fmt.Sprintf("\nFaults: %d", len(s.faults))}, s.faults...), "\n"))
+	_, err := fmt.Fprintln(out, strings.Join(append([]string{fmt.Sprintf("Faults: %d", len(s.faults))}, s.faults...), "\n"))
 	return err
 }

@@ -1,4 +1,4 @@
-package main
+package sweep
 
 import (
 	"errors"
@@ -7,14 +7,14 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/bench/harness"
 )
 
 func newModule(t *testing.T, files map[string]string) *workspace {
 	t.Helper()
-	w := &workspace{dir: t.TempDir()}
+	w := &workspace{Env: &harness.Env{Work: t.TempDir()}}
 	for name, content := range files {
-		if err := writeFile(filepath.Join(w.module(), name), []byte(content)); err != nil {
+		if err := harness.WriteFile(filepath.Join(w.module(), name), []byte(content)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -25,8 +25,8 @@ func TestOnlyReportedFilesMayAppear(t *testing.T) {
 	w := newModule(t, map[string]string{"p/p.go": "package p", "p/kept.txt": ""})
 	before, err := snapshot(w.module())
 	in := func(name string) string { return filepath.Join(w.module(), "p", name) }
-	r := &result{Gen: report.Gen{Files: []report.File{{Path: "p/p_fencepost_test.go"}}}}
-	if err := errors.Join(err, writeFile(in("p_fencepost_test.go"), nil), writeFile(in("stray"), nil), os.Remove(in("kept.txt")), w.restore(before, r)); err != nil {
+	r := &result{Gen: harness.Report{Files: []harness.File{{Path: "p/p_fencepost_test.go"}}}}
+	if err := errors.Join(err, harness.WriteFile(in("p_fencepost_test.go"), nil), harness.WriteFile(in("stray"), nil), os.Remove(in("kept.txt")), w.restore(before, r)); err != nil {
 		t.Fatal(err)
 	}
 	if want := []string{"changed or removed p/kept.txt", "left a stray file: p/stray"}; !slices.Equal(r.Faults, want) {
@@ -47,10 +47,10 @@ func Reads(r io.Reader) bool { n, _ := r.Read(nil); return n > 0 }
 		t.Fatal(err)
 	}
 	at := func(line string) string { return filepath.Join("p", "p.go") + ":" + line + ":1" }
-	s := summarise([]*result{{Gen: report.Gen{Functions: []report.Generated{
-		{Entry: report.Entry{Position: at("3")}, Dropped: 1, Comparisons: []report.Border{{Position: at("3")}, {Position: at("5"), Verdict: report.Pinned}}},
-		{Entry: report.Entry{Position: at("5")}},
-		{Entry: report.Entry{Position: at("6"), Reason: needsValue + "io.Reader"}, Comparisons: []report.Border{{Position: at("6")}}},
+	s := summarise([]*result{{Gen: harness.Report{Functions: []harness.Function{
+		{Position: at("3"), Dropped: 1, Comparisons: []harness.Comparison{{Position: at("3")}, {Position: at("5"), Verdict: "pinned"}}},
+		{Position: at("5")},
+		{Position: at("6"), Reason: harness.NeedsValue + "io.Reader", Comparisons: []harness.Comparison{{Position: at("6")}}},
 	}}}}, code)
 	if got, want := []tally{s.all, s.withoutIO, s.callable}, []tally{{3, 3, 1}, {2, 2, 1}, {1, 1, 1}}; !slices.Equal(got, want) || len(s.faults) != 1 {
 		t.Errorf("got %v and the faults %q, want %v and one fault", got, s.faults, want)

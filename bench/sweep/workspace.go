@@ -1,20 +1,17 @@
-package main
+package sweep
 
 import (
 	"context"
 	_ "embed"
 	"errors"
 	"fmt"
-	"go/version"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/bench/harness"
 	"golang.org/x/tools/txtar"
-
-	"github.com/fencepost-go/fencepost/bench/native"
 )
 
 const modulePath = "sweep"
@@ -49,8 +46,7 @@ func (w *workspace) patterns(name string) (patterns []string) {
 // A workspace holds one module, with the standard library under std and the
 // dependencies under dep.
 type workspace struct {
-	dir     string
-	project string // the root of this repository
+	*harness.Env
 	// packages are the copies that build, by their folders in the module.
 	packages []string
 	// apps, where set, gives the only packages to measure, with their files. Sources is what
@@ -59,15 +55,12 @@ type workspace struct {
 	sources []string
 }
 
-func (w *workspace) module() string { return filepath.Join(w.dir, "module") }
+func (w *workspace) dir() string    { return filepath.Join(w.Work, "sweep") }
+func (w *workspace) module() string { return filepath.Join(w.dir(), "module") }
 
-// openWorkspace lays out the module in dir, unless it is there already.
-func openWorkspace(ctx context.Context, dir string, onlyApps bool) (*workspace, error) {
-	project, err := native.Output(ctx, ".", "go", "list", "-m", "-f", "{{.Dir}}")
-	if err != nil {
-		return nil, err
-	}
-	w := &workspace{project: strings.TrimSpace(string(project))}
+// openWorkspace lays out the module, unless it is there already.
+func openWorkspace(ctx context.Context, env *harness.Env, onlyApps bool) (*workspace, error) {
+	w := &workspace{Env: env}
 	if w.sources = []string{"std"}; onlyApps {
 		w.apps, w.sources = map[string][]string{}, []string{"-deps"}
 		for line := range strings.Lines(apps) {
@@ -75,51 +68,38 @@ func openWorkspace(ctx context.Context, dir string, onlyApps bool) (*workspace, 
 			w.apps[folderOf(fields[0])], w.sources = fields[1:], append(w.sources, fields[0])
 		}
 	}
-	if w.dir, err = filepath.Abs(dir); err != nil {
-		return nil, err
-	}
-	requirements, err := os.ReadFile(filepath.Join(w.project, "go.mod"))
+	requirements, err := os.ReadFile(filepath.Join(w.Project, "go.mod"))
 	if err != nil {
 		return nil, err
 	}
-
-	// The stamp marks the folder as ours to delete in, and ends with the packages.
-	stampFile, stamp := filepath.Join(w.dir, "sweep.stamp"), runtime.Version()+"\n"+string(requirements)+fmt.Sprintln(w.sources)+standIns
-	old, err := os.ReadFile(stampFile)
-	if list, ok := strings.CutPrefix(string(old), stamp); ok {
-		w.packages = strings.Fields(list)
-		return w, nil
-	}
-	if entries, _ := os.ReadDir(w.dir); err != nil && len(entries) > 0 {
-		return nil, fmt.Errorf("%s is neither empty nor an earlier work folder", w.dir)
-	}
-	if err := errors.Join(writeFile(stampFile, nil), os.RemoveAll(w.module()), os.RemoveAll(w.results())); err != nil {
+	list := filepath.Join(w.dir(), "packages.txt")
+	err = harness.Keep(w.dir(), string(requirements)+fmt.Sprintln(w.sources)+standIns, func() error {
+		if err := w.layOut(ctx); err != nil {
+			return err
+		}
+		return harness.WriteFile(list, []byte(strings.Join(w.packages, "\n")))
+	})
+	if err != nil {
 		return nil, err
 	}
-	if err := w.layOut(ctx); err != nil {
-		return nil, err
-	}
-	return w, writeFile(stampFile, []byte(stamp+strings.Join(w.packages, "\n")))
-}
-
-func writeFile(path string, content []byte) error {
-	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644))
+	names, err := os.ReadFile(list)
+	w.packages = strings.Fields(string(names))
+	return w, err
 }
 
 func (w *workspace) layOut(ctx context.Context) error {
-	goMod := fmt.Sprintf("module %s\n\ngo %s\n", modulePath, strings.TrimPrefix(version.Lang(runtime.Version()), "go"))
-	if err := errors.Join(writeFile(filepath.Join(w.module(), "go.mod"), []byte(goMod)), w.copyStandard(ctx), w.copyDependencies(ctx)); err != nil {
+	if err := errors.Join(harness.NewModule(w.module(), modulePath), w.copyStandard(ctx), w.copyDependencies(ctx)); err != nil {
 		return err
 	}
 	replaced := map[string]bool{}
 	for _, file := range txtar.Parse([]byte(standIns)).Files {
 		path := filepath.Join(w.module(), file.Name)
 		replaced[filepath.Dir(path)] = true
-		if err := errors.Join(os.RemoveAll(filepath.Dir(path)), writeFile(path, file.Data)); err != nil {
+		if err := errors.Join(os.RemoveAll(filepath.Dir(path)), harness.WriteFile(path, file.Data)); err != nil {
 			return err
 		}
 	}
-	built, err := native.Output(ctx, w.module(), "go", "list", "-e", "-export", "-f", "{{if .Export}}{{.ImportPath}}{{end}}", "./...")
+	built, err := harness.Output(ctx, w.module(), "go", "list", "-e", "-export", "-f", "{{if .Export}}{{.ImportPath}}{{end}}", "./...")
 	for path := range strings.FieldsSeq(string(built)) {
 		name := strings.TrimPrefix(path, modulePath+"/")
 		if _, isApp := w.apps[name]; !replaced[filepath.Join(w.module(), name)] && (isApp || w.apps == nil) {
@@ -133,7 +113,7 @@ func (w *workspace) layOut(ctx context.Context) error {
 // import the real public packages, as users' code does.
 func (w *workspace) copyStandard(ctx context.Context) error {
 	const format = `{{.ImportPath}}{{"\t"}}{{.Dir}}{{range .GoFiles}}{{"\t"}}{{.}}{{end}}{{range .EmbedFiles}}{{"\t"}}{{.}}{{end}}`
-	list := native.Command(ctx, w.module(), "go", append([]string{"list", "-tags=purego,math_big_pure_go", "-f", format}, w.sources...)...)
+	list := harness.Command(ctx, w.module(), "go", append([]string{"list", "-tags=purego,math_big_pure_go", "-f", format}, w.sources...)...)
 	// That platform is little-endian, and has next to no assembly.
 	list.Env = append(list.Env, "GOOS=linux", "GOARCH=mips64le")
 	out, err := list.Output()
@@ -151,7 +131,7 @@ func (w *workspace) copyStandard(ctx context.Context) error {
 				return err
 			}
 			name = strings.Replace(name, "_mips64le.go", "_portable.go", 1)
-			if err := writeFile(filepath.Join(w.module(), folderOf(fields[0]), name), content); err != nil {
+			if err := harness.WriteFile(filepath.Join(w.module(), folderOf(fields[0]), name), content); err != nil {
 				return err
 			}
 		}
@@ -161,7 +141,7 @@ func (w *workspace) copyStandard(ctx context.Context) error {
 
 func (w *workspace) copyDependencies(ctx context.Context) error {
 	dir := filepath.Join(w.module(), "dep")
-	if _, err := native.Output(ctx, w.project, "go", "mod", "vendor", "-o", dir); err != nil {
+	if _, err := harness.Output(ctx, w.Project, "go", "mod", "vendor", "-o", dir); err != nil {
 		return err
 	}
 	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
@@ -175,6 +155,6 @@ func (w *workspace) copyDependencies(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return writeFile(path, content)
+		return harness.WriteFile(path, content)
 	})
 }

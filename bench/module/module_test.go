@@ -1,0 +1,99 @@
+package module
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fencepost-go/fencepost/bench/harness"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// standIn answers as fencepost might, from files of the version that it is run on. Diff gives
+// its answer only if the base is there, with a go.mod.
+const standIn = `#!/bin/sh
+case $1 in
+gen) cp made.txt p_fencepost_test.go && cat gen.txt ;;
+diff) git cat-file -e HEAD^:go.mod && echo '{"functions": [{"verdict": "different"}, {"kind": "constant", "verdict": "same"}]}'; exit 1 ;;
+esac
+`
+
+const genReport = `{"functions": [
+	{"package": "p", "status": "partial", "reason": "in words", "reason_code": "files", "rows": 2, "borders": {"total": 3, "pinned": 1, "unpinned": 2}},
+	{"package": "p", "status": "skipped", "reason": "needs a value of type big.Int", "borders": {"total": 1, "unpinned": 1}}]}`
+
+func TestFiguresAndReverts(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in is a shell script")
+	}
+	ctx, source, binary := t.Context(), t.TempDir(), filepath.Join(t.TempDir(), "fencepost")
+	must(t, os.WriteFile(binary, []byte(standIn), 0o700))
+	_, err := harness.Git(ctx, source, "init", "--quiet")
+	must(t, err)
+	// The first two commits are from before modules.
+	for _, files := range []map[string]string{
+		{"p.go": "package p\n", "gen.txt": genReport, "made.txt": "package p\nimport \"testing\"\nfunc TestLimit(t *testing.T) { if Limit != 18 { t.Fail() } }\n"},
+		{"p.go": "package p\nconst Limit = 18\n"},
+		{"p.go": "package p\nconst Limit = 17\n", "go.mod": "module p\n"},
+		{"p.go": "package p\nconst Limit = 18\n"},
+	} {
+		for name, content := range files {
+			must(t, harness.WriteFile(filepath.Join(source, name), []byte(content)))
+		}
+		must(t, harness.Commit(ctx, source))
+	}
+	env := &harness.Env{Work: t.TempDir(), Fencepost: binary, Args: []string{source}}
+	s, err := measureAll(ctx, env, options{measures: []string{"gen"}, fixes: []string{"HEAD~2", "HEAD"}, goCache: asIs, limit: time.Hour})
+	must(t, err)
+
+	g, commits := s.Total.Gen, s.Modules[0].Commits
+	causes := map[string]harness.Borders{"files": {Total: 3, Pinned: 1, Unpinned: 2}, "needs a value of type big...": {Total: 1, Unpinned: 1}}
+	if !reflect.DeepEqual(g.Causes, causes) || g.Rows != 2 || g.Lines != 3 || s.Total.Problems != nil {
+		t.Errorf("got %+v, with the problems %q", g, s.Total.Problems)
+	}
+	if commits[0].Revert != unbuilt || commits[1].Revert != caught || s.Total.Verdicts.String() != "2 different" {
+		t.Errorf("got %+v and %+v", commits[0], commits[1])
+	}
+	var text strings.Builder
+	if must(t, s.write(&text)); !regexp.MustCompile(`(?s)4 +1 +25.0%.*Reverts of 2 fixes: 1 caught, 1 does not compile`).MatchString(text.String()) {
+		t.Errorf("got\n%s", &text)
+	}
+	if changes, err := harness.Git(ctx, source, "status", "--porcelain"); len(changes) > 0 || err != nil {
+		t.Errorf("the folder has changed: %s%v", changes, err)
+	}
+}
+
+func TestLinksDoNotLeadBack(t *testing.T) {
+	source, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, errors.Join(err, os.WriteFile(filepath.Join(source, "file"), []byte("old"), 0o600)))
+	if err := os.Symlink(filepath.Join(source, "file"), filepath.Join(source, "link")); err != nil {
+		t.Skip(err)
+	}
+	m := &module{source: source, env: &harness.Env{Work: t.TempDir()}}
+	dir, err := m.copySource(t.Context(), filepath.Join(m.env.Work, "copy"))
+	must(t, errors.Join(err, os.WriteFile(filepath.Join(dir, "link"), []byte("new"), 0o600)))
+	for folder, want := range map[string]string{source: "old", dir: "new"} {
+		if got, err := os.ReadFile(filepath.Join(folder, "file")); string(got) != want {
+			t.Errorf("%s holds %q (%v), want %q", folder, got, err, want)
+		}
+	}
+}
+
+func TestFailuresAreNamed(t *testing.T) {
+	const output = "--- FAIL: TestA (0.00s)\n    --- FAIL: TestA/row (0.00s)\nFAIL\nFAIL\tm/a\t0.1s\nok  \tm/b\t0.1s\nFAIL\tm/c [build failed]\nFAIL\n"
+	if got := failures(harness.Run{Stdout: []byte(output)}, errors.New("exit status 1")); strings.Join(got, " ") != "m/a.TestA m/c" {
+		t.Errorf("got %q", got)
+	}
+}
