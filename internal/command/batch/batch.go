@@ -98,28 +98,28 @@ func (opts Options) checkMatch(matched bool) {
 type run[T any] struct {
 	Task[T]
 	Options
-	memory  *memory
+	cached  *resultCache
 	matched atomic.Bool
 }
 
 // Each does a task on each of this shard's packages.
 func Each[T any](ctx context.Context, opts Options, task Task[T]) (report.Analysis, error) {
-	l, m := prepare(ctx, opts.Options, opts.Cache, opts.Flags)
-	defer m.close()
-	r := &run[T]{Task: task, Options: opts, memory: m}
+	l, cached := prepare(ctx, opts.Options, opts.Cache, opts.Flags)
+	defer cached.close()
+	r := &run[T]{Task: task, Options: opts, cached: cached}
 	var paths []string
 	var known []*entry[T]
 	var unknown []*packages.Package
 	if l != nil {
 		for _, pkg := range l.mine() {
-			if e := recall[T](m, pkg); e != nil && !r.isLinked(pkg.Dir) {
+			if e := lookUp[T](cached, pkg); e != nil && !r.isLinked(pkg.Dir) {
 				paths, known = append(paths, pkg.PkgPath), append(known, e)
 			} else {
 				unknown = append(unknown, pkg)
 			}
 		}
 	}
-	if m != nil && opts.Verbose {
+	if cached != nil && opts.Verbose {
 		opts.Progress.Warn(fmt.Sprintf("packages found in the cache: %d of %d", len(known), len(known)+len(unknown)))
 	}
 	var results []report.Analysis
@@ -156,8 +156,8 @@ func (r *run[T]) analyse(ctx context.Context, s *scope.Scope) ([]report.Analysis
 	s.Progress.Expect(len(s.Packages))
 	return results, s.EachPackage(ctx, func(ctx context.Context, i int) error {
 		pkg, part := s.Packages[i], *s
-		ctx, hitched := transient.Watch(ctx)
-		part.Packages, part.Progress = []*load.Package{pkg}, watched{s.Progress, ctx}
+		ctx, isTransient := transient.Watch(ctx)
+		part.Packages, part.Progress = []*load.Package{pkg}, transientOnWarning{s.Progress, ctx}
 		if slices.Contains(linked, pkg) {
 			part.Packages = linked
 			transient.Note(ctx)
@@ -167,10 +167,10 @@ func (r *run[T]) analyse(ctx context.Context, s *scope.Scope) ([]report.Analysis
 			return err
 		}
 		// A set-up or a provider may read anything, such as a file of test data.
-		isLasting := !hitched() && ctx.Err() == nil && len(pkg.Helpers) == 0
+		isLasting := !isTransient() && ctx.Err() == nil && len(pkg.Helpers) == 0
 		e := &entry[T]{findings, slices.ContainsFunc(part.Packages, s.NamesAny)}
 		if isLasting {
-			keep(r.memory, pkg.Path, e, false)
+			store(r.cached, pkg.Path, e, false)
 		}
 		results[i], err = r.deliver(pkg.Path, e, isLasting)
 		return err
@@ -184,19 +184,19 @@ func (r *run[T]) deliver(path string, e *entry[T], isLasting bool) (report.Analy
 	result, err := r.Deliver(e.Findings, r.Progress.Warn)
 	if err == nil && isLasting && r.Next != nil {
 		if next := r.Next(e.Findings); next != nil {
-			keep(r.memory, path, &entry[T]{next, e.Matched}, true)
+			store(r.cached, path, &entry[T]{next, e.Matched}, true)
 		}
 	}
 	return result, err
 }
 
-// watched keeps a result with a warning out of the cache, which would not repeat it.
-type watched struct {
+// transientOnWarning keeps a result with a warning out of the cache, which would not repeat it.
+type transientOnWarning struct {
 	scope.Progress
 	ctx context.Context
 }
 
-func (w watched) Warn(message string) {
+func (w transientOnWarning) Warn(message string) {
 	transient.Note(w.ctx)
 	w.Progress.Warn(message)
 }

@@ -29,16 +29,14 @@ type listing struct {
 
 // list returns nil if anything is amiss, and leaves it to a full load to say what.
 func list(ctx context.Context, opts scope.Options) *listing {
-	roots, err := load.List(ctx, load.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags})
+	roots, err := load.ListRoots(ctx, load.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags})
+	if err != nil {
+		return nil
+	}
 	for pkg := range packages.Postorder(roots) {
 		if len(pkg.Errors) > 0 {
 			return nil
 		}
-	}
-	roots = slices.DeleteFunc(roots, func(pkg *packages.Package) bool { return len(pkg.GoFiles) == 0 })
-	isForeign := func(pkg *packages.Package) bool { return pkg.Module == nil || !pkg.Module.Main }
-	if err != nil || len(roots) == 0 || slices.ContainsFunc(roots, isForeign) {
-		return nil
 	}
 	slices.SortFunc(roots, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
 	type relation = map[*packages.Package][]*packages.Package

@@ -109,7 +109,7 @@ func isStoredIn(v ssa.Value, field *types.Var, hops int) bool {
 			if address, ok := use.Addr.(*ssa.FieldAddr); ok {
 				// The field of a copy is another one.
 				_, isCopy := address.X.(*ssa.Alloc)
-				return fieldOf(address.X.Type(), address.Field) == field && (!isCopy || !isCopied(address.X, v))
+				return selected(address) == field && (!isCopy || !isCopied(address.X, v))
 			}
 		case *ssa.Phi, *ssa.Slice, *ssa.Call, *ssa.Extract:
 			return isStoredIn(use.(ssa.Value), field, hops+1)

@@ -75,30 +75,12 @@ func (g *graph) at(p place) *node {
 
 func (g *graph) of(v ssa.Value) *node { return g.at(place{value: v}) }
 
-func (g *graph) field(of types.Type, i int) *node {
-	if field := fieldOf(of, i); field != nil {
+// field returns the node of the field that a value selects.
+func (g *graph) field(v ssa.Value) *node {
+	if field := selected(v); field != nil {
 		return g.at(place{field: field})
 	}
 	return &node{}
-}
-
-// fieldOf returns a field of a struct, or of what a pointer leads to.
-func fieldOf(t types.Type, i int) *types.Var {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	if fields, ok := t.Underlying().(*types.Struct); ok {
-		return fields.Field(i).Origin()
-	}
-	return nil
-}
-
-func isContainer(t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Pointer, *types.Slice, *types.Map, *types.Array:
-		return true
-	}
-	return false
 }
 
 // link makes a value of a type flow from one node to another.
@@ -137,10 +119,8 @@ func (g *graph) add(instr ssa.Instruction) {
 		if instr.Op != token.MUL || !isUpdatedOnce(instr) {
 			read(g.of(instr.X))
 		}
-	case *ssa.FieldAddr:
-		read(g.field(instr.X.Type(), instr.Field))
-	case *ssa.Field:
-		read(g.field(instr.X.Type(), instr.Field))
+	case *ssa.Field, *ssa.FieldAddr:
+		read(g.field(v))
 	case *ssa.IndexAddr, *ssa.Index, *ssa.Lookup, *ssa.Slice, *ssa.TypeAssert:
 		read(g.of(*instr.Operands(nil)[0]))
 	case *ssa.Extract:
@@ -222,13 +202,6 @@ func (g *graph) addCall(instr ssa.CallInstruction) {
 			}
 		}
 	}
-}
-
-func builtin(call *ssa.CallCommon) string {
-	if b, ok := call.Value.(*ssa.Builtin); ok {
-		return b.Name()
-	}
-	return ""
 }
 
 // library returns the path of the standard package that a call goes to, or "".

@@ -1,8 +1,6 @@
 package flow
 
 import (
-	"go/constant"
-	"go/token"
 	"go/types"
 	"iter"
 	"maps"
@@ -65,6 +63,10 @@ func reachable(from []*ssa.Function, wanted func(*types.Package) bool) (funcs []
 	return funcs
 }
 
+func only(wanted *types.Package) func(*types.Package) bool {
+	return func(pkg *types.Package) bool { return pkg == wanted }
+}
+
 // declared returns the functions and methods of a package.
 func declared(pkg *ssa.Package) (funcs []*ssa.Function) {
 	for _, name := range slices.Sorted(maps.Keys(pkg.Members)) {
@@ -80,37 +82,4 @@ func declared(pkg *ssa.Package) (funcs []*ssa.Function) {
 		}
 	}
 	return slices.DeleteFunc(funcs, func(fn *ssa.Function) bool { return fn == nil || load.IsHarness(fn) })
-}
-
-func isComparison(op token.Token) bool {
-	return op == token.EQL || op == token.NEQ || op == token.LSS || op == token.LEQ || op == token.GTR || op == token.GEQ
-}
-
-// number returns a numeric constant, cut off at a size that no count reaches.
-func number(v ssa.Value) (n int64, ok bool) {
-	c, ok := v.(*ssa.Const)
-	if !ok || c.Value == nil || c.Value.Kind() != constant.Int && c.Value.Kind() != constant.Float {
-		return 0, false
-	}
-	f, _ := constant.Float64Val(c.Value)
-	if n, exact := constant.Int64Val(constant.ToInt(c.Value)); exact && max(f, -f) < maxNumber {
-		return n, true
-	}
-	// A fraction is met by what shrinks, or grows by small steps.
-	if max(f, -f) < 1 && f != 0 {
-		f = 1 / f
-	}
-	return int64(max(-maxNumber, min(f, maxNumber))), true
-}
-
-const maxNumber = 1 << 62
-
-// offset takes a sum of a value and a constant apart.
-func offset(v ssa.Value) (base ssa.Value, by int64) {
-	if sum, ok := v.(*ssa.BinOp); ok && (sum.Op == token.ADD || sum.Op == token.SUB) {
-		if n, ok := number(sum.Y); ok {
-			return sum.X, map[token.Token]int64{token.ADD: n, token.SUB: -n}[sum.Op]
-		}
-	}
-	return v, 0
 }

@@ -259,20 +259,3 @@ func variableOf(step *ssa.BinOp) string {
 	}
 	return ""
 }
-
-func is(t types.Type, info types.BasicInfo) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&info != 0
-}
-
-var exactBits = map[types.BasicKind]int{
-	types.Int8: 8, types.Uint8: 8, types.Int16: 16, types.Uint16: 16, types.Int32: 32, types.Uint32: 32, types.Float32: 24, types.Float64: 53,
-}
-
-// bitsOf returns the width of the integers that a type holds exactly.
-func bitsOf(t types.Type) int {
-	if basic, ok := t.Underlying().(*types.Basic); ok && exactBits[basic.Kind()] > 0 {
-		return exactBits[basic.Kind()]
-	}
-	return 64
-}

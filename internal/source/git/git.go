@@ -1,98 +1,67 @@
+// Package git says how the files on disk differ from a git revision, or from another
+// folder. It only reads the repository.
+//
+// The answer is an overlay with the old content of each file, under the path by which the go
+// command knows it. So a submodule is followed into its own repository, and a change behind a
+// symbolic link is also one at the link.
 package git
 
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
+	"maps"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
-// repository is where git runs.
-type repository struct {
-	dir string
-	// gitDir is set for a repository within another, which the environment cannot mean.
-	gitDir string
-}
+// Wanted reports whether a file, by its absolute path, could matter to a build.
+type Wanted func(path string) bool
 
-// localVariables are those by which git tells a hook of its repository. They hold only in the
-// folder where the hook starts.
-var localVariables = strings.Fields("GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_PREFIX GIT_IMPLICIT_WORK_TREE")
-
-func (r repository) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "--literal-pathspecs"}, args...)...)
-	cmd.Dir = r.dir
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(localVariables, name)
-	})
-	if r.gitDir != "" {
-		cmd.Env = append(cmd.Env, "GIT_DIR="+r.gitDir, "GIT_WORK_TREE="+r.dir)
-	} else if gitDir, tree := os.Getenv("GIT_DIR"), os.Getenv("GIT_WORK_TREE"); gitDir != "" && !isDiscoverable(r.dir) {
-		// A tree that is kept apart from its repository has nothing else to go by.
-		gitDir, _ = filepath.Abs(gitDir) // Without a current folder, git fails too.
-		tree, _ = filepath.Abs(tree)
-		cmd.Env = append(cmd.Env, "GIT_DIR="+gitDir, "GIT_WORK_TREE="+tree)
-	}
-	return cmd
-}
-
-// isDiscoverable reports whether git finds a repository from a folder unaided.
-func isDiscoverable(dir string) bool {
-	if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-		return true
-	}
-	return dir != filepath.Dir(dir) && isDiscoverable(filepath.Dir(dir))
-}
-
-func (r repository) git(ctx context.Context, args ...string) (string, error) {
-	out, err := r.command(ctx, args...).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = errors.New(strings.TrimSpace(string(exit.Stderr)))
-	}
+// At returns the overlay that makes the repository around dir seem as it was at a revision,
+// within submodules and behind symbolic links too. Files that git ignores stay as they are.
+// It reads only the files that have changed.
+func At(ctx context.Context, dir, base string, wanted Wanted) (load.Overlay, []Submodule, error) {
+	r, commit, err := open(ctx, dir, base)
 	if err != nil {
-		return "", fmt.Errorf("git %s: %w", args[0], err)
+		return nil, nil, err
 	}
-	return strings.TrimSuffix(string(out), "\n"), nil
-}
-
-// resolve returns the commit that a revision names. An error says what to do about it.
-func (r repository) resolve(ctx context.Context, base string) (string, error) {
-	commit, err := r.git(ctx, "rev-parse", "--verify", "--end-of-options", base+"^{commit}")
-	if err == nil {
-		return commit, nil
+	t := &tree{changed: map[string]object{}, targets: map[string]string{}}
+	if err := t.compare(ctx, r, commit); err != nil {
+		return nil, nil, err
 	}
-	if shallow, _ := r.git(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
-		return "", errors.New("this shallow clone has no such revision: fetch it, or all history with git fetch --unshallow")
-	}
-	if first, err := r.git(ctx, "rev-list", "--max-count=1", "--all"); err == nil && first == "" {
-		return "", errors.New("the repository has no commit yet")
-	}
-	return "", errors.New("the repository has no such revision")
-}
-
-func (r repository) readBlobs(ctx context.Context, objects []string) (contents [][]byte, err error) {
-	if len(objects) == 0 {
-		return nil, nil
-	}
-	cmd := r.command(ctx, "cat-file", "--batch")
-	cmd.Stdin = strings.NewReader(strings.Join(objects, "\n") + "\n")
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("git cat-file: %w", err)
-	}
-	for _, object := range objects {
-		header, rest, _ := bytes.Cut(out, []byte("\n"))
-		size, err := strconv.Atoi(string(header[bytes.LastIndexByte(header, ' ')+1:]))
-		if err != nil || size >= len(rest) {
-			return nil, fmt.Errorf("the repository lacks the object %s: a partial clone may have to fetch it", object)
+	overlay, paths, objects := load.Overlay{}, map[repository][]string{}, map[repository][]string{}
+	for _, path := range slices.AppendSeq(t.behindLinks(r.dir), maps.Keys(t.changed)) {
+		if !wanted(path) {
+			continue
 		}
-		contents, out = append(contents, rest[:size:size]), rest[size+1:]
+		actual := t.follow(r.dir, path, maxLinks)
+		switch old, changed := t.changed[actual]; {
+		case old.id != "":
+			paths[old.in], objects[old.in] = append(paths[old.in], path), append(objects[old.in], old.id)
+		case changed || t.isBelowNewLink(actual):
+			overlay[path] = nil
+		default:
+			overlay[path], _ = os.ReadFile(actual) // A link that led nowhere is absent.
+		}
 	}
-	return contents, nil
+	for in := range objects {
+		contents, err := in.readBlobs(ctx, objects[in])
+		if err != nil {
+			return nil, nil, err
+		}
+		for i, content := range contents {
+			overlay[paths[in][i]] = content
+		}
+	}
+	return withoutUnchanged(overlay), t.submodules, nil
+}
+
+func withoutUnchanged(overlay load.Overlay) load.Overlay {
+	maps.DeleteFunc(overlay, func(path string, old []byte) bool {
+		now, err := os.ReadFile(path)
+		return (old == nil) == (err != nil) && bytes.Equal(old, now)
+	})
+	return overlay
 }

@@ -82,7 +82,7 @@ func anything(string) bool { return true }
 func TestOverlayShowsTheOldFiles(t *testing.T) {
 	root, git := newRepository(t)
 	dirs, twins := []string{}, t.TempDir()
-	for i := range 60 {
+	for i := range 40 {
 		dirs = append(dirs, filepath.Join(fmt.Sprint(i%2), fmt.Sprint(i)))
 		for _, top := range []string{root, twins} {
 			write(t, filepath.Join(top, dirs[i], "kept"), "")

@@ -2,12 +2,10 @@ package impact
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/packages"
 
@@ -78,7 +76,7 @@ func (f *folder) sources() []string {
 
 // NewPlan compares the packages that a configuration names with a base.
 func NewPlan(ctx context.Context, cfg load.Config, base Base) (*Plan, error) {
-	roots, err := listRoots(ctx, cfg)
+	roots, err := load.ListRoots(ctx, cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -112,26 +110,6 @@ func NewPlan(ctx context.Context, cfg load.Config, base Base) (*Plan, error) {
 		p.New, p.Old = nil, nil
 	}
 	return p, nil
-}
-
-// listRoots returns the packages that a configuration names, all of which are in the module.
-func listRoots(ctx context.Context, cfg load.Config) ([]*packages.Package, error) {
-	roots, err := load.List(ctx, cfg)
-	if err != nil {
-		return nil, err
-	}
-	for _, root := range roots {
-		switch {
-		case len(root.GoFiles) == 0 && len(root.Errors) > 0:
-			return nil, errors.New(strings.TrimSpace(root.Errors[0].Msg))
-		case !isOwn(root):
-			return nil, fmt.Errorf("package %s is not in the module here: run fencepost inside the module that holds it", root.PkgPath)
-		}
-	}
-	if roots = slices.DeleteFunc(roots, func(root *packages.Package) bool { return len(root.GoFiles) == 0 }); len(roots) == 0 {
-		return nil, fmt.Errorf("no Go packages match %s", strings.Join(cfg.Patterns, " "))
-	}
-	return roots, nil
 }
 
 func isOwn(pkg *packages.Package) bool { return pkg.Module != nil && pkg.Module.Main }

@@ -181,13 +181,8 @@ func list(ctx context.Context, cfg Config, patterns []string) (roots, streams []
 	roots = slices.DeleteFunc(roots, func(pkg *packages.Package) bool {
 		return len(pkg.GoFiles) == 0 || slices.Contains(streams, pkg) && !slices.Contains(patterns, pkg.PkgPath)
 	})
-	if len(roots) == 0 {
-		return nil, nil, fmt.Errorf("no Go packages match %s", strings.Join(cfg.Patterns, " "))
-	}
-	for _, root := range roots {
-		if root.Module == nil || !root.Module.Main {
-			return nil, nil, fmt.Errorf("package %s is not in the module here: run fencepost inside the module that holds it", root.PkgPath)
-		}
+	if err := cfg.checkRoots(roots); err != nil {
+		return nil, nil, err
 	}
 	slices.SortFunc(roots, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
 	return roots, streams, nil

@@ -1,7 +1,6 @@
 package load
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -11,10 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-
-	"golang.org/x/tools/go/packages"
-
-	"github.com/fencepost-go/fencepost/internal/source/goenv"
 )
 
 // Overlay holds files that are not as on disk, by absolute path. A nil one is absent.
@@ -64,22 +59,4 @@ func (o Overlay) unmask(file, message string) string {
 		message = regexp.MustCompile(`(?m)^.*`+regexp.QuoteMeta(standIn)).ReplaceAllLiteralString(message, path)
 	}
 	return message
-}
-
-// List returns the packages that the patterns name, with their files and imports. It
-// compiles nothing, and leaves their errors for the caller to judge.
-func List(ctx context.Context, cfg Config) ([]*packages.Package, error) {
-	patterns, _, err := resolveFiles(cfg.Dir, cfg.Patterns)
-	if err != nil {
-		return nil, err
-	}
-	if cfg.env, err = goenv.Read(ctx, cfg.Dir); err != nil {
-		return nil, err
-	}
-	if cfg.overlayFile, err = cfg.overlay().write(cfg.Scratch); err != nil {
-		return nil, err
-	}
-	request := cfg.request(ctx)
-	request.Mode = packages.NeedName | packages.NeedFiles | packages.NeedEmbedFiles | packages.NeedEmbedPatterns | packages.NeedImports | packages.NeedDeps | packages.NeedModule
-	return packages.Load(request, patterns...)
 }

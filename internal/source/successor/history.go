@@ -13,9 +13,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
-// stoodBeside reports whether git shows that a candidate was there, just as it is now, while the
+// coexistedWith reports whether git shows that a candidate was there, just as it is now, while the
 // orphan's function still was. It is then a lookalike, and no successor.
-func (old *lostOne) stoodBeside(d *declaration) bool {
+func (old *lostTest) coexistedWith(d *declaration) bool {
 	read := git.AsOf(context.Background(), old.File)
 	candidate := load.DeclaredName(d.funcs[0])
 	isOld := func(declared string) bool { return declared == old.Name || receiverOf(declared) == old.Name }

@@ -21,7 +21,7 @@ const (
 )
 
 // score is 0 for a declaration that is no successor.
-func (old *lostOne) score(d *declaration) float64 {
+func (old *lostTest) score(d *declaration) float64 {
 	if len(d.funcs) == 0 || d.isType && (!old.isStory || receiverOf(old.Name) != "") || d.name == "init" || d.name == "main" {
 		return 0
 	}
@@ -59,7 +59,7 @@ func (old *lostOne) score(d *declaration) float64 {
 }
 
 // borderLikeness is between the mean and the best, since a test also has the borders of helpers.
-func (old *lostOne) borderLikeness(d *declaration) float64 {
+func (old *lostTest) borderLikeness(d *declaration) float64 {
 	var sum, best float64
 	for _, border := range old.borders {
 		nearest := 0.0
@@ -124,7 +124,7 @@ func isComparison(op token.Token) bool { return op.Precedence() == token.EQL.Pre
 func direction(op token.Token) byte { return op.String()[0] }
 
 // shapeLikeness compares the signature with a table's, or the methods with those that stories call.
-func (old *lostOne) shapeLikeness(d *declaration) float64 {
+func (old *lostTest) shapeLikeness(d *declaration) float64 {
 	switch fn := d.funcs[0]; {
 	case d.isType && slices.ContainsFunc(d.funcs, func(fn *ast.FuncDecl) bool { return slices.Contains(old.Calls, fn.Name.Name) }):
 		return 1
@@ -159,7 +159,7 @@ func overlap(a, b []string) float64 {
 	return float64(2*shared) / float64(len(a)+len(b))
 }
 
-func (old *lostOne) literalLikeness(d *declaration) float64 {
+func (old *lostTest) literalLikeness(d *declaration) float64 {
 	found := 0
 	for _, literal := range old.Literals {
 		if slices.ContainsFunc(d.parts(), func(p part) bool { return p.text == literal }) {

@@ -10,7 +10,6 @@ package successor
 
 import (
 	"cmp"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -72,65 +71,8 @@ func (x *Index) Around(dir string) []Orphan {
 	return x.modules[dir]
 }
 
-// rootOf returns the folder of the module that holds another, or "".
-func rootOf(dir string) string {
-	for !isModule(dir) {
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-		dir = filepath.Dir(dir)
-	}
-	return dir
-}
-
-func isModule(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "go.mod"))
-	return err == nil
-}
-
-// folder is a package, under any build constraints.
-type folder struct {
-	dir                string
-	sources, generated []string
-	// tested holds the names that have a generated test.
-	tested       map[string]bool
-	declarations func() []*declaration
-}
-
-// folders lists those that the pattern ./... would.
-func folders(root string) (all []*folder) {
-	byDir := map[string]*folder{}
-	// The separator makes the walk follow a root that is a link.
-	start := root + string(filepath.Separator)
-	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path == start {
-			return nil //nolint:nilerr // Loading reports a package that cannot be read.
-		}
-		name, dir := entry.Name(), filepath.Dir(path)
-		isHidden := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
-		if entry.IsDir() && (isHidden || slices.Contains([]string{"testdata", "vendor", "node_modules"}, name) || isModule(path)) {
-			return filepath.SkipDir
-		} else if entry.IsDir() || isHidden || !strings.HasSuffix(name, ".go") {
-			return nil
-		}
-		f := byDir[dir]
-		if f == nil {
-			f = &folder{dir: dir, tested: map[string]bool{}}
-			f.declarations = sync.OnceValue(f.declare)
-			byDir[dir], all = f, append(all, f)
-		}
-		if testfile.IsGenerated(path) {
-			f.generated = append(f.generated, path)
-		} else if !strings.HasSuffix(name, "_test.go") {
-			f.sources = append(f.sources, path)
-		}
-		return nil
-	})
-	return all
-}
-
-// lostOne is an orphan, with what is known of its code.
-type lostOne struct {
+// lostTest is an orphan, with what is known of its code.
+type lostTest struct {
 	Orphan
 	testfile.Traits
 	borders []part
@@ -138,7 +80,7 @@ type lostOne struct {
 	home    *folder
 }
 
-func (f *folder) orphans() (lost []*lostOne) {
+func (f *folder) orphans() (lost []*lostTest) {
 	for _, path := range f.generated {
 		file, _ := testfile.Read(path) // Gen reports one that it cannot read.
 		for i := 0; file != nil && i < len(file.Tests); i++ {
@@ -148,29 +90,24 @@ func (f *folder) orphans() (lost []*lostOne) {
 				enabled, _ := test.Enabled()
 				traits := enabled.Traits()
 				orphan := Orphan{File: path, Name: test.Name, IsDeserted: len(f.sources) == 0}
-				lost = append(lost, &lostOne{orphan, traits, bordersIn(traits.Texts), enabled.IsStory(), f})
+				lost = append(lost, &lostTest{orphan, traits, bordersIn(traits.Texts), enabled.IsStory(), f})
 			}
 		}
 	}
 	return lost
 }
 
-// declares reports whether there is a function with a name, or a type if that will do.
-func (f *folder) declares(name string, orType bool) bool {
-	return slices.ContainsFunc(f.declarations(), func(d *declaration) bool { return d.name == name && (orType || !d.isType) })
-}
-
 // find pairs the likeliest first, and gives each successor to one orphan.
 func find(root string) (orphans []Orphan) {
 	all := folders(root)
-	var lost []*lostOne
+	var lost []*lostTest
 	for _, f := range all {
 		lost = append(lost, f.orphans()...)
 	}
 	type pair struct {
-		*lostOne
-		heir  *declaration
-		score float64
+		*lostTest
+		candidate *declaration
+		score     float64
 	}
 	var pairs []pair
 	for _, old := range lost {
@@ -187,8 +124,8 @@ func find(root string) (orphans []Orphan) {
 	}
 	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.score, a.score) })
 	for _, p := range pairs {
-		if p.To == "" && !p.heir.folder.tested[p.heir.name] && !p.stoodBeside(p.heir) {
-			p.Dir, p.To, p.heir.folder.tested[p.heir.name] = p.heir.folder.dir, p.heir.name, true
+		if p.To == "" && !p.candidate.folder.tested[p.candidate.name] && !p.coexistedWith(p.candidate) {
+			p.Dir, p.To, p.candidate.folder.tested[p.candidate.name] = p.candidate.folder.dir, p.candidate.name, true
 		}
 	}
 	for _, old := range lost {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"strings"
 )
 
 // AsOf returns a function that reads files, by their absolute names, as they were in the last
@@ -19,4 +20,18 @@ func AsOf(ctx context.Context, changed string) func(path string) string {
 		content, _ := r.git(ctx, "cat-file", "blob", cmp.Or(commit, "HEAD")+":./"+filepath.ToSlash(relative))
 		return content
 	}
+}
+
+// Moves returns the old path of each file that git knows to have moved since a revision.
+func Moves(ctx context.Context, dir, base string) (map[string]string, error) {
+	r, commit, err := open(ctx, dir, base)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := r.git(ctx, "diff-index", "--find-renames", "--diff-filter=R", "--name-status", "-z", commit, "--")
+	moves := map[string]string{}
+	for fields := strings.Split(listed, "\x00"); len(fields) >= 3; fields = fields[3:] {
+		moves[filepath.Join(r.dir, fields[2])] = filepath.Join(r.dir, fields[1])
+	}
+	return moves, err
 }

@@ -48,21 +48,21 @@ func (m *module) append(name, content string) {
 	must(m.T, os.WriteFile(path, append(old, content...), 0o600))
 }
 
-// recall looks m/p up as a new run would.
-func (m *module) recall() (*memory, *entry[int]) {
+// lookUp looks m/p up as a new run would.
+func (m *module) lookUp() (*resultCache, *entry[int]) {
 	chosen, err := config.Load(m.dir)
 	must(m.T, err)
-	l, memory := prepare(m.Context(), scope.Options{Dir: m.dir, Patterns: []string{"./..."}, Config: chosen}, m.settings, m.flags)
-	if memory == nil || l.roots[2].PkgPath != "m/p" {
+	l, cached := prepare(m.Context(), scope.Options{Dir: m.dir, Patterns: []string{"./..."}, Config: chosen}, m.settings, m.flags)
+	if cached == nil || l.roots[2].PkgPath != "m/p" {
 		m.Fatal("the module was not listed")
 	}
-	return memory, recall[int](memory, l.roots[2])
+	return cached, lookUp[int](cached, l.roots[2])
 }
 
 func TestKeyFollowsAllThatMatters(t *testing.T) {
 	m := newModule(t)
 	edit := func(name, content string) func() { return func() { m.append(name, content) } }
-	memory, _ := m.recall()
+	cached, _ := m.lookUp()
 	for _, step := range []struct {
 		name    string
 		change  func()
@@ -85,10 +85,10 @@ func TestKeyFollowsAllThatMatters(t *testing.T) {
 		{"a generic function", edit("p/p.go", "func F[T any](T) {}\n"), true},
 		{"its importer", edit("user/user.go", "//\n"), true},
 	} {
-		keep(memory, "m/p", &entry[int]{Findings: new(1)}, false)
+		store(cached, "m/p", &entry[int]{Findings: new(1)}, false)
 		step.change()
 		var found *entry[int]
-		if memory, found = m.recall(); (found == nil) != step.matters {
+		if cached, found = m.lookUp(); (found == nil) != step.matters {
 			t.Errorf("after a change of %s, found is %v", step.name, found)
 		}
 	}
@@ -96,10 +96,10 @@ func TestKeyFollowsAllThatMatters(t *testing.T) {
 
 func TestEditDuringARunIsNotCached(t *testing.T) {
 	m := newModule(t)
-	memory, _ := m.recall()
+	cached, _ := m.lookUp()
 	m.append("dep/new.go", "package dep\n")
-	keep(memory, "m/p", &entry[int]{Findings: new(1)}, false)
-	if memory.grown.Load() {
+	store(cached, "m/p", &entry[int]{Findings: new(1)}, false)
+	if cached.grown.Load() {
 		t.Error("a result was stored, though it may be of either version")
 	}
 }

@@ -18,10 +18,10 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
-// memory is the cache, as one run uses it.
-type memory struct {
+// resultCache is the cache, as one run uses it.
+type resultCache struct {
 	*listing
-	store   *cache.Store
+	entries *cache.Store
 	sources *cache.Sources
 	// run covers what every package's result depends on.
 	run cache.Key
@@ -41,12 +41,12 @@ type inputs struct {
 
 func (in inputs) key() cache.Key { return cache.KeyOf("result", in.rest, in.generated) }
 
-// remember returns nil where nothing can be cached.
-func remember(l *listing, env cache.Environment, settings cache.Settings, flags string) *memory {
+// openCache returns nil where nothing can be cached.
+func openCache(l *listing, env cache.Environment, settings cache.Settings, flags string) *resultCache {
 	if l == nil || env.Key.IsZero() {
 		return nil
 	}
-	store, err := cache.Open(settings)
+	entries, err := cache.Open(settings)
 	if err != nil {
 		l.opts.Progress.Warn("going on without a cache: " + err.Error())
 		return nil
@@ -56,14 +56,14 @@ func remember(l *listing, env cache.Environment, settings cache.Settings, flags 
 		parts = append(parts, cache.FileKey(z3))
 	}
 	run := cache.KeyOf(fmt.Sprintf("%q %q %#v", l.opts.Dir, flags, l.opts.Config), parts...)
-	return &memory{listing: l, store: store, sources: cache.NewSources(env), run: run, before: map[string]inputs{}}
+	return &resultCache{listing: l, entries: entries, sources: cache.NewSources(env), run: run, before: map[string]inputs{}}
 }
 
-func (m *memory) read(sources *cache.Sources, pkg *packages.Package) inputs {
+func (c *resultCache) read(sources *cache.Sources, pkg *packages.Package) inputs {
 	isOwnTest := func(name string) bool { return strings.HasSuffix(name, "_test.go") && !testfile.IsGenerated(name) }
-	parts := []cache.Key{m.run, sources.Folder(pkg.Dir, isOwnTest)}
-	for _, root := range append([]*packages.Package{pkg}, m.companions[pkg]...) {
-		parts = append(parts, cache.KeyOf(fmt.Sprintf("%q", m.files[root.Dir]), sources.Package(root)))
+	parts := []cache.Key{c.run, sources.Folder(pkg.Dir, isOwnTest)}
+	for _, root := range append([]*packages.Package{pkg}, c.companions[pkg]...) {
+		parts = append(parts, cache.KeyOf(fmt.Sprintf("%q", c.files[root.Dir]), sources.Package(root)))
 		if root != pkg && hasHelpers(root.Dir) {
 			parts = append(parts, sources.Folder(root.Dir, isOwnTest))
 		}
@@ -83,43 +83,43 @@ func hasHelpers(dir string) bool {
 	})
 }
 
-// recall returns a package's entry, or nil.
-func recall[T any](m *memory, pkg *packages.Package) *entry[T] {
-	if m == nil {
+// lookUp returns a package's entry, or nil.
+func lookUp[T any](c *resultCache, pkg *packages.Package) *entry[T] {
+	if c == nil {
 		return nil
 	}
-	m.before[pkg.PkgPath] = m.read(m.sources, pkg)
-	if key := m.before[pkg.PkgPath].key(); !key.IsZero() {
-		return cache.Get[entry[T]](m.store, key)
+	c.before[pkg.PkgPath] = c.read(c.sources, pkg)
+	if key := c.before[pkg.PkgPath].key(); !key.IsZero() {
+		return cache.Get[entry[T]](c.entries, key)
 	}
 	return nil
 }
 
-// keep stores a package's entry, unless an input was edited while it was being made.
+// store saves a package's entry, unless an input was edited while it was being made.
 // Written says that it is for the generated tests that this run has just written.
-func keep[T any](m *memory, path string, e *entry[T], written bool) {
-	if m == nil {
+func store[T any](c *resultCache, path string, e *entry[T], written bool) {
+	if c == nil {
 		return
 	}
-	before := m.before[path]
-	now := m.read(m.sources.Afresh(), before.pkg)
+	before := c.before[path]
+	now := c.read(c.sources.Afresh(), before.pkg)
 	if now.key().IsZero() || now.rest != before.rest || (now.generated != before.generated) != written {
 		return
 	}
-	m.grown.Store(true)
-	if err := cache.Put(m.store, now.key(), e); err != nil {
-		m.complaint.Do(func() { m.opts.Progress.Warn("cannot write to the cache: " + err.Error()) })
+	c.grown.Store(true)
+	if err := cache.Put(c.entries, now.key(), e); err != nil {
+		c.complaint.Do(func() { c.opts.Progress.Warn("cannot write to the cache: " + err.Error()) })
 	}
 }
 
-func (m *memory) close() {
-	if m != nil && m.grown.Load() {
-		m.store.Trim()
+func (c *resultCache) close() {
+	if c != nil && c.grown.Load() {
+		c.entries.Trim()
 	}
 }
 
 // prepare lists the packages and opens the cache, where a shard or the cache calls for that.
-func prepare(ctx context.Context, opts scope.Options, settings cache.Settings, flags string) (l *listing, m *memory) {
+func prepare(ctx context.Context, opts scope.Options, settings cache.Settings, flags string) (l *listing, c *resultCache) {
 	// With a base, the result also depends on git's history.
 	isCached := settings.Dir != "" && opts.Base == ""
 	var env cache.Environment
@@ -131,5 +131,5 @@ func prepare(ctx context.Context, opts scope.Options, settings cache.Settings, f
 		l = list(ctx, opts)
 	}
 	both.Wait()
-	return l, remember(l, env, settings, flags)
+	return l, openCache(l, env, settings, flags)
 }
