@@ -1,7 +1,6 @@
 package story
 
 import (
-	"fmt"
 	"go/types"
 	"math"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/assertion"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -17,6 +17,8 @@ type observation struct {
 	// name and verb print it. Wrong is the condition of failure, and want is for people.
 	name, verb, wrong, want string
 }
+
+func (w *sequenceWriter) assert() assertion.Writer { return assertion.Writer{Scope: w.scope} }
 
 // call writes the call of a scene, with the variables and checks for its results.
 func (w *sequenceWriter) call(at int, expr string) {
@@ -71,19 +73,15 @@ func (w *sequenceWriter) check(init, label string, seen []observation) {
 	for _, one := range seen {
 		names, verbs, wrongs, wants = append(names, one.name), append(verbs, one.verb), append(wrongs, one.wrong), append(wants, one.want)
 	}
-	if init != "" {
-		init += "; "
-	}
 	want := strings.Join(strings.Fields(strings.ReplaceAll(strings.Join(wants, ", "), "\n", " ")), " ")
 	if all := strings.Join(wants, ", "); !strings.Contains(all, "\n") {
 		want = all
 	}
 	format := label + " = " + strings.Join(verbs, ", ") + ", want " + strings.ReplaceAll(want, "%", "%%")
-	w.lines = append(w.lines, fmt.Sprintf("if %s%s {\n%s.Fatalf(%s, %s)\n}", init, strings.Join(wrongs, " || "), w.test, literal.Quote(format), strings.Join(names, ", ")))
+	w.lines = append(w.lines, assertion.Statement(init, strings.Join(wrongs, " || "), w.test+".Fatalf", append([]string{literal.Quote(format)}, names...)...))
 }
 
 func (w *sequenceWriter) observe(s *scene, r result, name string) (observation, bool) {
-	null := w.scope.Builtin("nil")
 	isNil := r.isNil >= 0 && output(s.entry, r.isNil).Bits != 0
 	shown := "%v"
 	if _, isFunc := r.typ.Underlying().(*types.Signature); isFunc || r.role == handle || r.role == presence {
@@ -96,7 +94,7 @@ func (w *sequenceWriter) observe(s *scene, r result, name string) (observation, 
 	case r.role == failure:
 		return w.observeError(s, r, name), true
 	case isNil:
-		return observation{name, shown, name + " != " + null, "nil"}, true
+		return observation{name, shown, w.assert().Nil(name, assertion.Differ), "nil"}, true
 	case r.role != handle && !w.sees(s, r.slot):
 		return observation{}, false
 	case r.role == record:
@@ -105,13 +103,12 @@ func (w *sequenceWriter) observe(s *scene, r result, name string) (observation, 
 	case r.role == plain || r.role == dynamic && !output(s.entry, r.slot).Nil:
 		return w.compare(name, r.typ, w.outputShape(r.slot), output(s.entry, r.slot)), true
 	case r.role == dynamic, r.role == presence, r.isNil >= 0 && w.made(s) >= 0 && w.rivalDiffers(s, r.isNil):
-		return observation{name, shown, name + " == " + null, "a value"}, true
+		return observation{name, shown, w.assert().Nil(name, assertion.Same), "a value"}, true
 	}
 	return observation{}, false
 }
 
 func (w *sequenceWriter) observeError(s *scene, r result, name string) observation {
-	null := w.scope.Builtin("nil")
 	errorType := func(code uint64) types.Type {
 		if at := int(code) - firstSentinel - len(w.operations.sentinels); at >= 0 {
 			return w.operations.errorTypes[at]
@@ -130,15 +127,15 @@ func (w *sequenceWriter) observeError(s *scene, r result, name string) observati
 	}
 	is := func(code uint64) string {
 		if errorType(code) != nil {
-			return w.scope.Std("errors", "As") + "(" + name + ", " + w.scope.Builtin("new") + "(" + sentinel(code) + "))"
+			return w.assert().As(name, w.assert().Target(sentinel(code)))
 		}
-		return w.scope.Std("errors", "Is") + "(" + name + ", " + sentinel(code) + ")"
+		return w.assert().Is(name, sentinel(code))
 	}
 	switch code := output(s.entry, r.slot).Bits; code {
 	case 0:
-		return observation{name, "%v", name + " != " + null, "nil"}
+		return observation{name, "%v", w.assert().Nil(name, assertion.Differ), "nil"}
 	case otherError:
-		one := observation{name, "%v", name + " == " + null, "an error"}
+		one := observation{name, "%v", w.assert().Nil(name, assertion.Same), "an error"}
 		for _, rival := range w.rivalOutputs(s, r.slot) {
 			if rival.Bits >= firstSentinel && !strings.Contains(one.wrong, is(rival.Bits)) {
 				one.wrong, one.want = one.wrong+" || "+is(rival.Bits), "another error"
@@ -159,10 +156,9 @@ func (w *sequenceWriter) compare(name string, t types.Type, shape *value.Shape, 
 		return observation{name, "%v", w.scope.Builtin("len") + "(" + name + ") != 0", "none"}
 	}
 	want := w.scope.Value(t, shape, v)
-	one := observation{name, "%v", name + " != " + want, want}
+	one := observation{name, "%v", w.assert().Plain(shape, name, want, assertion.Differ), want}
 	switch f := v.Float64(); {
-	case shape.Form == value.AsTime:
-		one.wrong = "!" + name + ".Equal(" + want + ")"
+	case shape.Form == value.AsTime: // whatever its kind
 	case shape.Kind == value.Bool && v.Bits != 0:
 		one.wrong = "!" + name
 	case shape.Kind == value.Bool:
@@ -170,24 +166,13 @@ func (w *sequenceWriter) compare(name string, t types.Type, shape *value.Shape, 
 	case shape.Kind == value.String:
 		one.verb = "%q"
 	case shape.Kind == value.Slice, shape.Kind == value.Map:
-		one.wrong = "!" + w.scope.Std("reflect", "DeepEqual") + "(" + name + ", " + want + ")"
+		one.wrong = w.assert().Deep(name, want, assertion.Differ)
 	case shape.Kind == value.Struct, shape.Kind == value.Array:
 		one.verb, one.wrong = "%+v", name+" != ("+want+")"
 	case shape.Kind == value.Float && math.IsNaN(f):
-		one.wrong = "!" + w.scope.Std("math", "IsNaN") + "(" + widened(t, name) + ")"
+		one.wrong = "!" + w.assert().IsNaN(t, name)
 	case shape.Kind == value.Float && w.sig.Tolerance > 0 && f != 0 && !math.IsInf(f, 0):
-		if strings.ContainsAny(want, "*/ ") {
-			want = "(" + want + ")"
-		}
-		one.wrong = fmt.Sprintf("!(%s(%s) <= %g)", w.scope.Std("math", "Abs"), widened(t, name+"/"+want+"-1"), w.sig.Tolerance)
+		one.wrong = "!(" + w.assert().Near(t, name, want, w.sig.Tolerance) + ")"
 	}
 	return one
-}
-
-// widened makes a float64 of an expression of a floating type.
-func widened(t types.Type, expr string) string {
-	if types.Identical(t, types.Typ[types.Float64]) {
-		return expr
-	}
-	return "float64(" + expr + ")"
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/assertion"
 )
 
 // leaf is a part of a result that a story checks by itself.
@@ -72,7 +73,7 @@ func (w *playerWriter) logRecord(r result, name string) {
 func (w *sequenceWriter) observeRecord(s *scene, r result, name string) observation {
 	var wrongs, wants []string
 	if r.isNil >= 0 {
-		wrongs = []string{name + " == " + w.scope.Builtin("nil")}
+		wrongs = []string{w.assert().Nil(name, assertion.Same)}
 	}
 	for _, l := range r.leaves {
 		shape, want := w.outputShape(l.slot), output(s.entry, l.slot)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/assertion"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -136,7 +137,7 @@ func (tb *table) valueCheck(s slot, got, column, label string) check {
 		}
 		return tb.scope.Value(s.typ, s.shape, s.in(&row.Want))
 	})
-	c := check{condition: tb.comparer.test(s.typ, got, want, false), values: []string{got, want}}
+	c := check{condition: tb.comparer.test(s.typ, got, want, assertion.Differ), values: []string{got, want}}
 	c.message = fmt.Sprintf("%s = %s, want %[2]s", label, verb(s.shape))
 	if hasLock(s.typ) {
 		c.values = []string{"&" + got, "&" + want}
@@ -183,15 +184,14 @@ func (tb *table) showsOnlyNil(s slot) bool {
 
 // nilCheck checks all that a test can see of a function, channel or interface.
 func (tb *table) nilCheck(s slot, got, column, label string) check {
-	null := tb.scope.Builtin("nil")
+	isNil := tb.assert.Nil(got, assertion.Same)
 	switch tb.count(func(row *Row) bool { return s.in(&row.Want).Nil }) {
 	case 0:
-		return check{condition: got + " == " + null, message: label + " is nil"}
+		return check{condition: isNil, message: label + " is nil"}
 	case len(tb.returning):
-		return check{condition: got + " != " + null, message: label + " is not nil"}
+		return check{condition: tb.assert.Nil(got, assertion.Differ), message: label + " is not nil"}
 	}
 	want := tb.flag(column, func(row *Row) bool { return s.in(&row.Want).Nil })
-	isNil := got + " == " + null
 	return check{"(" + isNil + ") != " + want, label + " is nil: %v, want %v", []string{isNil, want}}
 }
 
@@ -247,6 +247,5 @@ func (tb *table) statement(c check) string {
 		}
 	}
 	format := strconv.Quote(tb.Name + "(" + strings.Join(verbs, ", ") + ")" + c.message)
-	return fmt.Sprintf("if %s {\n%s.Errorf(%s)\n}\n", c.condition, tb.t,
-		strings.Join(slices.Concat([]string{format}, values, c.values), ", "))
+	return assertion.Statement("", c.condition, tb.t+".Errorf", slices.Concat([]string{format}, values, c.values)...) + "\n"
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/assertion"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
@@ -19,6 +20,7 @@ var anySizes = types.SizesFor("gc", "amd64")
 // reflect.DeepEqual, and otherwise a function of the test's own for the type.
 type comparer struct {
 	scope     *literal.Scope
+	assert    assertion.Writer
 	pkg       *types.Package
 	choices   map[string][]value.Symbol
 	tolerance float64
@@ -39,7 +41,7 @@ type sameFunc struct {
 }
 
 func newComparer(tb *table, slots []slot) *comparer {
-	c := &comparer{scope: tb.scope, pkg: tb.Func.Pkg(), choices: tb.Signature.Choices, tolerance: tb.Signature.Tolerance}
+	c := &comparer{scope: tb.scope, assert: tb.assert, pkg: tb.Func.Pkg(), choices: tb.Signature.Choices, tolerance: tb.Signature.Tolerance}
 	floats := c.tolerance > 0
 	for _, s := range slots {
 		if s.shape.Kind == value.Opaque || s.shape.Kind == value.Error {
@@ -85,26 +87,25 @@ func (c *comparer) shapeOf(t types.Type) *value.Shape {
 }
 
 // test writes the condition that two variables are the same, or that they differ.
-func (c *comparer) test(t types.Type, got, want string, same bool) string {
+func (c *comparer) test(t types.Type, got, want string, sense assertion.Sense) string {
 	shape := c.shapeOf(t)
-	if test := c.inline(shape, got, want, same); test != "" {
+	if test := c.inline(shape, got, want, sense); test != "" {
 		return test
 	}
 	isSpecial := shape.Has(c.special...) || hasOwnEquality(shape)
-	not, operator := signs(same)
 	if !isSpecial && !shape.Mutable() && !shape.Has(value.Opaque, value.Cut) {
-		return got + operator + want
+		return c.assert.Plain(shape, got, want, sense)
 	}
 	if hasLock(t) {
 		t, got, want = types.NewPointer(t), "&"+got, "&"+want
 	}
-	if wide := types.Typ[types.Float64]; shape.Kind == value.Float && !types.Identical(t, wide) {
-		t, got, want = wide, "float64("+got+")", "float64("+want+")"
+	if shape.Kind == value.Float {
+		t, got, want = types.Typ[types.Float64], assertion.Widened(t, got), assertion.Widened(t, want)
 	}
 	if isSpecial {
-		return fmt.Sprintf("%s%s(%s, %s)", not, c.function(t), got, want)
+		return sense.Of(fmt.Sprintf("%s(%s, %s)", c.function(t), got, want))
 	}
-	return fmt.Sprintf("%s%s(%s, %s)", not, c.scope.Std("reflect", "DeepEqual"), got, want)
+	return c.assert.Deep(got, want, sense)
 }
 
 // function returns the name of the test's own comparison for a type.
@@ -156,7 +157,7 @@ func (c *comparer) body(t types.Type, got, want string) string {
 		if kind := c.shapeOf(u.Elem()).Kind; kind == value.Struct || kind == value.Array {
 			return guard + c.body(u.Elem(), got, want)
 		}
-		return guard + "return " + c.test(u.Elem(), "*"+got, "*"+want, true)
+		return guard + "return " + c.test(u.Elem(), "*"+got, "*"+want, assertion.Same)
 	case *types.Array:
 		return c.elements(u.Elem(), got, want)
 	case *types.Slice:
@@ -164,21 +165,20 @@ func (c *comparer) body(t types.Type, got, want string) string {
 	case *types.Map:
 		k, w, g, ok := c.scope.Local("k"), c.scope.Local("w"), c.scope.Local("g"), c.scope.Local("ok")
 		return c.sizeGuard(got, want) + c.loop(fmt.Sprintf("%s, %s := range %s", k, w, want),
-			fmt.Sprintf("%s, %s := %s[%s]; !%[2]s || %[5]s", g, ok, got, k, c.test(u.Elem(), g, w, false)))
+			fmt.Sprintf("%s, %s := %s[%s]; !%[2]s || %[5]s", g, ok, got, k, c.test(u.Elem(), g, w, assertion.Differ)))
 	}
 	if kind := t.Underlying().(*types.Basic).Kind(); kind != types.Float64 {
 		half := types.Typ[types.Float64]
 		if kind == types.Complex64 {
 			half = types.Typ[types.Float32]
 		}
-		part := func(of string) string { return c.test(half, of+"("+got+")", of+"("+want+")", true) }
+		part := func(of string) string { return c.test(half, of+"("+got+")", of+"("+want+")", assertion.Same) }
 		return "return " + part(c.scope.Builtin("real")) + " && " + part(c.scope.Builtin("imag"))
 	}
-	body := fmt.Sprintf("return %[1]s(%[3]s) == %[1]s(%[4]s) || %[2]s(%[3]s) && %[2]s(%[4]s)",
-		c.scope.Std("math", "Float64bits"), c.scope.Std("math", "IsNaN"), got, want)
+	wide := types.Typ[types.Float64]
+	body := fmt.Sprintf("return %[1]s(%s) == %[1]s(%[3]s) || %s && %s", c.scope.Std("math", "Float64bits"), got, want, c.assert.IsNaN(wide, got), c.assert.IsNaN(wide, want))
 	if c.tolerance > 0 {
-		body += fmt.Sprintf(" ||\n%s(%s/%s-1) <= %s", c.scope.Std("math", "Abs"), got, want,
-			c.scope.Value(t, &value.Shape{Kind: value.Float, Bits: 64}, value.OfFloat(c.tolerance)))
+		body += " ||\n" + c.assert.Near(wide, got, want, c.tolerance)
 	}
 	return body
 }
@@ -187,7 +187,7 @@ func (c *comparer) fields(t *types.Struct, got, want string) string {
 	var tests []string
 	for field := range t.Fields() {
 		if name := field.Name(); name != "_" && !c.shapeOf(field.Type()).Blind() {
-			tests = append(tests, c.test(field.Type(), got+"."+name, want+"."+name, true))
+			tests = append(tests, c.test(field.Type(), got+"."+name, want+"."+name, assertion.Same))
 		}
 	}
 	if len(tests) == 0 {
@@ -216,7 +216,7 @@ func (c *comparer) sizeGuard(got, want string) string {
 
 func (c *comparer) elements(elem types.Type, got, want string) string {
 	i := c.scope.Local("i")
-	return c.loop(i+" := range "+want, c.test(elem, got+"["+i+"]", want+"["+i+"]", false))
+	return c.loop(i+" := range "+want, c.test(elem, got+"["+i+"]", want+"["+i+"]", assertion.Differ))
 }
 
 func (c *comparer) loop(clause, differs string) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/assertion"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
@@ -30,34 +31,24 @@ func isUnwritten(shape *value.Shape, v value.Value) bool {
 }
 
 // inline writes the comparison of a described type, if it needs no function.
-func (c *comparer) inline(shape *value.Shape, got, want string, same bool) string {
-	not, operator := signs(same)
+func (c *comparer) inline(shape *value.Shape, got, want string, sense assertion.Sense) string {
 	switch {
-	case shape.Form == value.AsTime && strings.HasPrefix(got, "*"):
-		return fmt.Sprintf("%s(%s).Equal(%s)", not, got, want)
 	case shape.Form == value.AsTime:
-		return fmt.Sprintf("%s%s.Equal(%s)", not, got, want)
+		return c.assert.Plain(shape, got, want, sense)
 	case shape.Form == value.AsError:
-		return c.sameNil(got, operator, want)
+		return c.sameNil(got, want, sense)
 	case shape.Form == value.AsBuffer && !c.unwritten:
-		return c.sameText(got, operator, want)
+		return c.sameText(got, want, sense)
 	}
 	return ""
 }
 
-func signs(same bool) (not, operator string) {
-	if same {
-		return "", " == "
-	}
-	return "!", " != "
+func (c *comparer) sameNil(got, want string, sense assertion.Sense) string {
+	return fmt.Sprintf("(%s)%s(%s)", c.assert.Nil(got, assertion.Same), sense.Operator(), c.assert.Nil(want, assertion.Same))
 }
 
-func (c *comparer) sameNil(got, operator, want string) string {
-	return fmt.Sprintf("(%s == %[4]s)%[2]s(%[3]s == %[4]s)", got, operator, want, c.scope.Builtin("nil"))
-}
-
-func (c *comparer) sameText(got, operator, want string) string {
-	return fmt.Sprintf("%[4]s(%[1]s)%[2]s%[4]s(%[3]s)", got, operator, want, c.scope.Std("fmt", "Sprint"))
+func (c *comparer) sameText(got, want string, sense assertion.Sense) string {
+	return fmt.Sprintf("%[4]s(%[1]s)%[2]s%[4]s(%[3]s)", got, sense.Operator(), want, c.scope.Std("fmt", "Sprint"))
 }
 
 // describedBody writes the function that compares a described type.
@@ -67,17 +58,17 @@ func (c *comparer) describedBody(t types.Type, shape *value.Shape, got, want str
 	case shape.Form == value.AsBigInt:
 		return c.nilGuard(got, want) + fmt.Sprintf("return %s.Cmp(%s) == 0", got, want)
 	case !types.IsInterface(t):
-		return "return " + c.sameText(got, " == ", want)
+		return "return " + c.sameText(got, want, assertion.Same)
 	case shape.Form == value.AsBuffer:
-		fmt.Fprintf(&cases, "case *%s:\nreturn %s\n", c.scope.Std("bytes", "Buffer"), c.sameText(got, " == ", want))
+		fmt.Fprintf(&cases, "case *%s:\nreturn %s\n", c.scope.Std("bytes", "Buffer"), c.sameText(got, want, assertion.Same))
 	default:
 		for _, alternative := range shape.At(0).Parts[1:] {
 			dynamic := input.TypeOf(*alternative.Symbol, c.pkg)
 			fmt.Fprintf(&cases, "case %[1]s:\n%[2]s, %[3]s := %[2]s.(%[1]s)\nreturn %[3]s && %[4]s\n",
-				c.scope.Type(dynamic), got, c.scope.Local("ok"), c.test(dynamic, got, want, true))
+				c.scope.Type(dynamic), got, c.scope.Local("ok"), c.test(dynamic, got, want, assertion.Same))
 		}
 	}
-	return fmt.Sprintf("switch %[1]s := %[1]s.(type) {\n%s}\nreturn %s", want, &cases, c.sameNil(got, " == ", want))
+	return fmt.Sprintf("switch %[1]s := %[1]s.(type) {\n%s}\nreturn %s", want, &cases, c.sameNil(got, want, assertion.Same))
 }
 
 // collected writes the slice of what a sequence yields, up to a bound.

@@ -45,7 +45,7 @@ func TestEdits(t *testing.T) {
 		if (len(undone) > 0) != tt.disables {
 			t.Errorf("%q: got %q", tt.text, undone)
 		}
-		if rows, err := enabled.Rows(test.Func, test.Signature); err != nil || len(rows) != 1 || len(rows[0].assertions) != 1 {
+		if rows, err := enabled.Rows(test.Func, test.Signature); err != nil || len(rows) != 1 || len(rows[0].expectations) != 1 {
 			t.Errorf("%q leaves the rows %+v, %v", tt.text, rows, err)
 		}
 		if tt.disables && !enabled.Same(&stored(t, content)[0]) {

@@ -5,13 +5,15 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/assertion"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
 // errorChecks checks a result of type error. The ending tells its columns from
 // those of other errors.
 func (tb *table) errorChecks(s slot, err, ending string) []check {
-	null, label := tb.scope.Builtin("nil"), " error"+ending
+	isSet := func(expr string) string { return tb.assert.Nil(expr, assertion.Differ) }
+	label := " error" + ending
 	fails := func(row *Row) bool { return !s.in(&row.Want).Nil }
 	sentinel := func(row *Row) string { return tb.errorSymbol(s.in(&row.Want), true) }
 	errorType := func(row *Row) string { return tb.errorSymbol(s.in(&row.Want), false) }
@@ -24,30 +26,35 @@ func (tb *table) errorChecks(s slot, err, ending string) []check {
 	}
 	switch failing {
 	case 0:
-		return []check{{err + " != " + null, label + " = %v", []string{err}}}
+		return []check{{isSet(err), label + " = %v", []string{err}}}
 	case sentinels:
 		want := tb.expect("wantErr"+ending, tb.errorTypeName(), sentinel)
-		add(" = %v, want %v", want, "!%s(%s, %s)", tb.scope.Std("errors", "Is"), err, want)
+		add(" = %v, want %v", want, "!%s", tb.assert.Is(err, want))
 	default:
 		want := tb.flag("wantErr"+ending, fails)
-		add(" = %v, wantErr %v", want, "(%s != %s) != %s", err, null, want)
+		add(" = %v, wantErr %v", want, "(%s) != %s", isSet(err), want)
 		if sentinels > 0 {
 			want := tb.expect("wantIs"+ending, tb.errorTypeName(), sentinel)
-			add(" = %v, want %v", want, "%s != %s && !%s(%s, %[1]s)", want, null, tb.scope.Std("errors", "Is"), err)
+			add(" = %v, want %v", want, "%s && !%s", isSet(want), tb.assert.Is(err, want))
 		}
 	}
 	if tb.count(func(row *Row) bool { return errorType(row) != "" }) > 0 {
-		want := tb.expect("wantAs"+ending, "interface{}", func(row *Row) string { return tb.newOf(errorType(row)) })
-		add(" = %v, want a match for %T", want, "%s != %s && !%s(%s, %[1]s)", want, null, tb.scope.Std("errors", "As"), err)
+		want := tb.expect("wantAs"+ending, "interface{}", func(row *Row) string {
+			if t := errorType(row); t != "" {
+				return tb.assert.Target(t)
+			}
+			return ""
+		})
+		add(" = %v, want a match for %T", want, "%s && !%s", isSet(want), tb.assert.As(err, want))
 	}
 	if want, everyRow := tb.textColumn(s, "wantText"+ending); everyRow {
-		add(" = %q, want %q", want, "%s != %s && %[1]s.Error() != %[3]s", err, null, want)
+		add(" = %q, want %q", want, "%s && %s.Error() != %s", isSet(err), err, want)
 	} else if want != "" {
-		add(" = %q, want %q", want, `%s != %s && %s != "" && %[1]s.Error() != %[3]s`, err, null, want)
+		add(" = %q, want %q", want, `%s && %s != "" && %s.Error() != %[2]s`, isSet(err), want, err)
 	}
 	if tb.count(func(row *Row) bool { return tb.ruledOut(s, row) != "" }) > 0 {
 		want := tb.expect(otherText+ending, tb.scope.Builtin("string"), func(row *Row) string { return tb.ruledOut(s, row) })
-		add(" = %q, want any but %q", want, `%s != %s && %s != "" && %[1]s.Error() == %[3]s`, err, null, want)
+		add(" = %q, want any but %q", want, `%s && %s != "" && %s.Error() == %[2]s`, isSet(err), want, err)
 	}
 	return checks
 }
@@ -84,18 +91,6 @@ func (tb *table) errorTypeName() string {
 		return "interface{ Error() string }"
 	}
 	return "error"
-}
-
-// newOf writes a target for errors.As.
-func (tb *table) newOf(errorType string) string {
-	switch {
-	case errorType == "":
-		return ""
-	case tb.scope.Declares("new"):
-		return "&(&[1]" + errorType + "{})[0]"
-	default:
-		return "new(" + errorType + ")"
-	}
 }
 
 // textColumn adds a column for an error's message if some row needs one, and

@@ -22,13 +22,13 @@ type StoredRow struct {
 	Err error
 
 	// panics is the message of the panic that the row expects, or "".
-	panics     string
-	assertions []assertion
-	results    int
+	panics       string
+	expectations []expectation
+	results      int
 }
 
-// assertion is what one check asks of one row.
-type assertion struct {
+// expectation is what one check asks of one row.
+type expectation struct {
 	slot
 	holds func(*value.Outcome) bool
 	// text describes it, and may be empty where another check says enough.
@@ -41,7 +41,7 @@ func (r StoredRow) Holds(got *value.Outcome) bool {
 	if r.panics != "" {
 		return (got.End == value.Panicked || got.End == value.Faulted) && got.Message == r.panics
 	}
-	return got.End == value.Returned && !slices.ContainsFunc(r.assertions, func(a assertion) bool { return !a.holds(got) })
+	return got.End == value.Returned && !slices.ContainsFunc(r.expectations, func(a expectation) bool { return !a.holds(got) })
 }
 
 // Expected describes what the row expects, in the manner of literal.Outcome.
@@ -51,7 +51,7 @@ func (r StoredRow) Expected() string {
 	}
 	results := slices.Repeat([]string{"_"}, r.results)
 	var changes []string
-	for _, a := range r.assertions {
+	for _, a := range r.expectations {
 		switch {
 		case a.text == "":
 		case a.isArg:
@@ -160,15 +160,15 @@ func (r *reader) read(cells map[string]ast.Expr, row *StoredRow) (err error) {
 	for i := range r.sig.Results {
 		// An error that the test does not know of was not there when its rows were recorded.
 		if r.sig.Results[i].Kind == value.Error && (len(r.results) == 0 || r.results[i] == "_") {
-			row.assertions = append(row.assertions, nilAssertion(resultSlot(r.fn, r.sig, i), true))
+			row.expectations = append(row.expectations, nilExpectation(resultSlot(r.fn, r.sig, i), true))
 		}
 	}
 	for _, check := range r.checks {
-		a, err := r.assertion(check.Cond, cells, row.Args)
+		a, err := r.expectation(check.Cond, cells, row.Args)
 		if err != nil {
 			return err
 		}
-		row.assertions = append(row.assertions, a)
+		row.expectations = append(row.expectations, a)
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/assertion"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
@@ -24,7 +25,8 @@ var reserved = regexp.MustCompile(`^(name|want|want[^a-z].*)$`)
 // table writes one test.
 type table struct {
 	*Test
-	scope *literal.Scope
+	scope  *literal.Scope
+	assert assertion.Writer
 	// t and row are the names of the *testing.T and of the row being run.
 	t, row  string
 	columns []column
@@ -48,7 +50,7 @@ func (Table) source(test *Test, scope *literal.Scope, name string, setsUp bool) 
 	if sig := test.Func.Signature(); sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0 {
 		return "", errors.New("it needs type arguments")
 	}
-	tb := &table{Test: test, scope: scope, t: scope.Local("t"), row: scope.Local("tt")}
+	tb := &table{Test: test, scope: scope, assert: assertion.Writer{Scope: scope}, t: scope.Local("t"), row: scope.Local("tt")}
 	for i := range test.Rows {
 		switch row := &test.Rows[i]; {
 		case !row.Want.Assertable():

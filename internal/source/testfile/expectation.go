@@ -13,40 +13,40 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
-// assertion reads what a check's condition asks of a row.
-func (r *reader) assertion(condition ast.Expr, cells map[string]ast.Expr, args []value.Value) (assertion, error) {
+// expectation reads what a check's condition asks of a row.
+func (r *reader) expectation(condition ast.Expr, cells map[string]ast.Expr, args []value.Value) (expectation, error) {
 	s, ok := r.slotIn(condition)
 	if !ok {
-		return assertion{}, errEdited
+		return expectation{}, errEdited
 	}
 	column := r.columnIn(condition, r.argColumns)
 	op, isNilCheck := comparisonWith(condition, "nil")
 	isIs, isAs, isText := calls(condition, "Is"), calls(condition, "As"), calls(condition, "Error")
 	switch {
 	case (isIs || isAs || isText) && s.shape.Kind != value.Error, isNilCheck && !canBeNil(s.typ):
-		return assertion{}, fmt.Errorf("the type of result %d has changed", s.index+1)
+		return expectation{}, fmt.Errorf("the type of result %d has changed", s.index+1)
 	case isIs && cells[column] != nil:
 		return r.matches(s, r.parser.Symbol(cells[column]), func(c *value.ErrorClass) []string { return c.Is })
 	case isAs && cells[column] != nil:
 		return r.matches(s, r.parser.Symbol(targetType(cells[column])), func(c *value.ErrorClass) []string { return c.As })
 	case isIs && !isNilCheck:
-		return nilAssertion(s, true), nil
+		return nilExpectation(s, true), nil
 	case isIs, isAs:
-		return noAssertion(s), nil
+		return noExpectation(s), nil
 	case isText && strings.HasPrefix(column, otherText):
 		other, err := r.text(cells[column])
-		return assertion{slot: s, holds: func(o *value.Outcome) bool { return other == "" || s.in(o).Text != other }}, err
+		return expectation{slot: s, holds: func(o *value.Outcome) bool { return other == "" || s.in(o).Text != other }}, err
 	case isText:
 		_, emptyIsAny := comparisonWith(condition, `""`)
-		return r.textAssertion(s, cells[column], emptyIsAny)
+		return r.textExpectation(s, cells[column], emptyIsAny)
 	case isNilCheck && s.shape.Form == value.AsCollected:
 		// An older test did not collect the sequence, and a nil one now looks empty.
-		return noAssertion(s), nil
+		return noExpectation(s), nil
 	case isNilCheck:
 		isSet := cells[column] != nil && types.ExprString(cells[column]) == "true"
-		return nilAssertion(s, isSet == (op == token.EQL)), nil
+		return nilExpectation(s, isSet == (op == token.EQL)), nil
 	}
-	return r.valueAssertion(s, cells, column, args)
+	return r.valueExpectation(s, cells, column, args)
 }
 
 func canBeNil(t types.Type) bool { return types.AssignableTo(types.Typ[types.UntypedNil], t) }
@@ -64,12 +64,12 @@ func (r *reader) slotIn(condition ast.Expr) (s slot, ok bool) {
 	return s, ok
 }
 
-func noAssertion(s slot) assertion {
-	return assertion{slot: s, holds: func(*value.Outcome) bool { return true }}
+func noExpectation(s slot) expectation {
+	return expectation{slot: s, holds: func(*value.Outcome) bool { return true }}
 }
 
-func nilAssertion(s slot, isNil bool) assertion {
-	a := assertion{s, func(o *value.Outcome) bool { return s.in(o).Nil == isNil }, "nil"}
+func nilExpectation(s slot, isNil bool) expectation {
+	a := expectation{s, func(o *value.Outcome) bool { return s.in(o).Nil == isNil }, "nil"}
 	if !isNil {
 		a.text = "non-nil"
 		if s.shape.Kind == value.Error {
@@ -79,7 +79,7 @@ func nilAssertion(s slot, isNil bool) assertion {
 	return a
 }
 
-// targetType returns the type of which table.newOf made a target.
+// targetType returns the type of which assertion.Writer.Target made a target.
 func targetType(target ast.Expr) ast.Expr {
 	if array, ok := first(target, func(*ast.ArrayType) bool { return true }); ok {
 		return array.Elt
@@ -92,34 +92,34 @@ func targetType(target ast.Expr) ast.Expr {
 
 // matches asserts that an error matches a sentinel or a type. One from a package
 // that is no longer imported still compiles, but no native run is seen to match.
-func (r *reader) matches(s slot, symbol value.Symbol, matched func(*value.ErrorClass) []string) (assertion, error) {
+func (r *reader) matches(s slot, symbol value.Symbol, matched func(*value.ErrorClass) []string) (expectation, error) {
 	if symbol.Package == "" && !slices.Contains(r.sig.Sentinels, symbol) && !slices.Contains(r.sig.ErrorTypes, symbol) {
-		return assertion{}, fmt.Errorf("the package has no error named %q", symbol.Name())
+		return expectation{}, fmt.Errorf("the package has no error named %q", symbol.Name())
 	}
-	return assertion{s, func(o *value.Outcome) bool {
+	return expectation{s, func(o *value.Outcome) bool {
 		class := s.in(o).Class
 		return class != nil && slices.Contains(matched(class), symbol.Name())
 	}, literal.NewScope(r.fn.Pkg(), nil).Symbol(symbol)}, nil
 }
 
-func (r *reader) textAssertion(s slot, cell ast.Expr, emptyIsAny bool) (assertion, error) {
+func (r *reader) textExpectation(s slot, cell ast.Expr, emptyIsAny bool) (expectation, error) {
 	want, err := r.text(cell)
 	if want == "" && emptyIsAny {
-		return noAssertion(s), err
+		return noExpectation(s), err
 	}
-	a := assertion{slot: s, holds: func(o *value.Outcome) bool { return s.in(o).Nil || s.in(o).Text == want }}
+	a := expectation{slot: s, holds: func(o *value.Outcome) bool { return s.in(o).Nil || s.in(o).Text == want }}
 	if cell != nil {
 		a.text = " " + strconv.Quote(want)
 	}
 	return a, err
 }
 
-func (r *reader) valueAssertion(s slot, cells map[string]ast.Expr, column string, args []value.Value) (assertion, error) {
+func (r *reader) valueExpectation(s slot, cells map[string]ast.Expr, column string, args []value.Value) (expectation, error) {
 	want, err := r.cell(cells, column, s)
 	if err != nil {
-		return assertion{}, err
+		return expectation{}, err
 	}
-	a := assertion{slot: s, holds: func(o *value.Outcome) bool {
+	a := expectation{slot: s, holds: func(o *value.Outcome) bool {
 		if s.isArg && !s.shape.Mutable() {
 			return r.equality.equal(s.typ, s.shape, want, args[s.index])
 		}
