@@ -1,0 +1,47 @@
+package pin
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+)
+
+func randomRow(r *rand.Rand) *Row {
+	row := &Row{Case: &unit.Case{}, ranks: map[need]int{}, catches: map[need]*fuzz.Catch{}, cost: r.IntN(5), Ejected: r.IntN(8) == 0, kept: r.IntN(8) == 0}
+	for range r.IntN(4) {
+		n := need{kind: []needKind{toCatch, toApproach, toTake}[r.IntN(3)], site: border.ID(r.IntN(2)), way: int32(r.IntN(2))}
+		if row.ranks[n] = r.IntN(3); n.kind != toTake {
+			row.catches[n] = &fuzz.Catch{}
+		}
+	}
+	return row
+}
+
+// TestPruneKeepsJustWhatIsNeeded holds the tally's shortcut to the definition, on random rows.
+func TestPruneKeepsJustWhatIsNeeded(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for trial := range 500 {
+		var rows []*Row
+		for range r.IntN(12) {
+			rows = append(rows, randomRow(r))
+		}
+		c := &Chooser{rows: slices.Clone(rows)}
+		c.prune()
+		if got, want := demands(c.rows), demands(rows); !maps.Equal(got, want) {
+			t.Fatalf("trial %d: the rows that are left meet %v, want %v", trial, got, want)
+		}
+		for _, row := range rows {
+			pins := slices.ContainsFunc(sortedNeeds(row.catches), func(n need) bool { return n.kind == toCatch })
+			others := slices.DeleteFunc(slices.Clone(c.rows), func(other *Row) bool { return other == row })
+			needed := row.Ejected || row.kept && pins || !maps.Equal(demands(others), demands(rows))
+			if stays := slices.Contains(c.rows, row); stays != needed {
+				t.Fatalf("trial %d: a row that meets %v stays = %v, want %v", trial, row.ranks, stays, needed)
+			}
+		}
+	}
+}
