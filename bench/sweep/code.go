@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/fencepost-go/fencepost/bench/harness"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 )
 
@@ -110,5 +111,5 @@ func isIO(fn *types.Func) bool {
 		name = strings.TrimPrefix(types.TypeString(recv.Type(), types.RelativeTo(fn.Pkg())), "*") + "." + name
 	}
 	effect := library.Effect(fn.Pkg().Path(), name)
-	return effect == library.Files || effect == library.Network
+	return effect.Is(reason.Files, reason.Network)
 }

@@ -108,7 +108,7 @@ func ownFault(result report.Analysis) error {
 	if len(failed) == 0 {
 		return nil
 	}
-	why, _, _ := strings.Cut(failed[0].Reason, "\n")
+	why, _, _ := strings.Cut(failed[0].Reason.Text(), "\n")
 	return fmt.Errorf("could not analyse %s; %s: %s", reason.Count(len(failed), "function"), failed[0].Name, why)
 }
 

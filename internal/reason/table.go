@@ -86,6 +86,7 @@ var (
 	FoldedLoop      = define("folded-loop", "takes a loop's counter not to overflow")
 	GuessedFormat   = define("guessed-format", "formats text in a way that the interpreter only guesses")
 	OneBuild        = define("one-build", "is shown only for {build}")
+	MutantMayDiffer = define("mutant-may-differ", "has an outcome that a mutant may change")
 	TryLock         = define("try-lock", "tries a lock that another goroutine could hold")
 	SyncOnce        = define("sync-once", "uses a sync.Once, which is only tried before it is done")
 	SyncMap         = define("sync-map", "uses a sync.Map")
@@ -209,6 +210,7 @@ var (
 	OtherSignature = define("other-signature", "has another signature")
 	OtherType      = define("other-type", "has another type, or is another kind of thing")
 	Unmatched      = define("unmatched", "{error}")
+	OtherChoices   = define("other-choices", "looks for other types in its interfaces")
 	OtherCalls     = define("other-calls", "cannot be given the same sequence of calls in both versions")
 	NoSuchInstance = define("no-such-instance", "has no such instance")
 	Uncallable     = define("uncallable", "cannot be run by a test")
@@ -224,6 +226,7 @@ var (
 // Why two versions are not proved the same.
 var (
 	OutcomeTooLarge     = define("outcome-too-large", "has an outcome that is too large to compare")
+	VaryingLength       = define("varying-length", "formats a value whose length varies")
 	OpaqueResult        = define("opaque-result", "hands back a function or a channel")
 	UnbuiltResult       = define("unbuilt-result", "hands back an input that cannot be built")
 	LibraryResult       = define("library-result", "hands back a part of the standard library")
@@ -276,6 +279,7 @@ var (
 var (
 	OtherValue         = define("other-value", "was {old} and is {new}")
 	Setting            = define("setting", "{cause}, which {effects}")
+	IdleSetting        = define("idle-setting", "{cause}, which changes no GODEBUG setting and no rule of the language")
 	GodebugChanged     = define("godebug-changed", "depends on the GODEBUG setting {name}, which has changed")
 	DependencyVersion  = define("dependency-version", "is a dependency whose version {cause}")
 	DependencyFiles    = define("dependency-files", "is a dependency whose files have changed")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -194,7 +195,7 @@ type HunkVerdict struct {
 	Hunk
 	Verdict Likeness `json:"verdict"`
 	// Reason says why the verdict is unknown, and Bounds for which inputs it is same.
-	Reason string   `json:"reason,omitempty"`
+	reason.Reason
 	Bounds []string `json:"bounds,omitempty"`
 	// Function is one whose behaviour it alters, and Alone shows that.
 	Function string    `json:"function,omitempty"`

@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -29,8 +30,8 @@ type OldTest struct {
 	Fate Fate   `json:"fate"`
 	To   string `json:"to,omitempty"`
 	// Reason says why rows are lost, how an addition fails, or which other names have changed.
-	Reason string   `json:"reason,omitempty"`
-	Rows   []string `json:"rows,omitempty"`
+	reason.Reason
+	Rows []string `json:"rows,omitempty"`
 }
 
 // Fate is what became of a generated test.
@@ -79,8 +80,8 @@ type Generated struct {
 	// Dropped counts the inputs on which the interpreter and the compiler disagreed.
 	Dropped int `json:"dropped"`
 	// Fuzzed says that it has a fuzz target, and Unfuzzed why not, where one was wanted.
-	Fuzzed   bool   `json:"fuzz,omitempty"`
-	Unfuzzed string `json:"no_fuzz_reason,omitempty"`
+	Fuzzed   bool           `json:"fuzz,omitempty"`
+	Unfuzzed reason.Message `json:"no_fuzz_reason,omitzero"`
 }
 
 // SetBorders sets the comparisons, and counts them.
@@ -120,6 +121,19 @@ type Change struct {
 	New     string          `json:"new"`
 	// Added says that the row, or the check that fails, is the user's, which --accept leaves as it is.
 	Added bool `json:"added,omitempty"`
+}
+
+// unjudged are the reasons, besides a fault, for which gen --check knows nothing of a function.
+var unjudged = []reason.Reason{reason.Timeout, reason.TooManyCalls, reason.TooManyConditions, reason.MemberTooLarge, reason.Uninitialised}
+
+// Unjudged counts the functions whose tests could be stale without it being found.
+func (g *Gen) Unjudged() (count int) {
+	for _, f := range g.Functions {
+		if f.Status == Error || f.Reason.Recognise(unjudged...).Is(unjudged...) {
+			count++
+		}
+	}
+	return count
 }
 
 // Changed counts the functions whose behaviour differs from their rows.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -31,7 +32,7 @@ type Explained struct {
 	// Rounds, unless 0, is the number beyond which paths through loops are left out.
 	Rounds int `json:"rounds,omitempty"`
 	// Caveat says why there could be other paths, outside the input bounds.
-	Caveat string `json:"caveat,omitempty"`
+	Caveat reason.Message `json:"caveat,omitzero"`
 	// Points counts the strategy's points that a test can assert, and Comparisons says what those pin.
 	Points      int      `json:"points"`
 	Comparisons []Border `json:"comparisons"`

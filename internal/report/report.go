@@ -28,22 +28,13 @@ const (
 	Error    Status = "error"    // a fault of fencepost's own
 )
 
-// CutOff is the reason for a function that ran out of time.
-const CutOff = "was cut off by --timeout"
-
-// Uninitialised begins the reason for a function whose package could not be started.
-const Uninitialised = "its package did not initialise"
-
-// OverLimit is part of the reason for a function that was not run because something is too large.
-const OverLimit = "more than the limit of "
-
 // Entry is what every command says of a function.
 type Entry struct {
 	Package  string `json:"package"`
 	Name     string `json:"name"`
 	Position string `json:"position"`
 	Status   Status `json:"status"`
-	Reason   string `json:"reason,omitempty"`
+	reason.Reason
 	// Hint says what would let more of the function be tested.
 	Hint string `json:"hint,omitempty"`
 	// Picture is set where a page was asked for.
@@ -51,7 +42,7 @@ type Entry struct {
 }
 
 // Stop gives the entry a status other than Complete.
-func (e *Entry) Stop(status Status, reason string) { e.Status, e.Reason = status, reason }
+func (e *Entry) Stop(status Status, why reason.Reason) { e.Status, e.Reason = status, why }
 
 // Verdict says how well rows hold a border.
 type Verdict string

@@ -10,6 +10,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/native/suite"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
@@ -53,7 +54,7 @@ func (in *inspection) pickTargets() (targets []*pin.Target) {
 	var stranded []*subject
 	for _, s := range in.subjects {
 		if s.fn == nil {
-			s.entry.Stop(report.Partial, "runs only as the package starts")
+			s.entry.Stop(report.Partial, reason.OnlyAtStart)
 			continue
 		}
 		t := pin.NewTarget(in.Scope, in.pkg, unit.Table(in.Prog, in.pkg, s.fn))
@@ -63,7 +64,7 @@ func (in *inspection) pickTargets() (targets []*pin.Target) {
 		hasGaps := len(in.gaps(s.borders)) > 0
 		switch {
 		case in.Quick:
-			s.entry.Stop(report.Partial, "was not explored, because of --quick")
+			s.entry.Stop(report.Partial, reason.Quick)
 		case !t.Runnable():
 			if s.entry.Stop(report.Partial, t.Entry.Reason); hasGaps {
 				stranded = append(stranded, s)
@@ -71,7 +72,7 @@ func (in *inspection) pickTargets() (targets []*pin.Target) {
 		case hasGaps || in.Pictures || t.HasRoutes() || len(in.measured.Calls(t.Name)) > 0:
 			t.Sites, targets = s.borders, append(targets, t)
 		default:
-			s.entry.Stop(report.Partial, "was not explored, since it has no gap")
+			s.entry.Stop(report.Partial, reason.NoGap)
 		}
 	}
 	return in.addCallers(targets, stranded)

@@ -102,8 +102,8 @@ func (c choice) reports(t *pin.Target, o outcome) (reports []report.Checked) {
 		if r.Stop(t.Entry.Status, t.Entry.Reason); r.Status == report.Skipped {
 			r.Hint = t.Entry.Hint
 		}
-		if reason, hint := t.WhyUnpinned(r.Name); reason != t.Entry.Reason {
-			r.Reason, r.Hint = reason, hint
+		if why, hint := t.WhyUnpinned(r.Name); why != t.Entry.Reason {
+			r.Reason, r.Hint = why, hint
 		}
 		for _, finding := range o.findings {
 			if finding.Member == fn.Name {

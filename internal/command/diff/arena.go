@@ -14,6 +14,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/input"
@@ -115,8 +116,8 @@ func (a *arena) close() {
 	a.builds = nil
 }
 
-func blocked(reason string) *duel {
-	return &duel{obstacle: report.Entry{Status: report.Skipped, Reason: reason}}
+func blocked(why reason.Reason) *duel {
+	return &duel{obstacle: report.Entry{Status: report.Skipped, Reason: why}}
 }
 
 func (a *arena) newDuel(u unitKey) *duel {
@@ -124,7 +125,7 @@ func (a *arena) newDuel(u unitKey) *duel {
 	for side, s := range a.scopes {
 		found := a.find(u, impact.Side(side))
 		if found == nil {
-			return blocked("cannot be given the same sequence of calls in both versions")
+			return blocked(reason.OtherCalls)
 		}
 		t := pin.NewTarget(s, packageIn(s, a.dir), found)
 		if d.targets = append(d.targets, t); !t.Runnable() {
@@ -136,7 +137,7 @@ func (a *arena) newDuel(u unitKey) *duel {
 		fit, err = a.fit(d.targets, impact.New)
 	}
 	if err != nil {
-		return blocked(err.Error())
+		return blocked(reason.FromError(err, reason.Unmatched))
 	}
 	d.fit = fit
 	return d

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/compare"
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 )
@@ -21,7 +22,7 @@ func (a *arena) fight(ctx context.Context, u unitKey, work func(ctx context.Cont
 	a.open.Do(func() { a.prepare(ctx) })
 	b := &bout{duel: a.duels[u]}
 	if b.duel == nil {
-		return report.Entry{Status: report.Skipped, Reason: "has no such instance"}
+		return report.Entry{Status: report.Skipped, Reason: reason.NoSuchInstance}
 	} else if b.fit == nil {
 		return b.obstacle
 	}
@@ -33,7 +34,7 @@ func (a *arena) fight(ctx context.Context, u unitKey, work func(ctx context.Cont
 		if side == len(a.builds) {
 			a.seat(b)
 			if err := work(ctx, b); err != nil && ctx.Err() == nil {
-				entry.Stop(report.Error, err.Error())
+				entry.Stop(report.Error, reason.Fault.Of(err.Error()))
 			}
 			return
 		}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 )
@@ -23,9 +24,9 @@ func (r *session) pickBuild() {
 			continue
 		}
 		if sub.Kind, sub.Verdict = buildKinds[b.Kind], buildVerdicts[b.State]; b.State == impact.Harmless {
-			sub.same(b.Text, b.Bounds)
+			sub.same("it "+b.Reason.Text(), b.Bounds)
 		} else {
-			sub.Stop(report.Skipped, b.Text)
+			sub.Stop(report.Skipped, b.Reason)
 		}
 	}
 	if r.change == nil {
@@ -34,7 +35,7 @@ func (r *session) pickBuild() {
 	for _, file := range r.change.LeftOut() {
 		if sub := r.addFile(file.Package, "", file.Path, 1, file.Key); sub != nil {
 			sub.Kind = report.FileEntry
-			sub.unknown(report.Skipped, "is left out of this build, and uses "+file.Uses+", which the change reaches")
+			sub.unknown(report.Skipped, reason.OtherBuildUses.Of(file.Uses))
 		}
 	}
 }

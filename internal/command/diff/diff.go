@@ -20,6 +20,7 @@ import (
 	"sync"
 
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -197,10 +198,10 @@ func (r *session) inherit() {
 
 func (sub *subject) same(proof string, bounds []string) {
 	sub.Verdict, sub.Proof, sub.Bounds, sub.Tried, sub.Suspect = report.Same, proof, bounds, nil, nil
-	sub.Status, sub.Reason, sub.Hint = report.Complete, "", ""
+	sub.Status, sub.Reason, sub.Hint = report.Complete, reason.None, ""
 }
 
-func (sub *subject) unknown(status report.Status, reason string) {
+func (sub *subject) unknown(status report.Status, why reason.Reason) {
 	sub.Verdict = report.Unproved
-	sub.Stop(status, reason)
+	sub.Stop(status, why)
 }

@@ -3,13 +3,14 @@ package diff
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"go/token"
 	"slices"
+	"strconv"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -37,7 +38,7 @@ func (r *session) judgeHunks(ctx context.Context) ([]report.HunkVerdict, error) 
 	for i, h := range hunks {
 		verdicts[i] = report.HunkVerdict{Package: cmp.Or(packageIn(r.Scope, h.Key.Dir), &load.Package{}).Path, Hunk: r.hunk(h), Verdict: report.Unproved}
 		if i >= maxHunks*r.Solver.Effort {
-			verdicts[i].Reason = fmt.Sprintf("comes after the first %d hunks; --effort allows more", maxHunks*r.Solver.Effort)
+			verdicts[i].Reason = reason.TooManyHunks.Of(strconv.Itoa(maxHunks * r.Solver.Effort))
 			continue
 		}
 		running.Go(func() error {
@@ -55,7 +56,7 @@ func (r *session) judgeHunk(ctx context.Context, h *impact.Hunk, verdict *report
 		alone, err = r.load(ctx, overlay)
 	}
 	if err != nil {
-		verdict.Reason = "does not compile alone"
+		verdict.Reason = reason.HunkBroken
 		return
 	}
 	verdict.Verdict = report.Same
@@ -75,8 +76,8 @@ func (r *session) judgeHunk(ctx context.Context, h *impact.Hunk, verdict *report
 				return
 			case sub.Verdict == report.Same:
 				verdict.Bounds = append(verdict.Bounds, slices.DeleteFunc(sub.Bounds, func(bound string) bool { return slices.Contains(verdict.Bounds, bound) })...)
-			case verdict.Reason == "":
-				verdict.Verdict, verdict.Reason = report.Unproved, "is in, or reaches, "+sub.Name+", which "+sub.Reason
+			case verdict.Reason == reason.None:
+				verdict.Verdict, verdict.Reason = report.Unproved, reason.HunkReaches.Of(sub.Name).Because(sub.Reason)
 			}
 		}
 	}
@@ -108,7 +109,7 @@ func (r *session) groupsFor(h *impact.Hunk, alone *scope.Scope) (groups []*group
 }
 
 func (r *session) recordAlteration(h *impact.Hunk, sub *subject, f *finding, verdict *report.HunkVerdict) {
-	verdict.Verdict, verdict.Reason, verdict.Bounds = report.Different, "", nil
+	verdict.Verdict, verdict.Reason, verdict.Bounds = report.Different, reason.None, nil
 	verdict.Function, verdict.Alone, verdict.Hidden = sub.Name, &f.differences[0].Contrast, f.hidden
 	if f.hidden != nil || f.Independent {
 		verdict.Independent = &f.Independent

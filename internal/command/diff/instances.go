@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/engine/compare"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -39,12 +40,12 @@ func (r *session) judgeInstances(ctx context.Context, g *group, sub *subject, ma
 			g.findings = append(g.findings, f)
 			return
 		case len(f.differences) > 0:
-			sub.unknown(report.Partial, "differs for the instance "+instance.Instance()+", on a state that a sequence of calls may not reach")
+			sub.unknown(report.Partial, reason.InstanceDiffers.Of(instance.Instance()))
 			sub.Proof, sub.Bounds, sub.Suspect = "", nil, &f.differences[0].Contrast
 			return
 		case f.entry.Status == "" && f.Suspicious:
 			sub.adopt(f, nil)
-			sub.Reason += ", for the instance " + instance.Instance()
+			sub.Reason = reason.InstanceUnknown.Of(instance.Instance()).Because(sub.Reason)
 			return
 		}
 	}

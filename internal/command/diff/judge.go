@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/engine/compare"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
@@ -113,7 +114,7 @@ func (sub *subject) adopt(f *finding, differences []report.Difference) {
 	case len(differences) > 0:
 		sub.Verdict, sub.Differences, sub.Tried, sub.Suspect, sub.Hint = report.Different, differences, nil, nil, ""
 		sub.Picture = f.picture
-		if sub.Stop(report.Complete, ""); f.Partial != "" {
+		if sub.Stop(report.Complete, reason.None); f.Partial != reason.None {
 			sub.Stop(report.Partial, f.Partial)
 		}
 	case f.entry.Status != "":
@@ -178,15 +179,15 @@ func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, rem
 		case sub.Verdict == report.Same:
 			sub.Proof, sub.absolute = "no sequence of calls has outcomes that differ", false
 		case sub.Verdict == report.Unproved && len(f.differences) > 0:
-			sub.Reason, sub.Tried, sub.Suspect = "shares its state with a function that differs", nil, nil
+			sub.Reason, sub.Tried, sub.Suspect = reason.SharesWithDifferent, nil, nil
 		case sub.Verdict == report.Unproved && remarks[sub] != nil && (f.Remark == nil || isElsewhere):
 			if sub.Reason, sub.Suspect = remarks[sub].Reason, suspect; f.Remark == nil && madeUp {
 				r.judgeWithoutNil(ctx, g, sub)
 			}
 		case sub.Verdict == report.Unproved && isElsewhere:
-			sub.Reason = "shares its state with " + f.Remark.In + ", and that " + sub.Reason
+			sub.Reason = reason.SharesWithUnknown.Of(f.Remark.In).Because(sub.Reason)
 		case sub.Verdict == report.Unproved && suspect != nil && f.suspect == nil:
-			sub.Reason += "; it differs on a state that no sequence of calls was found to reach"
+			sub.Reason = reason.DiffersUnreached.Because(sub.Reason)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/engine/compare"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/flow"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
@@ -69,7 +70,7 @@ func (r *session) judgeOutsiders(ctx context.Context, g *group, proof *finding, 
 		if played[o.told] {
 			continue
 		}
-		f := &finding{Result: &compare.Result{Reason: "is in no sequence of calls that can be played"}}
+		f := &finding{Result: &compare.Result{Reason: reason.Unplayable}}
 		if played[o.told] = true; o.told != nil && o.told.Name != g.told.Name && slices.ContainsFunc(o.told.Operations.Holds(), func(t *types.Named) bool { return t.Obj().Name() == g.told.Name }) {
 			f = r.compare(ctx, g.arena, storyKey(o.told), keys, opts)
 		}
@@ -77,9 +78,9 @@ func (r *session) judgeOutsiders(ctx context.Context, g *group, proof *finding, 
 			return f
 		}
 		if !f.isSame() {
-			prefix := "has state that " + o.name + " also uses, which "
-			if f.Reason = prefix + f.Reason; f.entry.Status != "" {
-				f.entry.Stop(report.Partial, prefix+f.entry.Reason)
+			shared := reason.Outsider.Of(o.name)
+			if f.Reason = shared.Because(f.Reason); f.entry.Status != "" {
+				f.entry.Stop(report.Partial, shared.Because(f.entry.Reason))
 			}
 			return f
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/compare"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -60,7 +61,7 @@ func (r *session) pickByChange(ctx context.Context) (err error) {
 		if !r.Names(entry.Name) {
 			r.passOver(entry.Package)
 		} else if !slices.ContainsFunc(r.subjects, func(sub *subject) bool { return sub.Package == entry.Package && sub.Name == entry.Name }) {
-			r.add(entry, impact.Key{}).unknown(report.Skipped, "follows other start-up code than before, in a package that is imported")
+			r.add(entry, impact.Key{}).unknown(report.Skipped, reason.OtherStartup)
 		}
 	}
 	for _, pkg := range r.Plan.Removed {
@@ -95,22 +96,22 @@ func (r *session) admit(pkgPath string, d impact.Declared, fn *load.Func, told *
 	switch {
 	case side == impact.Old:
 		sub.key, sub.Verdict = impact.Key{}, report.Gone
-		sub.Stop(report.Skipped, "is only in the old version")
+		sub.Stop(report.Skipped, reason.Removed)
 	case d.Kind[impact.Old] == token.ILLEGAL:
 		sub.Verdict = report.Arrived
-		sub.Stop(report.Skipped, "is only in the new version")
+		sub.Stop(report.Skipped, reason.Added)
 	}
-	var left string
+	var left reason.Reason
 	switch {
 	case fn != nil && fn.Ignored:
-		left = "has the directive ignore"
+		left = reason.Ignored
 	case r.Func != nil:
 	case ast.IsGenerated(file.Syntax):
-		left = "is in a generated file, which needs --func"
+		left = reason.Generated
 	case !named && !r.Config.Includes(file.Path):
-		left = "is left out by the configuration"
+		left = reason.Excluded
 	}
-	if sub.LeftOut = left != ""; sub.LeftOut {
+	if sub.LeftOut = left != reason.None; sub.LeftOut {
 		sub.Stop(report.Skipped, left)
 	}
 	if sub.Status != "" {
@@ -141,7 +142,7 @@ func (r *session) pickIn(pkg, old *load.Package) {
 		}
 		switch sub.funcs = funcs; {
 		case pkg.Cgo || old.Cgo:
-			sub.unknown(report.Skipped, "is in a package that uses cgo")
+			sub.unknown(report.Skipped, reason.Cgo)
 		case d.Kind[impact.Old] != d.Kind[impact.New], sub.Kind == report.VariableEntry && !impact.Alike(d.Object[impact.Old].Type(), d.Object[impact.New].Type()):
 			sub.otherSignature(d.Object)
 		case sub.Kind == report.ConstantEntry:
@@ -169,14 +170,14 @@ func (r *session) pickIn(pkg, old *load.Package) {
 
 // uncallable says why a declaration has no function to compare: it is main, start-up code or
 // assembly, or a variable without a reader.
-func uncallable(d impact.Declared) string {
+func uncallable(d impact.Declared) reason.Reason {
 	switch {
 	case d.Kind[impact.New] == token.FUNC:
-		return "cannot be run by a test"
+		return reason.Uncallable
 	case ast.IsExported(d.Name):
-		return "has a type that a test cannot name"
+		return reason.UnnameableType
 	}
-	return "makes a call as the program starts"
+	return reason.CallsAtStart
 }
 
 func storyNamed(pkg *load.Package, name string) *load.Story {
@@ -200,8 +201,8 @@ func (sub *subject) otherSignature(objects [2]types.Object) {
 		}
 		return types.ObjectString(obj, impact.Qualifier(obj.Pkg()))
 	}
-	if sub.unknown(report.Skipped, compare.ErrSignature.Error()); sub.Kind != "" {
-		sub.Reason = "has another type, or is another kind of thing"
+	if sub.unknown(report.Skipped, reason.OtherSignature); sub.Kind != "" {
+		sub.Reason = reason.OtherType
 	}
 	sub.Signature = &report.Edit{Old: spell(objects[impact.Old]), New: spell(objects[impact.New])}
 }

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 )
@@ -19,8 +20,8 @@ func (r *session) qualify(sub *subject) {
 	if r.change == nil || sub.Verdict != report.Same {
 		return
 	}
-	if reason, bounds := r.reservations(sub); reason != "" {
-		sub.withdraw(reason)
+	if why, bounds := r.reservations(sub); why != reason.None {
+		sub.withdraw(why)
 	} else {
 		// Callers may still rely on it. Each finds the same bounds for itself.
 		sub.bound(bounds)
@@ -28,8 +29,8 @@ func (r *session) qualify(sub *subject) {
 }
 
 // withdraw takes back a verdict of same for good.
-func (sub *subject) withdraw(reason string) {
-	sub.unknown(report.Partial, reason)
+func (sub *subject) withdraw(why reason.Reason) {
+	sub.unknown(report.Partial, why)
 	sub.Proof, sub.Bounds, sub.absolute, sub.doubted = "", nil, false, true
 }
 
@@ -42,28 +43,28 @@ func (sub *subject) bound(bounds []string) {
 }
 
 // reservations returns why no proof is enough for a subject, or else the bounds that any has.
-func (r *session) reservations(sub *subject) (reason string, bounds []string) {
-	if reason := r.change.Doubt(sub.key); reason != "" {
-		return reason, nil
+func (r *session) reservations(sub *subject) (why reason.Reason, bounds []string) {
+	if why := r.change.Doubt(sub.key); why != reason.None {
+		return why, nil
 	}
 	d := r.change.Lookup(sub.key)
 	if d.Object[impact.Old] == nil || d.Object[impact.New] == nil {
-		return "", r.change.Bounds(sub.key)
+		return reason.None, r.change.Bounds(sub.key)
 	}
-	verb := "hands out "
+	through := reason.HandsOut
 	if sub.Kind == report.VariableEntry {
-		if verb, reason = "holds ", r.change.Unsettled(d); reason != "" {
-			return reason, nil
+		if through, why = reason.Holds, r.change.Unsettled(d); why != reason.None {
+			return why, nil
 		}
 	}
 	for _, m := range r.change.Handed(sub.key, d.Object) {
 		name := typeName(m.Type, d.Object[impact.New].Pkg())
 		if !m.Order {
-			return verb + name + ", which " + m.Text, nil
+			return through.Of(name).Because(m.Reason), nil
 		}
 		bounds = append(bounds, "no encoding or printing of "+name+", whose fields are in another order")
 	}
-	return "", append(bounds, r.change.Bounds(sub.key)...)
+	return reason.None, append(bounds, r.change.Bounds(sub.key)...)
 }
 
 func typeName(t *types.Named, home *types.Package) string {

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
@@ -27,11 +28,11 @@ func (r *session) judgeType(sub *subject, d impact.Declared) {
 		r.differs(sub, showType(now, found[at]))
 		return
 	}
-	reason := found[0].Text
+	why := found[0].Reason
 	if inner := found[0].Type; inner != nil && inner.Obj() != now {
-		reason = "holds " + typeName(inner, now.Pkg()) + ", which " + reason
+		why = reason.Holds.Of(typeName(inner, now.Pkg())).Because(why)
 	}
-	sub.unknown(report.Partial, reason)
+	sub.unknown(report.Partial, why)
 }
 
 // followMethods leaves a type the same only as far as its exported methods are.
@@ -42,7 +43,7 @@ func (r *session) followMethods(sub *subject) {
 	for _, method := range r.change.Methods(sub.key) {
 		at := slices.IndexFunc(r.subjects, func(other *subject) bool { return other.key == method })
 		if at < 0 || r.subjects[at].Verdict != report.Same {
-			sub.withdraw("has changed within, and " + method.Name + " is not shown to be the same")
+			sub.withdraw(reason.MethodUnknown.Of(method.Name))
 			return
 		}
 		sub.bound(r.subjects[at].Bounds)

@@ -12,6 +12,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -26,7 +27,7 @@ type witnessTest struct {
 	// blind says that a row would pass on both versions.
 	blind bool
 	// unportable says why it has no Test, where a row might fail on another machine.
-	unportable string
+	unportable reason.Reason
 }
 
 // test returns the test of some differences. A row expects what the new version does,
@@ -56,7 +57,7 @@ func (b *bout) test(differences []*compare.Difference) *witnessTest {
 		if row, unportable := j.Executor.Expect(args, want, rivals); row != nil {
 			row.Name, rows = name, append(rows, row)
 		} else {
-			t.unportable = "it " + unportable
+			t.unportable = unportable
 		}
 	}
 	if len(rows) > 0 {
@@ -94,8 +95,8 @@ func (r *session) verified(ctx context.Context, pkg *load.Package) (tests []*tes
 				if tests, fails[t.Test] = append(tests, t.Test), t.fails; t.blind {
 					r.Progress.Warn("the test for " + t.Name + " has the call, but its checks cannot tell the versions apart: add one that does")
 				}
-			} else if t != nil && t.unportable != "" {
-				r.Progress.Warn("the witness for " + g.subjects[0].Name + " was not written: " + t.unportable)
+			} else if t != nil && t.unportable != reason.None {
+				r.Progress.Warn("the witness for " + g.subjects[0].Name + " was not written: it " + t.unportable.Text())
 			} else {
 				r.Progress.Warn("the witness for " + g.subjects[0].Name + " was not written: neither version has an outcome that a test can expect")
 			}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
@@ -11,8 +12,8 @@ import (
 func (p *plan) account(t *target) {
 	old := t.old
 	if old == nil {
-		if t.Entry.Reason == report.CutOff {
-			p.complain(t.Entry.Position, "it is not known whether %s could be pinned, since it %s", t.Name, t.Entry.Reason)
+		if t.Entry.Reason.Is(reason.Timeout) {
+			p.complain(t.Entry.Position, "it is not known whether %s could be pinned, since it %s", t.Name, t.Entry.Reason.Text())
 		}
 		return
 	}
@@ -25,24 +26,30 @@ func (p *plan) account(t *target) {
 	if len(old.disabled) > 0 && t.settled {
 		p.backUp(old.path, "had a disabled test, which runs again")
 	}
-	switch reason := t.Entry.Reason; {
+	switch why := t.Entry.Reason; {
 	case t.Entry.Status == report.Error:
 	case t.replayed != nil:
 		for _, l := range t.replayed.lost {
-			p.lose(old, l.reason, l.rows...)
+			p.lose(old, l.why, l.rows...)
 		}
-	case t.Entry.Status != report.Skipped || p.pkg.Cgo || strings.HasPrefix(reason, report.Uninitialised) || p.blocked[t.home()] != "":
+	case t.Entry.Status != report.Skipped || p.pkg.Cgo || why.Is(reason.Uninitialised) || p.blocked[t.home()] != reason.None:
 		// What stops the run is not in the function, and may pass.
-		p.unjudged(old, strings.Replace("it "+reason, "it its ", "its ", 1))
+		if !why.Is(reason.Uninitialised) {
+			why = reason.Untestable.Because(why)
+		}
+		p.unjudged(old, why.Text())
 		if old.isFollowed {
 			p.Progress.Warn("the rows of " + old.original.Name + " cannot be replayed on " + t.Name + ", so " + p.Short(old.path) + " is left as it is")
 		}
 	default:
-		p.lose(old, "it "+reason)
+		p.lose(old, reason.Untestable.Because(why))
 		t.settled = p.Accept
 	}
 	if t.replayed != nil && (old.isFollowed || len(old.disabled) == 0 && old.Stored != old.original) && len(t.replayed.calls) > 0 {
-		fate := report.OldTest{Fate: report.Followed, Reason: strings.Join(old.renames, " and ")}
+		fate := report.OldTest{Fate: report.Followed}
+		if len(old.renames) > 0 {
+			fate.Reason = reason.Renamed.Of(strings.Join(old.renames, " and "))
+		}
 		if fate.To = t.Name; filepath.Dir(old.path) != p.pkg.Dir {
 			fate.To = p.pkg.Name + "." + t.Name
 		} else if !old.isFollowed {
@@ -50,7 +57,7 @@ func (p *plan) account(t *target) {
 		}
 		p.note(old, fate)
 	}
-	if p.meet(old.place(), t.settled && t.isWhole); !t.settled && (old.isFollowed || p.blocked[t.home()] != "") {
+	if p.meet(old.place(), t.settled && t.isWhole); !t.settled && (old.isFollowed || p.blocked[t.home()] != reason.None) {
 		p.hold(old.path)
 	}
 	if t.merged != nil && t.replayed.checksRead {

@@ -1,11 +1,11 @@
 package gen
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/successor"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
@@ -91,11 +91,14 @@ func (p *plan) note(old *oldTest, fate report.OldTest) {
 }
 
 // lose reports rows that cannot be carried over, which are all of the test's if none is named.
-func (p *plan) lose(old *oldTest, reason string, rows ...string) {
+func (p *plan) lose(old *oldTest, why reason.Reason, rows ...string) {
 	if len(rows) == 0 {
 		rows = rowNames(old.original)
 	}
-	p.note(old, report.OldTest{Fate: report.Lost, Reason: p.Short(reason), Rows: rows})
+	if why.Is(reason.RowUnread, reason.NoLongerCompiles) {
+		why = why.Of(p.Short(why.Subject()))
+	}
+	p.note(old, report.OldTest{Fate: report.Lost, Reason: why, Rows: rows})
 }
 
 func rowNames(test *testfile.Stored) (names []string) {
@@ -106,8 +109,8 @@ func rowNames(test *testfile.Stored) (names []string) {
 }
 
 // stranded is the reason for a test whose function has gone where this run does not look.
-func stranded(o successor.Orphan, short func(string) string) string {
-	return fmt.Sprintf("it seems to have become %s in %s, which this run leaves out", o.To, filepath.Clean(short(o.Dir+string(filepath.Separator))))
+func stranded(o successor.Orphan, short func(string) string) reason.Reason {
+	return reason.MovedAway.Of(o.To, filepath.Clean(short(o.Dir+string(filepath.Separator))))
 }
 
 // holdFiles keeps any test from being half moved. A file that is left as it is keeps those that

@@ -1,7 +1,7 @@
 package gen
 
 import (
-	"fmt"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // Fuzzing says which functions get a fuzz target.
@@ -23,7 +23,7 @@ func (p *plan) addFuzz(t *target) {
 	first := &t.reports[0]
 	fuzz, err := t.Unit.Fuzz(&t.Signature)
 	if t.test.Fuzz, first.Fuzzed = fuzz, err == nil; err != nil {
-		first.Unfuzzed = fmt.Sprint(err)
+		first.Unfuzzed = reason.FromError(err, reason.Unwritable).Message
 	}
 }
 
@@ -32,6 +32,6 @@ func (t *target) dropFuzz(problem error) bool {
 	if t.test.Fuzz == nil {
 		return false
 	}
-	t.test.Fuzz, t.reports[0].Fuzzed, t.reports[0].Unfuzzed = nil, false, "would fail as a fuzz target: "+firstLine(problem.Error())
+	t.test.Fuzz, t.reports[0].Fuzzed, t.reports[0].Unfuzzed = nil, false, reason.FuzzFails.Of(firstLine(problem.Error())).Message
 	return true
 }

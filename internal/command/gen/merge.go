@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
@@ -67,7 +68,7 @@ func (p *plan) merge(ctx context.Context) error {
 			}
 		}
 		if t.merged != nil && (t.hasChanges() || len(t.replayed.lost) > 0 || !t.merged.Same(t.old.Stored)) {
-			entrants = append(entrants, &entrant{target: t, test: t.merged, compileOnly: t.replayed.hazard != ""})
+			entrants = append(entrants, &entrant{target: t, test: t.merged, compileOnly: t.replayed.hazard != reason.None})
 		}
 	}
 	if len(entrants) == 0 {
@@ -78,11 +79,11 @@ func (p *plan) merge(ctx context.Context) error {
 		failures := slices.DeleteFunc(e.failures, isSkip)
 		switch {
 		case err != nil && !errors.Is(err, errUsersTests):
-			e.withdraw(report.Error, "its new test could not be run: "+err.Error())
+			e.withdraw(report.Error, reason.NewTestUnrun.Of(err.Error()))
 		case e.unbuilt != "":
 			e.merged, e.isWhole = nil, false
 		case len(failures) > 0:
-			p.note(e.old, report.OldTest{Fate: report.Failing, Reason: firstLine(failures[0].Output)})
+			p.note(e.old, report.OldTest{Fate: report.Failing, Reason: reason.AdditionFails.Of(firstLine(failures[0].Output))})
 		}
 	}
 	return nil

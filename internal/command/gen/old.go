@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/successor"
@@ -85,14 +86,14 @@ func (p *plan) readFile(path string) bool {
 		p.read[path] = file
 	case err == nil:
 	case errors.Is(err, testfile.ErrForeign):
-		p.blocked[path], p.userTests = name+" is in the way, and is not fencepost's", append(p.userTests, path)
+		p.blocked[path], p.userTests = reason.ForeignTestFile.Of(name), append(p.userTests, path)
 	case !errors.Is(err, testfile.ErrDamaged):
-		p.blocked[path] = name + " cannot be read"
+		p.blocked[path] = reason.UnreadableTestFile.Of(name)
 	case p.Accept:
 		p.backUp(path, "could not be read")
 		err = nil
 	default:
-		p.blocked[path] = name + " is damaged"
+		p.blocked[path] = reason.DamagedTestFile.Of(name)
 		p.files = append(p.files, report.File{Path: p.Short(path), Action: report.Damaged})
 	}
 	if err != nil {

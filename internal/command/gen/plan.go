@@ -9,6 +9,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
@@ -39,7 +40,7 @@ type plan struct {
 	// touched holds the files that a test leaves or comes to, which are written even if no flag names them.
 	touched map[string]bool
 	// blocked says why a test file must be left alone, by its path.
-	blocked   map[string]string
+	blocked   map[string]reason.Reason
 	userTests []string
 	// ownNames holds those that the user's test files declare, but for the files that every run has.
 	ownNames map[string]bool
@@ -85,7 +86,7 @@ func newPlan(s *scope.Scope, opts Options, pkg *load.Package) *plan {
 	p := &plan{
 		Scope: s, Options: opts, pkg: pkg,
 		read: map[string]*testfile.File{}, stored: map[string]*oldTest{},
-		blocked: map[string]string{}, touched: map[string]bool{}, onDisk: map[string]string{},
+		blocked: map[string]reason.Reason{}, touched: map[string]bool{}, onDisk: map[string]string{},
 	}
 	p.readTests()
 	p.ownNames = load.DeclaredNames(slices.DeleteFunc(slices.Clone(p.userTests), func(path string) bool { return slices.Contains(pkg.Helpers, path) }))
@@ -152,28 +153,28 @@ func (p *plan) looksAt(u unit.Unit) bool {
 // dropMisfits reports the old tests whose code lives on, but can have no test of their kind.
 func (p *plan) dropMisfits() {
 	for _, name := range slices.Sorted(maps.Keys(p.stored)) {
-		old, reason := p.stored[name], ""
+		old, why := p.stored[name], reason.None
 		u := unit.Named(p.units, name)
 		switch {
 		case u != nil && u.Func().Ignored:
-			reason = "it has the directive ignore"
+			why = reason.Untestable.Because(reason.Ignored)
 		case u != nil && (u.Reads(old.Stored) || p.pkg.Cgo):
 			continue
 		case isFuncVariable(p.object(name)):
-			reason = "it is now a variable, which gets no test"
+			why = reason.NowVariable
 		case old.IsStory() && (u != nil || p.object(name) != nil):
-			reason = "it is no longer tested by sequences of calls"
+			why = reason.NowTable
 		case p.homeOf(name) != "":
-			reason = "it is now tested by sequences of calls"
+			why = reason.NowStory
 		default:
-			reason = "it is not in this build of the package"
+			why = reason.NotInBuild
 		}
 		source := p.sourceOf(old.path)
 		isLookedAt := old.isFollowed || p.Names(name) && (source == nil || source.Chosen)
 		if isLookedAt && p.pkg.Cgo {
-			p.unjudged(old, "it is in a package that uses cgo")
+			p.unjudged(old, reason.Untestable.Because(reason.Cgo).Text())
 		} else if isLookedAt {
-			p.lose(old, reason)
+			p.lose(old, why)
 		}
 		switch p.meet(old.place(), false); {
 		case isLookedAt && p.Accept && !p.pkg.Cgo:
@@ -199,15 +200,15 @@ func (p *plan) newTarget(u unit.Unit) *target {
 			Entry: p.Entry(p.pkg, fn), Comparisons: []report.Border{}, Findings: []report.Finding{}, Changes: []report.Change{},
 		})
 	}
-	if reason := p.blocked[testfile.PathFor(u.Func().File.Path)]; reason != "" {
-		t.Entry.Stop(report.Skipped, reason)
+	if why := p.blocked[testfile.PathFor(u.Func().File.Path)]; why != reason.None {
+		t.Entry.Stop(report.Skipped, why)
 	}
 	return t
 }
 
 // withdraw leaves the stored test, if any, in place of the new one.
-func (t *target) withdraw(status report.Status, reason string) {
-	t.Entry.Stop(status, reason)
+func (t *target) withdraw(status report.Status, why reason.Reason) {
+	t.Entry.Stop(status, why)
 	t.settled, t.test, t.merged = false, nil, nil
 	for i := range t.reports {
 		t.reports[i].Rows = 0

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
@@ -20,8 +21,8 @@ func (p *plan) recheck(ctx context.Context) error {
 		if t.old == nil || t.replayed == nil || len(t.replayed.lost) > 0 || t.Entry.Status == report.Error {
 			continue
 		}
-		if t.replayed.hazard != "" {
-			p.unjudged(t.old, t.replayed.hazard+", and that row is yours")
+		if t.replayed.hazard != reason.None {
+			p.unjudged(t.old, t.replayed.hazard.Text()+", and that row is yours")
 		} else if p.hasExtraCode() || t.old.HasAddedCode() || len(t.replayed.changes) == 0 && !p.isRewrittenAsItIs(t) {
 			entrants = append(entrants, &entrant{target: t, test: t.old.Stored})
 		}
@@ -46,11 +47,11 @@ func (p *plan) recheck(ctx context.Context) error {
 		case errors.Is(err, errUsersTests):
 			e.keepOld()
 			p.unjudged(e.old, oneLine(err))
-			e.Entry.Stop(report.Partial, "keeps its old test, since "+errUsersTests.Error())
+			e.Entry.Stop(report.Partial, reason.OtherTestsBroken)
 		case err != nil:
-			e.withdraw(report.Error, "its old test could not be run: "+err.Error())
+			e.withdraw(report.Error, reason.OldTestUnrun.Of(err.Error()))
 		case e.unbuilt != "" && !e.replayed.checksRead:
-			if e.replayed.lose("it no longer compiles: " + e.unbuilt); !p.Accept {
+			if e.replayed.lose(reason.NoLongerCompiles.Of(e.unbuilt)); !p.Accept {
 				e.keepOld()
 			}
 		case e.unbuilt != "":

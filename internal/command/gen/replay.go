@@ -7,6 +7,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
@@ -27,7 +28,7 @@ type replayed struct {
 	// catches holds the shifts under which a row would fail.
 	catches catches
 	// hazard is what a row of the user's would do if the test were run.
-	hazard string
+	hazard reason.Reason
 }
 
 // change is a row that no longer holds, with the function that it ends on.
@@ -38,14 +39,14 @@ type change struct {
 
 // loss is some rows that cannot be carried over, for one reason.
 type loss struct {
-	reason string
-	rows   []string
+	why  reason.Reason
+	rows []string
 }
 
-func (old *replayed) lose(reason string, places ...int) {
-	at := slices.IndexFunc(old.lost, func(l loss) bool { return l.reason == reason })
+func (old *replayed) lose(why reason.Reason, places ...int) {
+	at := slices.IndexFunc(old.lost, func(l loss) bool { return l.why == why })
 	if at < 0 {
-		at, old.lost = len(old.lost), append(old.lost, loss{reason: reason})
+		at, old.lost = len(old.lost), append(old.lost, loss{why: why})
 	}
 	for _, place := range places {
 		old.lost[at].rows = append(old.lost[at].rows, old.labels[place].Name)
@@ -60,7 +61,7 @@ func (p *plan) replay(t *target, j *pin.Job) *replayed {
 	}
 	stored := t.Unit.Read(&j.Signature, t.old.Stored, p.today)
 	if old.labels, old.checksRead = stored.Labels, stored.ChecksRead; stored.Err != nil {
-		old.lose(stored.Err.Error())
+		old.lose(reason.FromError(stored.Err, reason.RowUnread))
 	}
 	// Where the user has repeated a call, it is fencepost's row that stands for it.
 	for _, byUser := range []bool{false, true} {
@@ -102,26 +103,26 @@ func (p *plan) replayRow(j *pin.Job, old *replayed, place int, row unit.StoredRo
 
 // run judges an old row's call. It returns nil if that has no outcome to compare.
 func (old *replayed) run(j *pin.Job, place int, row unit.StoredRow) *pin.Row {
-	author, reason := old.labels[place].Author, ""
+	author, why := old.labels[place].Author, reason.None
 	if row.Err != nil {
-		reason = row.Err.Error()
+		why = reason.FromError(row.Err, reason.RowUnread)
 	} else {
 		r := j.Chooser.Row(row.Args)
 		c := change{Change: report.Change{Row: old.labels[place].Name, Witness: j.Executor.Witness(row.Args)}}
 		c.member, _ = j.Executor.LastCalled(row.Args)
 		switch old.calls[place] = c; {
 		case r.Outcome.Message == load.Excluded:
-			reason = "an assume rules out a row's input"
+			why = reason.RowExcluded
 		case r.Outcome.End == value.Stopped:
-			if reason = "a row now " + j.Executor.Outcome(r.Case); author == testfile.User && old.checksRead {
-				old.hazard = cmp.Or(old.hazard, reason)
+			if why = reason.RowStops.Because(j.Executor.WhyStopped(r.Case)); author == testfile.User && old.checksRead {
+				old.hazard = cmp.Or(old.hazard, why)
 			}
 		default:
 			return r
 		}
 	}
 	if author != testfile.User {
-		old.lose(reason, place)
+		old.lose(why, place)
 	}
 	return nil
 }
@@ -134,7 +135,7 @@ func (old *replayed) keep(j *pin.Job, place int, r *pin.Row, holds bool) {
 	case j.Executor.Trusts(r.Case):
 		old.rows, old.places[key] = append(old.rows, r), place
 	case holds && old.labels[place].Author != testfile.User:
-		old.lose("a row "+cmp.Or(r.Unportable, j.Executor.Upset(r.Case), "has an outcome that may not be the same on every run or machine"), place)
+		old.lose(reason.RowUntrusted.Because(cmp.Or(r.Unportable, j.Executor.Upset(r.Case), reason.Unportable)), place)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/strategy"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
@@ -35,7 +36,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	if t.replayed = old; settled && len(rows)+len(findings) == 0 {
 		t.Entry.Stop(report.Skipped, j.WhyUntested())
 	} else if !settled && len(old.lost) > 0 {
-		t.Entry.Stop(report.Partial, "keeps its old test, since "+old.lost[0].reason+" (--accept replaces it)")
+		t.Entry.Stop(report.Partial, reason.WouldLoseRows.Because(old.lost[0].why))
 	}
 	if t.old != nil {
 		if t.oldReports = t.filled(j, old.rows, findings); old.checksRead {

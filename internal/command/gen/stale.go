@@ -12,6 +12,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/native/transient"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
@@ -86,8 +87,8 @@ func (p *plan) findUnrun(ctx context.Context) {
 		path := testfile.PathFor(file.Path)
 		isLookedAt := slices.ContainsFunc(p.targets, func(t *target) bool { return t.File == file })
 		isDamaged := slices.Contains(p.files, report.File{Path: p.Short(path), Action: report.Damaged})
-		if p.blocked[path] != "" && isLookedAt && !isDamaged {
-			p.complain(path+":1:1", "%s, so its tests cannot be judged: restore its header, or give it another name", p.blocked[path])
+		if p.blocked[path] != reason.None && isLookedAt && !isDamaged {
+			p.complain(path+":1:1", "%s, so its tests cannot be judged: restore its header, or give it another name", p.blocked[path].Text())
 		}
 		if read := p.read[path]; read != nil && read.Constraint(p.spec(file)) != "" {
 			line := read.Constraint(p.spec(file))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
 	"github.com/fencepost-go/fencepost/internal/native/transient"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
@@ -36,9 +37,9 @@ func (p *plan) verify(ctx context.Context) error {
 			} else if transient.Note(ctx); t.dropFuzz(problem) {
 				suspects = append(suspects, t)
 			} else if _, isLimit := errors.AsType[*testfile.TestError](problem); isLimit {
-				t.withdraw(report.Skipped, problem.Error())
+				t.withdraw(report.Skipped, reason.Unwritable.Of(problem.Error()))
 			} else {
-				t.withdraw(report.Error, "its new test was not written: "+problem.Error())
+				t.withdraw(report.Error, reason.NewTestUnwritten.Of(problem.Error()))
 			}
 		}
 	}
@@ -126,7 +127,7 @@ func (p *plan) propose(ctx context.Context) error {
 	for _, file := range p.pkg.Files {
 		path := testfile.PathFor(file.Path)
 		isSettled := slices.ContainsFunc(p.targets, func(t *target) bool { return t.File == file && t.settled })
-		if !p.Owns(file) && !p.touched[path] && !isSettled || p.blocked[path] != "" {
+		if !p.Owns(file) && !p.touched[path] && !isSettled || p.blocked[path] != reason.None {
 			continue
 		}
 		spec := p.spec(file, p.entries(file)...)

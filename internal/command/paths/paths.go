@@ -17,6 +17,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/strategy"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
@@ -80,12 +81,12 @@ type explainer struct {
 
 func (e explainer) explain() report.Explained {
 	f := blank()
-	if e.job.Entry.Stop(report.Complete, ""); e.partition.Partial != "" {
+	if e.job.Entry.Stop(report.Complete, reason.None); e.partition.Partial != reason.None {
 		e.job.Entry.Stop(report.Partial, e.partition.Partial)
 	}
 	f.Rounds, f.Constants = e.partition.Rounds, append(f.Constants, e.constants()...)
-	if f.Caveat = e.partition.Caveat; e.job.Object != e.job.Origin {
-		f.Caveat = "is generic, and is shown for one list of type arguments"
+	if f.Caveat = e.partition.Caveat.Message; e.job.Object != e.job.Origin {
+		f.Caveat = reason.OneInstance.Message
 	}
 	f.Parameters, f.Sources = e.parameters()
 	for _, name := range strategy.Names {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/flow"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
@@ -100,24 +101,24 @@ func (c *comparison) notePassed(far []*farLimit, v *Version, length int, reached
 	}
 }
 
-// beyond says why the change points past the bounds of a proof, or is "". Long runs that agree
+// beyond says why the change points past the bounds of a proof, if it does. Long runs that agree
 // excuse a limit that both versions have, but they are only samples, and so none that has moved.
-func (c *comparison) beyond(far []*farLimit) string {
+func (c *comparison) beyond(far []*farLimit) reason.Reason {
 	for _, l := range far {
-		where := c.where(l.side, l.At.Pos())
+		where, size := c.where(l.side, l.At.Pos()), fmt.Sprint(l.Size)
 		switch {
 		case l.moved && l.Type != "":
-			return fmt.Sprintf("keeps a growing number in %s in only one version, %s, and the proof stops short of where that overflows", l.Type, where)
+			return reason.FarOverflow.Of(l.Type).At(where)
 		case l.moved:
-			return fmt.Sprintf("has a limit near %d in only one version, %s, and the proof stops short of it", l.Size, where)
+			return reason.FarLimitMoved.Of(size).At(where)
 		case l.Type != "":
 		case l.Size == 0:
-			return "has a comparison, " + where + ", that the change bears on and that short inputs do not take both ways"
+			return reason.FarComparison.At(where)
 		case c.Wary, l.Changed && !l.passed && (l.Compares || l.Counts):
-			return fmt.Sprintf("has a limit near %d, %s, that the change bears on and that the proof stops short of", l.Size, where)
+			return reason.FarLimit.Of(size).At(where)
 		}
 	}
-	return ""
+	return reason.None
 }
 
 func (c *comparison) where(side impact.Side, pos token.Pos) string {

@@ -30,6 +30,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/flow"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
@@ -98,7 +99,7 @@ type Result struct {
 	Differences []*Difference
 	// Partial says why not every path was explored exactly. Reason says why there is no
 	// verdict, and Tried what was done for one.
-	Partial, Reason string
+	Partial, Reason reason.Reason
 	Tried           []string
 	// Suspicious says that the reason is a sign of a difference, and not only a lack of proof.
 	Suspicious bool
@@ -150,7 +151,7 @@ type comparison struct {
 	// Spared says that SparesNil has had an effect.
 	nilReceiver, spared bool
 	// unconfirmed says why an input on which the versions seemed to differ is no witness.
-	unconfirmed string
+	unconfirmed reason.Reason
 	touching    map[*ssa.BasicBlock][]*impact.Hunk
 	texts       map[ssa.Instruction]string
 	// capacities is for interp.Encoding.
@@ -176,7 +177,7 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 	}
 	if !c.found() && (!s.proves() || !c.isUnbounded(s)) {
 		c.explain(s, c.fuzz(s))
-	} else if c.found() && !c.Brief && s.partial() != "" && slices.ContainsFunc(c.Hunks, c.isUnblamed) {
+	} else if c.found() && !c.Brief && s.partial() != reason.None && slices.ContainsFunc(c.Hunks, c.isUnblamed) {
 		// A survey that was cut short may not have come to the other changes.
 		c.explain(s, c.sift(append(c.leads(c.New), c.withLiterals(s)...)))
 	}

@@ -174,7 +174,7 @@ func TestAgainstBruteForce(t *testing.T) {
 		case result.Same && both > 0:
 			t.Errorf("called the same, but %d inputs differ:\n%s", both, texts[name])
 		case len(result.Differences) > 0 != (both > 0):
-			t.Errorf("%d differences (%s), where %d inputs differ:\n%s", len(result.Differences), result.Reason, both, texts[name])
+			t.Errorf("%d differences (%s), where %d inputs differ:\n%s", len(result.Differences), result.Reason.Text(), both, texts[name])
 		case result.Same:
 			same++
 		case both > 0:

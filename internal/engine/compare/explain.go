@@ -7,6 +7,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 )
@@ -52,7 +53,7 @@ func (c *comparison) explain(s *survey, pieces []*piece) {
 		}
 		shrunk := c.diagnose(s, w.shared)
 		d.Witness, d.Hunks, d.At, kinds[d] = w, shrunk.Hunks, shrunk.At, append(kinds[d], shrunk.Kind)
-		if d.Kind = merge(kinds[d]); d.Kind == report.ComputationError && s.partial() != "" && c.alsoMovesBorder(s, d) {
+		if d.Kind = merge(kinds[d]); d.Kind == report.ComputationError && s.partial() != reason.None && c.alsoMovesBorder(s, d) {
 			d.Kind = report.MixedError
 		}
 		c.judgeTesting(s, d)

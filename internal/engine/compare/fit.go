@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
@@ -35,17 +36,14 @@ type view struct {
 	params, results []*input.View
 }
 
-// ErrSignature is the error for two functions that cannot be called alike.
-var ErrSignature = errors.New("has another signature")
-
 // ErrChoices is the error for two functions whose interfaces are given different types.
-var ErrChoices = errors.New("looks for other types in its interfaces")
+var ErrChoices = reason.Error{Reason: reason.OtherChoices}
 
 // NewFit matches two functions, given their bodies and their own signatures. Fields match by
 // name, or else as renamed.
 func NewFit(funcs [2]*types.Func, bodies [2]*ssa.Function, sigs [2]*value.Signature, isStandard func(*types.Package) bool) (*Fit, error) {
 	if !SameSignature(funcs[0], funcs[1]) {
-		return nil, ErrSignature
+		return nil, reason.Error{Reason: reason.OtherSignature}
 	}
 	m := &matcher{isStandard: isStandard, seen: map[[2]types.Type]error{}}
 	for i, t := range typesOf(funcs[0]) {

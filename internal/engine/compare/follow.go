@@ -6,6 +6,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
@@ -39,7 +40,7 @@ func (c *comparison) follow(s *survey, args []value.Value, model term.Model) (pa
 	j := newJoint(s.space.Terms, runs)
 	defer func() {
 		path.Decisions, path.Urgent = j.decisions, j.urgent
-		path.Enough = path.Enough || s.proving && (s.flaw+s.doubt != "" || len(s.pieces) > 0 || c.result.Remark != nil)
+		path.Enough = path.Enough || s.proving && (cmp.Or(s.flaw, s.doubt) != reason.None || len(s.pieces) > 0 || c.result.Remark != nil)
 	}()
 	if c.cutShort(s, j, args) {
 		return path
@@ -53,7 +54,7 @@ func (c *comparison) follow(s *survey, args []value.Value, model term.Model) (pa
 	if contrast.Differs == nil {
 		s.doubt = cmp.Or(s.doubt, contrast.Obstacle)
 	} else if runs[impact.Old].Extends != runs[impact.New].Extends {
-		s.doubt = cmp.Or(s.doubt, "appends to an argument in only one version")
+		s.doubt = cmp.Or(s.doubt, reason.OneAppends)
 	}
 	old, now := runs[impact.Old].Outcome, runs[impact.New].Outcome
 	c.result.Overlooks = c.result.Overlooks || old.End == value.Faulted && old.Message != now.Message
@@ -141,7 +142,7 @@ func (c *comparison) keep(s *survey, p *piece, j *joint, sure bool, path *explor
 		p.crossings[side] = r.crossings(j.returned[side])
 	}
 	p.path = j.runs[c.Judged].path()
-	p.inexact = j.runs[impact.Old].Inexact+j.runs[impact.New].Inexact != ""
+	p.inexact = cmp.Or(j.runs[impact.Old].Inexact, j.runs[impact.New].Inexact) != reason.None
 	p.sure = sure && p.seen && !p.inexact
 	p.look = c.lookOf(j.runs, j.parting)
 	if c.Rest != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
@@ -23,7 +24,7 @@ const (
 // the borders that the change touches, and then by mutation.
 func (c *comparison) fuzz(s *survey) []*piece {
 	native := len(s.unfollowed) > len(s.agreeing)/4 && slices.ContainsFunc(unit.Spread(s.unfollowed, maxCrossChecks), c.runsNatively)
-	if s.ended == 0 && s.Partial == "" && !native && len(s.unfollowed) > 0 {
+	if s.ended == 0 && s.Partial == reason.None && !native && len(s.unfollowed) > 0 {
 		// Every path stops short of a side effect, so no trial could show anything.
 		return nil
 	}

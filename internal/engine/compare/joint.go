@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/story"
@@ -142,7 +143,7 @@ func (j *joint) endAtSkippedStep(space *input.Space) bool {
 	var ends [2]int
 	for side, r := range j.runs {
 		ends[side] = slices.IndexFunc(r.Decisions, func(d interp.Decision) bool { return d.Cond == goesOn || d.Cond == b.Not(goesOn) })
-		if ends[side] < 0 || r.Inexact != "" {
+		if ends[side] < 0 || r.Inexact != reason.None {
 			return false
 		}
 	}

@@ -1,12 +1,14 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/input"
@@ -113,7 +115,7 @@ func (c *comparison) sharesDomain(args []value.Value) bool {
 	var domains [2][]*term.Term
 	for side, v := range c.versions() {
 		trace := v.trace(args, interp.Call{Space: space.Through(v.params)})
-		if trace.Stop+trace.Inexact != "" {
+		if cmp.Or(trace.Stop, trace.Inexact) != reason.None {
 			return false
 		}
 		for _, d := range trace.Decisions {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -130,7 +131,7 @@ func (c *comparison) confirm(args []value.Value) *Witness {
 		c.result.Stalled = cmp.Or(c.result.Stalled, w)
 	case !c.Fit.differ(old, now):
 	case c.Rejects != nil && c.Rejects(w):
-		c.unconfirmed = "differs only for constants that have new values"
+		c.unconfirmed = reason.OtherConstants
 	default:
 		return w
 	}

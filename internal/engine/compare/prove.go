@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
@@ -18,7 +19,7 @@ import (
 // conclude gives the verdict where no difference has been found.
 func (c *comparison) conclude(first *survey) {
 	s := first
-	if !c.settles(first) && len(first.pieces) == 0 && c.result.Stalled == nil && c.unconfirmed == "" && c.result.Remark == nil {
+	if !c.settles(first) && len(first.pieces) == 0 && c.result.Stalled == nil && c.unconfirmed == reason.None && c.result.Remark == nil {
 		s = cmp.Or(c.climb(first), first)
 	}
 	if s != first && !c.found() {
@@ -28,53 +29,53 @@ func (c *comparison) conclude(first *survey) {
 		c.heedWriters(s)
 	}
 	var far []*farLimit
-	if (!c.isUnbounded(s) || s.Partial != "") && !c.found() {
+	if (!c.isUnbounded(s) || s.Partial != reason.None) && !c.found() {
 		far = c.farLimits(s)
 		c.explain(s, c.stress(s, far))
 	}
-	c.result.Suspicious = c.result.Remark != nil || c.result.Stalled != nil || len(s.pieces) > 0 && s.flaw == "" || c.beyond(far) != ""
+	c.result.Suspicious = c.result.Remark != nil || c.result.Stalled != nil || len(s.pieces) > 0 && s.flaw == reason.None || c.beyond(far) != reason.None
 	switch {
 	case c.found():
 	case c.result.Remark != nil:
 		c.result.Reason = c.result.Remark.reason()
 	case c.result.Stalled != nil:
-		c.result.Reason = "finishes in only one version"
-	case c.unconfirmed != "":
+		c.result.Reason = reason.OneFinishes
+	case c.unconfirmed != reason.None:
 		c.result.Reason = c.unconfirmed
-	case len(s.pieces) > 0 && s.flaw == "":
-		c.result.Reason = cmp.Or(s.doubt, "builds its results in another way, or shares other memory with them, and no input was found to show it")
+	case len(s.pieces) > 0 && s.flaw == reason.None:
+		c.result.Reason = cmp.Or(s.doubt, reason.OtherConstruction)
 	case !s.proves():
 		c.result.Reason = cmp.Or(s.flaw, s.doubt, s.Partial)
 	case !c.settles(s):
 		c.result.Reason = c.unsettled(s)
-	case c.beyond(far) != "":
+	case c.beyond(far) != reason.None:
 		c.result.Reason = c.beyond(far)
 	default:
-		c.result.Same, c.result.Partial, c.result.Bounds = true, "", c.boundsOf(s)
+		c.result.Same, c.result.Partial, c.result.Bounds = true, reason.None, c.boundsOf(s)
 	}
 }
 
-func (c *comparison) settles(s *survey) bool { return s.proves() && c.unsettled(s) == "" }
+func (c *comparison) settles(s *survey) bool { return s.proves() && c.unsettled(s) == reason.None }
 
-// unsettled says why a survey that proves all it set out to is still not enough, or is "".
-func (c *comparison) unsettled(s *survey) string {
+// unsettled says why a survey that proves all it set out to is still not enough, if it is not.
+func (c *comparison) unsettled(s *survey) reason.Reason {
 	switch {
 	case !s.allowed && s.Bounded:
-		return "has an assume that no short input meets"
+		return reason.AssumeUnmetShort
 	case !s.allowed:
-		return "has an assume that no input meets"
-	case c.proof.Flaw != "":
+		return reason.AssumeUnmet
+	case c.proof.Flaw != reason.None:
 		return c.proof.Flaw
 	case c.isUnbounded(s):
-		return ""
+		return reason.None
 	}
 	// A proof within bounds says nothing of a change that only longer inputs reach.
 	for side, v := range c.versions() {
 		if pos := c.uncovered(v, s.entered[side], s.turned[side]); pos.IsValid() {
-			return "has a change, " + c.where(v.side, pos) + ", that short inputs do not exercise in full"
+			return reason.ChangeUnexercised.At(c.where(v.side, pos))
 		}
 	}
-	return ""
+	return reason.None
 }
 
 // uncovered returns a changed instruction that did not run, or a changed condition that went

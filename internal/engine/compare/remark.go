@@ -7,6 +7,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
@@ -20,11 +21,11 @@ type Remark struct {
 	Args [2][]value.Value
 }
 
-func (r *Remark) reason() string {
+func (r *Remark) reason() reason.Reason {
 	if side := slices.Index(r.Only[:], true); side >= 0 {
-		return r.Text + ", which the " + sideNames[1-side] + " version does not"
+		return reason.OneHasTrait.Of(r.Text, sideNames[1-side])
 	}
-	return r.Text
+	return reason.OtherTrait.Of(r.Text)
 }
 
 // heed notes the remark, if any, on an input whose outcomes agree. The shortest input is kept.

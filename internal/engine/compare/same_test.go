@@ -91,8 +91,8 @@ func fits(n, most int) bool { return n <= most }
 	// With no native runs, only the proof can object.
 	results, _ := compareAll(t, sources, func([]value.Value) fuzz.Verdict { return fuzz.Verdict{Outcome: value.Outcome{End: value.Stopped}} })
 	for i, test := range tests {
-		if got := results[fmt.Sprint("F", i)]; got.Same != (test.want == "same") || !got.Same && !strings.Contains(got.Reason, test.want) {
-			t.Errorf("%s: same is %t, for the reason %q; want %q", test.source, got.Same, got.Reason, test.want)
+		if got := results[fmt.Sprint("F", i)]; got.Same != (test.want == "same") || !got.Same && !strings.Contains(got.Reason.Text(), test.want) {
+			t.Errorf("%s: same is %t, for the reason %q; want %q", test.source, got.Same, got.Reason.Text(), test.want)
 		}
 	}
 }

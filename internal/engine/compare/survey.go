@@ -9,6 +9,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
@@ -62,7 +63,7 @@ type survey struct {
 	// encoding is that of each outcome, but for its layout.
 	encoding interp.Encoding
 	// flaw says why some run was not exact, and doubt why one can be no part of a proof.
-	flaw, doubt string
+	flaw, doubt reason.Reason
 	// vague says that some piece may hold inputs on which the outcomes are the same, and
 	// overflowed that some piece was not kept.
 	vague, overflowed bool
@@ -130,15 +131,17 @@ func (c *comparison) survey(p plan) *survey {
 	return s
 }
 
-func (s *survey) partial() string { return cmp.Or(s.flaw, s.Partial) }
+func (s *survey) partial() reason.Reason { return cmp.Or(s.flaw, s.Partial) }
 
 // proves reports whether the outcomes are the same for every input within the survey's bounds.
-func (s *survey) proves() bool { return s.partial() == "" && s.doubt == "" && len(s.pieces) == 0 }
+func (s *survey) proves() bool {
+	return s.partial() == reason.None && s.doubt == reason.None && len(s.pieces) == 0
+}
 
 func (s *survey) vet(trace *interp.Trace) {
 	s.flaw, s.doubt = cmp.Or(s.flaw, trace.Stop, trace.Inexact), cmp.Or(s.doubt, trace.Doubt)
 	if trace.Guessed {
-		s.doubt = cmp.Or(s.doubt, "formats text in a way that the interpreter only guesses")
+		s.doubt = cmp.Or(s.doubt, reason.GuessedFormat)
 	}
 }
 

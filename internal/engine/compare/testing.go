@@ -6,6 +6,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/symbolic/formula"
 )
@@ -38,7 +39,7 @@ func (c *comparison) judgeTesting(s *survey, d *Difference) {
 			}
 		}
 	}
-	proved := s.partial() == "" && s.doubt == "" && c.isUnbounded(s) && !s.overflowed && len(suspects) <= maxJudgedPaths
+	proved := s.partial() == reason.None && s.doubt == reason.None && c.isUnbounded(s) && !s.overflowed && len(suspects) <= maxJudgedPaths
 	if cleared > 0 {
 		d.Testing = report.Unreliable
 	}
@@ -49,7 +50,7 @@ func (c *comparison) judgeTesting(s *survey, d *Difference) {
 		if rank := slices.Index(order, verdict); rank > slices.Index(order, d.Testing) || verdict == d.Testing && sure {
 			d.Testing, d.Proved = verdict, sure
 		}
-		if d.Testing == report.Reliable && (d.Proved || s.partial() != "") {
+		if d.Testing == report.Reliable && (d.Proved || s.partial() != reason.None) {
 			return
 		}
 	}
@@ -63,7 +64,7 @@ func (c *comparison) judgePath(of *survey, witness []value.Value, kind report.Er
 	path := c.versions()[c.Judged].watched(witness, nil)
 	p := plan{Bound: unit.Bound{Params: of.Params}, seeds: [][]value.Value{witness}, within: &path, share: 0.1}
 	s := c.survey(p)
-	if len(s.agreeing) == 0 && s.partial() == "" && s.doubt == "" && !s.Bounded && !s.vague {
+	if len(s.agreeing) == 0 && s.partial() == reason.None && s.doubt == reason.None && !s.Bounded && !s.vague {
 		return report.Reliable, true
 	}
 	sampler := c.newSampler(s)
@@ -75,7 +76,7 @@ func (c *comparison) judgePath(of *survey, witness []value.Value, kind report.Er
 	_, nearRight := sampler.around(exceptions, draws/3)
 	isNumeric := slices.ContainsFunc(s.pieces, func(p *piece) bool { return len(p.pairs) > 0 && p.pairs[0][0].Sort != term.Bool })
 	switch {
-	case right+len(exceptions) == 0 && wrong+len(s.pieces) < leastDraws && s.partial() != "":
+	case right+len(exceptions) == 0 && wrong+len(s.pieces) < leastDraws && s.partial() != reason.None:
 		return report.TestingUnknown, false
 	case right+len(exceptions) == 0:
 		return report.Reliable, false
@@ -91,7 +92,7 @@ func (c *comparison) judgePath(of *survey, witness []value.Value, kind report.Er
 // differsAsPolynomials reports whether, everywhere in a survey, the two results are different
 // polynomials. Over the reals those are equal only on a set with no volume.
 func (s *survey) differsAsPolynomials() bool {
-	return s.partial() == "" && s.doubt == "" && !s.Bounded && !slices.ContainsFunc(s.pieces, func(p *piece) bool {
+	return s.partial() == reason.None && s.doubt == reason.None && !s.Bounded && !slices.ContainsFunc(s.pieces, func(p *piece) bool {
 		return !slices.ContainsFunc(p.pairs, func(pair [2]*term.Term) bool {
 			if pair[0].Sort == term.Bool {
 				return false

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/symbolic/formula"
@@ -65,8 +66,8 @@ func (p *Partition) describe(path *Path) Computation {
 	outcome := shown.trace.Outcome
 	if outcome.End != value.Returned || told == nil {
 		text := literal.Outcome(p.Object, p.Signature, args, &outcome)
-		if shown.trace.Stop != "" {
-			text = "unknown: " + shown.trace.Stop
+		if shown.trace.Stop != reason.None {
+			text = "unknown: " + shown.trace.Stop.Text()
 		}
 		// Only numbers vary in the message of a run-time panic.
 		varies := told != nil && told.Panic.Varies && (outcome.End != value.Faulted || strings.ContainsAny(outcome.Message, "0123456789"))

@@ -8,6 +8,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/strategy"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/symbolic/formula"
 )
 
@@ -116,7 +117,7 @@ func (e *edge) bases() (bases []term.Model) {
 			bases = append(bases, base)
 		}
 	}
-	if len(bases) == 0 && (across == 0 || e.Partial != "") {
+	if len(bases) == 0 && (across == 0 || e.Partial != reason.None) {
 		return []term.Model{e.path.Example}
 	}
 	return bases

@@ -51,7 +51,7 @@ func Loop(x, y int8) (n int8) {
 	return n
 }`) {
 		if !p.Exhaustive {
-			t.Errorf("%s is not exhaustive: %v, %v", name, p.Partial, p.Caveat)
+			t.Errorf("%s is not exhaustive: %v, %v", name, p.Partial.Text(), p.Caveat.Text())
 		}
 		for i := range 256 * 8 {
 			point := p.Point([]value.Value{{Bits: uint64(i/8 - 128)}, {Bits: uint64(i%8 - 2)}})
@@ -106,7 +106,7 @@ func Stops(n int) {
 	}
 }`) {
 		if p.Exhaustive || p.Partial == p.Caveat || len(p.Paths) == 0 {
-			t.Errorf("%s has %d paths: exhaustive %t, partial %v, caveat %v", name, len(p.Paths), p.Exhaustive, p.Partial, p.Caveat)
+			t.Errorf("%s has %d paths: exhaustive %t, partial %v, caveat %v", name, len(p.Paths), p.Exhaustive, p.Partial.Text(), p.Caveat.Text())
 		}
 	}
 }

@@ -1,10 +1,11 @@
 package partition
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
@@ -39,7 +40,7 @@ func (p *Partition) walk(rounds int) {
 			further++
 		}
 		if isSpent := len(p.Paths) >= maxPaths*p.Solver.Effort || p.session.Used() > 1; isSpent && !beyond {
-			p.Fail(explore.TooManyPaths)
+			p.Fail(reason.TooManyPaths)
 			break
 		} else if isSpent || further > 2*maxFurther || next.rounds > rounds+maxFurther {
 			break
@@ -57,10 +58,10 @@ func (p *Partition) walk(rounds int) {
 func (p *Partition) keepRounds(rounds int) {
 	if short := slices.DeleteFunc(slices.Clone(p.Paths), func(path *Path) bool { return path.rounds > rounds }); len(short) == 0 {
 		p.Paths = p.Paths[:min(len(p.Paths), maxFurther/2)]
-		p.Fail(explore.TooManyPaths)
-	} else if p.Partial == "" || len(short) < len(p.Paths) {
+		p.Fail(reason.TooManyPaths)
+	} else if p.Partial == reason.None || len(short) < len(p.Paths) {
 		p.Paths, p.Rounds = short, rounds
-		p.Fail(fmt.Sprintf("is followed for only %d rounds of a loop, or values of an index", rounds))
+		p.Fail(reason.FewRounds.Of(strconv.Itoa(rounds)))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
@@ -42,7 +43,7 @@ type Executor struct {
 	// dropped counts the inputs on which the two disagreed.
 	dropped int
 	// effect is a side effect that a native run had.
-	effect string
+	effect reason.Reason
 	// err is the first failure, after which nothing runs.
 	err error
 }

@@ -4,8 +4,8 @@ import (
 	"regexp"
 
 	"github.com/fencepost-go/fencepost/internal/inject/agent"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/source/library"
 )
 
 var (
@@ -15,7 +15,7 @@ var (
 
 // notice takes in the first side effect that a native run was seen to have.
 func (e *Executor) notice() {
-	if e.effect == "" {
+	if e.effect == reason.None {
 		e.effect = describeEffect(e.session.Effect)
 		e.reportEffect()
 	}
@@ -23,21 +23,21 @@ func (e *Executor) notice() {
 
 // reportEffect gives what was seen in place of any reason that was guessed.
 func (e *Executor) reportEffect() {
-	if e.effect != "" {
+	if e.effect != reason.None {
 		e.Entry.Stop(report.Partial, e.effect)
 	}
 }
 
-func describeEffect(effect agent.Effect) string {
+func describeEffect(effect agent.Effect) reason.Reason {
 	switch {
 	case effect == agent.Effect{}:
-		return ""
+		return reason.None
 	case effect.Variable != "":
-		return library.SharedState
+		return reason.SharedState
 	case environmentCall.MatchString(effect.Call):
-		return "changes the environment"
+		return reason.ChangesEnvironment
 	case networkCall.MatchString(effect.Call):
-		return library.Network
+		return reason.Network
 	}
-	return library.Files
+	return reason.Files
 }

@@ -7,12 +7,12 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
-	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-func (e *Executor) isPure() bool { return e.effects.Effect == "" }
+func (e *Executor) isPure() bool { return e.effects.Effect == reason.None }
 
 func (e *Executor) world() value.World { return e.subject.Signature.World }
 
@@ -31,9 +31,9 @@ func (e *Executor) fenced() *runner.Session {
 func (e *Executor) learn(explored *explore.Result) {
 	// No fence stands before a write that only the interpreter sees.
 	if explored.SharesState && e.world() == 0 {
-		e.effects.Effect, e.effects.Unfenced = effect.SharedState, value.Elsewhere
+		e.effects.Effect, e.effects.Unfenced = reason.SharedState, value.Elsewhere
 	}
-	e.limited = explored.Limited || e.world() != 0 && explored.Stop != ""
+	e.limited = explored.Limited || e.world() != 0 && explored.Stop != reason.None
 	e.coarse = e.isFenced() && slices.ContainsFunc(explored.Inputs, func(args []value.Value) bool { return !e.passesFences(args) })
 }
 
@@ -47,7 +47,7 @@ func (e *Executor) passesFences(args []value.Value) bool {
 }
 
 // isHarmless reports whether a native run is sure to do what an interpreted one did.
-func isHarmless(trace *interp.Trace) bool { return trace.Stop == "" && !trace.Guessed }
+func isHarmless(trace *interp.Trace) bool { return trace.Stop == reason.None && !trace.Guessed }
 
 // harmlessShifts returns the shifts under which an input can be run natively, and
 // whether it can be at all.

@@ -2,14 +2,12 @@ package pin
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
-	"github.com/fencepost-go/fencepost/internal/source/effect"
-	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
@@ -33,12 +31,12 @@ func (e *Executor) try(args []value.Value, shifts []border.Shift) *unit.Case {
 
 // Trusts reports whether a case's outcome can be asserted on every machine.
 func (e *Executor) Trusts(c *unit.Case) bool {
-	return c.Outcome.Assertable() && e.confirms(&c.Verdict) && e.isPortable(c) && (e.Upset(c) == "" || e.setsFirst(c))
+	return c.Outcome.Assertable() && e.confirms(&c.Verdict) && e.isPortable(c) && (e.Upset(c) == reason.None || e.setsFirst(c))
 }
 
 // Expect returns a case that expects some outcome, which may be another version's, and tells it from
 // some rivals. Where no portable test could, it says why.
-func (e *Executor) Expect(args []value.Value, want value.Outcome, rivals []value.Outcome) (c *unit.Case, unportable string) {
+func (e *Executor) Expect(args []value.Value, want value.Outcome, rivals []value.Outcome) (c *unit.Case, unportable reason.Reason) {
 	c = &unit.Case{Verdict: fuzz.Verdict{Args: args, Outcome: want, Elsewhere: e.judge(args, nil).Elsewhere}}
 	for _, rival := range rivals {
 		if how := e.Signature.Compare(&want, &rival); how != value.Same {
@@ -47,17 +45,17 @@ func (e *Executor) Expect(args []value.Value, want value.Outcome, rivals []value
 	}
 	caught := len(c.Caught)
 	if e.portability.Restrict(c); !e.isPortable(c) || len(c.Caught) < caught {
-		return nil, cmp.Or(c.Unportable, e.portability.Latest, unit.ByWording)
+		return nil, cmp.Or(c.Unportable, e.portability.Latest, reason.LibraryWording)
 	}
 	for _, caught := range c.Caught {
 		c.Rivals = append(c.Rivals, caught.Outcome)
 	}
-	return c, ""
+	return c, reason.None
 }
 
 // isPortable also gives a case that is its width.
 func (e *Executor) isPortable(c *unit.Case) bool {
-	if !e.portability.Admits(c, func() string { return e.trace(c.Args).Stop }) {
+	if !e.portability.Admits(c, func() reason.Reason { return e.trace(c.Args).Stop }) {
 		return false
 	}
 	c.Width = e.guessWidth(c.Args)
@@ -66,17 +64,17 @@ func (e *Executor) isPortable(c *unit.Case) bool {
 
 // unfenceable are the reasons to distrust a story that a native run may not notice. For any
 // other, a fence or the repeats have the last word.
-var unfenceable = []string{effect.SharedState, library.TimeZone}
+var unfenceable = []reason.Reason{reason.SharedState, reason.TimeZone}
 
 // isUnsteady reports whether an interpreted run showed that its outcome could differ from one run to the next.
 func (e *Executor) isUnsteady(trace *interp.Trace) bool {
-	return trace.Unsteady && (e.world() == 0 || slices.Contains(unfenceable, trace.Stop))
+	return trace.Unsteady && (e.world() == 0 || trace.Stop.Is(unfenceable...))
 }
 
 // confirms reports whether the interpreter bears out a native outcome.
 func (e *Executor) confirms(v *fuzz.Verdict) bool {
 	agrees := func(trace *interp.Trace) bool {
-		return trace.Stop != "" || trace.Guessed || e.subject.Signature.Compare(&v.Outcome, &trace.Outcome) == value.Same
+		return trace.Stop != reason.None || trace.Guessed || e.subject.Signature.Compare(&v.Outcome, &trace.Outcome) == value.Same
 	}
 	trace := e.trace(v.Args)
 	switch {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -16,10 +17,15 @@ func (e *Executor) Witness(args []value.Value) literal.Witness {
 	return e.Unit.Witness(&e.Signature, args, e.outcome)
 }
 
+// WhyStopped says why a case did not get to its end.
+func (e *Executor) WhyStopped(c *unit.Case) reason.Reason {
+	return cmp.Or(e.trace(c.Args).Stop, e.effect, reason.Unsteady)
+}
+
 // Outcome says for people how a case ends, or why it has no outcome.
 func (e *Executor) Outcome(c *unit.Case) string {
 	if c.Outcome.End == value.Stopped {
-		return cmp.Or(e.trace(c.Args).Stop, e.effect, "has an outcome that varies, or cannot be run safely")
+		return e.WhyStopped(c).Text()
 	}
 	return e.Unit.Outcome(&e.Signature, c.Args, &c.Outcome)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/seeds"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
@@ -44,9 +45,9 @@ func (x *Explorer) explore(shifts []border.Shift) {
 	}
 	x.result, x.Entry.Status = result, report.Complete
 	x.executor.learn(result)
-	if why := x.Unit.WhyUnproved(&x.Signature); why != "" && (!result.NeverEnds || x.Signature.World != 0) {
+	if why := x.Unit.WhyUnproved(&x.Signature); why != reason.None && (!result.NeverEnds || x.Signature.World != 0) {
 		x.Entry.Stop(report.Partial, why)
-	} else if result.Partial != "" {
+	} else if result.Partial != reason.None {
 		x.Entry.Stop(report.Partial, result.Partial)
 	}
 	x.executor.reportEffect()

@@ -11,6 +11,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
@@ -69,12 +70,12 @@ func (j *FaultJudge) Check(overflows bool) []Finding {
 	case j.explorer.result.NeverEnds && len(j.known()) == 0 && j.Signature.World == 0:
 		j.Entry.Stop(report.Skipped, j.Entry.Reason)
 	case j.hidesFaults:
-		j.Entry.Stop(report.Partial, "could panic in a state that its type may never reach")
+		j.Entry.Stop(report.Partial, reason.UnreachedFault)
 	case j.Entry.Status != report.Complete:
 	case unconfirmed:
-		j.Entry.Stop(report.Partial, "seems to panic, but the compiled code did not confirm it")
+		j.Entry.Stop(report.Partial, reason.UnconfirmedFault)
 	case variable != "":
-		j.Entry.Stop(report.Partial, "reads "+variable+", which other code can set, and was tried only with its first value")
+		j.Entry.Stop(report.Partial, reason.FirstValueOnly.Of(variable))
 	}
 	return findings
 }
@@ -95,7 +96,7 @@ func (j *FaultJudge) Unaccepted(findings []Finding) []Finding {
 // note adds the faults of inputs that the fuzzer found, at the places that have none.
 func (j *FaultJudge) note(inputs [][]value.Value) {
 	for _, args := range inputs {
-		if j.Signature.World != 0 && j.executor.trace(args).Stop != "" {
+		if j.Signature.World != 0 && j.executor.trace(args).Stop != reason.None {
 			j.unfollowed = append(j.unfollowed, args)
 		}
 		for _, fault := range j.explorer.symbolic.Faults(j.ctx, args) {
@@ -204,7 +205,7 @@ const sameFault = "the same fault"
 func (f *faulting) Outcome() value.Outcome {
 	trace := f.Last()
 	overflows := slices.ContainsFunc(trace.Overflows, func(o interp.Overflow) bool { return o.Op == f.fault.Overflow })
-	if trace.Stop == "" && (overflows || f.fault.Overflow == nil && trace.Fault == f.fault.Position && trace.FaultUnder == f.fault.Under) {
+	if trace.Stop == reason.None && (overflows || f.fault.Overflow == nil && trace.Fault == f.fault.Position && trace.FaultUnder == f.fault.Under) {
 		return value.Outcome{End: value.Faulted, Message: sameFault}
 	}
 	return value.Outcome{End: value.Stopped}

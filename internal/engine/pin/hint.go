@@ -2,16 +2,15 @@ package pin
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
-	"regexp"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
-	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 	"github.com/fencepost-go/fencepost/internal/source/story"
-	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
 const (
@@ -20,8 +19,13 @@ const (
 		"    func " + needs.Setup + "(t *testing.T) {\n        // assign the variable here\n    }"
 )
 
-// beyondSetup matches a reason that names another package's unexported variable, or one that is too large.
-var beyondSetup = regexp.MustCompile(`^[^,]+, \S+\.[^\p{Lu}.]\w*,| allocates too much$`)
+// isBeyondSetup reports whether the variable at which a run stopped is another package's
+// unexported one, or is too large.
+func isBeyondSetup(why reason.Reason) bool {
+	variable := why.Subject()
+	dot := strings.LastIndex(variable, ".")
+	return dot >= 0 && !token.IsExported(variable[dot+1:]) || why.Root().Is(reason.TooMuchMemory)
+}
 
 // providerHint says how to supply a type.
 func providerHint(t types.Type, home *types.Package) string {
@@ -43,15 +47,15 @@ func providerHint(t types.Type, home *types.Package) string {
 }
 
 // hintFor says what would get a function past a reason, if anything would.
-func (t *Target) hintFor(reason string) string {
+func (t *Target) hintFor(why reason.Reason) string {
 	switch {
-	case strings.HasPrefix(reason, interp.ReadsVariable) && !beyondSetup.MatchString(reason):
+	case unit.ReadsVariable(why) && !isBeyondSetup(why):
 		return setupHint
-	case reason == unit.Fruitless:
+	case why.Is(reason.NoSequence):
 		return "A provider can make a value that it needs: a function fencepostName(t *testing.T) T in a test file.\nOr --state blind sets fields directly."
-	case reason == library.Clock:
+	case why.Is(reason.Clock):
 		return t.scope.Prog.ClockHint(t.pkg)
-	case reason == library.Database, reason == library.Concurrency, reason == library.Files, reason == library.Network:
+	case why.Is(reason.Database, reason.Concurrency, reason.Files, reason.Network):
 		return auditHint
 	}
 	return ""

@@ -14,6 +14,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/native/floor"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/native/transient"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
@@ -69,7 +70,7 @@ func Each(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Tar
 	if _, err := w.binary(); err != nil && ctx.Err() == nil {
 		transient.Note(ctx)
 		for _, i := range runnable {
-			targets[i].Entry.Stop(report.Error, err.Error())
+			targets[i].Entry.Stop(report.Error, reason.Fault.Of(err.Error()))
 		}
 	}
 	return ctx.Err()
@@ -108,7 +109,7 @@ func (w *packageState) run(ctx context.Context, t *Target, built int, work func(
 	defer func() {
 		if r := recover(); r != nil {
 			transient.Note(ctx)
-			t.Entry.Stop(report.Error, fmt.Sprint("fencepost panicked: ", r))
+			t.Entry.Stop(report.Error, reason.OwnPanic.Of(fmt.Sprint(r)))
 		}
 	}()
 	ctx, end := debuglog.Task(ctx, w.pkg.Name+"."+t.Name)
@@ -126,12 +127,14 @@ func (w *packageState) run(ctx context.Context, t *Target, built int, work func(
 	switch err := j.Err(); {
 	case err == nil:
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		t.Entry.Stop(report.Partial, report.CutOff)
+		t.Entry.Stop(report.Partial, reason.Timeout)
 		w.Progress.Warn(fmt.Sprintf("%s: %s took longer than --timeout %v", t.Entry.Position, t.Name, w.Timeout))
-	case errors.Is(err, runner.ErrInit):
-		t.Entry.Stop(report.Skipped, err.Error())
 	default:
-		t.Entry.Stop(report.Error, err.Error())
+		if why := reason.FromError(err, reason.Fault); why.Is(reason.Uninitialised) {
+			t.Entry.Stop(report.Skipped, why)
+		} else {
+			t.Entry.Stop(report.Error, why)
+		}
 	}
 }
 
@@ -144,7 +147,7 @@ func (w *packageState) takeMachine() *interp.Machine {
 		return machine
 	}
 	machine := interp.New(w.Prog, w.pkg, w.constants)
-	machine.Distrust(w.setAtStart, readsStartup)
+	machine.Distrust(w.setAtStart, reason.SetByTests)
 	return machine
 }
 

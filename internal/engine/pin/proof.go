@@ -7,6 +7,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/partition"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -31,7 +32,7 @@ func (x *Explorer) Proves(p *partition.Partition, site *border.Site) bool {
 // not where code that the function returns can go on to visit it, or where other
 // type arguments or other callers could.
 func (x *Explorer) provable(site *border.Site) bool {
-	if x.Object != x.Origin || x.Unit.WhyUnproved(&x.Signature) != "" || !x.isOnlyCaller(site.Func, nil) {
+	if x.Object != x.Origin || x.Unit.WhyUnproved(&x.Signature) != reason.None || !x.isOnlyCaller(site.Func, nil) {
 		return false
 	}
 	if !slices.ContainsFunc(x.Signature.Results, func(s value.Shape) bool { return s.Has(value.Opaque, value.Error) }) &&

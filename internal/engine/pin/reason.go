@@ -3,11 +3,12 @@ package pin
 import (
 	"cmp"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 // WhyUntested says why a job that was explored found no row.
-func (j *Job) WhyUntested() string {
+func (j *Job) WhyUntested() reason.Reason {
 	return cmp.Or(j.portability.Latest, j.Unit.WhyUntested(&j.Signature, j.Entry.Reason, j.Explorer.result))
 }
 
@@ -15,21 +16,21 @@ func (j *Job) WhyUntested() string {
 // that no portable test could have.
 func (c *Chooser) noteRefusal() {
 	for _, site := range c.Sites {
-		if refusal := c.portability.Refusals[site.ID]; refusal != "" && c.Entry.Status == report.Complete && c.describe(site, c.rows).Verdict == report.Unpinned {
+		if refusal := c.portability.Refusals[site.ID]; refusal != reason.None && c.Entry.Status == report.Complete && c.describe(site, c.rows).Verdict == report.Unpinned {
 			c.Entry.Stop(report.Partial, refusal)
 		}
 	}
 }
 
 // WhyUnpinned returns the reason and the hint for a member whose borders are not all pinned.
-func (t *Target) WhyUnpinned(member string) (reason, hint string) {
+func (t *Target) WhyUnpinned(member string) (why reason.Reason, hint string) {
 	for _, site := range t.Sites {
-		if refusal := t.portability.Refusals[site.ID]; refusal != "" && t.MemberFor(site) == member && t.Entry.Status == report.Partial && t.Entry.Reason != report.CutOff {
+		if refusal := t.portability.Refusals[site.ID]; refusal != reason.None && t.MemberFor(site) == member && t.Entry.Status == report.Partial && !t.Entry.Reason.Is(reason.Timeout) {
 			return refusal, ""
 		}
 	}
-	if reason = t.Unit.WhyUnpinned(t.Entry.Reason, t.member(member)); reason == t.Entry.Reason {
-		return reason, t.Entry.Hint
+	if why = t.Unit.WhyUnpinned(t.Entry.Reason, t.member(member)); why == t.Entry.Reason {
+		return why, t.Entry.Hint
 	}
-	return reason, t.hintFor(reason)
+	return why, t.hintFor(why)
 }

@@ -7,19 +7,17 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
-	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
-
-const readsStartup = interp.ReadsVariable + " that the tests set as they start, or leave changed"
 
 // Upset returns the reason for a case that the user's tests could make fail, or "". The native run
 // cannot tell, since it has none of those tests.
-func (e *Executor) Upset(c *unit.Case) string {
-	if len(e.setAtStart) == 0 || e.trace(c.Args).Stop != readsStartup {
-		return ""
+func (e *Executor) Upset(c *unit.Case) reason.Reason {
+	if len(e.setAtStart) == 0 || !e.trace(c.Args).Stop.Is(reason.SetByTests) {
+		return reason.None
 	}
-	return readsStartup
+	return reason.SetByTests
 }
 
 // setsFirst reports whether a case itself sets a variable that the user's tests do.

@@ -2,9 +2,11 @@ package pin
 
 import (
 	"cmp"
-	"fmt"
 	"go/types"
 	"slices"
+	"strconv"
+
+	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
@@ -14,7 +16,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
-	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // maxConditions bounds one function, for each unit of effort. Each input is run under the shifts
@@ -63,9 +66,9 @@ func newTarget(s *scope.Scope, pkg *load.Package, u unit.Unit, ensure bool) *Tar
 	t := &Target{Func: u.Func(), Unit: u, Entry: s.Entry(pkg, u.Func()), scope: s, pkg: pkg, limit: maxConditions * s.Solver.Effort}
 	switch {
 	case pkg.Cgo:
-		t.Entry.Stop(report.Skipped, "is in a package that uses cgo")
+		t.Entry.Stop(report.Skipped, reason.Cgo)
 	case t.Ignored:
-		t.Entry.Stop(report.Skipped, "has the directive ignore")
+		t.Entry.Stop(report.Skipped, reason.Ignored)
 	default:
 		survey := u.Open(ensure, &t.Entry)
 		if t.refused = survey == nil; !t.refused {
@@ -80,7 +83,7 @@ func newTarget(s *scope.Scope, pkg *load.Package, u unit.Unit, ensure bool) *Tar
 func (t *Target) checkInputs() {
 	for i, param := range t.call.Body.Params {
 		if t.Signature.Params[i].Kind == value.Opaque && len(*param.Referrers()) > 0 {
-			t.Entry.Stop(report.Skipped, "needs a value of type "+types.TypeString(param.Type(), (*types.Package).Name))
+			t.Entry.Stop(report.Skipped, reason.NeedsValue.Of(types.TypeString(param.Type(), (*types.Package).Name)))
 			t.Entry.Hint = providerHint(param.Type(), t.Object.Pkg())
 			return
 		}
@@ -98,11 +101,11 @@ func (t *Target) checkSize() {
 			}
 		}
 		if conditions > t.limit {
-			reason := fmt.Sprintf("has %s%d conditions (--effort raises it)", report.OverLimit, t.limit)
+			why := reason.TooManyConditions.Of(strconv.Itoa(t.limit))
 			if len(parts) > 1 {
-				reason = "is in a type where " + fn.Name + " " + reason
+				why = reason.MemberTooLarge.Of(fn.Name).Because(why)
 			}
-			t.Entry.Stop(report.Partial, reason)
+			t.Entry.Stop(report.Partial, why)
 			t.refused = true
 		}
 	}
@@ -181,5 +184,5 @@ func (t *Target) Reachable(byFunc map[string][]*border.Site) []*border.Site {
 // interpreter finds none.
 func (t *Target) Borrow(from *Target) {
 	t.Signature.Params, t.Signature.Results, t.Signature.Choices = from.Signature.Params, from.Signature.Results, from.Signature.Choices
-	t.summary.Effect, t.summary.Unfenced = cmp.Or(t.summary.Effect, "calls a method of an argument"), t.summary.Unfenced|value.Elsewhere
+	t.summary.Effect, t.summary.Unfenced = cmp.Or(t.summary.Effect, reason.CallsArgument), t.summary.Unfenced|value.Elsewhere
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/story"
 )
 
@@ -21,8 +22,8 @@ type Proof struct {
 	Share float64
 	// Ladder holds the bounds to try in turn, where the first has too many paths.
 	Ladder []Bound
-	// Flaw says why even a survey that closes proves too little, or is "".
-	Flaw string
+	// Flaw says why even a survey that closes proves too little, if it does.
+	Flaw reason.Reason
 }
 
 // Difference is something that an input shows of two versions.

@@ -8,16 +8,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
-)
-
-// The reasons to refuse a case, besides library.TimeZone.
-const (
-	ByWording = "shows the wording of a standard package's message, which another release of Go may change"
-	byEncoder = "shows the bytes that a standard encoder writes, which another release of Go may change"
-	byMending = "writes text that is not UTF-8 as JSON, which releases of Go do differently"
-	byUnicode = "classifies a rune that another edition of Unicode may assign"
 )
 
 // Portability keeps one unit's test passing in any time zone, and under the next release of Go.
@@ -30,71 +23,71 @@ type Portability struct {
 	Wording   *load.Wording
 
 	// Refusals says why a catch at some site could not be asserted. Latest is the last such reason.
-	Refusals map[border.ID]string
-	Latest   string
+	Refusals map[border.ID]reason.Reason
+	Latest   reason.Reason
 }
 
 func (p *Portability) has(latitude library.Latitude) bool { return p.Latitude&latitude != 0 }
 
 // Restrict keeps the catches that a portable test would have, or says why there is no such test.
 func (p *Portability) Restrict(c *Case) {
-	if c.Unportable = p.whyUnportableInput(c.Args); c.Unportable == "" {
+	if c.Unportable = p.whyUnportableInput(c.Args); c.Unportable == reason.None {
 		p.Unit.restrict(p.Signature, c, p)
 	}
 }
 
 // Admits reports whether a test with a restricted case passes wherever the package's own tests do.
-// Stop says why the interpreter cannot follow the case to its end, or is "".
-func (p *Portability) Admits(c *Case, stop func() string) bool {
-	if c.Unportable == "" && p.has(library.Encoded) {
+// Stop says why the interpreter cannot follow the case to its end, if it cannot.
+func (p *Portability) Admits(c *Case, stop func() reason.Reason) bool {
+	if c.Unportable == reason.None && p.has(library.Encoded) {
 		// Where the interpreter stops, the call may go on to an encoder.
-		if stop := stop(); stop != "" && (!c.masksBinary || stopsAtEncoder(stop)) {
-			c.Unportable = byEncoder
+		if stop := stop(); stop != reason.None && (!c.masksBinary || stopsAtEncoder(stop)) {
+			c.Unportable = reason.EncoderBytes
 		}
 	}
-	if c.Unportable != "" {
+	if c.Unportable != reason.None {
 		p.refuse(c.Unportable, c.Caught...)
 	}
-	return c.Unportable == ""
+	return c.Unportable == reason.None
 }
 
-func (p *Portability) refuse(why string, lost ...fuzz.Catch) {
+func (p *Portability) refuse(why reason.Reason, lost ...fuzz.Catch) {
 	if p.Latest = why; p.Refusals == nil {
-		p.Refusals = map[border.ID]string{}
+		p.Refusals = map[border.ID]reason.Reason{}
 	}
 	for _, caught := range lost {
 		p.Refusals[caught.Shift.Site] = why
 	}
 }
 
-func stopsAtEncoder(stop string) bool {
-	path := stop[strings.LastIndex(stop, " ")+1:]
-	return (library.LatitudeOf(path, "NewWriter")|library.LatitudeOf(path, "Encode"))&library.Encoded != 0
+func stopsAtEncoder(stop reason.Reason) bool {
+	path := stop.Root().Subject()
+	return stop.Root().Is(reason.UnknownPackage) && (library.LatitudeOf(path, "NewWriter")|library.LatitudeOf(path, "Encode"))&library.Encoded != 0
 }
 
 func isBinary(text string) bool { return !utf8.ValidString(text) }
 
-func (p *Portability) whyUnportableInput(args []value.Value) string {
+func (p *Portability) whyUnportableInput(args []value.Value) reason.Reason {
 	switch {
 	case p.has(library.Mended) && slices.ContainsFunc(texts(nil, args...), isBinary):
-		return byMending
+		return reason.InvalidUTF8
 	case p.has(library.Classified) && holdsUnassigned(&value.Shape{Parts: p.Signature.Params}, value.Value{Elems: args}):
-		return byUnicode
+		return reason.UnassignedRune
 	}
-	return ""
+	return reason.None
 }
 
-func (p *Portability) whyUnreliable(all []string, args []value.Value) string {
+func (p *Portability) whyUnreliable(all []string, args []value.Value) reason.Reason {
 	given := texts(nil, args...)
 	for _, text := range all {
 		switch {
 		case p.has(library.Mended) && library.IsMended(text):
-			return byMending
+			return reason.InvalidUTF8
 		case p.Wording.QuotesLibrary(text, given):
-			return ByWording
+			return reason.LibraryWording
 		}
 	}
-	return ""
+	return reason.None
 }
 
 func texts(all []string, values ...value.Value) []string {
@@ -121,7 +114,7 @@ func holdsUnassigned(shape *value.Shape, v value.Value) bool {
 func (p *Portability) WithPlainTexts(inputs [][]value.Value) [][]value.Value {
 	all := slices.Clip(inputs)
 	for _, args := range inputs {
-		if p.whyUnportableInput(args) != "" {
+		if p.whyUnportableInput(args) != reason.None {
 			all = append(all, plainTexts(args))
 		}
 	}

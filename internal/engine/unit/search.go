@@ -5,13 +5,13 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/story"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
-	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
 // tolerance is the relative error allowed where floats differ between processors.
@@ -55,7 +55,7 @@ type Case struct {
 	Rivals []value.Outcome
 	Width  testfile.Width
 	// Unportable says why no test may have it, and Idle that it calls nothing.
-	Unportable string
+	Unportable reason.Reason
 	Idle       bool
 
 	// reworded says that the message of its error may change with Go.
@@ -93,10 +93,15 @@ type Fault struct {
 	RestsOn func(arg, element int) bool
 }
 
+// ReadsVariable reports whether a reason is that a run stopped at a package variable.
+func ReadsVariable(why reason.Reason) bool {
+	return why.Is(reason.Initialiser, reason.UnnamedInitialiser, reason.UnsetVariable, reason.SetByTests)
+}
+
 // whyUntested is Narrator.WhyUntested, for the reasons that any kind of unit can have.
-func whyUntested(reason string, explored *explore.Result) string {
-	if reason == "" && explored.Unset != "" {
-		return interp.ReadsVariable + ", " + explored.Unset + ", that nothing has set"
+func whyUntested(why reason.Reason, explored *explore.Result) reason.Reason {
+	if why == reason.None && explored.Unset != "" {
+		return reason.UnsetVariable.Of(explored.Unset)
 	}
-	return cmp.Or(reason, "has no outcome that a row can assert")
+	return cmp.Or(why, reason.NoOutcome)
 }

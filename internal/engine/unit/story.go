@@ -2,15 +2,14 @@ package unit
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
@@ -18,7 +17,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/story"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
-	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
 const (
@@ -28,13 +26,6 @@ const (
 	// A loop of up to loopToTry rounds is unrolled to see whether some of them can go,
 	// and one of up to loopToWrite reads better unrolled.
 	loopToTry, loopToWrite = 12, 2
-)
-
-const (
-	endlessSequences = "has more sequences of calls than any search can try"
-	staged           = "depends on more than its arguments, so nothing is proved"
-	// Fruitless is said where every story panics, or ends before the function's borders.
-	Fruitless = "has no sequence of calls that gets to a border and ends well"
 )
 
 type storyUnit struct {
@@ -51,7 +42,7 @@ func Story(prog *load.Program, pkg *load.Package, s *load.Story) Unit {
 
 // isWorthPlaying is false for a function that names the clock or the like to no effect.
 func isWorthPlaying(prog *load.Program, pkg *load.Package, s *load.Story) bool {
-	return s.Operations.Purpose() != story.ForAmbience || survey(prog, s.Members[0], pkg.Callable(s.Members[0], false)).Effects.Effect != ""
+	return s.Operations.Purpose() != story.ForAmbience || survey(prog, s.Members[0], pkg.Callable(s.Members[0], false)).Effects.Effect != reason.None
 }
 
 func (s storyUnit) Func() *load.Func      { return s.story.Func }
@@ -63,7 +54,7 @@ func (storyUnit) Exposes(member *load.Func) bool { return member.Decl.Name.IsExp
 
 func (s storyUnit) Open(ensure bool, entry *report.Entry) *Survey {
 	if s.story.Object == nil {
-		entry.Stop(report.Partial, fmt.Sprintf("is in a package with %s%d calls to put in sequence (--func picks fewer)", report.OverLimit, load.MaxCalls))
+		entry.Stop(report.Partial, reason.TooManyCalls.Of(strconv.Itoa(load.MaxCalls)))
 		return nil
 	}
 	opened := survey(s.prog, s.story.Func, s.pkg.Player(s.story, ensure))
@@ -166,34 +157,34 @@ func (s storyUnit) LastCalled(sig *value.Signature, args []value.Value, run Run)
 // Outcome is empty, since a log is not for people.
 func (storyUnit) Outcome(*value.Signature, []value.Value, *value.Outcome) string { return "" }
 
-func (s storyUnit) WhyUnproved(sig *value.Signature) string {
+func (s storyUnit) WhyUnproved(sig *value.Signature) reason.Reason {
 	switch {
 	case s.story.IsType():
-		return endlessSequences
+		return reason.EndlessSequences
 	case sig.World != 0:
-		return cmp.Or(s.ops.Obstacle(), staged)
+		return cmp.Or(s.ops.Obstacle(), reason.NeedsWorld)
 	}
-	return cmp.Or(s.ops.Obstacle(), endlessSequences)
+	return cmp.Or(s.ops.Obstacle(), reason.EndlessSequences)
 }
 
-func (s storyUnit) WhyUntested(sig *value.Signature, reason string, explored *explore.Result) string {
+func (s storyUnit) WhyUntested(sig *value.Signature, why reason.Reason, explored *explore.Result) reason.Reason {
 	switch {
-	case reason != staged && reason != endlessSequences:
-		return whyUntested(reason, explored)
-	case reason == staged && explored.Unset != "" && len(s.ops.Settings()) == 0:
-		return whyUntested("", explored)
-	case strings.HasPrefix(explored.Stop, interp.ReadsVariable), reason == endlessSequences && sig.World == 0 && explored.Stop != "":
+	case !why.Is(reason.NeedsWorld, reason.EndlessSequences):
+		return whyUntested(why, explored)
+	case why.Is(reason.NeedsWorld) && explored.Unset != "" && len(s.ops.Settings()) == 0:
+		return whyUntested(reason.None, explored)
+	case ReadsVariable(explored.Stop), why.Is(reason.EndlessSequences) && sig.World == 0 && explored.Stop != reason.None:
 		return explored.Stop
 	}
-	return cmp.Or(s.ops.Obstacle(), Fruitless)
+	return cmp.Or(s.ops.Obstacle(), reason.NoSequence)
 }
 
 // WhyUnpinned looks for what holds back one method of a type, which the others may never meet.
-func (s storyUnit) WhyUnpinned(reason string, member *load.Func) string {
-	if reason == endlessSequences {
-		return cmp.Or(s.ops.ObstacleIn(member.Is), reason)
+func (s storyUnit) WhyUnpinned(why reason.Reason, member *load.Func) reason.Reason {
+	if why.Is(reason.EndlessSequences) {
+		return cmp.Or(s.ops.ObstacleIn(member.Is), why)
 	}
-	return reason
+	return why
 }
 
 func (s storyUnit) Test(sig *value.Signature, cases []*Case) *testfile.Test {
@@ -207,7 +198,7 @@ func (s storyUnit) Test(sig *value.Signature, cases []*Case) *testfile.Test {
 }
 
 func (storyUnit) Fuzz(*value.Signature) (*testfile.Fuzz, error) {
-	return nil, errors.New("is tested by sequences of calls")
+	return nil, reason.Error{Reason: reason.FuzzOfStory}
 }
 
 func (storyUnit) Reads(test *testfile.Stored) bool { return test.IsStory() }
@@ -219,7 +210,7 @@ func (s storyUnit) Read(sig *value.Signature, test *testfile.Stored, today testf
 		args, err := s.ops.Read(sig, parser, body)
 		if place := len(stored.Rows); err != nil {
 			if misfit := test.Misfit(today, place); misfit != "" {
-				err = errors.New("it no longer compiles: " + misfit)
+				err = reason.Error{Reason: reason.NoLongerCompiles.Of(misfit)}
 			}
 			if label := &stored.Labels[place]; label.Author == testfile.Both {
 				label.Author = testfile.User
@@ -235,18 +226,18 @@ func (s storyUnit) restrict(sig *value.Signature, c *Case, p *Portability) {
 	if c.masksBinary, c.Idle = true, story.Steps(c.Args) == 0; c.Idle || c.Outcome.End != value.Returned {
 		return
 	}
-	var why string
+	var why reason.Reason
 	mask, ok := s.ops.Mask(c.Args, &c.Outcome, c.Elsewhere, func(v value.Value) bool {
 		all := texts(nil, v)
-		reason := p.whyUnreliable(all, c.Args)
+		found := p.whyUnreliable(all, c.Args)
 		if p.has(library.Encoded) && slices.ContainsFunc(all, isBinary) {
-			reason = byEncoder
+			found = reason.EncoderBytes
 		}
-		why = cmp.Or(reason, why)
-		return reason != ""
+		why = cmp.Or(found, why)
+		return found != reason.None
 	})
 	if len(c.Elsewhere) > 0 {
-		why = library.TimeZone
+		why = reason.TimeZone
 	}
 	if c.mask = mask; !ok {
 		c.Unportable = why

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/story"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 )
@@ -26,11 +27,11 @@ func (s storyUnit) Proof(shared *value.Signature) Proof {
 	}
 	proof := Proof{First: bound(slices.Max(callLadder), explore.MaxLength), Share: 0.5}
 	if shared.World != 0 {
-		proof.Flaw = "depends on more than its arguments"
+		proof.Flaw = reason.UsesWorld
 		return proof
 	}
 	if unseen := s.ops.Unseen(); unseen != "" {
-		proof.Flaw = "has sequences of calls that do not show " + unseen
+		proof.Flaw = reason.UnseenByCalls.Of(unseen)
 	}
 	for _, calls := range callLadder {
 		proof.Ladder = append(proof.Ladder, bound(calls, stepLength))

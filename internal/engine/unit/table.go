@@ -1,7 +1,6 @@
 package unit
 
 import (
-	"errors"
 	"go/token"
 	"go/types"
 	"slices"
@@ -9,8 +8,8 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
@@ -39,7 +38,7 @@ func (tableUnit) Exposes(member *load.Func) bool {
 
 func (t tableUnit) Open(ensure bool, entry *report.Entry) *Survey {
 	if t.fn.Object == nil {
-		entry.Stop(report.Skipped, "has type parameters for which no type was found")
+		entry.Stop(report.Skipped, reason.NoTypeArguments)
 		return nil
 	}
 	return survey(t.prog, t.fn, t.pkg.Callable(t.fn, ensure))
@@ -87,11 +86,11 @@ func (t tableUnit) Outcome(sig *value.Signature, args []value.Value, o *value.Ou
 	return literal.Outcome(t.fn.Object, sig, args, o)
 }
 
-func (tableUnit) WhyUnproved(*value.Signature) string            { return "" }
-func (tableUnit) WhyUnpinned(reason string, _ *load.Func) string { return reason }
+func (tableUnit) WhyUnproved(*value.Signature) reason.Reason                { return reason.None }
+func (tableUnit) WhyUnpinned(why reason.Reason, _ *load.Func) reason.Reason { return why }
 
-func (tableUnit) WhyUntested(_ *value.Signature, reason string, explored *explore.Result) string {
-	return whyUntested(reason, explored)
+func (tableUnit) WhyUntested(_ *value.Signature, why reason.Reason, explored *explore.Result) reason.Reason {
+	return whyUntested(why, explored)
 }
 
 func (t tableUnit) Test(sig *value.Signature, cases []*Case) *testfile.Test {
@@ -104,8 +103,8 @@ func (t tableUnit) Test(sig *value.Signature, cases []*Case) *testfile.Test {
 
 func (t tableUnit) Fuzz(sig *value.Signature) (*testfile.Fuzz, error) {
 	// The fuzzer runs unconfined, and on inputs that nothing has vetted.
-	if survey(t.prog, t.fn, t.pkg.Callable(t.fn, false)).Effects.Effect != "" {
-		return nil, errors.New("may have a side effect")
+	if survey(t.prog, t.fn, t.pkg.Callable(t.fn, false)).Effects.Effect != reason.None {
+		return nil, reason.Error{Reason: reason.FuzzEffect}
 	}
 	return testfile.NewFuzz(t.pkg, t.fn, sig)
 }
@@ -128,9 +127,9 @@ func (t tableUnit) Read(sig *value.Signature, test *testfile.Stored, _ testfile.
 func (tableUnit) restrict(sig *value.Signature, c *Case, p *Portability) {
 	asserted, messages := textsOf(sig, &c.Outcome)
 	if c.Unportable = p.whyUnreliable(asserted, c.Args); len(c.Elsewhere) > 0 {
-		c.Unportable = library.TimeZone
+		c.Unportable = reason.TimeZone
 	}
-	if c.reworded = p.whyUnreliable(messages, c.Args) != ""; !c.reworded {
+	if c.reworded = p.whyUnreliable(messages, c.Args) != reason.None; !c.reworded {
 		return
 	}
 	// The row can still rule out one message of the package's own.
@@ -140,7 +139,7 @@ func (tableUnit) restrict(sig *value.Signature, c *Case, p *Portability) {
 			return false
 		}
 		_, rival := textsOf(sig, &caught.Outcome)
-		if ruledOut == "" && len(rival) == 1 && p.whyUnreliable(rival, c.Args) == "" {
+		if ruledOut == "" && len(rival) == 1 && p.whyUnreliable(rival, c.Args) == reason.None {
 			ruledOut = rival[0]
 		}
 		return ruledOut == "" || rival[0] != ruledOut

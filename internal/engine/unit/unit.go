@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -61,12 +62,12 @@ type Narrator interface {
 	LastCalled(sig *value.Signature, args []value.Value, run Run) *types.Func
 	// Outcome says what a witness gives, or is "" where no single call gives it.
 	Outcome(sig *value.Signature, args []value.Value, o *value.Outcome) string
-	// WhyUnproved says why no exploration is complete, or is "" if one can be.
-	WhyUnproved(sig *value.Signature) string
+	// WhyUnproved says why no exploration is complete, unless one can be.
+	WhyUnproved(sig *value.Signature) reason.Reason
 	// WhyUntested says why no row was found, given the reason at which the search stopped.
-	WhyUntested(sig *value.Signature, reason string, explored *explore.Result) string
+	WhyUntested(sig *value.Signature, why reason.Reason, explored *explore.Result) reason.Reason
 	// WhyUnpinned narrows that reason to one member.
-	WhyUnpinned(reason string, member *load.Func) string
+	WhyUnpinned(why reason.Reason, member *load.Func) reason.Reason
 }
 
 // Writer writes tests, and reads them back.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"time"
 
@@ -12,10 +11,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/agent"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
-
-// ErrInit marks a package whose initialisers do not finish.
-var ErrInit = errors.New("its package did not initialise")
 
 // Session runs one function in a process of its own, which starts when it is
 // needed, and again after a crash. It is for one goroutine at a time, but the
@@ -90,7 +87,7 @@ func (s *Session) open(ctx context.Context) (err error) {
 	}
 	if crashed, ok := errors.AsType[*crash](err); ok {
 		// No input is to blame for this, so it is no longer a crash.
-		return fmt.Errorf("%w: %s", ErrInit, crashed.reason)
+		return reason.Error{Reason: reason.Uninitialised.Of(crashed.reason)}
 	}
 	return err
 }

@@ -49,8 +49,8 @@ func modelItemsOf(result modelreport.Result) (command string, items []*item, err
 
 func newItem(e report.Entry) *item {
 	it := &item{Package: e.Package, Name: e.Name, Position: e.Position, Verdict: string(e.Status)}
-	if e.Reason != "" {
-		it.Notes = append(it.Notes, fmt.Sprintf("%s: %s %s.", strings.ToUpper(string(e.Status[:1]))+string(e.Status[1:]), e.Name, e.Reason))
+	if e.Reason != reason.None {
+		it.Notes = append(it.Notes, fmt.Sprintf("%s: %s %s.", strings.ToUpper(string(e.Status[:1]))+string(e.Status[1:]), e.Name, e.Reason.Text()))
 	}
 	if e.Hint != "" {
 		it.Notes = append(it.Notes, e.Hint)

@@ -142,7 +142,7 @@ func gaps(f report.Audited) (all []finding) {
 
 func differences(f report.Compared, d *report.Diff) (all []finding) {
 	if f.Verdict == report.Unproved && !f.LeftOut {
-		return []finding{{unknownRule, f.Position, f.Package, f.Name, "", []string{f.Name + " is not known to behave as before: it " + f.Reason}}}
+		return []finding{{unknownRule, f.Position, f.Package, f.Name, "", []string{f.Name + " is not known to behave as before: it " + f.Reason.Text()}}}
 	}
 	for _, difference := range f.Differences {
 		kind, changed := string(difference.Kind), ""

@@ -104,7 +104,7 @@ func (l *log) invocation(entries []report.Entry) *sarif.Invocation {
 	for _, e := range entries {
 		if level := map[report.Status]string{report.Skipped: note, report.Error: fault}[e.Status]; level != "" {
 			location, _ := l.tree.locate(e.Position)
-			in.AddTToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(message(e.Name + ": " + e.Reason)).WithLocations([]*sarif.Location{location}))
+			in.AddTToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(message(e.Name + ": " + e.Reason.Text())).WithLocations([]*sarif.Location{location}))
 		}
 	}
 	return in

@@ -13,6 +13,7 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 	"github.com/xeipuuv/gojsonschema"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
@@ -68,7 +69,7 @@ func checked(call string, positions ...string) *report.Check {
 	c := report.NewCheck()
 	for _, position := range positions {
 		c.Functions = append(c.Functions, report.Checked{
-			Entry:    report.Entry{Package: "m", Name: "F", Position: position, Status: report.Error, Reason: "why"},
+			Entry:    report.Entry{Package: "m", Name: "F", Position: position, Status: report.Error, Reason: reason.Fault.Of("why")},
 			Findings: []report.Finding{{Kind: "division", Position: position, Message: "by zero", Witness: literal.Witness{Call: call}}},
 		})
 	}

@@ -91,7 +91,7 @@ func (p *printer) gap(f report.Audited, b report.Border, quick bool) {
 	if len(unanswered) == 0 {
 		return
 	}
-	why := faint.Render(" (no call found: " + f.Name + " " + f.Reason + ")")
+	why := faint.Render(" (no call found: " + f.Name + " " + f.Reason.Text() + ")")
 	switch {
 	case quick:
 		why = ""

@@ -120,7 +120,7 @@ func (d diff) writeUnknown(p *printer) {
 		p.line("%s", warning.Render("Unknown"))
 	}
 	for _, f := range unknown {
-		if p.line("  %s %s", d.nameOf(f), f.Reason); len(f.Tried) > 0 {
+		if p.line("  %s %s", d.nameOf(f), f.Reason.Text()); len(f.Tried) > 0 {
 			p.line("    %s", faint.Render(describeTried(f)))
 		}
 		if old, now := d.sides(); f.Suspect != nil {
@@ -172,7 +172,7 @@ func (d diff) writeLists(p *printer) {
 	}
 	for _, f := range d.with(report.Unproved, true) {
 		p.paragraph()
-		p.line("%s: %s", f.Position, warning.Render(d.nameOf(f)+" "+f.Reason))
+		p.line("%s: %s", f.Position, warning.Render(d.nameOf(f)+" "+f.Reason.Text()))
 		p.edit(*f.Signature)
 	}
 	if len(d.names(report.Arrived))+len(d.names(report.Gone)) > 0 {
@@ -191,12 +191,12 @@ func (d diff) writeLeftOut(p *printer) {
 		most = math.MaxInt
 	}
 	reasons, lists := d.leftOut(most)
-	for i, reason := range reasons {
+	for i, why := range reasons {
 		if i == 0 {
 			p.paragraph()
 			p.line("%s", bold.Render("Not examined"))
 		}
-		p.line("  %s: %s", reason, faint.Render(lists[reason]))
+		p.line("  %s: %s", why, faint.Render(lists[why]))
 	}
 }
 
@@ -261,17 +261,18 @@ func (d diff) leftOut(most int) (reasons []string, lists map[string]string) {
 	names, lists := map[string][]string{}, map[string]string{}
 	for _, f := range d.Functions {
 		if f.LeftOut {
-			if names[f.Reason] == nil {
-				reasons = append(reasons, f.Reason)
+			why := f.Reason.Text()
+			if names[why] == nil {
+				reasons = append(reasons, why)
 			}
-			names[f.Reason] = append(names[f.Reason], d.nameOf(f))
+			names[why] = append(names[why], d.nameOf(f))
 		}
 	}
-	for reason, list := range names {
+	for why, list := range names {
 		if len(list) > most {
 			list = append(list[:most], fmt.Sprintf("and %d more", len(list)-most))
 		}
-		lists[reason] = strings.Join(list, ", ")
+		lists[why] = strings.Join(list, ", ")
 	}
 	return reasons, lists
 }

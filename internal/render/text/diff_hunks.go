@@ -6,14 +6,14 @@ import (
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
-func hunkEffect(h report.HunkVerdict, code func(string) string) string {
+func hunkEffect(h report.HunkVerdict, code, prose func(string) string) string {
 	switch h.Verdict {
 	case report.Different:
 		return "alters " + code(h.Function)
 	case report.Same:
-		return "alters nothing, " + describeBounds(h.Bounds)
+		return "alters nothing, " + prose(describeBounds(h.Bounds))
 	}
-	return "is not known: it " + h.Reason
+	return "is not known: it " + prose(h.Reason.Text())
 }
 
 func masking(h report.HunkVerdict, code func(string) string) string {
@@ -34,7 +34,7 @@ func (d diff) writeHunks(p *printer) {
 		if p.paragraph(); i == 0 {
 			p.line("%s", bold.Render("Each hunk alone"))
 		}
-		p.line("%s: %s", h.Position, map[report.Likeness]look{report.Different: bad, report.Same: good, report.Unproved: warning}[h.Verdict].Render(hunkEffect(h, plain)))
+		p.line("%s: %s", h.Position, map[report.Likeness]look{report.Different: bad, report.Same: good, report.Unproved: warning}[h.Verdict].Render(hunkEffect(h, plain, plain)))
 		if p.edit(h.Edit); h.Alone != nil {
 			p.contrast(*h.Alone, "old", "alone")
 		}

@@ -67,9 +67,9 @@ func (d diff) markdownTable() (rows []string) {
 			case verdict == report.Same:
 				note = escape(describeBounds(f.Bounds))
 			case verdict == report.Unproved && len(f.Tried) > 0:
-				note = escape(f.Reason + ". " + describeTried(f))
+				note = escape(f.Reason.Text() + ". " + describeTried(f))
 			case verdict == report.Unproved, !f.Kind.IsDeclared():
-				note = escape(f.Reason)
+				note = escape(f.Reason.Text())
 			}
 			if f.Suspect != nil {
 				note += " See " + codeSpan(Witness(f.Suspect.Witness))
@@ -79,8 +79,8 @@ func (d diff) markdownTable() (rows []string) {
 		}
 	}
 	reasons, lists := d.leftOut(maxNames)
-	for _, reason := range reasons {
-		rows = append(rows, fmt.Sprintf("| %s | not examined | %s |\n", codeSpan(lists[reason]), escape(reason)))
+	for _, why := range reasons {
+		rows = append(rows, fmt.Sprintf("| %s | not examined | %s |\n", codeSpan(lists[why]), escape(why)))
 	}
 	if len(rows) > 0 {
 		rows = slices.Insert(rows, 0, "| Name | Verdict | Note |\n| --- | --- | --- |\n")
@@ -89,11 +89,7 @@ func (d diff) markdownTable() (rows []string) {
 }
 
 func hunkMarkdown(h report.HunkVerdict) string {
-	h.Reason, h.Bounds = escape(h.Reason), slices.Clone(h.Bounds)
-	for i, bound := range h.Bounds {
-		h.Bounds[i] = escape(bound)
-	}
-	text := codeSpan(h.Position) + " " + strings.TrimSuffix(hunkEffect(h, codeSpan), ".") + ".\n\n" + codeBlock("diff", editLines(h.Edit, maxHunkLines))
+	text := codeSpan(h.Position) + " " + strings.TrimSuffix(hunkEffect(h, codeSpan, escape), ".") + ".\n\n" + codeBlock("diff", editLines(h.Edit, maxHunkLines))
 	if h.Alone != nil {
 		text += "\n" + contrastMarkdown(*h.Alone, "old", "alone")
 	}

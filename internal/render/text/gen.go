@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -59,17 +58,15 @@ func (p *printer) oldTests(tests []report.OldTest) {
 func (p *printer) unfuzzed(functions []report.Generated) {
 	var entries []report.Entry
 	for _, f := range functions {
-		if f.Unfuzzed != "" {
-			entries = append(entries, report.Entry{Package: f.Package, Name: f.Name, Status: report.Skipped, Reason: f.Unfuzzed})
+		if f.Unfuzzed != (reason.Message{}) {
+			entries = append(entries, report.Entry{Package: f.Package, Name: f.Name, Status: report.Skipped, Reason: reason.Reason{Message: f.Unfuzzed}})
 		}
 	}
 	p.group("No fuzz target", report.Skipped, entries)
 }
 
 func (p *printer) freshness(g *report.Gen) {
-	unjudged := len(slices.DeleteFunc(g.Entries(), func(e report.Entry) bool {
-		return e.Status != report.Error && e.Reason != report.CutOff && !strings.Contains(e.Reason, report.OverLimit) && !strings.HasPrefix(e.Reason, report.Uninitialised)
-	}))
+	unjudged := g.Unjudged()
 	switch differing := report.CountFiles(g.Files, report.Written, report.Removed); {
 	case g.Found() && differing+g.Changed()+len(g.OldTests)+report.CountFiles(g.Files, report.Damaged) == 0:
 		p.line("%s", bad.Render("The tests are stale, in a way that gen cannot mend."))
@@ -212,15 +209,15 @@ func Fate(t report.OldTest) string {
 		return t.Name + " is gone, so its test is dropped"
 	case report.Lost:
 		if len(t.Rows) == 0 {
-			return fmt.Sprintf("the test of %s loses its rows, since %s", t.Name, t.Reason)
+			return fmt.Sprintf("the test of %s loses its rows, since %s", t.Name, t.Reason.Text())
 		}
-		return fmt.Sprintf("the test of %s loses %s, since %s", t.Name, reason.Count(len(t.Rows), "row"), t.Reason)
+		return fmt.Sprintf("the test of %s loses %s, since %s", t.Name, reason.Count(len(t.Rows), "row"), t.Reason.Text())
 	case report.Failing:
-		return fmt.Sprintf("what was added to the test of %s fails, and is yours to mend: %s", t.Name, t.Reason)
+		return fmt.Sprintf("what was added to the test of %s fails, and is yours to mend: %s", t.Name, t.Reason.Text())
 	}
 	message := "the rows of " + t.Name + " were replayed on " + cmp.Or(t.To, "today's code")
-	if t.Reason != "" {
-		message += ", where " + t.Reason
+	if t.Reason != reason.None {
+		message += ", where " + t.Reason.Text()
 	}
 	return message
 }

@@ -56,15 +56,15 @@ func (p *printer) overview(f report.Explained) {
 		parts = append(parts, warning.Render(reason.Count(len(f.Constants), "comparison")+" that no input can turn"))
 	}
 	if f.Status == report.Partial {
-		parts = append(parts, faint.Render("partial: "+f.Reason))
+		parts = append(parts, faint.Render("partial: "+f.Reason.Text()))
 	}
 	p.line("%s: %s: %s", f.Position, bold.Render(f.Name), strings.Join(parts, ", "))
 }
 
 func (p *printer) decisionTable(f report.Explained, strategy string) {
 	p.paragraph()
-	if p.overview(f); f.Caveat != "" && !slices.ContainsFunc(f.Paths, func(path report.Domain) bool { return path.Folded }) {
-		p.line("%s", faint.Render("It "+f.Caveat+"."))
+	if p.overview(f); f.Caveat != (reason.Message{}) && !slices.ContainsFunc(f.Paths, func(path report.Domain) bool { return path.Folded }) {
+		p.line("%s", faint.Render("It "+f.Caveat.String()+"."))
 	}
 	if slices.ContainsFunc(f.Paths, func(path report.Domain) bool { return path.AsWritten }) {
 		p.line("%s", faint.Render("What it does with times or interfaces is quoted from the source."))

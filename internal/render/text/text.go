@@ -117,8 +117,8 @@ func (p *printer) group(title string, status report.Status, functions []report.E
 	names, hints, given := map[string][]string{}, map[string]string{}, map[string]bool{}
 	for _, f := range functions {
 		if f.Status == status {
-			names[f.Reason] = append(names[f.Reason], qualifiedName(f))
-			hints[f.Reason] = cmp.Or(hints[f.Reason], f.Hint)
+			why := f.Reason.Text()
+			names[why], hints[why] = append(names[why], qualifiedName(f)), cmp.Or(hints[why], f.Hint)
 		}
 	}
 	if len(names) == 0 {
@@ -126,15 +126,15 @@ func (p *printer) group(title string, status report.Status, functions []report.E
 	}
 	p.paragraph()
 	p.line("%s", bold.Render(title))
-	for _, reason := range slices.SortedFunc(maps.Keys(names), func(a, b string) int {
+	for _, why := range slices.SortedFunc(maps.Keys(names), func(a, b string) int {
 		return cmp.Or(len(names[b])-len(names[a]), strings.Compare(a, b))
 	}) {
-		list := names[reason]
+		list := names[why]
 		if len(list) > maxNames && !p.Verbose {
 			list = append(list[:maxNames:maxNames], fmt.Sprintf("and %d more", len(list)-maxNames))
 		}
-		p.line("  %s: %s", reason, faint.Render(strings.Join(list, ", ")))
-		if hint := hints[reason]; !given[hint] {
+		p.line("  %s: %s", why, faint.Render(strings.Join(list, ", ")))
+		if hint := hints[why]; !given[hint] {
 			given[hint] = true
 			for line := range strings.Lines(hint) {
 				p.line("    %s", strings.TrimSuffix(line, "\n"))

@@ -16,14 +16,15 @@ package effect
 
 import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 )
 
 // Summary is what a function could do, with all that it can call.
 type Summary struct {
-	// Effect is a side effect that it may reach, or empty if there is none.
-	Effect string
+	// Effect is a side effect that it may reach, if any.
+	Effect reason.Reason
 	// Fences stand before all its effects in its own package. Unfenced are the parts of
 	// the world that it may reach in some other way.
 	Fences   instrument.Fences
@@ -39,6 +40,3 @@ type Summary struct {
 	// nearest first, itself included.
 	Helpers []string
 }
-
-// SharedState is the effect of a function that writes to a package variable.
-const SharedState = library.SharedState

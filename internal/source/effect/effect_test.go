@@ -14,8 +14,8 @@ func TestFindsTheEffectThatEachCaseNames(t *testing.T) {
 	}
 	for _, fn := range prog.Packages[0].Funcs {
 		_, summary := Survey(prog, fn.Object, prog.SSA.FuncValue(fn.Object))
-		if want := strings.TrimSpace(fn.Decl.Doc.Text()); fn.Object.Exported() && summary.Effect != want {
-			t.Errorf("%s: got %q, want %q", fn.Name, summary.Effect, want)
+		if want := strings.TrimSpace(fn.Decl.Doc.Text()); fn.Object.Exported() && summary.Effect.Text() != want {
+			t.Errorf("%s: got %q, want %q", fn.Name, summary.Effect.Text(), want)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -156,7 +157,7 @@ func (w *walker) variable(g *ssa.Global) {
 	for _, pkg := range w.canName(g) {
 		o := originsOf(w.prog, pkg)
 		if o.changed[g] && holdsCode(t, map[types.Type]bool{}) {
-			w.found("calls through a package variable")
+			w.found(reason.CallsVariable)
 		}
 		for _, setter := range o.setters[g] {
 			w.ingredient(setter)

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -24,7 +25,7 @@ func Survey(prog *load.Program, fn *types.Func, entry *ssa.Function) (value.Sign
 	for _, t := range passed {
 		w.methods(t, calling, map[types.Type]bool{})
 	}
-	if w.drain(); w.summary.Effect != "" {
+	if w.drain(); w.summary.Effect != reason.None {
 		w.summary.Fences, w.summary.Unfenced = fence(prog, w.home, entry, passed)
 	}
 	return signature, w.summary
@@ -36,7 +37,7 @@ func (w *walker) usage() input.Usage {
 		apart := newWalker(w.prog, w.home)
 		apart.methods(t, calling, map[types.Type]bool{})
 		apart.drain()
-		return apart.summary.Effect != ""
+		return apart.summary.Effect != reason.None
 	}}
 	for _, t := range w.queue {
 		if load.Owner(t.fn) != w.home || w.prog.IsInPlayers(t.fn.Pos()) {

@@ -11,11 +11,10 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
-
-const foreign = "calls assembly or cgo"
 
 type walker struct {
 	prog    *load.Program
@@ -72,10 +71,10 @@ func (w *walker) add(t task) {
 }
 
 // found notes an effect that no test can stand in for.
-func (w *walker) found(effect string) { w.foundIn(effect, value.Elsewhere, calling) }
+func (w *walker) found(effect reason.Reason) { w.foundIn(effect, value.Elsewhere, calling) }
 
 // foundIn notes an effect. A test can stand in for the world only during a plain call.
-func (w *walker) foundIn(effect string, part value.World, when phase) {
+func (w *walker) foundIn(effect reason.Reason, part value.World, when phase) {
 	if part != 0 && when != calling {
 		part = value.Elsewhere
 	}
@@ -101,7 +100,7 @@ func (w *walker) walk(t task) {
 	}
 	blocks := w.prog.Body(t.fn)
 	if blocks == nil {
-		w.found(foreign)
+		w.found(reason.Assembly)
 	}
 	for _, block := range blocks {
 		for _, instr := range block.Instrs {
@@ -142,16 +141,16 @@ func (w *walker) instruction(instr ssa.Instruction, when phase) {
 	var callee ssa.Value
 	switch instr := instr.(type) {
 	case *ssa.Go, *ssa.Send:
-		w.found(library.Concurrency)
+		w.found(reason.Concurrency)
 	case *ssa.Select:
 		if slices.ContainsFunc(instr.States, func(state *ssa.SelectState) bool { return state.Dir != types.RecvOnly }) {
-			w.found(library.Concurrency)
+			w.found(reason.Concurrency)
 		} else if !PollsContext(instr) {
-			w.foundIn(library.Concurrency, value.Clock, when)
+			w.foundIn(reason.Concurrency, value.Clock, when)
 		}
 	case *ssa.UnOp:
 		if instr.Op == token.ARROW {
-			w.foundIn(library.Concurrency, value.Clock, when)
+			w.foundIn(reason.Concurrency, value.Clock, when)
 		}
 	case *ssa.BinOp:
 		w.summary.Rounds = w.summary.Rounds || rounds(instr)
@@ -160,7 +159,7 @@ func (w *walker) instruction(instr ssa.Instruction, when phase) {
 		w.summary.Unordered = w.summary.Unordered || isMap
 	case *ssa.Convert:
 		if ShowsAddress(instr) {
-			w.found(library.Address)
+			w.found(reason.Address)
 		}
 	case *ssa.MakeInterface:
 		w.methods(instr.X.Type(), later, map[types.Type]bool{})
@@ -169,7 +168,7 @@ func (w *walker) instruction(instr ssa.Instruction, when phase) {
 			later = underOnce
 		}
 		if instr.Call.IsInvoke() && instr.Call.Method.Name() == "Local" {
-			w.foundIn(library.TimeZone, value.Zone, when)
+			w.foundIn(reason.TimeZone, value.Zone, when)
 		}
 	case *ssa.MakeClosure:
 		if passedToOnce(instr) {
@@ -192,19 +191,19 @@ func (w *walker) instruction(instr ssa.Instruction, when phase) {
 
 func (w *walker) global(instr ssa.Instruction, g *ssa.Global, when phase) {
 	if when == calling && writes(w.prog, instr, g) {
-		w.found(SharedState)
+		w.found(reason.SharedState)
 	}
 	switch {
 	case isError(g.Type().(*types.Pointer).Elem()):
 	case w.prog.IsStandard(g.Pkg.Pkg):
 		w.uses(g.Pkg.Pkg.Path(), g.Name(), when)
 	case !w.prog.HasSource(g.Pkg.Pkg):
-		w.found(foreign)
+		w.found(reason.Assembly)
 	case w.passOver == nil:
 		w.variable(g)
 	case w.prog.IsSetUp(g.Object()):
 	case w.prog.IsOutsideSetting(g.Object()):
-		w.foundIn(library.Environment, value.Settings, when)
+		w.foundIn(reason.Environment, value.Settings, when)
 	default:
 		w.variable(g)
 	}

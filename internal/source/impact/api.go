@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // The surface of a type is what those who hold a value can learn of it without reading its
@@ -15,8 +17,8 @@ import (
 type Mismatch struct {
 	// Type is the new version of the type that differs, which may lie within the one asked about.
 	Type *types.Named
-	// Text follows the name of that type, as in "has lost the method Close".
-	Text string
+	// Reason is said of that type.
+	Reason reason.Reason
 	// Order says that it is in the order of the fields, and Method that it is in a method which
 	// the type declares itself.
 	Order, Method bool
@@ -47,8 +49,8 @@ func (at place) step(selector string) place {
 	return at
 }
 
-func (s *surfaces) add(at place, format string, args ...any) *Mismatch {
-	s.found = append(s.found, Mismatch{Type: at.in, Text: fmt.Sprintf(format, args...)})
+func (s *surfaces) add(at place, why reason.Reason) *Mismatch {
+	s.found = append(s.found, Mismatch{Type: at.in, Reason: why})
 	return &s.found[len(s.found)-1]
 }
 
@@ -100,10 +102,10 @@ func (s *surfaces) compareNamed(at place, old, now *types.Named) {
 	case Alike(old.Underlying(), now.Underlying()):
 		s.compare(at, old.Underlying(), now.Underlying())
 	default:
-		s.add(at, "%s", transition(outlineOf(old), outlineOf(now)))
+		s.add(at, transition(outlineOf(old), outlineOf(now)))
 	}
 	if types.Comparable(old) && !types.Comparable(now) && (s.declared || !strings.HasSuffix(at.probe, ".Elem()")) {
-		s.add(at, "can no longer be compared with ==")
+		s.add(at, reason.Incomparable)
 	}
 	s.compareMethods(at, old, now)
 	s.compareMethods(at, types.NewPointer(old), types.NewPointer(now))
@@ -140,14 +142,14 @@ func (s *surfaces) compareFields(at place, old, now *types.Struct) {
 		field := now.Field(j)
 		i := slices.IndexFunc(slices.Collect(old.Fields()), func(other *types.Var) bool { return other.Name() == field.Name() })
 		if !slices.Contains(had, i) {
-			s.add(at, "has gained the field %s", field.Name())
+			s.add(at, reason.FieldGained.Of(field.Name()))
 			continue
 		}
 		order = append(order, i)
 		inner := at.step(fmt.Sprintf(".Field(%d)", j))
 		inner.lost = at.lost || i != j
 		if old.Tag(i) != now.Tag(j) {
-			m := s.add(at, "has another tag on the field %s", field.Name())
+			m := s.add(at, reason.FieldTag.Of(field.Name()))
 			if m.show(inner, ".Tag", quote(old.Tag(i)), quote(now.Tag(j))); i != j {
 				m.show(at, "", quote(old.Tag(i)), quote(now.Tag(j)))
 				m.Field = field.Name()
@@ -155,20 +157,20 @@ func (s *surfaces) compareFields(at place, old, now *types.Struct) {
 		}
 		switch {
 		case old.Field(i).Embedded() != field.Embedded():
-			s.add(at, "embeds %s in only one version", field.Name()).show(inner, ".Anonymous", fmt.Sprint(!field.Embedded()), fmt.Sprint(field.Embedded()))
+			s.add(at, reason.FieldEmbedded.Of(field.Name())).show(inner, ".Anonymous", fmt.Sprint(!field.Embedded()), fmt.Sprint(field.Embedded()))
 		case !Alike(old.Field(i).Type(), field.Type()):
-			s.add(at, "has a field %s that %s", field.Name(), transition(Spell(old.Field(i).Type(), old.Field(i).Pkg()), Spell(field.Type(), field.Pkg())))
+			s.add(at, reason.FieldType.Of(field.Name()).Because(transition(Spell(old.Field(i).Type(), old.Field(i).Pkg()), Spell(field.Type(), field.Pkg()))))
 		default:
 			s.compare(inner.step(".Type"), old.Field(i).Type(), field.Type())
 		}
 	}
 	for _, i := range had {
 		if !slices.Contains(order, i) {
-			s.add(at, "has lost the field %s", old.Field(i).Name())
+			s.add(at, reason.FieldLost.Of(old.Field(i).Name()))
 		}
 	}
 	if !slices.IsSorted(order) {
-		s.add(at, "has its fields in another order").Order = true
+		s.add(at, reason.FieldOrder).Order = true
 	}
 }
 

@@ -7,18 +7,19 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
 // Doubt returns why no proof holds for a declaration, if it depends on a change that the
 // interpreter cannot see.
-func (c *Change) Doubt(key Key) string {
+func (c *Change) Doubt(key Key) reason.Reason {
 	for _, used := range sortedKeys(c.Reach(key)) {
-		if reason := c.plan.doubts[used]; reason != "" {
-			return reason
+		if why := c.plan.doubts[used]; why != reason.None {
+			return why
 		}
 	}
-	return ""
+	return reason.None
 }
 
 // Bounds returns what a proof about a declaration rests on that another build could change.

@@ -2,7 +2,8 @@ package impact
 
 import (
 	"cmp"
-	"fmt"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // BuildChange is a change to something other than a declaration that this build compiles.
@@ -14,8 +15,8 @@ type BuildChange struct {
 	Name, Path string
 	Line       int
 	State      State
-	// Text says what has changed, or why that is Harmless, which holds within Bounds.
-	Text   string
+	// Reason says what has changed, or why that is Harmless, which holds within Bounds.
+	Reason reason.Reason
 	Bounds []string
 }
 
@@ -40,9 +41,9 @@ const (
 	Harmless
 )
 
-// transition words a change of a value that may be empty.
-func transition(old, now string) string {
-	return fmt.Sprintf("was %s and is %s", cmp.Or(old, "absent"), cmp.Or(now, "absent"))
+// transition describes a change of a value that may be empty.
+func transition(old, now string) reason.Reason {
+	return reason.OtherValue.Of(cmp.Or(old, "absent"), cmp.Or(now, "absent"))
 }
 
 // presence returns the state of something that is not compared, given which versions have it.
@@ -57,6 +58,6 @@ func presence(old, now bool) State {
 }
 
 // doubt makes all of a package depend on a cause whose effect no proof can rule out.
-func (p *Plan) doubt(dir string, cause Key, reason string) {
-	p.folder(dir).doubts, p.doubts[cause] = append(p.folder(dir).doubts, cause), reason
+func (p *Plan) doubt(dir string, cause Key, why reason.Reason) {
+	p.folder(dir).doubts, p.doubts[cause] = append(p.folder(dir).doubts, cause), why
 }

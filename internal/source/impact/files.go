@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -23,7 +24,7 @@ func (p *Plan) noteForeign() {
 		for isForeignSource(path) && owners[dir] == nil && dir != filepath.Dir(dir) {
 			dir = filepath.Dir(dir)
 		}
-		pkg, text := owners[dir], "is not Go, so it is not compared"
+		pkg, why := owners[dir], reason.NotGo
 		switch {
 		case pkg == nil || pkg.Module == nil:
 			continue
@@ -31,19 +32,19 @@ func (p *Plan) noteForeign() {
 			if old := parse(p.Overlay, path); old == nil || old.preamble() == parse(nil, path).preamble() {
 				continue
 			}
-			text = "has other C in its preamble, which is not compared"
+			why = reason.OtherPreamble
 		case !isForeignSource(path), dir != filepath.Dir(path) && len(pkg.OtherFiles) == 0 && !holdsAny(pkg, []string{`"C"`}):
 			continue
 		}
 		if p.folder(dir).foreign = true; pkg.Module.Main {
-			p.noteFile(pkg.PkgPath, path, text)
+			p.noteFile(pkg.PkgPath, path, why)
 		}
 	}
 }
 
-func (p *Plan) noteFile(pkgPath, path, text string) {
+func (p *Plan) noteFile(pkgPath, path string, why reason.Reason) {
 	p.Build = append(p.Build, BuildChange{
-		Kind: File, Package: pkgPath, Path: path, Line: 1, State: presence(p.Overlay[path] != nil, exists(path)), Text: text,
+		Kind: File, Package: pkgPath, Path: path, Line: 1, State: presence(p.Overlay[path] != nil, exists(path)), Reason: why,
 	})
 }
 
@@ -75,14 +76,14 @@ func (p *Plan) noteLeftOut(cfg load.Config, before []*packages.Package) {
 		switch {
 		case old.code() == now.code():
 		case now != nil && !built[New][file], now == nil && !built[Old][file] && (len(before) > 0 || !known):
-			p.noteFile(pkgPath, file, "has changed, and this build leaves it out")
+			p.noteFile(pkgPath, file, reason.OtherBuildChanged)
 		case old != nil && now != nil && old.constraint() != now.constraint():
-			p.noteFile(pkgPath, file, "is in other builds than before: its constraint "+transition(old.constraint(), now.constraint()))
+			p.noteFile(pkgPath, file, reason.OtherConstraint.Because(transition(old.constraint(), now.constraint())))
 		case now != nil:
 			if name, from := p.movedInto(now, old); from != nil {
 				p.Build = append(p.Build, BuildChange{
 					Kind: File, Package: pkgPath, Path: file, Line: 1,
-					Text: "puts " + name + " in other builds than before: its constraint " + transition(from.builds(), now.builds()),
+					Reason: reason.MovedToConstraint.Of(name).Because(transition(from.builds(), now.builds())),
 				})
 			}
 		}

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // godebug is a GODEBUG setting. Before the minor version changed, its default was old.
@@ -97,11 +99,11 @@ var (
 
 // followSetting finds the packages on which a changed setting bears.
 func (p *Plan) followSetting(g godebug) {
-	if p.doubts[g.key()] != "" || strings.HasPrefix(g.name, "win") && p.env.OS != "windows" {
+	if p.doubts[g.key()] != reason.None || strings.HasPrefix(g.name, "win") && p.env.OS != "windows" {
 		return
 	}
-	reason := "depends on the GODEBUG setting " + g.name + ", which has changed"
-	p.doubts[g.key()] = reason
+	why := reason.GodebugChanged.Of(g.name)
+	p.doubts[g.key()] = why
 	words := settingFuncs[g.name]
 	if g.name == panicNil {
 		words = []string{"recover", "panic"}
@@ -122,7 +124,7 @@ func (p *Plan) followSetting(g godebug) {
 			p.folder(pkg.Dir).sensitive = true
 		default:
 			p.sensitive[pkg.PkgPath] = append(p.sensitive[pkg.PkgPath], g)
-			p.doubt(pkg.Dir, g.key(), reason)
+			p.doubt(pkg.Dir, g.key(), why)
 		}
 	}
 }
@@ -148,7 +150,7 @@ func (p *Plan) settingsAt(info *types.Info, node ast.Node) (keys []Key) {
 	case *ast.CallExpr:
 		name, _ := ast.Unparen(node.Fun).(*ast.Ident)
 		builtin, ok := info.Uses[name].(*types.Builtin)
-		if key := (godebug{name: panicNil}).key(); ok && p.doubts[key] != "" &&
+		if key := (godebug{name: panicNil}).key(); ok && p.doubts[key] != reason.None &&
 			(builtin.Name() == "recover" || builtin.Name() == "panic" && mayBeNil(info, node.Args[0])) {
 			return []Key{key}
 		}

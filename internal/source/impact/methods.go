@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // member is a method that a type has.
@@ -45,16 +47,16 @@ func (s *surfaces) compareMethods(at place, old, now types.Type) {
 	for _, name := range slices.Sorted(maps.Keys(had)) {
 		switch was, is := had[name], has[name]; {
 		case is.Func == nil:
-			s.add(at, "has lost the method %s", name).Method = was.via == ""
+			s.add(at, reason.MethodLost.Of(name)).Method = was.via == ""
 		case !Alike(was.Type(), is.Type()):
-			s.add(at, "has another signature for the method %s", name).Method = was.via == "" && is.via == ""
+			s.add(at, reason.MethodSignature.Of(name)).Method = was.via == "" && is.via == ""
 		case was.via != is.via:
-			s.add(at, "has the method %s from %s, and had it from %s", name, cmp.Or(is.via, "itself"), cmp.Or(was.via, "itself"))
+			s.add(at, reason.MethodPromoted.Of(name, cmp.Or(is.via, "itself"), cmp.Or(was.via, "itself")))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(has)) {
 		if had[name].Func == nil {
-			s.add(at, "has gained the method %s", name).Method = has[name].via == ""
+			s.add(at, reason.MethodGained.Of(name)).Method = has[name].via == ""
 		}
 	}
 }

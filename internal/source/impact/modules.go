@@ -10,6 +10,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/git"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -23,18 +24,19 @@ func (p *Plan) noteSubmodules(submodules []git.Submodule) {
 				continue
 			}
 			if matters = true; sub.Lost {
-				p.doubt(pkg.Dir, Key{Dir: sub.Dir, Name: ".git"}, "uses the submodule "+filepath.Base(sub.Dir)+", whose old commit has not been fetched")
+				p.doubt(pkg.Dir, Key{Dir: sub.Dir, Name: ".git"}, reason.UsesUnfetched.Of(filepath.Base(sub.Dir)))
 			}
 		}
 		if !matters {
 			continue
 		}
-		text := "is a submodule whose commit " + transition(fmt.Sprintf("%.12s", sub.Old), fmt.Sprintf("%.12s", sub.New))
+		why := reason.SubmoduleCommit
 		if sub.Lost {
-			text += "; the old one has not been fetched"
+			why = reason.SubmoduleUnfetched
 		}
+		why = why.Because(transition(fmt.Sprintf("%.12s", sub.Old), fmt.Sprintf("%.12s", sub.New)))
 		p.Build = append(p.Build, BuildChange{
-			Kind: Module, Package: p.roots[0].Module.Path, Path: sub.Dir, Line: 1, State: presence(sub.Old != "", sub.Old == "" || sub.New != "" || sub.Lost), Text: text,
+			Kind: Module, Package: p.roots[0].Module.Path, Path: sub.Dir, Line: 1, State: presence(sub.Old != "", sub.Old == "" || sub.New != "" || sub.Lost), Reason: why,
 		})
 	}
 }
@@ -59,15 +61,15 @@ func (p *Plan) noteModules(before []*packages.Package) {
 	main := p.roots[0].Module
 	for _, path := range slices.Sorted(maps.Keys(edited)) {
 		old, now := p.versionOf(Old, modules[Old][path]), p.versionOf(New, modules[New][path])
-		text := "is a dependency whose version " + transition(old, now)
+		why := reason.DependencyVersion.Because(transition(old, now))
 		switch {
 		case old == now && !edited[path], !edited[path] && (old == "" || now == "") && !slices.ContainsFunc(p.folder(main.Dir).changed, isModuleFile):
 			continue
 		case old == now:
-			text = "is a dependency whose files have changed"
+			why = reason.DependencyFiles
 		}
 		p.Build = append(p.Build, BuildChange{
-			Kind: Module, Package: main.Path, Name: path, Path: main.GoMod, Line: lineOf(main.GoMod, path), State: presence(old != "", now != ""), Text: text,
+			Kind: Module, Package: main.Path, Name: path, Path: main.GoMod, Line: lineOf(main.GoMod, path), State: presence(old != "", now != ""), Reason: why,
 		})
 	}
 }

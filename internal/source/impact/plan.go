@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -41,7 +42,7 @@ type Plan struct {
 	dirs    map[string]string
 	folders map[string]*folder
 	// doubts gives a reason for each change whose effect no proof can rule out.
-	doubts map[Key]string
+	doubts map[Key]reason.Reason
 	// sensitive holds, by import path, the changed settings that reach a library.
 	sensitive map[string][]godebug
 	// vendored holds the old versions of the modules that unvendor has replaced.
@@ -82,7 +83,7 @@ func NewPlan(ctx context.Context, cfg load.Config, base Base) (*Plan, error) {
 	}
 	p := &Plan{
 		Named: map[string]bool{}, Unshared: map[string][]string{}, roots: roots, dirs: map[string]string{}, folders: map[string]*folder{},
-		doubts: map[Key]string{}, sensitive: map[string][]godebug{}, vendored: map[string]string{},
+		doubts: map[Key]reason.Reason{}, sensitive: map[string][]godebug{}, vendored: map[string]string{},
 	}
 	for _, root := range roots {
 		p.Named[root.Dir] = true

@@ -109,7 +109,7 @@ func (p *Plan) compareSettings(defaults *godebugTable, owner, verb string, own, 
 		}
 		entry := BuildChange{
 			Kind: Setting, Package: owner, Name: verb + " " + name, Path: names[name].path, Line: names[name].line,
-			Text: transition(old.value, now.value),
+			Reason: transition(old.value, now.value),
 		}
 		var effects []string
 		moved, known := defaults.moved(all, name)
@@ -133,9 +133,9 @@ func (p *Plan) compareSettings(defaults *godebugTable, owner, verb string, own, 
 			entry.Name, entry.Bounds = name+" line", []string{"one toolchain for both versions"}
 		}
 		if len(effects) > 0 {
-			entry.Text, entry.Bounds = entry.Text+", which "+strings.Join(effects, ", and "), nil
+			entry.Reason, entry.Bounds = reason.Setting.Of(strings.Join(effects, ", and ")).Because(entry.Reason), nil
 		} else {
-			entry.State, entry.Text = Harmless, "it "+entry.Text+", which changes no GODEBUG setting and no rule of the language"
+			entry.State, entry.Reason = Harmless, reason.IdleSetting.Because(entry.Reason)
 		}
 		p.Build = append(p.Build, entry)
 	}

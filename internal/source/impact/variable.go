@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // Revalues reports whether the change can reach the value of a variable, and not only the
@@ -31,7 +33,7 @@ func (c *Change) RunsForEffect(key Key) bool {
 }
 
 // Unsettled returns why a variable is not known to be the same from its value alone, if it is not.
-func (c *Change) Unsettled(d Declared) string {
+func (c *Change) Unsettled(d Declared) reason.Reason {
 	var shared [2][]string
 	_, isFunc := d.Object[New].Type().Underlying().(*types.Signature)
 	for side, g := range c.versions {
@@ -41,7 +43,7 @@ func (c *Change) Unsettled(d Declared) string {
 				continue
 			}
 			if _, calls := ast.Unparen(init.Rhs).(*ast.CallExpr); calls && isFunc {
-				return "holds a function that a call makes, which may have state of its own"
+				return reason.StatefulFunc
 			}
 			ast.Inspect(init.Rhs, func(node ast.Node) bool {
 				name, _ := node.(*ast.Ident)
@@ -55,9 +57,9 @@ func (c *Change) Unsettled(d Declared) string {
 		slices.Sort(shared[side])
 	}
 	if !slices.Equal(slices.Compact(shared[Old]), slices.Compact(shared[New])) {
-		return "is made from other variables than before, with which it may share memory"
+		return reason.OtherSources
 	}
-	return ""
+	return reason.None
 }
 
 // isPlain reports whether the values of a type refer to nothing that can change.

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // followed are the packages whose source the interpreter runs.
@@ -38,67 +39,53 @@ const computing = `
 	image/jpeg image/png index/suffixarray mime mime/quotedprintable net/mail reflect text/template
 	text/template/parse unique unsafe`
 
-// The commonest reasons why a call is not harmless.
-const (
-	Files       = "reaches files or the operating system"
-	Network     = "reaches the network"
-	Exit        = "exits the process"
-	Clock       = "uses the clock"
-	TimeZone    = "depends on the time zone"
-	Random      = "uses random numbers"
-	Address     = "depends on an address"
-	Concurrency = "uses goroutines or channels"
-	Database    = "uses a database"
-	Environment = "reads the environment"
-	Requests    = "sends HTTP requests"
-	Secrets     = "makes a random secret"
-	SharedState = "changes a package variable"
-)
-
-type rule struct{ pkg, names, reason string }
+type rule struct {
+	pkg, names string
+	why        reason.Reason
+}
 
 // exceptions are the calls whose reason is not that of their package.
 var exceptions = []rule{
-	{"context", "WithTimeout* WithDeadline*", Clock},
-	{"context", "AfterFunc", Concurrency},
-	{"crypto", "RegisterHash", SharedState},
-	{"crypto/rand", "Read Text", Secrets},
-	{"crypto/cipher", "NewGCMWithRandomNonce", Random},
+	{"context", "WithTimeout* WithDeadline*", reason.Clock},
+	{"context", "AfterFunc", reason.Concurrency},
+	{"crypto", "RegisterHash", reason.SharedState},
+	{"crypto/rand", "Read Text", reason.Secrets},
+	{"crypto/cipher", "NewGCMWithRandomNonce", reason.Random},
 	{"flag", `Arg* Bool* CommandLine Duration* Float64* Func Int* Lookup NArg NFlag Parse* PrintDefaults Set String* TextVar
-		Uint* Usage Var Visit*`, "uses the program's own flags"},
-	{"fmt", "Scan Scanf Scanln", Files},
-	{"html/template", "ParseFiles ParseGlob Template.ParseFiles Template.ParseGlob", Files},
-	{"image", "RegisterFormat", SharedState},
-	{"io", "Pipe*", Concurrency},
-	{"iter", "Pull Pull2", Concurrency},
-	{"log", "Fatal* Logger.Fatal*", Exit},
-	{"math/big", "Int.Rand", Random},
-	{"mime", "AddExtensionType ExtensionsByType TypeByExtension", Files},
-	{"net/http", "Client.* DefaultClient Get Head Post PostForm", Requests},
-	{"net/mail", "ParseDate Header.Date", TimeZone},
-	{"net/textproto", "Dial", Network},
-	{"net/textproto", "Pipeline.*", Concurrency},
-	{"os", "Exit", Exit},
-	{"os", "Getenv LookupEnv", Environment},
-	{"path/filepath", "Abs EvalSymlinks Glob Walk WalkDir", Files},
-	{"reflect", "Value.Call* Value.Method* MakeFunc", "calls code by reflection"},
-	{"reflect", "Value.Send Value.Recv Value.Seq Select", Concurrency},
-	{"reflect", "Value.Pointer Value.UnsafeAddr", Address},
-	{"sync", "WaitGroup.* Cond.* NewCond", Concurrency},
-	{"text/template", "ParseFiles ParseGlob Template.ParseFiles Template.ParseGlob", Files},
-	{"time", "Now Since Until Sleep After Tick NewTicker NewTimer Ticker.* Timer.*", Clock},
-	{"time", "AfterFunc", Concurrency},
-	{"time", "LoadLocation initLocal", TimeZone},
+		Uint* Usage Var Visit*`, reason.Flags},
+	{"fmt", "Scan Scanf Scanln", reason.Files},
+	{"html/template", "ParseFiles ParseGlob Template.ParseFiles Template.ParseGlob", reason.Files},
+	{"image", "RegisterFormat", reason.SharedState},
+	{"io", "Pipe*", reason.Concurrency},
+	{"iter", "Pull Pull2", reason.Concurrency},
+	{"log", "Fatal* Logger.Fatal*", reason.Exit},
+	{"math/big", "Int.Rand", reason.Random},
+	{"mime", "AddExtensionType ExtensionsByType TypeByExtension", reason.Files},
+	{"net/http", "Client.* DefaultClient Get Head Post PostForm", reason.Requests},
+	{"net/mail", "ParseDate Header.Date", reason.TimeZone},
+	{"net/textproto", "Dial", reason.Network},
+	{"net/textproto", "Pipeline.*", reason.Concurrency},
+	{"os", "Exit", reason.Exit},
+	{"os", "Getenv LookupEnv", reason.Environment},
+	{"path/filepath", "Abs EvalSymlinks Glob Walk WalkDir", reason.Files},
+	{"reflect", "Value.Call* Value.Method* MakeFunc", reason.ReflectiveCall},
+	{"reflect", "Value.Send Value.Recv Value.Seq Select", reason.Concurrency},
+	{"reflect", "Value.Pointer Value.UnsafeAddr", reason.Address},
+	{"sync", "WaitGroup.* Cond.* NewCond", reason.Concurrency},
+	{"text/template", "ParseFiles ParseGlob Template.ParseFiles Template.ParseGlob", reason.Files},
+	{"time", "Now Since Until Sleep After Tick NewTicker NewTimer Ticker.* Timer.*", reason.Clock},
+	{"time", "AfterFunc", reason.Concurrency},
+	{"time", "LoadLocation initLocal", reason.TimeZone},
 }
 
 // risks are the calls that are harmless for some arguments. The interpreter
 // follows them, and stops if it comes to the harm.
 var risks = []rule{
-	{"flag", "FlagSet.Parse", Exit},
-	{"log", "New", Clock},
-	{"log/slog", "NewTextHandler NewJSONHandler", Clock},
-	{"math/big", "Int.Exp Int.Lsh Int.SetBit Int.Mul* Int.Binomial Int.ModSqrt Rat.Mul Rat.FloatString Float.SetPrec", "may compute without end"},
-	{"time", "Local Parse Unix UnixMilli UnixMicro Time.Local Time.Unmarshal* Time.GobDecode", TimeZone},
+	{"flag", "FlagSet.Parse", reason.Exit},
+	{"log", "New", reason.Clock},
+	{"log/slog", "NewTextHandler NewJSONHandler", reason.Clock},
+	{"math/big", "Int.Exp Int.Lsh Int.SetBit Int.Mul* Int.Binomial Int.ModSqrt Rat.Mul Rat.FloatString Float.SetPrec", reason.Unbounded},
+	{"time", "Local Parse Unix UnixMilli UnixMicro Time.Local Time.Unmarshal* Time.GobDecode", reason.TimeZone},
 }
 
 // logging are the calls that only print, or that prepare to.
@@ -126,11 +113,14 @@ var harmless = map[string]string{
 	"syscall":           "Errno.*",
 }
 
-var reasons = []struct{ packages, reason string }{
-	{"os os/* syscall io/ioutil log/syslog plugin", Files},
-	{"net net/* crypto/tls", Network},
-	{"database/*", Database},
-	{"math/rand math/rand/* crypto/rand hash/maphash", Random},
+var reasons = []struct {
+	packages string
+	why      reason.Reason
+}{
+	{"os os/* syscall io/ioutil log/syslog plugin", reason.Files},
+	{"net net/* crypto/tls", reason.Network},
+	{"database/*", reason.Database},
+	{"math/rand math/rand/* crypto/rand hash/maphash", reason.Random},
 }
 
 // Followed reports whether the interpreter runs a standard package's source.
@@ -141,43 +131,43 @@ func Logs(path, name string) bool { return listed(logging[path], name) }
 
 // Effect says what a standard function or variable does besides computing, and
 // is empty if the interpreter may go on.
-func Effect(path, name string) string {
+func Effect(path, name string) reason.Reason {
 	if Logs(path, name) || listed(harmless[path], name) {
-		return ""
+		return reason.None
 	}
-	if reason := reasonIn(exceptions, path, name); reason != "" || Followed(path) || listed(computing, path) {
-		return reason
+	if why := reasonIn(exceptions, path, name); why != reason.None || Followed(path) || listed(computing, path) {
+		return why
 	}
 	for _, r := range reasons {
 		if listed(r.packages, path) {
-			return r.reason
+			return r.why
 		}
 	}
-	return "calls into package " + path
+	return reason.UnknownPackage.Of(path)
 }
 
 // Risk says what a standard function with no Effect does for some arguments.
-func Risk(path, name string) string { return reasonIn(risks, path, name) }
+func Risk(path, name string) reason.Reason { return reasonIn(risks, path, name) }
 
 // WorldOf returns the part of the world that a reason is about, if there is a reason.
-func WorldOf(reason string) value.World {
-	if part, known := worlds[reason]; known {
+func WorldOf(why reason.Reason) value.World {
+	if part, known := worlds[why]; known {
 		return part
 	}
 	return value.Elsewhere
 }
 
-var worlds = map[string]value.World{
-	"": 0, Clock: value.Clock, TimeZone: value.Zone, Environment: value.Environment, Requests: value.Requests, Secrets: value.Secrets,
+var worlds = map[reason.Reason]value.World{
+	reason.None: 0, reason.Clock: value.Clock, reason.TimeZone: value.Zone, reason.Environment: value.Environment, reason.Requests: value.Requests, reason.Secrets: value.Secrets,
 }
 
-func reasonIn(rules []rule, path, name string) string {
+func reasonIn(rules []rule, path, name string) reason.Reason {
 	for _, r := range rules {
 		if r.pkg == path && listed(r.names, name) {
-			return r.reason
+			return r.why
 		}
 	}
-	return ""
+	return reason.None
 }
 
 func listed(list, name string) bool {

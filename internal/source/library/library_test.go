@@ -8,21 +8,23 @@ import (
 	"testing"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 func TestTellsNamesThatStartAlike(t *testing.T) {
-	for call, want := range map[string]string{
-		"time Now": Clock, "time Time.After": "", "time ParseDuration": "", "time Timer.Reset": Clock,
-		"fmt Scanln": Files, "fmt Sscanf": "", "fmt ScanState.Token": "",
-		"log Println": "", "log Logger.Fatalf": Exit, "log SetOutput": "calls into package log",
-		"os Exit": Exit, "os IsExist": "", "os File.Write": Files, "os Stdin": Files,
-		"net IP.To4": "", "net IPConn.Write": Network, "net/http Get": Requests, "net/http Transport.RoundTrip": Network,
-		"encoding/json Marshal": "", "encoding/gob Register": "calls into package encoding/gob",
-		"math/rand/v2 IntN": Random, "sync Map.Load": "", "sync WaitGroup.Wait": Concurrency,
+	for call, want := range map[string]reason.Reason{
+		"time Now": reason.Clock, "time Time.After": reason.None, "time ParseDuration": reason.None, "time Timer.Reset": reason.Clock,
+		"fmt Scanln": reason.Files, "fmt Sscanf": reason.None, "fmt ScanState.Token": reason.None,
+		"log Println": reason.None, "log Logger.Fatalf": reason.Exit, "log SetOutput": reason.UnknownPackage.Of("log"),
+		"os Exit": reason.Exit, "os IsExist": reason.None, "os File.Write": reason.Files, "os Stdin": reason.Files,
+		"net IP.To4": reason.None, "net IPConn.Write": reason.Network, "net/http Get": reason.Requests, "net/http Transport.RoundTrip": reason.Network,
+		"encoding/json Marshal": reason.None, "encoding/gob Register": reason.UnknownPackage.Of("encoding/gob"),
+		"math/rand/v2 IntN": reason.Random, "sync Map.Load": reason.None, "sync WaitGroup.Wait": reason.Concurrency,
 	} {
 		path, name, _ := strings.Cut(call, " ")
 		if got := Effect(path, name); got != want {
-			t.Errorf("%s: got %q, want %q", call, got, want)
+			t.Errorf("%s: got %v, want %v", call, got, want)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 )
@@ -61,9 +62,9 @@ func (s scanner) scan(root ast.Node) {
 		case *ast.CompositeLit:
 			s.builds(s.info.TypeOf(node))
 		case *ast.GoStmt:
-			s.Effect, s.Starts = cmp.Or(s.Effect, library.Concurrency), true
+			s.Effect, s.Starts = cmp.Or(s.Effect, reason.Concurrency), true
 		case *ast.SendStmt:
-			s.Effect = cmp.Or(s.Effect, library.Concurrency)
+			s.Effect = cmp.Or(s.Effect, reason.Concurrency)
 		}
 		return true
 	})
@@ -109,11 +110,11 @@ func (s scanner) standard(path, name string) {
 	s.Starts = s.Starts || name == "AfterFunc" || name == "WaitGroup.Go"
 	method, ofTime := strings.CutPrefix(name, "Time.")
 	switch {
-	case effect == library.Clock:
+	case effect.Is(reason.Clock):
 		s.Waits = s.Waits || !slices.Contains([]string{"Now", "Since", "Until"}, name)
-	case effect == library.Requests:
+	case effect.Is(reason.Requests):
 		s.OwnClient = s.OwnClient || !strings.HasPrefix(name, "Client.")
-	case path == "time" && (ofTime && !slices.Contains(zoneFree, method) || library.Risk(path, name) != ""):
+	case path == "time" && (ofTime && !slices.Contains(zoneFree, method) || library.Risk(path, name) != reason.None):
 		s.World |= value.Zone
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // use says that a function looks something up by one of its arguments, or decodes into it.
@@ -103,7 +103,7 @@ func (s scanner) key(kind Kind, arg ast.Expr) {
 	case at >= 0:
 		s.forwards = append(s.forwards, use{kind, at})
 	case kind <= OptionalVariable:
-		s.Effect = cmp.Or(s.Effect, library.Environment)
+		s.Effect = cmp.Or(s.Effect, reason.Environment)
 	}
 }
 

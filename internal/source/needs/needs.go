@@ -13,13 +13,14 @@ import (
 	"sync"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // Needs is what some functions use, with all that they name.
 type Needs struct {
 	World value.World
 	// Effect is the first side effect that no test can stand in for.
-	Effect string
+	Effect reason.Reason
 	// Waits says that they let time pass, and OwnClient that they use an HTTP client
 	// which nobody gave them.
 	Waits, OwnClient bool
@@ -151,7 +152,7 @@ func (r *Reader) gather(queue []*facts, seen map[types.Object]bool, own bool) *N
 		}
 		seen[obj] = true
 	}
-	for at := 0; at < len(queue) && (own || n.Effect == ""); at++ {
+	for at := 0; at < len(queue) && (own || n.Effect == reason.None); at++ {
 		f := queue[at]
 		n.join(f)
 		for _, obj := range f.named {
@@ -200,7 +201,7 @@ func (r *Reader) borrow(obj types.Object) *Needs {
 
 // borrow takes in another module's needs. A test can supply its clock, if that is all.
 func (n *Needs) borrow(other *Needs) {
-	if n.Effect = cmp.Or(n.Effect, other.Effect); other.Effect == "" {
+	if n.Effect = cmp.Or(n.Effect, other.Effect); other.Effect == reason.None {
 		n.World, n.Waits = n.World|other.World&(value.Clock|value.Zone), n.Waits || other.Waits
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // variable notes a use of a package variable.
@@ -58,7 +60,7 @@ func (r *Reader) isOutside(v *types.Var) bool {
 		}
 	}
 	n := r.gather(starts, map[types.Object]bool{v: true}, true)
-	return n.World != 0 || n.Effect != ""
+	return n.World != 0 || n.Effect != reason.None
 }
 
 // Setup is the name of the user's function that runs before each row.

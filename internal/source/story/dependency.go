@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
@@ -88,7 +89,7 @@ func (s *Stage) isPure(t *types.Named, methods *types.Interface) bool {
 	for method := range methods.Methods() {
 		own = append(own, types.NewMethodSet(types.NewPointer(t)).Lookup(method.Pkg(), method.Name()).Obj().(*types.Func))
 	}
-	if n := s.Needs.Of(own...); n.Effect != "" || n.World != 0 {
+	if n := s.Needs.Of(own...); n.Effect != reason.None || n.World != 0 {
 		return false
 	}
 	return !slices.ContainsFunc(fieldsOf(t), func(field *types.Var) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 func (c collector) kindOf(t types.Type) int {
@@ -35,7 +36,7 @@ func (c collector) addKind(t *types.Named, makes bool) int {
 	hasState := !makes || at == 0 && c.isForType || c.HasState(t) && !c.IsService(t)
 	for _, fn := range c.methods(t) {
 		// No fence can stand inside another package.
-		if hasState && (fn.Pkg() == c.Home || c.Needs.Of(fn).Effect == "") {
+		if hasState && (fn.Pkg() == c.Home || c.Needs.Of(fn).Effect == reason.None) {
 			c.add(&op{form: calling, fn: fn}, types.NewParam(0, nil, "", types.NewPointer(t)), fn.Signature())
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
-	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
@@ -126,27 +126,27 @@ func holdsNil(shape *value.Shape, v value.Value) bool {
 // Settings returns the package variables that its stories set.
 func (c *Operations) Settings() []needs.Setting { return c.needs.Settings }
 
-// Obstacle returns a side effect in its code that no story can get past, or "".
-func (c *Operations) Obstacle() string { return c.obstacle(c.needs) }
+// Obstacle returns a side effect in its code that no story can get past, if there is one.
+func (c *Operations) Obstacle() reason.Reason { return c.obstacle(c.needs) }
 
 // ObstacleIn is Obstacle for one of the functions that its stories call.
-func (c *Operations) ObstacleIn(is func(*types.Func) bool) string {
+func (c *Operations) ObstacleIn(is func(*types.Func) bool) reason.Reason {
 	if at := slices.IndexFunc(c.ops, func(o *op) bool { return o.form == calling && is(o.fn) }); at >= 0 {
 		return c.obstacle(c.needsOf(c.ops[at].fn))
 	}
-	return ""
+	return reason.None
 }
 
-func (c *Operations) obstacle(n *needs.Needs) string {
+func (c *Operations) obstacle(n *needs.Needs) reason.Reason {
 	switch missing := n.World &^ c.world; {
-	case n.Effect != "":
+	case n.Effect != reason.None:
 		return n.Effect
 	case missing.Has(value.Clock):
-		return library.Clock
+		return reason.Clock
 	case missing.Has(value.Secrets):
-		return library.Secrets + ", and a goroutine may be reading rand.Reader"
+		return reason.Races.Of("rand.Reader").Because(reason.Secrets)
 	case n.OwnClient && c.sharesTransport:
-		return library.Requests + ", and a goroutine may be reading http.DefaultTransport"
+		return reason.Races.Of("http.DefaultTransport").Because(reason.Requests)
 	}
-	return ""
+	return reason.None
 }

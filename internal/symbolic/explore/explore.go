@@ -32,7 +32,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/solve"
 	"github.com/fencepost-go/fencepost/internal/math/term"
-	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
@@ -70,13 +70,12 @@ type Result struct {
 	// Routes has an input for each of the first ways through the function's own blocks.
 	Routes [][]value.Value
 	Faults []Fault
-	// Partial says why some path within MaxLength was not explored exactly, and is
-	// empty if all were.
-	Partial string
+	// Partial says why some path within MaxLength was not explored exactly.
+	Partial reason.Reason
 	// NeverEnds says that every run stopped before its end.
 	NeverEnds bool
 	// Stop says why the first run to stop did.
-	Stop string
+	Stop reason.Reason
 	// Limited says that a run stopped at something that only the interpreter cannot do.
 	Limited bool
 	// Unset names a package variable that a run read, and that start-up code would have set.
@@ -172,10 +171,10 @@ func (e *explorer) try(model term.Model, scope interp.Scope) *execution {
 	x := &execution{args: e.Space.Args(e.Space.Complete(model)), model: model}
 	x.trace = e.run(x.args, interp.Call{Space: e.Space, Encoding: interp.Encoding{Scope: scope}})
 	e.paths.Vet(x.trace)
-	e.result.SharesState = e.result.SharesState || x.trace.Stop == effect.SharedState
-	e.result.NeverEnds = e.result.NeverEnds && x.trace.Stop != ""
+	e.result.SharesState = e.result.SharesState || x.trace.Stop.Is(reason.SharedState)
+	e.result.NeverEnds = e.result.NeverEnds && x.trace.Stop != reason.None
 	e.result.Stop = cmp.Or(e.result.Stop, x.trace.Stop)
-	e.result.Limited = e.result.Limited || x.trace.Stop != "" && !x.trace.Unsteady
+	e.result.Limited = e.result.Limited || x.trace.Stop != reason.None && !x.trace.Unsteady
 	e.result.Unset = cmp.Or(e.result.Unset, x.trace.Unset)
 	e.result.Assigned = cmp.Or(e.result.Assigned, x.trace.Assigned)
 	e.result.Faults = e.addFaults(e.result.Faults, x.args, x.trace)

@@ -121,7 +121,7 @@ func TestAgainstBruteForce(t *testing.T) {
 		catchable, reachable := s.judge(every)
 		caught, _ := s.judge(s.Inputs)
 		if !s.Exhaustive {
-			t.Errorf("not explored in full (%s):\n%s", s.Partial, sources[name])
+			t.Errorf("not explored in full (%s):\n%s", s.Partial.Text(), sources[name])
 			continue
 		}
 		for _, shift := range s.shifts {

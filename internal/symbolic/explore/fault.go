@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
@@ -57,7 +58,7 @@ func (s Session) addFaults(faults []Fault, args []value.Value, trace *interp.Tra
 		add(Fault{Position: trace.Fault, Under: trace.FaultUnder}, trace.Decisions)
 	}
 	for _, o := range trace.Overflows {
-		if trace.Stop == "" && trace.Unset == "" {
+		if trace.Stop == reason.None && trace.Unset == "" {
 			add(Fault{Position: o.Op.Pos(), Overflow: o.Op}, trace.Decisions[:o.After])
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
@@ -93,7 +94,7 @@ func (e *explorer) pursue(g *goal, root *Node, model term.Model) {
 	g.vetPath(shifted)
 	decisions := slices.Concat(shifted.Decisions, plain.trace.Decisions)
 	if differs := plain.trace.Symbolic.Contrast(e.Space.Terms, shifted.Symbolic, nil).Differs; differs == nil || term.Eval(differs, e.Space.Complete(model)) != 0 {
-		g.doubt("has an outcome that a mutant may change")
+		g.doubt(reason.MutantMayDiffer)
 	} else {
 		same := interp.Decision{Cond: e.Space.Terms.Not(differs)}
 		decisions = slices.Concat(decisions, shifted.Symbolic.Pins, plain.trace.Symbolic.Pins, []interp.Decision{same})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/math/solve"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
@@ -97,9 +98,9 @@ func (s *Search) Flip(n *Node, lengths Lengths) (model term.Model, found bool) {
 	status, model, proved := s.Solve(append(n.Conditions(), n.elsewhere(s.Space.Terms)...), n.Near, lengths)
 	switch {
 	case status == solve.Unknown:
-		n.tree.Fail("has a condition that the solver cannot decide")
+		n.tree.Fail(reason.Undecided)
 	case status == solve.Unsat && !proved:
-		n.tree.doubt("may have paths that only an input too long to build would take")
+		n.tree.doubt(reason.LongPaths)
 	}
 	return model, status == solve.Sat
 }
@@ -113,7 +114,7 @@ func (s *Search) Expand(n *Node, lengths Lengths, follow func(term.Model)) (foun
 		return false
 	}
 	if follow(model); !n.visited || known > 0 && n.Ways() == known {
-		n.tree.Fail("took another path than its conditions foretold")
+		n.tree.Fail(reason.Diverged)
 	}
 	return true
 }
@@ -121,10 +122,10 @@ func (s *Search) Expand(n *Node, lengths Lengths, follow func(term.Model)) (foun
 // Conclude ends the search of a tree, and reports whether its paths hold every input, in any build.
 func (s *Search) Conclude(t *Tree) (exhaustive bool) {
 	if t.open > 0 {
-		t.Fail(TooManyPaths)
+		t.Fail(reason.TooManyPaths)
 	}
 	if t.proved() && s.restsOnIntSize(&t.ints) {
-		t.doubt("may have other paths where int has 32 bits")
+		t.doubt(reason.NarrowInt)
 	}
 	return t.proved()
 }

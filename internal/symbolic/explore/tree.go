@@ -6,18 +6,16 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
-
-// TooManyPaths is why a tree is Partial when a search ends with some nodes open.
-const TooManyPaths = "has more paths than the budget allows"
 
 // Tree is what is known of a set of paths as a whole. The zero one is ready for use.
 type Tree struct {
 	// Partial says why some input is on none of the paths, or on one that is not exact.
-	Partial string
+	Partial reason.Reason
 	// Caveat says why the paths prove nothing, even if none is missing within the bounds on lengths.
-	Caveat string
+	Caveat reason.Reason
 
 	// open counts the nodes below which some input may be unexplored.
 	open int
@@ -25,13 +23,13 @@ type Tree struct {
 }
 
 // Fail makes the tree Partial, unless there is no reason. The first reason is kept.
-func (t *Tree) Fail(why string) { t.Partial = cmp.Or(t.Partial, why) }
+func (t *Tree) Fail(why reason.Reason) { t.Partial = cmp.Or(t.Partial, why) }
 
-func (t *Tree) doubt(why string) { t.Caveat = cmp.Or(t.Caveat, why) }
+func (t *Tree) doubt(why reason.Reason) { t.Caveat = cmp.Or(t.Caveat, why) }
 
 // Vet takes in what a run that made one of the paths rests on.
 func (t *Tree) Vet(trace *interp.Trace) {
-	if t.vetPath(trace); t.Partial == "" && t.Caveat == "" {
+	if t.vetPath(trace); t.Partial == reason.None && t.Caveat == reason.None {
 		t.ints.add(trace)
 	}
 }
@@ -43,21 +41,23 @@ func (t *Tree) vetPath(trace *interp.Trace) {
 }
 
 // doubtOf says why an exact run shows less than what any caller, in any build, would see.
-func doubtOf(trace *interp.Trace) string {
+func doubtOf(trace *interp.Trace) reason.Reason {
 	switch {
-	case trace.Doubt != "":
+	case trace.Doubt != reason.None:
 		return trace.Doubt
 	case trace.Build != "":
-		return "is shown only for " + trace.Build
+		return reason.OneBuild.Of(trace.Build)
 	case trace.Extends:
-		return "appends to an argument, which could have spare capacity"
+		return reason.SpareCapacity
 	case trace.Guessed:
-		return "formats text in a way that the interpreter only guesses"
+		return reason.GuessedFormat
 	}
-	return ""
+	return reason.None
 }
 
-func (t *Tree) proved() bool { return t.open == 0 && t.Partial == "" && t.Caveat == "" }
+func (t *Tree) proved() bool {
+	return t.open == 0 && t.Partial == reason.None && t.Caveat == reason.None
+}
 
 // Node stands for the inputs that satisfy the conditions from the root down to it. It is open
 // from when it gains a child, until the solver is asked for an input that takes none of them.

@@ -42,7 +42,7 @@ func TestTreeClosesOnlyWhenEveryInputHasAPath(t *testing.T) {
 			s.Expand(open[i], Short, follow)
 		}
 		if exhaustive := s.Conclude(&tree); exhaustive != tt.exhaustive || paths != tt.paths {
-			t.Errorf("%s: %d paths, exhaustive %t (%v); want %d, %t", tt.name, paths, exhaustive, tree.Partial, tt.paths, tt.exhaustive)
+			t.Errorf("%s: %d paths, exhaustive %t (%v); want %d, %t", tt.name, paths, exhaustive, tree.Partial.Text(), tt.paths, tt.exhaustive)
 		}
 	}
 }

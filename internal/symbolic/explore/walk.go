@@ -8,6 +8,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/solve"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
@@ -42,7 +43,7 @@ type Path struct {
 // Walked says how far a walk got.
 type Walked struct {
 	// Partial says why some inputs were not followed, and is empty if all were.
-	Partial string
+	Partial reason.Reason
 	// Bounded says that "all" holds only for lengths up to the bound.
 	Bounded bool
 	Paths   int
@@ -88,8 +89,8 @@ func (w Walk) Run(ctx context.Context) (walked Walked, err error) {
 			break
 		}
 	}
-	if walked.Partial, walked.Bounded = paths.Partial, paths.Caveat != ""; paths.open > 0 {
-		walked.Partial = TooManyPaths
+	if walked.Partial, walked.Bounded = paths.Partial, paths.Caveat != reason.None; paths.open > 0 {
+		walked.Partial = reason.TooManyPaths
 	}
 	return walked, errors.Join(s.Close(), ctx.Err())
 }

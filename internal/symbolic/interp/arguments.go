@@ -6,6 +6,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -125,7 +126,7 @@ func (b builder) lengthOf(node *input.Node, length int) Value {
 		return intValue(length)
 	}
 	if length > input.MaxSymbolic {
-		b.lose("needs a long input")
+		b.lose(reason.LongInput)
 	}
 	return Value{Bits: uint64(length), Sym: b.terms.Convert(term.Int64, node.Var)}
 }

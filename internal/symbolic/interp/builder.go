@@ -4,6 +4,8 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // building returns the parts of strings.Builder that use unsafe, or its exact capacity.
@@ -15,7 +17,7 @@ func (m *Machine) building(fn *ssa.Function, name string) native {
 		buffer := m.elem(m.typeOf(fn.Signature.Recv().Type())).fields[1]
 		return func(m *Machine, args []Value) Value {
 			if m.decide(Check, m.less(intValue(maxCells), args[1])) {
-				m.halt(tooLarge)
+				m.halt(reason.TooMuchMemory)
 			}
 			// The true capacity would add a path for each size. Package strings asks only whether there is any.
 			at := Value{Bits: args[0].Bits + uint64(buffer.offset), Ref: m.target(args[0])}

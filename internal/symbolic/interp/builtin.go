@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // plainBuiltins do not depend on the types of their arguments.
@@ -23,7 +24,7 @@ var plainBuiltins = map[string]native{
 }
 
 func swallow(m *Machine, _ []Value) Value {
-	m.doubt("prints")
+	m.doubt(reason.Prints)
 	return Value{}
 }
 
@@ -121,15 +122,15 @@ func (c *compiler) unsafeBuiltin(name string) native {
 			}
 			array, offset := m.target(args[0]), args[0].int()
 			if length < 0 || length > len(array.cells)-offset {
-				m.halt(usesUnsafe)
+				m.halt(reason.Unsafe)
 			}
 			if !m.frame.fn.standard {
-				m.doubt(usesUnsafe)
+				m.doubt(reason.Unsafe)
 			}
 			return m.stringOf(sliceValue(window{array: array, offset: offset}, intValue(length)))
 		}
 	}
-	return stopping(limit(usesUnsafe))
+	return stopping(limit(reason.Unsafe))
 }
 
 func (m *Machine) byteSlice() *rtype { return m.typeOf(types.NewSlice(types.Typ[types.Byte])) }

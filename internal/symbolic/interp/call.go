@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
 )
 
@@ -35,7 +36,7 @@ func (c *compiler) callee(call *ssa.CallCommon) (native, []operand) {
 		method := m.method(receiver.typ, call.Method.Pkg(), call.Method.Name())
 		if method == nil {
 			// Only a stand-in lacks a method of its interface.
-			m.halt(unmodelled(call.Method.Pkg().Path()))
+			m.halt(reason.UnknownPackage.Of(call.Method.Pkg().Path()))
 		}
 		return m.call(method, args, nil)
 	}, args

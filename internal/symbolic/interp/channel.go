@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // channel is always empty, since a send stops the run. That is enough for contexts.
@@ -21,9 +23,9 @@ func (m *Machine) makeChannel(size Value) Value {
 		m.fault("makechan: size out of range")
 	}
 	if m.decide(Check, m.less(intValue(maxCells), size)) {
-		m.halt(tooLarge)
+		m.halt(reason.TooMuchMemory)
 	}
-	m.doubt("makes a channel")
+	m.doubt(reason.MakesChannel)
 	return Value{Ref: &channel{capacity: size, lifetime: m.lifetime}}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 var comparisons = map[token.Token]border.Op{
@@ -88,7 +89,7 @@ func (m *Machine) equalPointers(x, y Value) Value {
 		return Value{}
 	}
 	if m.overlaps {
-		m.doubt(mayOverlap)
+		m.doubt(reason.Aliasing)
 	}
 	return boolValue(m.target(x) == m.target(y) && x.Bits == y.Bits)
 }

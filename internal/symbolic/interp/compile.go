@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -68,7 +69,7 @@ func (m *Machine) prepare(fn *function) {
 		fn.native = m.playerHelper(fn.ssa)
 	}
 	if fn.native == nil && m.prog.Body(fn.ssa) == nil {
-		fn.native = stopping(refusal("calls assembly or cgo"))
+		fn.native = stopping(refusal(reason.Assembly))
 	}
 	if fn.native == nil {
 		(&compiler{m: m, fn: fn}).compile()

@@ -8,12 +8,10 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
-	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
-
-const usesUnsafe = "uses package unsafe"
 
 func (c *compiler) convert(instr *ssa.Convert) expr {
 	m, from, to, x := c.m, c.typeOf(instr.X), c.typeOf(instr), c.operand(instr.X)
@@ -35,9 +33,9 @@ func (c *compiler) convert(instr *ssa.Convert) expr {
 	case from.kind == kindPointer && to.kind == kindPointer && c.isHarmlessCast(instr), from.kind == kindString && to.kind == kindString:
 		return c.same(instr.X)
 	case effect.ShowsAddress(instr) && !c.fn.standard:
-		return c.stop(refusal(library.Address))
+		return c.stop(refusal(reason.Address))
 	case from.kind == kindPointer || to.kind == kindPointer:
-		return c.stop(limit(usesUnsafe))
+		return c.stop(limit(reason.Unsafe))
 	case from.kind == kindScalar:
 		encode := m.standIn("RuneString")
 		return func(fr *frame) Value { return m.call(encode, []Value{m.cast(from.sort, term.Int64, fr.get(x))}, nil) }
@@ -59,7 +57,7 @@ func (m *Machine) convertNumber(from, to term.Sort, x Value) Value {
 		least := Value{Bits: math.Float64bits(min(math.Nextafter(low-1, 0), low))}
 		fits := m.and(m.binary(term.Le, term.Float64, least, wide), m.binary(term.Lt, term.Float64, wide, Value{Bits: math.Float64bits(high)}))
 		if !m.decide(Check, fits) {
-			panic(refusal("converts a float that its integer type cannot hold"))
+			panic(refusal(reason.FloatOverflow))
 		}
 	}
 	return m.cast(from, to, x)
@@ -114,5 +112,5 @@ func (c *compiler) reinterpret(load *ssa.UnOp) expr {
 			return m.scalar(bits, m.terms.Bitcast(x.Sym))
 		}
 	}
-	return c.stop(limit(usesUnsafe))
+	return c.stop(limit(reason.Unsafe))
 }

@@ -7,11 +7,9 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
-
-// sampled is the doubt of a run that uses an input of which only some values are tried.
-const sampled = "uses an input of which only a sample is tried"
 
 // pending is the Ref of an unbuilt cell that is built when it is first used. An
 // input that is never used so adds no paths, and stands in the way of no proof.
@@ -31,7 +29,7 @@ func later(node *input.Node, build func() Value) Value {
 }
 
 func (m *Machine) force(p *pending) Value {
-	m.doubt(sampled)
+	m.doubt(reason.SampledInput)
 	if p.build != nil {
 		defer func(outer lifetime) { m.lifetime = outer }(m.lifetime)
 		m.lifetime = ofArgument
@@ -190,7 +188,7 @@ func (m *Machine) collect(result Value) Value {
 		if m.Signature.Results[i].Form != value.AsCollected {
 			continue
 		}
-		m.doubt("returns a sequence")
+		m.doubt(reason.ReturnsSequence)
 		results[i] = m.collected(m.elem(m.resultType(i)), results[i])
 		if result = results[0]; len(results) > 1 {
 			result = tupleOf(results...)
@@ -215,9 +213,9 @@ func (m *Machine) collected(elem *rtype, seq Value) (all Value) {
 	case p != nil && p.fault:
 		panic(p)
 	case p != nil:
-		m.halt("returns a sequence that panics")
+		m.halt(reason.SequencePanics)
 	case all.int() >= value.MaxCollected:
-		m.halt("returns a sequence that may be endless")
+		m.halt(reason.SequenceEndless)
 	}
 	return all
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -125,7 +126,7 @@ func (m *Machine) recipe(method string, ingredients ...Value) *encoded {
 	for _, v := range ingredients {
 		e.encodeBoxed(v)
 	}
-	if e.mark("end of recipe"); !e.symbolic && e.obstacle == "" {
+	if e.mark("end of recipe"); !e.symbolic && e.obstacle == reason.None {
 		return nil
 	}
 	// A copy lets the encoder go, while the text lives on.
@@ -153,14 +154,14 @@ func (e *encoder) number(sort term.Sort, v Value) {
 // length reports whether it could add one that is the same all along the path.
 func (e *encoder) length(of Value) bool {
 	if e.symbolic = e.symbolic || of.Sym != nil; of.Sym != nil && e.inRecipe && !e.portable {
-		e.giveUp("formats a value whose length varies")
+		e.giveUp(reason.VaryingLength)
 		return false
 	}
 	e.mark("length " + strconv.Itoa(e.pin(of.length())))
 	return true
 }
 
-func (e *encoder) giveUp(reason string) { e.obstacle = cmp.Or(e.obstacle, reason) }
+func (e *encoder) giveUp(why reason.Reason) { e.obstacle = cmp.Or(e.obstacle, why) }
 
 // abridge reports whether an argument may be named, and not spelt out.
 func (e *encoder) abridge() bool {
@@ -173,9 +174,9 @@ func (e *encoder) abridge() bool {
 
 func (e *encoder) encode(t *rtype, v Value) {
 	if e.size > maxTokens {
-		e.giveUp("has an outcome that is too large to compare")
+		e.giveUp(reason.OutcomeTooLarge)
 	}
-	if e.obstacle != "" {
+	if e.obstacle != reason.None {
 		return
 	}
 	if v.Sym == unbuilt {
@@ -211,7 +212,7 @@ func (e *encoder) encodeOpaque(v Value) {
 	case v.Ref == nil:
 		e.mark("nil")
 	case e.portable, c == nil && (f == nil || len(f.env) > 0 || f.fn.ssa == nil):
-		e.giveUp("hands back a function or a channel")
+		e.giveUp(reason.OpaqueResult)
 	case f != nil:
 		e.hint("function %p", f.fn)
 	case c.lifetime >= ofLibrary:
@@ -240,7 +241,7 @@ func (e *encoder) encodeUnbuilt(t *rtype, v Value) {
 		}
 	default:
 		if e.mark("unbuilt"); e.portable {
-			e.giveUp("hands back an input that cannot be built")
+			e.giveUp(reason.UnbuiltResult)
 		}
 	}
 }
@@ -248,7 +249,7 @@ func (e *encoder) encodeUnbuilt(t *rtype, v Value) {
 func (e *encoder) encodeParts(t *rtype, v Value) {
 	shared, differs := e.Encoding.Layout.Of(t.goType)
 	if !differs || e.inRecipe {
-		for i := 0; i < t.count && e.obstacle == ""; i++ {
+		for i := 0; i < t.count && e.obstacle == reason.None; i++ {
 			e.encodePart(t, v, i)
 		}
 		return
@@ -258,7 +259,7 @@ func (e *encoder) encodeParts(t *rtype, v Value) {
 	}
 	for i := range t.count {
 		if f := t.part(i); !slices.Contains(shared, i) && !isAlwaysZero(f.typ, v.part(f)) {
-			e.giveUp("sets a field that only one version has")
+			e.giveUp(reason.UnsharedField)
 		}
 	}
 }
@@ -326,7 +327,7 @@ func (e *encoder) encodeBoxed(v Value, methods ...string) {
 			continue
 		}
 		if e.catch(func() { e.encodeString(e.call(method, []Value{b.value}, nil)) }) != nil {
-			e.giveUp("has a result that panics when it is printed")
+			e.giveUp(reason.ResultPanics)
 		}
 	}
 }

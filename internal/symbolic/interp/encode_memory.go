@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 type address struct {
@@ -59,7 +60,7 @@ func (e *encoder) referByName(at address, made lifetime) bool {
 		name = e.wayTo(at.in)
 	}
 	if e.hint("object %d, shared as %s+%d", number, name, at.offset); made == ofLibrary && name == "" {
-		e.giveUp("hands back a part of the standard library")
+		e.giveUp(reason.LibraryResult)
 	}
 	return first && made != ofLibrary
 }
@@ -78,7 +79,7 @@ func (e *encoder) encodePointer(t *rtype, pointer Value) {
 	case e.decide(Pin, isNilPointer(pointer)):
 		e.mark("nil")
 	case isUnsafePointer(t.goType):
-		e.giveUp(usesUnsafe)
+		e.giveUp(reason.Unsafe)
 	default:
 		o := e.target(pointer)
 		if e.refer(content{address{o, pointer.Bits}, e.elem(t), 1}, o.lifetime) {
@@ -108,7 +109,7 @@ func (e *encoder) encodeSlice(elem *rtype, slice Value) {
 	case !e.length(slice) || w.array == nil:
 		return
 	case !exact || e.refer(content{address{w.array, uint64(w.offset)}, elem, slice.int()}, w.array.lifetime):
-		for i := 0; i < slice.int() && e.obstacle == ""; i++ {
+		for i := 0; i < slice.int() && e.obstacle == reason.None; i++ {
 			e.encodeAt(elem, w.array, w.offset+i*elem.size)
 		}
 	}

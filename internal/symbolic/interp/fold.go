@@ -9,6 +9,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // folding wraps the op of a branch. Under Call.Explain, the test of a linear loop then
@@ -93,8 +94,8 @@ func (f *folder) fold(fr *frame) bool {
 	}
 	fr.pc = *f.head
 	toTest()
-	if trace.Folded = true; trace.Doubt == "" {
-		trace.Doubt = "takes a loop's counter not to overflow"
+	if trace.Folded = true; trace.Doubt == reason.None {
+		trace.Doubt = reason.FoldedLoop
 	}
 	return true
 }

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // Formatting would branch on every digit, so the real fmt and strconv do it, on
@@ -85,7 +87,7 @@ func converting(fn *ssa.Function, convert func(args []Value) string) native {
 		}
 		s := stringValue(convert(args))
 		if s.int() == 0 {
-			m.halt("gives strconv a bad option")
+			m.halt(reason.BadStrconvOption)
 		}
 		s.text().recipe = m.recipe(fn.Name(), ingredients...)
 		return s
@@ -138,7 +140,7 @@ func (m *Machine) format(args []Value, p printer) (s Value, printed error) {
 	}
 	// The verbs say which methods run, and what is wrapped.
 	if p.name == printFormat.name && !args[0].Ref.(*boxed).value.isPlainString() && slices.ContainsFunc(natives, isShown) {
-		m.lose("takes a format from its inputs")
+		m.lose(reason.FormatFromInput)
 	}
 	printed = p.print(natives)
 	if job.stop != nil {

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -223,7 +224,7 @@ func (m *Machine) recover() Value {
 	if m.recovered = p; p.fault && !load.IsPlayer(deferrer.fn.ssa) {
 		// The message holds numbers that may be symbolic.
 		m.trace.Guessed = true
-		m.doubt("recovers from a run-time panic")
+		m.doubt(reason.Recovers)
 	}
 	return p.value
 }

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -32,7 +33,7 @@ func (m *Machine) global(g *ssa.Global) *object {
 	o := &object{lifetime: m.lifetimeOf(g.Pkg)}
 	m.globals[g] = o
 	if t.size > maxCells {
-		o.unknown = limit(tooLarge)
+		o.unknown = limit(reason.TooMuchMemory)
 		return o
 	}
 	o.cells = make([]Value, t.size)
@@ -44,10 +45,10 @@ func (m *Machine) global(g *ssa.Global) *object {
 		o.cells[0] = Value{Ref: console}
 	case g.String() == "log/slog.DiscardHandler":
 		o.cells[0] = box(m.typeOf(types.NewPointer(t.goType)), Value{Ref: console})
-	case library.Effect(path, g.Name()) != "":
+	case library.Effect(path, g.Name()) != reason.None:
 		o.unknown = refusal(library.Effect(path, g.Name()))
 	default:
-		o.unknown = limit(unmodelled(path))
+		o.unknown = limit(reason.UnknownPackage.Of(path))
 	}
 	return o
 }
@@ -71,10 +72,10 @@ func (m *Machine) touch(g *ssa.Global) op {
 	message, _ := library.Sentinel(g.Pkg.Pkg.Path(), g.Name())
 	steady := m.constant[variable] || message != "" || sourced && (m.prog.IsStandard(g.Pkg.Pkg) || isError && g.Pkg != m.home.SSA)
 	if m.prog.IsEmbedded(variable) {
-		m.global(g).unknown = limit("reads an embedded file")
+		m.global(g).unknown = limit(reason.EmbeddedFile)
 	}
 	if variable != nil && m.prog.IsLinked(variable) {
-		m.global(g).unknown = limit("reads " + m.nameOf(g) + ", which GOFLAGS sets with -ldflags -X")
+		m.global(g).unknown = limit(reason.LinkerVariable.Of(m.nameOf(g)))
 	}
 	assigned := !steady && effect.IsAssigned(m.prog, m.home, g)
 	isSetting := m.prog.IsOutsideSetting(variable) && !m.elem(m.typeOf(g.Type())).isAggregate() && m.elem(m.typeOf(g.Type())).kind != kindPointer
@@ -89,7 +90,7 @@ func (m *Machine) touch(g *ssa.Global) op {
 			m.start(g.Pkg)
 		}
 		if !steady && !load.Reads(m.Func, g) {
-			m.doubt("reads a package variable that could change")
+			m.doubt(reason.MutableVariable)
 			if m.trace.Unset == "" && m.once == 0 && m.isUnset(g) {
 				m.trace.Unset = m.nameOf(g)
 			}

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -196,9 +197,9 @@ func noted(event string, model native) native {
 		}
 		switch {
 		case strings.HasPrefix(event, "Try"):
-			m.doubt("tries a lock that another goroutine could hold")
+			m.doubt(reason.TryLock)
 		case event == onceEvent && !m.Encoding.Story:
-			m.doubt("uses a sync.Once, which is only tried before it is done")
+			m.doubt(reason.SyncOnce)
 		}
 		if event == onceEvent || strings.HasPrefix(event, atomicEvent) {
 			c.begin(event, on)

@@ -3,17 +3,12 @@ package interp
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
-
-// ReadsVariable begins the reason why a run stopped at a package variable.
-const ReadsVariable = "reads a variable"
-
-const initialiser = " whose initialiser "
 
 // initializer runs a package's initialiser. What it cannot compute spoils only
 // the variables that depend on it.
@@ -30,15 +25,15 @@ func (in *initializer) run() {
 		at := fr.pc
 		instr := fr.fn.instrs[at]
 		fr.pc++
-		reason := in.spoiltOperand(instr)
-		if reason == nil {
-			reason = in.try(fr.fn.code[at])
+		why := in.spoiltOperand(instr)
+		if why == nil {
+			why = in.try(fr.fn.code[at])
 		}
-		if reason == nil {
+		if why == nil {
 			continue
 		}
-		if fr.pc = at + 1; !in.spoil(instr, reason) && !in.shortCircuit(at, reason) {
-			in.spoilMentioned(fr.fn.ssa, reason, map[*ssa.Function]bool{})
+		if fr.pc = at + 1; !in.spoil(instr, why) && !in.shortCircuit(at, why) {
+			in.spoilMentioned(fr.fn.ssa, why, map[*ssa.Function]bool{})
 			return
 		}
 	}
@@ -52,35 +47,32 @@ func (in *initializer) try(step op) *halt {
 		return blame("", stop)
 	}
 	if p != nil {
-		return blame("", limit("panics"))
+		return blame("", limit(reason.Panics))
 	}
 	return nil
 }
 
 // blame lays a halt at the door of a variable's initialiser.
 func blame(name string, cause *halt) *halt {
-	reason := cause.reason
-	if _, first, found := strings.Cut(reason, initialiser); found {
-		reason = first
+	why := reason.Initialiser.Of(name)
+	if name == "" {
+		why = reason.UnnamedInitialiser
 	}
-	if name != "" {
-		name = ", " + name + ","
-	}
-	return &halt{end: value.Stopped, reason: ReadsVariable + name + initialiser + reason, unsteady: cause.unsteady}
+	return &halt{end: value.Stopped, why: why.Because(cause.why.Root()), unsteady: cause.unsteady}
 }
 
-func (in *initializer) spoilGlobal(g *ssa.Global, reason *halt) {
+func (in *initializer) spoilGlobal(g *ssa.Global, why *halt) {
 	// A variable that is the cause itself needs no blame.
-	if o := in.m.global(g); o.unknown == nil || blame("", o.unknown).reason != reason.reason {
-		o.unknown = blame(in.m.nameOf(g), reason)
+	if o := in.m.global(g); o.unknown == nil || blame("", o.unknown).why != why.why {
+		o.unknown = blame(in.m.nameOf(g), why)
 	}
 }
 
 func (in *initializer) spoiltOperand(instr ssa.Instruction) *halt {
 	if len(in.spoilt) > 0 {
 		for _, operand := range instr.Operands(nil) {
-			if reason := in.spoilt[*operand]; reason != nil {
-				return reason
+			if why := in.spoilt[*operand]; why != nil {
+				return why
 			}
 		}
 	}
@@ -89,17 +81,17 @@ func (in *initializer) spoiltOperand(instr ssa.Instruction) *halt {
 
 // spoil marks what an instruction would have set, and reports whether the
 // initialiser can go on without it.
-func (in *initializer) spoil(instr ssa.Instruction, reason *halt) bool {
+func (in *initializer) spoil(instr ssa.Instruction, why *halt) bool {
 	switch instr := instr.(type) {
 	case *ssa.Store:
-		in.spoilTarget(instr.Addr, reason)
+		in.spoilTarget(instr.Addr, why)
 	case *ssa.MapUpdate:
-		in.spoilt[instr.Map] = reason
+		in.spoilt[instr.Map] = why
 	case *ssa.Call:
-		in.spoilt[instr] = reason
-		in.spoilMentioned(instr.Call.StaticCallee(), reason, map[*ssa.Function]bool{})
+		in.spoilt[instr] = why
+		in.spoilMentioned(instr.Call.StaticCallee(), why, map[*ssa.Function]bool{})
 	case ssa.Value:
-		in.spoilt[instr] = reason
+		in.spoilt[instr] = why
 	default:
 		return false
 	}
@@ -108,7 +100,7 @@ func (in *initializer) spoil(instr ssa.Instruction, reason *halt) bool {
 
 // shortCircuit passes over the rest of an && or || whose left side is not known,
 // and reports whether the instruction was that.
-func (in *initializer) shortCircuit(at int, reason *halt) bool {
+func (in *initializer) shortCircuit(at int, why *halt) bool {
 	fr := in.frame
 	branch, ok := fr.fn.instrs[at].(*ssa.If)
 	if !ok {
@@ -121,7 +113,7 @@ func (in *initializer) shortCircuit(at int, reason *halt) bool {
 		for _, block := range fr.fn.ssa.Blocks {
 			for _, instr := range block.Instrs {
 				if _, isPhi := instr.(*ssa.Phi); isPhi && block == join || branch.Block().Succs[1-i].Dominates(block) {
-					in.spoil(instr, reason)
+					in.spoil(instr, why)
 				}
 			}
 		}
@@ -131,19 +123,19 @@ func (in *initializer) shortCircuit(at int, reason *halt) bool {
 	return false
 }
 
-func (in *initializer) spoilTarget(address ssa.Value, reason *halt) {
+func (in *initializer) spoilTarget(address ssa.Value, why *halt) {
 	if g, ok := address.(*ssa.Global); ok {
-		in.spoilGlobal(g, reason)
+		in.spoilGlobal(g, why)
 	} else if at, ok := in.frame.fn.register[address]; ok {
 		if o, ok := in.frame.regs[at].Ref.(*object); ok {
-			o.unknown = reason
+			o.unknown = why
 		}
 	}
 }
 
 // spoilMentioned marks the variables that a function of the package, or one that
 // it calls there, could have set.
-func (in *initializer) spoilMentioned(fn *ssa.Function, reason *halt, seen map[*ssa.Function]bool) {
+func (in *initializer) spoilMentioned(fn *ssa.Function, why *halt, seen map[*ssa.Function]bool) {
 	pkg := in.frame.fn.ssa.Pkg
 	if fn == nil || fn.Pkg != pkg || seen[fn] {
 		return
@@ -154,10 +146,10 @@ func (in *initializer) spoilMentioned(fn *ssa.Function, reason *halt, seen map[*
 			for _, operand := range instr.Operands(nil) {
 				switch operand := (*operand).(type) {
 				case *ssa.Function:
-					in.spoilMentioned(operand, reason, seen)
+					in.spoilMentioned(operand, why, seen)
 				case *ssa.Global:
 					if operand.Pkg == pkg && mayChange(instr) {
-						in.spoilGlobal(operand, reason)
+						in.spoilGlobal(operand, why)
 					}
 				}
 			}

@@ -6,10 +6,10 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
-var concurrent = refusal(library.Concurrency)
+var concurrent = refusal(reason.Concurrency)
 
 // expr computes the value of an instruction.
 type expr func(*frame) Value
@@ -64,7 +64,7 @@ func (c *compiler) instruction(instr ssa.Instruction) op {
 func (m *Machine) panicWith(v Value) {
 	b, ok := v.Ref.(*boxed)
 	if !ok {
-		m.halt("panics with nil")
+		m.halt(reason.PanicsWithNil)
 	}
 	if m.recovered != nil && m.recovered.value.Ref == v.Ref {
 		panic(m.recovered)
@@ -184,7 +184,7 @@ func (c *compiler) access(instr ssa.Value) expr {
 		x, count := c.operand(instr.X), m.elem(c.typeOf(instr)).count
 		return func(fr *frame) Value { return m.arrayPointer(fr.get(x), count) }
 	}
-	return c.stop(limit(fmt.Sprintf("uses an instruction that fencepost does not know (%T)", instr)))
+	return c.stop(limit(reason.UnknownInstruction.Of(fmt.Sprintf("%T", instr))))
 }
 
 func (c *compiler) unOp(instr *ssa.UnOp) expr {

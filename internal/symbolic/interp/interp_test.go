@@ -14,9 +14,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/input"
-	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -114,8 +114,8 @@ func TestAgreesWithNative(t *testing.T) {
 				args := randomArgs(r, s.Signature.Params)
 				if trace := s.Trace(args, border.Shift{}, false); trace.Unsteady && s.Func.Name() == "Truncate" {
 					continue
-				} else if trace.Stop != "" {
-					t.Fatalf("%+v: stopped: %s", args, trace.Stop)
+				} else if trace.Stop != reason.None {
+					t.Fatalf("%+v: stopped: %s", args, trace.Stop.Text())
 				}
 				want, err := session.Judge(t.Context(), args, shifts, 0)
 				if err != nil {
@@ -176,7 +176,7 @@ func TestDecisionsForetellOtherRuns(t *testing.T) {
 				}
 				other, changed := slices.Clone(args), r.IntN(len(args))
 				other[changed] = randomArgs(r, s.Signature.Params)[changed]
-				if model := space.Model(other); trace.Inexact == "" && trace.Symbolic != nil && satisfies(model, trace) {
+				if model := space.Model(other); trace.Inexact == reason.None && trace.Symbolic != nil && satisfies(model, trace) {
 					checkForetold(t, space.Terms, trace, run(other), model)
 					foretold++
 				}
@@ -204,7 +204,7 @@ func checkForetold(t *testing.T, b *term.Builder, first, second *Trace, model te
 	if !slices.Equal(allDecisions(first), allDecisions(second)) {
 		t.Fatalf("model %v satisfies the decisions, but takes another path", model)
 	}
-	if first.Outcome.End == value.Faulted || first.Symbolic.obstacle != "" {
+	if first.Outcome.End == value.Faulted || first.Symbolic.obstacle != reason.None {
 		return
 	}
 	identical := func(x, y *term.Term) bool { return term.Eval(b.Identical(x, y), model) != 0 }
@@ -223,32 +223,32 @@ func withoutTerms(tokens []outcomeToken) (plain []outcomeToken) {
 
 func TestSaysWhatItCannotDo(t *testing.T) {
 	type account struct {
-		Stop           string
+		Stop           reason.Reason
 		Unsteady       bool
 		Inexact, Doubt bool
 	}
 	want := map[string]account{
-		"Removes":         {Stop: library.Files, Unsteady: true},
-		"Sleeps":          {Stop: library.Clock, Unsteady: true},
-		"Spawns":          {Stop: library.Concurrency, Unsteady: true},
-		"Counts":          {Stop: effect.SharedState, Unsteady: true, Doubt: true},
-		"Overwrites":      {Stop: effect.SharedState, Unsteady: true, Doubt: true},
-		"Environment":     {Stop: "reads a variable, home, whose initialiser " + library.Environment, Unsteady: true},
-		"Quits":           {Stop: library.Exit, Unsteady: true},
-		"String":          {Stop: library.Files, Unsteady: true},
-		"Verbose":         {Stop: "reads a variable, verbose, whose initialiser " + library.Environment, Unsteady: true},
+		"Removes":         {Stop: reason.Files, Unsteady: true},
+		"Sleeps":          {Stop: reason.Clock, Unsteady: true},
+		"Spawns":          {Stop: reason.Concurrency, Unsteady: true},
+		"Counts":          {Stop: reason.SharedState, Unsteady: true, Doubt: true},
+		"Overwrites":      {Stop: reason.SharedState, Unsteady: true, Doubt: true},
+		"Environment":     {Stop: reason.Initialiser.Of("home").Because(reason.Environment), Unsteady: true},
+		"Quits":           {Stop: reason.Exit, Unsteady: true},
+		"String":          {Stop: reason.Files, Unsteady: true},
+		"Verbose":         {Stop: reason.Initialiser.Of("verbose").Because(reason.Environment), Unsteady: true},
 		"Retries":         {},
-		"LogsATrap":       {Stop: library.Files, Unsteady: true},
-		"LogsToABuffer":   {Stop: library.Clock, Unsteady: true},
-		"LocalHour":       {Stop: library.TimeZone, Unsteady: true},
+		"LogsATrap":       {Stop: reason.Files, Unsteady: true},
+		"LogsToABuffer":   {Stop: reason.Clock, Unsteady: true},
+		"LocalHour":       {Stop: reason.TimeZone, Unsteady: true},
 		"UniversalHour":   {},
-		"PrintsAnAddress": {Stop: library.Address, Unsteady: true},
-		"KeepsALock":      {Stop: Deadlock, Unsteady: true, Doubt: true},
-		"LocksTwice":      {Stop: Deadlock, Unsteady: true},
-		"FillsALazyCache": {Stop: effect.SharedState, Unsteady: true, Doubt: true},
-		"Allocates":       {Stop: tooLarge},
-		"Recurses":        {Stop: endless.reason},
-		"Spins":           {Stop: endless.reason},
+		"PrintsAnAddress": {Stop: reason.Address, Unsteady: true},
+		"KeepsALock":      {Stop: reason.Deadlock, Unsteady: true, Doubt: true},
+		"LocksTwice":      {Stop: reason.Deadlock, Unsteady: true},
+		"FillsALazyCache": {Stop: reason.SharedState, Unsteady: true, Doubt: true},
+		"Allocates":       {Stop: reason.TooMuchMemory},
+		"Recurses":        {Stop: reason.Endless},
+		"Spins":           {Stop: reason.Endless},
 		"Configured":      {Doubt: true},
 		"Measures":        {Inexact: true},
 	}
@@ -257,7 +257,7 @@ func TestSaysWhatItCannotDo(t *testing.T) {
 	for _, s := range subjects {
 		space := input.NewSpace(s.Signature.Params)
 		trace := s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: space.Args(nil), Space: space, Fuel: MaxFuel})
-		got[s.Func.Name()] = account{trace.Stop, trace.Unsteady, trace.Inexact != "", trace.Doubt != ""}
+		got[s.Func.Name()] = account{trace.Stop, trace.Unsteady, trace.Inexact != reason.None, trace.Doubt != reason.None}
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

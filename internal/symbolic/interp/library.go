@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -58,8 +59,8 @@ func (m *Machine) library(fn *ssa.Function, owner *types.Package) native {
 		return model
 	}
 	// The insides of a harmless function are harmless, whatever their names.
-	if reason := library.Effect(path, name); reason != "" && (fn.Object() == nil || fn.Object().Exported() || m.prog.Body(fn) == nil) {
-		return stopping(refusal(reason))
+	if why := library.Effect(path, name); why != reason.None && (fn.Object() == nil || fn.Object().Exported() || m.prog.Body(fn) == nil) {
+		return stopping(refusal(why))
 	}
 	if m.prog.Body(fn) != nil {
 		return nil
@@ -67,7 +68,7 @@ func (m *Machine) library(fn *ssa.Function, owner *types.Package) native {
 	if portable := m.prog.SSA.Package(owner).Func(name + "_g"); portable != nil && path == "math/big" {
 		return func(m *Machine, args []Value) Value { return m.call(m.function(portable), args, nil) }
 	}
-	return stopping(limit(unmodelled(path)))
+	return stopping(limit(reason.UnknownPackage.Of(path)))
 }
 
 // model returns the interpreter's own version of a standard function, or nil. A model either
@@ -89,8 +90,6 @@ func (m *Machine) model(fn *ssa.Function, path, name string) native {
 	return nil
 }
 
-func unmodelled(path string) string { return "calls into package " + path }
-
 func firstArgument(_ *Machine, args []Value) Value { return args[0] }
 
 func nothing(*Machine, []Value) Value { return Value{} }
@@ -104,7 +103,7 @@ func (m *Machine) floor(fn *ssa.Function, name string) native {
 		return nothing
 	case "math/big.Int.ProbablyPrime":
 		// Its random numbers are seeded by the argument.
-		return stopping(limit(unmodelled("math/rand")))
+		return stopping(limit(reason.UnknownPackage.Of("math/rand")))
 	case "internal/godebug.New":
 		return func(_ *Machine, args []Value) Value { return Value{Ref: &object{cells: slices.Clone(args)}} }
 	case "internal/godebug.Setting.Value":
@@ -119,7 +118,7 @@ func (m *Machine) floor(fn *ssa.Function, name string) native {
 		}
 	case "fencepost/standin.hidden":
 		return func(m *Machine, _ []Value) Value {
-			m.doubt("uses a sync.Map")
+			m.doubt(reason.SyncMap)
 			return Value{}
 		}
 	case "internal/reflectlite.Value.Len":
@@ -158,7 +157,7 @@ func (m *Machine) floor(fn *ssa.Function, name string) native {
 func (m *Machine) reflectedSlice(v Value) *boxed {
 	b, ok := v.Ref.(*boxed)
 	if !ok || b.typ.kind != kindSlice {
-		m.halt(unmodelled("reflect"))
+		m.halt(reason.UnknownPackage.Of("reflect"))
 	}
 	return b
 }
@@ -221,7 +220,7 @@ func (m *Machine) assignError(args []Value) Value {
 // from go.mod. One is read for every URL's query, and matters only for huge ones.
 func (m *Machine) debugSetting(args []Value) Value {
 	if m.load(m.basicType(types.String), args[0]).string() != "urlmaxqueryparams" {
-		m.halt("depends on a GODEBUG setting")
+		m.halt(reason.Godebug)
 	}
 	return Value{}
 }

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"go/build"
 	"go/types"
 	"log"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp/testdata/models"
 )
@@ -40,7 +42,7 @@ func TestModelsAgreeWithTheLibrary(t *testing.T) {
 			args := randomArgs(r, s.Signature.Params)
 			trace := s.Trace(args, border.Shift{}, false)
 			// A guess at the message of a run-time panic is not printed by any case.
-			if trace.Stop+trace.Inexact != "" || trace.Guessed && trace.Doubt == "" {
+			if cmp.Or(trace.Stop, trace.Inexact) != reason.None || trace.Guessed && trace.Doubt == reason.None {
 				continue
 			}
 			compared++

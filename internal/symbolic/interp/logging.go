@@ -7,13 +7,14 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
 // console is what os.Stdout, os.Stderr, a logger and a log's handler all point to.
 // Nothing can be read from it.
-var console = &object{cells: make([]Value, 64), lifetime: ofLibrary, unknown: limit("looks into a logger or a file")}
+var console = &object{cells: make([]Value, 64), lifetime: ofLibrary, unknown: limit(reason.InspectsLogger)}
 
 // logging returns the functions that print, or that prepare to.
 func (m *Machine) logging(fn *ssa.Function, name string) native {
@@ -28,7 +29,7 @@ func (m *Machine) logging(fn *ssa.Function, name string) native {
 	case "os.File.Write", "os.File.WriteString":
 		return func(m *Machine, args []Value) Value {
 			if args[0].Ref != console {
-				panic(refusal(library.Files))
+				panic(refusal(reason.Files))
 			}
 			m.inspect(args[1])
 			swallow(m, args)
@@ -67,10 +68,10 @@ func isConsole(writer Value) bool {
 // would show the time of day.
 func (m *Machine) newLogger(fn *ssa.Function, args []Value) Value {
 	if !isConsole(args[0]) {
-		panic(refusal(library.Clock))
+		panic(refusal(reason.Clock))
 	}
 	if strings.HasSuffix(fn.Name(), "Handler") {
-		m.rehearse(m.typeOf(fn.Signature.Params().At(1).Type()), args[1], func() { m.halt(unmodelled("log/slog")) })
+		m.rehearse(m.typeOf(fn.Signature.Params().At(1).Type()), args[1], func() { m.halt(reason.UnknownPackage.Of("log/slog")) })
 	}
 	return Value{Ref: console}
 }
@@ -78,7 +79,7 @@ func (m *Machine) newLogger(fn *ssa.Function, args []Value) Value {
 // checkLogger stops at a logger that no constructor made, whose methods panic.
 func (m *Machine) checkLogger(logger Value) {
 	if m.nonNil(logger).Ref != console {
-		m.halt("uses a logger that is not set up")
+		m.halt(reason.UnsetLogger)
 	}
 }
 

@@ -34,6 +34,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -121,12 +122,12 @@ func New(prog *load.Program, home *load.Package, constant map[*types.Var]bool) *
 }
 
 // Distrust makes a run stop where it reads one of the package's variables.
-func (m *Machine) Distrust(names map[string]bool, reason string) {
+func (m *Machine) Distrust(names map[string]bool, why reason.Reason) {
 	m.begin(Call{})
 	for name := range names {
 		if g := m.home.SSA.Var(name); g != nil {
 			m.start(m.home.SSA)
-			m.global(g).unknown = refusal(reason)
+			m.global(g).unknown = refusal(why)
 		}
 	}
 }
@@ -165,7 +166,7 @@ func (m *Machine) Run(call Call) *Trace {
 	defer m.rollBack()
 	trace := m.trace
 	if stop := m.attempt(m.execute); stop != nil {
-		trace.Outcome, trace.Stop, trace.Unsteady = value.Outcome{End: stop.end}, stop.reason, stop.unsteady
+		trace.Outcome, trace.Stop, trace.Unsteady = value.Outcome{End: stop.end}, stop.why, stop.unsteady
 	}
 	trace.Steps = call.Fuel - m.fuel
 	return trace
@@ -206,7 +207,7 @@ func (m *Machine) execute() {
 		trace.Explanation = m.explain(args, result, p)
 	}
 	if m.catch(func() { trace.Outcome = m.outcome(args, result, p) }) != nil {
-		m.halt("has a result that panics when it is printed")
+		m.halt(reason.ResultPanics)
 	}
 	trace.Guessed = trace.Guessed || m.trace.Guessed
 	if p != nil && (p.fault || p.foreign) {
@@ -229,19 +230,19 @@ func (m *Machine) rollBack() {
 // halt ends a run that the interpreter cannot finish.
 type halt struct {
 	end      value.End
-	reason   string
+	why      reason.Reason
 	unsteady bool
 }
 
-var endless = &halt{end: value.Hung, reason: "runs too long"}
+var endless = &halt{end: value.Hung, why: reason.Endless}
 
 // limit is a halt at something that only the interpreter cannot do.
-func limit(reason string) *halt { return &halt{end: value.Stopped, reason: reason} }
+func limit(why reason.Reason) *halt { return &halt{end: value.Stopped, why: why} }
 
 // refusal is a halt at something that no test should do, or depend on.
-func refusal(reason string) *halt { return &halt{end: value.Stopped, reason: reason, unsteady: true} }
+func refusal(why reason.Reason) *halt { return &halt{end: value.Stopped, why: why, unsteady: true} }
 
-func (m *Machine) halt(reason string) { panic(limit(reason)) }
+func (m *Machine) halt(why reason.Reason) { panic(limit(why)) }
 
 // attempt runs f, and returns the halt that ended it, if any.
 func (m *Machine) attempt(f func()) (stop *halt) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
-	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
@@ -17,11 +17,6 @@ const (
 	ofOnce              // made under a sync.Once that outlasts the call
 	ofLibrary           // made by a standard package's initialiser
 	ofProgram           // made by another package's initialiser
-)
-
-const (
-	tooLarge   = "allocates too much"
-	mayOverlap = "has arguments that could share memory"
 )
 
 // object is a variable, or the array under a slice.
@@ -38,7 +33,7 @@ type object struct {
 
 func (m *Machine) allocate(size int) *object {
 	if size > maxCells {
-		m.halt(tooLarge)
+		m.halt(reason.TooMuchMemory)
 	}
 	m.spend(size / 4)
 	return &object{cells: make([]Value, size), lifetime: m.lifetime}
@@ -90,7 +85,7 @@ func (m *Machine) read(t *rtype, o *object, offset int) Value {
 		panic(o.unknown)
 	}
 	if offset+t.size > len(o.cells) {
-		m.halt(usesUnsafe)
+		m.halt(reason.Unsafe)
 	}
 	if m.noteAccess(o, offset, t.size, false); !t.isAggregate() {
 		return o.cells[offset]
@@ -118,7 +113,7 @@ func put(cells []Value, t *rtype, v Value) {
 // writable returns cells that are about to be changed.
 func (m *Machine) writable(o *object, offset, size int) []Value {
 	if o.unknown == nil && offset+size > len(o.cells) {
-		m.halt(usesUnsafe)
+		m.halt(reason.Unsafe)
 	}
 	if m.noteAccess(o, offset, size, true); o.lifetime == ofRun {
 		return o.cells[offset : offset+size]
@@ -138,16 +133,16 @@ func (m *Machine) writable(o *object, offset, size int) []Value {
 // would outlast the run. A change that a later call could notice stops the run.
 func (m *Machine) mustUndo(changed lifetime) bool {
 	if changed == ofArgument && m.overlaps {
-		m.doubt(mayOverlap)
+		m.doubt(reason.Aliasing)
 	}
 	if changed == ofOnce && m.once == 0 {
-		panic(refusal(effect.SharedState))
+		panic(refusal(reason.SharedState))
 	}
 	if changed < ofLibrary || m.lifetime >= ofLibrary {
 		return false
 	}
 	if m.once == 0 && !m.trusted && (changed == ofProgram || !m.frame.fn.standard) {
-		panic(refusal(effect.SharedState))
+		panic(refusal(reason.SharedState))
 	}
 	return true
 }

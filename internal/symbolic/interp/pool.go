@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // pooling returns the methods of sync.Pool. A pool here is always empty, which a real one
@@ -22,7 +24,7 @@ func (m *Machine) pooling(fn *ssa.Function, name string) native {
 		makeNew := pool.fields[pool.count-1]
 		return func(m *Machine, args []Value) Value {
 			if at := m.addressOf(args[0]); m.usesPool() && slices.Contains(m.filled, at) {
-				m.lose("could get back what it put in a sync.Pool")
+				m.lose(reason.PoolReuse)
 			}
 			if f := m.settle(m.load(pool, args[0]).part(makeNew)); f.Ref != nil {
 				return m.callValue(f)
@@ -36,7 +38,7 @@ func (m *Machine) pooling(fn *ssa.Function, name string) native {
 // usesPool reports whether the user's code is calling a pool, and if so rules out a proof.
 func (m *Machine) usesPool() bool {
 	if !m.frame.fn.standard {
-		m.doubt("uses a sync.Pool, which other calls can fill")
+		m.doubt(reason.SyncPool)
 	}
 	return !m.frame.fn.standard
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/term"
-	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // printing is one call of package fmt.
@@ -89,7 +89,7 @@ func (s shown) write(out page, depth int, exported bool) {
 		s.trace.Guessed = s.trace.Guessed || !hasPlainName(t.goType)
 		out.print('s', typeName(t.goType))
 	case out.verb == pointerVerb:
-		panic(refusal(library.Address))
+		panic(refusal(reason.Address))
 	case t.kind == kindInterface && s.v.Ref != nil:
 		part(s.v.Ref.(*boxed).typ, s.v.Ref.(*boxed).value, exported)
 	case t.kind != kindInterface && exported && s.byMethod(out):
@@ -133,7 +133,7 @@ func (s shown) write(out page, depth int, exported bool) {
 		out.put("&")
 		part(s.elem(t), s.load(s.elem(t), s.v), exported)
 	default:
-		panic(refusal(library.Address))
+		panic(refusal(reason.Address))
 	}
 }
 
@@ -220,7 +220,7 @@ func (s shown) byMethod(out page) bool {
 	said, verb := stringValue("<nil>"), out.verb
 	panicked := s.catch(func() { said = say() }) != nil
 	if panicked && (s.t.kind != kindPointer || s.v.Ref != nil) {
-		s.halt("prints a value whose method panics")
+		s.halt(reason.PrintPanics)
 	}
 	if panicked || out.goSyntax() {
 		verb = 's'
@@ -263,5 +263,5 @@ func (m *Machine) textMethod(t *rtype, name string) *function {
 
 func (m *Machine) guess() {
 	m.trace.Guessed = true
-	m.lose("formats a value that only package reflect can read")
+	m.lose(reason.FormatsByReflection)
 }

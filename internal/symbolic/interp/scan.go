@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // scanning returns a function of fmt that reads numbers and words from the first of
@@ -21,12 +22,12 @@ func scanning(texts int, scan func(texts []Value, into []any) (int, error)) nati
 		for i, target := range targets {
 			b, ok := target.Ref.(*boxed)
 			if !ok || b.typ.kind != kindPointer || m.method(b.typ, nil, "Scan") != nil || plainValue(m.elem(b.typ), Value{}) == nil {
-				m.halt(unmodelled("fmt"))
+				m.halt(reason.UnknownPackage.Of("fmt"))
 			}
 			into[i] = reflect.New(reflect.TypeOf(plainValue(m.elem(b.typ), Value{}))).Interface()
 		}
 		if slices.ContainsFunc(args[:texts], func(s Value) bool { return !s.isPlainString() }) {
-			m.lose("scans text with package fmt")
+			m.lose(reason.Scans)
 		}
 		m.spend(args[0].int() + 100)
 		count, err := scan(args, into)
@@ -52,7 +53,7 @@ func (m *Machine) errorLike(err error) Value {
 	// The error may be of a type that the program can test for.
 	var number *strconv.NumError
 	if errors.As(err, &number) {
-		m.halt(unmodelled("fmt"))
+		m.halt(reason.UnknownPackage.Of("fmt"))
 	}
 	return m.call(m.standIn("NewError"), []Value{stringValue(err.Error()), {}}, nil)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // compareNumbers applies a comparison operator.
@@ -110,7 +111,7 @@ func (m *Machine) comparesListed(x, y Value) bool {
 
 func (m *Machine) keep(visit Visit) {
 	if len(m.trace.Visits) >= maxDecisions {
-		m.lose(tooManyDecisions)
+		m.lose(reason.TooManyDecisions)
 		return
 	}
 	m.trace.Visits = append(m.trace.Visits, visit)

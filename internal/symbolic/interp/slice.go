@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // window is the part of an array that a slice can see.
@@ -181,8 +182,6 @@ func (m *Machine) reslice(slice Value, stride int, low, high, limit Value) Value
 	return sliceValue(w, m.minus(high, low))
 }
 
-const onCapacity = "depends on the capacity of a slice"
-
 // tellsCapacity are the standard methods that hand a capacity on. The rest of the
 // library behaves alike for any.
 var tellsCapacity = []string{"Cap", "Available"}
@@ -194,8 +193,8 @@ func (m *Machine) useCapacity(w *window) {
 	if fr.fn.standard && (!slices.Contains(tellsCapacity, fr.fn.ssa.Name()) || fr.caller.fn.standard) {
 		return
 	}
-	if m.doubt(onCapacity); w.array.lifetime != ofArgument {
-		m.lose(onCapacity)
+	if m.doubt(reason.Capacity); w.array.lifetime != ofArgument {
+		m.lose(reason.Capacity)
 	}
 }
 
@@ -204,7 +203,7 @@ func (m *Machine) makeSlice(elem *rtype, length, capacity Value) Value {
 		m.fault("runtime error: makeslice: len out of range", length, capacity)
 	}
 	if m.decide(Check, m.less(intValue(maxCells/max(elem.size, 1)), capacity)) {
-		m.halt(tooLarge)
+		m.halt(reason.TooMuchMemory)
 	}
 	return sliceValue(window{array: m.allocate(capacity.int() * elem.size), capacity: capacity}, length)
 }

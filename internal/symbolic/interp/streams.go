@@ -3,6 +3,7 @@ package interp
 import (
 	"go/types"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
@@ -11,7 +12,7 @@ import (
 func (m *Machine) construct(path, name string, arg Value) (plain, inInterface Value) {
 	pkg := m.prog.SSA.ImportedPackage(path)
 	if pkg == nil || pkg.Func(name) == nil {
-		panic(limit(unmodelled(path)))
+		panic(limit(reason.UnknownPackage.Of(path)))
 	}
 	fn := pkg.Func(name)
 	plain = m.call(m.function(fn), []Value{arg}, nil)
@@ -61,7 +62,7 @@ func (m *Machine) buildContext(t *rtype, cancelled Value) Value {
 		"Done":     whenCancelled(func() Value { return Value{Ref: &channel{closed: true}} }),
 		"Err": whenCancelled(func() Value {
 			if canceled == nil {
-				m.halt(unmodelled("context"))
+				m.halt(reason.UnknownPackage.Of("context"))
 			}
 			return m.sentinel(canceled)
 		}),

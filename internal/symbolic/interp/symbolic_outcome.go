@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
@@ -65,7 +66,7 @@ type encoded struct {
 	// size also counts the tokens of recipes.
 	size int
 	// obstacle says why the tokens do not tell all, so that nothing equals them.
-	obstacle string
+	obstacle reason.Reason
 }
 
 // outcomeToken is a mark of a value's structure, with the number or the recipe that stands there, if any.
@@ -94,7 +95,7 @@ type Contrast struct {
 	// Differs is false wherever they are the same in every way. It is nil if a run has no
 	// outcome, or if Obstacle says why that cannot be told.
 	Differs  *term.Term
-	Obstacle string
+	Obstacle reason.Reason
 	// Vague says that where Differs holds, the results may be equal all the same.
 	Vague bool
 	// Pairs are the numbers that stand in the same place but are not the same term.
@@ -111,7 +112,7 @@ func (o *SymbolicOutcome) Contrast(b *term.Builder, other *SymbolicOutcome, equa
 	if o == nil || other == nil {
 		return Contrast{}
 	}
-	if obstacle := cmp.Or(o.obstacle, other.obstacle); obstacle != "" {
+	if obstacle := cmp.Or(o.obstacle, other.obstacle); obstacle != reason.None {
 		return Contrast{Obstacle: obstacle}
 	}
 	c := contrastTokens(b, o.tokens, other.tokens, equal)

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // synchronising returns the locks of package sync, for one goroutine.
@@ -29,9 +29,6 @@ func (m *Machine) synchronising(_ *ssa.Function, name string) native {
 	}
 	return nil
 }
-
-// Deadlock is why a run stops at a lock that it already holds.
-const Deadlock = "deadlocks"
 
 // What one holder adds to the count of a lock.
 const (
@@ -61,13 +58,13 @@ func locking(mode int, waits bool) native {
 		at := m.addressOf(args[0])
 		free := m.locks[at] == 0 || m.locks[at] > 0 && mode == reading
 		if !waits && free && at.in.(*object).lifetime != ofRun {
-			m.doubt("tries a lock that another goroutine could hold")
+			m.doubt(reason.TryLock)
 		}
 		switch {
 		case free:
 			m.changeLock(at, mode)
 		case waits:
-			panic(refusal(Deadlock))
+			panic(refusal(reason.Deadlock))
 		}
 		return boolValue(free)
 	}
@@ -77,7 +74,7 @@ func unlocking(mode int) native {
 	return func(m *Machine, args []Value) Value {
 		at := m.addressOf(args[0])
 		if m.locks[at]*mode <= 0 {
-			panic(refusal("unlocks a mutex that is not locked"))
+			panic(refusal(reason.NotLocked))
 		}
 		m.changeLock(at, -mode)
 		return Value{}
@@ -88,9 +85,9 @@ func unlocking(mode int) native {
 // others can reach. A second look, which here always finds the same, is there for their sake.
 func (m *Machine) noteReturnTo(at address) {
 	switch made := at.in.(*object).lifetime; {
-	case made == ofRun || made == ofLibrary || m.trace.Doubt != "":
+	case made == ofRun || made == ofLibrary || m.trace.Doubt != reason.None:
 	case slices.Contains(m.synchronised, at):
-		m.doubt("comes back to memory after another goroutine could have used it")
+		m.doubt(reason.Revisits.Of("memory"))
 	default:
 		m.synchronised = append(m.synchronised, at)
 	}
@@ -100,7 +97,7 @@ func (m *Machine) noteReturnTo(at address) {
 func (m *Machine) checkLocks() {
 	for at, count := range m.locks {
 		if count != 0 && at.in.(*object).lifetime > ofArgument {
-			panic(refusal(Deadlock))
+			panic(refusal(reason.Deadlock))
 		}
 	}
 }
@@ -113,7 +110,7 @@ func (m *Machine) doOnce(args []Value) Value {
 	// What a lasting Once makes from a call's own variables shows in later calls.
 	if f, ok := args[1].Ref.(*closure); ok && lasting && !m.frame.fn.standard &&
 		slices.ContainsFunc(f.env, func(v Value) bool { o, ok := v.Ref.(*object); return ok && o.lifetime <= ofArgument }) {
-		panic(refusal(effect.SharedState))
+		panic(refusal(reason.SharedState))
 	}
 	locking(writing, true)(m, args)
 	once, lifetime := m.once, m.lifetime
@@ -126,7 +123,7 @@ func (m *Machine) doOnce(args []Value) Value {
 	unlocking(writing)(m, args)
 	switch {
 	case p != nil && lasting:
-		panic(refusal(effect.SharedState))
+		panic(refusal(reason.SharedState))
 	case p != nil:
 		panic(p)
 	}

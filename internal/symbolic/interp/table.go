@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // table is a map. Its entries stay in the order in which they were added.
@@ -175,7 +176,7 @@ func (m *Machine) nextEntry(c *cursor) Value {
 		return Value{}
 	}
 	if m.noteAccess(t, 0, 1, false); t.size > 1 {
-		m.doubt("iterates over a map")
+		m.doubt(reason.MapOrder)
 		m.trace.Unordered = true
 	}
 	if c.next == 0 {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
@@ -42,7 +43,7 @@ func (v Value) isPlainString() bool {
 func (m *Machine) inspect(s Value) *text {
 	t := s.text()
 	if t.recipe != nil {
-		m.lose("looks into formatted text")
+		m.lose(reason.InspectsFormatted)
 	}
 	return t
 }
@@ -80,7 +81,7 @@ func (m *Machine) substring(s, low, high Value) Value {
 func (m *Machine) concat(x, y Value) Value {
 	a, b := x.text(), y.text()
 	if x.int()+y.int() > maxCells {
-		m.halt(tooLarge)
+		m.halt(reason.TooMuchMemory)
 	}
 	m.spend((x.int() + y.int()) / 16)
 	joined := &text{bytes: a.bytes + b.bytes}

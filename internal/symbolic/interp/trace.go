@@ -8,6 +8,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // maxDecisions bounds the decisions, and the visits, that a trace keeps.
@@ -17,7 +18,7 @@ const maxDecisions = 1500
 type Trace struct {
 	Outcome value.Outcome
 	// Stop says why the run Stopped or Hung.
-	Stop string
+	Stop reason.Reason
 	// Unsteady says that it stopped before a side effect, or at something that
 	// differs between runs or processors.
 	Unsteady bool
@@ -57,10 +58,10 @@ type Trace struct {
 
 	// Inexact says how a value lost its term, after which the decisions no
 	// longer describe the path in full.
-	Inexact string
+	Inexact reason.Reason
 	// Doubt names something besides the arguments that the run depended on, or
 	// did, so that it can be no part of a proof.
-	Doubt string
+	Doubt reason.Reason
 	// Guessed says that text was formatted in a way that may differ from Go's.
 	Guessed bool
 	// Unbuilt says that the run read part of an argument that is always zero.
@@ -144,15 +145,13 @@ func (m *Machine) record(kind Kind, cond Value) {
 	switch {
 	case m.decided[held.ID] == m.epoch:
 	case len(m.trace.Decisions) >= maxDecisions:
-		m.lose(tooManyDecisions)
+		m.lose(reason.TooManyDecisions)
 	default:
 		m.decided[held.ID] = m.epoch
 		edge := Edge(mix(m.frame.place(), uint64(kind))<<1 | cond.Bits)
 		m.trace.Decisions = append(m.trace.Decisions, Decision{held, edge, kind})
 	}
 }
-
-const tooManyDecisions = "makes too many decisions in one call"
 
 func mix(a, b uint64) uint64 { return (a ^ a>>29 + b) * 0x9e3779b97f4a7c15 }
 
@@ -164,15 +163,15 @@ func (m *Machine) pin(v Value) int {
 	return v.int()
 }
 
-func (m *Machine) lose(reason string) {
-	if m.trace.Inexact == "" {
-		m.trace.Inexact = reason
+func (m *Machine) lose(why reason.Reason) {
+	if m.trace.Inexact == reason.None {
+		m.trace.Inexact = why
 	}
 }
 
-func (m *Machine) doubt(reason string) {
-	if m.trace.Doubt == "" {
-		m.trace.Doubt = reason
+func (m *Machine) doubt(why reason.Reason) {
+	if m.trace.Doubt == reason.None {
+		m.trace.Doubt = why
 	}
 }
 
@@ -185,6 +184,6 @@ func (m *Machine) settle(cell Value) Value {
 		return m.force(p)
 	}
 	m.trace.Unbuilt = true
-	m.lose("reads an input that cannot be built")
+	m.lose(reason.UnbuiltInput)
 	return Value{}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // trait is something that a caller could tell of a run, though not by its outcome: with another
@@ -76,7 +77,7 @@ func (e *encoder) addTraits() {
 			e.Writers = append(e.Writers, c.name)
 		}
 	}
-	if revisited := locks.revisited(); revisited != "" {
+	if revisited := locks.revisited(); revisited != reason.None {
 		e.doubt(revisited)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
@@ -184,7 +185,7 @@ func (r *lockReader) when(c *outerCall, i int) string {
 
 // revisited names memory that one call uses in two critical sections or atomic operations, or
 // is "". Another goroutine could see it, or change it, in between, and no run shows that.
-func (r *lockReader) revisited() string {
+func (r *lockReader) revisited() reason.Reason {
 	for _, c := range r.calls {
 		section, inOnce, usedIn := 0, 0, map[address]int{}
 		for i, p := range c.periods {
@@ -206,12 +207,15 @@ func (r *lockReader) revisited() string {
 					at := address{a.in, uint64(cell)}
 					if earlier, used := usedIn[at]; used && earlier != own {
 						name, _ := r.identify(c, a.in, cell)
-						return strings.TrimSuffix("comes back to "+name+" after another goroutine could have used it, in "+c.name, ", in ")
+						if c.name == "" {
+							return reason.Revisits.Of(name)
+						}
+						return reason.RevisitsIn.Of(name, c.name)
 					}
 					usedIn[at] = own
 				}
 			}
 		}
 	}
-	return ""
+	return reason.None
 }

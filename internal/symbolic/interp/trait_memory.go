@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // noteOrigin gives a trait to memory of an argument that the outcome leads to. The caller may
@@ -55,7 +56,7 @@ func (e *encoder) noteCapacity(t *rtype, slice Value) {
 	tokens := e.encodeApart(func(e *encoder) {
 		e.number(term.Int64, w.capacity)
 		e.hint("loose %t", w.loose && !w.clipped)
-		for i := slice.int(); w.array != nil && w.array.lifetime == ofRun && i < w.capacity.int() && e.obstacle == ""; i++ {
+		for i := slice.int(); w.array != nil && w.array.lifetime == ofRun && i < w.capacity.int() && e.obstacle == reason.None; i++ {
 			if v := e.read(elem, w.array, w.offset+i*elem.size); !isAlwaysZero(elem, v) {
 				e.hint("spare %d", i-slice.int())
 				e.encode(elem, v)

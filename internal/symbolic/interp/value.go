@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // Value is a register or a cell of memory. Its type is known from the code.
@@ -80,7 +81,7 @@ func (m *Machine) scalar(bits uint64, t *term.Term) Value {
 	case t.IsConst():
 		t = nil
 	case t.ID > m.termLimit:
-		m.lose("computes too much from its inputs")
+		m.lose(reason.TooManyTerms)
 		t = nil
 	}
 	return Value{Bits: bits, Sym: t}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -32,7 +33,7 @@ func (*Width) Decide(_ ssa.Instruction, holds bool) bool { return holds }
 func (s *Subject) Width(args []value.Value) Width {
 	var w Width
 	trace := s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Fuel: MaxFuel, Watcher: &w})
-	w.Unsure = w.Unsure || trace.Stop != "" || trace.Guessed
+	w.Unsure = w.Unsure || trace.Stop != reason.None || trace.Guessed
 	return w
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
-	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // stage is the world that a story's test supplies.
@@ -22,37 +22,37 @@ type stage struct {
 
 // staging returns the standard functions that work only on what a story's test supplies.
 func (m *Machine) staging(fn *ssa.Function, name string) native {
-	within := func(part value.World, reason string, model native) native {
+	within := func(part value.World, why reason.Reason, model native) native {
 		return func(m *Machine, args []Value) Value {
 			if m.Signature == nil || !m.Signature.World.Has(part) || m.once > 0 && part != value.Zone {
-				panic(refusal(reason))
+				panic(refusal(why))
 			}
 			return model(m, args)
 		}
 	}
 	switch name {
 	case "time.Now", "time.Since", "time.Until":
-		return within(value.Clock, library.Clock, func(m *Machine, args []Value) Value {
+		return within(value.Clock, reason.Clock, func(m *Machine, args []Value) Value {
 			m.start(fn.Pkg)
 			return m.call(m.standIn(fn.Name()), append([]Value{m.elapsed, m.global(fn.Pkg.Var("Local")).cells[0]}, args...), nil)
 		})
 	case "time.Sleep":
-		return within(value.Clock, library.Clock, func(m *Machine, args []Value) Value {
+		return within(value.Clock, reason.Clock, func(m *Machine, args []Value) Value {
 			m.elapsed = m.call(m.standIn("Sleep"), []Value{m.elapsed, args[0]}, nil)
 			if m.decide(Branch, m.binary(term.Lt, term.Int64, m.elapsed, Value{})) {
-				m.halt("sleeps for centuries")
+				m.halt(reason.LongSleep)
 			}
 			return Value{}
 		})
 	case "time.initLocal":
 		// A Location with no zones is UTC.
-		return within(value.Zone, library.TimeZone, nothing)
+		return within(value.Zone, reason.TimeZone, nothing)
 	case "os.Getenv", "os.LookupEnv", "os.Unsetenv":
-		return within(value.Environment, library.Environment, func(m *Machine, args []Value) Value { return m.useEnvironment(fn.Name(), args[0]) })
+		return within(value.Environment, reason.Environment, func(m *Machine, args []Value) Value { return m.useEnvironment(fn.Name(), args[0]) })
 	case "testing.T.Setenv":
-		return within(value.Staged, library.Environment, (*Machine).setEnvironment)
+		return within(value.Staged, reason.Environment, (*Machine).setEnvironment)
 	case "testing.common.Helper", "testing.common.Cleanup", "testing.common.Log", "testing.common.Logf":
-		return within(value.Staged, unmodelled("testing"), nothing)
+		return within(value.Staged, reason.UnknownPackage.Of("testing"), nothing)
 	}
 	return nil
 }
@@ -70,7 +70,7 @@ func (m *Machine) useEnvironment(function string, key Value) Value {
 	content, known := m.environment[key.string()]
 	switch {
 	case !known || key.Sym != nil:
-		panic(refusal(library.Environment))
+		panic(refusal(reason.Environment))
 	case function == "Unsetenv":
 		m.environment[key.string()] = nil
 		return Value{}
