@@ -18,8 +18,8 @@ import (
 func (r *session) judgeConstant(sub *subject, d impact.Declared) {
 	old, now := d.Object[impact.Old].(*types.Const), d.Object[impact.New].(*types.Const)
 	scope := literal.NewScope(now.Pkg(), nil)
-	switch alike := impact.Alike(old.Type(), now.Type()); {
-	case !impact.Alike(types.Default(old.Type()).Underlying(), types.Default(now.Type()).Underlying()), !alike && equal(old.Val(), now.Val()):
+	switch alike := impact.Identical(old.Type(), now.Type()); {
+	case !impact.Identical(types.Default(old.Type()).Underlying(), types.Default(now.Type()).Underlying()), !alike && equal(old.Val(), now.Val()):
 		sub.otherSignature(d.Object)
 	case equal(old.Val(), now.Val()):
 		sub.same("it has the same type and value", nil)

@@ -37,7 +37,7 @@ func (r *session) hasChanged(d impact.Declared) bool {
 
 // holdsReshaped reports whether a variable's value has other methods, of a type that has no entry.
 func (r *session) holdsReshaped(d impact.Declared) bool {
-	return !slices.Contains(d.Object[:], nil) && slices.ContainsFunc(r.change.Handed(d.Key, d.Object), func(m impact.Mismatch) bool {
+	return !slices.Contains(d.Object[:], nil) && slices.ContainsFunc(r.change.Exposed(d.Key, d.Object), func(m impact.Mismatch) bool {
 		return m.Type != nil && !m.Type.Obj().Exported()
 	})
 }
@@ -46,9 +46,9 @@ func (r *session) holdsReshaped(d impact.Declared) bool {
 // its own line, or else the first that it reaches.
 func (r *session) differs(sub *subject, shown report.Contrast) {
 	difference := report.Difference{Kind: report.ComputationError, Position: sub.Position, Contrast: shown, PathTesting: report.TestingUnknown}
-	hunks := r.change.Hunks(map[impact.Key]bool{sub.key: true})
+	hunks := r.change.OwnHunks(sub.key)
 	if len(hunks) == 0 {
-		hunks = r.change.Hunks(r.change.Reach(sub.key))
+		hunks = r.change.Hunks(sub.key)
 	}
 	if len(hunks) > 0 {
 		at := r.change.Lookup(sub.key).Position[impact.New]

@@ -13,9 +13,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
-func (r *session) describe(b *bout, d *compare.Difference) report.Difference {
+func (r *session) describe(run *comparison, d *compare.Difference) report.Difference {
 	described := report.Difference{
-		Kind: d.Kind, Position: b.targets[impact.New].Entry.Position, Contrast: *b.contrast(d.Witness), PathTesting: d.Testing, Region: d.Region,
+		Kind: d.Kind, Position: run.targets[impact.New].Entry.Position, Contrast: *run.contrast(d.Witness), PathTesting: d.Testing, Region: d.Region,
 	}
 	switch {
 	case d.Testing == report.TestingUnknown:
@@ -52,20 +52,20 @@ func (r *session) hunk(h *impact.Hunk) report.Hunk {
 }
 
 // contrast writes a witness as source, with its two outcomes. It is nil for no witness.
-func (b *bout) contrast(w *compare.Witness) *report.Contrast {
+func (run *comparison) contrast(w *compare.Witness) *report.Contrast {
 	if w == nil {
 		return nil
 	}
-	old, now := b.account(w, impact.Old), b.account(w, impact.New)
-	c := &report.Contrast{Witness: b.witness(w, impact.New), Old: old.Ending, New: now.Ending, Arguments: now.Arguments}
+	old, now := run.account(w, impact.Old), run.account(w, impact.New)
+	c := &report.Contrast{Witness: run.witness(w, impact.New), Old: old.Ending, New: now.Ending, Arguments: now.Arguments}
 	if showStubs(old.Stubs, now.Stubs, c); c.Old == c.New {
-		showUnseen(w, c)
+		showHiddenText(w, c)
 	}
 	return c
 }
 
 // remark writes the input of a remark, with what each version does there. It is nil for none.
-func (b *bout) remark(r *compare.Remark) *report.Contrast {
+func (run *comparison) remark(r *compare.Remark) *report.Contrast {
 	if r == nil {
 		return nil
 	}
@@ -75,15 +75,15 @@ func (b *bout) remark(r *compare.Remark) *report.Contrast {
 	} else {
 		notes[impact.New] = r.Text
 	}
-	return &report.Contrast{Witness: b.jobs[impact.New].Executor.Witness(r.Args[impact.New]), Old: notes[impact.Old], New: notes[impact.New]}
+	return &report.Contrast{Witness: run.jobs[impact.New].Executor.Witness(r.Args[impact.New]), Old: notes[impact.Old], New: notes[impact.New]}
 }
 
-func (b *bout) witness(w *compare.Witness, side impact.Side) literal.Witness {
-	return b.jobs[side].Executor.Witness(w.Args[side])
+func (run *comparison) witness(w *compare.Witness, side impact.Side) literal.Witness {
+	return run.jobs[side].Executor.Witness(w.Args[side])
 }
 
-func (b *bout) account(w *compare.Witness, side impact.Side) unit.Account {
-	j := b.jobs[side]
+func (run *comparison) account(w *compare.Witness, side impact.Side) unit.Account {
+	j := run.jobs[side]
 	return j.Unit.Account(&j.Signature, w.Args[side], &w.Outcomes[side])
 }
 
@@ -95,9 +95,9 @@ func words(w literal.Witness) []string {
 
 // restsOn reports whether a witness owes its difference to constants that have new values:
 // its source would pass another number to each version, or its results read alike.
-func (b *bout) restsOn(w *compare.Witness, constants []string) bool {
+func (run *comparison) restsOn(w *compare.Witness, constants []string) bool {
 	isRevalued := func(word string) bool { return slices.Contains(constants, word) }
-	old, now := b.account(w, impact.Old).Ending, b.account(w, impact.New).Ending
-	return slices.ContainsFunc(words(b.witness(w, impact.New)), isRevalued) || slices.ContainsFunc(words(b.witness(w, impact.Old)), isRevalued) ||
+	old, now := run.account(w, impact.Old).Ending, run.account(w, impact.New).Ending
+	return slices.ContainsFunc(words(run.witness(w, impact.New)), isRevalued) || slices.ContainsFunc(words(run.witness(w, impact.Old)), isRevalued) ||
 		old == now && slices.ContainsFunc(identifier.FindAllString(now, -1), isRevalued)
 }

@@ -1,6 +1,6 @@
 // Package diff says, for each function that a change can reach, whether it behaves as it did.
 //
-// Package change finds those functions and package compare judges one of them. This package
+// Package impact finds those functions and package compare judges one of them. This package
 // decides in which order, and by what. A function that the change reaches only through others
 // waits for their verdicts, and is the same without a run if they all are. The methods of a type
 // with state are first compared on every state. Where that proves nothing, the type is compared
@@ -17,10 +17,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
-	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -49,28 +47,6 @@ type session struct {
 	groups   []*group
 	// unasked counts what the user's choice of functions and files passes over.
 	unasked int
-}
-
-// subject is a function, or another thing that has changed, to report on.
-type subject struct {
-	report.Compared
-	key impact.Key
-	// funcs are by change.Side.
-	funcs [2]*load.Func
-	// absolute says that it is the same for every input and state, so that callers may rely on that.
-	absolute bool
-	// doubted says that no proof is enough for it.
-	doubted bool
-}
-
-// group is subjects that are judged together: one function, or members of a story.
-type group struct {
-	arena    *arena
-	subjects []*subject
-	// told is the story that they are members of, if any.
-	told *load.Story
-	// findings are those that show a difference.
-	findings []*finding
 }
 
 // Run compares the packages of a scope with their old version, or with a reference.
@@ -125,83 +101,4 @@ func (r *session) load(ctx context.Context, overlay load.Overlay) (*scope.Scope,
 		return nil, errors.New(strings.ReplaceAll(err.Error(), r.Dir+string(filepath.Separator), ""))
 	}
 	return &scope.Scope{Options: r.Scope.Options, Prog: prog, Scratch: r.Scratch, Cores: r.Cores}, nil
-}
-
-// judgeAll takes first the groups that have a change of their own, and then their callers.
-func (r *session) judgeAll(ctx context.Context) error {
-	var first, callers []*group
-	for _, g := range r.groups {
-		defer g.arena.close()
-		if r.change != nil && !slices.ContainsFunc(g.subjects, r.needsRun) {
-			callers = append(callers, g)
-		} else {
-			first = append(first, g)
-		}
-	}
-	for _, wave := range [][]*group{first, callers} {
-		r.inherit()
-		var running sync.WaitGroup
-		for _, g := range wave {
-			r.Cores <- struct{}{}
-			running.Go(func() {
-				defer func() { <-r.Cores }()
-				if ctx.Err() == nil {
-					r.judge(ctx, g)
-					for _, sub := range g.subjects {
-						r.qualify(sub)
-					}
-				}
-				r.Progress.Done()
-			})
-		}
-		running.Wait()
-	}
-	r.inherit()
-	return ctx.Err()
-}
-
-// needsRun reports whether a subject could differ even if every other function were the same.
-func (r *session) needsRun(sub *subject) bool {
-	_, only := r.change.RestsOn(sub.key, func(key impact.Key) bool {
-		return r.change.Edits(key) && slices.ContainsFunc(r.subjects, func(other *subject) bool { return other.key == key })
-	})
-	return !only
-}
-
-// inherit settles the subjects that the change reaches only through functions that are the same.
-func (r *session) inherit() {
-	absolute := map[impact.Key]bool{}
-	for _, sub := range r.subjects {
-		absolute[sub.key] = sub.absolute
-	}
-	for _, sub := range r.subjects {
-		if r.change == nil || sub.key == (impact.Key{}) || sub.absolute || sub.doubted || sub.Signature != nil || sub.Kind == report.ConstantEntry || sub.Kind == report.TypeEntry || !slices.Contains([]report.Likeness{"", report.Unproved, report.Same}, sub.Verdict) {
-			continue
-		}
-		on, only := r.change.RestsOn(sub.key, func(key impact.Key) bool { return absolute[key] })
-		if !only {
-			continue
-		}
-		proof := "only local names have changed"
-		if len(on) > 0 {
-			var names []string
-			for _, key := range on {
-				names = append(names, key.Name)
-			}
-			proof = "the change reaches it only through " + strings.Join(names, ", ")
-		}
-		sub.same(proof, nil)
-		sub.absolute, sub.LeftOut = true, false
-		r.qualify(sub)
-	}
-}
-
-func (sub *subject) same(proof string, bounds []string) {
-	sub.Verdict, sub.Proof, sub.Bounds, sub.Tried, sub.Suspect = report.Same, proof, bounds, nil, nil
-	sub.Status, sub.Reason, sub.Hint = report.Complete, reason.None, ""
-}
-
-func (sub *subject) unknown(status report.Status, why reason.Reason) {
-	sub.Verdict = report.Unproved
-	sub.Stop(status, why)
 }

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"context"
 	"go/token"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
-	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
 // maxHunks bounds the hunks that are judged alone, for each unit of effort. Each costs a build.
@@ -31,12 +29,12 @@ func (r *session) judgeHunks(ctx context.Context) ([]report.HunkVerdict, error) 
 			keys = append(keys, sub.key)
 		}
 	}
-	hunks := slices.DeleteFunc(r.change.Hunks(r.change.Reach(keys...)), func(h *impact.Hunk) bool { return h.Whole })
+	hunks := slices.DeleteFunc(r.change.Hunks(keys...), func(h *impact.Hunk) bool { return h.Whole })
 	verdicts := make([]report.HunkVerdict, len(hunks))
 	var running errgroup.Group
 	running.SetLimit(r.Jobs)
 	for i, h := range hunks {
-		verdicts[i] = report.HunkVerdict{Package: cmp.Or(packageIn(r.Scope, h.Key.Dir), &load.Package{}).Path, Hunk: r.hunk(h), Verdict: report.Unproved}
+		verdicts[i] = report.HunkVerdict{Package: packageIn(r.Scope, h.Key.Dir).Path, Hunk: r.hunk(h), Verdict: report.Unproved}
 		if i >= maxHunks*r.Solver.Effort {
 			verdicts[i].Reason = reason.TooManyHunks.Of(strconv.Itoa(maxHunks * r.Solver.Effort))
 			continue
@@ -50,7 +48,7 @@ func (r *session) judgeHunks(ctx context.Context) ([]report.HunkVerdict, error) 
 }
 
 func (r *session) judgeHunk(ctx context.Context, h *impact.Hunk, verdict *report.HunkVerdict) {
-	overlay, err := r.change.Alone(h)
+	overlay, err := r.change.Isolate(h)
 	var alone *scope.Scope
 	if err == nil {
 		alone, err = r.load(ctx, overlay)
@@ -62,7 +60,7 @@ func (r *session) judgeHunk(ctx context.Context, h *impact.Hunk, verdict *report
 	verdict.Verdict = report.Same
 	for _, g := range r.groupsFor(h, alone) {
 		r.judge(ctx, g)
-		g.arena.close()
+		g.versions.close()
 		for _, sub := range g.subjects {
 			// What the whole change does to a type can be laid at a hunk only if that is in one.
 			if sub.showVariable(); sub.Verdict == report.Same && r.change.Lookup(h.Key).Kind[impact.New] == token.TYPE {
@@ -72,10 +70,10 @@ func (r *session) judgeHunk(ctx context.Context, h *impact.Hunk, verdict *report
 			}
 			switch {
 			case sub.Verdict == report.Different:
-				r.recordAlteration(h, sub, g.findings[0], verdict)
+				r.recordAlteration(h, sub, g.differing[0], verdict)
 				return
 			case sub.Verdict == report.Same:
-				verdict.Bounds = append(verdict.Bounds, slices.DeleteFunc(sub.Bounds, func(bound string) bool { return slices.Contains(verdict.Bounds, bound) })...)
+				verdict.Bounds = union(verdict.Bounds, sub.Bounds...)
 			case verdict.Reason == reason.None:
 				verdict.Verdict, verdict.Reason = report.Unproved, reason.HunkReaches.Of(sub.Name).Because(sub.Reason)
 			}
@@ -93,12 +91,12 @@ func (r *session) groupsFor(h *impact.Hunk, alone *scope.Scope) (groups []*group
 		return slices.ContainsFunc(g.subjects, func(sub *subject) bool { return sub.key == h.Key })
 	})
 	for _, original := range r.groups {
-		g := &group{arena: newArena(original.arena.dir, r.old, alone, r.Scope), told: original.told}
-		g.arena.hunks = []*impact.Hunk{h.Applied()}
+		g := &group{versions: newVersions(original.versions.dir, r.old, alone, r.Scope), story: original.story}
+		g.versions.hunks = []*impact.Hunk{h.Applied()}
 		for _, sub := range original.subjects {
-			if inSubject && sub.key == h.Key || !inSubject && slices.Contains(r.change.Hunks(r.change.Reach(sub.key)), h) {
+			if inSubject && sub.key == h.Key || !inSubject && slices.Contains(r.change.Hunks(sub.key), h) {
 				g.subjects = append(g.subjects, &subject{Compared: report.Compared{Entry: report.Entry{Name: sub.Name}, Kind: sub.Kind}, key: sub.key, funcs: sub.funcs})
-				g.arena.enter(sub.Name, g.told)
+				g.versions.add(sub.Name, g.story)
 			}
 		}
 		if len(g.subjects) > 0 {
@@ -108,13 +106,13 @@ func (r *session) groupsFor(h *impact.Hunk, alone *scope.Scope) (groups []*group
 	return groups
 }
 
-func (r *session) recordAlteration(h *impact.Hunk, sub *subject, f *finding, verdict *report.HunkVerdict) {
+func (r *session) recordAlteration(h *impact.Hunk, sub *subject, res *result, verdict *report.HunkVerdict) {
 	verdict.Verdict, verdict.Reason, verdict.Bounds = report.Different, reason.None, nil
-	verdict.Function, verdict.Alone, verdict.Hidden = sub.Name, &f.differences[0].Contrast, f.hidden
-	if f.hidden != nil || f.Independent {
-		verdict.Independent = &f.Independent
+	verdict.Function, verdict.Alone, verdict.Hidden = sub.Name, &res.differences[0].Contrast, res.hidden
+	if res.hidden != nil || res.Independent {
+		verdict.Independent = &res.Independent
 	}
-	for _, other := range f.HiddenBy {
+	for _, other := range res.HiddenBy {
 		if other != h && !other.Whole {
 			verdict.HiddenBy = append(verdict.HiddenBy, r.hunk(other).Position)
 		}

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"go/ast"
@@ -10,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/engine/compare"
-	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
@@ -21,22 +19,6 @@ func (r *session) add(entry report.Entry, key impact.Key) *subject {
 	sub := &subject{Compared: report.Compared{Entry: entry, Differences: []report.Difference{}}, key: key}
 	r.subjects = append(r.subjects, sub)
 	return sub
-}
-
-func packageIn(s *scope.Scope, dir string) *load.Package {
-	for i := 0; s != nil && i < len(s.Prog.Packages); i++ {
-		if s.Prog.Packages[i].Dir == dir {
-			return s.Prog.Packages[i]
-		}
-	}
-	return nil
-}
-
-func named(funcs []*load.Func, name string) *load.Func {
-	if at := slices.IndexFunc(funcs, func(fn *load.Func) bool { return fn.Name == name }); at >= 0 {
-		return funcs[at]
-	}
-	return nil
 }
 
 // pickByChange loads the old version, and lists the functions that the change can reach.
@@ -52,7 +34,7 @@ func (r *session) pickByChange(ctx context.Context) (err error) {
 		r.change = r.Plan.Analyse(before, r.Prog)
 		for _, pkg := range r.Prog.Packages {
 			if r.Plan.Named[pkg.Dir] {
-				r.pickIn(pkg, cmp.Or(packageIn(r.old, pkg.Dir), &load.Package{}))
+				r.pickIn(pkg, packageIn(r.old, pkg.Dir))
 			}
 		}
 	}
@@ -82,12 +64,12 @@ func (r *session) passOver(pkgPath string) {
 }
 
 // admit adds the entry of a declaration, and returns it if it is still to be judged. Fn is its
-// latest version, where that can be called, and told the story that it is a member of.
-func (r *session) admit(pkgPath string, d impact.Declared, fn *load.Func, told *load.Story) *subject {
+// latest version, where that can be called, and story the story that it is a member of.
+func (r *session) admit(pkgPath string, d impact.Declared, fn *load.Func, story *load.Story) *subject {
 	side := d.Latest()
 	file := d.File[side]
 	chosen, named := r.choice(d.Dir, file.Path)
-	if !chosen || !r.Names(d.Name) && (told == nil || !r.Names(told.Name)) {
+	if !chosen || !r.Names(d.Name) && (story == nil || !r.Names(story.Name)) {
 		r.passOver(pkgPath)
 		return nil
 	}
@@ -123,27 +105,27 @@ func (r *session) admit(pkgPath string, d impact.Declared, fn *load.Func, told *
 
 // choice reports whether the user's patterns take in a file, and whether they name it.
 func (r *session) choice(dir, path string) (chosen, named bool) {
-	pkg := cmp.Or(packageIn(r.Scope, dir), &load.Package{})
+	pkg := packageIn(r.Scope, dir)
 	named = slices.ContainsFunc(pkg.Files, func(file *load.File) bool { return file.Named && file.Path == path })
 	return named || !slices.ContainsFunc(pkg.Files, func(file *load.File) bool { return file.Named }), named
 }
 
 func (r *session) pickIn(pkg, old *load.Package) {
-	a, groups := newArena(pkg.Dir, r.old, r.Scope), map[*load.Func]*group{}
+	a, groups := newVersions(pkg.Dir, r.old, r.Scope), map[*load.Func]*group{}
 	for _, d := range r.change.Declared(pkg.Dir) {
 		if !r.isReported(d) {
 			continue
 		}
 		funcs := [2]*load.Func{named(old.Funcs, d.Name), named(pkg.Funcs, d.Name)}
-		told := storyOf(pkg, funcs[impact.New])
-		sub := r.admit(pkg.Path, d, funcs[d.Latest()], told)
+		story := storyOf(pkg, funcs[impact.New])
+		sub := r.admit(pkg.Path, d, funcs[d.Latest()], story)
 		if sub == nil {
 			continue
 		}
 		switch sub.funcs = funcs; {
 		case pkg.Cgo || old.Cgo:
 			sub.unknown(report.Skipped, reason.Cgo)
-		case d.Kind[impact.Old] != d.Kind[impact.New], sub.Kind == report.VariableEntry && !impact.Alike(d.Object[impact.Old].Type(), d.Object[impact.New].Type()):
+		case d.Kind[impact.Old] != d.Kind[impact.New], sub.Kind == report.VariableEntry && !impact.Identical(d.Object[impact.Old].Type(), d.Object[impact.New].Type()):
 			sub.otherSignature(d.Object)
 		case sub.Kind == report.ConstantEntry:
 			r.judgeConstant(sub, d)
@@ -155,15 +137,15 @@ func (r *session) pickIn(pkg, old *load.Package) {
 			sub.otherSignature(d.Object)
 		default:
 			key := funcs[impact.New]
-			if told != nil {
-				key = told.Func
+			if story != nil {
+				key = story.Func
 			}
 			if groups[key] == nil {
-				groups[key] = &group{arena: a, told: told}
+				groups[key] = &group{versions: a, story: story}
 				r.groups = append(r.groups, groups[key])
 			}
 			groups[key].subjects = append(groups[key].subjects, sub)
-			a.enter(d.Name, told)
+			a.add(d.Name, story)
 		}
 	}
 }
@@ -180,20 +162,6 @@ func uncallable(d impact.Declared) reason.Reason {
 	return reason.CallsAtStart
 }
 
-func storyNamed(pkg *load.Package, name string) *load.Story {
-	if at := slices.IndexFunc(pkg.Stories, func(s *load.Story) bool { return s.Name == name }); at >= 0 {
-		return pkg.Stories[at]
-	}
-	return nil
-}
-
-func storyOf(pkg *load.Package, fn *load.Func) *load.Story {
-	if at := slices.IndexFunc(pkg.Stories, func(told *load.Story) bool { return slices.Contains(told.Members, fn) }); at >= 0 {
-		return pkg.Stories[at]
-	}
-	return nil
-}
-
 func (sub *subject) otherSignature(objects [2]types.Object) {
 	spell := func(obj types.Object) string {
 		if c, ok := obj.(*types.Const); ok {
@@ -205,39 +173,4 @@ func (sub *subject) otherSignature(objects [2]types.Object) {
 		sub.Reason = reason.OtherType
 	}
 	sub.Signature = &report.Edit{Old: spell(objects[impact.Old]), New: spell(objects[impact.New])}
-}
-
-// pickByReference lists the functions that a reference could stand for.
-func (r *session) pickByReference() error {
-	found, fits := false, false
-	for _, pkg := range r.Prog.Packages {
-		if pkg.Reference == nil || pkg.Cgo {
-			continue
-		}
-		a := newArena(pkg.Dir, r.Scope, r.Scope)
-		a.reference, found = pkg.Reference, true
-		for _, fn := range pkg.Funcs {
-			alike := compare.SameSignature(cmp.Or(pkg.Reference.Object, pkg.Reference.Origin), cmp.Or(fn.Object, fn.Origin))
-			if fn == pkg.Reference || !r.Names(fn.Name) || !alike && r.Func == nil {
-				continue
-			}
-			if fits = true; !r.Covers(fn.Name, fn.File) {
-				continue
-			}
-			sub := r.add(r.Entry(pkg, fn), impact.Key{Dir: pkg.Dir, Name: fn.Name})
-			if sub.funcs = [2]*load.Func{pkg.Reference, fn}; !alike {
-				sub.otherSignature([2]types.Object{pkg.Reference.Origin, fn.Origin})
-				continue
-			}
-			r.groups = append(r.groups, &group{arena: a, subjects: []*subject{sub}})
-			a.enter(fn.Name, nil)
-		}
-	}
-	switch {
-	case !found:
-		return fmt.Errorf("--reference %s: no such function in the package, or in its tests; one in a package that ends in _test cannot be used", r.Reference)
-	case !fits && r.Func == nil:
-		return fmt.Errorf("--reference %s: no other function has its signature", r.Reference)
-	}
-	return nil
 }

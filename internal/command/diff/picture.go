@@ -14,8 +14,8 @@ import (
 )
 
 // picture draws the two versions side by side, if they take and give values of the same shapes.
-func (b *bout) picture(ctx context.Context, differences []*compare.Difference) (*report.Picture, error) {
-	if !b.New.Unit.Geometric() || !reflect.DeepEqual(b.Old.Signature.Params, b.New.Signature.Params) || !reflect.DeepEqual(b.Old.Signature.Results, b.New.Signature.Results) {
+func (run *comparison) picture(ctx context.Context, differences []*compare.Difference) (*report.Picture, error) {
+	if !run.New.Unit.Geometric() || !reflect.DeepEqual(run.Old.Signature.Params, run.New.Signature.Params) || !reflect.DeepEqual(run.Old.Signature.Results, run.New.Signature.Results) {
 		return nil, nil
 	}
 	find := func(v *compare.Version) *partition.Partition {
@@ -26,6 +26,6 @@ func (b *bout) picture(ctx context.Context, differences []*compare.Difference) (
 	for _, d := range differences {
 		witnesses = append(witnesses, d.Args[impact.New])
 	}
-	old, now := find(b.Old), find(b.New)
+	old, now := find(run.Old), find(run.New)
 	return partition.Contrast(old, now, witnesses), errors.Join(old.Close(), now.Close())
 }

@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"go/types"
-	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -28,20 +27,6 @@ func (r *session) qualify(sub *subject) {
 	}
 }
 
-// withdraw takes back a verdict of same for good.
-func (sub *subject) withdraw(why reason.Reason) {
-	sub.unknown(report.Partial, why)
-	sub.Proof, sub.Bounds, sub.absolute, sub.doubted = "", nil, false, true
-}
-
-func (sub *subject) bound(bounds []string) {
-	for _, bound := range bounds {
-		if !slices.Contains(sub.Bounds, bound) {
-			sub.Bounds = append(sub.Bounds, bound)
-		}
-	}
-}
-
 // reservations returns why no proof is enough for a subject, or else the bounds that any has.
 func (r *session) reservations(sub *subject) (why reason.Reason, bounds []string) {
 	if why := r.change.Doubt(sub.key); why != reason.None {
@@ -57,7 +42,7 @@ func (r *session) reservations(sub *subject) (why reason.Reason, bounds []string
 			return why, nil
 		}
 	}
-	for _, m := range r.change.Handed(sub.key, d.Object) {
+	for _, m := range r.change.Exposed(sub.key, d.Object) {
 		name := typeName(m.Type, d.Object[impact.New].Pkg())
 		if !m.Order {
 			return through.Of(name).Because(m.Reason), nil

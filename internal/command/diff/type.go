@@ -14,7 +14,7 @@ import (
 // judgeType calls a type different where code that compiles with both versions is shown to see that.
 func (r *session) judgeType(sub *subject, d impact.Declared) {
 	old, now := d.Object[impact.Old].(*types.TypeName), d.Object[impact.New].(*types.TypeName)
-	if old.IsAlias() != now.IsAlias() || !impact.Alike(old.Type(), now.Type()) || typeParams(old) != typeParams(now) {
+	if old.IsAlias() != now.IsAlias() || !impact.Identical(old.Type(), now.Type()) || typeParams(old) != typeParams(now) {
 		sub.otherSignature(d.Object)
 		return
 	}
@@ -41,12 +41,12 @@ func (r *session) followMethods(sub *subject) {
 		return
 	}
 	for _, method := range r.change.Methods(sub.key) {
-		at := slices.IndexFunc(r.subjects, func(other *subject) bool { return other.key == method })
-		if at < 0 || r.subjects[at].Verdict != report.Same {
+		judged := r.subjectOf(method)
+		if judged == nil || judged.Verdict != report.Same {
 			sub.withdraw(reason.MethodUnknown.Of(method.Name))
 			return
 		}
-		sub.bound(r.subjects[at].Bounds)
+		sub.bound(judged.Bounds)
 	}
 }
 

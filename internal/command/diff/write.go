@@ -24,31 +24,31 @@ type witnessTest struct {
 	*testfile.Test
 	// fails says that it expects what the old version, or the reference, does.
 	fails bool
-	// blind says that a row would pass on both versions.
-	blind bool
+	// passesBoth says that a row would pass on both versions.
+	passesBoth bool
 	// unportable says why it has no Test, where a row might fail on another machine.
 	unportable reason.Reason
 }
 
 // test returns the test of some differences. A row expects what the new version does,
 // unless that is to crash or the old one is a reference.
-func (b *bout) test(differences []*compare.Difference) *witnessTest {
-	j := b.jobs[impact.New]
+func (run *comparison) test(differences []*compare.Difference) *witnessTest {
+	j := run.jobs[impact.New]
 	t := &witnessTest{}
 	var rows []*unit.Case
 	for _, d := range differences {
-		side := 1 - b.Judged
+		side := 1 - run.Judged
 		if !d.Outcomes[side].Assertable() {
 			side = 1 - side
 		}
 		want, args, name := d.Outcomes[side], d.Args[impact.New], cmp.Or(d.Region.Condition, string(d.Kind)+" difference")
-		if !want.Assertable() || side == impact.Old && !b.fit.IsPlain() {
+		if !want.Assertable() || side == impact.Old && !run.fit.IsPlain() {
 			continue
 		}
 		var rivals []value.Outcome
-		if t.fails = t.fails || side == impact.Old; b.fit.IsPlain() {
+		if t.fails = t.fails || side == impact.Old; run.fit.IsPlain() {
 			rivals = []value.Outcome{d.Outcomes[1-side]}
-			t.blind = t.blind || j.Signature.Compare(&want, &rivals[0]) == value.Same
+			t.passesBoth = t.passesBoth || j.Signature.Compare(&want, &rivals[0]) == value.Same
 		}
 		if !j.Unit.Geometric() {
 			// There is no region to name it by.
@@ -90,9 +90,9 @@ func (r *session) write(ctx context.Context) (files []report.File, err error) {
 func (r *session) verified(ctx context.Context, pkg *load.Package) (tests []*testfile.Test, err error) {
 	fails := map[*testfile.Test]bool{}
 	for _, g := range r.groups {
-		for i := 0; g.arena.dir == pkg.Dir && !isReader(g.subjects[0].funcs[impact.New]) && i < len(g.findings); i++ {
-			if t := g.findings[i].test; t != nil && t.Test != nil {
-				if tests, fails[t.Test] = append(tests, t.Test), t.fails; t.blind {
+		for i := 0; g.versions.dir == pkg.Dir && !isReader(g.subjects[0].funcs[impact.New]) && i < len(g.differing); i++ {
+			if t := g.differing[i].test; t != nil && t.Test != nil {
+				if tests, fails[t.Test] = append(tests, t.Test), t.fails; t.passesBoth {
 					r.Progress.Warn("the test for " + t.Name + " has the call, but its checks cannot tell the versions apart: add one that does")
 				}
 			} else if t != nil && t.unportable != reason.None {

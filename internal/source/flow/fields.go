@@ -9,9 +9,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
-// Outsiders returns those of some functions that look into the fields of a type by code which a
+// FieldUsers returns those of some functions that look into the fields of a type by code which a
 // story's player never runs.
-func Outsiders(player *ssa.Function, funcs []*ssa.Function, t *types.Named) (outsiders []*ssa.Function) {
+func FieldUsers(player *ssa.Function, funcs []*ssa.Function, t *types.Named) (users []*ssa.Function) {
 	fields, ok := t.Origin().Underlying().(*types.Struct)
 	if !ok {
 		return nil
@@ -25,12 +25,12 @@ func Outsiders(player *ssa.Function, funcs []*ssa.Function, t *types.Named) (out
 		unplayed := slices.DeleteFunc(reachable([]*ssa.Function{fn}, isHome), func(fn *ssa.Function) bool { return played[load.NameOf(fn)] })
 		for instr := range Instructions(unplayed) {
 			if v, ok := instr.(ssa.Value); ok && slices.Contains(slices.Collect(fields.Fields()), selected(v)) {
-				outsiders = append(outsiders, fn)
+				users = append(users, fn)
 				break
 			}
 		}
 	}
-	return outsiders
+	return users
 }
 
 // selected returns the field that a value is, or is the address of, or nil.

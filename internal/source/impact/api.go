@@ -10,10 +10,10 @@ import (
 	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
-// The surface of a type is what those who hold a value can learn of it without reading its
+// The API of a type is what those who hold a value can learn of it without reading its
 // unexported fields: its methods, and the names, order, types and tags of its exported fields.
 
-// Mismatch is one way in which the versions of a type have other surfaces.
+// Mismatch is one way in which the versions of a type have other APIs.
 type Mismatch struct {
 	// Type is the new version of the type that differs, which may lie within the one asked about.
 	Type *types.Named
@@ -27,14 +27,16 @@ type Mismatch struct {
 	Probe, Field, Old, New string
 }
 
-// surfaces compares types across the two programs, whose objects have nothing in common.
-type surfaces struct {
+// apiDiff compares types across the two programs, whose objects have nothing in common.
+type apiDiff struct {
 	*Change
 	seen  map[[2]types.Type]bool
 	found []Mismatch
 	// declared leaves out the exported types within the first, which have entries of their own.
 	declared bool
 }
+
+func (c *Change) newAPIDiff() *apiDiff { return &apiDiff{Change: c, seen: map[[2]types.Type]bool{}} }
 
 // place is where a comparison has come to.
 type place struct {
@@ -49,7 +51,7 @@ func (at place) step(selector string) place {
 	return at
 }
 
-func (s *surfaces) add(at place, why reason.Reason) *Mismatch {
+func (s *apiDiff) add(at place, why reason.Reason) *Mismatch {
 	s.found = append(s.found, Mismatch{Type: at.in, Reason: why})
 	return &s.found[len(s.found)-1]
 }
@@ -60,8 +62,8 @@ func (m *Mismatch) show(at place, selector, old, now string) {
 	}
 }
 
-// compare takes two types that are Alike.
-func (s *surfaces) compare(at place, old, now types.Type) {
+// compare takes two types that are Identical.
+func (s *apiDiff) compare(at place, old, now types.Type) {
 	old, now = types.Unalias(old), types.Unalias(now)
 	if s.seen[[2]types.Type{old, now}] {
 		return
@@ -91,7 +93,7 @@ func (s *surfaces) compare(at place, old, now types.Type) {
 
 type container interface{ Elem() types.Type }
 
-func (s *surfaces) compareNamed(at place, old, now *types.Named) {
+func (s *apiDiff) compareNamed(at place, old, now *types.Named) {
 	at.in = now
 	_, wasStruct := old.Underlying().(*types.Struct)
 	_, isStruct := now.Underlying().(*types.Struct)
@@ -99,7 +101,7 @@ func (s *surfaces) compareNamed(at place, old, now *types.Named) {
 	case wasStruct && isStruct:
 		s.compareFields(at, old.Underlying().(*types.Struct), now.Underlying().(*types.Struct))
 	case types.IsInterface(old) && types.IsInterface(now) && now.Underlying().(*types.Interface).IsMethodSet():
-	case Alike(old.Underlying(), now.Underlying()):
+	case Identical(old.Underlying(), now.Underlying()):
 		s.compare(at, old.Underlying(), now.Underlying())
 	default:
 		s.add(at, transition(outlineOf(old), outlineOf(now)))
@@ -108,7 +110,6 @@ func (s *surfaces) compareNamed(at place, old, now *types.Named) {
 		s.add(at, reason.Incomparable)
 	}
 	s.compareMethods(at, old, now)
-	s.compareMethods(at, types.NewPointer(old), types.NewPointer(now))
 }
 
 func outlineOf(t *types.Named) string {
@@ -135,7 +136,7 @@ func shownFields(s *types.Struct, seen map[*types.Struct]bool) (shown []int) {
 	return shown
 }
 
-func (s *surfaces) compareFields(at place, old, now *types.Struct) {
+func (s *apiDiff) compareFields(at place, old, now *types.Struct) {
 	had, has := shownFields(old, map[*types.Struct]bool{}), shownFields(now, map[*types.Struct]bool{})
 	var order []int
 	for _, j := range has {
@@ -158,7 +159,7 @@ func (s *surfaces) compareFields(at place, old, now *types.Struct) {
 		switch {
 		case old.Field(i).Embedded() != field.Embedded():
 			s.add(at, reason.FieldEmbedded.Of(field.Name())).show(inner, ".Anonymous", fmt.Sprint(!field.Embedded()), fmt.Sprint(field.Embedded()))
-		case !Alike(old.Field(i).Type(), field.Type()):
+		case !Identical(old.Field(i).Type(), field.Type()):
 			s.add(at, reason.FieldType.Of(field.Name()).Because(transition(Spell(old.Field(i).Type(), old.Field(i).Pkg()), Spell(field.Type(), field.Pkg()))))
 		default:
 			s.compare(inner.step(".Type"), old.Field(i).Type(), field.Type())

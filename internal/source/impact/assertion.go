@@ -23,9 +23,8 @@ func (c *Change) linkAssertions() {
 		if named[Old] == nil || named[New] == nil {
 			continue
 		}
-		s := &surfaces{Change: c}
-		s.compareMethods(place{}, named[Old], named[New])
-		if s.compareMethods(place{}, types.NewPointer(named[Old]), types.NewPointer(named[New])); len(s.found) > 0 {
+		s := c.newAPIDiff()
+		if s.compareMethods(place{}, named[Old], named[New]); len(s.found) > 0 {
 			c.linkAsserters(key, named)
 		}
 	}

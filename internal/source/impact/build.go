@@ -57,7 +57,7 @@ func presence(old, now bool) State {
 	return Changed
 }
 
-// doubt makes all of a package depend on a cause whose effect no proof can rule out.
-func (p *Plan) doubt(dir string, cause Key, why reason.Reason) {
+// addDoubt makes all of a package depend on a cause whose effect no proof can rule out.
+func (p *Plan) addDoubt(dir string, cause Key, why reason.Reason) {
 	p.folder(dir).doubts, p.doubts[cause] = append(p.folder(dir).doubts, cause), why
 }

@@ -41,13 +41,13 @@ func (c *Change) Declared(dir string) (all []Declared) {
 }
 
 // inheritsChange reports whether an exported type, which uses nothing that has changed, has
-// another surface all the same. That comes of a method that is added to a part of it, or removed.
+// another API all the same. That comes of a method that is added to a part of it, or removed.
 func (c *Change) inheritsChange(key Key) bool {
 	if !ast.IsExported(key.Name) || !c.is(key, token.TYPE) {
 		return false
 	}
 	d := c.Lookup(key)
-	return d.Object[Old] != nil && d.Object[New] != nil && Alike(d.Object[Old].Type(), d.Object[New].Type()) && len(c.Reshaped(d)) > 0
+	return d.Object[Old] != nil && d.Object[New] != nil && Identical(d.Object[Old].Type(), d.Object[New].Type()) && len(c.Reshaped(d)) > 0
 }
 
 func isBlank(name string) bool { return name == "_" || strings.HasSuffix(name, "._") }
@@ -91,11 +91,12 @@ func (p *Plan) DeclaredIn(pkg *packages.Package) (all []Declared) {
 	return all
 }
 
-// Reshaped returns how the surface of a declared type has changed, apart from what other
+// Reshaped returns how the API of a declared type has changed, apart from what other
 // entries say: the exported types within it, and the methods that it declares, where its own
 // source is as it was.
 func (c *Change) Reshaped(d Declared) (found []Mismatch) {
-	s := &surfaces{Change: c, seen: map[[2]types.Type]bool{}, declared: true}
+	s := c.newAPIDiff()
+	s.declared = true
 	s.compare(place{}, d.Object[Old].Type(), d.Object[New].Type())
 	isUnsaid := func(m Mismatch) bool { return !m.Method || !m.Type.Obj().Exported() }
 	if !c.edited[d.Key] && !slices.ContainsFunc(s.found, isUnsaid) && !c.embedsEdited(d.Key) {

@@ -14,9 +14,9 @@
 //
 // What is no declaration has a [BuildChange]: a module, a line of go.mod, or a file that this
 // build leaves out. Some of what a proof of equal outcomes cannot see is judged here too:
-// [Change.Handed] compares the types that a function hands out, [Change.Bounds] names the
+// [Change.Exposed] compares the types that a function hands out, [Change.Bounds] names the
 // builds for which a proof holds, and [Change.Doubt] says where none does.
 //
-// A [Hunk] is a run of changed lines within one declaration. [Change.Alone] makes the
+// A [Hunk] is a run of changed lines within one declaration. [Change.Isolate] makes the
 // version that has that hunk and no other.
 package impact

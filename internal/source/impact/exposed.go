@@ -8,11 +8,11 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/story"
 )
 
-// Handed returns how the types of the values that a declaration hands out have changed: those
+// Exposed returns how the types of the values that a declaration hands out have changed: those
 // that it returns, passes to a function that it is given, writes to an argument, panics with,
 // or puts in an interface that its caller can come by. For a variable it is that of its value.
-func (c *Change) Handed(key Key, objects [2]types.Object) []Mismatch {
-	s := &surfaces{Change: c, seen: map[[2]types.Type]bool{}}
+func (c *Change) Exposed(key Key, objects [2]types.Object) []Mismatch {
+	s := c.newAPIDiff()
 	var given, boxed [2][]types.Type
 	var all [2]boxing
 	for _, used := range sortedKeys(c.Reach(key)) {
@@ -35,7 +35,7 @@ func (c *Change) Handed(key Key, objects [2]types.Object) []Mismatch {
 	// Which type a value has on each path is for the proof to compare, by its name.
 	for _, lists := range [][2][]types.Type{given, boxed} {
 		for _, now := range lists[New] {
-			if at := slices.IndexFunc(lists[Old], func(old types.Type) bool { return Alike(old, now) }); at >= 0 {
+			if at := slices.IndexFunc(lists[Old], func(old types.Type) bool { return Identical(old, now) }); at >= 0 {
 				s.compare(place{lost: true}, lists[Old][at], now)
 			}
 		}

@@ -124,7 +124,7 @@ func (p *Plan) followSetting(g godebug) {
 			p.folder(pkg.Dir).sensitive = true
 		default:
 			p.sensitive[pkg.PkgPath] = append(p.sensitive[pkg.PkgPath], g)
-			p.doubt(pkg.Dir, g.key(), why)
+			p.addDoubt(pkg.Dir, g.key(), why)
 		}
 	}
 }

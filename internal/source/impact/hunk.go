@@ -32,8 +32,13 @@ type Hunk struct {
 	Around [2]Span
 }
 
-// Hunks returns the hunks of some declarations, in the order of the new version.
-func (c *Change) Hunks(keys map[Key]bool) (hunks []*Hunk) {
+// Hunks returns those that some declarations reach, in the order of the new version.
+func (c *Change) Hunks(from ...Key) []*Hunk { return c.hunksIn(c.Reach(from...)) }
+
+// OwnHunks returns those in a declaration itself.
+func (c *Change) OwnHunks(key Key) []*Hunk { return c.hunksIn(map[Key]bool{key: true}) }
+
+func (c *Change) hunksIn(keys map[Key]bool) (hunks []*Hunk) {
 	for key := range keys {
 		hunks = append(hunks, c.hunks[key]...)
 	}

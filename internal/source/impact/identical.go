@@ -7,8 +7,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
-// Alike is types.Identical for types of the two versions. Named types go by their names.
-func Alike(old, now types.Type) bool {
+// Identical is types.Identical for types of the two versions. Named types go by their names.
+func Identical(old, now types.Type) bool {
 	old, now = types.Unalias(old), types.Unalias(now)
 	switch b := now.(type) {
 	case *types.Basic:
@@ -16,36 +16,36 @@ func Alike(old, now types.Type) bool {
 		return ok && a.Kind() == b.Kind()
 	case *types.Named:
 		a, ok := old.(*types.Named)
-		return ok && nameOf(a) == nameOf(b) && slices.EqualFunc(slices.Collect(a.TypeArgs().Types()), slices.Collect(b.TypeArgs().Types()), Alike)
+		return ok && nameOf(a) == nameOf(b) && slices.EqualFunc(slices.Collect(a.TypeArgs().Types()), slices.Collect(b.TypeArgs().Types()), Identical)
 	case *types.TypeParam:
 		a, ok := old.(*types.TypeParam)
 		return ok && a.Index() == b.Index()
 	case *types.Pointer:
 		a, ok := old.(*types.Pointer)
-		return ok && Alike(a.Elem(), b.Elem())
+		return ok && Identical(a.Elem(), b.Elem())
 	case *types.Slice:
 		a, ok := old.(*types.Slice)
-		return ok && Alike(a.Elem(), b.Elem())
+		return ok && Identical(a.Elem(), b.Elem())
 	case *types.Array:
 		a, ok := old.(*types.Array)
-		return ok && a.Len() == b.Len() && Alike(a.Elem(), b.Elem())
+		return ok && a.Len() == b.Len() && Identical(a.Elem(), b.Elem())
 	case *types.Chan:
 		a, ok := old.(*types.Chan)
-		return ok && a.Dir() == b.Dir() && Alike(a.Elem(), b.Elem())
+		return ok && a.Dir() == b.Dir() && Identical(a.Elem(), b.Elem())
 	case *types.Map:
 		a, ok := old.(*types.Map)
-		return ok && Alike(a.Key(), b.Key()) && Alike(a.Elem(), b.Elem())
+		return ok && Identical(a.Key(), b.Key()) && Identical(a.Elem(), b.Elem())
 	case *types.Signature:
 		a, ok := old.(*types.Signature)
-		return ok && a.Variadic() == b.Variadic() && a.Params().Len() == b.Params().Len() && slices.EqualFunc(operands(a), operands(b), Alike)
+		return ok && a.Variadic() == b.Variadic() && a.Params().Len() == b.Params().Len() && slices.EqualFunc(operands(a), operands(b), Identical)
 	case *types.Struct:
-		// Its fields are a matter of its surface.
+		// Its fields are a matter of its API.
 		_, ok := old.(*types.Struct)
 		return ok
 	case *types.Interface:
 		if a, ok := old.(*types.Interface); ok && a.IsMethodSet() && b.IsMethodSet() {
 			return slices.EqualFunc(slices.Collect(a.Methods()), slices.Collect(b.Methods()), func(x, y *types.Func) bool {
-				return x.Name() == y.Name() && Alike(x.Type(), y.Type())
+				return x.Name() == y.Name() && Identical(x.Type(), y.Type())
 			})
 		}
 	}

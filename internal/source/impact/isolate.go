@@ -13,9 +13,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
-// Alone returns the overlay of the version that has one hunk and no other. The new
+// Isolate returns the overlay of the version that has one hunk and no other. The new
 // declarations that the hunk mentions come with it, and its file's imports are made to fit.
-func (c *Change) Alone(h *Hunk) (load.Overlay, error) {
+func (c *Change) Isolate(h *Hunk) (load.Overlay, error) {
 	path := h.Spans[Old].File
 	content, err := c.plan.Overlay.ReadFile(path)
 	if err != nil {

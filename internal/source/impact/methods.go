@@ -42,13 +42,19 @@ func promoters(selection *types.Selection) string {
 	return strings.Join(spelt, ".")
 }
 
-func (s *surfaces) compareMethods(at place, old, now types.Type) {
+// compareMethods takes those of a type, and then those of a pointer to it.
+func (s *apiDiff) compareMethods(at place, old, now types.Type) {
+	s.compareMethodSets(at, old, now)
+	s.compareMethodSets(at, types.NewPointer(old), types.NewPointer(now))
+}
+
+func (s *apiDiff) compareMethodSets(at place, old, now types.Type) {
 	had, has := s.methodsOf(old), s.methodsOf(now)
 	for _, name := range slices.Sorted(maps.Keys(had)) {
 		switch was, is := had[name], has[name]; {
 		case is.Func == nil:
 			s.add(at, reason.MethodLost.Of(name)).Method = was.via == ""
-		case !Alike(was.Type(), is.Type()):
+		case !Identical(was.Type(), is.Type()):
 			s.add(at, reason.MethodSignature.Of(name)).Method = was.via == "" && is.via == ""
 		case was.via != is.via:
 			s.add(at, reason.MethodPromoted.Of(name, cmp.Or(is.via, "itself"), cmp.Or(was.via, "itself")))

@@ -24,7 +24,7 @@ func (p *Plan) noteSubmodules(submodules []git.Submodule) {
 				continue
 			}
 			if matters = true; sub.Lost {
-				p.doubt(pkg.Dir, Key{Dir: sub.Dir, Name: ".git"}, reason.UsesUnfetched.Of(filepath.Base(sub.Dir)))
+				p.addDoubt(pkg.Dir, Key{Dir: sub.Dir, Name: ".git"}, reason.UsesUnfetched.Of(filepath.Base(sub.Dir)))
 			}
 		}
 		if !matters {

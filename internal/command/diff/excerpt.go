@@ -41,8 +41,8 @@ func describeCall(stub, other story.Noted, at int) string {
 	return fmt.Sprintf("call %d of the %s stub is %s", at+1, stub.Of, excerpt(stub.Calls[at], from))
 }
 
-// showUnseen tells apart two outcomes that read alike, as where long texts are cut short.
-func showUnseen(w *compare.Witness, c *report.Contrast) {
+// showHiddenText tells apart two outcomes that read alike, as where long texts are cut short.
+func showHiddenText(w *compare.Witness, c *report.Contrast) {
 	whole := func(o value.Outcome) value.Value {
 		return value.Value{Text: o.Message, Elems: []value.Value{{Elems: o.Results}, {Elems: o.Args}}}
 	}
