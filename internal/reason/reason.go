@@ -90,6 +90,9 @@ func (m Message) String() string {
 	})
 }
 
+// Equal is ==, for comparers that cannot see unexported fields.
+func (m Message) Equal(other Message) bool { return m == other }
+
 // MarshalText implements encoding.TextMarshaler.
 func (m Message) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
 

@@ -1,12 +1,18 @@
 package reason
 
 import (
+	"bytes"
 	"encoding/json"
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -39,6 +45,41 @@ func TestEachCodeHasOneWording(t *testing.T) {
 		if text := r.Of("a", "b", "c").At("here").Because(Files).Text(); text == "" || regexp.MustCompile(`[{}]`).MatchString(text) {
 			t.Errorf("%s is worded %q", name, text)
 		}
+	}
+}
+
+// Too few subjects would leave a gap in a sentence that may seldom be shown.
+func TestEachUseGivesItsSubjects(t *testing.T) {
+	all, files, uses := table(t), token.NewFileSet(), 0
+	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".go" || strings.Contains(path, "testdata") {
+			return err
+		}
+		source, err := os.ReadFile(path)
+		if err != nil || !bytes.Contains(source, []byte(".Of(")) {
+			return err
+		}
+		file, err := parser.ParseFile(files, path, source, parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		for node := range ast.Preorder(file) {
+			call, ok := node.(*ast.CallExpr)
+			if !ok {
+				continue
+			}
+			if parts := strings.Split(types.ExprString(call.Fun), "."); len(parts) == 3 && parts[0] == "reason" && parts[2] == "Of" {
+				wording := all[parts[1]].Message.wording
+				want := strings.Count(wording, "{") - strings.Count(wording, "{cause}") - strings.Count(wording, "{position}")
+				if uses++; len(call.Args) != want {
+					t.Errorf("%v: %d subjects for %q", files.Position(call.Pos()), len(call.Args), wording)
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil || uses == 0 {
+		t.Fatalf("found %d uses: %v", uses, err)
 	}
 }
 

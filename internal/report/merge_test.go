@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 func decode(t *testing.T, text string) Analysis {
@@ -69,6 +71,22 @@ func TestMergeRefusesWhatIsNotOneRun(t *testing.T) {
 	} {
 		if _, err := merge(t, texts...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestUnjudgedIsCountedWithOrWithoutCodes(t *testing.T) {
+	g := NewGen()
+	for _, why := range []reason.Reason{
+		reason.Timeout, reason.Uninitialised.Of("panic"), reason.MemberTooLarge.Of("T.M").Because(reason.TooManyConditions.Of("500")),
+		reason.None, reason.Files, reason.Initialiser.Of("v").Because(reason.Endless),
+	} {
+		g.Functions = append(g.Functions, Generated{Entry: Entry{Status: Partial, Reason: why}})
+	}
+	coded := encode(t, g)
+	for _, text := range []string{coded, strings.ReplaceAll(coded, "reason_code", "ignored")} {
+		if got := decode(t, text).(*Gen).Unjudged(); got != 3 {
+			t.Errorf("got %d, want 3, in %s", got, text)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"errors"
 	"fmt"
 	"go/types"
 	"reflect"
@@ -72,7 +71,7 @@ func NewFit(funcs [2]*types.Func, bodies [2]*ssa.Function, sigs [2]*value.Signat
 		if len(sigs[0].Choices)+len(sigs[1].Choices) > 0 && f.IsPlain() {
 			return nil, ErrChoices
 		}
-		return nil, errors.New("takes or returns a type that has changed")
+		return nil, reason.Error{Reason: reason.OtherShape}
 	}
 	f.Signature = shared[1]
 	f.Signature.World = sigs[1].World

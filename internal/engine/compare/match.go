@@ -2,10 +2,10 @@ package compare
 
 import (
 	"cmp"
-	"fmt"
 	"go/types"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
@@ -23,7 +23,7 @@ func (m *matcher) match(a, b types.Type) (err error) {
 	}
 	m.seen[[2]types.Type{a, b}] = nil
 	defer func() { m.seen[[2]types.Type{a, b}] = err }()
-	changed := fmt.Errorf("takes or returns %s, which has another representation", types.TypeString(b, func(*types.Package) string { return "" }))
+	changed := reason.Error{Reason: reason.OtherRepresentation.Of(types.TypeString(b, func(*types.Package) string { return "" }))}
 	if named, ok := types.Unalias(b).(*types.Named); ok && (named.Obj().Pkg() == nil || m.isStandard(named.Obj().Pkg())) {
 		return nil
 	}
