@@ -26,16 +26,16 @@ type Diff struct {
 	Unasked int `json:"unasked,omitempty"`
 }
 
-// Likeness says what has become of a function, or what one hunk does.
-type Likeness string
+// DiffVerdict says what has become of a function, or what one hunk does.
+type DiffVerdict string
 
-// The verdicts of diff. A hunk has not Arrived, nor is it Gone.
+// The verdicts of diff. The last two are never a hunk's.
 const (
-	Same      Likeness = "same"
-	Different Likeness = "different"
-	Unproved  Likeness = "unknown"
-	Arrived   Likeness = "added"
-	Gone      Likeness = "removed"
+	Same      DiffVerdict = "same"
+	Different DiffVerdict = "different"
+	Unproved  DiffVerdict = "unknown"
+	OnlyNew   DiffVerdict = "added"
+	OnlyOld   DiffVerdict = "removed"
 )
 
 // Kind says what an entry of diff is about. It is empty for a function or a method.
@@ -61,8 +61,8 @@ type Compared struct {
 	Entry
 	Kind Kind `json:"kind,omitempty"`
 	// LeftOut marks one that is not examined since it is generated, ignored or excluded.
-	LeftOut bool     `json:"left_out,omitempty"`
-	Verdict Likeness `json:"verdict"`
+	LeftOut bool        `json:"left_out,omitempty"`
+	Verdict DiffVerdict `json:"verdict"`
 	// Proof says how it is known to be the same, and Bounds for which inputs, if not for all.
 	Proof  string   `json:"proof,omitempty"`
 	Bounds []string `json:"bounds,omitempty"`
@@ -193,7 +193,7 @@ func (e *Size) UnmarshalJSON(data []byte) error {
 type HunkVerdict struct {
 	Package string `json:"package"`
 	Hunk
-	Verdict Likeness `json:"verdict"`
+	Verdict DiffVerdict `json:"verdict"`
 	// Reason says why the verdict is unknown, and Bounds for which inputs it is same.
 	reason.Reason
 	Bounds []string `json:"bounds,omitempty"`

@@ -27,8 +27,8 @@ type Explained struct {
 	Entry
 	Parameters []string `json:"parameters"`
 	// Sources marks the parameters whose values, in a Point, are Go source.
-	Sources []bool   `json:"source_parameters"`
-	Paths   []Domain `json:"paths"`
+	Sources []bool          `json:"source_parameters"`
+	Paths   []ExplainedPath `json:"paths"`
 	// Rounds, unless 0, is the number beyond which paths through loops are left out.
 	Rounds int `json:"rounds,omitempty"`
 	// Caveat says why there could be other paths, outside the input bounds.
@@ -39,11 +39,11 @@ type Explained struct {
 	// Constants are proved.
 	Constants []Constant `json:"constants"`
 	// Strategies is set by --compare.
-	Strategies []Trial `json:"strategies,omitempty"`
+	Strategies []StrategyScore `json:"strategies,omitempty"`
 }
 
-// Domain is one path.
-type Domain struct {
+// ExplainedPath is one path.
+type ExplainedPath struct {
 	Domain      string          `json:"domain"`
 	Computation string          `json:"computation"`
 	Example     literal.Witness `json:"example"`
@@ -51,14 +51,14 @@ type Domain struct {
 	Folded  bool `json:"folded,omitempty"`
 	OnlyNaN bool `json:"only_nan,omitempty"`
 	// AsWritten marks one that quotes the source, and so may name its local variables.
-	AsWritten bool   `json:"as_written,omitempty"`
-	Borders   []Edge `json:"borders"`
+	AsWritten bool         `json:"as_written,omitempty"`
+	Borders   []PathBorder `json:"borders"`
 	// Inside are the points that are there for no border.
 	Inside []Point `json:"inside"`
 }
 
-// Edge is a border of one path.
-type Edge struct {
+// PathBorder is a border of one path.
+type PathBorder struct {
 	Position string `json:"position"`
 	Text     string `json:"text"`
 	Closed   bool   `json:"closed"`
@@ -94,8 +94,8 @@ type Constant struct {
 	Always *bool `json:"always"`
 }
 
-// Trial is how one strategy does on a function.
-type Trial struct {
+// StrategyScore is how one strategy does on a function.
+type StrategyScore struct {
 	Strategy string `json:"strategy"`
 	Points   int    `json:"points"`
 	// Pinned counts comparisons.

@@ -13,7 +13,7 @@ import (
 
 var (
 	buildKinds    = map[impact.BuildKind]report.Kind{impact.Module: report.ModuleEntry, impact.Setting: report.SettingEntry, impact.File: report.FileEntry}
-	buildVerdicts = map[impact.State]report.Likeness{impact.Changed: report.Unproved, impact.Added: report.Arrived, impact.Removed: report.Gone}
+	buildVerdicts = map[impact.State]report.DiffVerdict{impact.Changed: report.Unproved, impact.Added: report.OnlyNew, impact.Removed: report.OnlyOld}
 )
 
 // pickBuild adds the changes to modules, settings and files that are not compiled here.

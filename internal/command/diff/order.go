@@ -81,6 +81,6 @@ func (r *session) inherit() {
 
 // mayInherit reports whether the verdicts of what a subject calls could settle it.
 func (sub *subject) mayInherit() bool {
-	isSettled := sub.unconditional || sub.unprovable || !slices.Contains([]report.Likeness{"", report.Unproved, report.Same}, sub.Verdict)
+	isSettled := sub.unconditional || sub.unprovable || !slices.Contains([]report.DiffVerdict{"", report.Unproved, report.Same}, sub.Verdict)
 	return !isSettled && sub.key != impact.Key{} && sub.Signature == nil && sub.Kind != report.ConstantEntry && sub.Kind != report.TypeEntry
 }

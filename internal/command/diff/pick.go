@@ -77,10 +77,10 @@ func (r *session) admit(pkgPath string, d impact.Declared, fn *load.Func, story 
 	sub.Kind, sub.Verdict = kinds[d.Kind[side]], report.Unproved
 	switch {
 	case side == impact.Old:
-		sub.key, sub.Verdict = impact.Key{}, report.Gone
+		sub.key, sub.Verdict = impact.Key{}, report.OnlyOld
 		sub.Stop(report.Skipped, reason.Removed)
 	case d.Kind[impact.Old] == token.ILLEGAL:
-		sub.Verdict = report.Arrived
+		sub.Verdict = report.OnlyNew
 		sub.Stop(report.Skipped, reason.Added)
 	}
 	var left reason.Reason

@@ -15,7 +15,7 @@ func (r *session) keepToShard() {
 	}
 	var keys []impact.Key
 	for _, sub := range r.subjects {
-		if r.InShard(sub.Package) && sub.Verdict != report.Gone {
+		if r.InShard(sub.Package) && sub.Verdict != report.OnlyOld {
 			keys = append(keys, sub.key)
 		}
 	}

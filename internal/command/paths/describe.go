@@ -20,10 +20,10 @@ func (e explainer) parameters() (names []string, sources []bool) {
 	return names, sources
 }
 
-func (e explainer) domain(path partition.Tested, rows []*pin.Row) report.Domain {
-	d := report.Domain{
+func (e explainer) domain(path partition.Tested, rows []*pin.Row) report.ExplainedPath {
+	d := report.ExplainedPath{
 		Domain: path.Domain, Computation: path.Computation.Text, Example: e.job.Executor.Witness(e.partition.Args(path.Example)),
-		Folded: path.Folded, OnlyNaN: path.OnlyNaN, AsWritten: path.AsWritten, Borders: []report.Edge{}, Inside: e.points(path.Inside),
+		Folded: path.Folded, OnlyNaN: path.OnlyNaN, AsWritten: path.AsWritten, Borders: []report.PathBorder{}, Inside: e.points(path.Inside),
 	}
 	for _, b := range path.Borders {
 		held, counts := e.job.Chooser.Border(b.Site, rows)
@@ -32,7 +32,7 @@ func (e explainer) domain(path partition.Tested, rows []*pin.Row) report.Domain 
 		if pinned && b.Error != nil && b.Error.Slide > 1 {
 			notes = append(notes, whyPinned(held))
 		}
-		d.Borders = append(d.Borders, report.Edge{
+		d.Borders = append(d.Borders, report.PathBorder{
 			Position: held.Position, Text: b.Text, Closed: b.Closed, On: e.points(b.On), Off: e.points(b.Off), Extra: e.points(b.Extra),
 			ShiftError: DescribeError(b.Error), Pinned: pinned, Notes: notes,
 		})

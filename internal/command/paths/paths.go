@@ -69,7 +69,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Paths, erro
 }
 
 func blank() report.Explained {
-	return report.Explained{Parameters: []string{}, Sources: []bool{}, Paths: []report.Domain{}, Comparisons: []report.Border{}, Constants: []report.Constant{}}
+	return report.Explained{Parameters: []string{}, Sources: []bool{}, Paths: []report.ExplainedPath{}, Comparisons: []report.Border{}, Constants: []report.Constant{}}
 }
 
 type explainer struct {
@@ -151,8 +151,8 @@ func (e explainer) constants() (constants []report.Constant) {
 	return constants
 }
 
-func compared(name strategy.Name, plan []partition.Tested, points int, comparisons []report.Border, took time.Duration) report.Trial {
-	c := report.Trial{Strategy: string(name), Points: points, Seconds: took.Seconds()}
+func compared(name strategy.Name, plan []partition.Tested, points int, comparisons []report.Border, took time.Duration) report.StrategyScore {
+	c := report.StrategyScore{Strategy: string(name), Points: points, Seconds: took.Seconds()}
 	c.Pinned = len(slices.DeleteFunc(slices.Clone(comparisons), func(b report.Border) bool { return b.Verdict != report.Pinned }))
 	for _, path := range plan {
 		for _, b := range path.Borders {

@@ -64,7 +64,7 @@ func TestTablesAgreeWithTheCode(t *testing.T) {
 			}
 		}
 	}
-	if slices.ContainsFunc(explained["Assumed"].Paths, func(path report.Domain) bool { return strings.Contains(path.Computation, "panics") }) {
+	if slices.ContainsFunc(explained["Assumed"].Paths, func(path report.ExplainedPath) bool { return strings.Contains(path.Computation, "panics") }) {
 		t.Errorf("Assumed has a path that its directive rules out: %+v", explained["Assumed"].Paths)
 	}
 	if counted := explained["Counted"].Paths; len(counted) != 2 || !counted[0].Folded && !counted[1].Folded {
@@ -72,7 +72,7 @@ func TestTablesAgreeWithTheCode(t *testing.T) {
 	}
 }
 
-func describe(f report.Explained, b report.Edge) string {
+func describe(f report.Explained, b report.PathBorder) string {
 	var text strings.Builder
 	for _, points := range [][]report.Point{b.On, b.Off, b.Extra} {
 		var each []string
@@ -122,7 +122,7 @@ func TestKnownBorders(t *testing.T) {
 			by[tt.strategy] = explain(tt.strategy)
 		}
 		f, got := by[tt.strategy][tt.name], "no such border"
-		for _, b := range f.Paths[slices.IndexFunc(f.Paths, func(p report.Domain) bool { return p.Computation != "false" })].Borders {
+		for _, b := range f.Paths[slices.IndexFunc(f.Paths, func(p report.ExplainedPath) bool { return p.Computation != "false" })].Borders {
 			if b.Text == tt.border {
 				got = describe(f, b)
 			}

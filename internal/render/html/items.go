@@ -184,7 +184,7 @@ func audited(f report.Audited) *item {
 func compared(f report.Compared) *item {
 	it := newItem(f.Entry)
 	it.Verdict, it.Differences = string(f.Verdict), f.Differences
-	it.Tone = max(it.Tone, map[report.Likeness]Tone{report.Same: good, report.Different: bad, report.Unproved: unsure}[f.Verdict])
+	it.Tone = max(it.Tone, map[report.DiffVerdict]Tone{report.Same: good, report.Different: bad, report.Unproved: unsure}[f.Verdict])
 	if f.LeftOut {
 		it.Verdict = "not examined"
 	}

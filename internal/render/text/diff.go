@@ -107,7 +107,7 @@ func (p *printer) contrast(c report.Contrast, old, now string) {
 	}
 }
 
-func (d diff) with(verdict report.Likeness, signatures bool) []report.Compared {
+func (d diff) with(verdict report.DiffVerdict, signatures bool) []report.Compared {
 	return slices.DeleteFunc(slices.Clone(d.Functions), func(f report.Compared) bool {
 		return f.LeftOut || f.Verdict != verdict || (f.Signature != nil) != signatures
 	})
@@ -154,7 +154,7 @@ func (d diff) sameGroups() (headings []string, names map[string][]string) {
 	return headings, names
 }
 
-func (d diff) names(verdict report.Likeness) (names []string) {
+func (d diff) names(verdict report.DiffVerdict) (names []string) {
 	for _, f := range d.with(verdict, false) {
 		names = append(names, d.nameOf(f))
 	}
@@ -175,10 +175,10 @@ func (d diff) writeLists(p *printer) {
 		p.line("%s: %s", f.Position, warning.Render(d.nameOf(f)+" "+f.Reason.Text()))
 		p.edit(*f.Signature)
 	}
-	if len(d.names(report.Arrived))+len(d.names(report.Gone)) > 0 {
+	if len(d.names(report.OnlyNew))+len(d.names(report.OnlyOld)) > 0 {
 		p.paragraph()
 	}
-	for _, verdict := range []report.Likeness{report.Arrived, report.Gone} {
+	for _, verdict := range []report.DiffVerdict{report.OnlyNew, report.OnlyOld} {
 		if names := d.names(verdict); len(names) > 0 {
 			p.line("%s %s", bold.Render(literal.Capital(string(verdict))+":"), strings.Join(names, ", "))
 		}
@@ -211,7 +211,7 @@ func (d diff) summary() string {
 		return "No function is affected."
 	}
 	var parts []string
-	for _, verdict := range []report.Likeness{report.Different, report.Same, report.Unproved, report.Arrived, report.Gone} {
+	for _, verdict := range []report.DiffVerdict{report.Different, report.Same, report.Unproved, report.OnlyNew, report.OnlyOld} {
 		if n := len(d.with(verdict, false)); n > 0 {
 			parts = append(parts, fmt.Sprint(n, " ", verdict))
 		}

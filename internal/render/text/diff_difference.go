@@ -54,7 +54,7 @@ func (d diff) holds(f report.Compared, position string) bool {
 	at, own := report.PlaceOf(position), report.PlaceOf(f.Position)
 	return at.File == own.File && own.Line <= at.Line && !slices.ContainsFunc(d.Functions, func(other report.Compared) bool {
 		next := report.PlaceOf(other.Position)
-		return other.Verdict != report.Gone && next.File == at.File && own.Line < next.Line && next.Line <= at.Line
+		return other.Verdict != report.OnlyOld && next.File == at.File && own.Line < next.Line && next.Line <= at.Line
 	})
 }
 

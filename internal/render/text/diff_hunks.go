@@ -34,7 +34,7 @@ func (d diff) writeHunks(p *printer) {
 		if p.paragraph(); i == 0 {
 			p.line("%s", bold.Render("Each hunk alone"))
 		}
-		p.line("%s: %s", h.Position, map[report.Likeness]look{report.Different: bad, report.Same: good, report.Unproved: warning}[h.Verdict].Render(hunkEffect(h, plain, plain)))
+		p.line("%s: %s", h.Position, map[report.DiffVerdict]look{report.Different: bad, report.Same: good, report.Unproved: warning}[h.Verdict].Render(hunkEffect(h, plain, plain)))
 		if p.edit(h.Edit); h.Alone != nil {
 			p.contrast(*h.Alone, "old", "alone")
 		}

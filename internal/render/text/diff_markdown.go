@@ -56,7 +56,7 @@ func WriteMarkdown(w io.Writer, result *report.Diff) error {
 
 // markdownTable returns a head and a row for each function that has no section of its own.
 func (d diff) markdownTable() (rows []string) {
-	for _, verdict := range []report.Likeness{report.Unproved, report.Same, report.Arrived, report.Gone} {
+	for _, verdict := range []report.DiffVerdict{report.Unproved, report.Same, report.OnlyNew, report.OnlyOld} {
 		for _, f := range d.Functions {
 			var note string
 			switch {

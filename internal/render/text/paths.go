@@ -63,10 +63,10 @@ func (p *printer) overview(f report.Explained) {
 
 func (p *printer) decisionTable(f report.Explained, strategy string) {
 	p.paragraph()
-	if p.overview(f); f.Caveat != (reason.Message{}) && !slices.ContainsFunc(f.Paths, func(path report.Domain) bool { return path.Folded }) {
+	if p.overview(f); f.Caveat != (reason.Message{}) && !slices.ContainsFunc(f.Paths, func(path report.ExplainedPath) bool { return path.Folded }) {
 		p.line("%s", faint.Render("It "+f.Caveat.String()+"."))
 	}
-	if slices.ContainsFunc(f.Paths, func(path report.Domain) bool { return path.AsWritten }) {
+	if slices.ContainsFunc(f.Paths, func(path report.ExplainedPath) bool { return path.AsWritten }) {
 		p.line("%s", faint.Render("What it does with times or interfaces is quoted from the source."))
 	}
 	for i, path := range f.Paths {
@@ -90,7 +90,7 @@ func (p *printer) decisionTable(f report.Explained, strategy string) {
 			p.line("%s: %s %s", c.Position, bold.Render(c.Text), warning.Render(fmt.Sprintf("is always %t, so its %t branch is unreachable", *c.Always, !*c.Always)))
 		}
 	}
-	if slices.ContainsFunc(f.Paths, func(path report.Domain) bool { return len(path.Borders)+len(path.Inside) > 0 }) {
+	if slices.ContainsFunc(f.Paths, func(path report.ExplainedPath) bool { return len(path.Borders)+len(path.Inside) > 0 }) {
 		p.paragraph()
 		p.line("%s by %s: %s, as (%s)", bold.Render("Borders"), strategy, reason.Count(f.Points, "point"), strings.Join(f.Parameters, ", "))
 	}
@@ -104,8 +104,8 @@ func (p *printer) decisionTable(f report.Explained, strategy string) {
 		}
 	}
 	for _, c := range f.Comparisons {
-		if c.Verdict == report.Unpinned && !slices.ContainsFunc(f.Paths, func(path report.Domain) bool {
-			return slices.ContainsFunc(path.Borders, func(b report.Edge) bool { return b.Position == c.Position })
+		if c.Verdict == report.Unpinned && !slices.ContainsFunc(f.Paths, func(path report.ExplainedPath) bool {
+			return slices.ContainsFunc(path.Borders, func(b report.PathBorder) bool { return b.Position == c.Position })
 		}) {
 			p.paragraph()
 			p.line("     %s  bounds none of these paths, %s  %s", bold.Render(c.Text), warning.Render("not pinned"), faint.Render(c.Position))
@@ -113,7 +113,7 @@ func (p *printer) decisionTable(f report.Explained, strategy string) {
 	}
 }
 
-func (p *printer) edge(f report.Explained, path int, b report.Edge) {
+func (p *printer) edge(f report.Explained, path int, b report.PathBorder) {
 	kind, pinned := "open, so tested from its other side", warning.Render("not pinned")
 	if b.Closed {
 		kind = "closed"
@@ -146,7 +146,7 @@ func (p *printer) edge(f report.Explained, path int, b report.Edge) {
 }
 
 // isShownByClosed reports whether closed borders show every point of an open one.
-func isShownByClosed(f report.Explained, open report.Edge) bool {
+func isShownByClosed(f report.Explained, open report.PathBorder) bool {
 	unshown := slices.Concat(open.On, open.Off)
 	for _, path := range f.Paths {
 		for _, b := range path.Borders {
