@@ -68,12 +68,19 @@ func (m *module) findCommits(ctx context.Context) {
 	}
 }
 
-// history is the layOut of a clone whose last commits are copies of some revisions, each with a go.mod.
-func (m *module) history(revisions ...string) layOut {
+// history is the layOut of a new repository whose commits are copies of some revisions, each with
+// a go.mod. Those are a commit or its parent.
+func (m *module) history(c *commit, revisions ...string) layOut {
 	return func(ctx context.Context, to string) (string, error) {
 		dir := filepath.Join(to, m.prefix)
-		// A shared clone only reads the user's objects, where a plain one would link to them.
-		_, err := harness.Git(ctx, m.work, "clone", "--quiet", "--shared", "--no-checkout", m.repository, to)
+		format, err := m.git(ctx, "rev-parse", "--show-object-format")
+		if err == nil {
+			_, err = harness.Git(ctx, m.work, "init", "--quiet", "--object-format="+format, to)
+		}
+		if err == nil {
+			// A clone would share the user's objects, and git touches those that it writes again.
+			_, err = harness.Git(ctx, to, "fetch", "--quiet", "--depth=2", "--no-tags", m.repository, c.Hash)
+		}
 		for _, revision := range revisions {
 			if err == nil {
 				_, err = harness.Git(ctx, to, "read-tree", "--reset", "-u", revision)
@@ -113,7 +120,7 @@ func (m *module) supplyGoMod(ctx context.Context, revision, dir string) error {
 }
 
 func (m *module) diff(ctx context.Context, c *commit) error {
-	_, a, err := m.askCold(ctx, "diff-"+c.Hash[:12], m.history(c.Hash+"^", c.Hash), wholeModule("diff", "--base", "HEAD^"))
+	_, a, err := m.askCold(ctx, "diff-"+c.Hash[:12], m.history(c, c.Hash+"^", c.Hash), wholeModule("diff", "--base", "HEAD^"))
 	c.Diff, c.Verdicts = a.timing, counts{}
 	for _, fn := range a.Functions {
 		if fn.Kind == "" {
@@ -133,11 +140,11 @@ func (m *module) diff(ctx context.Context, c *commit) error {
 // tests are not run, since a fix often brings the test that catches it.
 func (m *module) revert(ctx context.Context, c *commit) error {
 	c.Revert = unmeasured
-	fixed, err := m.newFolder(ctx, "fix-"+c.Hash[:12], m.history(c.Hash))
+	fixed, err := m.newFolder(ctx, "fix-"+c.Hash[:12], m.history(c, c.Hash))
 	if err != nil {
 		return err
 	}
-	parent, err := m.newFolder(ctx, "revert-"+c.Hash[:12], m.history(c.Hash+"^"))
+	parent, err := m.newFolder(ctx, "revert-"+c.Hash[:12], m.history(c, c.Hash+"^"))
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package module
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -34,6 +35,18 @@ const genReport = `{"functions": [
 	{"package": "p", "status": "partial", "reason": "in words", "reason_code": "files", "rows": 2, "borders": {"total": 3, "pinned": 1, "unpinned": 2}},
 	{"package": "p", "status": "skipped", "reason": "needs a value of type big.Int", "borders": {"total": 1, "unpinned": 1}}]}`
 
+// modified returns when each file and folder in dir was last written.
+func modified(t *testing.T, dir string) map[string]int64 {
+	times := map[string]int64{}
+	must(t, filepath.Walk(dir, func(path string, info os.FileInfo, err error) error {
+		if err == nil {
+			times[path] = info.ModTime().UnixNano()
+		}
+		return err
+	}))
+	return times
+}
+
 func TestFiguresAndReverts(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the stand-in is a shell script")
@@ -54,6 +67,7 @@ func TestFiguresAndReverts(t *testing.T) {
 		}
 		must(t, harness.Commit(ctx, source))
 	}
+	before := modified(t, source)
 	env := &harness.Env{Work: t.TempDir(), Fencepost: binary, Args: []string{source}}
 	s, err := measureAll(ctx, env, options{measures: []string{"gen"}, fixes: []string{"HEAD~2", "HEAD"}, goCache: asIs, limit: time.Hour})
 	must(t, err)
@@ -70,8 +84,8 @@ func TestFiguresAndReverts(t *testing.T) {
 	if must(t, s.write(&text)); !regexp.MustCompile(`(?s)4 +1 +25.0%.*Reverts of 2 fixes: 1 caught, 1 does not compile`).MatchString(text.String()) {
 		t.Errorf("got\n%s", &text)
 	}
-	if changes, err := harness.Git(ctx, source, "status", "--porcelain"); len(changes) > 0 || err != nil {
-		t.Errorf("the folder has changed: %s%v", changes, err)
+	if !maps.Equal(modified(t, source), before) {
+		t.Error("the folder has changed")
 	}
 }
 

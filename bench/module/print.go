@@ -62,12 +62,12 @@ func outcome(failing []string) string {
 	if len(failing) == 0 {
 		return "all pass"
 	}
-	return fmt.Sprintf("%d fail, such as %s", len(failing), failing[0])
+	return fmt.Sprintf("%d failing: %.100s", len(failing), strings.Join(failing, " "))
 }
 
 func genRows(r *result) []string {
 	g := r.Gen
-	if g == nil {
+	if g == nil || g.Unfinished && g.Borders.Total == 0 {
 		return nil
 	}
 	return []string{fmt.Sprintf("%d\t%d\t%s\t%d\t%d\t%d\t%d\t%d\t  %s", g.Borders.Total, g.Borders.Pinned, harness.Percent(g.Borders.Pinned, g.Borders.Total),
