@@ -54,8 +54,8 @@ type subject struct {
 	// fn is nil for code that no test can call: an init function or an initialiser.
 	fn *load.Func
 
-	equivalent map[border.Shift]bool
-	missing    map[border.Shift]*report.Call
+	equivalent map[border.Mutant]bool
+	missing    map[border.Mutant]*report.Call
 	unentered  []report.Path
 	errors     map[border.ID]*partition.ShiftError
 }
@@ -120,7 +120,7 @@ func (in *inspection) pickSubjects(selection *impact.Selection) {
 func (in *inspection) newSubject(name string, first *border.Site) *subject {
 	s := &subject{
 		entry:      report.Entry{Package: in.pkg.Path, Name: name, Position: in.SitePosition(first)},
-		equivalent: map[border.Shift]bool{}, missing: map[border.Shift]*report.Call{}, unentered: []report.Path{},
+		equivalent: map[border.Mutant]bool{}, missing: map[border.Mutant]*report.Call{}, unentered: []report.Path{},
 	}
 	if at := slices.IndexFunc(in.pkg.Funcs, func(fn *load.Func) bool { return fn.Name == name }); at >= 0 {
 		s.fn, s.entry = in.pkg.Funcs[at], in.Entry(in.pkg, in.pkg.Funcs[at])
@@ -138,9 +138,7 @@ func (in *inspection) carryOut(ctx context.Context) (tests []*testfile.Test, err
 		Scratch: in.Scratch, Cores: in.Cores, Warn: in.Progress.Warn,
 	}
 	for _, s := range in.subjects {
-		for _, site := range s.borders {
-			request.Sites = append(request.Sites, site.ID)
-		}
+		request.Mutants = append(request.Mutants, pin.ShiftsOf(s.borders)...)
 	}
 	if in.measured, err = suite.Run(ctx, request); err != nil {
 		return nil, err

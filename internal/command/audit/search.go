@@ -17,8 +17,8 @@ import (
 
 // findings are what the engine says of one function and the borders that it adopted.
 type findings struct {
-	equivalent []border.Shift
-	missing    map[border.Shift]*report.Call
+	equivalent []border.Mutant
+	missing    map[border.Mutant]*report.Call
 	unentered  []report.Path
 	errors     map[border.ID]*partition.ShiftError
 	test       *testfile.Test
@@ -96,10 +96,10 @@ func (in *inspection) addCallers(targets []*pin.Target, stranded []*subject) []*
 }
 
 // gaps returns the shifts that the tests are not known to catch.
-func (in *inspection) gaps(borders []*border.Site) (shifts []border.Shift) {
+func (in *inspection) gaps(borders []*border.Site) (shifts []border.Mutant) {
 	for _, site := range borders {
-		for _, shift := range site.Shifts {
-			if in.measured.Sites[site.ID].Shifts[shift.By].Verdict != suite.Caught {
+		for _, shift := range site.Shifts() {
+			if in.measured.Sites[site.ID].Trials[shift].Verdict != suite.Caught {
 				shifts = append(shifts, shift)
 			}
 		}
@@ -108,7 +108,7 @@ func (in *inspection) gaps(borders []*border.Site) (shifts []border.Shift) {
 }
 
 func (in *inspection) examine(j *pin.Job) findings {
-	f, gaps := findings{missing: map[border.Shift]*report.Call{}}, in.gaps(j.Sites)
+	f, gaps := findings{missing: map[border.Mutant]*report.Call{}}, in.gaps(j.Sites)
 	j.Explore(gaps)
 	if len(gaps) > 0 {
 		rows := j.Chooser.Catchers()
@@ -146,7 +146,7 @@ func (in *inspection) domain(sides []border.Side) string {
 // the target's own calls, so it counts only where that is the subject.
 func (s *subject) learn(t *pin.Target, f findings) {
 	for _, site := range s.borders {
-		for _, shift := range site.Shifts {
+		for _, shift := range site.Shifts() {
 			if f.missing[shift] != nil {
 				s.missing[shift] = f.missing[shift]
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/native/suite"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
 )
 
 func (in *inspection) addTo(result *report.Audit) {
@@ -32,15 +33,15 @@ func (in *inspection) judge(s *subject, site *border.Site) report.Border {
 	measured := in.measured.Sites[site.ID]
 	b := report.Border{Position: in.SitePosition(site), Text: site.Text}
 	var missed, touched, unknown bool
-	for _, shift := range site.Shifts {
-		trial, judged := measured.Shifts[shift.By], report.Shift{To: site.Moved(shift.By)}
+	for _, shift := range site.Shifts() {
+		trial, judged := measured.Trials[shift], report.Shift{To: instrument.Describe(site, shift)}
 		switch {
 		case trial.Verdict == suite.Caught:
 			judged.Result, judged.Test = report.Caught, trial.Test
 		case s.equivalent[shift]:
 			judged.Result = report.Equivalent
 		case trial.Verdict == suite.Missed:
-			judged.Result, judged.Call, missed, touched = report.Missed, s.missing[shift], true, touched || trial.Flipped
+			judged.Result, judged.Call, missed, touched = report.Missed, s.missing[shift], true, touched || trial.Infected
 		default:
 			judged.Result, judged.Call, judged.Reason, unknown = report.Unknown, s.missing[shift], trial.Reason, true
 		}

@@ -94,7 +94,7 @@ func (p *plan) replayRow(j *pin.Job, old *replayed, place int, row unit.StoredRo
 		old.changes = append(old.changes, c)
 	}
 	for _, caught := range r.Caught {
-		old.catches[caught.Shift] = old.catches[caught.Shift] || !row.Holds(&caught.Outcome)
+		old.catches[caught.Mutant] = old.catches[caught.Mutant] || !row.Holds(&caught.Outcome)
 	}
 	if holds || p.Accept && !byUser {
 		old.keep(j, place, r, holds)

@@ -14,17 +14,18 @@ import (
 	"github.com/fencepost-go/fencepost/internal/native/transient"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
 // catches is the shifts that some rows catch.
-type catches map[border.Shift]bool
+type catches map[border.Mutant]bool
 
 func (c catches) add(rows ...*pin.Row) catches {
 	for _, r := range rows {
 		for _, caught := range r.Caught {
-			c[caught.Shift] = true
+			c[caught.Mutant] = true
 		}
 	}
 	return c
@@ -33,10 +34,10 @@ func (c catches) add(rows ...*pin.Row) catches {
 // gaps returns the borders with a shift that the new rows catch and the old ones do not.
 func (p *plan) gaps(t *target, old, fresh catches) (stale []report.Staleness) {
 	for _, site := range t.Sites {
-		if at := slices.IndexFunc(site.Shifts, func(s border.Shift) bool { return fresh[s] && !old[s] }); at >= 0 && site.IsBorder() {
+		if at := slices.IndexFunc(site.Shifts(), func(s border.Mutant) bool { return fresh[s] && !old[s] }); at >= 0 && site.IsBorder() {
 			stale = append(stale, report.Staleness{
 				Package: p.pkg.Path, Position: p.SitePosition(site),
-				Message: fmt.Sprintf("%s could be pinned, but no row of %s tells it from %s", site.Text, t.Name, site.Moved(site.Shifts[at].By)),
+				Message: fmt.Sprintf("%s could be pinned, but no row of %s tells it from %s", site.Text, t.Name, instrument.Describe(site, site.Shifts()[at])),
 			})
 		}
 	}

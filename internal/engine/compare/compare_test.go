@@ -44,7 +44,7 @@ func mustLoad(t *testing.T, source string) (*load.Program, map[string]*compare.V
 			Target: explore.Target{Machine: machine, Func: entry, Signature: &signature, Sites: pkg.Sites.Sites, Solver: solve.Options{Effort: 1}},
 			Unit:   unit.Table(prog, pkg, fn), Object: fn.Object, Body: pkg.Callable(fn, false).Body,
 			Natively: func(args []value.Value) fuzz.Verdict {
-				return fuzz.Verdict{Outcome: subject.Trace(args, border.Shift{}, false).Outcome}
+				return fuzz.Verdict{Outcome: subject.Trace(args, border.Mutant{}, false).Outcome}
 			},
 			Leads: func([]*border.Site) [][]value.Value { return nil },
 			Hints: func() fuzz.Hints { return fuzz.Hints{} },

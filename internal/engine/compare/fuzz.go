@@ -121,7 +121,7 @@ func (t *twin) target() *fuzz.Target {
 }
 
 // Run implements search.Subject.
-func (t *twin) Run(args []value.Value, _ border.Shift, _ int) (result fuzz.Run) {
+func (t *twin) Run(args []value.Value, _ border.Mutant, _ int) (result fuzz.Run) {
 	// A search only keeps what ends well, and here a fault is as good as a result.
 	t.outcome = value.Outcome{End: value.Panicked, Message: "any outcome"}
 	sought := false

@@ -49,7 +49,7 @@ func (p *Partition) accountOf(path *Path) *account {
 		}
 	}
 	for _, reach := range p.session.Run(path.Example, interp.Call{Watcher: a}).Reached {
-		if site := &p.Sites[reach.Site]; !site.Form.Rounds() {
+		if site := &p.Sites[reach.Site]; site.Form.Decides() {
 			a.decisions, a.counts[decision{site: site}] = append(a.decisions, decision{site: site}), [2]uint32{reach.False, reach.True}
 		}
 	}

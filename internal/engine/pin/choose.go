@@ -26,13 +26,13 @@ func (c *Chooser) Gather() { c.pool.gather() }
 // Row runs an input natively, where that is safe.
 func (c *Chooser) Row(args []value.Value) *Row { return c.pool.row(args) }
 
-// Catchers returns a plain row for each wanted shift that can be caught, and no other.
+// Catchers returns a plain row for each wanted mutant that can be caught, and no other.
 func (c *Chooser) Catchers() []*Row {
 	c.pool.fuzz(false)
-	c.meet(toCatch)
+	c.meet(toKill)
 	c.pairSteps()
 	for _, r := range c.rows {
-		maps.DeleteFunc(r.ranks, func(n need, _ int) bool { return n.kind != toCatch })
+		maps.DeleteFunc(r.ranks, func(n need, _ int) bool { return n.kind > toKill })
 	}
 	c.prune()
 	c.nameRows()

@@ -54,9 +54,9 @@ func (e *Executor) fail(errs ...error) { e.err = cmp.Or(e.err, cmp.Or(errs...)) 
 // Dropped counts the inputs on which the interpreter and the compiler disagreed.
 func (e *Executor) Dropped() int { return e.dropped }
 
-// trace interprets an input, with no shift.
+// trace interprets an input, with no mutant.
 func (e *Executor) trace(args []value.Value) *interp.Trace {
-	return e.subject.Trace(args, border.Shift{}, false)
+	return e.subject.Trace(args, border.Mutant{}, false)
 }
 
 // outcome runs an input natively, where that is safe.
@@ -81,8 +81,8 @@ func (e *Executor) interpreted() *fuzz.Target {
 	return &fuzz.Target{Subject: e.subject, Signature: e.subject.Signature, Sites: e.pkg.Sites.Sites}
 }
 
-// judge runs an input natively, plain and under the shifts.
-func (e *Executor) judge(args []value.Value, shifts []border.Shift) fuzz.Verdict {
+// judge runs an input natively, plain and under the mutants.
+func (e *Executor) judge(args []value.Value, mutants []border.Mutant) fuzz.Verdict {
 	defer debuglog.Phase(e.ctx, "judge")()
 	verdict := fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
 	if !e.ready() {
@@ -90,21 +90,21 @@ func (e *Executor) judge(args []value.Value, shifts []border.Shift) fuzz.Verdict
 	}
 	fencedFirst := e.isPure() || e.isFenced() && !e.coarse
 	if e.fenced(); fencedFirst {
-		if verdict = e.run(args, shifts); e.isPure() || verdict.Outcome.End != value.Stopped {
+		if verdict = e.run(args, mutants); e.isPure() || verdict.Outcome.End != value.Stopped {
 			return verdict
 		}
 	}
-	if harmless, safe := e.harmlessShifts(args, shifts); safe {
+	if harmless, safe := e.harmlessMutants(args, mutants); safe {
 		e.session.Open = value.Anywhere
 		return e.run(args, harmless)
 	} else if e.isFenced() && !fencedFirst {
-		return e.run(args, shifts)
+		return e.run(args, mutants)
 	}
 	return verdict
 }
 
 // run is judge, with the fences as they stand.
-func (e *Executor) run(args []value.Value, shifts []border.Shift) fuzz.Verdict {
+func (e *Executor) run(args []value.Value, mutants []border.Mutant) fuzz.Verdict {
 	stopped := fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
 	if e.err != nil {
 		return stopped
@@ -116,11 +116,11 @@ func (e *Executor) run(args []value.Value, shifts []border.Shift) fuzz.Verdict {
 	if e.effects.Unordered {
 		count = unorderedRepeats
 	}
-	foreseen, steady := e.inEveryOrder(args, shifts)
+	foreseen, steady := e.inEveryOrder(args, mutants)
 	if !steady {
 		return stopped
 	}
-	verdict, err := e.session.Judge(e.ctx, args, shifts, count)
+	verdict, err := e.session.Judge(e.ctx, args, mutants, count)
 	if e.err = err; err != nil {
 		return stopped
 	}
@@ -130,9 +130,9 @@ func (e *Executor) run(args []value.Value, shifts []border.Shift) fuzz.Verdict {
 			// What the native run met on its way is one draw of many.
 			verdict.Reached = foreseen.Reached
 		}
-		verdict.Caught = slices.DeleteFunc(foreseen.Caught, func(c fuzz.Catch) bool { return verdict.Catch(c.Shift) == nil })
+		verdict.Caught = slices.DeleteFunc(foreseen.Caught, func(c fuzz.Catch) bool { return verdict.Catch(c.Mutant) == nil })
 	}
-	// A test makes no assumptions, so it would not notice a shift that breaks one.
+	// A test makes no assumptions, so it would not notice a mutant that breaks one.
 	verdict.Caught = slices.DeleteFunc(verdict.Caught, func(c fuzz.Catch) bool { return c.Outcome.Message == load.Excluded })
 	return verdict
 }
@@ -150,12 +150,12 @@ func (e *Executor) orders(yield func(int) bool) {
 // inEveryOrder returns the interpreter's verdict on a function that iterates over
 // maps, with only the catches that hold in every order, and whether the outcome
 // does. The verdict is nil for other functions, and where the interpreter cannot tell.
-func (e *Executor) inEveryOrder(args []value.Value, shifts []border.Shift) (first *fuzz.Verdict, steady bool) {
+func (e *Executor) inEveryOrder(args []value.Value, mutants []border.Mutant) (first *fuzz.Verdict, steady bool) {
 	if !e.effects.Unordered {
 		return nil, true
 	}
 	for order := range e.orders {
-		switch v := e.interpreted().Judge(args, shifts); {
+		switch v := e.interpreted().Judge(args, mutants); {
 		case v.Outcome.End == value.Stopped:
 			return nil, true
 		case order == 0:
@@ -163,7 +163,7 @@ func (e *Executor) inEveryOrder(args []value.Value, shifts []border.Shift) (firs
 		case e.subject.Signature.Compare(&first.Outcome, &v.Outcome) != value.Same:
 			return nil, false
 		default:
-			first.Caught = slices.DeleteFunc(first.Caught, func(c fuzz.Catch) bool { return v.Catch(c.Shift) == nil })
+			first.Caught = slices.DeleteFunc(first.Caught, func(c fuzz.Catch) bool { return v.Catch(c.Mutant) == nil })
 		}
 	}
 	return first, true

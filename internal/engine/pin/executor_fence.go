@@ -49,24 +49,24 @@ func (e *Executor) passesFences(args []value.Value) bool {
 // isHarmless reports whether a native run is sure to do what an interpreted one did.
 func isHarmless(trace *interp.Trace) bool { return trace.Stop == reason.None && !trace.Guessed }
 
-// harmlessShifts returns the shifts under which an input can be run natively, and
+// harmlessMutants returns the mutants under which an input can be run natively, and
 // whether it can be at all.
-func (e *Executor) harmlessShifts(args []value.Value, shifts []border.Shift) ([]border.Shift, bool) {
-	shifts = slices.Clone(shifts)
+func (e *Executor) harmlessMutants(args []value.Value, mutants []border.Mutant) ([]border.Mutant, bool) {
+	mutants = slices.Clone(mutants)
 	for range e.orders {
 		trace := e.trace(args)
 		if !isHarmless(trace) {
 			return nil, false
 		}
 		plain := fuzz.Verdict{Reached: trace.Reached}
-		shifts = slices.DeleteFunc(shifts, func(shift border.Shift) bool {
-			reach := plain.Reach(shift.Site)
+		mutants = slices.DeleteFunc(mutants, func(mutant border.Mutant) bool {
+			reach := plain.Reach(mutant.Site)
 			if reach == nil {
 				return true
 			}
-			_, flipped := reach.Flipped(&e.pkg.Sites.Sites[shift.Site], shift.By)
-			return !flipped || !isHarmless(e.subject.Trace(args, shift, false))
+			_, infects := reach.Infects(&e.pkg.Sites.Sites[mutant.Site], mutant)
+			return !infects || !isHarmless(e.subject.Trace(args, mutant, false))
 		})
 	}
-	return shifts, true
+	return mutants, true
 }

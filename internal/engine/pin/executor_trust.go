@@ -20,9 +20,9 @@ func (e *Executor) Natively(args []value.Value) fuzz.Verdict {
 	return e.judge(args, nil)
 }
 
-// try runs an input under some shifts, and keeps the catches that a portable test would have.
-func (e *Executor) try(args []value.Value, shifts []border.Shift) *unit.Case {
-	c := &unit.Case{Verdict: e.judge(args, shifts)}
+// try runs an input under some mutants, and keeps the catches that a portable test would have.
+func (e *Executor) try(args []value.Value, mutants []border.Mutant) *unit.Case {
+	c := &unit.Case{Verdict: e.judge(args, mutants)}
 	if c.Outcome.Assertable() {
 		e.portability.Restrict(c)
 	}
@@ -82,10 +82,10 @@ func (e *Executor) confirms(v *fuzz.Verdict) bool {
 		return false
 	case !agrees(trace):
 		// A processor that fuses is expected to differ where rounding matters.
-		if !e.effects.Rounds || !agrees(e.subject.Trace(v.Args, border.Shift{}, true)) {
+		if !e.effects.Rounds || !agrees(e.subject.Trace(v.Args, border.Mutant{}, true)) {
 			e.dropped++
 		}
 		return false
 	}
-	return !e.effects.Rounds || agrees(e.subject.Trace(v.Args, border.Shift{}, true))
+	return !e.effects.Rounds || agrees(e.subject.Trace(v.Args, border.Mutant{}, true))
 }

@@ -28,12 +28,12 @@ type Explorer struct {
 
 	result *explore.Result
 	// equivalent holds the shifts that are proved to change nothing.
-	equivalent map[border.Shift]bool
+	equivalent map[border.Mutant]bool
 }
 
 // explore searches the paths, and along the borders of those shifts that are not equivalent by
 // their form. It sets the status in the Entry.
-func (x *Explorer) explore(shifts []border.Shift) {
+func (x *Explorer) explore(shifts []border.Mutant) {
 	for _, helper := range x.helpers() {
 		for _, shift := range Clamps(x.scope, x.pkg, helper) {
 			x.equivalent[shift] = true

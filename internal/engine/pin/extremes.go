@@ -15,12 +15,12 @@ import (
 // justify finds a row for each ordering that no move of its border has shown to
 // matter, by asking for one on which leaving it out would.
 func (p *pool) justify() {
-	var removals []border.Shift
+	var removals []border.Mutant
 	for _, site := range p.geometricSites() {
-		for _, shift := range site.Shifts {
-			shown := p.best[catching(shift)] != nil || p.best[need{toApproach, site.ID, shift.By}] != nil
-			if !shown && p.explorer.result.Reached[site.ID] && site.Form == border.Comparison && site.Op.Orders() && site.Operands.IsInteger() && !site.Routine {
-				removals = append(removals, border.Shift{Site: site.ID, By: shift.By * border.Never})
+		for _, m := range site.MutantsOf(border.Removal) {
+			shown := p.best[catching(border.ShiftOf(site.ID, m.By))] != nil || p.best[catching(m)] != nil
+			if !shown && p.explorer.result.Reached[site.ID] {
+				removals = append(removals, m)
 			}
 		}
 	}
@@ -31,7 +31,7 @@ func (p *pool) justify() {
 	hasty.Hasty = true
 	explored, err := hasty.Explore(p.ctx, removals)
 	if p.executor.fail(err); err == nil {
-		p.shifts = append(p.shifts, removals...)
+		p.mutants = append(p.mutants, removals...)
 		p.offer(explored.Inputs)
 	}
 }

@@ -233,7 +233,7 @@ func (j *FaultJudge) describeFault(fault explore.Fault, native value.Outcome) Fi
 func (j *FaultJudge) unensured(args []value.Value) string {
 	bare := *j.executor.subject
 	bare.Func = j.call.Body
-	if trace := bare.Trace(args, border.Shift{}, false); len(trace.Outcome.Results) > 0 && !trace.Guessed {
+	if trace := bare.Trace(args, border.Mutant{}, false); len(trace.Outcome.Results) > 0 && !trace.Guessed {
 		if outcome := j.Unit.Outcome(&j.Signature, args, &trace.Outcome); outcome != "" {
 			return ": the call gives " + outcome
 		}

@@ -39,7 +39,7 @@ func newJob(ctx context.Context, w *packageState, t *Target, machine *interp.Mac
 	}
 	explorer := &Explorer{
 		Target: t, ctx: ctx, executor: executor, search: t.Unit.Search(&t.Signature), tests: w.testSyntax,
-		result: &explore.Result{}, equivalent: map[border.Shift]bool{},
+		result: &explore.Result{}, equivalent: map[border.Mutant]bool{},
 	}
 	faults := &FaultJudge{Target: t, ctx: ctx, executor: executor, explorer: explorer}
 	explorer.symbolic = explore.Target{
@@ -59,10 +59,10 @@ func (j *Job) Err() error { return j.Executor.err }
 
 // Explore searches the function's paths, and along the borders of some smallest shifts, which
 // rows are then to catch. It sets the status in the Entry.
-func (j *Job) Explore(wanted []border.Shift) {
+func (j *Job) Explore(wanted []border.Mutant) {
 	candidates := j.Chooser.pool
-	candidates.wanted, candidates.shifts = wanted, slices.Clip(wanted)
-	j.Explorer.explore(candidates.openShifts())
+	candidates.wanted, candidates.mutants = wanted, slices.Clip(wanted)
+	j.Explorer.explore(candidates.openMutants())
 }
 
 // Leads returns inputs that lie on the borders of some sites, or take either side of them.

@@ -38,7 +38,7 @@ func (t *Target) MemberOf(r *Row) string {
 func (t *Target) site(id border.ID) *border.Site { return &t.pkg.Sites.Sites[id] }
 
 // hasSides reports whether a site is one of the conditions of the function's own paths.
-func (t *Target) hasSides(site *border.Site) bool { return t.Owns(site) && !site.Form.Rounds() }
+func (t *Target) hasSides(site *border.Site) bool { return t.Owns(site) && site.Form.Decides() }
 
 // helpers returns the function and those of its package that it can call, nearest first.
 func (t *Target) helpers() []*load.Func {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
 )
 
 // maxJoinedName is the length up to which a row is named after two borders.
@@ -75,8 +76,8 @@ func (c *Chooser) nameFor(r *Row, n need) (name string, side float64) {
 		return c.pool.exhaustionName(n), 0
 	}
 	site := c.site(n.site)
-	if n.kind == toKeep {
-		return site.Text + ": some left over", 2
+	if n.kind == toKill {
+		return site.Text + ": " + instrument.Shows(r.catches[n].Mutant), 2
 	}
 	if n.kind == toTake && site.Form == border.ThreeWay {
 		return site.Text + [...]string{": below", ": above", ": on"}[n.way+1], [...]float64{-1, 1, 0}[n.way+1]

@@ -3,6 +3,7 @@ package pin
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
@@ -24,13 +25,30 @@ type needKind uint8
 const (
 	toCatch    needKind = iota // a smallest shift
 	toApproach                 // the narrowest shift that can be caught, where that cannot
-	toKeep                     // a remainder that is left out
+	toKill                     // a mutant that moves no border, with way as its flag
 	toExhaust                  // a bit shift by its whole width, with way as its place in pool.bitShifts
 	toTake                     // one side of a condition
 	toCall                     // the function at all
 )
 
-func catching(shift border.Shift) need { return need{toCatch, shift.Site, shift.By} }
+// catching returns the need that a row meets by catching a mutant.
+func catching(m border.Mutant) need {
+	switch {
+	case !m.Moves():
+		return need{toKill, m.Site, int32(m.Flag)}
+	case widthOf(m) > 1:
+		return need{toApproach, m.Site, int32(cmp.Compare(m.By, 0))}
+	}
+	return need{toCatch, m.Site, m.By}
+}
+
+// widthOf returns how far a mutant moves its border.
+func widthOf(m border.Mutant) int {
+	if m.Operator == border.Removal {
+		return math.MaxInt
+	}
+	return int(max(m.By, -m.By))
+}
 
 func taking(site border.ID, holds bool) need {
 	if holds {

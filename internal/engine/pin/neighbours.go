@@ -8,7 +8,7 @@ import (
 // holdTilt adds the points that keep a border in several variables from turning
 // about the one that is there.
 func (c *Chooser) holdTilt(site *border.Site) {
-	for _, shift := range site.Shifts {
+	for _, shift := range site.Shifts() {
 		n := catching(shift)
 		var on [][]value.Value
 		for _, r := range c.rows {
@@ -46,7 +46,7 @@ func (c *Chooser) addNeighbours() {
 	for i, r := range c.rows {
 		rows[i] = r.Args
 	}
-	err := c.explorer.symbolic.Beside(c.ctx, sites, rows, func(args []value.Value, shift border.Shift) bool {
+	err := c.explorer.symbolic.Beside(c.ctx, sites, rows, func(args []value.Value, shift border.Mutant) bool {
 		r := c.Row(args)
 		fits := r.meets(catching(shift), rankOf(value.ByText)) && c.executor.Trusts(r.Case)
 		if fits {

@@ -18,8 +18,8 @@ type pool struct {
 	explorer *Explorer
 	faults   *FaultJudge
 
-	// wanted are the smallest shifts to catch, and shifts all that inputs are judged by.
-	wanted, shifts []border.Shift
+	// wanted are the mutants to catch, and mutants all that inputs are judged by.
+	wanted, mutants []border.Mutant
 	// bitShifts are those that a test should exhaust.
 	bitShifts []*ast.BinaryExpr
 	best      map[need]*Row
@@ -27,11 +27,11 @@ type pool struct {
 
 // gather finds the inputs for a whole test.
 func (p *pool) gather() {
-	drops := p.drops()
-	p.shifts, p.bitShifts = append(p.shifts, drops...), p.findBitShifts()
+	others := p.otherMutants()
+	p.mutants, p.bitShifts = append(p.mutants, others...), p.findBitShifts()
 	seeds := p.fuzz(true)
 	p.approach(seeds)
-	p.keepRemainders(drops, seeds)
+	p.catchOthers(others, seeds)
 	p.justify()
 }
 
@@ -43,11 +43,11 @@ func (t *Target) geometricSites() []*border.Site {
 	return nil
 }
 
-// openShifts returns the wanted shifts that a better input could still catch.
-func (p *pool) openShifts() []border.Shift {
-	return slices.DeleteFunc(slices.Clone(p.wanted), func(shift border.Shift) bool {
-		n := catching(shift)
-		return p.explorer.equivalent[shift] || p.best[n] != nil && p.best[n].meets(n, rankOf(value.ByText))
+// openMutants returns the wanted mutants that a better input could still catch.
+func (p *pool) openMutants() []border.Mutant {
+	return slices.DeleteFunc(slices.Clone(p.wanted), func(m border.Mutant) bool {
+		n := catching(m)
+		return p.explorer.equivalent[m] || p.best[n] != nil && p.best[n].meets(n, rankOf(value.ByText))
 	})
 }
 
@@ -55,7 +55,7 @@ func (p *pool) openShifts() []border.Shift {
 // for what is still open. It returns them all.
 func (p *pool) fuzz(allSides bool) [][]value.Value {
 	p.offer(p.explorer.result.Inputs)
-	request := fuzz.Request{Shifts: p.openShifts(), Seeds: p.explorer.seeds(), Effort: p.explorer.fuzzEffort(), Faults: allSides && p.explorer.search.Faults}
+	request := fuzz.Request{Mutants: p.openMutants(), Seeds: p.explorer.seeds(), Effort: p.explorer.fuzzEffort(), Faults: allSides && p.explorer.search.Faults}
 	for _, site := range p.Sites {
 		for _, holds := range []bool{false, true} {
 			if allSides && p.hasSides(site) && p.best[taking(site.ID, holds)] == nil && !p.explorer.unreachable(site, nil) {
@@ -63,7 +63,7 @@ func (p *pool) fuzz(allSides bool) [][]value.Value {
 			}
 		}
 	}
-	if len(request.Shifts)+len(request.Sides) == 0 && len(p.best) > 0 && !request.Faults {
+	if len(request.Mutants)+len(request.Sides) == 0 && len(p.best) > 0 && !request.Faults {
 		return request.Seeds
 	}
 	request.Hints = p.explorer.Hints()
@@ -78,19 +78,19 @@ func (p *pool) fuzz(allSides bool) [][]value.Value {
 // approach finds the nearest point on each side of a border where no smallest
 // shift gives one.
 func (p *pool) approach(seeds [][]value.Value) {
-	var wider []border.Shift
+	var wider []border.Mutant
 	for _, site := range p.Sites {
 		reached := p.explorer.result.Reached[site.ID] || p.best[taking(site.ID, true)] != nil || p.best[taking(site.ID, false)] != nil ||
-			slices.ContainsFunc(site.Shifts, func(shift border.Shift) bool { return p.best[catching(shift)] != nil })
+			slices.ContainsFunc(site.Shifts(), func(shift border.Mutant) bool { return p.best[catching(shift)] != nil })
 		for _, direction := range []int32{-1, 1} {
-			if reached && !site.Routine && p.best[catching(border.Shift{Site: site.ID, By: direction})] == nil {
+			if reached && !site.Routine && p.best[catching(border.ShiftOf(site.ID, direction))] == nil {
 				wider = append(wider, site.Wider(direction)...)
 			}
 		}
 	}
 	if len(wider) > 0 {
-		p.shifts = append(p.shifts, wider...)
-		p.offer(p.executor.fuzz(fuzz.Request{Shifts: wider, Seeds: seeds, Effort: p.scope.Solver.Effort, Slowdown: 8}))
+		p.mutants = append(p.mutants, wider...)
+		p.offer(p.executor.fuzz(fuzz.Request{Mutants: wider, Seeds: seeds, Effort: p.scope.Solver.Effort, Slowdown: 8}))
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // Equivalent reports whether a shift is proved to change no outcome of the function.
-func (x *Explorer) Equivalent(shift border.Shift) bool { return x.equivalent[shift] }
+func (x *Explorer) Equivalent(shift border.Mutant) bool { return x.equivalent[shift] }
 
 func (x *Explorer) reaches(site *border.Site, rows []*Row) bool {
 	return x.result.Reached[site.ID] || slices.ContainsFunc(rows, func(r *Row) bool { return r.Reach(site.ID) != nil })

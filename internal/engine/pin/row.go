@@ -27,7 +27,7 @@ func rankOf(how value.Difference) int { return int(value.Plain - how) }
 
 // row runs an input natively, where that is safe, and ranks it.
 func (p *pool) row(args []value.Value) *Row {
-	v := p.executor.try(args, p.shifts)
+	v := p.executor.try(args, p.mutants)
 	r := &Row{Case: v, ranks: map[need]int{}, catches: map[need]*fuzz.Catch{}, cost: fuzz.Cost(p.Signature.Params, v.Args)}
 	if !v.Outcome.Assertable() || v.Idle {
 		return r
@@ -42,15 +42,12 @@ func (p *pool) row(args []value.Value) *Row {
 		}
 	}
 	for i, caught := range v.Caught {
-		n, rank := catching(caught.Shift), rankOf(caught.How)
-		if p.site(n.site).Drops(n.way) {
-			n = keeping(caught.Shift)
-		}
-		if width := max(n.way, -n.way); width > 1 {
+		n, rank := catching(caught.Mutant), rankOf(caught.How)
+		if n.kind == toApproach {
 			if caught.How == value.ByHang {
 				continue
 			}
-			n, rank = need{toApproach, n.site, n.way / width}, int(width)
+			rank = widthOf(caught.Mutant)
 		}
 		if held, ok := r.ranks[n]; !ok || rank < held {
 			r.ranks[n], r.catches[n] = rank, &v.Caught[i]
@@ -104,8 +101,8 @@ func (r *Row) beats(other *Row, n need) bool {
 // goal returns what a shrinker must keep of the row, for it to meet a need as well.
 func (r *Row) goal(n need) fuzz.Goal {
 	switch n.kind {
-	case toCatch, toApproach, toKeep:
-		return fuzz.Goal{Catches: []fuzz.Wanted{{Shift: r.catches[n].Shift, AtLeast: r.catches[n].How}}}
+	case toCatch, toApproach, toKill:
+		return fuzz.Goal{Catches: []fuzz.Wanted{{Mutant: r.catches[n].Mutant, AtLeast: r.catches[n].How}}}
 	case toTake:
 		return fuzz.Goal{Sides: []border.Side{{Site: n.site, Holds: n.way == 1}}}
 	}

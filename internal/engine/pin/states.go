@@ -85,7 +85,7 @@ func sampleStates(j *Job, played *load.Story, inputs [][]value.Value) stateSampl
 			c.sites[reach.Site] = true
 		}
 		for steps := range min(story.Steps(args), input.MaxSymbolic) {
-			if played := subject.Trace(story.Prefix(args, steps+1), border.Shift{}, false).Outcome; played.End == value.Returned {
+			if played := subject.Trace(story.Prefix(args, steps+1), border.Mutant{}, false).Outcome; played.End == value.Returned {
 				c.states = append(c.states, played.Results[len(played.Results)-1].Elems...)
 			}
 		}

@@ -118,7 +118,7 @@ func (t *Target) Runnable() bool { return t.Entry.Status != report.Skipped && !t
 func (t *Target) Body() *ssa.Function { return t.call.Body }
 
 // Clamps returns the shifts in a function that are equivalent by their form.
-func Clamps(s *scope.Scope, pkg *load.Package, fn *load.Func) []border.Shift {
+func Clamps(s *scope.Scope, pkg *load.Package, fn *load.Func) []border.Mutant {
 	if pkg.Cgo {
 		return nil
 	}
@@ -137,9 +137,9 @@ func SitesByFunc(pkg *load.Package) map[string][]*border.Site {
 }
 
 // ShiftsOf returns the smallest shifts of some sites.
-func ShiftsOf(sites []*border.Site) (shifts []border.Shift) {
+func ShiftsOf(sites []*border.Site) (shifts []border.Mutant) {
 	for _, site := range sites {
-		shifts = append(shifts, site.Shifts...)
+		shifts = append(shifts, site.Shifts()...)
 	}
 	return shifts
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
 )
 
 // Border says how some rows hold a site, and whether it counts. A border that the
@@ -16,7 +17,7 @@ func (c *Chooser) Border(site *border.Site, rows []*Row) (report.Border, bool) {
 
 func (c *Chooser) describe(site *border.Site, rows []*Row) report.Border {
 	b := report.Border{Position: c.scope.SitePosition(site), Text: site.Text, Verdict: report.Pinned, UnreachedState: c.isOnlyBlind(site, rows)}
-	for _, shift := range site.Shifts {
+	for _, shift := range site.Shifts() {
 		result := report.Unknown
 		switch {
 		case Catcher(rows, shift) != nil:
@@ -26,7 +27,7 @@ func (c *Chooser) describe(site *border.Site, rows []*Row) report.Border {
 		default:
 			b.Verdict = report.Unpinned
 		}
-		b.Shifts = append(b.Shifts, report.Shift{To: site.Moved(shift.By), Result: result})
+		b.Shifts = append(b.Shifts, report.Shift{To: instrument.Describe(site, shift), Result: result})
 		if result == report.Caught && c.scope.Pictures {
 			b.Shifts[len(b.Shifts)-1].Call = c.executor.Call(Catcher(rows, shift).Case)
 		}
@@ -44,8 +45,8 @@ func Unexamined(s *scope.Scope, sites []*border.Site) []report.Border {
 	borders := []report.Border{}
 	for _, site := range sites {
 		b := report.Border{Position: s.SitePosition(site), Text: site.Text, Verdict: report.Unpinned}
-		for _, shift := range site.Shifts {
-			b.Shifts = append(b.Shifts, report.Shift{To: site.Moved(shift.By), Result: report.Unknown})
+		for _, shift := range site.Shifts() {
+			b.Shifts = append(b.Shifts, report.Shift{To: instrument.Describe(site, shift), Result: report.Unknown})
 		}
 		if site.IsBorder() {
 			borders = append(borders, b)
@@ -55,7 +56,7 @@ func Unexamined(s *scope.Scope, sites []*border.Site) []report.Border {
 }
 
 // Catcher returns the first of the rows that catches a shift, or nil.
-func Catcher(rows []*Row, shift border.Shift) *Row {
+func Catcher(rows []*Row, shift border.Mutant) *Row {
 	if at := slices.IndexFunc(rows, func(r *Row) bool { return r.Catch(shift) != nil }); at >= 0 {
 		return rows[at]
 	}

@@ -56,7 +56,7 @@ func (p *Portability) refuse(why reason.Reason, lost ...fuzz.Catch) {
 		p.Refusals = map[border.ID]reason.Reason{}
 	}
 	for _, caught := range lost {
-		p.Refusals[caught.Shift.Site] = why
+		p.Refusals[caught.Mutant.Site] = why
 	}
 }
 

@@ -88,7 +88,7 @@ type player struct {
 
 func (p player) play(name string, args []value.Value) *unit.Case {
 	c := &unit.Case{Name: name}
-	c.Args, c.Outcome = args, p.Trace(args, border.Shift{}, false).Outcome
+	c.Args, c.Outcome = args, p.Trace(args, border.Mutant{}, false).Outcome
 	return c
 }
 

@@ -1,10 +1,10 @@
-// Package agent is the half of package replay that runs inside the user's
+// Package agent is the half of package runner that runs inside the user's
 // rewritten package.
 //
 // It serves one function to one parent, over two pipes of their own, so the
 // user's code may print and read as it likes. The parent sends a [Hello] and
 // then any number of [Request], and each gets a [Reply]. The function is called
-// by reflection, as a search.Subject. Through the [Floor], the agent refuses its
+// by reflection, as a fuzz.Subject. Through the [Floor], the agent refuses its
 // system calls and notices what it does to package variables.
 //
 // The package is compiled into users' packages, so it imports only what is
@@ -24,7 +24,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
-	"github.com/fencepost-go/fencepost/internal/inject/probe"
+	"github.com/fencepost-go/fencepost/internal/inject/monitor"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
@@ -36,6 +36,8 @@ const PipesVariable = "FENCEPOST_AGENT_PIPES"
 type Hello struct {
 	Func      int
 	Signature value.Signature
+	// Sites are those of the packages in the Numbering.
+	Numbering border.Numbering
 	Sites     []border.Site
 	// Dir is the package's folder, with forward slashes.
 	Dir string
@@ -53,7 +55,7 @@ type Request struct {
 // JudgeRequest asks for a verdict that holds for Repeats more calls.
 type JudgeRequest struct {
 	Args    []value.Value
-	Shifts  []border.Shift
+	Mutants []border.Mutant
 	Repeats int
 }
 
@@ -120,6 +122,7 @@ func serve(pkg Package, in, out uintptr) error {
 	if err := requests.Decode(&hello); err != nil {
 		return err
 	}
+	monitor.Watch(hello.Numbering)
 	subject := newSubject(pkg, &hello)
 	target := &fuzz.Target{Subject: subject, Signature: &hello.Signature, Sites: hello.Sites}
 	watcher := newWatcher(pkg.Floor, in, out)
@@ -132,7 +135,7 @@ func serve(pkg Package, in, out uintptr) error {
 		if err := requests.Decode(&request); err != nil {
 			return err
 		}
-		probe.Open(uint16(request.Open))
+		monitor.Open(uint16(request.Open))
 		watcher.reset()
 		// A goroutine for every call is slow, so it waits for the first Goexit.
 		for !finishes(func() { reply = answer(target, watcher, &request) }) {
@@ -193,7 +196,7 @@ func fuzzUntilStuck(target *fuzz.Target, request *fuzz.Request) Reply {
 }
 
 func judge(target *fuzz.Target, request *JudgeRequest) fuzz.Verdict {
-	verdict := target.Judge(request.Args, request.Shifts)
+	verdict := target.Judge(request.Args, request.Mutants)
 	for i := 0; i < request.Repeats && verdict.Outcome.End != value.Stopped; i++ {
 		if !reflect.DeepEqual(target.Judge(request.Args, nil).Outcome, verdict.Outcome) {
 			verdict.Outcome, verdict.Caught = value.Outcome{End: value.Stopped}, nil

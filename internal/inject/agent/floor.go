@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
-	"github.com/fencepost-go/fencepost/internal/inject/probe"
+	"github.com/fencepost-go/fencepost/internal/inject/monitor"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
@@ -46,7 +46,7 @@ func newWatcher(floor Floor, in, out uintptr) *watcher {
 
 // refuses fails a call and does not panic, so that no lock stays held in the library.
 func (w *watcher) refuses(call string, fd uintptr) bool {
-	if slices.Contains(w.free, fd) || probe.Trusted() {
+	if slices.Contains(w.free, fd) || monitor.Trusted() {
 		return false
 	}
 	stack := callers()
@@ -57,7 +57,7 @@ func (w *watcher) refuses(call string, fd uintptr) bool {
 	if w.refused.CompareAndSwap(nil, &first); slices.ContainsFunc(stack, func(name string) bool { return strings.HasSuffix(name, "/agent.protect") }) {
 		w.refusedInRun.CompareAndSwap(nil, &first)
 	}
-	probe.Refused()
+	monitor.Refused()
 	return true
 }
 
@@ -119,14 +119,14 @@ type plainRun struct {
 	effect Effect
 }
 
-// Outcome implements search.Subject.
+// Outcome implements fuzz.Subject.
 func (p *plainRun) Outcome() value.Outcome {
 	outcome := p.Subject.Outcome()
 	if p.runs++; p.runs > 1 {
 		return outcome
 	}
 	p.watcher.variables.trust(false)
-	probe.OnTrust = nil
+	monitor.OnTrust = nil
 	if p.effect = p.watcher.effect(p.began); p.effect != (Effect{}) {
 		return value.Outcome{End: value.Stopped}
 	}
@@ -136,8 +136,8 @@ func (p *plainRun) Outcome() value.Outcome {
 // judge is the function judge, with what the runs did besides.
 func (w *watcher) judge(target fuzz.Target, request *JudgeRequest) Reply {
 	plain := &plainRun{Subject: target.Subject, watcher: w, began: time.Now()}
-	target.Subject, probe.OnTrust, *w.Once = plain, w.variables.trust, w.variables.once
-	defer func() { probe.OnTrust, *w.Once = nil, nil }()
+	target.Subject, monitor.OnTrust, *w.Once = plain, w.variables.trust, w.variables.once
+	defer func() { monitor.OnTrust, *w.Once = nil, nil }()
 	reply := Reply{Verdict: judge(&target, request), Effect: plain.effect}
 	reply.Spoiled = plain.effect != Effect{} || plain.runs > 1 && w.effect(plain.began) != Effect{}
 	return reply

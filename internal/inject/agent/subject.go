@@ -8,16 +8,15 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
-	"github.com/fencepost-go/fencepost/internal/inject/probe"
+	"github.com/fencepost-go/fencepost/internal/inject/monitor"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// subject is a search.Subject that calls a real function.
+// subject is a fuzz.Subject that calls a real function.
 type subject struct {
 	call      func([]reflect.Value) []reflect.Value
 	pkg       *Package
 	signature *value.Signature
-	sites     int
 	errors    classifier
 	// exits says that the user's code has been seen to call runtime.Goexit.
 	exits bool
@@ -39,7 +38,7 @@ type subject struct {
 
 func newSubject(pkg Package, hello *Hello) *subject {
 	fn := reflect.ValueOf(pkg.Funcs[hello.Func])
-	s := &subject{call: fn.Call, pkg: &pkg, signature: &hello.Signature, sites: len(hello.Sites), dir: hello.Dir, errors: newClassifier(pkg, &hello.Signature)}
+	s := &subject{call: fn.Call, pkg: &pkg, signature: &hello.Signature, dir: hello.Dir, errors: newClassifier(pkg, &hello.Signature)}
 	if fn.Type().IsVariadic() {
 		s.call = fn.CallSlice
 	}
@@ -49,13 +48,13 @@ func newSubject(pkg Package, hello *Hello) *subject {
 	return s
 }
 
-// Run implements search.Subject.
-func (s *subject) Run(args []value.Value, shift border.Shift, fuel int) fuzz.Run {
+// Run implements fuzz.Subject.
+func (s *subject) Run(args []value.Value, mutant border.Mutant, fuel int) fuzz.Run {
 	for i, arg := range s.args {
 		s.pkg.fill(arg, &s.signature.Params[i], &args[i])
 	}
 	s.runs.Add(1)
-	probe.Start(s.sites, shift, fuel)
+	monitor.Start(mutant, fuel)
 	collected := true
 	try := s.try
 	if s.signature.World.Has(value.Staged) {
@@ -69,7 +68,7 @@ func (s *subject) Run(args []value.Value, shift border.Shift, fuel int) fuzz.Run
 			}
 		}
 	})
-	report := probe.Stop()
+	report := monitor.Stop()
 	if report.Hung && !report.Fenced {
 		s.end = value.Hung
 	} else if report.Fenced || !collected {
@@ -106,16 +105,16 @@ func protect(f func()) (end value.End, panicked any) {
 	return value.Returned, nil
 }
 
-// Outcome implements search.Subject. Reading an error or a panic's value runs
+// Outcome implements fuzz.Subject. Reading an error or a panic's value runs
 // more of the user's code, and where that does not return, the call is Stopped.
 func (s *subject) Outcome() value.Outcome {
 	if s.end == value.Hung || s.end == value.Stopped {
 		return value.Outcome{End: s.end}
 	}
 	var outcome value.Outcome
-	probe.StartUnrecorded(fuzz.RowFuel)
+	monitor.StartUnrecorded(fuzz.RowFuel)
 	end, _ := s.try(func() { outcome = s.read() })
-	if report := probe.Stop(); report.Hung || report.Fenced || end != value.Returned {
+	if report := monitor.Stop(); report.Hung || report.Fenced || end != value.Returned {
 		return value.Outcome{End: value.Stopped}
 	}
 	return outcome

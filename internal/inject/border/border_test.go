@@ -3,6 +3,7 @@ package border
 import (
 	"math"
 	"math/big"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -32,7 +33,7 @@ func TestShiftedIntegersDoNotWrap(t *testing.T) {
 				for _, by := range []int32{-1024, -1, 0, 1, 2} {
 					order := exact(x).Cmp(new(big.Int).Add(exact(y), big.NewInt(int64(by))))
 					for _, op := range ops {
-						if got := op.Holds(Shifted(operands, Gap(operands, x, y), by)); got != native(op, order, 0) {
+						if got := op.Holds(ShiftOf(0, by).Moved(operands, Gap(operands, x, y))); got != native(op, order, 0) {
 							t.Fatalf("%v %v %v%+d is %v", exact(x), op, exact(y), by, got)
 						}
 					}
@@ -57,7 +58,7 @@ func checkToggles[T float64 | string](t *testing.T, operands Operands, values []
 				if got := op.Holds(gap(x, y)); got != native(op, x, y) {
 					t.Errorf("%v %v %v is %v", x, op, y, got)
 				}
-				if op.Orders() && op.Holds(Shifted(operands, gap(x, y), shifts[0].By)) != native(toggled[op], x, y) {
+				if op.Orders() && op.Holds(shifts[0].Moved(operands, gap(x, y))) != native(toggled[op], x, y) {
 					t.Errorf("shifted, %v %v %v is not as with %v", x, op, y, toggled[op])
 				}
 			}
@@ -85,7 +86,7 @@ func TestUnit(t *testing.T) {
 	}
 }
 
-// A search skips the shifted run on the word of Flipped, so that must be exact.
+// A search skips the shifted run on the word of Infects, so that must be exact.
 func TestReachTellsWhetherAShiftChangesAVisit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		site := Site{Op: rapid.SampledFrom(ops).Draw(t, "op"), Operands: rapid.SampledFrom([]Operands{Signed, Float64}).Draw(t, "operands")}
@@ -94,12 +95,13 @@ func TestReachTellsWhetherAShiftChangesAVisit(t *testing.T) {
 		for _, gap := range gaps {
 			reach.Approach(float64(gap))
 		}
-		for _, shift := range append(append(site.Wider(-1), site.Wider(1)...), Smallest(0, site.Op, site.Operands)...) {
+		removals := []Mutant{{Operator: Removal, By: -1}, {Operator: Removal, By: 1}}
+		for _, shift := range slices.Concat(site.Wider(-1), site.Wider(1), Smallest(0, site.Op, site.Operands), removals) {
 			want := false
 			for _, gap := range gaps {
-				want = want || site.Flips(float64(gap), shift.By)
+				want = want || site.Flips(float64(gap), shift)
 			}
-			if gap, got := reach.Flipped(&site, shift.By); got != want || got && !site.Flips(gap, shift.By) {
+			if gap, got := reach.Infects(&site, shift); got != want || got && !site.Flips(gap, shift) {
 				t.Fatalf("by %d: got %v at %v, want %v", shift.By, got, gap, want)
 			}
 		}

@@ -1,15 +1,16 @@
 package border
 
-import "math"
-
 // Reach sums up a run's visits to one site.
 type Reach struct {
 	Site ID
 	// True and False count the visits by how the site was decided.
 	True, False uint32
-	// On says that a visit had a gap of 0. Below and Above are the sizes of
-	// the least negative and positive gaps, and 0 where there was none.
-	On           bool
+	// On says that a visit had a gap of 0.
+	On bool
+	// Infected holds the flags that the site's probes raised.
+	Infected Flags
+	// Below and Above are the sizes of the least negative and positive gaps, and 0
+	// where there was none.
 	Below, Above float64
 	// X and Y are the numbers compared at the visit with the least gap but 0,
 	// and TextX and TextY the strings. They tell a search what to try next.
@@ -29,43 +30,35 @@ func (r *Reach) Count(holds bool) {
 // Approach records a visit's gap, and reports whether it is the least but 0 so
 // far, in which case the caller sets the operands.
 func (r *Reach) Approach(gap float64) (nearest bool) {
+	side, other := &r.Above, r.Below
 	if gap == 0 {
 		r.On = true
-		return false
+	} else if gap < 0 {
+		gap, side, other = -gap, &r.Below, r.Above
 	}
-	if math.IsNaN(gap) {
-		return false
+	// NaN is not above 0 either.
+	if gap > 0 && (*side == 0 || gap < *side) {
+		*side = gap
+		return other == 0 || gap < other
 	}
-	size := math.Abs(gap)
-	side, other := &r.Above, r.Below
-	if gap < 0 {
-		side, other = &r.Below, r.Above
-	}
-	if *side != 0 && *side <= size {
-		return false
-	}
-	*side = size
-	return other == 0 || size < other
+	return false
 }
 
 // Took reports whether a visit was decided that way.
 func (r *Reach) Took(holds bool) bool { return holds && r.True > 0 || !holds && r.False > 0 }
 
-// Flipped returns the gap of a visit that a shift would decide the other way.
-// Where there is none, the shifted run is the same as this one.
-func (r *Reach) Flipped(site *Site, by int32) (gap float64, ok bool) {
+// Infects reports whether a mutant would change one of the visits, and gives the gap
+// of one. Where it would not, the mutated run is the same as this one.
+func (r *Reach) Infects(site *Site, m Mutant) (gap float64, ok bool) {
+	flagged := r.Infected&m.Flag != 0
 	switch {
-	case r.On && site.Flips(0, by):
+	case r.On && (flagged || site.Flips(0, m)):
 		return 0, true
-	case r.Below != 0 && site.Flips(-r.Below, by):
+	case r.Below != 0 && (flagged || site.Flips(-r.Below, m)):
 		return -r.Below, true
-	case r.Above != 0 && site.Flips(r.Above, by):
+	case r.Above != 0 && (flagged || site.Flips(r.Above, m)):
 		return r.Above, true
 	}
-	return 0, false
-}
-
-// Flips reports whether a shift decides a visit with this gap the other way.
-func (s *Site) Flips(gap float64, by int32) bool {
-	return s.Drops(by) || s.Op.Holds(gap) != s.Op.Holds(Shifted(s.Operands, gap, by))
+	// A staircase with no gap rounded nothing, as in x%1, and that is worth no row.
+	return 0, flagged && !site.Form.Rounds()
 }

@@ -1,38 +1,35 @@
 package border
 
 import (
+	"cmp"
 	"math"
-	"strings"
 )
 
-// Shift moves a site's y. The zero Shift moves nothing.
-//
-// On integers, x op y becomes x op y+By, computed without wraparound. On floats
-// and strings, a By of 1 or -1 is less than any real step, so it only opens or
-// closes the border. On floats a greater By moves y by about that many Units.
-type Shift struct {
-	Site ID
-	By   int32
-}
+// ShiftOf returns a shift of a site.
+func ShiftOf(id ID, by int32) Mutant { return Mutant{Site: id, Operator: Shift, By: by} }
 
 // Smallest returns the shifts that make a comparison a border.
-func Smallest(id ID, op Op, operands Operands) []Shift {
+func Smallest(id ID, op Op, operands Operands) []Mutant {
 	switch {
 	case operands.IsInteger():
-		return []Shift{{id, -1}, {id, 1}}
+		return []Mutant{ShiftOf(id, -1), ShiftOf(id, 1)}
 	case operands == None || !op.Orders():
 		return nil
 	case op == Lt || op == Ge:
-		return []Shift{{id, 1}}
+		return []Mutant{ShiftOf(id, 1)}
 	default:
-		return []Shift{{id, -1}}
+		return []Mutant{ShiftOf(id, -1)}
 	}
 }
+
+// Shifts returns the smallest moves of the border. A site with none, such as an
+// equality of floats or strings, is a branch but not a border.
+func (s *Site) Shifts() []Mutant { return s.MutantsOf(Shift) }
 
 // Wider returns ever wider shifts of an ordering, down (-1) or up (1). They do
 // not count towards pinning it. They find the nearest point that differs where
 // the smallest shift is equivalent, and the OFF point of a float border.
-func (s *Site) Wider(direction int32) []Shift {
+func (s *Site) Wider(direction int32) []Mutant {
 	var steps []int32
 	switch {
 	case !s.Op.Orders():
@@ -41,9 +38,9 @@ func (s *Site) Wider(direction int32) []Shift {
 	case s.Operands.IsFloat():
 		steps = []int32{15, 15_000}
 	}
-	shifts := make([]Shift, len(steps))
+	shifts := make([]Mutant, len(steps))
 	for i, step := range steps {
-		shifts[i] = Shift{s.ID, direction * step}
+		shifts[i] = ShiftOf(s.ID, direction*step)
 	}
 	return shifts
 }
@@ -70,7 +67,7 @@ func Unit(operands Operands, y float64) float64 {
 // never Integers or Ordered.
 func Gap(operands Operands, x, y uint64) float64 {
 	if operands.IsFloat() {
-		return floatGap(operands, math.Float64frombits(x), math.Float64frombits(y))
+		return FloatGap(operands, math.Float64frombits(x), math.Float64frombits(y))
 	}
 	if operands == Signed && int64(x) < int64(y) || operands == Unsigned && x < y {
 		return -float64(y - x)
@@ -78,7 +75,8 @@ func Gap(operands Operands, x, y uint64) float64 {
 	return float64(x - y)
 }
 
-func floatGap(operands Operands, x, y float64) float64 {
+// FloatGap is [Gap] for floats.
+func FloatGap(operands Operands, x, y float64) float64 {
 	if x == y {
 		return 0
 	}
@@ -89,23 +87,13 @@ func floatGap(operands Operands, x, y float64) float64 {
 // StringGap returns a gap with the sign of the order of x and y, which grows
 // with the number of bytes in which they differ.
 func StringGap(x, y string) float64 {
-	shared := min(len(x), len(y))
+	// The order is found here too, since strings.Compare would move its operands to the heap.
+	shared, order := min(len(x), len(y)), cmp.Compare(len(x), len(y))
 	edits := 2 * (len(x) + len(y) - 2*shared)
-	for i := 0; i < shared; i++ {
+	for i := shared - 1; i >= 0; i-- {
 		if x[i] != y[i] {
-			edits++
+			edits, order = edits+1, int(x[i])-int(y[i])
 		}
 	}
-	return float64(edits * strings.Compare(x, y))
-}
-
-// Shifted returns a number with the sign that a gap has once y is moved.
-func Shifted(operands Operands, gap float64, by int32) float64 {
-	if by == Never || by == -Never {
-		return -float64(by)
-	}
-	if operands.IsInteger() || by < -1 || by > 1 || gap == 0 {
-		return gap - float64(by)
-	}
-	return gap
+	return float64(edits * cmp.Compare(order, 0))
 }

@@ -1,19 +1,23 @@
-// Package border says what a border is and what it means to shift one.
+// Package border says what a border is and what it means to mutate one.
 //
-// A [Site] is a place in the user's source where the program decides
-// something. Most are comparisons, written here as x op y, and rounding is one
-// of its operand with the nearest step. A [Shift] moves y a little, at every
-// visit, and a site that has shifts is a border. A [Reach]
-// sums up how near a run came to a site on each side, which is enough to tell
-// whether any given shift would have changed one of its decisions.
+// A [Site] is a place in the user's source that can be mutated. Most decide
+// something: they are comparisons, written here as x op y, and rounding is one
+// of its operand with the nearest step. A [Mutant] is one [Operator]'s change to a
+// site. A [Shift] moves y a little, and a site that has shifts is a border. A
+// [Reach] sums up a run's visits to a site, which is enough to tell whether any
+// given mutant would have infected the run.
 //
-// The interpreter and the native build both decide shifted comparisons with
-// this package, so they cannot disagree on what a shift means. Since it is
+// A site has a [Key] across its module, which rewritten code gives its probe, and an
+// [ID] within a run, which indexes tables. A [Numbering] leads from one to the other.
+//
+// The interpreter and the native build both decide moved comparisons with
+// this package, so they cannot disagree on what a move means. Since it is
 // compiled into users' packages, it imports only the standard library and
 // keeps to the language of Go 1.22.
 package border
 
-// ID numbers the sites of one package from 0, in source order.
+// ID numbers the sites that a run watches. Those of the package under test come
+// first, from 0 and in source order.
 type ID int32
 
 // Op is a comparison operator.
@@ -99,13 +103,17 @@ const (
 	Trunc // also a conversion from float to integer
 	Round
 	RoundToEven
+
+	Plain // any other expression or statement, which is a site only for its mutants
 )
 
-// Rounds reports whether the form is a staircase. Such a site has no sides to
-// take, and is no part of a path's conditions.
-func (f Form) Rounds() bool { return f >= Quotient }
+// Decides reports whether the form has sides to take, and so is part of a path's conditions.
+func (f Form) Decides() bool { return f < Quotient }
 
-// Site is a decision in the user's source.
+// Rounds reports whether the form is a staircase.
+func (f Form) Rounds() bool { return f >= Quotient && f < Plain }
+
+// Site is a decision in the user's source, or another place that has mutants.
 type Site struct {
 	ID       ID
 	Form     Form
@@ -129,16 +137,15 @@ type Site struct {
 	// Routine marks a bare emptiness check, a plain loop bound or a division by a
 	// variable, which does not earn its function a test.
 	Routine bool
-	// Shifts are the smallest moves of the border. A site with none, such as
-	// an equality of floats or strings, is a branch but not a border.
-	Shifts []Shift
+	// Mutants are grouped by operator.
+	Mutants []Mutant
 }
 
 // IsBorder reports whether the site can be shifted.
-func (s *Site) IsBorder() bool { return len(s.Shifts) > 0 }
+func (s *Site) IsBorder() bool { return len(s.Shifts()) > 0 }
 
 // HasTwoSides reports whether the site's value is true or false.
-func (s *Site) HasTwoSides() bool { return s.Form != ThreeWay && !s.Form.Rounds() }
+func (s *Site) HasTwoSides() bool { return s.Form != ThreeWay && s.Form.Decides() }
 
 // Side is one way out of a site.
 type Side struct {

@@ -84,7 +84,7 @@ type Step struct {
 // Gap is [Gap] for a step. Stairs are 1 wide at any height, so the unit stops growing.
 func (s Step) Gap(operands Operands) float64 {
 	if math.Abs(s.Y) < 100 {
-		return floatGap(operands, s.X, s.Y)
+		return FloatGap(operands, s.X, s.Y)
 	}
 	return (s.X - s.Y) / Unit(operands, 10)
 }

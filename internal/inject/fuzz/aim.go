@@ -20,23 +20,28 @@ func clearStep(site *border.Site) float64 {
 	return 1
 }
 
-// shiftAims returns a gap on the border and one off it, as far as the shift
+// mutantAims returns a gap on the border and one off it, as far as the mutant
 // decides them the other way.
-func shiftAims(site *border.Site, by int32) []aim {
-	if site.Drops(by) {
+func mutantAims(site *border.Site, m border.Mutant) []aim {
+	switch {
+	case m.Moves():
+	case site.Form.Rounds():
+		// On a step there is nothing to round.
 		return []aim{{site, -1}, {site, 1}}
+	default:
+		return []aim{{site, 0}}
 	}
 	var aims []aim
-	if site.Flips(0, by) {
+	if site.Flips(0, m) {
 		aims = append(aims, aim{site, 0})
 	}
-	far := float64(by)
+	far := float64(m.By)
 	if site.Operands.IsFloat() {
 		far = far * 2 / 3
-	} else if !site.Flips(far, by) {
+	} else if !site.Flips(far, m) {
 		far -= math.Copysign(1, far)
 	}
-	if far != 0 && site.Flips(far, by) {
+	if far != 0 && site.Flips(far, m) {
 		aims = append(aims, aim{site, far})
 	}
 	return aims

@@ -10,20 +10,20 @@ import (
 // testSteps is more than any machine does before go test gives up.
 const testSteps = 1e12
 
-// isEndless reports whether a shifted run that has used up its fuel is getting nowhere. One
+// isEndless reports whether a mutated run that has used up its fuel is getting nowhere. One
 // that is merely long would end under go test, and may pass. Two short runs show the trend.
-func (t *Target) isEndless(args []value.Value, shift border.Shift, plainSteps int) bool {
+func (t *Target) isEndless(args []value.Value, mutant border.Mutant, plainSteps int) bool {
 	fuel := min(8*plainSteps+1<<13, hangFuel(plainSteps)/2)
-	earlier := slices.Clone(t.Subject.Run(args, shift, fuel).Reached)
+	earlier := slices.Clone(t.Subject.Run(args, mutant, fuel).Reached)
 	spins := false
-	for _, now := range t.Subject.Run(args, shift, 2*fuel).Reached {
+	for _, now := range t.Subject.Run(args, mutant, 2*fuel).Reached {
 		then := findReach(earlier, now.Site)
 		switch {
 		case then == nil, closesIn(then.Below, now.Below, fuel), closesIn(then.Above, now.Above, fuel):
 			return false
 		case now.True+now.False > then.True+then.False:
-			// It turns on the moved border, or on a loop's bound that it has never met.
-			spins = spins || now.Site == shift.Site || t.Sites[now.Site].Routine && now.Took(true) != now.Took(false)
+			// It turns on the mutated site, or on a loop's bound that it has never met.
+			spins = spins || now.Site == mutant.Site || t.Sites[now.Site].Routine && now.Took(true) != now.Took(false)
 		}
 	}
 	return spins

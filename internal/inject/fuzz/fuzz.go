@@ -49,7 +49,7 @@ type fuzzer struct {
 	faults map[string]*entry
 }
 
-// Fuzz looks for inputs that catch the shifts and take the sides, and returns
+// Fuzz looks for inputs that catch the mutants and take the sides, and returns
 // the best that it finds for each. Their outcomes are assertable, unless they are
 // the faults that were asked for. A catch
 // ByHang has only been followed for RowFuel steps, so Judge has the last word.
@@ -102,8 +102,8 @@ func newFuzzer(t *Target, req Request) *fuzzer {
 		h.faults = map[string]*entry{}
 	}
 	h.thrift = newThrift(h.origin.args)
-	for _, shift := range req.Shifts {
-		h.quests = append(h.quests, &quest{site: &t.Sites[shift.Site], by: shift.By, asked: true})
+	for _, mutant := range req.Mutants {
+		h.quests = append(h.quests, &quest{site: &t.Sites[mutant.Site], mutant: mutant, asked: true})
 	}
 	for _, side := range req.Sides {
 		h.quests = append(h.quests, &quest{site: &t.Sites[side.Site], holds: side.Holds, asked: true})
@@ -205,11 +205,13 @@ func (h *fuzzer) treeOf(e *entry) tree {
 func (h *fuzzer) meet(id border.ID) {
 	h.met[id] = true
 	site := &h.Sites[id]
-	h.bySite[id] = append(h.bySite[id], &quest{site: site, holds: true}, &quest{site: site})
+	if site.Form != border.Plain {
+		h.bySite[id] = append(h.bySite[id], &quest{site: site, holds: true}, &quest{site: site})
+	}
 	for _, q := range h.bySite[id] {
 		aims := []aim{sideAim(site, q.holds)}
-		if q.by != 0 {
-			aims = shiftAims(site, q.by)
+		if !q.isSide() {
+			aims = mutantAims(site, q.mutant)
 		}
 		for _, a := range aims {
 			q.leads = append(q.leads, &lead{aim: a, quest: q})

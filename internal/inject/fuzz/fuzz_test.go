@@ -9,19 +9,19 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
-	"github.com/fencepost-go/fencepost/internal/inject/probe"
+	"github.com/fencepost-go/fencepost/internal/inject/monitor"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// missed fuzzes for every shift, and returns those that nothing found catches.
-func missed(f *function, req Request) []border.Shift {
-	target, shifts := f.target()
-	req.Shifts = slices.Clone(shifts)
+// missed fuzzes for every mutant, and returns those that nothing found catches.
+func missed(f *function, req Request) []border.Mutant {
+	target, mutants := f.target()
+	req.Mutants = slices.Clone(mutants)
 	for _, args := range target.Fuzz(req) {
-		verdict := target.Judge(args, shifts)
-		shifts = slices.DeleteFunc(shifts, func(s border.Shift) bool { return verdict.Catch(s) != nil })
+		verdict := target.Judge(args, mutants)
+		mutants = slices.DeleteFunc(mutants, func(s border.Mutant) bool { return verdict.Catch(s) != nil })
 	}
-	return shifts
+	return mutants
 }
 
 func clamp() *function {
@@ -84,7 +84,7 @@ func TestFuzzCatchesEveryShift(t *testing.T) {
 
 func TestFuzzGivesUpOnAnEquivalentShift(t *testing.T) {
 	f := clamp()
-	if diff := cmp.Diff([]border.Shift{{By: -1}}, missed(f, Request{Effort: 1})); diff != "" {
+	if diff := cmp.Diff([]border.Mutant{border.ShiftOf(0, -1)}, missed(f, Request{Effort: 1})); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 	if spent := work(f.runs) * perRun; spent > fuzzBudget/8 {
@@ -93,8 +93,8 @@ func TestFuzzGivesUpOnAnEquivalentShift(t *testing.T) {
 }
 
 func TestFuzzLooksPastAnOverflow(t *testing.T) {
-	target, shifts := predicate(border.Gt, func(a []value.Value) (x, y int64) { return 4 * integer(a[0]), 400 }, intShape).target()
-	got := target.Fuzz(Request{Shifts: shifts[:1], Seeds: [][]value.Value{numbers(1<<62 + 100)}, Effort: 1})
+	target, mutants := predicate(border.Gt, func(a []value.Value) (x, y int64) { return 4 * integer(a[0]), 400 }, intShape).target()
+	got := target.Fuzz(Request{Mutants: mutants[:1], Seeds: [][]value.Value{numbers(1<<62 + 100)}, Effort: 1})
 	if diff := cmp.Diff([][]value.Value{numbers(100)}, got); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
@@ -134,18 +134,18 @@ func TestFuzzTakesSidesReproducibly(t *testing.T) {
 func TestJudgeSeesAHang(t *testing.T) {
 	f := &function{params: []value.Shape{intShape}, ops: []border.Op{border.Gt}, body: func(f *function, args []value.Value) (bits int64) {
 		for n := integer(args[0]); f.holds(0, n, 0); n /= 2 {
-			probe.Round()
+			monitor.Round(first)
 			bits++
 		}
 		return bits
 	}}
-	target, shifts := f.target()
+	target, mutants := f.target()
 	args := numbers(4)
 	want := []Catch{
-		{Shift: shifts[0], How: value.ByHang, Outcome: value.Outcome{End: value.Hung}},
-		{Shift: shifts[1], How: value.Plain, Gap: 1, Outcome: value.Outcome{Results: numbers(2), Args: args}},
+		{Mutant: mutants[0], How: value.ByHang, Outcome: value.Outcome{End: value.Hung}},
+		{Mutant: mutants[1], How: value.Plain, Gap: 1, Outcome: value.Outcome{Results: numbers(2), Args: args}},
 	}
-	if diff := cmp.Diff(want, target.Judge(args, shifts).Caught); diff != "" {
+	if diff := cmp.Diff(want, target.Judge(args, mutants).Caught); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 }

@@ -24,15 +24,15 @@ type checker struct {
 	hung   bool
 }
 
-// observe runs an input with no shift.
+// observe runs an input with no mutant.
 func (c *checker) observe(args []value.Value, fuel int) {
-	run := c.run(args, border.Shift{}, fuel)
+	run := c.run(args, border.Mutant{}, fuel)
 	c.reached, c.steps = append(c.reached[:0], run.Reached...), run.Steps
 }
 
-// check tests what is cheap first. A shifted run gets its fuel from the steps
+// check tests what is cheap first. A mutated run gets its fuel from the steps
 // of the plain one.
-func (c *checker) check(args []value.Value, fuel int, shiftedFuel func(steps int) int) bool {
+func (c *checker) check(args []value.Value, fuel int, mutatedFuel func(steps int) int) bool {
 	c.observe(args, fuel)
 	if !c.decidesAsWanted() {
 		return false
@@ -46,9 +46,9 @@ func (c *checker) check(args []value.Value, fuel int, shiftedFuel func(steps int
 		return false
 	}
 	for _, wanted := range c.goal.Catches {
-		c.run(args, wanted.Shift, shiftedFuel(c.steps))
-		shifted := c.outcome()
-		how := c.Signature.Compare(&c.result, &shifted)
+		c.run(args, wanted.Mutant, mutatedFuel(c.steps))
+		mutated := c.outcome()
+		how := c.Signature.Compare(&c.result, &mutated)
 		if how == value.Same || how < wanted.AtLeast {
 			return false
 		}
@@ -58,7 +58,7 @@ func (c *checker) check(args []value.Value, fuel int, shiftedFuel func(steps int
 }
 
 // decidesAsWanted reports whether the last run took the sides, and had a
-// decision that each shift would change.
+// visit that each mutant would change.
 func (c *checker) decidesAsWanted() bool {
 	for _, side := range c.goal.Sides {
 		if r := findReach(c.reached, side.Site); r == nil || !r.Took(side.Holds) {
@@ -71,19 +71,19 @@ func (c *checker) decidesAsWanted() bool {
 		}
 	}
 	for _, wanted := range c.goal.Catches {
-		if _, ok := c.flipped(c.reached, wanted.Shift); !ok {
+		if _, ok := c.infects(c.reached, wanted.Mutant); !ok {
 			return false
 		}
 	}
 	return true
 }
 
-func (t *Target) flipped(reached []border.Reach, shift border.Shift) (gap float64, ok bool) {
-	r := findReach(reached, shift.Site)
+func (t *Target) infects(reached []border.Reach, mutant border.Mutant) (gap float64, ok bool) {
+	r := findReach(reached, mutant.Site)
 	if r == nil {
 		return 0, false
 	}
-	return r.Flipped(&t.Sites[shift.Site], shift.By)
+	return r.Infects(&t.Sites[mutant.Site], mutant)
 }
 
 func withoutNumbers(message string) string {

@@ -4,9 +4,13 @@ import (
 	"runtime"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/monitor"
 	"github.com/fencepost-go/fencepost/internal/inject/probe"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
+
+// first is the key of a function's first site.
+const first border.Key = 1000
 
 var (
 	intShape   = value.Shape{Kind: value.Int, Bits: 64}
@@ -28,24 +32,24 @@ type function struct {
 }
 
 func (f *function) holds(site border.ID, x, y int64) bool {
-	return f.ops[site].Holds(probe.CompareSigned(site, f.ops[site], x, y))
+	return f.ops[site].Holds(probe.CompareSigned(first+border.Key(site), f.ops[site], x, y))
 }
 
 func (f *function) holdsFloat(site border.ID, x, y float64) bool {
-	return f.ops[site].Holds(probe.CompareFloat64(site, f.ops[site], x, y))
+	return f.ops[site].Holds(probe.CompareFloat64(first+border.Key(site), f.ops[site], x, y))
 }
 
-func (f *function) Run(args []value.Value, shift border.Shift, fuel int) Run {
+func (f *function) Run(args []value.Value, mutant border.Mutant, fuel int) Run {
 	f.runs++
-	probe.Start(len(f.ops), shift, fuel)
+	monitor.Start(mutant, fuel)
 	f.last = f.call(args)
-	report := probe.Stop()
+	report := monitor.Stop()
 	return Run{End: f.last.End, Steps: report.Steps, Reached: report.Reached}
 }
 
 func (f *function) call(args []value.Value) (outcome value.Outcome) {
 	defer func() {
-		if panicked := recover(); panicked == probe.OutOfFuel {
+		if panicked := recover(); panicked == monitor.OutOfFuel {
 			outcome = value.Outcome{End: value.Hung}
 		} else if panicked != nil {
 			outcome = value.Outcome{End: value.Faulted, Message: panicked.(runtime.Error).Error()}
@@ -57,15 +61,16 @@ func (f *function) call(args []value.Value) (outcome value.Outcome) {
 func (f *function) Outcome() value.Outcome { return f.last }
 
 // target returns the function with the smallest shifts of all its sites.
-func (f *function) target() (*Target, []border.Shift) {
+func (f *function) target() (*Target, []border.Mutant) {
+	monitor.Watch(border.Numbering{{First: first, Sites: len(f.ops)}})
 	t := &Target{Subject: f, Signature: &value.Signature{Params: f.params, Results: []value.Shape{intShape}}}
-	var shifts []border.Shift
+	var mutants []border.Mutant
 	for i, op := range f.ops {
 		site := border.Site{ID: border.ID(i), Op: op, Operands: max(f.operands, border.Signed)}
-		site.Shifts = border.Smallest(site.ID, op, site.Operands)
-		t.Sites, shifts = append(t.Sites, site), append(shifts, site.Shifts...)
+		site.Mutants = border.Smallest(site.ID, op, site.Operands)
+		t.Sites, mutants = append(t.Sites, site), append(mutants, site.Mutants...)
 	}
-	return t, shifts
+	return t, mutants
 }
 
 // predicate returns a function that reports one comparison of integers.

@@ -10,7 +10,7 @@ import (
 // RowFuel bounds the steps of a row, so that generated tests stay quick.
 const RowFuel = 200_000
 
-// hangFuel is how long a shifted row must run to be called endless, given the
+// hangFuel is how long a mutated row must run to be called endless, given the
 // steps of the plain one. It lets a 16-bit counter wrap round.
 func hangFuel(steps int) int { return min(100_000+1000*steps, 20*RowFuel) }
 
@@ -25,37 +25,37 @@ type Verdict struct {
 	Elsewhere []value.Outcome
 }
 
-// Catch is a shift that changes an input's outcome.
+// Catch is a mutant that changes an input's outcome.
 type Catch struct {
-	Shift border.Shift
-	How   value.Difference
-	// Gap is x-y at a visit that the shift decides the other way.
+	Mutant border.Mutant
+	How    value.Difference
+	// Gap is x-y at a visit that the mutant changes.
 	Gap float64
-	// Outcome is that of the shifted run.
+	// Outcome is that of the mutated run.
 	Outcome value.Outcome
 }
 
-// Judge runs an input, and again under each of the shifts that would change
-// one of its decisions.
-func (t *Target) Judge(args []value.Value, shifts []border.Shift) Verdict {
-	run := t.Subject.Run(args, border.Shift{}, RowFuel)
+// Judge runs an input, and again under each of the mutants that would
+// infect the run.
+func (t *Target) Judge(args []value.Value, mutants []border.Mutant) Verdict {
+	run := t.Subject.Run(args, border.Mutant{}, RowFuel)
 	v := Verdict{Args: args, Reached: slices.Clone(run.Reached), Outcome: t.Subject.Outcome()}
 	if !v.Outcome.Assertable() {
 		return v
 	}
-	for _, shift := range shifts {
-		reach := v.Reach(shift.Site)
+	for _, mutant := range mutants {
+		reach := v.Reach(mutant.Site)
 		if reach == nil {
 			continue
 		}
-		gap, flipped := reach.Flipped(&t.Sites[shift.Site], shift.By)
-		if !flipped {
+		gap, infects := reach.Infects(&t.Sites[mutant.Site], mutant)
+		if !infects {
 			continue
 		}
-		t.Subject.Run(args, shift, hangFuel(run.Steps))
-		shifted := t.Subject.Outcome()
-		if how := t.Signature.Compare(&v.Outcome, &shifted); how > value.ByHang || how == value.ByHang && t.isEndless(args, shift, run.Steps) {
-			v.Caught = append(v.Caught, Catch{Shift: shift, How: how, Gap: gap, Outcome: shifted})
+		t.Subject.Run(args, mutant, hangFuel(run.Steps))
+		mutated := t.Subject.Outcome()
+		if how := t.Signature.Compare(&v.Outcome, &mutated); how > value.ByHang || how == value.ByHang && t.isEndless(args, mutant, run.Steps) {
+			v.Caught = append(v.Caught, Catch{Mutant: mutant, How: how, Gap: gap, Outcome: mutated})
 		}
 	}
 	return v
@@ -64,10 +64,10 @@ func (t *Target) Judge(args []value.Value, shifts []border.Shift) Verdict {
 // Reach returns the input's visits to a site, or nil.
 func (v *Verdict) Reach(site border.ID) *border.Reach { return findReach(v.Reached, site) }
 
-// Catch returns how the input catches a shift, or nil.
-func (v *Verdict) Catch(shift border.Shift) *Catch {
+// Catch returns how the input catches a mutant, or nil.
+func (v *Verdict) Catch(mutant border.Mutant) *Catch {
 	for i := range v.Caught {
-		if v.Caught[i].Shift == shift {
+		if v.Caught[i].Mutant == mutant {
 			return &v.Caught[i]
 		}
 	}

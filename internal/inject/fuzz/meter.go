@@ -31,8 +31,8 @@ type meter struct {
 	spent work
 }
 
-func (m *meter) run(args []value.Value, shift border.Shift, fuel int) Run {
-	run := m.Subject.Run(args, shift, fuel)
+func (m *meter) run(args []value.Value, mutant border.Mutant, fuel int) Run {
+	run := m.Subject.Run(args, mutant, fuel)
 	m.spent += perRun + perStep*work(run.Steps) + perSite*work(len(run.Reached)) + handling(args) + work(run.Churn/bytesPerWork)
 	if m.Signature.World != 0 {
 		m.spent += perStage

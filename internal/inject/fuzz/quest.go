@@ -10,11 +10,11 @@ import (
 // maxTrail bounds the inputs that a lead keeps on its border.
 const maxTrail = 48
 
-// quest is a shift to catch or, where by is 0, a side to take.
+// quest is a mutant to catch or, where that is zero, a side to take.
 type quest struct {
-	site  *border.Site
-	by    int32
-	holds bool
+	site   *border.Site
+	mutant border.Mutant
+	holds  bool
 	// asked is false for a side that matters only as a way to other sites.
 	asked bool
 	leads []*lead
@@ -27,9 +27,11 @@ type quest struct {
 	// extreme says that found has a vast integer. It may owe its catch to an
 	// overflow, which no shrinking would get rid of, so the quest goes on.
 	extreme bool
-	// failures counts the shifted runs that brought nothing better.
+	// failures counts the mutated runs that brought nothing better.
 	failures int
 }
+
+func (q *quest) isSide() bool { return q.mutant.Operator == "" }
 
 func (q *quest) done() bool { return q.how == value.Plain && !q.extreme }
 
@@ -39,7 +41,7 @@ type lead struct {
 	quest *quest
 	// nearest has an input that is sound, and one that is not.
 	nearest [2]approach
-	// trail has inputs at which the shift changes a decision but not the
+	// trail has inputs at which the mutant changes a visit but not the
 	// outcome. Each had a feature that those before it had not.
 	trail []*entry
 	seen  [64]uint64
@@ -51,18 +53,18 @@ type approach struct {
 	miss  float64
 }
 
-// flipped reports whether the shift changes a decision on this lead's side of
-// the border.
-func (l *lead) flipped(r *border.Reach) bool {
-	switch by := l.quest.by; {
-	case by == 0:
+// infects reports whether the mutant changes a visit on this lead's side of the border.
+func (l *lead) infects(r *border.Reach) bool {
+	m := l.quest.mutant
+	switch flagged := r.Infected&m.Flag != 0; {
+	case l.quest.isSide():
 		return false
 	case l.gap == 0:
-		return r.On
+		return flagged || r.On && m.Moves()
 	case l.gap > 0:
-		return r.Above != 0 && l.site.Flips(r.Above, by)
+		return r.Above != 0 && (flagged || l.site.Flips(r.Above, m))
 	default:
-		return r.Below != 0 && l.site.Flips(-r.Below, by)
+		return r.Below != 0 && (flagged || l.site.Flips(-r.Below, m))
 	}
 }
 
@@ -86,7 +88,7 @@ func (l *lead) approach(m *mutator, run *entry, r *border.Reach, keep func() *en
 }
 
 // notice reports whether any of the features is new on this border. The salt
-// tells a shifted run's features from a plain one's.
+// tells a mutated run's features from a plain one's.
 func (l *lead) notice(features []int, salt uint32) (novel bool) {
 	for _, feature := range features {
 		bit := (2*uint32(feature) + salt) * 2654435761 >> 20

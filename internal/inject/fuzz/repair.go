@@ -74,9 +74,9 @@ func knobsBeside(t tree, changed int) []knob {
 // else the first decision in which it left the present input's path.
 func (d *shrinker) lostAim() (aim, bool) {
 	for _, wanted := range d.goal.Catches {
-		gap, _ := d.flipped(d.trace, wanted.Shift)
-		if _, ok := d.flipped(d.reached, wanted.Shift); !ok && findReach(d.reached, wanted.Shift.Site) != nil {
-			return aim{&d.Sites[wanted.Shift.Site], gap}, true
+		gap, _ := d.infects(d.trace, wanted.Mutant)
+		if _, ok := d.infects(d.reached, wanted.Mutant); !ok && findReach(d.reached, wanted.Mutant.Site) != nil {
+			return aim{&d.Sites[wanted.Mutant.Site], gap}, true
 		}
 	}
 	for i := range d.trace {

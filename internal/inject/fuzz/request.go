@@ -5,10 +5,10 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// Request asks for inputs that catch shifts and take sides.
+// Request asks for inputs that catch mutants and take sides.
 type Request struct {
-	Shifts []border.Shift
-	Sides  []border.Side
+	Mutants []border.Mutant
+	Sides   []border.Side
 	// Faults also asks for an input for each kind of run-time panic.
 	Faults bool
 	// Seeds are inputs to start from. There may be none.

@@ -81,15 +81,15 @@ func TestEveryInputFitsItsShapeAndShrinkingKeepsTheGoal(t *testing.T) {
 	for seed := range uint64(150) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		params, limit := []value.Shape{randomShape(r, 2), randomShape(r, 1)}, r.Int64N(40)
-		target, shifts := predicate(border.Lt, func(args []value.Value) (x, y int64) {
+		target, mutants := predicate(border.Lt, func(args []value.Value) (x, y int64) {
 			if !fits(argsShape(params), value.Value{Elems: args}) {
 				t.Fatalf("seed %d: %+v does not fit %+v", seed, args, params)
 			}
 			return weigh(args), limit
 		}, params...).target()
-		found := target.Fuzz(Request{Shifts: shifts, Effort: 1, Slowdown: 10})
+		found := target.Fuzz(Request{Mutants: mutants, Effort: 1, Slowdown: 10})
 		for i, args := range found {
-			goal := Goal{Catches: []Wanted{{Shift: target.Judge(args, shifts).Caught[0].Shift}}}
+			goal := Goal{Catches: []Wanted{{Mutant: target.Judge(args, mutants).Caught[0].Mutant}}}
 			alone := target.Shrink(ShrinkRequest{Args: args, Goal: goal})
 			paired := target.Shrink(ShrinkRequest{Args: args, Goal: goal, Toward: found[len(found)-1-i]})
 			if !target.Meets(alone, goal) || !target.Meets(paired, goal) {

@@ -22,8 +22,8 @@ type shrinker struct {
 	checker
 	shape  *value.Shape
 	toward *value.Value
-	// shiftedFuel is short unless that has proved to mislead.
-	shiftedFuel func(steps int) int
+	// mutatedFuel is short unless that has proved to mislead.
+	mutatedFuel func(steps int) int
 	// repairing says that a change which loses the goal gets a second change.
 	repairing bool
 
@@ -49,8 +49,8 @@ func (t *Target) Shrink(req ShrinkRequest) []value.Value {
 	return t.descend(req, hangFuel).tree[0].Elems
 }
 
-func (t *Target) descend(req ShrinkRequest, shiftedFuel func(steps int) int) *shrinker {
-	d := &shrinker{checker: checker{meter: meter{Target: t}, goal: req.Goal}, shape: argsShape(t.Signature.Params), shiftedFuel: shiftedFuel}
+func (t *Target) descend(req ShrinkRequest, mutatedFuel func(steps int) int) *shrinker {
+	d := &shrinker{checker: checker{meter: meter{Target: t}, goal: req.Goal}, shape: argsShape(t.Signature.Params), mutatedFuel: mutatedFuel}
 	if req.Toward != nil {
 		d.toward = &value.Value{Elems: req.Toward}
 	}
@@ -193,7 +193,7 @@ func (d *shrinker) attempt(args []value.Value) bool {
 		return false
 	}
 	s := d.scoreOf(args)
-	if !s.less(d.score) || !d.check(args, d.fuel, d.shiftedFuel) {
+	if !s.less(d.score) || !d.check(args, d.fuel, d.mutatedFuel) {
 		return false
 	}
 	if s.odd += outcomeCost(&d.result); !s.less(d.score) {

@@ -13,7 +13,7 @@ import (
 
 func TestShrink(t *testing.T) {
 	holds, fails := Goal{Sides: []border.Side{{Holds: true}}}, Goal{Sides: []border.Side{{}}}
-	catches := func(by int32) Goal { return Goal{Catches: []Wanted{{Shift: border.Shift{By: by}}}} }
+	catches := func(by int32) Goal { return Goal{Catches: []Wanted{{Mutant: border.ShiftOf(0, by)}}} }
 	less := predicate(border.Lt, func(a []value.Value) (x, y int64) { return integer(a[0]), integer(a[1]) }, intShape, intShape, intShape)
 	heavy := predicate(border.Gt, func(a []value.Value) (x, y int64) { return integer(a[0]), 1876 }, intShape)
 	ofText := func(op border.Op, measure func(string) int, limit int64) *function {

@@ -1,9 +1,9 @@
 // Package fuzz finds and shrinks inputs by running a function many times.
 //
-// It knows a function only as a [Subject] that can be run, plain or shifted,
+// It knows a function only as a [Subject] that can be run, plain or mutated,
 // and that tells how near each comparison's operands came. [Target.Fuzz] mutates
 // inputs towards the borders, [Target.Shrink] makes an input read as if a person chose
-// it, and [Judge] says which shifts an input catches. None of them proves
+// it, and [Judge] says which mutants an input catches. None of them proves
 // anything. Budgets count runs and steps, and the random numbers are seeded, so
 // every answer is reproducible.
 //
@@ -17,11 +17,11 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// Subject is a function that can be run with any one shift applied.
+// Subject is a function that can be run with any one mutant applied.
 type Subject interface {
 	// Run calls the function on a fresh copy of the arguments. The call is
 	// Hung once it has taken more than fuel steps.
-	Run(args []value.Value, shift border.Shift, fuel int) Run
+	Run(args []value.Value, mutant border.Mutant, fuel int) Run
 	// Outcome returns the outcome of the last Run. It is apart from Run since
 	// most runs of a search never need it.
 	Outcome() value.Outcome
@@ -44,13 +44,13 @@ type Run struct {
 type Target struct {
 	Subject   Subject
 	Signature *value.Signature
-	// Sites are those of the whole package, by ID.
+	// Sites are all that its runs watch, by ID.
 	Sites []border.Site
 }
 
 // Goal is what an input is kept for. An input meets it by meeting every part.
 type Goal struct {
-	// Catches are shifts to catch, at least so plainly.
+	// Catches are mutants to catch, at least so plainly.
 	Catches []Wanted
 	// Sides are ways out of sites to take.
 	Sides []border.Side
@@ -69,8 +69,8 @@ type Lean struct {
 	Below bool
 }
 
-// Wanted is a shift to catch, and the least difference that will do.
+// Wanted is a mutant to catch, and the least difference that will do.
 type Wanted struct {
-	Shift   border.Shift
+	Mutant  border.Mutant
 	AtLeast value.Difference
 }

@@ -36,7 +36,7 @@ type thrift struct {
 
 func newThrift(blank []value.Value) thrift {
 	elems, _ := census(blank)
-	// A run may copy the input in and out, both plain and shifted.
+	// A run may copy the input in and out, both plain and mutated.
 	return thrift{leastSize: elems, leastWork: 5 * handling(blank)}
 }
 

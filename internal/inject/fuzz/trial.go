@@ -22,7 +22,7 @@ type trial struct {
 	entry
 	kept            *entry
 	features        []int
-	shiftedFeatures []int
+	mutatedFeatures []int
 	// novel says that the run had a feature that none had before.
 	novel      bool
 	outcome    value.Outcome
@@ -60,7 +60,7 @@ func (h *fuzzer) try(args []value.Value, from *entry) []border.Reach {
 
 // examine runs an input, and gives it to the pool and to each quest it serves.
 func (h *fuzzer) examine(args []value.Value, fuel int) {
-	run := h.run(args, border.Shift{}, fuel)
+	run := h.run(args, border.Mutant{}, fuel)
 	elems, bytes := census(args)
 	t := &h.trial
 	t.entry = entry{
@@ -112,7 +112,7 @@ func (h *fuzzer) noteFault() {
 // given a plainer input.
 func (h *fuzzer) advance(q *quest, r *border.Reach) {
 	t := &h.trial
-	if q.by == 0 && t.sound && r.Took(q.holds) {
+	if q.isSide() && t.sound && r.Took(q.holds) {
 		if !q.asked {
 			q.how, h.progressAt = value.Plain, h.spent
 		} else if h.assertable() {
@@ -124,41 +124,40 @@ func (h *fuzzer) advance(q *quest, r *border.Reach) {
 		if !q.done() {
 			l.approach(&h.mutator, &t.entry, r, t.keep)
 		}
-		if t.sound && l.flipped(r) {
-			h.tryShift(l)
+		if t.sound && l.infects(r) {
+			h.tryMutant(l)
 			return
 		}
 	}
 }
 
-// tryShift runs the trial shifted. An equivalent shift changes decisions all
+// tryMutant runs the trial mutated. An equivalent mutant changes decisions all
 // the time, so one that has often failed is tried less and less.
-func (h *fuzzer) tryShift(l *lead) {
+func (h *fuzzer) tryMutant(l *lead) {
 	t, q := &h.trial, l.quest
 	novel := l.notice(t.features, 0)
 	if q.done() && t.weight >= q.found.weight ||
 		!novel && l != h.focus && !h.oneIn(1+min(q.failures/32, 32)) || !h.assertable() {
 		return
 	}
-	shift := border.Shift{Site: q.site.ID, By: q.by}
-	run := h.run(t.args, shift, shortFuel(t.steps))
+	run := h.run(t.args, q.mutant, shortFuel(t.steps))
 	if run.End == value.Hung && q.found == nil && (q.failures < 4 || h.thrift.allowsLongRun(h.spent)) {
-		run = h.run(t.args, shift, RowFuel)
+		run = h.run(t.args, q.mutant, RowFuel)
 		h.thrift.record(0, 0, run.Steps)
 	} else if run.End == value.Hung {
 		q.failures++
 		return
 	}
-	t.shiftedFeatures = appendFeatures(t.shiftedFeatures[:0], run.Reached)
-	if l.notice(t.shiftedFeatures, 1) || novel {
+	t.mutatedFeatures = appendFeatures(t.mutatedFeatures[:0], run.Reached)
+	if l.notice(t.mutatedFeatures, 1) || novel {
 		l.extend(&h.mutator, t.keep())
 	}
-	shifted := h.outcome()
-	h.offer(q, h.Signature.Compare(&t.outcome, &shifted))
+	mutated := h.outcome()
+	h.offer(q, h.Signature.Compare(&t.outcome, &mutated))
 }
 
 // assertable fetches the trial's outcome, and reports whether a row can expect
-// it. It is first called before any shifted run.
+// it. It is first called before any mutated run.
 func (h *fuzzer) assertable() bool {
 	t := &h.trial
 	if !t.hasOutcome {

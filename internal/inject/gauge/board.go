@@ -1,12 +1,15 @@
-// Package gauge is what a rewritten package calls while its own tests run.
+// Package gauge is the recorder of package probe while the user's own tests run.
 //
-// It is the counterpart of package probe for code that may do anything. All its
+// It is the counterpart of package monitor for code that may do anything. All its
 // state is on a [Board], a file that each process of the test binary maps into
 // memory. So a record is complete however the process ends, and a test that
-// runs its own binary again is measured and shifted there too. The board is
+// runs its own binary again is measured and mutated there too. The board is
 // changed only by atomic operations. The race detector takes no ordering from
 // those outside Go's heap, so a visit hides no race of the user's. No probe
 // allocates or starts a goroutine.
+//
+// A board is about one package. Any other that was built with probes runs as if it
+// had none.
 //
 // The package is compiled into users' packages, so it imports only package
 // border and the standard library, and keeps to the language of Go 1.22.
@@ -18,6 +21,8 @@ import (
 	"runtime/debug"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
 )
 
 const (
@@ -44,6 +49,8 @@ type Layout struct {
 // Header is what concerns a whole run.
 type Header struct {
 	Layout
+	// First is the first key of the package that the board is about.
+	First border.Key
 	// Fuel limits the ticks, and MaxBytes the memory of a process. 0 is no limit.
 	// With Fuel below 0, ticks are not even counted.
 	Fuel, MaxBytes int64
@@ -108,10 +115,12 @@ var (
 	board = Board{Header: new(Header)}
 	// leads says that this process is the run's first, whose tests are the ones told of.
 	leads bool
+	// first is the board's First, away from the counters that every tick writes.
+	first border.Key
 )
 
-// Watched is 1 for each of the first sites that is watched, so that rewritten code
-// can pass the others without a call. It is written only at start-up.
+// Watched is 1 at the low bits of each watched site's key, so that rewritten code
+// can pass most others without a call. It is written only at start-up.
 var Watched [1 << 16]uint8
 
 // own is this package's path in fencepost, which only lays boards out. It is split
@@ -132,10 +141,13 @@ func init() {
 		return // The probes only compare, and the board shows that no process came.
 	}
 	board = (*Layout)(unsafe.Pointer(&memory[0])).View(memory)
-	leads, ticking, trending = board.Processes.Add(1) == 1, board.Fuel >= 0, board.Loops != nil
-	for id := range min(len(board.Moves), len(Watched)) {
-		if board.Moves[id].Watched {
-			Watched[id] = 1
+	leads, first, trending = board.Processes.Add(1) == 1, board.First, board.Loops != nil
+	if board.Fuel >= 0 {
+		ticking = first
+	}
+	for id, move := range board.Moves {
+		if move.Watched {
+			Watched[uint16(first+border.Key(id))] = 1
 		}
 	}
 	// The first reading allocates.

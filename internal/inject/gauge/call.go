@@ -14,9 +14,6 @@ const (
 	maxCalls = 1000
 )
 
-// Float names a type that the user may have shadowed.
-type Float = float64
-
 // Call is one list of arguments that a function was given.
 type Call struct {
 	// key is a hash of the rest, and 0 in a free place.
@@ -35,8 +32,9 @@ func Truth(b bool) float64 {
 }
 
 // Note records the arguments of the function whose first site is given.
-func Note(first border.ID, arguments ...float64) {
-	if board.Calls == nil || board.Nodes[first].calls.Load() > maxCalls {
+func Note(site border.Key, arguments ...float64) {
+	first, ok := idOf(site)
+	if !ok || board.Calls == nil || board.Nodes[first].calls.Load() > maxCalls {
 		return
 	}
 	key := uint64(first) + 1

@@ -15,12 +15,14 @@ const (
 	maxSpins = 1 << 20
 )
 
-// Move says where a site's y is in a run.
+// Move says how a site is mutated in a run.
 type Move struct {
 	// By is added to y, in the operands' own measure.
 	By float64
 	// Tilt, -1 or 1, moves it on by less than any real step.
 	Tilt int32
+	// Flag is that of a mutant which leaves y where it is.
+	Flag border.Flags
 	// Watched says that the site's visits are recorded. No other site is moved.
 	Watched bool
 }
@@ -44,13 +46,15 @@ type Cell struct {
 	Below, On, Above Nearest
 	// True and False count the visits by how they were decided, up to maxCount.
 	True, False atomic.Uint32
-	// Flipped says that the move decided a visit the other way.
-	Flipped atomic.Bool
+	// Infected holds the border.Flags that the site's probes raised.
+	Infected atomic.Uint32
+	// Changed says that the move changed a visit.
+	Changed atomic.Bool
 	locked  atomic.Bool
 }
 
-// Visit is a comparison of two operands.
-type Visit struct {
+// Sample is a visit that compared two operands.
+type Sample struct {
 	// Distance is x-y before any move. For strings it is border.StringGap.
 	Distance float64
 	// X and Y are numbers in the form that border.Gap takes.
@@ -65,9 +69,9 @@ type Nearest struct {
 	operands atomic.Uint32
 }
 
-// Visit returns the visit, once the run is over.
-func (n *Nearest) Visit() (v Visit, ok bool) {
-	v = Visit{math.Float64frombits(n.distance.Load()), n.x.Load(), n.y.Load(), border.Operands(n.operands.Load())}
+// Sample returns the visit, once the run is over.
+func (n *Nearest) Sample() (v Sample, ok bool) {
+	v = Sample{math.Float64frombits(n.distance.Load()), n.x.Load(), n.y.Load(), border.Operands(n.operands.Load())}
 	return v, v.Operands != border.None
 }
 
@@ -80,7 +84,7 @@ func (n *Nearest) yieldsTo(distance, sign float64) bool {
 	return sign > 0 && distance < held || sign < 0 && distance > held
 }
 
-func (c *Cell) replace(side *Nearest, v Visit, sign float64) {
+func (c *Cell) replace(side *Nearest, v Sample, sign float64) {
 	for spins := 0; !c.locked.CompareAndSwap(false, true) && spins < maxSpins; spins++ {
 		runtime.Gosched()
 	}
@@ -103,10 +107,6 @@ func (c *Cell) count(holds bool) {
 	}
 }
 
-func isWatched(id border.ID) bool {
-	return uint(id) < uint(len(board.Moves)) && board.Moves[id].Watched
-}
-
 func cellOf(id border.ID) *Cell {
 	if board.Rows == 1 {
 		return &board.Cells[id]
@@ -114,38 +114,4 @@ func cellOf(id border.ID) *Cell {
 		return &board.Cells[int64(TrendRow(board.Ticks.Load()))*board.Sites+int64(id)]
 	}
 	return &board.Cells[board.Current.Load()*board.Sites+int64(id)]
-}
-
-// holding says whether each operator holds below, on and above its border.
-var holding = [...][3]bool{
-	border.Eq: {false, true, false}, border.Ne: {true, false, true},
-	border.Lt: {true, false, false}, border.Le: {true, true, false},
-	border.Gt: {false, false, true}, border.Ge: {false, true, true},
-}
-
-// visit records a visit to a watched site, and returns the sign that decides it.
-func visit(path *Path, id border.ID, op border.Op, v Visit) float64 {
-	// The loop that a move makes endless may be in a caller that has no ticks.
-	Round()
-	cell, sign := cellOf(id), board.Moves[id].Sign(v.Distance)
-	side, holds := &cell.On, holding[op][1]
-	switch {
-	case sign < 0:
-		side, holds = &cell.Below, holding[op][0]
-	case sign > 0:
-		side, holds = &cell.Above, holding[op][2]
-	case sign != 0:
-		side, holds = nil, op == border.Ne
-	}
-	if sign != v.Distance && !cell.Flipped.Load() && holds != op.Holds(v.Distance) {
-		cell.Flipped.Store(true)
-	}
-	if side != nil && side.yieldsTo(v.Distance, sign) {
-		cell.replace(side, v, sign)
-	}
-	cell.count(holds)
-	if path != nil && *path != 0 {
-		path.step(id, holds)
-	}
-	return sign
 }

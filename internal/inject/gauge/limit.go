@@ -4,6 +4,8 @@ import (
 	"runtime/metrics"
 	"sync/atomic"
 	"syscall"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
 )
 
 const (
@@ -15,12 +17,12 @@ const (
 	addressSpace = 1 << (32 + 16*(^uint(0)>>63))
 )
 
-// ticking is written only at start-up.
-var ticking bool
+// ticking is the first key of the package whose ticks count, if any do. It is written only at start-up.
+var ticking border.Key
 
-// Round is a tick, as before a backward goto.
-func Round() {
-	if ticking && board.Ticks.Add(1)%checkInterval == 0 {
+// Round is a tick in the package with that first key, as before a backward goto.
+func Round(pkg border.Key) {
+	if pkg == ticking && board.Ticks.Add(1)%checkInterval == 0 {
 		check()
 	}
 }
@@ -65,18 +67,18 @@ func use(bytes int64) {
 
 // Allocate guards the allocation of count elements of a size, and returns count.
 // One that Go refuses with a panic of its own is let through.
-func Allocate(count, size int64) int64 {
-	if size > 0 && count > smallBytes/size && count <= addressSpace/size {
+func Allocate(pkg border.Key, count, size int64) int64 {
+	if pkg == first && size > 0 && count > smallBytes/size && count <= addressSpace/size {
 		use(count * size)
 	}
 	return count
 }
 
 // Joined guards a string that was just made by joining others, and returns it.
-func Joined(s string) string {
-	Grown(len(s), 1)
+func Joined(pkg border.Key, s string) string {
+	Grown(pkg, len(s), 1)
 	return s
 }
 
 // Grown guards a slice that was just appended to.
-func Grown(length int, size int64) { Allocate(int64(length), size) }
+func Grown(pkg border.Key, length int, size int64) { Allocate(pkg, int64(length), size) }

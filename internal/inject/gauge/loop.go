@@ -3,6 +3,8 @@ package gauge
 import (
 	"math/bits"
 	"sync/atomic"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
 )
 
 // TrendRows is the number of rows in a run that records its trend.
@@ -18,21 +20,21 @@ type Loop struct{ Begun, Turned atomic.Int64 }
 var trending bool
 
 // BeginLoop comes before a loop.
-func BeginLoop(id int) {
-	if trending {
+func BeginLoop(pkg border.Key, id int) {
+	if trending && pkg == first {
 		board.Loops[id].Begun.Store(board.Ticks.Load())
 	}
 }
 
 // Turn is the tick at the start of a loop's body.
-func Turn(id int) {
-	if ticking {
+func Turn(pkg border.Key, id int) {
+	if pkg == ticking {
 		turn(id)
 	}
 }
 
 func turn(id int) {
-	if Round(); trending {
+	if Round(first); trending {
 		board.Loops[id].Turned.Store(board.Ticks.Load())
 	}
 }

@@ -27,18 +27,17 @@ type Node struct {
 // where it is not followed.
 type Path uint32
 
-// NoPath is given at the sites whose calls are never followed.
-var NoPath *Path
-
 // Enter begins a call of the function whose first site is given.
-func Enter(first border.ID) Path {
-	if board.Nodes == nil {
+func Enter(site border.Key) Path {
+	first, ok := idOf(site)
+	if !ok || board.Nodes == nil {
 		return 0
 	}
 	board.Nodes[first].resting.Add(1)
 	return Path(first + 1)
 }
 
+// step follows a decision.
 func (p *Path) step(id border.ID, holds bool) {
 	from := &board.Nodes[*p-1]
 	if *p = board.child(*p, border.Side{Site: id, Holds: holds}, true); *p == 0 {

@@ -1,12 +1,13 @@
-// Package probe is what a rewritten package calls at its sites and loops.
+// Package probe is what a rewritten package calls at its sites.
 //
-// Between [Start] and [Stop] the probes record each visit, apply one shift and
-// burn fuel. At any other time they only compare, and write nothing, so package
-// initialisers and parallel tests can pass through them. There is one run at a
-// time in a process, and no locking, since this is the hot path of a search.
+// A probe measures its operands, tells a recorder, and returns what the run's mutant
+// makes of them. The recorder is package monitor in a search, and package gauge under
+// the user's own tests. Both have the few names that are used here, and package inject
+// compiles this one against each. An interface would do the same at a cost: no call
+// through one is inlined, and its operands escape to the heap.
 //
-// The package is compiled into users' packages, so it imports only package
-// border and the standard library, and keeps to the language of Go 1.22.
+// The package is compiled into users' packages, so it imports only what is
+// compiled with it and the standard library, and keeps to the language of Go 1.22.
 package probe
 
 import (
@@ -14,6 +15,7 @@ import (
 	"math"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	recorder "github.com/fencepost-go/fencepost/internal/inject/monitor"
 )
 
 // Rewritten code converts through these names, as the user may have shadowed
@@ -38,96 +40,89 @@ type (
 	String  = string
 )
 
+// Mutated visits a mutant that infects every run that comes to it, and reports whether it applies.
+func Mutated(site recorder.Site, mutant border.Flags) bool { return recorder.Infect(site, mutant) != 0 }
+
 // CompareSigned visits x op y, and returns a number that is to be compared with
 // 0 in its place. The caller's own operator then gives an untyped boolean.
-func CompareSigned(id border.ID, op border.Op, x, y int64) float64 {
-	return compare(id, op, border.Signed, uint64(x), uint64(y))
+func CompareSigned(site recorder.Site, op border.Op, x, y int64) float64 {
+	return recorder.Visit(site, op, border.Signed, distance(x, y), uint64(x), uint64(y))
 }
 
 // CompareUnsigned is [CompareSigned] for unsigned integers.
-func CompareUnsigned(id border.ID, op border.Op, x, y uint64) float64 {
-	return compare(id, op, border.Unsigned, x, y)
+func CompareUnsigned(site recorder.Site, op border.Op, x, y uint64) float64 {
+	return recorder.Visit(site, op, border.Unsigned, distance(x, y), x, y)
+}
+
+// distance is border.Gap for integers, small enough to be inlined.
+func distance[T int64 | uint64](x, y T) float64 {
+	if x < y {
+		return -float64(uint64(y - x))
+	}
+	return float64(uint64(x - y))
 }
 
 // CompareFloat32 is [CompareSigned] for float32.
-func CompareFloat32(id border.ID, op border.Op, x, y float32) float64 {
-	return compare(id, op, border.Float32, math.Float64bits(float64(x)), math.Float64bits(float64(y)))
+func CompareFloat32(site recorder.Site, op border.Op, x, y float32) float64 {
+	return compareFloats(site, op, border.Float32, float64(x), float64(y))
 }
 
 // CompareFloat64 is [CompareSigned] for float64.
-func CompareFloat64(id border.ID, op border.Op, x, y float64) float64 {
-	return compare(id, op, border.Float64, math.Float64bits(x), math.Float64bits(y))
+func CompareFloat64(site recorder.Site, op border.Op, x, y float64) float64 {
+	return compareFloats(site, op, border.Float64, x, y)
 }
 
-func compare(id border.ID, op border.Op, operands border.Operands, x, y uint64) float64 {
-	return decide(id, op, operands, border.Gap(operands, x, y), x, y)
-}
-
-// decide records a visit, and returns its gap under the run's shift.
-func decide(id border.ID, op border.Op, operands border.Operands, gap float64, x, y uint64) float64 {
-	if !record.on {
-		return gap
+func compareFloats(site recorder.Site, op border.Op, operands border.Operands, x, y float64) float64 {
+	var gap float64
+	if recorder.InUnits {
+		gap = border.FloatGap(operands, x, y)
+	} else if x != y { // The difference of equal infinities is NaN.
+		gap = x - y
 	}
-	reach := reachOf(id)
-	if reach.Approach(gap) {
-		reach.X, reach.Y = x, y
-	}
-	if id == record.shift.Site {
-		gap = border.Shifted(operands, gap, record.shift.By)
-	}
-	reach.Count(op.Holds(gap))
-	return gap
+	return recorder.Visit(site, op, operands, gap, math.Float64bits(x), math.Float64bits(y))
 }
 
 // CompareStrings is [CompareSigned] for strings.
-func CompareStrings(id border.ID, op border.Op, x, y string) float64 {
-	gap := border.StringGap(x, y)
-	if !record.on {
-		return gap
-	}
-	reach := reachOf(id)
-	if reach.Approach(gap) {
-		reach.TextX, reach.TextY = x, y
-	}
-	if id == record.shift.Site {
-		gap = border.Shifted(border.Strings, gap, record.shift.By)
-	}
-	reach.Count(op.Holds(gap))
-	return gap
+func CompareStrings(site recorder.Site, op border.Op, x, y string) float64 {
+	return recorder.VisitStrings(site, op, x, y)
 }
 
 // Compare is [CompareSigned] for operands whose type is a type parameter.
-func Compare[T cmp.Ordered](id border.ID, op border.Op, x, y T) float64 {
+func Compare[T cmp.Ordered](site recorder.Site, op border.Op, x, y T) float64 {
 	operands, bitsX, textX := border.Unpack(x)
 	_, bitsY, textY := border.Unpack(y)
-	if operands == border.Strings {
-		return CompareStrings(id, op, textX, textY)
+	switch {
+	case operands == border.Strings:
+		return CompareStrings(site, op, textX, textY)
+	case operands.IsFloat():
+		return compareFloats(site, op, operands, math.Float64frombits(bitsX), math.Float64frombits(bitsY))
 	}
-	return compare(id, op, operands, bitsX, bitsY)
+	return compareIntegers(site, op, operands, bitsX, bitsY)
+}
+
+func compareIntegers(site recorder.Site, op border.Op, operands border.Operands, x, y uint64) float64 {
+	return recorder.Visit(site, op, operands, border.Gap(operands, x, y), x, y)
 }
 
 // Condition visits a condition, and returns 1 where it holds and otherwise 0.
-func Condition(id border.ID, holds bool) int {
-	if record.on {
-		reachOf(id).Count(holds)
-	}
-	if holds {
+func Condition(site recorder.Site, holds bool) int {
+	if recorder.Count(site, holds); holds {
 		return 1
 	}
 	return 0
 }
 
 // Min visits min(x, y).
-func Min[T border.Integer](id border.ID, x, y T) T {
-	if compare(id, border.Lt, border.IntegerKind[T](), uint64(x), uint64(y)) < 0 {
+func Min[T border.Integer](site recorder.Site, x, y T) T {
+	if compareIntegers(site, border.Lt, border.IntegerKind[T](), uint64(x), uint64(y)) < 0 {
 		return x
 	}
 	return y
 }
 
 // Max visits max(x, y).
-func Max[T border.Integer](id border.ID, x, y T) T {
-	if compare(id, border.Gt, border.IntegerKind[T](), uint64(x), uint64(y)) > 0 {
+func Max[T border.Integer](site recorder.Site, x, y T) T {
+	if compareIntegers(site, border.Gt, border.IntegerKind[T](), uint64(x), uint64(y)) > 0 {
 		return x
 	}
 	return y

@@ -4,54 +4,64 @@ import (
 	"math"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	recorder "github.com/fencepost-go/fencepost/internal/inject/monitor"
 )
 
+// Operation is a division that has been carried out. The probes of further operators
+// are its methods, so that all share operands that were evaluated once.
+type Operation[T border.Integer] struct{ X, Y, Result T }
+
 // Quotient visits a / b.
-func Quotient[T border.Integer](id border.ID, a, b T) T {
+func Quotient[T border.Integer](site recorder.Site, a, b T) Operation[T] {
 	quotient := a / b
-	if gap, flipped := divide(id, a, b); flipped {
+	if gap, flipped := divide(site, a, b); flipped {
 		quotient, _ = border.DivideAcross(a, b, gap)
 	}
-	return quotient
+	return Operation[T]{a, b, quotient}
 }
 
 // Remainder visits a % b.
-func Remainder[T border.Integer](id border.ID, a, b T) T {
+func Remainder[T border.Integer](site recorder.Site, a, b T) Operation[T] {
 	remainder := a % b
-	if gap, flipped := divide(id, a, b); flipped {
+	if gap, flipped := divide(site, a, b); flipped {
 		_, remainder = border.DivideAcross(a, b, gap)
 	}
-	switch {
-	case record.on && record.shift == border.Shift{Site: id, By: border.Never}:
-		return 0
-	case record.on && record.shift == border.Shift{Site: id, By: -border.Never}:
-		return a
-	}
-	return remainder
+	return Operation[T]{a, b, remainder}
 }
 
-func divide[T border.Integer](id border.ID, a, b T) (gap float64, flipped bool) {
-	if !record.on {
+// Dropped visits the mutants that give the dividend, or 0, in place of a remainder.
+func (o Operation[T]) Dropped(site recorder.Site, dividend, zero border.Flags) Operation[T] {
+	switch recorder.Infect(site, dividend|zero) {
+	case 0:
+	case dividend:
+		o.Result = o.X
+	default:
+		o.Result = 0
+	}
+	return o
+}
+
+func divide[T border.Integer](site recorder.Site, a, b T) (gap float64, flipped bool) {
+	if !recorder.Watches(site) {
 		return 0, false
 	}
 	gap = border.DivisionGap(a, b)
-	return gap, step(id, border.Signed, gap, uint64(a), uint64(a)-uint64(int64(gap)))
+	return gap, recorder.Visit(site, border.Ge, border.IntegerKind[T](), gap, uint64(a), uint64(a)-uint64(int64(gap))) >= 0 != (gap >= 0)
 }
 
 // Rounded visits the rounding of x, and returns what to round in its place.
-func Rounded[T border.Float](id border.ID, form border.Form, x T) T {
-	if !record.on {
+func Rounded[T border.Float](site recorder.Site, form border.Form, x T) T {
+	if !recorder.Watches(site) {
 		return x
 	}
 	operands := border.FloatKind[T]()
 	nearest := border.NearestStep(form, operands, float64(x))
-	if step(id, operands, nearest.Gap(operands), math.Float64bits(nearest.X), math.Float64bits(nearest.Y)) {
+	gap := nearest.X - nearest.Y
+	if recorder.InUnits {
+		gap = nearest.Gap(operands)
+	}
+	if recorder.Visit(site, border.Ge, operands, gap, math.Float64bits(nearest.X), math.Float64bits(nearest.Y)) >= 0 != (gap >= 0) {
 		return T(nearest.Across)
 	}
 	return x
-}
-
-// step records a visit to a staircase, and reports whether the shift flips it.
-func step(id border.ID, operands border.Operands, gap float64, x, y uint64) bool {
-	return decide(id, border.Ge, operands, gap, x, y) >= 0 != (gap >= 0)
 }

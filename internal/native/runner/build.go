@@ -1,6 +1,6 @@
 // Package runner runs calls under the real compiler, confined.
 //
-// [Build] compiles a package, as rewritten by package shift, into one test
+// [Build] compiles a package, as rewritten by package instrument, into one test
 // binary together with package agent. A [Session] is a process of that binary
 // which judges, fuzzes and shrinks inputs for one function. [RunTests] runs
 // generated tests against the package as it really is. [Compile] and [Run]
@@ -24,6 +24,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fencepost-go/fencepost/internal/inject"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/native/floor"
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
@@ -34,6 +35,9 @@ import (
 type Func struct {
 	Object    *types.Func
 	Signature value.Signature
+	// Reaches are those of Spec.Others whose probes, ticks and fences count in its runs.
+	// Their sites are numbered by instrument.Join, after the package's own.
+	Reaches []*instrument.Index
 }
 
 // Spec describes a package to build.
@@ -47,8 +51,10 @@ type Spec struct {
 	// TestFiles are the absolute names of the _test.go files to leave out.
 	TestFiles []string
 	Index     *instrument.Index
-	Fences    instrument.Fences
-	Funcs     []Func
+	// Others are further packages of the module to build with probes. Fences may be in any.
+	Others []*instrument.Index
+	Fences instrument.Fences
+	Funcs  []Func
 	// Hooks begins the names of the variables through which stories get their world.
 	Hooks string
 	// Additions holds source to add at the end of some of its files, or of new ones, by absolute name.
@@ -70,7 +76,7 @@ type Binary struct {
 // Build compiles a package into a new folder within scratchDir, which is the
 // caller's to remove. What the compiler refuses is a [*BuildError].
 func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
-	files, root, err := InjectedFiles(spec.ModuleDir, spec.ModulePath)
+	files, root, err := inject.Overlay(spec.ModuleDir, spec.ModulePath)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +88,9 @@ func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
 			files[path] = slices.Clip(content)
 		}
 	}
-	maps.Copy(files, spec.Index.Rewrite(root+"/probe", spec.Fences))
+	for _, index := range append([]*instrument.Index{spec.Index}, spec.Others...) {
+		maps.Copy(files, index.Rewrite(root, spec.Fences))
+	}
 	for path, addition := range spec.Additions {
 		if files[path] == nil {
 			if files[path], err = os.ReadFile(path); err != nil && !errors.Is(err, fs.ErrNotExist) {

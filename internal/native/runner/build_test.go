@@ -2,13 +2,18 @@ package runner
 
 import (
 	"errors"
+	"go/types"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"github.com/fencepost-go/fencepost/internal/inject"
+	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
 )
 
 // capped shadows the names that the generated entry could be tempted to use.
@@ -72,15 +77,59 @@ func TestPackageThatDoesNotInitialise(t *testing.T) {
 	}
 }
 
+func TestProbesInTwoPackages(t *testing.T) {
+	dir := filepath.Join(subject(t, "Postage").binary.spec.ModuleDir, "cart")
+	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
+	must(t, os.CopyFS(dir, fstest.MapFS{
+		"cart.go": {Data: []byte(`package cart
+import "example.com/old/cart/tax"
+func Total(n int) int { if n > 10 { n++ }; return n + tax.On(n) }`)},
+		"tax/tax.go": {Data: []byte(`package tax
+func On(n int) int {
+	for i := 0; i < -n; i++ {}
+	if n > 11 { return 2 }
+	harm := 0
+	return harm
+}`)},
+	}))
+	spec, err := load(dir, "./tax")
+	must(t, err)
+	alone := spec.Funcs[0]
+	spec.Funcs = []Func{alone, {alone.Object, alone.Signature, spec.Others}}
+	harm := alone.Object.Pkg().Imports()[0].Scope().Lookup("On").(*types.Func).Scope().Lookup("harm")
+	spec.Fences = instrument.Fences{harm.Pos(): value.Elsewhere}
+	b, err := Build(t.Context(), sharedDir, spec)
+	must(t, err)
+	one, both := b.Session(0), b.Session(1)
+	defer one.Close()
+	defer both.Close()
+
+	// Each package has a site that it numbers 0.
+	verdict := judged(t, both, number(11))
+	var reached []string
+	for _, reach := range verdict.Reached {
+		reached = append(reached, both.sites[reach.Site].Text)
+	}
+	equal(t, []string{"n > 10", "i < -n", "n > 11"}, reached)
+	equal(t, value.Stopped, judged(t, both, number(0)).Outcome.End)
+	equal(t, value.Hung, judged(t, both, number(-1_000_000)).Outcome.End)
+	both.Open = value.Anywhere
+	equal(t, map[string]value.Difference{"n > 10 +1": value.Plain, "n > 11 +1": value.Plain}, catches(both, judged(t, both, number(11))))
+
+	// A package that a run does not watch has no sites, fences or ticks.
+	equal(t, []border.Reach{{True: 1, Above: 1, X: 11, Y: 10}}, judged(t, one, number(11)).Reached)
+	equal(t, value.Returned, judged(t, one, number(-1_000_000)).Outcome.End)
+}
+
 func TestInjectedPackagesKeepToTheirGoVersion(t *testing.T) {
-	files, root, err := InjectedFiles("", "portable")
+	files, root, err := inject.Overlay("", "portable")
 	must(t, err)
 	tree := map[string]string{"go.mod": "module portable\n\ngo 1.22\n"}
 	for name, content := range files {
 		tree[name] = string(content)
 	}
-	vet := exec.CommandContext(t.Context(), "go", "vet", "-stdversion", root+"/border", root+"/value", root+"/fuzz", root+"/probe",
-		root+"/gauge", root+"/agent")
+	vet := exec.CommandContext(t.Context(), "go", "vet", "-stdversion", root+"/border", root+"/value", root+"/fuzz", root+"/monitor/probe",
+		root+"/monitor", root+"/gauge", root+"/gauge/probe", root+"/agent")
 	vet.Dir = writeTree(t, tree)
 	_, err = vet.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {

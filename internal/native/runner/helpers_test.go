@@ -60,26 +60,31 @@ func build(dir string) (*Binary, error) {
 	return Build(context.Background(), sharedDir, spec)
 }
 
-func load(dir string) (Spec, error) {
-	loaded, err := packages.Load(&packages.Config{Dir: dir, Mode: packages.LoadSyntax | packages.NeedModule}, ".")
+// load describes the package in a folder, and any others to build with it.
+func load(dir string, others ...string) (Spec, error) {
+	loaded, err := packages.Load(&packages.Config{Dir: dir, Mode: packages.LoadSyntax | packages.NeedModule}, append(others, ".")...)
 	if err != nil {
 		return Spec{}, err
 	}
-	pkg := loaded[0]
-	if len(pkg.Errors) > 0 {
-		return Spec{}, fmt.Errorf("loading %s: %v", dir, pkg.Errors)
-	}
-	src := instrument.Source{Fset: pkg.Fset, Files: pkg.Syntax, Pkg: pkg.Types, Info: pkg.TypesInfo}
-	for _, name := range pkg.CompiledGoFiles {
-		content, err := os.ReadFile(name)
-		if err != nil {
-			return Spec{}, err
+	var indexes []*instrument.Index
+	for _, pkg := range loaded {
+		if len(pkg.Errors) > 0 {
+			return Spec{}, fmt.Errorf("loading %s: %v", dir, pkg.Errors)
 		}
-		src.Content = append(src.Content, content)
+		src := instrument.Source{Fset: pkg.Fset, Files: pkg.Syntax, Pkg: pkg.Types, Info: pkg.TypesInfo}
+		for _, name := range pkg.CompiledGoFiles {
+			content, err := os.ReadFile(name)
+			if err != nil {
+				return Spec{}, err
+			}
+			src.Content = append(src.Content, content)
+		}
+		indexes = append(indexes, instrument.Find(src))
 	}
+	pkg := loaded[len(others)]
 	spec := Spec{
 		Dir: pkg.Dir, ImportPath: pkg.PkgPath, Name: pkg.Name,
-		ModuleDir: pkg.Module.Dir, ModulePath: pkg.Module.Path, Index: instrument.Find(src),
+		ModuleDir: pkg.Module.Dir, ModulePath: pkg.Module.Path, Index: indexes[len(others)], Others: indexes[:len(others)],
 	}
 	for _, name := range pkg.Types.Scope().Names() {
 		var funcs []*types.Func
@@ -93,7 +98,7 @@ func load(dir string) (Spec, error) {
 		}
 		for _, fn := range funcs {
 			if fn.Signature().TypeParams().Len()+fn.Signature().RecvTypeParams().Len() == 0 {
-				spec.Funcs = append(spec.Funcs, Func{fn, input.SignatureOf(fn, types.SizesFor("gc", runtime.GOARCH), input.Usage{})})
+				spec.Funcs = append(spec.Funcs, Func{Object: fn, Signature: input.SignatureOf(fn, types.SizesFor("gc", runtime.GOARCH), input.Usage{})})
 			}
 		}
 	}
@@ -141,10 +146,10 @@ func subject(t testing.TB, name string) *Session {
 	return sessionOf(t, new(*b), name)
 }
 
-func (s *Session) allShifts() []border.Shift {
-	var shifts []border.Shift
-	for _, site := range s.binary.spec.Index.Sites {
-		shifts = append(shifts, site.Shifts...)
+func (s *Session) allShifts() []border.Mutant {
+	var shifts []border.Mutant
+	for _, site := range s.sites {
+		shifts = append(shifts, site.Shifts()...)
 	}
 	return shifts
 }
@@ -161,7 +166,7 @@ func judged(t testing.TB, s *Session, args ...value.Value) fuzz.Verdict {
 func catches(s *Session, verdict fuzz.Verdict) map[string]value.Difference {
 	caught := map[string]value.Difference{}
 	for _, c := range verdict.Caught {
-		caught[fmt.Sprintf("%s %+d", s.binary.spec.Index.Sites[c.Shift.Site].Text, c.Shift.By)] = c.How
+		caught[fmt.Sprintf("%s %+d", s.sites[c.Mutant.Site].Text, c.Mutant.By)] = c.How
 	}
 	return caught
 }

@@ -11,31 +11,31 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// Judge is search.Target.Judge, natively. The plain call is then repeated, and
+// Judge is fuzz.Target.Judge, natively. The plain call is then repeated, and
 // if its outcome varies, or it has a side effect, the verdict is Stopped with nothing caught.
 //
 // A run that kills the process or passes the time limit is not an error, and
-// costs only itself. A plain one is Stopped. A shifted one is caught ByHang if
+// costs only itself. A plain one is Stopped. A mutated one is caught ByHang if
 // it ran out of stack or memory, and otherwise not caught.
-func (s *Session) Judge(ctx context.Context, args []value.Value, shifts []border.Shift, repeats int) (fuzz.Verdict, error) {
-	reply, crashed, err := s.judge(ctx, args, shifts, repeats)
+func (s *Session) Judge(ctx context.Context, args []value.Value, mutants []border.Mutant, repeats int) (fuzz.Verdict, error) {
+	reply, crashed, err := s.judge(ctx, args, mutants, repeats)
 	switch {
 	case err != nil || crashed == nil && !reply.Spoiled:
 		return reply.Verdict, err
 	case reply.Effect != agent.Effect{} && s.Effect != agent.Effect{}:
 		return stopped(args), nil
-	case crashed != nil && !crashed.refused && len(shifts) == 0:
+	case crashed != nil && !crashed.refused && len(mutants) == 0:
 		return reply.Verdict, nil
 	}
-	return s.judgeApart(ctx, args, shifts, repeats)
+	return s.judgeApart(ctx, args, mutants, repeats)
 }
 
 func stopped(args []value.Value) fuzz.Verdict {
 	return fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
 }
 
-func (s *Session) judge(ctx context.Context, args []value.Value, shifts []border.Shift, repeats int) (agent.Reply, *crash, error) {
-	request := agent.Request{Judge: &agent.JudgeRequest{Args: args, Shifts: shifts, Repeats: repeats}}
+func (s *Session) judge(ctx context.Context, args []value.Value, mutants []border.Mutant, repeats int) (agent.Reply, *crash, error) {
+	request := agent.Request{Judge: &agent.JudgeRequest{Args: args, Mutants: mutants, Repeats: repeats}}
 	reply, err := s.ask(ctx, request, s.binary.judgeLimit)
 	if crashed, ok := errors.AsType[*crash](err); ok {
 		return agent.Reply{Verdict: stopped(args)}, crashed, nil
@@ -43,9 +43,9 @@ func (s *Session) judge(ctx context.Context, args []value.Value, shifts []border
 	return reply, nil, err
 }
 
-// judgeApart judges shift by shift. It starts in a new process, where an effect that was a
+// judgeApart judges mutant by mutant. It starts in a new process, where an effect that was a
 // background goroutine's is unlikely to come again.
-func (s *Session) judgeApart(ctx context.Context, args []value.Value, shifts []border.Shift, repeats int) (fuzz.Verdict, error) {
+func (s *Session) judgeApart(ctx context.Context, args []value.Value, mutants []border.Mutant, repeats int) (fuzz.Verdict, error) {
 	plain, crashed, err := s.judge(ctx, args, nil, repeats)
 	if crashed != nil && crashed.refused {
 		plain.Effect.Call, plain.Spoiled = crashed.reason, true
@@ -57,21 +57,21 @@ func (s *Session) judgeApart(ctx context.Context, args []value.Value, shifts []b
 	if err != nil || !verdict.Outcome.Assertable() {
 		return verdict, err
 	}
-	for _, shift := range shifts {
-		reach := verdict.Reach(shift.Site)
+	for _, mutant := range mutants {
+		reach := verdict.Reach(mutant.Site)
 		if reach == nil {
 			continue
 		}
-		gap, flipped := reach.Flipped(&s.binary.spec.Index.Sites[shift.Site], shift.By)
-		if !flipped {
+		gap, infects := reach.Infects(&s.sites[mutant.Site], mutant)
+		if !infects {
 			continue
 		}
-		one, crashed, err := s.judge(ctx, args, []border.Shift{shift}, 0)
+		one, crashed, err := s.judge(ctx, args, []border.Mutant{mutant}, 0)
 		if err != nil {
 			return fuzz.Verdict{}, err
 		}
 		if crashed != nil && crashed.hung() {
-			one.Verdict.Caught = []fuzz.Catch{{Shift: shift, How: value.ByHang, Gap: gap, Outcome: value.Outcome{End: value.Hung}}}
+			one.Verdict.Caught = []fuzz.Catch{{Mutant: mutant, How: value.ByHang, Gap: gap, Outcome: value.Outcome{End: value.Hung}}}
 		}
 		verdict.Caught = append(verdict.Caught, one.Verdict.Caught...)
 	}

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/inject/agent"
-	"github.com/fencepost-go/fencepost/internal/inject/probe"
+	"github.com/fencepost-go/fencepost/internal/inject/monitor"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
 	"github.com/fencepost-go/fencepost/internal/native/transient"
 )
@@ -40,7 +40,7 @@ func (c *crash) Error() string { return "the native run stopped: " + c.reason }
 
 var (
 	crashLine = regexp.MustCompile(`(?m)(?:fatal error|panic): [^\r\n]*`)
-	exhausted = regexp.MustCompile(`^fatal error: .*(stack overflow|out of memory|cannot allocate memory)|^panic: ` + probe.OutOfFuel)
+	exhausted = regexp.MustCompile(`^fatal error: .*(stack overflow|out of memory|cannot allocate memory)|^panic: ` + monitor.OutOfFuel)
 )
 
 // hung reports whether the run died for want of stack, memory or fuel. Only a

@@ -9,9 +9,11 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/debuglog"
 	"github.com/fencepost-go/fencepost/internal/inject/agent"
+	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
 )
 
 // Session runs one function in a process of its own, which starts when it is
@@ -23,13 +25,19 @@ type Session struct {
 	// Effect is the first side effect that a call was seen to have.
 	Effect agent.Effect
 
-	binary *Binary
-	fn     int
-	link   *link
+	binary    *Binary
+	fn        int
+	numbering border.Numbering
+	sites     []border.Site
+	link      *link
 }
 
 // Session returns a new session for the function with that index in Spec.Funcs.
-func (b *Binary) Session(fn int) *Session { return &Session{binary: b, fn: fn} }
+func (b *Binary) Session(fn int) *Session {
+	s := &Session{binary: b, fn: fn}
+	s.numbering, s.sites = instrument.Join(append([]*instrument.Index{b.spec.Index}, b.spec.Funcs[fn].Reaches...)...)
+	return s
+}
 
 // Close ends the session's process.
 func (s *Session) Close() {
@@ -41,7 +49,7 @@ func (s *Session) Close() {
 
 // Fuzz is fuzz.Target.Fuzz, natively. If the process dies, the error says why.
 func (s *Session) Fuzz(ctx context.Context, req fuzz.Request) ([][]value.Value, error) {
-	// So many shifted and broken-off runs may have spoilt the package's variables.
+	// So many mutated and broken-off runs may have spoilt the package's variables.
 	defer s.Close()
 	reply, err := s.ask(ctx, agent.Request{Fuzz: &req}, s.binary.searchLimit*time.Duration(max(req.Effort, 1)))
 	s.Effect = cmp.Or(s.Effect, reply.Effect)
@@ -81,7 +89,7 @@ func (s *Session) open(ctx context.Context) (err error) {
 	if s.link, err = connect(&s.binary.program); err != nil {
 		return err
 	}
-	hello := agent.Hello{Func: s.fn, Signature: spec.Funcs[s.fn].Signature, Sites: spec.Index.Sites, Dir: filepath.ToSlash(spec.Dir)}
+	hello := agent.Hello{Func: s.fn, Signature: spec.Funcs[s.fn].Signature, Numbering: s.numbering, Sites: s.sites, Dir: filepath.ToSlash(spec.Dir)}
 	if _, err = s.link.exchange(ctx, hello, s.binary.searchLimit); err != nil {
 		s.Close()
 	}

@@ -33,14 +33,14 @@ func TestJudge(t *testing.T) {
 		Args:    []value.Value{number(2001)},
 		Outcome: returns(890),
 		Reached: []border.Reach{{Site: site, True: 1, Above: 1, X: 2001, Y: 2000}},
-		Caught:  []fuzz.Catch{{Shift: border.Shift{Site: site, By: 1}, How: value.Plain, Gap: 1, Outcome: returns(490)}},
+		Caught:  []fuzz.Catch{{Mutant: border.ShiftOf(site, 1), How: value.Plain, Gap: 1, Outcome: returns(490)}},
 	}, verdict)
 }
 
 func TestFuzzAndShrink(t *testing.T) {
 	s := subject(t, "Postage")
-	shifts := s.binary.spec.Index.Sites[judged(t, s, number(0)).Reached[0].Site].Shifts
-	found, err := s.Fuzz(t.Context(), fuzz.Request{Shifts: shifts, Effort: 1})
+	shifts := s.binary.spec.Index.Sites[judged(t, s, number(0)).Reached[0].Site].Shifts()
+	found, err := s.Fuzz(t.Context(), fuzz.Request{Mutants: shifts, Effort: 1})
 	must(t, err)
 	hit := map[uint64]bool{}
 	for _, args := range found {
@@ -174,7 +174,7 @@ func TestOnlyTheGuiltyShiftIsLost(t *testing.T) {
 
 func TestFuzzSaysWhyItDied(t *testing.T) {
 	s := subject(t, "Cliff")
-	_, err := s.Fuzz(t.Context(), fuzz.Request{Shifts: s.allShifts(), Seeds: [][]value.Value{{number(0)}}, Effort: 1})
+	_, err := s.Fuzz(t.Context(), fuzz.Request{Mutants: s.allShifts(), Seeds: [][]value.Value{{number(0)}}, Effort: 1})
 	if err == nil || !strings.Contains(err.Error(), "exit status 3") {
 		t.Errorf("got %v, want the exit status", err)
 	}

@@ -17,16 +17,16 @@ func (w *entryWriter) stage(spec *Spec, root string) (field, declarations string
 	if !world.Has(value.Staged) {
 		return "", ""
 	}
-	probe, testing := w.imported(root+"/probe"), w.imported("testing")
+	monitor, testing := w.imported(root+"/monitor"), w.imported("testing")
 	lines := []string{
 		fmt.Sprintf("Stage: func($World %s.World, $Run func()) {", w.imported(root+"/agent")),
-		fmt.Sprintf("%sTrusting, %[1]sSpending = %s.Trust, %[2]s.Spend", spec.Hooks, probe),
+		fmt.Sprintf("%sTrusting, %[1]sSpending = %s.Trust, %[2]s.Spend", spec.Hooks, monitor),
 		fmt.Sprintf("$Body := func($T *%s.T) { %sT = $T; $Run() }", testing, spec.Hooks),
 	}
 	if world.Has(value.Requests) {
 		http := w.imported("net/http")
 		declarations = fmt.Sprintf(`type $Refuser struct{}
-func ($Refuser) RoundTrip(*%[1]s.Request) (*%[1]s.Response, error) { %[2]s.Fence(%[3]d); panic(%[2]s.Fenced) }`, http, probe, value.Anywhere+1)
+func ($Refuser) RoundTrip(*%[1]s.Request) (*%[1]s.Response, error) { %[2]s.Fence(%[3]d, %[4]d); panic(%[2]s.Fenced) }`, http, monitor, spec.Index.First, value.Anywhere+1)
 		lines = append(lines, fmt.Sprintf("if %s.DefaultTransport = ($Refuser{}); %[1]s.DefaultClient.Transport != nil { %[1]s.DefaultClient.Transport = $Refuser{} }", http))
 	}
 	if world.Has(value.Clock) {

@@ -16,7 +16,7 @@ const retryTime = 2 * time.Second
 
 var unknownFlag = regexp.MustCompile(`(?m)^flag provided but not defined: (\S+)`)
 
-// diagnose finds why an unshifted run failed, and makes a change that may let the
+// diagnose finds why an unmutated run failed, and makes a change that may let the
 // next one pass.
 func (s *suite) diagnose(ctx context.Context, first *outcome) error {
 	if flag := unknownFlag.FindSubmatch(first.output); flag != nil && first.failed[0].number == 0 {

@@ -15,7 +15,7 @@ import (
 
 const (
 	// trendFuel is how many times the usual fuel a run gets to show its trend, which
-	// takes leastTrend ticks more than the tests do unshifted.
+	// takes leastTrend ticks more than the tests do unmutated.
 	trendFuel, leastTrend = 4, 1 << 16
 	// testTicks is more than any machine does before go test gives up.
 	testTicks = 1e12
@@ -35,8 +35,8 @@ func (s *suite) outlast(ctx context.Context, only []*test, c claim) (out *outcom
 	doubt = reason.TestSlow.Of(out.failed[0].name)
 	// Slack is not worth the wait, and nor is a second try.
 	site := &s.sites[c.site]
-	smallest := slices.ContainsFunc(site.Shifts, func(shift border.Shift) bool { return moveOf(site, shift.By) == c.move })
-	if _, tried := s.unsettled.Load(c); tried || !smallest {
+	requested := slices.ContainsFunc(s.requested[c.site], func(m border.Mutant) bool { return moveOf(site, m) == c.move })
+	if _, tried := s.unsettled.Load(c); tried || !requested {
 		return out, doubt, nil
 	}
 	if out.late {

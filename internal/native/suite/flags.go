@@ -28,7 +28,7 @@ type testFlags struct {
 	build, binary []string
 	run, skip     string
 	tags          string
-	// timeout is for an unshifted run of all the tests. 0 is no limit.
+	// timeout is for an unmutated run of all the tests. 0 is no limit.
 	timeout time.Duration
 }
 

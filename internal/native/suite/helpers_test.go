@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,9 +59,7 @@ func mustLoad(t *testing.T, module, pattern string) *fixture {
 	f := &fixture{Request: Request{Package: loaded.Packages[0], Slack: true, Scratch: t.TempDir(), Cores: make(chan struct{}, 2)}}
 	f.Warn = func(warning string) { f.warnings = append(f.warnings, warning) }
 	for _, site := range f.Package.Sites.Sites {
-		if site.IsBorder() {
-			f.Sites = append(f.Sites, site.ID)
-		}
+		f.Mutants = append(f.Mutants, site.Shifts()...)
 	}
 	return f
 }
@@ -101,18 +100,18 @@ func (f *fixture) check(t *testing.T, warnings ...string) *Result {
 	for _, file := range f.Package.Files {
 		commented += len(file.Syntax.Comments) - strings.Count(files[file.Path], `import "C"`)
 	}
-	if len(f.Sites) != commented {
-		t.Errorf("got %d borders, want %d", len(f.Sites), commented)
+	borders := slices.DeleteFunc(slices.Clone(f.Package.Sites.Sites), func(site border.Site) bool { return !site.IsBorder() })
+	if len(borders) != commented {
+		t.Errorf("got %d borders, want %d", len(borders), commented)
 	}
-	for _, id := range f.Sites {
-		site := f.Package.Sites.Sites[id]
+	for _, site := range borders {
 		var got []string
-		for _, shift := range site.Shifts {
-			got = append(got, describe(result.Sites[id].Shifts[shift.By]))
+		for _, shift := range site.Shifts() {
+			got = append(got, describe(result.Sites[site.ID].Trials[shift]))
 		}
 		_, want, _ := strings.Cut(strings.Split(files[site.File], "\n")[site.Line-1], "// ")
 		if got := strings.Join(got, ", "); got != strings.TrimSpace(want) {
-			t.Errorf("%s in %s: got %s, want %s\n%+v", site.Text, site.Func, got, want, result.Sites[id].Shifts)
+			t.Errorf("%s in %s: got %s, want %s\n%+v", site.Text, site.Func, got, want, result.Sites[site.ID].Trials)
 		}
 	}
 	if !cmp.Equal(f.warnings, warnings, cmp.Comparer(func(a, b string) bool { return strings.Contains(a, b) || strings.Contains(b, a) })) {
@@ -127,7 +126,7 @@ func describe(trial Trial) string {
 		return trial.Test + " " + map[Cause]string{Failure: "failure", Crash: "crash", Hang: "hang"}[trial.Cause]
 	case trial.Verdict == Unknown && trial.Reason != reason.None:
 		return "unknown"
-	case trial.Verdict == Missed && trial.Flipped:
+	case trial.Verdict == Missed && trial.Infected:
 		return "missed"
 	case trial.Verdict == Missed:
 		return "untouched"

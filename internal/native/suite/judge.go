@@ -3,6 +3,7 @@ package suite
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -13,19 +14,19 @@ import (
 	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
-// judgeAll fills in the trials of the requested borders. It begins again
+// judgeAll fills in the trials of the requested mutants. It begins again
 // whenever it finds a flaky test, so that no verdict rests on one.
 func (s *suite) judgeAll(ctx context.Context, result *Result) error {
-	for len(s.Sites) > 0 {
+	for len(s.requested) > 0 {
 		aside := len(s.asideNow())
 		var p *pool
 		if s.whole.elapsed > quickSuite {
 			p = &pool{claims: map[border.ID][]gauge.Move{}}
 		}
-		err := s.judgeBorders(ctx, p, s.Sites, result)
+		err := s.judgeSites(ctx, p, slices.Collect(maps.Keys(s.requested)), result)
 		if err == nil && p != nil && len(s.asideNow()) == aside {
 			if err = s.settle(ctx, p, p.rounds()); err == nil {
-				err = s.judgeBorders(ctx, nil, p.doubted, result)
+				err = s.judgeSites(ctx, nil, p.doubted, result)
 			}
 		}
 		if err != nil || len(s.asideNow()) == aside {
@@ -35,8 +36,8 @@ func (s *suite) judgeAll(ctx context.Context, result *Result) error {
 	return nil
 }
 
-// judgeBorders leaves the runs of the whole suite to a pool, unless that is nil.
-func (s *suite) judgeBorders(ctx context.Context, p *pool, ids []border.ID, result *Result) error {
+// judgeSites leaves the runs of the whole suite to a pool, unless that is nil.
+func (s *suite) judgeSites(ctx context.Context, p *pool, ids []border.ID, result *Result) error {
 	aside := len(s.asideNow())
 	group, ctx := errgroup.WithContext(ctx)
 	// The spare ones wait for a core, or for a control that another is running.
@@ -53,23 +54,24 @@ func (s *suite) judgeBorders(ctx context.Context, p *pool, ids []border.ID, resu
 			if len(s.asideNow()) > aside {
 				return nil
 			}
-			return s.judgeBorder(ctx, p, &s.sites[id], result.Sites[id])
+			return s.judgeSite(ctx, p, &s.sites[id], result.Sites[id])
 		})
 	}
 	return group.Wait()
 }
 
-func (s *suite) judgeBorder(ctx context.Context, p *pool, site *border.Site, result *Site) (err error) {
-	result.Shifts, result.Slack = map[int32]Trial{}, nil
+func (s *suite) judgeSite(ctx context.Context, p *pool, site *border.Site, result *Site) (err error) {
+	result.Trials, result.Slack = map[border.Mutant]Trial{}, nil
 	smallest := map[int32]finding{}
 	loose := false
-	for _, shift := range site.Shifts {
-		found, err := s.judge(ctx, p, site, moveOf(site, shift.By))
+	for _, m := range s.requested[site.ID] {
+		found, err := s.judge(ctx, p, site, moveOf(site, m))
 		if err != nil {
 			return err
 		}
-		smallest[shift.By], result.Shifts[shift.By] = found, found.Trial
-		loose = loose || found.Verdict == Missed
+		if result.Trials[m] = found.Trial; m.Operator == border.Shift {
+			smallest[m.By], loose = found, loose || found.Verdict == Missed
+		}
 	}
 	if s.Slack && loose {
 		result.Slack, err = s.slack(ctx, p, site, smallest)
@@ -81,20 +83,20 @@ func (s *suite) judgeBorder(ctx context.Context, p *pool, site *border.Site, res
 type finding struct {
 	Trial
 	// nearest take in the visits nearest to the moved border, if it was missed.
-	nearest []gauge.Visit
+	nearest []gauge.Sample
 }
 
 func (s *suite) judge(ctx context.Context, p *pool, site *border.Site, move gauge.Move) (finding, error) {
-	if !s.all.flips(site, move) {
+	if !s.all.infects(site, move) {
 		return finding{Trial{Verdict: Missed}, s.all[site.ID].nearest}, nil
 	}
 	noticing, others, doubt := s.sortTests(site, move)
-	missed := finding{Trial: Trial{Verdict: Missed, Flipped: true}}
+	missed := finding{Trial: Trial{Verdict: Missed, Infected: true}}
 	for _, t := range others {
 		missed.nearest = append(missed.nearest, t.sights[site.ID].nearest...)
 	}
 	// What runs outside the tests concerns them all.
-	deferred := p != nil && !s.outside.flips(site, move)
+	deferred := p != nil && !s.outside.infects(site, move)
 	runs := append(batches(noticing), nil)
 	if len(runs) == 2 && !slices.ContainsFunc(others, func(t *test) bool { return t.ran }) {
 		runs, deferred = runs[1:], false
@@ -128,27 +130,27 @@ func (s *suite) judge(ctx context.Context, p *pool, site *border.Site, move gaug
 				runs = runs[:i+1]
 			}
 		}
-		deferred = deferred && out.passed() && out.flipped(site.ID)
+		deferred = deferred && out.passed() && out.changed(site.ID)
 		for _, cell := range out.cells(site.ID) {
 			missed.nearest = append(missed.nearest, visitsIn(cell)...)
 		}
 	}
 	if doubt != reason.None {
-		return finding{Trial: Trial{Flipped: true, Reason: doubt}}, nil
+		return finding{Trial: Trial{Infected: true, Reason: doubt}}, nil
 	}
 	return missed, nil
 }
 
-// sortTests returns the tests that have a visit which a move flips, and the rest.
+// sortTests returns the tests that have a visit which a move infects, and the rest.
 // There is a doubt if one that is set aside might have caught it.
 func (s *suite) sortTests(site *border.Site, move gauge.Move) (noticing, others []*test, doubt reason.Reason) {
-	outside := s.tests[0].sights.flips(site, move)
+	outside := s.tests[0].sights.infects(site, move)
 	for _, t := range s.tests {
-		flips, why := t.sights.flips(site, move), s.whyAside(t)
-		if why != reason.None && (flips || outside) {
+		infects, why := t.sights.infects(site, move), s.whyAside(t)
+		if why != reason.None && (infects || outside) {
 			doubt = reason.TestSetAside.Of(t.name).Because(why)
 		}
-		if why == reason.None && flips && t.ran {
+		if why == reason.None && infects && t.ran {
 			noticing = append(noticing, t)
 		} else {
 			others = append(others, t)
@@ -195,11 +197,11 @@ func (s *suite) confirm(ctx context.Context, only []*test, c claim, first *outco
 		if last, doubt, err = s.again(ctx, tests, c, first); err != nil || doubt != reason.None {
 			return Trial{Reason: doubt}, last, err
 		}
-		if !last.passed() && last.flipped(c.site) && s.whyAside(last.failed[0]) == reason.None {
+		if !last.passed() && last.changed(c.site) && s.whyAside(last.failed[0]) == reason.None {
 			if out, err := s.inOrder(ctx, tests, c, last); err != nil || out.passed() {
 				return Trial{}, out, err
 			}
-			return Trial{Verdict: Caught, Flipped: true, Test: last.failed[0].name, Cause: last.cause}, last, nil
+			return Trial{Verdict: Caught, Infected: true, Test: last.failed[0].name, Cause: last.cause}, last, nil
 		}
 	}
 	switch {
@@ -211,7 +213,7 @@ func (s *suite) confirm(ctx context.Context, only []*test, c claim, first *outco
 	case first.cause == Hang && last.passed():
 		return Trial{}, last, nil
 	}
-	if !first.flipped(c.site) && first.cause != Hang {
+	if !first.changed(c.site) && first.cause != Hang {
 		// The move had no part in the failure, and the control has passed.
 		s.setAside(culprit, reason.Flaky)
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// slowdown is how many times its unshifted effort a run may take, on top of
+	// slowdown is how many times its unmutated effort a run may take, on top of
 	// the floors.
 	slowdown   = 10
 	fuelFloor  = 1 << 20
@@ -29,7 +29,7 @@ const (
 	batchGrowth = 4
 )
 
-// effort is what something took unshifted.
+// effort is what something took unmutated.
 type effort struct {
 	ticks   int64
 	elapsed time.Duration

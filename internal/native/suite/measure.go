@@ -1,22 +1,22 @@
-// Package suite finds which shifts a package's own tests catch.
+// Package suite finds which mutants a package's own tests catch.
 //
-// The tests are built once, through an overlay, with package gauge at every
-// site. One recording run shows how near each test comes to each border. A shift
-// that would decide no visit the other way is missed without a run. For any
+// The tests are built once, through an overlay, with a probe at every site that
+// tells package gauge. One recording run shows how near each test comes to each border. A mutant
+// that would change no visit is missed without a run. For any
 // other, the tests with such a visit run first, the cheapest leading. If they
-// pass, the whole suite runs, since a shift may show only in what one test
-// leaves for the next. A slow suite makes that last run with many such shifts at
+// pass, the whole suite runs, since a mutant may show only in what one test
+// leaves for the next. A slow suite makes that last run with many such mutants at
 // once, and halves them if it fails.
 //
 // A failure is a catch only if it happens again, and the same tests pass
-// unshifted under the same limits. A test that cannot be relied on is set aside,
+// unmutated under the same limits. A test that cannot be relied on is set aside,
 // and what only it could notice is unknown.
 //
 // Nothing that is our own doing counts as a catch. A run that the sandbox refused
 // something is unknown. One that was cut off is caught only if its trend shows a loop
 // with no way out, and is otherwise run again with far wider limits.
 //
-// Where package sandbox can see to it, shifted code can write only in a temporary
+// Where package sandbox can see to it, mutated code can write only in a temporary
 // folder and Go's build cache, and tests that write in their own folder get a copy
 // of it. On other systems it runs in a copy of the module, which keeps relative
 // paths from the user's tree, but not absolute ones.
@@ -42,9 +42,9 @@ type Request struct {
 	Tags string
 	// TestFlags are flags of go test, as users write them.
 	TestFlags []string
-	// Sites are the borders to judge.
-	Sites []border.ID
-	// Network lets shifted code reach more than loopback.
+	// Mutants are those to judge.
+	Mutants []border.Mutant
+	// Network lets mutated code reach more than loopback.
 	Network bool
 	// Slack asks how far each loose border can move.
 	Slack bool
@@ -62,7 +62,7 @@ type Result struct {
 	Sites map[border.ID]*Site
 	// Tests counts the top-level tests, examples and fuzz targets that ran.
 	Tests int
-	// Flaky names the tests that both passed and failed unshifted, in order.
+	// Flaky names the tests that both passed and failed unmutated, in order.
 	Flaky []string
 
 	traced map[string]border.ID
@@ -76,14 +76,14 @@ type Site struct {
 	// Reach is over all tests. Its counts stop at some tens of thousands for each
 	// test, and it has no TextX or TextY.
 	Reach border.Reach
-	// Shifts holds the smallest shifts of a requested border, by their By.
-	Shifts map[int32]Trial
+	// Trials holds its mutants that were requested.
+	Trials map[border.Mutant]Trial
 	// Slack is set, on request, for a reached comparison that orders numbers and
 	// has a missed shift.
 	Slack *Slack
 }
 
-// Verdict is what became of a shift.
+// Verdict is what became of a mutant.
 type Verdict uint8
 
 // The verdicts.
@@ -103,11 +103,11 @@ const (
 	Hang // in an endless loop or a deadlock, out of stack, or past go test's -timeout
 )
 
-// Trial is the result of one shift.
+// Trial is the result of one mutant.
 type Trial struct {
 	Verdict Verdict
-	// Flipped says that the shift decides some visit the other way.
-	Flipped bool
+	// Infected says that the mutant changes some visit.
+	Infected bool
 	// Test and Cause tell of a catch. Test is TestMain for code outside any test.
 	Test  string
 	Cause Cause
@@ -115,7 +115,7 @@ type Trial struct {
 	Reason reason.Reason
 }
 
-// FailingError says that the tests do not pass unshifted.
+// FailingError says that the tests do not pass unmutated.
 type FailingError struct {
 	Package string
 	// Tests are those that failed, and Output is the end of what the run printed.

@@ -71,7 +71,7 @@ func (s *suite) settleTogether(ctx context.Context, p *pool, claims []claim) err
 		return err
 	}
 	// One move may keep the tests from another's site, which then was not tried.
-	left := slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return out.passed() && out.strayed == nil && out.flipped(c.site) })
+	left := slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return out.passed() && out.strayed == nil && out.changed(c.site) })
 	switch {
 	case len(left) < len(claims):
 		return s.settle(ctx, p, [][]claim{left})

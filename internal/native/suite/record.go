@@ -13,7 +13,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
-// recording is what the unshifted tests do.
+// recording is what the unmutated tests do.
 type recording struct {
 	all sights
 	// outside is what runs whichever tests do. The sights of tests[0] also have strays from parallel tests.
@@ -27,7 +27,7 @@ type recording struct {
 	patient bool
 }
 
-// record runs the tests unshifted until all that are not set aside pass.
+// record runs the tests unmutated until all that are not set aside pass.
 func (s *suite) record(ctx context.Context) error {
 	for {
 		out, err := s.run(ctx, plan{inCopy: s.inCopy})
@@ -87,7 +87,7 @@ func (s *suite) learnAll(ctx context.Context, out *outcome) error {
 	if len(s.sites) > 0 && out.board.Processes.Load() == 0 {
 		return fmt.Errorf("the tests of %s could not share memory through a file in %s", s.Package.Path, s.Scratch)
 	}
-	if s.outside = s.tests[0].sights; len(overlapped) == 0 || len(overlapped) > len(s.Sites) {
+	if s.outside = s.tests[0].sights; len(overlapped) == 0 || len(overlapped) > len(s.requested) {
 		return nil // Telling them apart would cost more runs than it saved.
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -121,7 +121,7 @@ func (s *suite) learnAlone(ctx context.Context, t *test) error {
 // reached returns a result with what the recording showed.
 func (s *suite) reached() *Result {
 	result := &Result{Sites: map[border.ID]*Site{}, traced: s.traced, trees: s.trees, partial: s.partial}
-	for _, id := range s.Sites {
+	for id := range s.requested {
 		result.Sites[id] = &Site{Reach: border.Reach{Site: id}}
 	}
 	for id, seen := range s.all {

@@ -65,7 +65,7 @@ func (s *suite) noteRefusals(p *plan, out *outcome, log *refusalLog) {
 }
 
 // inCopyIfNeeded runs a shift that wrote in the package's folder again in a copy of it,
-// where the tests pass there unshifted.
+// where the tests pass there unmutated.
 func (s *suite) inCopyIfNeeded(ctx context.Context, p plan, out *outcome) (*outcome, error) {
 	if p.inCopy || out.strayed == nil || out.strayed.Kind != sandbox.Write {
 		return out, nil

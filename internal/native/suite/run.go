@@ -33,7 +33,7 @@ type plan struct {
 	limits limits
 	// inCopy runs the tests in a copy of their folder, and open does not confine them.
 	inCopy, open bool
-	// binary is one to run in place of the suite's. A plain one has no gauges, and runs the tests set aside too.
+	// binary is one to run in place of the suite's. A plain one has no probes, and runs the tests set aside too.
 	binary string
 	plain  bool
 	// trend watches every site, to show whether the run is getting anywhere.
@@ -69,8 +69,8 @@ func (o *outcome) cells(site border.ID) (cells []*gauge.Cell) {
 	return cells
 }
 
-func (o *outcome) flipped(site border.ID) bool {
-	return slices.ContainsFunc(o.cells(site), func(cell *gauge.Cell) bool { return cell.Flipped.Load() })
+func (o *outcome) changed(site border.ID) bool {
+	return slices.ContainsFunc(o.cells(site), func(cell *gauge.Cell) bool { return cell.Changed.Load() })
 }
 
 // cleared reports whether a test ran to its end and passed.
@@ -193,6 +193,7 @@ func (s *suite) writeBoard(name string, p *plan) (gauge.Layout, error) {
 	memory := make([]byte, front.Size())
 	board := front.View(memory)
 	board.Layout, board.Fuel, board.MaxBytes, board.MaxStack = layout, p.limits.fuel, p.limits.bytes, p.limits.stack
+	board.First = s.Package.Sites.First
 	for i := range board.Moves {
 		board.Moves[i].Watched = p.records() || p.trend
 	}

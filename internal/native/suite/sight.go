@@ -11,17 +11,18 @@ import (
 // sight is what was seen at one site.
 type sight struct {
 	// nearest holds the nearest visits on each side, and on the border.
-	nearest     []gauge.Visit
+	nearest     []gauge.Sample
 	held, broke uint64
+	infected    border.Flags
 }
 
 // sights holds the sites that were reached.
 type sights map[border.ID]sight
 
-func visitsIn(cell *gauge.Cell) []gauge.Visit {
-	var visits []gauge.Visit
+func visitsIn(cell *gauge.Cell) []gauge.Sample {
+	var visits []gauge.Sample
 	for _, side := range []*gauge.Nearest{&cell.Below, &cell.On, &cell.Above} {
-		if v, ok := side.Visit(); ok {
+		if v, ok := side.Sample(); ok {
 			visits = append(visits, v)
 		}
 	}
@@ -33,13 +34,14 @@ func (s sights) add(board *gauge.Board, row int) {
 	for id := range border.ID(board.Sites) {
 		cell := &board.Cells[row*int(board.Sites)+int(id)]
 		held, broke := uint64(cell.True.Load()), uint64(cell.False.Load())
-		if held+broke == 0 {
+		infected := border.Flags(cell.Infected.Load())
+		if held+broke == 0 && infected == 0 {
 			continue
 		}
 		seen := s[id]
-		seen.held, seen.broke = seen.held+held, seen.broke+broke
+		seen.held, seen.broke, seen.infected = seen.held+held, seen.broke+broke, seen.infected|infected
 		for _, v := range visitsIn(cell) {
-			i := slices.IndexFunc(seen.nearest, func(old gauge.Visit) bool {
+			i := slices.IndexFunc(seen.nearest, func(old gauge.Sample) bool {
 				return (old.Distance < 0) == (v.Distance < 0) && (old.Distance > 0) == (v.Distance > 0)
 			})
 			if i < 0 {
@@ -52,14 +54,15 @@ func (s sights) add(board *gauge.Board, row int) {
 	}
 }
 
-// flips reports whether a move decides any visit the other way. The nearest
+// infects reports whether a move changes any visit. For a border, the nearest
 // visits are enough to tell.
-func (s sights) flips(site *border.Site, move gauge.Move) bool {
-	return slices.ContainsFunc(s[site.ID].nearest, func(v gauge.Visit) bool { return move.Flips(site.Op, v.Distance) })
+func (s sights) infects(site *border.Site, move gauge.Move) bool {
+	return s[site.ID].infected&move.Flag != 0 ||
+		slices.ContainsFunc(s[site.ID].nearest, func(v gauge.Sample) bool { return move.Flips(site.Op, v.Distance) })
 }
 
 func (s sight) reach(id border.ID) border.Reach {
-	reach := border.Reach{Site: id, True: uint32(min(s.held, math.MaxUint32)), False: uint32(min(s.broke, math.MaxUint32))}
+	reach := border.Reach{Site: id, Infected: s.infected, True: uint32(min(s.held, math.MaxUint32)), False: uint32(min(s.broke, math.MaxUint32))}
 	for _, v := range s.nearest {
 		gap := v.Distance
 		if v.Operands.IsFloat() {
@@ -72,10 +75,16 @@ func (s sight) reach(id border.ID) border.Reach {
 	return reach
 }
 
-// moveOf returns one of a site's smallest shifts as a move.
-func moveOf(site *border.Site, by int32) gauge.Move {
-	if site.Operands.IsInteger() {
-		return gauge.Move{By: float64(by), Watched: true}
+// moveOf returns one of a site's Mutants as a move.
+func moveOf(site *border.Site, m border.Mutant) gauge.Move {
+	move := gauge.Move{Flag: m.Flag, Watched: true}
+	switch {
+	case m.Operator == border.Removal:
+		move.By = math.Inf(int(m.By))
+	case m.Moves() && site.Operands.IsInteger():
+		move.By = float64(m.By)
+	case m.Moves():
+		move.Tilt = m.By
 	}
-	return gauge.Move{Tilt: by, Watched: true}
+	return move
 }

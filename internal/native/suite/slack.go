@@ -86,9 +86,9 @@ func (s *suite) extent(ctx context.Context, p *pool, site *border.Site, directio
 		move = gauge.Move{By: next.Distance, Tilt: direction, Watched: true}
 		// Where the smallest shift passes this operand, it is the same move.
 		found, judged := smallest[direction]
-		if !judged || !moveOf(site, direction).Flips(site.Op, next.Distance) {
+		if !judged || !moveOf(site, border.ShiftOf(site.ID, direction)).Flips(site.Op, next.Distance) {
 			// Each further move costs a run of all the tests, and one of start-up code cannot share it.
-			if s.whole.ticks > heavyTicks && (passed > 0 || s.outside.flips(site, move)) {
+			if s.whole.ticks > heavyTicks && (passed > 0 || s.outside.infects(site, move)) {
 				extent.Bound = AtLeast
 				return extent, nil
 			}
@@ -110,7 +110,7 @@ func (s *suite) extent(ctx context.Context, p *pool, site *border.Site, directio
 
 // nextOperand returns the first visit that a moved border would decide the other
 // way if it went on. No finite move passes an infinite operand.
-func nextOperand(op border.Op, move gauge.Move, direction int32, visits []gauge.Visit) (next gauge.Visit, ok bool) {
+func nextOperand(op border.Op, move gauge.Move, direction int32, visits []gauge.Sample) (next gauge.Sample, ok bool) {
 	ahead := float64(direction)
 	for _, v := range visits {
 		if op.Holds(move.Sign(v.Distance)) == op.Holds(ahead) && !isInfinite(v) && (!ok || ahead*v.Distance < ahead*next.Distance) {
@@ -120,12 +120,12 @@ func nextOperand(op border.Op, move gauge.Move, direction int32, visits []gauge.
 	return next, ok
 }
 
-func isInfinite(v gauge.Visit) bool {
+func isInfinite(v gauge.Sample) bool {
 	return v.Operands.IsFloat() && (math.IsInf(math.Float64frombits(v.X), 0) || math.IsInf(math.Float64frombits(v.Y), 0))
 }
 
 // shortOf returns the greatest move that does not pass a visit.
-func shortOf(site *border.Site, direction int32, v gauge.Visit) Extent {
+func shortOf(site *border.Site, direction int32, v gauge.Sample) Extent {
 	// On the border, the visit may already be decided as those behind it are.
 	open := site.Op.Holds(0) != site.Op.Holds(float64(direction))
 	limit, operand := v.Y, v.X

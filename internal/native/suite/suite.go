@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/fencepost-go/fencepost/internal/inject"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
@@ -19,12 +20,14 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
 )
 
-// suite is a package's tests, built with gauges, and what is known of them.
+// suite is a package's tests, built with probes, and what is known of them.
 type suite struct {
 	Request
-	flags   testFlags
-	sites   []border.Site
-	scratch string
+	flags testFlags
+	sites []border.Site
+	// requested holds the Mutants by site.
+	requested map[border.ID][]border.Mutant
+	scratch   string
 	// binary is empty where there are no test files.
 	binary string
 	// withoutCgo builds another when it is first needed.
@@ -44,7 +47,7 @@ type suite struct {
 	serial atomic.Bool
 	turn   sync.RWMutex
 
-	// usual holds each sandbox.Refusal of the unshifted tests. Slow holds each claim that
+	// usual holds each sandbox.Refusal of the unmutated tests. Slow holds each claim that
 	// a patient run settled, and unsettled each that it did not.
 	usual, slow, unsettled sync.Map
 
@@ -74,7 +77,10 @@ func build(ctx context.Context, req Request, scratch string) (*suite, error) {
 	s := &suite{
 		Request: req, sites: pkg.Sites.Sites, scratch: scratch, tests: []*test{{name: "TestMain"}},
 		recording: recording{all: sights{}}, confined: sandbox.ConfinesWrites(), inCopy: !sandbox.ConfinesWrites(),
-		controls: map[string]func() (bool, error){},
+		controls: map[string]func() (bool, error){}, requested: map[border.ID][]border.Mutant{},
+	}
+	for _, m := range req.Mutants {
+		s.requested[m.Site] = append(s.requested[m.Site], m)
 	}
 	env, err := goenv.Read(ctx, pkg.Dir)
 	if err != nil {
@@ -85,7 +91,7 @@ func build(ctx context.Context, req Request, scratch string) (*suite, error) {
 	if s.flags, err = parseFlags(req.Tags, append(inherited(env), req.TestFlags...), req.Warn); err != nil {
 		return nil, err
 	}
-	files, root, err := runner.InjectedFiles(pkg.ModuleDir, pkg.ModulePath)
+	files, root, err := inject.Overlay(pkg.ModuleDir, pkg.ModulePath)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +101,7 @@ func build(ctx context.Context, req Request, scratch string) (*suite, error) {
 			return nil, err
 		}
 	}
-	gauged := pkg.Sites.Gauge(root+"/gauge", testFiles)
+	gauged := pkg.Sites.Gauge(root, testFiles)
 	maps.Copy(files, gauged.Files)
 	s.traced, s.loops = gauged.Traced, gauged.Loops
 	for _, name := range gauged.Tests {

@@ -18,6 +18,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
 )
 
 func TestShop(t *testing.T) {
@@ -74,12 +75,27 @@ func TestProbesDoNotRace(t *testing.T) {
 	f := mustLoad(t, "shop", ".")
 	f.TestFlags = []string{"-race", "-run", "Parallel"}
 	shared := f.site(t, "Shared", "n > 100")
-	f.Sites = []border.ID{shared}
+	f.Mutants = f.Package.Sites.Sites[shared].Shifts()
 	result, err := f.run(t.Context(), t)
 	must(t, err)
 	site := result.Sites[shared]
-	if site.Reach.True != 4 || site.Reach.False != 4 || describe(site.Shifts[1]) != "TestParallelB failure" || f.warnings != nil {
+	if site.Reach.True != 4 || site.Reach.False != 4 || describe(site.Trials[border.ShiftOf(shared, 1)]) != "TestParallelB failure" || f.warnings != nil {
 		t.Errorf("got %+v and the warnings %q", site, f.warnings)
+	}
+}
+
+func TestMutantsOtherThanShifts(t *testing.T) {
+	f := mustLoad(t, "awkward", "./others")
+	sites := f.Package.Sites.Sites
+	f.Mutants = slices.DeleteFunc(slices.Concat(sites[0].Mutants, sites[1].Mutants), func(m border.Mutant) bool { return m.Operator == border.Shift })
+	result, err := f.run(t.Context(), t)
+	must(t, err)
+	var got []string
+	for _, m := range f.Mutants {
+		got = append(got, instrument.Describe(&sites[m.Site], m)+": "+describe(result.Sites[m.Site].Trials[m]))
+	}
+	if diff := cmp.Diff([]string{"n: missed", "0: TestMinutes failure", "false: TestShort failure", "true: untouched"}, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
 	}
 }
 
@@ -148,7 +164,8 @@ func TestNetworkIsClosedUnlessAskedFor(t *testing.T) {
 	result, err := f.run(t.Context(), t)
 	must(t, err)
 	for fn, want := range map[string]string{"Report": "missed", "Big": "TestService failure"} {
-		if got := describe(result.Sites[f.site(t, fn, "n > 2")].Shifts[-1]); got != want {
+		id := f.site(t, fn, "n > 2")
+		if got := describe(result.Sites[id].Trials[border.ShiftOf(id, -1)]); got != want {
 			t.Errorf("%s: got %s, want %s", fn, got, want)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// vetTime is about how long tests are run unshifted before they are believed.
+	// vetTime is about how long tests are run unmutated before they are believed.
 	// A few of them get less, since they have also run with all the others.
 	vetTime, partVetTime = 60 * time.Millisecond, 20 * time.Millisecond
 	// suspectTime takes its place for tests that failed once and then passed.
@@ -57,7 +57,7 @@ func (s *suite) flaky() []string {
 	return flaky
 }
 
-// control reports whether some tests, or all if nil, pass every time unshifted. If
+// control reports whether some tests, or all if nil, pass every time unmutated. If
 // not, one is flaky or they need others to run first. The answer is kept.
 func (s *suite) control(ctx context.Context, only []*test) (sound bool, err error) {
 	key := strings.Join(names(only), " ") + "/" + strings.Join(names(s.asideNow()), " ")
@@ -75,7 +75,7 @@ func (s *suite) control(ctx context.Context, only []*test) (sound bool, err erro
 	return result()
 }
 
-// vet runs some tests unshifted for a while, and sets aside those found flaky.
+// vet runs some tests unmutated for a while, and sets aside those found flaky.
 func (s *suite) vet(ctx context.Context, only []*test, within time.Duration) (sound bool, err error) {
 	var failed []*test
 	// The recording was a run of them all that passed.

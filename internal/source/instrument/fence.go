@@ -78,12 +78,12 @@ func hasGoto(body *ast.BlockStmt) bool {
 	return false
 }
 
-func (r *rewriter) fence(n ast.Node) {
-	if world := r.fences[n]; world != 0 {
+func (r *rewriter) fence(n ast.Node, world value.World) {
+	if world != 0 {
 		at := n.Pos()
 		if block, ok := n.(*ast.BlockStmt); ok {
 			at = block.Lbrace + 1
 		}
-		r.insert(at, r.code("$.Fence(%d);", world))
+		r.insert(at, r.code("$Run.Fence(%d, %d);", r.first, world))
 	}
 }

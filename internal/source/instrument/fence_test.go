@@ -10,7 +10,7 @@ import (
 )
 
 func TestFencesStandBeforeEveryWayToAnEffect(t *testing.T) {
-	fence := regexp.MustCompile(`fencepostProbe\.Fence\(\d+\);\s*(.*)`)
+	fence := regexp.MustCompile(`fencepostProbeRun\.Fence\(\d+, \d+\);\s*(.*)`)
 	for body, follows := range map[string]string{
 		"n++\nharm()":                                     "harm()",
 		"if n > 0 {\nharm()\n}":                           "harm()",

@@ -3,35 +3,83 @@ package instrument
 import (
 	"cmp"
 	"go/ast"
-	"go/constant"
 	"go/token"
-	"go/types"
+	"math/bits"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 )
 
-var operators = map[token.Token]border.Op{
-	token.EQL: border.Eq, token.NEQ: border.Ne,
-	token.LSS: border.Lt, token.LEQ: border.Le,
-	token.GTR: border.Gt, token.GEQ: border.Ge,
+// located is a site with the syntax that it came from.
+type located struct {
+	border.Site
+	file *file
+	// node is the operation, statement, case value, call or condition.
+	node ast.Node
+	// anchor is the node at which its probes go in: the switch of a case, or else its own.
+	anchor ast.Node
+	// instruction is the position of the site's SSA instruction, where it has one.
+	instruction token.Pos
+	// foundBy is the operator that made the site, with or without mutants.
+	foundBy *operator
+	// flags are those that its mutants have taken.
+	flags border.Flags
 }
 
-// finder gathers the decisions of one file, outer before inner.
+// finder gathers the sites of one file.
 type finder struct {
 	*file
+	operator   *operator
 	function   string
 	loopBounds map[ast.Expr]bool
-	found      []decision
+	found      []*located
 }
 
-func decisionsIn(f *file) []decision {
+// findSites returns a file's sites in source order, and fills in its own table of them.
+func (f *file) findSites() []*located {
 	find := finder{file: f, loopBounds: map[ast.Expr]bool{}}
-	for _, decl := range f.syntax.Decls {
-		find.function = declName(decl)
-		f.inspect(decl, find.visit)
+	for _, find.operator = range operators {
+		for _, decl := range f.syntax.Decls {
+			find.function = declName(decl)
+			f.inspect(decl, func(n ast.Node, stack []ast.Node) { find.operator.find(&find, n, stack) })
+		}
 	}
+	slices.SortStableFunc(find.found, func(a, b *located) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) })
 	return find.found
+}
+
+// add makes a site of a node.
+func (f *finder) add(site border.Site, n, anchor ast.Node, instruction token.Pos) *located {
+	at := f.tokens.PositionFor(n.Pos(), false)
+	site.Func, site.File, site.Line, site.Column = f.function, at.Filename, at.Line, at.Column
+	added := &located{Site: site, file: f.file, node: n, anchor: anchor, instruction: instruction, foundBy: f.operator}
+	f.found, f.sites[anchor] = append(f.found, added), append(f.sites[anchor], added)
+	return added
+}
+
+// mutate gives a node a mutant of the present operator for each By. They join the
+// node's site, which is made if there is none with room for their flags.
+func (f *finder) mutate(n ast.Node, bys ...int32) {
+	site := f.siteOf(n)
+	if site == nil || f.operator.infection == byFlag && bits.LeadingZeros16(uint16(site.flags)) < len(bys) {
+		site = f.add(border.Site{Form: border.Plain, Text: f.text(n), Routine: true}, n, n, token.NoPos)
+	}
+	for _, by := range bys {
+		m := border.Mutant{Operator: f.operator.name, By: by}
+		if f.operator.infection == byFlag {
+			m.Flag = site.flags + 1
+			site.flags |= m.Flag
+		}
+		site.Mutants = append(site.Mutants, m)
+	}
+}
+
+// siteOf returns the latest site of a node, or nil. That of a Case is its switch's concern.
+func (f *file) siteOf(n ast.Node) *located {
+	if sites := f.sites[n]; len(sites) > 0 && sites[len(sites)-1].node == n {
+		return sites[len(sites)-1]
+	}
+	return nil
 }
 
 func declName(decl ast.Decl) string {
@@ -50,42 +98,6 @@ func declName(decl ast.Decl) string {
 	return fn.Name.Name
 }
 
-func (f *finder) visit(n ast.Node, stack []ast.Node) {
-	switch n := n.(type) {
-	case *ast.IfStmt:
-		first := len(f.found)
-		f.conditions(n.Cond)
-		for i := first; i < len(f.found); i++ {
-			f.found[i].site.After = f.setter(f.found[i].node, before(n, stack))
-		}
-	case *ast.ForStmt:
-		f.conditions(n.Cond)
-		for _, leaf := range leaves(n.Cond) {
-			f.loopBounds[leaf] = f.isLoopBound(leaf, n)
-		}
-	case *ast.SwitchStmt:
-		f.cases(n)
-	case *ast.BinaryExpr:
-		if _, ofCall := f.signTest(n); f.isComparison(n) && !ofCall {
-			site := f.compared(border.Comparison, operators[n.Op], n.X, n.Y)
-			site.Text = f.text(n)
-			site.Routine = f.loopBounds[n] || f.isEmptinessCheck(n)
-			f.add(site, n, n.OpPos)
-		}
-		f.division(n, consumer(stack))
-	case *ast.AssignStmt:
-		f.divisionInPlace(n)
-	case *ast.CallExpr:
-		switch parent := consumer(stack); parent.(type) {
-		case *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt:
-		default:
-			f.extremum(n)
-			f.rounding(n)
-			f.orderingCall(n, parent)
-		}
-	}
-}
-
 // consumer returns the nearest enclosing node that is more than parentheses.
 func consumer(stack []ast.Node) ast.Node {
 	for _, n := range slices.Backward(stack) {
@@ -94,118 +106,4 @@ func consumer(stack []ast.Node) ast.Node {
 		}
 	}
 	return nil
-}
-
-func (f *finder) add(site border.Site, n ast.Node, key token.Pos) {
-	at := f.tokens.PositionFor(n.Pos(), false)
-	site.Func, site.File, site.Line, site.Column = f.function, at.Filename, at.Line, at.Column
-	f.found = append(f.found, decision{site: site, node: n, key: key})
-}
-
-// compared describes x op y, leaving the ID of each shift to be filled in.
-func (f *finder) compared(form border.Form, op border.Op, x, y ast.Expr) border.Site {
-	left, right := f.constant(x), f.constant(y)
-	site := border.Site{
-		Form: form, Op: op, Operands: f.operands(x),
-		Left: f.text(x), Right: f.text(y), ConstLeft: left != nil, ConstRight: right != nil,
-	}
-	opening := border.Smallest(0, op, border.Strings)
-	for _, shift := range border.Smallest(0, op, site.Operands) {
-		overflows := func(t *types.Basic) bool {
-			return !staysInRange(left, -shift.By, t) || !staysInRange(right, shift.By, t)
-		}
-		if slices.Contains(opening, shift) || !slices.ContainsFunc(f.instances(x), overflows) {
-			site.Shifts = append(site.Shifts, shift)
-		}
-	}
-	return site
-}
-
-func (f *file) isComparison(e ast.Expr) bool {
-	binary, ok := e.(*ast.BinaryExpr)
-	if !ok {
-		return false
-	}
-	_, compares := operators[binary.Op]
-	return compares && f.ordered(binary.X) && f.ordered(binary.Y)
-}
-
-func (f *finder) conditions(cond ast.Expr) {
-	for _, leaf := range leaves(cond) {
-		if _, orders := f.orderingIn(leaf); !orders && f.constant(leaf) == nil && !f.isComparison(leaf) && f.basic(leaf).Info()&types.IsBoolean != 0 {
-			f.add(border.Site{Form: border.Condition, Text: f.text(leaf)}, leaf, token.NoPos)
-		}
-	}
-}
-
-// leaves returns what a condition joins with &&, ||, ! and parentheses.
-func leaves(cond ast.Expr) []ast.Expr {
-	switch e := cond.(type) {
-	case nil:
-		return nil
-	case *ast.ParenExpr:
-		return leaves(e.X)
-	case *ast.UnaryExpr:
-		if e.Op == token.NOT {
-			return leaves(e.X)
-		}
-	case *ast.BinaryExpr:
-		if e.Op == token.LAND || e.Op == token.LOR {
-			return append(leaves(e.X), leaves(e.Y)...)
-		}
-	}
-	return []ast.Expr{cond}
-}
-
-func (f *finder) cases(s *ast.SwitchStmt) {
-	tagless := s.Tag == nil || f.constant(s.Tag) == constant.MakeBool(true)
-	compares := f.comparesCases(s)
-	for _, e := range caseValues(s) {
-		switch {
-		case tagless:
-			f.conditions(e)
-		case compares && (f.constant(s.Tag) == nil || f.constant(e) == nil):
-			site := f.compared(border.Case, border.Eq, s.Tag, e)
-			site.Text = site.Left + " == " + site.Right
-			f.add(site, e, e.Pos())
-		}
-	}
-}
-
-// comparesCases reports whether a switch is on numbers or strings throughout,
-// and is not decided by the compiler.
-func (f *file) comparesCases(s *ast.SwitchStmt) bool {
-	values := caseValues(s)
-	if s.Tag == nil || len(values) == 0 {
-		return false
-	}
-	values = append(values, s.Tag)
-	return !slices.ContainsFunc(values, func(e ast.Expr) bool { return !f.ordered(e) }) &&
-		slices.ContainsFunc(values, func(e ast.Expr) bool { return f.constant(e) == nil })
-}
-
-func caseValues(s *ast.SwitchStmt) []ast.Expr {
-	var values []ast.Expr
-	for _, clause := range s.Body.List {
-		values = append(values, clause.(*ast.CaseClause).List...)
-	}
-	return values
-}
-
-var extremes = map[string]border.Form{"min": border.Min, "math.Min": border.Min, "max": border.Max, "math.Max": border.Max}
-
-func (f *finder) extremum(call *ast.CallExpr) {
-	form, ok := extremes[cmp.Or(f.builtin(call), f.callee(call))]
-	if operands := f.operands(call); !ok || len(call.Args) != 2 || !operands.IsInteger() && !operands.IsFloat() {
-		return
-	}
-	x, y, op := call.Args[0], call.Args[1], border.Lt
-	if form == border.Max {
-		op = border.Gt
-	}
-	if f.constant(x) == nil || f.constant(y) == nil {
-		site := f.compared(form, op, x, y)
-		site.Text = f.text(call)
-		f.add(site, call, call.Lparen)
-	}
 }

@@ -41,7 +41,7 @@ func source(t *testing.T, text string) Source {
 // describe gives a site's text and shifts, such as "n < 3 -1 +1".
 func describe(site border.Site) string {
 	words := []string{site.Text}
-	for _, shift := range site.Shifts {
+	for _, shift := range site.Shifts() {
 		words = append(words, fmt.Sprintf("%+d", shift.By))
 	}
 	if site.Routine {
@@ -107,12 +107,15 @@ func TestFind(t *testing.T) {
 func TestSitesSayWhereTheyAre(t *testing.T) {
 	const text = "package p\n\ntype T[E any] struct{ n uint }\n\nvar n = 1\nvar big = 9 < n\n\n" +
 		"func (t *T[E]) M() func() bool {\n//line other.go:90\n\treturn func() bool { return t.n >= 2 }\n}\n"
+	shiftsAndRemovals := func(id border.ID) []border.Mutant {
+		return []border.Mutant{border.ShiftOf(id, -1), border.ShiftOf(id, 1), {Site: id, Operator: border.Removal, By: -1}, {Site: id, Operator: border.Removal, By: 1}}
+	}
 	want := []border.Site{{
 		Op: border.Lt, Operands: border.Signed, Text: "9 < n", Left: "9", Right: "n", ConstLeft: true,
-		File: "p.go", Line: 6, Column: 11, Shifts: []border.Shift{{By: -1}, {By: 1}},
+		File: "p.go", Line: 6, Column: 11, Mutants: shiftsAndRemovals(0),
 	}, {
 		ID: 1, Op: border.Ge, Operands: border.Unsigned, Text: "t.n >= 2", Left: "t.n", Right: "2", ConstRight: true,
-		Func: "T.M", File: "p.go", Line: 10, Column: 30, Shifts: []border.Shift{{Site: 1, By: -1}, {Site: 1, By: 1}},
+		Func: "T.M", File: "p.go", Line: 10, Column: 30, Mutants: shiftsAndRemovals(1),
 	}}
 	for _, saved := range []string{text, asOnWindows(text)} {
 		if diff := cmp.Diff(want, Find(source(t, saved)).Sites); diff != "" {

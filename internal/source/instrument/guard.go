@@ -12,7 +12,7 @@ import (
 
 // The guards watch what can fill memory within a few ticks: one allocation of a
 // computed size, and a string or slice that doubles. Slower growth is left to
-// the probe's own look at the heap.
+// the recorder's own look at the heap.
 
 // allocators are the library functions whose last argument is a size.
 var allocators = map[string]bool{
@@ -30,19 +30,19 @@ func (r *rewriter) guardCall(call *ast.CallExpr) {
 	}
 	size := func() int64 { return elementSize(r.info.TypeOf(call)) }
 	if r.builtin(call) == "make" {
-		r.wrap(count, r.code("$.Allocate($.Int64("), r.code("), %d)", size()))
+		r.wrap(count, r.code("$Run.Allocate(%d, $.Int64(", r.first), r.code("), %d)", size()))
 		r.convert(count)
 	} else if fn := typeutil.StaticCallee(r.info, call); fn != nil && allocators[fn.FullName()] {
-		r.wrap(count, r.code("$.Int($.Allocate($.Int64("), r.code("), %d))", size()))
+		r.wrap(count, r.code("$.Int($Run.Allocate(%d, $.Int64(", r.first), r.code("), %d))", size()))
 		r.convert(count)
 	}
 }
 
 // guardJoin guards the whole of a sum of strings, where it has no named type.
-// Package gauge goes without, as the call could make a constructor allocate.
+// The user's tests go without, as the call could make a constructor allocate.
 func (r *rewriter) guardJoin(e *ast.BinaryExpr, parent ast.Node) {
-	if _, inner := parent.(*ast.BinaryExpr); !inner && r.traced == nil && types.Identical(r.info.TypeOf(e), types.Typ[types.String]) {
-		r.wrap(e, r.code("$.Joined("), ")")
+	if _, inner := parent.(*ast.BinaryExpr); !inner && !r.allocationFree && types.Identical(r.info.TypeOf(e), types.Typ[types.String]) {
+		r.wrap(e, r.code("$Run.Joined(%d,", r.first), ")")
 	}
 }
 
@@ -59,10 +59,10 @@ func (r *rewriter) guardGrowth(s *ast.AssignStmt, parent ast.Node) {
 	target, source := s.Lhs[0], ast.Unparen(s.Rhs[0])
 	switch {
 	case s.Tok == token.ADD_ASSIGN && operandsOf(r.basic(target)) == border.Strings:
-		r.follow(s, r.code("; $.Joined($.String(%s))", r.text(target)))
+		r.follow(s, r.code("; $Run.Joined(%d, $.String(%s))", r.first, r.text(target)))
 	case s.Tok == token.ASSIGN && r.builtin(source) == "append" && source.(*ast.CallExpr).Ellipsis.IsValid():
 		if t := r.info.TypeOf(source); types.Identical(r.info.TypeOf(target), t) && r.seesBuiltin("len", s.End()) {
-			r.follow(s, r.code("; $.Grown(len(%s), %d)", r.text(target), elementSize(t)))
+			r.follow(s, r.code("; $Run.Grown(%d, len(%s), %d)", r.first, r.text(target), elementSize(t)))
 		}
 	}
 }

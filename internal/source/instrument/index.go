@@ -1,17 +1,21 @@
-// Package instrument finds the sites of a package, and rewrites the package so that
-// each site can record its operands or be shifted.
+// Package instrument finds the sites and mutants of a package, and rewrites the package
+// so that each site can record its visits or be mutated.
 //
-// [Find] numbers the sites, for the interpreter and the native build alike.
-// [Index.Rewrite] inserts calls to package probe into the source text. It adds
+// Each kind of mutant is one operator, in one list. [Find] has them find their
+// sites, and numbers those for the interpreter and the native build alike.
+// [Index.Rewrite] has them insert calls to package probe into the source text. It adds
 // no line and moves no operand, so positions and the order of evaluation hold,
-// and it names nothing but that package, so it does not matter what the user
-// shadows. The result is meant for an overlay: no file is written.
-// [Index.Gauge] does the same with package gauge, for the package's own tests.
+// and it names nothing but the injected packages, so it does not matter what the user
+// shadows. The result is meant for an overlay: no file is written. It depends on no
+// other package's sites, so any packages can be built together, and an edit to one
+// leaves the others in Go's build cache.
+// [Index.Gauge] does the same for a run of the user's own tests.
 package instrument
 
 import (
 	"bytes"
-	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -34,65 +38,73 @@ type Source struct {
 
 // Index holds the sites of a package. It is safe for concurrent use.
 type Index struct {
+	// First is the key of the first site, and stands for the package.
+	First border.Key
 	// Sites are listed by ID: by file name, and then in source order.
 	Sites []border.Site
 
-	files []*file
-	byPos map[token.Pos]border.ID
+	located []*located
+	files   []*file
+	byPos   map[token.Pos]border.ID
 }
 
-// file is one source file with the decisions in it.
+// file is one source file with the sites in it.
 type file struct {
-	info      *types.Info
-	pkg       *types.Package
-	syntax    *ast.File
-	tokens    *token.File
-	content   []byte
-	decisions []decision
-}
-
-// decision is a site with the syntax that it came from.
-type decision struct {
-	site border.Site
-	// node is the operation, assignment, case value, call or condition.
-	node ast.Node
-	// key is the position of the site's SSA instruction, where it has one.
-	key token.Pos
+	info    *types.Info
+	pkg     *types.Package
+	syntax  *ast.File
+	tokens  *token.File
+	content []byte
+	// sites are listed by their anchor.
+	sites map[ast.Node][]*located
 }
 
 // Find lists the sites of a package.
 func Find(src Source) *Index {
-	x := &Index{byPos: map[token.Pos]border.ID{}}
+	// Keys are so far apart that those of two packages do not meet.
+	sum := sha256.Sum256([]byte(src.Pkg.Path()))
+	x := &Index{First: border.Key(binary.BigEndian.Uint64(sum[:]) >> 1), byPos: map[token.Pos]border.ID{}}
 	for i, syntax := range src.Files {
 		x.files = append(x.files, &file{
-			info: src.Info, pkg: src.Pkg,
+			info: src.Info, pkg: src.Pkg, sites: map[ast.Node][]*located{},
 			syntax: syntax, tokens: src.Fset.File(syntax.Package), content: src.Content[i],
 		})
 	}
 	sortFiles(x.files)
 	for _, f := range x.files {
-		f.decisions = decisionsIn(f)
-		slices.SortStableFunc(f.decisions, func(a, b decision) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) })
-		for i := range f.decisions {
-			x.add(&f.decisions[i])
+		x.located = append(x.located, f.findSites()...)
+	}
+	for id, site := range x.located {
+		site.Site = numbered(site.Site, id)
+		if x.Sites = append(x.Sites, site.Site); site.instruction.IsValid() {
+			x.byPos[site.instruction] = site.ID
 		}
 	}
 	return x
 }
 
-func sortFiles(files []*file) {
-	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.tokens.Name(), b.tokens.Name()) })
+// Join numbers the sites of the packages that a run watches, in the order given. The
+// first is the one under test, whose sites keep their IDs.
+func Join(packages ...*Index) (numbering border.Numbering, sites []border.Site) {
+	for _, x := range packages {
+		numbering = append(numbering, border.Package{First: x.First, Sites: len(x.Sites)})
+		for _, site := range x.Sites {
+			sites = append(sites, numbered(site, len(sites)))
+		}
+	}
+	return numbering, sites
 }
 
-func (x *Index) add(d *decision) {
-	d.site.ID = border.ID(len(x.Sites))
-	for i := range d.site.Shifts {
-		d.site.Shifts[i].Site = d.site.ID
+func numbered(site border.Site, id int) border.Site {
+	site.ID, site.Mutants = border.ID(id), slices.Clone(site.Mutants)
+	for i := range site.Mutants {
+		site.Mutants[i].Site = site.ID
 	}
-	x.Sites = append(x.Sites, d.site)
-	if d.key.IsValid() {
-		x.byPos[d.key] = d.site.ID
-	}
+	return site
+}
+
+func sortFiles(files []*file) {
+	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.tokens.Name(), b.tokens.Name()) })
 }
 
 // At returns the site of a go/ssa instruction, given its position: a BinOp for
@@ -107,13 +119,18 @@ func (x *Index) At(pos token.Pos) (*border.Site, bool) {
 	return &x.Sites[id], true
 }
 
-// text returns an expression on one line.
-func (f *file) text(e ast.Expr) string {
-	text := string(f.content[f.tokens.Offset(e.Pos()):f.tokens.Offset(e.End())])
-	if strings.Contains(text, "\n") {
+// source returns a node as it was written.
+func (f *file) source(n ast.Node) string {
+	return string(f.content[f.tokens.Offset(n.Pos()):f.tokens.Offset(n.End())])
+}
+
+// text returns an expression on one line, or the first line of a statement.
+func (f *file) text(n ast.Node) string {
+	line, _, more := strings.Cut(f.source(n), "\n")
+	if e, ok := n.(ast.Expr); ok && more {
 		return strings.NewReplacer("\r", "", "\n", " ").Replace(types.ExprString(e))
 	}
-	return text
+	return strings.TrimSuffix(line, "\r")
 }
 
 // newlines returns the line breaks between two positions.

@@ -3,6 +3,8 @@ package instrument
 import (
 	"go/ast"
 	"go/token"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
 )
 
 // Exit says what can be seen of the way out of a loop.
@@ -18,17 +20,28 @@ const (
 	Hidden
 )
 
-// gaugeLoop numbers a loop, and makes it say when it begins and goes round. The stack
-// leads to its body, and ends with the loop.
-func (r *rewriter) gaugeLoop(body *ast.BlockStmt, stack []ast.Node) {
-	at := len(stack) - 1
-	id := len(*r.loops)
-	*r.loops = append(*r.loops, r.exitOf(stack[at]))
+// numberLoop makes a loop say when it begins and goes round, given its body. Functions do not
+// tick, since package gauge limits the stack instead, which leaves them inlinable.
+func (g *Gauged) numberLoop(r *rewriter, n ast.Node, stack []ast.Node) {
+	body, ok := n.(*ast.BlockStmt)
+	at, id := len(stack)-1, len(g.Loops)
+	if !ok || !isLoop(stack[at]) {
+		return
+	}
+	g.Loops = append(g.Loops, r.exitOf(stack[at]))
 	for _, labelled := stack[at-1].(*ast.LabeledStmt); labelled; _, labelled = stack[at-1].(*ast.LabeledStmt) {
 		at--
 	}
-	r.insert(stack[at].Pos(), r.code("$.BeginLoop(%d);", id))
-	r.insert(body.Lbrace+1, r.code("$.Turn(%d);", id))
+	r.insert(stack[at].Pos(), r.code("$Run.BeginLoop(%d, %d);", r.first, id))
+	r.insert(body.Lbrace+1, r.code("$Run.Turn(%d, %d);", r.first, id))
+}
+
+func isLoop(n ast.Node) bool {
+	switch n.(type) {
+	case *ast.ForStmt, *ast.RangeStmt:
+		return true
+	}
+	return false
 }
 
 func (r *rewriter) exitOf(loop ast.Node) Exit {
@@ -42,10 +55,10 @@ func (r *rewriter) exitOf(loop ast.Node) Exit {
 	}
 	for n := range ast.Preorder(plain.Cond) {
 		comparison, _ := n.(*ast.BinaryExpr)
-		switch site := r.sites[n]; {
+		switch site := r.siteOf(n); {
 		case site != nil && site.IsBorder():
 			exit = Measured
-		case site == nil && comparison != nil && orders(comparison.Op):
+		case (site == nil || site.Form == border.Plain) && comparison != nil && orders(comparison.Op):
 			return Counted
 		}
 	}

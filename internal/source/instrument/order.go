@@ -77,7 +77,7 @@ func (f *file) signTest(n ast.Node) (o ordering, ok bool) {
 	c, _ := constant.Float64Val(limit)
 	o.form = border.Call
 	for o.op = border.Eq; o.op <= border.Ge; o.op++ {
-		agrees := func(sign float64) bool { return o.op.Holds(sign) == operators[e.Op].Holds(way*(sign-c)) }
+		agrees := func(sign float64) bool { return o.op.Holds(sign) == comparisons[e.Op].Holds(way*(sign-c)) }
 		if agrees(-1) && agrees(0) && agrees(1) {
 			return o, true
 		}
@@ -97,23 +97,23 @@ func (f *finder) orderingCall(call *ast.CallExpr, parent ast.Node) {
 	}
 	site := f.compared(o.form, o.op, o.x, o.y)
 	if o.operands != border.None {
-		site.Operands, site.Shifts = o.operands, border.Smallest(0, o.op, o.operands)
+		site.Operands, site.Mutants = o.operands, border.Smallest(0, o.op, o.operands)
 	}
 	// With Ordered operands, a shift would mean one thing for integers and another for the rest.
 	if o.form == border.ThreeWay && (site.Operands.IsFloat() || site.Operands == border.Strings) {
-		site.Shifts = []border.Shift{{By: -1}, {By: 1}}
+		site.Mutants = []border.Mutant{border.ShiftOf(0, -1), border.ShiftOf(0, 1)}
 	}
 	site.Text = f.text(whole)
-	f.add(site, call, call.Lparen)
+	f.add(site, call, call, call.Lparen)
 }
 
 // ordering instruments a comparison that is a call.
-func (r *rewriter) ordering(call *ast.CallExpr, site *border.Site) {
+func (r *rewriter) ordering(call *ast.CallExpr, site *located) {
 	o, _ := r.orderingIn(call)
 	if o.form == border.Call {
 		r.wrap(call, "(", r.code(" %v 0)", o.op))
 	}
-	probe := r.code("$.%s(%s %d,", o.probe, r.which(site), site.Op)
+	probe := r.code("$.%s(%s, %d,", o.probe, r.at(site), site.Op)
 	if o.operands == border.Times {
 		if _, isPointer := r.info.TypeOf(o.x).Underlying().(*types.Pointer); isPointer {
 			probe += "*"

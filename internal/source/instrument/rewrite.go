@@ -9,19 +9,22 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
-	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// Rewrite returns the new content of each file that needs a probe, by its name.
-// The files import package probe by the given path, and have the fences.
-func (x *Index) Rewrite(probeImportPath string, fences Fences) map[string][]byte {
-	probe := x.FreeName("fencepostProbe")
+// Rewrite returns the new content of each file that needs a probe in a search, by its
+// name. The files have the fences, and import the injected packages from under root.
+func (x *Index) Rewrite(root string, fences Fences) map[string][]byte {
+	prefix := x.FreeName("fencepostProbe")
 	rewritten := map[string][]byte{}
 	for _, f := range x.files {
-		r := newRewriter(f, probe)
-		r.fences = fences.byStatement(f)
-		f.inspect(f.syntax, r.visit)
-		r.finish(probeImportPath, rewritten)
+		r, fenced := &rewriter{file: f, first: x.First, prefix: prefix}, fences.byStatement(f)
+		r.at = func(site *located) string { return fmt.Sprint(r.key(site)) }
+		f.inspect(f.syntax, func(n ast.Node, stack []ast.Node) {
+			r.fence(n, fenced[n])
+			r.tick(n, stack)
+			r.visit(n, stack)
+		})
+		r.finish(root+"/monitor", rewritten)
 	}
 	return rewritten
 }
@@ -37,81 +40,61 @@ func freeName(stem string, files []*file) string {
 	return stem
 }
 
-// rewriter instruments one file.
+// rewriter instruments one file, for either recorder.
 type rewriter struct {
 	*file
 	edits
-	// probe is the name under which package probe is imported.
-	probe string
-	// cases are apart from the other sites, since case min(a, b) is one of each.
-	sites, cases map[ast.Node]*border.Site
-	// traced marks the sites that extend their function's path. It is nil unless
-	// the probes are those of package gauge.
-	traced map[border.ID]bool
-	// loops gathers those of all the package's files, for package gauge.
-	loops *[]Exit
-	// fences gives what the statements that need one may use.
-	fences map[ast.Node]value.World
+	// first is the first key of the file's package.
+	first border.Key
+	// prefix begins every name that is inserted.
+	prefix string
+	// at returns the recorder's Site for a site, as a probe's argument.
+	at func(site *located) string
+	// allocationFree says that the user's tests will run, and may count allocations.
+	allocationFree bool
+	// methods are what withOperands has gathered for the present site.
+	methods string
 	// infers says that code which needs no generics now calls a generic probe.
 	infers bool
 }
 
-func newRewriter(f *file, probe string) *rewriter {
-	r := &rewriter{file: f, probe: probe, sites: map[ast.Node]*border.Site{}, cases: map[ast.Node]*border.Site{}}
-	for _, d := range f.decisions {
-		if d.site.Form == border.Case {
-			r.cases[d.node] = &d.site
-		} else {
-			r.sites[d.node] = &d.site
-		}
-	}
-	return r
+func (r *rewriter) key(site *located) border.Key { return r.first + border.Key(site.ID) }
+
+// code formats inserted code, in which $ stands for package probe, and $Run for its recorder.
+func (r *rewriter) code(format string, args ...any) string {
+	return fmt.Sprintf(strings.ReplaceAll(format, "$", r.prefix), args...)
 }
 
 // finish adds the file to those rewritten, if it has changed.
-func (r *rewriter) finish(importPath string, rewritten map[string][]byte) {
-	if len(r.edits) > 0 {
-		r.follow(r.syntax.Name, fmt.Sprintf("; import %s %q", r.probe, importPath))
-		content := r.apply(r.file)
-		if r.infers {
-			content = r.allowGenerics(content)
+func (r *rewriter) finish(recorderPath string, rewritten map[string][]byte) {
+	if len(r.edits) == 0 {
+		return
+	}
+	for _, imported := range [][2]string{{r.code("$"), recorderPath + "/probe"}, {r.code("$Run"), recorderPath}} {
+		if slices.ContainsFunc(r.edits, func(e edit) bool { return strings.Contains(e.text, imported[0]+".") }) {
+			r.follow(r.syntax.Name, fmt.Sprintf("; import %s %q", imported[0], imported[1]))
 		}
-		rewritten[r.tokens.Name()] = content
 	}
-}
-
-// which returns the arguments that tell a probe where it is.
-func (r *rewriter) which(site *border.Site) string {
-	switch {
-	case r.traced == nil:
-		return r.code("%d,", site.ID)
-	case r.traced[site.ID]:
-		return r.code("&$Path, %d,", site.ID)
-	default:
-		return r.code("$.NoPath, %d,", site.ID)
+	content := r.apply(r.file)
+	if r.infers {
+		content = r.allowGenerics(content)
 	}
+	rewritten[r.tokens.Name()] = content
 }
 
-// code formats inserted code, in which $ stands for package probe.
-func (r *rewriter) code(format string, args ...any) string {
-	return strings.ReplaceAll(fmt.Sprintf(format, args...), "$", r.probe)
-}
-
+// visit gives a node the probes and guards that both recorders need.
 func (r *rewriter) visit(n ast.Node, stack []ast.Node) {
-	r.fence(n)
-	if site := r.sites[n]; site != nil && site.Form.Rounds() {
-		r.staircase(n, site)
-	} else if site != nil {
-		r.site(n.(ast.Expr), site)
+	for _, site := range slices.Backward(r.sites[n]) {
+		for _, op := range slices.Backward(operators) {
+			if mutants := site.MutantsOf(op.name); op.rewrite != nil && (len(mutants) > 0 || op == site.foundBy) {
+				op.rewrite(r, site, mutants)
+			}
+		}
 	}
 	switch n := n.(type) {
-	case *ast.SwitchStmt:
-		r.taggedSwitch(n)
-	case *ast.BlockStmt:
-		r.tick(n, stack)
 	case *ast.BranchStmt:
 		if n.Tok == token.GOTO && r.object(n.Label).Pos() < n.Pos() {
-			r.insert(n.Pos(), r.code("$.Round();"))
+			r.insert(n.Pos(), r.code("$Run.Round(%d);", r.first))
 		}
 	case *ast.CallExpr:
 		r.guardCall(n)
@@ -122,97 +105,16 @@ func (r *rewriter) visit(n ast.Node, stack []ast.Node) {
 	}
 }
 
-func (r *rewriter) tick(body *ast.BlockStmt, stack []ast.Node) {
-	switch stack[len(stack)-1].(type) {
-	case *ast.FuncDecl, *ast.FuncLit:
-		// Package gauge limits the stack instead, which leaves functions inlinable.
-		if r.traced == nil {
-			r.insert(body.Lbrace+1, r.code("$.Enter();"))
-		}
-	case *ast.ForStmt, *ast.RangeStmt:
-		if r.traced == nil {
-			r.insert(body.Lbrace+1, r.code("$.Round();"))
-		} else {
-			r.gaugeLoop(body, stack)
+// tick makes the body of a function or loop burn a search's fuel.
+func (r *rewriter) tick(n ast.Node, stack []ast.Node) {
+	if body, ok := n.(*ast.BlockStmt); ok {
+		switch stack[len(stack)-1].(type) {
+		case *ast.FuncDecl, *ast.FuncLit:
+			r.insert(body.Lbrace+1, r.code("$Run.Enter(%d);", r.first))
+		case *ast.ForStmt, *ast.RangeStmt:
+			r.insert(body.Lbrace+1, r.code("$Run.Round(%d);", r.first))
 		}
 	}
-}
-
-// site instruments any decision but a Case, which is done with its switch.
-func (r *rewriter) site(e ast.Expr, site *border.Site) {
-	form := site.Form
-	if r.traced != nil && (form == border.Comparison || form == border.Condition) {
-		r.bypass(e, site)
-	}
-	if r.traced != nil && form == border.Comparison && site.Operands == border.Strings && !site.IsBorder() {
-		// In string(b) == s the compiler makes no copy, and a test may count on that.
-		form = border.Condition
-	}
-	switch form {
-	case border.Comparison:
-		binary := e.(*ast.BinaryExpr)
-		r.wrap(binary, r.comparer(site, binary.X), fmt.Sprintf(") %s 0", site.Op))
-		r.widen(binary.X)
-		r.replace(binary.OpPos, binary.OpPos+token.Pos(len(binary.Op.String())), ",")
-		r.widen(binary.Y)
-	case border.Min, border.Max:
-		r.extremum(e.(*ast.CallExpr), site)
-	case border.Call, border.ThreeWay:
-		r.ordering(e.(*ast.CallExpr), site)
-	case border.Condition:
-		r.wrap(e, r.code("($.Condition(%s $.Bool(", r.which(site)), ")) != 0)")
-	}
-}
-
-func (r *rewriter) extremum(call *ast.CallExpr, site *border.Site) {
-	builtin := r.builtin(call)
-	if site.Operands.IsInteger() {
-		r.replace(call.Fun.Pos(), call.Fun.End(), r.code("$.%s", exported(builtin)))
-		r.insert(call.Lparen+1, r.which(site))
-		return
-	}
-	if r.infers = true; builtin != "" {
-		r.replace(call.Fun.Pos(), call.Fun.End(), r.code("$.Float%s", exported(builtin)))
-	}
-	r.insert(call.Lparen+1, r.code("$.Choices(%s %d,", r.which(site), site.Op))
-	r.follow(call, ")")
-}
-
-// taggedSwitch turns switch init; x { case y: } into
-//
-//	switch init; { default: switch tag := x; { case Compare(tag, y) == 0: } }
-//
-// The outer switch keeps the label and the scope of init, and is a terminating
-// statement exactly where the original is.
-func (r *rewriter) taggedSwitch(s *ast.SwitchStmt) {
-	if !r.comparesCases(s) {
-		return
-	}
-	r.follow(s, "}")
-	r.wrap(s.Tag, r.code("{ default: switch $Tag :="), ";")
-	r.widen(s.Tag)
-	for _, e := range caseValues(s) {
-		if site := r.cases[e]; site != nil {
-			r.wrap(e, r.comparer(site, s.Tag)+r.code("$Tag,"), ") == 0")
-		} else {
-			r.insert(e.Pos(), r.code("$Tag =="))
-		}
-		r.widen(e)
-	}
-}
-
-var comparers = [...]string{
-	border.Signed: "CompareSigned", border.Unsigned: "CompareUnsigned",
-	border.Float32: "CompareFloat32", border.Float64: "CompareFloat64",
-	border.Strings: "CompareStrings",
-}
-
-// comparer returns the call that visits a site, up to its operands x and y.
-func (r *rewriter) comparer(site *border.Site, x ast.Expr) string {
-	if r.typeParam(x) != nil {
-		return r.code("$.Compare(%s %d,", r.which(site), site.Op)
-	}
-	return r.code("$.%s(%s %d,", comparers[site.Operands], r.which(site), site.Op)
 }
 
 // widen converts an operand to the type that its probe takes. It goes by way of

@@ -6,17 +6,25 @@ import (
 	_ "embed"
 	"fmt"
 	"go/ast"
+	"go/types"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/fencepost-go/fencepost/internal/inject"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/testdir"
 )
 
-const module = "github.com/fencepost-go/fencepost"
+const (
+	module = "example.com/m"
+	root   = module + "/_fencepost"
+)
 
 var (
 	//go:embed testdata/tricky.go
@@ -59,9 +67,12 @@ func movedMin[T ~int | ~int8](x, y, by T) T { if x < y+by { return x }; return y
 func movedMax[T ~int | ~int8](x, y, by T) T { if x > y+by { return x }; return y }
 `
 
-// edited returns the text that a person would write for a shifted decision.
-func edited(f *file, d decision, by int32) string {
-	site := &d.site
+// edited returns the text that a person would write for a mutant: its own edit, if it has one.
+func edited(index *Index, d *located, m border.Mutant) string {
+	if edit, ok := index.Edit(m); ok {
+		return edit.Text
+	}
+	f, site, by := d.file, &d.Site, m.By
 	switch {
 	case site.Form.Rounds():
 		return editedRounding(f, d, by)
@@ -73,20 +84,12 @@ func edited(f *file, d decision, by int32) string {
 		return site.Text
 	case site.Form == border.Min:
 		return fmt.Sprintf("movedMin(%s, %s, %d)", site.Left, site.Right, by)
-	case site.Form == border.Max:
-		return fmt.Sprintf("movedMax(%s, %s, %d)", site.Left, site.Right, by)
-	case !site.Operands.IsInteger():
-		toggled := map[border.Op]string{border.Lt: "<=", border.Le: "<", border.Gt: ">=", border.Ge: ">"}
-		return site.Left + toggled[site.Op] + site.Right
-	case by < 0:
-		return fmt.Sprintf("(%s)+1 %s %s", site.Left, site.Op, site.Right)
-	default:
-		return fmt.Sprintf("%s %s (%s)+1", site.Left, site.Op, site.Right)
 	}
+	return fmt.Sprintf("movedMax(%s, %s, %d)", site.Left, site.Right, by)
 }
 
-func editedRounding(f *file, d decision, by int32) string {
-	site := &d.site
+func editedRounding(f *file, d *located, by int32) string {
+	site := &d.Site
 	if call, ok := d.node.(*ast.CallExpr); ok {
 		round := cmp.Or(f.callee(call), "math.Trunc")
 		return fmt.Sprintf("%s(movedRounding(%s, %s))", f.text(call.Fun), round, site.Left)
@@ -99,8 +102,8 @@ func editedRounding(f *file, d decision, by int32) string {
 	return text
 }
 
-func editedCall(f *file, d decision, by int32) string {
-	site, call := &d.site, d.node.(*ast.CallExpr)
+func editedCall(f *file, d *located, by int32) string {
+	site, call := &d.Site, d.node.(*ast.CallExpr)
 	switch fun := f.text(call.Fun); {
 	case site.Operands == border.Times:
 		return fmt.Sprintf("%s((%s).Add(%d))", fun, site.Right, by)
@@ -112,71 +115,156 @@ func editedCall(f *file, d decision, by int32) string {
 	return fmt.Sprintf("movedTie(%s, %d)", f.text(call), by)
 }
 
-// The rewritten package must equal the original, and under each shift must
-// equal the original as edited, in results and in the order of side effects.
+// negation is an operator as the simplest are: with sites of its own, and the common probe.
+var negation = &operator{
+	name: "negation",
+	find: func(f *finder, n ast.Node, _ []ast.Node) {
+		if s, ok := n.(*ast.IfStmt); ok && f.constant(s.Cond) == nil {
+			f.mutate(s.Cond, 0)
+		}
+	},
+	rewrite: func(r *rewriter, site *located, mutants []border.Mutant) {
+		r.wrap(site.node, r.code("$.Mutated(%s, %d) != $.Bool(", r.at(site), mutants[0].Flag), ")")
+	},
+	edit: func(f *file, site *located, _ border.Mutant) string { return "!(" + f.source(site.node) + ")" },
+}
+
+// findTricky finds the sites of package tricky, with one more operator than the list has.
+func findTricky(t *testing.T) (index *Index, text string) {
+	t.Helper()
+	listed := operators
+	operators = append(slices.Clip(listed), negation)
+	t.Cleanup(func() { operators = listed })
+	text = asOnWindows(tricky + unformatted)
+	return Find(source(t, text)), text
+}
+
+// The rewritten package must equal the original, and under each mutant must equal the original
+// as edited, in results and in the order of side effects. Where that differs, the run must be infected.
 func TestRewriteAgainstTextualMutants(t *testing.T) {
-	text := asOnWindows(tricky + unformatted)
-	index := Find(source(t, text))
+	index, text := findTricky(t)
 	f := index.files[0]
 	var mutants strings.Builder
 	var pairs []string
-	pair := func(name, plain, probed string, shift border.Shift) {
-		pairs = append(pairs, fmt.Sprintf("{%q, %#v, plain.%s, probed.%s},\n", name, shift, plain, probed))
+	pair := func(name, plain, probed string, m border.Mutant) {
+		pairs = append(pairs, fmt.Sprintf("{%q, %#v, plain.%s, probed.%s},\n", name, m, plain, probed))
 	}
+	tried := map[border.Operator]bool{}
 	for _, decl := range f.syntax.Decls {
 		fn, ok := decl.(*ast.FuncDecl)
 		if !ok || !fn.Name.IsExported() {
 			continue
 		}
-		pair(fn.Name.Name, fn.Name.Name, fn.Name.Name, border.Shift{})
-		for _, d := range f.decisions {
-			if d.site.Func != fn.Name.Name {
+		pair(fn.Name.Name, fn.Name.Name, fn.Name.Name, border.Mutant{})
+		for _, d := range index.located {
+			if d.Func != fn.Name.Name {
 				continue
 			}
 			before := text[f.tokens.Offset(fn.Name.End()):f.tokens.Offset(d.node.Pos())]
 			after := text[f.tokens.Offset(d.node.End()):f.tokens.Offset(fn.End())]
-			for _, shift := range d.site.Shifts {
-				name, edit := fmt.Sprint("Mutant", len(pairs)), edited(f, d, shift.By)
+			for _, m := range d.Mutants {
+				name, edit := fmt.Sprint("Mutant", len(pairs)), edited(index, d, m)
 				fmt.Fprintf(&mutants, "func %s%s %s%s\n", name, before, edit, after)
-				pair(fn.Name.Name+" with "+edit, name, fn.Name.Name, shift)
+				pair(fn.Name.Name+" with "+edit, name, fn.Name.Name, m)
+				tried[m.Operator] = true
 			}
 		}
 	}
-	rewritten := index.Rewrite(module+"/internal/inject/probe", nil)["p.go"]
+	if len(tried) != len(operators) {
+		t.Errorf("package tricky has mutants only of %v", tried)
+	}
+	rewritten := index.Rewrite(root, nil)["p.go"]
 	if got, want := bytes.Count(rewritten, []byte("\n")), strings.Count(text, "\n"); got != want {
 		t.Errorf("the rewritten file has %d lines, want %d", got, want)
 	}
+	numbering, sites := Join(index)
 	got := goRun(t, map[string]string{
 		"plain/p.go":  text + movable + mutants.String(),
 		"probed/p.go": string(rewritten),
-		"main.go":     fmt.Sprintf("%s\nconst sites = %d\nvar pairs = []pair{%s}\n", compareProgram, len(index.Sites), strings.Join(pairs, "")),
+		"main.go":     fmt.Sprintf("%s\nvar numbering, sites = %#v, %#v\nvar pairs = []pair{%s}\n", compareProgram, numbering, sites, strings.Join(pairs, "")),
 	})
-	if want := fmt.Sprint(len(pairs), " compared"); got != want || mutants.Len() == 0 {
-		t.Errorf("got:\n%s\nwant only %q, with mutants among them", got, want)
+	if want := fmt.Sprint(len(pairs), " compared"); got != want {
+		t.Errorf("got:\n%s\nwant only %q", got, want)
 	}
 }
 
-func TestGaugedPackageCompiles(t *testing.T) {
-	text := asOnWindows(tricky + unformatted)
-	gauged := Find(source(t, text)).Gauge(module+"/internal/inject/gauge", nil).Files["p.go"]
+const (
+	counted = `package counted
+
+func Count(b []byte, s string) (n int) {
+	for i := 0; i < len(b); i++ {
+		if string(b[i:])+"." < s && i%2 == 0 {
+			n++
+		}
+	}
+	return n
+}`
+	countingProgram = `package main
+
+import (
+	"example.com/m/counted"
+	"example.com/m/tricky"
+	"testing"
+)
+
+func main() {
+	print(tricky.Layout(2, 1).(bool), " ", testing.AllocsPerRun(1, func() { counted.Count([]byte("abc"), "b") }) == 0)
+}`
+)
+
+// Of two packages with probes, a board hears only of its own, and no probe allocates.
+func TestGaugesOfTwoPackages(t *testing.T) {
+	other, text := findTricky(t)
+	gauged := other.Gauge(root, nil).Files["p.go"]
 	if got, want := bytes.Count(gauged, []byte("\n")), strings.Count(text, "\n"); got != want {
 		t.Errorf("the rewritten file has %d lines, want %d", got, want)
 	}
-	const main = "package main; import p \"" + module + "/gauged\"; func main() { print(p.Layout(2, 1).(bool)) }"
-	if got := goRun(t, map[string]string{"gauged/p.go": string(gauged), "main.go": main}); got != "true" {
-		t.Errorf("got %s", got)
+	src := source(t, counted)
+	src.Pkg = types.NewPackage("counted", "counted")
+	index := Find(src)
+	layout := gauge.Layout{Sites: int64(len(index.Sites)), Rows: 1}
+	memory := make([]byte, layout.Size())
+	board := layout.View(memory)
+	board.Layout, board.First = layout, index.First
+	for id := range board.Moves {
+		board.Moves[id].Watched = true
+	}
+	name := filepath.Join(t.TempDir(), "board")
+	must(t, os.WriteFile(name, memory, 0o600))
+	t.Setenv(gauge.Variable, name)
+	files := map[string]string{"tricky/p.go": string(gauged), "counted/p.go": string(index.Gauge(root, nil).Files["p.go"]), "main.go": countingProgram}
+	if got := goRun(t, files); got != "true true" {
+		t.Errorf("got %s, want the result and no allocation", got)
+	}
+	memory, err := os.ReadFile(name)
+	must(t, err)
+	got := map[string]uint32{}
+	for id, site := range index.Sites {
+		cell := &layout.View(memory).Cells[id]
+		got[site.Text] = cell.True.Load() + cell.False.Load()
+	}
+	// Count is called twice.
+	want := map[string]uint32{"i < len(b)": 8, `string(b[i:])+"." < s && i%2 == 0`: 0, `string(b[i:])+"." < s`: 6, "i%2 == 0": 2, "i%2": 2}
+	if !maps.Equal(got, want) {
+		t.Errorf("got the visits %v, want %v", got, want)
 	}
 }
 
-// goRun runs a module that holds the files and the portable packages.
+// goRun runs a module that holds the files and the injected packages.
 func goRun(t *testing.T, files map[string]string) string {
 	t.Helper()
-	dir := t.TempDir()
-	must(t, os.CopyFS(filepath.Join(dir, "internal", "inject"), inject.Source))
-	files["go.mod"] = "module " + module + "\n\ngo 1.22\n"
+	dir, err := testdir.Make("instrument")
+	must(t, err)
+	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
+	all, _, err := inject.Overlay("", module)
+	must(t, err)
+	all["go.mod"] = []byte("module " + module + "\n\ngo 1.22\n")
 	for name, content := range files {
+		all[name] = []byte(content)
+	}
+	for name, content := range all {
 		must(t, os.MkdirAll(filepath.Join(dir, filepath.Dir(name)), 0o700))
-		must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
+		must(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
 	}
 	cmd := exec.CommandContext(t.Context(), "go", "run", ".")
 	cmd.Dir = dir
@@ -188,7 +276,7 @@ func goRun(t *testing.T, files map[string]string) string {
 }
 
 func TestFileWithNoCodeIsLeftAlone(t *testing.T) {
-	if got := Find(source(t, "package p\n\nconst small = 1 < 2\n")).Rewrite("probe", nil); len(got) > 0 {
+	if got := Find(source(t, "package p\n\nconst small = 1 < 2\n")).Rewrite(root, nil); len(got) > 0 {
 		t.Errorf("got %s", got)
 	}
 }

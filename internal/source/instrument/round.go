@@ -23,7 +23,7 @@ var rounders = map[string]border.Form{
 // staircase describes the rounding of x.
 func (f *finder) staircase(form border.Form, x ast.Expr) border.Site {
 	operands := f.operands(x)
-	return border.Site{Form: form, Op: border.Ge, Operands: operands, Left: f.text(ast.Unparen(x)), Shifts: border.Smallest(0, border.Ge, operands)}
+	return border.Site{Form: form, Op: border.Ge, Operands: operands, Left: f.text(ast.Unparen(x)), Mutants: border.Smallest(0, border.Ge, operands)}
 }
 
 // divided describes a op b, if that is a division of integers which has steps.
@@ -45,9 +45,9 @@ func (f *finder) division(e *ast.BinaryExpr, parent ast.Node) {
 	if site, ok := f.divided(e.Op, e.X, e.Y); ok {
 		// The comparison has the borders of such a remainder, which need only be kept from being left out.
 		if site.Text = f.text(e); e.Op == token.REM && f.comparesWithConstants(parent) {
-			site.Shifts, site.Routine = nil, true
+			site.Mutants, site.Routine = nil, true
 		}
-		f.add(site, e, e.OpPos)
+		f.add(site, e, e, e.OpPos)
 	}
 }
 
@@ -57,7 +57,7 @@ func (f *finder) divisionInPlace(s *ast.AssignStmt) {
 		if _, compound := s.Rhs[0].(*ast.BinaryExpr); compound {
 			site.Right = "(" + site.Right + ")"
 		}
-		f.add(site, s, s.Pos())
+		f.add(site, s, s, s.Pos())
 	}
 }
 
@@ -100,25 +100,28 @@ func (f *finder) rounding(call *ast.CallExpr) {
 	if _, whole := rounders[f.callee(x)]; rounds && !whole {
 		site := f.staircase(form, x)
 		site.Text = f.text(call)
-		f.add(site, call, call.Lparen)
+		f.add(site, call, call, call.Lparen)
 	}
 }
 
 // staircase instruments a site that rounds.
-func (r *rewriter) staircase(n ast.Node, site *border.Site) {
+func (r *rewriter) staircase(site *located) {
 	r.infers = true
-	divide := r.code("$.Quotient(%d,", site.ID)
-	if site.Form == border.Remainder {
-		divide = r.code("$.Remainder(%d,", site.ID)
+	divide, result := r.code("$.Quotient(%s,", r.at(site)), ")"+r.methods+".Result"
+	if r.methods = ""; site.Form == border.Remainder {
+		divide = r.code("$.Remainder(%s,", r.at(site))
 	}
-	switch n := n.(type) {
+	switch n := site.node.(type) {
 	case *ast.BinaryExpr:
-		r.wrap(n, divide, ")")
+		r.wrap(n, divide, result)
 		r.replace(n.OpPos, n.OpPos+1, ",")
 	case *ast.AssignStmt:
 		r.replace(n.TokPos, n.TokPos+2, "= "+divide+site.Left+",")
-		r.follow(n, ")")
+		r.follow(n, result)
 	case *ast.CallExpr:
-		r.wrap(n.Args[0], r.code("$.Rounded(%d, %d,", site.ID, site.Form), ")")
+		r.wrap(n.Args[0], r.code("$.Rounded(%s, %d,", r.at(site), site.Form), ")")
 	}
 }
+
+// withOperands adds the call of a method of probe.Operation to the division that is being rewritten.
+func (r *rewriter) withOperands(call string) { r.methods = call + r.methods }

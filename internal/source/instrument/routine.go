@@ -20,7 +20,7 @@ func (f *file) isEmptinessCheck(e *ast.BinaryExpr) bool {
 		return false
 	}
 	n, _ := constant.Float64Val(limit)
-	holds := func(length float64) bool { return operators[e.Op].Holds(sign * (length - n)) }
+	holds := func(length float64) bool { return comparisons[e.Op].Holds(sign * (length - n)) }
 	return holds(0) != holds(1) && holds(1) == holds(2)
 }
 
@@ -28,7 +28,7 @@ func (f *file) isEmptinessCheck(e *ast.BinaryExpr) bool {
 // its counter goes.
 func (f *file) isLoopBound(leaf ast.Expr, loop *ast.ForStmt) bool {
 	e, ok := leaf.(*ast.BinaryExpr)
-	if !ok || !f.isComparison(e) || operators[e.Op] == border.Eq || !f.operands(e.X).IsInteger() {
+	if !ok || !f.isComparison(e) || comparisons[e.Op] == border.Eq || !f.operands(e.X).IsInteger() {
 		return false
 	}
 	return f.counts(loop, e.X, e.Y) || f.counts(loop, e.Y, e.X)

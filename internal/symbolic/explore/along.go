@@ -21,13 +21,13 @@ var strides = []int64{100, -100, 10, -10, 5, -5, 2, -2, 1, -1}
 // Along returns the further points that a straight border needs, so that it cannot
 // tilt unnoticed: one in N variables needs N. The rows given catch the shift, and
 // the new points lie along the border from the first of them, on its path.
-func (t Target) Along(ctx context.Context, shift border.Shift, rows [][]value.Value) ([][]value.Value, error) {
+func (t Target) Along(ctx context.Context, shift border.Mutant, rows [][]value.Value) ([][]value.Value, error) {
 	s := t.NewSession(ctx)
 	points := s.along(shift, rows)
 	return points, s.Close()
 }
 
-func (s Session) along(shift border.Shift, rows [][]value.Value) (points [][]value.Value) {
+func (s Session) along(shift border.Mutant, rows [][]value.Value) (points [][]value.Value) {
 	b, start := s.Space.Terms, s.Space.Model(rows[0])
 	trace := s.run(rows[0], interp.Call{Space: s.Space})
 	var flip *term.Term
@@ -36,7 +36,7 @@ func (s Session) along(shift border.Shift, rows [][]value.Value) (points [][]val
 		if visit.Site != shift.Site || !isLinear(visit.X) || !isLinear(visit.Y) {
 			continue
 		}
-		if flip = visit.Flip(b, &s.Sites[shift.Site], shift.By); term.Eval(flip, start) != 0 {
+		if flip = visit.Flip(b, &s.Sites[shift.Site], shift); term.Eval(flip, start) != 0 {
 			vars = term.Vars(visit.X, visit.Y)
 			break
 		}

@@ -21,7 +21,7 @@ const (
 
 // neighbour is a point at some distance from one limit of a comparison.
 type neighbour struct {
-	shift border.Shift
+	shift border.Mutant
 	limit uint64
 	gap   int64
 }
@@ -38,7 +38,7 @@ type candidate struct {
 // neighbours of an equality with a number, and those at each limit that a table gives
 // to an ordering. Each is as near as can be to one of the rows, and comes with a shift
 // that it should catch. Take says whether it was kept.
-func (t Target) Beside(ctx context.Context, sites []*border.Site, rows [][]value.Value, take func([]value.Value, border.Shift) bool) error {
+func (t Target) Beside(ctx context.Context, sites []*border.Site, rows [][]value.Value, take func([]value.Value, border.Mutant) bool) error {
 	s := t.NewSession(ctx)
 	var candidates []candidate
 	held, tries, limits := map[neighbour]bool{}, map[neighbour]int{}, map[border.ID]map[uint64]bool{}
@@ -81,8 +81,8 @@ func (s Session) candidates(sites []*border.Site, args []value.Value) (candidate
 		if !slices.Contains(sites, site) || !limit.IsConst() || site.Op.Orders() != visit.Listed || !site.Op.Orders() && !comparesCount(site) {
 			continue
 		}
-		for _, shift := range site.Shifts {
-			gaps := interp.FlippedGaps(site, shift.By)
+		for _, shift := range site.Shifts() {
+			gaps := interp.FlippedGaps(site, shift)
 			// A later visit to the same limit would only repeat the question.
 			if at := (neighbour{shift, limit.Value, gaps[len(gaps)-1]}); !seen[at] || term.Eval(visit.HasGap(s.Space.Terms, at.gap), from) != 0 {
 				seen[at] = true

@@ -16,8 +16,8 @@ import (
 // only where those are equal. So it is with any min or max. Unlike a search, this
 // holds inside any loop. Unless the function is the same in every build, two of its
 // constants may be equal only in this one.
-func Clamps(index *instrument.Index, fn *ssa.Function, inEveryBuild bool) []border.Shift {
-	var shifts []border.Shift
+func Clamps(index *instrument.Index, fn *ssa.Function, inEveryBuild bool) []border.Mutant {
+	var shifts []border.Mutant
 	for _, inner := range fn.AnonFuncs {
 		shifts = append(shifts, Clamps(index, inner, inEveryBuild)...)
 	}
@@ -27,8 +27,8 @@ func Clamps(index *instrument.Index, fn *ssa.Function, inEveryBuild bool) []bord
 			if !ok || !choosesOperand(site, instr, inEveryBuild) {
 				continue
 			}
-			for _, s := range site.Shifts {
-				if slices.Equal(interp.FlippedGaps(site, s.By), []int64{0}) {
+			for _, s := range site.Shifts() {
+				if slices.Equal(interp.FlippedGaps(site, s), []int64{0}) {
 					shifts = append(shifts, s)
 				}
 			}

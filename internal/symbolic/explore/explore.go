@@ -88,8 +88,8 @@ type Result struct {
 	Reached map[border.ID]bool
 	// Exhaustive says that no input at all reaches any other site.
 	Exhaustive bool
-	// Equivalent holds the shifts that change no outcome, for any input.
-	Equivalent map[border.Shift]bool
+	// Equivalent holds the mutants that change no outcome, for any input.
+	Equivalent map[border.Mutant]bool
 }
 
 // explorer is the state of Explore.
@@ -108,17 +108,20 @@ type explorer struct {
 	advanced int64
 }
 
-// Explore searches a function's paths for inputs that catch the shifts, each of
-// which is one of its site's smallest.
-func (t Target) Explore(ctx context.Context, shifts []border.Shift) (*Result, error) {
+// Explore searches a function's paths for inputs that catch some of its sites' Mutants.
+// It takes up only those that move a border, and finds and proves nothing of others.
+func (t Target) Explore(ctx context.Context, mutants []border.Mutant) (*Result, error) {
 	defer debuglog.Phase(ctx, "explore")()
 	e := &explorer{
-		Session: t.NewSession(ctx), goals: map[border.ID][]*goal{}, uncaught: len(shifts), covered: newCoverage(),
-		result: Result{NeverEnds: true, Reached: map[border.ID]bool{}, Equivalent: map[border.Shift]bool{}},
+		Session: t.NewSession(ctx), goals: map[border.ID][]*goal{}, covered: newCoverage(),
+		result: Result{NeverEnds: true, Reached: map[border.ID]bool{}, Equivalent: map[border.Mutant]bool{}},
 	}
 	e.root, e.frontier = e.paths.Root(), newFrontier(e.Search)
-	for _, shift := range shifts {
-		e.goals[shift.Site] = append(e.goals[shift.Site], &goal{shift: shift, site: &t.Sites[shift.Site]})
+	for _, m := range mutants {
+		if m.Moves() {
+			e.goals[m.Site] = append(e.goals[m.Site], &goal{mutant: m, site: &t.Sites[m.Site]})
+			e.uncaught++
+		}
 	}
 	e.try(e.Space.Complete(nil), 0)
 	for _, seed := range t.Seeds {
@@ -196,7 +199,7 @@ func (e *explorer) conclude() {
 	for _, goals := range e.goals {
 		for _, g := range goals {
 			if e.result.Exhaustive && !g.caught && g.proved() {
-				e.result.Equivalent[g.shift] = true
+				e.result.Equivalent[g.mutant] = true
 			}
 		}
 	}

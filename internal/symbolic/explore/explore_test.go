@@ -20,8 +20,8 @@ import (
 type specimen struct {
 	*explore.Result
 	target explore.Target
-	shifts []border.Shift
-	clamps []border.Shift
+	shifts []border.Mutant
+	clamps []border.Mutant
 }
 
 func exploreAll(t *testing.T, source string) map[string]specimen {
@@ -36,7 +36,7 @@ func exploreAll(t *testing.T, source string) map[string]specimen {
 		}}
 		for _, site := range pkg.Sites.Sites {
 			if site.Func == fn.Name {
-				s.shifts = append(s.shifts, site.Shifts...)
+				s.shifts = append(s.shifts, site.Shifts()...)
 			}
 		}
 		var err error
@@ -50,14 +50,14 @@ func exploreAll(t *testing.T, source string) map[string]specimen {
 }
 
 // judge returns the shifts that the inputs catch, and the sites that they reach.
-func (s specimen) judge(inputs [][]value.Value) (caught map[border.Shift]bool, reached map[border.ID]bool) {
+func (s specimen) judge(inputs [][]value.Value) (caught map[border.Mutant]bool, reached map[border.ID]bool) {
 	subject := &interp.Subject{Machine: s.target.Machine, Func: s.target.Func, Signature: s.target.Signature}
 	target := fuzz.Target{Subject: subject, Signature: s.target.Signature, Sites: s.target.Sites}
-	caught, reached = map[border.Shift]bool{}, map[border.ID]bool{}
+	caught, reached = map[border.Mutant]bool{}, map[border.ID]bool{}
 	for _, args := range inputs {
 		verdict := target.Judge(args, s.shifts)
 		for _, c := range verdict.Caught {
-			caught[c.Shift] = true
+			caught[c.Mutant] = true
 		}
 		for _, r := range verdict.Reached {
 			reached[r.Site] = true

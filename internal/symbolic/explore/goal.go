@@ -10,19 +10,19 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// maxHangs is how often a shift may only hang before that is accepted as its catch.
+// maxHangs is how often a mutant may only hang before that is accepted as its catch.
 const maxHangs = 3
 
-// goal is the search for an input that catches one shift.
+// goal is the search for an input that catches one mutant.
 type goal struct {
 	Tree
-	shift  border.Shift
+	mutant border.Mutant
 	site   *border.Site
 	caught bool
 	hangs  int
 }
 
-// judge runs an execution's input under each open shift that would change one of its
+// judge runs an execution's input under each open mutant that would change one of its
 // decisions, and reports whether it caught any.
 func (e *explorer) judge(x *execution) (caught bool) {
 	if !x.trace.Outcome.Assertable() {
@@ -30,11 +30,11 @@ func (e *explorer) judge(x *execution) (caught bool) {
 	}
 	for _, reach := range x.trace.Reached {
 		for _, g := range e.goals[reach.Site] {
-			if _, flipped := reach.Flipped(g.site, g.shift.By); g.caught || !flipped {
+			if _, infects := reach.Infects(g.site, g.mutant); g.caught || !infects {
 				continue
 			}
-			shifted := e.run(x.args, interp.Call{Shift: g.shift})
-			how := e.Signature.Compare(&x.trace.Outcome, &shifted.Outcome)
+			mutated := e.run(x.args, interp.Call{Mutant: g.mutant})
+			how := e.Signature.Compare(&x.trace.Outcome, &mutated.Outcome)
 			if how == value.ByHang {
 				g.hangs++
 			}
@@ -47,7 +47,7 @@ func (e *explorer) judge(x *execution) (caught bool) {
 	return caught
 }
 
-// rootGoals starts a tree at each new place on a path where an open shift could
+// rootGoals starts a tree at each new place on a path where an open mutant could
 // decide a visit the other way.
 func (e *explorer) rootGoals(x *execution, path Growth) {
 	type place struct {
@@ -68,36 +68,36 @@ func (e *explorer) rootGoals(x *execution, path Growth) {
 	for _, visit := range x.trace.Visits {
 		for _, g := range e.goals[visit.Site] {
 			if !g.caught && visit.After >= path.known {
-				root(g, visit.After, visit.Flip(e.Space.Terms, g.site, g.shift.By))
+				root(g, visit.After, visit.Flip(e.Space.Terms, g.site, g.mutant))
 			}
 		}
 	}
 	// A visit with no terms is flipped for the whole path or not at all.
 	for _, reach := range x.trace.Reached {
 		for _, g := range e.goals[reach.Site] {
-			if _, flipped := reach.Flipped(g.site, g.shift.By); flipped && !g.caught && path.IsNew() {
+			if _, infects := reach.Infects(g.site, g.mutant); infects && !g.caught && path.IsNew() {
 				root(g, len(path.Nodes)-1, nil)
 			}
 		}
 	}
 }
 
-// pursue adds an input's path to the tree of a goal: the decisions of the shifted
+// pursue adds an input's path to the tree of a goal: the decisions of the mutated
 // run, those of the plain run, and last that their outcomes are the same.
 func (e *explorer) pursue(g *goal, root *Node, model term.Model) {
 	plain := e.try(model, interp.AcrossRuns)
 	if g.caught {
 		return
 	}
-	shifted := e.run(plain.args, interp.Call{Space: e.Space, Shift: g.shift, Encoding: interp.Encoding{Scope: interp.AcrossRuns}})
+	mutated := e.run(plain.args, interp.Call{Space: e.Space, Mutant: g.mutant, Encoding: interp.Encoding{Scope: interp.AcrossRuns}})
 	g.vetPath(plain.trace)
-	g.vetPath(shifted)
-	decisions := slices.Concat(shifted.Decisions, plain.trace.Decisions)
-	if differs := plain.trace.Symbolic.Contrast(e.Space.Terms, shifted.Symbolic, nil).Differs; differs == nil || term.Eval(differs, e.Space.Complete(model)) != 0 {
+	g.vetPath(mutated)
+	decisions := slices.Concat(mutated.Decisions, plain.trace.Decisions)
+	if differs := plain.trace.Symbolic.Contrast(e.Space.Terms, mutated.Symbolic, nil).Differs; differs == nil || term.Eval(differs, e.Space.Complete(model)) != 0 {
 		g.doubt(reason.MutantMayDiffer)
 	} else {
 		same := interp.Decision{Cond: e.Space.Terms.Not(differs)}
-		decisions = slices.Concat(decisions, shifted.Symbolic.Pins, plain.trace.Symbolic.Pins, []interp.Decision{same})
+		decisions = slices.Concat(decisions, mutated.Symbolic.Pins, plain.trace.Symbolic.Pins, []interp.Decision{same})
 	}
 	assumed := map[*term.Term]bool{}
 	for _, cond := range root.Conditions() {

@@ -101,7 +101,7 @@ func nudges(variable, operand term.Sort) (all []int64) {
 // isBesideStep reports whether some shift would take a float on to a step's own stair.
 func isBesideStep(site *border.Site, bits uint64) bool {
 	gap := border.NearestStep(site.Form, site.Operands, math.Float64frombits(bits)).Gap(site.Operands)
-	return slices.ContainsFunc(site.Wider(-1), func(shift border.Shift) bool { return site.Flips(gap, shift.By) })
+	return slices.ContainsFunc(site.Wider(-1), func(shift border.Mutant) bool { return site.Flips(gap, shift) })
 }
 
 // nudged moves a number, counting in Units where it is a float.

@@ -39,7 +39,7 @@ func (c *compiler) binOp(instr *ssa.BinOp) expr {
 			if m.decide(Check, m.binary(term.Eq, sort, fr.get(y), Value{})) {
 				m.fault("runtime error: integer divide by zero", fr.get(y))
 			}
-			return m.divide(site, op, sort, fr.get(x), fr.get(y))
+			return m.mutate(site, fr.get(x), fr.get(y), m.divide(site, op, sort, fr.get(x), fr.get(y)))
 		}
 	}
 	plain := func(fr *frame) Value { return m.binary(op, sort, fr.get(x), fr.get(y)) }

@@ -87,9 +87,9 @@ func randomArgs(r *rand.Rand, params []value.Shape) []value.Value {
 func TestAgreesWithNative(t *testing.T) {
 	pkg, subjects := mustLoad(t, "./testdata/samples")
 	spec := runner.Spec{Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath, Index: pkg.Sites}
-	var shifts []border.Shift
+	var shifts []border.Mutant
 	for _, site := range pkg.Sites.Sites {
-		shifts = append(shifts, site.Shifts...)
+		shifts = append(shifts, site.Shifts()...)
 		if site.Func == "Near" || site.Func == "Stairs" {
 			shifts = slices.Concat(shifts, site.Wider(-1), site.Wider(1))
 		}
@@ -112,7 +112,7 @@ func TestAgreesWithNative(t *testing.T) {
 			target := fuzz.Target{Subject: s, Signature: s.Signature, Sites: pkg.Sites.Sites}
 			for range trials {
 				args := randomArgs(r, s.Signature.Params)
-				if trace := s.Trace(args, border.Shift{}, false); trace.Unsteady && s.Func.Name() == "Truncate" {
+				if trace := s.Trace(args, border.Mutant{}, false); trace.Unsteady && s.Func.Name() == "Truncate" {
 					continue
 				} else if trace.Stop != reason.None {
 					t.Fatalf("%+v: stopped: %s", args, trace.Stop.Text())
@@ -139,13 +139,13 @@ func compareVerdicts(t *testing.T, sig *value.Signature, want, got fuzz.Verdict)
 		t.Fatalf("%+v:\n%s", want.Args, cmp.Diff(want.Outcome, got.Outcome))
 	}
 	for _, caught := range want.Caught {
-		if caught.How != value.ByHang && got.Catch(caught.Shift) == nil {
-			t.Fatalf("%+v: only the native run catches %+v", want.Args, caught.Shift)
+		if caught.How != value.ByHang && got.Catch(caught.Mutant) == nil {
+			t.Fatalf("%+v: only the native run catches %+v", want.Args, caught.Mutant)
 		}
 	}
 	for _, caught := range got.Caught {
-		if want.Catch(caught.Shift) == nil {
-			t.Fatalf("%+v: only the interpreter catches %+v", want.Args, caught.Shift)
+		if want.Catch(caught.Mutant) == nil {
+			t.Fatalf("%+v: only the interpreter catches %+v", want.Args, caught.Mutant)
 		}
 	}
 }
@@ -157,15 +157,15 @@ func TestDecisionsForetellOtherRuns(t *testing.T) {
 	for i, s := range subjects {
 		t.Run(pkg.Funcs[i].Name, func(t *testing.T) {
 			space, r, foretold := input.NewSpace(s.Signature.Params), rand.New(rand.NewPCG(2, uint64(i))), 0
-			shifts := []border.Shift{{}}
+			shifts := []border.Mutant{{}}
 			for _, site := range pkg.Sites.Sites {
 				if site.Func == pkg.Funcs[i].Name && filepath.Base(site.File) == "borders.go" {
-					shifts = append(shifts, site.Shifts...)
+					shifts = append(shifts, site.Shifts()...)
 				}
 			}
-			var shift border.Shift
+			var shift border.Mutant
 			run := func(args []value.Value) *Trace {
-				return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Shift: shift, Space: space, Fuel: MaxFuel, Encoding: Encoding{Scope: AcrossRuns}})
+				return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Mutant: shift, Space: space, Fuel: MaxFuel, Encoding: Encoding{Scope: AcrossRuns}})
 			}
 			for trial := range trials {
 				args := randomArgs(r, s.Signature.Params)

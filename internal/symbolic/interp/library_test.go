@@ -40,7 +40,7 @@ func TestModelsAgreeWithTheLibrary(t *testing.T) {
 		r, compared := rand.New(rand.NewPCG(3, uint64(i))), 0
 		for range modelTrials {
 			args := randomArgs(r, s.Signature.Params)
-			trace := s.Trace(args, border.Shift{}, false)
+			trace := s.Trace(args, border.Mutant{}, false)
 			// A guess at the message of a run-time panic is not printed by any case.
 			if cmp.Or(trace.Stop, trace.Inexact) != reason.None || trace.Guessed && trace.Doubt == reason.None {
 				continue

@@ -139,9 +139,9 @@ type Call struct {
 	Args      []value.Value
 	// Space gives the arguments their variables. Without one, the run is concrete.
 	Space *input.Space
-	// Shift is applied at each visit to its site. With a Space it must be one of
-	// the site's smallest.
-	Shift border.Shift
+	// Mutant is applied at each visit to its site. With a Space it must be one of
+	// the site's Mutants, and move its border.
+	Mutant border.Mutant
 	// Fuel is the number of instructions after which the call is Hung.
 	Fuel int
 	// Fused rounds floats as another processor might: it fuses multiply-adds, and
@@ -201,7 +201,7 @@ func (m *Machine) execute() {
 	}
 	// What follows only reads the outcome, and is no part of the path.
 	trace := m.trace
-	m.trace, m.Shift = &Trace{}, border.Shift{}
+	m.trace, m.Mutant = &Trace{}, border.Mutant{}
 	clear(m.reachAt)
 	if m.Explain {
 		trace.Explanation = m.explain(args, result, p)

@@ -79,8 +79,8 @@ func (m *Machine) order(site *border.Site, t *rtype, x, y Value) (o order) {
 			m.compareStrings(border.Lt, x, y)
 		}
 	}
-	if m.isShifted(site) {
-		gap = border.Shifted(site.Operands, gap, m.Shift.By)
+	if m.isMoved(site) {
+		gap = m.Mutant.Moved(site.Operands, gap)
 	}
 	o.sign = border.Sign(gap)
 	return o

@@ -24,12 +24,6 @@ func (m *Machine) divide(site *border.Site, op term.Op, sort term.Sort, x, y Val
 	if !m.visit(site, gap, x.Bits, x.Bits-uint64(int64(gap)), visit) {
 		return result
 	}
-	switch {
-	case site.Drops(m.Shift.By) && m.Shift.By > 0:
-		return Value{}
-	case site.Drops(m.Shift.By):
-		return x
-	}
 	// This is border.DivideAcross, with terms.
 	up, by := gap < 0 == m.decide(Branch, m.binary(term.Lt, sort, Value{}, y)), Value{Bits: 1}
 	if op == term.Rem {

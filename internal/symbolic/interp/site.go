@@ -36,8 +36,8 @@ func (m *Machine) reach(site *border.Site) *border.Reach {
 	return &m.trace.Reached[m.reachAt[site.ID]-1]
 }
 
-func (m *Machine) isShifted(site *border.Site) bool {
-	return m.Shift.By != 0 && m.Shift.Site == site.ID
+func (m *Machine) isMoved(site *border.Site) bool {
+	return m.Mutant.Site == site.ID && m.Mutant.Moves()
 }
 
 // operandsOf returns the kind of a sort's numbers, which a site in generic code
@@ -68,18 +68,18 @@ func (m *Machine) visitNumbers(site *border.Site, sort term.Sort, x, y Value) Va
 	return result
 }
 
-// visit records a visit to a site, and reports whether the run's shift flips it.
+// visit records a visit to a site, and reports whether the run's mutant flips it.
 // The Visit is zero where the operands have no terms.
 func (m *Machine) visit(site *border.Site, gap float64, x, y uint64, visit Visit) (flipped bool) {
 	reach := m.reach(site)
 	if reach.Approach(gap) {
 		reach.X, reach.Y = x, y
 	}
-	flipped = m.isShifted(site) && site.Flips(gap, m.Shift.By)
+	flipped = m.isMoved(site) && site.Flips(gap, m.Mutant)
 	if visit.X != nil {
 		visit.Site, visit.After = site.ID, len(m.trace.Decisions)
-		if m.isShifted(site) {
-			m.decide(Branch, m.scalar(term.Truth(flipped), visit.Flip(m.terms, site, m.Shift.By)))
+		if m.isMoved(site) {
+			m.decide(Branch, m.scalar(term.Truth(flipped), visit.Flip(m.terms, site, m.Mutant)))
 		}
 		m.keep(visit)
 	}
@@ -125,42 +125,37 @@ func (m *Machine) visitStrings(site *border.Site, x, y Value) Value {
 	if reach.Approach(gap) {
 		reach.TextX, reach.TextY = x.string(), y.string()
 	}
-	if m.isShifted(site) && site.Flips(gap, m.Shift.By) {
+	if m.isMoved(site) && site.Flips(gap, m.Mutant) {
 		result = m.not(result)
 	}
 	reach.Count(result.Bits != 0)
 	return result
 }
 
-// Flip returns the condition under which one of a site's smallest shifts decides
-// the visit the other way.
-func (v Visit) Flip(b *term.Builder, site *border.Site, by int32) *term.Term {
-	if by == border.Never || by == -border.Never {
-		return v.flipForEver(b, site, by)
+// Flip returns the condition under which one of a site's Mutants that moves its border
+// decides the visit the other way.
+func (v Visit) Flip(b *term.Builder, site *border.Site, m border.Mutant) *term.Term {
+	if m.Operator == border.Removal {
+		op := term.Lt
+		if site.Flips(0, m) {
+			op = term.Le
+		}
+		if m.By > 0 {
+			return b.Binary(op, v.Y, v.X)
+		}
+		return b.Binary(op, v.X, v.Y)
 	}
 	flip := b.Bool(false)
-	for _, gap := range FlippedGaps(site, by) {
+	for _, gap := range FlippedGaps(site, m) {
 		flip = b.Or(flip, v.HasGap(b, gap))
 	}
 	return flip
 }
 
-// flipForEver is Flip for a shift by border.Never.
-func (v Visit) flipForEver(b *term.Builder, site *border.Site, by int32) *term.Term {
-	op := term.Lt
-	if site.Flips(0, by) {
-		op = term.Le
-	}
-	if by > 0 {
-		return b.Binary(op, v.Y, v.X)
-	}
-	return b.Binary(op, v.X, v.Y)
-}
-
 // FlippedGaps returns the values of x-y at which one of a site's smallest shifts
 // decides it the other way.
-func FlippedGaps(site *border.Site, by int32) []int64 {
-	return slices.DeleteFunc([]int64{0, int64(by)}, func(gap int64) bool { return !site.Flips(float64(gap), by) })
+func FlippedGaps(site *border.Site, shift border.Mutant) []int64 {
+	return slices.DeleteFunc([]int64{0, int64(shift.By)}, func(gap int64) bool { return !site.Flips(float64(gap), shift) })
 }
 
 // HasGap returns the condition that x-y is gap, without wraparound. For floats

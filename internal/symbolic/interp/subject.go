@@ -15,7 +15,7 @@ const (
 	MaxFuel = 400_000
 )
 
-// Subject is a search.Subject that has no side effects, whatever the function does.
+// Subject is a fuzz.Subject that has no side effects, whatever the function does.
 type Subject struct {
 	Machine   *Machine
 	Func      *ssa.Function
@@ -29,14 +29,14 @@ type Subject struct {
 }
 
 // Trace runs the function concretely.
-func (s *Subject) Trace(args []value.Value, shift border.Shift, fused bool) *Trace {
-	return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Shift: shift, Fuel: MaxFuel, Fused: fused, Order: s.Order, Overflows: s.Overflows})
+func (s *Subject) Trace(args []value.Value, mutant border.Mutant, fused bool) *Trace {
+	return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Mutant: mutant, Fuel: MaxFuel, Fused: fused, Order: s.Order, Overflows: s.Overflows})
 }
 
-// Run implements search.Subject. A call that outlasts MaxFuel is Stopped and not
+// Run implements fuzz.Subject. A call that outlasts MaxFuel is Stopped and not
 // Hung, since nothing is known of what it would go on to do.
-func (s *Subject) Run(args []value.Value, shift border.Shift, _ int) fuzz.Run {
-	s.last = s.Trace(args, shift, false)
+func (s *Subject) Run(args []value.Value, mutant border.Mutant, _ int) fuzz.Run {
+	s.last = s.Trace(args, mutant, false)
 	if s.last.Outcome.End == value.Hung {
 		s.last.Outcome.End = value.Stopped
 	}
@@ -50,5 +50,5 @@ func (s *Subject) Run(args []value.Value, shift border.Shift, _ int) fuzz.Run {
 // Last returns the trace of the last Run.
 func (s *Subject) Last() *Trace { return s.last }
 
-// Outcome implements search.Subject.
+// Outcome implements fuzz.Subject.
 func (s *Subject) Outcome() value.Outcome { return s.last.Outcome }

@@ -1,8 +1,10 @@
-package probe
+package monitor
 
 import (
 	"runtime"
 	"runtime/metrics"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
 )
 
 // OutOfFuel is what a hung run panics with.
@@ -23,6 +25,8 @@ var meter meterState
 // waits until that passes 0.
 type meterState struct {
 	on bool
+	// own is the first key of the package under test while a run is on, and otherwise 0.
+	own border.Key
 	// due is the last step before the next check, and left is how far off it is.
 	left, due int
 	fuel      int
@@ -47,37 +51,51 @@ func (m *meterState) steps() int {
 	return m.due - m.left
 }
 
-// The limits grow with the fuel, so that a shifted run has to do far more than
+// The limits grow with the fuel, so that a mutated run has to do far more than
 // the plain one before it is called endless.
 func (m *meterState) maxDepth() int   { return 10_000 + m.fuel/40 }
 func (m *meterState) maxBytes() int64 { return 16<<20 + 64*int64(m.fuel) }
 
 func (m *meterState) firstGrace() int { return 4 * m.maxDepth() }
 
-// Enter is the tick at the start of a function.
-func Enter() {
-	if meter.on {
-		if meter.left--; meter.left < 0 {
-			checkCall()
-		}
+// Enter is the tick at the start of a function. Like every tick, guard and fence, it
+// is given the first key of its package, and does nothing unless that is watched.
+func Enter(pkg border.Key) {
+	if pkg == meter.own && meter.left > 0 {
+		meter.left--
+	} else {
+		tick(pkg, true)
 	}
 }
 
 // Round is the tick at the start of a loop's body and before a backward goto.
-func Round() {
-	if meter.on {
-		if meter.left--; meter.left < 0 {
-			check()
-		}
+func Round(pkg border.Key) {
+	if pkg == meter.own && meter.left > 0 {
+		meter.left--
+	} else {
+		tick(pkg, false)
 	}
 }
+
+// tick is the whole of a tick, of which the usual case is inlined.
+func tick(pkg border.Key, call bool) {
+	if !counts(pkg) {
+		return
+	}
+	if meter.left--; meter.left < 0 && call {
+		checkCall()
+	} else if meter.left < 0 {
+		check()
+	}
+}
+
+// counts reports whether a run is on that watches a package.
+func counts(pkg border.Key) bool { return meter.on && watched.Has(pkg) }
 
 // checkCall lets a hung run make a few more calls. Deferred ones then release
 // their locks, and a deep stack unwinds without a new panic in every frame,
 // which would take quadratic time. A run that uses them all up has recovered
 // from the panic, so its goroutine is ended, which it cannot recover from.
-//
-//go:noinline
 func checkCall() {
 	switch {
 	case !meter.out:
@@ -108,7 +126,7 @@ func hang() {
 	if !meter.out {
 		meter.lastStep = meter.steps()
 		meter.out, meter.left, meter.grace = true, -1, meter.firstGrace()
-		record.on = false
+		record.on, record.own = false, nil
 	}
 	panic(OutOfFuel)
 }
@@ -137,8 +155,8 @@ func heapIsFull() bool {
 
 // Allocate guards the allocation of count elements of a size, and returns count.
 // One that Go refuses with a panic of its own is let through.
-func Allocate(count, size int64) int64 {
-	if meter.on && count > 0 && size > 0 && count <= addressSpace/size {
+func Allocate(pkg border.Key, count, size int64) int64 {
+	if counts(pkg) && count > 0 && size > 0 && count <= addressSpace/size {
 		if meter.guarded += count * size; meter.guarded > meter.maxBytes() {
 			hang()
 		}
@@ -150,15 +168,15 @@ func Allocate(count, size int64) int64 {
 }
 
 // Joined guards a string that was just made by joining others, and returns it.
-func Joined(s string) string {
-	Allocate(int64(len(s)), 1)
+func Joined(pkg border.Key, s string) string {
+	Allocate(pkg, int64(len(s)), 1)
 	return s
 }
 
 // Grown guards a slice that was just appended to. That seldom copies it, so it
 // is not charged for.
-func Grown(length int, size int64) {
-	if meter.on && int64(length)*size > meter.maxBytes() {
+func Grown(pkg border.Key, length int, size int64) {
+	if int64(length)*size > meter.maxBytes() && counts(pkg) {
 		hang()
 	}
 }

@@ -1,4 +1,6 @@
-package probe
+package monitor
+
+import "github.com/fencepost-go/fencepost/internal/inject/border"
 
 // Fenced is what a run panics with at a fence.
 const Fenced = "fencepost: stopped before a side effect"
@@ -30,8 +32,8 @@ func Trusted() bool { return meter.on && fence.trusted }
 func Refused() { fence.hit = true }
 
 // Fence comes before a statement that may use those parts of the world.
-func Fence(world uint16) {
-	if meter.on && world&^fence.open != 0 && !fence.trusted {
+func Fence(pkg border.Key, world uint16) {
+	if world&^fence.open != 0 && !fence.trusted && counts(pkg) {
 		fence.hit = true
 		panic(Fenced)
 	}

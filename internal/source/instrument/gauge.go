@@ -1,8 +1,6 @@
 package instrument
 
 import (
-	"bytes"
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -14,7 +12,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/gauge"
 )
 
-// Gauged is a package and its tests, rewritten to call package gauge.
+// Gauged is a package and its tests, rewritten with package gauge as their recorder.
 type Gauged struct {
 	// Files holds the new content of each file that changed, by its name.
 	Files map[string][]byte
@@ -29,7 +27,7 @@ type Gauged struct {
 // Gauge is [Index.Rewrite] for a run of the package's own tests, whose files are
 // given by name. Each test says when it runs, and its loops tick too. A test
 // file that does not parse is left for the compiler to refuse.
-func (x *Index) Gauge(gaugeImportPath string, testFiles map[string][]byte) *Gauged {
+func (x *Index) Gauge(root string, testFiles map[string][]byte) *Gauged {
 	g := &Gauged{Files: map[string][]byte{}, Traced: map[string]border.ID{}}
 	var tests []*file
 	fset := token.NewFileSet()
@@ -39,80 +37,78 @@ func (x *Index) Gauge(gaugeImportPath string, testFiles map[string][]byte) *Gaug
 		}
 	}
 	sortFiles(tests)
-	alias := freeName("fencepostGauge", slices.Concat(x.files, tests))
+	prefix, traced := freeName("fencepostGauge", slices.Concat(x.files, tests)), map[*located]bool{}
 	for _, f := range x.files {
-		r := newRewriter(f, alias)
-		r.traced, r.loops = map[border.ID]bool{}, &g.Loops
-		for _, decl := range f.syntax.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
-				g.trace(r, fn, f.plainArguments(r, fn))
+		r := &rewriter{file: f, first: x.First, prefix: prefix, allocationFree: true}
+		r.at = func(site *located) string {
+			if traced[site] {
+				return r.code("$Run.Site{Key: %d, Path: &$Path}", r.key(site))
 			}
+			return r.code("$Run.Site{Key: %d}", r.key(site))
 		}
-		f.inspect(f.syntax, r.visit)
-		r.finish(gaugeImportPath, g.Files)
+		f.inspect(f.syntax, func(n ast.Node, stack []ast.Node) {
+			if fn, ok := n.(*ast.FuncDecl); ok && fn.Body != nil {
+				g.trace(r, fn, traced)
+			}
+			g.numberLoop(r, n, stack)
+			r.bypass(n)
+			r.visit(n, stack)
+		})
+		r.finish(root+"/gauge", g.Files)
 	}
 	for _, f := range tests {
-		r := newRewriter(f, alias)
-		r.traced, r.loops = map[border.ID]bool{}, &g.Loops
+		r := &rewriter{file: f, first: x.First, prefix: prefix}
 		ast.PreorderStack(f.syntax, nil, func(n ast.Node, stack []ast.Node) bool {
-			switch n := n.(type) {
-			case *ast.FuncDecl:
-				g.announce(r, n)
-			case *ast.BlockStmt:
-				r.tick(n, stack)
+			if fn, ok := n.(*ast.FuncDecl); ok {
+				g.announce(r, fn)
 			}
+			g.numberLoop(r, n, stack)
 			return true
 		})
-		r.finish(gaugeImportPath, g.Files)
+		r.finish(root+"/gauge", g.Files)
 	}
 	return g
 }
 
-// trace gives a function without loops a variable that follows its path.
-func (g *Gauged) trace(r *rewriter, fn *ast.FuncDecl, arguments []string) {
-	var own []border.ID
+// trace gives a function without loops a variable that follows its path, and marks the sites that extend it.
+func (g *Gauged) trace(r *rewriter, fn *ast.FuncDecl, traced map[*located]bool) {
+	var own []*located
 	loops := false
 	ast.Inspect(fn.Body, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.FuncLit:
-			return false
-		case *ast.ForStmt, *ast.RangeStmt:
-			loops = true
-		case *ast.BranchStmt:
-			loops = loops || n.Tok == token.GOTO
-		case ast.Expr:
-			for _, site := range []*border.Site{r.sites[n], r.cases[n]} {
-				if site != nil && !site.Form.Rounds() {
-					own = append(own, site.ID)
-				}
+		branch, _ := n.(*ast.BranchStmt)
+		loops = loops || isLoop(n) || branch != nil && branch.Tok == token.GOTO
+		for _, site := range r.sites[n] {
+			if site.Form.Decides() {
+				own = append(own, site)
 			}
 		}
-		return true
+		_, isFunc := n.(*ast.FuncLit)
+		return !isFunc
 	})
 	name := declName(fn)
 	// Several functions can be named init.
 	if loops || len(own) == 0 || name == "init" {
 		return
 	}
-	g.Traced[name] = own[0]
-	for _, id := range own {
-		r.traced[id] = true
+	g.Traced[name] = own[0].ID
+	for _, site := range own {
+		traced[site] = true
 	}
-	r.insert(fn.Body.Lbrace+1, r.code("$Path := $.Enter(%d);", own[0]))
-	if len(arguments) > 0 {
-		r.insert(fn.Body.Lbrace+1, r.code("$.Note(%d,", own[0])+strings.Join(arguments, ",")+");")
+	r.insert(fn.Body.Lbrace+1, r.code("$Path := $Run.Enter(%d);", r.key(own[0])))
+	if arguments := r.plainArguments(fn); len(arguments) > 0 {
+		r.insert(fn.Body.Lbrace+1, r.code("$Run.Note(%d, %s);", r.key(own[0]), strings.Join(arguments, ",")))
 	}
 }
 
 // plainArguments returns a function's parameters as floats, if they are few, and all numbers
 // or booleans.
-func (f *file) plainArguments(r *rewriter, fn *ast.FuncDecl) (arguments []string) {
+func (r *rewriter) plainArguments(fn *ast.FuncDecl) (arguments []string) {
 	if fn.Recv != nil || fn.Type.Params.NumFields() > gauge.MaxArguments {
 		return nil
 	}
 	for _, field := range fn.Type.Params.List {
 		var basic *types.Basic
-		if t := f.info.TypeOf(field.Type); t != nil {
+		if t := r.info.TypeOf(field.Type); t != nil {
 			basic, _ = t.Underlying().(*types.Basic)
 		}
 		if basic == nil || basic.Info()&(types.IsInteger|types.IsFloat|types.IsBoolean) == 0 || len(field.Names) == 0 {
@@ -123,9 +119,9 @@ func (f *file) plainArguments(r *rewriter, fn *ast.FuncDecl) (arguments []string
 			case name.Name == "_":
 				arguments = append(arguments, "0")
 			case basic.Info()&types.IsBoolean != 0:
-				arguments = append(arguments, r.code("$.Truth($.Bool(")+name.Name+"))")
+				arguments = append(arguments, r.code("$Run.Truth($.Bool(%s))", name.Name))
 			default:
-				arguments = append(arguments, r.code("$.Float(")+name.Name+")")
+				arguments = append(arguments, r.code("$.Float64(%s)", name.Name))
 			}
 		}
 	}
@@ -134,9 +130,9 @@ func (f *file) plainArguments(r *rewriter, fn *ast.FuncDecl) (arguments []string
 
 // bypass repeats a decision as it was written, for runs that do not watch it.
 // That is left undone where the copy would hide a site or move a line.
-func (r *rewriter) bypass(e ast.Expr, site *border.Site) {
-	text := r.content[r.tokens.Offset(e.Pos()):r.tokens.Offset(e.End())]
-	if bytes.Contains(text, []byte("\n")) || int(site.ID) >= len(gauge.Watched) {
+func (r *rewriter) bypass(e ast.Node) {
+	sites := r.sites[e]
+	if len(sites) != 1 || sites[0].Form != border.Comparison && sites[0].Form != border.Condition || strings.Contains(r.source(e), "\n") {
 		return
 	}
 	for n := range ast.Preorder(e) {
@@ -144,8 +140,7 @@ func (r *rewriter) bypass(e ast.Expr, site *border.Site) {
 			return
 		}
 	}
-	watched := r.code("$.Watched[%d]", site.ID)
-	r.wrap(e, fmt.Sprintf("(%[1]s == 0 && (%[2]s) || %[1]s != 0 &&", watched, text), ")")
+	r.wrap(e, r.code("($Run.Watched[%[1]d] == 0 && (%[2]s) || $Run.Watched[%[1]d] != 0 &&", uint16(r.key(sites[0])), r.source(e)), ")")
 }
 
 // announce makes what may be a test say that it runs.
@@ -156,7 +151,7 @@ func (g *Gauged) announce(r *rewriter, fn *ast.FuncDecl) {
 	name, params := fn.Name.Name, fn.Type.Params.List
 	switch {
 	case strings.HasPrefix(name, "Example") && len(params) == 0 && fn.Type.Results == nil:
-		r.insert(fn.Body.Lbrace+1, r.code("defer $.Begin(%d)();", g.number(name)))
+		r.insert(fn.Body.Lbrace+1, r.code("defer $Run.Begin(%d)();", g.number(name)))
 	case strings.HasPrefix(name, "Test") && takesOnly(params, "T"), strings.HasPrefix(name, "Fuzz") && takesOnly(params, "F"):
 		t := r.code("$T")
 		switch names := params[0].Names; {
@@ -167,7 +162,7 @@ func (g *Gauged) announce(r *rewriter, fn *ast.FuncDecl) {
 		default:
 			t = names[0].Name
 		}
-		r.insert(fn.Body.Lbrace+1, r.code("$.Test(%d,", g.number(name))+fmt.Sprintf("%q, %s);", name, t))
+		r.insert(fn.Body.Lbrace+1, r.code("$Run.Test(%d, %q, %s);", g.number(name), name, t))
 	}
 }
 
