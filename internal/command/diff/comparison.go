@@ -23,7 +23,7 @@ func (v *versions) use(ctx context.Context, u unitKey, work func(ctx context.Con
 	run := &comparison{pairing: v.pairings[u]}
 	if run.pairing == nil {
 		return report.Entry{Status: report.Skipped, Reason: reason.NoSuchInstance}
-	} else if run.fit == nil {
+	} else if run.mapping == nil {
 		return run.obstacle
 	}
 	var (
@@ -54,15 +54,15 @@ func (v *versions) pair(run *comparison) {
 	for _, j := range run.jobs {
 		sides = append(sides, &compare.Version{
 			Target: j.Explorer.Symbolic(), Object: j.Object, Body: j.Body(), Unit: j.Unit,
-			Natively: j.Executor.Natively, Leads: j.Leads, Hints: j.Explorer.Hints,
+			Natively: j.Executor.Natively, BorderInputs: j.BorderInputs, Hints: j.Explorer.Hints,
 		})
 	}
-	run.Pair = compare.Pair{Old: sides[impact.Old], New: sides[impact.New], Fit: run.fit}
+	run.Pair = compare.Pair{Old: sides[impact.Old], New: sides[impact.New], Mapping: run.mapping}
 	if v.reference != nil {
 		run.Judged = impact.New
 	}
 	if len(sides) > int(rest) {
-		if whole, err := v.fit(run.targets, rest); err == nil && whole.IsPlain() && run.fit.IsPlain() {
+		if whole, err := v.mapping(run.targets, rest); err == nil && whole.IsPlain() && run.mapping.IsPlain() {
 			run.Rest = sides[rest]
 		}
 	}

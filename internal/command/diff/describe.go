@@ -64,8 +64,8 @@ func (run *comparison) contrast(w *compare.Witness) *report.Contrast {
 	return c
 }
 
-// remark writes the input of a remark, with what each version does there. It is nil for none.
-func (run *comparison) remark(r *compare.Remark) *report.Contrast {
+// mismatch writes the input of one, with what each version does there. It is nil for none.
+func (run *comparison) mismatch(r *compare.Mismatch) *report.Contrast {
 	if r == nil {
 		return nil
 	}

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-// fit matches the old version with another.
-func (v *versions) fit(targets []*pin.Target, other impact.Side) (*compare.Fit, error) {
+// mapping matches the old version with another.
+func (v *versions) mapping(targets []*pin.Target, other impact.Side) (*compare.Mapping, error) {
 	var (
 		funcs  [2]*types.Func
 		bodies [2]*ssa.Function
@@ -23,7 +23,7 @@ func (v *versions) fit(targets []*pin.Target, other impact.Side) (*compare.Fit, 
 		t := targets[side]
 		funcs[i], bodies[i], sigs[i] = t.Object, t.Body(), &t.Signature
 	}
-	return compare.NewFit(funcs, bodies, sigs, v.scopes[other].Prog.IsStandard)
+	return compare.NewMapping(funcs, bodies, sigs, v.scopes[other].Prog.IsStandard)
 }
 
 // shareChoices gives all versions the interface types of the one that tries the most, of those

@@ -29,7 +29,7 @@ type result struct {
 	entry report.Entry
 	*compare.Result
 	differences []report.Difference
-	// suspect is the input of a remark or of a stall, and hidden the witness of that name.
+	// suspect is the input of a mismatch or of a stall, and hidden the witness of that name.
 	suspect, hidden *report.Contrast
 	// plain says that the versions' structs match field for field.
 	plain   bool
@@ -48,7 +48,7 @@ func (r *session) compare(ctx context.Context, v *versions, u unitKey, keys []im
 			r.focus(v, run, keys)
 		}
 		res.Result, err = run.Compare(ctx)
-		res.plain = run.fit.IsPlain()
+		res.plain = run.mapping.IsPlain()
 		for _, d := range res.Differences {
 			res.differences = append(res.differences, r.describe(run, d))
 		}
@@ -56,7 +56,7 @@ func (r *session) compare(ctx context.Context, v *versions, u unitKey, keys []im
 			res.picture, err = run.picture(ctx, res.Differences)
 		}
 		if res.hidden, res.test = run.contrast(res.Hidden), run.test(res.Differences); len(res.Differences) == 0 {
-			res.suspect = cmp.Or(run.remark(res.Remark), run.contrast(res.Stalled))
+			res.suspect = cmp.Or(run.mismatch(res.Mismatch), run.contrast(res.Stalled))
 		}
 		return err
 	})
@@ -93,7 +93,7 @@ func (r *session) judge(ctx context.Context, g *group) {
 	// A state that is made up field by field can prove two versions the same, but not different.
 	madeUp := g.hasState()
 	var open []*subject
-	remarks := map[*subject]*result{}
+	mismatches := map[*subject]*result{}
 	for _, sub := range g.subjects {
 		if sub.Verdict != "" {
 			continue
@@ -108,12 +108,12 @@ func (r *session) judge(ctx context.Context, g *group) {
 		default:
 			if open = append(open, sub); len(res.differences) > 0 {
 				sub.Suspect, sub.Differences = &res.differences[0].Contrast, []report.Difference{}
-			} else if res.Remark != nil {
-				remarks[sub] = res
+			} else if res.Mismatch != nil {
+				mismatches[sub] = res
 			}
 		}
 	}
 	if len(open) > 0 {
-		r.judgeStory(ctx, g, open, remarks)
+		r.judgeStory(ctx, g, open, mismatches)
 	}
 }

@@ -13,8 +13,8 @@ import (
 )
 
 // judgeStory settles the members of a story that were left open, through sequences of calls.
-// Remarks has those that were left open by one.
-func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, remarks map[*subject]*result) {
+// Mismatches has those that were left open by one.
+func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, mismatches map[*subject]*result) {
 	var keys []impact.Key
 	for _, sub := range open {
 		keys = append(keys, sub.key)
@@ -24,7 +24,7 @@ func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, rem
 			keys = append(keys, impact.Key{Dir: g.versions.dir, Name: fn.Name})
 		}
 	}
-	opts := compare.Options{Wary: len(remarks) > 0}
+	opts := compare.Options{KnownMismatch: len(mismatches) > 0}
 	res := r.compare(ctx, g.versions, storyKey(g.story), keys, opts)
 	if res.isSame() {
 		res = r.judgeFieldUsers(ctx, g, res, keys, opts)
@@ -42,29 +42,29 @@ func (r *session) judgeStory(ctx context.Context, g *group, open []*subject, rem
 		if !g.hasState() && len(res.differences) == 0 && res.entry.Status == report.Skipped {
 			continue
 		}
-		suspect, isElsewhere := sub.Suspect, res.Remark != nil && res.Remark.In != "" && res.Remark.In != sub.Name
+		suspect, isElsewhere := sub.Suspect, res.Mismatch != nil && res.Mismatch.In != "" && res.Mismatch.In != sub.Name
 		switch sub.adopt(res, own[sub]); {
 		case sub.Verdict == report.Same:
 			sub.Proof, sub.unconditional = "no sequence of calls has outcomes that differ", false
 		case sub.Verdict == report.Unproved && len(res.differences) > 0:
 			sub.Reason, sub.Tried, sub.Suspect = reason.SharesWithDifferent, nil, nil
-		case sub.Verdict == report.Unproved && remarks[sub] != nil && (res.Remark == nil || isElsewhere):
-			if sub.Reason, sub.Suspect = remarks[sub].Reason, suspect; res.Remark == nil && g.hasState() {
+		case sub.Verdict == report.Unproved && mismatches[sub] != nil && (res.Mismatch == nil || isElsewhere):
+			if sub.Reason, sub.Suspect = mismatches[sub].Reason, suspect; res.Mismatch == nil && g.hasState() {
 				r.judgeWithoutNil(ctx, g, sub)
 			}
 		case sub.Verdict == report.Unproved && isElsewhere:
-			sub.Reason = reason.SharesWithUnknown.Of(res.Remark.In).Because(sub.Reason)
+			sub.Reason = reason.SharesWithUnknown.Of(res.Mismatch.In).Because(sub.Reason)
 		case sub.Verdict == report.Unproved && suspect != nil && res.suspect == nil:
 			sub.Reason = reason.DiffersUnreached.Because(sub.Reason)
 		}
 	}
 }
 
-// judgeWithoutNil serves where no sequence of calls shows a subject's remark, and none proves it
+// judgeWithoutNil serves where no sequence of calls shows a subject's mismatch, and none proves it
 // wrong. A deferred Unlock differs from a plain one on a state with a nil field, which no
 // constructor may make.
 func (r *session) judgeWithoutNil(ctx context.Context, g *group, sub *subject) {
-	if res := r.compare(ctx, g.versions, unitKey{name: sub.Name}, []impact.Key{sub.key}, compare.Options{Brief: true, SparesNil: true}); res.isSame() && res.plain {
+	if res := r.compare(ctx, g.versions, unitKey{name: sub.Name}, []impact.Key{sub.key}, compare.Options{Brief: true, IgnoresNilPanics: true}); res.isSame() && res.plain {
 		sub.adopt(res, nil)
 	}
 }

@@ -51,7 +51,7 @@ func storyKey(story *load.Story) unitKey { return unitKey{name: story.Name, isSt
 // pairing is the targets of one unit in each version, ready to compare unless there is an obstacle.
 type pairing struct {
 	targets  []*pin.Target
-	fit      *compare.Fit
+	mapping  *compare.Mapping
 	obstacle report.Entry
 }
 
@@ -127,14 +127,14 @@ func (v *versions) newPairing(u unitKey) *pairing {
 			return &pairing{obstacle: t.Entry}
 		}
 	}
-	fit, err := v.fit(p.targets, impact.New)
+	mapping, err := v.mapping(p.targets, impact.New)
 	if errors.Is(err, compare.ErrChoices) && shareChoices(p.targets) {
-		fit, err = v.fit(p.targets, impact.New)
+		mapping, err = v.mapping(p.targets, impact.New)
 	}
 	if err != nil {
 		return blocked(reason.FromError(err, reason.Unmatched))
 	}
-	p.fit = fit
+	p.mapping = mapping
 	return p
 }
 

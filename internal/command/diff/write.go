@@ -42,11 +42,11 @@ func (run *comparison) test(differences []*compare.Difference) *witnessTest {
 			side = 1 - side
 		}
 		want, args, name := d.Outcomes[side], d.Args[impact.New], cmp.Or(d.Region.Condition, string(d.Kind)+" difference")
-		if !want.Assertable() || side == impact.Old && !run.fit.IsPlain() {
+		if !want.Assertable() || side == impact.Old && !run.mapping.IsPlain() {
 			continue
 		}
 		var rivals []value.Outcome
-		if t.fails = t.fails || side == impact.Old; run.fit.IsPlain() {
+		if t.fails = t.fails || side == impact.Old; run.mapping.IsPlain() {
 			rivals = []value.Outcome{d.Outcomes[1-side]}
 			t.passesBoth = t.passesBoth || j.Signature.Compare(&want, &rivals[0]) == value.Same
 		}

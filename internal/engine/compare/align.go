@@ -16,7 +16,7 @@ import (
 
 // align pairs the conditions in the functions that the runs entered or the change reaches.
 func (c *comparison) align(runs [2]run) alignment {
-	a := alignment{twin: map[ssa.Instruction]ssa.Instruction{}}
+	a := alignment{counterpart: map[ssa.Instruction]ssa.Instruction{}}
 	var lists [2][]ssa.Instruction
 	for side, v := range c.versions() {
 		for instr := range instructions(functionsOf(v, runs[side])) {
@@ -29,27 +29,27 @@ func (c *comparison) align(runs [2]run) alignment {
 		})
 	}
 	// Conditions on lines that have not changed go first, so that a new one that reads like an
-	// old one does not take its twin.
+	// old one does not take its counterpart.
 	for _, anywhere := range []bool{false, true} {
 		for _, now := range lists[impact.New] {
 			at := slices.IndexFunc(lists[impact.Old], func(old ssa.Instruction) bool {
-				return a.twin[old] == nil && c.textOf(old) == c.textOf(now) &&
+				return a.counterpart[old] == nil && c.textOf(old) == c.textOf(now) &&
 					(anywhere || load.NameOf(old.Parent()) == load.NameOf(now.Parent()) && !c.isEdited(c.Old, old) && !c.isEdited(c.New, now))
 			})
-			if at >= 0 && a.twin[now] == nil {
-				a.twin[now], a.twin[lists[impact.Old][at]] = lists[impact.Old][at], now
+			if at >= 0 && a.counterpart[now] == nil {
+				a.counterpart[now], a.counterpart[lists[impact.Old][at]] = lists[impact.Old][at], now
 			}
 		}
 	}
 	for side, v := range c.versions() {
 		a.changed[side] = slices.DeleteFunc(lists[side], func(instr ssa.Instruction) bool {
 			// A function that the change cannot reach is the same, though only one run entered it.
-			return a.twin[instr] != nil || len(c.Hunks) > 0 && !slices.ContainsFunc(v.Reached, func(fn *ssa.Function) bool { return fn.Pos() == outermost(instr.Parent()).Pos() })
+			return a.counterpart[instr] != nil || len(c.Hunks) > 0 && !slices.ContainsFunc(v.Reached, func(fn *ssa.Function) bool { return fn.Pos() == outermost(instr.Parent()).Pos() })
 		})
 	}
 	for i := range min(len(a.changed[impact.Old]), len(a.changed[impact.New])) {
 		old, now := a.changed[impact.Old][i], a.changed[impact.New][i]
-		a.twin[old], a.twin[now] = now, old
+		a.counterpart[old], a.counterpart[now] = now, old
 	}
 	return a
 }
@@ -130,8 +130,8 @@ func sketch(v ssa.Value, depth int) (text string) {
 
 // alignment pairs the conditions of the two versions.
 type alignment struct {
-	// twin holds the other version's condition: the one that reads the same, or else the next
+	// counterpart holds the other version's condition: the one that reads the same, or else the next
 	// changed one. Changed holds those of each version that read like none of the other's.
-	twin    map[ssa.Instruction]ssa.Instruction
-	changed [2][]ssa.Instruction
+	counterpart map[ssa.Instruction]ssa.Instruction
+	changed     [2][]ssa.Instruction
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // diagnose finds the kind and the cause of the difference at one input.
-func (c *comparison) diagnose(s *survey, args []value.Value) *Difference {
+func (c *comparison) diagnose(s *search, args []value.Value) *Difference {
 	runs := c.watchBoth(args)
 	d := &Difference{Hunks: c.touched(runs)}
 	kind, culprits := c.classify(args, runs)

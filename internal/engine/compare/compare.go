@@ -3,12 +3,12 @@
 //
 // Both versions run on one space of symbolic inputs. The decisions of the two runs together
 // describe a part of the intersection of their path domains, and a last decision asks whether
-// the outcomes differ there. A survey walks the tree of those parts. If it closes, with every
+// the outcomes differ there. A search walks the tree of those parts. If it closes, with every
 // run exact and no outcome in question, the versions are the same. Where it finds nothing and
 // proves nothing, inputs are fuzzed, and then the proof is tried for short inputs.
 //
 // Outcomes are not all that a caller can tell. A run that locks in another way, or shares other
-// memory, gets a Remark, which rules out a proof. So does a limit that the change moves beyond
+// memory, gets a Mismatch, which rules out a proof. So does a limit that the change moves beyond
 // the reach of short inputs, unless a long one shows the difference.
 //
 // The interpreter only proposes witnesses: each is confirmed on both compiled versions. It
@@ -49,9 +49,9 @@ type Version struct {
 	Reached []*ssa.Function
 	// Natively runs an input under the compiler, where that is safe.
 	Natively func(args []value.Value) fuzz.Verdict
-	// Leads returns inputs on the borders of some sites.
-	Leads func(sites []*border.Site) [][]value.Value
-	Hints func() fuzz.Hints
+	// BorderInputs returns inputs on the borders of some sites.
+	BorderInputs func(sites []*border.Site) [][]value.Value
+	Hints        func() fuzz.Hints
 
 	side impact.Side
 	view
@@ -60,7 +60,7 @@ type Version struct {
 // Pair is two versions to compare.
 type Pair struct {
 	Old, New *Version
-	Fit      *Fit
+	Mapping  *Mapping
 	// Hunks are those that the function can reach.
 	Hunks []*impact.Hunk
 	// Judged is the version that is taken for the faulty one.
@@ -80,11 +80,11 @@ type Pair struct {
 type Options struct {
 	// Brief asks for one witness, with no explanation.
 	Brief bool
-	// Wary says that some state is known on which there is a Remark. No native run would show
+	// KnownMismatch says that some state is known on which there is a Mismatch. No native run would show
 	// that, so a proof within bounds must leave no limit unreached.
-	Wary bool
-	// SparesNil makes no Remark where both versions panic on a nil pointer or map, and adds a bound for that.
-	SparesNil bool
+	KnownMismatch bool
+	// IgnoresNilPanics makes no Mismatch where both versions panic on a nil pointer or map, and adds a bound for that.
+	IgnoresNilPanics bool
 }
 
 // Result is what a comparison found.
@@ -105,8 +105,8 @@ type Result struct {
 	Suspicious bool
 	// Stalled is an input on which only one version finished.
 	Stalled *Witness
-	// Remark rules out a proof, and is no difference that a test could show.
-	Remark *Remark
+	// Mismatch rules out a proof, and is no difference that a test could show.
+	Mismatch *Mismatch
 	// Hidden is an input on which New differs from Old but Rest does not. Independent says
 	// that there is proved to be none.
 	Hidden      *Witness
@@ -115,7 +115,7 @@ type Result struct {
 	HiddenBy []*impact.Hunk
 }
 
-// Witness is an input, with what the compiled versions make of it. Its fields are by change.Side.
+// Witness is an input, with what the compiled versions make of it. Its fields are by impact.Side.
 type Witness struct {
 	Args     [2][]value.Value
 	Outcomes [2]value.Outcome
@@ -148,8 +148,8 @@ type comparison struct {
 	// err is the first failure of a solver, or the end of the context.
 	err error
 	// nilReceiver says that the versions differ on a receiver that neither expects.
-	// Spared says that SparesNil has had an effect.
-	nilReceiver, spared bool
+	// IgnoredNil says that IgnoresNilPanics has had an effect.
+	nilReceiver, ignoredNil bool
 	// unconfirmed says why an input on which the versions seemed to differ is no witness.
 	unconfirmed reason.Reason
 	touching    map[*ssa.BasicBlock][]*impact.Hunk
@@ -161,14 +161,14 @@ type comparison struct {
 // Compare compares the versions.
 func (p Pair) Compare(ctx context.Context) (*Result, error) {
 	c := &comparison{Pair: p, ctx: ctx, touching: map[*ssa.BasicBlock][]*impact.Hunk{}, texts: map[ssa.Instruction]string{}}
-	c.Old.side, c.Old.view, c.New.side, c.New.view = impact.Old, p.Fit.views[impact.Old], impact.New, p.Fit.views[impact.New]
+	c.Old.side, c.Old.view, c.New.side, c.New.view = impact.Old, p.Mapping.views[impact.Old], impact.New, p.Mapping.views[impact.New]
 	if c.Rest != nil {
 		c.Rest.side, c.Rest.view = impact.New, c.New.view
 	}
-	c.result.Overlooks = c.Fit.hasHiddenParts()
-	c.proof = c.New.Unit.Proof(&c.Fit.Signature)
+	c.result.Overlooks = c.Mapping.hasHiddenParts()
+	c.proof = c.New.Unit.Proof(&c.Mapping.Signature)
 	c.findCapacities()
-	s := c.survey(c.firstPlan())
+	s := c.search(c.firstPlan())
 	c.result.Partial = s.partial()
 	c.tried(min(s.Paths, s.ended), "path", "of the two versions together")
 	c.explain(s, s.pieces)
@@ -178,8 +178,8 @@ func (p Pair) Compare(ctx context.Context) (*Result, error) {
 	if !c.found() && (!s.proves() || !c.isUnbounded(s)) {
 		c.explain(s, c.fuzz(s))
 	} else if c.found() && !c.Brief && s.partial() != reason.None && slices.ContainsFunc(c.Hunks, c.isUnblamed) {
-		// A survey that was cut short may not have come to the other changes.
-		c.explain(s, c.sift(append(c.leads(c.New), c.withLiterals(s)...)))
+		// A search that was cut short may not have come to the other changes.
+		c.explain(s, c.witnessesAmong(append(c.borderInputs(c.New), c.withLiterals(s)...)))
 	}
 	if !c.found() {
 		c.conclude(s)
@@ -195,18 +195,18 @@ func (c *comparison) findCapacities() {
 	c.capacities = map[string]bool{}
 	for _, v := range c.versions() {
 		if c.result.Overlooks && !c.playsSteps() {
-			for name, counts := range flow.Capacities(v.Body, c.Fit.isStandard) {
+			for name, counts := range flow.Capacities(v.Body, c.Mapping.isStandard) {
 				c.capacities[name] = c.capacities[name] || counts
 			}
 		}
 	}
 }
 
-// playsSteps reports whether an input is a list of calls, of which any survey tries only so many.
+// playsSteps reports whether an input is a list of calls, of which any search tries only so many.
 func (c *comparison) playsSteps() bool { return c.proof.First.Calls > 0 }
 
-// isUnbounded reports whether a survey left out no input for being too long.
-func (c *comparison) isUnbounded(s *survey) bool { return !s.Bounded && !c.playsSteps() }
+// isUnbounded reports whether a search left out no input for being too long.
+func (c *comparison) isUnbounded(s *search) bool { return !s.Bounded && !c.playsSteps() }
 
 func (c *comparison) found() bool { return len(c.result.Differences) > 0 }
 

@@ -46,8 +46,8 @@ func mustLoad(t *testing.T, source string) (*load.Program, map[string]*compare.V
 			Natively: func(args []value.Value) fuzz.Verdict {
 				return fuzz.Verdict{Outcome: subject.Trace(args, border.Mutant{}, false).Outcome}
 			},
-			Leads: func([]*border.Site) [][]value.Value { return nil },
-			Hints: func() fuzz.Hints { return fuzz.Hints{} },
+			BorderInputs: func([]*border.Site) [][]value.Value { return nil },
+			Hints:        func() fuzz.Hints { return fuzz.Hints{} },
 		}
 	}
 	return prog, versions
@@ -64,11 +64,11 @@ func compareAll(t *testing.T, sources [2]string, natively func([]value.Value) fu
 		if natively != nil {
 			old.Natively, now.Natively = natively, natively
 		}
-		fit, err := compare.NewFit([2]*types.Func{old.Object, now.Object}, [2]*ssa.Function{old.Func, now.Func}, [2]*value.Signature{old.Signature, now.Signature}, prog.IsStandard)
+		mapping, err := compare.NewMapping([2]*types.Func{old.Object, now.Object}, [2]*ssa.Function{old.Func, now.Func}, [2]*value.Signature{old.Signature, now.Signature}, prog.IsStandard)
 		if err != nil {
 			t.Fatal(err)
 		}
-		all[name] = compare.Pair{Old: old, New: now, Fit: fit}
+		all[name] = compare.Pair{Old: old, New: now, Mapping: mapping}
 		if results[name], err = all[name].Compare(t.Context()); err != nil {
 			t.Fatal(err)
 		}

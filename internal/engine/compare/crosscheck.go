@@ -11,10 +11,10 @@ import (
 // the interpreter missed.
 const maxCrossChecks = 48
 
-// crossCheck runs some of a survey's inputs natively, and returns those on which the compiled
+// crossCheck runs some of a search's inputs natively, and returns those on which the compiled
 // versions differ though the interpreter did not see it. They cover every block that was
 // interpreted, in either version, and a sample of the paths.
-func (c *comparison) crossCheck(s *survey) []*piece {
+func (c *comparison) crossCheck(s *search) []*piece {
 	inputs := unit.Spread(s.unfollowed, maxCrossChecks)
 	var others [][]value.Value
 	for _, agreeing := range s.agreeing {
@@ -25,11 +25,11 @@ func (c *comparison) crossCheck(s *survey) []*piece {
 		}
 	}
 	inputs = append(inputs, unit.Spread(others, maxCrossChecks)...)
-	return c.sift(inputs)
+	return c.witnessesAmong(inputs)
 }
 
-// sift returns the inputs that are witnesses.
-func (c *comparison) sift(inputs [][]value.Value) (pieces []*piece) {
+// witnessesAmong returns the inputs that are witnesses.
+func (c *comparison) witnessesAmong(inputs [][]value.Value) (pieces []*piece) {
 	for _, args := range inputs {
 		if c.ctx.Err() != nil || c.confirm(args) == nil {
 			continue
@@ -37,8 +37,8 @@ func (c *comparison) sift(inputs [][]value.Value) (pieces []*piece) {
 		runs := c.watchBoth(args)
 		old, now := runs[impact.Old].Outcome, runs[impact.New].Outcome
 		pieces = append(pieces, &piece{
-			args: args, look: c.lookOf(runs, [2]interp.Edge{}), path: runs[c.Judged].path(),
-			seen: c.Fit.differ(old, now), plain: c.Fit.differPlainly(old, now),
+			args: args, symptom: c.symptomOf(runs, [2]interp.Edge{}), path: runs[c.Judged].path(),
+			seen: c.Mapping.differ(old, now), plain: c.Mapping.differPlainly(old, now),
 		})
 	}
 	return pieces

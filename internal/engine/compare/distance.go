@@ -14,7 +14,7 @@ import (
 // distance returns how far apart the old and the new border get, over some pieces between them.
 func (p *prover) distance(a alignment, pieces []*piece, printer *formula.Printer) (largest *report.Size) {
 	for _, piece := range pieces[:min(len(pieces), maxUnited)] {
-		borders, ok := a.fork(piece)
+		borders, ok := a.divergence(piece)
 		if !ok {
 			continue
 		}

@@ -13,20 +13,20 @@ import (
 )
 
 const (
-	// maxConfirmations bounds the pieces with one look that are tried natively.
+	// maxConfirmations bounds the pieces with one symptom that are tried natively.
 	maxConfirmations = 6
-	// maxLooks bounds the looks that are diagnosed, and maxCauses the differences of one function.
-	maxLooks, maxCauses = 40, 8
+	// maxSymptoms bounds the symptoms that are diagnosed, and maxCauses the differences of one function.
+	maxSymptoms, maxCauses = 40, 8
 )
 
 // explain confirms some pieces natively, and makes a difference for each of their causes.
-func (c *comparison) explain(s *survey, pieces []*piece) {
+func (c *comparison) explain(s *search, pieces []*piece) {
 	var (
 		differences []*Difference
 		kinds       = map[*Difference][]report.ErrorKind{}
 		explained   int
 	)
-	for _, alike := range byLook(pieces) {
+	for _, alike := range bySymptom(pieces) {
 		w, confirmed := c.confirmAny(alike)
 		if w == nil || c.ctx.Err() != nil {
 			continue
@@ -69,19 +69,19 @@ func (d *Difference) cause() *impact.Hunk {
 	return d.Hunks[0]
 }
 
-// byLook groups pieces. Those that differ most plainly come first, and then the simplest.
-func byLook(pieces []*piece) (groups [][]*piece) {
+// bySymptom groups pieces. Those that differ most plainly come first, and then the simplest.
+func bySymptom(pieces []*piece) (groups [][]*piece) {
 	rank := func(p *piece) int { return -int(term.Truth(p.seen) + term.Truth(p.plain)) }
 	at := map[uint64]int{}
 	for _, p := range slices.SortedStableFunc(slices.Values(pieces), func(a, b *piece) int {
 		return cmp.Or(rank(a)-rank(b), cmp.Compare(len(value.Key(a.args...)), len(value.Key(b.args...))))
 	}) {
-		if _, known := at[p.look]; !known {
-			at[p.look], groups = len(groups), append(groups, nil)
+		if _, known := at[p.symptom]; !known {
+			at[p.symptom], groups = len(groups), append(groups, nil)
 		}
-		groups[at[p.look]] = append(groups[at[p.look]], p)
+		groups[at[p.symptom]] = append(groups[at[p.symptom]], p)
 	}
-	return groups[:min(len(groups), maxLooks)]
+	return groups[:min(len(groups), maxSymptoms)]
 }
 
 func (c *comparison) confirmAny(alike []*piece) (*Witness, *piece) {
@@ -95,12 +95,12 @@ func (c *comparison) confirmAny(alike []*piece) (*Witness, *piece) {
 
 // plainest shrinks a witness, by the interpreter where that sees the difference too.
 func (c *comparison) plainest(w *Witness, of *piece, keeps func([]value.Value) bool) *Witness {
-	run, differ := (*Version).natively, c.Fit.differ
-	if c.Fit.differ(c.Old.interpreted(w.shared), c.New.interpreted(w.shared)) {
+	run, differ := (*Version).natively, c.Mapping.differ
+	if c.Mapping.differ(c.Old.interpreted(w.shared), c.New.interpreted(w.shared)) {
 		run = (*Version).interpreted
 	}
-	if of.plain && c.Fit.differPlainly(run(c.Old, w.shared), run(c.New, w.shared)) {
-		differ = c.Fit.differPlainly
+	if of.plain && c.Mapping.differPlainly(run(c.Old, w.shared), run(c.New, w.shared)) {
+		differ = c.Mapping.differPlainly
 	}
 	shrunk := c.shrink(w.shared, func(args []value.Value) bool {
 		return differ(run(c.Old, args), run(c.New, args)) && (keeps == nil || keeps(args))
@@ -128,15 +128,15 @@ func merge(kinds []report.ErrorKind) report.ErrorKind {
 }
 
 // alsoMovesBorder samples inputs for one at which a cause sends the versions different ways,
-// since a survey that is cut short may have seen only the paths that they share.
-func (c *comparison) alsoMovesBorder(s *survey, d *Difference) bool {
+// since a search that is cut short may have seen only the paths that they share.
+func (c *comparison) alsoMovesBorder(s *search, d *Difference) bool {
 	if a := c.align(c.watchBoth(d.shared)); len(a.changed[impact.Old])+len(a.changed[impact.New]) == 0 {
 		return false
 	}
 	sampler := c.newSampler(s)
 	for range draws / 2 {
 		args := sampler.near(d.pieces[sampler.IntN(len(d.pieces))].args, 1)
-		if c.Fit.differ(c.Old.interpreted(args), c.New.interpreted(args)) {
+		if c.Mapping.differ(c.Old.interpreted(args), c.New.interpreted(args)) {
 			if found := c.diagnose(s, args); found.Kind == report.MixedError && found.cause() == d.cause() {
 				return true
 			}

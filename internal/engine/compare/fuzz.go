@@ -14,38 +14,38 @@ import (
 )
 
 const (
-	// maxLeadSites bounds the borders at which inputs are sought in one version.
-	maxLeadSites = 24
+	// maxBorderSites bounds the borders at which inputs are sought in one version.
+	maxBorderSites = 24
 	// The slowdowns give fuzzing over both versions a few times the time of a native one.
 	interpretedSlowdown, nativeSlowdown = 12, 150
 )
 
 // fuzz looks by trial for inputs on which the versions differ: first with the literals and on
 // the borders that the change touches, and then by mutation.
-func (c *comparison) fuzz(s *survey) []*piece {
+func (c *comparison) fuzz(s *search) []*piece {
 	native := len(s.unfollowed) > len(s.agreeing)/4 && slices.ContainsFunc(unit.Spread(s.unfollowed, maxCrossChecks), c.runsNatively)
 	if s.ended == 0 && s.Partial == reason.None && !native && len(s.unfollowed) > 0 {
 		// Every path stops short of a side effect, so no trial could show anything.
 		return nil
 	}
 	literal := c.withLiterals(s)
-	if pieces := c.sift(literal); len(pieces) > 0 {
+	if pieces := c.witnessesAmong(literal); len(pieces) > 0 {
 		return pieces
 	}
 	c.tried(len(literal), "input", "with the literals of the change")
 	var seeds [][]value.Value
 	for _, v := range []*Version{c.New, c.Old} {
-		leads := c.leads(v)
-		if pieces := c.sift(leads); len(pieces) > 0 {
+		borderInputs := c.borderInputs(v)
+		if pieces := c.witnessesAmong(borderInputs); len(pieces) > 0 {
 			return pieces
 		}
-		seeds = append(seeds, leads...)
+		seeds = append(seeds, borderInputs...)
 	}
 	c.tried(len(seeds), "input", "on the borders")
 	for _, agreeing := range unit.Spread(s.agreeing, maxCrossChecks) {
 		seeds = append(seeds, agreeing.args)
 	}
-	t := &twin{comparison: c, native: native}
+	t := &pairSubject{comparison: c, native: native}
 	request := fuzz.Request{
 		Sides: []border.Side{t.goal()}, Seeds: slices.Concat(seeds, s.seeds, unit.Spread(s.unfollowed, maxCrossChecks)),
 		Hints: c.New.Hints(), Effort: c.New.Solver.Effort, Slowdown: interpretedSlowdown,
@@ -59,15 +59,15 @@ func (c *comparison) fuzz(s *survey) []*piece {
 	}
 	t.target().Fuzz(request)
 	c.tried(t.compared, "input", "by mutation")
-	return c.sift(t.differing)
+	return c.witnessesAmong(t.differing)
 }
 
-// leads returns inputs on the borders that the change touches in one version.
-func (c *comparison) leads(v *Version) (leads [][]value.Value) {
-	for _, args := range v.Leads(c.changedSites(v)) {
-		leads = append(leads, convert(args, v.params, (*input.View).Shared))
+// borderInputs returns inputs on the borders that the change touches in one version.
+func (c *comparison) borderInputs(v *Version) (borderInputs [][]value.Value) {
+	for _, args := range v.BorderInputs(c.changedSites(v)) {
+		borderInputs = append(borderInputs, convert(args, v.params, (*input.View).Shared))
 	}
-	return leads
+	return borderInputs
 }
 
 func (c *comparison) runsNatively(args []value.Value) bool { return isKnown(c.New.natively(args)) }
@@ -87,12 +87,12 @@ func (c *comparison) changedSites(v *Version) []*border.Site {
 	if len(on) == 0 {
 		on = around
 	}
-	return on[:min(len(on), maxLeadSites)]
+	return on[:min(len(on), maxBorderSites)]
 }
 
-// twin is a search.Subject that runs both versions. Its sites are the new one's, the old one's,
+// pairSubject is a fuzz.Subject that runs both versions. Its sites are the new one's, the old one's,
 // and last one that holds where the input is what is sought.
-type twin struct {
+type pairSubject struct {
 	*comparison
 	native bool
 	// meets, where set, says what is sought, and nothing else is run. Otherwise it is any difference.
@@ -103,26 +103,26 @@ type twin struct {
 	differing [][]value.Value
 }
 
-func (t *twin) goal() border.Side {
+func (t *pairSubject) goal() border.Side {
 	return border.Side{Site: border.ID(len(t.New.Sites) + len(t.Old.Sites)), Holds: true}
 }
 
-func (t *twin) target() *fuzz.Target {
+func (t *pairSubject) target() *fuzz.Target {
 	sites := slices.Concat(t.New.Sites, t.Old.Sites, []border.Site{{Form: border.Condition}})
 	for i := range sites {
 		sites[i].ID = border.ID(i)
 	}
-	signature := t.Fit.Signature
-	if t.Fit.isMethod && !t.Fit.expectsNil && signature.Params[0].Kind == value.Pointer {
+	signature := t.Mapping.Signature
+	if t.Mapping.isMethod && !t.Mapping.expectsNil && signature.Params[0].Kind == value.Pointer {
 		signature.Params = slices.Clone(signature.Params)
 		signature.Params[0].NonNil = true
 	}
 	return &fuzz.Target{Subject: t, Signature: &signature, Sites: sites}
 }
 
-// Run implements search.Subject.
-func (t *twin) Run(args []value.Value, _ border.Mutant, _ int) (result fuzz.Run) {
-	// A search only keeps what ends well, and here a fault is as good as a result.
+// Run implements fuzz.Subject.
+func (t *pairSubject) Run(args []value.Value, _ border.Mutant, _ int) (result fuzz.Run) {
+	// The fuzzer only keeps what ends well, and here a fault is as good as a result.
 	t.outcome = value.Outcome{End: value.Panicked, Message: "any outcome"}
 	sought := false
 	switch {
@@ -139,10 +139,10 @@ func (t *twin) Run(args []value.Value, _ border.Mutant, _ int) (result fuzz.Run)
 	return result
 }
 
-// shrinkingSteps is what one try costs a search that shrinks.
+// shrinkingSteps is what one try costs the shrinker.
 const shrinkingSteps = 2000
 
-func (t *twin) runBoth(args []value.Value, result *fuzz.Run) (differ bool) {
+func (t *pairSubject) runBoth(args []value.Value, result *fuzz.Run) (differ bool) {
 	var outcomes [2]value.Outcome
 	for side, v := range t.versions() {
 		var reached []border.Reach
@@ -168,7 +168,7 @@ func (t *twin) runBoth(args []value.Value, result *fuzz.Run) (differ bool) {
 		t.compared++
 	}
 	stalls := (old.End == value.Hung) != (now.End == value.Hung)
-	if differ = t.Fit.differ(old, now); (differ || stalls && len(t.differing) < 2) && len(t.differing) < maxCrossChecks {
+	if differ = t.Mapping.differ(old, now); (differ || stalls && len(t.differing) < 2) && len(t.differing) < maxCrossChecks {
 		t.differing = append(t.differing, args)
 	}
 	if !differ {
@@ -180,5 +180,5 @@ func (t *twin) runBoth(args []value.Value, result *fuzz.Run) (differ bool) {
 	return differ
 }
 
-// Outcome implements search.Subject.
-func (t *twin) Outcome() value.Outcome { return t.outcome }
+// Outcome implements fuzz.Subject.
+func (t *pairSubject) Outcome() value.Outcome { return t.outcome }

@@ -10,7 +10,7 @@ import (
 )
 
 // findHidden looks among the differences for one that the rest of the change undoes.
-func (c *comparison) findHidden(s *survey) {
+func (c *comparison) findHidden(s *search) {
 	inputs, hides := [][]value.Value{c.result.Differences[0].shared}, false
 	for _, p := range s.pieces {
 		if hides = hides || p.hidden; p.hidden {
@@ -19,7 +19,7 @@ func (c *comparison) findHidden(s *survey) {
 	}
 	isHidden := func(args []value.Value) bool {
 		old := c.Old.natively(args)
-		return c.Fit.differ(old, c.New.natively(args)) && c.Fit.agree(old, c.Rest.natively(args))
+		return c.Mapping.differ(old, c.New.natively(args)) && c.Mapping.agree(old, c.Rest.natively(args))
 	}
 	for _, args := range unit.Spread(inputs, maxCrossChecks) {
 		if !isHidden(args) {

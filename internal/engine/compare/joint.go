@@ -59,14 +59,14 @@ func (j *joint) add(decisions ...interp.Decision) {
 
 // addAssumed adds the decisions that a run made before it entered the user's code.
 func (j *joint) addAssumed(side impact.Side) {
-	if r := j.runs[side]; len(r.marks) == 0 && isExcluded(r.Outcome) {
+	if r := j.runs[side]; len(r.decided) == 0 && isExcluded(r.Outcome) {
 		j.add(r.Decisions...)
 	} else {
 		j.add(r.Decisions[:r.assumed()]...)
 	}
 }
 
-// interleave takes the runs' decisions by turns, so that a border and its moved twin lie side
+// interleave takes the runs' decisions by turns, so that a border and its moved counterpart lie side
 // by side in the tree, with nothing that comes later to stand in the solver's way.
 func (j *joint) interleave() {
 	for len(j.pending[impact.Old])+len(j.pending[impact.New]) > 0 {

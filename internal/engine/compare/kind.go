@@ -15,7 +15,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// maxFlips bounds the visits to changed conditions that are turned round, one at a time.
+// maxFlips bounds the visits to changed conditions that are flipped, one at a time.
 const maxFlips = 32
 
 // classify says what kind of error a witness shows, and which conditions are to blame.
@@ -25,7 +25,7 @@ const maxFlips = 32
 // lost. If the two take the same way unsteered, it is in the computation.
 func (c *comparison) classify(args []value.Value, runs [2]run) (kind report.ErrorKind, culprits [2]ssa.Instruction) {
 	a := c.align(runs)
-	if !c.Fit.differ(runs[impact.Old].Outcome, runs[impact.New].Outcome) {
+	if !c.Mapping.differ(runs[impact.Old].Outcome, runs[impact.New].Outcome) {
 		return a.guess(), culprits
 	}
 	for side, v := range c.versions() {
@@ -41,9 +41,9 @@ func (c *comparison) classify(args []value.Value, runs [2]run) (kind report.Erro
 	}
 	steered := false
 	for side, v := range c.versions() {
-		first, outcome := c.steerAlong(v, args, runs[1-side].course, a)
-		if steered = steered || first != nil; first != nil && c.Fit.agree(outcome, runs[1-side].Outcome) {
-			culprits[side], culprits[1-side] = first, a.twin[first]
+		first, outcome := c.steerAlong(v, args, runs[1-side].controlFlow, a)
+		if steered = steered || first != nil; first != nil && c.Mapping.agree(outcome, runs[1-side].Outcome) {
+			culprits[side], culprits[1-side] = first, a.counterpart[first]
 			return report.DomainError, culprits
 		}
 	}
@@ -70,15 +70,15 @@ func (a alignment) guess() report.ErrorKind {
 // flip returns a changed condition that gives the wanted outcome if it goes the other way at
 // one visit, or at all those like it.
 func (c *comparison) flip(v *Version, args []value.Value, r run, want value.Outcome, changed []ssa.Instruction) ssa.Instruction {
-	tries, everywhere := 0, map[turn]bool{}
-	for n, t := range slices.Backward(r.turns) {
+	tries, everywhere := 0, map[choice]bool{}
+	for n, t := range slices.Backward(r.choices) {
 		if !slices.Contains(changed, t.condition) {
 			continue
 		}
-		once := func(at int, visit turn) bool { return visit.holds != (at == n) }
-		always := func(_ int, visit turn) bool { return visit.holds != (visit == t) }
-		if tries++; tries <= maxFlips && c.Fit.agree(v.watched(args, once).Outcome, want) ||
-			!everywhere[t] && c.Fit.agree(v.watched(args, always).Outcome, want) {
+		once := func(at int, visit choice) bool { return visit.holds != (at == n) }
+		always := func(_ int, visit choice) bool { return visit.holds != (visit == t) }
+		if tries++; tries <= maxFlips && c.Mapping.agree(v.watched(args, once).Outcome, want) ||
+			!everywhere[t] && c.Mapping.agree(v.watched(args, always).Outcome, want) {
 			return t.condition
 		}
 		everywhere[t] = true
@@ -86,20 +86,20 @@ func (c *comparison) flip(v *Version, args []value.Value, r run, want value.Outc
 	return nil
 }
 
-// steerAlong runs a version with each condition going as its twin did on another course. It
+// steerAlong runs a version with each condition going as its counterpart did in another run. It
 // returns the first that had to be steered, if any did.
-func (c *comparison) steerAlong(v *Version, args []value.Value, other *course, a alignment) (first ssa.Instruction, outcome value.Outcome) {
+func (c *comparison) steerAlong(v *Version, args []value.Value, other *controlFlow, a alignment) (first ssa.Instruction, outcome value.Outcome) {
 	went := map[ssa.Instruction][]bool{}
-	for _, t := range other.turns {
+	for _, t := range other.choices {
 		went[t.condition] = append(went[t.condition], t.holds)
 	}
-	outcome = v.watched(args, func(_ int, t turn) bool {
-		twin := a.twin[t.condition]
-		if len(went[twin]) == 0 {
+	outcome = v.watched(args, func(_ int, t choice) bool {
+		counterpart := a.counterpart[t.condition]
+		if len(went[counterpart]) == 0 {
 			return t.holds
 		}
-		holds := went[twin][0]
-		if went[twin] = went[twin][1:]; holds != t.holds && first == nil {
+		holds := went[counterpart][0]
+		if went[counterpart] = went[counterpart][1:]; holds != t.holds && first == nil {
 			first = t.condition
 		}
 		return holds
@@ -110,7 +110,7 @@ func (c *comparison) steerAlong(v *Version, args []value.Value, other *course, a
 // sharesDomain reports whether an input's paths in the two versions are proved to have one
 // domain, however differently they are written.
 func (c *comparison) sharesDomain(args []value.Value) bool {
-	space := input.NewSpace(c.Fit.Signature.Params)
+	space := input.NewSpace(c.Mapping.Signature.Params)
 	p, model := newProver(c.ctx, space, c.New.Solver), space.Model(args)
 	var domains [2][]*term.Term
 	for side, v := range c.versions() {

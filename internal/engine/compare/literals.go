@@ -18,8 +18,8 @@ const maxLiteralBases, maxLiteralInputs = 4, 400
 
 // withLiterals returns inputs that have a literal of the changed lines in one place. An entry of
 // a table is no border, and the solver may never get as far as the comparison with it.
-func (c *comparison) withLiterals(s *survey) (inputs [][]value.Value) {
-	params := &value.Shape{Kind: value.Struct, Parts: c.Fit.Signature.Params, Len: len(c.Fit.Signature.Params)}
+func (c *comparison) withLiterals(s *search) (inputs [][]value.Value) {
+	params := &value.Shape{Kind: value.Struct, Parts: c.Mapping.Signature.Params, Len: len(c.Mapping.Signature.Params)}
 	var bases [][]value.Value
 	for _, agreeing := range unit.Spread(s.agreeing, maxLiteralBases) {
 		bases = append(bases, agreeing.args)

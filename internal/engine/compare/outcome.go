@@ -56,15 +56,19 @@ func isKnown(o value.Outcome) bool { return o.End <= value.Faulted && !isExclude
 func isExcluded(o value.Outcome) bool { return o.End == value.Faulted && o.Message == load.Excluded }
 
 // differ and agree are both false where either outcome is not known.
-func (f *Fit) differ(a, b value.Outcome) bool { return isKnown(a) && isKnown(b) && !f.equal(a, b, 0) }
+func (f *Mapping) differ(a, b value.Outcome) bool {
+	return isKnown(a) && isKnown(b) && !f.equal(a, b, 0)
+}
 
-func (f *Fit) agree(a, b value.Outcome) bool { return isKnown(a) && isKnown(b) && f.equal(a, b, 0) }
+func (f *Mapping) agree(a, b value.Outcome) bool { return isKnown(a) && isKnown(b) && f.equal(a, b, 0) }
 
 // differPlainly is differ, for a difference that is more than rounding.
-func (f *Fit) differPlainly(a, b value.Outcome) bool { return f.differ(a, b) && !f.equal(a, b, 1e-6) }
+func (f *Mapping) differPlainly(a, b value.Outcome) bool {
+	return f.differ(a, b) && !f.equal(a, b, 1e-6)
+}
 
 // equal takes all run-time panics for one, since their messages are the runtime's.
-func (f *Fit) equal(a, b value.Outcome, tolerance float64) bool {
+func (f *Mapping) equal(a, b value.Outcome, tolerance float64) bool {
 	if a.End != value.Returned || b.End != value.Returned {
 		return a.End == b.End && (a.End == value.Faulted || a.Message == b.Message)
 	}
@@ -93,7 +97,7 @@ func equalValues(shape *value.Shape, x, y value.Value, tolerance float64) bool {
 }
 
 // classOf lists the sentinels and types that an error matches, of those that both versions have.
-func (f *Fit) classOf(err value.Value) []string {
+func (f *Mapping) classOf(err value.Value) []string {
 	if err.Class == nil {
 		return nil
 	}
@@ -103,7 +107,7 @@ func (f *Fit) classOf(err value.Value) []string {
 }
 
 // hasHiddenParts reports whether a call can hand back a slice or a float.
-func (f *Fit) hasHiddenParts() bool {
+func (f *Mapping) hasHiddenParts() bool {
 	hides := func(s value.Shape) bool {
 		return s.Has(value.Bytes, value.Slice, value.Float, value.Complex, value.Opaque)
 	}
@@ -112,7 +116,7 @@ func (f *Fit) hasHiddenParts() bool {
 }
 
 // isUnexpected reports whether a method is called on nil, where neither version allows for that.
-func (f *Fit) isUnexpected(args []value.Value) bool {
+func (f *Mapping) isUnexpected(args []value.Value) bool {
 	return f.isMethod && !f.expectsNil && f.Signature.Params[0].Kind == value.Pointer && args[0].Nil
 }
 
@@ -126,10 +130,10 @@ func (c *comparison) confirm(args []value.Value) *Witness {
 		shared[side] = v.shared(w.Outcomes[side])
 	}
 	switch old, now := shared[impact.Old], shared[impact.New]; {
-	case c.Fit.isUnexpected(args):
+	case c.Mapping.isUnexpected(args):
 	case old.End == value.Hung && isKnown(now), now.End == value.Hung && isKnown(old):
 		c.result.Stalled = cmp.Or(c.result.Stalled, w)
-	case !c.Fit.differ(old, now):
+	case !c.Mapping.differ(old, now):
 	case c.Rejects != nil && c.Rejects(w):
 		c.unconfirmed = reason.OtherConstants
 	default:

@@ -17,35 +17,35 @@ import (
 )
 
 // conclude gives the verdict where no difference has been found.
-func (c *comparison) conclude(first *survey) {
+func (c *comparison) conclude(first *search) {
 	s := first
-	if !c.settles(first) && len(first.pieces) == 0 && c.result.Stalled == nil && c.unconfirmed == reason.None && c.result.Remark == nil {
-		s = cmp.Or(c.climb(first), first)
+	if !c.settles(first) && len(first.pieces) == 0 && c.result.Stalled == nil && c.unconfirmed == reason.None && c.result.Mismatch == nil {
+		s = cmp.Or(c.deepen(first), first)
 	}
 	if s != first && !c.found() {
 		c.explain(s, c.crossCheck(s))
 	}
-	if s.proves() && c.result.Remark == nil {
-		c.heedWriters(s)
+	if s.proves() && c.result.Mismatch == nil {
+		c.noteWriters(s)
 	}
 	var far []*farLimit
 	if (!c.isUnbounded(s) || s.Partial != reason.None) && !c.found() {
 		far = c.farLimits(s)
 		c.explain(s, c.stress(s, far))
 	}
-	c.result.Suspicious = c.result.Remark != nil || c.result.Stalled != nil || len(s.pieces) > 0 && s.flaw == reason.None || c.beyond(far) != reason.None
+	c.result.Suspicious = c.result.Mismatch != nil || c.result.Stalled != nil || len(s.pieces) > 0 && s.inexact == reason.None || c.beyond(far) != reason.None
 	switch {
 	case c.found():
-	case c.result.Remark != nil:
-		c.result.Reason = c.result.Remark.reason()
+	case c.result.Mismatch != nil:
+		c.result.Reason = c.result.Mismatch.reason()
 	case c.result.Stalled != nil:
 		c.result.Reason = reason.OneFinishes
 	case c.unconfirmed != reason.None:
 		c.result.Reason = c.unconfirmed
-	case len(s.pieces) > 0 && s.flaw == reason.None:
+	case len(s.pieces) > 0 && s.inexact == reason.None:
 		c.result.Reason = cmp.Or(s.doubt, reason.OtherConstruction)
 	case !s.proves():
-		c.result.Reason = cmp.Or(s.flaw, s.doubt, s.Partial)
+		c.result.Reason = cmp.Or(s.inexact, s.doubt, s.Partial)
 	case !c.settles(s):
 		c.result.Reason = c.unsettled(s)
 	case c.beyond(far) != reason.None:
@@ -55,10 +55,10 @@ func (c *comparison) conclude(first *survey) {
 	}
 }
 
-func (c *comparison) settles(s *survey) bool { return s.proves() && c.unsettled(s) == reason.None }
+func (c *comparison) settles(s *search) bool { return s.proves() && c.unsettled(s) == reason.None }
 
-// unsettled says why a survey that proves all it set out to is still not enough, if it is not.
-func (c *comparison) unsettled(s *survey) reason.Reason {
+// unsettled says why a search that proves all it set out to is still not enough, if it is not.
+func (c *comparison) unsettled(s *search) reason.Reason {
 	switch {
 	case !s.allowed && s.Bounded:
 		return reason.AssumeUnmetShort
@@ -71,7 +71,7 @@ func (c *comparison) unsettled(s *survey) reason.Reason {
 	}
 	// A proof within bounds says nothing of a change that only longer inputs reach.
 	for side, v := range c.versions() {
-		if pos := c.uncovered(v, s.entered[side], s.turned[side]); pos.IsValid() {
+		if pos := c.uncovered(v, s.entered[side], s.chosen[side]); pos.IsValid() {
 			return reason.ChangeUnexercised.At(c.where(v.side, pos))
 		}
 	}
@@ -80,8 +80,8 @@ func (c *comparison) unsettled(s *survey) reason.Reason {
 
 // uncovered returns a changed instruction that did not run, or a changed condition that went
 // only one way. It goes by position, since an instance of a generic function has its own code.
-func (c *comparison) uncovered(v *Version, entered map[*ssa.BasicBlock]bool, turned map[turn]bool) token.Pos {
-	ran, went := map[token.Pos]bool{}, waysOf(turned)
+func (c *comparison) uncovered(v *Version, entered map[*ssa.BasicBlock]bool, chosen map[choice]bool) token.Pos {
+	ran, went := map[token.Pos]bool{}, waysOf(chosen)
 	for block := range entered {
 		for _, instr := range block.Instrs {
 			ran[instr.Pos()] = true
@@ -98,17 +98,17 @@ func (c *comparison) uncovered(v *Version, entered map[*ssa.BasicBlock]bool, tur
 	return token.NoPos
 }
 
-// climb tries proofs for ever longer inputs, and returns the last that held, if any did.
-func (c *comparison) climb(first *survey) (best *survey) {
+// deepen tries proofs for ever longer inputs, and returns the last that held, if any did.
+func (c *comparison) deepen(first *search) (best *search) {
 	if first.proves() || !slices.ContainsFunc(first.space.Terms.Vars(), input.IsLength) {
 		return nil
 	}
-	for _, rung := range c.proof.Ladder {
-		s := c.survey(plan{Bound: rung, share: 1, proving: true})
+	for _, bound := range c.proof.Ladder {
+		s := c.search(plan{Bound: bound, share: 1, proving: true})
 		if c.explain(s, s.pieces); len(s.pieces) > 0 {
 			return s
 		}
-		if !s.proves() || c.result.Remark != nil {
+		if !s.proves() || c.result.Mismatch != nil {
 			break
 		}
 		best = s
@@ -119,7 +119,7 @@ func (c *comparison) climb(first *survey) (best *survey) {
 	return best
 }
 
-func (c *comparison) lengthBounds(s *survey) (bounds []string) {
+func (c *comparison) lengthBounds(s *search) (bounds []string) {
 	if s.Calls > 0 {
 		bounds = append(bounds, fmt.Sprintf("sequences of up to %d calls", s.Calls))
 	}
@@ -130,15 +130,15 @@ func (c *comparison) lengthBounds(s *survey) (bounds []string) {
 	return bounds
 }
 
-func (c *comparison) boundsOf(s *survey) []string {
+func (c *comparison) boundsOf(s *search) []string {
 	bounds := c.lengthBounds(s)
 	if c.nilReceiver {
 		bounds = append(bounds, "a receiver that is not nil")
 	}
-	if c.spared {
+	if c.ignoredNil {
 		bounds = append(bounds, "no panic on a nil pointer or map")
 	}
-	for _, field := range c.Fit.Unshared {
+	for _, field := range c.Mapping.Unshared {
 		bounds = append(bounds, field+" left zero")
 	}
 	return bounds

@@ -28,8 +28,8 @@ type cell struct {
 }
 
 // describeRegion says which inputs a difference affects. Whole says that every piece of the
-// survey was traced to some cause.
-func (c *comparison) describeRegion(s *survey, d *Difference, whole bool) {
+// search was traced to some cause.
+func (c *comparison) describeRegion(s *search, d *Difference, whole bool) {
 	if !c.New.Unit.Geometric() {
 		return
 	}

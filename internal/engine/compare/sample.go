@@ -9,21 +9,21 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
-// sampler draws inputs at random from the path that a survey is confined to.
+// sampler draws inputs at random from the path that a search is confined to.
 type sampler struct {
 	*comparison
 	*rand.Rand
-	survey *survey
+	search *search
 	seen   map[string]bool
 }
 
-func (c *comparison) newSampler(s *survey) *sampler {
-	return &sampler{comparison: c, survey: s, Rand: rand.New(rand.NewPCG(1, 2)), seen: map[string]bool{}}
+func (c *comparison) newSampler(s *search) *sampler {
+	return &sampler{comparison: c, search: s, Rand: rand.New(rand.NewPCG(1, 2)), seen: map[string]bool{}}
 }
 
 func (s *sampler) near(start []value.Value, reach float64) (args []value.Value) {
 	for i, arg := range start {
-		args = append(args, s.perturb(&s.survey.Params[i], arg, reach))
+		args = append(args, s.perturb(&s.search.Params[i], arg, reach))
 	}
 	return args
 }
@@ -40,15 +40,15 @@ func (s *sampler) around(from [][]value.Value, count int) (wrong, right int) {
 		}
 		s.seen[key] = true
 		judged := s.versions()[s.Judged].watched(args, nil)
-		if s.survey.departure(judged) >= 0 {
+		if s.search.departure(judged) >= 0 {
 			continue
 		}
 		switch other := s.versions()[1-s.Judged].interpreted(args); {
-		case s.Fit.differ(judged.Outcome, other):
+		case s.Mapping.differ(judged.Outcome, other):
 			if wrong++; count == draws {
 				from = append(from, args)
 			}
-		case s.Fit.agree(judged.Outcome, other):
+		case s.Mapping.agree(judged.Outcome, other):
 			right++
 		}
 	}

@@ -10,16 +10,16 @@ import (
 
 // shrink returns the plainest input that it can find which still meets a goal.
 func (c *comparison) shrink(args []value.Value, meets func([]value.Value) bool) []value.Value {
-	t := &twin{comparison: c, meets: meets}
+	t := &pairSubject{comparison: c, meets: meets}
 	plainer := func(args []value.Value) []value.Value {
 		return t.target().Shrink(fuzz.ShrinkRequest{Args: args, Goal: fuzz.Goal{Sides: []border.Side{t.goal()}}})
 	}
-	if args = input.Canonical(c.Fit.Signature.Params, args); len(value.Key(args...)) > maxShrunk || !meets(args) {
+	if args = input.Canonical(c.Mapping.Signature.Params, args); len(value.Key(args...)) > maxShrunk || !meets(args) {
 		return args
 	}
 	d := unit.Difference{Shows: meets, Shrink: plainer}
 	for _, v := range c.versions() {
-		if c.Fit.IsPlain() {
+		if c.Mapping.IsPlain() {
 			d.Versions = append(d.Versions, unit.Version{Unit: v.Unit, Signature: v.Signature, Run: v.natively})
 		}
 	}

@@ -18,7 +18,7 @@ const maxAims = 12
 
 // stress runs long inputs natively, since a proof within bounds says nothing of them. They are
 // short ones, drawn out to some usual lengths, and past the limits of either version.
-func (c *comparison) stress(s *survey, far []*farLimit) []*piece {
+func (c *comparison) stress(s *search, far []*farLimit) []*piece {
 	// An input that is merely slow is no suspect.
 	defer func(stalled *Witness) { c.result.Stalled = stalled }(c.result.Stalled)
 	var short [][]value.Value
@@ -38,7 +38,7 @@ func (c *comparison) stress(s *survey, far []*farLimit) []*piece {
 				continue
 			}
 			if seen[key] = true; c.differsAt(args, length, passable(far, aims)) {
-				return c.sift([][]value.Value{c.shortened(long, length)})
+				return c.witnessesAmong([][]value.Value{c.shortened(long, length)})
 			}
 		}
 	}
@@ -82,7 +82,7 @@ func (c *comparison) differsAt(args []value.Value, length int, far []*farLimit) 
 			return false
 		}
 	}
-	if c.Fit.differ(c.Old.shared(verdicts[0].Outcome), c.New.shared(verdicts[1].Outcome)) {
+	if c.Mapping.differ(c.Old.shared(verdicts[0].Outcome), c.New.shared(verdicts[1].Outcome)) {
 		return c.confirm(args) != nil
 	}
 	for side, v := range c.versions() {

@@ -65,9 +65,9 @@ func (p *Partition) agree(point term.Model, other *Path) bool {
 		p.valueAt(own.Computation.differs(p.space.Terms, other.Computation), point) == 0
 }
 
-// discern looks for coincidental correctness. At each point it tries the computation of every
+// breakCoincidences looks for coincidental correctness. At each point it tries the computation of every
 // path that lies a step away, and where one agrees it adds a point at which they differ.
-func (e *edge) discern(axes []*term.Term, normal []float64, rise float64) {
+func (e *borderPlan) breakCoincidences(axes []*term.Term, normal []float64, rise float64) {
 	size := 0.0
 	for _, weight := range normal {
 		size = max(size, math.Abs(weight))
@@ -93,7 +93,7 @@ func (e *edge) discern(axes []*term.Term, normal []float64, rise float64) {
 
 // tellApart adds the nearest point that it finds, along the border before away from it, at which a
 // neighbour's computation gives another outcome.
-func (e *edge) tellApart(point term.Model, other *Path, fellows []term.Model, axes []*term.Term, step float64, conds []*term.Term) {
+func (e *borderPlan) tellApart(point term.Model, other *Path, peers []term.Model, axes []*term.Term, step float64, conds []*term.Term) {
 	own := e.locate(point)
 	var candidates []term.Model
 	for _, v := range term.Vars(slices.Concat(own.Computation.leaves, other.Computation.leaves)...) {
@@ -102,10 +102,10 @@ func (e *edge) tellApart(point term.Model, other *Path, fellows []term.Model, ax
 		}
 	}
 	for _, share := range []float64{0.001, 0.01, 0.1, 0.25, 0.5} {
-		for _, fellow := range fellows {
+		for _, peer := range peers {
 			between := point
 			for i := 0; i < len(axes) && between != nil; i++ {
-				span := axes[i].Sort.Number(e.valueAt(axes[i], fellow)) - axes[i].Sort.Number(e.valueAt(axes[i], point))
+				span := axes[i].Sort.Number(e.valueAt(axes[i], peer)) - axes[i].Sort.Number(e.valueAt(axes[i], point))
 				between = e.moved(between, axes[i], share*span)
 			}
 			if between != nil && math.Abs(e.gap(between)-e.gap(point)) <= step/2 {
@@ -122,7 +122,7 @@ func (e *edge) tellApart(point term.Model, other *Path, fellows []term.Model, ax
 	e.note(fmt.Sprintf("has a point where %s and %s agree", slices.Min(texts), slices.Max(texts)))
 	for _, c := range candidates {
 		if c != nil && e.satisfies(c, conds) && e.locate(c) == own && !e.agree(c, other) && e.isSteady(c) {
-			if len(e.added(slices.Clip(fellows), c)) > len(fellows) {
+			if len(e.added(slices.Clip(peers), c)) > len(peers) {
 				e.Extra = e.added(e.Extra, c)
 			}
 			return

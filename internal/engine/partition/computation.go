@@ -99,7 +99,7 @@ func (p *Partition) describe(path *Path) Computation {
 	return d.Computation
 }
 
-func (d *describer) value(t types.Type, shape *value.Shape, v value.Value, s interp.Symbolic) (text string) {
+func (d *describer) value(t types.Type, shape *value.Shape, v value.Value, s interp.Dependence) (text string) {
 	pkg := d.Object.Pkg()
 	if shape.Kind <= value.Float {
 		leaf := d.space.Terms.Const(input.SortOf(shape), v.Bits)
@@ -147,7 +147,7 @@ func (d *describer) failure(err value.Value, varies bool) string {
 	return text
 }
 
-func (d *describer) composite(t types.Type, shape *value.Shape, v value.Value, s interp.Symbolic) string {
+func (d *describer) composite(t types.Type, shape *value.Shape, v value.Value, s interp.Dependence) string {
 	var parts []string
 	d.frame += "{"
 	for i, elem := range v.Elems {
@@ -172,7 +172,7 @@ func (d *describer) composite(t types.Type, shape *value.Shape, v value.Value, s
 }
 
 // spell writes a string as constants and slices of arguments, or returns "".
-func (d *describer) spell(v value.Value, s interp.Symbolic) string {
+func (d *describer) spell(v value.Value, s interp.Dependence) string {
 	var parts []string
 	for from := 0; from < len(s.Elems); {
 		first, to := s.Elems[from].Term, from+1
@@ -203,7 +203,7 @@ func (d *describer) spell(v value.Value, s interp.Symbolic) string {
 
 // changes notes an assignment for each part of an argument that is no longer the input itself.
 // It returns the changes that no assignment can express.
-func (d *describer) changes(t types.Type, n *input.Node, before, after value.Value, s interp.Symbolic) (changes []string) {
+func (d *describer) changes(t types.Type, n *input.Node, before, after value.Value, s interp.Dependence) (changes []string) {
 	shape := n.Shape
 	switch {
 	case s.Input == n, s.Term != nil && s.Term == n.Var, shape.Blind():

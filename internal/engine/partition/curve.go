@@ -20,7 +20,7 @@ const (
 
 // curve finds the points of a border that is not straight, by bisection along the axes.
 type curve struct {
-	*edge
+	*borderPlan
 	axes      []*term.Term
 	base      term.Model
 	low, high []float64
@@ -209,9 +209,9 @@ func (c *curve) climb(x crossing, way float64) crossing {
 
 // isTangent reports whether a climb ended only because its line no longer met the curve.
 func (c *curve) isTangent(x crossing) bool {
-	whole := *c.edge
+	whole := *c.borderPlan
 	whole.inner = c.inner[len(c.inner)-1:]
-	unbounded := curve{edge: &whole, axes: c.axes, low: c.low, high: c.high}
+	unbounded := curve{borderPlan: &whole, axes: c.axes, low: c.low, high: c.high}
 	for i, other := range c.axes {
 		for _, by := range []float64{-1e-4, 1e-4} {
 			if i != x.axis && !other.Sort.IsInteger() && len(unbounded.crossings(c.set(x.on, other, c.at(x.on, other)+by), x.axis)) == 0 {

@@ -26,14 +26,14 @@ const (
 
 // frame is a straight border as geometry. Variables that are not axes keep their values in base.
 type frame struct {
-	*edge
+	*borderPlan
 	axes []*term.Term
 	base term.Model
 	// plane is the closed side. For integers it is moved in to the last whole level.
 	plane polytope.Halfspace
 	// height is that of the ceiling.
 	height *big.Rat
-	// pieces are what is left once seams are taken out.
+	// pieces are what is left once the redundant parts are taken out.
 	pieces []piece
 	// cuts has the window of each axis, with nil for an end that needs none.
 	cuts [][2]*big.Rat
@@ -54,11 +54,11 @@ func (p piece) with(wall, inner polytope.Halfspace) piece {
 }
 
 // straighten returns the border's frame, unless it is not linear or is too large.
-func (e *edge) straighten(bases []term.Model) (f *frame, ok bool) {
+func (e *borderPlan) straighten(bases []term.Model) (f *frame, ok bool) {
 	if e.isLate || e.Site.Operands == border.Times || !e.closed.Gap().IsLinear() {
 		return nil, false
 	}
-	f = &frame{edge: e, axes: e.pickAxes(), ideals: map[string]polytope.Vector{}}
+	f = &frame{borderPlan: e, axes: e.pickAxes(), ideals: map[string]polytope.Vector{}}
 	if len(f.axes) > maxAxes {
 		e.note(fmt.Sprintf("is tied to more than %d variables, so it gets one pair of points", maxAxes))
 		return nil, false
@@ -66,7 +66,7 @@ func (e *edge) straighten(bases []term.Model) (f *frame, ok bool) {
 	for _, f.base = range bases {
 		whole, err := f.outline()
 		if err == nil && whole != nil {
-			f.pieces, err = f.withoutSeams(*whole)
+			f.pieces, err = f.withoutRedundant(*whole)
 		}
 		if err != nil {
 			e.note(err.Error() + ", so it gets one pair of points")
@@ -80,7 +80,7 @@ func (e *edge) straighten(bases []term.Model) (f *frame, ok bool) {
 	return f, true
 }
 
-func (e *edge) pickAxes() []*term.Term {
+func (e *borderPlan) pickAxes() []*term.Term {
 	var linear []*term.Term
 	for _, side := range e.sides {
 		if c, ok := formula.Compares(side); ok && c.Op != border.Ne && c.Gap().IsLinear() {
@@ -103,7 +103,7 @@ func (e *edge) pickAxes() []*term.Term {
 }
 
 // isStuck reports whether some variables have no room to move, and so would only flatten the border.
-func (e *edge) isStuck(vars, conds []*term.Term) bool {
+func (e *borderPlan) isStuck(vars, conds []*term.Term) bool {
 	isFree := func(by float64) bool {
 		to := e.moved(e.path.Example, vars[0], by)
 		return to != nil && e.satisfies(to, conds)

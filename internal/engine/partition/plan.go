@@ -73,16 +73,16 @@ func (p *Partition) Plan(opts Options, given []term.Model) []Tested {
 			given = append(given, p.draws(path, opts.Window)())
 		}
 	}
-	var edges, closed []*edge
+	var edges, closed []*borderPlan
 	for _, path := range p.Paths {
 		for at, s := range path.bounds {
-			if s.site != nil && !path.OnlyNaN && !isFencedOff(path.bounds, at) {
-				edges = append(edges, p.newEdge(opts, path, at))
+			if s.site != nil && !path.OnlyNaN && !isSuperseded(path.bounds, at) {
+				edges = append(edges, p.newBorderPlan(opts, path, at))
 			}
 		}
 	}
-	isBorder, planned, framed := map[*edge]bool{}, 0, 0
-	test := func(e *edge) bool {
+	isBorder, planned, framed := map[*borderPlan]bool{}, 0, 0
+	test := func(e *borderPlan) bool {
 		e.isLate = planned > maxPlanned*p.Solver.Effort || framed > maxFramed*p.Solver.Effort
 		kept := p.ctx.Err() == nil && e.test(given)
 		planned, framed = planned+len(e.On)+len(e.Off), framed+1

@@ -22,8 +22,8 @@ const maxLattice = 400
 // maxTried is how many are tried for one function before the first that fits will do.
 const maxTried = 100_000
 
-// aim is an ideal point, and what an input in its place must satisfy.
-type aim struct {
+// idealPoint is a point over the reals, and what an input in its place must satisfy.
+type idealPoint struct {
 	// middle is where to retreat to from the ideal.
 	ideal, middle polytope.Vector
 	// level holds the input, which should lie as near to its plane as it can.
@@ -34,7 +34,7 @@ type aim struct {
 
 // realise returns the input nearest to an ideal point that Go's arithmetic puts on the right side
 // of every condition. It retreats by ever more, from past rounding error to the very middle.
-func (f *frame) realise(a aim) (term.Model, bool) {
+func (f *frame) realise(a idealPoint) (term.Model, bool) {
 	shares, depths := []float64{0, 0.1, 0.25, 0.5, 1}, []float64{0}
 	if slices.ContainsFunc(f.axes, func(v *term.Term) bool { return !v.Sort.IsInteger() }) {
 		shares = []float64{0, 1e-12, 1e-9, 1e-6, 1e-4, 0.01, 0.1, 0.25, 0.5, 0.75, 1}
@@ -80,7 +80,7 @@ func (f *frame) pivot(normal polytope.Vector) int {
 }
 
 // nearby tries the whole points in ever larger cubes round the ideal, until one is on the level.
-func (f *frame) nearby(a aim) (best term.Model, ok bool) {
+func (f *frame) nearby(a idealPoint) (best term.Model, ok bool) {
 	pivot, centre := f.pivot(a.level.Normal), slices.Clone(a.ideal)
 	var free []int
 	for i, axis := range f.axes {
@@ -144,8 +144,8 @@ func (f *frame) solveFor(axis int, at polytope.Vector, level polytope.Halfspace)
 	return exact.Neg(floor(exact.Neg(exact)))
 }
 
-// place returns the input at some coordinates, and whether it meets the aim.
-func (f *frame) place(at polytope.Vector, a aim) (term.Model, bool) {
+// place returns the input at some coordinates, and whether it can stand for the ideal point.
+func (f *frame) place(at polytope.Vector, a idealPoint) (term.Model, bool) {
 	point, hasFloat := slices.Clone(f.space.Complete(f.base)), false
 	for i, axis := range f.axes {
 		bits, ok := fromRat(axis.Sort, at[i])

@@ -11,22 +11,22 @@ import (
 )
 
 // search gives points to a border that has no frame.
-func (e *edge) search(base term.Model) {
+func (e *borderPlan) search(base term.Model) {
 	axes := term.Vars(e.closed.X, e.closed.Y)
 	if e.closed.Op != border.Eq && e.Site.Operands != border.Times && len(axes) <= maxCurvedAxes && !e.closed.Gap().IsLinear() &&
 		isSmooth(e.closed.X) && isSmooth(e.closed.Y) {
-		(&curve{edge: e, axes: axes, base: e.space.Complete(base)}).trace()
+		(&curve{borderPlan: e, axes: axes, base: e.space.Complete(base)}).trace()
 	}
 	if len(e.On) == 0 {
 		e.pair(base)
 	}
 	if len(e.On) > 0 && len(axes) > 0 && len(axes) <= maxCurvedAxes && e.Site.Operands != border.Times {
-		e.discern(axes, []float64{1}, e.stride(axes[0], e.On[0]))
+		e.breakCoincidences(axes, []float64{1}, e.stride(axes[0], e.On[0]))
 	}
 }
 
 // stride returns the distance of an OFF point along one variable.
-func (e *edge) stride(v *term.Term, at term.Model) float64 {
+func (e *borderPlan) stride(v *term.Term, at term.Model) float64 {
 	if e.opts.Distance > 0 && v.Sort.IsInteger() {
 		return max(1, math.Floor(e.opts.Distance))
 	} else if e.opts.Distance > 0 {
@@ -36,7 +36,7 @@ func (e *edge) stride(v *term.Term, at term.Model) float64 {
 }
 
 // pair asks the solver for whichever of an ON point and the OFF points beside it are missing.
-func (e *edge) pair(base term.Model) {
+func (e *borderPlan) pair(base term.Model) {
 	b, isWhole := e.space.Terms, e.closed.X.Sort.IsInteger()
 	find := func(near term.Model, conds []*term.Term, gap int64) term.Model {
 		at := append(slices.Clip(conds), e.step.visit.HasGap(b, gap))
@@ -72,7 +72,7 @@ func (e *edge) pair(base term.Model) {
 }
 
 // freeOf returns conditions that keep the variables which the path leaves free as they are at a point.
-func (e *edge) freeOf(point term.Model) (conds []*term.Term) {
+func (e *borderPlan) freeOf(point term.Model) (conds []*term.Term) {
 	b, bound := e.space.Terms, term.Vars(e.inner...)
 	for i, v := range b.Vars() {
 		if !slices.Contains(bound, v) && v.Sort.Kind != term.KindFloat {
@@ -84,7 +84,7 @@ func (e *edge) freeOf(point term.Model) (conds []*term.Term) {
 
 // beside returns an OFF point that differs from an ON point in one variable. Beside an equality
 // the sign says which way.
-func (e *edge) beside(on term.Model, sign float64) term.Model {
+func (e *borderPlan) beside(on term.Model, sign float64) term.Model {
 	if e.Site.Operands == border.Times {
 		return nil
 	}

@@ -90,7 +90,7 @@ func (s *section) landmarks(points []term.Model) (places [][2]float64) {
 		for at, bound := range path.bounds {
 			c, ok := formula.Compares(bound.cond)
 			if ok && bound.site != nil && c.IsClosed() && s.involves(bound.cond) && !c.Gap().IsLinear() && !curves[bound.cond] && len(curves) < 4 {
-				e := s.newEdge(Options{}, path, at)
+				e := s.newBorderPlan(Options{}, path, at)
 				e.search(path.Example)
 				for _, on := range e.On {
 					add(on)

@@ -31,7 +31,7 @@ func (f *frame) choose() {
 	if len(f.On) == 0 {
 		return
 	}
-	f.discern(f.axes, f.plane.Normal.Floats(), float(f.height))
+	f.breakCoincidences(f.axes, f.plane.Normal.Floats(), float(f.height))
 	f.measure(f.sort(slices.Concat(f.On, f.Off, f.Extra)))
 }
 
@@ -43,12 +43,12 @@ func (f *frame) choosePiece(p piece, plane polytope.Halfspace, withOn bool) {
 	}
 	f.note(chosen.Note)
 	for i := 0; withOn && i < len(chosen.On); i++ {
-		if point, ok := f.realise(aim{chosen.On[i], chosen.OnMiddle, plane, p.inner, f.inner}); ok {
+		if point, ok := f.realise(idealPoint{chosen.On[i], chosen.OnMiddle, plane, p.inner, f.inner}); ok {
 			f.On = f.added(f.On, point)
 		}
 	}
 	for _, ideal := range chosen.Off {
-		if point, ok := f.realise(aim{ideal, chosen.OffMiddle, plane.Widen(f.height).Flip(), p.inner, f.outer}); ok {
+		if point, ok := f.realise(idealPoint{ideal, chosen.OffMiddle, plane.Widen(f.height).Flip(), p.inner, f.outer}); ok {
 			f.Off = f.added(f.Off, point)
 		}
 	}

@@ -67,7 +67,7 @@ func (p *Partition) tabulate() *table {
 		p.table = p.quotedTable()
 	}
 	if p.table == nil {
-		p.table = p.lumpedTable()
+		p.table = p.groupedTable()
 	}
 	return p.table
 }
@@ -78,14 +78,14 @@ func (p *Partition) involvesTime(terms ...*term.Term) bool {
 
 // quotedTable returns nil where the source's conditions do not tell apart paths that end differently.
 func (p *Partition) quotedTable() *table {
-	t, accounts := &table{}, make([]*account, len(p.Paths))
+	t, sources := &table{}, make([]*sourcePath, len(p.Paths))
 	for i, path := range p.Paths {
-		accounts[i] = p.accountOf(path)
+		sources[i] = p.sourcePathOf(path)
 	}
 	var domains []string
-	var members [][]*account
-	telling := p.tellingDecisions(accounts)
-	for _, a := range accounts {
+	var members [][]*sourcePath
+	telling := p.tellingDecisions(sources)
+	for _, a := range sources {
 		domain := p.quotedDomain(a, telling)
 		at := slices.Index(domains, domain)
 		if at < 0 {
@@ -96,7 +96,9 @@ func (p *Partition) quotedTable() *table {
 		members[at], t.rowOf = append(members[at], a), append(t.rowOf, at)
 	}
 	for i, alike := range members {
-		row := *slices.MinFunc(alike, func(a, b *account) int { return cmp.Compare(p.oddity(a.Example), p.oddity(b.Example)) }).Path
+		row := *slices.MinFunc(alike, func(a, b *sourcePath) int {
+			return cmp.Compare(p.distanceFromPlain(a.Example), p.distanceFromPlain(b.Example))
+		}).Path
 		row.Domain, row.Computation.Text, row.AsWritten = domains[i], p.quotedComputation(&row, alike), true
 		t.rows = append(t.rows, &row)
 	}
@@ -105,10 +107,10 @@ func (p *Partition) quotedTable() *table {
 
 // tellingDecisions returns those of the source's decisions that go differently on two paths
 // whose plain conditions do not say why.
-func (p *Partition) tellingDecisions(accounts []*account) map[decision]bool {
+func (p *Partition) tellingDecisions(sources []*sourcePath) map[decision]bool {
 	telling := map[decision]bool{}
-	for i, a := range accounts {
-		for _, b := range accounts[:i] {
+	for i, a := range sources {
+		for _, b := range sources[:i] {
 			if slices.ContainsFunc(a.plain, func(cond *term.Term) bool { return slices.Contains(b.plain, p.space.Terms.Not(cond)) }) {
 				continue
 			}
@@ -122,7 +124,7 @@ func (p *Partition) tellingDecisions(accounts []*account) map[decision]bool {
 	return telling
 }
 
-func (p *Partition) quotedDomain(a *account, telling map[decision]bool) string {
+func (p *Partition) quotedDomain(a *sourcePath, telling map[decision]bool) string {
 	var parts []string
 	plain := a.plain
 	if len(plain) <= maxReduced {
@@ -145,13 +147,13 @@ func (p *Partition) quotedDomain(a *account, telling map[decision]bool) string {
 }
 
 // quotedComputation keeps the paths' own text where they share one that says it all.
-func (p *Partition) quotedComputation(row *Path, alike []*account) string {
+func (p *Partition) quotedComputation(row *Path, alike []*sourcePath) string {
 	own := row.Computation
-	isShared := !p.involvesTime(own.leaves...) && !slices.ContainsFunc(alike, func(a *account) bool { return a.Computation.Text != own.Text })
+	isShared := !p.involvesTime(own.leaves...) && !slices.ContainsFunc(alike, func(a *sourcePath) bool { return a.Computation.Text != own.Text })
 	if isShared && !strings.Contains(own.Text, "like ") {
 		return own.Text
 	}
-	if results := alike[0].results(); results != "" && !slices.ContainsFunc(alike, func(a *account) bool { return a.Computation.mutates }) {
+	if results := alike[0].results(); results != "" && !slices.ContainsFunc(alike, func(a *sourcePath) bool { return a.Computation.mutates }) {
 		return results
 	}
 	outcome := p.outcome(row.Example)
@@ -161,8 +163,8 @@ func (p *Partition) quotedComputation(row *Path, alike []*account) string {
 	return "like " + literal.Outcome(p.Object, p.Signature, p.Args(row.Example), &outcome)
 }
 
-// oddity says how far an input's times and integers are from the plainest. The zero time is centuries off.
-func (p *Partition) oddity(point term.Model) (sum float64) {
+// distanceFromPlain says how far an input's times and integers are from the plainest. The zero time is centuries off.
+func (p *Partition) distanceFromPlain(point term.Model) (sum float64) {
 	for _, v := range p.space.Terms.Vars() {
 		if v.Sort.IsInteger() {
 			sum += math.Abs(v.Sort.Number(p.valueAt(v, point)))

@@ -9,8 +9,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// reading turns a trace into the steps of its path.
-type reading struct {
+// pathReader turns a trace into the steps of its path.
+type pathReader struct {
 	*Partition
 	*Path
 	// settled holds each term with its choices made as they are on this path.
@@ -21,7 +21,7 @@ type reading struct {
 // run returns the path of an input.
 func (p *Partition) run(point term.Model) *Path {
 	trace := p.session.Run(point, interp.Call{Space: p.space, Explain: true})
-	r := reading{p, &Path{Example: p.space.Complete(point), ran: point, Folded: trace.Folded, trace: trace}, map[*term.Term]*term.Term{}, map[*term.Term]bool{}}
+	r := pathReader{p, &Path{Example: p.space.Complete(point), ran: point, Folded: trace.Folded, trace: trace}, map[*term.Term]*term.Term{}, map[*term.Term]bool{}}
 	for _, reach := range trace.Reached {
 		for _, holds := range []bool{false, true} {
 			if reach.Took(holds) {
@@ -51,14 +51,14 @@ func (p *Partition) run(point term.Model) *Path {
 	return r.Path
 }
 
-func (r reading) add(s step) {
+func (r pathReader) add(s step) {
 	if !s.cond.IsConst() && !r.taken[s.cond] {
 		r.steps, r.taken[s.cond] = append(r.steps, s), true
 	}
 }
 
 // held returns a condition or its negation, whichever is true on the path.
-func (r reading) held(cond *term.Term) (*term.Term, bool) {
+func (r pathReader) held(cond *term.Term) (*term.Term, bool) {
 	if r.valueAt(cond, r.Example) == 0 {
 		return r.space.Terms.Not(cond), false
 	}
@@ -66,19 +66,19 @@ func (r reading) held(cond *term.Term) (*term.Term, bool) {
 }
 
 // decide makes a step of a condition that the program does not branch on.
-func (r reading) decide(cond *term.Term) bool {
+func (r pathReader) decide(cond *term.Term) bool {
 	held, holds := r.held(cond)
 	r.add(step{cond: held, holds: holds, place: interp.Edge(cond.ID)<<33 | 1})
 	return holds
 }
 
-func (r reading) split(result *term.Term) {
+func (r pathReader) split(result *term.Term) {
 	if result != nil && result.Sort == term.Bool {
 		r.decide(r.settle(result))
 	}
 }
 
-func (r reading) visit(visit interp.Visit) {
+func (r pathReader) visit(visit interp.Visit) {
 	site := &r.Sites[visit.Site]
 	s := step{site: site, visit: visit, place: interp.Edge(site.ID) << 1}
 	switch {
@@ -102,7 +102,7 @@ func (r reading) visit(visit interp.Visit) {
 
 // settleChanges is settleAll for an argument. A part that still holds an input keeps it, so
 // that what the path knows of that input is not taken for an assignment.
-func (r reading) settleChanges(s *interp.Symbolic) {
+func (r pathReader) settleChanges(s *interp.Dependence) {
 	if s.Term != nil && s.Term.Op != term.Var {
 		r.settleAll(s)
 		return
@@ -112,7 +112,7 @@ func (r reading) settleChanges(s *interp.Symbolic) {
 	}
 }
 
-func (r reading) settleAll(s *interp.Symbolic) {
+func (r pathReader) settleAll(s *interp.Dependence) {
 	if s.Term = r.settle(s.Term); s.Term != nil && r.taken[s.Term] {
 		s.Term = r.space.Terms.Bool(true)
 	} else if s.Term != nil && s.Term.Sort == term.Bool && r.taken[r.space.Terms.Not(s.Term)] {
@@ -124,7 +124,7 @@ func (r reading) settleAll(s *interp.Symbolic) {
 }
 
 // settle replaces each choice within a term, as from min or max, by the side that this path takes.
-func (r reading) settle(t *term.Term) *term.Term {
+func (r pathReader) settle(t *term.Term) *term.Term {
 	if t == nil || t.Op == term.Const || t.Op == term.Var {
 		return t
 	}
@@ -134,7 +134,7 @@ func (r reading) settle(t *term.Term) *term.Term {
 	return r.settled[t]
 }
 
-func (r reading) rebuild(t *term.Term) *term.Term {
+func (r pathReader) rebuild(t *term.Term) *term.Term {
 	b, x := r.space.Terms, r.settle(t.A)
 	switch t.Op {
 	case term.Ite:

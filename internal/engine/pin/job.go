@@ -65,8 +65,8 @@ func (j *Job) Explore(wanted []border.Mutant) {
 	j.Explorer.explore(candidates.openMutants())
 }
 
-// Leads returns inputs that lie on the borders of some sites, or take either side of them.
-func (j *Job) Leads(sites []*border.Site) [][]value.Value {
+// BorderInputs returns inputs that lie on the borders of some sites, or take either side of them.
+func (j *Job) BorderInputs(sites []*border.Site) [][]value.Value {
 	j.Sites = sites
 	j.Explore(ShiftsOf(sites))
 	return j.Chooser.pool.fuzz(true)

@@ -46,7 +46,7 @@ func SampleStates(ctx context.Context, s *scope.Scope, pkg *load.Package, target
 		for _, fn := range taken[i].Members {
 			sites = append(sites, own[fn.Name]...)
 		}
-		found[i] = sampleStates(j, taken[i], j.Leads(sites))
+		found[i] = sampleStates(j, taken[i], j.BorderInputs(sites))
 	})
 	for _, t := range targets {
 		t.samples = found

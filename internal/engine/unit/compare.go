@@ -17,12 +17,12 @@ type Bound struct {
 
 // Proof says how to try to prove two versions the same.
 type Proof struct {
-	// First is the bound of the first survey, and Share its part of the budget.
+	// First is the bound of the first search, and Share its part of the budget.
 	First Bound
 	Share float64
 	// Ladder holds the bounds to try in turn, where the first has too many paths.
 	Ladder []Bound
-	// Flaw says why even a survey that closes proves too little, if it does.
+	// Flaw says why even a search that closes proves too little, if it does.
 	Flaw reason.Reason
 }
 

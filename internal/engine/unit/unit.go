@@ -94,7 +94,7 @@ type Comparer interface {
 	Lengthen(params []value.Shape, short [][]value.Value, aimed bool) []LongInput
 	// ShrinkDifference returns the plainest input that still shows a difference.
 	ShrinkDifference(args []value.Value, d Difference) []value.Value
-	// Writes words the remark that a function has begun to write, or is "" if no caller is upset by that.
+	// Writes words the mismatch that a function has begun to write, or is "" if no caller is upset by that.
 	Writes(function string) string
 	// Account says what one version does with a witness.
 	Account(sig *value.Signature, args []value.Value, o *value.Outcome) Account

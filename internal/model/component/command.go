@@ -33,7 +33,7 @@ type Command struct {
 	// SelfTimed says that the line before the result gives the run's time in seconds.
 	SelfTimed bool
 
-	patience patience
+	watchdog watchdog
 	states   atomic.Int64
 }
 
@@ -55,7 +55,7 @@ func (c *Command) Jitter() float64 {
 
 // Expect says that a run is known to take so many seconds, which is then no sign of a hang.
 func (c *Command) Expect(seconds float64) {
-	c.patience.ended(time.Duration(seconds * float64(time.Second)))
+	c.watchdog.ended(time.Duration(seconds * float64(time.Second)))
 }
 
 // Run implements Component.
@@ -72,7 +72,7 @@ func (c *Command) Run(ctx context.Context, inputs []float64, state State) (Resul
 	cmd := c.command(inputs, file)
 	var stdout, stderr tail
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	limited, stop := c.patience.limit(ctx, c.Timeout)
+	limited, stop := c.watchdog.limit(ctx, c.Timeout)
 	began := time.Now()
 	err := runner.RunUnconfined(limited, cmd)
 	took := time.Since(began)
@@ -84,14 +84,14 @@ func (c *Command) Run(ctx context.Context, inputs []float64, state State) (Resul
 		return result, ctx.Err()
 	case errors.Is(err, errHung):
 		result.Fault, result.Hung = "hangs, or takes more than "+took.Round(took/20).Round(10*time.Millisecond).String(), true
-		return result, c.patience.hung(c.Timeout)
+		return result, c.watchdog.hung(c.Timeout)
 	case exited:
 		result.Fault = "ends with " + exit.String() + complaint(stderr.lines())
 		return result, nil
 	case err != nil:
 		return result, fmt.Errorf("cannot start %s in %s: %w", c.Args[0], c.Dir, err)
 	}
-	c.patience.ended(took)
+	c.watchdog.ended(took)
 	if result.Fault = c.readOutput(stdout.lines(), &result); result.Fault == "" && c.HasState() {
 		result.State, result.Fault = readState(file)
 	}

@@ -136,10 +136,10 @@ func (f *fitter) allowed(channel int) float64 {
 	if channel == 0 {
 		return f.Tolerance / 100 * f.scale
 	}
-	if t := f.traits[channel-1]; t.spacing > 0 {
+	if t := f.stats[channel-1]; t.spacing > 0 {
 		return t.spacing / 50
 	}
-	return f.traits[channel-1].slack
+	return f.stats[channel-1].slack
 }
 
 // excess returns how many times its tolerance a cell's error is.

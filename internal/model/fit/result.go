@@ -38,7 +38,7 @@ func (f *fitter) result() (*Result, error) {
 		m.Samples = append(m.Samples, all[i].data())
 	}
 	result := &Result{Model: m, Fit: modelreport.Fit{Capped: f.capped, Flaky: f.flaky}}
-	for i, t := range f.traits {
+	for i, t := range f.stats {
 		if t.growing[0] || t.growing[1] {
 			result.Growing = append(result.Growing, f.stateAxes[i].Name)
 		}
@@ -77,7 +77,7 @@ func (f *fitter) piece(c *cell, outputs [2]float64, usualTime float64) model.Pie
 	}
 	for axis, bounds := range f.nextBounds(c) {
 		p.Next = append(p.Next, *limited(c, c.formulas[1+axis], bounds, 0))
-		p.StateError = max(p.StateError, percent(c.fresh[1+axis], f.traits[axis].size))
+		p.StateError = max(p.StateError, percent(c.fresh[1+axis], f.stats[axis].size))
 	}
 	return p
 }
@@ -109,10 +109,10 @@ func (f *fitter) nextBounds(c *cell) [][2]float64 {
 					low, high = axis.Ends(f.groups[g].box[i])
 				}
 			}
-			if f.traits[i].growing[0] {
+			if f.stats[i].growing[0] {
 				low = open[0]
 			}
-			if f.traits[i].growing[1] {
+			if f.stats[i].growing[1] {
 				high = open[1]
 			}
 			bounds[i] = [2]float64{min(bounds[i][0], low), max(bounds[i][1], high)}
@@ -163,7 +163,7 @@ func (f *fitter) waste() *modelreport.Waste {
 
 // distinctBorders keeps one border for each place, with the largest jump that was seen there.
 func (f *fitter) distinctBorders() []model.Border {
-	all := slices.Concat(f.borders, f.seams())
+	all := slices.Concat(f.borders, f.jumpsAtCuts())
 	// A straight border that holds on only a few lines looks slanted at first.
 	borders := slices.DeleteFunc(slices.Clone(all), func(b model.Border) bool {
 		return b.Slanted && slices.ContainsFunc(all, func(other model.Border) bool { return !other.Slanted && other.Axis == b.Axis && overlap(b, other) })
@@ -196,8 +196,8 @@ func overlap(a, b model.Border) bool {
 	return aLow < bHigh && bLow < aHigh
 }
 
-// seams finds the jumps that a cut fell on before any search did, as a user's cut may.
-func (f *fitter) seams() (found []model.Border) {
+// jumpsAtCuts finds the jumps that a cut fell on before any search did, as a user's cut may.
+func (f *fitter) jumpsAtCuts() (found []model.Border) {
 	for i := 1; i < len(f.leaves); i++ {
 		a, b := f.leaves[i-1], f.leaves[i]
 		free := f.free(a)

@@ -219,8 +219,8 @@ func cutOf(b model.Border) float64 {
 // seenAxes returns the axes with each state number's range as it will be sampled.
 func (f *fitter) seenAxes() []model.Axis {
 	axes := slices.Clone(f.axes)
-	for i := 0; i < len(f.traits) && f.Blind == nil; i++ {
-		axes[len(f.Inputs)+i].Min, axes[len(f.Inputs)+i].Max = f.traits[i].low, f.traits[i].high
+	for i := 0; i < len(f.stats) && f.Blind == nil; i++ {
+		axes[len(f.Inputs)+i].Min, axes[len(f.Inputs)+i].Max = f.stats[i].low, f.stats[i].high
 	}
 	return axes
 }

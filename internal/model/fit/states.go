@@ -36,8 +36,8 @@ type group struct {
 	states []*state
 }
 
-// trait is what is known of one state axis.
-type trait struct {
+// axisStats is what is known of one state axis.
+type axisStats struct {
 	low, high float64
 	// size is what errors are percentages of.
 	size float64
@@ -48,12 +48,12 @@ type trait struct {
 	growing [2]bool
 }
 
-func (t trait) width() float64 { return cmp.Or(t.high-t.low, math.Abs(t.high), 1) }
+func (t axisStats) width() float64 { return cmp.Or(t.high-t.low, math.Abs(t.high), 1) }
 
 // stateSpace is the states that arose.
 type stateSpace struct {
 	stateAxes []model.Axis
-	traits    []trait
+	stats     []axisStats
 	// groups begins with reset. A component with no state has just that, with no axes.
 	groups []group
 	visits int
@@ -83,7 +83,7 @@ func newStateSpace(w *walk) (*stateSpace, error) {
 		}
 	}
 	s.stateAxes = []model.Axis{{Name: model.TallyName, Max: float64(numbers), Integer: true, Tally: true}}
-	s.traits = []trait{{high: float64(numbers), size: 1, spacing: 1}}
+	s.stats = []axisStats{{high: float64(numbers), size: 1, spacing: 1}}
 	for number := range numbers {
 		s.addAxis(w, states, number, numbers)
 	}
@@ -97,7 +97,7 @@ func (s *stateSpace) addAxis(w *walk, states []*state, number, numbers int) {
 	at := 1 + number
 	holders := slices.DeleteFunc(slices.Clone(states), func(st *state) bool { return int(st.at[0]) < at })
 	sortBy(holders, at)
-	t := trait{low: holders[0].at[at], high: holders[len(holders)-1].at[at], growing: w.growing[number]}
+	t := axisStats{low: holders[0].at[at], high: holders[len(holders)-1].at[at], growing: w.growing[number]}
 	axis := model.Axis{Name: "state", Min: min(0, t.low), Max: max(0, t.high)}
 	axis.Integer = !slices.ContainsFunc(holders, func(st *state) bool { return st.at[at] != math.Trunc(st.at[at]) || math.Abs(st.at[at]) >= 1<<52 })
 	if numbers > 1 {
@@ -122,7 +122,7 @@ func (s *stateSpace) addAxis(w *walk, states []*state, number, numbers int) {
 	t.size = cmp.Or(min(sum/float64(w.random), t.width()), t.width())
 	// An error in the state is carried into every later call, so it gets half the tolerance.
 	t.slack = w.Tolerance / 200 * t.size
-	s.stateAxes, s.traits = append(s.stateAxes, axis), append(s.traits, t)
+	s.stateAxes, s.stats = append(s.stateAxes, axis), append(s.stats, t)
 	if modes := s.parts(holders, at, maxModes, math.Inf(1)); len(modes) > 1 {
 		t.spacing = math.Inf(1)
 		for i := 1; i < len(modes); i++ {
@@ -131,7 +131,7 @@ func (s *stateSpace) addAxis(w *walk, states []*state, number, numbers int) {
 	} else if axis.Integer && 2*small > w.random {
 		t.spacing = 1
 	}
-	s.traits[at] = t
+	s.stats[at] = t
 }
 
 func sortBy(states []*state, axis int) {
@@ -152,7 +152,7 @@ func (s *stateSpace) divide(states []*state, modes int, gap float64) (groups []g
 	for i, axis := range s.stateAxes {
 		low, high := extent(states, i)
 		// Arithmetic on a mode may miss it by a rounding error.
-		if margin := same / 10 * s.traits[i].width(); !axis.Integer && high-low <= 10*margin {
+		if margin := same / 10 * s.stats[i].width(); !axis.Integer && high-low <= 10*margin {
 			low, high = max(axis.Min, low-margin), min(axis.Max, high+margin)
 		}
 		g.box = append(g.box, axis.Around(low, high))
@@ -176,7 +176,7 @@ func (s *stateSpace) parts(states []*state, axis, modes int, gap float64) [][]*s
 	for _, st := range states {
 		seen += st.seen
 	}
-	width := s.traits[axis].width()
+	width := s.stats[axis].width()
 	if values := apart(same * width); s.stateAxes[axis].Tally || len(values) <= modes && seen >= 3*len(values) {
 		return values
 	}
@@ -201,8 +201,8 @@ func (s *stateSpace) groupOf(at []float64) int {
 	}
 	return slices.IndexFunc(s.groups, func(g group) bool {
 		for i, in := range g.box {
-			slack := s.traits[i].slack
-			if s.traits[i].spacing > 0 || s.isPoint(i, in) {
+			slack := s.stats[i].slack
+			if s.stats[i].spacing > 0 || s.isPoint(i, in) {
 				slack = 0
 			}
 			if at[i] < in.From-slack || at[i] >= in.To+slack {
@@ -215,12 +215,12 @@ func (s *stateSpace) groupOf(at []float64) int {
 
 func (s *stateSpace) isPoint(axis int, in model.Interval) bool {
 	low, high := s.stateAxes[axis].Ends(in)
-	return high-low <= 2*same*s.traits[axis].width()
+	return high-low <= 2*same*s.stats[axis].width()
 }
 
 // outgrows reports whether a state is past the end of a number that has no known end.
 func (s *stateSpace) outgrows(at []float64) bool {
-	for i, t := range s.traits {
+	for i, t := range s.stats {
 		if t.growing[0] && at[i] < t.low || t.growing[1] && at[i] > t.high {
 			return true
 		}

@@ -132,7 +132,7 @@ func (t *task) retry(samples []*sample) error {
 // width returns the length of an axis that errors and distances are measured against.
 func (f *fitter) width(axis int) float64 {
 	if state := axis - len(f.Inputs); state >= 0 && f.Blind == nil {
-		return f.traits[state].width()
+		return f.stats[state].width()
 	}
 	return f.axes[axis].Width()
 }

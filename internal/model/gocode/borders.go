@@ -24,7 +24,7 @@ const (
 
 // borders returns the places where a comparison that depends on one axis changes its answer.
 // One that depends on several is slanted, and is left to sampling.
-func (r *reading) borders() (found []model.Border) {
+func (r *pathSearch) borders() (found []model.Border) {
 	type key struct {
 		site border.ID
 		x, y *term.Term
@@ -53,7 +53,7 @@ func (r *reading) borders() (found []model.Border) {
 	return found
 }
 
-func (r *reading) onlyAxis(visit interp.Visit) (axis int, alone bool) {
+func (r *pathSearch) onlyAxis(visit interp.Visit) (axis int, alone bool) {
 	count := 0
 	for _, v := range term.Vars(visit.X, visit.Y) {
 		if i := slices.Index(r.vars, v); i >= 0 && r.axes[i].Min < r.axes[i].Max {
@@ -63,7 +63,7 @@ func (r *reading) onlyAxis(visit interp.Visit) (axis int, alone bool) {
 	return axis, count == 1
 }
 
-func (r *reading) reaches(at []float64, visit interp.Visit) bool {
+func (r *pathSearch) reaches(at []float64, visit interp.Visit) bool {
 	return slices.ContainsFunc(r.run(at).Visits, func(other interp.Visit) bool {
 		return other.Site == visit.Site && other.X == visit.X && other.Y == visit.Y
 	})
@@ -71,7 +71,7 @@ func (r *reading) reaches(at []float64, visit interp.Visit) bool {
 
 // crossings bisects on the order of a comparison's operands, and not on its answer, so that
 // it also finds the one value at which an equality holds.
-func (r *reading) crossings(base []float64, axis int, visit interp.Visit, op border.Op) (found []model.Border) {
+func (r *pathSearch) crossings(base []float64, axis int, visit interp.Visit, op border.Op) (found []model.Border) {
 	a, v, values := r.axes[axis], r.vars[axis], r.values(base)
 	order := func(x float64) int {
 		values[v.Value] = encode(v.Sort, x)

@@ -25,8 +25,8 @@ const (
 	randomStarts = 32
 )
 
-// reading is a search of the paths within some ranges.
-type reading struct {
+// pathSearch is a search of the paths within some ranges.
+type pathSearch struct {
 	*Code
 	axes    []model.Axis
 	machine *interp.Machine
@@ -46,7 +46,7 @@ type path struct {
 func (c *Code) Knowledge(ctx context.Context, axes []model.Axis) (k fit.Knowledge) {
 	entry := c.pkg.Callable(c.fn, false).Body
 	signature, _ := effect.Survey(c.prog, c.fn.Object, entry)
-	r := &reading{
+	r := &pathSearch{
 		Code: c, axes: axes, machine: interp.New(c.prog, c.pkg, effect.Constants(c.pkg)),
 		call: interp.Call{Func: entry, Signature: &signature, Space: input.NewSpace(signature.Params), Fuel: interp.MaxFuel},
 	}
@@ -59,7 +59,7 @@ func (c *Code) Knowledge(ctx context.Context, axes []model.Axis) (k fit.Knowledg
 	return k
 }
 
-func (r *reading) findVars() {
+func (r *pathSearch) findVars() {
 	r.vars = make([]*term.Term, len(r.axes))
 	params := r.call.Space.Params
 	if len(params) > len(r.inputOf) {
@@ -99,7 +99,7 @@ func encode(sort term.Sort, x float64) uint64 {
 	return uint64(int64(x))
 }
 
-func (r *reading) values(at []float64) term.Model {
+func (r *pathSearch) values(at []float64) term.Model {
 	values := r.call.Space.Complete(nil)
 	for axis, v := range r.vars {
 		if v != nil {
@@ -109,13 +109,13 @@ func (r *reading) values(at []float64) term.Model {
 	return values
 }
 
-func (r *reading) run(at []float64) *interp.Trace {
+func (r *pathSearch) run(at []float64) *interp.Trace {
 	r.call.Args = r.call.Space.Args(r.values(at))
 	return r.machine.Run(r.call)
 }
 
 // search starts from random points, and asks the solver for the other way out of each decision.
-func (r *reading) search(ctx context.Context) {
+func (r *pathSearch) search(ctx context.Context) {
 	terms := r.call.Space.Terms
 	var ranges []*term.Term
 	for axis, v := range r.vars {
@@ -150,7 +150,7 @@ func (r *reading) search(ctx context.Context) {
 	}
 }
 
-func (r *reading) point(near []float64, values term.Model) []float64 {
+func (r *pathSearch) point(near []float64, values term.Model) []float64 {
 	at := slices.Clone(near)
 	for axis, v := range r.vars {
 		if v != nil {

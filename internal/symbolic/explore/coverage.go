@@ -45,7 +45,7 @@ func (e *explorer) notice(x *execution) (discovered bool) {
 			e.frontier.queue(queueKey{edge: d.Edge}).reached, discovered = true, true
 		}
 	}
-	for _, turn := range trace.Turns {
+	for _, turn := range trace.Edges {
 		discovered = improves(e.covered.edges, turn, assertable) || discovered
 	}
 	for i := range trace.Reached {

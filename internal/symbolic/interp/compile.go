@@ -201,7 +201,7 @@ func (c *compiler) edge(i int) op {
 	id, isTurn, stamp := Edge(mix(c.fn.hash, uint64(2*from.Index+i))), c.fn.home && len(from.Succs) > 1, uint32(0)
 	return func(fr *frame) {
 		if isTurn && stamp != m.epoch {
-			stamp, m.trace.Turns = m.epoch, append(m.trace.Turns, id)
+			stamp, m.trace.Edges = m.epoch, append(m.trace.Edges, id)
 		}
 		m.watch(fr.fn, to)
 		for i, source := range sources {

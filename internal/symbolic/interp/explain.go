@@ -12,24 +12,24 @@ const maxExplained = 200
 // Explanation says how an outcome depends on the inputs.
 type Explanation struct {
 	// Results and Args match those of the Outcome. Panic is the value that was panicked with.
-	Results, Args []Symbolic
-	Panic         Symbolic
+	Results, Args []Dependence
+	Panic         Dependence
 }
 
-// Symbolic is the part of a value that depends on the inputs. The zero one is a constant.
-type Symbolic struct {
+// Dependence is the part of a value that depends on the inputs. The zero one is a constant.
+type Dependence struct {
 	// Term is a scalar, or the length of a string whose Elems are its bytes.
 	Term *term.Term
 	// Input is the argument that a string is the whole of, or that a value has not yet been built from.
 	Input *input.Node
 	// Elems match those of a struct, array, pointer or slice.
-	Elems []Symbolic
+	Elems []Dependence
 	// Varies says that it depends on the inputs in a way that the rest does not tell.
 	Varies bool
 }
 
 // IsConstant reports whether the value is the same all along the path.
-func (s *Symbolic) IsConstant() bool {
+func (s *Dependence) IsConstant() bool {
 	for i := range s.Elems {
 		if !s.Elems[i].IsConstant() {
 			return false
@@ -44,7 +44,7 @@ type explainer struct {
 }
 
 func (m *Machine) explain(args []Value, result Value, p *targetPanic) *Explanation {
-	e, told := explainer{m, maxExplained}, &Explanation{Args: make([]Symbolic, len(args))}
+	e, told := explainer{m, maxExplained}, &Explanation{Args: make([]Dependence, len(args))}
 	if p != nil {
 		told.Panic.Varies = p.fault || e.varies(p.value)
 		return told
@@ -62,7 +62,7 @@ func (m *Machine) explain(args []Value, result Value, p *targetPanic) *Explanati
 
 func (e *explainer) varies(boxed Value) bool { return e.recipe("", boxed) != nil }
 
-func (e *explainer) symbolic(t *rtype, shape *value.Shape, v Value) (s Symbolic) {
+func (e *explainer) symbolic(t *rtype, shape *value.Shape, v Value) (s Dependence) {
 	e.room--
 	switch waiting, _ := v.Ref.(*pending); {
 	case waiting != nil:
@@ -79,14 +79,14 @@ func (e *explainer) symbolic(t *rtype, shape *value.Shape, v Value) (s Symbolic)
 	case t.kind == kindString:
 		s.Term, s.Input, s.Varies = v.Sym, v.text().origin, v.text().recipe != nil
 		for _, b := range v.text().syms {
-			s.Elems = append(s.Elems, Symbolic{Term: b})
+			s.Elems = append(s.Elems, Dependence{Term: b})
 		}
 	case shape.Kind == value.Struct, shape.Kind == value.Array, shape.Kind == value.Complex:
 		for i := range t.count {
 			s.Elems = append(s.Elems, e.symbolic(t.part(i).typ, shape.At(i), v.part(t.part(i))))
 		}
 	case shape.Kind == value.Pointer && v.Ref != nil:
-		s.Elems = []Symbolic{e.symbolic(e.elem(t), shape.At(0), e.read(e.elem(t), e.target(v), v.int()))}
+		s.Elems = []Dependence{e.symbolic(e.elem(t), shape.At(0), e.read(e.elem(t), e.target(v), v.int()))}
 	case shape.Kind == value.Slice && v.Sym == nil:
 		elem, w := e.elem(t), v.window()
 		for i := range v.int() {

@@ -139,7 +139,7 @@ func (m *Machine) format(args []Value, p printer) (s Value, printed error) {
 		job.spellOut(natives)
 	}
 	// The verbs say which methods run, and what is wrapped.
-	if p.name == printFormat.name && !args[0].Ref.(*boxed).value.isPlainString() && slices.ContainsFunc(natives, isShown) {
+	if p.name == printFormat.name && !args[0].Ref.(*boxed).value.isPlainString() && slices.ContainsFunc(natives, isFormatterOperand) {
 		m.lose(reason.FormatFromInput)
 	}
 	printed = p.print(natives)
@@ -163,7 +163,7 @@ func (p *printing) spellOut(natives []any) {
 	}
 }
 
-func isShown(operand any) bool {
+func isFormatterOperand(operand any) bool {
 	_, ok := operand.(fmt.Formatter)
 	return ok
 }

@@ -22,15 +22,15 @@ type printing struct {
 	stop *halt
 }
 
-// shown is an operand that package fmt could not read for itself.
-type shown struct {
+// formatter is an operand that package fmt could not read for itself.
+type formatter struct {
 	*printing
 	t *rtype
 	v Value
 }
 
 // failure is an operand that %w can take.
-type failure struct{ shown }
+type failure struct{ formatter }
 
 func (failure) Error() string { return "" }
 
@@ -39,11 +39,11 @@ func (p *printing) operand(v Value, wrap bool) any {
 	b, ok := v.Ref.(*boxed)
 	if !ok {
 		if wrap {
-			return shown{printing: p}
+			return formatter{printing: p}
 		}
 		return nil
 	}
-	s := shown{p, b.typ, b.value}
+	s := formatter{p, b.typ, b.value}
 	switch plain := plainValue(b.typ, b.value); {
 	case b.typ.kind == kindInterface:
 		p.guess()
@@ -56,29 +56,29 @@ func (p *printing) operand(v Value, wrap bool) any {
 }
 
 // Format implements fmt.Formatter.
-func (s shown) Format(state fmt.State, verb rune) {
+func (s formatter) Format(state fmt.State, verb rune) {
 	if s.stop == nil {
-		s.stop = s.attempt(func() { s.write(page{state, verb}, 0, true) })
+		s.stop = s.attempt(func() { s.write(directive{state, verb}, 0, true) })
 	}
 }
 
-// page is where one directive prints.
-type page struct {
+// directive is a verb, with its flags and where it prints.
+type directive struct {
 	fmt.State
 	verb rune
 }
 
-func (p page) put(text string) { _, _ = io.WriteString(p, text) }
+func (d directive) put(text string) { _, _ = io.WriteString(d, text) }
 
-func (p page) print(verb rune, v any) { p.put(fmt.Sprintf(fmt.FormatString(p, verb), v)) }
+func (d directive) print(verb rune, v any) { d.put(fmt.Sprintf(fmt.FormatString(d, verb), v)) }
 
-func (p page) goSyntax() bool { return p.verb == 'v' && p.Flag('#') }
+func (d directive) goSyntax() bool { return d.verb == 'v' && d.Flag('#') }
 
 // write prints a value. Package fmt calls no methods below an unexported field.
-func (s shown) write(out page, depth int, exported bool) {
+func (s formatter) write(out directive, depth int, exported bool) {
 	s.spend(10)
 	part := func(t *rtype, v Value, exported bool) {
-		shown{s.printing, t, s.settle(v)}.write(out, depth+1, exported)
+		formatter{s.printing, t, s.settle(v)}.write(out, depth+1, exported)
 	}
 	switch t := s.t; {
 	case depth > maxDepth:
@@ -152,7 +152,7 @@ func hasPlainName(t types.Type) bool {
 	return false
 }
 
-func (s shown) writeList(out page, element func(Value)) {
+func (s formatter) writeList(out directive, element func(Value)) {
 	elem, elems := s.elem(s.t), []Value{}
 	for i := range s.t.count {
 		elems = append(elems, s.v.part(s.t.part(i)))
@@ -172,7 +172,7 @@ func (s shown) writeList(out page, element func(Value)) {
 	out.put("]")
 }
 
-func (s shown) sortedEntries() []entry {
+func (s formatter) sortedEntries() []entry {
 	t := s.v.table()
 	if t == nil {
 		return nil
@@ -201,7 +201,7 @@ func (s shown) sortedEntries() []entry {
 
 // byMethod prints a value by a method of its own, and reports whether it has one
 // for the verb.
-func (s shown) byMethod(out page) bool {
+func (s formatter) byMethod(out directive) bool {
 	var say func() Value
 	method := cmp.Or(s.textMethod(s.t, "Error"), s.textMethod(s.t, "String"))
 	if out.goSyntax() {
@@ -233,7 +233,7 @@ func (s shown) byMethod(out page) bool {
 	return true
 }
 
-func (s shown) callFormat(format *function, out page) Value {
+func (s formatter) callFormat(format *function, out directive) Value {
 	given := func(n int, ok bool) Value {
 		if !ok {
 			n = -1

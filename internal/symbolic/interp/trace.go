@@ -36,9 +36,9 @@ type Trace struct {
 	Exhausted []token.Pos
 	Overflows []Overflow
 	Steps     int
-	// Turns are the ways out of branches that it took in the machine's package, with a
+	// Edges are the ways out of branches that it took in the machine's package, with a
 	// decision or without.
-	Turns []Edge
+	Edges []Edge
 	// Route is a hash of the blocks that the function itself ran.
 	Route uint64
 

@@ -47,18 +47,18 @@ func (s *Search) tracePath(v int32) {
 	}
 }
 
-// reading is the state of the goal at one value of a variable.
-type reading struct {
+// evaluation is the state of the goal at one value of a variable.
+type evaluation struct {
 	order int // of the operands: -1, 0, 1, or unordered
 	gap   float64
 }
 
 const unordered = 2
 
-func (s *Search) probe(v int32, value uint64) reading {
+func (s *Search) probe(v int32, value uint64) evaluation {
 	s.trial[v] = value
 	s.Update(s.trial, s.path)
-	r := reading{order: unordered, gap: s.gap()}
+	r := evaluation{order: unordered, gap: s.gap()}
 	if n := &s.Nodes[s.goal.node]; n.Y != 0 {
 		sort, x, y := n.A.Sort, s.trial[n.X], s.trial[n.Y]
 		switch {

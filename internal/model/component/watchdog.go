@@ -22,15 +22,15 @@ const (
 
 var errHung = errors.New("the run passed its time limit")
 
-// patience decides when a run has hung.
-type patience struct {
+// watchdog decides when a run has hung.
+type watchdog struct {
 	mu      sync.Mutex
 	slowest time.Duration
 	hangs   int
 }
 
 // limit returns a context that ends with errHung. Its deadline moves as other runs end.
-func (p *patience) limit(ctx context.Context, fixed time.Duration) (limited context.Context, stop func()) {
+func (w *watchdog) limit(ctx context.Context, fixed time.Duration) (limited context.Context, stop func()) {
 	if fixed > 0 {
 		return context.WithTimeoutCause(ctx, fixed, errHung)
 	}
@@ -38,7 +38,7 @@ func (p *patience) limit(ctx context.Context, fixed time.Duration) (limited cont
 	began := time.Now()
 	var watch func()
 	watch = func() {
-		if time.Since(began) >= p.allowed() {
+		if time.Since(began) >= w.allowed() {
 			cancel(errHung)
 		} else if limited.Err() == nil {
 			time.AfterFunc(afterHang/4, watch)
@@ -51,30 +51,30 @@ func (p *patience) limit(ctx context.Context, fixed time.Duration) (limited cont
 	}
 }
 
-func (p *patience) allowed() time.Duration {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+func (w *watchdog) allowed() time.Duration {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	switch {
-	case p.slowest == 0:
+	case w.slowest == 0:
 		return beforeAnyEnd
-	case p.hangs == 0:
-		return max(beforeAnyHang, slowFactor*p.slowest)
+	case w.hangs == 0:
+		return max(beforeAnyHang, slowFactor*w.slowest)
 	}
-	return max(afterHang, slowFactor*p.slowest)
+	return max(afterHang, slowFactor*w.slowest)
 }
 
-func (p *patience) ended(took time.Duration) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.slowest = max(p.slowest, took, 1)
+func (w *watchdog) ended(took time.Duration) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.slowest = max(w.slowest, took, 1)
 }
 
 // hung counts a hang, and gives up on a component that may only be slow.
-func (p *patience) hung(fixed time.Duration) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.hangs++; fixed == 0 && p.slowest == 0 && p.hangs >= maxBlindHangs {
-		return fmt.Errorf("none of the first %d runs ended within %v: say how long one may take with --timeout", p.hangs, beforeAnyEnd)
+func (w *watchdog) hung(fixed time.Duration) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.hangs++; fixed == 0 && w.slowest == 0 && w.hangs >= maxBlindHangs {
+		return fmt.Errorf("none of the first %d runs ended within %v: say how long one may take with --timeout", w.hangs, beforeAnyEnd)
 	}
 	return nil
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
-// Fit is how the arguments and outcomes of two versions correspond.
-type Fit struct {
+// Mapping is how the arguments and outcomes of two versions correspond.
+type Mapping struct {
 	// Signature has the shapes that they share.
 	Signature value.Signature
 	// Unshared names the fields that only one version has. They are left zero.
@@ -38,9 +38,9 @@ type view struct {
 // ErrChoices is the error for two functions whose interfaces are given different types.
 var ErrChoices = reason.Error{Reason: reason.OtherChoices}
 
-// NewFit matches two functions, given their bodies and their own signatures. Fields match by
+// NewMapping matches two functions, given their bodies and their own signatures. Fields match by
 // name, or else as renamed.
-func NewFit(funcs [2]*types.Func, bodies [2]*ssa.Function, sigs [2]*value.Signature, isStandard func(*types.Package) bool) (*Fit, error) {
+func NewMapping(funcs [2]*types.Func, bodies [2]*ssa.Function, sigs [2]*value.Signature, isStandard func(*types.Package) bool) (*Mapping, error) {
 	if !SameSignature(funcs[0], funcs[1]) {
 		return nil, reason.Error{Reason: reason.OtherSignature}
 	}
@@ -50,7 +50,7 @@ func NewFit(funcs [2]*types.Func, bodies [2]*ssa.Function, sigs [2]*value.Signat
 			return nil, err
 		}
 	}
-	f := &Fit{isStandard: isStandard, Unshared: m.unshared, errors: map[string]bool{}, isMethod: funcs[1].Signature().Recv() != nil}
+	f := &Mapping{isStandard: isStandard, Unshared: m.unshared, errors: map[string]bool{}, isMethod: funcs[1].Signature().Recv() != nil}
 	var shared [2]value.Signature
 	for side, fn := range funcs {
 		v, sig := view{layout: m.layouts[side]}, sigs[side]
@@ -82,7 +82,7 @@ func NewFit(funcs [2]*types.Func, bodies [2]*ssa.Function, sigs [2]*value.Signat
 }
 
 // IsPlain reports whether the versions' structs match field for field.
-func (f *Fit) IsPlain() bool { return f.views[0].layout == nil && f.views[1].layout == nil }
+func (f *Mapping) IsPlain() bool { return f.views[0].layout == nil && f.views[1].layout == nil }
 
 func typesOf(fn *types.Func) (all []types.Type) {
 	for _, param := range input.Params(fn) {

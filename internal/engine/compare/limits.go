@@ -17,7 +17,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 )
 
-// farLimit is a limit of one version that a survey's short inputs may not have come to.
+// farLimit is a limit of one version that a search's short inputs may not have come to.
 type farLimit struct {
 	flow.Limit
 	side impact.Side
@@ -28,17 +28,17 @@ type farLimit struct {
 	went   [2]bool
 }
 
-// farLimits returns the limits that lie past a survey's bounds, first those that the change
+// farLimits returns the limits that lie past a search's bounds, first those that the change
 // has a part in, and of those the largest.
-func (c *comparison) farLimits(s *survey) (far []*farLimit) {
+func (c *comparison) farLimits(s *search) (far []*farLimit) {
 	var limits [2][]flow.Limit
 	for side, v := range c.versions() {
-		limits[side] = flow.Limits(v.Func, c.Fit.isStandard, func(pos token.Pos) bool { return pos.IsValid() && len(c.hunksAt(v, pos)) > 0 })
+		limits[side] = flow.Limits(v.Func, c.Mapping.isStandard, func(pos token.Pos) bool { return pos.IsValid() && len(c.hunksAt(v, pos)) > 0 })
 	}
 	// Half the bound leaves room to get there, and to see what follows.
 	near, counts := int64(cmp.Or(s.Calls, s.Longest, explore.MaxLength)/2), [2]map[flow.Limit]int{tally(limits[0]), tally(limits[1])}
 	for side := range limits {
-		went := waysOf(s.turned[side])
+		went := waysOf(s.chosen[side])
 		for _, l := range limits[side] {
 			ways := went[l.At.Pos()]
 			if l.Compares && (ways == bothWays && (l.Alone || l.Size <= near)) || !l.Compares && l.Size <= near {
@@ -75,9 +75,9 @@ func hasMoved(l flow.Limit, mine, theirs map[flow.Limit]int) bool {
 var bothWays = [2]bool{true, true}
 
 // waysOf says of each condition, by its position, whether it was false and whether it was true.
-func waysOf(turned map[turn]bool) map[token.Pos][2]bool {
+func waysOf(chosen map[choice]bool) map[token.Pos][2]bool {
 	went := map[token.Pos][2]bool{}
-	for t := range turned {
+	for t := range chosen {
 		ways := went[placeOf(t.condition)]
 		ways[term.Truth(t.holds)] = true
 		went[placeOf(t.condition)] = ways
@@ -114,7 +114,7 @@ func (c *comparison) beyond(far []*farLimit) reason.Reason {
 		case l.Type != "":
 		case l.Size == 0:
 			return reason.FarComparison.At(where)
-		case c.Wary, l.Changed && !l.passed && (l.Compares || l.Counts):
+		case c.KnownMismatch, l.Changed && !l.passed && (l.Compares || l.Counts):
 			return reason.FarLimit.Of(size).At(where)
 		}
 	}

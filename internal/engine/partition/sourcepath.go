@@ -18,8 +18,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// account is a path as the user's source has it. It is an interp.Watcher.
-type account struct {
+// sourcePath is a path as the user's source has it. It is an interp.Watcher.
+type sourcePath struct {
 	*Path
 	// plain are the conditions that owe nothing to package time.
 	plain []*term.Term
@@ -39,8 +39,8 @@ type decision struct {
 	call *ssa.Call
 }
 
-func (p *Partition) accountOf(path *Path) *account {
-	a := &account{Path: path, counts: map[decision][2]uint32{}}
+func (p *Partition) sourcePathOf(path *Path) *sourcePath {
+	a := &sourcePath{Path: path, counts: map[decision][2]uint32{}}
 	for _, s := range path.steps {
 		// A branch on a number that is not the user's may be one that package time makes on a duration.
 		isLibrary := s.site == nil && !s.isCheck && slices.ContainsFunc(term.Vars(s.cond), p.space.IsNumber)
@@ -57,7 +57,7 @@ func (p *Partition) accountOf(path *Path) *account {
 }
 
 // Enter implements interp.Watcher.
-func (a *account) Enter(block *ssa.BasicBlock, _ int) {
+func (a *sourcePath) Enter(block *ssa.BasicBlock, _ int) {
 	a.route = (a.route ^ a.route>>29 + uint64(block.Parent().Pos())<<16 + uint64(block.Index) + 1) * 0x9e3779b97f4a7c15
 	if a.body == nil && !load.IsHarness(block.Parent()) {
 		a.body = block.Parent()
@@ -68,7 +68,7 @@ func (a *account) Enter(block *ssa.BasicBlock, _ int) {
 }
 
 // Decide implements interp.Watcher.
-func (a *account) Decide(condition ssa.Instruction, holds bool) bool {
+func (a *sourcePath) Decide(condition ssa.Instruction, holds bool) bool {
 	if branch, ok := condition.(*ssa.If); ok {
 		if call, ok := branch.Cond.(*ssa.Call); ok && !load.IsHarness(call.Parent()) {
 			d := decision{call: call}
@@ -83,7 +83,7 @@ func (a *account) Decide(condition ssa.Instruction, holds bool) bool {
 }
 
 // results quotes what the path returns. It is empty unless a statement lists that.
-func (a *account) results() string {
+func (a *sourcePath) results() string {
 	if a.exit == nil || a.trace.Outcome.End != value.Returned {
 		return ""
 	}

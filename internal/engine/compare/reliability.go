@@ -22,7 +22,7 @@ const (
 // judgeTesting says whether one test for each path of the judged version would catch a
 // difference. It would if some path is wrong on all its domain (Howden's theorems 3 and 7), and
 // almost surely if one is wrong on all but a part with no volume (theorem 4).
-func (c *comparison) judgeTesting(s *survey, d *Difference) {
+func (c *comparison) judgeTesting(s *search, d *Difference) {
 	d.Testing = report.TestingUnknown
 	var suspects [][]value.Value
 	seen, cleared := map[uint64]bool{}, 0
@@ -60,10 +60,10 @@ func (c *comparison) judgeTesting(s *survey, d *Difference) {
 }
 
 // judgePath gives the verdict for the path that a witness takes, and says whether it is proved.
-func (c *comparison) judgePath(of *survey, witness []value.Value, kind report.ErrorKind) (report.PathTesting, bool) {
+func (c *comparison) judgePath(of *search, witness []value.Value, kind report.ErrorKind) (report.PathTesting, bool) {
 	path := c.versions()[c.Judged].watched(witness, nil)
 	p := plan{Bound: unit.Bound{Params: of.Params}, seeds: [][]value.Value{witness}, within: &path, share: 0.1}
-	s := c.survey(p)
+	s := c.search(p)
 	if len(s.agreeing) == 0 && s.partial() == reason.None && s.doubt == reason.None && !s.Bounded && !s.vague {
 		return report.Reliable, true
 	}
@@ -84,14 +84,14 @@ func (c *comparison) judgePath(of *survey, witness []value.Value, kind report.Er
 		return report.Unreliable, true
 	case wrong >= draws/10:
 		p.domainsOnly = true
-		return report.AlmostReliable, c.survey(p).differsAsPolynomials()
+		return report.AlmostReliable, c.search(p).differsAsPolynomials()
 	}
 	return report.Unreliable, false
 }
 
-// differsAsPolynomials reports whether, everywhere in a survey, the two results are different
+// differsAsPolynomials reports whether, everywhere in a search, the two results are different
 // polynomials. Over the reals those are equal only on a set with no volume.
-func (s *survey) differsAsPolynomials() bool {
+func (s *search) differsAsPolynomials() bool {
 	return s.partial() == reason.None && s.doubt == reason.None && !s.Bounded && !slices.ContainsFunc(s.pieces, func(p *piece) bool {
 		return !slices.ContainsFunc(p.pairs, func(pair [2]*term.Term) bool {
 			if pair[0].Sort == term.Bool {

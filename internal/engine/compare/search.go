@@ -16,27 +16,27 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// The most inputs of each sort that a survey keeps.
+// The most inputs of each sort that a search keeps.
 const (
 	maxPieces  = 2000
 	maxSamples = 400
 )
 
-// plan says what a survey is to do.
+// plan says what a search is to do.
 type plan struct {
 	unit.Bound
 	seeds [][]value.Value
 	share float64
-	// proving ends the survey at the first thing that rules out a proof.
+	// proving ends the search at the first thing that rules out a proof.
 	proving bool
-	// within, where set, confines the survey to one path of the judged version. With
+	// within, where set, confines the search to one path of the judged version. With
 	// domainsOnly it does not ask where the outcomes differ.
 	within      *run
 	domainsOnly bool
 }
 
-// survey is one walk over the paths of both versions together.
-type survey struct {
+// search is one walk over the paths of both versions together.
+type search struct {
 	plan
 	explore.Walked
 	space   *input.Space
@@ -62,8 +62,8 @@ type survey struct {
 	writers [2]map[string][]value.Value
 	// encoding is that of each outcome, but for its layout.
 	encoding interp.Encoding
-	// flaw says why some run was not exact, and doubt why one can be no part of a proof.
-	flaw, doubt reason.Reason
+	// inexact says why some run was not exact, and doubt why one can be no part of a proof.
+	inexact, doubt reason.Reason
 	// vague says that some piece may hold inputs on which the outcomes are the same, and
 	// overflowed that some piece was not kept.
 	vague, overflowed bool
@@ -72,7 +72,7 @@ type survey struct {
 
 	seen    map[uint64]bool
 	entered [2]map[*ssa.BasicBlock]bool
-	turned  [2]map[turn]bool
+	chosen  [2]map[choice]bool
 }
 
 type sample struct {
@@ -88,12 +88,12 @@ type piece struct {
 	model term.Model
 	// conds describe it. They are absent for an input that was found by trial.
 	conds []*term.Term
-	// crossings are those of each version's run.
-	crossings [2][]crossing
-	pairs     [][2]*term.Term
-	// look is equal for pieces that seem to have one cause.
-	look uint64
-	path uint64
+	// symbolicChoices are those of each version's run.
+	symbolicChoices [2][]symbolicChoice
+	pairs           [][2]*term.Term
+	// symptom is equal for pieces that seem to have one cause.
+	symptom uint64
+	path    uint64
 	// seen says that the interpreter's outcomes differ, and plain by more than rounding.
 	// Hidden says that the Rest agrees with the old version.
 	seen, plain, hidden bool
@@ -106,12 +106,12 @@ func (c *comparison) firstPlan() plan {
 	return plan{Bound: c.proof.First, share: c.proof.Share, seeds: c.New.Unit.Search(c.New.Signature).Seeds}
 }
 
-func (c *comparison) survey(p plan) *survey {
-	s := &survey{plan: p, space: input.NewSpace(p.Params), algebra: newNormalizer(), sound: map[uint64]bool{}, seen: map[uint64]bool{}}
+func (c *comparison) search(p plan) *search {
+	s := &search{plan: p, space: input.NewSpace(p.Params), algebra: newNormalizer(), sound: map[uint64]bool{}, seen: map[uint64]bool{}}
 	s.encoding, s.sampledBlocks = interp.Encoding{Scope: interp.AcrossVersions, Story: c.playsSteps(), Capacities: c.capacities}, map[*ssa.BasicBlock]bool{}
 	for side, v := range c.versions() {
 		s.sampled[side], s.writers[side] = map[uint64]bool{}, map[string][]value.Value{}
-		s.spaces[side], s.entered[side], s.turned[side] = s.space.Through(v.params), map[*ssa.BasicBlock]bool{}, map[turn]bool{}
+		s.spaces[side], s.entered[side], s.chosen[side] = s.space.Through(v.params), map[*ssa.BasicBlock]bool{}, map[choice]bool{}
 	}
 	walk := explore.Walk{
 		Space: s.space, Solver: c.New.Solver, Seeds: p.seeds, Share: p.share,
@@ -131,15 +131,15 @@ func (c *comparison) survey(p plan) *survey {
 	return s
 }
 
-func (s *survey) partial() reason.Reason { return cmp.Or(s.flaw, s.Partial) }
+func (s *search) partial() reason.Reason { return cmp.Or(s.inexact, s.Partial) }
 
-// proves reports whether the outcomes are the same for every input within the survey's bounds.
-func (s *survey) proves() bool {
+// proves reports whether the outcomes are the same for every input within the search's bounds.
+func (s *search) proves() bool {
 	return s.partial() == reason.None && s.doubt == reason.None && len(s.pieces) == 0
 }
 
-func (s *survey) vet(trace *interp.Trace) {
-	s.flaw, s.doubt = cmp.Or(s.flaw, trace.Stop, trace.Inexact), cmp.Or(s.doubt, trace.Doubt)
+func (s *search) vet(trace *interp.Trace) {
+	s.inexact, s.doubt = cmp.Or(s.inexact, trace.Stop, trace.Inexact), cmp.Or(s.doubt, trace.Doubt)
 	if trace.Guessed {
 		s.doubt = cmp.Or(s.doubt, reason.GuessedFormat)
 	}
@@ -147,7 +147,7 @@ func (s *survey) vet(trace *interp.Trace) {
 
 // assume hears of the decisions that came before the user's code. Those that vary are the
 // branches of a directive's ||, or the type in an interface.
-func (s *survey) assume(conds []*term.Term) {
+func (s *search) assume(conds []*term.Term) {
 	if s.assumed == nil {
 		s.assumed = conds
 	} else {

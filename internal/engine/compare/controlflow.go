@@ -13,41 +13,41 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// course is the way that one run took through the user's code. It is an interp.Watcher.
-type course struct {
+// controlFlow is the way that one run took through the user's code. It is an interp.Watcher.
+type controlFlow struct {
 	blocks []*ssa.BasicBlock
-	// marks has, for each block, how many decisions came before it.
-	marks []int
-	turns []turn
-	// entered has, for each turn, how many blocks came before it.
+	// decided has, for each block, how many decisions came before it.
+	decided []int
+	choices []choice
+	// entered has, for each choice, how many blocks came before it.
 	entered []int
-	// steer, where set, says how the condition that is about to be turns[len(turns)] goes.
-	steer func(n int, t turn) bool
+	// steer, where set, says how the condition that is about to be choices[len(choices)] goes.
+	steer func(n int, t choice) bool
 }
 
-// turn is one visit to a condition.
-type turn struct {
+// choice is one visit to a condition.
+type choice struct {
 	condition ssa.Instruction
 	holds     bool
 }
 
 // Enter implements interp.Watcher.
-func (c *course) Enter(block *ssa.BasicBlock, decisions int) {
-	c.blocks, c.marks = append(c.blocks, block), append(c.marks, decisions)
+func (c *controlFlow) Enter(block *ssa.BasicBlock, decisions int) {
+	c.blocks, c.decided = append(c.blocks, block), append(c.decided, decisions)
 }
 
 // Decide implements interp.Watcher.
-func (c *course) Decide(condition ssa.Instruction, holds bool) bool {
+func (c *controlFlow) Decide(condition ssa.Instruction, holds bool) bool {
 	if c.steer != nil {
-		holds = c.steer(len(c.turns), turn{condition, holds})
+		holds = c.steer(len(c.choices), choice{condition, holds})
 	}
-	c.turns, c.entered = append(c.turns, turn{condition, holds}), append(c.entered, len(c.blocks))
+	c.choices, c.entered = append(c.choices, choice{condition, holds}), append(c.entered, len(c.blocks))
 	return holds
 }
 
-// path identifies the course among those of its version. It is a path in Howden's sense:
+// path identifies the control flow among those of its version. It is a path in Howden's sense:
 // the checks of the runtime, and the insides of libraries, are no part of it.
-func (c *course) path() (hash uint64) {
+func (c *controlFlow) path() (hash uint64) {
 	for _, block := range c.blocks {
 		hash = mix(hash, uint64(block.Parent().Pos())<<16+uint64(block.Index))
 	}
@@ -59,21 +59,21 @@ func mix(a, b uint64) uint64 { return (a ^ a>>29 + b + 1) * 0x9e3779b97f4a7c15 }
 // run is a watched call.
 type run struct {
 	*interp.Trace
-	*course
+	*controlFlow
 }
 
-func (v *Version) watched(args []value.Value, steer func(int, turn) bool) run {
-	r := run{course: &course{steer: steer}}
-	r.Trace = v.trace(args, interp.Call{Watcher: r.course})
+func (v *Version) watched(args []value.Value, steer func(int, choice) bool) run {
+	r := run{controlFlow: &controlFlow{steer: steer}}
+	r.Trace = v.trace(args, interp.Call{Watcher: r.controlFlow})
 	return r
 }
 
 // assumed returns how many of its decisions were those of the function's directives.
 func (r run) assumed() int {
-	if len(r.marks) == 0 {
+	if len(r.decided) == 0 {
 		return 0
 	}
-	return min(r.marks[0], len(r.Decisions))
+	return min(r.decided[0], len(r.Decisions))
 }
 
 func (v *Version) position(pos token.Pos) token.Position {

@@ -9,9 +9,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/formula"
 )
 
-// withoutSeams returns the convex parts of a border that are left once the paths across it
-// with the same computation are taken out. No test can tell where such a seam lies.
-func (f *frame) withoutSeams(whole piece) ([]piece, error) {
+// withoutRedundant returns the convex parts of a border that are left once the paths across it
+// with the same computation are taken out. No test can tell where such a redundant border lies.
+func (f *frame) withoutRedundant(whole piece) ([]piece, error) {
 	pieces := []piece{whole}
 	for _, other := range f.Paths {
 		if !other.Computation.Same(f.path.Computation) || !f.faces(other) || f.closed.Op == border.Eq {

@@ -12,8 +12,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/formula"
 )
 
-// edge is the work on one border.
-type edge struct {
+// borderPlan is the work on one border.
+type borderPlan struct {
 	*Partition
 	*Border
 	opts Options
@@ -28,9 +28,9 @@ type edge struct {
 	isLate bool
 }
 
-func (p *Partition) newEdge(opts Options, path *Path, at int) *edge {
+func (p *Partition) newBorderPlan(opts Options, path *Path, at int) *borderPlan {
 	s, b := path.bounds[at], p.space.Terms
-	e := &edge{
+	e := &borderPlan{
 		Partition: p, opts: opts, path: path, step: s, sides: slices.Delete(conditions(path.bounds), at, at+1),
 		Border: &Border{Site: s.site, Text: p.printer.Expr(s.cond), Closed: s.site.Op.Holds(0) == s.holds, cond: s.cond},
 		closed: formula.Comparison{Op: s.site.Op, X: s.visit.X, Y: s.visit.Y},
@@ -49,8 +49,8 @@ func (p *Partition) newEdge(opts Options, path *Path, at int) *edge {
 
 // borrow gives an open border the points of the closed ones across it, and reports whether it
 // could. It cannot where one of those reaches past this path, or lacks a variable that bounds it.
-func (e *edge) borrow(closed []*edge) bool {
-	twins := slices.DeleteFunc(slices.Clone(closed), func(twin *edge) bool {
+func (e *borderPlan) borrow(closed []*borderPlan) bool {
+	twins := slices.DeleteFunc(slices.Clone(closed), func(twin *borderPlan) bool {
 		return twin.Site != e.Site || !e.faces(twin.path) || !slices.ContainsFunc(twin.Off, func(off term.Model) bool { return e.locate(off) == e.path })
 	})
 	for _, twin := range twins {
@@ -72,8 +72,8 @@ func (e *edge) borrow(closed []*edge) bool {
 	return len(e.Off) > 0
 }
 
-// test gives the border its points, and reports whether it is more than a seam.
-func (e *edge) test(given []term.Model) bool {
+// test gives the border its points, and reports whether it is more than redundant.
+func (e *borderPlan) test(given []term.Model) bool {
 	bases := e.bases()
 	if len(bases) == 0 {
 		return false
@@ -103,7 +103,7 @@ func (e *edge) test(given []term.Model) bool {
 
 // bases returns inputs of the path from which to approach the border, one for each of
 // a few computations across it. The variables that the path leaves free lead there.
-func (e *edge) bases() (bases []term.Model) {
+func (e *borderPlan) bases() (bases []term.Model) {
 	bound, across := term.Vars(conditions(e.path.bounds)...), 0
 	for _, other := range e.Paths {
 		if !e.faces(other) {
@@ -124,7 +124,7 @@ func (e *edge) bases() (bases []term.Model) {
 }
 
 // faces reports whether a path parts from this one at the border's comparison.
-func (e *edge) faces(other *Path) bool {
+func (e *borderPlan) faces(other *Path) bool {
 	at := slices.IndexFunc(e.path.steps, func(s step) bool {
 		return s.site == e.Site && s.visit.X == e.step.visit.X && s.visit.Y == e.step.visit.Y
 	})
@@ -133,7 +133,7 @@ func (e *edge) faces(other *Path) bool {
 }
 
 // sort returns the points within the sides that are on the closed side of the border, and on the other.
-func (e *edge) sort(points []term.Model) (inside, outside []term.Model) {
+func (e *borderPlan) sort(points []term.Model) (inside, outside []term.Model) {
 	for _, point := range points {
 		if e.satisfies(point, e.inner) {
 			inside = append(inside, point)
@@ -145,13 +145,13 @@ func (e *edge) sort(points []term.Model) (inside, outside []term.Model) {
 }
 
 // gap returns X-Y at a point.
-func (e *edge) gap(point term.Model) float64 {
+func (e *borderPlan) gap(point term.Model) float64 {
 	x, y := e.closed.X, e.closed.Y
 	return x.Sort.Number(e.valueAt(x, point)) - y.Sort.Number(e.valueAt(y, point))
 }
 
 // nearest returns the points with the least gap, for each sign of it.
-func (e *edge) nearest(points []term.Model) (nearest []term.Model) {
+func (e *borderPlan) nearest(points []term.Model) (nearest []term.Model) {
 	gaps := make([]float64, len(points))
 	for i, point := range points {
 		gaps[i] = e.gap(point)
@@ -164,7 +164,7 @@ func (e *edge) nearest(points []term.Model) (nearest []term.Model) {
 	return nearest
 }
 
-func (e *edge) note(note string) {
+func (e *borderPlan) note(note string) {
 	if note != "" && !slices.Contains(e.Notes, note) {
 		e.Notes = append(e.Notes, note)
 	}
@@ -179,9 +179,9 @@ func (p *Partition) added(points []term.Model, point term.Model) []term.Model {
 	return append(points, point)
 }
 
-// isFencedOff reports whether a later inequality takes from a path all its inputs beside a bound,
+// isSuperseded reports whether a later inequality takes from a path all its inputs beside a bound,
 // as n != 10 does after n >= 10. The path's border is then the inequality's.
-func isFencedOff(bounds []step, at int) bool {
+func isSuperseded(bounds []step, at int) bool {
 	c, ok := formula.Compares(bounds[at].cond)
 	if !ok || !c.Op.Orders() || !c.IsClosed() && !c.X.Sort.IsInteger() {
 		return false
