@@ -18,13 +18,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
-	"github.com/fencepost-go/fencepost/internal/math/solve"
 	"github.com/fencepost-go/fencepost/internal/report"
-	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/load"
-	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
-	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
-	"github.com/fencepost-go/fencepost/internal/symbolic/interp/interptest"
+	"github.com/fencepost-go/fencepost/internal/symbolic/explore/exploretest"
 )
 
 var pairs = flag.Int("pairs", 60, "how many random pairs of programs to compare")
@@ -33,18 +29,13 @@ var seed = flag.Uint64("seed", 1, "the seed of those programs")
 // mustLoad returns the functions of a package, with the interpreter standing in for the compiler.
 func mustLoad(t *testing.T, source string) (*load.Program, map[string]*compare.Version) {
 	t.Helper()
-	prog := interptest.Load(t, source)
+	prog, funcs := exploretest.Load(t, source)
 	pkg, versions := prog.Packages[0], map[string]*compare.Version{}
-	machine := interp.New(prog, pkg, effect.Constants(pkg))
-	for _, fn := range pkg.Funcs {
-		entry := pkg.Callable(fn, false).Entry
-		signature, _ := effect.Survey(prog, fn.Object, entry)
-		subject := &interp.Subject{Machine: machine, Func: entry, Signature: &signature}
-		versions[fn.Name] = &compare.Version{
-			Target: explore.Target{Machine: machine, Func: entry, Signature: &signature, Sites: pkg.Sites.Sites, Solver: solve.Options{Effort: 1}},
-			Unit:   unit.Table(prog, pkg, fn), Object: fn.Object, Body: pkg.Callable(fn, false).Body,
+	for name, fn := range funcs {
+		versions[name] = &compare.Version{
+			Target: fn.Target, Unit: unit.Table(prog, pkg, fn.Source), Object: fn.Source.Object, Body: pkg.Callable(fn.Source, false).Body,
 			Natively: func(args []value.Value) fuzz.Verdict {
-				return fuzz.Verdict{Outcome: subject.Trace(args, border.Mutant{}, false).Outcome}
+				return fuzz.Verdict{Outcome: fn.Subject.Trace(args, border.Mutant{}, false).Outcome}
 			},
 			BorderInputs: func([]*border.Site) [][]value.Value { return nil },
 			Hints:        func() fuzz.Hints { return fuzz.Hints{} },

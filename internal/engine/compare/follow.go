@@ -98,7 +98,7 @@ func (c *comparison) cutShort(s *search, j *joint, args []value.Value) bool {
 		s.vet(other.Trace)
 		return true
 	}
-	s.assume(j.conds())
+	s.assume(interp.Conditions(j.decisions))
 	if c.playsSteps() && j.endAtSkippedStep(s.space) {
 		j.interleave()
 		return true
@@ -134,7 +134,7 @@ func (s *search) cover(side int, r run) {
 
 // keep adds a piece, and reports whether it shows a difference unlike those before.
 func (c *comparison) keep(s *search, p *piece, j *joint, sure bool, path *explore.Path) bool {
-	p.conds = j.conds()
+	p.conds = interp.Conditions(j.decisions)
 	if len(p.pairs) == 1 && p.pairs[0][0].Sort == term.Bool && !s.domainsOnly {
 		p.conds = j.splitTruths(p.pairs[0], p.model)
 	}

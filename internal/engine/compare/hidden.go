@@ -5,7 +5,6 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
-	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 )
 
@@ -30,5 +29,5 @@ func (c *comparison) findHidden(s *search) {
 		c.result.Hidden, c.result.HiddenBy = c.confirm(args), whole.touched(whole.watchBoth(args))
 		return
 	}
-	c.result.Independent = !hides && s.partial() == reason.None && s.doubt == reason.None && c.isUnbounded(s) && !s.vague && !s.overflowed
+	c.result.Independent = !hides && s.isExact() && c.isUnbounded(s) && !s.vague && !s.overflowed
 }

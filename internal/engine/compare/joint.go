@@ -126,9 +126,9 @@ func (j *joint) splitTruths(truths [2]*term.Term, model term.Model) []*term.Term
 		}
 	}
 	if truths[0].IsConst() || truths[1].IsConst() {
-		return j.conds()
+		return interp.Conditions(j.decisions)
 	}
-	return slices.DeleteFunc(j.conds(), func(cond *term.Term) bool { return cond == disagree })
+	return slices.DeleteFunc(interp.Conditions(j.decisions), func(cond *term.Term) bool { return cond == disagree })
 }
 
 // endAtSkippedStep drops what a story decides after a step that both versions pass over, and
@@ -152,14 +152,6 @@ func (j *joint) endAtSkippedStep(space *input.Space) bool {
 	}
 	j.truncated = true
 	return true
-}
-
-func (j *joint) conds() []*term.Term {
-	conds := make([]*term.Term, len(j.decisions))
-	for i, d := range j.decisions {
-		conds[i] = d.Cond
-	}
-	return conds
 }
 
 func (j *joint) identity() (hash uint64) {

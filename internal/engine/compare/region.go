@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
-	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/input"
@@ -45,7 +44,7 @@ func (c *comparison) describeRegion(s *search, d *Difference, whole bool) {
 		d.Region.Distance = p.distance(c.align(c.watchBoth(d.shared)), pieces, printer)
 	}
 	slices.SortStableFunc(pieces, func(a, b *piece) int { return len(a.conds) - len(b.conds) })
-	exact := whole && s.partial() == reason.None && s.doubt == reason.None && !s.Bounded && !s.overflowed && len(pieces) <= maxUnited && !c.nilReceiver &&
+	exact := whole && s.isExact() && !s.Bounded && !s.overflowed && len(pieces) <= maxUnited && !c.nilReceiver &&
 		!slices.ContainsFunc(d.pieces, func(p *piece) bool { return !p.sure })
 	pieces = slices.DeleteFunc(pieces[:min(len(pieces), maxUnited)], func(p *piece) bool { return !p.sure })
 	cells, covered := p.cover(pieces)

@@ -39,7 +39,7 @@ func (c *comparison) judgeTesting(s *search, d *Difference) {
 			}
 		}
 	}
-	proved := s.partial() == reason.None && s.doubt == reason.None && c.isUnbounded(s) && !s.overflowed && len(suspects) <= maxJudgedPaths
+	proved := s.isExact() && c.isUnbounded(s) && !s.overflowed && len(suspects) <= maxJudgedPaths
 	if cleared > 0 {
 		d.Testing = report.Unreliable
 	}
@@ -64,7 +64,7 @@ func (c *comparison) judgePath(of *search, witness []value.Value, kind report.Er
 	path := c.versions()[c.Judged].watched(witness, nil)
 	p := plan{Bound: unit.Bound{Params: of.Params}, seeds: [][]value.Value{witness}, within: &path, share: 0.1}
 	s := c.search(p)
-	if len(s.agreeing) == 0 && s.partial() == reason.None && s.doubt == reason.None && !s.Bounded && !s.vague {
+	if len(s.agreeing) == 0 && s.isExact() && !s.Bounded && !s.vague {
 		return report.Reliable, true
 	}
 	sampler := c.newSampler(s)
@@ -92,7 +92,7 @@ func (c *comparison) judgePath(of *search, witness []value.Value, kind report.Er
 // differsAsPolynomials reports whether, everywhere in a search, the two results are different
 // polynomials. Over the reals those are equal only on a set with no volume.
 func (s *search) differsAsPolynomials() bool {
-	return s.partial() == reason.None && s.doubt == reason.None && !s.Bounded && !slices.ContainsFunc(s.pieces, func(p *piece) bool {
+	return s.isExact() && !s.Bounded && !slices.ContainsFunc(s.pieces, func(p *piece) bool {
 		return !slices.ContainsFunc(p.pairs, func(pair [2]*term.Term) bool {
 			if pair[0].Sort == term.Bool {
 				return false

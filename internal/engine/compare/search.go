@@ -133,10 +133,11 @@ func (c *comparison) search(p plan) *search {
 
 func (s *search) partial() reason.Reason { return cmp.Or(s.inexact, s.Partial) }
 
+// isExact reports whether every input within the bounds was followed, by runs that a proof may rest on.
+func (s *search) isExact() bool { return cmp.Or(s.partial(), s.doubt) == reason.None }
+
 // proves reports whether the outcomes are the same for every input within the search's bounds.
-func (s *search) proves() bool {
-	return s.partial() == reason.None && s.doubt == reason.None && len(s.pieces) == 0
-}
+func (s *search) proves() bool { return s.isExact() && len(s.pieces) == 0 }
 
 func (s *search) vet(trace *interp.Trace) {
 	s.inexact, s.doubt = cmp.Or(s.inexact, trace.Stop, trace.Inexact), cmp.Or(s.doubt, trace.Doubt)

@@ -1,14 +1,16 @@
 package partition
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 
+	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/strategy"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore/exploretest"
-	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
 func partitions(t *testing.T, source string) map[string]*Partition {
@@ -16,9 +18,7 @@ func partitions(t *testing.T, source string) map[string]*Partition {
 	_, funcs := exploretest.Load(t, source)
 	all := map[string]*Partition{}
 	for name, fn := range funcs {
-		native := func(args []value.Value) value.Outcome {
-			return fn.Machine.Run(interp.Call{Func: fn.Func, Signature: fn.Signature, Args: args, Fuel: interp.MaxFuel}).Outcome
-		}
+		native := func(args []value.Value) value.Outcome { return fn.Subject.Trace(args, border.Mutant{}, false).Outcome }
 		all[name] = Find(t.Context(), Subject{Target: fn.Target, Object: fn.Source.Object, Native: native}, 3)
 	}
 	return all
@@ -105,7 +105,7 @@ func Stops(n int) {
 		go Stops(0)
 	}
 }`) {
-		if p.Exhaustive || p.Partial == p.Caveat || len(p.Paths) == 0 {
+		if p.Exhaustive || cmp.Or(p.Partial, p.Caveat) == reason.None || len(p.Paths) == 0 {
 			t.Errorf("%s has %d paths: exhaustive %t, partial %v, caveat %v", name, len(p.Paths), p.Exhaustive, p.Partial.Text(), p.Caveat.Text())
 		}
 	}

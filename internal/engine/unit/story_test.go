@@ -17,8 +17,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
+	"github.com/fencepost-go/fencepost/internal/symbolic/explore/exploretest"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
-	"github.com/fencepost-go/fencepost/internal/symbolic/interp/interptest"
 )
 
 const storiesPerUnit = 60
@@ -38,7 +38,7 @@ func TestStoriesRoundTrip(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	prog := interptest.Load(t, string(source))
+	prog, _ := exploretest.Load(t, string(source))
 	pkg := prog.Packages[0]
 	units, machine := unit.Select(prog, pkg, func(*load.Story) bool { return true }), interp.New(prog, pkg, effect.Constants(pkg))
 	for name, wanted := range forms {

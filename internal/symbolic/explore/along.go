@@ -96,10 +96,7 @@ type span struct {
 func (s *span) add(point term.Model) bool {
 	direction := make([]float64, len(s.vars))
 	for i, v := range s.vars {
-		at := func(m term.Model) float64 {
-			return math.Float64frombits(term.Cast(term.Convert, v.Sort, term.Float64, m[v.Value]))
-		}
-		direction[i] = at(point) - at(s.origin)
+		direction[i] = v.Sort.Number(point[v.Value]) - v.Sort.Number(s.origin[v.Value])
 	}
 	whole := math.Sqrt(dot(direction, direction))
 	for _, known := range s.basis {

@@ -9,33 +9,26 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
-	"github.com/fencepost-go/fencepost/internal/math/solve"
-	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
-	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
-	"github.com/fencepost-go/fencepost/internal/symbolic/interp/interptest"
+	"github.com/fencepost-go/fencepost/internal/symbolic/explore/exploretest"
 )
 
 // specimen is a function with the result of exploring it.
 type specimen struct {
 	*explore.Result
-	target explore.Target
+	target exploretest.Func
 	shifts []border.Mutant
 	clamps []border.Mutant
 }
 
 func exploreAll(t *testing.T, source string) map[string]specimen {
 	t.Helper()
-	prog := interptest.Load(t, source)
+	prog, funcs := exploretest.Load(t, source)
 	pkg, all := prog.Packages[0], map[string]specimen{}
-	machine := interp.New(prog, pkg, effect.Constants(pkg))
-	for _, fn := range pkg.Funcs {
-		signature, _ := effect.Survey(prog, fn.Object, prog.SSA.FuncValue(fn.Object))
-		s := specimen{target: explore.Target{
-			Machine: machine, Func: prog.SSA.FuncValue(fn.Object), Signature: &signature, Sites: pkg.Sites.Sites, Solver: solve.Options{Effort: 1},
-		}}
+	for name, fn := range funcs {
+		s := specimen{target: fn}
 		for _, site := range pkg.Sites.Sites {
-			if site.Func == fn.Name {
+			if site.Func == name {
 				s.shifts = append(s.shifts, site.Shifts()...)
 			}
 		}
@@ -44,15 +37,14 @@ func exploreAll(t *testing.T, source string) map[string]specimen {
 			t.Fatal(err)
 		}
 		s.clamps = explore.Clamps(pkg.Sites, s.target.Func, true)
-		all[fn.Name] = s
+		all[name] = s
 	}
 	return all
 }
 
 // judge returns the shifts that the inputs catch, and the sites that they reach.
 func (s specimen) judge(inputs [][]value.Value) (caught map[border.Mutant]bool, reached map[border.ID]bool) {
-	subject := &interp.Subject{Machine: s.target.Machine, Func: s.target.Func, Signature: s.target.Signature}
-	target := fuzz.Target{Subject: subject, Signature: s.target.Signature, Sites: s.target.Sites}
+	target := fuzz.Target{Subject: s.target.Subject, Signature: s.target.Signature, Sites: s.target.Sites}
 	caught, reached = map[border.Mutant]bool{}, map[border.ID]bool{}
 	for _, args := range inputs {
 		verdict := target.Judge(args, s.shifts)
@@ -244,6 +236,35 @@ func Printed(n int) bool { return len(fmt.Sprint(n)) == 9 && n > 3 }
 func Unbuilt(in struct{ F chan int }, n int) bool { return in.F != nil && n > 3 }`) {
 		if s.Exhaustive || len(s.Equivalent) > 0 {
 			t.Errorf("%s: exhaustive %t, equivalent %v", name, s.Exhaustive, s.Equivalent)
+		}
+	}
+}
+
+// Each function's two sides differ at its border, in a way that no test of its results would show.
+func TestEquivalenceCountsAllThatACallerCouldTell(t *testing.T) {
+	for name, s := range exploreAll(t, `
+import "sync"
+
+var first, second = make(chan int), make(chan int)
+
+func one() int { return 1 }
+func two() int { return 2 }
+
+func Alike(n int) []int { if n < 3 { return make([]int, 1, 2) }; return make([]int, 1, 2) }
+
+func Capacity(n int) []int { if n < 3 { return make([]int, 1, 2) }; return make([]int, 1, 3) }
+
+func Function(n int) func() int { if n < 3 { return one }; return two }
+
+func Channel(n int) chan int { if n < 3 { return first }; return second }
+
+func Sharing(n int) (a, b *int) { if a, b = new(int), new(int); n < 3 { return a, a }; return a, b }
+
+type Guarded struct{ mu sync.Mutex }
+
+func Lock(g *Guarded, n int) { if g != nil && n < 3 { g.mu.Lock(); g.mu.Unlock() } }`) {
+		if len(s.Equivalent) > 0 != (name == "Alike") {
+			t.Errorf("%s: equivalent %v", name, s.Equivalent)
 		}
 	}
 }

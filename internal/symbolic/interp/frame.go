@@ -168,12 +168,15 @@ func (m *Machine) inLibrary() bool {
 }
 
 // catch runs f, and returns the target's panic that ended it, if any.
-func (m *Machine) catch(f func()) (p *targetPanic) {
+func (m *Machine) catch(f func()) *targetPanic { return intercept[targetPanic](m, f) }
+
+// intercept runs f, and returns the panic of one type that ended it, if any.
+func intercept[T targetPanic | halt](m *Machine, f func()) (caught *T) {
 	frame := m.frame
 	defer func() {
 		if r := recover(); r != nil {
 			var ok bool
-			if p, ok = r.(*targetPanic); !ok {
+			if caught, ok = r.(*T); !ok {
 				panic(r)
 			}
 			m.frame = frame

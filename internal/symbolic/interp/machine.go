@@ -245,20 +245,7 @@ func refusal(why reason.Reason) *halt { return &halt{end: value.Stopped, why: wh
 func (m *Machine) halt(why reason.Reason) { panic(limit(why)) }
 
 // attempt runs f, and returns the halt that ended it, if any.
-func (m *Machine) attempt(f func()) (stop *halt) {
-	frame := m.frame
-	defer func() {
-		if r := recover(); r != nil {
-			var ok bool
-			if stop, ok = r.(*halt); !ok {
-				panic(r)
-			}
-			m.frame = frame
-		}
-	}()
-	f()
-	return nil
-}
+func (m *Machine) attempt(f func()) *halt { return intercept[halt](m, f) }
 
 func (m *Machine) spend(steps int) {
 	if m.fuel -= steps; m.fuel < 0 {
