@@ -12,6 +12,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
@@ -19,8 +20,7 @@ import (
 const (
 	// A call is repeated to see that its outcome is steady. Two entries of a map
 	// swap places in one iteration of eight, so that takes many more repeats.
-	// A story with a clock may select at random between channels.
-	repeats, stagedRepeats, unorderedRepeats = 1, 24, 200
+	repeats, unorderedRepeats = 1, 200
 )
 
 // Executor runs one function, and lets no side effect happen. A function that could
@@ -109,10 +109,7 @@ func (e *Executor) run(args []value.Value, mutants []border.Mutant) fuzz.Verdict
 	if e.err != nil {
 		return stopped
 	}
-	count := repeats
-	if e.world().Has(value.Clock) {
-		count = stagedRepeats
-	}
+	count := max(repeats, facilities.All.In(e.world()).Repeats())
 	if e.effects.Unordered {
 		count = unorderedRepeats
 	}

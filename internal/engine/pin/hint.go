@@ -53,10 +53,8 @@ func (t *Target) hintFor(why reason.Reason) string {
 		return setupHint
 	case why.Is(reason.NoSequence):
 		return "A provider can make a value that it needs: a function fencepostName(t *testing.T) T in a test file.\nOr --state blind sets fields directly."
-	case why.Is(reason.Clock):
-		return t.scope.Prog.ClockHint(t.pkg)
 	case why.Is(reason.Database, reason.Concurrency, reason.Files, reason.Network):
 		return auditHint
 	}
-	return ""
+	return t.scope.Prog.FacilityHint(why, t.pkg)
 }

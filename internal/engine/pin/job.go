@@ -25,7 +25,7 @@ type Job struct {
 }
 
 func newJob(ctx context.Context, w *packageState, t *Target, machine *interp.Machine, built int) *Job {
-	t.portability = unit.Portability{Unit: t.Unit, Signature: &t.Signature, Latitude: t.summary.Latitude, Wording: w.Prog.Wording(w.pkg)}
+	t.portability = unit.Portability{Unit: t.Unit, Signature: &t.Signature, Traits: t.summary.Traits, Wording: w.Prog.Wording(w.pkg)}
 	executor := &Executor{
 		Target: t, ctx: ctx, effects: t.summary, setAtStart: w.setAtStart,
 		subject: &interp.Subject{Machine: machine, Func: t.call.Entry, Signature: &t.Signature},

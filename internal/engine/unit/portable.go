@@ -19,7 +19,7 @@ import (
 type Portability struct {
 	Unit      Unit
 	Signature *value.Signature
-	Latitude  library.Latitude
+	Traits    library.Trait
 	Wording   *load.Wording
 
 	// Refusals says why a catch at some site could not be asserted. Latest is the last such reason.
@@ -27,7 +27,7 @@ type Portability struct {
 	Latest   reason.Reason
 }
 
-func (p *Portability) has(latitude library.Latitude) bool { return p.Latitude&latitude != 0 }
+func (p *Portability) has(trait library.Trait) bool { return p.Traits&trait != 0 }
 
 // Restrict keeps the catches that a portable test would have, or says why there is no such test.
 func (p *Portability) Restrict(c *Case) {
@@ -62,7 +62,7 @@ func (p *Portability) refuse(why reason.Reason, lost ...fuzz.Catch) {
 
 func stopsAtEncoder(stop reason.Reason) bool {
 	path := stop.Root().Subject()
-	return stop.Root().Is(reason.UnknownPackage) && (library.LatitudeOf(path, "NewWriter")|library.LatitudeOf(path, "Encode"))&library.Encoded != 0
+	return stop.Root().Is(reason.UnknownPackage) && library.Encoded.Covers(path, "NewWriter") || library.Encoded.Covers(path, "Encode")
 }
 
 func isBinary(text string) bool { return !utf8.ValidString(text) }

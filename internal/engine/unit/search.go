@@ -29,7 +29,7 @@ func survey(prog *load.Program, fn *load.Func, call load.Callable) *Survey {
 	if s.Signature, s.Effects = effect.Survey(prog, fn.Object, call.Entry); s.Effects.Rounds {
 		s.Signature.Tolerance = tolerance
 	}
-	s.Signature.Zoned = s.Effects.Latitude&library.Zoned != 0
+	s.Signature.Zoned = s.Effects.Traits&library.Zoned != 0
 	return s
 }
 

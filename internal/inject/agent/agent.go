@@ -20,6 +20,7 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
@@ -100,6 +101,7 @@ func Serve(pkg Package) {
 	// With one thread, the probes need no locks even if the user starts goroutines.
 	runtime.GOMAXPROCS(1)
 	setZone(homeZone)
+	unwatched = strings.Fields(pkg.Floor.Unwatched)
 	debug.SetMaxStack(256 << 20)
 	// A search makes much garbage and keeps little.
 	debug.SetGCPercent(400)

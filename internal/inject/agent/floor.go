@@ -18,6 +18,9 @@ type Floor struct {
 	Refuses   *func(call string, fd uintptr) bool
 	Once      *func() func()
 	Variables map[string]any
+	// Unwatched lists, as path.Name or path.*, the types whose values change inside as they are
+	// used, and act the same for it.
+	Unwatched string
 }
 
 // Effect is a side effect that was noticed. At most one field is set.

@@ -59,13 +59,15 @@ func save(pointer reflect.Value, seen map[place]bool) *snapshot {
 	return &s.snapshot
 }
 
-// unwatched are the packages whose values change inside as they are used, and act the same for it.
-var unwatched = strings.Fields(`context html/template log log/slog net/http os reflect regexp runtime sync testing text/template unique weak`)
+// unwatched holds Floor.Unwatched.
+var unwatched []string
 
 func isUnwatched(t reflect.Type) bool {
 	path := t.PkgPath()
-	return t.Kind() == reflect.Struct &&
-		(slices.Contains(unwatched, path) || strings.HasPrefix(path, "internal/") || path == "time" && t.Name() != "Time")
+	return t.Kind() == reflect.Struct && (strings.HasPrefix(path, "internal/") || slices.ContainsFunc(unwatched, func(symbol string) bool {
+		name, ok := strings.CutPrefix(symbol, path)
+		return ok && (name == ".*" || strings.HasPrefix(name, ".") && name[1:] == t.Name())
+	}))
 }
 
 // holdsUnwatched reports whether a value's own bytes cannot all be compared.

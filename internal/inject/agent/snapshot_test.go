@@ -26,6 +26,8 @@ type node struct {
 	match  *regexp.Regexp
 }
 
+func init() { unwatched = []string{"regexp.*", "sync.*"} }
+
 func sample() *node {
 	n := &node{items: make([]int, 1, 2), index: map[string]*node{"a": {}}, boxed: struct{ p *int }{new(int)}, match: regexp.MustCompile("a+")}
 	n.next = &node{next: n}

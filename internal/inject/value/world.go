@@ -3,18 +3,15 @@ package value
 // World is a set of things outside a function's arguments that it can depend on.
 type World uint16
 
-// The parts of the world. A story can supply all but the last.
+// The parts of the world. Each facility has one too, from FirstFacility up.
 const (
-	Staged      World = 1 << iota // it has a *testing.T
-	Clock                         // a fake one, with which it may wait on channels
-	Zone                          // the local time zone, which a story may read but not show
-	Environment                   // its variables
-	Settings                      // package variables that start with a value from outside
-	Requests                      // those that an http.Client sends
-	Secrets                       // bytes from crypto/rand
-	Elsewhere                     // any other side effect
+	Staged    World = 1 << iota // a story has a *testing.T
+	Settings                    // package variables that start with a value from outside
+	Elsewhere                   // any side effect that no story can supply
+	FirstFacility
 
-	Anywhere = Elsewhere<<1 - 1
+	// Anywhere leaves one bit over, for a fence that nothing opens.
+	Anywhere World = 1<<15 - 1
 )
 
 // Has reports whether the two sets share a part.

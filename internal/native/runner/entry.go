@@ -9,6 +9,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/native/floor"
+	"github.com/fencepost-go/fencepost/internal/source/library"
 )
 
 // entryFile is the name of the generated test that starts the agent.
@@ -55,6 +56,7 @@ func entry(spec *Spec, root string) ([]byte, error) {
 	sorted := func(lines map[string]bool) string { return strings.Join(slices.Sorted(maps.Keys(lines)), "") }
 	stage, declarations := w.stage(spec, root)
 	hooks := fmt.Sprintf("Refuses: &%s.%s, Variables: %[1]s.%[3]s, Once: &%s.%s", w.imported("syscall"), floor.Refuses, floor.Variables, w.imported("sync"), floor.Once)
+	hooks += fmt.Sprintf(", Unwatched: %q", strings.Join(library.Unwatched.Names(), " "))
 	test := fmt.Sprintf(`%[8]s
 func Test%[1]s(%[1]sT *%[2]s.T) {
 %[3]s.Serve(%[3]s.Package{

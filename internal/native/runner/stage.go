@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
 // stage returns the field Stage of the agent's package, and the declarations that it needs.
@@ -23,14 +25,15 @@ func (w *entryWriter) stage(spec *Spec, root string) (field, declarations string
 		fmt.Sprintf("%sTrusting, %[1]sSpending = %s.Trust, %[2]s.Spend", spec.Hooks, monitor),
 		fmt.Sprintf("$Body := func($T *%s.T) { %sT = $T; $Run() }", testing, spec.Hooks),
 	}
-	if world.Has(value.Requests) {
-		http := w.imported("net/http")
-		declarations = fmt.Sprintf(`type $Refuser struct{}
-func ($Refuser) RoundTrip(*%[1]s.Request) (*%[1]s.Response, error) { %[2]s.Fence(%[3]d, %[4]d); panic(%[2]s.Fenced) }`, http, monitor, spec.Index.First, value.Anywhere+1)
-		lines = append(lines, fmt.Sprintf("if %s.DefaultTransport = ($Refuser{}); %[1]s.DefaultClient.Transport != nil { %[1]s.DefaultClient.Transport = $Refuser{} }", http))
+	refuse := fmt.Sprintf("%s.Fence(%d, %d); panic(%[1]s.Fenced)", monitor, spec.Index.First, value.Anywhere+1)
+	imports := literal.Imports(func(path, _ string) string { return w.imported(path) })
+	expand := func(source string) string { return strings.ReplaceAll(imports.Expand(source), "REFUSE", refuse) }
+	supplied := facilities.All.In(world)
+	for _, f := range supplied {
+		lines, declarations = append(lines, expand(f.SetUp.Guard)), declarations+expand(f.SetUp.GuardDecls)+"\n"
 	}
-	if world.Has(value.Clock) {
-		lines = append(lines, fmt.Sprintf("if $World.Has(%d) { %s.Test($T, $Body); return }", value.Clock, w.imported("testing/synctest")))
+	for _, f := range supplied.Wrapping() {
+		lines = append(lines, fmt.Sprintf("if $World.Has(%d) { %s($T, $Body); return }", f.Part, imports.Symbol(f.SetUp.Wrapper)))
 	}
 	lines = append(lines, `$T.Run("story", $Body)`, "},")
 	return strings.ReplaceAll(strings.Join(lines, "\n"), "$", w.prefix), strings.ReplaceAll(declarations, "$", w.prefix)

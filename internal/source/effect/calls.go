@@ -8,6 +8,9 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
 // excused reports whether the code around an instruction shows that the standard
@@ -17,46 +20,45 @@ func excused(instr ssa.Instruction) bool {
 	case *ssa.MakeInterface:
 		return isConsole(instr)
 	case *ssa.Call:
-		callee, args := instr.Call.StaticCallee(), instr.Call.Args
-		if callee == nil {
-			return false
-		}
-		switch callee.String() {
-		case "time.Now", "time.Since":
-			return IsStopwatch(instr)
-		case "(*os.File).Write", "(*os.File).WriteString", "log.New", "log/slog.NewTextHandler", "log/slog.NewJSONHandler":
+		switch traits, args := library.TraitsOf(load.SymbolOf(instr.Call.StaticCallee())), instr.Call.Args; {
+		case traits&library.PrintsToWriter != 0:
 			return isConsole(args[0])
-		case "time.Parse":
+		case traits&library.ZoneByLayout != 0:
 			layout, ok := args[0].(*ssa.Const)
 			return ok && !zoneInLayout.MatchString(constant.StringVal(layout.Value))
-		case "time.Unix", "time.UnixMilli", "time.UnixMicro":
+		case traits&library.MakesLocal != 0:
 			return !slices.ContainsFunc(*instr.Referrers(), func(use ssa.Instruction) bool { return !ignoresZone(use) })
 		}
+		return IsStopwatch(instr)
 	}
 	return false
 }
 
 var zoneInLayout = regexp.MustCompile(`MST|[Z-]07`)
 
+// ignoresZone reports whether a time is only passed to a method that shows nothing of its zone.
 func ignoresZone(use ssa.Instruction) bool {
 	call, ok := use.(*ssa.Call)
-	return ok && call.Call.StaticCallee() != nil && zoneFree.MatchString(call.Call.StaticCallee().String())
+	return ok && calls(call, library.ZoneFree) && call.Call.Signature().Recv() != nil
 }
 
-var zoneFree = regexp.MustCompile(`^\(time\.Time\)\.(UTC|In|Unix.*|Before|After|Equal|Compare|Sub|IsZero)$`)
+// calls reports whether a call is of a library function with a trait.
+func calls(call ssa.CallInstruction, trait library.Trait) bool {
+	return trait.Covers(load.SymbolOf(call.Common().StaticCallee()))
+}
 
-// isConsole reports whether a value is os.Stdout, os.Stderr or io.Discard, as
+// isConsole reports whether a value is a writer that nobody reads, such as os.Stdout, as
 // itself or as a mere writer.
 func isConsole(v ssa.Value) bool {
 	if boxed, ok := v.(*ssa.MakeInterface); ok && types.TypeString(boxed.Type(), nil) == "io.Writer" {
 		v = boxed.X
 	}
-	load, ok := v.(*ssa.UnOp)
-	if !ok || load.Op != token.MUL {
+	read, ok := v.(*ssa.UnOp)
+	if !ok || read.Op != token.MUL {
 		return false
 	}
-	g, ok := load.X.(*ssa.Global)
-	return ok && slices.Contains([]string{"os.Stdout", "os.Stderr", "io.Discard"}, g.String())
+	g, ok := read.X.(*ssa.Global)
+	return ok && library.Console.Covers(g.Pkg.Pkg.Path(), g.Name())
 }
 
 // ShowsAddress reports whether a conversion turns a pointer into a number that is

@@ -169,7 +169,7 @@ func onlyReads(instr ssa.Instruction, v ssa.Value, initial bool) bool {
 
 // refers reports whether a value of the type lets its holder change another's data.
 func refers(t types.Type) bool {
-	if pointer, ok := t.(*types.Pointer); isError(t) || ok && inert[types.TypeString(pointer.Elem(), nil)] {
+	if pointer, ok := t.(*types.Pointer); isError(t) || ok && isInert(pointer.Elem()) {
 		return false
 	}
 	switch t := t.Underlying().(type) {

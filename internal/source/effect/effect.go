@@ -4,7 +4,7 @@
 // no input can lead to a side effect. The analysis walks every function that
 // the target mentions, and every method of the types that it puts in an
 // interface or is given in one, down to the standard library, which package
-// stdlib judges by name. For each package variable on the way it also walks the
+// library judges by name. For each package variable on the way it also walks the
 // start-up code that sets it. A call through a value can then only reach code that
 // was walked, unless the value came from a variable that other code assigns to;
 // such variables count as effects. Doubt always counts as an effect: the
@@ -34,8 +34,8 @@ type Summary struct {
 	Rounds bool
 	// Unordered says that it may iterate over a map.
 	Unordered bool
-	// Latitude is that of the standard functions that it can call.
-	Latitude library.Latitude
+	// Traits are those of the library functions that it can call.
+	Traits library.Trait
 	// Helpers names the declarations of its own package that it can call,
 	// nearest first, itself included.
 	Helpers []string

@@ -2,12 +2,12 @@ package effect
 
 import (
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -28,21 +28,9 @@ func holdsCode(t types.Type, seen map[types.Type]bool) bool {
 	return slices.ContainsFunc(parts(t), func(part types.Type) bool { return holdsCode(part, seen) })
 }
 
-// inert are standard types that behave as constants, whatever they hold or
-// change inside.
-var inert = map[string]bool{
-	"regexp.Regexp": true, "strings.Replacer": true, "time.Time": true, "time.Location": true,
-	"sync.Once": true, "sync.Mutex": true, "sync.RWMutex": true, "log.Logger": true, "log/slog.Logger": true,
-	"encoding/base64.Encoding": true, "encoding/base32.Encoding": true,
-}
-
 func isInert(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)
-	return ok && named.Obj().Pkg() != nil && inert[named.Obj().Pkg().Path()+"."+named.Obj().Name()]
-}
-
-func isPooling(fn *ssa.Function) bool {
-	return fn != nil && strings.HasPrefix(fn.String(), "(*sync.Pool).")
+	return ok && library.Inert.Covers(library.Symbol(named.Obj()))
 }
 
 // writes reports whether an instruction, or one that its result flows to, may change
@@ -93,14 +81,14 @@ func (t *tracker) callWrites(call *ssa.CallCommon, v ssa.Value) bool {
 	callee := call.StaticCallee()
 	if boxed, ok := v.(*ssa.MakeInterface); ok {
 		_, isPointer := boxed.X.Type().Underlying().(*types.Pointer)
-		return !t.watched && callee != nil && (filler.MatchString(callee.String()) || isPointer && callee.String() == "reflect.ValueOf")
+		return !t.watched && callee != nil && (library.Fills.Covers(load.SymbolOf(callee)) || isPointer && callee.String() == "reflect.ValueOf")
 	}
 	pointer, isPointer := v.Type().Underlying().(*types.Pointer)
-	if callee == nil || len(call.Args) == 0 || isPooling(callee) || isPointer && isInert(pointer.Elem()) {
+	if callee == nil || len(call.Args) == 0 || library.Caches.Covers(load.SymbolOf(callee)) || isPointer && isInert(pointer.Elem()) {
 		return false
 	}
 	if t.prog.Body(callee) == nil || strings.HasPrefix(callee.String(), "(*sync") {
-		return isPointer && call.Args[0] == v && !reader.MatchString(load.NameOf(callee))
+		return isPointer && call.Args[0] == v && !library.OnlyReads.Covers(load.SymbolOf(callee))
 	}
 	for i, arg := range call.Args {
 		if arg == v && t.isWritten(callee.Params[i]) {
@@ -109,10 +97,3 @@ func (t *tracker) callWrites(call *ssa.CallCommon, v ssa.Value) bool {
 	}
 	return false
 }
-
-// reader matches the functions without source, or in package sync, that leave their
-// first argument as it is.
-var reader = regexp.MustCompile(`(^|\.)Load(U?[Ii]nt\w+|Pointer)?$|^Map\.Range$|^Template\.Execute|^IPNet\.|^File\.`)
-
-// filler matches the standard functions that write through an interface.
-var filler = regexp.MustCompile(`^(encoding/\w+\.Unmarshal|\(\*encoding/\w+\.Decoder\)\.Decode|encoding/binary\.(Read|Decode)|sort\.(Sort|Stable|Slice|SliceStable))$`)

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -125,9 +126,9 @@ func keepsCode(instr ssa.Instruction, v ssa.Value) bool {
 		return true
 	case *ssa.Call:
 		builtin, ok := instr.Call.Value.(*ssa.Builtin)
-		return ok && builtin.Name() == "len" || isPooling(instr.Call.StaticCallee())
+		return ok && builtin.Name() == "len" || calls(instr, library.Caches)
 	case *ssa.Defer:
-		return isPooling(instr.Call.StaticCallee())
+		return calls(instr, library.Caches)
 	case *ssa.UnOp, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Field, *ssa.Index, *ssa.Slice, *ssa.Lookup, *ssa.Range, *ssa.Next, *ssa.Extract:
 		part := instr.(ssa.Value)
 		return !slices.ContainsFunc(*part.Referrers(), func(use ssa.Instruction) bool { return !keepsCode(use, part) })

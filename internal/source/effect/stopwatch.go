@@ -1,7 +1,6 @@
 package effect
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,13 +12,8 @@ import (
 
 // IsStopwatch reports whether a call reads the clock only to print what it read.
 func IsStopwatch(call *ssa.Call) bool {
-	callee := call.Call.StaticCallee()
-	return callee != nil && (callee.Name() == "Now" || callee.Name() == "Since") &&
-		callee.String() == "time."+callee.Name() && onlyPrinted(call, map[ssa.Value]bool{})
+	return calls(call, library.Stopwatch) && onlyPrinted(call, map[ssa.Value]bool{})
 }
-
-// timing matches the functions that make one reading of the clock from another.
-var timing = regexp.MustCompile(`^(time\.Since|\(time\.Time\)\.(Sub|UTC|Unix\w*)|\(time\.Duration\)\.\w+)$`)
 
 // onlyPrinted reports whether a value, or what a local variable holds, goes nowhere
 // but to the console or a log.
@@ -44,18 +38,15 @@ func onlyPrinted(v ssa.Value, seen map[ssa.Value]bool) bool {
 		case *ssa.MakeClosure:
 			return !onlyPrinted(use.Fn.(*ssa.Function).FreeVars[slices.Index(use.Bindings, v)], seen)
 		case ssa.CallInstruction:
-			return !passesOn(use.Common()) || use.Value() != nil && !onlyPrinted(use.Value(), seen)
+			return !passesOn(use) || use.Value() != nil && !onlyPrinted(use.Value(), seen)
 		}
 		return true
 	})
 }
 
 // passesOn reports whether a call shows its arguments only in its result or a log.
-func passesOn(call *ssa.CallCommon) bool {
-	callee := call.StaticCallee()
-	if callee == nil || load.Owner(callee) == nil {
-		return false
-	}
-	return timing.MatchString(callee.String()) || strings.HasPrefix(callee.String(), "fmt.Fprint") && isConsole(call.Args[0]) ||
-		library.Logs(load.Owner(callee).Path(), load.NameOf(callee)) && !strings.HasPrefix(callee.Name(), "Panic")
+func passesOn(call ssa.CallInstruction) bool {
+	path, name := load.SymbolOf(call.Common().StaticCallee())
+	return library.Elapsed.Covers(path, name) || path == "fmt" && strings.HasPrefix(name, "Fprint") && isConsole(call.Common().Args[0]) ||
+		library.Logs.Covers(path, name) && !strings.Contains(name, "Panic")
 }

@@ -5,13 +5,13 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -83,9 +83,9 @@ func (w *walker) foundIn(effect reason.Reason, part value.World, when phase) {
 
 // uses notes the effect of a standard function or variable.
 func (w *walker) uses(path, name string, when phase) {
-	w.summary.Latitude |= library.LatitudeOf(path, name)
+	w.summary.Traits |= library.TraitsOf(path, name)
 	effect := cmp.Or(library.Effect(path, name), library.Risk(path, name))
-	w.foundIn(effect, library.WorldOf(effect), when)
+	w.foundIn(effect, facilities.All.PartOf(effect), when)
 }
 
 func (w *walker) walk(t task) {
@@ -112,21 +112,8 @@ func (w *walker) walk(t task) {
 func (w *walker) standard(path, name string, when phase) {
 	w.uses(path, name, when)
 	f, modelled := term.FuncNamed(name)
-	w.summary.Rounds = w.summary.Rounds || path == "math/cmplx" ||
-		path == "math" && (modelled && f.Approximate() || approximate[name])
-	w.summary.Unordered = w.summary.Unordered || unordered[path+"."+name]
-}
-
-// unordered are the standard functions that show the order of a map.
-var unordered = map[string]bool{
-	"maps.All": true, "maps.Keys": true, "maps.Values": true, "maps.DeleteFunc": true, "maps.EqualFunc": true,
-	"reflect.Value.MapKeys": true, "reflect.Value.MapRange": true, "reflect.Value.Seq2": true, "sync.Map.Range": true,
-}
-
-// approximate are the inexact functions of package math that have no term.
-var approximate = map[string]bool{
-	"Sincos": true, "Lgamma": true, "Erfinv": true, "Erfcinv": true,
-	"J0": true, "J1": true, "Jn": true, "Y0": true, "Y1": true, "Yn": true,
+	w.summary.Rounds = w.summary.Rounds || library.Approximate.Covers(path, name) || path == "math" && modelled && f.Approximate()
+	w.summary.Unordered = w.summary.Unordered || library.Unordered.Covers(path, name)
 }
 
 func (w *walker) instruction(instr ssa.Instruction, when phase) {
@@ -146,11 +133,11 @@ func (w *walker) instruction(instr ssa.Instruction, when phase) {
 		if slices.ContainsFunc(instr.States, func(state *ssa.SelectState) bool { return state.Dir != types.RecvOnly }) {
 			w.found(reason.Concurrency)
 		} else if !PollsContext(instr) {
-			w.foundIn(reason.Concurrency, value.Clock, when)
+			w.foundIn(reason.Concurrency, facilities.All.Receiving(), when)
 		}
 	case *ssa.UnOp:
 		if instr.Op == token.ARROW {
-			w.foundIn(reason.Concurrency, value.Clock, when)
+			w.foundIn(reason.Concurrency, facilities.All.Receiving(), when)
 		}
 	case *ssa.BinOp:
 		w.summary.Rounds = w.summary.Rounds || rounds(instr)
@@ -164,11 +151,11 @@ func (w *walker) instruction(instr ssa.Instruction, when phase) {
 	case *ssa.MakeInterface:
 		w.methods(instr.X.Type(), later, map[types.Type]bool{})
 	case *ssa.Call:
-		if callee = instr.Call.Value; isOnce(instr.Call.StaticCallee()) {
+		if callee = instr.Call.Value; calls(instr, library.Once) {
 			later = underOnce
 		}
 		if instr.Call.IsInvoke() && instr.Call.Method.Name() == "Local" {
-			w.foundIn(reason.TimeZone, value.Zone, when)
+			w.foundIn(reason.TimeZone, facilities.All.PartOf(reason.TimeZone), when)
 		}
 	case *ssa.MakeClosure:
 		if passedToOnce(instr) {
@@ -276,15 +263,11 @@ func rounds(op *ssa.BinOp) bool {
 	return false
 }
 
-func isOnce(fn *ssa.Function) bool {
-	return fn != nil && strings.HasPrefix(load.NameOf(fn), "Once") && load.Owner(fn) != nil && load.Owner(fn).Path() == "sync"
-}
-
 func passedToOnce(closure *ssa.MakeClosure) bool {
 	uses := *closure.Referrers()
 	if len(uses) != 1 {
 		return false
 	}
 	call, ok := uses[0].(*ssa.Call)
-	return ok && isOnce(call.Common().StaticCallee())
+	return ok && calls(call, library.Once)
 }

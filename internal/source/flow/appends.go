@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -37,7 +38,7 @@ func appendedTo(call *ssa.Call, hops int) ssa.Value {
 
 // isAppender goes by the usual names, for a function of another package.
 func isAppender(fn *ssa.Function) bool {
-	return strings.Contains(fn.Name(), "Append") || slices.Contains([]string{"Insert", "Replace", "Grow"}, fn.Name()) && load.Owner(fn) != nil && load.Owner(fn).Path() == "slices"
+	return strings.Contains(fn.Name(), "Append") || library.Appends.Covers(load.SymbolOf(fn))
 }
 
 // isExtended reports whether a slice, or a part of it that keeps its capacity, is appended to.

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -207,7 +208,7 @@ func (f *finder) examineCall(call *ssa.Call) {
 	if path == "sync/atomic" && strings.Contains(name, "Add") {
 		f.addWidth(call, call.Type())
 	}
-	if (path == "sort" || path == "slices") && showsTies(name, args) {
+	if showsTies(path, name, args) {
 		f.limits = append(f.limits, Limit{At: call, Size: stableUpTo + 1})
 	}
 }
@@ -217,9 +218,9 @@ const stableUpTo = 12
 
 // showsTies reports whether the order of ties marks a sort off from its other form. Numbers and
 // strings that tie are taken to be equal, unless someone has asked for a stable sort of them.
-func showsTies(name string, args []ssa.Value) bool {
-	isStable := slices.Contains([]string{"Stable", "SliceStable", "SortStableFunc", "SortedStableFunc"}, name)
-	if !isStable && !slices.Contains([]string{"Sort", "Slice", "SortFunc", "SortedFunc"}, name) {
+func showsTies(path, name string, args []ssa.Value) bool {
+	isStable := library.SortsStably.Covers(path, name)
+	if !isStable && !library.Sorts.Covers(path, name) {
 		return false
 	}
 	sorted := args[0]

@@ -8,17 +8,12 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/source/library"
 )
 
 // The guards watch what can fill memory within a few ticks: one allocation of a
 // computed size, and a string or slice that doubles. Slower growth is left to
 // the recorder's own look at the heap.
-
-// allocators are the library functions whose last argument is a size.
-var allocators = map[string]bool{
-	"strings.Repeat": true, "bytes.Repeat": true, "slices.Repeat": true, "slices.Grow": true,
-	"(*strings.Builder).Grow": true, "(*bytes.Buffer).Grow": true,
-}
 
 func (r *rewriter) guardCall(call *ast.CallExpr) {
 	if len(call.Args) == 0 || r.info.TypeOf(call) == nil {
@@ -32,7 +27,7 @@ func (r *rewriter) guardCall(call *ast.CallExpr) {
 	if r.builtin(call) == "make" {
 		r.wrap(count, r.code("$Run.Allocate(%d, $.Int64(", r.first), r.code("), %d)", size()))
 		r.convert(count)
-	} else if fn := typeutil.StaticCallee(r.info, call); fn != nil && allocators[fn.FullName()] {
+	} else if fn := typeutil.StaticCallee(r.info, call); fn != nil && library.Allocates.Covers(library.Symbol(fn)) {
 		r.wrap(count, r.code("$.Int($Run.Allocate(%d, $.Int64(", r.first), r.code("), %d))", size()))
 		r.convert(count)
 	}

@@ -29,18 +29,58 @@ func TestTellsNamesThatStartAlike(t *testing.T) {
 	}
 }
 
-// A misspelt exception would let an effect through.
-func TestListsNameWhatExists(t *testing.T) {
-	lists := map[string]string{}
-	for _, r := range slices.Concat(exceptions, risks) {
-		lists[r.pkg] += " " + r.names
-	}
-	for _, byPackage := range []map[string]string{logging, harmless} {
-		for path, names := range byPackage {
-			lists[path] += " " + names
+func TestFindsTheNearestEntry(t *testing.T) {
+	for call, want := range map[string]reason.Reason{
+		"os/exec Command": reason.Files, "net/http/pprof Index": reason.Network, "net/url Parse": reason.None, "database/sql/driver Bool": reason.Database,
+		"compress/gzip NewWriter": reason.None, "later Call": reason.UnknownPackage.Of("later"), "encoding/later Marshal": reason.UnknownPackage.Of("encoding/later"),
+	} {
+		path, name, _ := strings.Cut(call, " ")
+		if got := Effect(path, name); got != want {
+			t.Errorf("%s: got %q, want %q", call, got.Text(), want.Text())
 		}
 	}
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, slices.Collect(maps.Keys(lists))...)
+	for _, path := range []string{"github.com/spf13/pflag", "example.com/fork/pflag"} {
+		if got, _ := LookupOf(path, "FlagSet.IntVarP"); got != (Lookup{Key: Flag, Arg: 1}) || Judges(path) {
+			t.Errorf("%s has the lookup %v, and Judges is %t", path, got, Judges(path))
+		}
+	}
+	if Judges("net/mine") {
+		t.Error("a module is judged by the entry of a standard folder")
+	}
+}
+
+func TestTakesWhatIsNotInterpretedToReadTheZone(t *testing.T) {
+	for call, want := range map[string]bool{"time Time.Hour": true, "encoding/json Marshal": true, "later Call": true, "fmt Sprint": false, "strings Repeat": false} {
+		if path, name, _ := strings.Cut(call, " "); Zoned.Covers(path, name) != want {
+			t.Errorf("%s: got %t, want %t", call, !want, want)
+		}
+	}
+}
+
+// names returns all that an entry lists.
+func (e *entry) names() string {
+	lists := slices.Concat([]string{e.harmless}, slices.Collect(maps.Values(e.traits)), slices.Collect(maps.Keys(e.samples)), slices.Collect(maps.Keys(e.sentinels)))
+	for _, r := range slices.Concat(e.effects, e.risks) {
+		lists = append(lists, r.names)
+	}
+	for _, l := range e.lookups {
+		lists = append(lists, l.names)
+	}
+	return strings.Join(lists, " ")
+}
+
+// A misspelt name, or an effectful package with no effect, would let an effect through.
+func TestEntriesNameWhatExists(t *testing.T) {
+	var paths []string
+	for path, e := range table {
+		if (e.class == effectful) != (e.effect != reason.None) {
+			t.Errorf("%s must have an effect if it is effectful, and only then", path)
+		}
+		if !strings.ContainsAny(path, ".*") && e.names() != "" {
+			paths = append(paths, path)
+		}
+	}
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, paths...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,9 +94,9 @@ func TestListsNameWhatExists(t *testing.T) {
 				}
 			}
 		}
-		for entry := range strings.FieldsSeq(lists[pkg.PkgPath]) {
-			if !slices.ContainsFunc(declared, func(name string) bool { return listed(entry, name) }) {
-				t.Errorf("package %s has no %s", pkg.PkgPath, entry)
+		for one := range strings.FieldsSeq(table[pkg.PkgPath].names()) {
+			if !slices.ContainsFunc(declared, func(name string) bool { return listed(one, name) }) {
+				t.Errorf("package %s has no %s", pkg.PkgPath, one)
 			}
 		}
 	}

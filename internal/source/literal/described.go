@@ -61,7 +61,7 @@ func (s *Scope) bigInt(t types.Type, shape *value.Shape, v value.Value) string {
 	}
 	source := fmt.Sprintf("func(digits %s) %s {\nn, _ := %s(%s).SetString(digits, 10)\nreturn n\n}",
 		s.Builtin("string"), s.Type(t), s.Builtin("new"), s.Type(PartType(t, 0)))
-	return s.declare("bigInt", source) + "(" + Quote(v.Text) + ")"
+	return s.Declare("bigInt", source) + "(" + Quote(v.Text) + ")"
 }
 
 func (s *Scope) buffer(t types.Type, content string) string {
@@ -71,7 +71,7 @@ func (s *Scope) buffer(t types.Type, content string) string {
 		return "&" + s.Std("strings", "Builder") + "{}"
 	case isBuilder:
 		source := fmt.Sprintf("func(text %s) *%s {\nb := &%[2]s{}\nb.WriteString(text)\nreturn b\n}", s.Builtin("string"), s.Std("strings", "Builder"))
-		return s.declare("builder", source) + "(" + s.plainText(content) + ")"
+		return s.Declare("builder", source) + "(" + s.plainText(content) + ")"
 	case content == "":
 		return "&" + s.Std("bytes", "Buffer") + "{}"
 	}
@@ -98,7 +98,7 @@ func (s *Scope) context(t types.Type, cancelled bool) string {
 		return background
 	}
 	source := fmt.Sprintf("func() %s {\nctx, cancel := %s(%s)\ncancel()\nreturn ctx\n}", s.Type(t), s.Std("context", "WithCancel"), background)
-	return s.declare("cancelledContext", source) + "()"
+	return s.Declare("cancelledContext", source) + "()"
 }
 
 func (s *Scope) logger(t types.Type) string {

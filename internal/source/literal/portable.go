@@ -47,7 +47,7 @@ func (s *Scope) sized(t types.Type, shape *value.Shape, bits uint64) (string, bo
 		from = types.Typ[types.Int64]
 	}
 	s.wideInts++
-	helper := s.declare(widePrefix+Noun(t), fmt.Sprintf("func(n %s) %s { return %[2]s(n) }", s.Type(from), s.Type(t)))
+	helper := s.Declare(widePrefix+Noun(t), fmt.Sprintf("func(n %s) %s { return %[2]s(n) }", s.Type(from), s.Type(t)))
 	return helper + "(" + s.integer(from, shape, bits) + ")", true
 }
 
@@ -92,29 +92,10 @@ func (s *Scope) older(name string) string {
 	case !s.Allows("1.16") && (name == "io.Discard" || name == "io.NopCloser"):
 		return s.Import("io/ioutil", "ioutil") + strings.TrimPrefix(name, "io")
 	case !s.Allows("1.13") && name == "errors.Is":
-		return s.declare("errorsIs", "func(err, target error) bool {\nfor err != target {\n"+
+		return s.Declare("errorsIs", "func(err, target error) bool {\nfor err != target {\n"+
 			"if matcher, ok := err.(interface{ Is(error) bool }); ok && matcher.Is(target) {\nreturn true\n}\n"+unwrap+"\n}\nreturn true\n}")
 	case !s.Allows("1.13") && name == "errors.As":
-		return s.declare("errorsAs", fmt.Sprintf("func(err error, target interface{}) bool {\nfor %s(err) != %[1]s(target).Elem() {\n%s\n}\nreturn true\n}", s.Std("reflect", "TypeOf"), unwrap))
+		return s.Declare("errorsAs", fmt.Sprintf("func(err error, target interface{}) bool {\nfor %s(err) != %[1]s(target).Elem() {\n%s\n}\nreturn true\n}", s.Std("reflect", "TypeOf"), unwrap))
 	}
 	return ""
-}
-
-// SetenvHelper is the name of what stands for T.Setenv before Go 1.17.
-const SetenvHelper = "setenv"
-
-// Setenv writes a statement that sets an environment variable until a test ends.
-func (s *Scope) Setenv(test, name, content string) string {
-	if s.Allows("1.17") {
-		return fmt.Sprintf("%s.Setenv(%q, %s)", test, name, content)
-	}
-	helper := s.declare(SetenvHelper, strings.ReplaceAll(`func(name, value string) (restore func()) {
-old, isSet := os.LookupEnv(name)
-_ = os.Setenv(name, value)
-if !isSet {
-return func() { _ = os.Unsetenv(name) }
-}
-return func() { _ = os.Setenv(name, old) }
-}`, "os.", s.Import("os", "os")+"."))
-	return fmt.Sprintf("defer %s(%q, %s)()", helper, name, content)
 }

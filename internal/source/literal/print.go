@@ -199,11 +199,11 @@ func (s *Scope) pointer(t types.Type, shape *value.Shape, target value.Value, el
 }
 
 func (s *Scope) pointerHelper(elem types.Type) string {
-	return s.declare(mapFirst(Noun(elem), unicode.ToLower)+"Ptr", fmt.Sprintf("func(v %s) *%[1]s { return &v }", s.Type(elem)))
+	return s.Declare(mapFirst(Noun(elem), unicode.ToLower)+"Ptr", fmt.Sprintf("func(v %s) *%[1]s { return &v }", s.Type(elem)))
 }
 
-// declare returns the name of the helper with that source, which it adds if need be.
-func (s *Scope) declare(name, source string) string {
+// Declare returns the name of the helper with that source, which it adds if need be.
+func (s *Scope) Declare(name, source string) string {
 	for _, h := range s.helpers {
 		if h.source == source {
 			return h.name

@@ -109,10 +109,10 @@ func (w *boundsWalk) object(obj types.Object, enter, deep bool) {
 }
 
 func (w *boundsWalk) library(path, name string) {
-	if library.VariesBySystem(path, name) {
+	if library.BySystem.Covers(path, name) {
 		w.add(w.system())
 	}
-	if library.VariesByProcessor(path, name) {
+	if library.ByProcessor.Covers(path, name) {
 		w.add(w.arch())
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"go/types"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -88,7 +89,7 @@ func newChecker(roots, streams []*packages.Package) *checker {
 	// nearest holds the units that a package is, or is the first to import.
 	nearest := map[*packages.Package][]*unit{}
 	for meta := range packages.Postorder(slices.Concat(roots, streams)) {
-		c.standard[meta.PkgPath] = meta.Module == nil
+		c.standard[meta.PkgPath] = isJudged(meta)
 		below := map[*unit]bool{}
 		for _, imported := range meta.Imports {
 			for _, u := range nearest[imported] {
@@ -104,13 +105,19 @@ func newChecker(roots, streams []*packages.Package) *checker {
 	return c
 }
 
+// isJudged reports whether a package is known by its entry in the library table, and not read
+// like the user's own code.
+func isJudged(meta *packages.Package) bool {
+	return meta.Module == nil || !meta.Module.Main && library.Judges(meta.PkgPath)
+}
+
 func (c *checker) need(meta *packages.Package) *unit {
 	if u := c.units[meta]; u != nil {
 		return u
 	}
 	usesCgo := !slices.Equal(meta.GoFiles, meta.CompiledGoFiles)
 	u := &unit{meta: meta, done: make(chan struct{})}
-	u.fromSource = !usesCgo && (meta.Module != nil || library.Followed(meta.PkgPath))
+	u.fromSource = !usesCgo && (!isJudged(meta) || library.Interpreted(meta.PkgPath))
 	c.units[meta] = u
 	if u.fromSource {
 		c.needImports(meta)
@@ -229,14 +236,14 @@ func (c *checker) readExportData(u *unit) error {
 	return err
 }
 
-func (c *checker) checkStandIns(source string) (*unit, error) {
-	file, err := parser.ParseFile(c.fset, "standin.go", source, parser.SkipObjectResolution)
+// checkBuiltIn checks one of the interpreter's own packages, which count as standard.
+func (c *checker) checkBuiltIn(path, source string, imports importer) (*unit, error) {
+	file, err := parser.ParseFile(c.fset, filepath.Base(path)+".go", source, parser.SkipObjectResolution)
 	if err != nil {
 		return nil, err
 	}
-	const path = "fencepost/standin"
 	u := &unit{files: []*ast.File{file}, info: newInfo()}
-	u.types, err = new(types.Config).Check(path, c.fset, u.files, u.info)
+	u.types, err = (&types.Config{Importer: imports}).Check(path, c.fset, u.files, u.info)
 	c.standard[path] = true
 	return u, err
 }

@@ -47,7 +47,7 @@ func (c *checker) importLate(paths []string) error {
 	}
 	listed, err := c.list(paths)
 	for meta := range packages.Postorder(listed) {
-		if c.standard[meta.PkgPath] = meta.Module == nil; len(meta.Errors) > 0 {
+		if c.standard[meta.PkgPath] = isJudged(meta); len(meta.Errors) > 0 {
 			return errors.New(meta.Errors[0].Msg)
 		}
 	}

@@ -77,11 +77,14 @@ func Packages(ctx context.Context, cfg Config) (*Program, error) {
 	}
 	p.build = c.describeBuild(cfg.env)
 	p.Overlay = c.overlay
-	standIns, err := c.checkStandIns(cfg.StandIns)
+	standIns, err := c.checkBuiltIn("fencepost/standin", cfg.StandIns, nil)
 	if err != nil {
 		return nil, err
 	}
 	p.StandIns = p.create(standIns)
+	if err := c.addModels(p); err != nil {
+		return nil, err
+	}
 	for _, u := range c.order {
 		p.create(u)
 	}

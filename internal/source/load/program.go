@@ -17,7 +17,9 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
+	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/story"
 )
 
@@ -30,6 +32,9 @@ type Program struct {
 	Packages []*Package
 	// StandIns holds the interpreter's replacements for library functions.
 	StandIns *ssa.Package
+	// Models holds those of the facilities, and Machine is the package by which they reach it.
+	Models  map[*facility.Model]*ssa.Package
+	Machine *ssa.Package
 	// Overlay holds the files that were not read as they are on disk.
 	Overlay Overlay
 	// Memo holds what analyses have worked out, under keys of their own types.
@@ -121,7 +126,8 @@ type Func struct {
 // GeneratedSuffix ends the name of a test file that fencepost writes.
 const GeneratedSuffix = "_fencepost_test.go"
 
-// IsStandard reports whether a package is part of the standard library.
+// IsStandard reports whether a package is part of the standard library, or is judged like one
+// by its entry in the library table.
 func (p *Program) IsStandard(pkg *types.Package) bool { return p.standard[pkg.Path()] }
 
 // HasSource reports whether a package's functions have bodies to run.
@@ -193,16 +199,15 @@ func NameOf(fn *ssa.Function) string {
 }
 
 func nameOf(object *types.Func) string {
-	recv := object.Signature().Recv()
-	if recv == nil {
-		return object.Name()
+	_, name := library.Symbol(object)
+	return name
+}
+
+// SymbolOf returns the path and name by which package library knows a function. They are empty
+// for nil, and for a wrapper.
+func SymbolOf(fn *ssa.Function) (path, name string) {
+	if fn == nil || Owner(fn) == nil {
+		return "", ""
 	}
-	t := types.Unalias(recv.Type())
-	if pointer, ok := t.(*types.Pointer); ok {
-		t = types.Unalias(pointer.Elem())
-	}
-	if named, ok := t.(*types.Named); ok {
-		return named.Obj().Name() + "." + object.Name()
-	}
-	return object.Name()
+	return Owner(fn).Path(), NameOf(fn)
 }

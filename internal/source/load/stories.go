@@ -10,7 +10,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 	"github.com/fencepost-go/fencepost/internal/source/story"
@@ -82,7 +82,7 @@ func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
 	})
 	stage := &story.Stage{
 		Needs: needs.NewReader(needs.Source{
-			Home: pkg.Types, Find: c.find, Files: slices.Concat(u.files, u.helpers), Info: u.info,
+			Home: pkg.Types, Sensors: facilities.All.Sensors(), Find: c.find, Files: slices.Concat(u.files, u.helpers), Info: u.info,
 			StartUp: func() [][]types.Object { return c.startUp(u) }, Tests: pkg.ParseOwnTests,
 			IsStandard: func(other *types.Package) bool { return c.standard[other.Path()] },
 			IsOwn: func(other *types.Package) bool {
@@ -92,14 +92,11 @@ func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
 		}),
 		Import: func(path string) *types.Package { return c.known[path] },
 		Taken:  func(name string) bool { return pkg.Types.Scope().Lookup(name) != nil || inTests()[name] },
-		Setup:  pkg.SetsUp, GoVersion: pkg.GoVersion, Timed: clockHint(c.env, pkg) == "",
+		Setup:  pkg.SetsUp, GoVersion: pkg.GoVersion, Lacking: facilities.All.Lacking(pkg.under(c.env)),
 		Home: pkg.Types, Sizes: u.meta.TypesSizes,
 		Ready: func(t *types.Named) bool {
 			decl := pkg.declOf(t)
 			return decl != nil && strings.Contains(strings.Join(strings.Fields(decl.doc.Text()), " "), "zero value")
-		},
-		Follows: func(other *types.Package) bool {
-			return !c.standard[other.Path()] || library.Followed(other.Path()) && strings.HasPrefix(other.Path(), "container/")
 		},
 		Changed: pkg.changedFields(), Given: pkg.givenFields(),
 		Ignores: func(fn *types.Func) bool { return pkg.funcOf(fn) != nil && pkg.funcOf(fn).Ignored },

@@ -19,16 +19,8 @@ type background struct {
 	named map[string]bool
 }
 
-// Races returns the parts of the world that a test cannot replace, since a goroutine may be reading
-// crypto/rand.Reader or http.DefaultTransport.
-func (r *Reader) Races() value.World {
-	b := r.background()
-	races := b.World & value.Secrets
-	if b.OwnClient {
-		races |= value.Requests
-	}
-	return races
-}
+// Races returns the facilities whose shared variable a goroutine may be reading.
+func (r *Reader) Races() value.World { return r.background().Shared }
 
 func (b *background) reads(v *types.Var) bool {
 	return b.named[v.Name()] || slices.ContainsFunc(b.Settings, func(s Setting) bool { return s.variable == v })
@@ -54,7 +46,7 @@ func (r *Reader) findBackground() *background {
 	}
 	tested := map[string]bool{}
 	for _, file := range r.Tests() {
-		b.readTest(file, tested)
+		b.readTest(file, tested, r.Sensors)
 	}
 	for _, file := range r.Files {
 		for _, decl := range file.Decls {
@@ -67,7 +59,7 @@ func (r *Reader) findBackground() *background {
 }
 
 // readTest goes by names alone, since test files are not type-checked.
-func (b *background) readTest(file *ast.File, tested map[string]bool) {
+func (b *background) readTest(file *ast.File, tested map[string]bool, sensors []*Sensor) {
 	names, starts := map[string]bool{}, false
 	for node := range ast.Preorder(file) {
 		switch node := node.(type) {
@@ -86,10 +78,10 @@ func (b *background) readTest(file *ast.File, tested map[string]bool) {
 		b.named[name] = true
 	}
 	for _, spec := range file.Imports {
-		path := strings.Trim(spec.Path.Value, "`\"")
-		if path == "crypto/rand" || path == "crypto/tls" {
-			b.World |= value.Secrets
+		for _, sensor := range sensors {
+			if slices.Contains(sensor.Readers, strings.Trim(spec.Path.Value, "`\"")) {
+				b.Shared |= sensor.Part
+			}
 		}
-		b.OwnClient = b.OwnClient || path == "net/http"
 	}
 }

@@ -6,11 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
-	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
-	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 )
 
@@ -50,15 +47,18 @@ func (r *Reader) factsOf(obj types.Object) *facts {
 
 func (s scanner) scan(root ast.Node) {
 	ast.PreorderStack(root, nil, func(node ast.Node, stack []ast.Node) bool {
+		for _, sensor := range s.Sensors {
+			if sensor.OnNode != nil {
+				sensor.OnNode(s.viewFor(sensor), node)
+			}
+		}
 		switch node := node.(type) {
 		case *ast.Ident:
 			s.name(node, stack)
 		case *ast.CallExpr:
 			s.call(node)
 		case *ast.IndexExpr:
-			if nameOf(s.info.TypeOf(node.X)) == "net/url.Values" {
-				s.key(Query, node.Index)
-			}
+			s.index(node)
 		case *ast.CompositeLit:
 			s.builds(s.info.TypeOf(node))
 		case *ast.GoStmt:
@@ -77,7 +77,7 @@ func (s scanner) name(name *ast.Ident, stack []ast.Node) {
 		case recv != nil && types.IsInterface(recv.Type()):
 			s.Invoked[obj.Name()] = true
 		case s.IsStandard(obj.Pkg()):
-			s.standard(obj.Pkg().Path(), memberName(obj))
+			s.standard(library.Symbol(obj))
 		default:
 			s.named = append(s.named, obj.Origin())
 		}
@@ -97,61 +97,24 @@ func (s scanner) name(name *ast.Ident, stack []ast.Node) {
 
 var errorType = types.Universe.Lookup("error").Type()
 
-// zoneFree are the methods of time.Time whose results do not show a zone.
-var zoneFree = strings.Fields("UTC In Unix UnixMilli UnixMicro UnixNano Before After Equal Compare Sub IsZero Add Truncate Round")
-
 func (s scanner) standard(path, name string) {
+	s.Starts = s.Starts || library.Starts.Covers(path, name)
 	effect := library.Effect(path, name)
-	if part := library.WorldOf(effect); part == value.Elsewhere || part == value.Zone {
+	at := slices.IndexFunc(s.Sensors, func(sensor *Sensor) bool { return sensor.Claims == effect })
+	if effect == reason.None || at < 0 {
 		s.Effect = cmp.Or(s.Effect, effect)
-	} else {
-		s.World |= part
+		return
 	}
-	s.Starts = s.Starts || name == "AfterFunc" || name == "WaitGroup.Go"
-	method, ofTime := strings.CutPrefix(name, "Time.")
-	switch {
-	case effect.Is(reason.Clock):
-		s.Waits = s.Waits || !slices.Contains([]string{"Now", "Since", "Until"}, name)
-	case effect.Is(reason.Requests):
-		s.OwnClient = s.OwnClient || !strings.HasPrefix(name, "Client.")
-	case path == "time" && (ofTime && !slices.Contains(zoneFree, method) || library.Risk(path, name) != reason.None):
-		s.World |= value.Zone
+	sensor := s.Sensors[at]
+	if s.World |= sensor.Part; sensor.OnClaim != nil {
+		sensor.OnClaim(s.viewFor(sensor), name)
 	}
 }
 
 func (s scanner) builds(t types.Type) {
-	if nameOf(t) == "net/http.Client" {
-		s.OwnClient = true
-	}
 	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil && !s.IsStandard(named.Obj().Pkg()) {
 		s.methods = slices.AppendSeq(s.methods, named.Origin().Methods())
-		if showsTime(named) {
-			s.World |= value.Zone
-		}
 	}
-}
-
-// showsTime reports whether a struct has a time that is written as JSON.
-func showsTime(t types.Type) bool {
-	fields, ok := t.Underlying().(*types.Struct)
-	for i := 0; ok && i < fields.NumFields(); i++ {
-		if nameOf(fields.Field(i).Type()) == "time.Time" && strings.Contains(fields.Tag(i), "json:") {
-			return true
-		}
-	}
-	return false
-}
-
-// nameOf returns the path and name of a type, or of the one that it points to, or "".
-func nameOf(t types.Type) string { return strings.TrimPrefix(input.LibraryName(t), "*") }
-
-// memberName returns Func or Type.Method.
-func memberName(fn *types.Func) string {
-	if recv := fn.Signature().Recv(); recv != nil {
-		owner := nameOf(recv.Type())
-		return owner[strings.LastIndex(owner, ".")+1:] + "." + fn.Name()
-	}
-	return fn.Name()
 }
 
 // written returns the package variables that some code assigns to, in whole or in part,

@@ -1,5 +1,6 @@
 // Package needs reads from a function's syntax what a test would have to supply, besides
-// its arguments: the clock, environment variables, HTTP, settings and dependencies.
+// its arguments: facilities, settings and dependencies. It knows no facility itself. Each has a
+// [Sensor], and the keys that code looks up come from the library table.
 //
 // It runs before there is any SSA, since its answers decide what harness is written.
 // It only suggests. If it misses something, a run stops there, by package effect's fences.
@@ -14,16 +15,17 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/library"
 )
 
 // Needs is what some functions use, with all that they name.
 type Needs struct {
-	World value.World
+	// World holds the facilities that they use, and Shared those whose shared variable they read.
+	World, Shared value.World
 	// Effect is the first side effect that no test can stand in for.
 	Effect reason.Reason
-	// Waits says that they let time pass, and OwnClient that they use an HTTP client
-	// which nobody gave them.
-	Waits, OwnClient bool
+	// Waits says that they let time pass.
+	Waits bool
 	// Starts says that they start a goroutine.
 	Starts bool
 	// Varies says that they read a package variable which other code could set.
@@ -37,31 +39,14 @@ type Needs struct {
 	Funcs    map[*types.Func]bool
 }
 
-// Kind says what a key is for.
-type Kind uint8
-
-// The kinds of key.
-const (
-	Variable         Kind = iota // of the environment
-	OptionalVariable             // one that may be unset
-	Query
-	Header
-	Cookie
-	PathValue
-	SentHeader
-	Route
-	Flag
-	document
-)
-
 // Key is a constant by which code looks something up.
 type Key struct {
-	Kind Kind
+	Kind library.Key
 	Name string
 }
 
 // Names returns the keys of some kinds, each once.
-func (n *Needs) Names(kinds ...Kind) (names []string) {
+func (n *Needs) Names(kinds ...library.Key) (names []string) {
 	for _, key := range n.Keys {
 		if slices.Contains(kinds, key.Kind) && !slices.Contains(names, key.Name) {
 			names = append(names, key.Name)
@@ -83,7 +68,8 @@ type Setting struct {
 
 // Source is the code to read.
 type Source struct {
-	Home *types.Package
+	Home    *types.Package
+	Sensors []*Sensor
 	// Find returns a function's declaration or a variable's initialiser, or nil.
 	Find func(types.Object) (ast.Node, *types.Info)
 	// IsOwn reports whether a package is in the user's module.
@@ -140,13 +126,18 @@ func (r *Reader) Of(funcs ...*types.Func) *Needs {
 
 // gather adds up facts, and those of all that they name.
 func (r *Reader) gather(queue []*facts, seen map[types.Object]bool, own bool) *Needs {
-	n := &Needs{Invoked: map[string]bool{"ServeHTTP": true, "RoundTrip": true}, Funcs: map[*types.Func]bool{}}
+	n := &Needs{Invoked: map[string]bool{}, Funcs: map[*types.Func]bool{}}
+	for _, sensor := range r.Sensors {
+		for _, name := range sensor.Invokes {
+			n.Invoked[name] = true
+		}
+	}
 	var dormant []*types.Func
 	add := func(obj types.Object) {
 		switch {
 		case seen[obj]:
 		case own && !r.IsOwn(obj.Pkg()):
-			n.borrow(r.borrow(obj))
+			r.borrow(n, obj)
 		default:
 			queue = append(queue, r.factsOf(obj))
 		}
@@ -171,16 +162,17 @@ func (r *Reader) gather(queue []*facts, seen map[types.Object]bool, own bool) *N
 			n.Funcs[fn] = true
 		}
 	}
-	if !n.World.Has(value.Clock) {
-		n.World &^= value.Zone
+	for _, sensor := range r.Sensors {
+		if sensor.Within != nil && !n.World.Has(sensor.Within.Part) {
+			n.World &^= sensor.Part
+		}
 	}
 	return n
 }
 
 func (n *Needs) join(f *facts) {
-	n.World, n.Effect = n.World|f.World, cmp.Or(n.Effect, f.Effect)
-	n.Waits, n.OwnClient, n.Varies = n.Waits || f.Waits, n.OwnClient || f.OwnClient, n.Varies || f.Varies
-	n.Starts = n.Starts || f.Starts
+	n.World, n.Shared, n.Effect = n.World|f.World, n.Shared|f.Shared, cmp.Or(n.Effect, f.Effect)
+	n.Waits, n.Starts, n.Varies = n.Waits || f.Waits, n.Starts || f.Starts, n.Varies || f.Varies
 	n.Keys, n.Settings = append(n.Keys, f.Keys...), append(n.Settings, f.Settings...)
 	for _, t := range f.Documents {
 		if !slices.ContainsFunc(n.Documents, func(known types.Type) bool { return types.Identical(known, t) }) {
@@ -192,16 +184,20 @@ func (n *Needs) join(f *facts) {
 	}
 }
 
-func (r *Reader) borrow(obj types.Object) *Needs {
+// borrow takes in the needs of something in another module. A test can supply its ambient
+// facilities, if it has no other effect.
+func (r *Reader) borrow(n *Needs, obj types.Object) {
 	if r.borrowed[obj] == nil {
 		r.borrowed[obj] = r.gather([]*facts{r.factsOf(obj)}, map[types.Object]bool{obj: true}, false)
 	}
-	return r.borrowed[obj]
-}
-
-// borrow takes in another module's needs. A test can supply its clock, if that is all.
-func (n *Needs) borrow(other *Needs) {
-	if n.Effect = cmp.Or(n.Effect, other.Effect); other.Effect == reason.None {
-		n.World, n.Waits = n.World|other.World&(value.Clock|value.Zone), n.Waits || other.Waits
+	other := r.borrowed[obj]
+	if n.Effect = cmp.Or(n.Effect, other.Effect); other.Effect != reason.None {
+		return
+	}
+	n.Waits = n.Waits || other.Waits
+	for _, sensor := range r.Sensors {
+		if sensor.Ambient {
+			n.World |= other.World & sensor.Part
+		}
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/fencepost-go/fencepost/internal/source/library"
 )
 
 var verb = regexp.MustCompile(`%\d*[a-zA-Z]`)
@@ -31,20 +33,12 @@ func (c *collector) wellFormed(call *ast.CallExpr) []string {
 		return ""
 	}
 	switch fn.FullName() {
-	case "time.ParseDuration":
-		return []string{"1ns", "1h"}
 	case "time.Parse", "time.ParseInLocation":
 		return []string{time.Date(2020, time.January, 10, 10, 10, 10, 0, time.UTC).Format(text(0))}
 	case "fmt.Sscanf":
 		return []string{verb.ReplaceAllString(text(1), "1")}
-	case "net/url.Parse", "net/url.ParseRequestURI":
-		return []string{"https://example.com:80/a?a=1"}
 	case "(net/url.Values).Get", "(net/url.Values).Has":
 		return []string{text(0) + "=1", "/?" + text(0) + "=1", "&" + text(0) + "=1"}
-	case "net.ParseIP", "net.ParseCIDR", "net.SplitHostPort", "net/netip.ParseAddr", "net/netip.ParsePrefix", "net/netip.ParseAddrPort":
-		return []string{"192.0.2.1", "192.0.2.0/24", "192.0.2.1:80", "2001:db8::1"}
-	case "net/mail.ParseAddress":
-		return []string{"a@example.com"}
 	case "encoding/json.Unmarshal", "(*encoding/json.Decoder).Decode":
 		return []string{document(c.info.TypeOf(call.Args[len(call.Args)-1]), 0)}
 	case "regexp.MustCompile", "regexp.Compile", "regexp.MatchString":
@@ -52,7 +46,7 @@ func (c *collector) wellFormed(call *ast.CallExpr) []string {
 			return []string{match(pattern.Simplify())}
 		}
 	}
-	return nil
+	return library.Samples(library.Symbol(fn))
 }
 
 // document returns JSON that decodes into a type.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
@@ -33,7 +34,7 @@ func (s *Stage) ForType(t *types.Named, stem string) *Operations {
 	c.addKind(t, true)
 	for method := range t.Methods() {
 		// A router calls these, so they are as good as exported.
-		if !method.Exported() && method.Signature().TypeParams().Len() == 0 && needs.IsHandler(method.Type()) && !s.Ignores(method) {
+		if !method.Exported() && method.Signature().TypeParams().Len() == 0 && facilities.All.IsHandler(method.Type()) && !s.Ignores(method) {
 			c.add(&op{form: calling, fn: method, forges: true}, types.NewParam(0, nil, "", types.NewPointer(t)), method.Signature())
 		}
 	}
@@ -65,16 +66,16 @@ func (s *Stage) ForFunc(fn *types.Func, stem string, closures Closures) *Operati
 
 func (c collector) purposeOf(fn *types.Func, closures Closures) (purpose Purpose) {
 	results := input.Types(fn.Signature().Results())
-	if closures.Returned || len(closures.Fields) > 0 || len(results) > 0 && c.isRouter(results[0]) ||
+	if closures.Returned || len(closures.Fields) > 0 || len(results) > 0 && facilities.All.Router(results[0]) != nil ||
 		len(c.needs.Settings) > 0 || c.Setup && c.needs.Varies {
 		return ForValues
 	}
-	if c.supplied() != 0 || c.needs.World.Has(value.Secrets) {
+	if c.needs.World&^c.Lacking != 0 {
 		purpose = ForAmbience
 	}
 	for _, v := range input.Params(fn) {
 		switch t := v.Type(); {
-		case c.needsCalls(t), c.provider(t) != nil, c.isClient(t), c.isStubbed(t), c.roleOf(t) >= request:
+		case c.needsCalls(t), c.provider(t) != nil, c.facilityFor(t) != nil, c.isStubbed(t), facilities.All.Param(t) != nil:
 			return ForValues
 		case c.isCallback(t) && !c.isOption(t) && v != fn.Signature().Recv():
 			purpose = ForCallbacks
@@ -148,7 +149,7 @@ func (c collector) addMatching(at int) {
 			}
 		}
 	}
-	if handedBack && !byValue && !needs.IsHandler(c.kinds[at].held()) {
+	if handedBack && !byValue && !facilities.All.IsHandler(c.kinds[at].held()) {
 		one := types.NewParam(0, nil, "", c.kinds[at].held())
 		same := types.NewParam(0, nil, "", types.Typ[types.Bool])
 		c.add(&op{form: matching}, one, types.NewSignatureType(nil, nil, nil, types.NewTuple(one), types.NewTuple(same), false))

@@ -7,6 +7,8 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
@@ -31,15 +33,9 @@ func (s *Stage) isLibraryless(t types.Type) bool {
 	return (form == value.AsItself || form == value.AsInterface) && !types.Identical(t, errorType)
 }
 
-// isClient reports whether a type is, or can hold, an HTTP client or its transport.
-func (s *Stage) isClient(t types.Type) bool {
-	name, http := input.LibraryName(t), s.Import("net/http")
-	if name == "*net/http.Client" || name == "net/http.RoundTripper" {
-		return true
-	}
-	methods, ok := t.Underlying().(*types.Interface)
-	return ok && !methods.Empty() && http != nil && http.Scope().Lookup("Client") != nil &&
-		types.Implements(types.NewPointer(http.Scope().Lookup("Client").Type()), methods)
+// facilityFor returns the facility whose stub can stand behind a type, or nil.
+func (s *Stage) facilityFor(t types.Type) *facility.Facility {
+	return facilities.All.Stubbing(t, s.Import)
 }
 
 // isStubbed reports whether a type is an interface that only a stub can stand behind.
@@ -54,7 +50,7 @@ func (s *Stage) isStubbed(t types.Type) bool {
 			s.implemented = map[*types.Named]bool{}
 		}
 		s.implemented[named] = true
-		s.implemented[named] = !s.isLibraryless(t) || s.isSealed(methods) || !needs.IsHandler(t) && s.hasPureImplementation(named, methods)
+		s.implemented[named] = !s.isLibraryless(t) || s.isSealed(methods) || !facilities.All.IsHandler(t) && s.hasPureImplementation(named, methods)
 	}
 	return !s.implemented[named]
 }
@@ -83,7 +79,7 @@ func (s *Stage) hasPureImplementation(named *types.Named, methods *types.Interfa
 // isPure reports whether a type's methods only compute, from a value that they leave alone.
 func (s *Stage) isPure(t *types.Named, methods *types.Interface) bool {
 	if pkg := t.Obj().Pkg(); s.Needs.IsStandard(pkg) {
-		return library.Followed(pkg.Path()) && !strings.HasPrefix(pkg.Path(), "io")
+		return library.Interpreted(pkg.Path()) && !library.Stream.Covers(library.Symbol(t.Obj()))
 	}
 	var own []*types.Func
 	for method := range methods.Methods() {
@@ -123,8 +119,8 @@ func (s *Stage) dependsOn(field *types.Var, n *needs.Needs, depth int) bool {
 	switch t := field.Type(); {
 	case s.provider(t) != nil:
 		return true
-	case s.isClient(t):
-		return n.World.Has(value.Requests) || types.IsInterface(t) && invokes(n, t)
+	case s.facilityFor(t) != nil:
+		return n.World.Has(s.facilityFor(t).Part) || types.IsInterface(t) && invokes(n, t)
 	case s.isCallback(t):
 		return n.Invoked[field.Name()]
 	case s.isStubbed(t):

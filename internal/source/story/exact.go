@@ -77,9 +77,12 @@ func (w *playerWriter) logDetail(r result, name string) {
 // give the same meaning to the same steps.
 func (c *Operations) Script() (lines []string) {
 	for _, o := range c.ops {
-		lines = append(lines, fmt.Sprint(o.form, o.inputs, o.outputs, o.key.Name, o.setting.Text, o.repeats, o.varied))
+		lines = append(lines, fmt.Sprint(o.form, o.inputs, o.outputs, o.setting.Text, o.repeats, o.varied))
 		if o.fn != nil {
 			lines = append(lines, o.fn.Name())
+		}
+		if o.step != nil {
+			lines = append(lines, o.step.Name)
 		}
 		if o.field != nil {
 			lines = append(lines, o.field.Name())

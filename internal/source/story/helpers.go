@@ -1,13 +1,17 @@
 package story
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+)
 
 // Excused is the message of a fault that came after a stub was called. The stub may have
 // given what the real thing never would.
 const Excused = "fencepost: after a stub"
 
 // Helpers returns the source that all players in a package share.
-func Helpers(prefix string, imports Imports, operationSets []*Operations) string {
+func Helpers(prefix string, imports literal.Imports, operationSets []*Operations) string {
 	return worldHelpers(prefix, imports, operationSets) + strings.ReplaceAll(`
 type PExcused struct{}
 

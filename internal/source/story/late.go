@@ -12,7 +12,7 @@ import (
 )
 
 // A call may keep what it is given, and a later call write through it: a constructor takes a
-// ResponseWriter or a map, and a method fills it. So the log also has each such argument as it is
+// recorder or a map, and a method fills it. So the log also has each such argument as it is
 // when the story ends, in the entry of the step that passed it.
 
 // addLate gives each parameter that a call could write through its fields in the log.

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
 )
 
 // Mask holds the parts of one story's log that its test leaves unchecked, because they would
 // be otherwise in another time zone, or under another release of Go.
 type Mask map[place]*margins
 
-// margins are the start and the end of a response's body, where only its middle differs, as it
+// margins are the start and the end of a recorder's body, where only its middle differs, as it
 // does round a timestamp. The test checks those.
 type margins struct{ start, end string }
 
@@ -63,10 +64,9 @@ func (c *Operations) Mask(args []value.Value, o *value.Outcome, others []value.O
 	note(writer, false)
 	for step := range log {
 		op := c.ops[args[0].Elems[step].Elems[stepOp].Bits]
+		bodies, late := op.recorded(facility.Body)
 		for _, slot := range op.outputs {
-			note(place{step, slot}, slices.ContainsFunc(op.params, func(p param) bool {
-				return p.role == recorder && (slot == p.shown[1] || p.late != nil && slot == p.late[1])
-			}))
+			note(place{step, slot}, slices.Contains(bodies, slot) || slices.Contains(late, slot))
 		}
 		for _, r := range op.results {
 			if mask[place{step, r.isNil}] != nil || r.role == failure && mask[place{step, r.slot}] != nil {
@@ -112,7 +112,7 @@ func (w *sequenceWriter) checkMargins(label, actual string, m *margins) {
 	for _, margin := range []struct{ text, has, where string }{{m.start, "HasPrefix", "start"}, {m.end, "HasSuffix", "end"}} {
 		if got, want := w.scope.Local("got"), w.scope.Local("want"); margin.text != "" {
 			w.lines = append(w.lines, fmt.Sprintf("if %s, %s := %s, %s; !%s(%[1]s, %[2]s) {\n%[6]s.Fatalf(%[7]q, %[1]s, %[2]s)\n}",
-				got, want, actual, w.text(margin.text), w.scope.Std("strings", margin.has), w.test, label+" = %q, want %q at its "+margin.where))
+				got, want, actual, w.scope.Document(margin.text), w.scope.Std("strings", margin.has), w.test, label+" = %q, want %q at its "+margin.where))
 		}
 	}
 }

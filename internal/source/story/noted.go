@@ -24,8 +24,10 @@ func (c *Operations) Noted(sig *value.Signature, args []value.Value, o *value.Ou
 		if stub == nil || op.form != building || s.end() != played {
 			continue
 		}
-		noted := Noted{Stub: stub.Name, Of: "http.RoundTripper"}
-		if stub.of != nil {
+		noted := Noted{Stub: stub.Name}
+		if stub.declared != nil {
+			noted.Of = shortName(stub.declared.Implements)
+		} else {
 			noted.Of = types.TypeString(stub.of, func(pkg *types.Package) string {
 				if pkg == c.home {
 					return ""

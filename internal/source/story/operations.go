@@ -13,15 +13,16 @@
 // witness, and read back.
 //
 // What a function takes from the world is supplied by steps too: one scripts a [Stub],
-// sleeps on a fake clock, sets an environment variable or sends a handler a request.
+// sets a package variable, or is one of those that a facility declares.
 package story
 
 import (
 	"go/types"
 	"slices"
-	"strconv"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
@@ -50,8 +51,8 @@ type Operations struct {
 	// world is what its tests supply. SetsUp says that they call the user's own set-up.
 	world  value.World
 	setsUp bool
-	// sharesTransport says that its tests must leave http.DefaultTransport to a goroutine.
-	sharesTransport bool
+	// racing are the facilities whose shared variable its tests must leave to a goroutine.
+	racing value.World
 	// purpose says why a function is tested by stories.
 	purpose Purpose
 	// exact is the Stage's Exact.
@@ -64,7 +65,7 @@ type Purpose uint8
 // The purposes.
 const (
 	_            Purpose = iota
-	ForAmbience          // it names the clock, the environment or the like, perhaps only to log it
+	ForAmbience          // it needs a facility, perhaps only for what it logs
 	ForCallbacks         // it calls a function that it is given
 	ForValues            // no table could give it what it needs
 )
@@ -97,7 +98,7 @@ const (
 	reading                 // a field of the only parameter
 	assigning               // to a field of the first parameter
 	configuring             // a package variable
-	keying                  // an environment variable, or a command's flag
+	supplying               // one of a facility's steps
 	matching                // whether two pointers are the same
 )
 
@@ -113,14 +114,15 @@ type op struct {
 	variadic, repeats bool
 	varied            int
 
-	// setting and key are what it configures or keys.
+	// setting is what it configures, and step what it supplies.
 	setting needs.Setting
-	key     needs.Key
+	step    *facility.Step
 	// trusted marks one of the user's providers. Forges marks what no caller would do, so
 	// that a panic after it is no finding.
 	trusted, forges bool
-	// took is the field of the log for the time that it takes, or -1.
-	took int
+	// installs and fails mark those of a stub's scripts.
+	installs, fails bool
+	measures        []measure
 	// inputs and outputs are the slots that it uses.
 	inputs, outputs []int
 }
@@ -136,9 +138,8 @@ const (
 	handles              // a variadic list of those
 	sink                 // the story's one io.Writer
 	tester               // the test's *testing.T
-	request              // an *http.Request, made from a message
-	recorder             // an http.ResponseWriter
-	reply                // a stub's status, body and headers, made from a message
+	derived              // what a facility makes from a plain value
+	recorder             // what a facility makes for the call to write to
 	failure              // an error: nil, a sentinel, or another
 	dynamic              // an interface: whether it is nil, and a basic value in it
 	record               // a struct or list that is not flat: its leaves
@@ -154,14 +155,31 @@ type param struct {
 	// slot is its field in a step. Echo is the field of the log that has its content
 	// after the call, or -1.
 	slot, echo int
-	// wrap says how a variable becomes the argument.
-	wrap wrap
-	// message describes a request or reply, or for a recorder the headers to look at. Shown
-	// are the fields of the log that have it as text.
-	message *message
-	shown   []int
+	// wrap makes a variable into the argument, unless it is nil. AsFunc says that it makes a function.
+	wrap   func(imports literal.Imports, variable string) string
+	asFunc bool
+	// supplier makes its input or its recorder. Shown are the fields of the log that have the
+	// notes of the one, or the fields of the other. An input that spreads is all the last arguments.
+	supplier *facility.Param
+	input    facility.Input
+	recorder *facility.Recorder
+	shown    []int
+	spreads  bool
 	// late are the fields of the log that have its content when the story ends.
 	late []int
+}
+
+func (p param) isSupplied() bool { return p.supplier != nil }
+
+// isRehearsed reports whether a test can spell it only from the notes of a run, which a call that
+// faults would not leave.
+func (p param) isRehearsed() bool { return p.role == derived && !p.spreads }
+
+func (p param) wrapped(variable string, imports literal.Imports) string {
+	if p.wrap == nil {
+		return variable
+	}
+	return p.wrap(imports, variable)
 }
 
 type result struct {
@@ -180,8 +198,8 @@ type slot struct {
 	// pick marks one that chooses variables.
 	pick bool
 	// most is the limit of an integer that has one.
-	most    int64
-	message *message
+	most  int64
+	input facility.Input
 }
 
 // The fields of a step before its slots, and those of an entry in the log.
@@ -212,7 +230,7 @@ const (
 func take(slots *[]slot, used *[]int, want slot) int {
 	at := 0
 	for ; at < len(*slots); at++ {
-		if s := (*slots)[at]; s.pick == want.pick && s.most == want.most && s.message == want.message && types.Identical(s.typ, want.typ) && !slices.Contains(*used, at) {
+		if s := (*slots)[at]; s.pick == want.pick && s.most == want.most && s.input == want.input && types.Identical(s.typ, want.typ) && !slices.Contains(*used, at) {
 			break
 		}
 	}
@@ -243,8 +261,8 @@ func (c *Operations) Refine(sig *value.Signature) {
 		if s.most > 0 {
 			limit(step.At(stepFields+i), s.most)
 		}
-		if s.message != nil {
-			s.message.refine(step.At(stepFields+i), limit)
+		if s.input != nil {
+			s.input.Refine(step.At(stepFields + i))
 		}
 		// The zero time is so far from the others that their difference overflows, and nobody
 		// passes a nil context.
@@ -295,7 +313,7 @@ func (c *Operations) Holds() (held []*types.Named) {
 }
 
 // spell writes an operation that is the same in a player and in a test, or returns "".
-func (o *op) spell(args []string, t string) string {
+func (o *op) spell(args []string) string {
 	switch {
 	case o.form == reading:
 		return args[0] + "." + o.field.Name()
@@ -303,10 +321,6 @@ func (o *op) spell(args []string, t string) string {
 		return args[0] + "." + o.field.Name() + " = " + args[1]
 	case o.form == configuring:
 		return o.setting.Text + " = " + args[0]
-	case o.form == keying && o.key.Kind == needs.Flag:
-		return args[0] + ".Flags().Set(" + strconv.Quote(o.key.Name) + ", " + args[1] + ")"
-	case o.form == keying:
-		return t + ".Setenv(" + strconv.Quote(o.key.Name) + ", " + args[0] + ")"
 	case o.form == matching:
 		return args[0] + " == " + args[1]
 	}

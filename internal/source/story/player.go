@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"go/types"
 	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
 // Player says how to write the function that plays a story's steps.
 type Player struct {
 	// Prefix begins every name that the source declares, and Common those of Helpers.
 	Prefix, Common string
-	Imports        Imports
+	Imports        literal.Imports
 	// Via returns a function to call in place of another, with its receiver first, or "".
 	Via func(*types.Func) string
 	// Invariant returns a function to give each value of a type after a call, or "".
@@ -28,12 +30,12 @@ type playerWriter struct {
 func (w *playerWriter) line(format string, args ...any) { fmt.Fprintf(w, format+"\n", args...) }
 
 func (w *playerWriter) typ(t types.Type) string {
-	return types.TypeString(t, w.Imports.qualifier(w.home))
+	return types.TypeString(t, w.Imports.Qualifier(w.home))
 }
 
 // object returns the name of a package's function or variable.
 func (w *playerWriter) object(obj types.Object) string {
-	return strings.TrimPrefix(w.Imports.qualifier(w.home)(obj.Pkg())+"."+obj.Name(), ".")
+	return strings.TrimPrefix(w.Imports.Qualifier(w.home)(obj.Pkg())+"."+obj.Name(), ".")
 }
 
 // local returns the name of a local variable, which must hide none of the user's.

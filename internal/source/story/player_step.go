@@ -88,11 +88,13 @@ func (w *playerWriter) arguments(o *op) (args []string) {
 		arg := w.local("arg", i)
 		switch p.role {
 		case handle:
-			arg = p.wrap.apply(w.variable(p.kind, w.local("picked", i), p.typ), w.Imports)
+			arg = p.wrapped(w.variable(p.kind, w.local("picked", i), p.typ), w.Imports)
 		case tester:
 			arg = w.local("t")
-		case request, reply, recorder:
-			arg = w.message(p, arg)
+		case derived:
+			arg = w.derive(p, arg)
+		case recorder:
+			w.line("%s := %s", arg, w.Imports.Expand(p.recorder.New))
 		case handles:
 			arg = w.local("picked", i)
 		case sink:
@@ -114,9 +116,11 @@ func (w *playerWriter) expression(o *op, args []string) string {
 		}
 		return "(" + strings.Join(args, ", ") + ")"
 	}
-	switch spelt := o.spell(args, w.local("t")); {
+	switch spelt := o.spell(args); {
 	case spelt != "":
 		return spelt
+	case o.form == supplying:
+		return o.step.Play(w.names(), args)
 	case o.form == invoking:
 		return o.invoked(args[0]) + list(args[1:])
 	case o.form == building:

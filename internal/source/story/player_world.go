@@ -2,29 +2,57 @@ package story
 
 import (
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
-// secretsSource gives a test its random bytes.
-const secretsSource = "defer func(old {{io}}.Reader) { {{crypto/rand}}.Reader = old }({{crypto/rand}}.Reader)\n{{crypto/rand}}.Reader = MATH.New(MATH.NewSource(1))"
+// The interpreter knows these helpers by the ends of their names. The native build sets the variables.
+const stageHelpers = `
+var (
+	$T        *{{testing}}.T
+	$Trusting func(bool)
+	$Spending func(int)
+)
 
-func (imports Imports) secrets() string {
-	return strings.ReplaceAll(imports.expand(secretsSource), "MATH", imports("math/rand", "mathrand"))
+func $Tester() *{{testing}}.T { return $T }
+func $Trust(on bool)          { $Trusting(on) }
+func $Spend(steps int)        { $Spending(steps) }
+`
+
+// worldHelpers returns those that some story uses.
+func worldHelpers(prefix string, imports literal.Imports, operationSets []*Operations) string {
+	var used []string
+	for _, c := range operationSets {
+		if c.world.Has(value.Staged) {
+			used = append(used, stageHelpers)
+		}
+		for _, f := range c.facilities() {
+			used = append(used, f.SetUp.Helpers)
+		}
+		for _, s := range c.inputs {
+			if s.input != nil {
+				used = append(used, s.input.Helpers()...)
+			}
+		}
+	}
+	slices.Sort(used)
+	return strings.ReplaceAll(imports.Expand(strings.Join(slices.Compact(used), "")), "$", prefix)
 }
 
-// clearing returns the statements that empty the environment variables.
-func (c *Operations) clearing(imports Imports, empty func(name string) string) (lines []string) {
-	for _, name := range c.variables() {
-		lines = append(lines, empty(name))
+// names returns what a facility needs to write a part of the player.
+func (w *playerWriter) names() facility.Player {
+	return facility.Player{Imports: w.Imports, T: w.local("t"), Prefix: w.Common}
+}
+
+func (w *playerWriter) statements(lines []string) {
+	for _, line := range lines {
+		w.line("%s", line)
 	}
-	for _, name := range c.needs.Names(needs.OptionalVariable) {
-		lines = append(lines, fmt.Sprintf("_ = %s.Unsetenv(%q)", imports("os", "os"), name))
-	}
-	return lines
 }
 
 func (w *playerWriter) writePrelude() {
@@ -32,10 +60,11 @@ func (w *playerWriter) writePrelude() {
 		return
 	}
 	t := w.local("t")
-	empty := func(name string) string { return fmt.Sprintf(`%s.Setenv(%q, "")`, t, name) }
-	w.line("%s := %sTester()\n_ = %[1]s\n%[3]s", t, w.Common, strings.Join(w.clearing(w.Imports, empty), "\n"))
-	if w.world.Has(value.Secrets) {
-		w.line("defer %sSecretsNatively(%[1]sSecretsNatively(nil))", w.Common)
+	w.line("%s := %sTester()\n_ = %[1]s", t, w.Common)
+	for _, f := range w.facilities() {
+		if f.SetUp.Player != nil {
+			w.statements(f.SetUp.Player(w.names(), w.needs))
+		}
 	}
 	if w.setsUp {
 		w.line("%sTrust(true)\n%s(%s)\n%[1]sTrust(false)", w.Common, needs.Setup, t)
@@ -52,12 +81,12 @@ func (w *playerWriter) awaitSettings(o *op) {
 	}
 }
 
-// rehearse logs the request of a step that Rehearsal has marked, and does not send it.
+// rehearse makes the input of a step that Rehearsal has marked, for its notes, and skips the call.
 func (w *playerWriter) rehearse(o *op) {
 	for i, p := range o.params {
-		if p.role == request {
+		if p.isRehearsed() {
 			w.line("if %sstep.Times < 0 {", w.Common)
-			w.line("_, %sentry.End = %s, %d\nbreak\n}", w.Common, w.message(p, w.local("arg", i)), panicked)
+			w.line("_, %sentry.End = %s, %d\nbreak\n}", w.Common, w.derive(p, w.local("arg", i)), panicked)
 		}
 	}
 }
@@ -69,8 +98,8 @@ func (w *playerWriter) before(o *op) {
 	if o.form == configuring {
 		w.line("defer func(%[1]sold %[2]s) {\n%[1]sTrust(true)\n%[3]s = %[1]sold\n}(%[3]s)\n%[4]s[%[3]q] = true", w.Common, w.typ(o.setting.Type), o.setting.Text, w.local("set"))
 	}
-	if o.took >= 0 {
-		w.line("%s := %s.Now()", w.local("start"), w.Imports("time", "time"))
+	for _, m := range o.measures {
+		w.line("%s := %s", w.local("start", m.slot), w.Imports.Expand(m.Start))
 	}
 }
 
@@ -78,8 +107,8 @@ func (w *playerWriter) after(o *op, args []string) {
 	if o.trusted || o.form == configuring {
 		w.line("%sTrust(false)", w.Common)
 	}
-	if o.took >= 0 {
-		w.line("%s = int64(%s.Since(%s))", w.out(o.took), w.Imports("time", "time"), w.local("start"))
+	for _, m := range o.measures {
+		w.line("%s = int64(%s)", w.out(m.slot), fmt.Sprintf(w.Imports.Expand(m.End), w.local("start", m.slot)))
 	}
 	for i, p := range o.params {
 		if p.role == recorder {
@@ -88,11 +117,10 @@ func (w *playerWriter) after(o *op, args []string) {
 	}
 }
 
-// logRecorder puts a recorder's status, body and headers in some fields of the log.
+// logRecorder puts a recorder's fields in some of the log's.
 func (w *playerWriter) logRecorder(p param, slots []int, recorder string) {
-	w.line("%s, %s = %s.Code, %[3]s.Body.String()", w.out(slots[0]), w.out(slots[1]), recorder)
-	for at, key := range p.message.keys {
-		w.line("%s = %s.Header().Get(%q)", w.out(slots[2+at]), recorder, key.Name)
+	for i, field := range p.recorder.Fields {
+		w.line("%s = %s%s", w.out(slots[i]), recorder, field.Selector)
 	}
 }
 
@@ -106,30 +134,13 @@ func (w *playerWriter) logCalls() {
 	}
 }
 
-// message makes a request, a reply or a recorder, and returns it as arguments. The log gets the
-// text of what is sent, so that a test can be written with no second way to work it out.
-func (w *playerWriter) message(p param, arg string) string {
-	if p.role == recorder {
-		w.line("%s := %s.NewRecorder()", arg, w.Imports("net/http/httptest", "httptest"))
-		return arg
+// derive makes an input, for which it may declare a name, and returns it as arguments.
+func (w *playerWriter) derive(p param, name string) string {
+	var notes []string
+	for _, slot := range p.shown {
+		notes = append(notes, w.out(slot))
 	}
-	field := func(at int) string { return w.in(p.slot) + ".F" + strconv.Itoa(at) }
-	body := w.out(p.shown[0])
-	w.line("%s = %s", body, field(messageBody))
-	for at := range p.message.documents() {
-		w.line("if %s != nil {\n%s = %sJSON(%[1]s)\n}", field(messageDocuments+at), body, w.Common)
-	}
-	var keys []string
-	for _, key := range p.message.keys {
-		keys = append(keys, keyMarks[key.Kind]+key.Name)
-	}
-	if p.role == reply {
-		return fmt.Sprintf("%sStatus(%s), %s, %[1]sHeader(%#[4]v, %s[:])...", w.Common, field(messageChoice), body, keys, field(messageWords))
-	}
-	w.line("%s := %sRequest(%#v, %s, %s, %s, %#v, %s[:], %s, &%s)", arg, w.Common,
-		p.message.routes, field(messageChoice), field(messageMethod), field(messagePath), keys, field(messageWords), body, w.out(p.shown[1]))
+	statements, arg := p.input.Play(w.names(), w.in(p.slot), notes, name)
+	w.statements(statements)
 	return arg
 }
-
-// keyMarks tell the helper that makes a request what each key is for.
-var keyMarks = map[needs.Kind]string{needs.Query: "?", needs.Header: ":", needs.Cookie: "=", needs.PathValue: "/"}

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -18,12 +20,9 @@ import (
 // whether those still hold is found by running them.
 type reader struct {
 	*Sequence
-	parser *literal.Parser
-	// variables gives the scene that made each, and literals the value of each other name.
+	facility.Written
+	// variables gives the scene that made each.
 	variables map[string]int
-	literals  map[string]ast.Expr
-	// additions holds the calls that add to each request.
-	additions map[string][]*ast.CallExpr
 	// times and varies are those of the loop just read.
 	times  int
 	varies bool
@@ -32,7 +31,10 @@ type reader struct {
 // Read returns the arguments that play a written story. It fails where the story
 // calls something that is gone, or whose parameters have changed.
 func (c *Operations) Read(sig *value.Signature, parser *literal.Parser, body *ast.BlockStmt) ([]value.Value, error) {
-	r := &reader{Sequence: &Sequence{operations: c, sig: sig}, parser: parser, variables: map[string]int{}, literals: map[string]ast.Expr{}, additions: map[string][]*ast.CallExpr{}}
+	r := &reader{
+		Sequence: &Sequence{operations: c, sig: sig}, variables: map[string]int{},
+		Written: facility.Written{Parser: parser, Values: map[string]ast.Expr{}, Calls: map[string][]*ast.CallExpr{}},
+	}
 	for _, statement := range r.unwrapped(body).List {
 		if err := r.statement(statement); err != nil {
 			return nil, err
@@ -43,6 +45,21 @@ func (c *Operations) Read(sig *value.Signature, parser *literal.Parser, body *as
 		return nil, errors.New("it is not a story that fencepost wrote")
 	}
 	return args, nil
+}
+
+// unwrapped returns the statements that a story runs inside a facility's wrapper, or else its own.
+func (r *reader) unwrapped(body *ast.BlockStmt) *ast.BlockStmt {
+	for node := range ast.Preorder(body) {
+		call, ok := node.(*ast.CallExpr)
+		if !ok || len(call.Args) != 2 {
+			continue
+		}
+		wraps := func(f *facility.Facility) bool { return r.Parser.Symbol(call.Fun) == f.SetUp.Wrapper }
+		if inner, ok := call.Args[1].(*ast.FuncLit); ok && slices.ContainsFunc(facilities.All.Wrapping(), wraps) {
+			return inner.Body
+		}
+	}
+	return body
 }
 
 func (r *reader) statement(statement ast.Stmt) error {
@@ -79,12 +96,12 @@ func (r *reader) expression(expr ast.Expr, names []ast.Expr) error {
 	o := r.operations.ops[at]
 	s := scene{op: at, times: r.times, varies: r.varies, args: make([]value.Value, len(o.params)), from: make([][]int, len(o.params))}
 	r.times, r.varies = 0, false
-	if last := len(o.params) - 1; len(operands) != len(o.params) && (last < 0 || !o.variadic && o.params[last].role != reply || len(operands) < last) || len(names) > 0 && len(names) != len(o.results) {
+	if last := len(o.params) - 1; len(operands) != len(o.params) && (last < 0 || !o.variadic && !o.params[last].spreads || len(operands) < last) || len(names) > 0 && len(names) != len(o.results) {
 		return fmt.Errorf("the signature in %s has changed", types.ExprString(expr))
 	}
 	for i, p := range o.params {
 		given := operands[min(i, len(operands)):min(i+1, len(operands))]
-		if p.role == handles || p.role == reply {
+		if p.role == handles || p.spreads {
 			given = operands[i:]
 		}
 		if err := r.operand(&s, i, p, given); err != nil {
@@ -102,7 +119,7 @@ func (r *reader) expression(expr ast.Expr, names []ast.Expr) error {
 
 // other takes in a statement that is no step: a buffer for one, or the check of the writer.
 func (r *reader) other(expr ast.Expr, names []ast.Expr) error {
-	if set, ok := expr.(*ast.KeyValueExpr); ok && r.parser.Symbol(set.Key).Package == "" {
+	if set, ok := expr.(*ast.KeyValueExpr); ok && r.Parser.Symbol(set.Key).Package == "" {
 		return fmt.Errorf("a story can no longer set %s", types.ExprString(set.Key))
 	}
 	if call, ok := expr.(*ast.CallExpr); ok {
@@ -111,10 +128,10 @@ func (r *reader) other(expr ast.Expr, names []ast.Expr) error {
 			return fmt.Errorf("a story can no longer call %s", method.Sel.Name)
 		}
 		owner, _, _ := strings.Cut(types.ExprString(call.Fun), ".")
-		r.additions[owner] = append(r.additions[owner], call)
+		r.Written.Calls[owner] = append(r.Written.Calls[owner], call)
 	}
 	if len(names) == 1 {
-		r.literals[types.ExprString(names[0])] = expr
+		r.Values[types.ExprString(names[0])] = expr
 	}
 	return nil
 }
@@ -130,16 +147,16 @@ func (r *reader) kindOf(operand ast.Expr) int {
 }
 
 func variableName(operand ast.Expr) string {
+	for _, f := range facilities.All {
+		if f.Stub != nil && f.Stub.Unwrap != nil && f.Stub.Unwrap(operand) != nil {
+			return types.ExprString(f.Stub.Unwrap(operand))
+		}
+	}
 	switch e := operand.(type) {
 	case *ast.StarExpr:
 		operand = e.X
 	case *ast.UnaryExpr:
 		operand = e.X
-		if client, ok := e.X.(*ast.CompositeLit); ok && len(client.Elts) == 1 {
-			if field, ok := client.Elts[0].(*ast.KeyValueExpr); ok {
-				operand = field.Value
-			}
-		}
 	case *ast.SelectorExpr:
 		if e.Sel.Name == stubCall {
 			operand = e.X
@@ -154,13 +171,13 @@ func (r *reader) operand(s *scene, i int, p param, given []ast.Expr) (err error)
 		shape := r.sig.Params[0].At(0).At(stepFields + p.slot)
 		if s.args[i] = value.Zero(shape); len(given) > 0 && given[0] != nil {
 			expr := given[0]
-			if name, ok := expr.(*ast.Ident); ok && r.literals[name.Name] != nil {
-				expr = r.literals[name.Name]
+			if name, ok := expr.(*ast.Ident); ok && r.Values[name.Name] != nil {
+				expr = r.Values[name.Name]
 			}
-			s.args[i], err = r.parser.Value(expr, p.typ, shape)
+			s.args[i], err = r.Parser.Value(expr, p.typ, shape)
 		}
-	case request, reply:
-		s.args[i], err = r.message(p, given)
+	case derived:
+		s.args[i], err = p.input.Read(r.Written, r.shapeOf(p), given)
 	case handle, handles:
 		for _, operand := range given {
 			if operand == nil {
@@ -204,15 +221,15 @@ func (r *reader) operands(o *op, expr ast.Expr) ([]ast.Expr, bool) {
 				name := types.ExprString(built.Type)
 				return nil, name == stub.Name || strings.HasPrefix(name, stub.OwnName())
 			}
-			t, err := r.parser.Type(built.Type)
+			t, err := r.Parser.Type(built.Type)
 			return fieldValues(o, built), err == nil && types.Identical(t, NamedOf(o.results[0].typ))
 		}
 	case *ast.CallExpr:
 		callee, _ := literal.Uninstantiated(e.Fun)
 		method, isSelector := callee.(*ast.SelectorExpr)
 		switch {
-		case o.form == keying:
-			return r.keyed(o, e)
+		case o.form == supplying:
+			return o.step.Read(e)
 		case o.form == invoking && o.field != nil:
 			if isSelector {
 				return append([]ast.Expr{method.X}, e.Args...), method.Sel.Name == o.field.Name() && isOwn(method.X)
@@ -223,7 +240,7 @@ func (r *reader) operands(o *op, expr ast.Expr) ([]ast.Expr, bool) {
 		case o.isMethod() && isSelector:
 			return append([]ast.Expr{ast.Unparen(method.X)}, e.Args...), strings.HasSuffix(types.ExprString(e.Fun), "."+o.fn.Name()) && isOwn(method.X)
 		case isSelector:
-			return e.Args, r.parser.Symbol(method) == value.Symbol{Package: o.fn.Pkg().Path(), Ident: o.fn.Name()}
+			return e.Args, r.Parser.Symbol(method) == value.Symbol{Package: o.fn.Pkg().Path(), Ident: o.fn.Name()}
 		case !o.isMethod():
 			return e.Args, o.fn.Pkg() == r.operations.home && types.ExprString(e.Fun) == o.fn.Name()
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
@@ -14,7 +15,7 @@ func (c collector) add(o *op, first *types.Var, sig *types.Signature) bool {
 	if first != nil {
 		vars = slices.Insert(vars, 0, first)
 	}
-	o.variadic, o.repeats, o.varied, o.took = sig.Variadic(), first != nil && o.form <= invoking, -1, -1
+	o.variadic, o.repeats, o.varied = sig.Variadic(), first != nil && o.form <= invoking, -1
 	for i, v := range vars {
 		p, ok := c.describeParam(v, v == first, o.variadic && i == len(vars)-1)
 		if !ok || len(c.ops) >= maxOps {
@@ -33,9 +34,16 @@ func (c collector) add(o *op, first *types.Var, sig *types.Signature) bool {
 }
 
 func (c collector) describeParam(v *types.Var, isSubject, variadic bool) (param, bool) {
-	p := param{name: v.Name(), typ: v.Type(), role: c.roleOf(v.Type()), slot: -1, echo: -1}
-	if p.role != plain {
-		return p, p.role != tester || c.trusting
+	p := param{name: v.Name(), typ: v.Type(), supplier: facilities.All.Param(v.Type()), slot: -1, echo: -1}
+	switch name := input.LibraryName(p.typ); {
+	case name == "*testing.T", name == "testing.TB":
+		p.role = tester
+		return p, c.trusting
+	case p.isSupplied():
+		if p.role = derived; p.supplier.Recorder != nil {
+			p.role = recorder
+		}
+		return p, true
 	}
 	// A stub's method cannot stand for a receiver, since it lacks that type's methods.
 	if p.role = handle; (!isSubject || c.kindOf(p.typ) < 0 && !c.isCallback(p.typ)) && c.supply(&p) {
@@ -56,19 +64,6 @@ func (c collector) describeParam(v *types.Var, isSubject, variadic bool) (param,
 	}
 	shape := c.shapeOf(p.typ)
 	return p, shape.Kind != value.Opaque && shape.Kind != value.Cut
-}
-
-// roleOf returns the role that a parameter has by its type alone, or else plain.
-func (collector) roleOf(t types.Type) role {
-	switch input.LibraryName(t) {
-	case "*testing.T", "testing.TB":
-		return tester
-	case "*net/http.Request":
-		return request
-	case "net/http.ResponseWriter":
-		return recorder
-	}
-	return plain
 }
 
 // isOption reports whether a type is a function or interface that functions make.
@@ -126,8 +121,8 @@ func (c collector) resultRole(t types.Type) role {
 
 func (c collector) describeResult(o *op, t types.Type, outputs *[]int) result {
 	r := result{typ: t, role: c.resultRole(t), kind: c.kindOf(t), slot: -1, isNil: -1, detail: -1}
-	if r.kind < 0 && c.isRouter(t) {
-		r.kind = c.addRouter(t)
+	if dispatch := facilities.All.Router(t); r.kind < 0 && dispatch != nil {
+		r.kind = c.addRouter(t, dispatch)
 	}
 	if named := NamedOf(t); r.kind < 0 && o.isMethod() && c.kindOf(o.params[0].typ) >= 0 && !c.IsService(NamedOf(o.params[0].typ)) && named != nil && named.Obj().Pkg() == o.fn.Pkg() && hidesFields(named) && len(c.methods(named)) > 0 && input.Nameable(named, c.Home) {
 		r.kind = c.addKind(named, false)

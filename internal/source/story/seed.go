@@ -18,9 +18,9 @@ func (c *Operations) Seeds(sig *value.Signature) (seeds [][]value.Value) {
 		}
 		for variant := range maxVariants {
 			s := &seeder{Sequence: &Sequence{operations: c, sig: sig}, made: map[int]int{}, choices: variant}
-			s.size = []uint64{1, 1000}[s.choose(2)]
+			s.size = []uint64{1, 1000}[s.Choose(2)]
 			for before, o := range c.ops {
-				if o.setting.Outside || o.form == calling && o.fn.Name() == stubInstall && c.stubOf(o) != nil {
+				if o.setting.Outside || o.installs {
 					s.add(before)
 				}
 			}
@@ -45,7 +45,7 @@ type seeder struct {
 	size    uint64
 }
 
-func (s *seeder) choose(among int) int {
+func (s *seeder) Choose(among int) int {
 	choice := s.choices % among
 	s.choices /= among
 	return choice
@@ -62,9 +62,9 @@ func (s *seeder) add(at int) bool {
 				return false
 			}
 		case plain:
-			added.args[i] = s.sample(s.shapeOf(p), 0)
-		case request, reply:
-			added.args[i] = s.message(p)
+			added.args[i] = s.Sample(s.shapeOf(p))
+		case derived:
+			added.args[i] = p.input.Seed(s.shapeOf(p), s)
 		}
 	}
 	s.scenes = append(s.scenes, added)
@@ -87,41 +87,16 @@ func (s *seeder) make(kind int) int {
 		}
 	}
 	for at, o := range s.operations.ops {
-		if stub := s.operations.stubOf(o); stub != nil && stub == s.operations.kinds[kind].stub && o.form == calling && o.fn.Name() != stubFail && o.fn.Name() != stubInstall {
+		if stub := s.operations.stubOf(o); stub != nil && stub == s.operations.kinds[kind].stub && o.form == calling && !o.fails && !o.installs {
 			s.add(at)
 		}
 	}
 	return s.made[kind]
 }
 
-func (s *seeder) message(p param) value.Value {
-	shape := s.shapeOf(p)
-	v := value.Zero(shape)
-	if p.role == reply {
-		v.Elems[messageChoice].Bits = 200
-	} else if routes := len(p.message.routes); routes > 0 {
-		v.Elems[messageChoice].Bits = uint64(1 + s.choose(routes))
-	}
-	if documents := p.message.documents(); documents > 0 {
-		at := messageDocuments + s.choose(documents)
-		v.Elems[at] = s.sample(shape.At(at), 0)
-	}
-	// A request may also have just one word, which is a number that code seldom expects.
-	words, choice := v.Elems[messageWords].Elems, 0
-	if p.role == request {
-		choice = s.choose(1 + 2*len(words))
-	}
-	for i := range words {
-		if choice == 0 {
-			words[i].Text = "1"
-		} else if i == (choice-1)/2 {
-			words[i].Text = []string{"0", "-1"}[choice%2]
-		}
-	}
-	return v
-}
+// Sample returns a value in which nothing is empty, and nothing has failed.
+func (s *seeder) Sample(shape *value.Shape) value.Value { return s.sample(shape, 0) }
 
-// sample returns a value in which nothing is empty, and nothing has failed.
 func (s *seeder) sample(shape *value.Shape, depth int) value.Value {
 	const maxDepth = 6
 	v := value.Zero(shape)

@@ -60,7 +60,7 @@ func (c *Operations) Rehearsal(args []value.Value, steps int) []value.Value {
 	prefix := Prefix(args, steps)
 	if steps < Steps(args) {
 		next := slices.Clone(args[0].Elems[steps].Elems)
-		if slices.ContainsFunc(c.ops[next[stepOp].Bits].params, func(p param) bool { return p.role == request }) {
+		if slices.ContainsFunc(c.ops[next[stepOp].Bits].params, param.isRehearsed) {
 			next[stepTimes].Bits = math.MaxUint64
 			prefix[0].Elems = append(prefix[0].Elems, value.Value{Elems: next})
 		}
@@ -120,7 +120,7 @@ func (t *Sequence) cut(s *scene, step value.Value, resolve func(kind, pick int) 
 		}
 		picks := step.Elems[stepFields+p.slot : stepFields+p.slot+1]
 		switch p.role {
-		case plain, request, reply:
+		case plain, derived:
 			s.args[i], picks = picks[0], nil
 		case handles:
 			picks = picks[0].Elems
@@ -171,7 +171,7 @@ func (t *Sequence) Args() (args []value.Value, ok bool) {
 				picks = append(picks, value.Value{Bits: uint64(at - 1 - from)})
 			}
 			switch p.role {
-			case plain, request, reply:
+			case plain, derived:
 				step.Elems[stepFields+p.slot] = s.args[i]
 			case handle:
 				step.Elems[stepFields+p.slot] = picks[0]

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
@@ -22,8 +23,6 @@ type Stage struct {
 	Instance func(*types.Func) *types.Func
 	// Ready reports whether a type's documentation says that its zero value can be used.
 	Ready func(*types.Named) bool
-	// Follows reports whether the types of another package can be built by calls.
-	Follows func(*types.Package) bool
 	// Changed holds the fields that its methods assign to, or take the address of.
 	Changed map[*types.Var]bool
 	// Given holds the fields that functions fill from their arguments.
@@ -40,9 +39,9 @@ type Stage struct {
 	// there is one to run before each story.
 	Providers []*types.Func
 	Setup     bool
-	// GoVersion is the module's, and Timed says that its tests can use package testing/synctest.
+	// GoVersion is the module's, and Lacking are the facilities that its tests cannot supply.
 	GoVersion string
-	Timed     bool
+	Lacking   value.World
 	// Exact makes the log hold more than a test asserts, so that two versions can be compared.
 	// Unshared names what only one of them has, which is then no kind of error to the log.
 	Exact    bool
@@ -91,7 +90,7 @@ func NamedOf(t types.Type) *types.Named {
 // HasState reports whether a type keeps unexported fields behind exported methods, and
 // whether callers can come by one.
 func (s *Stage) HasState(t *types.Named) bool {
-	if t == nil || !hidesFields(t) || t.Obj().Pkg() != s.Home && (!s.Follows(t.Obj().Pkg()) || !input.Nameable(t, s.Home)) {
+	if t == nil || !hidesFields(t) || t.Obj().Pkg() != s.Home && (s.Needs.IsStandard(t.Obj().Pkg()) && !library.Stateful.Covers(library.Symbol(t.Obj())) || !input.Nameable(t, s.Home)) {
 		return false
 	}
 	return len(s.methods(t)) > 0 && (len(s.makers(t)) > 0 || t.Obj().Exported() && s.startsFromZero(t))

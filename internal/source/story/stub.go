@@ -7,56 +7,33 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
-	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
 // Stub is a type that stands in for a dependency: it gives the results that a story scripts,
 // and notes the calls that it gets. Each test file has its own.
 type Stub struct {
 	Name string
-	// of is an interface or a function, and nil for a stub that answers HTTP requests.
-	of   types.Type
-	stem string
+	// of is an interface or a function. It is nil for a stub that a facility has declared.
+	of       types.Type
+	declared *facility.Stub
+	stem     string
 	// goVersion is the oldest Go that its source must compile with.
 	goVersion string
 	// named stands for the type until the package declares it.
 	named *types.Named
-	// methods are those that it implements, and headers those of a request that it notes.
+	// methods are those that it implements, and keys those that a declared one notes.
 	methods []*types.Func
-	headers []string
+	keys    []string
 }
 
-// The names of a stub's own methods.
-const (
-	stubCall    = "call"
-	stubReply   = "reply"
-	stubFail    = "fail"
-	stubInstall = "install"
-)
+// stubCall is the method of a stub that stands for a function.
+const stubCall = "call"
 
 // smallInterface is the number of methods up to which a stub implements them all.
 const smallInterface = 3
-
-// wrap says how a variable is passed.
-type wrap uint8
-
-const (
-	asItself wrap = iota
-	asFunc
-	asClient
-)
-
-func (w wrap) apply(variable string, imports Imports) string {
-	switch w {
-	case asFunc:
-		return variable + "." + stubCall
-	case asClient:
-		return "&" + imports("net/http", "http") + ".Client{Transport: " + variable + "}"
-	}
-	return variable
-}
 
 // supply makes a parameter take a stub, or what a provider makes, if it should.
 func (c collector) supply(p *param) bool {
@@ -67,19 +44,21 @@ func (c collector) supply(p *param) bool {
 			p.typ = c.provider(t).Signature().Results().At(0).Type()
 		}
 		return true
-	case c.isClient(t):
-		if p.kind = c.addStub(nil, "HTTP", "api"); input.LibraryName(t) != "net/http.RoundTripper" {
-			p.wrap = asClient
+	case c.facilityFor(t) != nil:
+		declared := c.facilityFor(t).Stub
+		if p.kind = c.addDeclaredStub(declared); input.LibraryName(t) != declared.Implements.Name() {
+			p.wrap = declared.Wrap
 		}
 	case c.isStubbed(t):
 		name := NamedOf(t).Obj().Name()
-		p.kind = c.addStub(t, name, name)
+		p.kind = c.addStub(c.stubFor(t, nil, name), name)
 	case c.isCallback(t) && !c.isOption(t):
 		name := strings.Trim(p.name, "_")
 		if name == "" {
 			name = "callback"
 		}
-		p.kind, p.wrap = c.addStub(t, name, name), asFunc
+		p.kind, p.asFunc = c.addStub(c.stubFor(t, nil, name), name), true
+		p.wrap = func(_ literal.Imports, variable string) string { return variable + "." + stubCall }
 	default:
 		return false
 	}
@@ -122,9 +101,12 @@ func (c collector) nounFor(name string) string {
 	return noun
 }
 
-// addStub returns the kind of the stub for a dependency.
-func (c collector) addStub(of types.Type, name, noun string) int {
-	stub := c.stubFor(of, name)
+func (c collector) addDeclaredStub(declared *facility.Stub) int {
+	return c.addStub(c.stubFor(nil, declared, declared.Name), declared.Noun)
+}
+
+// addStub returns the kind of a stub.
+func (c collector) addStub(stub *Stub, noun string) int {
 	if at := c.kindOf(stub.named); at >= 0 || len(c.kinds) == maxKinds {
 		return at
 	}
@@ -134,16 +116,16 @@ func (c collector) addStub(of types.Type, name, noun string) int {
 }
 
 // stubFor returns a file's stub. The name holds the file's, so that no two files declare the same.
-func (c collector) stubFor(of types.Type, name string) *Stub {
+func (c collector) stubFor(of types.Type, declared *facility.Stub, name string) *Stub {
 	for _, stub := range c.Stubs {
-		if stub.stem == c.stem && (stub.of == nil) == (of == nil) && (of == nil || types.Identical(stub.of, of)) {
+		if stub.stem == c.stem && stub.declared == declared && (of == nil || types.Identical(stub.of, of)) {
 			return stub
 		}
 	}
 	if name = literal.Capital(name); strings.EqualFold(name, c.stem) {
 		name = ""
 	}
-	stub := &Stub{of: of, stem: c.stem, goVersion: "go" + c.GoVersion, Name: literal.Unused(c.stem+name+"Stub", func(name string) bool {
+	stub := &Stub{of: of, declared: declared, stem: c.stem, goVersion: "go" + c.GoVersion, Name: literal.Unused(c.stem+name+"Stub", func(name string) bool {
 		return c.Taken(name) || slices.ContainsFunc(c.Stubs, func(other *Stub) bool { return other.Name == name })
 	})}
 	stub.named = types.NewNamed(types.NewTypeName(token.NoPos, c.Home, stub.Name, nil), types.NewStruct(nil, nil), nil)
@@ -170,10 +152,11 @@ func (c collector) addScript(stub *Stub, name string, params *types.Tuple) *op {
 	return o
 }
 
-// addInstalling lets a story make its stub the transport of the clients that have none.
-func (c collector) addInstalling() {
-	if at := c.addStub(nil, "HTTP", "api"); at >= 0 {
-		o := c.addScript(c.kinds[at].stub, stubInstall, nil)
+// addInstalling lets a story put a facility's stub in its shared variable.
+func (c collector) addInstalling(declared *facility.Stub) {
+	if at := c.addDeclaredStub(declared); at >= 0 {
+		o := c.addScript(c.kinds[at].stub, declared.Install, nil)
+		o.installs = true
 		o.params, o.repeats = append(o.params, param{role: tester, typ: types.Typ[types.Invalid], slot: -1, echo: -1}), false
 	}
 }
@@ -185,11 +168,14 @@ func (c collector) addScripts() {
 		switch {
 		case stub == nil:
 			continue
-		case stub.of == nil:
-			o := c.addScript(stub, stubReply, nil)
-			o.params = append(o.params, param{role: reply, typ: types.Typ[types.Invalid], slot: -1, echo: -1})
-			c.addScript(stub, stubFail, nil)
-			stub.headers = slices.Compact(slices.Sorted(slices.Values(append(stub.headers, c.needs.Names(needs.SentHeader)...))))
+		case stub.declared != nil:
+			for _, script := range stub.declared.Scripts {
+				o := c.addScript(stub, script.Name, nil)
+				if o.fails = script.Fails; script.Input != nil {
+					o.params = append(o.params, param{role: derived, supplier: &facility.Param{Input: script.Input}, spreads: true, typ: types.Typ[types.Invalid], slot: -1, echo: -1})
+				}
+			}
+			stub.keys = slices.Compact(slices.Sorted(slices.Values(append(stub.keys, c.needs.Names(stub.declared.Notes)...))))
 		default:
 			for _, method := range c.invoked(stub) {
 				if !slices.ContainsFunc(stub.methods, func(known *types.Func) bool { return known.Name() == method.Name() }) {
@@ -237,7 +223,7 @@ func (s *Stub) isLogger() bool {
 
 // isCommand reports whether a noted call is made for its effect, and so is an outcome.
 func (s *Stub) isCommand(call string) bool {
-	return s.of == nil || slices.ContainsFunc(s.methods, func(method *types.Func) bool {
+	return s.declared != nil || slices.ContainsFunc(s.methods, func(method *types.Func) bool {
 		return strings.HasPrefix(call, method.Name()+"(") &&
 			!slices.ContainsFunc(input.Types(method.Signature().Results()), func(t types.Type) bool { return !types.Identical(t, errorType) })
 	})
@@ -246,6 +232,16 @@ func (s *Stub) isCommand(call string) bool {
 // Uses reports whether the stories can make a stub.
 func (c *Operations) Uses(stub *Stub) bool {
 	return slices.ContainsFunc(c.kinds, func(k kind) bool { return k.stub == stub })
+}
+
+// StubsUsed returns the stubs that the stories can make.
+func (c *Operations) StubsUsed() (stubs []*Stub) {
+	for _, o := range c.ops {
+		if stub := c.stubOf(o); stub != nil && !slices.Contains(stubs, stub) {
+			stubs = append(stubs, stub)
+		}
+	}
+	return stubs
 }
 
 // OwnName begins the stub's name in a file of the user's own.

@@ -9,54 +9,35 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/source/facility"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
-
-// Imports imports a package into a file, by its name if it can, and returns the name that it got.
-type Imports func(path, name string) string
-
-func (imports Imports) qualifier(home *types.Package) types.Qualifier {
-	return func(pkg *types.Package) string {
-		if pkg == home {
-			return ""
-		}
-		return imports(pkg.Path(), pkg.Name())
-	}
-}
-
-// expand replaces each {{path}} in some source by the name of that standard package.
-func (imports Imports) expand(source string) string {
-	for {
-		_, rest, found := strings.Cut(source, "{{")
-		if !found {
-			return source
-		}
-		path, _, _ := strings.Cut(rest, "}}")
-		source = strings.ReplaceAll(source, "{{"+path+"}}", imports(path, path[strings.LastIndex(path, "/")+1:]))
-	}
-}
 
 // StubMark follows the name in the comment of a stub's type.
 const StubMark = " is a stub"
 
 // Source returns the stub's declarations. Given the prefix of a package's players, it returns
 // those for them, which are marked and charged for.
-func (s *Stub) Source(imports Imports, players string) string {
-	w := stubWriter{Stub: s, qualify: imports.qualifier(s.named.Obj().Pkg()), imports: imports}
+func (s *Stub) Source(imports literal.Imports, players string) string {
+	w := stubWriter{Stub: s, qualify: imports.Qualifier(s.named.Obj().Pkg()), imports: imports}
 	if players != "" {
 		w.tag, w.spend = " `"+input.StubTag+"`", players+"Spend(40)\n"
 	}
-	if s.of == nil {
-		return w.transport()
+	if s.declared == nil {
+		return w.scripted()
 	}
-	return w.scripted()
+	return s.declared.Source(facility.StubFile{
+		Imports: imports, Name: s.Name, Tag: w.tag, Spend: w.spend, Keys: s.keys,
+		Allows: func(release string) bool { return players != "" || version.Compare(s.goVersion, "go"+release) >= 0 },
+	})
 }
 
 type stubWriter struct {
 	*Stub
 	qualify    types.Qualifier
-	imports    Imports
+	imports    literal.Imports
 	tag, spend string
 }
 
@@ -126,9 +107,12 @@ func (w stubWriter) method(method *types.Func) (fields, source string) {
 // The format is empty if there is none.
 func (w stubWriter) shown(arg string, t types.Type, depth int) (format string, values []string) {
 	_, isSlice := t.Underlying().(*types.Slice)
-	switch named := NamedOf(t); {
-	case input.LibraryName(t) == "*net/http.Request":
-		return "%s %s", []string{arg + ".Method", arg + ".URL"}
+	switch named, supplier := NamedOf(t), facilities.All.Param(t); {
+	case supplier != nil && supplier.Noted != nil:
+		for _, field := range supplier.Noted {
+			values = append(values, arg+"."+field)
+		}
+		return strings.TrimSpace(strings.Repeat("%s ", len(values))), values
 	case isTime(t):
 		return "%v", []string{arg + ".UTC()"}
 	case isBasic(t, types.IsString), types.Identical(t.Underlying(), types.NewSlice(types.Typ[types.Byte])):
@@ -151,71 +135,4 @@ func (w stubWriter) shown(arg string, t types.Type, depth int) (format string, v
 		}
 		return "{" + strings.Join(parts, ", ") + "}", values
 	}
-}
-
-const transportSource = `// NAME is a stub HTTP transport. It notes its requests, and gives the scripted
-// replies in turn, the last of them again and again. It opens no socket.
-type NAME struct {
-	calls []string TAG
-	last  func() *{{net/http}}.Response
-	next  []func() *{{net/http}}.Response
-}
-
-// reply scripts a response. The header holds keys and values in turn.
-func (s *NAME) reply(status int, body string, header ...string) {
-	s.next = append(s.next, func() *{{net/http}}.Response {
-		resp := &{{net/http}}.Response{StatusCode: status, Status: {{fmt}}.Sprint(status, " ", {{net/http}}.StatusText(status)), Header: {{net/http}}.Header{}}
-		for i := 0; i < len(header); i += 2 {
-			resp.Header.Set(header[i], header[i+1])
-		}
-		resp.Body, resp.ContentLength = {{io}}.NopCloser({{strings}}.NewReader(body)), int64(len(body))
-		return resp
-	})
-}
-
-// fail scripts a failure to connect.
-func (s *NAME) fail() { s.next = append(s.next, nil) }
-
-// install makes it the transport of every client that has none, until the test ends.
-func (s *NAME) install(t *{{testing}}.T) {
-	old := {{net/http}}.DefaultTransport
-	{{net/http}}.DefaultTransport = s
-	t.Cleanup(func() { {{net/http}}.DefaultTransport = old })
-}
-
-func (s *NAME) RoundTrip(req *{{net/http}}.Request) (*{{net/http}}.Response, error) {
-	SPEND call := req.Method + " " + req.URL.String()
-	HEADERS if req.Body != nil {
-		body, err := {{io}}.ReadAll(req.Body)
-		if err != nil {
-			return nil, err
-		}
-		call += " " + string(body)
-	}
-	s.calls = append(s.calls, call)
-	if len(s.next) > 0 {
-		s.last, s.next = s.next[0], s.next[1:]
-	}
-	if s.last == nil {
-		return nil, {{fmt}}.Errorf("no connection to %q", req.URL.Host)
-	}
-	resp := s.last()
-	resp.Request = req
-	return resp, nil
-}
-`
-
-func (w stubWriter) transport() string {
-	headers := ""
-	if len(w.headers) > 0 {
-		headers = fmt.Sprintf("for _, key := range %#v {\nif v := req.Header.Get(key); v != \"\" {\ncall += \" \" + key + \": \" + v\n}\n}\n", w.headers)
-	}
-	source := transportSource
-	if w.tag == "" && version.Compare(w.goVersion, "go1.16") < 0 {
-		source = strings.ReplaceAll(source, "{{io}}", "{{io/ioutil}}")
-	}
-	if w.tag == "" && version.Compare(w.goVersion, "go1.14") < 0 {
-		source = strings.NewReplacer("the test ends", "restore is called", ".T) {", ".T) (restore func()) {", "t.Cleanup(", "return ", "= old })", "= old }").Replace(source)
-	}
-	return strings.NewReplacer("NAME", w.Name, " TAG", w.tag, "SPEND ", w.spend, "HEADERS ", headers).Replace(w.imports.expand(source))
 }

@@ -3,33 +3,20 @@ package story
 import (
 	"go/token"
 	"go/types"
+	"path"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
-	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
-const (
-	// maxSleep keeps a story's clock far from overflow.
-	maxSleep = 100 * 24 * time.Hour * 365 / 10
-	// maxKeys bounds the keys of each kind.
-	maxKeys = 24
-)
-
-// supplied returns the parts of the world that the code needs, and that a test can supply.
-func (c collector) supplied() value.World {
-	world := c.needs.World
-	if !c.Timed {
-		world &^= value.Clock | value.Zone
-	}
-	if world.Has(value.Secrets) {
-		world &^= c.Needs.Races() & value.Secrets
-	}
-	return world
+// measure is one that an operation takes, with its field in the log.
+type measure struct {
+	*facility.Measure
+	slot int
 }
 
 func tuple(of ...types.Type) *types.Tuple {
@@ -44,29 +31,27 @@ func signature(params, results *types.Tuple) *types.Signature {
 	return types.NewSignatureType(nil, nil, nil, params, results, false)
 }
 
+// facilities returns those that its tests supply.
+func (c *Operations) facilities() facility.List { return facilities.All.In(c.world) }
+
 // addWorld adds the operations that change what the others find around them.
 func (c collector) addWorld() {
 	c.needs = c.Needs.Of(slices.DeleteFunc(c.Calls(), func(fn *types.Func) bool { return fn.Pos() == token.NoPos })...)
-	c.world, c.setsUp = c.supplied(), c.Setup
-	if c.world.Has(value.Requests) && c.needs.OwnClient {
-		if c.sharesTransport = c.Needs.Races().Has(value.Requests); !c.sharesTransport {
-			c.addInstalling()
-		}
+	c.world, c.setsUp = c.needs.World&^c.Lacking, c.Setup
+	for _, f := range facilities.All.In(c.world & c.needs.Shared) {
+		c.share(f)
 	}
 	c.addScripts()
-	c.addMessages()
 	for _, o := range c.ops {
-		if c.world.Has(value.Clock) && c.needs.Waits && o.form <= invoking && c.stubOf(o) == nil {
-			o.took = take(&c.outputs, &o.outputs, slot{typ: types.Typ[types.Int64]})
+		c.placeSupplied(o)
+	}
+	for _, f := range c.facilities() {
+		if f.Measure != nil {
+			c.addMeasure(f.Measure(c.needs))
 		}
-	}
-	if clock := c.Import("time"); c.world.Has(value.Clock) && clock != nil && c.addCall(clock.Scope().Lookup("Sleep").(*types.Func)) {
-		sleep := c.ops[len(c.ops)-1]
-		sleep.inputs = nil
-		sleep.params[0].slot = take(&c.inputs, &sleep.inputs, slot{typ: sleep.params[0].typ, most: int64(maxSleep)})
-	}
-	for _, name := range c.variables() {
-		c.add(&op{form: keying, key: needs.Key{Kind: needs.Variable, Name: name}}, nil, signature(tuple(types.Typ[types.String]), nil))
+		if f.Steps != nil {
+			c.addSteps(f.Steps(c.needs, c.Import), nil)
+		}
 	}
 	for _, setting := range c.needs.Settings {
 		if c.add(&op{form: configuring, setting: setting, forges: true}, nil, signature(tuple(setting.Type), nil)) && setting.Outside {
@@ -74,30 +59,116 @@ func (c collector) addWorld() {
 		}
 	}
 	if c.world != 0 || c.Setup || len(c.needs.Settings) > 0 || slices.ContainsFunc(c.ops, func(o *op) bool {
-		return o.trusted || c.stubOf(o) != nil || slices.ContainsFunc(o.params, func(p param) bool { return p.message != nil })
+		return o.trusted || c.stubOf(o) != nil || slices.ContainsFunc(o.params, param.isSupplied)
 	}) {
 		c.world |= value.Staged
 	}
 }
 
-// variables returns the environment variables that its stories set.
-func (c *Operations) variables() []string {
-	return c.needs.Names(needs.Variable, needs.OptionalVariable)
+// share lets a story replace a facility's shared variable, unless that would be a race. The
+// facility is then left only the dependencies that its stub is passed as.
+func (c collector) share(f *facility.Facility) {
+	switch {
+	case !c.Needs.Races().Has(f.Part):
+		if f.Stub != nil {
+			c.addInstalling(f.Stub)
+		}
+	case f.Stub == nil:
+		c.racing, c.world = c.racing|f.Part, c.world&^f.Part
+	default:
+		c.racing |= f.Part
+	}
 }
 
-// addControls lets a story set a command's flags, and the writers that it prints to.
-func (c collector) addControls(command *types.Var) {
-	for selection := range types.NewMethodSet(command.Type()).Methods() {
-		fn := selection.Obj().(*types.Func)
-		switch params := input.Types(fn.Signature().Params()); {
-		case fn.Name() == "SetOut" && len(params) == 1 && input.LibraryName(params[0]) == "io.Writer":
-			c.add(&op{form: calling, fn: fn}, command, fn.Signature())
-		case fn.Name() == "Flags" && fn.Signature().Results().Len() == 1 && strings.HasSuffix(fn.Signature().Results().At(0).Type().String(), "pflag.FlagSet"):
-			for _, name := range c.needs.Names(needs.Flag) {
-				c.add(&op{form: keying, key: needs.Key{Kind: needs.Flag, Name: name}}, command, signature(tuple(types.Typ[types.String]), tuple(errorType)))
+func (c collector) addMeasure(m *facility.Measure) {
+	for _, o := range c.ops {
+		if m != nil && o.form <= invoking && c.stubOf(o) == nil {
+			o.measures = append(o.measures, measure{m, take(&c.outputs, &o.outputs, slot{typ: types.Typ[types.Int64]})})
+		}
+	}
+}
+
+// addSteps adds a facility's steps, which act on a holder if there is one.
+func (c collector) addSteps(steps []*facility.Step, holder *types.Var) {
+	for _, step := range steps {
+		if step.Func == nil {
+			c.add(&op{form: supplying, step: step}, holder, signature(tuple(step.Params...), tuple(step.Results...)))
+		} else if o := (&op{form: calling, fn: step.Func}); c.add(o, holder, step.Func.Signature()) && step.Most > 0 {
+			o.inputs = nil
+			o.params[0].slot = take(&c.inputs, &o.inputs, slot{typ: o.params[0].typ, most: step.Most})
+		}
+	}
+}
+
+// addControls lets a story set up a struct whose function fields it calls.
+func (c collector) addControls(holder *types.Var) {
+	for _, f := range facilities.All {
+		if f.Controls != nil {
+			c.addSteps(f.Controls(c.needs, holder.Type()), holder)
+		}
+	}
+}
+
+// addRouter returns the kind of a router, which a story can only hand requests to.
+func (c collector) addRouter(t types.Type, dispatch *types.Func) int {
+	if len(c.kinds) == maxKinds {
+		return -1
+	}
+	at := len(c.kinds)
+	c.kinds = append(c.kinds, kind{typ: NamedOf(t), noun: "handler"})
+	c.add(&op{form: calling, fn: dispatch}, types.NewParam(token.NoPos, nil, "", t), dispatch.Signature())
+	return at
+}
+
+// placeSupplied makes the arguments that facilities supply, and gives them their slots. A handler
+// that is called directly gets only the keys that it looks up itself.
+func (c collector) placeSupplied(o *op) {
+	if !slices.ContainsFunc(o.params, param.isSupplied) {
+		return
+	}
+	n := c.needs
+	if o.form == calling && !facilities.All.Dispatches(o.fn) && c.stubOf(o) == nil {
+		n = c.Needs.Of(o.fn)
+	}
+	for i := range o.params {
+		p := &o.params[i]
+		show := func(kind types.BasicKind) {
+			p.shown = append(p.shown, take(&c.outputs, &o.outputs, slot{typ: types.Typ[kind]}))
+		}
+		switch p.role {
+		case derived:
+			p.input = p.supplier.Input(n)
+			for range p.input.Notes() {
+				show(types.String)
+			}
+			p.slot = take(&c.inputs, &o.inputs, slot{typ: p.input.Type(), input: p.input})
+		case recorder:
+			p.recorder = p.supplier.Recorder(n)
+			for _, field := range p.recorder.Fields {
+				if field.Kind == facility.Code {
+					show(types.Int)
+				} else {
+					show(types.String)
+				}
 			}
 		}
 	}
+}
+
+// recorded returns the fields of the log that hold one kind of a recorder's fields, just after its
+// call and when the story ends.
+func (o *op) recorded(kind facility.FieldKind) (shown, late []int) {
+	for _, p := range o.params {
+		for i := 0; p.role == recorder && i < len(p.shown); i++ {
+			if p.recorder.Fields[i].Kind != kind {
+				continue
+			}
+			if shown = append(shown, p.shown[i]); p.late != nil {
+				late = append(late, p.late[i])
+			}
+		}
+	}
+	return shown, late
 }
 
 // Excuses reports whether a fault of some kind may be the story's own doing, and not the code's.
@@ -126,6 +197,11 @@ func holdsNil(shape *value.Shape, v value.Value) bool {
 // Settings returns the package variables that its stories set.
 func (c *Operations) Settings() []needs.Setting { return c.needs.Settings }
 
+// IsSetting reports whether a step of a story sets a package variable.
+func (c *Operations) IsSetting(step value.Value) bool {
+	return c.ops[step.Elems[stepOp].Bits].form == configuring
+}
+
 // Obstacle returns a side effect in its code that no story can get past, if there is one.
 func (c *Operations) Obstacle() reason.Reason { return c.obstacle(c.needs) }
 
@@ -138,15 +214,17 @@ func (c *Operations) ObstacleIn(is func(*types.Func) bool) reason.Reason {
 }
 
 func (c *Operations) obstacle(n *needs.Needs) reason.Reason {
-	switch missing := n.World &^ c.world; {
-	case n.Effect != reason.None:
+	if n.Effect != reason.None {
 		return n.Effect
-	case missing.Has(value.Clock):
-		return reason.Clock
-	case missing.Has(value.Secrets):
-		return reason.Races.Of("rand.Reader").Because(reason.Secrets)
-	case n.OwnClient && c.sharesTransport:
-		return reason.Races.Of("http.DefaultTransport").Because(reason.Requests)
+	}
+	for _, f := range facilities.All {
+		if (n.Shared & c.racing).Has(f.Part) {
+			return reason.Races.Of(shortName(f.Shared)).Because(f.Claims)
+		} else if (n.World &^ c.world).Has(f.Part) {
+			return f.Effect()
+		}
 	}
 	return reason.None
 }
+
+func shortName(symbol value.Symbol) string { return path.Base(symbol.Package) + "." + symbol.Ident }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
-	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
 // sequenceWriter writes one sequence.
@@ -26,8 +25,6 @@ type sequenceWriter struct {
 	sink      string
 	// stoodIn marks the scenes whose stub a witness does without.
 	stoodIn map[int]bool
-	// passed holds the names of the request and the recorder of the scene being written.
-	passed map[role]string
 	// atEnd write the checks of what earlier calls were given.
 	atEnd []func()
 }
@@ -54,11 +51,7 @@ func (t *Sequence) tell(scope *literal.Scope, test string) []string {
 
 // Body returns the statements of a test, given the name of its *testing.T.
 func (t *Sequence) Body(scope *literal.Scope, test string) string {
-	body := strings.Join(t.tell(scope, test), "\n")
-	if t.operations.world.Has(value.Clock) {
-		return fmt.Sprintf("%s.Test(%s, func(%[2]s *%s) {\n%s\n})", scope.Import("testing/synctest", "synctest"), test, scope.Std("testing", "T"), body)
-	}
-	return body
+	return t.operations.wrap(scope, test, strings.Join(t.tell(scope, test), "\n"))
 }
 
 // Checks reports whether the sequence's test asserts anything.
@@ -119,9 +112,9 @@ func (w *sequenceWriter) scene(at int) {
 			w.atEnd = append(w.atEnd, func() { w.checkContent(s, p, p.late[0], name) })
 		}
 	}
-	start := w.before(s)
+	measured := w.before(s)
 	w.call(at, w.expression(o, s, args))
-	w.after(s, start)
+	w.after(s, args, measured)
 	for i, p := range o.params {
 		if name := echoes[i]; name != "" {
 			w.checkContent(s, p, p.echo, name)
@@ -165,7 +158,6 @@ func (w *sequenceWriter) typed(t types.Type, text string) string {
 }
 
 func (w *sequenceWriter) arguments(s *scene) (args []string) {
-	w.passed = map[role]string{}
 	for i, p := range w.operations.ops[s.op].params {
 		args = append(args, w.argument(s, i, p))
 	}
@@ -184,8 +176,8 @@ func (w *sequenceWriter) argument(s *scene, i int, p param) string {
 		return w.scope.Value(p.typ, w.shapeOf(p), s.args[i])
 	case tester:
 		return cmp.Or(w.test, "t")
-	case request, reply, recorder:
-		return w.message(s, i, p)
+	case derived, recorder:
+		return w.supplied(s, i, p)
 	}
 	var names []string
 	for _, from := range s.from[i] {
@@ -203,10 +195,10 @@ func (w *sequenceWriter) argument(s *scene, i int, p param) string {
 		default:
 			name = "&" + name
 		}
-		if w.stoodIn[from] && p.wrap == asFunc {
+		if w.stoodIn[from] && p.asFunc {
 			return name
 		}
-		names = append(names, p.wrap.apply(name, w.scope.Import))
+		names = append(names, p.wrapped(name, w.scope.Import))
 	}
 	return strings.Join(names, ", ")
 }
@@ -274,8 +266,8 @@ func (w *sequenceWriter) label(o *op) string {
 		if o.field != nil {
 			return o.field.Name() + "()"
 		}
-	case keying:
-		return "Set()"
+	case supplying:
+		return o.step.Label
 	case matching:
 		return "same"
 	}
@@ -283,14 +275,10 @@ func (w *sequenceWriter) label(o *op) string {
 }
 
 func (w *sequenceWriter) expression(o *op, s *scene, args []string) string {
-	if o.form == keying && o.key.Kind == needs.Variable && w.test != "" {
-		return w.scope.Setenv(w.test, o.key.Name, args[0])
+	if o.form == supplying {
+		return o.step.Write(w.scope, w.test, args)
 	}
-	setter := ""
-	if o.form == keying && o.key.Kind == needs.Variable {
-		setter = w.scope.Import("os", "os")
-	}
-	if spelt := o.spell(args, setter); spelt != "" {
+	if spelt := o.spell(args); spelt != "" {
 		return spelt
 	}
 	if o.form == building {
@@ -313,8 +301,8 @@ func (w *sequenceWriter) expression(o *op, s *scene, args []string) string {
 	switch {
 	case o.form == invoking:
 		return o.invoked(args[0]) + "(" + strings.Join(args[1:], ", ") + ")"
-	case o.isMethod() && w.operations.stubOf(o) != nil && o.fn.Name() == stubInstall && !w.scope.Allows("1.14"):
-		return "defer " + args[0] + "." + stubInstall + "(" + args[1] + ")()"
+	case o.installs && !w.scope.Allows("1.14"):
+		return "defer " + args[0] + "." + o.fn.Name() + "(" + args[1] + ")()"
 	case o.isMethod() && o.params[0].role == plain:
 		return w.scope.Call(o.fn, args)
 	case o.isMethod():

@@ -1,27 +1,42 @@
 package story
 
 import (
-	"cmp"
 	"fmt"
 	"go/types"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
 // Prelude returns the statements that come before all the stories of a test.
-func (c *Operations) Prelude(scope *literal.Scope, test string) []string {
-	return c.clearing(scope.Import, func(name string) string { return scope.Setenv(test, name, `""`) })
+func (c *Operations) Prelude(scope *literal.Scope, test string) (lines []string) {
+	for _, f := range c.facilities() {
+		if f.SetUp.Test != nil {
+			lines = append(lines, f.SetUp.Test(scope, test, c.needs)...)
+		}
+	}
+	return lines
+}
+
+// wrap puts a story's statements inside the wrapper of its facilities, if they have one.
+func (c *Operations) wrap(scope *literal.Scope, test, body string) string {
+	wrapping := c.facilities().Wrapping()
+	if len(wrapping) == 0 {
+		return body
+	}
+	return fmt.Sprintf("%s(%s, func(%[2]s *%s) {\n%s\n})", literal.Imports(scope.Import).Symbol(wrapping[0].SetUp.Wrapper), test, scope.Std("testing", "T"), body)
 }
 
 func (w *sequenceWriter) prelude() {
-	if w.operations.world.Has(value.Secrets) {
-		w.lines = append(w.lines, strings.Split(Imports(w.scope.Import).secrets(), "\n")...)
+	for _, f := range w.operations.facilities() {
+		if f.SetUp.Story != nil {
+			w.lines = append(w.lines, f.SetUp.Story(w.scope)...)
+		}
 	}
 	if w.operations.setsUp && w.test != "" {
 		w.lines = append(w.lines, needs.Setup+"("+w.test+")")
@@ -41,8 +56,8 @@ func (w *sequenceWriter) standsIn(at int) bool {
 		return false
 	}
 	switch w.stoodIn[at] = true; {
-	case stub.of == nil:
-		w.variables[at] = "struct{ " + w.scope.Import("net/http", "http") + ".RoundTripper }{}"
+	case stub.declared != nil:
+		w.variables[at] = "struct{ " + literal.Imports(w.scope.Import).Symbol(stub.declared.Implements) + " }{}"
 	case types.IsInterface(stub.of):
 		w.variables[at] = "struct{ " + w.scope.Type(stub.of) + " }{}"
 	default:
@@ -51,30 +66,36 @@ func (w *sequenceWriter) standsIn(at int) bool {
 	return true
 }
 
-// before writes what comes just before a scene's call. It returns the name of the time then,
-// if the test is to check how long the call takes.
-func (w *sequenceWriter) before(s *scene) (start string) {
+// before writes what comes just before a scene's call. It returns an expression for each
+// measure that the test is to check, by its field in the log.
+func (w *sequenceWriter) before(s *scene) (measured map[int]string) {
 	o := w.operations.ops[s.op]
 	if o.form == configuring {
 		w.lines = append(w.lines, fmt.Sprintf("defer func(%s %s) { %s = %[1]s }(%[3]s)", w.scope.Local("old"), w.scope.Type(o.setting.Type), o.setting.Text))
 	}
-	if o.took >= 0 && w.checks(s) && w.sees(s, o.took) && (output(s.entry, o.took).Bits != 0 || w.rivalDiffers(s, o.took)) {
-		start = w.fresh("start")
-		w.lines = append(w.lines, start+" := "+w.scope.Std("time", "Now")+"()")
+	measured = map[int]string{}
+	for _, m := range o.measures {
+		if w.checks(s) && w.sees(s, m.slot) && (output(s.entry, m.slot).Bits != 0 || w.rivalDiffers(s, m.slot)) {
+			start, imports := w.fresh("start"), literal.Imports(w.scope.Import)
+			w.lines = append(w.lines, start+" := "+imports.Expand(m.Start))
+			measured[m.slot] = fmt.Sprintf(imports.Expand(m.End), start)
+		}
 	}
-	return start
+	return measured
 }
 
-func (w *sequenceWriter) after(s *scene, start string) {
+func (w *sequenceWriter) after(s *scene, args []string, measured map[int]string) {
 	o := w.operations.ops[s.op]
-	if start != "" {
-		w.expect("time taken", "%v", w.scope.Std("time", "Since")+"("+start+")", w.scope.Duration(time.Duration(output(s.entry, o.took).Bits)))
+	for _, m := range o.measures {
+		if measured[m.slot] != "" {
+			w.expect(m.Label, "%v", measured[m.slot], m.Literal(w.scope, output(s.entry, m.slot)))
+		}
 	}
 	at := slices.IndexFunc(o.params, func(p param) bool { return p.role == recorder })
 	if at < 0 || !w.checks(s) {
 		return
 	}
-	p, rec := o.params[at], w.passed[recorder]
+	p, rec := o.params[at], args[at]
 	if !w.isKept(s, p) {
 		w.checkRecorder(s, p, p.shown, rec)
 		return
@@ -85,30 +106,18 @@ func (w *sequenceWriter) after(s *scene, start string) {
 	w.atEnd = append(w.atEnd, func() { w.checkRecorder(s, p, p.late, rec) })
 }
 
-// checkRecorder checks a status, body and headers against some fields of the log.
+// checkRecorder checks a recorder against some fields of the log.
 func (w *sequenceWriter) checkRecorder(s *scene, p param, slots []int, rec string) {
-	if w.sees(s, slots[0]) {
-		w.expect("status", "%d", rec+".Code", strconv.Itoa(int(output(s.entry, slots[0]).Bits)))
-	}
-	for i, slot := range slots[1:] {
-		label, got := "body", rec+".Body.String()"
-		if i > 0 {
-			label = p.message.keys[i-1].Name
-			got = rec + ".Header().Get(" + literal.Quote(label) + ")"
-		}
-		if text := output(s.entry, slot).Text; !w.sees(s, slot) {
-			w.checkMargins(label, got, w.mask[place{s.step, slot}])
-		} else if text != "" || w.alone(s, slot) {
-			w.expect(label, "%q", got, w.text(text))
+	for i, field := range p.recorder.Fields {
+		switch slot, v := slots[i], output(s.entry, slots[i]); {
+		case !w.sees(s, slot):
+			w.checkMargins(field.Label, rec+field.Selector, w.mask[place{s.step, slot}])
+		case field.Kind == facility.Code:
+			w.expect(field.Label, "%d", rec+field.Selector, strconv.Itoa(int(v.Bits)))
+		case v.Text != "" || w.alone(s, slot):
+			w.expect(field.Label, "%q", rec+field.Selector, w.scope.Document(v.Text))
 		}
 	}
-}
-
-func (w *sequenceWriter) text(text string) string {
-	if line, ends := strings.CutSuffix(text, "\n"); ends && strings.Contains(line, `"`) {
-		return w.text(line) + ` + "\n"`
-	}
-	return w.scope.Value(types.Typ[types.String], &value.Shape{Kind: value.String}, value.Value{Text: text})
 }
 
 // expect checks a value that is too long to spell twice.
@@ -123,16 +132,16 @@ func (w *sequenceWriter) expect(label, verb, actual, expected string) {
 }
 
 // alone reports whether a field of the log is needed to tell some rival apart, which it is not
-// where the rival gives a handler's response another status.
+// where the rival gives a recorder another code.
 func (w *sequenceWriter) alone(s *scene, slot int) bool {
 	all := w.rivals
 	defer func() { w.rivals = all }()
 	w.rivals = slices.DeleteFunc(slices.Clone(all), func(rival value.Outcome) bool {
 		w.rivals = []value.Outcome{rival}
 		return slices.ContainsFunc(w.scenes, func(other scene) bool {
-			return slices.ContainsFunc(w.operations.ops[other.op].params, func(p param) bool {
-				return p.role == recorder && (w.rivalDiffers(&other, p.shown[0]) || p.late != nil && w.endsWell() && w.rivalDiffers(&other, p.late[0]))
-			})
+			codes, late := w.operations.ops[other.op].recorded(facility.Code)
+			differs := func(slot int) bool { return w.rivalDiffers(&other, slot) }
+			return slices.ContainsFunc(codes, differs) || w.endsWell() && slices.ContainsFunc(late, differs)
 		})
 	})
 	return w.rivalDiffers(s, slot)
@@ -156,46 +165,18 @@ func (w *sequenceWriter) checkCalls() {
 	}
 }
 
-// message declares a request or a recorder, and returns it, or a reply, as arguments.
-func (w *sequenceWriter) message(s *scene, at int, p param) string {
+// supplied declares what a facility makes for a parameter, and returns it as arguments.
+func (w *sequenceWriter) supplied(s *scene, at int, p param) string {
 	if p.role == recorder {
-		w.passed[recorder] = w.fresh("rec")
-		w.lines = append(w.lines, w.passed[recorder]+" := "+w.scope.Import("net/http/httptest", "httptest")+".NewRecorder()")
-		return w.passed[recorder]
+		name := w.fresh(p.recorder.Noun)
+		w.lines = append(w.lines, name+" := "+literal.Imports(w.scope.Import).Expand(p.recorder.New))
+		return name
 	}
-	words, body := s.args[at].Elems[messageWords].Elems, output(s.entry, p.shown[0]).Text
-	if p.role == request {
-		return w.request(p, words, output(s.entry, p.shown[1]).Text, body)
+	var notes []string
+	for _, slot := range p.shown {
+		notes = append(notes, output(s.entry, slot).Text)
 	}
-	status := int(s.args[at].Elems[messageChoice].Bits)
-	if status < firstStatus {
-		status = 200
-	}
-	args := []string{strconv.Itoa(status), w.text(body)}
-	for i, key := range p.message.keys {
-		if words[i].Text != "" {
-			args = append(args, literal.Quote(key.Name), w.text(words[i].Text))
-		}
-	}
-	return strings.Join(args, ", ")
-}
-
-func (w *sequenceWriter) request(p param, words []value.Value, line, body string) string {
-	method, target, _ := strings.Cut(line, " ")
-	req, content := w.fresh("req"), w.scope.Builtin("nil")
-	if body != "" {
-		content = w.scope.Std("strings", "NewReader") + "(" + w.text(body) + ")"
-	}
-	w.lines = append(w.lines, fmt.Sprintf("%s := %s.NewRequest(%q, %s, %s)", req, w.scope.Import("net/http/httptest", "httptest"), method, w.text(target), content))
-	for i, key := range p.message.keys {
-		switch name, word := literal.Quote(key.Name), words[i].Text; {
-		case key.Kind == needs.PathValue && len(p.message.routes) == 0:
-			w.lines = append(w.lines, fmt.Sprintf("%s.SetPathValue(%s, %s)", req, name, w.text(cmp.Or(word, "1"))))
-		case key.Kind == needs.Header && word != "":
-			w.lines = append(w.lines, fmt.Sprintf("%s.Header.Set(%s, %s)", req, name, w.text(word)))
-		case key.Kind == needs.Cookie && word != "":
-			w.lines = append(w.lines, fmt.Sprintf("%s.AddCookie(&%s.Cookie{Name: %s, Value: %s})", req, w.scope.Import("net/http", "http"), name, w.text(word)))
-		}
-	}
-	return req
+	statements, arg := p.input.Write(w.scope, s.args[at], notes, w.fresh)
+	w.lines = append(w.lines, statements...)
+	return arg
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/source/facility"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
@@ -142,15 +144,19 @@ func (o *outline) readStories() {
 
 func (o *outline) readSteps(body *ast.BlockStmt) {
 	for _, statement := range body.List {
-		if call := callIn(statement); calleeIs(call, "Test") && len(call.Args) == 2 {
-			if bubble, ok := call.Args[1].(*ast.FuncLit); ok {
-				o.blocks[statement] = bubble.Body
-				o.readSteps(bubble.Body)
+		if call := callIn(statement); isWrapper(call) && len(call.Args) == 2 {
+			if wrapped, ok := call.Args[1].(*ast.FuncLit); ok {
+				o.blocks[statement] = wrapped.Body
+				o.readSteps(wrapped.Body)
 				continue
 			}
 		}
 		o.added[statement] = !o.isOwnStep(statement)
 	}
+}
+
+func isWrapper(call *ast.CallExpr) bool {
+	return slices.ContainsFunc(facilities.All.Wrapping(), func(f *facility.Facility) bool { return calleeIs(call, f.SetUp.Wrapper.Ident) })
 }
 
 func (o *outline) isOwnStep(statement ast.Stmt) bool {

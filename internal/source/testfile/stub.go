@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/source/facility"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/story"
 )
@@ -83,8 +85,13 @@ func (f *File) stubOf(decl ast.Decl) string {
 	return ""
 }
 
-// stubState matches the fields of a stub, at least one of which each of fencepost's methods uses.
-var stubState = regexp.MustCompile(`^(calls|next|last|DefaultTransport$)`)
+var stubField = regexp.MustCompile(`^(calls|next|last)`)
+
+// isStubState reports whether a name is a field of a stub, or the variable that one is installed
+// in. Each of fencepost's methods uses at least one.
+func isStubState(name string) bool {
+	return stubField.MatchString(name) || slices.ContainsFunc(facilities.All, func(f *facility.Facility) bool { return f.Stub != nil && f.Shared.Ident == name })
+}
 
 // isEditedStub reports whether a part of a stub is a method or a field of the user's, or has a comment inside.
 func (f *File) isEditedStub(decl ast.Decl) bool {
@@ -92,7 +99,7 @@ func (f *File) isEditedStub(decl ast.Decl) bool {
 		return true
 	}
 	if _, isMethod := decl.(*ast.FuncDecl); isMethod {
-		_, isOwn := first(decl, func(s *ast.SelectorExpr) bool { return stubState.MatchString(s.Sel.Name) })
+		_, isOwn := first(decl, func(s *ast.SelectorExpr) bool { return isStubState(s.Sel.Name) })
 		_, usesAdded := first(decl, func(s *ast.SelectorExpr) bool {
 			return slices.Contains(addedFields(f.stubs[f.stubOf(decl)][0]), s.Sel.Name)
 		})
@@ -104,7 +111,7 @@ func (f *File) isEditedStub(decl ast.Decl) bool {
 func addedFields(stub ast.Decl) (names []string) {
 	if structure, ok := first(stub, func(*ast.StructType) bool { return true }); ok {
 		for _, field := range structure.Fields.List {
-			if len(field.Names) > 0 && !stubState.MatchString(field.Names[0].Name) {
+			if len(field.Names) > 0 && !isStubState(field.Names[0].Name) {
 				names = append(names, field.Names[0].Name)
 			}
 		}

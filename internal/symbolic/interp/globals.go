@@ -41,7 +41,7 @@ func (m *Machine) global(g *ssa.Global) *object {
 	case m.prog.HasSource(g.Pkg.Pkg), path == "internal/cpu":
 	case types.Identical(t.goType, errorType):
 		o.cells[0] = m.foreignError(g)
-	case g.String() == "os.Stdout", g.String() == "os.Stderr":
+	case library.Console.Covers(path, g.Name()):
 		o.cells[0] = Value{Ref: console}
 	case g.String() == "log/slog.DiscardHandler":
 		o.cells[0] = box(m.typeOf(types.NewPointer(t.goType)), Value{Ref: console})

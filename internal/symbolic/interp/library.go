@@ -55,7 +55,10 @@ func (m *Machine) library(fn *ssa.Function, owner *types.Package) native {
 		return nil
 	}
 	path, name := owner.Path(), load.NameOf(fn)
-	if model := m.model(fn, path, name); model != nil || owner == m.prog.StandIns.Pkg {
+	if owner == m.prog.Machine.Pkg {
+		return machineCalls[name]
+	}
+	if model := m.model(fn, path, name); model != nil || m.prog.IsStandIn(owner) {
 		return model
 	}
 	// The insides of a harmless function are harmless, whatever their names.

@@ -36,7 +36,7 @@ func TestModelsAgreeWithTheLibrary(t *testing.T) {
 		if !isCase {
 			continue
 		}
-		s.Signature.World = value.Staged | value.Clock | value.Zone | value.Environment
+		s.Signature.World = value.Anywhere
 		r, compared := rand.New(rand.NewPCG(3, uint64(i))), 0
 		for range modelTrials {
 			args := randomArgs(r, s.Signature.Params)

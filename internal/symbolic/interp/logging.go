@@ -39,7 +39,7 @@ func (m *Machine) logging(fn *ssa.Function, name string) native {
 		return func(m *Machine, args []Value) Value { return m.newLogger(fn, args) }
 	}
 	path, name := load.Owner(fn).Path(), load.NameOf(fn)
-	if !library.Logs(path, name) {
+	if !library.Logs.Covers(path, name) {
 		return nil
 	}
 	return func(m *Machine, args []Value) Value {

@@ -3,13 +3,12 @@ package interp
 import (
 	"go/types"
 	"math"
-	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -53,10 +52,6 @@ func (m *Machine) runFrame(fr *frame) {
 	}
 }
 
-// systemCalls begin the names of the standard functions that may give small numbers which differ
-// there, or panic.
-var systemCalls = []string{"math.", "math/bits.", "math/big.Int.Bits", "math/big.Int.SetBits", "strconv.ParseInt", "strconv.ParseUint", "sync/atomic."}
-
 func (w *Width) inspect(m *Machine, fr *frame, instr ssa.Instruction) {
 	for _, operand := range instr.Operands(nil) {
 		switch operand := (*operand).(type) {
@@ -64,10 +59,7 @@ func (w *Width) inspect(m *Machine, fr *frame, instr ssa.Instruction) {
 		case *ssa.Builtin:
 			w.Unsure = w.Unsure || operand.Name() == "cap"
 		case *ssa.Function:
-			if owner := load.Owner(operand); owner != nil {
-				name := owner.Path() + "." + load.NameOf(operand)
-				w.Unsure = w.Unsure || slices.ContainsFunc(systemCalls, func(start string) bool { return strings.HasPrefix(name, start) })
-			}
+			w.Unsure = w.Unsure || library.ByIntSize.Covers(load.SymbolOf(operand))
 		default:
 			w.inspectNumber(m, fr, instr, operand)
 		}

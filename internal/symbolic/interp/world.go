@@ -1,87 +1,79 @@
 package interp
 
 import (
+	"go/types"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
-	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 )
 
 // stage is the world that a story's test supplies.
 type stage struct {
-	// elapsed is the time on the fake clock, in nanoseconds since it started.
-	elapsed Value
-	// environment holds the variables that the test has set, and nil for one that it has unset.
-	environment map[string]*Value
+	// states holds the State of each model that the run has used.
+	states map[*facility.Facility]*object
+	// modelling is the facility whose model was entered last.
+	modelling *facility.Facility
 	// trusted is set while the test itself may change package variables.
 	trusted bool
 }
 
 // staging returns the standard functions that work only on what a story's test supplies.
-func (m *Machine) staging(fn *ssa.Function, name string) native {
-	within := func(part value.World, why reason.Reason, model native) native {
-		return func(m *Machine, args []Value) Value {
-			if m.Signature == nil || !m.Signature.World.Has(part) || m.once > 0 && part != value.Zone {
-				panic(refusal(why))
-			}
-			return model(m, args)
-		}
-	}
+func (m *Machine) staging(_ *ssa.Function, name string) native {
 	switch name {
-	case "time.Now", "time.Since", "time.Until":
-		return within(value.Clock, reason.Clock, func(m *Machine, args []Value) Value {
-			m.start(fn.Pkg)
-			return m.call(m.standIn(fn.Name()), append([]Value{m.elapsed, m.global(fn.Pkg.Var("Local")).cells[0]}, args...), nil)
-		})
-	case "time.Sleep":
-		return within(value.Clock, reason.Clock, func(m *Machine, args []Value) Value {
-			m.elapsed = m.call(m.standIn("Sleep"), []Value{m.elapsed, args[0]}, nil)
-			if m.decide(Branch, m.binary(term.Lt, term.Int64, m.elapsed, Value{})) {
-				m.halt(reason.LongSleep)
-			}
-			return Value{}
-		})
-	case "time.initLocal":
-		// A Location with no zones is UTC.
-		return within(value.Zone, reason.TimeZone, nothing)
-	case "os.Getenv", "os.LookupEnv", "os.Unsetenv":
-		return within(value.Environment, reason.Environment, func(m *Machine, args []Value) Value { return m.useEnvironment(fn.Name(), args[0]) })
-	case "testing.T.Setenv":
-		return within(value.Staged, reason.Environment, (*Machine).setEnvironment)
 	case "testing.common.Helper", "testing.common.Cleanup", "testing.common.Log", "testing.common.Logf":
-		return within(value.Staged, reason.UnknownPackage.Of("testing"), nothing)
+		return within(value.Staged, false, reason.UnknownPackage.Of("testing"), nothing)
+	}
+	for _, f := range facilities.All {
+		if m.prog.Models[f.Model] == nil {
+			continue
+		}
+		if method := f.Model.Calls[name]; method != "" {
+			return within(f.Part, f.Model.Constant, f.Effect(), m.modelled(f, method))
+		}
+		if method := f.Model.Controls[name]; method != "" {
+			return within(value.Staged, false, f.Effect(), m.modelled(f, method))
+		}
 	}
 	return nil
 }
 
-func (m *Machine) setEnvironment(args []Value) Value {
-	if m.environment == nil {
-		m.environment = map[string]*Value{}
+// within refuses a call unless the test supplies a part of the world. Code that runs only once
+// would keep the answer for later tests, so it may have only one that is constant.
+func within(part value.World, isConstant bool, effect reason.Reason, model native) native {
+	return func(m *Machine, args []Value) Value {
+		if m.Signature == nil || !m.Signature.World.Has(part) || m.once > 0 && !isConstant {
+			panic(refusal(effect))
+		}
+		return model(m, args)
 	}
-	content := args[2]
-	m.environment[args[1].string()] = &content
-	return Value{}
 }
 
-func (m *Machine) useEnvironment(function string, key Value) Value {
-	content, known := m.environment[key.string()]
-	switch {
-	case !known || key.Sym != nil:
-		panic(refusal(reason.Environment))
-	case function == "Unsetenv":
-		m.environment[key.string()] = nil
-		return Value{}
-	case content == nil && function == "Getenv":
-		return Value{}
-	case content == nil:
-		return tupleOf(Value{}, Value{})
-	case function == "Getenv":
-		return *content
+// modelled returns a method of a facility's model, bound to the run's state.
+func (m *Machine) modelled(f *facility.Facility, name string) native {
+	pkg := m.prog.Models[f.Model]
+	state := pkg.Type("State").Type()
+	method := m.prog.SSA.LookupMethod(types.NewPointer(state), pkg.Pkg, name)
+	return func(m *Machine, args []Value) Value {
+		if m.states == nil {
+			m.states = map[*facility.Facility]*object{}
+		}
+		if m.modelling = f; m.states[f] == nil {
+			m.states[f] = m.allocate(m.typeOf(state).size)
+		}
+		return m.call(m.function(method), append([]Value{{Ref: m.states[f]}}, args...), nil)
 	}
-	return tupleOf(*content, boolValue(true))
+}
+
+// machineCalls are the functions of package machine.
+var machineCalls = map[string]native{
+	"Refuse":     func(m *Machine, _ []Value) Value { panic(refusal(m.modelling.Effect())) },
+	"GiveUp":     func(m *Machine, _ []Value) Value { panic(limit(m.modelling.Model.Limit)) },
+	"IsConstant": func(_ *Machine, args []Value) Value { return boolValue(args[0].Sym == nil) },
 }
 
 // playerHelper returns what runs in place of a function that a story's player calls, or nil.

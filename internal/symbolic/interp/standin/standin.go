@@ -312,26 +312,6 @@ type Time struct {
 	zone        *byte
 }
 
-// Now is time.Now, so long after the fake clock of package synctest starts.
-func Now(elapsed int64, zone *byte) Time {
-	const second, year2000 = 1_000_000_000, 63_082_281_600
-	return Time{uint64(elapsed % second), year2000 + elapsed/second, zone}
-}
-
-// Since is time.Since, by that clock.
-func Since(elapsed int64, zone *byte, t Time) int64 { return SubTimes(Now(elapsed, zone), t) }
-
-// Until is time.Until, by that clock.
-func Until(elapsed int64, zone *byte, t Time) int64 { return SubTimes(t, Now(elapsed, zone)) }
-
-// Sleep returns the time on that clock after time.Sleep.
-func Sleep(elapsed, duration int64) int64 {
-	if duration > 0 {
-		return elapsed + duration
-	}
-	return elapsed
-}
-
 // SubTimes is time.Time.Sub, which would check its result by adding it back.
 func SubTimes(t, u Time) int64 {
 	const second, longest, half = 1_000_000_000, 1<<63 - 1, 1 << 62

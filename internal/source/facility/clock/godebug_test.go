@@ -1,14 +1,15 @@
-package load
+package clock
 
 import (
 	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 )
 
-func TestClockHintNamesTheSettingAtFault(t *testing.T) {
+func TestHintNamesTheSettingAtFault(t *testing.T) {
 	const module, rest = "module m\ngo 1.25\n", ", it would run on a fake clock."
 	for _, tt := range []struct {
 		files         map[string]string
@@ -28,8 +29,11 @@ func TestClockHintNamesTheSettingAtFault(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		pkg := &Package{GoVersion: "1.25", ModuleDir: dir, TestFiles: []string{filepath.Join(dir, "m_test.go")}}
-		if got := clockHint(&goenv.Env{Work: filepath.Join(dir, "go.work"), Debug: tt.environ}, pkg); got != tt.want {
+		pkg := facility.Package{
+			GoVersion: "1.25", ModuleDir: dir, Files: []string{filepath.Join(dir, "m_test.go")},
+			Env: &goenv.Env{Work: filepath.Join(dir, "go.work"), Debug: tt.environ},
+		}
+		if got := lacks(pkg); got != tt.want {
 			t.Errorf("with %q and GODEBUG=%s the hint is %q, want %q", tt.files, tt.environ, got, tt.want)
 		}
 	}

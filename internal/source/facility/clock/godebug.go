@@ -1,4 +1,4 @@
-package load
+package clock
 
 import (
 	"cmp"
@@ -7,26 +7,22 @@ import (
 	"go/version"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/fencepost-go/fencepost/internal/source/goenv"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
 )
 
 // debugSetting is one setting of GODEBUG, and where it is made.
 type debugSetting struct{ key, value, source string }
 
-// ClockHint says what would let a package's tests use testing/synctest, and is "" if they can.
-func (p *Program) ClockHint(pkg *Package) string { return clockHint(p.build.env, pkg) }
-
-func clockHint(env *goenv.Env, pkg *Package) string {
+func lacks(pkg facility.Package) string {
 	if version.Compare("go"+pkg.GoVersion, "go1.25") < 0 {
 		return "With go 1.25 or later in go.mod, it would run on a fake clock."
 	}
 	var byDefault, byName debugSetting
-	for _, setting := range debugSettings(env, pkg) {
+	for _, setting := range debugSettings(pkg) {
 		switch setting.key {
 		case "default":
 			byDefault = setting
@@ -44,15 +40,15 @@ func clockHint(env *goenv.Env, pkg *Package) string {
 
 // debugSettings returns those of a package's test binary. Later ones overrule earlier ones.
 // The go command has read the same files, and has reported what is wrong with them.
-func debugSettings(env *goenv.Env, pkg *Package) (settings []debugSetting) {
+func debugSettings(pkg facility.Package) (settings []debugSetting) {
 	add := func(source, setting string) {
 		key, value, _ := strings.Cut(strings.TrimSpace(setting), "=")
 		settings = append(settings, debugSetting{key, value, source})
 	}
 	goMod := filepath.Join(pkg.ModuleDir, "go.mod")
 	source, lines := "go.mod", []*modfile.Godebug(nil)
-	if content, err := os.ReadFile(env.Work); err == nil {
-		if work, err := modfile.ParseWork(env.Work, content, nil); err == nil {
+	if content, err := os.ReadFile(pkg.Env.Work); err == nil {
+		if work, err := modfile.ParseWork(pkg.Env.Work, content, nil); err == nil {
 			source, lines = "go.work", work.Godebug
 		}
 	} else if content, err := os.ReadFile(goMod); err == nil {
@@ -63,11 +59,7 @@ func debugSettings(env *goenv.Env, pkg *Package) (settings []debugSetting) {
 	for _, line := range lines {
 		add(source, line.Key+"="+line.Value)
 	}
-	paths := slices.Clone(pkg.TestFiles)
-	for _, file := range pkg.Files {
-		paths = append(paths, file.Path)
-	}
-	for _, path := range paths {
+	for _, path := range pkg.Files {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly|parser.ParseComments)
 		if err != nil {
 			continue
@@ -80,7 +72,7 @@ func debugSettings(env *goenv.Env, pkg *Package) (settings []debugSetting) {
 			}
 		}
 	}
-	for setting := range strings.SplitSeq(env.Debug, ",") {
+	for setting := range strings.SplitSeq(pkg.Env.Debug, ",") {
 		add("GODEBUG", setting)
 	}
 	return settings

@@ -1,0 +1,83 @@
+package facility
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+	"github.com/fencepost-go/fencepost/internal/source/needs"
+)
+
+// Param says how a story passes a type that no literal can spell.
+type Param struct {
+	// Type is as input.LibraryName has it.
+	Type string
+	// One of these is set. It is given the needs of the function that takes the parameter.
+	Input    func(*needs.Needs) Input
+	Recorder func(*needs.Needs) *Recorder
+	// Noted are the fields that a stub prints, where it gets such an argument.
+	Noted []string
+}
+
+// Input is an argument that is made from a plain value, which the search can change.
+//
+// The player may note texts in the log as it makes one, and Write gets them. So whatever is hard
+// to work out from the value is worked out in only one way.
+type Input interface {
+	// Type is that of the plain value, and Refine adds its limits to its shape.
+	Type() types.Type
+	Refine(*value.Shape)
+	// Seed returns a value that most code accepts.
+	Seed(*value.Shape, Sampler) value.Value
+	// Notes counts the texts that Play notes, and Helpers are the declarations that it uses.
+	Notes() int
+	Helpers() []string
+	// Play returns statements for a player, and then the argument. It is given expressions for the
+	// plain value and the notes, and a name that it may declare.
+	Play(p Player, plain string, notes []string, name string) (statements []string, arg string)
+	// Write is the same for a test. Fresh returns a name like the given one that is not yet used.
+	Write(scope *literal.Scope, plain value.Value, notes []string, fresh func(string) string) (statements []string, arg string)
+	// Read returns a plain value that makes what Write wrote.
+	Read(w Written, shape *value.Shape, args []ast.Expr) (value.Value, error)
+}
+
+// Sampler helps to write seeds.
+type Sampler interface {
+	// Choose returns a number below among. The seeds go through all the choices.
+	Choose(among int) int
+	// Sample returns a value in which nothing is empty.
+	Sample(*value.Shape) value.Value
+}
+
+// Written is what a story has said so far, besides its steps.
+type Written struct {
+	Parser *literal.Parser
+	// Values gives what each variable was declared as, and Calls the calls that start with it.
+	Values map[string]ast.Expr
+	Calls  map[string][]*ast.CallExpr
+}
+
+// Recorder is an argument that a call writes to, and whose content is an outcome.
+type Recorder struct {
+	// New makes one, and Noun names its variable.
+	New, Noun string
+	Fields    []Field
+}
+
+// Field is one thing to see in a recorder.
+type Field struct {
+	Kind FieldKind
+	// Label names it in a failed check, and Selector follows the variable to read it.
+	Label, Selector string
+}
+
+// FieldKind says what a field holds, and when a test checks it.
+type FieldKind uint8
+
+// The kinds of field. A text that is empty is checked only where no code tells a mutant apart.
+const (
+	Code FieldKind = iota // an int, which is always checked
+	Text
+	Body // a text whose start and end are still checked, where its middle varies
+)

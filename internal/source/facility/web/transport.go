@@ -1,0 +1,117 @@
+package web
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
+	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+)
+
+var transport = &facility.Stub{
+	Name: "HTTP", Noun: "api",
+	Implements: value.Symbol{Package: "net/http", Ident: "RoundTripper"},
+	Fits:       isClient,
+	Wrap: func(imports literal.Imports, variable string) string {
+		return "&" + imports("net/http", "http") + ".Client{Transport: " + variable + "}"
+	},
+	Unwrap:  transportOf,
+	Scripts: []facility.Script{{Name: "reply", Input: newReply}, {Name: "fail", Fails: true}},
+	Install: "install",
+	Notes:   library.SentHeader,
+	Source:  writeTransport,
+}
+
+// isClient reports whether a type is, or can hold, a client or its transport.
+func isClient(t types.Type, find facility.Finder) bool {
+	name, http := input.LibraryName(t), find("net/http")
+	if name == "*net/http.Client" || name == "net/http.RoundTripper" {
+		return true
+	}
+	required, ok := t.Underlying().(*types.Interface)
+	return ok && !required.Empty() && http != nil && http.Scope().Lookup("Client") != nil &&
+		types.Implements(types.NewPointer(http.Scope().Lookup("Client").Type()), required)
+}
+
+func transportOf(expr ast.Expr) ast.Expr {
+	if address, ok := expr.(*ast.UnaryExpr); ok {
+		if client, ok := address.X.(*ast.CompositeLit); ok && len(client.Elts) == 1 {
+			if field, ok := client.Elts[0].(*ast.KeyValueExpr); ok {
+				return field.Value
+			}
+		}
+	}
+	return nil
+}
+
+const transportSource = `// NAME is a stub HTTP transport. It notes its requests, and gives the scripted
+// replies in turn, the last of them again and again. It opens no socket.
+type NAME struct {
+	calls []string TAG
+	last  func() *{{net/http}}.Response
+	next  []func() *{{net/http}}.Response
+}
+
+// reply scripts a response. The header holds keys and values in turn.
+func (s *NAME) reply(status int, body string, header ...string) {
+	s.next = append(s.next, func() *{{net/http}}.Response {
+		resp := &{{net/http}}.Response{StatusCode: status, Status: {{fmt}}.Sprint(status, " ", {{net/http}}.StatusText(status)), Header: {{net/http}}.Header{}}
+		for i := 0; i < len(header); i += 2 {
+			resp.Header.Set(header[i], header[i+1])
+		}
+		resp.Body, resp.ContentLength = {{io}}.NopCloser({{strings}}.NewReader(body)), int64(len(body))
+		return resp
+	})
+}
+
+// fail scripts a failure to connect.
+func (s *NAME) fail() { s.next = append(s.next, nil) }
+
+// install makes it the transport of every client that has none, until the test ends.
+func (s *NAME) install(t *{{testing}}.T) {
+	old := {{net/http}}.DefaultTransport
+	{{net/http}}.DefaultTransport = s
+	t.Cleanup(func() { {{net/http}}.DefaultTransport = old })
+}
+
+func (s *NAME) RoundTrip(req *{{net/http}}.Request) (*{{net/http}}.Response, error) {
+	SPEND call := req.Method + " " + req.URL.String()
+	HEADERS if req.Body != nil {
+		body, err := {{io}}.ReadAll(req.Body)
+		if err != nil {
+			return nil, err
+		}
+		call += " " + string(body)
+	}
+	s.calls = append(s.calls, call)
+	if len(s.next) > 0 {
+		s.last, s.next = s.next[0], s.next[1:]
+	}
+	if s.last == nil {
+		return nil, {{fmt}}.Errorf("no connection to %q", req.URL.Host)
+	}
+	resp := s.last()
+	resp.Request = req
+	return resp, nil
+}
+`
+
+func writeTransport(f facility.StubFile) string {
+	headers := ""
+	if len(f.Keys) > 0 {
+		headers = fmt.Sprintf("for _, key := range %#v {\nif v := req.Header.Get(key); v != \"\" {\ncall += \" \" + key + \": \" + v\n}\n}\n", f.Keys)
+	}
+	source := transportSource
+	if !f.Allows("1.16") {
+		source = strings.ReplaceAll(source, "{{io}}", "{{io/ioutil}}")
+	}
+	if !f.Allows("1.14") {
+		source = strings.NewReplacer("the test ends", "restore is called", ".T) {", ".T) (restore func()) {", "t.Cleanup(", "return ", "= old })", "= old }").Replace(source)
+	}
+	return strings.NewReplacer("NAME", f.Name, " TAG", f.Tag, "SPEND ", f.Spend, "HEADERS ", headers).Replace(f.Expand(source))
+}
