@@ -15,7 +15,7 @@ import (
 // Constants returns the variables of a package that keep their initial value:
 // error sentinels, and unexported variables whose contents the package's
 // functions only ever read. A proof may rest on those, and on no others. What the linker or
-// another build could do to one is for program.BuildBounds to say.
+// another build could do to one is for load.Program.BuildBounds to say.
 func Constants(pkg *load.Package) map[*types.Var]bool {
 	constant := map[*types.Var]bool{}
 	for _, member := range pkg.SSA.Members {

@@ -1,6 +1,6 @@
 // Package effect judges, without running it, what a function could do.
 //
-// The native search feeds a function arbitrary inputs, so it may run only where
+// The fuzzer feeds a function arbitrary inputs, so it may run only where
 // no input can lead to a side effect. The analysis walks every function that
 // the target mentions, and every method of the types that it puts in an
 // interface or is given in one, down to the standard library, which package
@@ -10,8 +10,9 @@
 // such variables count as effects. Doubt always counts as an effect: the
 // interpreter still explores those functions.
 //
-// A function with effects can be searched natively too, if a fence stands before each
-// statement of its own package that may lead to one.
+// A function with effects can be fuzzed too, if a fence stands before each
+// statement of its own package that may lead to one. A fence before a call that a facility
+// claims is open to the stories that supply it.
 package effect
 
 import (
