@@ -79,8 +79,8 @@ type Package struct {
 	Sentinels Sentinels
 	Types     Types
 	Floor     Floor
-	// Stage runs a story in a test of its own, which supplies those parts of the world.
-	Stage func(world value.World, run func())
+	// Subtest runs a story in a test of its own, which supplies those parts of the world.
+	Subtest func(world value.World, run func())
 }
 
 // World is value.World, for the generated test.

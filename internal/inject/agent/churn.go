@@ -17,7 +17,7 @@ var allocations = []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 // another package does. It rounds to a power of four, so that a search comes out the same
 // although the count is rough.
 func (s *subject) churn() int64 {
-	// A staged story pays for its requests as it goes.
+	// A story in a subtest pays for its requests as it goes.
 	if s.runs.Load()%churnRuns != 0 || s.signature.World != 0 {
 		return 0
 	}

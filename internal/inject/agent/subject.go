@@ -57,8 +57,8 @@ func (s *subject) Run(args []value.Value, mutant border.Mutant, fuel int) fuzz.R
 	monitor.Start(mutant, fuel)
 	collected := true
 	try := s.try
-	if s.signature.World.Has(value.Staged) {
-		try = s.tryStaged
+	if s.signature.World.Has(value.Subtest) {
+		try = s.tryInSubtest
 	}
 	s.end, s.panicked = try(func() {
 		s.results = s.call(s.args)

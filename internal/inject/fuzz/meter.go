@@ -17,8 +17,8 @@ const (
 	perByte      work = 1
 	perOutcome   work = 300
 	bytesPerWork      = 4
-	// perStage is the price of starting a test for a story.
-	perStage work = 20_000
+	// perSubtest is the price of starting a test for a story.
+	perSubtest work = 20_000
 	// perPanic is the price of unwinding a run that did not return.
 	perPanic work = 1_500
 	// perOutOfMemory is the price of a run that was Hung with fuel to spare.
@@ -35,7 +35,7 @@ func (m *meter) run(args []value.Value, mutant border.Mutant, fuel int) Run {
 	run := m.Subject.Run(args, mutant, fuel)
 	m.spent += perRun + perStep*work(run.Steps) + perSite*work(len(run.Reached)) + handling(args) + work(run.Churn/bytesPerWork)
 	if m.Signature.World != 0 {
-		m.spent += perStage
+		m.spent += perSubtest
 	}
 	if run.End != value.Returned {
 		m.spent += perPanic

@@ -5,7 +5,7 @@ type World uint16
 
 // The parts of the world. Each facility has one too, from FirstFacility up.
 const (
-	Staged    World = 1 << iota // a story has a *testing.T
+	Subtest   World = 1 << iota // a story runs with a *testing.T of its own
 	Settings                    // package variables that start with a value from outside
 	Elsewhere                   // any side effect that no story can supply
 	FirstFacility

@@ -13,7 +13,7 @@ func TestFencepostWorld_Has(t *testing.T) {
 		parts World
 		want  bool
 	}{
-		{name: "w&parts != 0: true", w: Staged, parts: Staged, want: true},
+		{name: "w&parts != 0: true", w: Subtest, parts: Subtest, want: true},
 		{name: "w&parts != 0: false", w: 0, parts: 0, want: false},
 	}
 	for _, tt := range tests {

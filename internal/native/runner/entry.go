@@ -54,7 +54,7 @@ func entry(spec *Spec, root string) ([]byte, error) {
 		}
 	}
 	sorted := func(lines map[string]bool) string { return strings.Join(slices.Sorted(maps.Keys(lines)), "") }
-	stage, declarations := w.stage(spec, root)
+	subtest, declarations := w.subtest(spec, root)
 	hooks := fmt.Sprintf("Refuses: &%s.%s, Variables: %[1]s.%[3]s, Once: &%s.%s", w.imported("syscall"), floor.Refuses, floor.Variables, w.imported("sync"), floor.Once)
 	hooks += fmt.Sprintf(", Unwatched: %q", strings.Join(library.Unwatched.Names(), " "))
 	test := fmt.Sprintf(`%[8]s
@@ -67,7 +67,7 @@ Floor: %[3]s.Floor{%[9]s},
 %[7]s
 })
 }
-`, w.prefix, w.imported("testing"), w.imported(root+"/agent"), &funcs, sorted(sentinels), sorted(named), stage, declarations, hooks)
+`, w.prefix, w.imported("testing"), w.imported(root+"/agent"), &funcs, sorted(sentinels), sorted(named), subtest, declarations, hooks)
 
 	file := fmt.Appendf(nil, "package %s\n", spec.Name)
 	for _, path := range w.imports {

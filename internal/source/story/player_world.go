@@ -12,7 +12,7 @@ import (
 )
 
 // The interpreter knows these helpers by the ends of their names. The native build sets the variables.
-const stageHelpers = `
+const subtestHelpers = `
 var (
 	$T        *{{testing}}.T
 	$Trusting func(bool)
@@ -28,8 +28,8 @@ func $Spend(steps int)        { $Spending(steps) }
 func worldHelpers(prefix string, imports literal.Imports, operationSets []*Operations) string {
 	var used []string
 	for _, c := range operationSets {
-		if c.world.Has(value.Staged) {
-			used = append(used, stageHelpers)
+		if c.world.Has(value.Subtest) {
+			used = append(used, subtestHelpers)
 		}
 		for _, f := range c.facilities() {
 			used = append(used, f.SetUp.Helpers)
@@ -56,7 +56,7 @@ func (w *playerWriter) statements(lines []string) {
 }
 
 func (w *playerWriter) writePrelude() {
-	if !w.world.Has(value.Staged) {
+	if !w.world.Has(value.Subtest) {
 		return
 	}
 	t := w.local("t")

@@ -61,7 +61,7 @@ func (c collector) addWorld() {
 	if c.world != 0 || c.Setup || len(c.needs.Settings) > 0 || slices.ContainsFunc(c.ops, func(o *op) bool {
 		return o.trusted || c.stubOf(o) != nil || slices.ContainsFunc(o.params, param.isSupplied)
 	}) {
-		c.world |= value.Staged
+		c.world |= value.Subtest
 	}
 }
 
@@ -173,8 +173,8 @@ func (o *op) recorded(kind facility.FieldKind) (shown, late []int) {
 
 // Excuses reports whether a fault of some kind may be the story's own doing, and not the code's.
 func (c *Operations) Excuses(sig *value.Signature, args []value.Value, fault string) bool {
-	ofNil := c.world.Has(value.Staged) && (fault == "nil" || fault == "map")
-	return c.world.Has(value.Staged) && fault == "assertion" || slices.ContainsFunc(args[0].Elems, func(step value.Value) bool {
+	ofNil := c.world.Has(value.Subtest) && (fault == "nil" || fault == "map")
+	return c.world.Has(value.Subtest) && fault == "assertion" || slices.ContainsFunc(args[0].Elems, func(step value.Value) bool {
 		o := c.ops[step.Elems[stepOp].Bits]
 		if stub := c.stubOf(o); stub != nil {
 			return stub.isLogger() || ofNil && stub.isPartial()

@@ -84,7 +84,7 @@ func (m *Machine) model(fn *ssa.Function, path, name string) native {
 		return applying(f)
 	}
 	for _, family := range []func(*ssa.Function, string) native{
-		m.floor, m.building, m.staging, m.synchronising, m.pooling, m.atomics, m.logging, formatting,
+		m.floor, m.building, m.supplying, m.synchronising, m.pooling, m.atomics, m.logging, formatting,
 	} {
 		if builtIn := family(fn, path+"."+name); builtIn != nil {
 			return builtIn

@@ -110,7 +110,7 @@ type run struct {
 	overlaps bool
 	// history is kept AcrossVersions.
 	history *history
-	stage
+	world
 }
 
 // New returns a machine for a package, given the result of effect.Constants.

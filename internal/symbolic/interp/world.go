@@ -12,8 +12,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 )
 
-// stage is the world that a story's test supplies.
-type stage struct {
+// world is what a story's test supplies.
+type world struct {
 	// states holds the State of each model that the run has used.
 	states map[*facility.Facility]*object
 	// modelling is the facility whose model was entered last.
@@ -22,11 +22,11 @@ type stage struct {
 	trusted bool
 }
 
-// staging returns the standard functions that work only on what a story's test supplies.
-func (m *Machine) staging(_ *ssa.Function, name string) native {
+// supplying returns the standard functions that work only on what a story's test supplies.
+func (m *Machine) supplying(_ *ssa.Function, name string) native {
 	switch name {
 	case "testing.common.Helper", "testing.common.Cleanup", "testing.common.Log", "testing.common.Logf":
-		return within(value.Staged, false, reason.UnknownPackage.Of("testing"), nothing)
+		return within(value.Subtest, false, reason.UnknownPackage.Of("testing"), nothing)
 	}
 	for _, f := range facilities.All {
 		if m.prog.Models[f.Model] == nil {
@@ -36,7 +36,7 @@ func (m *Machine) staging(_ *ssa.Function, name string) native {
 			return within(f.Part, f.Model.Constant, f.Effect(), m.modelled(f, method))
 		}
 		if method := f.Model.Controls[name]; method != "" {
-			return within(value.Staged, false, f.Effect(), m.modelled(f, method))
+			return within(value.Subtest, false, f.Effect(), m.modelled(f, method))
 		}
 	}
 	return nil

@@ -34,7 +34,7 @@ func TestStoriesSupplyWhatTheCodeNeeds(t *testing.T) {
 		for _, story := range pkg.Stories {
 			signature := input.SignatureOf(story.Object, prog.Sizes, input.Usage{})
 			story.Operations.Refine(&signature)
-			got[story.Name] = supply{signature.World &^ value.Staged, story.Operations.Obstacle(), story.Operations.Size()}
+			got[story.Name] = supply{signature.World &^ value.Subtest, story.Operations.Obstacle(), story.Operations.Size()}
 		}
 	}
 	for name, want := range map[string]supply{

@@ -9,19 +9,19 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
-// stage returns the field Stage of the agent's package, and the declarations that it needs.
+// subtest returns the field Subtest of the agent's package, and the declarations that it needs.
 // It names only what the stories use, since each import slows the link.
-func (w *entryWriter) stage(spec *Spec, root string) (field, declarations string) {
+func (w *entryWriter) subtest(spec *Spec, root string) (field, declarations string) {
 	var world value.World
 	for _, fn := range spec.Funcs {
 		world |= fn.Signature.World
 	}
-	if !world.Has(value.Staged) {
+	if !world.Has(value.Subtest) {
 		return "", ""
 	}
 	monitor, testing := w.imported(root+"/monitor"), w.imported("testing")
 	lines := []string{
-		fmt.Sprintf("Stage: func($World %s.World, $Run func()) {", w.imported(root+"/agent")),
+		fmt.Sprintf("Subtest: func($World %s.World, $Run func()) {", w.imported(root+"/agent")),
 		fmt.Sprintf("%sTrusting, %[1]sSpending = %s.Trust, %[2]s.Spend", spec.Hooks, monitor),
 		fmt.Sprintf("$Body := func($T *%s.T) { %sT = $T; $Run() }", testing, spec.Hooks),
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// tryStaged is try for a story that needs a test of its own. One that waits for ever, or
+// tryInSubtest is try for a story that needs a test of its own. One that waits for ever, or
 // whose test fails, is Stopped.
-func (s *subject) tryStaged(f func()) (end value.End, panicked any) {
+func (s *subject) tryInSubtest(f func()) (end value.End, panicked any) {
 	s.stack = s.stack[:0]
 	traced := func() {
 		returned := false
@@ -25,8 +25,8 @@ func (s *subject) tryStaged(f func()) (end value.End, panicked any) {
 		returned = true
 	}
 	end = value.Stopped
-	staging, _ := protectApart(func() { s.pkg.Stage(s.signature.World, func() { end, panicked = protectApart(traced) }) })
-	if staging != value.Returned {
+	outer, _ := protectApart(func() { s.pkg.Subtest(s.signature.World, func() { end, panicked = protectApart(traced) }) })
+	if outer != value.Returned {
 		return value.Stopped, nil
 	}
 	return end, panicked
