@@ -65,7 +65,7 @@ func (f *genFlags) run(cmd *cobra.Command, patterns []string) error {
 	case f.eject != "":
 		f.function = "^" + regexp.QuoteMeta(f.eject) + "$"
 	}
-	opts := gen.Options{All: f.all, Accept: f.accept, Eject: f.eject, Points: f.points.Options, Thorough: f.check && f.base != "", Ledger: new(gen.Ledger)}
+	opts := gen.Options{All: f.all, Accept: f.accept, Eject: f.eject, Points: f.points.Options, Thorough: f.check && f.base != "", FileStates: new(gen.FileStates)}
 	if f.fuzz {
 		opts.Fuzz = gen.FuzzAll
 	} else if cmd.Flags().Changed("fuzz") {
@@ -89,7 +89,7 @@ func generate(opts gen.Options, style report.Style) analysis {
 			if err != nil || shared.Shard > 1 {
 				return result, err
 			}
-			rest, err := task.Deliver(gen.Deserted(shared.Dir, shared.Patterns, opts), shared.Progress.Warn)
+			rest, err := task.Deliver(gen.Leftovers(shared.Dir, shared.Patterns, opts), shared.Progress.Warn)
 			if err != nil {
 				return nil, err
 			}

@@ -165,7 +165,7 @@ func (in *inspection) write(ctx context.Context, tests []*testfile.Test) error {
 	})
 	testFiles := slices.Clone(in.pkg.TestFiles)
 	for _, file := range in.pkg.Files {
-		path, err := testfile.Give(pin.Spec(in.pkg, file, tests), testFiles)
+		path, err := testfile.WriteOwned(pin.Spec(in.pkg, file, tests), testFiles)
 		if err != nil {
 			return err
 		}

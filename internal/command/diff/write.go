@@ -75,7 +75,7 @@ func (r *session) write(ctx context.Context) (files []report.File, err error) {
 		}
 		testFiles := slices.Clone(pkg.TestFiles)
 		for _, file := range pkg.Files {
-			path, err := testfile.Give(pin.Spec(pkg, file, tests), testFiles)
+			path, err := testfile.WriteOwned(pin.Spec(pkg, file, tests), testFiles)
 			if err != nil {
 				return files, err
 			}

@@ -13,15 +13,15 @@ func (p *plan) account(t *target) {
 	old := t.old
 	if old == nil {
 		if t.Entry.Reason.Is(reason.Timeout) {
-			p.complain(t.Entry.Position, "it is not known whether %s could be pinned, since it %s", t.Name, t.Entry.Reason.Text())
+			p.noteStale(t.Entry.Position, "it is not known whether %s could be pinned, since it %s", t.Name, t.Entry.Reason.Text())
 		}
 		return
 	}
 	for _, how := range old.disabled {
-		p.complain(old.original.Position(), "the test of %s is disabled: %s", old.original.Name, how)
+		p.noteStale(old.original.Position(), "the test of %s is disabled: %s", old.original.Name, how)
 	}
 	if read := p.read[old.path]; read != nil && old.path != t.home() && (strings.ContainsAny(filepath.Base(old.path)[:1], "_.") || read.Constraint(p.spec(t.File)) != "") {
-		p.complain(old.original.Position(), "the test of %s is disabled: its file is not built where its function is", old.original.Name)
+		p.noteStale(old.original.Position(), "the test of %s is disabled: its file is not built where its function is", old.original.Name)
 	}
 	if len(old.disabled) > 0 && t.settled {
 		p.backUp(old.path, "had a disabled test, which runs again")

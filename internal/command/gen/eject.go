@@ -36,7 +36,7 @@ func (p *plan) eject() error {
 		if t.test == nil {
 			return fmt.Errorf("--eject %s: it has no generated row to move", p.Eject)
 		}
-		path, err := testfile.Give(testfile.Spec{Package: p.pkg, Source: t.File, Tests: []testfile.Entry{t.entry()}}, p.userTests)
+		path, err := testfile.WriteOwned(testfile.Spec{Package: p.pkg, Source: t.File, Tests: []testfile.Entry{t.entry()}}, p.userTests)
 		if err != nil {
 			return err
 		}

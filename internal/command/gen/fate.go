@@ -14,14 +14,14 @@ import (
 // place is a test in a generated file, by its function. With no name it is the rest of the file.
 type place struct{ path, name string }
 
-// departure is a test whose function has moved to another package.
-type departure struct {
+// movedTest is a test whose function has moved to another package.
+type movedTest struct {
 	*oldTest
 	successor.Orphan
 }
 
-// Ledger is what the packages of one run know of each other's files. Its zero value is ready.
-type Ledger struct {
+// FileStates is what the packages of one run know of each other's files. Its zero value is ready.
+type FileStates struct {
 	Orphans successor.Index
 
 	mu sync.Mutex
@@ -33,7 +33,7 @@ type Ledger struct {
 	met map[place]bool
 }
 
-func set[K comparable, V any](l *Ledger, m *map[K]V, key K, value V) {
+func set[K comparable, V any](l *FileStates, m *map[K]V, key K, value V) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if *m == nil {
@@ -42,25 +42,25 @@ func set[K comparable, V any](l *Ledger, m *map[K]V, key K, value V) {
 	(*m)[key] = value
 }
 
-func get[K comparable, V any](l *Ledger, m *map[K]V, key K) (V, bool) {
+func get[K comparable, V any](l *FileStates, m *map[K]V, key K) (V, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	value, ok := (*m)[key]
 	return value, ok
 }
 
-func (l *Ledger) hold(path string)            { set(l, &l.held, path, true) }
-func (l *Ledger) backUp(path, why string)     { set(l, &l.copied, path, why) }
-func (l *Ledger) meet(at place, isWhole bool) { set(l, &l.met, at, isWhole) }
+func (l *FileStates) hold(path string)            { set(l, &l.held, path, true) }
+func (l *FileStates) backUp(path, why string)     { set(l, &l.copied, path, why) }
+func (l *FileStates) meet(at place, isWhole bool) { set(l, &l.met, at, isWhole) }
 
-func (l *Ledger) isHeld(path string) bool {
+func (l *FileStates) isHeld(path string) bool {
 	held, _ := get(l, &l.held, path)
 	return held
 }
 
 // whyCopied says why a file must be backed up before it changes, or returns "". Whatever of the
 // user's is not known to have been carried over counts as lost.
-func (l *Ledger) whyCopied(path string, file *testfile.File) string {
+func (l *FileStates) whyCopied(path string, file *testfile.File) string {
 	if why, _ := get(l, &l.copied, path); why != "" || file == nil {
 		return why
 	}
@@ -80,7 +80,7 @@ func (l *Ledger) whyCopied(path string, file *testfile.File) string {
 
 // IsLinked reports whether a test moves to or from the package in a folder. Such packages must
 // be worked on together, and what is cached of them does not hold.
-func (l *Ledger) IsLinked(dir string) bool {
+func (l *FileStates) IsLinked(dir string) bool {
 	return slices.ContainsFunc(l.Orphans.Around(dir), func(o successor.Orphan) bool { return o.Dir == dir || filepath.Dir(o.File) == dir })
 }
 
@@ -108,8 +108,8 @@ func rowNames(test *testfile.Stored) (names []string) {
 	return names
 }
 
-// stranded is the reason for a test whose function has gone where this run does not look.
-func stranded(o successor.Orphan, short func(string) string) reason.Reason {
+// whyOutOfReach is the reason for a test whose function has gone where this run does not look.
+func whyOutOfReach(o successor.Orphan, short func(string) string) reason.Reason {
 	return reason.MovedAway.Of(o.To, filepath.Clean(short(o.Dir+string(filepath.Separator))))
 }
 
@@ -117,9 +117,9 @@ func stranded(o successor.Orphan, short func(string) string) reason.Reason {
 // it exchanges tests with as they are too.
 func holdFiles(plans []*plan) {
 	for _, p := range plans {
-		for _, d := range p.departures {
-			if _, isMet := get(p.Ledger, &p.met, d.place()); !isMet {
-				if p.lose(d.oldTest, stranded(d.Orphan, p.Short)); !p.Accept {
+		for _, d := range p.moved {
+			if _, isMet := get(p.FileStates, &p.met, d.place()); !isMet {
+				if p.lose(d.oldTest, whyOutOfReach(d.Orphan, p.Short)); !p.Accept {
 					p.hold(d.path)
 				}
 			}

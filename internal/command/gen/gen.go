@@ -40,7 +40,7 @@ type Options struct {
 	Points partition.Options
 	// Thorough also judges the old tests of the functions that --base leaves out.
 	Thorough bool
-	*Ledger
+	*FileStates
 }
 
 // Run generates tests, and writes none but an ejected one. An error means that a file
@@ -87,8 +87,8 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*Proposal, error) {
 // isFinal reports whether the run was a plain one, which the next would only repeat.
 func (p *plan) isFinal() bool {
 	for _, t := range p.targets {
-		// A function that loses its test may then be passed over, and a new table is then contrasted.
-		if t.hasChanges() || t.reports[0].Dropped > 0 || t.test == nil && p.stored[t.Name] != nil || t.test != nil && !p.contrasted && t.TakesState() {
+		// A function that loses its test may then be passed over, and a new table is then marked.
+		if t.hasChanges() || t.reports[0].Dropped > 0 || t.test == nil && p.stored[t.Name] != nil || t.test != nil && !p.statesSampled && t.TakesState() {
 			return false
 		}
 	}
@@ -98,7 +98,7 @@ func (p *plan) isFinal() bool {
 // shown returns the reports of a target, but for the members that there is nothing to say of, or
 // that were not asked for. A function that is run as it is always has one.
 func (p *plan) shown(t *target) (reports []report.Generated) {
-	if t.isBystander && !t.hasChanges() && t.Entry.Status != report.Error {
+	if t.isLeftOut && !t.hasChanges() && t.Entry.Status != report.Error {
 		return nil
 	}
 	for i, r := range t.reports {
@@ -120,8 +120,8 @@ func (p *plan) carryOut(ctx context.Context) error {
 		targets[i] = t.Target
 	}
 	// A table that was written blind keeps its marks, whatever the flag says now.
-	p.contrasted = p.Blind || slices.ContainsFunc(targets, func(t *pin.Target) bool { return p.stored[t.Name] != nil && t.Unit.Geometric() })
-	if p.contrasted {
+	p.statesSampled = p.Blind || slices.ContainsFunc(targets, func(t *pin.Target) bool { return p.stored[t.Name] != nil && t.Unit.Geometric() })
+	if p.statesSampled {
 		if err := pin.SampleStates(ctx, p.Scope, p.pkg, targets); err != nil {
 			return err
 		}

@@ -12,8 +12,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
-// giveWay keeps the user's rows as they are, and the names of the new ones clear of theirs.
-func (t *target) giveWay() {
+// avoidUserNames keeps the user's rows as they are, and the names of the new ones clear of theirs.
+func (t *target) avoidUserNames() {
 	taken, isVerbatim := map[string]bool{}, map[int]bool{}
 	for place, label := range t.replayed.labels {
 		if t.lineage.Verbatim[place] || label.Author == testfile.User {
@@ -45,37 +45,37 @@ func (t *target) dropsNamesake() bool {
 
 // merge puts what the user added into the new tests, and runs those that are not as they were.
 func (p *plan) merge(ctx context.Context) error {
-	var entrants []*entrant
+	var reruns []*rerun
 	for _, t := range p.targets {
-		if t.isBystander && !t.hasChanges() && (t.replayed == nil || len(t.replayed.lost) == 0) {
+		if t.isLeftOut && !t.hasChanges() && (t.replayed == nil || len(t.replayed.lost) == 0) {
 			t.settled, t.test = false, nil
 		}
 		if t.old == nil || t.test == nil {
 			continue
 		}
-		t.giveWay()
+		t.avoidUserNames()
 		merged, err := testfile.Merge(p.spec(t.File, t.test), t.old.Stored, t.lineage)
 		if err != nil {
 			return err
 		}
 		if t.merged, t.isWhole = merged.Test, !merged.Incomplete && !t.dropsNamesake(); merged.Unchecked != "" && !t.hasChanges() && len(t.stale) == 0 {
-			p.complain(t.old.original.Position(), "the test of %s does not check %s", t.Name, merged.Unchecked)
+			p.noteStale(t.old.original.Position(), "the test of %s does not check %s", t.Name, merged.Unchecked)
 		}
 		if merged.Replaced != "" && t.old.Stored == t.old.original && !t.hasChanges() {
 			p.backUp(t.old.path, "has an edited "+merged.Replaced+" in the test of "+t.Name+", which is written anew")
 			if strings.HasPrefix(merged.Replaced, "same") {
-				p.complain(t.old.original.Position(), "the test of %s may check less than it did, since its %s was edited", t.Name, merged.Replaced)
+				p.noteStale(t.old.original.Position(), "the test of %s may check less than it did, since its %s was edited", t.Name, merged.Replaced)
 			}
 		}
 		if t.merged != nil && (t.hasChanges() || len(t.replayed.lost) > 0 || !t.merged.Same(t.old.Stored)) {
-			entrants = append(entrants, &entrant{target: t, test: t.merged, compileOnly: t.replayed.hazard != reason.None})
+			reruns = append(reruns, &rerun{target: t, test: t.merged, compileOnly: t.replayed.hazard != reason.None})
 		}
 	}
-	if len(entrants) == 0 {
+	if len(reruns) == 0 {
 		return nil
 	}
-	_, err := p.trial(ctx, entrants)
-	for _, e := range entrants {
+	_, err := p.runStored(ctx, reruns)
+	for _, e := range reruns {
 		failures := slices.DeleteFunc(e.failures, isSkip)
 		switch {
 		case err != nil && !errors.Is(err, errUsersTests):

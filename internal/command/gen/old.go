@@ -54,8 +54,8 @@ func (p *plan) readTests() {
 	}
 	orphans := p.Orphans.Around(p.pkg.Dir)
 	for _, o := range orphans {
-		if heir := p.object(o.To); o.Dir == p.pkg.Dir && heir != nil {
-			p.noteSuccessor(o, heir)
+		if replacement := p.object(o.To); o.Dir == p.pkg.Dir && replacement != nil {
+			p.noteSuccessor(o, replacement)
 		}
 	}
 	for _, path := range paths {
@@ -133,13 +133,13 @@ func (p *plan) object(name string) types.Object {
 	return p.pkg.Types.Scope().Lookup(name)
 }
 
-func (p *plan) noteSuccessor(o successor.Orphan, heir types.Object) {
+func (p *plan) noteSuccessor(o successor.Orphan, replacement types.Object) {
 	was, method, isMethod := strings.Cut(o.Name, ".")
 	if !isMethod {
-		p.today.Successors[was] = heir
+		p.today.Successors[was] = replacement
 		return
 	}
-	p.today.Successors[method] = heir
+	p.today.Successors[method] = replacement
 	if is, _, isToo := strings.Cut(o.To, "."); isToo && p.object(was) == nil {
 		p.today.Successors[was] = p.object(is)
 	}
@@ -158,7 +158,7 @@ func (p *plan) follow(o successor.Orphan, test *testfile.Stored) {
 	case o.To == "":
 		p.note(old, report.OldTest{Fate: report.Deleted})
 	case o.Leaves():
-		p.departures = append(p.departures, departure{old, o})
+		p.moved = append(p.moved, movedTest{old, o})
 	default:
 		p.adopt(o.File, test, o.To)
 	}

@@ -29,10 +29,10 @@ type plan struct {
 	stored map[string]*oldTest
 	today  testfile.Today
 	// additions are the user's, outside those tests.
-	additions  []*additions
-	departures []departure
-	// strays are the old tests that stay in their files, though no target has them.
-	strays []*oldTest
+	additions []*additions
+	moved     []movedTest
+	// unclaimed are the old tests that stay in their files, though no target has them.
+	unclaimed []*oldTest
 	// ejected holds the tests that are in the user's own files.
 	ejected map[string][]*testfile.Stored
 	// sourceless are generated files whose source is gone.
@@ -46,8 +46,8 @@ type plan struct {
 	ownNames map[string]bool
 	// onDisk holds the content of the files that there are edits for, where they exist.
 	onDisk map[string]string
-	// contrasted says that tables were set beside the states that calls reach.
-	contrasted bool
+	// statesSampled says that tables were set beside the states that calls reach.
+	statesSampled bool
 
 	// files are those that there is no edit for.
 	files []report.File
@@ -68,8 +68,8 @@ type target struct {
 	replayed *replayed
 	// oldReports replace the reports if that test has to stay.
 	oldReports []report.Generated
-	// isBystander marks a function that the run leaves out. Only its old test is judged.
-	isBystander bool
+	// isLeftOut marks a function that the run leaves out. Only its old test is judged.
+	isLeftOut bool
 	// test, which may be nil, replaces the stored one once the function is settled. Merged,
 	// where it is set, is that test with what the user had added.
 	test    *testfile.Test
@@ -90,7 +90,7 @@ func newPlan(s *scope.Scope, opts Options, pkg *load.Package) *plan {
 	}
 	p.readTests()
 	p.ownNames = load.DeclaredNames(slices.DeleteFunc(slices.Clone(p.userTests), func(path string) bool { return slices.Contains(pkg.Helpers, path) }))
-	p.ejected = testfile.ReadGiven(p.userTests)
+	p.ejected = testfile.ReadOwned(p.userTests)
 	p.pickTargets()
 	return p
 }
@@ -133,7 +133,7 @@ func (p *plan) pickTargets() {
 		}
 		isAsked := named && p.Owns(u.Func().File)
 		if t.old != nil && !isAsked && p.looksAt(u) {
-			t.isBystander = t.old.Stored == t.old.original
+			t.isLeftOut = t.old.Stored == t.old.original
 		} else if !isAsked && (t.old == nil || !t.old.isFollowed) {
 			continue
 		}
@@ -180,7 +180,7 @@ func (p *plan) dropMisfits() {
 		case isLookedAt && p.Accept && !p.pkg.Cgo:
 			p.touched[old.path] = true
 		case source != nil && !old.isFollowed:
-			p.strays = append(p.strays, old)
+			p.unclaimed = append(p.unclaimed, old)
 		default:
 			p.hold(old.path)
 		}

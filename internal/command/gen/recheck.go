@@ -15,7 +15,7 @@ import (
 
 // recheck runs the old tests whose rows do not tell whether they pass, and keeps those that fail.
 func (p *plan) recheck(ctx context.Context) error {
-	var entrants []*entrant
+	var reruns []*rerun
 	for _, t := range p.targets {
 		// A test with a row that is lost may not be safe to run.
 		if t.old == nil || t.replayed == nil || len(t.replayed.lost) > 0 || t.Entry.Status == report.Error {
@@ -24,25 +24,25 @@ func (p *plan) recheck(ctx context.Context) error {
 		if t.replayed.hazard != reason.None {
 			p.unjudged(t.old, t.replayed.hazard.Text()+", and that row is yours")
 		} else if p.hasExtraCode() || t.old.HasAddedCode() || len(t.replayed.changes) == 0 && !p.isRewrittenAsItIs(t) {
-			entrants = append(entrants, &entrant{target: t, test: t.old.Stored})
+			reruns = append(reruns, &rerun{target: t, test: t.old.Stored})
 		}
 	}
-	if len(entrants) == 0 && (!p.hasExtraCode() || len(p.targets) == 0 && p.Func != nil) {
+	if len(reruns) == 0 && (!p.hasExtraCode() || len(p.targets) == 0 && p.Func != nil) {
 		return nil
 	}
-	others, err := p.trial(ctx, entrants)
+	others, err := p.runStored(ctx, reruns)
 	for _, failure := range others {
 		message := failure.Test + ", which was added to a generated file, fails: " + firstLine(failure.Output)
 		at := slices.IndexFunc(p.additions, func(a *additions) bool {
 			return slices.ContainsFunc(a.extras, func(e testfile.Extra) bool { return slices.Contains(e.Names, failure.Test) })
 		})
-		p.complain(p.additions[max(at, 0)].from+":1:1", "%s", message)
+		p.noteStale(p.additions[max(at, 0)].from+":1:1", "%s", message)
 		p.Progress.Warn(message)
 	}
-	if err != nil && len(entrants) == 0 {
-		p.complain(p.additions[0].from+":1:1", "what was added to the generated tests cannot be judged: %s", oneLine(err))
+	if err != nil && len(reruns) == 0 {
+		p.noteStale(p.additions[0].from+":1:1", "what was added to the generated tests cannot be judged: %s", oneLine(err))
 	}
-	for _, e := range entrants {
+	for _, e := range reruns {
 		switch {
 		case errors.Is(err, errUsersTests):
 			e.keepOld()
@@ -55,7 +55,7 @@ func (p *plan) recheck(ctx context.Context) error {
 				e.keepOld()
 			}
 		case e.unbuilt != "":
-			p.complain(e.old.original.Position(), "the generated tests no longer compile: %s", e.unbuilt)
+			p.noteStale(e.old.original.Position(), "the generated tests no longer compile: %s", e.unbuilt)
 		default:
 			p.judge(e)
 		}
@@ -83,15 +83,11 @@ func (t *target) keepOld() {
 	}
 }
 
-var (
-	// surprise matches what a story says when a check fails.
-	surprise = regexp.MustCompile(`(\S+) = (.*), want (.*)`)
-	// origin matches the position before a message, which is not in the file on disk.
-	origin = regexp.MustCompile(`^\S+\.go:\d+: ?`)
-)
+// origin matches the position before a message, which is not in the file on disk.
+var origin = regexp.MustCompile(`^\S+\.go:\d+: ?`)
 
 // judge turns the failures of an old test into changes.
-func (p *plan) judge(e *entrant) {
+func (p *plan) judge(e *rerun) {
 	old := e.replayed
 	var changes []change
 	isDisabled := len(e.old.disabled) > 0
@@ -101,7 +97,7 @@ func (p *plan) judge(e *entrant) {
 			if !strings.Contains(failure.Output, "64-bit") &&
 				(failure.Subtest == "" || place >= 0 && old.labels[place].Author != testfile.User) && !isDisabled {
 				isDisabled = true
-				p.complain(e.old.original.Position(), "the test of %s is disabled: something that it calls skips it", e.Name)
+				p.noteStale(e.old.original.Position(), "the test of %s is disabled: something that it calls skips it", e.Name)
 			}
 			continue
 		}
@@ -111,10 +107,9 @@ func (p *plan) judge(e *entrant) {
 		} else if !isRead {
 			c.Row, c.Witness.Setup, c.Witness.Imports = strings.TrimSuffix(failure.Test+"/"+failure.Subtest, "/"), []string{}, []string{}
 		}
-		c.Old, c.New, c.Added = "passes", firstLine(failure.Output), old.checksRead || place < 0 || old.labels[place].Author == testfile.User
-		if match := surprise.FindStringSubmatch(failure.Output); match != nil && !old.checksRead {
-			c.Old, c.New = match[1]+" = "+match[3], match[1]+" = "+match[2]
-		}
+		shown := e.Unit.Failure(failure.Output)
+		c.Old, c.New = cmp.Or(shown.Want, "passes"), cmp.Or(shown.Got, firstLine(failure.Output))
+		c.Added = shown.IsAdded || place < 0 || old.labels[place].Author == testfile.User
 		if changes = append(changes, c); e.lineage.Outdated != nil {
 			e.lineage.Outdated[place] = true
 		}

@@ -17,7 +17,7 @@ import (
 // settle decides a target's test.
 func (p *plan) settle(t *target, j *pin.Job) {
 	var findings []pin.Finding
-	searches := !t.isBystander || p.Accept
+	searches := !t.isLeftOut || p.Accept
 	if searches {
 		j.Explore(pin.ShiftsOf(t.Sites))
 		j.Chooser.Gather()

@@ -66,19 +66,19 @@ func (p *plan) findStale(ctx context.Context) error {
 	}
 	problem, err := p.whyUnbuilt(ctx, changing)
 	if problem != "" {
-		p.complain(changing[0]+":1:1", "the generated tests no longer compile: %s", problem)
+		p.noteStale(changing[0]+":1:1", "the generated tests no longer compile: %s", problem)
 	}
 	return err
 }
 
-// complain notes why the tests at a position will not do.
-func (p *plan) complain(position, format string, args ...any) {
+// noteStale notes why the tests at a position will not do.
+func (p *plan) noteStale(position, format string, args ...any) {
 	p.stale = append(p.stale, report.Staleness{Package: p.pkg.Path, Position: p.Short(position), Message: fmt.Sprintf(format, args...)})
 }
 
 // unjudged notes an old test of which it is not known whether it passes.
 func (p *plan) unjudged(old *oldTest, why string) {
-	p.complain(old.original.Position(), "the test of %s cannot be judged, since %s", old.original.Name, why)
+	p.noteStale(old.original.Position(), "the test of %s cannot be judged, since %s", old.original.Name, why)
 	p.staysStale = true
 }
 
@@ -89,12 +89,12 @@ func (p *plan) findUnrun(ctx context.Context) {
 		isLookedAt := slices.ContainsFunc(p.targets, func(t *target) bool { return t.File == file })
 		isDamaged := slices.Contains(p.files, report.File{Path: p.Short(path), Action: report.Damaged})
 		if p.blocked[path] != reason.None && isLookedAt && !isDamaged {
-			p.complain(path+":1:1", "%s, so its tests cannot be judged: restore its header, or give it another name", p.blocked[path].Text())
+			p.noteStale(path+":1:1", "%s, so its tests cannot be judged: restore its header, or give it another name", p.blocked[path].Text())
 		}
 		if read := p.read[path]; read != nil && read.Constraint(p.spec(file)) != "" {
 			line := read.Constraint(p.spec(file))
 			if p.backUp(path, "had the constraint "+line); isLookedAt {
-				p.complain(path+":1:1", "the tests are disabled: %s is not the constraint of their source", line)
+				p.noteStale(path+":1:1", "the tests are disabled: %s is not the constraint of their source", line)
 			}
 		}
 	}
@@ -106,7 +106,7 @@ func (p *plan) findUnrun(ctx context.Context) {
 		return os.Getenv(name)
 	})
 	if position != "" && len(p.stored) > 0 && len(p.targets) > 0 {
-		p.complain(position, "the tests are disabled: TestMain does not run them%s", here)
+		p.noteStale(position, "the tests are disabled: TestMain does not run them%s", here)
 		p.staysStale = true
 	}
 }

@@ -79,7 +79,7 @@ func (p *plan) entries(file *load.File) (entries []testfile.Entry) {
 	}
 	if read := p.read[testfile.PathFor(file.Path)]; read != nil {
 		for at := range read.Tests {
-			if slices.ContainsFunc(p.strays, func(old *oldTest) bool { return old.original == &read.Tests[at] }) {
+			if slices.ContainsFunc(p.unclaimed, func(old *oldTest) bool { return old.original == &read.Tests[at] }) {
 				entries = slices.Insert(entries, min(at, len(entries)), testfile.Entry(&read.Tests[at]))
 				p.meet(place{testfile.PathFor(file.Path), read.Tests[at].Name}, true)
 			}

@@ -10,7 +10,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// Chooser picks the fewest rows that meet every need as well as the pool's best do.
+// Chooser picks the fewest rows that meet every requirement as well as the pool's best do.
 type Chooser struct {
 	*Target
 	ctx      context.Context
@@ -32,19 +32,19 @@ func (c *Chooser) Catchers() []*Row {
 	c.meet(toKill)
 	c.pairSteps()
 	for _, r := range c.rows {
-		maps.DeleteFunc(r.ranks, func(n need, _ int) bool { return n.kind > toKill })
+		maps.DeleteFunc(r.ranks, func(n requirement, _ int) bool { return n.kind > toKill })
 	}
 	c.prune()
 	c.nameRows()
 	return c.rows
 }
 
-// meet adds a row for each need, up to a kind, that the rows do not yet meet as well
+// meet adds a row for each requirement, up to a kind, that the rows do not yet meet as well
 // as they could. It returns the sites that got a row for a smallest shift.
-func (c *Chooser) meet(last needKind) map[border.ID]bool {
-	wanted, fresh := demands(slices.Collect(maps.Values(c.pool.best))), map[border.ID]bool{}
-	for _, n := range sortedNeeds(wanted) {
-		if n.kind > last || n.kind == toApproach && c.rowFor(need{toCatch, n.site, n.way}, rankOf(value.ByHang)) != nil {
+func (c *Chooser) meet(last requirementKind) map[border.ID]bool {
+	wanted, fresh := bestRanks(slices.Collect(maps.Values(c.pool.best))), map[border.ID]bool{}
+	for _, n := range sortedRequirements(wanted) {
+		if n.kind > last || n.kind == toApproach && c.rowFor(requirement{toCatch, n.site, n.way}, rankOf(value.ByHang)) != nil {
 			continue
 		}
 		if c.rowFor(n, wanted[n]) != nil {
@@ -58,7 +58,7 @@ func (c *Chooser) meet(last needKind) map[border.ID]bool {
 	return fresh
 }
 
-// Choose adds rows to the old ones until every need is met, and drops those that
+// Choose adds rows to the old ones until every requirement is met, and drops those that
 // then do nothing.
 func (c *Chooser) Choose(old []*Row) []*Row {
 	c.rows = old
@@ -114,21 +114,21 @@ func (c *Chooser) assertsSomething(r *Row) bool {
 	return false
 }
 
-func (c *Chooser) rowFor(n need, rank int) *Row {
+func (c *Chooser) rowFor(n requirement, rank int) *Row {
 	if at := slices.IndexFunc(c.rows, func(r *Row) bool { return r.meets(n, rank) }); at >= 0 {
 		return c.rows[at]
 	}
 	return nil
 }
 
-// prune drops the rows without which every need is met as well, oddest first.
+// prune drops the rows without which every requirement is met as well, oddest first.
 func (c *Chooser) prune() {
 	met := tallyOf(c.rows)
 	slices.SortFunc(c.rows, func(a, b *Row) int {
 		return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare(value.Key(a.Args...), value.Key(b.Args...)))
 	})
 	for i, r := range slices.Backward(c.rows) {
-		pins := slices.ContainsFunc(sortedNeeds(r.catches), func(n need) bool { return n.kind == toCatch })
+		pins := slices.ContainsFunc(sortedRequirements(r.catches), func(n requirement) bool { return n.kind == toCatch })
 		if !r.Ejected && (!r.kept || !pins) && len(met.onlyMetBy(r)) == 0 {
 			met.count(r, -1)
 			c.rows = slices.Delete(c.rows, i, i+1)

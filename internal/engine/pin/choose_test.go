@@ -12,9 +12,9 @@ import (
 )
 
 func randomRow(r *rand.Rand) *Row {
-	row := &Row{Case: &unit.Case{}, ranks: map[need]int{}, catches: map[need]*fuzz.Catch{}, cost: r.IntN(5), Ejected: r.IntN(8) == 0, kept: r.IntN(8) == 0}
+	row := &Row{Case: &unit.Case{}, ranks: map[requirement]int{}, catches: map[requirement]*fuzz.Catch{}, cost: r.IntN(5), Ejected: r.IntN(8) == 0, kept: r.IntN(8) == 0}
 	for range r.IntN(4) {
-		n := need{kind: []needKind{toCatch, toApproach, toTake}[r.IntN(3)], site: border.ID(r.IntN(2)), way: int32(r.IntN(2))}
+		n := requirement{kind: []requirementKind{toCatch, toApproach, toTake}[r.IntN(3)], site: border.ID(r.IntN(2)), way: int32(r.IntN(2))}
 		if row.ranks[n] = r.IntN(3); n.kind != toTake {
 			row.catches[n] = &fuzz.Catch{}
 		}
@@ -32,15 +32,15 @@ func TestPruneKeepsJustWhatIsNeeded(t *testing.T) {
 		}
 		c := &Chooser{rows: slices.Clone(rows)}
 		c.prune()
-		if got, want := demands(c.rows), demands(rows); !maps.Equal(got, want) {
+		if got, want := bestRanks(c.rows), bestRanks(rows); !maps.Equal(got, want) {
 			t.Fatalf("trial %d: the rows that are left meet %v, want %v", trial, got, want)
 		}
 		for _, row := range rows {
-			pins := slices.ContainsFunc(sortedNeeds(row.catches), func(n need) bool { return n.kind == toCatch })
+			pins := slices.ContainsFunc(sortedRequirements(row.catches), func(n requirement) bool { return n.kind == toCatch })
 			others := slices.DeleteFunc(slices.Clone(c.rows), func(other *Row) bool { return other == row })
-			needed := row.Ejected || row.kept && pins || !maps.Equal(demands(others), demands(rows))
-			if stays := slices.Contains(c.rows, row); stays != needed {
-				t.Fatalf("trial %d: a row that meets %v stays = %v, want %v", trial, row.ranks, stays, needed)
+			required := row.Ejected || row.kept && pins || !maps.Equal(bestRanks(others), bestRanks(rows))
+			if stays := slices.Contains(c.rows, row); stays != required {
+				t.Fatalf("trial %d: a row that meets %v stays = %v, want %v", trial, row.ranks, stays, required)
 			}
 		}
 	}

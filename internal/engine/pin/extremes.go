@@ -49,21 +49,21 @@ func (p *pool) findBitShifts() (shifts []*ast.BinaryExpr) {
 	return shifts
 }
 
-// exhausting returns a need for each bit shift that an input makes lose every bit.
-func (p *pool) exhausting(args []value.Value) (needs []need) {
+// exhausting returns a requirement for each bit shift that an input makes lose every bit.
+func (p *pool) exhausting(args []value.Value) (requirements []requirement) {
 	if len(p.bitShifts) == 0 {
 		return nil
 	}
 	for _, at := range p.executor.trace(args).Exhausted {
 		for i, e := range p.bitShifts {
 			if e.OpPos == at {
-				needs = append(needs, need{kind: toExhaust, way: int32(i)})
+				requirements = append(requirements, requirement{kind: toExhaust, way: int32(i)})
 			}
 		}
 	}
-	return needs
+	return requirements
 }
 
-func (p *pool) exhaustionName(n need) string {
+func (p *pool) exhaustionName(n requirement) string {
 	return types.ExprString(p.bitShifts[n.way]) + ": no bit left"
 }

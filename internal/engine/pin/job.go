@@ -46,7 +46,7 @@ func newJob(ctx context.Context, w *packageState, t *Target, machine *interp.Mac
 		Machine: machine, Func: t.call.Entry, Signature: &t.Signature, Sites: w.pkg.Sites.Sites, Solver: w.Solver,
 		Seeds: explorer.search.Seeds, Excuses: faults.excuses,
 	}
-	candidates := &pool{Target: t, ctx: ctx, executor: executor, explorer: explorer, faults: faults, best: map[need]*Row{}}
+	candidates := &pool{Target: t, ctx: ctx, executor: executor, explorer: explorer, faults: faults, best: map[requirement]*Row{}}
 	chooser := &Chooser{Target: t, ctx: ctx, executor: executor, explorer: explorer, pool: candidates}
 	return &Job{Target: t, Executor: executor, Explorer: explorer, Chooser: chooser, Faults: faults, ctx: ctx}
 }

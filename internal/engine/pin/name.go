@@ -41,34 +41,34 @@ func (c *Chooser) nameRows() {
 	})
 }
 
-// purposes returns the needs, all of one kind, that best explain a row.
-func (c *Chooser) purposes(r *Row, met tally) []need {
+// purposes returns the requirements, all of one kind, that best explain a row.
+func (c *Chooser) purposes(r *Row, met tally) []requirement {
 	switch only := met.onlyMetBy(r); {
 	case len(only) > 0 && only[0].kind <= toApproach:
 		kind := only[0].kind
-		return slices.DeleteFunc(only, func(n need) bool { return n.kind != kind })
+		return slices.DeleteFunc(only, func(n requirement) bool { return n.kind != kind })
 	case len(only) > 0:
 		return only[:1]
 	}
-	// No need calls for the row alone, so it is named for what the fewest rows do.
-	rarity := func(n need) int {
+	// No requirement calls for the row alone, so it is named for what the fewest rows do.
+	rarity := func(n requirement) int {
 		if n.kind != toCatch || c.site(n.site).Routine {
 			return met.alike(r, n) + len(c.rows)
 		}
 		return met.alike(r, n)
 	}
 	// Among equals it is most likely there to hold a slanted border, which an equality has not.
-	slanted := func(n need) int {
+	slanted := func(n requirement) int {
 		if n.kind == toCatch && c.site(n.site).Op.Orders() {
 			return 1
 		}
 		return 0
 	}
-	return []need{slices.MinFunc(sortedNeeds(r.ranks), func(a, b need) int { return cmp.Or(rarity(a)-rarity(b), slanted(b)-slanted(a)) })}
+	return []requirement{slices.MinFunc(sortedRequirements(r.ranks), func(a, b requirement) int { return cmp.Or(rarity(a)-rarity(b), slanted(b)-slanted(a)) })}
 }
 
 // nameFor also returns a number that puts the rows of one site in order.
-func (c *Chooser) nameFor(r *Row, n need) (name string, side float64) {
+func (c *Chooser) nameFor(r *Row, n requirement) (name string, side float64) {
 	if n.kind == toCall {
 		return "any input", 0
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// pool gathers candidate rows, and keeps the best for each need.
+// pool gathers candidate rows, and keeps the best for each requirement.
 type pool struct {
 	*Target
 	ctx      context.Context
@@ -22,7 +22,7 @@ type pool struct {
 	wanted, mutants []border.Mutant
 	// bitShifts are those that a test should exhaust.
 	bitShifts []*ast.BinaryExpr
-	best      map[need]*Row
+	best      map[requirement]*Row
 }
 
 // gather finds the inputs for a whole test.
@@ -94,11 +94,11 @@ func (p *pool) approach(seeds [][]value.Value) {
 	}
 }
 
-// offer keeps the inputs that meet some need better than any before.
+// offer keeps the inputs that meet some requirement better than any before.
 func (p *pool) offer(inputs [][]value.Value) {
 	for _, args := range p.portability.WithPlainTexts(inputs) {
 		r := p.row(args)
-		var improved []need
+		var improved []requirement
 		for n := range r.ranks {
 			if r.beats(p.best[n], n) {
 				improved = append(improved, n)

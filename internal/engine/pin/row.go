@@ -10,12 +10,12 @@ import (
 // Row is a case with what it is good for.
 type Row struct {
 	*unit.Case
-	// Ejected marks a row in a file of the user's own. It meets needs, and is never dropped.
+	// Ejected marks a row in a file of the user's own. It meets requirements, and is never dropped.
 	Ejected bool
-	// ranks says how well it meets each need that it does. Less is better.
-	ranks map[need]int
-	// catches holds the catch behind each need of the first three kinds.
-	catches map[need]*fuzz.Catch
+	// ranks says how well it meets each requirement that it does. Less is better.
+	ranks map[requirement]int
+	// catches holds the catch behind each requirement of the first three kinds.
+	catches map[requirement]*fuzz.Catch
 	cost    int
 	// kept marks a row that stays as long as it catches a smallest shift.
 	kept bool
@@ -28,11 +28,11 @@ func rankOf(how value.Difference) int { return int(value.Plain - how) }
 // row runs an input natively, where that is safe, and ranks it.
 func (p *pool) row(args []value.Value) *Row {
 	v := p.executor.try(args, p.mutants)
-	r := &Row{Case: v, ranks: map[need]int{}, catches: map[need]*fuzz.Catch{}, cost: fuzz.Cost(p.Signature.Params, v.Args)}
+	r := &Row{Case: v, ranks: map[requirement]int{}, catches: map[requirement]*fuzz.Catch{}, cost: fuzz.Cost(p.Signature.Params, v.Args)}
 	if !v.Outcome.Assertable() || v.Idle {
 		return r
 	}
-	r.ranks[need{kind: toCall}] = 0
+	r.ranks[requirement{kind: toCall}] = 0
 	for _, n := range p.exhausting(v.Args) {
 		r.ranks[n] = 0
 	}
@@ -53,7 +53,7 @@ func (p *pool) row(args []value.Value) *Row {
 			r.ranks[n], r.catches[n] = rank, &v.Caught[i]
 		}
 	}
-	for _, n := range sortedNeeds(r.catches) {
+	for _, n := range sortedRequirements(r.catches) {
 		r.Rivals = append(r.Rivals, r.catches[n].Outcome)
 	}
 	return r
@@ -70,7 +70,7 @@ func (r *Row) rankSides(site *border.Site, reach *border.Reach) {
 		return
 	}
 	for way, gap := range map[int32]float64{0: reach.Above, -1: reach.Below} {
-		if n := (need{toTake, site.ID, way}); gap > 1 && site.Operands.IsInteger() {
+		if n := (requirement{toTake, site.ID, way}); gap > 1 && site.Operands.IsInteger() {
 			r.ranks[n] = 1
 		} else if gap > 0 {
 			r.ranks[n] = 0
@@ -78,15 +78,15 @@ func (r *Row) rankSides(site *border.Site, reach *border.Reach) {
 	}
 }
 
-func (r *Row) meets(n need, rank int) bool {
+func (r *Row) meets(n requirement, rank int) bool {
 	own, ok := r.ranks[n]
 	return ok && own <= rank
 }
 
-func (r *Row) isOn(n need) bool { return r.catches[n] != nil && r.catches[n].Gap == 0 }
+func (r *Row) isOn(n requirement) bool { return r.catches[n] != nil && r.catches[n].Gap == 0 }
 
-// beats reports whether the row is a better start than another for a need.
-func (r *Row) beats(other *Row, n need) bool {
+// beats reports whether the row is a better start than another for a requirement.
+func (r *Row) beats(other *Row, n requirement) bool {
 	switch {
 	case other == nil:
 		return true
@@ -98,8 +98,8 @@ func (r *Row) beats(other *Row, n need) bool {
 	return r.cost < other.cost
 }
 
-// goal returns what a shrinker must keep of the row, for it to meet a need as well.
-func (r *Row) goal(n need) fuzz.Goal {
+// goal returns what a shrinker must keep of the row, for it to meet a requirement as well.
+func (r *Row) goal(n requirement) fuzz.Goal {
 	switch n.kind {
 	case toCatch, toApproach, toKill:
 		return fuzz.Goal{Catches: []fuzz.Wanted{{Mutant: r.catches[n].Mutant, AtLeast: r.catches[n].How}}}

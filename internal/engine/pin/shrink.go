@@ -7,27 +7,27 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// shrunk returns the plainest row that meets a need as well as the one given, or nil if the unit
+// shrunk returns the plainest row that meets a requirement as well as the one given, or nil if the unit
 // finds none worth reading.
-func (c *Chooser) shrunk(r *Row, n need) *Row {
-	g := &goal{chooser: c, need: n, rows: map[*unit.Case]*Row{r.Case: r}}
+func (c *Chooser) shrunk(r *Row, n requirement) *Row {
+	g := &goal{chooser: c, requirement: n, rows: map[*unit.Case]*Row{r.Case: r}}
 	return g.rows[c.Unit.Shrink(&c.Signature, r.Case, g)]
 }
 
-// goal is a need, as a unit.Goal.
+// goal is a requirement, as a unit.Goal.
 type goal struct {
-	chooser *Chooser
-	need    need
+	chooser     *Chooser
+	requirement requirement
 	// rows has the row of each case that was handed out.
 	rows map[*unit.Case]*Row
 }
 
-func (g *goal) IsAnyCall() bool          { return g.need.kind == toCall }
+func (g *goal) IsAnyCall() bool          { return g.requirement.kind == toCall }
 func (g *goal) Trusts(c *unit.Case) bool { return g.chooser.executor.Trusts(c) }
 
 func (g *goal) Try(args []value.Value, than *unit.Case) *unit.Case {
 	r := g.chooser.Row(args)
-	if !r.meets(g.need, g.rows[than].ranks[g.need]) {
+	if !r.meets(g.requirement, g.rows[than].ranks[g.requirement]) {
 		return nil
 	}
 	g.rows[r.Case] = r
@@ -35,12 +35,12 @@ func (g *goal) Try(args []value.Value, than *unit.Case) *unit.Case {
 }
 
 func (g *goal) Shrink(c *unit.Case, likeOpposite bool) *unit.Case {
-	r, n := g.rows[c], g.need
+	r, n := g.rows[c], g.requirement
 	if n.kind == toExhaust {
 		// The shrinker knows nothing of bit shifts, and the solver's point is near already.
 		return c
 	}
-	request, opposite := fuzz.ShrinkRequest{Args: r.Args, Goal: r.goal(n)}, need{toCatch, n.site, -n.way}
+	request, opposite := fuzz.ShrinkRequest{Args: r.Args, Goal: r.goal(n)}, requirement{toCatch, n.site, -n.way}
 	if n.kind == toTake && n.way < 1 && g.chooser.site(n.site).Form == border.ThreeWay {
 		request.Goal.Leans = []fuzz.Lean{{Site: n.site, Below: n.way < 0}}
 	} else if n.kind == toCatch && r.isOn(n) && r.isOn(opposite) {

@@ -37,17 +37,17 @@ func (c *Chooser) pairSteps() {
 // stepRows returns a row on a step and one beside it, as far as they are as good
 // as those that there are.
 func (c *Chooser) stepRows(site *border.Site) (rows []*Row) {
-	wanted, onStep := demands(c.rows), need{toCatch, site.ID, 1}
+	wanted, onStep := bestRanks(c.rows), requirement{toCatch, site.ID, 1}
 	start := c.rowFor(onStep, wanted[onStep])
 	if start == nil || slices.ContainsFunc(c.rows, func(r *Row) bool { return r.kept && r.meets(onStep, wanted[onStep]) }) {
 		return nil
 	}
 	err := c.explorer.symbolic.Step(c.ctx, site, start.Args, func(args []value.Value, on bool) bool {
-		r, needs := c.Row(args), []need{{toCatch, site.ID, -1}, {toApproach, site.ID, -1}}
+		r, requirements := c.Row(args), []requirement{{toCatch, site.ID, -1}, {toApproach, site.ID, -1}}
 		if on {
-			needs = []need{onStep}
+			requirements = []requirement{onStep}
 		}
-		good := slices.ContainsFunc(needs, func(n need) bool {
+		good := slices.ContainsFunc(requirements, func(n requirement) bool {
 			rank, ok := wanted[n]
 			return ok && r.meets(n, rank)
 		}) && c.executor.Trusts(r.Case)

@@ -30,3 +30,11 @@ type Expectation interface {
 	// Expected says what would, for people.
 	Expected() string
 }
+
+// Failure is what the output of a failed row shows.
+type Failure struct {
+	// Want and Got are empty unless it names both.
+	Want, Got string
+	// IsAdded says that the check must be one that the user added.
+	IsAdded bool
+}

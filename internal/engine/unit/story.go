@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -71,18 +72,18 @@ func (s storyUnit) Search(sig *value.Signature) Search {
 }
 
 func (s storyUnit) sequence(sig *value.Signature, c *Case) *story.Sequence {
-	return s.ops.Tell(sig, c.Args, &c.Outcome, c.Rivals).Masked(c.mask)
+	return s.ops.SequenceOf(sig, c.Args, &c.Outcome, c.Rivals).Masked(c.mask)
 }
 
 // played returns the calls of an input, the last of which may fault. It is nil if none can be run.
 func (s storyUnit) played(sig *value.Signature, args []value.Value, run Run) *story.Sequence {
 	for steps := story.Steps(args); steps >= 0; steps-- {
 		outcome := run(story.Prefix(args, steps))
-		if rehearsal := s.ops.Rehearsal(args, steps); outcome.End == value.Returned && story.Steps(rehearsal) > steps {
-			outcome = run(rehearsal)
+		if dryRun := s.ops.DryRun(args, steps); outcome.End == value.Returned && story.Steps(dryRun) > steps {
+			outcome = run(dryRun)
 		}
 		if outcome.End == value.Returned {
-			return s.ops.Tell(sig, args, &outcome, nil)
+			return s.ops.SequenceOf(sig, args, &outcome, nil)
 		}
 	}
 	return nil
@@ -219,6 +220,16 @@ func (s storyUnit) Read(sig *value.Signature, test *testfile.Stored, today testf
 		stored.Rows = append(stored.Rows, StoredRow{Args: args, Err: err})
 	})
 	return stored
+}
+
+// failedCheck matches what a story says when a check fails.
+var failedCheck = regexp.MustCompile(`(\S+) = (.*), want (.*)`)
+
+func (storyUnit) Failure(output string) (f Failure) {
+	if match := failedCheck.FindStringSubmatch(output); match != nil {
+		f.Want, f.Got = match[1]+" = "+match[3], match[1]+" = "+match[2]
+	}
+	return f
 }
 
 // restrict masks any part of the log.

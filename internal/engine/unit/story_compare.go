@@ -92,7 +92,7 @@ func shortest(args []value.Value, d Difference) []value.Value {
 func rewritten(args []value.Value, d Difference, rewrite func(*story.Sequence) *story.Sequence) []value.Value {
 	for _, v := range d.Versions {
 		if outcome := v.Run(args); outcome.End == value.Returned {
-			if other, ok := rewrite(v.Unit.(storyUnit).ops.Tell(v.Signature, args, &outcome, nil)).Args(); ok && d.Shows(other) {
+			if other, ok := rewrite(v.Unit.(storyUnit).ops.SequenceOf(v.Signature, args, &outcome, nil)).Args(); ok && d.Shows(other) {
 				return other
 			}
 		}

@@ -123,6 +123,9 @@ func (t tableUnit) Read(sig *value.Signature, test *testfile.Stored, _ testfile.
 	return stored
 }
 
+// Failure blames the user's code, since Read has already shown which rows no longer hold.
+func (tableUnit) Failure(string) Failure { return Failure{IsAdded: true} }
+
 // restrict leaves out an error's message, which is all that a row can leave out.
 func (tableUnit) restrict(sig *value.Signature, c *Case, p *Portability) {
 	asserted, messages := textsOf(sig, &c.Outcome)

@@ -80,6 +80,8 @@ type Writer interface {
 	Reads(test *testfile.Stored) bool
 	// Read returns the rows of such a test.
 	Read(sig *value.Signature, test *testfile.Stored, today testfile.Today) Stored
+	// Failure explains the output of a row that failed when such a test was run.
+	Failure(output string) Failure
 
 	// restrict takes out of a case what a portable test cannot assert.
 	restrict(sig *value.Signature, c *Case, p *Portability)

@@ -9,7 +9,7 @@ import (
 )
 
 // cgoSites finds the sites of a cgo package in its files as they were written.
-func (c *checker) cgoSites(u *unit) (*instrument.Index, error) {
+func (c *checker) cgoSites(u *pending) (*instrument.Index, error) {
 	files := slices.Clone(u.files)
 	for _, path := range u.meta.CompiledGoFiles {
 		if slices.Contains(u.meta.GoFiles, path) {

@@ -24,13 +24,13 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/library"
 )
 
-// unit is a package on its way to having types.
-type unit struct {
+// pending is a package on its way to having types.
+type pending struct {
 	meta       *packages.Package
 	root       bool
 	fromSource bool
-	// after are the units to finish first: all that export data may mention.
-	after []*unit
+	// after are the packages to finish first: all that export data may mention.
+	after []*pending
 	done  chan struct{}
 
 	files   []*ast.File
@@ -48,8 +48,8 @@ type unit struct {
 // checker gives types to packages, in parallel and in dependency order.
 type checker struct {
 	fset     *token.FileSet
-	units    map[*packages.Package]*unit
-	order    []*unit
+	pending  map[*packages.Package]*pending
+	order    []*pending
 	standard map[string]bool
 	cores    chan struct{}
 
@@ -61,7 +61,7 @@ type checker struct {
 	list   func(paths []string) ([]*packages.Package, error)
 	tags   string
 	env    *goenv.Env
-	byPath map[string]*unit
+	byPath map[string]*pending
 
 	comparison *Comparison
 	asked      *regexp.Regexp
@@ -73,32 +73,32 @@ type checker struct {
 
 func newChecker(roots, streams []*packages.Package) *checker {
 	c := &checker{
-		fset: token.NewFileSet(), units: map[*packages.Package]*unit{}, standard: map[string]bool{},
+		fset: token.NewFileSet(), pending: map[*packages.Package]*pending{}, standard: map[string]bool{},
 		cores: make(chan struct{}, runtime.GOMAXPROCS(0)), known: map[string]*types.Package{},
-		byPath: map[string]*unit{}, declarations: map[*types.Package]map[token.Pos]ast.Node{}, outside: map[types.Object]bool{}, setUp: map[types.Object]bool{},
+		byPath: map[string]*pending{}, declarations: map[*types.Package]map[token.Pos]ast.Node{}, outside: map[types.Object]bool{}, setUp: map[types.Object]bool{},
 	}
 	for _, root := range roots {
 		c.need(root).root = true
 		c.needImports(root)
 	}
-	if slices.ContainsFunc(slices.Collect(maps.Keys(c.units)), func(meta *packages.Package) bool { return meta.PkgPath == "io" }) {
+	if slices.ContainsFunc(slices.Collect(maps.Keys(c.pending)), func(meta *packages.Package) bool { return meta.PkgPath == "io" }) {
 		for _, meta := range streams {
 			c.need(meta)
 		}
 	}
-	// nearest holds the units that a package is, or is the first to import.
-	nearest := map[*packages.Package][]*unit{}
+	// nearest holds those that a package is, or is the first to import.
+	nearest := map[*packages.Package][]*pending{}
 	for meta := range packages.Postorder(slices.Concat(roots, streams)) {
 		c.standard[meta.PkgPath] = isJudged(meta)
-		below := map[*unit]bool{}
+		below := map[*pending]bool{}
 		for _, imported := range meta.Imports {
 			for _, u := range nearest[imported] {
 				below[u] = true
 			}
 		}
 		nearest[meta] = slices.Collect(maps.Keys(below))
-		if u := c.units[meta]; u != nil {
-			u.after, nearest[meta] = nearest[meta], []*unit{u}
+		if u := c.pending[meta]; u != nil {
+			u.after, nearest[meta] = nearest[meta], []*pending{u}
 			c.order = append(c.order, u)
 		}
 	}
@@ -111,14 +111,14 @@ func isJudged(meta *packages.Package) bool {
 	return meta.Module == nil || !meta.Module.Main && library.Judges(meta.PkgPath)
 }
 
-func (c *checker) need(meta *packages.Package) *unit {
-	if u := c.units[meta]; u != nil {
+func (c *checker) need(meta *packages.Package) *pending {
+	if u := c.pending[meta]; u != nil {
 		return u
 	}
 	usesCgo := !slices.Equal(meta.GoFiles, meta.CompiledGoFiles)
-	u := &unit{meta: meta, done: make(chan struct{})}
+	u := &pending{meta: meta, done: make(chan struct{})}
 	u.fromSource = !usesCgo && (!isJudged(meta) || library.Interpreted(meta.PkgPath))
-	c.units[meta] = u
+	c.pending[meta] = u
 	if u.fromSource {
 		c.needImports(meta)
 	}
@@ -156,13 +156,13 @@ func (c *checker) checkAll(ctx context.Context) error {
 	return group.Wait()
 }
 
-func (c *checker) onCore(u *unit, work func(*unit) error) error {
+func (c *checker) onCore(u *pending, work func(*pending) error) error {
 	c.cores <- struct{}{}
 	defer func() { <-c.cores }()
 	return work(u)
 }
 
-func (c *checker) parse(u *unit) error {
+func (c *checker) parse(u *pending) error {
 	if !u.fromSource && !u.root {
 		return nil
 	}
@@ -187,7 +187,7 @@ func (c *checker) parse(u *unit) error {
 	return nil
 }
 
-func (c *checker) check(u *unit) (err error) {
+func (c *checker) check(u *pending) (err error) {
 	switch {
 	case u.meta.PkgPath == "unsafe":
 		u.types = types.Unsafe
@@ -206,9 +206,9 @@ func (c *checker) check(u *unit) (err error) {
 	return err
 }
 
-func (c *checker) config(u *unit) *types.Config {
+func (c *checker) config(u *pending) *types.Config {
 	config := &types.Config{Sizes: u.meta.TypesSizes, Importer: importer(func(path string) (*types.Package, error) {
-		if imported := c.units[u.meta.Imports[path]]; imported != nil {
+		if imported := c.pending[u.meta.Imports[path]]; imported != nil {
 			return imported.types, nil
 		}
 		return nil, fmt.Errorf("the go command did not list %s", path)
@@ -219,7 +219,7 @@ func (c *checker) config(u *unit) *types.Config {
 	return config
 }
 
-func (c *checker) readExportData(u *unit) error {
+func (c *checker) readExportData(u *pending) error {
 	file, err := os.Open(u.meta.ExportFile)
 	if err != nil {
 		return err
@@ -237,12 +237,12 @@ func (c *checker) readExportData(u *unit) error {
 }
 
 // checkBuiltIn checks one of the interpreter's own packages, which count as standard.
-func (c *checker) checkBuiltIn(path, source string, imports importer) (*unit, error) {
+func (c *checker) checkBuiltIn(path, source string, imports importer) (*pending, error) {
 	file, err := parser.ParseFile(c.fset, filepath.Base(path)+".go", source, parser.SkipObjectResolution)
 	if err != nil {
 		return nil, err
 	}
-	u := &unit{files: []*ast.File{file}, info: newInfo()}
+	u := &pending{files: []*ast.File{file}, info: newInfo()}
 	u.types, err = (&types.Config{Importer: imports}).Check(path, c.fset, u.files, u.info)
 	c.standard[path] = true
 	return u, err

@@ -50,7 +50,7 @@ func (c *Comparison) isDeclaredIn(file *ast.File) bool {
 	})
 }
 
-func (c *checker) findReference(u *unit, pkg *Package) {
+func (c *checker) findReference(u *pending, pkg *Package) {
 	if c.comparison.reference() == "" {
 		return
 	}
@@ -65,15 +65,15 @@ func (c *checker) findReference(u *unit, pkg *Package) {
 	}
 }
 
-// adjust makes a stage tell the same stories in both versions, whatever the order of the source.
-func (c *Comparison) adjust(stage *story.Stage, pkg *Package) {
+// adjust makes a planner give the same stories in both versions, whatever the order of the source.
+func (c *Comparison) adjust(planner *story.Planner, pkg *Package) {
 	if c == nil {
 		return
 	}
-	ignores := stage.Ignores
-	stage.Exact, stage.Unshared = true, c.Unshared[pkg.Dir]
-	stage.Ignores = func(fn *types.Func) bool {
+	ignores := planner.Ignores
+	planner.Exact, planner.Unshared = true, c.Unshared[pkg.Dir]
+	planner.Ignores = func(fn *types.Func) bool {
 		return ignores(fn) || fn.Pkg() == pkg.Types && slices.Contains(c.Unshared[pkg.Dir], nameOf(fn))
 	}
-	slices.SortFunc(stage.Funcs, func(a, b *types.Func) int { return strings.Compare(a.Name(), b.Name()) })
+	slices.SortFunc(planner.Funcs, func(a, b *types.Func) int { return strings.Compare(a.Name(), b.Name()) })
 }

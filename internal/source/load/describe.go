@@ -20,15 +20,15 @@ import (
 func (c *checker) describeAll(roots []*packages.Package, chosen map[string][]string) (described []*Package, err error) {
 	var loaded []*types.Info
 	for _, root := range roots {
-		if info := c.units[root].info; info != nil {
+		if info := c.pending[root].info; info != nil {
 			loaded = append(loaded, info)
 		}
 	}
 	var problems []error
 	for _, root := range roots {
-		pkg, err := c.describe(c.units[root], chosen)
+		pkg, err := c.describe(c.pending[root], chosen)
 		if err == nil {
-			err = c.complete(c.units[root], pkg, loaded)
+			err = c.complete(c.pending[root], pkg, loaded)
 		}
 		described, problems = append(described, pkg), append(problems, err)
 	}
@@ -36,7 +36,7 @@ func (c *checker) describeAll(roots []*packages.Package, chosen map[string][]str
 }
 
 // complete adds what depends on the package's functions being known.
-func (c *checker) complete(u *unit, pkg *Package, loaded []*types.Info) (err error) {
+func (c *checker) complete(u *pending, pkg *Package, loaded []*types.Info) (err error) {
 	if err := pkg.readDirectives(c.fset); err != nil {
 		return err
 	}
@@ -57,9 +57,9 @@ func (c *checker) complete(u *unit, pkg *Package, loaded []*types.Info) (err err
 		return err
 	}
 	c.findReference(u, pkg)
-	stage := c.newStage(u, pkg)
-	stage.Providers, stage.Instance = providers, func(method *types.Func) *types.Func { return in().method(method) }
-	c.findStories(stage, pkg)
+	planner := c.newPlanner(u, pkg)
+	planner.Providers, planner.Instance = providers, func(method *types.Func) *types.Func { return in().method(method) }
+	c.findStories(planner, pkg)
 	pkg.Hooks = pkg.Sites.FreeName(input.HarnessStem)
 	if err := c.addHarnesses(u, pkg, pkg.Hooks); err != nil {
 		return err
@@ -69,7 +69,7 @@ func (c *checker) complete(u *unit, pkg *Package, loaded []*types.Info) (err err
 	return nil
 }
 
-func (c *checker) describe(u *unit, chosen map[string][]string) (*Package, error) {
+func (c *checker) describe(u *pending, chosen map[string][]string) (*Package, error) {
 	meta := u.meta
 	pkg := &Package{
 		Path: meta.PkgPath, Name: meta.Name, Dir: meta.Dir, Cgo: u.info == nil,

@@ -46,7 +46,7 @@ func (c *checker) addModels(p *Program) error {
 			if path == facility.MachinePath {
 				return machine.types, nil
 			}
-			if u := c.unitOf(path); u != nil {
+			if u := c.pendingOf(path); u != nil {
 				return u.types, nil
 			}
 			isWanted = false

@@ -51,7 +51,7 @@ type harness struct {
 
 // addHarnesses writes and type-checks the harnesses of a package. An error gives
 // the position of each directive that is wrong.
-func (c *checker) addHarnesses(u *unit, pkg *Package, prefix string) error {
+func (c *checker) addHarnesses(u *pending, pkg *Package, prefix string) error {
 	common := harnessCommon
 	var files []*ast.File
 	written := map[*token.File]*harness{}

@@ -28,7 +28,7 @@ func DeclaresHelper(content []byte) bool { return helperDecl.Match(content) }
 
 // addHelpers type-checks the test files that hold a set-up or a provider, with those that
 // they need, and returns the providers.
-func (c *checker) addHelpers(u *unit, pkg *Package) (providers []*types.Func, err error) {
+func (c *checker) addHelpers(u *pending, pkg *Package) (providers []*types.Func, err error) {
 	if c.comparison != nil && c.comparison.NoHelpers {
 		return nil, nil
 	}

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// unitOf returns the unit of a package that is loaded, or nil.
-func (c *checker) unitOf(path string) *unit {
+// pendingOf returns a package that is being loaded, or nil.
+func (c *checker) pendingOf(path string) *pending {
 	for _, u := range c.order[len(c.byPath):] {
 		c.byPath[u.meta.PkgPath] = u
 	}
@@ -20,11 +20,11 @@ func (c *checker) unitOf(path string) *unit {
 }
 
 // checkMore adds files to a root, and first reads the export data of what only they import.
-func (c *checker) checkMore(u *unit, files []*ast.File) error {
+func (c *checker) checkMore(u *pending, files []*ast.File) error {
 	var missing []string
 	for _, file := range files {
 		for _, spec := range file.Imports {
-			if path, _ := strconv.Unquote(spec.Path.Value); c.unitOf(path) == nil {
+			if path, _ := strconv.Unquote(spec.Path.Value); c.pendingOf(path) == nil {
 				missing = append(missing, path)
 			}
 		}
@@ -52,7 +52,7 @@ func (c *checker) importLate(paths []string) error {
 		}
 	}
 	for _, meta := range listed {
-		u := &unit{meta: meta}
+		u := &pending{meta: meta}
 		if err := c.check(u); err != nil {
 			return err
 		}
@@ -64,7 +64,7 @@ func (c *checker) importLate(paths []string) error {
 // find returns the declaration of a function, or the initialiser of a variable, that has source.
 // It goes by position, which an instance shares with its generic.
 func (c *checker) find(obj types.Object) (ast.Node, *types.Info) {
-	u := c.unitOf(obj.Pkg().Path())
+	u := c.pendingOf(obj.Pkg().Path())
 	if u == nil || u.info == nil {
 		return nil, nil
 	}
@@ -89,9 +89,9 @@ func (c *checker) find(obj types.Object) (ast.Node, *types.Info) {
 
 // startUp returns what runs as a root starts: its own init functions and initialised variables
 // one by one, and those of each package below it together.
-func (c *checker) startUp(root *unit) (groups [][]types.Object) {
+func (c *checker) startUp(root *pending) (groups [][]types.Object) {
 	for meta := range packages.Postorder([]*packages.Package{root.meta}) {
-		u := c.units[meta]
+		u := c.pending[meta]
 		if u == nil || u.info == nil || c.standard[meta.PkgPath] {
 			continue
 		}

@@ -210,7 +210,7 @@ func generatedBesideErrors(roots []*packages.Package) map[string]string {
 	return hidden
 }
 
-func (p *Program) create(u *unit) *ssa.Package {
+func (p *Program) create(u *pending) *ssa.Package {
 	if u.info == nil {
 		return p.SSA.CreatePackage(u.types, nil, nil, true)
 	}
@@ -222,7 +222,7 @@ func (p *Program) create(u *unit) *ssa.Package {
 }
 
 // findEmbedded goes by type, since the comments of dependencies are not parsed.
-func (p *Program) findEmbedded(u *unit) {
+func (p *Program) findEmbedded(u *pending) {
 	for _, name := range u.types.Scope().Names() {
 		if v, ok := u.types.Scope().Lookup(name).(*types.Var); ok {
 			p.embedded[v] = slices.Contains([]string{"string", "[]byte", "[]uint8"}, v.Type().Underlying().String()) || types.Unalias(v.Type()).String() == "embed.FS"

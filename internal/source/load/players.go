@@ -45,7 +45,7 @@ func (c *checker) admit(stories []*Story) []*Story {
 
 // addPlayers writes and type-checks the functions that play a package's stories. If
 // they do not compile, as where it hides a predeclared name, it has no stories.
-func (c *checker) addPlayers(u *unit, pkg *Package, prefix string) {
+func (c *checker) addPlayers(u *pending, pkg *Package, prefix string) {
 	played := c.admit(pkg.Stories)
 	if len(played) == 0 {
 		return

@@ -3,7 +3,7 @@
 // The go command lists and compiles the packages, so its messages are the ones
 // that users see for code that does not build. Only what the interpreter can
 // enter is then type-checked from source: the user's code, its dependencies
-// outside the standard library, and the standard packages that package stdlib
+// outside the standard library, and the standard packages that package library
 // calls followed. The rest is read from export data, and has no bodies.
 package load
 

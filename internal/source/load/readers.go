@@ -27,7 +27,7 @@ func Reads(fn *ssa.Function, g *ssa.Global) bool {
 }
 
 // addReaders adds one to a package's Funcs for each exported variable whose type it can name.
-func (c *checker) addReaders(u *unit, pkg *Package) {
+func (c *checker) addReaders(u *pending, pkg *Package) {
 	if c.comparison == nil || c.comparison.Reference != "" {
 		return
 	}

@@ -76,17 +76,17 @@ func (pkg *Package) funcOf(fn *types.Func) *Func {
 	return nil
 }
 
-func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
+func (c *checker) newPlanner(u *pending, pkg *Package) *story.Planner {
 	inTests := sync.OnceValue(func() map[string]bool {
 		return DeclaredNames(slices.DeleteFunc(slices.Clone(pkg.TestFiles), func(path string) bool { return strings.HasSuffix(path, GeneratedSuffix) }))
 	})
-	stage := &story.Stage{
+	planner := &story.Planner{
 		Needs: needs.NewReader(needs.Source{
 			Home: pkg.Types, Sensors: facilities.All.Sensors(), Find: c.find, Files: slices.Concat(u.files, u.helpers), Info: u.info,
 			StartUp: func() [][]types.Object { return c.startUp(u) }, Tests: pkg.ParseOwnTests,
 			IsStandard: func(other *types.Package) bool { return c.standard[other.Path()] },
 			IsOwn: func(other *types.Package) bool {
-				owner := c.unitOf(other.Path())
+				owner := c.pendingOf(other.Path())
 				return owner != nil && owner.meta.Module != nil && owner.meta.Module.Main
 			},
 		}),
@@ -103,11 +103,11 @@ func (c *checker) newStage(u *unit, pkg *Package) *story.Stage {
 	}
 	for _, fn := range pkg.Funcs {
 		if fn.Object != nil && fn.Decl.Recv == nil {
-			stage.Funcs = append(stage.Funcs, fn.Object)
+			planner.Funcs = append(planner.Funcs, fn.Object)
 		}
 	}
-	c.comparison.adjust(stage, pkg)
-	return stage
+	c.comparison.adjust(planner, pkg)
+	return planner
 }
 
 // stem returns the file's name as the start of an identifier.
@@ -125,13 +125,13 @@ func (file *File) stem() string {
 }
 
 // findStories lists the types and functions that are tested through sequences of calls.
-func (c *checker) findStories(stage *story.Stage, pkg *Package) {
+func (c *checker) findStories(planner *story.Planner, pkg *Package) {
 	members := map[*Func]bool{}
 	// Types that functions make go first, and take in those that only they hand out.
 	for _, made := range []bool{true, false} {
 		for _, decl := range pkg.types {
-			if t := pkg.instanceOf(decl); decl.instance == nil && stage.HasState(t) && stage.HasMaker(t) == made && (len(decl.invariants) > 0 || !stage.IsService(t)) {
-				pkg.addTypeStory(stage, decl, t, members)
+			if t := pkg.instanceOf(decl); decl.instance == nil && planner.HasState(t) && planner.HasMaker(t) == made && (len(decl.invariants) > 0 || !planner.IsService(t)) {
+				pkg.addTypeStory(planner, decl, t, members)
 			}
 		}
 	}
@@ -139,18 +139,18 @@ func (c *checker) findStories(stage *story.Stage, pkg *Package) {
 		if fn.Object == nil || fn.Ignored || members[fn] {
 			continue
 		}
-		if operations := stage.ForFunc(fn.Object, fn.File.stem(), pkg.closuresOf(fn)); operations != nil {
+		if operations := planner.ForFunc(fn.Object, fn.File.stem(), pkg.closuresOf(fn)); operations != nil {
 			pkg.Stories = append(pkg.Stories, &Story{&Func{Name: fn.Name, File: fn.File, Decl: fn.Decl}, operations, []*Func{fn}})
 		}
 	}
-	pkg.Stubs = stage.Stubs
+	pkg.Stubs = planner.Stubs
 	for _, s := range pkg.Stories {
 		for _, setting := range s.Operations.Settings() {
 			c.outside[setting.Variable()] = setting.Outside
 		}
 	}
 	for _, name := range pkg.Types.Scope().Names() {
-		if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok && stage.Needs.IsSetUp(v) {
+		if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok && planner.Needs.IsSetUp(v) {
 			c.setUp[v] = true
 		}
 	}
@@ -183,15 +183,15 @@ func (pkg *Package) instanceOf(decl *typeDecl) *types.Named {
 	return instance
 }
 
-func (pkg *Package) addTypeStory(stage *story.Stage, decl *typeDecl, t *types.Named, taken map[*Func]bool) {
-	operations := stage.ForType(t, decl.file.stem())
+func (pkg *Package) addTypeStory(planner *story.Planner, decl *typeDecl, t *types.Named, taken map[*Func]bool) {
+	operations := planner.ForType(t, decl.file.stem())
 	if operations == nil {
 		return
 	}
 	s := &Story{Func: &Func{Name: t.Obj().Name(), File: decl.file, Decl: &ast.FuncDecl{Name: decl.spec.Name, Type: &ast.FuncType{}}}, Operations: operations}
 	var own []*types.TypeName
 	for _, held := range operations.Holds() {
-		if d := pkg.declOf(held); d != nil && d.instance == nil && (d == decl || !stage.IsData(held) && !stage.IsService(held) && (!stage.HasState(held) || !stage.HasMaker(held))) {
+		if d := pkg.declOf(held); d != nil && d.instance == nil && (d == decl || !planner.IsData(held) && !planner.IsService(held) && (!planner.HasState(held) || !planner.HasMaker(held))) {
 			d.instance, own = held, append(own, held.Obj())
 		}
 	}

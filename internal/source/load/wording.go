@@ -68,13 +68,13 @@ func wordPairs(text string) (pairs []wordPair) {
 }
 
 // wording reads nothing until it is asked, which few packages need.
-func (c *checker) wording(root *unit) *Wording {
+func (c *checker) wording(root *pending) *Wording {
 	var own []*ast.File
 	var library []*packages.Package
 	for meta := range packages.Postorder([]*packages.Package{root.meta}) {
 		if meta.Module == nil {
 			library = append(library, meta)
-		} else if u := c.units[meta]; u != nil {
+		} else if u := c.pending[meta]; u != nil {
 			own = append(own, u.files...)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 // collector gathers the operations of one type or function.
 type collector struct {
-	*Stage
+	*Planner
 	*Operations
 	// stem begins the names of its stubs.
 	stem string
@@ -22,13 +22,13 @@ type collector struct {
 	trusting bool
 }
 
-func (s *Stage) newCollector(stem string, n *needs.Needs) collector {
-	return collector{Stage: s, Operations: &Operations{home: s.Home, needs: n, needsOf: s.Needs.Of}, stem: stem}
+func (s *Planner) newCollector(stem string, n *needs.Needs) collector {
+	return collector{Planner: s, Operations: &Operations{home: s.Home, needs: n, needsOf: s.Needs.Of}, stem: stem}
 }
 
 // ForType returns the operations of a type that HasState, or nil if no story can begin. Stem
 // names the file that it is in.
-func (s *Stage) ForType(t *types.Named, stem string) *Operations {
+func (s *Planner) ForType(t *types.Named, stem string) *Operations {
 	c := s.newCollector(stem, s.needsOfType(t))
 	c.purpose, c.isForType = ForValues, true
 	c.addKind(t, true)
@@ -52,7 +52,7 @@ type Closures struct {
 
 // ForFunc returns the operations of a function that takes a value with state, has a dependency or
 // returns a closure. It is nil for any other, and where no story can call it.
-func (s *Stage) ForFunc(fn *types.Func, stem string, closures Closures) *Operations {
+func (s *Planner) ForFunc(fn *types.Func, stem string, closures Closures) *Operations {
 	c := s.newCollector(stem, s.Needs.Of(fn))
 	if c.purpose = c.purposeOf(fn, closures); c.purpose == 0 {
 		return nil

@@ -15,7 +15,7 @@ import (
 )
 
 // provider returns the user's function that makes values of a type, or nil.
-func (s *Stage) provider(t types.Type) *types.Func {
+func (s *Planner) provider(t types.Type) *types.Func {
 	for _, fn := range s.Providers {
 		made := fn.Signature().Results().At(0).Type()
 		if types.Identical(made, t) || NamedOf(made) != nil && NamedOf(made) == NamedOf(t) ||
@@ -28,18 +28,18 @@ func (s *Stage) provider(t types.Type) *types.Func {
 
 // isLibraryless reports whether an interface is none of those that have values of their own,
 // such as error, context.Context and io.Reader.
-func (s *Stage) isLibraryless(t types.Type) bool {
+func (s *Planner) isLibraryless(t types.Type) bool {
 	form := s.shapeOf(t).Form
 	return (form == value.AsItself || form == value.AsInterface) && !types.Identical(t, errorType)
 }
 
 // facilityFor returns the facility whose stub can stand behind a type, or nil.
-func (s *Stage) facilityFor(t types.Type) *facility.Facility {
+func (s *Planner) facilityFor(t types.Type) *facility.Facility {
 	return facilities.All.Stubbing(t, s.Import)
 }
 
 // isStubbed reports whether a type is an interface that only a stub can stand behind.
-func (s *Stage) isStubbed(t types.Type) bool {
+func (s *Planner) isStubbed(t types.Type) bool {
 	named, _ := types.Unalias(t).(*types.Named)
 	methods, ok := t.Underlying().(*types.Interface)
 	if named == nil || !ok || methods.Empty() || !methods.IsMethodSet() || !input.Nameable(t, s.Home) || named.Obj().Pkg() == nil {
@@ -56,13 +56,13 @@ func (s *Stage) isStubbed(t types.Type) bool {
 }
 
 // isSealed reports whether a test could not write all of an interface's methods.
-func (s *Stage) isSealed(methods *types.Interface) bool {
+func (s *Planner) isSealed(methods *types.Interface) bool {
 	return slices.ContainsFunc(slices.Collect(methods.Methods()), func(fn *types.Func) bool {
 		return !fn.Exported() && fn.Pkg() != s.Home || !input.Spellable(fn.Signature(), s.Home)
 	})
 }
 
-func (s *Stage) hasPureImplementation(named *types.Named, methods *types.Interface) bool {
+func (s *Planner) hasPureImplementation(named *types.Named, methods *types.Interface) bool {
 	packages := slices.DeleteFunc(slices.Clone(s.Home.Imports()), func(pkg *types.Package) bool { return !s.Needs.IsOwn(pkg) })
 	for _, pkg := range append(packages, s.Home, named.Obj().Pkg()) {
 		for _, name := range pkg.Scope().Names() {
@@ -77,7 +77,7 @@ func (s *Stage) hasPureImplementation(named *types.Named, methods *types.Interfa
 }
 
 // isPure reports whether a type's methods only compute, from a value that they leave alone.
-func (s *Stage) isPure(t *types.Named, methods *types.Interface) bool {
+func (s *Planner) isPure(t *types.Named, methods *types.Interface) bool {
 	if pkg := t.Obj().Pkg(); s.Needs.IsStandard(pkg) {
 		return library.Interpreted(pkg.Path()) && !library.Stream.Covers(library.Symbol(t.Obj()))
 	}
@@ -105,7 +105,7 @@ func fieldsOf(t types.Type) []*types.Var {
 
 // isCallback reports whether a type is a function that is called for its effect, or that
 // can fail, or that tells the time. Any other is taken to compute.
-func (s *Stage) isCallback(t types.Type) bool {
+func (s *Planner) isCallback(t types.Type) bool {
 	signature, ok := t.Underlying().(*types.Signature)
 	if !ok || !input.Spellable(signature, s.Home) || strings.HasPrefix(input.LibraryName(t), "iter.") {
 		return false
@@ -115,7 +115,7 @@ func (s *Stage) isCallback(t types.Type) bool {
 }
 
 // dependsOn reports whether code with those needs calls what a field holds.
-func (s *Stage) dependsOn(field *types.Var, n *needs.Needs, depth int) bool {
+func (s *Planner) dependsOn(field *types.Var, n *needs.Needs, depth int) bool {
 	switch t := field.Type(); {
 	case s.provider(t) != nil:
 		return true
@@ -137,18 +137,18 @@ func invokes(n *needs.Needs, t types.Type) bool {
 	return slices.ContainsFunc(slices.Collect(t.Underlying().(*types.Interface).Methods()), func(fn *types.Func) bool { return n.Invoked[fn.Name()] })
 }
 
-func (s *Stage) holdsDependency(t *types.Named, n *needs.Needs, depth int) bool {
+func (s *Planner) holdsDependency(t *types.Named, n *needs.Needs, depth int) bool {
 	return t != nil && t.Obj().Pkg() != nil && !s.Needs.IsStandard(t.Obj().Pkg()) && input.Nameable(t, s.Home) &&
 		slices.ContainsFunc(fieldsOf(t), func(field *types.Var) bool { return s.dependsOn(field, n, depth) })
 }
 
 // IsService reports whether a type holds dependencies and settings, but no state. Each of
 // its methods is then tested alone.
-func (s *Stage) IsService(t *types.Named) bool {
+func (s *Planner) IsService(t *types.Named) bool {
 	return remember(&s.services, t, func(t *types.Named) bool { return s.isService(t, 0) })
 }
 
-func (s *Stage) isService(t *types.Named, depth int) bool {
+func (s *Planner) isService(t *types.Named, depth int) bool {
 	return t != nil && s.holdsDependency(t, s.needsOfType(t), 0) && !slices.ContainsFunc(fieldsOf(t), func(field *types.Var) bool {
 		_, isMap := field.Type().Underlying().(*types.Map)
 		inner := NamedOf(field.Type())
@@ -156,7 +156,7 @@ func (s *Stage) isService(t *types.Named, depth int) bool {
 	})
 }
 
-func (s *Stage) needsOfType(t *types.Named) *needs.Needs {
+func (s *Planner) needsOfType(t *types.Named) *needs.Needs {
 	return remember(&s.typesNeeds, t, func(t *types.Named) *needs.Needs {
 		return s.Needs.Of(slices.Concat(slices.Collect(t.Methods()), s.makers(t))...)
 	})

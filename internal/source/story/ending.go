@@ -13,11 +13,11 @@ func (c *Operations) Ending(sig *value.Signature, args []value.Value, o *value.O
 	if o.End != value.Returned {
 		return literal.Outcome(nil, sig, args, o)
 	}
-	w := &sequenceWriter{Sequence: c.Tell(sig, args, o, nil)}
-	if len(w.scenes) == 0 {
+	w := &sequenceWriter{Sequence: c.SequenceOf(sig, args, o, nil)}
+	if len(w.actions) == 0 {
 		return "returns"
 	}
-	s := &w.scenes[len(w.scenes)-1]
+	s := &w.actions[len(w.actions)-1]
 	if s.end() == panicked && c.exact && len(s.entry.Elems) > 0 && output(s.entry, len(c.outputs)-1).Text != "" {
 		return literal.Outcome(nil, sig, args, &value.Outcome{End: value.Panicked, Message: output(s.entry, len(c.outputs)-1).Text})
 	} else if s.end() == panicked {
@@ -46,7 +46,7 @@ func (c *Operations) Ending(sig *value.Signature, args []value.Value, o *value.O
 	return literal.Return(results, changes)
 }
 
-func (w *sequenceWriter) describe(s *scene, r result, slot func(int) string) string {
+func (w *sequenceWriter) describe(s *action, r result, slot func(int) string) string {
 	switch {
 	case r.role == failure && output(s.entry, r.slot).Bits != 0:
 		return w.operations.Failures()[output(s.entry, r.slot).Bits] + " " + slot(r.detail)

@@ -89,11 +89,11 @@ func (c *Operations) hasLate() bool {
 }
 
 // endsWell reports whether the test gets to the checks after its last call.
-func (w *sequenceWriter) endsWell() bool { return w.checks(&w.scenes[len(w.scenes)-1]) }
+func (w *sequenceWriter) endsWell() bool { return w.checks(&w.actions[len(w.actions)-1]) }
 
 // changesLater reports whether a field of the log, when the story ends, is not as it was just
 // after its step, in this run or in a rival one. With no earlier field, it was the given value.
-func (w *sequenceWriter) changesLater(s *scene, late, earlier int, given value.Value) bool {
+func (w *sequenceWriter) changesLater(s *action, late, earlier int, given value.Value) bool {
 	changes := func(log []value.Value) bool {
 		if len(log) <= s.step || log[len(log)-1].Elems[entryEnd].Bits == panicked {
 			return false
@@ -109,7 +109,7 @@ func (w *sequenceWriter) changesLater(s *scene, late, earlier int, given value.V
 }
 
 // watches reports whether the test checks a plain argument when the story ends.
-func (w *sequenceWriter) watches(s *scene, i int, p param) bool {
+func (w *sequenceWriter) watches(s *action, i int, p param) bool {
 	given := s.args[i]
 	if p.role != plain || p.late == nil || given.Nil || !w.sees(s, p.late[0]) {
 		return false
@@ -128,12 +128,12 @@ func (w *sequenceWriter) name(p param, arg string) string {
 }
 
 // checkContent checks what is seen through an argument's variable.
-func (w *sequenceWriter) checkContent(s *scene, p param, slot int, variable string) {
+func (w *sequenceWriter) checkContent(s *action, p param, slot int, variable string) {
 	w.check("", variable, []observation{w.compare(content(p.typ, variable), contentOf(p.typ), w.outputShape(slot), output(s.entry, slot))})
 }
 
 // isKept reports whether a recorder is checked when the story ends, and not after its own call.
-func (w *sequenceWriter) isKept(s *scene, p param) bool {
+func (w *sequenceWriter) isKept(s *action, p param) bool {
 	for i, late := range p.late {
 		if w.changesLater(s, late, p.shown[i], value.Value{}) || w.endsWell() && w.made(s) >= 0 {
 			return true

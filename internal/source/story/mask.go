@@ -104,15 +104,16 @@ func (m Mask) Hide(want, rival value.Outcome) value.Outcome {
 	return rival
 }
 
-// sees reports whether the test may check a field of a scene's entry.
-func (w *sequenceWriter) sees(s *scene, slot int) bool { return w.mask[place{s.step, slot}] == nil }
+// sees reports whether the test may check a field of an action's entry.
+func (w *sequenceWriter) sees(s *action, slot int) bool { return w.mask[place{s.step, slot}] == nil }
 
 // checkMargins checks what it can of a text that it may not check whole.
 func (w *sequenceWriter) checkMargins(label, actual string, m *margins) {
 	for _, margin := range []struct{ text, has, where string }{{m.start, "HasPrefix", "start"}, {m.end, "HasSuffix", "end"}} {
-		if got, want := w.scope.Local("got"), w.scope.Local("want"); margin.text != "" {
-			w.lines = append(w.lines, fmt.Sprintf("if %s, %s := %s, %s; !%s(%[1]s, %[2]s) {\n%[6]s.Fatalf(%[7]q, %[1]s, %[2]s)\n}",
-				got, want, actual, w.scope.Document(margin.text), w.scope.Std("strings", margin.has), w.test, label+" = %q, want %q at its "+margin.where))
+		if margin.text != "" {
+			w.checkPair(actual, w.scope.Document(margin.text), label+" = %q, want %q at its "+margin.where, func(got, want string) string {
+				return fmt.Sprintf("!%s(%s, %s)", w.scope.Std("strings", margin.has), got, want)
+			})
 		}
 	}
 }

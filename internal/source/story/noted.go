@@ -18,7 +18,7 @@ func (c *Operations) Noted(sig *value.Signature, args []value.Value, o *value.Ou
 	if o.End != value.Returned {
 		return nil
 	}
-	for _, s := range c.Tell(sig, args, o, nil).scenes {
+	for _, s := range c.SequenceOf(sig, args, o, nil).actions {
 		op := c.ops[s.op]
 		stub := c.stubOf(op)
 		if stub == nil || op.form != building || s.end() != played {

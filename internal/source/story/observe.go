@@ -1,6 +1,7 @@
 package story
 
 import (
+	"fmt"
 	"go/types"
 	"math"
 	"slices"
@@ -20,11 +21,11 @@ type observation struct {
 
 func (w *sequenceWriter) assert() assertion.Writer { return assertion.Writer{Scope: w.scope} }
 
-// call writes the call of a scene, with the variables and checks for its results.
+// call writes the call of an action, with the variables and checks for its results.
 func (w *sequenceWriter) call(at int, expr string) {
-	s := &w.scenes[at]
+	s := &w.actions[at]
 	o := w.operations.ops[s.op]
-	declares := slices.ContainsFunc(w.scenes[at+1:], func(later scene) bool { return slices.Contains(slices.Concat(later.from...), at) })
+	declares := slices.ContainsFunc(w.actions[at+1:], func(later action) bool { return slices.Contains(slices.Concat(later.from...), at) })
 	names, count := slices.Repeat([]string{"_"}, len(o.results)), 0
 	var seen []observation
 	for i, r := range o.results {
@@ -57,7 +58,7 @@ func (w *sequenceWriter) call(at int, expr string) {
 		w.check("", w.label(o), seen)
 	case len(seen) > 0:
 		w.check(statement, w.label(o), seen)
-	case w.test == "" && at == len(w.scenes)-1:
+	case w.test == "" && at == len(w.actions)-1:
 		w.lines = append(w.lines, expr)
 	default:
 		w.lines = append(w.lines, w.discarding(o, expr))
@@ -81,7 +82,14 @@ func (w *sequenceWriter) check(init, label string, seen []observation) {
 	w.lines = append(w.lines, assertion.Statement(init, strings.Join(wrongs, " || "), w.test+".Fatalf", append([]string{literal.Quote(format)}, names...)...))
 }
 
-func (w *sequenceWriter) observe(s *scene, r result, name string) (observation, bool) {
+// checkPair is check, for two values that it names got and want.
+func (w *sequenceWriter) checkPair(actual, expected, format string, wrong func(got, want string) string) {
+	got, want := w.scope.Local("got"), w.scope.Local("want")
+	init := fmt.Sprintf("%s, %s := %s, %s", got, want, actual, expected)
+	w.lines = append(w.lines, assertion.Statement(init, wrong(got, want), w.test+".Fatalf", strconv.Quote(format), got, want))
+}
+
+func (w *sequenceWriter) observe(s *action, r result, name string) (observation, bool) {
 	isNil := r.isNil >= 0 && output(s.entry, r.isNil).Bits != 0
 	shown := "%v"
 	if _, isFunc := r.typ.Underlying().(*types.Signature); isFunc || r.role == handle || r.role == presence {
@@ -108,7 +116,7 @@ func (w *sequenceWriter) observe(s *scene, r result, name string) (observation, 
 	return observation{}, false
 }
 
-func (w *sequenceWriter) observeError(s *scene, r result, name string) observation {
+func (w *sequenceWriter) observeError(s *action, r result, name string) observation {
 	errorType := func(code uint64) types.Type {
 		if at := int(code) - firstSentinel - len(w.operations.sentinels); at >= 0 {
 			return w.operations.errorTypes[at]

@@ -55,7 +55,7 @@ type Operations struct {
 	racing value.World
 	// purpose says why a function is tested by stories.
 	purpose Purpose
-	// exact is the Stage's Exact.
+	// exact is the Planner's Exact.
 	exact bool
 }
 

@@ -15,7 +15,7 @@ func (w *playerWriter) writeOp(o *op) {
 	for i, p := range o.params {
 		w.pickVariables(i, p)
 	}
-	w.rehearse(o)
+	w.dryRun(o)
 	if o.repeats {
 		round := w.local("round")
 		w.line("for %s := 1; %sstep.Mode >= %d && %[1]s <= int(%[2]sstep.Times); %[1]s++ {", round, w.Common, modeRepeat)

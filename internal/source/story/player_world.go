@@ -81,8 +81,8 @@ func (w *playerWriter) awaitSettings(o *op) {
 	}
 }
 
-// rehearse makes the input of a step that Rehearsal has marked, for its notes, and skips the call.
-func (w *playerWriter) rehearse(o *op) {
+// dryRun makes the input of a step that DryRun has marked, for its notes, and skips the call.
+func (w *playerWriter) dryRun(o *op) {
 	for i, p := range o.params {
 		if p.isRehearsed() {
 			w.line("if %sstep.Times < 0 {", w.Common)

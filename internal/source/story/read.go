@@ -21,7 +21,7 @@ import (
 type reader struct {
 	*Sequence
 	facility.Written
-	// variables gives the scene that made each.
+	// variables gives the action that made each.
 	variables map[string]int
 	// times and varies are those of the loop just read.
 	times  int
@@ -94,7 +94,7 @@ func (r *reader) expression(expr ast.Expr, names []ast.Expr) error {
 		return r.other(expr, names)
 	}
 	o := r.operations.ops[at]
-	s := scene{op: at, times: r.times, varies: r.varies, args: make([]value.Value, len(o.params)), from: make([][]int, len(o.params))}
+	s := action{op: at, times: r.times, varies: r.varies, args: make([]value.Value, len(o.params)), from: make([][]int, len(o.params))}
 	r.times, r.varies = 0, false
 	if last := len(o.params) - 1; len(operands) != len(o.params) && (last < 0 || !o.variadic && !o.params[last].spreads || len(operands) < last) || len(names) > 0 && len(names) != len(o.results) {
 		return fmt.Errorf("the signature in %s has changed", types.ExprString(expr))
@@ -110,10 +110,10 @@ func (r *reader) expression(expr ast.Expr, names []ast.Expr) error {
 	}
 	for i, name := range names {
 		if o.results[i].role == handle {
-			r.variables[types.ExprString(name)] = len(r.scenes)
+			r.variables[types.ExprString(name)] = len(r.actions)
 		}
 	}
-	r.scenes = append(r.scenes, s)
+	r.actions = append(r.actions, s)
 	return nil
 }
 
@@ -142,7 +142,7 @@ func (r *reader) kindOf(operand ast.Expr) int {
 	if !ok {
 		return -1
 	}
-	results := r.operations.ops[r.scenes[made].op].results
+	results := r.operations.ops[r.actions[made].op].results
 	return results[slices.IndexFunc(results, func(r result) bool { return r.role == handle })].kind
 }
 
@@ -165,7 +165,7 @@ func variableName(operand ast.Expr) string {
 	return types.ExprString(operand)
 }
 
-func (r *reader) operand(s *scene, i int, p param, given []ast.Expr) (err error) {
+func (r *reader) operand(s *action, i int, p param, given []ast.Expr) (err error) {
 	switch p.role {
 	case plain:
 		shape := r.sig.Params[0].At(0).At(stepFields + p.slot)

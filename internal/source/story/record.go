@@ -70,7 +70,7 @@ func (w *playerWriter) logRecord(r result, name string) {
 }
 
 // observeRecord checks a record that is not nil.
-func (w *sequenceWriter) observeRecord(s *scene, r result, name string) observation {
+func (w *sequenceWriter) observeRecord(s *action, r result, name string) observation {
 	var wrongs, wants []string
 	if r.isNil >= 0 {
 		wrongs = []string{w.assert().Nil(name, assertion.Same)}

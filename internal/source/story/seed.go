@@ -38,7 +38,7 @@ func (c *Operations) Seeds(sig *value.Signature) (seeds [][]value.Value) {
 // seeder writes one seed.
 type seeder struct {
 	*Sequence
-	// made gives the scene that made each kind, and is -1 while that is under way.
+	// made gives the action that made each kind, and is -1 while that is under way.
 	made map[int]int
 	// choices holds a digit for each choice that is yet to be made.
 	choices int
@@ -54,7 +54,7 @@ func (s *seeder) Choose(among int) int {
 // add adds an operation after those that make what it takes, and reports whether it could.
 func (s *seeder) add(at int) bool {
 	o := s.operations.ops[at]
-	added := scene{op: at, args: make([]value.Value, len(o.params)), from: make([][]int, len(o.params))}
+	added := action{op: at, args: make([]value.Value, len(o.params)), from: make([][]int, len(o.params))}
 	for i, p := range o.params {
 		switch p.role {
 		case handle:
@@ -67,7 +67,7 @@ func (s *seeder) add(at int) bool {
 			added.args[i] = p.input.Seed(s.shapeOf(p), s)
 		}
 	}
-	s.scenes = append(s.scenes, added)
+	s.actions = append(s.actions, added)
 	return true
 }
 
@@ -75,7 +75,7 @@ func (t *Sequence) shapeOf(p param) *value.Shape {
 	return t.sig.Params[0].At(0).At(stepFields + p.slot)
 }
 
-// make returns the scene that made a value of a kind, or -1. A stub gets a script.
+// make returns the action that made a value of a kind, or -1. A stub gets a script.
 func (s *seeder) make(kind int) int {
 	if made, begun := s.made[kind]; begun {
 		return made
@@ -83,7 +83,7 @@ func (s *seeder) make(kind int) int {
 	s.made[kind] = -1
 	for at, o := range s.operations.ops {
 		if s.made[kind] < 0 && slices.ContainsFunc(o.results, func(r result) bool { return r.role == handle && r.kind == kind }) && s.add(at) {
-			s.made[kind] = len(s.scenes) - 1
+			s.made[kind] = len(s.actions) - 1
 		}
 	}
 	for at, o := range s.operations.ops {

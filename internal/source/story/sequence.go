@@ -13,7 +13,7 @@ import (
 type Sequence struct {
 	operations *Operations
 	sig        *value.Signature
-	scenes     []scene
+	actions    []action
 	// written is what the writer got. Rivals are the outcomes of shifted runs, which a
 	// test must tell from this one.
 	written string
@@ -22,13 +22,13 @@ type Sequence struct {
 	mask    Mask
 }
 
-// scene is one step that was not skipped.
-type scene struct {
+// action is one step that was not skipped.
+type action struct {
 	op int
 	// times counts the calls before the one that is checked.
 	times  int
 	varies bool
-	// args has the value of each plain parameter, and from the scenes that made the
+	// args has the value of each plain parameter, and from the actions that made the
 	// variables of each other.
 	args []value.Value
 	from [][]int
@@ -37,7 +37,7 @@ type scene struct {
 	step  int
 }
 
-func (s *scene) end() uint64 {
+func (s *action) end() uint64 {
 	if len(s.entry.Elems) == 0 {
 		return panicked
 	}
@@ -54,9 +54,9 @@ func Prefix(args []value.Value, steps int) []value.Value {
 	return []value.Value{{Elems: args[0].Elems[:steps:steps]}}
 }
 
-// Rehearsal returns the first steps, and then the next one as far as is needed to write it
+// DryRun returns the first steps, and then the next one as far as is needed to write it
 // down. That one may fault if it is played.
-func (c *Operations) Rehearsal(args []value.Value, steps int) []value.Value {
+func (c *Operations) DryRun(args []value.Value, steps int) []value.Value {
 	prefix := Prefix(args, steps)
 	if steps < Steps(args) {
 		next := slices.Clone(args[0].Elems[steps].Elems)
@@ -68,30 +68,30 @@ func (c *Operations) Rehearsal(args []value.Value, steps int) []value.Value {
 	return prefix
 }
 
-// Tell returns the sequence of a run that returned. If the arguments have a step more than
+// SequenceOf returns the sequence of a run that returned. If the arguments have a step more than
 // its log, that step is taken to have faulted.
-func (c *Operations) Tell(sig *value.Signature, args []value.Value, o *value.Outcome, rivals []value.Outcome) *Sequence {
+func (c *Operations) SequenceOf(sig *value.Signature, args []value.Value, o *value.Outcome, rivals []value.Outcome) *Sequence {
 	t := &Sequence{operations: c, sig: sig, written: o.Results[1].Text, rivals: rivals, log: o.Results[0].Elems}
-	log, sceneOf := o.Results[0].Elems, map[int]int{}
+	log, actionOf := o.Results[0].Elems, map[int]int{}
 	for at, step := range args[0].Elems[:min(Steps(args), len(log)+1)] {
-		s := scene{op: int(step.Elems[stepOp].Bits), step: at}
+		s := action{op: int(step.Elems[stepOp].Bits), step: at}
 		if at < len(log) {
 			s.entry = log[at]
 		}
 		if s.end() == skipped {
 			continue
 		}
-		t.cut(&s, step, func(kind, pick int) int {
+		t.fill(&s, step, func(kind, pick int) int {
 			made := find(func(step int) bool {
-				earlier, ok := sceneOf[step]
-				return ok && t.made(&t.scenes[earlier]) == kind
+				earlier, ok := actionOf[step]
+				return ok && t.made(&t.actions[earlier]) == kind
 			}, at, pick)
 			if made < 0 {
 				return -1
 			}
-			return sceneOf[made]
+			return actionOf[made]
 		})
-		sceneOf[at], t.scenes = len(t.scenes), append(t.scenes, s)
+		actionOf[at], t.actions = len(t.actions), append(t.actions, s)
 		if s.end() == panicked {
 			break
 		}
@@ -106,8 +106,8 @@ func (t *Sequence) Masked(mask Mask) *Sequence {
 	return &masked
 }
 
-// cut fills a scene from its step, given the scene that each pick stands for.
-func (t *Sequence) cut(s *scene, step value.Value, resolve func(kind, pick int) int) {
+// fill fills an action from its step, given the action that each pick stands for.
+func (t *Sequence) fill(s *action, step value.Value, resolve func(kind, pick int) int) {
 	o, mode := t.operations.ops[s.op], step.Elems[stepMode].Bits
 	if o.repeats && mode >= modeRepeat {
 		s.times = int(step.Elems[stepTimes].Bits)
@@ -133,8 +133,8 @@ func (t *Sequence) cut(s *scene, step value.Value, resolve func(kind, pick int) 
 	}
 }
 
-// made returns the kind of the variable that a scene made, or -1.
-func (t *Sequence) made(s *scene) int {
+// made returns the kind of the variable that an action made, or -1.
+func (t *Sequence) made(s *action) int {
 	kind := -1
 	if s.end() != played {
 		return kind
@@ -154,7 +154,7 @@ func (t *Sequence) made(s *scene) int {
 // unused field is set. It reports whether they can express it.
 func (t *Sequence) Args() (args []value.Value, ok bool) {
 	shape, steps := t.sig.Params[0].At(0), value.Value{}
-	for at, s := range t.scenes {
+	for at, s := range t.actions {
 		step := value.Zero(shape)
 		step.Elems[stepOp].Bits, step.Elems[stepTimes].Bits = uint64(s.op), uint64(s.times)
 		if s.varies {
@@ -188,9 +188,9 @@ func (t *Sequence) Args() (args []value.Value, ok bool) {
 // that a byte which ends up in the wrong place shows. Equal texts stay equal if asked.
 func (t *Sequence) Spread(keepEqual bool) *Sequence {
 	spread, next, known := *t, 0, map[string]string{}
-	spread.scenes = slices.Clone(t.scenes)
-	for at := range spread.scenes {
-		s := &spread.scenes[at]
+	spread.actions = slices.Clone(t.actions)
+	for at := range spread.actions {
+		s := &spread.actions[at]
 		s.args = slices.Clone(s.args)
 		for i, arg := range s.args {
 			if _, ok := known[arg.Text]; !ok || !keepEqual {
@@ -210,7 +210,7 @@ func (t *Sequence) Spread(keepEqual bool) *Sequence {
 
 // Calls returns how many calls the sequence makes.
 func (t *Sequence) Calls() (calls int) {
-	for _, s := range t.scenes {
+	for _, s := range t.actions {
 		calls += 1 + s.times
 	}
 	return calls
@@ -219,8 +219,8 @@ func (t *Sequence) Calls() (calls int) {
 // Unrolled returns the sequence with each loop of up to so many rounds written out.
 func (t *Sequence) Unrolled(rounds int) *Sequence {
 	unrolled, moved := *t, map[int]int{}
-	unrolled.scenes = nil
-	for at, s := range t.scenes {
+	unrolled.actions = nil
+	for at, s := range t.actions {
 		s.from = slices.Clone(s.from)
 		for i := range s.from {
 			s.from[i] = slices.Clone(s.from[i])
@@ -230,17 +230,17 @@ func (t *Sequence) Unrolled(rounds int) *Sequence {
 		}
 		if s.times <= rounds {
 			for round := 1; round <= s.times; round++ {
-				unrolled.scenes = append(unrolled.scenes, t.round(s, round))
+				unrolled.actions = append(unrolled.actions, t.round(s, round))
 			}
 			s.times, s.varies = 0, false
 		}
-		moved[at], unrolled.scenes = len(unrolled.scenes), append(unrolled.scenes, s)
+		moved[at], unrolled.actions = len(unrolled.actions), append(unrolled.actions, s)
 	}
 	return &unrolled
 }
 
-// round returns one round of a scene's loop as a scene of its own.
-func (t *Sequence) round(s scene, round int) scene {
+// round returns one round of an action's loop as an action of its own.
+func (t *Sequence) round(s action, round int) action {
 	if o := t.operations.ops[s.op]; s.varies {
 		s.args = slices.Clone(s.args)
 		arg, shape := &s.args[o.varied], t.sig.Params[0].At(0).At(stepFields+o.params[o.varied].slot)

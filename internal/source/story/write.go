@@ -20,23 +20,23 @@ type sequenceWriter struct {
 	test  string
 	lines []string
 	used  map[string]bool
-	// variables holds the name of what each scene made, if a later one uses it.
+	// variables holds the name of what each action made, if a later one uses it.
 	variables map[int]string
 	sink      string
-	// stoodIn marks the scenes whose stub a witness does without.
+	// stoodIn marks the actions whose stub a witness does without.
 	stoodIn map[int]bool
 	// atEnd write the checks of what earlier calls were given.
 	atEnd []func()
 }
 
-func (t *Sequence) tell(scope *literal.Scope, test string) []string {
+func (t *Sequence) statements(scope *literal.Scope, test string) []string {
 	w := &sequenceWriter{Sequence: t, scope: scope, test: test, variables: map[int]string{}, used: map[string]bool{}, stoodIn: map[int]bool{}}
 	for _, name := range []string{"t", "i", "err", "got", "got2", "got3"} {
 		w.used[name] = true
 	}
 	w.prelude()
-	for at := range t.scenes {
-		w.scene(at)
+	for at := range t.actions {
+		w.action(at)
 	}
 	for _, check := range w.atEnd {
 		check()
@@ -51,12 +51,12 @@ func (t *Sequence) tell(scope *literal.Scope, test string) []string {
 
 // Body returns the statements of a test, given the name of its *testing.T.
 func (t *Sequence) Body(scope *literal.Scope, test string) string {
-	return t.operations.wrap(scope, test, strings.Join(t.tell(scope, test), "\n"))
+	return t.operations.wrap(scope, test, strings.Join(t.statements(scope, test), "\n"))
 }
 
 // Checks reports whether the sequence's test asserts anything.
 func (t *Sequence) Checks() bool {
-	return slices.ContainsFunc(t.tell(literal.NewScope(t.operations.home, nil), "t"), func(line string) bool {
+	return slices.ContainsFunc(t.statements(literal.NewScope(t.operations.home, nil), "t"), func(line string) bool {
 		return strings.Contains(line, "t.Error") || strings.Contains(line, "t.Fatal")
 	})
 }
@@ -64,7 +64,7 @@ func (t *Sequence) Checks() bool {
 // Witness returns the calls, with no checks.
 func (t *Sequence) Witness() literal.Witness {
 	scope := literal.NewScope(t.operations.home, nil)
-	lines := t.tell(scope, "")
+	lines := t.statements(scope, "")
 	if len(lines) == 0 {
 		return scope.Witness(nil, "")
 	}
@@ -73,10 +73,10 @@ func (t *Sequence) Witness() literal.Witness {
 
 // Last returns the function that the sequence calls last, or nil.
 func (t *Sequence) Last() *types.Func {
-	if t == nil || len(t.scenes) == 0 {
+	if t == nil || len(t.actions) == 0 {
 		return nil
 	}
-	return t.operations.ops[t.scenes[len(t.scenes)-1].op].fn
+	return t.operations.ops[t.actions[len(t.actions)-1].op].fn
 }
 
 func (w *sequenceWriter) fresh(name string) string {
@@ -85,8 +85,8 @@ func (w *sequenceWriter) fresh(name string) string {
 	return w.scope.Local(name)
 }
 
-func (w *sequenceWriter) scene(at int) {
-	s := &w.scenes[at]
+func (w *sequenceWriter) action(at int) {
+	s := &w.actions[at]
 	o := w.operations.ops[s.op]
 	if w.standsIn(at) {
 		return
@@ -122,7 +122,7 @@ func (w *sequenceWriter) scene(at int) {
 	}
 }
 
-func (w *sequenceWriter) checks(s *scene) bool { return w.test != "" && s.end() == played }
+func (w *sequenceWriter) checks(s *action) bool { return w.test != "" && s.end() == played }
 
 func (w *sequenceWriter) sameContent(a, b value.Value) bool {
 	a.Nil, b.Nil = false, false
@@ -133,8 +133,8 @@ func (w *sequenceWriter) outputShape(slot int) *value.Shape {
 	return w.sig.Results[0].At(0).At(entryFields + slot)
 }
 
-// rivalOutputs returns what the rivals that got as far have in one field of a scene's entry.
-func (w *sequenceWriter) rivalOutputs(s *scene, slot int) (outputs []value.Value) {
+// rivalOutputs returns what the rivals that got as far have in one field of an action's entry.
+func (w *sequenceWriter) rivalOutputs(s *action, slot int) (outputs []value.Value) {
 	for _, rival := range w.rivals {
 		if rival.End == value.Returned && s.step < len(rival.Results[0].Elems) {
 			if entry := rival.Results[0].Elems[s.step]; entry.Elems[entryEnd].Bits == played {
@@ -145,7 +145,7 @@ func (w *sequenceWriter) rivalOutputs(s *scene, slot int) (outputs []value.Value
 	return outputs
 }
 
-func (w *sequenceWriter) rivalDiffers(s *scene, slot int) bool {
+func (w *sequenceWriter) rivalDiffers(s *action, slot int) bool {
 	return slices.ContainsFunc(w.rivalOutputs(s, slot), func(v value.Value) bool { return value.Key(v) != value.Key(output(s.entry, slot)) })
 }
 
@@ -157,14 +157,14 @@ func (w *sequenceWriter) typed(t types.Type, text string) string {
 	return text
 }
 
-func (w *sequenceWriter) arguments(s *scene) (args []string) {
+func (w *sequenceWriter) arguments(s *action) (args []string) {
 	for i, p := range w.operations.ops[s.op].params {
 		args = append(args, w.argument(s, i, p))
 	}
 	return args
 }
 
-func (w *sequenceWriter) argument(s *scene, i int, p param) string {
+func (w *sequenceWriter) argument(s *action, i int, p param) string {
 	switch p.role {
 	case sink:
 		if w.sink == "" {
@@ -185,7 +185,7 @@ func (w *sequenceWriter) argument(s *scene, i int, p param) string {
 		if p.role == handles {
 			wanted = wanted.(*types.Slice).Elem()
 		}
-		maker := w.operations.ops[w.scenes[from].op]
+		maker := w.operations.ops[w.actions[from].op]
 		held := maker.results[slices.IndexFunc(maker.results, func(r result) bool { return r.role == handle })].typ
 		o := w.operations.ops[s.op]
 		switch {
@@ -210,7 +210,7 @@ func (w *sequenceWriter) builder() string {
 	return w.scope.Std("bytes", "Buffer")
 }
 
-func (w *sequenceWriter) loop(s *scene) {
+func (w *sequenceWriter) loop(s *action) {
 	o, i := w.operations.ops[s.op], w.scope.Local("i")
 	if at := slices.IndexFunc(o.params, func(p param) bool { return p.role == sink }); at >= 0 {
 		w.argument(s, at, o.params[at])
@@ -274,7 +274,7 @@ func (w *sequenceWriter) label(o *op) string {
 	return "call"
 }
 
-func (w *sequenceWriter) expression(o *op, s *scene, args []string) string {
+func (w *sequenceWriter) expression(o *op, s *action, args []string) string {
 	if o.form == supplying {
 		return o.step.Write(w.scope, w.test, args)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/assertion"
 	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
@@ -46,11 +47,11 @@ func (w *sequenceWriter) prelude() {
 // standsIn lets a witness do without a stub that is neither scripted nor called, since it
 // has no place to declare one.
 func (w *sequenceWriter) standsIn(at int) bool {
-	s := &w.scenes[at]
+	s := &w.actions[at]
 	o := w.operations.ops[s.op]
 	stub := w.operations.stubOf(o)
 	if w.test != "" || stub == nil || o.form != building || s.end() != played || len(output(s.entry, o.results[0].slot).Elems) > 0 ||
-		slices.ContainsFunc(w.scenes, func(later scene) bool {
+		slices.ContainsFunc(w.actions, func(later action) bool {
 			return w.operations.stubOf(w.operations.ops[later.op]) != nil && slices.Contains(slices.Concat(later.from...), at)
 		}) {
 		return false
@@ -66,9 +67,9 @@ func (w *sequenceWriter) standsIn(at int) bool {
 	return true
 }
 
-// before writes what comes just before a scene's call. It returns an expression for each
+// before writes what comes just before an action's call. It returns an expression for each
 // measure that the test is to check, by its field in the log.
-func (w *sequenceWriter) before(s *scene) (measured map[int]string) {
+func (w *sequenceWriter) before(s *action) (measured map[int]string) {
 	o := w.operations.ops[s.op]
 	if o.form == configuring {
 		w.lines = append(w.lines, fmt.Sprintf("defer func(%s %s) { %s = %[1]s }(%[3]s)", w.scope.Local("old"), w.scope.Type(o.setting.Type), o.setting.Text))
@@ -84,7 +85,7 @@ func (w *sequenceWriter) before(s *scene) (measured map[int]string) {
 	return measured
 }
 
-func (w *sequenceWriter) after(s *scene, args []string, measured map[int]string) {
+func (w *sequenceWriter) after(s *action, args []string, measured map[int]string) {
 	o := w.operations.ops[s.op]
 	for _, m := range o.measures {
 		if measured[m.slot] != "" {
@@ -107,7 +108,7 @@ func (w *sequenceWriter) after(s *scene, args []string, measured map[int]string)
 }
 
 // checkRecorder checks a recorder against some fields of the log.
-func (w *sequenceWriter) checkRecorder(s *scene, p param, slots []int, rec string) {
+func (w *sequenceWriter) checkRecorder(s *action, p param, slots []int, rec string) {
 	for i, field := range p.recorder.Fields {
 		switch slot, v := slots[i], output(s.entry, slots[i]); {
 		case !w.sees(s, slot):
@@ -122,23 +123,22 @@ func (w *sequenceWriter) checkRecorder(s *scene, p param, slots []int, rec strin
 
 // expect checks a value that is too long to spell twice.
 func (w *sequenceWriter) expect(label, verb, actual, expected string) {
-	got, want := w.scope.Local("got"), w.scope.Local("want")
-	wrong := got + " != " + want
-	if strings.HasPrefix(expected, "[]") {
-		wrong = "!" + w.scope.Std("reflect", "DeepEqual") + "(" + got + ", " + want + ")"
-	}
-	w.lines = append(w.lines, fmt.Sprintf("if %s, %s := %s, %s; %s {\n%s.Fatalf(%q, %[1]s, %[2]s)\n}",
-		got, want, actual, expected, wrong, w.test, strings.ReplaceAll(label, "%", "%%")+" = "+verb+", want "+verb))
+	w.checkPair(actual, expected, strings.ReplaceAll(label, "%", "%%")+" = "+verb+", want "+verb, func(got, want string) string {
+		if strings.HasPrefix(expected, "[]") {
+			return w.assert().Deep(got, want, assertion.Differ)
+		}
+		return got + assertion.Differ.Operator() + want
+	})
 }
 
 // alone reports whether a field of the log is needed to tell some rival apart, which it is not
 // where the rival gives a recorder another code.
-func (w *sequenceWriter) alone(s *scene, slot int) bool {
+func (w *sequenceWriter) alone(s *action, slot int) bool {
 	all := w.rivals
 	defer func() { w.rivals = all }()
 	w.rivals = slices.DeleteFunc(slices.Clone(all), func(rival value.Outcome) bool {
 		w.rivals = []value.Outcome{rival}
-		return slices.ContainsFunc(w.scenes, func(other scene) bool {
+		return slices.ContainsFunc(w.actions, func(other action) bool {
 			codes, late := w.operations.ops[other.op].recorded(facility.Code)
 			differs := func(slot int) bool { return w.rivalDiffers(&other, slot) }
 			return slices.ContainsFunc(codes, differs) || w.endsWell() && slices.ContainsFunc(late, differs)
@@ -149,8 +149,8 @@ func (w *sequenceWriter) alone(s *scene, slot int) bool {
 
 // checkCalls checks the calls that each stub got, where they are the outcome.
 func (w *sequenceWriter) checkCalls() {
-	for at := range w.scenes {
-		s := &w.scenes[at]
+	for at := range w.actions {
+		s := &w.actions[at]
 		o := w.operations.ops[s.op]
 		stub := w.operations.stubOf(o)
 		if stub == nil || o.form != building || w.variables[at] == "" || !w.endsWell() || !w.sees(s, o.results[0].slot) {
@@ -166,7 +166,7 @@ func (w *sequenceWriter) checkCalls() {
 }
 
 // supplied declares what a facility makes for a parameter, and returns it as arguments.
-func (w *sequenceWriter) supplied(s *scene, at int, p param) string {
+func (w *sequenceWriter) supplied(s *action, at int, p param) string {
 	if p.role == recorder {
 		name := w.fresh(p.recorder.Noun)
 		w.lines = append(w.lines, name+" := "+literal.Imports(w.scope.Import).Expand(p.recorder.New))

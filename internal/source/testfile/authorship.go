@@ -25,8 +25,8 @@ var (
 	storyMessage = regexp.MustCompile(`(?s)^\S.* = (%[#+]?[a-z](, %[#+]?[a-z])*|no panic), want `)
 	// wholeMessage matches the end of what a table's check says, where nothing was added to it.
 	wholeMessage = regexp.MustCompile(`( = %[#+]?[vq](, want(Err| a match for| any but)? %[#+]?[vqT])?| nil(: %v, want %v)?)"$`)
-	// setsStage matches the calls that a story makes with its *testing.T, other than checks.
-	setsStage = regexp.MustCompile(`^([sS]etenv\d*|install|fencepost\p{Lu}.*)$`)
+	// setsUpWorld matches the calls that a story makes with its *testing.T, other than checks.
+	setsUpWorld = regexp.MustCompile(`^([sS]etenv\d*|install|fencepost\p{Lu}.*)$`)
 )
 
 // outline says which parts of a stored test are fencepost's.
@@ -169,7 +169,7 @@ func (o *outline) isOwnStep(statement ast.Stmt) bool {
 	case *ast.ExprStmt, *ast.AssignStmt, *ast.DeclStmt, *ast.ForStmt:
 		if call := callIn(s); call != nil {
 			name, owner := callee(call)
-			if name != nil && setsStage.MatchString(name.Name) {
+			if name != nil && setsUpWorld.MatchString(name.Name) {
 				return true
 			} else if owner != nil && slices.Contains([]string{"fmt", "log"}, o.file.imports[types.ExprString(owner)]) {
 				return false

@@ -13,8 +13,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
-// Stage is the package that stories are told in.
-type Stage struct {
+// Planner works out the Operations of the types and functions in one package.
+type Planner struct {
 	Home  *types.Package
 	Sizes types.Sizes
 	// Funcs are its functions, with an instance for each generic one.
@@ -69,7 +69,7 @@ func remember[T any](known *map[*types.Named]T, t *types.Named, find func(*types
 	return (*known)[t]
 }
 
-func (s *Stage) shapeOf(t types.Type) *value.Shape {
+func (s *Planner) shapeOf(t types.Type) *value.Shape {
 	shape, known := s.shapes.At(t).(*value.Shape)
 	if !known {
 		shape = new(input.ShapeOf(t, s.Home, s.Sizes, nil))
@@ -89,7 +89,7 @@ func NamedOf(t types.Type) *types.Named {
 
 // HasState reports whether a type keeps unexported fields behind exported methods, and
 // whether callers can come by one.
-func (s *Stage) HasState(t *types.Named) bool {
+func (s *Planner) HasState(t *types.Named) bool {
 	if t == nil || !hidesFields(t) || t.Obj().Pkg() != s.Home && (s.Needs.IsStandard(t.Obj().Pkg()) && !library.Stateful.Covers(library.Symbol(t.Obj())) || !input.Nameable(t, s.Home)) {
 		return false
 	}
@@ -98,7 +98,7 @@ func (s *Stage) HasState(t *types.Named) bool {
 
 // startsFromZero reports whether a type's methods change its state, and set whatever
 // would be nil in it. If not, only its own package can make a useful one.
-func (s *Stage) startsFromZero(t *types.Named) bool {
+func (s *Planner) startsFromZero(t *types.Named) bool {
 	changes := false
 	for field := range t.Origin().Underlying().(*types.Struct).Fields() {
 		if field.Exported() {
@@ -115,7 +115,7 @@ func (s *Stage) startsFromZero(t *types.Named) bool {
 }
 
 // HasMaker reports whether some function makes values of a type.
-func (s *Stage) HasMaker(t *types.Named) bool { return len(s.makers(t)) > 0 }
+func (s *Planner) HasMaker(t *types.Named) bool { return len(s.makers(t)) > 0 }
 
 func hidesFields(t *types.Named) bool {
 	fields, ok := t.Underlying().(*types.Struct)
@@ -129,11 +129,11 @@ func hasPointerMethod(t *types.Named) bool {
 }
 
 // methods returns the exported methods that a type's own package gave it.
-func (s *Stage) methods(t *types.Named) []*types.Func {
+func (s *Planner) methods(t *types.Named) []*types.Func {
 	return remember(&s.methodsOf, t, s.findMethods)
 }
 
-func (s *Stage) findMethods(t *types.Named) (methods []*types.Func) {
+func (s *Planner) findMethods(t *types.Named) (methods []*types.Func) {
 	for selection := range types.NewMethodSet(types.NewPointer(t)).Methods() {
 		fn := selection.Obj().(*types.Func)
 		if !fn.Exported() || fn.Pkg() != t.Obj().Pkg() || s.Ignores(fn) {
@@ -151,9 +151,9 @@ func (s *Stage) findMethods(t *types.Named) (methods []*types.Func) {
 
 // makers returns the functions that make a value of a type without taking one. Those
 // that are not exported count only where no other does.
-func (s *Stage) makers(t *types.Named) []*types.Func { return remember(&s.makersOf, t, s.findMakers) }
+func (s *Planner) makers(t *types.Named) []*types.Func { return remember(&s.makersOf, t, s.findMakers) }
 
-func (s *Stage) findMakers(t *types.Named) []*types.Func {
+func (s *Planner) findMakers(t *types.Named) []*types.Func {
 	funcs := s.Funcs
 	if pkg := t.Obj().Pkg(); pkg != s.Home {
 		funcs = nil
@@ -176,7 +176,7 @@ func (s *Stage) findMakers(t *types.Named) []*types.Func {
 
 // IsData reports whether a struct is plain data but for a few unexported numbers or
 // strings that never change, so that a literal is a fair way to make one.
-func (s *Stage) IsData(t *types.Named) bool {
+func (s *Planner) IsData(t *types.Named) bool {
 	fields, ok := t.Origin().Underlying().(*types.Struct)
 	if !ok || s.HasMaker(t) {
 		return false

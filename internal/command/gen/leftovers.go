@@ -10,13 +10,13 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
-// Deserted proposes to remove the generated files in the folders that no longer have any source,
+// Leftovers proposes to remove the generated files in the folders that no longer have any source,
 // and so are no packages. It must come after those that their tests have moved to.
-func Deserted(dir string, patterns []string, opts Options) *Proposal {
+func Leftovers(dir string, patterns []string, opts Options) *Proposal {
 	short := func(path string) string { return strings.TrimPrefix(path, dir+string(filepath.Separator)) }
 	proposal := &Proposal{Report: report.NewGen()}
 	orphans := slices.DeleteFunc(slices.Clone(opts.Orphans.Around(dir)), func(o successor.Orphan) bool {
-		_, isMet := get(opts.Ledger, &opts.met, place{o.File, o.Name})
+		_, isMet := get(opts.FileStates, &opts.met, place{o.File, o.Name})
 		return !o.IsDeserted || !isMet && !slices.ContainsFunc(patterns, func(pattern string) bool { return o.IsUnder(dir, pattern) })
 	})
 	var paths []string
@@ -26,10 +26,10 @@ func Deserted(dir string, patterns []string, opts Options) *Proposal {
 			continue
 		}
 		at := slices.IndexFunc(file.Tests, func(test testfile.Stored) bool { return test.Name == o.Name })
-		if _, isMet := get(opts.Ledger, &opts.met, place{o.File, o.Name}); !isMet && at >= 0 {
+		if _, isMet := get(opts.FileStates, &opts.met, place{o.File, o.Name}); !isMet && at >= 0 {
 			fate := report.OldTest{Position: short(file.Tests[at].Position()), Name: o.Name, Fate: report.Deleted}
 			if o.To != "" {
-				fate.Fate, fate.Reason, fate.Rows = report.Lost, stranded(o, short), rowNames(&file.Tests[at])
+				fate.Fate, fate.Reason, fate.Rows = report.Lost, whyOutOfReach(o, short), rowNames(&file.Tests[at])
 			}
 			if proposal.Report.OldTests = append(proposal.Report.OldTests, fate); o.To != "" && !opts.Accept {
 				opts.hold(o.File)

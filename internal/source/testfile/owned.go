@@ -14,13 +14,13 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
-// givenHeader replaces the header of a file that is the user's from the start.
-const givenHeader = "// These tests were started by fencepost. They are yours to edit.\n"
+// ownedHeader replaces the header of a file that is the user's from the start.
+const ownedHeader = "// These tests were started by fencepost. They are yours to edit.\n"
 
-// Give writes tests to a new file that fencepost never changes, and
+// WriteOwned writes tests to a new file that fencepost never changes, and
 // returns its path. It leaves out those that the test files have already, word for
 // word, and returns no path if that leaves none.
-func Give(spec Spec, testFiles []string) (string, error) {
+func WriteOwned(spec Spec, testFiles []string) (string, error) {
 	if len(spec.Tests) == 0 {
 		return "", nil
 	}
@@ -32,7 +32,7 @@ func Give(spec Spec, testFiles []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	content = append([]byte(givenHeader), bytes.SplitAfterN(content, []byte("\n"), 3)[2]...)
+	content = append([]byte(ownedHeader), bytes.SplitAfterN(content, []byte("\n"), 3)[2]...)
 	used := map[string]bool{}
 	for _, name := range spec.TestNames() {
 		own := literal.Unused(strings.Replace(name, "TestFencepost", "TestBorders", 1), func(name string) bool {
@@ -73,16 +73,16 @@ func dropGiven(spec *Spec, testFiles []string) error {
 	alone := *spec
 	spec.Tests = slices.DeleteFunc(slices.Clone(spec.Tests), func(entry Entry) bool {
 		alone.Tests = []Entry{entry}
-		content, _ := Render(alone) // Give reports a test that cannot be rendered.
+		content, _ := Render(alone) // WriteOwned reports a test that cannot be rendered.
 		_, body, found := bytes.Cut(content, []byte(".T) {\n"))
 		return found && bytes.Contains(present, body)
 	})
 	return nil
 }
 
-// ReadGiven returns the tests in the user's files that still have the comment which
+// ReadOwned returns the tests in the user's files that still have the comment which
 // fencepost gave them, by their function.
-func ReadGiven(testFiles []string) map[string][]*Stored {
+func ReadOwned(testFiles []string) map[string][]*Stored {
 	given := map[string][]*Stored{}
 	for _, path := range testFiles {
 		content, _ := os.ReadFile(path) // The go command reports a file that cannot be read.

@@ -16,8 +16,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
-// entrant is a stored test in a trial, with how it fared.
-type entrant struct {
+// rerun is a stored test to run, with its results.
+type rerun struct {
 	*target
 	test *testfile.Stored
 	// compileOnly marks a test that is not known to be safe to run.
@@ -45,20 +45,20 @@ func subtestName(row string) string {
 	return name.String()
 }
 
-// errUsersTests marks a trial that the user's own test files kept from compiling.
+// errUsersTests marks a run that the user's own test files kept from compiling.
 var errUsersTests = errors.New("the package's other tests do not compile")
 
-// trial runs some stored tests with the user's extras, confined, and returns the failures of the
+// runStored runs some stored tests with the user's extras, confined, and returns the failures of the
 // extras. It sets aside each test or extra that does not compile, and goes on with the rest.
-func (p *plan) trial(ctx context.Context, entrants []*entrant) (others []runner.Failure, err error) {
+func (p *plan) runStored(ctx context.Context, reruns []*rerun) (others []runner.Failure, err error) {
 	for {
-		spec, names, err := p.trialSpec(entrants)
+		spec, names, err := p.rerunSpec(reruns)
 		if err != nil || len(spec.Files) == 0 {
 			return nil, err
 		}
 		failures, err := runner.RunTests(ctx, p.Scratch, spec)
 		if refused, ok := errors.AsType[*runner.BuildError](err); ok {
-			if p.blame(refused, spec.Files, entrants) {
+			if p.blame(refused, spec.Files, reruns) {
 				continue
 			} else if strings.Contains(refused.FirstProblem(), "_test.go:") {
 				return nil, errors.Join(errUsersTests, errors.New(refused.FirstProblem()))
@@ -71,7 +71,7 @@ func (p *plan) trial(ctx context.Context, entrants []*entrant) (others []runner.
 				others = append(others, failure)
 			}
 		}
-		if len(failures) > 0 || err != nil || p.hasExtraCode() || slices.ContainsFunc(entrants, func(e *entrant) bool { return e.test.HasAddedCode() }) {
+		if len(failures) > 0 || err != nil || p.hasExtraCode() || slices.ContainsFunc(reruns, func(e *rerun) bool { return e.test.HasAddedCode() }) {
 			// The user's code may read anything, such as a file of test data.
 			transient.Note(ctx)
 		}
@@ -79,12 +79,12 @@ func (p *plan) trial(ctx context.Context, entrants []*entrant) (others []runner.
 	}
 }
 
-// trialSpec also returns the entrant that has each function to run, which is nil for an extra.
-func (p *plan) trialSpec(entrants []*entrant) (_ runner.TestSpec, names map[string]*entrant, err error) {
+// rerunSpec also returns the rerun that has each function to run, which is nil for an extra.
+func (p *plan) rerunSpec(reruns []*rerun) (_ runner.TestSpec, names map[string]*rerun, err error) {
 	files, needsOwn := map[string][]byte{}, p.extrasNeedOwn()
-	names = map[string]*entrant{}
+	names = map[string]*rerun{}
 	for _, file := range p.pkg.Files {
-		here := slices.DeleteFunc(slices.Clone(entrants), func(e *entrant) bool { return e.File != file || e.unbuilt != "" })
+		here := slices.DeleteFunc(slices.Clone(reruns), func(e *rerun) bool { return e.File != file || e.unbuilt != "" })
 		var entries []testfile.Entry
 		for _, e := range here {
 			entries, needsOwn = append(entries, e.test), needsOwn || e.test.Uses(p.ownNames)
@@ -129,12 +129,12 @@ func (p *plan) extrasNeedOwn() bool {
 var problemLine = regexp.MustCompile(`(?m)^(?:vet: )?(\S.*?\.go):(\d+)(?::\d+)?: (.*)$`)
 
 // blame sets aside what the compiler refused, and reports whether that is anything.
-func (p *plan) blame(refused *runner.BuildError, files map[string][]byte, entrants []*entrant) (found bool) {
+func (p *plan) blame(refused *runner.BuildError, files map[string][]byte, reruns []*rerun) (found bool) {
 	for _, match := range problemLine.FindAllStringSubmatch(refused.Output, -1) {
 		path := filepath.Join(p.pkg.Dir, filepath.Base(match[1]))
 		line, _ := strconv.Atoi(match[2]) // It is digits.
 		subject, names := testfile.DeclarationAt(files[path], line)
-		for _, e := range entrants {
+		for _, e := range reruns {
 			if e.Name == subject && e.unbuilt == "" {
 				e.unbuilt, found = match[3], true
 			}
@@ -144,7 +144,7 @@ func (p *plan) blame(refused *runner.BuildError, files map[string][]byte, entran
 			a.extras = slices.DeleteFunc(a.extras, func(e testfile.Extra) bool { return a.to == path && len(names) > 0 && slices.Equal(e.Names, names) })
 			if len(a.extras) < count {
 				a.isIncomplete, found = true, true
-				p.complain(a.from+":1:1", "the generated tests no longer compile: %s: %s", names[0], match[3])
+				p.noteStale(a.from+":1:1", "the generated tests no longer compile: %s: %s", names[0], match[3])
 			}
 		}
 	}
