@@ -26,7 +26,7 @@ const (
 
 // Overlay returns the packages as files for a module's overlay, and the import path
 // that they are under there. Package probe is in the folder of each of its recorders,
-// as monitor/probe and gauge/probe, and imports that one.
+// as monitor/probe and mapped/probe, and imports that one.
 func Overlay(moduleDir, modulePath string) (files map[string][]byte, root string, err error) {
 	files, root = map[string][]byte{}, path.Join(modulePath, folder)
 	add := func(name, content string) {
@@ -47,7 +47,7 @@ func Overlay(moduleDir, modulePath string) (files map[string][]byte, root string
 			add(name, string(content))
 			return err
 		}
-		for _, recorder := range []string{"monitor", "gauge"} {
+		for _, recorder := range []string{"monitor", "mapped"} {
 			add(path.Join(recorder, name), strings.ReplaceAll(string(content), ownRoot+"/monitor", ownRoot+"/"+recorder))
 		}
 		return err

@@ -1,6 +1,6 @@
 // Package audit says how tightly a package's own tests pin each border.
 //
-// Package measure runs the tests under each shift, which needs no symbolic engine
+// Package suite runs the tests under each shift, which needs no symbolic engine
 // and so works on any code. Only what they miss goes to package pin, which either
 // proves the shift equivalent or looks for the call that would catch it. The engine
 // can therefore turn a miss into "equivalent", or add a witness, but it has no say
@@ -36,8 +36,8 @@ type Options struct {
 	Write bool
 }
 
-// inspection is the audit of one package.
-type inspection struct {
+// packageAudit is the audit of one package.
+type packageAudit struct {
 	*scope.Scope
 	Options
 	pkg *load.Package
@@ -63,7 +63,7 @@ type subject struct {
 // Run audits the packages. An error means that some tests do not build or pass,
 // that git or a write failed, or that the context ended.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, error) {
-	var inspections []*inspection
+	var audits []*packageAudit
 	var selection *impact.Selection
 	if opts.Base != "" {
 		var err error
@@ -73,104 +73,104 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, erro
 	}
 	subjects := 0
 	for _, pkg := range s.Packages {
-		in := &inspection{Scope: s, Options: opts, pkg: pkg}
-		in.pickSubjects(selection)
-		inspections, subjects = append(inspections, in), subjects+len(in.subjects)
+		a := &packageAudit{Scope: s, Options: opts, pkg: pkg}
+		a.pickSubjects(selection)
+		audits, subjects = append(audits, a), subjects+len(a.subjects)
 	}
 	s.Progress.Start(subjects)
-	tests := make([][]*testfile.Test, len(inspections))
+	tests := make([][]*testfile.Test, len(audits))
 	if err := s.EachPackage(ctx, func(ctx context.Context, i int) (err error) {
-		tests[i], err = inspections[i].carryOut(ctx)
+		tests[i], err = audits[i].run(ctx)
 		return err
 	}); err != nil {
 		return nil, err
 	}
 	result := report.NewAudit()
 	result.Quick = opts.Quick
-	for i, in := range inspections {
+	for i, a := range audits {
 		// Nothing is written until every package's tests are known to pass.
-		if err := in.write(ctx, tests[i]); err != nil {
+		if err := a.write(ctx, tests[i]); err != nil {
 			return nil, err
 		}
-		in.addTo(result)
+		a.addTo(result)
 	}
 	return result, nil
 }
 
-func (in *inspection) pickSubjects(selection *impact.Selection) {
+func (a *packageAudit) pickSubjects(selection *impact.Selection) {
 	byName := map[string]*subject{}
-	for i := range in.pkg.Sites.Sites {
-		site := &in.pkg.Sites.Sites[i]
+	for i := range a.pkg.Sites.Sites {
+		site := &a.pkg.Sites.Sites[i]
 		name := site.Func
 		if name == "" {
 			name = "init"
 		}
-		file := slices.IndexFunc(in.pkg.Files, func(f *load.File) bool { return f.Path == site.File })
-		if !site.IsBorder() || !in.Covers(name, in.pkg.Files[file]) || selection != nil && !selection.Touches(in.pkg.Dir, site) {
+		file := slices.IndexFunc(a.pkg.Files, func(f *load.File) bool { return f.Path == site.File })
+		if !site.IsBorder() || !a.Covers(name, a.pkg.Files[file]) || selection != nil && !selection.Touches(a.pkg.Dir, site) {
 			continue
 		}
 		if byName[name] == nil {
-			byName[name] = in.newSubject(name, site)
-			in.subjects = append(in.subjects, byName[name])
+			byName[name] = a.newSubject(name, site)
+			a.subjects = append(a.subjects, byName[name])
 		}
 		byName[name].borders = append(byName[name].borders, site)
 	}
 }
 
-func (in *inspection) newSubject(name string, first *border.Site) *subject {
+func (a *packageAudit) newSubject(name string, first *border.Site) *subject {
 	s := &subject{
-		entry:      report.Entry{Package: in.pkg.Path, Name: name, Position: in.SitePosition(first)},
+		entry:      report.Entry{Package: a.pkg.Path, Name: name, Position: a.SitePosition(first)},
 		equivalent: map[border.Mutant]bool{}, missing: map[border.Mutant]*report.Call{}, unentered: []report.Path{},
 	}
-	if at := slices.IndexFunc(in.pkg.Funcs, func(fn *load.Func) bool { return fn.Name == name }); at >= 0 {
-		s.fn, s.entry = in.pkg.Funcs[at], in.Entry(in.pkg, in.pkg.Funcs[at])
+	if at := slices.IndexFunc(a.pkg.Funcs, func(fn *load.Func) bool { return fn.Name == name }); at >= 0 {
+		s.fn, s.entry = a.pkg.Funcs[at], a.Entry(a.pkg, a.pkg.Funcs[at])
 	}
 	return s
 }
 
-// carryOut measures and searches, and returns the tests that would close the gaps.
-func (in *inspection) carryOut(ctx context.Context) (tests []*testfile.Test, err error) {
-	if len(in.subjects) == 0 {
+// run measures and searches, and returns the tests that would close the gaps.
+func (a *packageAudit) run(ctx context.Context) (tests []*testfile.Test, err error) {
+	if len(a.subjects) == 0 {
 		return nil, nil
 	}
 	request := suite.Request{
-		Package: in.pkg, Tags: in.Tags, TestFlags: in.TestFlags, Network: in.Network, Slack: true,
-		Scratch: in.Scratch, Cores: in.Cores, Warn: in.Progress.Warn,
+		Package: a.pkg, Tags: a.Tags, TestFlags: a.TestFlags, Network: a.Network, Slack: true,
+		Scratch: a.Scratch, Cores: a.Cores, Warn: a.Progress.Warn,
 	}
-	for _, s := range in.subjects {
+	for _, s := range a.subjects {
 		request.Mutants = append(request.Mutants, pin.ShiftsOf(s.borders)...)
 	}
-	if in.measured, err = suite.Run(ctx, request); err != nil {
+	if a.measured, err = suite.Run(ctx, request); err != nil {
 		return nil, err
 	}
-	if in.measured.Tests == 0 && len(in.TestFlags) > 0 && len(in.pkg.TestFiles) > 0 {
-		in.Progress.Warn(in.pkg.Path + ": no test ran with the flags after --")
+	if a.measured.Tests == 0 && len(a.TestFlags) > 0 && len(a.pkg.TestFiles) > 0 {
+		a.Progress.Warn(a.pkg.Path + ": no test ran with the flags after --")
 	}
-	return in.search(ctx)
+	return a.search(ctx)
 }
 
-func (in *inspection) write(ctx context.Context, tests []*testfile.Test) error {
-	if !in.Write {
+func (a *packageAudit) write(ctx context.Context, tests []*testfile.Test) error {
+	if !a.Write {
 		return nil
 	}
-	problems, err := pin.Verify(ctx, in.Scope, in.pkg, tests)
+	problems, err := pin.Verify(ctx, a.Scope, a.pkg, tests)
 	if err != nil {
 		return err
 	}
 	tests = slices.DeleteFunc(tests, func(test *testfile.Test) bool {
 		if problems[test] != nil {
-			in.Progress.Warn("the rows for " + test.Name + " were not written: " + problems[test].Error())
+			a.Progress.Warn("the rows for " + test.Name + " were not written: " + problems[test].Error())
 		}
 		return problems[test] != nil
 	})
-	testFiles := slices.Clone(in.pkg.TestFiles)
-	for _, file := range in.pkg.Files {
-		path, err := testfile.WriteOwned(pin.Spec(in.pkg, file, tests), testFiles)
+	testFiles := slices.Clone(a.pkg.TestFiles)
+	for _, file := range a.pkg.Files {
+		path, err := testfile.WriteOwned(pin.Spec(a.pkg, file, tests), testFiles)
 		if err != nil {
 			return err
 		}
 		if path != "" {
-			testFiles, in.files = append(testFiles, path), append(in.files, report.File{Path: in.Short(path), Action: report.Written})
+			testFiles, a.files = append(testFiles, path), append(a.files, report.File{Path: a.Short(path), Action: report.Written})
 		}
 	}
 	return nil

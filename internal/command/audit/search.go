@@ -25,21 +25,21 @@ type findings struct {
 }
 
 // search asks the engine about the gaps, and returns the tests that close them.
-func (in *inspection) search(ctx context.Context) (tests []*testfile.Test, err error) {
-	targets := in.pickTargets()
-	for range len(in.subjects) - min(len(targets), len(in.subjects)) {
-		in.Progress.Done()
+func (a *packageAudit) search(ctx context.Context) (tests []*testfile.Test, err error) {
+	targets := a.pickTargets()
+	for range len(a.subjects) - min(len(targets), len(a.subjects)) {
+		a.Progress.Done()
 	}
 	found := make([]findings, len(targets))
-	if err := pin.Each(ctx, in.Scope, in.pkg, targets, func(i int, j *pin.Job) {
-		if f := in.examine(j); j.Err() == nil {
+	if err := pin.Each(ctx, a.Scope, a.pkg, targets, func(i int, j *pin.Job) {
+		if f := a.examine(j); j.Err() == nil {
 			found[i] = f
 		}
 	}); err != nil {
 		return nil, err
 	}
 	for i, t := range targets {
-		for _, s := range in.subjects {
+		for _, s := range a.subjects {
 			s.learn(t, found[i])
 		}
 		if found[i].test != nil {
@@ -50,56 +50,56 @@ func (in *inspection) search(ctx context.Context) (tests []*testfile.Test, err e
 }
 
 // pickTargets returns the functions worth exploring, and settles the status of the rest.
-func (in *inspection) pickTargets() (targets []*pin.Target) {
-	var stranded []*subject
-	for _, s := range in.subjects {
+func (a *packageAudit) pickTargets() (targets []*pin.Target) {
+	var uncallable []*subject
+	for _, s := range a.subjects {
 		if s.fn == nil {
 			s.entry.Stop(report.Partial, reason.OnlyAtStart)
 			continue
 		}
-		t := pin.NewTarget(in.Scope, in.pkg, unit.Table(in.Prog, in.pkg, s.fn))
-		for _, shift := range pin.Clamps(in.Scope, in.pkg, s.fn) {
+		t := pin.NewTarget(a.Scope, a.pkg, unit.Table(a.Prog, a.pkg, s.fn))
+		for _, shift := range pin.Clamps(a.Scope, a.pkg, s.fn) {
 			s.equivalent[shift] = true
 		}
-		hasGaps := len(in.gaps(s.borders)) > 0
+		hasGaps := len(a.gaps(s.borders)) > 0
 		switch {
-		case in.Quick:
+		case a.Quick:
 			s.entry.Stop(report.Partial, reason.Quick)
 		case !t.Runnable():
 			if s.entry.Stop(report.Partial, t.Entry.Reason); hasGaps {
-				stranded = append(stranded, s)
+				uncallable = append(uncallable, s)
 			}
-		case hasGaps || in.Pictures || t.HasRoutes() || len(in.measured.Calls(t.Name)) > 0:
+		case hasGaps || a.Pictures || t.HasRoutes() || len(a.measured.Calls(t.Name)) > 0:
 			t.Sites, targets = s.borders, append(targets, t)
 		default:
 			s.entry.Stop(report.Partial, reason.NoGap)
 		}
 	}
-	return in.addCallers(targets, stranded)
+	return a.addCallers(targets, uncallable)
 }
 
 // addCallers gives the gaps of functions that cannot be called to their callers.
-func (in *inspection) addCallers(targets []*pin.Target, stranded []*subject) []*pin.Target {
-	if len(stranded) == 0 {
+func (a *packageAudit) addCallers(targets []*pin.Target, uncallable []*subject) []*pin.Target {
+	if len(uncallable) == 0 {
 		return targets
 	}
 	chosen := len(targets)
-	for _, fn := range in.pkg.Funcs {
+	for _, fn := range a.pkg.Funcs {
 		if !slices.ContainsFunc(targets[:chosen], func(t *pin.Target) bool { return t.Func == fn }) {
-			targets = append(targets, pin.NewTarget(in.Scope, in.pkg, unit.Table(in.Prog, in.pkg, fn)))
+			targets = append(targets, pin.NewTarget(a.Scope, a.pkg, unit.Table(a.Prog, a.pkg, fn)))
 		}
 	}
-	for _, s := range stranded {
+	for _, s := range uncallable {
 		pin.Adopt(targets, s.entry.Name, s.borders)
 	}
 	return slices.DeleteFunc(targets, func(t *pin.Target) bool { return len(t.Sites) == 0 })
 }
 
 // gaps returns the shifts that the tests are not known to catch.
-func (in *inspection) gaps(borders []*border.Site) (shifts []border.Mutant) {
+func (a *packageAudit) gaps(borders []*border.Site) (shifts []border.Mutant) {
 	for _, site := range borders {
 		for _, shift := range site.Shifts() {
-			if in.measured.Sites[site.ID].Trials[shift].Verdict != suite.Caught {
+			if a.measured.Sites[site.ID].Trials[shift].Verdict != suite.Caught {
 				shifts = append(shifts, shift)
 			}
 		}
@@ -107,8 +107,8 @@ func (in *inspection) gaps(borders []*border.Site) (shifts []border.Mutant) {
 	return shifts
 }
 
-func (in *inspection) examine(j *pin.Job) findings {
-	f, gaps := findings{missing: map[border.Mutant]*report.Call{}}, in.gaps(j.Sites)
+func (a *packageAudit) examine(j *pin.Job) findings {
+	f, gaps := findings{missing: map[border.Mutant]*report.Call{}}, a.gaps(j.Sites)
 	j.Explore(gaps)
 	if len(gaps) > 0 {
 		rows := j.Chooser.Catchers()
@@ -123,21 +123,21 @@ func (in *inspection) examine(j *pin.Job) findings {
 			f.test = j.Test(rows)
 		}
 	}
-	if f.errors = in.survey(j); !j.HasRoutes() {
+	if f.errors = a.shiftErrors(j); !j.HasRoutes() {
 		return f
 	}
 	for _, route := range j.Explorer.Routes() {
-		if entered, known := in.measured.Entered(j.Name, route.Sides); known && !entered {
-			f.unentered = append(f.unentered, report.Path{Domain: in.domain(route.Sides), Call: *j.Executor.Call(j.Explorer.Example(route))})
+		if entered, known := a.measured.Entered(j.Name, route.Sides); known && !entered {
+			f.unentered = append(f.unentered, report.Path{Domain: a.domain(route.Sides), Call: *j.Executor.Call(j.Explorer.Example(route))})
 		}
 	}
 	return f
 }
 
-func (in *inspection) domain(sides []border.Side) string {
+func (a *packageAudit) domain(sides []border.Side) string {
 	conditions := make([]string, len(sides))
 	for i, side := range sides {
-		conditions[i] = in.pkg.Sites.Sites[side.Site].Holding(side.Holds)
+		conditions[i] = a.pkg.Sites.Sites[side.Site].Holding(side.Holds)
 	}
 	return strings.Join(conditions, " && ")
 }

@@ -13,25 +13,25 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
 )
 
-func (in *inspection) addTo(result *report.Audit) {
-	for _, s := range in.subjects {
+func (a *packageAudit) addTo(result *report.Audit) {
+	for _, s := range a.subjects {
 		audited := report.Audited{Entry: s.entry, Unentered: s.unentered}
 		for _, site := range s.borders {
-			audited.Comparisons = append(audited.Comparisons, in.judge(s, site))
+			audited.Comparisons = append(audited.Comparisons, a.judge(s, site))
 		}
 		result.Add(audited)
 	}
-	if result.Files = append(result.Files, in.files...); in.measured != nil {
-		for _, test := range in.measured.Flaky {
-			result.Flaky = append(result.Flaky, report.Test{Package: in.pkg.Path, Name: test})
+	if result.Files = append(result.Files, a.files...); a.measured != nil {
+		for _, test := range a.measured.Flaky {
+			result.Flaky = append(result.Flaky, report.Test{Package: a.pkg.Path, Name: test})
 		}
 	}
 }
 
 // judge gives a border the verdict that follows from its shifts.
-func (in *inspection) judge(s *subject, site *border.Site) report.Border {
-	measured := in.measured.Sites[site.ID]
-	b := report.Border{Position: in.SitePosition(site), Text: site.Text}
+func (a *packageAudit) judge(s *subject, site *border.Site) report.Border {
+	measured := a.measured.Sites[site.ID]
+	b := report.Border{Position: a.SitePosition(site), Text: site.Text}
 	var missed, touched, unknown bool
 	for _, shift := range site.Shifts() {
 		trial, judged := measured.Trials[shift], report.Shift{To: instrument.Describe(site, shift)}

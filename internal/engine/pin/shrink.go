@@ -42,7 +42,7 @@ func (g *goal) Shrink(c *unit.Case, likeOpposite bool) *unit.Case {
 	}
 	request, opposite := fuzz.ShrinkRequest{Args: r.Args, Goal: r.goal(n)}, requirement{toCatch, n.site, -n.way}
 	if n.kind == toTake && n.way < 1 && g.chooser.site(n.site).Form == border.ThreeWay {
-		request.Goal.Leans = []fuzz.Lean{{Site: n.site, Below: n.way < 0}}
+		request.Goal.GapSigns = []fuzz.GapSign{{Site: n.site, Below: n.way < 0}}
 	} else if n.kind == toCatch && r.isOn(n) && r.isOn(opposite) {
 		// The point on an equality stands for both its neighbours.
 		request.Goal.Catches = append(request.Goal.Catches, r.goal(opposite).Catches...)

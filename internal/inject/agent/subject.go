@@ -23,7 +23,7 @@ type subject struct {
 
 	// runs counts those begun, for another goroutine to watch.
 	runs atomic.Int64
-	// allocated is what the process had allocated when churn last looked.
+	// allocated is what the process had allocated when heavyAllocation last looked.
 	allocated uint64
 
 	// The rest is the last run. The variables in args are filled anew for each.
@@ -74,7 +74,7 @@ func (s *subject) Run(args []value.Value, mutant border.Mutant, fuel int) fuzz.R
 	} else if report.Fenced || !collected {
 		s.end = value.Stopped
 	}
-	return fuzz.Run{End: s.end, Steps: report.Steps, Reached: report.Reached, Churn: s.churn()}
+	return fuzz.Run{End: s.end, Steps: report.Steps, Reached: report.Reached, Allocated: s.heavyAllocation()}
 }
 
 // try runs the user's code, and says how it ended.

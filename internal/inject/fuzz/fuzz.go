@@ -18,7 +18,7 @@ const (
 	mostPatience work = 200
 	// perTurn is the work of choosing an input and changing it.
 	perTurn work = 300
-	// burst is how many changes are tried for one choice of lead.
+	// burst is how many changes are tried for one choice of subgoal.
 	burst = 12
 )
 
@@ -26,20 +26,20 @@ const (
 type fuzzer struct {
 	meter
 	mutator
-	pool   pool
-	thrift thrift
-	shape  *value.Shape
-	// quests are those that were asked for. bySite also has the others.
-	quests []*quest
-	bySite [][]*quest
+	pool     pool
+	throttle throttle
+	shape    *value.Shape
+	// objectives are those that were asked for. bySite also has the others.
+	objectives []*objective
+	bySite     [][]*objective
 	// met marks the sites that a run has reached.
 	met []bool
-	// leads are those of the sites met, and focus the one being followed.
-	leads []*lead
-	focus *lead
+	// subgoals are those of the sites met, and focus the one being followed.
+	subgoals []*subgoal
+	focus    *subgoal
 	// origin is the input to start from while no run has reached a site.
 	origin *entry
-	// progressAt is what had been spent when a quest last gained, or a new side was taken.
+	// progressAt is what had been spent when an objective last gained, or a new side was taken.
 	progressAt work
 	trial      trial
 	// states has a script for each state reached, and stateAt its place by hash.
@@ -88,9 +88,9 @@ func newFuzzer(t *Target, req Request) *fuzzer {
 		mutator: mutator{Rand: rand.New(rand.NewPCG(1+req.Attempt, 2)), numerals: t.Signature.World != 0, words: Hints{
 			Ints: slices.Clone(req.Hints.Ints), Floats: slices.Clone(req.Hints.Floats), Strings: slices.Clone(req.Hints.Strings),
 		}},
-		pool:    pool{byFeature: make([]*niche, featuresPerSite*len(t.Sites))},
+		pool:    pool{byFeature: make([]*slot, featuresPerSite*len(t.Sites))},
 		shape:   argsShape(t.Signature.Params),
-		bySite:  make([][]*quest, len(t.Sites)),
+		bySite:  make([][]*objective, len(t.Sites)),
 		met:     make([]bool, len(t.Sites)),
 		origin:  &entry{},
 		stateAt: map[uint64]int{},
@@ -101,15 +101,15 @@ func newFuzzer(t *Target, req Request) *fuzzer {
 	if req.Faults {
 		h.faults = map[string]*entry{}
 	}
-	h.thrift = newThrift(h.origin.args)
+	h.throttle = newThrottle(h.origin.args)
 	for _, mutant := range req.Mutants {
-		h.quests = append(h.quests, &quest{site: &t.Sites[mutant.Site], mutant: mutant, asked: true})
+		h.objectives = append(h.objectives, &objective{site: &t.Sites[mutant.Site], mutant: mutant, asked: true})
 	}
 	for _, side := range req.Sides {
-		h.quests = append(h.quests, &quest{site: &t.Sites[side.Site], holds: side.Holds, asked: true})
+		h.objectives = append(h.objectives, &objective{site: &t.Sites[side.Site], holds: side.Holds, asked: true})
 	}
-	for _, q := range h.quests {
-		h.bySite[q.site.ID] = append(h.bySite[q.site.ID], q)
+	for _, o := range h.objectives {
+		h.bySite[o.site.ID] = append(h.bySite[o.site.ID], o)
 	}
 	return h
 }
@@ -121,17 +121,17 @@ func (h *fuzzer) patience(budget work) work {
 	if h.faults != nil {
 		open = 4
 	}
-	for _, q := range h.quests {
-		if q.found == nil {
+	for _, o := range h.objectives {
+		if o.found == nil {
 			open += 8
-		} else if !q.done() {
+		} else if !o.done() {
 			open++
 		}
 	}
 	if open == 0 {
 		return 0
 	}
-	return budget / 1000 * min((leastPatience+work(len(h.pool.niches)))*min(open, 8)/8+2*open, mostPatience)
+	return budget / 1000 * min((leastPatience+work(len(h.pool.slots)))*min(open, 8)/8+2*open, mostPatience)
 }
 
 // explore changes inputs from the pool, at random or towards any border.
@@ -148,39 +148,39 @@ func (h *fuzzer) explore() {
 	}
 }
 
-// follow works on the open lead that has had the least attention.
+// follow works on the open subgoal that has had the least attention.
 func (h *fuzzer) follow() {
-	h.leads = slices.DeleteFunc(h.leads, func(l *lead) bool { return l.quest.done() })
-	for _, l := range h.leads {
-		if l.reached() && (h.focus == nil || l.turn() < h.focus.turn()) {
-			h.focus = l
+	h.subgoals = slices.DeleteFunc(h.subgoals, func(sub *subgoal) bool { return sub.objective.done() })
+	for _, sub := range h.subgoals {
+		if sub.reached() && (h.focus == nil || sub.attention() < h.focus.attention()) {
+			h.focus = sub
 		}
 	}
-	l, before := h.focus, h.spent
-	if l == nil {
+	sub, before := h.focus, h.spent
+	if sub == nil {
 		return
 	}
-	for i := 0; i < burst && !l.quest.done(); i++ {
-		from := l.start(&h.mutator)
-		if residual, ok := l.residual(from.reached); ok && residual != 0 && h.oneIn(3) {
-			h.steer(from, l.aim)
+	for i := 0; i < burst && !sub.objective.done(); i++ {
+		from := sub.start(&h.mutator)
+		if residual, ok := sub.residual(from.reached); ok && residual != 0 && h.oneIn(3) {
+			h.steer(from, sub.aim)
 			continue
 		}
 		// A change that leaves the border is often followed by one that returns to it.
 		if reached := h.try(h.vary(from), from); reached != nil && h.oneIn(3) {
-			if residual, ok := l.residual(reached); ok && residual != 0 {
-				h.steer(h.trial.keep(), l.aim)
+			if residual, ok := sub.residual(reached); ok && residual != 0 {
+				h.steer(h.trial.keep(), sub.aim)
 			}
 		}
 	}
-	l.spent += h.spent - before
+	sub.spent += h.spent - before
 }
 
 func (h *fuzzer) anyEntry() *entry {
-	if len(h.states) > 0 && (len(h.pool.niches) == 0 || h.oneIn(2)) {
+	if len(h.states) > 0 && (len(h.pool.slots) == 0 || h.oneIn(2)) {
 		return h.anyState()
 	}
-	if len(h.pool.niches) == 0 {
+	if len(h.pool.slots) == 0 {
 		return h.origin
 	}
 	return h.pool.choose(&h.mutator)
@@ -201,22 +201,22 @@ func (h *fuzzer) treeOf(e *entry) tree {
 	return e.tree
 }
 
-// meet starts the leads of a site that a run has reached for the first time.
+// meet starts the subgoals of a site that a run has reached for the first time.
 func (h *fuzzer) meet(id border.ID) {
 	h.met[id] = true
 	site := &h.Sites[id]
 	if site.Form != border.Plain {
-		h.bySite[id] = append(h.bySite[id], &quest{site: site, holds: true}, &quest{site: site})
+		h.bySite[id] = append(h.bySite[id], &objective{site: site, holds: true}, &objective{site: site})
 	}
-	for _, q := range h.bySite[id] {
-		aims := []aim{sideAim(site, q.holds)}
-		if !q.isSide() {
-			aims = mutantAims(site, q.mutant)
+	for _, o := range h.bySite[id] {
+		aims := []aim{sideAim(site, o.holds)}
+		if !o.isSide() {
+			aims = mutantAims(site, o.mutant)
 		}
 		for _, a := range aims {
-			q.leads = append(q.leads, &lead{aim: a, quest: q})
+			o.subgoals = append(o.subgoals, &subgoal{aim: a, objective: o})
 		}
-		h.leads = append(h.leads, q.leads...)
+		h.subgoals = append(h.subgoals, o.subgoals...)
 	}
 }
 
@@ -224,13 +224,13 @@ func (h *fuzzer) meet(id border.ID) {
 func (h *fuzzer) findings() [][]value.Value {
 	var inputs [][]value.Value
 	seen := map[string]bool{}
-	for _, q := range h.quests {
-		if q.found == nil {
+	for _, o := range h.objectives {
+		if o.found == nil {
 			continue
 		}
-		if key := value.Key(q.found.args...); !seen[key] {
+		if key := value.Key(o.found.args...); !seen[key] {
 			seen[key] = true
-			inputs = append(inputs, q.found.args)
+			inputs = append(inputs, o.found.args)
 		}
 	}
 	kinds := make([]string, 0, len(h.faults))

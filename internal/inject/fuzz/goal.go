@@ -65,8 +65,8 @@ func (c *checker) decidesAsWanted() bool {
 			return false
 		}
 	}
-	for _, lean := range c.goal.Leans {
-		if r := findReach(c.reached, lean.Site); r == nil || lean.Below && r.Below == 0 || !lean.Below && r.Above == 0 {
+	for _, sign := range c.goal.GapSigns {
+		if r := findReach(c.reached, sign.Site); r == nil || sign.Below && r.Below == 0 || !sign.Below && r.Above == 0 {
 			return false
 		}
 	}

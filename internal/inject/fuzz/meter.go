@@ -33,7 +33,7 @@ type meter struct {
 
 func (m *meter) run(args []value.Value, mutant border.Mutant, fuel int) Run {
 	run := m.Subject.Run(args, mutant, fuel)
-	m.spent += perRun + perStep*work(run.Steps) + perSite*work(len(run.Reached)) + handling(args) + work(run.Churn/bytesPerWork)
+	m.spent += perRun + perStep*work(run.Steps) + perSite*work(len(run.Reached)) + handling(args) + work(run.Allocated/bytesPerWork)
 	if m.Signature.World != 0 {
 		m.spent += perSubtest
 	}
@@ -57,7 +57,7 @@ func (m *meter) outcome() value.Outcome {
 
 // handling is the work of copying values in or out.
 func handling(values []value.Value) work {
-	elems, bytes := census(values)
+	elems, bytes := inputSize(values)
 	return perElem*work(elems) + perByte*work(bytes)
 }
 
@@ -67,7 +67,7 @@ func shortFuel(steps int) int { return 500 + 4*steps }
 
 // outcomeSize counts the elements and bytes that a row has to expect.
 func outcomeSize(o *value.Outcome) int {
-	resultElems, resultBytes := census(o.Results)
-	argElems, argBytes := census(o.Args)
+	resultElems, resultBytes := inputSize(o.Results)
+	argElems, argBytes := inputSize(o.Args)
 	return resultElems + resultBytes + argElems + argBytes + len(o.Message)
 }

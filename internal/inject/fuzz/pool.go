@@ -54,8 +54,8 @@ func appendFeatures(features []int, reached []border.Reach) []int {
 	return features
 }
 
-// niche holds the best input with one feature.
-type niche struct {
+// slot holds the best input with one feature.
+type slot struct {
 	best *entry
 	// runs counts those that had the feature.
 	runs int
@@ -63,19 +63,19 @@ type niche struct {
 
 // pool keeps an input for each feature that any run has had.
 type pool struct {
-	byFeature []*niche
-	niches    []*niche
+	byFeature []*slot
+	slots     []*slot
 }
 
-// admit gives the run each niche that it is the first or best for, calling
+// admit gives the run each slot that it is the first or best for, calling
 // keep for a lasting copy. It reports whether the run did something new.
 func (p *pool) admit(run *entry, features []int, keep func() *entry) (novel bool) {
 	for _, feature := range features {
 		n := p.byFeature[feature]
 		switch {
 		case n == nil:
-			n = &niche{best: keep()}
-			p.byFeature[feature], p.niches = n, append(p.niches, n)
+			n = &slot{best: keep()}
+			p.byFeature[feature], p.slots = n, append(p.slots, n)
 			novel = true
 		case run.sound && !n.best.sound:
 			n.best, novel = keep(), true
@@ -89,9 +89,9 @@ func (p *pool) admit(run *entry, features []int, keep func() *entry) (novel bool
 
 // choose favours features that few runs have had.
 func (p *pool) choose(m *mutator) *entry {
-	chosen := pick(m, p.niches)
+	chosen := pick(m, p.slots)
 	for rivals := m.IntN(4); rivals > 0; rivals-- {
-		if rival := pick(m, p.niches); rival.best.sound && (rival.runs < chosen.runs || !chosen.best.sound) {
+		if rival := pick(m, p.slots); rival.best.sound && (rival.runs < chosen.runs || !chosen.best.sound) {
 			chosen = rival
 		}
 	}

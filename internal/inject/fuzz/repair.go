@@ -10,12 +10,12 @@ import (
 const (
 	// repairDepth is how many decisions a repair may restore in turn.
 	repairDepth = 2
-	// repairKnobs and repairProbes bound the search for each.
-	repairKnobs  = 12
-	repairProbes = 8
+	// repairDimensions and repairProbes bound the search for each.
+	repairDimensions = 12
+	repairProbes     = 8
 )
 
-// repair takes a plainer input that has lost the goal, and turns something
+// repair takes a plainer input that has lost the goal, and moves something
 // other than the place that was changed until the lost decision is back. This
 // is how values that a border ties together shrink together.
 func (d *shrinker) repair(args []value.Value, changed, depth int) bool {
@@ -31,12 +31,12 @@ func (d *shrinker) repair(args []value.Value, changed, depth int) bool {
 	if !ok || residual == 0 {
 		return false
 	}
-	for _, k := range knobsBeside(newTree(d.shape, args, usualLength), changed) {
-		s := solver{knob: k, probes: repairProbes, probe: func(args []value.Value) (float64, bool) {
+	for _, k := range dimensionsBeside(newTree(d.shape, args, usualLength), changed) {
+		s := solver{dimension: k, probes: repairProbes, probe: func(args []value.Value) (float64, bool) {
 			d.observe(args, d.fuel)
 			return a.residual(d.reached)
 		}}
-		root, solved := s.solve(residual, firstTurn(&k, residual))
+		root, solved := s.solve(residual, firstMove(&k, residual))
 		if !solved {
 			continue
 		}
@@ -48,26 +48,26 @@ func (d *shrinker) repair(args []value.Value, changed, depth int) bool {
 	return false
 }
 
-// firstTurn is large enough to show in the residual, and does not make a long list.
-func firstTurn(k *knob, residual float64) float64 {
+// firstMove is large enough to show in the residual, and does not make a long list.
+func firstMove(k *dimension, residual float64) float64 {
 	if k.last > maxText {
 		return residual
 	}
 	return math.Copysign(1, residual)
 }
 
-func knobsBeside(t tree, changed int) []knob {
-	var knobs []knob
-	for i := 1; i < len(t) && len(knobs) < repairKnobs; i++ {
+func dimensionsBeside(t tree, changed int) []dimension {
+	var dimensions []dimension
+	for i := 1; i < len(t) && len(dimensions) < repairDimensions; i++ {
 		at := (changed + i) % len(t)
 		switch p := &t[at]; {
 		case isNumber(p.shape):
-			knobs = append(knobs, numberKnob(t, at))
+			dimensions = append(dimensions, numberDimension(t, at))
 		case isText(p.shape), p.shape.Kind == value.Slice:
-			knobs = append(knobs, lengthKnob(t, at, length(p.shape, p.Value)))
+			dimensions = append(dimensions, lengthDimension(t, at, length(p.shape, p.Value)))
 		}
 	}
-	return knobs
+	return dimensions
 }
 
 // lostAim says what the last run must regain: a gap that the goal needs, or

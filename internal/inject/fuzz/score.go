@@ -121,7 +121,7 @@ func elemsScore(s *value.Shape, v, toward value.Value) score {
 		}
 	}
 	if len(mine) < len(theirs) {
-		missing, bytes := census(theirs[len(mine):])
+		missing, bytes := inputSize(theirs[len(mine):])
 		total.apart += missing + bytes
 	}
 	return total

@@ -182,7 +182,7 @@ func (d *shrinker) put(at int, v value.Value) bool {
 }
 
 func (d *shrinker) scoreOf(args []value.Value) score {
-	elems, bytes := census(args)
+	elems, bytes := inputSize(args)
 	d.spent += perScore + work(30*elems+6*bytes)
 	return scoreOf(d.shape, value.Value{Elems: args}, d.toward).plus(score{odd: zeroTimesCost(d.shape.Parts, args)})
 }

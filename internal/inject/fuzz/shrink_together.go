@@ -8,7 +8,7 @@ import (
 
 // shrinkTogether moves or scales all the numbers alike, which keeps their order.
 func (d *shrinker) shrinkTogether() {
-	for at, tried := 0, 0; at < len(d.tree) && tried < repairKnobs; at++ {
+	for at, tried := 0, 0; at < len(d.tree) && tried < repairDimensions; at++ {
 		if p := d.tree[at]; isInteger(p.shape) && p.Bits != 0 {
 			tried++
 			axis := d.tree.axis(at)

@@ -6,15 +6,15 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// sample is a knob's position with the residual there.
+// sample is a dimension's position with the residual there.
 type sample struct {
 	position uint64
 	residual float64
 }
 
-// solver looks for the position of one knob at which a residual is 0.
+// solver looks for the position of one dimension at which a residual is 0.
 type solver struct {
-	knob
+	dimension
 	// probe runs an input and returns its residual, if it has one.
 	probe func(args []value.Value) (residual float64, ok bool)
 	// probes is how many more it may make.
@@ -27,20 +27,20 @@ func (s *solver) sample(position uint64) (sample, bool) {
 	return sample{position, residual}, ok
 }
 
-// solve starts with a turn by delta and goes on by secants, which settle a
+// solve starts with a move by delta and goes on by secants, which settle a
 // linear residual at once, until it has a root or a change of sign to bisect.
 func (s *solver) solve(residual, delta float64) (root uint64, ok bool) {
 	best := sample{s.at, residual}
-	position := s.turned(s.at, delta)
+	position := s.moved(s.at, delta)
 	if position == s.at {
-		position = s.turned(s.at, -delta)
+		position = s.moved(s.at, -delta)
 	}
 	for setbacks := 0; setbacks < 2 && s.probes > 0 && position != best.position; {
 		next, ok := s.sample(position)
 		switch {
 		case !ok:
 			setbacks++
-			position = s.turned(best.position, -s.span(best.position, position))
+			position = s.moved(best.position, -s.span(best.position, position))
 			continue
 		case next.residual == 0:
 			return position, true
@@ -64,7 +64,7 @@ func (s *solver) secant(a, b sample) uint64 {
 	if math.Abs(b.residual) < math.Abs(a.residual) {
 		a, b = b, a
 	}
-	return s.turned(a.position, float64(s.span(a.position, b.position)*(a.residual/(a.residual-b.residual))))
+	return s.moved(a.position, float64(s.span(a.position, b.position)*(a.residual/(a.residual-b.residual))))
 }
 
 // bisect narrows a change of sign, by secants and halving in turn.

@@ -28,11 +28,11 @@ func (h *fuzzer) steer(from *entry, a aim) {
 			return
 		}
 	}
-	k, turnable := h.knob(t)
+	k, turnable := h.dimension(t)
 	if !ok || !turnable {
 		return
 	}
-	s := solver{knob: k, probes: maxProbes, probe: func(args []value.Value) (float64, bool) {
+	s := solver{dimension: k, probes: maxProbes, probe: func(args []value.Value) (float64, bool) {
 		return a.residual(h.try(args, from))
 	}}
 	delta := float64(h.sign())
@@ -47,26 +47,26 @@ func (h *fuzzer) steer(from *entry, a aim) {
 	s.solve(residual, delta)
 }
 
-// knob picks something to turn.
-func (m *mutator) knob(t tree) (knob, bool) {
+// dimension picks something to move.
+func (m *mutator) dimension(t tree) (dimension, bool) {
 	at := m.find(t, func(s *value.Shape) bool { return isNumber(s) || isText(s) || s.Kind == value.Slice })
 	p := &t[at]
 	switch {
 	case at == 0:
-		return knob{}, false
+		return dimension{}, false
 	case isNumber(p.shape):
-		return numberKnob(t, at), true
+		return numberDimension(t, at), true
 	}
 	index := m.IntN(max(length(p.shape, p.Value), 1))
 	switch {
 	case p.Text == "" || m.oneIn(3):
-		return lengthKnob(t, at, index), true
+		return lengthDimension(t, at, index), true
 	case isDigit(p.Text[index]) && !m.oneIn(3):
-		return digitsKnob(t, at, index), true
+		return digitsDimension(t, at, index), true
 	case p.Text[index] >= utf8.RuneSelf && m.oneIn(2):
-		return runeKnob(t, at, index), true
+		return runeDimension(t, at, index), true
 	default:
-		return byteKnob(t, at, index), true
+		return byteDimension(t, at, index), true
 	}
 }
 

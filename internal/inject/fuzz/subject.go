@@ -29,8 +29,8 @@ type Subject interface {
 
 // Run is what a call did on its way.
 type Run struct {
-	// Churn is memory that earlier runs allocated where no step counted it, in bytes.
-	Churn int64
+	// Allocated is memory that earlier runs allocated where no step counted it, in bytes.
+	Allocated int64
 	// End is never TooLarge, which only Outcome finds.
 	End value.End
 	// Steps counts calls and loop rounds in the package under test.
@@ -54,8 +54,8 @@ type Goal struct {
 	Catches []Wanted
 	// Sides are ways out of sites to take.
 	Sides []border.Side
-	// Leans are sites at which x must lie to one side of y.
-	Leans []Lean
+	// GapSigns are sites at which x must lie to one side of y.
+	GapSigns []GapSign
 	// Fault, where set, asks for a run-time panic whose message is this one
 	// but for its numbers. Otherwise the outcome must be assertable.
 	Fault string
@@ -63,8 +63,8 @@ type Goal struct {
 	Where string
 }
 
-// Lean asks for a visit below a border, or else above it.
-type Lean struct {
+// GapSign asks for a visit below a border, or else above it.
+type GapSign struct {
 	Site  border.ID
 	Below bool
 }

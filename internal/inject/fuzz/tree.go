@@ -150,12 +150,12 @@ func magnitude(s *value.Shape, v value.Value) (size uint64, negative bool) {
 	return v.Bits, false
 }
 
-// census counts the elements and bytes in values.
-func census(values []value.Value) (elems, bytes int) {
+// inputSize counts the elements and bytes in values.
+func inputSize(values []value.Value) (elems, bytes int) {
 	for i := range values {
 		bytes += len(values[i].Text)
 		if len(values[i].Elems) > 0 {
-			e, b := census(values[i].Elems)
+			e, b := inputSize(values[i].Elems)
 			elems, bytes = elems+e, bytes+b
 		}
 	}

@@ -42,26 +42,26 @@ func (t *trial) keep() *entry {
 // try examines a change of another input, unless its like has been too
 // expensive. It returns what the run reached, which the next one overwrites.
 func (h *fuzzer) try(args []value.Value, from *entry) []border.Reach {
-	elems, bytes := census(args)
+	elems, bytes := inputSize(args)
 	h.spent += perTurn + work(elems*8+bytes/4)
-	risks := h.thrift.assess(h.shape, args, elems+bytes)
-	if !h.thrift.allows(risks, h.spent) {
+	risks := h.throttle.assess(h.shape, args, elems+bytes)
+	if !h.throttle.allows(risks, h.spent) {
 		return nil
 	}
 	before := h.spent
 	fuel := min(shortFuel(from.steps+elems+bytes), RowFuel)
-	if h.thrift.allowsLongRun(h.spent) {
+	if h.throttle.allowsLongRun(h.spent) {
 		fuel = RowFuel
 	}
 	h.examine(args, fuel)
-	h.thrift.record(risks, h.spent-before, h.trial.steps)
+	h.throttle.record(risks, h.spent-before, h.trial.steps)
 	return h.trial.reached
 }
 
-// examine runs an input, and gives it to the pool and to each quest it serves.
+// examine runs an input, and gives it to the pool and to each objective it serves.
 func (h *fuzzer) examine(args []value.Value, fuel int) {
 	run := h.run(args, border.Mutant{}, fuel)
-	elems, bytes := census(args)
+	elems, bytes := inputSize(args)
 	t := &h.trial
 	t.entry = entry{
 		args: args, reached: append(t.reached[:0], run.Reached...), steps: run.Steps,
@@ -76,7 +76,7 @@ func (h *fuzzer) examine(args []value.Value, fuel int) {
 	if t.novel = h.pool.admit(&t.entry, t.features, t.keep); t.novel {
 		h.learnWords()
 	}
-	if t.novel && len(h.quests) == 0 {
+	if t.novel && len(h.objectives) == 0 {
 		// A search for faults alone has no other sign of progress.
 		h.progressAt = h.spent
 	}
@@ -85,9 +85,9 @@ func (h *fuzzer) examine(args []value.Value, fuel int) {
 		if !h.met[r.Site] {
 			h.meet(r.Site)
 		}
-		for _, q := range h.bySite[r.Site] {
-			if !q.done() || q.asked && t.kept != nil {
-				h.advance(q, r)
+		for _, o := range h.bySite[r.Site] {
+			if !o.done() || o.asked && t.kept != nil {
+				h.advance(o, r)
 			}
 		}
 	}
@@ -108,24 +108,24 @@ func (h *fuzzer) noteFault() {
 	}
 }
 
-// advance sees what the trial does for a quest. One that is done can still be
+// advance sees what the trial does for an objective. One that is done can still be
 // given a plainer input.
-func (h *fuzzer) advance(q *quest, r *border.Reach) {
+func (h *fuzzer) advance(o *objective, r *border.Reach) {
 	t := &h.trial
-	if q.isSide() && t.sound && r.Took(q.holds) {
-		if !q.asked {
-			q.how, h.progressAt = value.Plain, h.spent
+	if o.isSide() && t.sound && r.Took(o.holds) {
+		if !o.asked {
+			o.how, h.progressAt = value.Plain, h.spent
 		} else if h.assertable() {
-			h.offer(q, value.Plain)
+			h.offer(o, value.Plain)
 		}
 		return
 	}
-	for _, l := range q.leads {
-		if !q.done() {
-			l.approach(&h.mutator, &t.entry, r, t.keep)
+	for _, sub := range o.subgoals {
+		if !o.done() {
+			sub.approach(&h.mutator, &t.entry, r, t.keep)
 		}
-		if t.sound && l.infects(r) {
-			h.tryMutant(l)
+		if t.sound && sub.infects(r) {
+			h.tryMutant(sub)
 			return
 		}
 	}
@@ -133,27 +133,27 @@ func (h *fuzzer) advance(q *quest, r *border.Reach) {
 
 // tryMutant runs the trial mutated. An equivalent mutant changes decisions all
 // the time, so one that has often failed is tried less and less.
-func (h *fuzzer) tryMutant(l *lead) {
-	t, q := &h.trial, l.quest
-	novel := l.notice(t.features, 0)
-	if q.done() && t.weight >= q.found.weight ||
-		!novel && l != h.focus && !h.oneIn(1+min(q.failures/32, 32)) || !h.assertable() {
+func (h *fuzzer) tryMutant(sub *subgoal) {
+	t, o := &h.trial, sub.objective
+	novel := sub.notice(t.features, 0)
+	if o.done() && t.weight >= o.found.weight ||
+		!novel && sub != h.focus && !h.oneIn(1+min(o.failures/32, 32)) || !h.assertable() {
 		return
 	}
-	run := h.run(t.args, q.mutant, shortFuel(t.steps))
-	if run.End == value.Hung && q.found == nil && (q.failures < 4 || h.thrift.allowsLongRun(h.spent)) {
-		run = h.run(t.args, q.mutant, RowFuel)
-		h.thrift.record(0, 0, run.Steps)
+	run := h.run(t.args, o.mutant, shortFuel(t.steps))
+	if run.End == value.Hung && o.found == nil && (o.failures < 4 || h.throttle.allowsLongRun(h.spent)) {
+		run = h.run(t.args, o.mutant, RowFuel)
+		h.throttle.record(0, 0, run.Steps)
 	} else if run.End == value.Hung {
-		q.failures++
+		o.failures++
 		return
 	}
 	t.mutatedFeatures = appendFeatures(t.mutatedFeatures[:0], run.Reached)
-	if l.notice(t.mutatedFeatures, 1) || novel {
-		l.extend(&h.mutator, t.keep())
+	if sub.notice(t.mutatedFeatures, 1) || novel {
+		sub.extend(&h.mutator, t.keep())
 	}
 	mutated := h.outcome()
-	h.offer(q, h.Signature.Compare(&t.outcome, &mutated))
+	h.offer(o, h.Signature.Compare(&t.outcome, &mutated))
 }
 
 // assertable fetches the trial's outcome, and reports whether a row can expect
@@ -166,23 +166,23 @@ func (h *fuzzer) assertable() bool {
 	return t.outcome.Assertable()
 }
 
-// offer gives a quest the trial, if that makes a better row than it has.
-func (h *fuzzer) offer(q *quest, how value.Difference) {
-	if how <= q.how {
-		q.failures++
+// offer gives an objective the trial, if that makes a better row than it has.
+func (h *fuzzer) offer(o *objective, how value.Difference) {
+	if how <= o.how {
+		o.failures++
 	}
-	if how == value.Same || how < q.how {
+	if how == value.Same || how < o.how {
 		return
 	}
 	t := &h.trial
 	cost := Cost(h.shape.Parts, t.args) + outcomeCost(&t.outcome)
 	extreme := integersPast(vastInteger, h.shape, t.args, 0) != 0
-	if how > q.how {
+	if how > o.how {
 		h.progressAt = h.spent
-	} else if extreme && !q.extreme || extreme == q.extreme && cost >= q.cost {
+	} else if extreme && !o.extreme || extreme == o.extreme && cost >= o.cost {
 		return
 	}
-	q.found, q.how, q.cost, q.extreme = t.keep(), how, cost, extreme
+	o.found, o.how, o.cost, o.extreme = t.keep(), how, cost, extreme
 }
 
 // learnWords adds the constants that the trial was compared with.

@@ -1,7 +1,7 @@
 // Package probe is what a rewritten package calls at its sites.
 //
 // A probe measures its operands, tells a recorder, and returns what the run's mutant
-// makes of them. The recorder is package monitor in a search, and package gauge under
+// makes of them. The recorder is package monitor in a search, and package mapped under
 // the user's own tests. Both have the few names that are used here, and package inject
 // compiles this one against each. An interface would do the same at a cost: no call
 // through one is inlined, and its operands escape to the heap.

@@ -16,7 +16,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 )
 
-// Only this system's floor is run, by the tests of package replay.
+// Only this system's floor is run, by the tests of package runner.
 func TestEverySystemIsGuardedAndCompiles(t *testing.T) {
 	env, err := goenv.Read(t.Context(), "")
 	if err != nil {

@@ -20,19 +20,19 @@ func Compile(ctx context.Context, scratchDir, dir string, files map[string][]byt
 	return tests.path, err
 }
 
-// Room is what a run of the user's own tests may do.
-type Room struct {
+// Confinement is what a run of the user's own tests may do.
+type Confinement struct {
 	sandbox.Policy
 	// Temp is their temporary folder, which is writable too.
 	Temp string
-	// Open lifts the confinement, for code that is not shifted.
+	// Open lifts the confinement, for code that is not mutated.
 	Open bool
 }
 
 // Run runs a command until it or ctx ends, and then kills all that it started.
 // It returns the end of what was printed. The error is an [*exec.ExitError], the
 // cause of ctx's end, or a failure to start.
-func Run(ctx context.Context, cmd *exec.Cmd, room Room) (output []byte, err error) {
+func Run(ctx context.Context, cmd *exec.Cmd, confinement Confinement) (output []byte, err error) {
 	// With a pipe of our own, a process left behind cannot delay the command's end.
 	from, to, err := os.Pipe()
 	if err != nil {
@@ -40,13 +40,13 @@ func Run(ctx context.Context, cmd *exec.Cmd, room Room) (output []byte, err erro
 	}
 	defer closeAll(from)
 	cmd.Stdout, cmd.Stderr = to, to
-	useTemp(cmd, room.Temp)
+	useTemp(cmd, confinement.Temp)
 	child, err := start(cmd, func(cmd *exec.Cmd) error {
-		if room.Open {
+		if confinement.Open {
 			return cmd.Start()
 		}
-		room.Writable = append([]string{room.Temp}, room.Writable...)
-		return sandbox.Start(cmd, room.Policy)
+		confinement.Writable = append([]string{confinement.Temp}, confinement.Writable...)
+		return sandbox.Start(cmd, confinement.Policy)
 	})
 	closeAll(to)
 	if err != nil {

@@ -29,7 +29,7 @@ type Session struct {
 	fn        int
 	numbering border.Numbering
 	sites     []border.Site
-	link      *link
+	conn      *connection
 }
 
 // Session returns a new session for the function with that index in Spec.Funcs.
@@ -41,9 +41,9 @@ func (b *Binary) Session(fn int) *Session {
 
 // Close ends the session's process.
 func (s *Session) Close() {
-	if s.link != nil {
-		s.link.close()
-		s.link = nil
+	if s.conn != nil {
+		s.conn.close()
+		s.conn = nil
 	}
 }
 
@@ -66,14 +66,14 @@ func (s *Session) ask(ctx context.Context, request agent.Request, limit time.Dur
 	if err := ctx.Err(); err != nil {
 		return agent.Reply{}, err
 	}
-	if s.link == nil {
+	if s.conn == nil {
 		if err := s.open(ctx); err != nil {
 			return agent.Reply{}, err
 		}
 	}
 	request.Open = s.Open
-	reply, err := s.link.exchange(ctx, request, limit)
-	if refusal := s.link.refused.Load(); err == nil && refusal != nil {
+	reply, err := s.conn.exchange(ctx, request, limit)
+	if refusal := s.conn.refused.Load(); err == nil && refusal != nil {
 		// The agent does not know that a run failed for this, so nothing that it found holds.
 		reply, err = agent.Reply{}, &crash{reason: "it tried to " + refusal.String(), refused: true}
 	}
@@ -86,11 +86,11 @@ func (s *Session) ask(ctx context.Context, request agent.Request, limit time.Dur
 func (s *Session) open(ctx context.Context) (err error) {
 	defer debuglog.Phase(ctx, "start a process")()
 	spec := &s.binary.spec
-	if s.link, err = connect(&s.binary.program); err != nil {
+	if s.conn, err = connect(&s.binary.program); err != nil {
 		return err
 	}
 	hello := agent.Hello{Func: s.fn, Signature: spec.Funcs[s.fn].Signature, Numbering: s.numbering, Sites: s.sites, Dir: filepath.ToSlash(spec.Dir)}
-	if _, err = s.link.exchange(ctx, hello, s.binary.searchLimit); err != nil {
+	if _, err = s.conn.exchange(ctx, hello, s.binary.searchLimit); err != nil {
 		s.Close()
 	}
 	if crashed, ok := errors.AsType[*crash](err); ok {

@@ -151,7 +151,7 @@ func TestEnds(t *testing.T) {
 			outcome := judged(t, s, text(tt.how), number(tt.n)).Outcome
 			equal(t, tt.want, outcome.End)
 			equal(t, tt.message, outcome.Message)
-			equal(t, tt.how == "exit", s.link == nil)
+			equal(t, tt.how == "exit", s.conn == nil)
 		})
 	}
 }

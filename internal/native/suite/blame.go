@@ -16,18 +16,18 @@ var (
 
 // blame finds the tests at fault in a run that did not pass.
 func (s *suite) blame(out *outcome, limits limits) {
-	// The board knows of failures whose line a long log has pushed out, and the
+	// The state knows of failures whose line a long log has pushed out, and the
 	// output of those in examples and of races.
 	printed := map[string]bool{}
 	for _, match := range failLine.FindAllSubmatch(out.output, -1) {
 		printed[string(match[1])] = true
 	}
 	for _, t := range s.tests[1:] {
-		if printed[t.name] || out.board.Spans[t.number-1].Failed.Load() {
+		if printed[t.name] || out.state.Spans[t.number-1].Failed.Load() {
 			out.failed = append(out.failed, t)
 		}
 	}
-	out.cutOff = out.late || out.board.Stopped.Load() || noMemory.Match(out.output) || limits.stack > 0 && noStack.Match(out.output)
+	out.cutOff = out.late || out.state.Stopped.Load() || noMemory.Match(out.output) || limits.stack > 0 && noStack.Match(out.output)
 	switch {
 	case out.cutOff || exhausted.Match(out.output):
 		out.cause = Hang
@@ -39,9 +39,9 @@ func (s *suite) blame(out *outcome, limits limits) {
 	if len(out.failed) > 0 {
 		return
 	}
-	culprit := s.tests[out.board.Current.Load()]
+	culprit := s.tests[out.state.Current.Load()]
 	for _, t := range s.tests[1:] {
-		if span := &out.board.Spans[t.number-1]; culprit.number == 0 && span.Begun.Load() > span.Ended.Load() {
+		if span := &out.state.Spans[t.number-1]; culprit.number == 0 && span.Begun.Load() > span.Ended.Load() {
 			culprit = t
 		}
 	}

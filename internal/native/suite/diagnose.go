@@ -86,7 +86,7 @@ func (s *suite) excuse(failed, other *outcome, why reason.Reason) bool {
 
 // checkPlain runs the tests as go test does, and returns a [*FailingError] if they
 // fail so too.
-func (s *suite) checkPlain(ctx context.Context, gauged *outcome) error {
+func (s *suite) checkPlain(ctx context.Context, rewritten *outcome) error {
 	plain, err := s.compile(ctx, nil)
 	if err != nil {
 		return err
@@ -100,7 +100,7 @@ func (s *suite) checkPlain(ctx context.Context, gauged *outcome) error {
 		return nil
 	}
 	if failed[0].number == 0 {
-		failed = gauged.failed // Its output names no test.
+		failed = rewritten.failed // Its output names no test.
 	}
 	return &FailingError{Package: s.Package.Path, Tests: names(failed), Output: strings.TrimSpace(string(out.output))}
 }
@@ -109,7 +109,7 @@ func (s *suite) learnAside(out *outcome, tests []*test) {
 	if len(s.learn(out, tests)) > 0 {
 		// Their visits may be in any row.
 		for row := range s.tests {
-			s.all.add(&out.board, row)
+			s.all.add(&out.state, row)
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
-	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/inject/mapped"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
 )
@@ -26,7 +26,7 @@ const (
 
 // outlast runs tests that were cut off again, since a cut-off is our doing and catches
 // nothing. The doubt is empty if they end by themselves, or are seen never to.
-func (s *suite) outlast(ctx context.Context, only []*test, c claim) (out *outcome, doubt reason.Reason, err error) {
+func (s *suite) outlast(ctx context.Context, only []*test, c mutation) (out *outcome, doubt reason.Reason, err error) {
 	p := s.limited(only, c)
 	p.trend, p.limits.fuel = true, trendFuel*p.limits.fuel
 	if out, err = s.run(ctx, p); err != nil || !out.cutOff || s.isEndless(out, only, c.site) {
@@ -58,7 +58,7 @@ func (s *suite) outlast(ctx context.Context, only []*test, c claim) (out *outcom
 
 // deadlocked returns a run in which Go's runtime found every goroutine waiting for
 // another, or nil. It cannot in a binary with cgo, as one that imports package net has.
-func (s *suite) deadlocked(ctx context.Context, only []*test, c claim) (*outcome, error) {
+func (s *suite) deadlocked(ctx context.Context, only []*test, c mutation) (*outcome, error) {
 	p := s.limited(only, c)
 	if p.binary, _ = s.withoutCgo(); p.binary == "" {
 		return nil, ctx.Err()
@@ -71,8 +71,8 @@ func (s *suite) deadlocked(ctx context.Context, only []*test, c claim) (*outcome
 	return out, nil
 }
 
-// firstTry is hasty, unless the claim is known to need patience.
-func (s *suite) firstTry(only []*test, c claim) plan {
+// firstTry is hasty, unless the mutation is known to need patience.
+func (s *suite) firstTry(only []*test, c mutation) plan {
 	if _, slow := s.slow.Load(c); slow {
 		return s.patiently(only, c)
 	}
@@ -80,7 +80,7 @@ func (s *suite) firstTry(only []*test, c claim) plan {
 }
 
 // patiently is limited, with no count of ticks and the stack that go test allows.
-func (s *suite) patiently(only []*test, c claim) plan {
+func (s *suite) patiently(only []*test, c mutation) plan {
 	p := s.limited(only, c)
 	p.limits = limits{fuel: -1, bytes: patientBytes + p.limits.bytes, clock: patientClock + p.limits.clock}
 	if s.flags.timeout > 0 && !s.patient {
@@ -92,18 +92,18 @@ func (s *suite) patiently(only []*test, c claim) plan {
 // isEndless reports whether a run that was cut off was going round a loop, or recursing, and
 // getting no nearer to any way out. It compares the last two whole rows of the run's trend.
 func (s *suite) isEndless(out *outcome, only []*test, moved border.ID) bool {
-	board := &out.board
-	ticks := board.Ticks.Load()
+	state := &out.state
+	ticks := state.Ticks.Load()
 	if ticks < leastTrend+8*s.effortOf(only).ticks {
 		return false
 	}
-	row := gauge.TrendRow(ticks) - 1
-	earlier, later := sights{}, sights{}
-	earlier.add(board, row-1)
-	later.add(board, row)
+	row := mapped.TrendRow(ticks) - 1
+	earlier, later := coverage{}, coverage{}
+	earlier.add(state, row-1)
+	later.add(state, row)
 	span := int64(1) << (row - 1)
 	for id, seen := range later {
-		if approaches(earlier[id], seen, board.Moves[id], span) {
+		if approaches(earlier[id], seen, state.Moves[id], span) {
 			return false
 		}
 	}
@@ -111,7 +111,7 @@ func (s *suite) isEndless(out *outcome, only []*test, moved border.ID) bool {
 	spins := turnsOnMoved && noStack.Match(out.output)
 	for id, exit := range s.loops {
 		// A loop that began since is inside the one that matters.
-		if loop := &board.Loops[id]; loop.Turned.Load() >= span/2 && loop.Begun.Load() < span/2 {
+		if loop := &state.Loops[id]; loop.Turned.Load() >= span/2 && loop.Begun.Load() < span/2 {
 			if exit == instrument.Counted && loop.Turned.Load() >= span || exit == instrument.Hidden && !turnsOnMoved {
 				return false
 			}
@@ -123,7 +123,7 @@ func (s *suite) isEndless(out *outcome, only []*test, moved border.ID) bool {
 
 // approaches reports whether a site's operands have come to a new side of its border, or near
 // enough in a span of ticks to reach it in time.
-func approaches(earlier, later sight, move gauge.Move, span int64) bool {
+func approaches(earlier, later siteCoverage, move mapped.Move, span int64) bool {
 	if earlier.held == 0 && later.held > 0 || earlier.broke == 0 && later.broke > 0 {
 		return true
 	}

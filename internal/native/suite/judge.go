@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
-	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/inject/mapped"
 	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
@@ -21,7 +21,7 @@ func (s *suite) judgeAll(ctx context.Context, result *Result) error {
 		aside := len(s.asideNow())
 		var p *pool
 		if s.whole.elapsed > quickSuite {
-			p = &pool{claims: map[border.ID][]gauge.Move{}}
+			p = &pool{mutations: map[border.ID][]mapped.Move{}}
 		}
 		err := s.judgeSites(ctx, p, slices.Collect(maps.Keys(s.requested)), result)
 		if err == nil && p != nil && len(s.asideNow()) == aside {
@@ -83,17 +83,17 @@ func (s *suite) judgeSite(ctx context.Context, p *pool, site *border.Site, resul
 type finding struct {
 	Trial
 	// nearest take in the visits nearest to the moved border, if it was missed.
-	nearest []gauge.Sample
+	nearest []mapped.Sample
 }
 
-func (s *suite) judge(ctx context.Context, p *pool, site *border.Site, move gauge.Move) (finding, error) {
+func (s *suite) judge(ctx context.Context, p *pool, site *border.Site, move mapped.Move) (finding, error) {
 	if !s.all.infects(site, move) {
 		return finding{Trial{Verdict: Missed}, s.all[site.ID].nearest}, nil
 	}
 	noticing, others, doubt := s.sortTests(site, move)
 	missed := finding{Trial: Trial{Verdict: Missed, Infected: true}}
 	for _, t := range others {
-		missed.nearest = append(missed.nearest, t.sights[site.ID].nearest...)
+		missed.nearest = append(missed.nearest, t.coverage[site.ID].nearest...)
 	}
 	// What runs outside the tests concerns them all.
 	deferred := p != nil && !s.outside.infects(site, move)
@@ -101,7 +101,7 @@ func (s *suite) judge(ctx context.Context, p *pool, site *border.Site, move gaug
 	if len(runs) == 2 && !slices.ContainsFunc(others, func(t *test) bool { return t.ran }) {
 		runs, deferred = runs[1:], false
 	}
-	c := claim{site.ID, move}
+	c := mutation{site.ID, move}
 	var spent []*test
 	for i := 0; i < len(runs); i++ {
 		only := runs[i]
@@ -143,10 +143,10 @@ func (s *suite) judge(ctx context.Context, p *pool, site *border.Site, move gaug
 
 // sortTests returns the tests that have a visit which a move infects, and the rest.
 // There is a doubt if one that is set aside might have caught it.
-func (s *suite) sortTests(site *border.Site, move gauge.Move) (noticing, others []*test, doubt reason.Reason) {
-	outside := s.tests[0].sights.infects(site, move)
+func (s *suite) sortTests(site *border.Site, move mapped.Move) (noticing, others []*test, doubt reason.Reason) {
+	outside := s.tests[0].coverage.infects(site, move)
 	for _, t := range s.tests {
-		infects, why := t.sights.infects(site, move), s.whyAside(t)
+		infects, why := t.coverage.infects(site, move), s.whyAside(t)
 		if why != reason.None && (infects || outside) {
 			doubt = reason.TestSetAside.Of(t.name).Because(why)
 		}
@@ -160,7 +160,7 @@ func (s *suite) sortTests(site *border.Site, move gauge.Move) (noticing, others 
 }
 
 // again repeats a run that failed. There is a doubt if the way in which it ends is our doing.
-func (s *suite) again(ctx context.Context, only []*test, c claim, first *outcome) (out *outcome, doubt reason.Reason, err error) {
+func (s *suite) again(ctx context.Context, only []*test, c mutation, first *outcome) (out *outcome, doubt reason.Reason, err error) {
 	if out = first; !first.cutOff {
 		out, err = s.run(ctx, s.limited(only, c))
 	}
@@ -176,7 +176,7 @@ func (s *suite) again(ctx context.Context, only []*test, c claim, first *outcome
 // confirm decides whether a run of some tests failed because of its move, and
 // returns their last run with it. Short of a catch, the trial has a Reason if the
 // failure stands unexplained.
-func (s *suite) confirm(ctx context.Context, only []*test, c claim, first *outcome) (Trial, *outcome, error) {
+func (s *suite) confirm(ctx context.Context, only []*test, c mutation, first *outcome) (Trial, *outcome, error) {
 	culprit := first.failed[0]
 	tries := [][]*test{only}
 	if culprit.number > 0 && len(only) != 1 {
@@ -226,7 +226,7 @@ const orderTime = 250 * time.Millisecond
 
 // inOrder repeats a failed run with the tests that go test runs before it, since one of those may
 // set up what the moved code needs. It returns the failed run where there is nothing to learn.
-func (s *suite) inOrder(ctx context.Context, only []*test, c claim, failed *outcome) (*outcome, error) {
+func (s *suite) inOrder(ctx context.Context, only []*test, c mutation, failed *outcome) (*outcome, error) {
 	upTo := slices.DeleteFunc(slices.Clone(s.tests), func(t *test) bool {
 		return t.number == 0 || !t.ran || s.whyAside(t) != reason.None || t.number > failed.failed[0].number && !slices.Contains(only, t)
 	})

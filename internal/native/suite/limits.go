@@ -64,7 +64,7 @@ func (s *suite) effortOf(only []*test) effort {
 }
 
 // limited returns a run of some tests, or all if nil, with the full limits.
-func (s *suite) limited(only []*test, moves ...claim) plan {
+func (s *suite) limited(only []*test, moves ...mutation) plan {
 	e := s.effortOf(only)
 	bytes := bytesFloor + slowdown*s.peakBytes
 	return plan{only: only, moves: moves, inCopy: s.inCopy, limits: limits{
@@ -73,7 +73,7 @@ func (s *suite) limited(only []*test, moves ...claim) plan {
 }
 
 // hasty is limited for a first try.
-func (s *suite) hasty(only []*test, moves ...claim) plan {
+func (s *suite) hasty(only []*test, moves ...mutation) plan {
 	p := s.limited(only, moves...)
 	p.limits.fuel /= haste
 	p.limits.clock /= haste

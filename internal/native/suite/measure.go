@@ -1,7 +1,7 @@
 // Package suite finds which mutants a package's own tests catch.
 //
 // The tests are built once, through an overlay, with a probe at every site that
-// tells package gauge. One recording run shows how near each test comes to each border. A mutant
+// tells package mapped. One recording run shows how near each test comes to each border. A mutant
 // that would change no visit is missed without a run. For any
 // other, the tests with such a visit run first, the cheapest leading. If they
 // pass, the whole suite runs, since a mutant may show only in what one test
@@ -30,7 +30,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
-	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/inject/mapped"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -67,7 +67,7 @@ type Result struct {
 
 	traced map[string]border.ID
 	// trees hold the paths. They lack some if a test could not run to its end.
-	trees   []gauge.Board
+	trees   []mapped.State
 	partial bool
 }
 
@@ -177,7 +177,7 @@ func (r *Result) Entered(fn string, path []border.Side) (entered, known bool) {
 
 // Calls returns the distinct arguments that the tests gave a function, sorted. There are none
 // where they may not be all, or the function has a loop or takes more than numbers and booleans.
-func (r *Result) Calls(fn string) (calls [][gauge.MaxArguments]float64) {
+func (r *Result) Calls(fn string) (calls [][mapped.MaxArguments]float64) {
 	first, traced := r.traced[fn]
 	if !traced || r.partial {
 		return nil
@@ -189,6 +189,6 @@ func (r *Result) Calls(fn string) (calls [][gauge.MaxArguments]float64) {
 		}
 		calls = append(calls, noted...)
 	}
-	slices.SortFunc(calls, func(a, b [gauge.MaxArguments]float64) int { return slices.Compare(a[:], b[:]) })
+	slices.SortFunc(calls, func(a, b [mapped.MaxArguments]float64) int { return slices.Compare(a[:], b[:]) })
 	return slices.Compact(calls)
 }

@@ -9,18 +9,18 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
-	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/inject/mapped"
 	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // recording is what the unmutated tests do.
 type recording struct {
-	all sights
-	// outside is what runs whichever tests do. The sights of tests[0] also have strays from parallel tests.
-	outside   sights
+	all coverage
+	// outside is what runs whichever tests do. The coverage of tests[0] also has strays from parallel tests.
+	outside   coverage
 	whole     effort
 	peakBytes int64
-	trees     []gauge.Board
+	trees     []mapped.State
 	// partial says that a test was seen only up to where it failed.
 	partial bool
 	// patient says that the time limit has been stretched for recording.
@@ -47,35 +47,35 @@ func (s *suite) record(ctx context.Context) error {
 // learn notes what some tests did in a recording run, and returns those of them
 // whose visits could not be told from others'.
 func (s *suite) learn(out *outcome, tests []*test) (overlapped []*test) {
-	board, shared := &out.board, sights{}
-	shared.add(board, 0)
-	for i := range board.Spans {
-		if board.Spans[i].Overlapped.Load() {
-			shared.add(board, i+1)
+	state, shared := &out.state, coverage{}
+	shared.add(state, 0)
+	for i := range state.Spans {
+		if state.Spans[i].Overlapped.Load() {
+			shared.add(state, i+1)
 		}
 	}
 	for _, t := range tests {
-		t.sights = sights{}
-		t.sights.add(board, t.number)
-		s.all.add(board, t.number)
+		t.coverage = coverage{}
+		t.coverage.add(state, t.number)
+		s.all.add(state, t.number)
 		if t.number == 0 {
 			continue
 		}
-		span := &board.Spans[t.number-1]
+		span := &state.Spans[t.number-1]
 		t.ran, t.effort = span.Begun.Load() > 0, effort{span.Ticks.Load(), time.Duration(span.Nanoseconds.Load())}
 		if span.Overlapped.Load() {
-			t.sights, overlapped = shared, append(overlapped, t)
+			t.coverage, overlapped = shared, append(overlapped, t)
 		}
 	}
 	if len(tests) > 0 {
-		s.trees = append(s.trees, gauge.Board{Header: &gauge.Header{Layout: board.Layout}, Nodes: slices.Clone(board.Nodes), Calls: slices.Clone(board.Calls)})
+		s.trees = append(s.trees, mapped.State{Header: &mapped.Header{Layout: state.Layout}, Nodes: slices.Clone(state.Nodes), Calls: slices.Clone(state.Calls)})
 	}
 	return overlapped
 }
 
 func (s *suite) learnAll(ctx context.Context, out *outcome) error {
 	overlapped := s.learn(out, slices.DeleteFunc(slices.Clone(s.tests), func(t *test) bool { return t.number > 0 && t.aside != reason.None }))
-	s.whole, s.peakBytes = effort{out.board.Ticks.Load(), out.elapsed}, out.board.PeakBytes.Load()
+	s.whole, s.peakBytes = effort{out.state.Ticks.Load(), out.elapsed}, out.state.PeakBytes.Load()
 	outside := s.whole
 	for _, t := range s.tests[1:] {
 		if t.aside == reason.None && !slices.Contains(overlapped, t) {
@@ -84,10 +84,10 @@ func (s *suite) learnAll(ctx context.Context, out *outcome) error {
 		}
 	}
 	s.tests[0].effort = effort{max(outside.ticks, 0), max(outside.elapsed, 0)}
-	if len(s.sites) > 0 && out.board.Processes.Load() == 0 {
+	if len(s.sites) > 0 && out.state.Processes.Load() == 0 {
 		return fmt.Errorf("the tests of %s could not share memory through a file in %s", s.Package.Path, s.Scratch)
 	}
-	if s.outside = s.tests[0].sights; len(overlapped) == 0 || len(overlapped) > len(s.requested) {
+	if s.outside = s.tests[0].coverage; len(overlapped) == 0 || len(overlapped) > len(s.requested) {
 		return nil // Telling them apart would cost more runs than it saved.
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -102,8 +102,8 @@ func (s *suite) learnAll(ctx context.Context, out *outcome) error {
 func (s *suite) learnOutside(ctx context.Context) error {
 	out, err := s.run(ctx, plan{only: s.tests[:1], inCopy: s.inCopy, limits: limits{clock: clockFloor + s.whole.elapsed}})
 	if err == nil && out.passed() {
-		s.outside = sights{}
-		s.outside.add(&out.board, 0)
+		s.outside = coverage{}
+		s.outside.add(&out.state, 0)
 	}
 	return err
 }
@@ -112,8 +112,8 @@ func (s *suite) learnOutside(ctx context.Context) error {
 func (s *suite) learnAlone(ctx context.Context, t *test) error {
 	out, err := s.run(ctx, plan{only: []*test{t}, inCopy: s.inCopy, limits: limits{clock: clockFloor + s.whole.elapsed}})
 	if err == nil && out.passed() {
-		t.sights, t.effort = sights{}, effort{out.board.Ticks.Load(), out.elapsed}
-		t.sights.add(&out.board, 0)
+		t.coverage, t.effort = coverage{}, effort{out.state.Ticks.Load(), out.elapsed}
+		t.coverage.add(&out.state, 0)
 	}
 	return err
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/inject/mapped"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
 	"github.com/fencepost-go/fencepost/internal/reason"
 )
@@ -26,18 +26,18 @@ type refusal struct {
 
 // refusalLog gathers the refusals of a run.
 type refusalLog struct {
-	boardFile string
+	stateFile string
 	mu        sync.Mutex
 	all       []refusal
 }
 
 func (l *refusalLog) add(r sandbox.Refusal) {
-	header := make([]byte, gauge.Layout{}.Size())
-	if file, err := os.Open(l.boardFile); err == nil {
+	header := make([]byte, mapped.Layout{}.Size())
+	if file, err := os.Open(l.stateFile); err == nil {
 		_, _ = io.ReadFull(file, header)
 		_ = file.Close()
 	}
-	entry := refusal{r, int(gauge.Layout{}.View(header).Current.Load())}
+	entry := refusal{r, int(mapped.Layout{}.View(header).Current.Load())}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.all) < maxRefusals && !slices.Contains(l.all, entry) {
@@ -46,7 +46,7 @@ func (l *refusalLog) add(r sandbox.Refusal) {
 }
 
 // noteRefusals gives an outcome its refusals. The tests pass in spite of the usual
-// ones, so only another can be a shift's doing.
+// ones, so only another can be a mutant's doing.
 func (s *suite) noteRefusals(p *plan, out *outcome, log *refusalLog) {
 	log.mu.Lock()
 	out.refusals = slices.Clone(log.all)
@@ -64,7 +64,7 @@ func (s *suite) noteRefusals(p *plan, out *outcome, log *refusalLog) {
 	}
 }
 
-// inCopyIfNeeded runs a shift that wrote in the package's folder again in a copy of it,
+// inCopyIfNeeded runs a mutant that wrote in the package's folder again in a copy of it,
 // where the tests pass there unmutated.
 func (s *suite) inCopyIfNeeded(ctx context.Context, p plan, out *outcome) (*outcome, error) {
 	if p.inCopy || out.strayed == nil || out.strayed.Kind != sandbox.Write {
@@ -89,7 +89,7 @@ func attempt(r sandbox.Refusal) reason.Reason {
 	return reason.Refused.Of(r.String())
 }
 
-// doubt says why a run shows nothing of its shift, if the sandbox had a part in it.
+// doubt says why a run shows nothing of its mutant, if the sandbox had a part in it.
 func (o *outcome) doubt() reason.Reason {
 	if o.strayed == nil {
 		return reason.None

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
-	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/inject/mapped"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
 	"github.com/fencepost-go/fencepost/internal/reason"
@@ -28,7 +28,7 @@ const pathNodes, notedCalls = 1 << 16, 1 << 14
 type plan struct {
 	// only are the tests to run. Nil means all that are not set aside.
 	only  []*test
-	moves []claim
+	moves []mutation
 	// limits have no fuel in a run that records, which watches every site.
 	limits limits
 	// inCopy runs the tests in a copy of their folder, and open does not confine them.
@@ -51,7 +51,7 @@ type outcome struct {
 	cutOff, late bool
 	output       []byte
 	elapsed      time.Duration
-	board        gauge.Board
+	state        mapped.State
 	// wrote says that the run changed the copy that it was in.
 	wrote bool
 	// strayed is the first of the refusals that only its moves bring about.
@@ -62,20 +62,20 @@ type outcome struct {
 func (o *outcome) passed() bool { return len(o.failed) == 0 }
 
 // cells returns a site's cell in each row.
-func (o *outcome) cells(site border.ID) (cells []*gauge.Cell) {
-	for row := range o.board.Rows {
-		cells = append(cells, &o.board.Cells[row*o.board.Sites+int64(site)])
+func (o *outcome) cells(site border.ID) (cells []*mapped.Cell) {
+	for row := range o.state.Rows {
+		cells = append(cells, &o.state.Cells[row*o.state.Sites+int64(site)])
 	}
 	return cells
 }
 
 func (o *outcome) changed(site border.ID) bool {
-	return slices.ContainsFunc(o.cells(site), func(cell *gauge.Cell) bool { return cell.Changed.Load() })
+	return slices.ContainsFunc(o.cells(site), func(cell *mapped.Cell) bool { return cell.Changed.Load() })
 }
 
 // cleared reports whether a test ran to its end and passed.
 func (o *outcome) cleared(t *test) bool {
-	return o.passed() || t.number > 0 && o.board.Spans[t.number-1].Ended.Load() > 0 && !slices.Contains(o.failed, t)
+	return o.passed() || t.number > 0 && o.state.Spans[t.number-1].Ended.Load() > 0 && !slices.Contains(o.failed, t)
 }
 
 var (
@@ -118,20 +118,20 @@ func (s *suite) runNow(ctx context.Context, p plan) (*outcome, error) {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	// The binary has a name of its own in each run, by which it can find the board.
+	// The binary has a name of its own in each run, by which it can find the state.
 	binary := filepath.Join(dir, path.Base(s.Package.Path)+".test")
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	boardFile, source := binary+gauge.Suffix, cmp.Or(p.binary, s.binary)
-	refusals := &refusalLog{boardFile: boardFile}
-	room := runner.Room{Temp: filepath.Join(dir, "t"), Open: p.open}
-	room.Policy = sandbox.Policy{Writable: []string{boardFile, s.buildCache}, Network: sandbox.Loopback, Refused: refusals.add}
+	stateFile, source := binary+mapped.Suffix, cmp.Or(p.binary, s.binary)
+	refusals := &refusalLog{stateFile: stateFile}
+	confinement := runner.Confinement{Temp: filepath.Join(dir, "t"), Open: p.open}
+	confinement.Policy = sandbox.Policy{Writable: []string{stateFile, s.buildCache}, Network: sandbox.Loopback, Refused: refusals.add}
 	if s.Network {
-		room.Network = sandbox.AnyNetwork
+		confinement.Network = sandbox.AnyNetwork
 	}
-	layout, err := s.writeBoard(boardFile, &p)
-	if err := errors.Join(err, os.Link(source, binary), os.Mkdir(room.Temp, 0o700)); err != nil {
+	layout, err := s.writeState(stateFile, &p)
+	if err := errors.Join(err, os.Link(source, binary), os.Mkdir(confinement.Temp, 0o700)); err != nil {
 		return nil, err
 	}
 	cmd := exec.Command(binary, s.arguments(&p)...)
@@ -143,9 +143,9 @@ func (s *suite) runNow(ctx context.Context, p plan) (*outcome, error) {
 			return nil, fmt.Errorf("copying %s: %w", s.Package.Dir, err)
 		}
 		defer func() { out.wrote = s.returnCopy(m) }()
-		cmd.Dir, room.Writable = m.dir, append(room.Writable, m.root)
+		cmd.Dir, confinement.Writable = m.dir, append(confinement.Writable, m.root)
 	}
-	cmd.Env = append(cmd.Environ(), gauge.Variable+"="+boardFile,
+	cmd.Env = append(cmd.Environ(), mapped.Variable+"="+stateFile,
 		// The race detector would wait a second at the end of every run.
 		"GORACE=atexit_sleep_ms=0 "+os.Getenv("GORACE"))
 
@@ -160,7 +160,7 @@ func (s *suite) runNow(ctx context.Context, p plan) (*outcome, error) {
 		defer cancel()
 	}
 	start := time.Now()
-	output, ended := runner.Run(limited, cmd, room)
+	output, ended := runner.Run(limited, cmd, confinement)
 	out.output, out.elapsed, out.late = output, time.Since(start), errors.Is(ended, errLate)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -168,37 +168,37 @@ func (s *suite) runNow(ctx context.Context, p plan) (*outcome, error) {
 	if _, exited := errors.AsType[*exec.ExitError](ended); ended != nil && !exited && !out.late {
 		return nil, fmt.Errorf("running the tests of %s: %w", s.Package.Path, ended)
 	}
-	memory, err := os.ReadFile(boardFile)
+	memory, err := os.ReadFile(stateFile)
 	if err != nil {
 		return nil, err
 	}
-	out.board = layout.View(memory)
-	if ended != nil || out.board.Stopped.Load() {
+	out.state = layout.View(memory)
+	if ended != nil || out.state.Stopped.Load() {
 		s.blame(out, p.limits)
 	}
 	s.noteRefusals(&p, out, refusals)
 	return out, nil
 }
 
-func (s *suite) writeBoard(name string, p *plan) (gauge.Layout, error) {
-	layout := gauge.Layout{Sites: int64(len(s.sites)), Tests: int64(len(s.tests) - 1), Rows: 1}
+func (s *suite) writeState(name string, p *plan) (mapped.Layout, error) {
+	layout := mapped.Layout{Sites: int64(len(s.sites)), Tests: int64(len(s.tests) - 1), Rows: 1}
 	// The tables that a run only writes come last, and are left as a hole in the file.
-	front := gauge.Layout{Sites: layout.Sites}
+	front := mapped.Layout{Sites: layout.Sites}
 	if p.records() && p.only == nil {
 		layout.Rows, layout.Nodes, layout.Calls = layout.Tests+1, layout.Sites+pathNodes, notedCalls
 	} else if p.trend {
 		// One more makes it a trend even where there is no loop.
-		layout.Rows, layout.Loops = gauge.TrendRows, int64(len(s.loops)+1)
+		layout.Rows, layout.Loops = mapped.TrendRows, int64(len(s.loops)+1)
 	}
 	memory := make([]byte, front.Size())
-	board := front.View(memory)
-	board.Layout, board.Fuel, board.MaxBytes, board.MaxStack = layout, p.limits.fuel, p.limits.bytes, p.limits.stack
-	board.First = s.Package.Sites.First
-	for i := range board.Moves {
-		board.Moves[i].Watched = p.records() || p.trend
+	state := front.View(memory)
+	state.Layout, state.Fuel, state.MaxBytes, state.MaxStack = layout, p.limits.fuel, p.limits.bytes, p.limits.stack
+	state.First = s.Package.Sites.First
+	for i := range state.Moves {
+		state.Moves[i].Watched = p.records() || p.trend
 	}
 	for _, c := range p.moves {
-		board.Moves[c.site] = c.move
+		state.Moves[c.site] = c.move
 	}
 	return layout, errors.Join(os.WriteFile(name, memory, 0o600), os.Truncate(name, layout.Size()))
 }

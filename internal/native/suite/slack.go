@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
-	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/inject/mapped"
 )
 
 const (
@@ -71,7 +71,7 @@ func (s *suite) slack(ctx context.Context, p *pool, site *border.Site, smallest 
 
 // extent moves y past one tested operand after another, down (-1) or up (1).
 func (s *suite) extent(ctx context.Context, p *pool, site *border.Site, direction int32, smallest map[int32]finding) (Extent, error) {
-	var move gauge.Move
+	var move mapped.Move
 	nearest := s.all[site.ID].nearest
 	for passed := 0; ; passed++ {
 		next, ok := nextOperand(site.Op, move, direction, nearest)
@@ -83,7 +83,7 @@ func (s *suite) extent(ctx context.Context, p *pool, site *border.Site, directio
 			extent.Bound = AtLeast
 			return extent, nil
 		}
-		move = gauge.Move{By: next.Distance, Tilt: direction, Watched: true}
+		move = mapped.Move{By: next.Distance, Tilt: direction, Watched: true}
 		// Where the smallest shift passes this operand, it is the same move.
 		found, judged := smallest[direction]
 		if !judged || !moveOf(site, border.ShiftOf(site.ID, direction)).Flips(site.Op, next.Distance) {
@@ -110,7 +110,7 @@ func (s *suite) extent(ctx context.Context, p *pool, site *border.Site, directio
 
 // nextOperand returns the first visit that a moved border would decide the other
 // way if it went on. No finite move passes an infinite operand.
-func nextOperand(op border.Op, move gauge.Move, direction int32, visits []gauge.Sample) (next gauge.Sample, ok bool) {
+func nextOperand(op border.Op, move mapped.Move, direction int32, visits []mapped.Sample) (next mapped.Sample, ok bool) {
 	ahead := float64(direction)
 	for _, v := range visits {
 		if op.Holds(move.Sign(v.Distance)) == op.Holds(ahead) && !isInfinite(v) && (!ok || ahead*v.Distance < ahead*next.Distance) {
@@ -120,12 +120,12 @@ func nextOperand(op border.Op, move gauge.Move, direction int32, visits []gauge.
 	return next, ok
 }
 
-func isInfinite(v gauge.Sample) bool {
+func isInfinite(v mapped.Sample) bool {
 	return v.Operands.IsFloat() && (math.IsInf(math.Float64frombits(v.X), 0) || math.IsInf(math.Float64frombits(v.Y), 0))
 }
 
 // shortOf returns the greatest move that does not pass a visit.
-func shortOf(site *border.Site, direction int32, v gauge.Sample) Extent {
+func shortOf(site *border.Site, direction int32, v mapped.Sample) Extent {
 	// On the border, the visit may already be decided as those behind it are.
 	open := site.Op.Holds(0) != site.Op.Holds(float64(direction))
 	limit, operand := v.Y, v.X

@@ -47,13 +47,13 @@ type suite struct {
 	serial atomic.Bool
 	turn   sync.RWMutex
 
-	// usual holds each sandbox.Refusal of the unmutated tests. Slow holds each claim that
+	// usual holds each sandbox.Refusal of the unmutated tests. Slow holds each mutation that
 	// a patient run settled, and unsettled each that it did not.
 	usual, slow, unsettled sync.Map
 
 	// mu guards what follows, each test's aside, and Warn.
 	mu       sync.Mutex
-	copies   []*mirror
+	copies   []*folderCopy
 	controls map[string]func() (bool, error)
 }
 
@@ -63,7 +63,7 @@ type test struct {
 	name   string
 	ran    bool
 	effort
-	sights sights
+	coverage coverage
 	// aside says why the test is no longer run, if it is not.
 	aside reason.Reason
 }
@@ -76,7 +76,7 @@ func build(ctx context.Context, req Request, scratch string) (*suite, error) {
 	}
 	s := &suite{
 		Request: req, sites: pkg.Sites.Sites, scratch: scratch, tests: []*test{{name: "TestMain"}},
-		recording: recording{all: sights{}}, confined: sandbox.ConfinesWrites(), inCopy: !sandbox.ConfinesWrites(),
+		recording: recording{all: coverage{}}, confined: sandbox.ConfinesWrites(), inCopy: !sandbox.ConfinesWrites(),
 		controls: map[string]func() (bool, error){}, requested: map[border.ID][]border.Mutant{},
 	}
 	for _, m := range req.Mutants {
@@ -101,10 +101,10 @@ func build(ctx context.Context, req Request, scratch string) (*suite, error) {
 			return nil, err
 		}
 	}
-	gauged := pkg.Sites.Gauge(root, testFiles)
-	maps.Copy(files, gauged.Files)
-	s.traced, s.loops = gauged.Traced, gauged.Loops
-	for _, name := range gauged.Tests {
+	rewritten := pkg.Sites.RewriteTests(root, testFiles)
+	maps.Copy(files, rewritten.Files)
+	s.traced, s.loops = rewritten.Traced, rewritten.Loops
+	for _, name := range rewritten.Tests {
 		s.tests = append(s.tests, &test{number: len(s.tests), name: name})
 	}
 	if s.beyond = mentionedBeyond(pkg); len(testFiles) == 0 {
@@ -135,14 +135,14 @@ func (s *suite) compile(ctx context.Context, files map[string][]byte, env ...str
 }
 
 // whyUnbuilt prefers what the compiler says of the files as they were written.
-func (s *suite) whyUnbuilt(ctx context.Context, gauged error) error {
-	if _, refused := errors.AsType[*runner.BuildError](gauged); !refused {
-		return gauged
+func (s *suite) whyUnbuilt(ctx context.Context, rewritten error) error {
+	if _, refused := errors.AsType[*runner.BuildError](rewritten); !refused {
+		return rewritten
 	}
 	if _, err := s.compile(ctx, nil); err != nil {
 		return fmt.Errorf("the tests of %s do not build:\n%w", s.Package.Path, err)
 	}
-	return fmt.Errorf("the tests of %s build, but not with probes, which is a fault in fencepost:\n%w", s.Package.Path, gauged)
+	return fmt.Errorf("the tests of %s build, but not with probes, which is a fault in fencepost:\n%w", s.Package.Path, rewritten)
 }
 
 func (s *suite) takeCore(ctx context.Context) (release func(), err error) {

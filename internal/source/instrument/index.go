@@ -9,7 +9,7 @@
 // shadows. The result is meant for an overlay: no file is written. It depends on no
 // other package's sites, so any packages can be built together, and an edit to one
 // leaves the others in Go's build cache.
-// [Index.Gauge] does the same for a run of the user's own tests.
+// [Index.RewriteTests] does the same for a run of the user's own tests.
 package instrument
 
 import (

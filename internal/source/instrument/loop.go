@@ -12,7 +12,7 @@ type Exit uint8
 
 // The kinds of exit.
 const (
-	// Counted is a loop that nears its end where no gauge sees it: a range, or a test's own count.
+	// Counted is a loop that nears its end where no probe sees it: a range, or a test's own count.
 	Counted Exit = iota
 	// Measured is a loop whose condition has a border.
 	Measured
@@ -21,14 +21,14 @@ const (
 )
 
 // numberLoop makes a loop say when it begins and goes round, given its body. Functions do not
-// tick, since package gauge limits the stack instead, which leaves them inlinable.
-func (g *Gauged) numberLoop(r *rewriter, n ast.Node, stack []ast.Node) {
+// tick, since package mapped limits the stack instead, which leaves them inlinable.
+func (rt *RewrittenTests) numberLoop(r *rewriter, n ast.Node, stack []ast.Node) {
 	body, ok := n.(*ast.BlockStmt)
-	at, id := len(stack)-1, len(g.Loops)
+	at, id := len(stack)-1, len(rt.Loops)
 	if !ok || !isLoop(stack[at]) {
 		return
 	}
-	g.Loops = append(g.Loops, r.exitOf(stack[at]))
+	rt.Loops = append(rt.Loops, r.exitOf(stack[at]))
 	for _, labelled := stack[at-1].(*ast.LabeledStmt); labelled; _, labelled = stack[at-1].(*ast.LabeledStmt) {
 		at--
 	}

@@ -17,7 +17,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
-	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/inject/mapped"
 	"github.com/fencepost-go/fencepost/internal/testdir"
 )
 
@@ -212,27 +212,27 @@ func main() {
 }`
 )
 
-// Of two packages with probes, a board hears only of its own, and no probe allocates.
-func TestGaugesOfTwoPackages(t *testing.T) {
+// Of two packages with probes, a state hears only of its own, and no probe allocates.
+func TestMappedStateWithTwoPackages(t *testing.T) {
 	other, text := findTricky(t)
-	gauged := other.Gauge(root, nil).Files["p.go"]
-	if got, want := bytes.Count(gauged, []byte("\n")), strings.Count(text, "\n"); got != want {
+	rewritten := other.RewriteTests(root, nil).Files["p.go"]
+	if got, want := bytes.Count(rewritten, []byte("\n")), strings.Count(text, "\n"); got != want {
 		t.Errorf("the rewritten file has %d lines, want %d", got, want)
 	}
 	src := source(t, counted)
 	src.Pkg = types.NewPackage("counted", "counted")
 	index := Find(src)
-	layout := gauge.Layout{Sites: int64(len(index.Sites)), Rows: 1}
+	layout := mapped.Layout{Sites: int64(len(index.Sites)), Rows: 1}
 	memory := make([]byte, layout.Size())
-	board := layout.View(memory)
-	board.Layout, board.First = layout, index.First
-	for id := range board.Moves {
-		board.Moves[id].Watched = true
+	state := layout.View(memory)
+	state.Layout, state.First = layout, index.First
+	for id := range state.Moves {
+		state.Moves[id].Watched = true
 	}
-	name := filepath.Join(t.TempDir(), "board")
+	name := filepath.Join(t.TempDir(), "state")
 	must(t, os.WriteFile(name, memory, 0o600))
-	t.Setenv(gauge.Variable, name)
-	files := map[string]string{"tricky/p.go": string(gauged), "counted/p.go": string(index.Gauge(root, nil).Files["p.go"]), "main.go": countingProgram}
+	t.Setenv(mapped.Variable, name)
+	files := map[string]string{"tricky/p.go": string(rewritten), "counted/p.go": string(index.RewriteTests(root, nil).Files["p.go"]), "main.go": countingProgram}
 	if got := goRun(t, files); got != "true true" {
 		t.Errorf("got %s, want the result and no allocation", got)
 	}

@@ -1,4 +1,4 @@
-package gauge
+package mapped
 
 import (
 	"cmp"
@@ -18,13 +18,13 @@ type Site struct {
 }
 
 func idOf(key border.Key) (id border.ID, ok bool) {
-	return border.ID(key - first), key-first < border.Key(len(board.Moves))
+	return border.ID(key - first), key-first < border.Key(len(state.Moves))
 }
 
 // Watches reports whether visits to a site are recorded.
 func Watches(site Site) bool {
 	id, ok := idOf(site.Key)
-	return ok && board.Moves[id].Watched
+	return ok && state.Moves[id].Watched
 }
 
 // holding says whether each operator holds below, on and above its border.
@@ -42,7 +42,7 @@ func Visit(site Site, op border.Op, operands border.Operands, distance float64, 
 	// The loop that a move makes endless may be in a caller that has no ticks.
 	Round(first)
 	id, _ := idOf(site.Key)
-	cell, sign := cellOf(id), board.Moves[id].Sign(distance)
+	cell, sign := cellOf(id), state.Moves[id].Sign(distance)
 	side, holds := &cell.On, holding[op][1]
 	switch {
 	case sign < 0:
@@ -95,7 +95,7 @@ func Infect(site Site, mutants border.Flags) border.Flags {
 	for old := cell.Infected.Load(); old|uint32(mutants) != old; old = cell.Infected.Load() {
 		cell.Infected.CompareAndSwap(old, old|uint32(mutants))
 	}
-	applied := board.Moves[id].Flag & mutants
+	applied := state.Moves[id].Flag & mutants
 	if applied != 0 {
 		Round(first)
 		cell.Changed.Store(true)

@@ -1,19 +1,19 @@
-// Package gauge is the recorder of package probe while the user's own tests run.
+// Package mapped is the recorder of package probe while the user's own tests run.
 //
-// It is the counterpart of package monitor for code that may do anything. All its
-// state is on a [Board], a file that each process of the test binary maps into
+// It is the counterpart of package monitor for code that may do anything. All that
+// it knows is a [State], in a file that each process of the test binary maps into
 // memory. So a record is complete however the process ends, and a test that
-// runs its own binary again is measured and mutated there too. The board is
+// runs its own binary again is measured and mutated there too. The state is
 // changed only by atomic operations. The race detector takes no ordering from
 // those outside Go's heap, so a visit hides no race of the user's. No probe
 // allocates or starts a goroutine.
 //
-// A board is about one package. Any other that was built with probes runs as if it
+// A state is about one package. Any other that was built with probes runs as if it
 // had none.
 //
 // The package is compiled into users' packages, so it imports only package
 // border and the standard library, and keeps to the language of Go 1.22.
-package gauge
+package mapped
 
 import (
 	"os"
@@ -26,14 +26,14 @@ import (
 )
 
 const (
-	// Variable names the board in the environment.
-	Variable = "FENCEPOST_BOARD"
-	// Suffix turns the binary's name into the board's, for a process that was
+	// Variable names the state's file in the environment.
+	Variable = "FENCEPOST_STATE"
+	// Suffix turns the binary's name into that file's, for a process that was
 	// started with an environment of its own.
-	Suffix = ".board"
+	Suffix = ".state"
 )
 
-// Layout gives the length of each of a board's tables.
+// Layout gives the length of each of a state's tables.
 type Layout struct {
 	Sites, Tests int64
 	// Rows is 1, or TrendRows, or Tests+1 to keep the visits of each test apart.
@@ -49,7 +49,7 @@ type Layout struct {
 // Header is what concerns a whole run.
 type Header struct {
 	Layout
-	// First is the first key of the package that the board is about.
+	// First is the first key of the package that the state is about.
 	First border.Key
 	// Fuel limits the ticks, and MaxBytes the memory of a process. 0 is no limit.
 	// With Fuel below 0, ticks are not even counted.
@@ -58,7 +58,7 @@ type Header struct {
 	MaxStack int64
 	// Ticks counts loop rounds, and PeakBytes is the most memory seen in use.
 	Ticks, PeakBytes atomic.Int64
-	// Processes counts those that have mapped the board.
+	// Processes counts those that have mapped the state.
 	Processes atomic.Int64
 	// Current is the number of the running test, from 1, and 0 outside any.
 	Current atomic.Int64
@@ -66,8 +66,8 @@ type Header struct {
 	Stopped atomic.Bool
 }
 
-// Board is the memory that a run shares with whoever started it.
-type Board struct {
+// State is the memory that a run shares with whoever started it.
+type State struct {
 	*Header
 	// Moves are listed by site, and Cells by row and then by site.
 	Moves []Move
@@ -78,7 +78,7 @@ type Board struct {
 	Loops []Loop
 }
 
-// Size returns the bytes that a board takes.
+// Size returns the bytes that a state takes.
 func (l Layout) Size() int64 {
 	return sizeOf[Header](1) + sizeOf[Move](l.Sites) + sizeOf[Span](l.Tests) + sizeOf[Cell](l.Rows*l.Sites) +
 		sizeOf[Node](l.Nodes) + sizeOf[Call](l.Calls) + sizeOf[Loop](l.Loops)
@@ -89,9 +89,9 @@ func sizeOf[T any](count int64) int64 {
 	return count * int64(unsafe.Sizeof(element))
 }
 
-// View lays a board over memory of the layout's size.
-func (l Layout) View(memory []byte) Board {
-	return Board{
+// View lays a state over memory of the layout's size.
+func (l Layout) View(memory []byte) State {
+	return State{
 		Header: &carve[Header](&memory, 1)[0],
 		Moves:  carve[Move](&memory, l.Sites),
 		Spans:  carve[Span](&memory, l.Tests),
@@ -112,10 +112,10 @@ func carve[T any](memory *[]byte, count int64) []T {
 }
 
 var (
-	board = Board{Header: new(Header)}
+	state = State{Header: new(Header)}
 	// leads says that this process is the run's first, whose tests are the ones told of.
 	leads bool
-	// first is the board's First, away from the counters that every tick writes.
+	// first is the state's First, away from the counters that every tick writes.
 	first border.Key
 )
 
@@ -123,12 +123,12 @@ var (
 // can pass most others without a call. It is written only at start-up.
 var Watched [1 << 16]uint8
 
-// own is this package's path in fencepost, which only lays boards out. It is split
+// own is this package's path in fencepost, which only lays the file out. It is split
 // so that it stays the same when the package is moved into a user's module.
-const own = "github.com/fencepost-go/" + "fencepost/internal/inject/gauge"
+const own = "github.com/fencepost-go/" + "fencepost/internal/inject/mapped"
 
 func init() {
-	if reflect.TypeFor[Board]().PkgPath() == own {
+	if reflect.TypeFor[State]().PkgPath() == own {
 		return
 	}
 	name := os.Getenv(Variable)
@@ -138,29 +138,29 @@ func init() {
 	}
 	memory, err := mapFile(name)
 	if err != nil {
-		return // The probes only compare, and the board shows that no process came.
+		return // The probes only compare, and the state shows that no process came.
 	}
-	board = (*Layout)(unsafe.Pointer(&memory[0])).View(memory)
-	leads, first, trending = board.Processes.Add(1) == 1, board.First, board.Loops != nil
-	if board.Fuel >= 0 {
+	state = (*Layout)(unsafe.Pointer(&memory[0])).View(memory)
+	leads, first, trending = state.Processes.Add(1) == 1, state.First, state.Loops != nil
+	if state.Fuel >= 0 {
 		ticking = first
 	}
-	for id, move := range board.Moves {
+	for id, move := range state.Moves {
 		if move.Watched {
 			Watched[uint16(first+border.Key(id))] = 1
 		}
 	}
 	// The first reading allocates.
 	checkMemory()
-	if board.MaxStack > 0 {
-		debug.SetMaxStack(int(min(board.MaxStack, 1<<30)))
+	if state.MaxStack > 0 {
+		debug.SetMaxStack(int(min(state.MaxStack, 1<<30)))
 	}
-	if board.MaxBytes > 0 {
-		capMemory(board.MaxBytes)
+	if state.MaxBytes > 0 {
+		capMemory(state.MaxBytes)
 	}
 }
 
-func openBoard(name string) (file *os.File, size int, err error) {
+func openState(name string) (file *os.File, size int, err error) {
 	info, err := os.Stat(name)
 	if err != nil {
 		return nil, 0, err

@@ -13,17 +13,17 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
-// mirror is a copy of a package's folder, in its place in its module. The rest of
+// folderCopy is a copy of a package's folder, in its place in its module. The rest of
 // the module, and what the package names beyond it, is links where nothing can be
 // written through them, and otherwise is copied too.
-type mirror struct {
+type folderCopy struct {
 	// root holds the whole copy, and dir stands for the package's folder.
 	root, dir string
 	// fresh is the listing that it was made with.
 	fresh string
 }
 
-func (s *suite) borrowCopy() (*mirror, error) {
+func (s *suite) borrowCopy() (*folderCopy, error) {
 	s.mu.Lock()
 	if last := len(s.copies) - 1; last >= 0 {
 		defer s.mu.Unlock()
@@ -43,7 +43,7 @@ func (s *suite) borrowCopy() (*mirror, error) {
 		}
 	}
 	inCopy := func(path string) string { return filepath.Join(parent, strings.TrimPrefix(path, top)) }
-	m := &mirror{root: parent, dir: inCopy(s.Package.Dir)}
+	m := &folderCopy{root: parent, dir: inCopy(s.Package.Dir)}
 	for _, path := range append([]string{s.Package.ModuleDir}, s.beyond...) {
 		if err := os.MkdirAll(filepath.Dir(inCopy(path)), 0o700); err != nil {
 			return nil, err
@@ -64,7 +64,7 @@ func (s *suite) borrowCopy() (*mirror, error) {
 }
 
 // returnCopy keeps a copy for another run, unless this one changed it.
-func (s *suite) returnCopy(m *mirror) (changed bool) {
+func (s *suite) returnCopy(m *folderCopy) (changed bool) {
 	if m.listing() != m.fresh {
 		_ = os.RemoveAll(m.root)
 		return true
@@ -169,7 +169,7 @@ func copyLink(from, to string) error {
 }
 
 // listing changes with any write, even of a file that is then removed.
-func (m *mirror) listing() string {
+func (m *folderCopy) listing() string {
 	var listing strings.Builder
 	_ = filepath.Walk(m.root, func(name string, info fs.FileInfo, err error) error {
 		if err == nil {

@@ -1,4 +1,4 @@
-package gauge
+package mapped
 
 import (
 	"sync/atomic"
@@ -34,7 +34,7 @@ func Test(number int64, name string, t T) {
 	end := Begin(number)
 	t.Cleanup(func() {
 		if t.Failed() {
-			board.Spans[number-1].Failed.Store(true)
+			state.Spans[number-1].Failed.Store(true)
 		}
 		end()
 	})
@@ -45,20 +45,20 @@ func Begin(number int64) (end func()) {
 	if !leads {
 		return func() {}
 	}
-	span := &board.Spans[number-1]
-	if other := board.Current.Swap(number); other != 0 {
-		board.Spans[other-1].Overlapped.Store(true)
+	span := &state.Spans[number-1]
+	if other := state.Current.Swap(number); other != 0 {
+		state.Spans[other-1].Overlapped.Store(true)
 	}
 	span.Begun.Add(1)
-	ticks, start := board.Ticks.Load(), time.Now()
+	ticks, start := state.Ticks.Load(), time.Now()
 	return func() {
-		if other := board.Current.Swap(0); other != number {
+		if other := state.Current.Swap(0); other != number {
 			span.Overlapped.Store(true)
 			if other != 0 {
-				board.Spans[other-1].Overlapped.Store(true)
+				state.Spans[other-1].Overlapped.Store(true)
 			}
 		}
-		span.Ticks.Add(board.Ticks.Load() - ticks)
+		span.Ticks.Add(state.Ticks.Load() - ticks)
 		span.Nanoseconds.Add(int64(time.Since(start)))
 		span.Ended.Add(1)
 		checkMemory()

@@ -1,4 +1,4 @@
-package gauge
+package mapped
 
 import (
 	"syscall"
@@ -6,7 +6,7 @@ import (
 )
 
 func mapFile(name string) ([]byte, error) {
-	file, size, err := openBoard(name)
+	file, size, err := openState(name)
 	if err != nil {
 		return nil, err
 	}

@@ -12,20 +12,20 @@ import (
 
 const signBit = 1 << 63
 
-// knob is one quantity in an input that can be turned up and down: a number, a
+// dimension is one quantity in an input that can be moved up and down: a number, a
 // length, a character, or a number written in a text. Its positions run from 0
 // to last, in the order of the quantity.
-type knob struct {
+type dimension struct {
 	at, last uint64
-	// float is the shape of a knob that turns a float, and otherwise nil.
+	// float is the shape of a dimension that moves a float, and otherwise nil.
 	float *value.Shape
 	set   func(position uint64) []value.Value
 }
 
-func numberKnob(t tree, at int) knob {
+func numberDimension(t tree, at int) dimension {
 	s := t[at].shape
 	if s.Kind == value.Float {
-		return knob{at: floatPosition(t[at].Float64()), last: math.MaxUint64, float: s, set: func(position uint64) []value.Value {
+		return dimension{at: floatPosition(t[at].Float64()), last: math.MaxUint64, float: s, set: func(position uint64) []value.Value {
 			return t.with(at, ofFloat(s, floatAt(position)))
 		}}
 	}
@@ -35,21 +35,21 @@ func numberKnob(t tree, at int) knob {
 	} else if s.Kind == value.Int {
 		zero = 1 << (s.Bits - 1)
 	}
-	return knob{at: t[at].Bits + zero, last: last, set: func(position uint64) []value.Value {
+	return dimension{at: t[at].Bits + zero, last: last, set: func(position uint64) []value.Value {
 		return t.with(at, value.Value{Bits: position - zero})
 	}}
 }
 
-// lengthKnob turns the length of a text or slice, by repeating or deleting at
+// lengthDimension moves the length of a text or slice, by repeating or deleting at
 // an index.
-func lengthKnob(t tree, at, index int) knob {
+func lengthDimension(t tree, at, index int) dimension {
 	p := &t[at]
 	last := uint64(maxElems)
 	if isText(p.shape) {
 		last = maxText
 	}
 	size := uint64(length(p.shape, p.Value))
-	return knob{at: size, last: max(last, size), set: func(position uint64) []value.Value {
+	return dimension{at: size, last: max(last, size), set: func(position uint64) []value.Value {
 		return t.with(at, resized(p.shape, p.Value, index, int(position)))
 	}}
 }
@@ -76,7 +76,7 @@ func resized(s *value.Shape, v value.Value, index, size int) value.Value {
 		fill = v.Elems[index]
 	}
 	// A slice of large elements is held to the size of the longest text.
-	elems, bytes := census([]value.Value{fill})
+	elems, bytes := inputSize([]value.Value{fill})
 	added := make([]value.Value, min(size-old, maxText/(elems+bytes)+1))
 	for i := range added {
 		added[i] = fill
@@ -84,29 +84,29 @@ func resized(s *value.Shape, v value.Value, index, size int) value.Value {
 	return value.Value{Elems: slices.Concat(v.Elems[:index], added, v.Elems[index:])}
 }
 
-// spanKnob turns the quantity that is written in a text from one index to another.
-func spanKnob(t tree, at, from, to int, now, last uint64, write func(uint64) string) knob {
+// spanDimension moves the quantity that is written in a text from one index to another.
+func spanDimension(t tree, at, from, to int, now, last uint64, write func(uint64) string) dimension {
 	text := t[at].Text
-	return knob{at: now, last: last, set: func(position uint64) []value.Value {
+	return dimension{at: now, last: last, set: func(position uint64) []value.Value {
 		return t.with(at, value.Value{Text: text[:from] + write(position) + text[to:]})
 	}}
 }
 
-func byteKnob(t tree, at, index int) knob {
-	return spanKnob(t, at, index, index+1, uint64(t[at].Text[index]), math.MaxUint8, byteText)
+func byteDimension(t tree, at, index int) dimension {
+	return spanDimension(t, at, index, index+1, uint64(t[at].Text[index]), math.MaxUint8, byteText)
 }
 
-func runeKnob(t tree, at, index int) knob {
+func runeDimension(t tree, at, index int) dimension {
 	text := t[at].Text
 	for index > 0 && !utf8.RuneStart(text[index]) {
 		index--
 	}
 	r, size := utf8.DecodeRuneInString(text[index:])
-	return spanKnob(t, at, index, index+size, uint64(r), utf8.MaxRune, runeText)
+	return spanDimension(t, at, index, index+size, uint64(r), utf8.MaxRune, runeText)
 }
 
-// digitsKnob turns the decimal number around an index, which holds a digit.
-func digitsKnob(t tree, at, index int) knob {
+// digitsDimension moves the decimal number around an index, which holds a digit.
+func digitsDimension(t tree, at, index int) dimension {
 	text := t[at].Text
 	from, to := index, index
 	for from > 0 && isDigit(text[from-1]) {
@@ -117,7 +117,7 @@ func digitsKnob(t tree, at, index int) knob {
 	}
 	// Too many digits give the greatest number, which is as good a start.
 	now, _ := strconv.ParseUint(text[from:to], 10, 64)
-	return spanKnob(t, at, from, to, now, math.MaxUint64, decimalText)
+	return spanDimension(t, at, from, to, now, math.MaxUint64, decimalText)
 }
 
 func isDigit(c byte) bool         { return '0' <= c && c <= '9' }
@@ -139,8 +139,8 @@ func floatAt(position uint64) float64 {
 	return math.Float64frombits(position &^ signBit)
 }
 
-// turned returns the position that is delta further, and at least a notch.
-func (k *knob) turned(position uint64, delta float64) uint64 {
+// moved returns the position that is delta further, and not the same one.
+func (k *dimension) moved(position uint64, delta float64) uint64 {
 	if k.float != nil {
 		from := floatAt(position)
 		to := ofFloat(k.float, from+delta).Float64()
@@ -168,8 +168,8 @@ func nextFloat(s *value.Shape, f, direction float64) float64 {
 	return math.Nextafter(f, limit)
 }
 
-// span returns the delta that turns one position into another.
-func (k *knob) span(from, to uint64) float64 {
+// span returns the delta that moves one position into another.
+func (k *dimension) span(from, to uint64) float64 {
 	switch {
 	case k.float != nil:
 		return floatAt(to) - floatAt(from)

@@ -1,4 +1,4 @@
-package gauge
+package mapped
 
 import (
 	"math/bits"
@@ -22,7 +22,7 @@ var trending bool
 // BeginLoop comes before a loop.
 func BeginLoop(pkg border.Key, id int) {
 	if trending && pkg == first {
-		board.Loops[id].Begun.Store(board.Ticks.Load())
+		state.Loops[id].Begun.Store(state.Ticks.Load())
 	}
 }
 
@@ -35,6 +35,6 @@ func Turn(pkg border.Key, id int) {
 
 func turn(id int) {
 	if Round(first); trending {
-		board.Loops[id].Turned.Store(board.Ticks.Load())
+		state.Loops[id].Turned.Store(state.Ticks.Load())
 	}
 }

@@ -1,4 +1,4 @@
-package gauge
+package mapped
 
 import (
 	"runtime/metrics"
@@ -22,13 +22,13 @@ var ticking border.Key
 
 // Round is a tick in the package with that first key, as before a backward goto.
 func Round(pkg border.Key) {
-	if pkg == ticking && board.Ticks.Add(1)%checkInterval == 0 {
+	if pkg == ticking && state.Ticks.Add(1)%checkInterval == 0 {
 		check()
 	}
 }
 
 func check() {
-	if board.Fuel > 0 && board.Ticks.Load() > board.Fuel {
+	if state.Fuel > 0 && state.Ticks.Load() > state.Fuel {
 		stop()
 	}
 	checkMemory()
@@ -36,30 +36,30 @@ func check() {
 
 // stop ends the process, since a test could recover from a panic.
 func stop() {
-	board.Stopped.Store(true)
+	state.Stopped.Store(true)
 	syscall.Exit(2)
 }
 
 var (
-	mapped   = []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
-	sampling atomic.Bool
+	memoryInUse = []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+	sampling    atomic.Bool
 )
 
 func checkMemory() {
 	if sampling.CompareAndSwap(false, true) {
-		metrics.Read(mapped)
-		use(int64(mapped[0].Value.Uint64()))
+		metrics.Read(memoryInUse)
+		use(int64(memoryInUse[0].Value.Uint64()))
 		sampling.Store(false)
 	}
 }
 
 func use(bytes int64) {
-	if board.MaxBytes > 0 && bytes > board.MaxBytes {
+	if state.MaxBytes > 0 && bytes > state.MaxBytes {
 		stop()
 	}
 	for {
-		peak := board.PeakBytes.Load()
-		if bytes <= peak || board.PeakBytes.CompareAndSwap(peak, bytes) {
+		peak := state.PeakBytes.Load()
+		if bytes <= peak || state.PeakBytes.CompareAndSwap(peak, bytes) {
 			return
 		}
 	}

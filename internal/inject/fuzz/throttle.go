@@ -21,9 +21,9 @@ const (
 // and the others are huge integers, by their position among the fields.
 type risks uint64
 
-// thrift keeps slow inputs to a share of the work. It rules none out, since
+// throttle keeps slow inputs to a share of the work. It rules none out, since
 // some borders lie among them.
-type thrift struct {
+type throttle struct {
 	// runs counts those with each risk, and slow those of them that were slow.
 	runs, slow [64]int
 	// leastSize and leastWork are what even the blank input takes, which is much
@@ -34,13 +34,13 @@ type thrift struct {
 	wasted, long work
 }
 
-func newThrift(blank []value.Value) thrift {
-	elems, _ := census(blank)
+func newThrottle(blank []value.Value) throttle {
+	elems, _ := inputSize(blank)
 	// A run may copy the input in and out, both plain and mutated.
-	return thrift{leastSize: elems, leastWork: 5 * handling(blank)}
+	return throttle{leastSize: elems, leastWork: 5 * handling(blank)}
 }
 
-func (t *thrift) assess(shape *value.Shape, args []value.Value, size int) risks {
+func (t *throttle) assess(shape *value.Shape, args []value.Value, size int) risks {
 	r := integersPast(hugeInteger, shape, args, 0)
 	if size > t.leastSize+bulkySize {
 		r |= 1
@@ -61,7 +61,7 @@ func integersPast(limit uint64, s *value.Shape, elems []value.Value, path uint) 
 	return r
 }
 
-func (t *thrift) allows(r risks, spent work) bool {
+func (t *throttle) allows(r risks, spent work) bool {
 	if t.wasted < spent/5 {
 		return true
 	}
@@ -74,9 +74,9 @@ func (t *thrift) allows(r risks, spent work) bool {
 }
 
 // allowsLongRun reports whether a run may have all the fuel of a row.
-func (t *thrift) allowsLongRun(spent work) bool { return t.long <= spent/16 }
+func (t *throttle) allowsLongRun(spent work) bool { return t.long <= spent/16 }
 
-func (t *thrift) record(r risks, cost work, steps int) {
+func (t *throttle) record(r risks, cost work, steps int) {
 	if steps > longRun {
 		t.long += perStep * work(steps)
 	}

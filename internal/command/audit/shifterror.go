@@ -11,10 +11,10 @@ import (
 	"github.com/fencepost-go/fencepost/internal/math/term"
 )
 
-// survey lays the tests' own calls of a function on its paths. It draws them if a page is
+// shiftErrors lays the tests' own calls of a function on its paths. It draws them if a page is
 // wanted, and returns the shift error that they leave at each straight border.
-func (in *inspection) survey(j *pin.Job) (errors map[border.ID]*partition.ShiftError) {
-	calls := in.calls(j)
+func (a *packageAudit) shiftErrors(j *pin.Job) (errors map[border.ID]*partition.ShiftError) {
+	calls := a.calls(j)
 	if len(calls) == 0 {
 		j.Entry.Picture = j.Explorer.Picture(nil)
 		return nil
@@ -25,7 +25,7 @@ func (in *inspection) survey(j *pin.Job) (errors map[border.ID]*partition.ShiftE
 			points = append(points, p.Point(call))
 		}
 		plan := p.Plan(partition.Options{Strategy: strategy.Lean}, points)
-		if errors = worstErrors(plan); in.Pictures {
+		if errors = worstErrors(plan); a.Pictures {
 			j.Entry.Picture = p.Picture(plan, points)
 		}
 	})
@@ -46,8 +46,8 @@ func worstErrors(plan []partition.Tested) map[border.ID]*partition.ShiftError {
 }
 
 // calls returns the arguments that the tests give a function, where those were recorded.
-func (in *inspection) calls(j *pin.Job) (calls [][]value.Value) {
-	for _, call := range in.measured.Calls(j.Name) {
+func (a *packageAudit) calls(j *pin.Job) (calls [][]value.Value) {
+	for _, call := range a.measured.Calls(j.Name) {
 		if args, ok := arguments(j.Signature.Params, call[:]); ok {
 			calls = append(calls, args)
 		}

@@ -1,4 +1,4 @@
-package gauge
+package mapped
 
 import (
 	"sync/atomic"
@@ -30,40 +30,40 @@ type Path uint32
 // Enter begins a call of the function whose first site is given.
 func Enter(site border.Key) Path {
 	first, ok := idOf(site)
-	if !ok || board.Nodes == nil {
+	if !ok || state.Nodes == nil {
 		return 0
 	}
-	board.Nodes[first].resting.Add(1)
+	state.Nodes[first].resting.Add(1)
 	return Path(first + 1)
 }
 
 // step follows a decision.
 func (p *Path) step(id border.ID, holds bool) {
-	from := &board.Nodes[*p-1]
-	if *p = board.child(*p, border.Side{Site: id, Holds: holds}, true); *p == 0 {
+	from := &state.Nodes[*p-1]
+	if *p = state.child(*p, border.Side{Site: id, Holds: holds}, true); *p == 0 {
 		from.full.Store(true)
 	} else {
-		board.Nodes[*p-1].resting.Add(1)
+		state.Nodes[*p-1].resting.Add(1)
 	}
 	from.resting.Add(-1)
 }
 
 // child returns where a decision leads, or 0.
-func (b *Board) child(parent Path, side border.Side, create bool) Path {
+func (s *State) child(parent Path, side border.Side, create bool) Path {
 	key := uint64(parent)<<32 | uint64(side.Site)<<1
 	if side.Holds {
 		key++
 	}
-	room := uint64(len(b.Nodes)) - uint64(b.Sites)
+	room := uint64(len(s.Nodes)) - uint64(s.Sites)
 	// The multiplier is 2^64 over the golden ratio, which scatters near keys.
 	place := (key * 0x9e3779b97f4a7c15 >> 32) * room >> 32
 	for range maxProbes {
-		node := &b.Nodes[uint64(b.Sites)+place]
+		node := &s.Nodes[uint64(s.Sites)+place]
 		if create && node.key.Load() == 0 {
 			node.key.CompareAndSwap(0, key)
 		}
 		if node.key.Load() == key {
-			return Path(uint64(b.Sites) + place + 1)
+			return Path(uint64(s.Sites) + place + 1)
 		}
 		if place++; place == room {
 			place = 0
@@ -74,14 +74,14 @@ func (b *Board) child(parent Path, side border.Side, create bool) Path {
 
 // Entered reports whether a call of the function whose first site is given made
 // just these decisions. It is not known where the tree ran out of room.
-func (b *Board) Entered(first border.ID, sides []border.Side) (entered, known bool) {
+func (s *State) Entered(first border.ID, sides []border.Side) (entered, known bool) {
 	at := Path(first + 1)
 	for _, side := range sides {
-		next := b.child(at, side, false)
+		next := s.child(at, side, false)
 		if next == 0 {
-			return false, !b.Nodes[at-1].full.Load()
+			return false, !s.Nodes[at-1].full.Load()
 		}
 		at = next
 	}
-	return b.Nodes[at-1].resting.Load() > 0, true
+	return s.Nodes[at-1].resting.Load() > 0, true
 }

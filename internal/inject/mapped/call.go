@@ -1,4 +1,4 @@
-package gauge
+package mapped
 
 import (
 	"math"
@@ -34,7 +34,7 @@ func Truth(b bool) float64 {
 // Note records the arguments of the function whose first site is given.
 func Note(site border.Key, arguments ...float64) {
 	first, ok := idOf(site)
-	if !ok || board.Calls == nil || board.Nodes[first].calls.Load() > maxCalls {
+	if !ok || state.Calls == nil || state.Nodes[first].calls.Load() > maxCalls {
 		return
 	}
 	key := uint64(first) + 1
@@ -42,26 +42,26 @@ func Note(site border.Key, arguments ...float64) {
 		key = (key^key>>31^math.Float64bits(x))*0x9e3779b97f4a7c15 + 1
 	}
 	for probe := range uint64(maxProbes) {
-		call := &board.Calls[(key>>40+probe)%uint64(len(board.Calls))]
+		call := &state.Calls[(key>>40+probe)%uint64(len(state.Calls))]
 		if call.key.CompareAndSwap(0, key|1) {
 			for i, x := range arguments {
 				call.arguments[i].Store(math.Float64bits(x))
 			}
 			call.first.Store(int64(first) + 1)
-			board.Nodes[first].calls.Add(1)
+			state.Nodes[first].calls.Add(1)
 		}
 		if call.key.Load() == key|1 {
 			return
 		}
 	}
-	board.Nodes[first].calls.Add(maxCalls + 1)
+	state.Nodes[first].calls.Add(maxCalls + 1)
 }
 
 // Noted returns the calls of the function whose first site is given, and whether there was
 // room for them all.
-func (b *Board) Noted(first border.ID) (calls [][MaxArguments]float64, all bool) {
-	for i := range b.Calls {
-		if call := &b.Calls[i]; call.first.Load() == int64(first)+1 {
+func (s *State) Noted(first border.ID) (calls [][MaxArguments]float64, all bool) {
+	for i := range s.Calls {
+		if call := &s.Calls[i]; call.first.Load() == int64(first)+1 {
 			var arguments [MaxArguments]float64
 			for at := range arguments {
 				arguments[at] = math.Float64frombits(call.arguments[at].Load())
@@ -69,5 +69,5 @@ func (b *Board) Noted(first border.ID) (calls [][MaxArguments]float64, all bool)
 			calls = append(calls, arguments)
 		}
 	}
-	return calls, b.Nodes[first].calls.Load() <= maxCalls
+	return calls, s.Nodes[first].calls.Load() <= maxCalls
 }

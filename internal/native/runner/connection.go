@@ -16,8 +16,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/native/transient"
 )
 
-// link is a running agent, and the pipes to it.
-type link struct {
+// connection is a running agent, and the pipes to it.
+type connection struct {
 	process  *process
 	to, from *os.File
 	requests *gob.Encoder
@@ -27,7 +27,7 @@ type link struct {
 	refused atomic.Pointer[sandbox.Refusal]
 }
 
-func (l *link) noteRefusal(r sandbox.Refusal) { l.refused.Store(&r) }
+func (conn *connection) noteRefusal(r sandbox.Refusal) { conn.refused.Store(&r) }
 
 // crash is the death of an agent, which the user's code is taken to have caused.
 type crash struct {
@@ -48,7 +48,7 @@ var (
 func (c *crash) hung() bool { return exhausted.MatchString(c.reason) }
 
 // connect starts an agent.
-func connect(p *program) (*link, error) {
+func connect(p *program) (*connection, error) {
 	in, to, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -60,28 +60,28 @@ func connect(p *program) (*link, error) {
 		return nil, err
 	}
 	defer closeAll(out)
-	l := &link{to: to, from: from, requests: gob.NewEncoder(to), replies: gob.NewDecoder(from)}
+	conn := &connection{to: to, from: from, requests: gob.NewEncoder(to), replies: gob.NewDecoder(from)}
 	cmd := p.command("-test.run=^Test" + entryStem + "X*$")
 	cmd.Env = append(cmd.Env, fmt.Sprintf("%s=%d %d", agent.PipesVariable, inherit(cmd, in), inherit(cmd, out)))
-	cmd.Stderr = &l.stderr
-	if l.process, err = p.startConfined(cmd, l.noteRefusal); err != nil {
+	cmd.Stderr = &conn.stderr
+	if conn.process, err = p.startConfined(cmd, conn.noteRefusal); err != nil {
 		closeAll(to, from)
 		return nil, err
 	}
-	return l, nil
+	return conn, nil
 }
 
 // exchange sends an agent.Hello or agent.Request. After an error, which is a
 // *crash unless ctx has ended, the agent is gone.
-func (l *link) exchange(ctx context.Context, message any, limit time.Duration) (agent.Reply, error) {
+func (conn *connection) exchange(ctx context.Context, message any, limit time.Duration) (agent.Reply, error) {
 	limited, cancel := context.WithTimeoutCause(ctx, limit, errTimeLimit)
 	defer cancel()
-	spare := context.AfterFunc(limited, l.process.kill)
-	l.refused.Store(nil)
+	spare := context.AfterFunc(limited, conn.process.kill)
+	conn.refused.Store(nil)
 	var reply agent.Reply
-	err := l.requests.Encode(message)
+	err := conn.requests.Encode(message)
 	if err == nil {
-		err = l.replies.Decode(&reply)
+		err = conn.replies.Decode(&reply)
 	}
 	if reply.Stuck {
 		transient.Note(ctx)
@@ -89,15 +89,15 @@ func (l *link) exchange(ctx context.Context, message any, limit time.Duration) (
 	if spare() && err == nil {
 		return reply, nil
 	}
-	ended := l.process.wait(limited)
+	ended := conn.process.wait(limited)
 	if ctx.Err() != nil {
 		return agent.Reply{}, ctx.Err()
 	}
 	// A process that says nothing as it dies was killed from outside.
-	if errors.Is(ended, errTimeLimit) || !crashLine.Match(l.stderr.text) {
+	if errors.Is(ended, errTimeLimit) || !crashLine.Match(conn.stderr.text) {
 		transient.Note(ctx)
 	}
-	return agent.Reply{}, &crash{reason: whyEnded(ended, l.stderr.text)}
+	return agent.Reply{}, &crash{reason: whyEnded(ended, conn.stderr.text)}
 }
 
 // whyEnded gives the reason for a process's early end, on one line.
@@ -113,10 +113,10 @@ func whyEnded(err error, stderr []byte) string {
 	}
 }
 
-func (l *link) close() {
-	l.process.kill()
-	<-l.process.done
-	closeAll(l.to, l.from)
+func (conn *connection) close() {
+	conn.process.kill()
+	<-conn.process.done
+	closeAll(conn.to, conn.from)
 }
 
 func closeAll(pipes ...*os.File) {

@@ -1,11 +1,11 @@
 //go:build unix
 
-package gauge
+package mapped
 
 import "syscall"
 
 func mapFile(name string) ([]byte, error) {
-	file, size, err := openBoard(name)
+	file, size, err := openState(name)
 	if err != nil {
 		return nil, err
 	}

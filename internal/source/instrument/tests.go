@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
-	"github.com/fencepost-go/fencepost/internal/inject/gauge"
+	"github.com/fencepost-go/fencepost/internal/inject/mapped"
 )
 
-// Gauged is a package and its tests, rewritten with package gauge as their recorder.
-type Gauged struct {
+// RewrittenTests is a package and its tests, rewritten with package mapped as their recorder.
+type RewrittenTests struct {
 	// Files holds the new content of each file that changed, by its name.
 	Files map[string][]byte
 	// Tests names the tests, examples and fuzz targets. The first has number 1.
@@ -24,11 +24,11 @@ type Gauged struct {
 	Loops []Exit
 }
 
-// Gauge is [Index.Rewrite] for a run of the package's own tests, whose files are
+// RewriteTests is [Index.Rewrite] for a run of the package's own tests, whose files are
 // given by name. Each test says when it runs, and its loops tick too. A test
 // file that does not parse is left for the compiler to refuse.
-func (x *Index) Gauge(root string, testFiles map[string][]byte) *Gauged {
-	g := &Gauged{Files: map[string][]byte{}, Traced: map[string]border.ID{}}
+func (x *Index) RewriteTests(root string, testFiles map[string][]byte) *RewrittenTests {
+	rt := &RewrittenTests{Files: map[string][]byte{}, Traced: map[string]border.ID{}}
 	var tests []*file
 	fset := token.NewFileSet()
 	for name, content := range testFiles {
@@ -37,7 +37,7 @@ func (x *Index) Gauge(root string, testFiles map[string][]byte) *Gauged {
 		}
 	}
 	sortFiles(tests)
-	prefix, traced := freeName("fencepostGauge", slices.Concat(x.files, tests)), map[*located]bool{}
+	prefix, traced := freeName("fencepostProbe", slices.Concat(x.files, tests)), map[*located]bool{}
 	for _, f := range x.files {
 		r := &rewriter{file: f, first: x.First, prefix: prefix, allocationFree: true}
 		r.at = func(site *located) string {
@@ -48,30 +48,30 @@ func (x *Index) Gauge(root string, testFiles map[string][]byte) *Gauged {
 		}
 		f.inspect(f.syntax, func(n ast.Node, stack []ast.Node) {
 			if fn, ok := n.(*ast.FuncDecl); ok && fn.Body != nil {
-				g.trace(r, fn, traced)
+				rt.trace(r, fn, traced)
 			}
-			g.numberLoop(r, n, stack)
+			rt.numberLoop(r, n, stack)
 			r.bypass(n)
 			r.visit(n, stack)
 		})
-		r.finish(root+"/gauge", g.Files)
+		r.finish(root+"/mapped", rt.Files)
 	}
 	for _, f := range tests {
 		r := &rewriter{file: f, first: x.First, prefix: prefix}
 		ast.PreorderStack(f.syntax, nil, func(n ast.Node, stack []ast.Node) bool {
 			if fn, ok := n.(*ast.FuncDecl); ok {
-				g.announce(r, fn)
+				rt.announce(r, fn)
 			}
-			g.numberLoop(r, n, stack)
+			rt.numberLoop(r, n, stack)
 			return true
 		})
-		r.finish(root+"/gauge", g.Files)
+		r.finish(root+"/mapped", rt.Files)
 	}
-	return g
+	return rt
 }
 
 // trace gives a function without loops a variable that follows its path, and marks the sites that extend it.
-func (g *Gauged) trace(r *rewriter, fn *ast.FuncDecl, traced map[*located]bool) {
+func (rt *RewrittenTests) trace(r *rewriter, fn *ast.FuncDecl, traced map[*located]bool) {
 	var own []*located
 	loops := false
 	ast.Inspect(fn.Body, func(n ast.Node) bool {
@@ -90,7 +90,7 @@ func (g *Gauged) trace(r *rewriter, fn *ast.FuncDecl, traced map[*located]bool) 
 	if loops || len(own) == 0 || name == "init" {
 		return
 	}
-	g.Traced[name] = own[0].ID
+	rt.Traced[name] = own[0].ID
 	for _, site := range own {
 		traced[site] = true
 	}
@@ -103,7 +103,7 @@ func (g *Gauged) trace(r *rewriter, fn *ast.FuncDecl, traced map[*located]bool) 
 // plainArguments returns a function's parameters as floats, if they are few, and all numbers
 // or booleans.
 func (r *rewriter) plainArguments(fn *ast.FuncDecl) (arguments []string) {
-	if fn.Recv != nil || fn.Type.Params.NumFields() > gauge.MaxArguments {
+	if fn.Recv != nil || fn.Type.Params.NumFields() > mapped.MaxArguments {
 		return nil
 	}
 	for _, field := range fn.Type.Params.List {
@@ -144,14 +144,14 @@ func (r *rewriter) bypass(e ast.Node) {
 }
 
 // announce makes what may be a test say that it runs.
-func (g *Gauged) announce(r *rewriter, fn *ast.FuncDecl) {
+func (rt *RewrittenTests) announce(r *rewriter, fn *ast.FuncDecl) {
 	if fn.Recv != nil || fn.Body == nil {
 		return
 	}
 	name, params := fn.Name.Name, fn.Type.Params.List
 	switch {
 	case strings.HasPrefix(name, "Example") && len(params) == 0 && fn.Type.Results == nil:
-		r.insert(fn.Body.Lbrace+1, r.code("defer $Run.Begin(%d)();", g.number(name)))
+		r.insert(fn.Body.Lbrace+1, r.code("defer $Run.Begin(%d)();", rt.number(name)))
 	case strings.HasPrefix(name, "Test") && takesOnly(params, "T"), strings.HasPrefix(name, "Fuzz") && takesOnly(params, "F"):
 		t := r.code("$T")
 		switch names := params[0].Names; {
@@ -162,16 +162,16 @@ func (g *Gauged) announce(r *rewriter, fn *ast.FuncDecl) {
 		default:
 			t = names[0].Name
 		}
-		r.insert(fn.Body.Lbrace+1, r.code("$Run.Test(%d, %q, %s);", g.number(name), name, t))
+		r.insert(fn.Body.Lbrace+1, r.code("$Run.Test(%d, %q, %s);", rt.number(name), name, t))
 	}
 }
 
 // number is the same for tests of one name, since go test cannot run them apart.
-func (g *Gauged) number(test string) int {
-	if !slices.Contains(g.Tests, test) {
-		g.Tests = append(g.Tests, test)
+func (rt *RewrittenTests) number(test string) int {
+	if !slices.Contains(rt.Tests, test) {
+		rt.Tests = append(rt.Tests, test)
 	}
-	return slices.Index(g.Tests, test) + 1
+	return slices.Index(rt.Tests, test) + 1
 }
 
 // takesOnly reports whether the one parameter points to a type of that name,

@@ -1,4 +1,4 @@
-package gauge
+package mapped
 
 import (
 	"math"
@@ -108,10 +108,10 @@ func (c *Cell) count(holds bool) {
 }
 
 func cellOf(id border.ID) *Cell {
-	if board.Rows == 1 {
-		return &board.Cells[id]
+	if state.Rows == 1 {
+		return &state.Cells[id]
 	} else if trending {
-		return &board.Cells[int64(TrendRow(board.Ticks.Load()))*board.Sites+int64(id)]
+		return &state.Cells[int64(TrendRow(state.Ticks.Load()))*state.Sites+int64(id)]
 	}
-	return &board.Cells[board.Current.Load()*board.Sites+int64(id)]
+	return &state.Cells[state.Current.Load()*state.Sites+int64(id)]
 }
