@@ -30,6 +30,7 @@ var forms = map[string][]string{
 	"Printer": {"strings.Builder", ".Indent = ", "got.Mean"},
 	"Cache":   {"Stub{}", ".calls"},
 	"Move":    {"Stub{}", ".calls"},
+	"Home":    {`t.Setenv("APP_ROOT", "a")`, "os.Unsetenv("},
 }
 
 // TestStoriesRoundTrip plays random stories, writes them as a test, reads that back and plays it again.
