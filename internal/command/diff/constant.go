@@ -66,10 +66,19 @@ func numeric(v constant.Value) constant.Value {
 	return v
 }
 
+// maxDigits is about the longest integer that the compiler takes. A float may be longer.
+const maxDigits = 150
+
 // exactly writes a number as a constant expression.
 func exactly(v constant.Value) string {
 	if v.Kind() == constant.Complex {
 		return "complex(" + exactly(constant.Real(v)) + ", " + exactly(constant.Imag(v)) + ")"
 	}
-	return strings.Replace(v.ExactString(), "/", ".0/", 1)
+	terms := strings.Split(v.ExactString(), "/")
+	for i, term := range terms {
+		if i+1 < len(terms) || len(term) > maxDigits {
+			terms[i] += ".0"
+		}
+	}
+	return strings.Join(terms, "/")
 }
