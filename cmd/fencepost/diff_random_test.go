@@ -29,28 +29,23 @@ var (
 	syncSource string
 )
 
-// A type is written with choices such as «a¦b¦c». The old version takes the first of each, and the
+// A theme is written with choices such as «a¦b¦c». The old version takes the first of each, and the
 // new one another of just one. That may or may not change what it does. @ stands for its number.
-const typeHead = `
-const limit@ = «300¦299¦600¦3 * 100»
-
-var step@ = «1¦2¦-(-1)»
-
-type T@ struct {
-	mu sync.RWMutex
-	n  count@
-	xs []int8
-	m  map[bool]int8
+type theme struct {
+	// head declares the type with only the fields that its methods use, since each is searched.
+	head string
+	// methods has first one that changes the state.
+	methods []string
 }
 
+var themes = []theme{
+	{`
+const limit@ = «300¦299¦600¦3 * 100»
+var step@ = «1¦2¦-(-1)»
 type count@ = «int¦int8¦int64»
-
-func New@() *T@ { return &T@{xs: make([]int8, 0, «2¦3¦40»), m: «map[bool]int8{}¦make(map[bool]int8, 9)»} }
-`
-
-// Each theme has a method that changes the state, and others to go with it.
-var themes = [][]string{
-	{
+type T@ struct { mu sync.RWMutex; n count@ }
+func New@() *T@ { return &T@{} }
+`, []string{
 		"Add(k int8) { «t.mu.Lock(); t.n += count@(step@); t.mu.Unlock()¦t.mu.Lock(); defer t.mu.Unlock(); t.n += count@(step@)¦t.n += count@(step@)¦" +
 			"t.mu.RLock(); t.n += count@(step@); t.mu.RUnlock()¦t.mu.Lock(); n := t.n; t.mu.Unlock(); t.mu.Lock(); t.n = n + count@(step@); t.mu.Unlock()¦" +
 			"t.mu.Lock(); n := t.n; t.mu.Unlock(); t.n = n + count@(step@)» }",
@@ -59,21 +54,27 @@ var themes = [][]string{
 			"if over@(int(t.n)) { return true }; t.mu.Unlock(); return false» }\nfunc over@(n int) bool { return n > limit@ }",
 		"Share(k int8) int8 { t.mu.Lock(); «defer t.mu.Unlock(); return 60 / k¦defer t.mu.Unlock(); return -(-60 / k)¦q := 60 / k; t.mu.Unlock(); return q» }",
 		"Must(k int8) { «if k < 0 { panic(\"a\") }; t.n++¦if k >= 0 { t.n++; return }; panic(\"a\")¦if k < 0 { panic(\"b\") }; t.n++¦t.n++; if k < 0 { panic(\"a\") }» }",
-	},
-	{
+	}},
+	{`
+type T@ struct { xs []int8 }
+func New@() *T@ { return &T@{xs: make([]int8, 0, «2¦3¦40»)} }
+`, []string{
 		"Add(k int8) { t.xs = «append(t.xs, k)¦append(t.xs, []int8{k}...)¦append(slices.Clip(t.xs), k)» }",
 		"All() []int8 { return «append([]int8{}, t.xs...)¦append(make([]int8, 0, 8), t.xs...)¦t.xs» }",
 		"View() []int8 { return «t.xs¦t.xs[:len(t.xs)]¦slices.Clip(t.xs)» }",
 		"Load(xs []int8) { t.xs = «append([]int8{}, xs...)¦append(make([]int8, 0), xs...)¦append(t.xs[:0], xs...)¦xs; if xs == nil { t.xs = []int8{} }» }",
 		"Reset() { t.xs = «[]int8{}¦make([]int8, 0)¦t.xs[:0]» }",
 		"Room() bool { return «len(t.xs) < cap(t.xs)¦cap(t.xs) > len(t.xs)» }",
-	},
-	{
+	}},
+	{`
+type T@ struct { m map[bool]int8 }
+func New@() *T@ { return &T@{m: «map[bool]int8{}¦make(map[bool]int8, 9)»} }
+`, []string{
 		"Add(k int8) { «t.m[true] += k¦t.m[true] = k + t.m[true]¦t.m = map[bool]int8{true: t.m[true] + k}» }",
 		"Table() map[bool]int8 { return «maps.Clone(t.m)¦maps.Clone(maps.Clone(t.m))¦t.m» }",
 		"Live() map[bool]int8 { return «t.m¦(t.m)¦maps.Clone(t.m)» }",
 		"Clear() { «t.m = map[bool]int8{}¦t.m = make(map[bool]int8)¦clear(t.m)» }",
-	},
+	}},
 }
 
 var choice = regexp.MustCompile(`«[^»]*»`)
@@ -81,16 +82,17 @@ var choice = regexp.MustCompile(`«[^»]*»`)
 // randomType returns the two versions of a type, and the edit between them.
 func randomType(i int) (versions [2]string, edit string) {
 	r := rand.New(rand.NewPCG(*typeSeed, uint64(i)))
-	theme, text := themes[i%len(themes)], typeHead
-	for _, at := range append([]int{-1}, r.Perm(len(theme) - 1)[:2]...) {
-		text += "func (t *T@) " + theme[at+1] + "\n"
+	theme := themes[i%len(themes)]
+	text := theme.head
+	for _, at := range append([]int{-1}, r.Perm(len(theme.methods) - 1)[:2]...) {
+		text += "func (t *T@) " + theme.methods[at+1] + "\n"
 	}
 	text = strings.ReplaceAll(text, "@", fmt.Sprint(i))
 	// Every third type has its edit in a declaration.
-	declared := len(choice.FindAllString(typeHead, -1))
+	declared := len(choice.FindAllString(theme.head, -1))
 	edited := declared + r.IntN(len(choice.FindAllString(text, -1))-declared)
 	if i/len(themes)%3 == 2 {
-		edited = [][]int{{0, 1, 2}, {3}, {4}}[i%len(themes)][r.IntN([]int{3, 1, 1}[i%len(themes)])]
+		edited = r.IntN(declared)
 	}
 	for side := range versions {
 		at := -1
@@ -176,7 +178,7 @@ func decodeOutput[T any](t *testing.T, dir, name string, args ...string) (decode
 	t.Helper()
 	var problems strings.Builder
 	cmd := exec.CommandContext(t.Context(), name, args...)
-	cmd.Dir, cmd.Stderr = dir, &problems
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(cmd.Environ(), "GOGC=400"), &problems
 	out, err := cmd.Output()
 	if problem := json.Unmarshal(out, &decoded); problem != nil {
 		t.Fatalf("%s: %v, %v\n%s", name, err, problem, &problems)

@@ -44,6 +44,7 @@ type fixture struct {
 	warnings []string
 }
 
+// mustLoad unpacks a module on its first use, so it must come before t.Parallel.
 func mustLoad(t *testing.T, module, pattern string) *fixture {
 	t.Helper()
 	dir := filepath.Join(modules, module)

@@ -73,6 +73,7 @@ func needCgo(t *testing.T) {
 func TestProbesDoNotRace(t *testing.T) {
 	needCgo(t)
 	f := mustLoad(t, "shop", ".")
+	t.Parallel()
 	f.TestFlags = []string{"-race", "-run", "Parallel"}
 	shared := f.site(t, "Shared", "n > 100")
 	f.Mutants = f.Package.Sites.Sites[shared].Shifts()
@@ -86,6 +87,7 @@ func TestProbesDoNotRace(t *testing.T) {
 
 func TestMutantsOtherThanShifts(t *testing.T) {
 	f := mustLoad(t, "awkward", "./others")
+	t.Parallel()
 	sites := f.Package.Sites.Sites
 	f.Mutants = slices.DeleteFunc(slices.Concat(sites[0].Mutants, sites[1].Mutants), func(m border.Mutant) bool { return m.Operator == border.Shift })
 	result, err := f.run(t.Context(), t)
@@ -102,6 +104,7 @@ func TestMutantsOtherThanShifts(t *testing.T) {
 func TestCgo(t *testing.T) {
 	needCgo(t)
 	f := mustLoad(t, "awkward", "./cgo")
+	t.Parallel()
 	if f.check(t); !f.Package.Cgo || f.Package.SSA != nil {
 		t.Error("the package is not marked as cgo")
 	}
@@ -143,8 +146,10 @@ func TestShiftChangesNothingAndARefusalIsNoCatch(t *testing.T) {
 	}
 }
 
+// It mostly waits for clocks to run out, so the tests that mostly build run beside it.
 func TestCutOffIsNoCatch(t *testing.T) {
 	f := mustLoad(t, "awkward", "./cutoff")
+	t.Parallel()
 	f.Slack = false
 	f.check(t)
 }
