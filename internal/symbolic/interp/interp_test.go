@@ -87,11 +87,11 @@ func randomArgs(r *rand.Rand, params []value.Shape) []value.Value {
 func TestAgreesWithNative(t *testing.T) {
 	pkg, subjects := mustLoad(t, "./testdata/samples")
 	spec := runner.Spec{Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath, Index: pkg.Sites}
-	var shifts []border.Mutant
+	var mutants []border.Mutant
 	for _, site := range pkg.Sites.Sites {
-		shifts = append(shifts, site.Shifts()...)
+		mutants = append(mutants, slices.DeleteFunc(slices.Clone(site.Mutants), func(m border.Mutant) bool { return !m.Moves() && replacements[m.Operator] == nil })...)
 		if site.Func == "Near" || site.Func == "Stairs" {
-			shifts = slices.Concat(shifts, site.Wider(-1), site.Wider(1))
+			mutants = slices.Concat(mutants, site.Wider(-1), site.Wider(1))
 		}
 	}
 	for i, s := range subjects {
@@ -117,11 +117,11 @@ func TestAgreesWithNative(t *testing.T) {
 				} else if trace.Stop != reason.None {
 					t.Fatalf("%+v: stopped: %s", args, trace.Stop.Text())
 				}
-				want, err := session.Judge(t.Context(), args, shifts, 0)
+				want, err := session.Judge(t.Context(), args, mutants, 0)
 				if err != nil {
 					t.Fatal(err)
 				}
-				compareVerdicts(t, s.Signature, want, target.Judge(args, shifts))
+				compareVerdicts(t, s.Signature, want, target.Judge(args, mutants))
 				if want.Outcome.End == value.Returned {
 					returned++
 				}
@@ -157,19 +157,19 @@ func TestDecisionsForetellOtherRuns(t *testing.T) {
 	for i, s := range subjects {
 		t.Run(pkg.Funcs[i].Name, func(t *testing.T) {
 			space, r, foretold := input.NewSpace(s.Signature.Params), rand.New(rand.NewPCG(2, uint64(i))), 0
-			shifts := []border.Mutant{{}}
+			mutants := []border.Mutant{{}}
 			for _, site := range pkg.Sites.Sites {
 				if site.Func == pkg.Funcs[i].Name && filepath.Base(site.File) == "borders.go" {
-					shifts = append(shifts, site.Shifts()...)
+					mutants = slices.Concat(mutants, site.Shifts(), site.MutantsOf(border.Removal))
 				}
 			}
-			var shift border.Mutant
+			var mutant border.Mutant
 			run := func(args []value.Value) *Trace {
-				return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Mutant: shift, Space: space, Fuel: MaxFuel, Encoding: Encoding{Scope: AcrossRuns}})
+				return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Mutant: mutant, Space: space, Fuel: MaxFuel, Encoding: Encoding{Scope: AcrossRuns}})
 			}
 			for trial := range trials {
 				args := randomArgs(r, s.Signature.Params)
-				shift = shifts[trial%len(shifts)]
+				mutant = mutants[trial%len(mutants)]
 				trace := run(args)
 				if !satisfies(space.Model(args), trace) {
 					t.Fatalf("%+v: a decision does not hold for its own input", args)
