@@ -3,6 +3,7 @@ version: "2"
 linters:
   default: standard
   enable:
+    - depguard
     - errorlint
     - gocritic
     - misspell # with no locale, so British spelling stands
@@ -12,6 +13,72 @@ linters:
     - unconvert
     - unparam
   settings:
+    # Imports point one way: each layer lists the layers that it may use. Tests may reach further.
+    depguard:
+      rules:
+        inject:
+          files: ["**/internal/inject/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - &inject github.com/fencepost-go/fencepost/internal/inject
+        math:
+          files: ["**/internal/math/**", "!$test"]
+          list-mode: lax
+          allow: [&math github.com/fencepost-go/fencepost/internal/math]
+          deny: &others
+            - pkg: github.com/fencepost-go/fencepost/internal
+              desc: this layer may not import that one; see CONTRIBUTING.md
+        reason:
+          files: ["**/internal/reason/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+        debuglog:
+          files: ["**/internal/debuglog/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+        source:
+          files: ["**/internal/source/**", "!$test"]
+          list-mode: lax
+          allow: [*inject, *math, &reason github.com/fencepost-go/fencepost/internal/reason, &debuglog github.com/fencepost-go/fencepost/internal/debuglog, &source github.com/fencepost-go/fencepost/internal/source]
+          deny: *others
+        symbolic:
+          files: ["**/internal/symbolic/**", "!$test"]
+          list-mode: lax
+          allow: [*inject, *math, *reason, *debuglog, *source, &symbolic github.com/fencepost-go/fencepost/internal/symbolic]
+          deny: *others
+        native:
+          files: ["**/internal/native/**", "!$test"]
+          list-mode: lax
+          allow: [*inject, *reason, *debuglog, *source, &native github.com/fencepost-go/fencepost/internal/native]
+          deny: *others
+        report:
+          files: ["**/internal/report/**", "!$test"]
+          list-mode: lax
+          allow: [*inject, *math, *reason, *debuglog, *source]
+          deny: *others
+        engine:
+          files: ["**/internal/engine/**", "!$test"]
+          list-mode: lax
+          allow: [*inject, *math, *reason, *debuglog, *source, *symbolic, *native, &report github.com/fencepost-go/fencepost/internal/report, &engine github.com/fencepost-go/fencepost/internal/engine]
+          deny: *others
+        command:
+          files: ["**/internal/command/**", "!$test"]
+          list-mode: lax
+          allow: [*inject, *math, *reason, *debuglog, *source, *symbolic, *native, *report, *engine, &command github.com/fencepost-go/fencepost/internal/command]
+          deny: *others
+        model:
+          files: ["**/internal/model/**", "!$test"]
+          list-mode: lax
+          allow: [*inject, *math, *reason, *debuglog, *source, *symbolic, *native, &model github.com/fencepost-go/fencepost/internal/model]
+          deny: *others
+        render:
+          files: ["**/internal/render/**", "!$test"]
+          list-mode: lax
+          allow: [*inject, *math, *reason, *debuglog, *source, *report, *model, &render github.com/fencepost-go/fencepost/internal/render]
+          deny: *others
     errcheck:
       # Nothing useful can be done when printing a message fails.
       exclude-functions:
