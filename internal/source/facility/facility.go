@@ -17,6 +17,7 @@ package facility
 import (
 	"cmp"
 	"go/types"
+	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
@@ -105,6 +106,14 @@ type Player struct {
 	literal.Imports
 	// T is the *testing.T, and Prefix what $ stands for in helpers.
 	T, Prefix string
+}
+
+// Trusted returns statements that may have an effect, which is then the test's and not the call's.
+func (p Player) Trusted(lines []string) []string {
+	if len(lines) == 0 {
+		return nil
+	}
+	return slices.Concat([]string{p.Prefix + "Trust(true)"}, lines, []string{p.Prefix + "Trust(false)"})
 }
 
 // Model is Go that the interpreter runs in place of library functions. Like any model it either

@@ -23,10 +23,10 @@ var Facility = &facility.Facility{
 	Steps:  steps,
 	SetUp: facility.SetUp{
 		Test: func(scope *literal.Scope, t string, n *needs.Needs) []string {
-			return clearing(n, scope.Import, func(name string) string { return write(scope, t, name, `""`) })
+			return append(emptying(n, func(name string) string { return write(scope, t, name, `""`) }), unsetting(n, scope.Import)...)
 		},
 		Player: func(p facility.Player, n *needs.Needs) []string {
-			return clearing(n, p.Imports, func(name string) string { return setenv(p.T, name, `""`) })
+			return append(emptying(n, func(name string) string { return setenv(p.T, name, `""`) }), p.Trusted(unsetting(n, p.Imports))...)
 		},
 	},
 	Model: &facility.Model{
@@ -41,11 +41,16 @@ var model string
 
 var variables = []library.Key{library.Variable, library.OptionalVariable}
 
-// clearing returns the statements that empty the variables, and unset those that may be unset.
-func clearing(n *needs.Needs, imports literal.Imports, empty func(name string) string) (lines []string) {
+// emptying returns the statements that empty the variables until the test ends.
+func emptying(n *needs.Needs, empty func(name string) string) (lines []string) {
 	for _, name := range n.Names(variables...) {
 		lines = append(lines, empty(name))
 	}
+	return lines
+}
+
+// unsetting returns those that then unset each variable whose absence the code can tell.
+func unsetting(n *needs.Needs, imports literal.Imports) (lines []string) {
 	for _, name := range n.Names(library.OptionalVariable) {
 		lines = append(lines, fmt.Sprintf("_ = %s.Unsetenv(%q)", imports("os", "os"), name))
 	}
