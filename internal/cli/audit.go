@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fencepost-go/fencepost/internal/command/audit"
+	"github.com/fencepost-go/fencepost/internal/command/batch"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/native/suite"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -60,15 +61,25 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	if f.tags, err = suite.Tags(f.tags, f.TestFlags); err != nil {
 		return err
 	}
-	blank := report.NewAudit()
-	blank.Min, blank.Quick = least, f.Quick
-	return f.analyse(cmd, args, report.Style{}, together(blank, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
-		result, err := audit.Run(ctx, s, f.Options)
-		if err == nil {
-			result.Min = least
+	return f.analyse(cmd, args, report.Style{}, func(ctx context.Context, opts batch.Options) (report.Analysis, error) {
+		blank := report.NewAudit()
+		blank.Min, blank.Quick = least, f.Quick
+		// The changes since a base are found once, and nothing is written until all the tests pass.
+		if f.Base != "" || f.Write {
+			return batch.Together(ctx, opts, blank, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
+				result, err := audit.Run(ctx, s, f.Options)
+				if err == nil {
+					result.Min = least
+				}
+				return result, err
+			})
 		}
-		return result, err
-	}))
+		// The tests may read anything.
+		opts.Cache.Dir = ""
+		return byPackage(blank, func(ctx context.Context, s *scope.Scope) (*report.Audit, error) {
+			return audit.Run(ctx, s, f.Options)
+		})(ctx, opts)
+	})
 }
 
 func parseMin(text string) (float64, error) {
