@@ -109,6 +109,17 @@ var (
 	Timeout          = define("timeout", "was cut off by --timeout")
 )
 
+// Why a package was not done. These follow its import path.
+var (
+	Unbuilt         = define("does-not-build", "does not build")
+	Unloadable      = define("does-not-load", "cannot be loaded")
+	ImportsBroken   = define("imports-broken", "imports {package}, which {cause}")
+	BrokenInBase    = define("broken-in-base", "{cause} in the base")
+	TestMayMove     = define("test-may-move", "may exchange a generated test with {package}, which is not done")
+	TestsFail       = define("tests-fail", "has tests that fail")
+	TestsUnmeasured = define("tests-unmeasured", "has tests that cannot be measured")
+)
+
 // Why a function was not run.
 var (
 	Cgo               = define("cgo", "is in a package that uses cgo")
@@ -259,6 +270,7 @@ var (
 	Holds               = define("holds", "holds {type}, which {cause}")
 	HandsOut            = define("hands-out", "hands out {type}, which {cause}")
 	StatefulFunc        = define("stateful-func", "holds a function that a call makes, which may have state of its own")
+	UnseenImporter      = define("unseen-importer", "may depend on what {package} does with it, and that package is not done")
 	OtherSources        = define("other-sources", "is made from other variables than before, with which it may share memory")
 )
 

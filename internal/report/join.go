@@ -15,7 +15,9 @@ func Join(first Analysis, others ...Analysis) error {
 		if err := first.absorb(other); err != nil {
 			return err
 		}
+		first.Made().NotDone = append(first.Made().NotDone, other.Made().NotDone...)
 	}
+	first.Made().NotDone = eachOnce(first.Made().NotDone)
 	first.sort()
 	return nil
 }

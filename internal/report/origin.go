@@ -30,6 +30,8 @@ type Origin struct {
 	// Shard is zero in the result of a whole run.
 	Shard Shard `json:"shard,omitzero"`
 	Style Style `json:"style,omitzero"`
+	// NotDone lists the packages that are broken, and those that had to be left for their sake.
+	NotDone []NotDone `json:"not_done,omitempty"`
 }
 
 // Style holds the flags that bear on how a result is worded.
