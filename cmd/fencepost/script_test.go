@@ -39,6 +39,8 @@ func setUp(env *testscript.Env) error {
 	env.Cd = dir
 	env.Setenv("WORK", dir)
 	env.Setenv("FENCEPOST_CACHE", "off")
+	// Whether a run is slow enough for a line of progress depends on the machine.
+	env.Setenv("FENCEPOST_PROGRESS", "off")
 	// The many short processes spend much of their time collecting a small heap.
 	env.Setenv("GOGC", "400")
 	return os.CopyFS(dir, os.DirFS(env.WorkDir))

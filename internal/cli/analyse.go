@@ -16,32 +16,25 @@ import (
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
-// analysis is the work of a command.
-type analysis func(ctx context.Context, opts batch.Options) (report.Analysis, error)
-
-// together is work that needs all its packages at once. Blank is its result for none.
-func together(blank report.Analysis, work func(context.Context, *scope.Scope) (report.Analysis, error)) analysis {
-	return func(ctx context.Context, opts batch.Options) (report.Analysis, error) {
-		return batch.Together(ctx, opts, blank, work)
-	}
-}
+// analysis is the work of a command, which adds what it finds to the Results of its options.
+type analysis func(ctx context.Context, opts batch.Options) error
 
 // byPackage is work that only reports, and whose result for each package is cached.
 func byPackage[T any, R interface {
 	*T
 	report.Analysis
-}](blank R, work func(context.Context, *scope.Scope) (*T, error)) analysis {
-	return func(ctx context.Context, opts batch.Options) (report.Analysis, error) {
+}](work func(context.Context, *scope.Scope) (R, error)) analysis {
+	return func(ctx context.Context, opts batch.Options) error {
 		return batch.Each(ctx, opts, batch.Task[T]{
-			Blank: blank, Work: work,
+			Work:    func(ctx context.Context, s *scope.Scope) (*T, error) { return work(ctx, s) },
 			Deliver: func(findings *T, _ func(string)) (report.Analysis, error) { return R(findings), nil },
 		})
 	}
 }
 
-// analyse does the work, and prints its result.
-func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style report.Style, work analysis) (err error) {
-	opts := batch.Options{Flags: flagsKey(cmd), Verbose: f.verbose}
+// analyse does the work, and prints its result as it comes. Blank is the result for no package.
+func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style report.Style, blank report.Analysis, work analysis) (err error) {
+	opts := batch.Options{Flags: flagsKey(cmd), Verbose: f.verbose, Hurried: f.budget > 0}
 	if opts.Options, err = f.options(patterns); err != nil {
 		return err
 	}
@@ -50,28 +43,42 @@ func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style repor
 			return err
 		}
 	}
-	progress := newProgress(os.Stderr)
-	opts.Progress = progress
+	period, err := progressPeriod()
+	if err != nil {
+		return err
+	}
+	made := blank.Made()
+	made.Command, made.Style = cmd.Name(), style
+	if made.Style.Blind = opts.Blind; opts.Shards > 1 {
+		made.Shard = report.Shard{Index: opts.Shard, Count: opts.Shards}
+	}
+	progress, stream := newProgress(os.Stderr), f.stream(cmd, made.Style)
 	ctx, end, err := f.debug.start(cmd.Context(), progress.println)
 	if err != nil {
 		return err
 	}
-	result, err := work(ctx, opts)
-	err = cmp.Or(err, end())
-	if progress.finish(); err != nil {
+	ctx, cutoff := scope.WithCutoff(ctx)
+	opts.Progress, opts.Results = progress, batch.NewResults(blank, cutoff, func(part report.Analysis) {
+		if !f.json && !f.markdown {
+			// If nobody reads any more, the work is still done, and the last write says so.
+			progress.without(func() { _ = stream.Part(part) })
+		}
+	})
+	restorePipes, stopLines := survivePipes(), progress.printEvery(period, opts.Results)
+	returned, err := limit{cmd.Context(), f.budget, reserve(f.budget, blank)}.run(ctx, func(ctx context.Context) error { return work(ctx, opts) })
+	result, errJoin := opts.Results.Close(returned)
+	stopLines()
+	err = cmp.Or(err, errJoin, end())
+	progress.finish()
+	if restorePipes(); err != nil {
 		return err
 	}
-	style.Blind = opts.Blind
-	*result.Made() = report.Origin{Command: cmd.Name(), Style: style}
-	if opts.Shards > 1 {
-		result.Made().Shard = report.Shard{Index: opts.Shard, Count: opts.Shards}
-	}
-	return f.print(cmd, result)
+	return f.print(cmd, stream, result)
 }
 
 // unkeyedFlags have no bearing on what is found in a package. Every other
 // one is part of the cache's key.
-var unkeyedFlags = []string{"json", "verbose", "sarif", "html", "jobs", "shard", "dry-run", "check", "debug", "cpuprofile"}
+var unkeyedFlags = []string{"json", "verbose", "sarif", "html", "jobs", "budget", "shard", "dry-run", "check", "debug", "cpuprofile"}
 
 func flagsKey(cmd *cobra.Command) string {
 	words := cmd.Name()

@@ -61,22 +61,18 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	if f.tags, err = suite.Tags(f.tags, f.TestFlags); err != nil {
 		return err
 	}
-	return f.analyse(cmd, args, report.Style{}, func(ctx context.Context, opts batch.Options) (report.Analysis, error) {
-		blank := report.NewAudit()
-		blank.Min, blank.Quick = least, f.Quick
+	blank := report.NewAudit()
+	blank.Min, blank.Quick = least, f.Quick
+	return f.analyse(cmd, args, report.Style{}, blank, func(ctx context.Context, opts batch.Options) error {
 		// The changes since a base are found once, and nothing is written until all the tests pass.
 		if f.Base != "" || f.Write {
-			return batch.Together(ctx, opts, blank, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
-				result, err := audit.Run(ctx, s, f.Options)
-				if err == nil {
-					result.Min = least
-				}
-				return result, err
+			return batch.Together(ctx, opts, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
+				return audit.Run(ctx, s, f.Options)
 			})
 		}
 		// The tests may read anything.
 		opts.Cache.Dir = ""
-		return byPackage(blank, func(ctx context.Context, s *scope.Scope) (*report.Audit, error) {
+		return byPackage(func(ctx context.Context, s *scope.Scope) (*report.Audit, error) {
 			return audit.Run(ctx, s, f.Options)
 		})(ctx, opts)
 	})

@@ -27,6 +27,9 @@ const (
 // errFound ends a command that has already said what it found.
 var errFound = errors.New("found something")
 
+// errInterrupted ends a command that has shown what it knew when a signal came.
+var errInterrupted = errors.New("interrupted")
+
 // Main runs the command in os.Args, and returns its exit code.
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -36,7 +39,7 @@ func Main() int {
 		return 0
 	case errors.Is(err, errFound):
 		return exitFound
-	case ctx.Err() != nil:
+	case errors.Is(err, errInterrupted) || ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "fencepost: interrupted")
 		return exitInterrupted
 	default:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fencepost-go/fencepost/internal/command/batch"
 	"github.com/fencepost-go/fencepost/internal/command/diff"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -65,27 +66,25 @@ func (f *diffFlags) check(cmd *cobra.Command) error {
 	return nil
 }
 
-func (f *diffFlags) run(cmd *cobra.Command, patterns []string) (err error) {
+func (f *diffFlags) run(cmd *cobra.Command, patterns []string) error {
 	if err := f.check(cmd); err != nil {
 		return err
 	}
 	f.comparison = &load.Comparison{Reference: f.Reference}
-	if f.Reference == "" {
-		if patterns, err = f.narrow(cmd.Context(), patterns); err != nil {
-			return err
+	return f.analyse(cmd, patterns, report.Style{}, f.Blank(), func(ctx context.Context, opts batch.Options) (err error) {
+		if f.Reference == "" {
+			if opts.Patterns, err = f.narrow(ctx, opts.Options); err != nil {
+				return err
+			}
 		}
-	}
-	return f.analyse(cmd, patterns, report.Style{}, together(nil, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
-		return diff.Run(ctx, s, f.Options)
-	}))
+		return batch.Together(ctx, opts, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
+			return diff.Run(ctx, s, f.Options)
+		})
+	})
 }
 
 // narrow makes the plan, and returns patterns for only the packages that the change may reach.
-func (f *diffFlags) narrow(ctx context.Context, patterns []string) (narrowed []string, err error) {
-	opts, err := f.options(patterns)
-	if err != nil {
-		return nil, err
-	}
+func (f *diffFlags) narrow(ctx context.Context, opts scope.Options) (narrowed []string, err error) {
 	scratch, err := goenv.MakeScratch(ctx, "")
 	if err != nil {
 		return nil, err
@@ -99,7 +98,7 @@ func (f *diffFlags) narrow(ctx context.Context, patterns []string) (narrowed []s
 		return []string{f.Plan.Smallest}, nil
 	}
 	narrowed = slices.Clone(f.Plan.New)
-	for _, pattern := range patterns {
+	for _, pattern := range opts.Patterns {
 		if path, err := filepath.Abs(pattern); err == nil && filepath.Ext(path) == ".go" && slices.Contains(narrowed, filepath.Dir(path)) {
 			narrowed = append(narrowed, path)
 		}

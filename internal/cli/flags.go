@@ -27,7 +27,7 @@ type sharedFlags struct {
 	debug                                      debugFlags
 	function, tags, shard, solver, state, base string
 	effort, jobs                               int
-	timeout                                    time.Duration
+	timeout, budget                            time.Duration
 	noCache, pictures                          bool
 	config                                     config.Config
 	comparison                                 *load.Comparison
@@ -40,6 +40,7 @@ func (f *sharedFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.tags, "tags", "", "build `TAGS`, separated by commas")
 	flags.IntVar(&f.effort, "effort", 1, "multiply every budget by `N`")
 	flags.DurationVar(&f.timeout, "timeout", 0, "give up on a function after this long (default 2m times the effort)")
+	flags.DurationVar(&f.budget, "budget", 0, "end the whole run after this long, and say what was not reached")
 	flags.IntVar(&f.jobs, "jobs", runtime.GOMAXPROCS(0), "work on `N` functions at once")
 	flags.StringVar(&f.shard, "shard", "1/1", "do only part `I/N` of the packages")
 	flags.StringVar(&f.solver, "solver", "builtin", "builtin, or z3 to hand it what stays undecided")
@@ -91,6 +92,8 @@ func (f *sharedFlags) options(patterns []string) (s scope.Options, err error) {
 		return s, fmt.Errorf("--state %s: must be reached or blind", f.state)
 	case f.timeout < 0:
 		return s, fmt.Errorf("--timeout %v: must not be negative", f.timeout)
+	case f.budget < 0:
+		return s, fmt.Errorf("--budget %v: must not be negative", f.budget)
 	}
 	if s.Timeout = f.timeout; s.Timeout == 0 {
 		s.Timeout = 2 * time.Minute * time.Duration(f.effort)

@@ -72,36 +72,32 @@ func (f *genFlags) run(cmd *cobra.Command, patterns []string) error {
 		opts.Fuzz = gen.FuzzNone
 	}
 	style := report.Style{Preview: preview, Check: f.check, Accepted: f.accept}
-	return f.analyse(cmd, patterns, style, generate(opts, style))
+	return f.analyse(cmd, patterns, style, report.NewGen(), generate(opts, style))
 }
 
 func generate(opts gen.Options, style report.Style) analysis {
 	task := batch.Task[gen.Proposal]{
-		Blank:    report.NewGen(),
 		Work:     func(ctx context.Context, s *scope.Scope) (*gen.Proposal, error) { return gen.Run(ctx, s, opts) },
 		Deliver:  func(p *gen.Proposal, warn func(string)) (report.Analysis, error) { return p.Apply(style, warn) },
 		Next:     (*gen.Proposal).Next,
 		IsLinked: opts.IsLinked,
 	}
-	return func(ctx context.Context, shared batch.Options) (report.Analysis, error) {
-		if opts.Eject == "" {
-			result, err := batch.Each(ctx, shared, task)
-			if err != nil || shared.Shard > 1 {
-				return result, err
-			}
-			rest, err := task.Deliver(gen.Leftovers(shared.Dir, shared.Patterns, opts), shared.Progress.Warn)
-			if err != nil {
-				return nil, err
-			}
-			return result, report.Join(result, rest)
+	return func(ctx context.Context, shared batch.Options) error {
+		if opts.Eject != "" {
+			// The name has to be that of one function among all the packages.
+			return batch.Together(ctx, shared, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
+				proposal, err := task.Work(ctx, s)
+				if err != nil {
+					return nil, err
+				}
+				return task.Deliver(proposal, s.Progress.Warn)
+			})
 		}
-		// The name has to be that of one function among all the packages.
-		return batch.Together(ctx, shared, task.Blank, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
-			proposal, err := task.Work(ctx, s)
-			if err != nil {
-				return nil, err
-			}
-			return task.Deliver(proposal, s.Progress.Warn)
-		})
+		// A test that seems left over may belong to a package that was not reached.
+		if err := batch.Each(ctx, shared, task); err != nil || shared.Shard > 1 || !shared.Results.IsWhole() {
+			return err
+		}
+		rest := gen.Leftovers(shared.Dir, shared.Patterns, opts)
+		return shared.Results.Add(func() (report.Analysis, error) { return task.Deliver(rest, shared.Progress.Warn) })
 	}
 }

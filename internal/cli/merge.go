@@ -70,7 +70,7 @@ func (f *mergeFlags) run(cmd *cobra.Command, names []string) error {
 			return err
 		}
 	}
-	return f.print(cmd, result)
+	return f.print(cmd, f.stream(cmd, result.Made().Style), result)
 }
 
 func readResult(cmd *cobra.Command, name string) (_ report.Analysis, err error) {

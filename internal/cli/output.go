@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -74,15 +75,18 @@ func checkReplaceable(flag, path, kind string, isOwn func(content []byte) bool) 
 	return nil
 }
 
-// print shows a result in each form that was asked for. It returns errFound for one that
-// calls for exit code 1, and otherwise an error if fencepost itself failed on some function.
-func (f *outputFlags) print(cmd *cobra.Command, result report.Analysis) error {
+// stream returns where the text of a result goes.
+func (f *outputFlags) stream(cmd *cobra.Command, style report.Style) *text.Stream {
+	style.Detailed = style.Detailed || f.verbose
+	return text.NewStream(cmd.OutOrStdout(), text.Style{Style: style, Verbose: f.verbose})
+}
+
+// print shows a result in each form that was asked for, and returns the error that gives its exit code.
+func (f *outputFlags) print(cmd *cobra.Command, stream *text.Stream, result report.Analysis) error {
 	dir, err := os.Getwd()
 	if err != nil {
 		return err
 	}
-	style := text.Style{Style: result.Made().Style, Verbose: f.verbose}
-	style.Detailed = style.Detailed || f.verbose
 	switch diff, isDiff := result.(*report.Diff); {
 	case f.markdown && !isDiff:
 		return errors.New("--markdown is only for the results of diff")
@@ -91,16 +95,29 @@ func (f *outputFlags) print(cmd *cobra.Command, result report.Analysis) error {
 	case f.json:
 		err = report.WriteJSON(cmd.OutOrStdout(), result)
 	default:
-		err = text.Write(cmd.OutOrStdout(), result, style)
+		err = stream.End(result)
 	}
 	if f.sarif != "" {
 		err = cmp.Or(err, writeSARIF(cmd, f.sarif, result, dir))
 	}
 	page := func(w io.Writer) error { return html.Write(w, result, dir) }
-	if err = cmp.Or(err, f.html.write(page)); err == nil && result.Found() {
-		return errFound
+	if err == nil {
+		err = f.html.write(page)
 	}
-	return cmp.Or(err, ownFault(result))
+	return cmp.Or(err, verdict(cmd.Context(), result))
+}
+
+// verdict returns nil for a result that calls for exit code 0.
+func verdict(ctx context.Context, result report.Analysis) error {
+	switch unfinished := result.Made().Unfinished; {
+	case ctx.Err() != nil || unfinished != nil && unfinished.Is(reason.Interrupted):
+		return errInterrupted
+	case result.Found():
+		return errFound
+	case unfinished != nil && report.IsGate(result):
+		return fmt.Errorf("--budget ran out before %s had looked at everything", result.Made().Command)
+	}
+	return ownFault(result)
 }
 
 func ownFault(result report.Analysis) error {

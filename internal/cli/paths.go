@@ -53,7 +53,7 @@ func (f *pathsFlags) run(cmd *cobra.Command, patterns []string) error {
 	// A comparison of strategies has their times in it.
 	f.noCache = f.noCache || f.compare
 	blank := report.NewPaths(string(f.points.Strategy))
-	return f.analyse(cmd, patterns, report.Style{Detailed: f.function != ""}, byPackage(blank, func(ctx context.Context, s *scope.Scope) (*report.Paths, error) {
+	return f.analyse(cmd, patterns, report.Style{Detailed: f.function != ""}, blank, byPackage(func(ctx context.Context, s *scope.Scope) (*report.Paths, error) {
 		return paths.Run(ctx, s, paths.Options{Options: f.points.Options, Rounds: f.rounds, Compare: f.compare})
 	}))
 }

@@ -21,7 +21,8 @@ type progress struct {
 	display  *mpb.Progress
 	bar      *mpb.Bar
 	// functions counts those of the packages that have started.
-	expected, started, functions int
+	expected, started, functions, done int
+	isFinished                         bool
 }
 
 func newProgress(file *os.File) *progress { return &progress{file: file, warnings: file} }
@@ -53,7 +54,12 @@ func (p *progress) Start(functions int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.started, p.functions = p.started+1, p.functions+functions
-	if p.functions == 0 || !p.isOnTerminal() {
+	p.update()
+}
+
+// update shows the count of functions.
+func (p *progress) update() {
+	if p.functions == 0 || p.isFinished || !p.isOnTerminal() {
 		return
 	}
 	if p.bar == nil {
@@ -62,13 +68,14 @@ func (p *progress) Start(functions int) {
 	// The packages to come are taken to be like those so far. The step that is never taken
 	// leaves room for checking the tests.
 	p.bar.SetTotal(int64(p.functions*max(p.expected, p.started)/p.started)+1, false)
+	p.bar.SetCurrent(int64(p.done))
 }
 
 // Done implements scope.Progress.
 func (p *progress) Done() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.bar != nil {
+	if p.done++; p.bar != nil {
 		p.bar.Increment()
 	}
 }
@@ -82,10 +89,26 @@ func (p *progress) println(text string) {
 	_, _ = fmt.Fprintln(p.warnings, text)
 }
 
+// without takes the bar away while something else is written to the terminal.
+func (p *progress) without(write func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.hideBar()
+	write()
+	p.update()
+}
+
 func (p *progress) finish() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.isFinished = true
+	p.hideBar()
+}
+
+func (p *progress) hideBar() {
 	if p.bar != nil {
 		p.bar.Abort(true)
 		p.display.Wait()
-		p.warnings = p.file
+		p.bar, p.warnings = nil, p.file
 	}
 }

@@ -107,6 +107,8 @@ var (
 	EndlessSequences = define("endless-sequences", "has more sequences of calls than any search can try")
 	NeedsWorld       = define("needs-world", "depends on more than its arguments, so nothing is proved")
 	Timeout          = define("timeout", "was cut off by --timeout")
+	OutOfBudget      = define("out-of-budget", "was not finished within --budget")
+	Interrupted      = define("interrupted", "was not finished when the run was interrupted")
 )
 
 // Why a package was not done. These follow its import path.

@@ -129,7 +129,7 @@ var unjudged = []reason.Reason{reason.Timeout, reason.TooManyCalls, reason.TooMa
 // Unjudged counts the functions whose tests could be stale without it being found.
 func (g *Gen) Unjudged() (count int) {
 	for _, f := range g.Functions {
-		if f.Status == Error || f.Reason.Recognise(unjudged...).Is(unjudged...) {
+		if f.Status == Error || f.IsUnfinished() || f.Reason.Recognise(unjudged...).Is(unjudged...) {
 			count++
 		}
 	}

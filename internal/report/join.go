@@ -16,6 +16,7 @@ func Join(first Analysis, others ...Analysis) error {
 			return err
 		}
 		first.Made().NotDone = append(first.Made().NotDone, other.Made().NotDone...)
+		first.Made().absorbUnfinished(other.Made().Unfinished)
 	}
 	first.Made().NotDone = eachOnce(first.Made().NotDone)
 	first.sort()
@@ -102,8 +103,11 @@ func (c *Check) sort() { sortFunctions(c.Functions) }
 func (a *Audit) Entries() []Entry { return entriesOf(a.Functions) }
 
 // Found implements Analysis. A shard leaves --min to the merge, since its own score
-// says little of the whole, unless every shift has to be caught.
-func (a *Audit) Found() bool { return a.Score.Percent < a.Min && (a.Shard == Shard{} || a.Min == 100) }
+// says little of the whole, unless every shift has to be caught. A run that was cut short has no
+// score to hold to it.
+func (a *Audit) Found() bool {
+	return a.Score.Percent < a.Min && (a.Shard == Shard{} || a.Min == 100) && a.Unfinished == nil
+}
 
 func (a *Audit) absorb(other Analysis) error {
 	o := other.(*Audit)
@@ -117,6 +121,9 @@ func (a *Audit) absorb(other Analysis) error {
 func (a *Audit) sort() {
 	sortFunctions(a.Functions)
 	sortFiles(a.Files)
+	if s := &a.Score; a.Unfinished != nil && s.Caught == 0 {
+		s.Percent = 0
+	}
 	slices.SortStableFunc(a.Flaky, func(x, y Test) int { return strings.Compare(x.Package, y.Package) })
 }
 

@@ -22,6 +22,8 @@ type Analysis interface {
 	// absorb adds another result of the same command, and sort puts the lists in order.
 	absorb(other Analysis) error
 	sort()
+	// addUnstarted adds a function, if the command would have reported on it.
+	addUnstarted(f Unstarted)
 }
 
 // Origin is what it takes, besides the findings, to show a saved result as its command did.
@@ -32,6 +34,8 @@ type Origin struct {
 	Style Style `json:"style,omitzero"`
 	// NotDone lists the packages that are broken, and those that had to be left for their sake.
 	NotDone []NotDone `json:"not_done,omitempty"`
+	// Unfinished is nil unless the run was cut short.
+	Unfinished *Unfinished `json:"unfinished,omitempty"`
 }
 
 // Style holds the flags that bear on how a result is worded.

@@ -42,6 +42,11 @@ type Explained struct {
 	Strategies []StrategyScore `json:"strategies,omitempty"`
 }
 
+// NewExplained returns the result for a function of which no path is known.
+func NewExplained(e Entry) Explained {
+	return Explained{Entry: e, Parameters: []string{}, Sources: []bool{}, Paths: []ExplainedPath{}, Comparisons: []Border{}, Constants: []Constant{}}
+}
+
 // ExplainedPath is one path.
 type ExplainedPath struct {
 	Domain      string          `json:"domain"`

@@ -3,7 +3,7 @@
 // It first lists the packages, which compiles nothing. Those of other shards are dropped,
 // and so are those whose result is in the cache. Only the rest are loaded, with the few
 // that bear on them. Each is stored as soon as it is done, so a run that is killed loses
-// little. The results are joined just as "fencepost merge" joins shards.
+// little. [Results] shows them as they come, and joins them just as "fencepost merge" joins shards.
 //
 // The unit is the package because a function's result depends on all of its own: on the
 // constants that seed the search, on who writes each variable, and on which caller is given
@@ -12,9 +12,9 @@ package batch
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/packages"
@@ -22,6 +22,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/command/cache"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/native/transient"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -34,12 +35,13 @@ type Options struct {
 	Flags string
 	// Verbose says how much came from the cache.
 	Verbose bool
+	// Hurried says that time may run out, so the most promising packages go first.
+	Hurried bool
+	Results *Results
 }
 
 // Task is a command whose findings for a package are a T, which has a JSON form.
 type Task[T any] struct {
-	// Blank is the result for no package.
-	Blank report.Analysis
 	// Work analyses the package of a scope, and changes no file.
 	Work func(ctx context.Context, s *scope.Scope) (*T, error)
 	// Deliver acts on findings, fresh or cached, and leaves them as they are.
@@ -60,32 +62,49 @@ type entry[T any] struct {
 }
 
 // Together does the work on all of this shard's packages at once, with no cache.
-func Together(ctx context.Context, opts Options, blank report.Analysis, work func(context.Context, *scope.Scope) (report.Analysis, error)) (report.Analysis, error) {
+func Together(ctx context.Context, opts Options, work func(context.Context, *scope.Scope) (report.Analysis, error)) error {
 	var l *listing
 	// A comparison has been narrowed already, and needs all that is left.
 	if opts.Shards > 1 && opts.Comparison == nil {
 		if l = list(ctx, opts.Options); l != nil && len(l.mine()) == 0 {
-			return blank, nil
+			return nil
 		}
 	}
 	s, err := open(ctx, opts, l, (*listing).mine)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer s.Close()
 	opts.checkMatch(slices.ContainsFunc(s.Prog.Packages, s.NamesAny))
 	result, err := work(ctx, s)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return result, report.Join(result)
+	return opts.Results.Add(func() (report.Analysis, error) { return result, nil }, pathsOf(s.Packages)...)
 }
 
-func open(ctx context.Context, opts Options, l *listing, wanted func(*listing) []*packages.Package) (*scope.Scope, error) {
-	if l == nil {
-		return scope.Open(ctx, opts.Options)
+func pathsOf(packages []*load.Package) (paths []string) {
+	for _, pkg := range packages {
+		paths = append(paths, pkg.Path)
 	}
-	return l.open(ctx, wanted(l))
+	return paths
+}
+
+// open loads the packages that are wanted, or all if they could not be listed, and announces them.
+func open(ctx context.Context, opts Options, l *listing, wanted func(*listing) []*packages.Package) (s *scope.Scope, err error) {
+	if l == nil {
+		s, err = scope.Open(ctx, opts.Options)
+	} else {
+		s, err = l.open(ctx, wanted(l))
+	}
+	if err != nil {
+		return nil, err
+	}
+	opts.Results.expectLoaded(s)
+	if opts.Hurried {
+		sortByPromise(s)
+	}
+	return s, nil
 }
 
 func (opts Options) checkMatch(matched bool) {
@@ -103,7 +122,7 @@ type run[T any] struct {
 }
 
 // Each does a task on each of this shard's packages.
-func Each[T any](ctx context.Context, opts Options, task Task[T]) (report.Analysis, error) {
+func Each[T any](ctx context.Context, opts Options, task Task[T]) error {
 	l, cached := prepare(ctx, opts.Options, opts.Cache, opts.Flags)
 	defer cached.close()
 	r := &run[T]{Task: task, Options: opts, cached: cached}
@@ -111,6 +130,9 @@ func Each[T any](ctx context.Context, opts Options, task Task[T]) (report.Analys
 	var known []*entry[T]
 	var unknown []*packages.Package
 	if l != nil {
+		for _, pkg := range l.mine() {
+			opts.Results.Expect(pkg.PkgPath)
+		}
 		for _, pkg := range l.mine() {
 			if e := lookUp[T](cached, pkg); e != nil && !r.isLinked(pkg.Dir) {
 				paths, known = append(paths, pkg.PkgPath), append(known, e)
@@ -122,39 +144,39 @@ func Each[T any](ctx context.Context, opts Options, task Task[T]) (report.Analys
 	if cached != nil && opts.Verbose {
 		opts.Progress.Warn(fmt.Sprintf("packages found in the cache: %d of %d", len(known), len(known)+len(unknown)))
 	}
-	var results []report.Analysis
+	for i, e := range known {
+		if err := r.deliver(e, true, paths[i]); err != nil {
+			return err
+		}
+	}
 	if l == nil || len(unknown) > 0 {
 		s, err := open(ctx, opts, l, func(*listing) []*packages.Package { return unknown })
 		if err != nil {
-			return nil, err
+			return err
 		}
 		defer s.Close()
-		if results, err = r.analyse(ctx, s); err != nil {
-			return nil, err
+		if err := r.analyse(ctx, s); err != nil {
+			return err
 		}
 	}
-	// These come last, so that no file is written unless all the code loads.
-	for i, e := range known {
-		result, err := r.deliver(paths[i], e, true)
-		if err = errors.Join(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		results = append(results, result)
+	if opts.Results.IsWhole() {
+		opts.checkMatch(r.matched.Load())
 	}
-	opts.checkMatch(r.matched.Load())
-	results = append(results, task.Blank)
-	return results[0], report.Join(results[0], results[1:]...)
+	return nil
 }
 
 func (r *run[T]) isLinked(dir string) bool { return r.IsLinked != nil && r.IsLinked(dir) }
 
-func (r *run[T]) analyse(ctx context.Context, s *scope.Scope) ([]report.Analysis, error) {
+func (r *run[T]) analyse(ctx context.Context, s *scope.Scope) error {
 	linked := slices.DeleteFunc(slices.Clone(s.Packages), func(pkg *load.Package) bool { return !r.isLinked(pkg.Dir) })
+	slices.SortFunc(linked, func(a, b *load.Package) int { return strings.Compare(a.Path, b.Path) })
 	// The first of the linked packages stands for them all.
 	s.Packages = slices.DeleteFunc(s.Packages, func(pkg *load.Package) bool { return slices.Index(linked, pkg) > 0 })
-	results := make([]report.Analysis, len(s.Packages))
 	s.Progress.Expect(len(s.Packages))
-	return results, s.EachPackage(ctx, func(ctx context.Context, i int) error {
+	return s.EachPackage(ctx, func(ctx context.Context, i int) error {
+		if scope.CutoffOf(ctx).Why() != reason.None {
+			return nil
+		}
 		pkg, part := s.Packages[i], *s
 		ctx, isTransient := transient.Watch(ctx)
 		part.Packages, part.Progress = []*load.Package{pkg}, transientOnWarning{s.Progress, ctx}
@@ -172,22 +194,22 @@ func (r *run[T]) analyse(ctx context.Context, s *scope.Scope) ([]report.Analysis
 		if isLasting {
 			store(r.cached, pkg.Path, e, false)
 		}
-		results[i], err = r.deliver(pkg.Path, e, isLasting)
-		return err
+		return r.deliver(e, isLasting, pathsOf(part.Packages)...)
 	})
 }
 
-func (r *run[T]) deliver(path string, e *entry[T], isLasting bool) (report.Analysis, error) {
+// deliver acts on the entry of a package, or of those that are linked.
+func (r *run[T]) deliver(e *entry[T], isLasting bool, paths ...string) error {
 	if e.Matched {
 		r.matched.Store(true)
 	}
-	result, err := r.Deliver(e.Findings, r.Progress.Warn)
+	err := r.Results.Add(func() (report.Analysis, error) { return r.Deliver(e.Findings, r.Progress.Warn) }, paths...)
 	if err == nil && isLasting && r.Next != nil {
 		if next := r.Next(e.Findings); next != nil {
-			store(r.cached, path, &entry[T]{next, e.Matched}, true)
+			store(r.cached, paths[0], &entry[T]{next, e.Matched}, true)
 		}
 	}
-	return result, err
+	return err
 }
 
 // transientOnWarning keeps a result with a warning out of the cache, which would not repeat it.

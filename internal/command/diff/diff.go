@@ -35,6 +35,11 @@ type Options struct {
 	ByHunk, Write bool
 }
 
+// Blank returns the result for no package.
+func (o Options) Blank() *report.Diff {
+	return &report.Diff{Schema: report.Schema, Base: cmp.Or(o.Reference, o.Base.Dir, o.Base.Revision), Reference: o.Reference != "", Functions: []report.Compared{}}
+}
+
 // session is one run of the command.
 type session struct {
 	*scope.Scope
@@ -52,7 +57,7 @@ type session struct {
 // Run compares the packages of a scope with their old version, or with a reference.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Diff, error) {
 	r := &session{Scope: s, Options: opts}
-	result := &report.Diff{Schema: report.Schema, Base: cmp.Or(opts.Reference, opts.Base.Dir, opts.Base.Revision), Reference: opts.Plan == nil, Functions: []report.Compared{}}
+	result := opts.Blank()
 	var err error
 	if opts.Plan == nil {
 		err = r.pickByReference()

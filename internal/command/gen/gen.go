@@ -58,14 +58,14 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*Proposal, error) {
 	}
 	s.Progress.Start(functions)
 	if err := s.EachPackage(ctx, func(ctx context.Context, i int) error { return plans[i].carryOut(ctx) }); err != nil {
-		return nil, err
+		return unverified(ctx, plans, err)
 	}
 	holdFiles(plans)
 	result := report.NewGen()
 	proposal := &Proposal{Report: result, Final: true}
 	for _, p := range plans {
 		if err := p.propose(ctx); err != nil {
-			return nil, err
+			return unverified(ctx, plans, err)
 		}
 	}
 	for _, p := range plans {
@@ -98,7 +98,7 @@ func (p *plan) isFinal() bool {
 // shown returns the reports of a target, but for the members that there is nothing to say of, or
 // that were not asked for. A function that is run as it is always has one.
 func (p *plan) shown(t *target) (reports []report.Generated) {
-	if t.isLeftOut && !t.hasChanges() && t.Entry.Status != report.Error {
+	if t.isLeftOut && !t.hasChanges() && t.Entry.Status != report.Error && !t.Entry.IsUnfinished() {
 		return nil
 	}
 	for i, r := range t.reports {
@@ -126,7 +126,13 @@ func (p *plan) carryOut(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := pin.Each(ctx, p.Scope, p.pkg, targets, func(i int, j *pin.Job) { p.settle(p.targets[i], j) }); err != nil {
+	err := pin.Each(ctx, p.Scope, p.pkg, targets, func(i int, j *pin.Job) { p.settle(p.targets[i], j) })
+	for _, t := range p.targets {
+		if t.Entry.IsUnfinished() {
+			p.abandon(t)
+		}
+	}
+	if err != nil {
 		return err
 	}
 	for _, step := range []func(context.Context) error{p.recheck, p.verify, p.merge} {

@@ -193,13 +193,17 @@ func (p *plan) earnsTest(fn *load.Func, sites []*border.Site) bool {
 		!ast.IsGenerated(fn.File.Syntax) && slices.ContainsFunc(sites, func(s *border.Site) bool { return s.IsBorder() && !s.Routine })
 }
 
-func (p *plan) newTarget(u unit.Unit) *target {
-	t := &target{Target: pin.NewTarget(p.Scope, p.pkg, u), old: p.stored[u.Func().Name]}
+func (p *plan) blankReports(u unit.Unit) (reports []report.Generated) {
 	for _, fn := range u.Members() {
-		t.reports = append(t.reports, report.Generated{
+		reports = append(reports, report.Generated{
 			Entry: p.Entry(p.pkg, fn), Comparisons: []report.Border{}, Findings: []report.Finding{}, Changes: []report.Change{},
 		})
 	}
+	return reports
+}
+
+func (p *plan) newTarget(u unit.Unit) *target {
+	t := &target{Target: pin.NewTarget(p.Scope, p.pkg, u), old: p.stored[u.Func().Name], reports: p.blankReports(u)}
 	if why := p.blocked[testfile.PathFor(u.Func().File.Path)]; why != reason.None {
 		t.Entry.Stop(report.Skipped, why)
 	}

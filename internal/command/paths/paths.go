@@ -40,7 +40,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Paths, erro
 			if s.Covers(fn.Name, fn.File) {
 				t := pin.NewTarget(s, pkg, unit.Table(s.Prog, pkg, fn))
 				t.Sites = t.Reachable(own)
-				targets[i], explained[i] = append(targets[i], t), append(explained[i], blank())
+				targets[i], explained[i] = append(targets[i], t), append(explained[i], report.NewExplained(report.Entry{}))
 			}
 		}
 		count += len(targets[i])
@@ -61,15 +61,13 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Paths, erro
 	result := report.NewPaths(string(opts.Strategy))
 	for i := range packages {
 		for at, t := range targets[i] {
-			explained[i][at].Entry = t.Entry
+			if explained[i][at].Entry = t.Entry; t.Entry.IsUnfinished() {
+				explained[i][at] = report.NewExplained(t.Entry)
+			}
 		}
 		result.Functions = append(result.Functions, explained[i]...)
 	}
 	return result, nil
-}
-
-func blank() report.Explained {
-	return report.Explained{Parameters: []string{}, Sources: []bool{}, Paths: []report.ExplainedPath{}, Comparisons: []report.Border{}, Constants: []report.Constant{}}
 }
 
 type explainer struct {
@@ -80,7 +78,7 @@ type explainer struct {
 }
 
 func (e explainer) explain() report.Explained {
-	f := blank()
+	f := report.NewExplained(report.Entry{})
 	if e.job.Entry.Stop(report.Complete, reason.None); e.partition.Partial != reason.None {
 		e.job.Entry.Stop(report.Partial, e.partition.Partial)
 	}

@@ -39,7 +39,8 @@ type packageState struct {
 }
 
 // Each gives a job to each runnable target of a package, several at once. Work gets
-// the target's index, and its results count only if the job's Err is then nil.
+// the target's index, and its results count only if the job's Err is then nil, and in the
+// end the target's Entry is not unfinished.
 // Whatever goes wrong is kept to the target's Entry, but for the end of the context.
 func Each(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Target, work func(i int, j *Job)) error {
 	var runnable []int
@@ -54,23 +55,38 @@ func Each(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Tar
 		return ctx.Err()
 	}
 	defer debuglog.Phase(ctx, "functions")()
-	w := newPackageState(ctx, s, pkg, targets, runnable)
+	search, stop := scope.UntilCutoff(ctx)
+	defer stop()
+	givesUp := func(t *Target) bool {
+		why, yes := scope.GivesUp(ctx, pkg.Path)
+		if yes {
+			t.Entry.Status, t.Entry.Reason, t.Entry.Hint = report.Partial, why, ""
+		}
+		return yes
+	}
+	w := newPackageState(search, s, pkg, targets, runnable)
 	var group sync.WaitGroup
 	group.Go(func() { _, _ = w.binary() })
 	for built, i := range runnable {
 		s.Cores <- struct{}{}
 		group.Go(func() {
 			defer func() { <-s.Cores }()
-			w.run(ctx, targets[i], built, func(j *Job) { work(i, j) })
-			s.Progress.Done()
+			if !givesUp(targets[i]) {
+				w.run(search, targets[i], built, func(j *Job) { work(i, j) })
+			}
+			if !givesUp(targets[i]) {
+				s.Progress.Done()
+			}
 		})
 	}
 	group.Wait()
 	// A job that never asked for the build has not been held to the compiled code.
-	if _, err := w.binary(); err != nil && ctx.Err() == nil {
+	if _, err := w.binary(); err != nil {
 		transient.Note(ctx)
 		for _, i := range runnable {
-			targets[i].Entry.Stop(report.Error, reason.Fault.Of(err.Error()))
+			if !givesUp(targets[i]) {
+				targets[i].Entry.Stop(report.Error, reason.Fault.Of(err.Error()))
+			}
 		}
 	}
 	return ctx.Err()

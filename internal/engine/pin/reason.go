@@ -24,6 +24,9 @@ func (c *Chooser) noteRefusal() {
 
 // WhyUnpinned returns the reason and the hint for a member whose borders are not all pinned.
 func (t *Target) WhyUnpinned(member string) (why reason.Reason, hint string) {
+	if t.Entry.IsUnfinished() {
+		return t.Entry.Reason, ""
+	}
 	for _, site := range t.Sites {
 		if refusal := t.portability.Refusals[site.ID]; refusal != reason.None && t.MemberFor(site) == member && t.Entry.Status == report.Partial && !t.Entry.Reason.Is(reason.Timeout) {
 			return refusal, ""

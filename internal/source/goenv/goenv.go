@@ -116,13 +116,3 @@ func (e *Env) Environ(scratch string) []string {
 	// An empty variable would let the value from go env -w through.
 	return append(os.Environ(), "GOFLAGS= "+strings.Join(kept, " "), "GOTMPDIR="+scratch)
 }
-
-// MakeScratch makes a folder for builds, which is the caller's to remove. It is in GOTMPDIR
-// where that is set, as it is by users whose temporary folder is small or cannot run programs.
-func MakeScratch(ctx context.Context, dir string) (string, error) {
-	env, err := Read(ctx, dir)
-	if err != nil {
-		return "", err
-	}
-	return os.MkdirTemp(env.Temp, "fencepost-")
-}
