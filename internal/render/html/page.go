@@ -99,7 +99,7 @@ type labelledCall struct {
 // a folder, and are left out where they cannot be.
 func Write(w io.Writer, result report.Analysis, dir string) error {
 	var asText strings.Builder
-	if err := text.Write(&asText, result, text.Style{}); err != nil {
+	if err := text.Write(&asText, result, text.Style{Narrow: true}); err != nil {
 		return err
 	}
 	command, items := itemsOf(result)

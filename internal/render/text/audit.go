@@ -21,9 +21,21 @@ func isReached(f report.Audited) bool {
 	return slices.ContainsFunc(f.Comparisons, func(b report.Border) bool { return b.Verdict != report.Unreached })
 }
 
-func (p *printer) audit(a *report.Audit) {
+type audit struct{ *report.Audit }
+
+func (a audit) packages() []string { return packagesOf(a.Entries()) }
+
+func (a audit) in(pkg string) []report.Audited {
+	return slices.DeleteFunc(slices.Clone(a.Functions), func(f report.Audited) bool { return f.Package != pkg })
+}
+
+func (a audit) news(p *printer, pkg string) {
+	if p.brief {
+		a.briefNews(p, pkg)
+		return
+	}
 	var untested []report.Audited
-	for _, f := range a.Functions {
+	for _, f := range a.in(pkg) {
 		if !p.Verbose && len(f.Comparisons) > maxUnreached && !isReached(f) {
 			untested = append(untested, f)
 			continue
@@ -31,6 +43,7 @@ func (p *printer) audit(a *report.Audit) {
 		p.unentered(f)
 		for _, b := range f.Comparisons {
 			if b.Verdict != report.Pinned {
+				p.paragraph()
 				p.gap(f, b, a.Quick)
 			} else if p.Verbose {
 				p.pinned(b)
@@ -43,13 +56,20 @@ func (p *printer) audit(a *report.Audit) {
 		}
 		p.line("%s: %s %s", f.Position, bold.Render(f.Name), warning.Render("has "+reason.Count(len(f.Comparisons), "border")+" that no test reaches (-v lists them)"))
 	}
+}
+
+func (a audit) details(p *printer) {
+	a.briefDetails(p)
 	p.group("Failed to search for missing inputs", report.Error, a.Entries())
+}
+
+func (a audit) summary(p *printer) {
 	p.paragraph()
 	for _, test := range a.Flaky {
 		p.line("%s", warning.Render(test.Name+" in "+test.Package+" is flaky, so nothing counts as caught by it."))
 	}
 	p.files(a.Files)
-	p.score(a)
+	p.score(a.Audit)
 }
 
 // Complaint says what is wrong with a border that is not pinned.
@@ -68,7 +88,6 @@ func Complaint(b report.Border) string {
 }
 
 func (p *printer) gap(f report.Audited, b report.Border, quick bool) {
-	p.paragraph()
 	p.line("%s: %s %s", b.Position, bold.Render(b.Text), warning.Render(Complaint(b)))
 	if b.Slack != nil {
 		p.line("    %s, and the tests would pass", b.Slack.Text)
@@ -143,25 +162,14 @@ func (p *printer) unentered(f report.Audited) {
 }
 
 func (p *printer) score(a *report.Audit) {
-	verdicts, total, offered := map[report.Verdict]int{}, 0, false
-	for _, f := range a.Functions {
-		for _, b := range f.Comparisons {
-			verdicts[b.Verdict]++
-			total++
-			offered = offered || slices.ContainsFunc(b.Shifts, func(s report.Shift) bool { return s.Call != nil })
+	all := tallyOf(a.Functions)
+	if all.total == 0 {
+		if isWhole(a.Made()) {
+			p.line("No border to audit.")
 		}
-	}
-	if total == 0 {
-		p.line("No border to audit.")
 		return
 	}
-	var parts []string
-	for _, v := range []report.Verdict{report.Pinned, report.Loose, report.Unasserted, report.OneSided, report.Unreached, report.Undecided} {
-		if verdicts[v] > 0 {
-			parts = append(parts, fmt.Sprint(verdicts[v], " ", v))
-		}
-	}
-	p.line("%s: %s.", reason.Count(total, "border"), strings.Join(parts, ", "))
+	p.line("%v.", all)
 	s := a.Score
 	// Rounding down never shows a score that --min would refuse as one that it would pass.
 	caught := fmt.Sprintf("The tests catch %d of %s (%g%%)", s.Caught, reason.Count(s.Caught+s.Missed+s.Unknown, "shift"), math.Floor(s.Percent*10)/10)
@@ -172,10 +180,16 @@ func (p *printer) score(a *report.Audit) {
 	if a.Quick && s.Missed > 0 {
 		p.line("Some missed shifts may be equivalent. Without --quick, audit looks for proofs and for the missing calls.")
 	}
+	if len(p.stream.briefly) > 0 {
+		p.line("To see every gap, add -v or name one package.")
+	}
+	offered := slices.ContainsFunc(a.Functions, func(f report.Audited) bool { return slices.ContainsFunc(f.Comparisons, hasCall) })
 	if offered && len(a.Files) == 0 {
 		p.line("To add the missing calls as tests, run again with --write.")
 	}
-	if s.Percent < a.Min && !a.Found() {
+	if !isWhole(a.Made()) {
+		p.line("%s", warning.Render("That is the score of only a part of the packages."))
+	} else if s.Percent < a.Min && !a.Found() {
 		p.line("That is one shard's score. Merge holds the whole to --min %g.", a.Min)
 	} else if a.Found() {
 		p.line("%s", bad.Render(fmt.Sprintf("That is below --min %g.", a.Min)))

@@ -16,6 +16,9 @@ import (
 // maxHunkLines is how many lines of each side of a hunk are shown without -v.
 const maxHunkLines = 6
 
+// maxSuspects is how many calls a brief result gives for the verdicts that are unknown.
+const maxSuspects = 3
+
 var kindWords = map[report.ErrorKind]string{
 	report.ComputationError: "computes something else on the same inputs",
 	report.DomainError:      "has a border that moved",
@@ -26,7 +29,12 @@ var kindWords = map[report.ErrorKind]string{
 // diff has the methods that the text and the Markdown of a Diff share.
 type diff struct{ *report.Diff }
 
-func (p *printer) diff(d diff) {
+func (d diff) packages() []string { return packagesOf(d.Entries()) }
+
+// news is left to details, since one difference may show in several packages.
+func (d diff) news(*printer, string) {}
+
+func (d diff) details(p *printer) {
 	old, now := d.sides()
 	for _, g := range d.uniqueDifferences() {
 		p.paragraph()
@@ -35,7 +43,12 @@ func (p *printer) diff(d diff) {
 			p.edit(g.Change.Edit)
 		}
 		p.contrast(g.Contrast, old, now)
-		for _, note := range g.notes(d, func(code string) string { return code }) {
+		plain := func(code string) string { return code }
+		notes := g.notes(d, plain)
+		if p.brief {
+			notes = g.briefNotes(p, plain)
+		}
+		for _, note := range notes {
 			p.line("  %s", note)
 		}
 	}
@@ -43,9 +56,14 @@ func (p *printer) diff(d diff) {
 	d.writeLists(p)
 	d.writeLeftOut(p)
 	d.writeHunks(p)
+}
+
+func (d diff) summary(p *printer) {
 	p.paragraph()
 	p.files(d.Files)
-	p.line("%s", d.summary())
+	if p.line("%s", d.conclusion()); p.brief {
+		p.line("To see more of each, add -v or name one package.")
+	}
 }
 
 // sides returns what to call the two versions.
@@ -119,14 +137,50 @@ func (d diff) writeUnknown(p *printer) {
 		p.paragraph()
 		p.line("%s", warning.Render("Unknown"))
 	}
+	if p.brief {
+		unknown = d.groupUnknown(p, unknown)
+	}
 	for _, f := range unknown {
-		if p.line("  %s %s", d.nameOf(f), f.Reason.Text()); len(f.Tried) > 0 {
+		if p.line("  %s %s", d.nameOf(f), f.Reason.Text()); len(f.Tried) > 0 && !p.brief {
 			p.line("    %s", faint.Render(describeTried(f)))
 		}
 		if old, now := d.sides(); f.Suspect != nil {
 			p.contrast(*f.Suspect, old, now)
 		}
 	}
+}
+
+// groupUnknown gives a line to each kind of reason, and returns a few entries with a call to look at.
+func (d diff) groupUnknown(p *printer, unknown []report.Compared) (suspects []report.Compared) {
+	var entries []weighted
+	for _, f := range unknown {
+		if f.Suspect != nil && len(suspects) < maxSuspects {
+			suspects = append(suspects, f)
+		} else {
+			f.Name = d.nameOf(f)
+			entries = append(entries, weighted{f.Entry, 1})
+		}
+	}
+	for _, o := range obstacles(entries, byCode) {
+		var names []string
+		for _, e := range o.entries {
+			names = append(names, e.Name)
+		}
+		why := o.entries[0].Reason.Text()
+		if len(obstacles(o.entries, byWords)) > 1 {
+			why += ", or the like"
+		}
+		p.line("  %s: %s", why, faint.Render(p.list(names)))
+	}
+	return suspects
+}
+
+// join joins names, and cuts the list short in a brief result.
+func (p *printer) join(names []string) string {
+	if p.brief {
+		return p.list(names)
+	}
+	return strings.Join(names, ", ")
 }
 
 func describeTried(f report.Compared) string {
@@ -168,19 +222,27 @@ func (d diff) writeLists(p *printer) {
 		p.line("%s", good.Render("Same"))
 	}
 	for _, heading := range headings {
-		p.line("  %s: %s", heading, strings.Join(names[heading], ", "))
+		p.line("  %s: %s", heading, p.join(names[heading]))
 	}
+	var retyped []string
 	for _, f := range d.with(report.Unproved, true) {
+		if p.brief {
+			retyped = append(retyped, d.nameOf(f))
+			continue
+		}
 		p.paragraph()
 		p.line("%s: %s", f.Position, warning.Render(d.nameOf(f)+" "+f.Reason.Text()))
 		p.edit(*f.Signature)
 	}
-	if len(d.names(report.OnlyNew))+len(d.names(report.OnlyOld)) > 0 {
+	if len(d.names(report.OnlyNew))+len(d.names(report.OnlyOld))+len(retyped) > 0 {
 		p.paragraph()
+	}
+	if len(retyped) > 0 {
+		p.line("%s %s", warning.Render("Another signature:"), p.list(retyped))
 	}
 	for _, verdict := range []report.DiffVerdict{report.OnlyNew, report.OnlyOld} {
 		if names := d.names(verdict); len(names) > 0 {
-			p.line("%s %s", bold.Render(literal.Capital(string(verdict))+":"), strings.Join(names, ", "))
+			p.line("%s %s", bold.Render(literal.Capital(string(verdict))+":"), p.join(names))
 		}
 	}
 }
@@ -200,9 +262,11 @@ func (d diff) writeLeftOut(p *printer) {
 	}
 }
 
-func (d diff) summary() string {
+func (d diff) conclusion() string {
 	switch {
 	case len(d.Functions) > 0:
+	case !isWhole(d.Made()):
+		return "Nothing was compared, so what the change affects is not known."
 	case d.Unasked > 0:
 		return "Nothing that was asked for is affected, but the change reaches " + reason.Count(d.Unasked, "other") + "."
 	case d.Shard.Count > 1:
@@ -222,7 +286,11 @@ func (d diff) summary() string {
 	if n := len(slices.DeleteFunc(slices.Clone(d.Functions), func(f report.Compared) bool { return !f.LeftOut })); n > 0 {
 		parts = append(parts, fmt.Sprint(n, " not examined"))
 	}
-	return d.countByKind() + ": " + strings.Join(parts, ", ") + "."
+	text := d.countByKind() + ": " + strings.Join(parts, ", ") + "."
+	if !isWhole(d.Made()) {
+		text += " The change may affect more."
+	}
+	return text
 }
 
 func describeStub(s report.Stub) string {

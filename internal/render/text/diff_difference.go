@@ -96,6 +96,17 @@ func (c *uniqueDifference) notes(d diff, code func(string) string) (notes []stri
 	return notes
 }
 
+// briefNotes keeps those notes that say how far a difference reaches.
+func (c *uniqueDifference) briefNotes(p *printer, code func(string) string) (notes []string) {
+	if c.Exact && c.Condition != "" {
+		notes = append(notes, describeRegion(c.Region, code))
+	}
+	if len(c.also) > 0 {
+		notes = append(notes, "It also alters "+p.list(c.also)+".")
+	}
+	return notes
+}
+
 func describeRegion(r report.Region, code func(string) string) string {
 	switch {
 	case r.Condition == "":

@@ -18,7 +18,11 @@ const maxComment = 60_000
 func WriteMarkdown(w io.Writer, result *report.Diff) error {
 	d := diff{result}
 	old, now := d.sides()
-	sections := []string{"### fencepost diff\n\nCompared with " + codeSpan(d.Base) + ". " + d.summary() + "\n"}
+	sections := []string{"### fencepost diff\n\nCompared with " + codeSpan(d.Base) + ". " + d.conclusion() + "\n"}
+	reasons, packages := notDoneGroups(d.Made())
+	for _, why := range reasons {
+		sections = append(sections, "**Not done:** "+codeSpan(new(printer).list(packages[why]))+" ("+escape(why)+").\n")
+	}
 	for _, c := range d.uniqueDifferences() {
 		text := fmt.Sprintf("#### %s %s\n\nA %s difference, at %s.\n\n", codeSpan(c.name), c.headline(), c.Kind, codeSpan(c.Position))
 		if c.Change != nil {

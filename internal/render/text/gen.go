@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -11,32 +12,72 @@ import (
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
-func (p *printer) gen(g *report.Gen) {
+type gen struct{ *report.Gen }
+
+func (g gen) packages() []string {
+	packages := packagesOf(g.Entries())
+	for _, t := range g.OldTests {
+		packages = append(packages, t.Package)
+	}
+	for _, s := range g.Stale {
+		packages = append(packages, s.Package)
+	}
+	return packages
+}
+
+// news always has the changed rows and the old tests in full, since --accept approves them all.
+func (g gen) news(p *printer, pkg string) {
+	functions := slices.DeleteFunc(slices.Clone(g.Functions), func(f report.Generated) bool { return f.Package != pkg })
+	for _, f := range functions {
+		p.findings(f.Name, f.Findings, !p.brief)
+	}
+	p.oldTests(slices.DeleteFunc(slices.Clone(g.OldTests), func(t report.OldTest) bool { return t.Package != pkg }))
+	for _, f := range functions {
+		p.changes(f)
+	}
+	p.stale(slices.DeleteFunc(slices.Clone(g.Stale), func(s report.Staleness) bool { return s.Package != pkg }))
+}
+
+func (p *printer) stale(reasons []report.Staleness) {
+	switch {
+	case len(reasons) == 0:
+	case p.brief:
+		more := ""
+		if len(reasons) > 1 {
+			more = faint.Render(fmt.Sprintf(" (and %d more in the package)", len(reasons)-1))
+		}
+		p.briefParagraph()
+		p.line("%s: %s%s", reasons[0].Position, bad.Render(reasons[0].Message), more)
+	default:
+		p.paragraph()
+		for _, s := range reasons {
+			p.line("%s: %s", s.Position, bad.Render(s.Message))
+		}
+	}
+}
+
+func (g gen) details(p *printer) {
 	for _, f := range g.Files {
 		if f.Diff != "" && (!p.Check || p.Verbose) {
 			p.paragraph()
 			p.WriteString(f.Diff)
+			p.patches += strings.Count(f.Diff, "\n") + 1
 		}
 	}
-	p.functions(g.Functions)
-	p.groups(g.Entries())
-	p.unfuzzed(g.Functions)
+	if !p.brief {
+		p.functions(g.Functions)
+		p.groups(g.Entries())
+		p.unfuzzed(g.Functions)
+		return
+	}
+	var unpinned []weighted
 	for _, f := range g.Functions {
-		p.findings(f.Name, f.Findings)
+		if f.Borders.Unpinned > 0 && f.Status != report.Error {
+			unpinned = append(unpinned, weighted{f.Entry, f.Borders.Unpinned})
+		}
 	}
-	p.oldTests(g.OldTests)
-	for _, f := range g.Functions {
-		p.changes(f)
-	}
-	if len(g.Stale) > 0 {
-		p.paragraph()
-	}
-	for _, s := range g.Stale {
-		p.line("%s: %s", s.Position, bad.Render(s.Message))
-	}
-	if p.summary(g); p.Check {
-		p.freshness(g)
-	}
+	p.ranking("Borders not pinned, by reason", unpinned)
+	p.group("Failed", report.Error, g.Entries())
 }
 
 func (p *printer) oldTests(tests []report.OldTest) {
@@ -74,6 +115,8 @@ func (p *printer) freshness(g *report.Gen) {
 		p.line("%s", bad.Render("The tests are stale. Run fencepost gen."))
 	case unjudged > 0:
 		p.line("%s", warning.Render("Nothing was found stale, but "+reason.Count(unjudged, "function")+" could not be checked."))
+	case !isWhole(g.Made()):
+		p.line("%s", warning.Render("Nothing was found stale, but not every package was checked."))
 	case len(g.Functions)+len(g.Files)+g.Passed == 0:
 		p.line("%s", warning.Render("There was no test to check."))
 	case differing > 0:
@@ -157,9 +200,16 @@ func (p *printer) changes(f report.Generated) {
 	}
 }
 
-func (p *printer) summary(g *report.Gen) {
+func (g gen) summary(p *printer) {
+	p.totals(g.Gen)
+	if p.advice(g.Gen); p.Check {
+		p.freshness(g.Gen)
+	}
+}
+
+func (p *printer) totals(g *report.Gen) {
 	var all report.Borders
-	tested, rows, dropped, blind := 0, 0, 0, 0
+	tested, rows, dropped, blind, findings, unfuzzed := 0, 0, 0, 0, 0, 0
 	for _, f := range g.Functions {
 		for _, b := range f.Comparisons {
 			if all.Add(b.Verdict); b.UnreachedState {
@@ -167,6 +217,9 @@ func (p *printer) summary(g *report.Gen) {
 			}
 		}
 		tested, rows, dropped = tested+min(f.Rows, 1), rows+f.Rows, dropped+f.Dropped
+		if findings += len(f.Findings); f.Unfuzzed != (reason.Message{}) {
+			unfuzzed++
+		}
 	}
 	p.paragraph()
 	if !p.Check || g.Found() || report.CountFiles(g.Files, report.Written, report.Removed) == 0 {
@@ -174,7 +227,7 @@ func (p *printer) summary(g *report.Gen) {
 	}
 	if len(g.Functions) > 0 {
 		p.line("%s tested: %s, %s.", reason.Count(tested, "function"), bordersText(all), reason.Count(rows, "row"))
-	} else if g.Passed == 0 {
+	} else if g.Passed == 0 && isWhole(g.Made()) {
 		p.line("No function to test, of those that the flags and .fencepost.yaml leave.")
 	}
 	if p.Blind {
@@ -183,12 +236,24 @@ func (p *printer) summary(g *report.Gen) {
 	if g.Passed > 0 {
 		p.line("Left out %s with no border; --all or --func includes them.", reason.Count(g.Passed, "function"))
 	}
-	if all.Unpinned > 0 && !p.Verbose {
+	if p.brief && unfuzzed > 0 {
+		p.line("%s got no fuzz target.", reason.Count(unfuzzed, "function"))
+	}
+	if p.brief && findings > 0 {
+		p.line("%s", bad.Render("Met "+reason.Count(findings, "finding")+" on the way, listed above."))
+	}
+	if p.brief {
+		p.line("To see each function, reason and call, add -v or name one package.")
+	} else if all.Unpinned > 0 && !p.Verbose {
 		p.line("To see what is unpinned, add -v.")
 	}
 	if dropped > 0 {
 		p.line("Dropped %s on which fencepost and the compiler disagree. That is a fault in fencepost.", reason.Count(dropped, "input"))
 	}
+}
+
+// advice says what to do about the tests that were kept as they were.
+func (p *printer) advice(g *report.Gen) {
 	isAcceptable := func(f report.Generated) bool {
 		return slices.ContainsFunc(f.Changes, func(c report.Change) bool { return !c.Added })
 	}

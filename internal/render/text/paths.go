@@ -15,12 +15,21 @@ import (
 // maxPoints is how many of a border's ON or OFF points are shown without -v.
 const maxPoints = 8
 
-func (p *printer) paths(r *report.Paths) {
-	var entries []report.Entry
+type paths struct{ *report.Paths }
+
+func (r paths) packages() []string { return packagesOf(r.Entries()) }
+
+func isUnexplained(f report.Explained) bool {
+	return f.Status == report.Skipped || f.Status == report.Error || f.Status == report.Partial && len(f.Paths) == 0
+}
+
+// news is never brief, since a line for each function is what paths is run for.
+func (r paths) news(p *printer, pkg string) {
 	for _, f := range r.Functions {
 		switch {
-		case f.Status == report.Skipped || f.Status == report.Error || f.Status == report.Partial && len(f.Paths) == 0:
-			entries = append(entries, f.Entry)
+		case f.Package != pkg:
+			continue
+		case isUnexplained(f):
 		case p.Detailed:
 			p.decisionTable(f, r.Strategy)
 		default:
@@ -30,9 +39,23 @@ func (p *printer) paths(r *report.Paths) {
 			p.strategies(f)
 		}
 	}
-	if p.groups(entries); len(r.Functions) == 0 {
+}
+
+func (r paths) unexplained() (entries []report.Entry) {
+	for _, f := range r.Functions {
+		if isUnexplained(f) {
+			entries = append(entries, f.Entry)
+		}
+	}
+	return entries
+}
+
+func (r paths) details(p *printer) { p.groups(r.unexplained()) }
+
+func (r paths) summary(p *printer) {
+	if len(r.Functions) == 0 && isWhole(r.Made()) {
 		p.line("No function to explain.")
-	} else if !p.Detailed && len(entries) < len(r.Functions) {
+	} else if !p.Detailed && len(r.unexplained()) < len(r.Functions) {
 		p.paragraph()
 		p.line("%s", faint.Render("For a function's paths and points, add --func NAME."))
 	}

@@ -1,6 +1,11 @@
 // Package text renders results for a terminal, and that of diff as Markdown too.
 //
-// The text is built whole and then written, so that colour is decided in one place. Lists are
+// A result has three sections: its news, which is what needs the user, its details and its summary.
+// A [Stream] writes each package's news when that is done, and the other two at the end. Where a run
+// over several packages would fill more than a screen, each section has a brief form. That depends
+// only on the result, so merge prints what the run did.
+//
+// A section is built whole and then written, so that colour is decided in one place. Lists are
 // cut short unless the style is verbose. The phrases that other formats share are exported.
 package text
 
@@ -29,6 +34,8 @@ type Style struct {
 	report.Style
 	// Verbose cuts no list short.
 	Verbose bool
+	// Narrow says that the user has picked the functions, so that nothing is told in brief.
+	Narrow bool
 }
 
 // A look is how some text stands out on a terminal.
@@ -53,36 +60,48 @@ const (
 	maxFindings = 4
 )
 
+// A brief result names the files that were written, or removed, only if they are so few.
+const maxFiles = 5
+
 // printer builds text in paragraphs.
 type printer struct {
 	strings.Builder
 	Style
+	// brief asks for the short form of a section.
+	brief bool
+	// patches counts the lines of a dry run's diffs, which are no reason to be brief.
+	patches int
+	// stream is nil for the model commands.
+	stream *Stream
 }
 
 func (p *printer) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
 func (p *printer) paragraph() {
-	if p.Len() > 0 {
+	if p.Len() > 0 || p.stream != nil && p.stream.lines > 0 {
 		p.line("")
 	}
 }
 
-// Write writes a result for people, in colour only where the writer is a terminal that wants it.
-func Write(w io.Writer, result report.Analysis, style Style) error {
-	p := &printer{Style: style}
-	switch r := result.(type) {
-	case *report.Gen:
-		p.gen(r)
-	case *report.Check:
-		p.check(r)
-	case *report.Paths:
-		p.paths(r)
-	case *report.Audit:
-		p.audit(r)
-	case *report.Diff:
-		p.diff(diff{r})
+// briefParagraph sets the first of the brief lines apart from the news that was in full.
+func (p *printer) briefParagraph() {
+	if p.Len() == 0 && !p.stream.isListing {
+		p.paragraph()
 	}
-	return p.flush(w)
+}
+
+func (p *printer) indented(by int, text string) {
+	for line := range strings.Lines(text) {
+		p.line("%*s%s", by, "", strings.TrimSuffix(line, "\n"))
+	}
+}
+
+// list joins names, of which only -v gives all.
+func (p *printer) list(names []string) string {
+	if len(names) > maxNames && !p.Verbose {
+		names = append(names[:maxNames:maxNames], fmt.Sprintf("and %d more", len(names)-maxNames))
+	}
+	return strings.Join(names, ", ")
 }
 
 // WriteModel is Write for the model commands. Eval has no text left, having printed as it read.
@@ -107,8 +126,18 @@ func (p *printer) flush(w io.Writer) error {
 }
 
 func (p *printer) groups(entries []report.Entry) {
-	p.group("Partly explored", report.Partial, entries)
-	p.group("Skipped", report.Skipped, entries)
+	if p.brief {
+		var stopped []weighted
+		for _, e := range entries {
+			if e.Status == report.Partial || e.Status == report.Skipped {
+				stopped = append(stopped, weighted{e, 1})
+			}
+		}
+		p.ranking("Functions not explored in full, by reason", stopped)
+	} else {
+		p.group("Partly explored", report.Partial, entries)
+		p.group("Skipped", report.Skipped, entries)
+	}
 	p.group("Failed", report.Error, entries)
 }
 
@@ -129,21 +158,16 @@ func (p *printer) group(title string, status report.Status, functions []report.E
 	for _, why := range slices.SortedFunc(maps.Keys(names), func(a, b string) int {
 		return cmp.Or(len(names[b])-len(names[a]), strings.Compare(a, b))
 	}) {
-		list := names[why]
-		if len(list) > maxNames && !p.Verbose {
-			list = append(list[:maxNames:maxNames], fmt.Sprintf("and %d more", len(list)-maxNames))
-		}
-		p.line("  %s: %s", why, faint.Render(strings.Join(list, ", ")))
+		p.line("  %s: %s", why, faint.Render(p.list(names[why])))
 		if hint := hints[why]; !given[hint] {
 			given[hint] = true
-			for line := range strings.Lines(hint) {
-				p.line("    %s", strings.TrimSuffix(line, "\n"))
-			}
+			p.indented(4, hint)
 		}
 	}
 }
 
-func (p *printer) findings(name string, findings []report.Finding) {
+// findings writes a function's findings, each in a paragraph with its call or else on a line.
+func (p *printer) findings(name string, findings []report.Finding, withCalls bool) {
 	for i, finding := range findings {
 		if i == maxFindings && !p.Verbose {
 			p.line("%s has %d more, which -v lists.", name, len(findings)-i)
@@ -153,8 +177,14 @@ func (p *printer) findings(name string, findings []report.Finding) {
 		if finding.Kind == report.KindEnsure || finding.Kind == report.KindOverflow {
 			verb = ":"
 		}
+		headline := fmt.Sprintf("%s: %s %s", finding.Position, bad.Render(name+verb), finding.Message)
+		if !withCalls {
+			p.briefParagraph()
+			p.line("%s", headline)
+			continue
+		}
 		p.paragraph()
-		p.line("%s: %s %s", finding.Position, bad.Render(name+verb), finding.Message)
+		p.line("%s", headline)
 		if p.witness(finding.Witness); finding.UnreachedState {
 			p.line("    %s", faint.Render("No sequence of calls reached that state."))
 		}
@@ -177,6 +207,12 @@ func (p *printer) files(files []report.File) {
 	verbs := map[report.Action]string{report.Written: "Wrote", report.Removed: "Removed"}
 	if p.Preview {
 		verbs = map[report.Action]string{report.Written: "Would write", report.Removed: "Would remove"}
+	}
+	for _, action := range []report.Action{report.Written, report.Removed} {
+		if n := report.CountFiles(files, action); p.brief && n > maxFiles {
+			p.line("%s %s.", verbs[action], reason.Count(n, "file"))
+			delete(verbs, action)
+		}
 	}
 	for _, f := range files {
 		if f.Action == report.Damaged {
@@ -217,8 +253,11 @@ func shortened[T any](p *printer, list []T, most int) (shown []T, rest func()) {
 	return list[:most], func() { p.line("  %s", faint.Render(fmt.Sprintf("and %d more, which -v lists", len(list)-most))) }
 }
 
-// qualifiedName puts before a function's name that which its package most likely has.
-func qualifiedName(e report.Entry) string {
-	pkg, _, _ := module.SplitPathVersion(e.Package)
-	return strings.TrimPrefix(path.Base(pkg), "go-") + "." + e.Name
+// qualifiedName puts before a function's name that of its package.
+func qualifiedName(e report.Entry) string { return shortPackage(e.Package) + "." + e.Name }
+
+// shortPackage returns the name that a package most likely has.
+func shortPackage(importPath string) string {
+	pkg, _, _ := module.SplitPathVersion(importPath)
+	return strings.TrimPrefix(path.Base(pkg), "go-")
 }
