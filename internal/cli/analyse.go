@@ -52,6 +52,7 @@ func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style repor
 	if made.Style.Blind = opts.Blind; opts.Shards > 1 {
 		made.Shard = report.Shard{Index: opts.Shard, Count: opts.Shards}
 	}
+	f.isNarrow = f.isNarrow || opts.Func != nil
 	progress, stream := newProgress(os.Stderr), f.stream(cmd, made.Style)
 	ctx, end, err := f.debug.start(cmd.Context(), progress.println)
 	if err != nil {

@@ -61,10 +61,11 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	if f.tags, err = suite.Tags(f.tags, f.TestFlags); err != nil {
 		return err
 	}
+	f.isNarrow = f.Base != ""
 	blank := report.NewAudit()
 	blank.Min, blank.Quick = least, f.Quick
 	return f.analyse(cmd, args, report.Style{}, blank, func(ctx context.Context, opts batch.Options) error {
-		// The changes since a base are found once, and nothing is written until all the tests pass.
+		// The changes since a base are found once, and nothing is written until all the tests have run.
 		if f.Base != "" || f.Write {
 			return batch.Together(ctx, opts, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
 				return audit.Run(ctx, s, f.Options)

@@ -70,6 +70,9 @@ func (f *mergeFlags) run(cmd *cobra.Command, names []string) error {
 			return err
 		}
 	}
+	for _, warning := range report.Warnings(result.Made().NotDone) {
+		newProgress(os.Stderr).Warn(warning)
+	}
 	return f.print(cmd, f.stream(cmd, result.Made().Style), result)
 }
 

@@ -27,6 +27,8 @@ type outputFlags struct {
 	json, markdown, verbose bool
 	sarif                   string
 	html                    htmlFlag
+	// isNarrow says that the user has picked the functions.
+	isNarrow bool
 }
 
 func (f *outputFlags) register(cmd *cobra.Command) {
@@ -78,7 +80,7 @@ func checkReplaceable(flag, path, kind string, isOwn func(content []byte) bool) 
 // stream returns where the text of a result goes.
 func (f *outputFlags) stream(cmd *cobra.Command, style report.Style) *text.Stream {
 	style.Detailed = style.Detailed || f.verbose
-	return text.NewStream(cmd.OutOrStdout(), text.Style{Style: style, Verbose: f.verbose})
+	return text.NewStream(cmd.OutOrStdout(), text.Style{Style: style, Verbose: f.verbose, Narrow: f.isNarrow})
 }
 
 // print shows a result in each form that was asked for, and returns the error that gives its exit code.
@@ -112,6 +114,8 @@ func verdict(ctx context.Context, result report.Analysis) error {
 	switch unfinished := result.Made().Unfinished; {
 	case ctx.Err() != nil || unfinished != nil && unfinished.Is(reason.Interrupted):
 		return errInterrupted
+	case len(result.Made().NotDone) > 0:
+		return fmt.Errorf("could not do %s", reason.Count(len(result.Made().NotDone), "package"))
 	case result.Found():
 		return errFound
 	case unfinished != nil && report.IsGate(result):

@@ -121,7 +121,7 @@ func (a *Audit) absorb(other Analysis) error {
 func (a *Audit) sort() {
 	sortFunctions(a.Functions)
 	sortFiles(a.Files)
-	if s := &a.Score; a.Unfinished != nil && s.Caught == 0 {
+	if s := &a.Score; (a.Unfinished != nil || len(a.NotDone) > 0) && s.Caught == 0 {
 		s.Percent = 0
 	}
 	slices.SortStableFunc(a.Flaky, func(x, y Test) int { return strings.Compare(x.Package, y.Package) })

@@ -9,6 +9,7 @@ package audit
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/engine/partition"
@@ -16,6 +17,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/native/suite"
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -45,6 +47,8 @@ type packageAudit struct {
 	subjects []*subject
 	measured *suite.Result
 	files    []report.File
+	// notDone is set if its tests cannot be measured.
+	notDone []report.NotDone
 }
 
 // subject is a declaration and its borders.
@@ -60,12 +64,12 @@ type subject struct {
 	errors     map[border.ID]*partition.ShiftError
 }
 
-// Run audits the packages. An error means that some tests do not build or pass,
-// that git or a write failed, or that the context ended.
+// Run audits the packages. One whose tests do not build or pass is listed as not done. An error
+// means that git or a write failed, or that the context ended.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, error) {
 	var audits []*packageAudit
 	var selection *impact.Selection
-	if opts.Base != "" {
+	if opts.Base != "" && len(s.Packages) > 0 {
 		var err error
 		if selection, err = s.Since(ctx, opts.Base); err != nil {
 			return nil, err
@@ -88,7 +92,9 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, erro
 	result := report.NewAudit()
 	result.Quick = opts.Quick
 	for i, a := range audits {
-		// Nothing is written until every package's tests are known to pass.
+		if result.NotDone = append(result.NotDone, a.notDone...); a.notDone != nil {
+			continue
+		}
 		if err := a.write(ctx, tests[i]); err != nil {
 			return nil, err
 		}
@@ -141,12 +147,26 @@ func (a *packageAudit) run(ctx context.Context) (tests []*testfile.Test, err err
 		request.Mutants = append(request.Mutants, pin.ShiftsOf(s.borders)...)
 	}
 	if a.measured, err = suite.Run(ctx, request); err != nil {
-		return nil, err
+		if ctx.Err() != nil {
+			return nil, err
+		}
+		a.giveUp(err)
+		return nil, nil
 	}
 	if a.measured.Tests == 0 && len(a.TestFlags) > 0 && len(a.pkg.TestFiles) > 0 {
 		a.Progress.Warn(a.pkg.Path + ": no test ran with the flags after --")
 	}
 	return a.search(ctx)
+}
+
+// giveUp reports at once that the tests cannot be measured.
+func (a *packageAudit) giveUp(err error) {
+	why := reason.TestsUnmeasured
+	if _, fails := errors.AsType[*suite.FailingError](err); fails {
+		why = reason.TestsFail
+	}
+	a.notDone = []report.NotDone{{Package: a.pkg.Path, Folder: a.Folder(a.pkg.Dir), Reason: why, Message: err.Error()}}
+	a.Progress.Warn(err.Error())
 }
 
 func (a *packageAudit) write(ctx context.Context, tests []*testfile.Test) error {

@@ -103,6 +103,9 @@ func Write(w io.Writer, result report.Analysis, dir string) error {
 		return err
 	}
 	command, items := itemsOf(result)
+	for _, pkg := range result.Made().NotDone {
+		items = append(items, &item{Package: pkg.Package, Name: "(package)", Tone: bad, Verdict: "not done", Notes: []string{"It " + pkg.Reason.Text() + "."}, Text: pkg.Message})
+	}
 	return write(w, command, items, asText.String(), dir)
 }
 

@@ -63,7 +63,7 @@ func Write(w io.Writer, result report.Analysis, opts Options) error {
 	for _, f := range findingsOf(result) {
 		l.add(f)
 	}
-	l.Invocations = []*sarif.Invocation{l.invocation(result.Entries())}
+	l.Invocations = []*sarif.Invocation{l.invocation(result)}
 	return (&sarif.Report{Version: string(sarif.Version210), Schema: schema, Runs: []*sarif.Run{l.Run}}).PrettyWrite(w)
 }
 
@@ -98,10 +98,16 @@ func (l *log) declare(r rule) {
 }
 
 // invocation lists the functions that were not examined, so that no result is not taken for no fault.
-// It is successful even so, since GitHub would otherwise refuse all the results.
-func (l *log) invocation(entries []report.Entry) *sarif.Invocation {
-	in := sarif.NewInvocation().WithExecutionSuccess(true)
-	for _, e := range entries {
+// It is successful even so, since GitHub would otherwise refuse all the results. With a package
+// not done that is wanted, or its alerts would be closed as mended.
+func (l *log) invocation(result report.Analysis) *sarif.Invocation {
+	notDone := result.Made().NotDone
+	in := sarif.NewInvocation().WithExecutionSuccess(len(notDone) == 0)
+	for _, pkg := range notDone {
+		text := strings.TrimSpace(pkg.Package + " " + pkg.Reason.Text() + "\n" + pkg.Message)
+		in.AddTToolExecutionNotification(sarif.NewNotification().WithLevel(fault).WithMessage(message(text)))
+	}
+	for _, e := range result.Entries() {
 		if level := map[report.Status]string{report.Skipped: note, report.Error: fault}[e.Status]; level != "" {
 			location, _ := l.tree.locate(e.Position)
 			in.AddTToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(message(e.Name + ": " + e.Reason.Text())).WithLocations([]*sarif.Location{location}))

@@ -26,7 +26,12 @@ type audit struct{ *report.Audit }
 func (a audit) packages() []string { return packagesOf(a.Entries()) }
 
 func (a audit) in(pkg string) []report.Audited {
-	return slices.DeleteFunc(slices.Clone(a.Functions), func(f report.Audited) bool { return f.Package != pkg })
+	return slices.DeleteFunc(slices.Clone(a.Functions), func(f report.Audited) bool { return f.Package != pkg || isUnmeasured(f) })
+}
+
+// isUnmeasured reports whether a run was cut short before it knew anything of a function.
+func isUnmeasured(f report.Audited) bool {
+	return f.IsUnfinished() && !slices.ContainsFunc(f.Comparisons, func(b report.Border) bool { return b.Verdict != report.Undecided })
 }
 
 func (a audit) news(p *printer, pkg string) {
@@ -188,7 +193,7 @@ func (p *printer) score(a *report.Audit) {
 		p.line("To add the missing calls as tests, run again with --write.")
 	}
 	if !isWhole(a.Made()) {
-		p.line("%s", warning.Render("That is the score of only a part of the packages."))
+		p.line("%s", warning.Render("Not every package was measured, so that is not the whole score."))
 	} else if s.Percent < a.Min && !a.Found() {
 		p.line("That is one shard's score. Merge holds the whole to --min %g.", a.Min)
 	} else if a.Found() {

@@ -39,8 +39,9 @@ func (c check) summary(p *printer) {
 		return
 	}
 	statuses := map[report.Status]int{}
-	for _, f := range c.Functions {
-		statuses[f.Status]++
+	entries := finished(c.Entries())
+	for _, e := range entries {
+		statuses[e.Status]++
 	}
 	p.paragraph()
 	verdict := good.Render("No finding")
@@ -49,7 +50,7 @@ func (c check) summary(p *printer) {
 	} else if !isWhole(c.Made()) {
 		verdict = warning.Render("Nothing found so far")
 	}
-	p.line("%s in %s: %d explored in full, %d in part, %d not at all.", verdict, reason.Count(len(c.Functions), "function"),
+	p.line("%s in %s: %d explored in full, %d in part, %d not at all.", verdict, reason.Count(len(entries), "function"),
 		statuses[report.Complete], statuses[report.Partial], statuses[report.Skipped]+statuses[report.Error])
 	if c.Accepted > 0 {
 		p.line("Left out %s that the configuration accepts.", reason.Count(c.Accepted, "finding"))

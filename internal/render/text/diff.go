@@ -266,7 +266,7 @@ func (d diff) conclusion() string {
 	switch {
 	case len(d.Functions) > 0:
 	case !isWhole(d.Made()):
-		return "Nothing was compared, so what the change affects is not known."
+		return "What the change affects is not known."
 	case d.Unasked > 0:
 		return "Nothing that was asked for is affected, but the change reaches " + reason.Count(d.Unasked, "other") + "."
 	case d.Shard.Count > 1:

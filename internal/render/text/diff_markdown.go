@@ -23,6 +23,9 @@ func WriteMarkdown(w io.Writer, result *report.Diff) error {
 	for _, why := range reasons {
 		sections = append(sections, "**Not done:** "+codeSpan(new(printer).list(packages[why]))+" ("+escape(why)+").\n")
 	}
+	if d.Unfinished != nil {
+		sections = append(sections, escape(new(printer).unfinished(result))+"\n")
+	}
 	for _, c := range d.uniqueDifferences() {
 		text := fmt.Sprintf("#### %s %s\n\nA %s difference, at %s.\n\n", codeSpan(c.name), c.headline(), c.Kind, codeSpan(c.Position))
 		if c.Change != nil {

@@ -72,7 +72,7 @@ func (g gen) details(p *printer) {
 	}
 	var unpinned []weighted
 	for _, f := range g.Functions {
-		if f.Borders.Unpinned > 0 && f.Status != report.Error {
+		if f.Borders.Unpinned > 0 && f.Status != report.Error && !f.IsUnfinished() {
 			unpinned = append(unpinned, weighted{f.Entry, f.Borders.Unpinned})
 		}
 	}
@@ -113,10 +113,10 @@ func (p *printer) freshness(g *report.Gen) {
 		p.line("%s", bad.Render("The tests are stale, in a way that gen cannot mend."))
 	case g.Found():
 		p.line("%s", bad.Render("The tests are stale. Run fencepost gen."))
-	case unjudged > 0:
-		p.line("%s", warning.Render("Nothing was found stale, but "+reason.Count(unjudged, "function")+" could not be checked."))
 	case !isWhole(g.Made()):
 		p.line("%s", warning.Render("Nothing was found stale, but not every package was checked."))
+	case unjudged > 0:
+		p.line("%s", warning.Render("Nothing was found stale, but "+reason.Count(unjudged, "function")+" could not be checked."))
 	case len(g.Functions)+len(g.Files)+g.Passed == 0:
 		p.line("%s", warning.Render("There was no test to check."))
 	case differing > 0:
@@ -128,7 +128,9 @@ func (p *printer) freshness(g *report.Gen) {
 
 func (p *printer) functions(functions []report.Generated) {
 	width, pkg := 0, ""
-	functions = slices.DeleteFunc(slices.Clone(functions), func(f report.Generated) bool { return f.Status == report.Skipped || f.Status == report.Error })
+	functions = slices.DeleteFunc(slices.Clone(functions), func(f report.Generated) bool {
+		return f.Status == report.Skipped || f.Status == report.Error || f.IsUnfinished()
+	})
 	for _, f := range functions {
 		width = max(width, ansi.StringWidth(f.Name))
 	}

@@ -20,7 +20,7 @@ type paths struct{ *report.Paths }
 func (r paths) packages() []string { return packagesOf(r.Entries()) }
 
 func isUnexplained(f report.Explained) bool {
-	return f.Status == report.Skipped || f.Status == report.Error || f.Status == report.Partial && len(f.Paths) == 0
+	return f.IsUnfinished() || f.Status == report.Skipped || f.Status == report.Error || f.Status == report.Partial && len(f.Paths) == 0
 }
 
 // news is never brief, since a line for each function is what paths is run for.

@@ -106,7 +106,7 @@ func (s *Stream) End(whole report.Analysis) error {
 	v := viewOf(whole)
 	packages := ordered(v)
 	if len(s.told) == 0 && len(slices.DeleteFunc(slices.Clone(packages), func(pkg string) bool { return pkg == "" })) <= 1 {
-		return s.flush(s.alone(v, packages, whole.Made()))
+		return s.flush(s.alone(v, packages, whole))
 	}
 	if err := s.Part(whole); err != nil {
 		return err
@@ -117,13 +117,13 @@ func (s *Stream) End(whole report.Analysis) error {
 	}
 	return s.flush(s.fit(room, func(p *printer) {
 		v.details(p)
-		p.notDone(whole.Made())
+		p.omissions(whole)
 		v.summary(p)
 	}))
 }
 
 // alone tells of a lone package in full, with its news nearest the prompt.
-func (s *Stream) alone(v view, packages []string, made *report.Origin) *printer {
+func (s *Stream) alone(v view, packages []string, whole report.Analysis) *printer {
 	p := s.printer(false)
 	_, isTable := v.(paths)
 	if !isTable {
@@ -135,7 +135,7 @@ func (s *Stream) alone(v view, packages []string, made *report.Origin) *printer 
 	if isTable {
 		v.details(p)
 	}
-	p.notDone(made)
+	p.omissions(whole)
 	v.summary(p)
 	return p
 }

@@ -126,7 +126,7 @@ func (p *printer) flush(w io.Writer) error {
 }
 
 func (p *printer) groups(entries []report.Entry) {
-	if p.brief {
+	if entries = finished(entries); p.brief {
 		var stopped []weighted
 		for _, e := range entries {
 			if e.Status == report.Partial || e.Status == report.Skipped {
