@@ -21,6 +21,8 @@ type Unstarted struct {
 	Entry
 	// Borders are its own, with every shift unknown.
 	Borders []Border
+	// Kind is set by diff, for what is not a function.
+	Kind Kind
 }
 
 // CutShort marks a result as that of a run which did not finish some packages. It adds those
@@ -93,5 +95,6 @@ func (a *Audit) addUnstarted(f Unstarted) {
 	}
 }
 
-// Most functions of a package are out of a change's reach, so diff lists its own.
-func (d *Diff) addUnstarted(Unstarted) {}
+func (d *Diff) addUnstarted(f Unstarted) {
+	d.Functions = append(d.Functions, Compared{Entry: f.Entry, Kind: f.Kind, Verdict: Unproved, Differences: []Difference{}})
+}

@@ -61,7 +61,8 @@ type entry[T any] struct {
 	Matched bool
 }
 
-// Together does the work on all of this shard's packages at once, with no cache.
+// Together does the work on all of this shard's packages at once, with no cache. The work
+// returns whatever it has not added to the Results itself.
 func Together(ctx context.Context, opts Options, work func(context.Context, *scope.Scope) (report.Analysis, error)) error {
 	var l *listing
 	// A comparison has been narrowed already, and needs all that is left.
@@ -80,7 +81,7 @@ func Together(ctx context.Context, opts Options, work func(context.Context, *sco
 	if err != nil {
 		return err
 	}
-	return opts.Results.Add(func() (report.Analysis, error) { return result, nil }, pathsOf(s.Packages)...)
+	return opts.Results.Add(func() (report.Analysis, error) { return result, nil }, opts.Results.left()...)
 }
 
 func pathsOf(packages []*load.Package) (paths []string) {
@@ -100,7 +101,11 @@ func open(ctx context.Context, opts Options, l *listing, wanted func(*listing) [
 	if err != nil {
 		return nil, err
 	}
-	opts.Results.expectLoaded(s)
+	todo := map[string]func() []report.Unstarted{}
+	for _, pkg := range s.Packages {
+		todo[pkg.Path] = func() []report.Unstarted { return unstarted(s, pkg) }
+	}
+	opts.Results.ExpectOnly(todo)
 	if opts.Hurried {
 		sortByPromise(s)
 	}

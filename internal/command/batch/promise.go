@@ -36,6 +36,10 @@ func sortByPromise(s *scope.Scope) {
 
 // unstarted lists the functions of a package that the run covers.
 func unstarted(s *scope.Scope, pkg *load.Package) (functions []report.Unstarted) {
+	// Which of them a change reaches is not known yet.
+	if s.Comparison != nil {
+		return nil
+	}
 	sites := pin.SitesByFunc(pkg)
 	for _, fn := range pkg.Funcs {
 		if s.Covers(fn.Name, fn.File) {

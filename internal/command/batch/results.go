@@ -57,14 +57,14 @@ func (r *Results) expect(path string) *packageResult {
 	return r.packages[path]
 }
 
-// expectLoaded says that the packages of a scope are all that is left to do.
-func (r *Results) expectLoaded(s *scope.Scope) {
+// ExpectOnly says which packages are left to do, each with what lists its functions.
+func (r *Results) ExpectOnly(todo map[string]func() []report.Unstarted) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, pkg := range s.Packages {
-		r.expect(pkg.Path).functions = func() []report.Unstarted { return unstarted(s, pkg) }
+	for path, functions := range todo {
+		r.expect(path).functions = functions
 	}
-	maps.DeleteFunc(r.packages, func(_ string, p *packageResult) bool { return !p.isDone && p.functions == nil })
+	maps.DeleteFunc(r.packages, func(path string, p *packageResult) bool { return !p.isDone && todo[path] == nil })
 	r.unshown = slices.DeleteFunc(r.unshown, func(path string) bool { return r.packages[path] == nil })
 	r.showReady()
 }
@@ -109,6 +109,13 @@ func (r *Results) Count() (done, all int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return len(r.packages) - len(r.pending()), len(r.packages)
+}
+
+// left returns the packages that are not done.
+func (r *Results) left() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.pending()
 }
 
 func (r *Results) pending() []string {
