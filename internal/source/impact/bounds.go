@@ -12,14 +12,14 @@ import (
 )
 
 // Doubt returns why no proof holds for a declaration, if it depends on a change that the
-// interpreter cannot see.
+// interpreter cannot see, or on a package that cannot be loaded.
 func (c *Change) Doubt(key Key) reason.Reason {
 	for _, used := range sortedKeys(c.Reach(key)) {
 		if why := c.plan.doubts[used]; why != reason.None {
 			return why
 		}
 	}
-	return reason.None
+	return c.Unseen(key)
 }
 
 // Bounds returns what a proof about a declaration rests on that another build could change.

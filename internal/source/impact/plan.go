@@ -61,6 +61,8 @@ type folder struct {
 	newImports, newInit bool
 	// doubts holds those of the plan's that reach all of it.
 	doubts []Key
+	// unseenImporter is a package that may import it, and that cannot be loaded.
+	unseenImporter string
 }
 
 func (p *Plan) folder(dir string) *folder {
@@ -185,6 +187,7 @@ func (p *Plan) narrow(before []*packages.Package) {
 		folder.embedded = p.changesEmbedded(pkg)
 		whole := folder.sensitive || folder.embedded || folder.foreign || len(folder.doubts) > 0 ||
 			old != nil && old.Module != nil && sharesLoopVariables(old.Module.GoVersion) != sharesLoopVariables(pkg.Module.GoVersion)
+		whole = whole || old != nil && losesImport(pkg, old)
 		if pkg.Module.Main {
 			p.dirs[pkg.PkgPath], folder.reached = pkg.Dir, p.reachedNames(pkg, imported)
 		} else {
@@ -198,6 +201,16 @@ func (p *Plan) narrow(before []*packages.Package) {
 			p.New = append(p.New, pkg.Dir)
 		}
 	}
+}
+
+// losesImport reports whether a package imports another that had source, and now has none.
+func losesImport(pkg, old *packages.Package) bool {
+	for path, imported := range pkg.Imports {
+		if was := old.Imports[path]; was != nil && len(was.GoFiles) > 0 && len(imported.GoFiles) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *Plan) findRestarted() {

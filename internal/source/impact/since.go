@@ -33,6 +33,7 @@ func Since(ctx context.Context, cfg load.Config, prog *load.Program, revision st
 	if err != nil {
 		return nil, err
 	}
+	p.LeaveOut(prog.Broken)
 	moves, err := git.Moves(ctx, cfg.Dir, revision)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", base, err)

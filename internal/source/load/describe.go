@@ -1,7 +1,6 @@
 package load
 
 import (
-	"errors"
 	"go/ast"
 	"go/types"
 	"os"
@@ -12,6 +11,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
 )
@@ -24,15 +24,17 @@ func (c *checker) describeAll(roots []*packages.Package, chosen map[string][]str
 			loaded = append(loaded, info)
 		}
 	}
-	var problems []error
+	var atFault []BrokenPackage
 	for _, root := range roots {
 		pkg, err := c.describe(c.pending[root], chosen)
 		if err == nil {
 			err = c.complete(c.pending[root], pkg, loaded)
 		}
-		described, problems = append(described, pkg), append(problems, err)
+		if described = append(described, pkg); err != nil {
+			atFault = append(atFault, BrokenPackage{Path: root.PkgPath, Dir: root.Dir, Reason: reason.Unloadable, Message: err.Error()})
+		}
 	}
-	return described, errors.Join(problems...)
+	return described, brokenError(roots, atFault)
 }
 
 // complete adds what depends on the package's functions being known.

@@ -2,7 +2,6 @@ package load
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,10 +36,8 @@ func ListRoots(ctx context.Context, cfg Config) ([]*packages.Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, root := range roots {
-		if len(root.GoFiles) == 0 && len(root.Errors) > 0 {
-			return nil, errors.New(strings.TrimSpace(root.Errors[0].Msg))
-		}
+	if err := checkPatterns(roots); err != nil {
+		return nil, err
 	}
 	roots = slices.DeleteFunc(roots, func(root *packages.Package) bool { return len(root.GoFiles) == 0 })
 	return roots, cfg.checkRoots(roots)

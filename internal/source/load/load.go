@@ -3,7 +3,6 @@ package load
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"go/types"
 	"os"
@@ -41,7 +40,7 @@ type Config struct {
 }
 
 // Packages loads the packages that the patterns name. Where they do not compile,
-// the error holds the compiler's message.
+// the error is a [*BrokenError], which holds the compiler's message.
 func Packages(ctx context.Context, cfg Config) (*Program, error) {
 	patterns, chosen, err := resolveFiles(cfg.Dir, cfg.Patterns)
 	if err != nil {
@@ -168,17 +167,8 @@ func list(ctx context.Context, cfg Config, patterns []string) (roots, streams []
 			return nil, nil, err
 		}
 	}
-	var messages []string
-	for pkg := range packages.Postorder(roots) {
-		for _, problem := range pkg.Errors {
-			message := strings.TrimSpace(strings.TrimPrefix(problem.Error(), "-: "))
-			if !slices.Contains(messages, message) {
-				messages = append(messages, message)
-			}
-		}
-	}
-	if len(messages) > 0 {
-		return nil, nil, errors.New(cfg.overlay().unmask(cfg.overlayFile, strings.Join(messages, "\n")))
+	if err := checkPatterns(roots); err != nil {
+		return nil, nil, err
 	}
 	streams = slices.DeleteFunc(slices.Clone(roots), func(pkg *packages.Package) bool { return !slices.Contains(streamPackages, pkg.PkgPath) })
 	roots = slices.DeleteFunc(roots, func(pkg *packages.Package) bool {
@@ -188,7 +178,11 @@ func list(ctx context.Context, cfg Config, patterns []string) (roots, streams []
 		return nil, nil, err
 	}
 	slices.SortFunc(roots, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
-	return roots, streams, nil
+	atFault := Faults(slices.Concat(roots, streams))
+	for i, pkg := range atFault {
+		atFault[i].Message = cfg.overlay().unmask(cfg.overlayFile, pkg.Message)
+	}
+	return roots, streams, brokenError(roots, atFault)
 }
 
 // generatedBesideErrors returns an overlay that hides the generated tests of each

@@ -30,6 +30,8 @@ type Program struct {
 	Sizes types.Sizes
 	// Packages are those that the patterns named, by import path.
 	Packages []*Package
+	// Broken holds those that [Sound] has left out.
+	Broken []BrokenPackage
 	// StandIns holds the interpreter's replacements for library functions.
 	StandIns *ssa.Package
 	// Models holds those of the facilities, and Machine is the package by which they reach it.
