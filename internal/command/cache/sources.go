@@ -15,10 +15,13 @@ import (
 // Sources digests packages as they are when it is first asked about each. It is for one
 // goroutine at a time.
 type Sources struct {
-	env      Environment
-	packages map[*packages.Package]Key
+	env Environment
+	// packages holds each one's key with all that it imports, and owned without.
+	packages, owned map[*packages.Package]Key
 	// files holds keys by stamp. It lasts for one run, within which no edit keeps a file's time.
 	files *sync.Map
+	// cgo holds whether each package has C code.
+	cgo *sync.Map
 }
 
 type stamp struct {
@@ -28,12 +31,12 @@ type stamp struct {
 
 // NewSources returns sources of which nothing has been read.
 func NewSources(env Environment) *Sources {
-	return &Sources{env: env, packages: map[*packages.Package]Key{}, files: &sync.Map{}}
+	return (&Sources{env: env, files: &sync.Map{}, cgo: &sync.Map{}}).Afresh()
 }
 
 // Afresh returns sources that see what has been edited meanwhile. Any goroutine may call it.
 func (s *Sources) Afresh() *Sources {
-	return &Sources{env: s.env, packages: map[*packages.Package]Key{}, files: s.files}
+	return &Sources{env: s.env, packages: map[*packages.Package]Key{}, owned: map[*packages.Package]Key{}, files: s.files, cgo: s.cgo}
 }
 
 // Package digests all that goes into building a package, what it imports included.

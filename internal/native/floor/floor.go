@@ -8,6 +8,8 @@
 // Package variables have no such floor. Each package hands over their addresses instead,
 // and the agent compares before with after.
 //
+// On Linux the library also tells package sandbox which environment variables are read.
+//
 // The price is that all that imports syscall is compiled once more, and then cached.
 package floor
 
@@ -86,6 +88,9 @@ func (t Target) files() (map[string][]byte, error) {
 			return nil, err
 		}
 		maps.Copy(files, guarded)
+	}
+	if t.OS == "linux" {
+		t.addNotes(files)
 	}
 	once := filepath.Join("src", "sync", "once.go")
 	source, err := os.ReadFile(filepath.Join(t.Root, once))

@@ -50,6 +50,8 @@ type testBuild struct {
 	flags, env []string
 	// floored lays package floor over the standard library.
 	floored bool
+	// recorded does so if it can, since without it the runs' reads are only not recorded.
+	recorded bool
 }
 
 // compile builds the test binary, in a new folder within scratchDir.
@@ -70,11 +72,13 @@ func (b *testBuild) compile(ctx context.Context, scratchDir string) (program, er
 	cmd := exec.Command("go")
 	cmd.Dir, cmd.Env = b.dir, slices.Concat(env.Environ(scratch), []string{"PWD=" + b.dir}, b.env)
 	files := b.files
-	if b.floored {
-		if files, err = layFloor(cmd, env, scratch); err != nil {
+	if b.floored || b.recorded {
+		if laid, err := layFloor(cmd, env, scratch); err == nil {
+			maps.Copy(laid, b.files)
+			files = laid
+		} else if b.floored {
 			return program{}, err
 		}
-		maps.Copy(files, b.files)
 	}
 	overlay, originals, err := b.writeOverlay(scratch, files)
 	if err != nil {

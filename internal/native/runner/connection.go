@@ -48,7 +48,7 @@ var (
 func (c *crash) hung() bool { return exhausted.MatchString(c.reason) }
 
 // connect starts an agent.
-func connect(p *program) (*connection, error) {
+func connect(ctx context.Context, p *program) (*connection, error) {
 	in, to, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func connect(p *program) (*connection, error) {
 	cmd := p.command("-test.run=^Test" + entryStem + "X*$")
 	cmd.Env = append(cmd.Env, fmt.Sprintf("%s=%d %d", agent.PipesVariable, inherit(cmd, in), inherit(cmd, out)))
 	cmd.Stderr = &conn.stderr
-	if conn.process, err = p.startConfined(cmd, conn.noteRefusal); err != nil {
+	if conn.process, err = p.startConfined(ctx, cmd, conn.noteRefusal); err != nil {
 		closeAll(to, from)
 		return nil, err
 	}

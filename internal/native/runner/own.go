@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"time"
 
+	"github.com/fencepost-go/fencepost/internal/native/reads"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
 )
 
@@ -15,7 +16,7 @@ import (
 // scratchDir, and is not made if there are no test files. What the compiler
 // refuses is a [*BuildError].
 func Compile(ctx context.Context, scratchDir, dir string, files map[string][]byte, flags []string, env ...string) (binary string, err error) {
-	build := testBuild{dir: dir, files: files, flags: flags, env: env}
+	build := testBuild{dir: dir, files: files, flags: flags, env: env, recorded: files != nil && reads.NeedsFloor(ctx)}
 	tests, err := build.compile(ctx, scratchDir)
 	return tests.path, err
 }
@@ -25,6 +26,8 @@ type Confinement struct {
 	sandbox.Policy
 	// Temp is their temporary folder, which is writable too.
 	Temp string
+	// Copy is the copy of the user's folders that they run in, if any.
+	Copy reads.Copy
 	// Open lifts the confinement, for code that is not mutated.
 	Open bool
 }
@@ -41,6 +44,8 @@ func Run(ctx context.Context, cmd *exec.Cmd, confinement Confinement) (output []
 	defer closeAll(from)
 	cmd.Stdout, cmd.Stderr = to, to
 	useTemp(cmd, confinement.Temp)
+	// An open run is never observed, and so leaves the log of reads short.
+	confinement.Observed = reads.Observer(ctx, confinement.Copy)
 	child, err := start(cmd, func(cmd *exec.Cmd) error {
 		if confinement.Open {
 			return cmd.Start()

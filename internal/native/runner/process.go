@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"time"
 
+	"github.com/fencepost-go/fencepost/internal/native/reads"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
 )
 
@@ -74,7 +75,7 @@ func (p *program) command(args ...string) *exec.Cmd {
 
 // startConfined starts one of the program's commands, with a temporary folder
 // of its own.
-func (p *program) startConfined(cmd *exec.Cmd, refused func(sandbox.Refusal)) (*process, error) {
+func (p *program) startConfined(ctx context.Context, cmd *exec.Cmd, refused func(sandbox.Refusal)) (*process, error) {
 	temp, err := os.MkdirTemp(p.scratch, "tmp")
 	if err != nil {
 		return nil, err
@@ -85,7 +86,7 @@ func (p *program) startConfined(cmd *exec.Cmd, refused func(sandbox.Refusal)) (*
 	cmd.Env = append(cmd.Env, "GOMAXPROCS=2", "GOTRACEBACK=single")
 	return start(cmd, func(cmd *exec.Cmd) error {
 		return launchCapped(cmd, func(cmd *exec.Cmd) error {
-			return sandbox.Start(cmd, sandbox.Policy{Writable: []string{temp}, Refused: refused})
+			return sandbox.Start(cmd, sandbox.Policy{Writable: []string{temp}, Refused: refused, Observed: reads.Observer(ctx, reads.Copy{})})
 		})
 	})
 }

@@ -86,7 +86,7 @@ func (s *Session) ask(ctx context.Context, request agent.Request, limit time.Dur
 func (s *Session) open(ctx context.Context) (err error) {
 	defer debuglog.Phase(ctx, "start a process")()
 	spec := &s.binary.spec
-	if s.conn, err = connect(&s.binary.program); err != nil {
+	if s.conn, err = connect(ctx, &s.binary.program); err != nil {
 		return err
 	}
 	hello := agent.Hello{Func: s.fn, Signature: spec.Funcs[s.fn].Signature, Numbering: s.numbering, Sites: s.sites, Dir: filepath.ToSlash(spec.Dir)}

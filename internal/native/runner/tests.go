@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/debuglog"
+	"github.com/fencepost-go/fencepost/internal/native/reads"
 	"github.com/fencepost-go/fencepost/internal/native/transient"
 )
 
@@ -52,7 +53,7 @@ func (f Failure) TimedOut() bool { return strings.HasSuffix(f.Output, errTimeLim
 // A subtest that kills the process is a failure, and the rest still run. One that
 // passes the time limit is too, and the rest of its own test is left out.
 func RunTests(ctx context.Context, scratchDir string, spec TestSpec) ([]Failure, error) {
-	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files, flags: []string{noRace}, env: spec.Env}
+	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files, flags: []string{noRace}, env: spec.Env, recorded: reads.NeedsFloor(ctx)}
 	tests, err := build.compile(ctx, scratchDir)
 	named := func(path string) bool { return strings.Contains(err.Error(), filepath.Base(path)) }
 	if err != nil && !slices.ContainsFunc(slices.Collect(maps.Keys(spec.Files)), named) {
@@ -101,7 +102,7 @@ func (p *program) runOnce(ctx context.Context, run string, skip []string, limit 
 	log := &transcript{}
 	cmd := p.command("-test.v=test2json", "-test.run="+run, "-test.skip="+strings.Join(skip, "|"))
 	cmd.Stdout, cmd.Stderr = log, log
-	child, err := p.startConfined(cmd, nil)
+	child, err := p.startConfined(ctx, cmd, nil)
 	if err != nil {
 		return nil, err
 	}

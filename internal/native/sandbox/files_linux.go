@@ -34,6 +34,11 @@ const (
 func changes(operands ...operand) rule {
 	return func(c *call) (refusal Refusal) {
 		for _, o := range operands {
+			if strings.HasPrefix(c.name, "rename") {
+				c.observeFile(Move, o.dir, o.path)
+			} else {
+				c.observeFile(Open, o.dir, o.path)
+			}
 			path, ok := c.path(o)
 			if !ok {
 				return c.refuse()

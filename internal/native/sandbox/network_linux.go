@@ -14,32 +14,46 @@ const dnsPort = 53
 
 // address judges the socket address that a call binds or sends to.
 func (c *call) address(at, size uint64) Refusal {
-	if at == 0 || size < 2 || c.Network == AnyNetwork && c.name != "bind" {
+	if at == 0 || size < 2 {
 		return Refusal{}
 	}
 	raw := c.read(at, int(min(size, unix.SizeofSockaddrAny)))
 	if len(raw) < 2 {
 		return c.refuse()
 	}
+	c.observeAddress(raw)
+	peer, isIP := ipAddress(raw)
 	switch family := binary.NativeEndian.Uint16(raw); {
+	case c.Network == AnyNetwork && c.name != "bind":
+		return Refusal{}
 	case family == unix.AF_UNIX:
 		return c.socketFile(raw[2:])
 	case family == unix.AF_UNSPEC, family == unix.AF_NETLINK, c.Network == AnyNetwork:
 		return Refusal{}
-	case family == unix.AF_INET && len(raw) >= 8:
-		return c.host(netip.AddrFrom4([4]byte(raw[4:])), binary.BigEndian.Uint16(raw[2:]))
-	case family == unix.AF_INET6 && len(raw) >= 24:
-		return c.host(netip.AddrFrom16([16]byte(raw[8:])).Unmap(), binary.BigEndian.Uint16(raw[2:]))
+	case isIP:
+		return c.host(peer)
 	}
 	return Refusal{Connect, "a socket that is neither IP nor Unix"}
 }
 
-func (c *call) host(host netip.Addr, port uint16) Refusal {
-	if c.Network == Loopback && (host.IsLoopback() || host.IsUnspecified()) && port != dnsPort {
+func (c *call) host(peer netip.AddrPort) Refusal {
+	if c.Network == Loopback && isLocal(peer.Addr()) && peer.Port() != dnsPort {
 		return Refusal{}
 	}
-	return Refusal{Connect, netip.AddrPortFrom(host, port).String()}
+	return Refusal{Connect, peer.String()}
 }
+
+func ipAddress(raw []byte) (address netip.AddrPort, isIP bool) {
+	switch family := binary.NativeEndian.Uint16(raw); {
+	case family == unix.AF_INET && len(raw) >= 8:
+		return netip.AddrPortFrom(netip.AddrFrom4([4]byte(raw[4:])), binary.BigEndian.Uint16(raw[2:])), true
+	case family == unix.AF_INET6 && len(raw) >= 24:
+		return netip.AddrPortFrom(netip.AddrFrom16([16]byte(raw[8:])).Unmap(), binary.BigEndian.Uint16(raw[2:])), true
+	}
+	return address, false
+}
+
+func isLocal(host netip.Addr) bool { return host.IsLoopback() || host.IsUnspecified() }
 
 // socketFile counts a socket outside the writable folders as the network, since a
 // database or a container engine may listen there.

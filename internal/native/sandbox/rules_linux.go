@@ -13,12 +13,20 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// process is what the supervisor knows of a command, and of all that it starts.
+type process struct {
+	Policy
+	// ports are those that it was observed to listen at.
+	ports map[uint16]bool
+}
+
 // call is a system call that waits for an answer.
 type call struct {
-	*Policy
+	*process
 	name   string
 	thread int
 	args   [6]uint64
+	uses   []Use
 }
 
 // rule returns the zero Refusal to let a call go on.
@@ -35,9 +43,10 @@ var onlyWhen = map[string]seccomp.Condition{
 
 // rules holds the calls that can reach outside, by name. Numbers are places of arguments.
 var rules = byName(map[string]rule{
-	"open creat": changes(operand{none, 0, opened}),
-	"openat":     changes(operand{0, 1, opened}),
-	"openat2":    opensBy(2),
+	"creat":   changes(operand{none, 0, opened}),
+	"open":    opens(1, operand{none, 0, opened}),
+	"openat":  opens(2, operand{0, 1, opened}),
+	"openat2": opensBy(2),
 
 	"chmod chown chown32 utime utimes truncate truncate64 setxattr removexattr":                 changes(operand{none, 0, followed}),
 	"fchmodat fchmodat2 fchownat utimensat utimensat_time64 futimesat setxattrat removexattrat": changes(operand{0, 1, followed}),
@@ -65,8 +74,8 @@ var rules = byName(map[string]rule{
 	"io_uring_setup mount umount2 reboot sethostname setdomainname settimeofday clock_settime swapon swapoff": (*call).refuse,
 })
 
-func byName(groups map[string]rule) map[string]rule {
-	all := map[string]rule{}
+func byName[T any](groups map[string]T) map[string]T {
+	all := map[string]T{}
 	for names, r := range groups {
 		for name := range strings.FieldsSeq(names) {
 			all[name] = r
@@ -97,6 +106,16 @@ func (c *call) read(address uint64, size int) []byte {
 func (c *call) text(address uint64) (string, bool) {
 	text, _, ends := bytes.Cut(c.read(address, unix.PathMax), []byte{0})
 	return string(text), ends
+}
+
+// opens is the rule for a call that opens a file, given the place of its flags.
+func opens(flags int, file operand) rule {
+	return func(c *call) Refusal {
+		if c.args[flags]&writeFlags == 0 {
+			return Refusal{}
+		}
+		return changes(file)(c)
+	}
 }
 
 // opensBy is the rule for openat2, whose flags are the first field of a struct.

@@ -8,6 +8,8 @@
 // and alone where the kernel has no such filter. Both pass to all that the process starts.
 // Other systems give a parent no such means, and the process is started as it is.
 //
+// On request the supervisor also observes what the process reads.
+//
 // It guards against accidents, not against hostile code.
 package sandbox
 
@@ -18,6 +20,8 @@ type Policy struct {
 	Network  Network
 	// Refused hears of each refusal before the process does, on another goroutine. It may be nil.
 	Refused func(Refusal)
+	// Observed, if set, hears of each use in the same way, one at a time, where the system [Notices].
+	Observed func(Use)
 }
 
 // Network says which addresses a process may reach.

@@ -174,13 +174,12 @@ func TestOtherCalls(t *testing.T) {
 
 // The rule is asked directly, so that a fault in it could send nothing anywhere.
 func TestLoopbackIsTheOnlyNetwork(t *testing.T) {
-	c := &call{Policy: &Policy{Network: Loopback}}
+	c := &call{process: &process{Policy: Policy{Network: Loopback}}}
 	for address, allowed := range map[string]bool{
 		"127.0.0.1:80": true, "[::1]:80": true, "0.0.0.0:80": true,
 		"127.0.0.53:53": false, "192.0.2.1:80": false, "[2001:db8::1]:80": false,
 	} {
-		parsed := netip.MustParseAddrPort(address)
-		if refusal := c.host(parsed.Addr(), parsed.Port()); (refusal == Refusal{}) != allowed {
+		if refusal := c.host(netip.MustParseAddrPort(address)); (refusal == Refusal{}) != allowed {
 			t.Errorf("%s: got %+v", address, refusal)
 		}
 	}

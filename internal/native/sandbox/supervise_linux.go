@@ -21,17 +21,25 @@ type filter struct {
 	names   map[int]string
 }
 
-var theFilter = sync.OnceValues(func() (*filter, error) {
+// filters holds the filter for a policy that observes, and for one that does not.
+var filters = map[bool]func() (*filter, error){
+	true:  sync.OnceValues(func() (*filter, error) { return newFilter(observers) }),
+	false: sync.OnceValues(func() (*filter, error) { return newFilter(nil) }),
+}
+
+func newFilter(observed map[string]func(*call)) (*filter, error) {
 	info, err := arch.GetInfo("")
 	if err != nil {
 		return nil, err
 	}
 	group := seccomp.SyscallGroup{Action: seccomp.ActionUserNotify}
-	for _, name := range slices.Sorted(maps.Keys(rules)) {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(rules)), maps.Keys(observed))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
 		if _, exists := info.SyscallNames[name]; !exists {
 			continue
 		}
-		if only, narrowed := onlyWhen[name]; narrowed {
+		if only, narrowed := onlyWhen[name]; narrowed && observed[name] == nil {
 			group.NamesWithCondtions = append(group.NamesWithCondtions, seccomp.NameWithConditions{Name: name, Conditions: []seccomp.Condition{only}})
 		} else {
 			group.Names = append(group.Names, name)
@@ -48,7 +56,7 @@ var theFilter = sync.OnceValues(func() (*filter, error) {
 		f.program = append(f.program, unix.SockFilter{Code: r.Op, Jt: r.Jt, Jf: r.Jf, K: r.K})
 	}
 	return f, err
-})
+}
 
 // notification and response are the kernel's seccomp_notif and seccomp_notif_resp.
 type (
@@ -71,7 +79,7 @@ type (
 // supervise puts the filter on this thread, and answers it until the thread and all that
 // it starts have ended.
 func supervise(policy Policy) (ended <-chan struct{}, err error) {
-	f, err := theFilter()
+	f, err := filters[policy.Observed != nil]()
 	if err != nil {
 		return nil, err
 	}
@@ -92,13 +100,13 @@ func supervise(policy Policy) (ended <-chan struct{}, err error) {
 	if errno != 0 {
 		return nil, errno
 	}
-	done := make(chan struct{})
+	done, p := make(chan struct{}), &process{Policy: policy, ports: map[uint16]bool{}}
 	go func() {
 		defer close(done)
 		// Once it is closed, every call that the filter picks fails.
 		defer func() { _ = unix.Close(int(listener)) }()
 		for await(listener) {
-			f.answer(listener, &policy)
+			f.answer(listener, p)
 		}
 	}()
 	return done, nil
@@ -119,17 +127,30 @@ func await(listener uintptr) bool {
 	}
 }
 
-func (f *filter) answer(listener uintptr, policy *Policy) {
+func (f *filter) answer(listener uintptr, p *process) {
 	var n notification
 	if !control(listener, unix.SECCOMP_IOCTL_NOTIF_RECV, &n) {
 		return // A signal has ended the call.
 	}
-	c := &call{Policy: policy, name: f.names[int(n.number)], thread: int(n.thread), args: n.args}
+	c := &call{process: p, name: f.names[int(n.number)], thread: int(n.thread), args: n.args}
 	r := response{id: n.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
-	if refusal := rules[c.name](c); refusal != (Refusal{}) {
-		// What was read of a call that has since ended means nothing.
-		if policy.Refused != nil && control(listener, unix.SECCOMP_IOCTL_NOTIF_ID_VALID, &n.id) {
-			policy.Refused(refusal)
+	var refusal Refusal
+	if rule := rules[c.name]; rule != nil {
+		refusal = rule(c)
+	}
+	if observer := observers[c.name]; observer != nil && p.Observed != nil {
+		observer(c)
+	}
+	// What was read of a call that has since ended means nothing.
+	if (refusal != Refusal{} || c.uses != nil) && !control(listener, unix.SECCOMP_IOCTL_NOTIF_ID_VALID, &n.id) {
+		return
+	}
+	for _, use := range c.uses {
+		p.Observed(use)
+	}
+	if refusal != (Refusal{}) {
+		if p.Refused != nil {
+			p.Refused(refusal)
 		}
 		r.errno, r.flags = -int32(unix.EACCES), 0
 	}

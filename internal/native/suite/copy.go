@@ -19,6 +19,8 @@ import (
 type folderCopy struct {
 	// root holds the whole copy, and dir stands for the package's folder.
 	root, dir string
+	// origin is the folder that root stands for.
+	origin string
 	// fresh is the listing that it was made with.
 	fresh string
 }
@@ -43,7 +45,7 @@ func (s *suite) borrowCopy() (*folderCopy, error) {
 		}
 	}
 	inCopy := func(path string) string { return filepath.Join(parent, strings.TrimPrefix(path, top)) }
-	m := &folderCopy{root: parent, dir: inCopy(s.Package.Dir)}
+	m := &folderCopy{root: parent, dir: inCopy(s.Package.Dir), origin: top}
 	for _, path := range append([]string{s.Package.ModuleDir}, s.beyond...) {
 		if err := os.MkdirAll(filepath.Dir(inCopy(path)), 0o700); err != nil {
 			return nil, err

@@ -20,6 +20,8 @@ var (
 		coverprofile= cpuprofile= failfast fuzzminimizetime= fuzztime= json memprofile= memprofilerate= mutexprofile=
 		mutexprofilefraction= outputdir= trace= vet= work x`)
 	refusedFlags = strings.Fields(`bench= c C= exec= fuzz= list= n o= overlay=`)
+	// uncachedFlags build from files that nothing watches, or are how go test is told to run afresh.
+	uncachedFlags = strings.Fields(`compiler count linkshared modfile pgo pkgdir toolexec`)
 )
 
 // testFlags are the user's flags, sorted out.
@@ -30,12 +32,20 @@ type testFlags struct {
 	tags          string
 	// timeout is for an unmutated run of all the tests. 0 is no limit.
 	timeout time.Duration
+	// uncached says that one of uncachedFlags is there.
+	uncached bool
 }
 
 // Tags checks some flags of go test, and adds their build tags to others.
 func Tags(tags string, testFlags []string) (string, error) {
 	flags, err := parseFlags(tags, testFlags, func(string) {})
 	return flags.tags, err
+}
+
+// BuildFlags returns those of some flags, which [Tags] has accepted, that bear on the build.
+func BuildFlags(tags string, testFlags []string) []string {
+	flags, _ := parseFlags(tags, testFlags, func(string) {})
+	return flags.build
 }
 
 // inherited returns the flags in GOFLAGS that go test would hand to the tests.
@@ -75,6 +85,7 @@ func parseFlags(tags string, args []string, warn func(string)) (testFlags, error
 		default:
 			value, args = args[0], args[1:]
 		}
+		flags.uncached = flags.uncached || in(uncachedFlags)
 		switch {
 		case in(refusedFlags):
 			return flags, fmt.Errorf("the test flag -%s cannot be used here: fencepost builds and runs the tests itself", name)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/mapped"
+	"github.com/fencepost-go/fencepost/internal/native/transient"
 	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
@@ -170,6 +171,9 @@ func (s *suite) again(ctx context.Context, only []*test, c mutation, first *outc
 	if err != nil {
 		return nil, reason.None, err
 	}
+	if out.late {
+		transient.Note(ctx)
+	}
 	return out, cmp.Or(out.doubt(), doubt), nil
 }
 
@@ -209,6 +213,7 @@ func (s *suite) confirm(ctx context.Context, only []*test, c mutation, first *ou
 		// These tests need others, and the run of them all is still to come.
 		return Trial{}, last, nil
 	case !sound:
+		transient.Note(ctx)
 		return Trial{Reason: reason.TestsUnsteady}, last, nil
 	case first.cause == Hang && last.passed():
 		return Trial{}, last, nil
@@ -217,6 +222,7 @@ func (s *suite) confirm(ctx context.Context, only []*test, c mutation, first *ou
 		// The move had no part in the failure, and the control has passed.
 		s.setAside(culprit, reason.Flaky)
 	}
+	transient.Note(ctx)
 	_, err := s.vet(ctx, only, suspectTime)
 	return Trial{Reason: reason.FailsSometimes.Of(culprit.name)}, last, err
 }
@@ -233,5 +239,9 @@ func (s *suite) inOrder(ctx context.Context, only []*test, c mutation, failed *o
 	if only == nil || len(upTo) <= len(only) || failed.cause == Hang || s.effortOf(upTo).elapsed > orderTime {
 		return failed, nil
 	}
-	return s.run(ctx, s.limited(upTo, c))
+	out, err := s.run(ctx, s.limited(upTo, c))
+	if err == nil && out.late {
+		transient.Note(ctx)
+	}
+	return out, err
 }

@@ -16,6 +16,8 @@
 // something is unknown. One that was cut off is caught only if its trend shows a loop
 // with no way out, and is otherwise run again with far wider limits.
 //
+// Package transient is told where a result rests on a clock, or on a test that is set aside.
+//
 // Where package sandbox can see to it, mutated code can write only in a temporary
 // folder and Go's build cache, and tests that write in their own folder get a copy
 // of it. On other systems it runs in a copy of the module, which keeps relative
@@ -31,6 +33,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/mapped"
+	"github.com/fencepost-go/fencepost/internal/native/transient"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -148,6 +151,9 @@ func Run(ctx context.Context, req Request) (*Result, error) {
 	result := s.reached()
 	if err := s.judgeAll(ctx, result); err != nil {
 		return nil, err
+	}
+	if len(s.asideNow()) > 0 {
+		transient.Note(ctx)
 	}
 	result.Flaky = s.flaky()
 	return result, nil

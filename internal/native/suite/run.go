@@ -16,8 +16,10 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/mapped"
+	"github.com/fencepost-go/fencepost/internal/native/reads"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
+	"github.com/fencepost-go/fencepost/internal/native/transient"
 	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
@@ -144,6 +146,7 @@ func (s *suite) runNow(ctx context.Context, p plan) (*outcome, error) {
 		}
 		defer func() { out.wrote = s.returnCopy(m) }()
 		cmd.Dir, confinement.Writable = m.dir, append(confinement.Writable, m.root)
+		confinement.Copy = reads.Copy{Root: m.root, Origin: m.origin}
 	}
 	cmd.Env = append(cmd.Environ(), mapped.Variable+"="+stateFile,
 		// The race detector would wait a second at the end of every run.
@@ -175,6 +178,10 @@ func (s *suite) runNow(ctx context.Context, p plan) (*outcome, error) {
 	out.state = layout.View(memory)
 	if ended != nil || out.state.Stopped.Load() {
 		s.blame(out, p.limits)
+	}
+	// An unmutated run is late only by chance.
+	if len(p.moves) == 0 && out.late {
+		transient.Note(ctx)
 	}
 	s.noteRefusals(&p, out, refusals)
 	return out, nil

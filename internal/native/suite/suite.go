@@ -15,6 +15,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
+	"github.com/fencepost-go/fencepost/internal/native/transient"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
@@ -90,6 +91,9 @@ func build(ctx context.Context, req Request, scratch string) (*suite, error) {
 	s.buildCache = env.Cache
 	if s.flags, err = parseFlags(req.Tags, append(inherited(env), req.TestFlags...), req.Warn); err != nil {
 		return nil, err
+	}
+	if s.flags.uncached {
+		transient.Note(ctx)
 	}
 	files, root, err := inject.Overlay(pkg.ModuleDir, pkg.ModulePath)
 	if err != nil {
