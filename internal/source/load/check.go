@@ -37,6 +37,7 @@ type pending struct {
 	content [][]byte
 	types   *types.Package
 	info    *types.Info
+	data    map[types.Object]Data
 	// A root keeps its checker and that one's config, to take in its harnesses.
 	checker   *types.Checker
 	config    *types.Config
@@ -198,6 +199,8 @@ func (c *checker) check(u *pending) (err error) {
 		checker := types.NewChecker(u.config, c.fset, u.types, u.info)
 		if err = checker.Files(u.files); u.root {
 			u.checker = checker
+		} else if err == nil && (u.meta.Module == nil || !u.meta.Module.Main) {
+			u.extractData()
 		}
 	}
 	c.mu.Lock()

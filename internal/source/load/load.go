@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"go/types"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -68,7 +69,7 @@ func Packages(ctx context.Context, cfg Config) (*Program, error) {
 	}
 	p := &Program{
 		Fset: c.fset, Sizes: roots[0].TypesSizes, standard: c.standard,
-		sourced: map[*types.Package]bool{}, embedded: map[*types.Var]bool{}, outside: c.outside, setUp: c.setUp,
+		sourced: map[*types.Package]bool{}, embedded: map[*types.Var]bool{}, data: map[types.Object]Data{}, outside: c.outside, setUp: c.setUp,
 		SSA: ssa.NewProgram(c.fset, ssa.InstantiateGenerics|ssa.BareInits),
 	}
 	if p.Packages, err = c.describeAll(roots, chosen); err != nil {
@@ -212,7 +213,8 @@ func (p *Program) create(u *pending) *ssa.Package {
 	if u.meta != nil && u.meta.Imports["embed"] != nil {
 		p.findEmbedded(u)
 	}
-	return p.SSA.CreatePackage(u.types, slices.Concat(u.files, u.harnesses), u.info, true)
+	maps.Copy(p.data, u.data)
+	return p.SSA.CreatePackage(u.types, slices.Concat(u.files, u.harnesses), u.withoutData(), true)
 }
 
 // findEmbedded goes by type, since the comments of dependencies are not parsed.

@@ -45,6 +45,7 @@ type Program struct {
 	standard map[string]bool
 	sourced  map[*types.Package]bool
 	embedded map[*types.Var]bool
+	data     map[types.Object]Data
 	// outside holds the settings that start with a value from outside, and setUp the
 	// variables that the user's set-up assigns to.
 	outside, setUp map[types.Object]bool

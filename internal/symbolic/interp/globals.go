@@ -37,6 +37,9 @@ func (m *Machine) global(g *ssa.Global) *object {
 		return o
 	}
 	o.cells = make([]Value, t.size)
+	if data, ok := m.prog.DataOf(g.Object()); ok && !m.layData(o.cells, t, data, o.lifetime) {
+		o.unknown = blame(m.nameOf(g), limit(reason.TooMuchMemory))
+	}
 	switch path := g.Pkg.Pkg.Path(); {
 	case m.prog.HasSource(g.Pkg.Pkg), path == "internal/cpu":
 	case types.Identical(t.goType, errorType):
