@@ -34,14 +34,14 @@ type Env struct {
 	RawFlags string `json:"GOFLAGS"`
 }
 
-// known holds each *Env, by the folder and environment that it was read in.
+// known holds each *Env, by the module and environment that it was read in.
 var known sync.Map
 
-// Read asks the go command in a folder, once.
+// Read asks the go command in a folder, once for each module.
 func Read(ctx context.Context, dir string) (*Env, error) {
 	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOVERSION", "GOROOT", "GOOS", "GOARCH", "GOCACHE", "GOMODCACHE", "GOTMPDIR", "GOWORK", "GODEBUG", "GOFLAGS")
 	cmd.Dir = dir
-	key := strings.Join(append(os.Environ(), dir), "\x00")
+	key := strings.Join(append(os.Environ(), rootOf(dir)), "\x00")
 	if env, ok := known.Load(key); ok {
 		return env.(*Env), nil
 	}
@@ -57,6 +57,18 @@ func Read(ctx context.Context, dir string) (*Env, error) {
 	}
 	known.Store(key, env)
 	return env, nil
+}
+
+// rootOf returns the nearest folder that has a module or a workspace, or else dir.
+func rootOf(dir string) string {
+	for at := dir; filepath.IsAbs(at) && at != filepath.Dir(at); at = filepath.Dir(at) {
+		for _, name := range []string{"go.mod", "go.work"} {
+			if _, err := os.Stat(filepath.Join(at, name)); err == nil {
+				return at
+			}
+		}
+	}
+	return dir
 }
 
 // IsInModCache reports whether a path is where the go command accepts no overlay.

@@ -62,6 +62,7 @@ type checker struct {
 	list   func(paths []string) ([]*packages.Package, error)
 	tags   string
 	env    *goenv.Env
+	sizes  types.Sizes
 	byPath map[string]*pending
 
 	comparison *Comparison
@@ -210,7 +211,7 @@ func (c *checker) check(u *pending) (err error) {
 }
 
 func (c *checker) config(u *pending) *types.Config {
-	config := &types.Config{Sizes: u.meta.TypesSizes, Importer: importer(func(path string) (*types.Package, error) {
+	config := &types.Config{Sizes: c.sizes, Importer: importer(func(path string) (*types.Package, error) {
 		if imported := c.pending[u.meta.Imports[path]]; imported != nil {
 			return imported.types, nil
 		}

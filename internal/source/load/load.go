@@ -63,12 +63,12 @@ func Packages(ctx context.Context, cfg Config) (*Program, error) {
 	c := newChecker(roots, streams)
 	c.list = func(paths []string) ([]*packages.Package, error) { return packages.Load(cfg.request(ctx), paths...) }
 	c.tags, c.asked, c.comparison, c.overlay = cfg.Tags, cfg.Asked, cfg.Comparison, cfg.overlay()
-	c.env = cfg.env
+	c.env, c.sizes = cfg.env, types.SizesFor("gc", cfg.env.Arch)
 	if err := c.checkAll(ctx); err != nil {
 		return nil, err
 	}
 	p := &Program{
-		Fset: c.fset, Sizes: roots[0].TypesSizes, standard: c.standard,
+		Fset: c.fset, Sizes: c.sizes, standard: c.standard,
 		sourced: map[*types.Package]bool{}, embedded: map[*types.Var]bool{}, data: map[types.Object]Data{}, outside: c.outside, setUp: c.setUp,
 		SSA: ssa.NewProgram(c.fset, ssa.InstantiateGenerics|ssa.BareInits),
 	}
@@ -135,7 +135,7 @@ func (cfg Config) request(ctx context.Context) *packages.Config {
 	request := &packages.Config{
 		Context: ctx, Dir: cfg.Dir,
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
-			packages.NeedDeps | packages.NeedExportFile | packages.NeedModule | packages.NeedTypesSizes,
+			packages.NeedDeps | packages.NeedExportFile | packages.NeedModule,
 	}
 	// Each of these sets a build tag that the native build would not have.
 	request.BuildFlags = []string{"-race=false", "-msan=false", "-asan=false"}

@@ -93,7 +93,7 @@ func (c *checker) newPlanner(u *pending, pkg *Package) *story.Planner {
 		Import: func(path string) *types.Package { return c.known[path] },
 		Taken:  func(name string) bool { return pkg.Types.Scope().Lookup(name) != nil || inTests()[name] },
 		Setup:  pkg.SetsUp, GoVersion: pkg.GoVersion, Lacking: facilities.All.Lacking(pkg.under(c.env)),
-		Home: pkg.Types, Sizes: u.meta.TypesSizes,
+		Home: pkg.Types, Sizes: c.sizes,
 		Ready: func(t *types.Named) bool {
 			decl := pkg.declOf(t)
 			return decl != nil && strings.Contains(strings.Join(strings.Fields(decl.doc.Text()), " "), "zero value")
