@@ -12,6 +12,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -43,7 +44,7 @@ func Story(prog *load.Program, pkg *load.Package, s *load.Story) Unit {
 
 // isWorthPlaying is false for a function that names the clock or the like to no effect.
 func isWorthPlaying(prog *load.Program, pkg *load.Package, s *load.Story) bool {
-	return s.Operations.Purpose() != story.ForAmbience || survey(prog, s.Members[0], pkg.Callable(s.Members[0], false)).Effects.Effect != reason.None
+	return s.Operations.Purpose() != story.ForAmbience || effect.Reaches(prog, s.Members[0].Object, pkg.Callable(s.Members[0], false).Entry)
 }
 
 func (s storyUnit) Func() *load.Func      { return s.story.Func }

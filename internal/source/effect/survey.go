@@ -20,15 +20,30 @@ func Survey(prog *load.Program, fn *types.Func, entry *ssa.Function) (value.Sign
 	w := newWalker(prog, fn.Pkg())
 	w.add(task{fn: entry})
 	w.drain()
-	signature := input.SignatureOf(fn, prog.Sizes, w.usage())
-	passed := input.Passed(&signature, w.home)
-	for _, t := range passed {
-		w.methods(t, calling, map[types.Type]bool{})
-	}
+	signature, passed := w.addPassed(fn)
 	if w.drain(); w.summary.Effect != reason.None {
 		w.summary.Fences, w.summary.Unfenced = fence(prog, w.home, entry, passed)
 	}
 	return signature, w.summary
+}
+
+// Reaches reports whether Survey would find an effect, and stops at the first.
+func Reaches(prog *load.Program, fn *types.Func, entry *ssa.Function) bool {
+	w := newWalker(prog, fn.Pkg())
+	if w.add(task{fn: entry}); !w.findsEffect() {
+		w.addPassed(fn)
+	}
+	return w.findsEffect()
+}
+
+// addPassed adds the methods of the types that are passed to a function which has been walked.
+func (w *walker) addPassed(fn *types.Func) (value.Signature, []types.Type) {
+	signature := input.SignatureOf(fn, w.prog.Sizes, w.usage())
+	passed := input.Passed(&signature, w.home)
+	for _, t := range passed {
+		w.methods(t, calling, map[types.Type]bool{})
+	}
+	return signature, passed
 }
 
 // usage reads the functions of the home package that have been walked.
@@ -36,8 +51,7 @@ func (w *walker) usage() input.Usage {
 	usage := input.Usage{Neighbours: w.neighbours(), HasEffects: func(t types.Type) bool {
 		apart := newWalker(w.prog, w.home)
 		apart.methods(t, calling, map[types.Type]bool{})
-		apart.drain()
-		return apart.summary.Effect != reason.None
+		return apart.findsEffect()
 	}}
 	for _, t := range w.queue {
 		if load.Owner(t.fn) != w.home || w.prog.IsInPlayers(t.fn.Pos()) {

@@ -63,6 +63,14 @@ func (w *walker) drain() {
 	}
 }
 
+// findsEffect walks only until there is an effect, and reports whether there is.
+func (w *walker) findsEffect() bool {
+	for ; w.walked < len(w.queue) && w.summary.Effect == reason.None; w.walked++ {
+		w.walk(w.queue[w.walked])
+	}
+	return w.summary.Effect != reason.None
+}
+
 func (w *walker) add(t task) {
 	if t.fn != nil && !w.seen[t] && (w.passOver == nil || !w.passOver(t)) {
 		w.seen[t] = true
