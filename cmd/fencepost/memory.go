@@ -9,21 +9,26 @@ import (
 )
 
 const (
-	// ballastSize spaces out collections while the heap is small, as a search makes much garbage
-	// and keeps little. A higher GOGC would also multiply a large heap.
-	ballastSize = 64 << 20
+	// A search makes much garbage and keeps little, so a small heap is given room between
+	// collections. A short run gets the least, since fresh memory costs more than it saves there.
+	leastRoom, mostRoom = 64 << 20, 256 << 20
 	// memoryAim keeps the process under 1 GB, for as long as what it needs leaves room.
-	memoryAim = 850 << 20
+	memoryAim = 900 << 20
 )
 
 // paceCollector never returns. It raises the limit with the live heap, since a fixed one
 // would have a very large module spend its time collecting.
 func paceCollector() {
-	// It is never touched, so it takes no real memory.
-	ballast := make([]byte, ballastSize)
-	for live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}; ; time.Sleep(time.Second / 4) {
-		if metrics.Read(live); os.Getenv("GOMEMLIMIT") == "" {
-			debug.SetMemoryLimit(max(memoryAim, int64(live[0].Value.Uint64())*3/2))
+	// It counts as live from the start. It is never touched, so it takes no real memory.
+	ballast := make([]byte, leastRoom)
+	for heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}; ; time.Sleep(time.Second / 4) {
+		metrics.Read(heap)
+		live, room := max(int64(heap[0].Value.Uint64()), leastRoom), min(int64(heap[1].Value.Uint64())/4, mostRoom)
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(int(max(100, 100*room/live)))
+		}
+		if os.Getenv("GOMEMLIMIT") == "" {
+			debug.SetMemoryLimit(leastRoom + max(memoryAim, (live-leastRoom)*3/2))
 		}
 		runtime.KeepAlive(ballast)
 	}

@@ -152,11 +152,21 @@ func finishes(f func()) (returned bool) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
+		growStack(0)
 		f()
 		returned = true
 	}()
 	<-done
 	return returned
+}
+
+// growStack makes room while the stack is cheap to move. A story starts goroutines for each
+// run, and would otherwise move every one several times.
+//
+//go:noinline
+func growStack(at int) byte {
+	var frame [10 << 10]byte
+	return frame[at]
 }
 
 func answer(target *fuzz.Target, watcher *watcher, request *Request) Reply {

@@ -50,12 +50,17 @@ func (t *throttle) assess(shape *value.Shape, args []value.Value, size int) risk
 
 // integersPast marks the positions of the integers that are larger than limit.
 func integersPast(limit uint64, s *value.Shape, elems []value.Value, path uint) (r risks) {
-	for i := range elems {
-		part, at := s.At(i), path*7+uint(i%len(s.Parts))+1
-		if !isInteger(part) {
+	for i, field := 0, 0; i < len(elems); i, field = i+1, field+1 {
+		if field == len(s.Parts) {
+			field = 0
+		}
+		part, at := &s.Parts[field], path*7+uint(field)+1
+		if isInteger(part) {
+			if size, _ := magnitude(part, elems[i]); size > limit {
+				r |= 2 << (at % 63)
+			}
+		} else if len(elems[i].Elems) > 0 {
 			r |= integersPast(limit, part, elems[i].Elems, at)
-		} else if size, _ := magnitude(part, elems[i]); size > limit {
-			r |= 2 << (at % 63)
 		}
 	}
 	return r

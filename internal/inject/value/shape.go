@@ -58,7 +58,13 @@ type Shape struct {
 }
 
 // At returns the shape of a value's Elems[i].
-func (s *Shape) At(i int) *Shape { return &s.Parts[i%len(s.Parts)] }
+func (s *Shape) At(i int) *Shape {
+	// Division is slow, and the fuzzer asks for every part of every input.
+	if i < len(s.Parts) {
+		return &s.Parts[i]
+	}
+	return &s.Parts[i%len(s.Parts)]
+}
 
 // Has reports whether the shape or any part of it is of one of the kinds.
 // Whatever can hold code counts as Opaque too.

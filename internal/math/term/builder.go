@@ -5,22 +5,14 @@ import "encoding/binary"
 // Builder makes and owns terms. It is not safe for concurrent use; each target
 // has its own, which keeps term IDs, and so every search, reproducible.
 type Builder struct {
-	terms  map[key]*Term
+	store
 	tables map[string]*Table
 	vars   []*Term
-	count  uint32
-}
-
-type key struct {
-	value   uint64
-	table   *Table
-	a, b, c uint32
-	head    uint32
 }
 
 // NewBuilder returns a builder with no variables.
 func NewBuilder() *Builder {
-	return &Builder{terms: map[key]*Term{}, tables: map[string]*Table{}}
+	return &Builder{tables: map[string]*Table{}}
 }
 
 // Len returns a number greater than every term's ID.
@@ -172,26 +164,4 @@ func (b *Builder) fold(t Term) *Term {
 		second = t.B.Value
 	}
 	return b.Const(t.Sort, Step(&t, t.A.Value, second, 0))
-}
-
-func (b *Builder) intern(t Term) *Term {
-	k := key{
-		value: t.Value, table: t.Table, a: idOf(t.A), b: idOf(t.B), c: idOf(t.C),
-		head: uint32(t.Op)<<16 | uint32(t.Sort.Kind)<<8 | uint32(t.Sort.Bits),
-	}
-	if known := b.terms[k]; known != nil {
-		return known
-	}
-	b.count++
-	made := t
-	made.ID = b.count
-	b.terms[k] = &made
-	return &made
-}
-
-func idOf(t *Term) uint32 {
-	if t == nil {
-		return 0
-	}
-	return t.ID
 }

@@ -75,16 +75,17 @@ func (t *Term) IsFalse() bool { return t.Op == Const && t.Sort == Bool && t.Valu
 // Model gives each variable, by index, a value in canonical form.
 type Model []uint64
 
-// Vars returns the distinct variables of the terms, in order of first use.
+// Vars returns the distinct variables of some terms of one builder, in order of first use.
 func Vars(terms ...*Term) []*Term {
 	var vars []*Term
-	seen := map[*Term]bool{}
+	// seen holds a bit for each ID. Terms that are made together share a word.
+	seen := map[uint32]uint64{}
 	var walk func(*Term)
 	walk = func(t *Term) {
-		if t == nil || t.Op == Const || seen[t] {
+		if t == nil || t.Op == Const || seen[t.ID/64]&(1<<(t.ID%64)) != 0 {
 			return
 		}
-		seen[t] = true
+		seen[t.ID/64] |= 1 << (t.ID % 64)
 		if t.Op == Var {
 			vars = append(vars, t)
 		}

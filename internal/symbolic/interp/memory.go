@@ -36,6 +36,15 @@ func (m *Machine) allocate(size int) *object {
 		m.halt(reason.TooMuchMemory)
 	}
 	m.spend(size / 4)
+	if size == 1 {
+		// Most are single variables, for which one allocation serves.
+		both := &struct {
+			object
+			cell [1]Value
+		}{}
+		both.cells, both.lifetime = both.cell[:], m.lifetime
+		return &both.object
+	}
 	return &object{cells: make([]Value, size), lifetime: m.lifetime}
 }
 
