@@ -78,7 +78,7 @@ func (f *diffFlags) run(cmd *cobra.Command, patterns []string) error {
 			}
 		}
 		return batch.Together(ctx, opts, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
-			return diff.Run(ctx, s, f.Options)
+			return diff.Run(ctx, s, f.Options, opts.Results)
 		})
 	})
 }

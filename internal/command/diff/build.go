@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -52,9 +51,4 @@ func (r *session) addFile(pkgPath, name, path string, line int, key impact.Key) 
 		return nil
 	}
 	return r.add(entry, key)
-}
-
-// dropUntouched takes out the files that the change reaches only through what is the same.
-func (r *session) dropUntouched() {
-	r.subjects = slices.DeleteFunc(r.subjects, func(sub *subject) bool { return sub.Kind == report.FileEntry && sub.Verdict == report.Same })
 }

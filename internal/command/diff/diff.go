@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/command/batch"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
@@ -54,8 +55,9 @@ type session struct {
 	unasked int
 }
 
-// Run compares the packages of a scope with their old version, or with a reference.
-func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Diff, error) {
+// Run compares the packages of a scope with their old version, or with a reference. It adds the
+// verdicts of each package to the results, and returns the rest of what it finds.
+func Run(ctx context.Context, s *scope.Scope, opts Options, results *batch.Results) (*report.Diff, error) {
 	r := &session{Scope: s, Options: opts}
 	result := opts.Blank()
 	var err error
@@ -72,25 +74,54 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Diff, error
 	}
 	r.keepToShard()
 	s.Progress.Start(len(r.groups))
-	if err := r.judgeAll(ctx); err != nil {
+	parts := r.divide()
+	r.announce(parts, results)
+	if err := r.judgeAll(ctx, parts, func(p *part) error { return r.deliver(p, results) }); err != nil {
 		return nil, err
 	}
-	r.dropUntouched()
 	result.Unasked = r.unasked
-	for _, sub := range r.subjects {
-		sub.showVariable()
-		r.followMethods(sub)
-		result.Functions = append(result.Functions, sub.Compared)
-	}
 	if opts.ByHunk {
 		if result.Hunks, err = r.judgeHunks(ctx); err != nil {
 			return nil, err
 		}
+		result.Hunks = slices.DeleteFunc(result.Hunks, func(h report.HunkVerdict) bool { return !r.InShard(h.Package) })
 	}
-	if r.dropOthers(result); opts.Write {
-		result.Files, err = r.write(ctx)
+	if opts.Write {
+		if result.Files, err = r.write(ctx); err != nil {
+			// A run that was stopped here still tells of the files that it wrote.
+			return nil, cmp.Or(results.Add(func() (report.Analysis, error) { return result, nil }), err)
+		}
 	}
-	return result, err
+	return result, nil
+}
+
+// announce says what there is to judge, in case the run ends first.
+func (r *session) announce(parts map[string]*part, results *batch.Results) {
+	todo := map[string]func() []report.Unstarted{}
+	for path, p := range parts {
+		var functions []report.Unstarted
+		for _, sub := range p.subjects {
+			functions = append(functions, report.Unstarted{Entry: sub.Entry, Kind: sub.Kind})
+		}
+		if r.InShard(path) {
+			todo[path] = func() []report.Unstarted { return functions }
+		}
+	}
+	results.ExpectOnly(todo)
+}
+
+func (r *session) deliver(p *part, results *batch.Results) error {
+	if !r.InShard(p.path) {
+		return nil
+	}
+	result := r.Blank()
+	for _, sub := range p.subjects {
+		// A file that the change reaches only through what is the same is not worth a mention.
+		if sub.Kind != report.FileEntry || sub.Verdict != report.Same {
+			result.Functions = append(result.Functions, sub.Compared)
+		}
+	}
+	return results.Add(func() (report.Analysis, error) { return result, nil }, p.path)
 }
 
 // load returns the scope of the version that an overlay makes of some packages.

@@ -31,6 +31,8 @@ func (r *session) judgeHunks(ctx context.Context) ([]report.HunkVerdict, error) 
 	}
 	hunks := slices.DeleteFunc(r.change.Hunks(keys...), func(h *impact.Hunk) bool { return h.Whole })
 	verdicts := make([]report.HunkVerdict, len(hunks))
+	search, stop := scope.UntilCutoff(ctx)
+	defer stop()
 	var running errgroup.Group
 	running.SetLimit(r.Jobs)
 	for i, h := range hunks {
@@ -40,7 +42,14 @@ func (r *session) judgeHunks(ctx context.Context) ([]report.HunkVerdict, error) 
 			continue
 		}
 		running.Go(func() error {
-			r.judgeHunk(ctx, h, &verdicts[i])
+			v := &verdicts[i]
+			if search.Err() == nil {
+				r.judgeHunk(search, h, v)
+			}
+			if why, yes := scope.GivesUp(ctx, v.Package); yes {
+				*v = report.HunkVerdict{Package: v.Package, Hunk: v.Hunk, Verdict: report.Unproved, Reason: why}
+				return nil
+			}
 			return ctx.Err()
 		})
 	}

@@ -27,9 +27,3 @@ func (r *session) keepToShard() {
 		return !slices.ContainsFunc(g.subjects, func(sub *subject) bool { return r.InShard(sub.Package) || reached[sub.key] })
 	})
 }
-
-// dropOthers takes out of a result what other shards report.
-func (r *session) dropOthers(result *report.Diff) {
-	result.Functions = slices.DeleteFunc(result.Functions, func(f report.Compared) bool { return !r.InShard(f.Package) })
-	result.Hunks = slices.DeleteFunc(result.Hunks, func(h report.HunkVerdict) bool { return !r.InShard(h.Package) })
-}

@@ -32,6 +32,14 @@ func (sub *subject) unknown(status report.Status, why reason.Reason) {
 	sub.Stop(status, why)
 }
 
+// giveUp marks a subject whose comparison was cut off. A difference that was confirmed stands.
+func (sub *subject) giveUp(why reason.Reason) {
+	if sub.Verdict != report.Different {
+		sub.Verdict, sub.Proof, sub.Bounds, sub.Tried, sub.Suspect = report.Unproved, "", nil, nil, nil
+	}
+	sub.Status, sub.Reason, sub.Hint, sub.unconditional = report.Partial, why, "", false
+}
+
 // withdraw takes back a verdict of same for good.
 func (sub *subject) withdraw(why reason.Reason) {
 	sub.unknown(report.Partial, why)

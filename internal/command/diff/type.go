@@ -36,12 +36,15 @@ func (r *session) judgeType(sub *subject, d impact.Declared) {
 }
 
 // followMethods leaves a type the same only as far as its exported methods are.
-func (r *session) followMethods(sub *subject) {
+func (r *session) followMethods(sub *subject, await func(method *subject)) {
 	if sub.Kind != report.TypeEntry || sub.Verdict != report.Same {
 		return
 	}
 	for _, method := range r.change.Methods(sub.key) {
 		judged := r.subjectOf(method)
+		if judged != nil {
+			await(judged)
+		}
 		if judged == nil || judged.Verdict != report.Same {
 			sub.withdraw(reason.MethodUnknown.Of(method.Name))
 			return
