@@ -56,6 +56,9 @@ func newItem(e report.Entry) *item {
 		it.Notes = append(it.Notes, e.Hint)
 	}
 	it.Tone = map[report.Status]Tone{report.Error: bad, report.Skipped: unsure}[e.Status]
+	if e.IsUnfinished() {
+		it.Tone = unsure
+	}
 	if p := e.Picture; p != nil {
 		it.Paths, it.OldPaths, it.Rows = p.Paths, p.OldPaths, p.Rows
 		for _, m := range p.Maps {

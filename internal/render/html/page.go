@@ -106,6 +106,9 @@ func Write(w io.Writer, result report.Analysis, dir string) error {
 	for _, pkg := range result.Made().NotDone {
 		items = append(items, &item{Package: pkg.Package, Name: "(package)", Tone: bad, Verdict: "not done", Notes: []string{"It " + pkg.Reason.Text() + "."}, Text: pkg.Message})
 	}
+	if cut := result.Made().Unfinished; cut != nil {
+		items = append(items, &item{Name: "(run)", Tone: bad, Verdict: "unfinished", Notes: []string{"It " + cut.Text() + "."}, Text: strings.Join(cut.Packages, "\n")})
+	}
 	return write(w, command, items, asText.String(), dir)
 }
 

@@ -10,6 +10,7 @@
 package sarif
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -99,10 +100,14 @@ func (l *log) declare(r rule) {
 
 // invocation lists the functions that were not examined, so that no result is not taken for no fault.
 // It is successful even so, since GitHub would otherwise refuse all the results. With a package
-// not done that is wanted, or its alerts would be closed as mended.
+// not done or not finished that is wanted, or its alerts would be closed as mended.
 func (l *log) invocation(result report.Analysis) *sarif.Invocation {
-	notDone := result.Made().NotDone
-	in := sarif.NewInvocation().WithExecutionSuccess(len(notDone) == 0)
+	notDone, unfinished := result.Made().NotDone, result.Made().Unfinished
+	in := sarif.NewInvocation().WithExecutionSuccess(len(notDone) == 0 && unfinished == nil)
+	if unfinished != nil {
+		text := cmp.Or(strings.Join(unfinished.Packages, ", "), "the work") + ": " + unfinished.Text()
+		in.AddTToolExecutionNotification(sarif.NewNotification().WithLevel(fault).WithMessage(message(text)))
+	}
 	for _, pkg := range notDone {
 		text := strings.TrimSpace(pkg.Package + " " + pkg.Reason.Text() + "\n" + pkg.Message)
 		in.AddTToolExecutionNotification(sarif.NewNotification().WithLevel(fault).WithMessage(message(text)))
