@@ -76,7 +76,7 @@ func (g gen) details(p *printer) {
 			unpinned = append(unpinned, weighted{f.Entry, f.Borders.Unpinned})
 		}
 	}
-	p.ranking("Borders not pinned, by reason", unpinned)
+	p.ranking("Borders not pinned", unpinned)
 	p.group("Failed", report.Error, g.Entries())
 }
 

@@ -11,8 +11,11 @@ import (
 	"github.com/fencepost-go/fencepost/internal/report"
 )
 
-// maxObstacles is how many kinds of reason a brief result gives.
-const maxObstacles = 5
+// A brief result gives so many kinds of reason that the user can do something about, and so many others.
+const (
+	maxRemedies = 5
+	maxOthers   = 3
+)
 
 // An obstacle is the entries that have something in common, and what they cost together.
 type obstacle struct {
@@ -45,46 +48,67 @@ func byWords(e weighted) string { return e.Reason.Text() }
 // byCode falls back on the words for JSON that was saved without codes.
 func byCode(e weighted) string { return cmp.Or(string(e.Code), e.Reason.Text()) }
 
-// ranking lists the kinds of reason that cost most, each in its costliest wording and with the
-// hint for that.
-func (p *printer) ranking(title string, entries []weighted) {
+// ranking lists the kinds of reason that cost most, first those that the user can do something about.
+func (p *printer) ranking(what string, entries []weighted) {
 	groups := obstacles(entries, byCode)
+	others := slices.DeleteFunc(slices.Clone(groups), (*obstacle).hasRemedy)
+	remedies := slices.DeleteFunc(groups, func(o *obstacle) bool { return !o.hasRemedy() })
+	if p.obstacles(what+", and what may help", remedies, maxRemedies); len(remedies) > 0 {
+		what += " for other reasons"
+	}
+	p.obstacles(what, others, maxOthers)
+}
+
+// obstacles writes the first few, and each hint once, below all that it is for.
+func (p *printer) obstacles(title string, groups []*obstacle, most int) {
 	if len(groups) == 0 {
 		return
 	}
 	p.paragraph()
 	p.line("%s", bold.Render(title))
-	shown, others := groups[:min(len(groups), maxObstacles)], 0
-	for _, o := range groups[len(shown):] {
-		others += o.cost
+	shown, rest := slices.Clone(groups[:min(len(groups), most)]), groups[min(len(groups), most):]
+	for len(shown) > 0 {
+		hint := shown[0].hint()
+		shown = slices.DeleteFunc(shown, func(o *obstacle) bool {
+			if o.hint() == hint {
+				p.line("%5d  %s", o.cost, o.describe())
+			}
+			return o.hint() == hint
+		})
+		p.indented(9, hint)
 	}
-	width, given := len(fmt.Sprint(max(groups[0].cost, others))), map[string]bool{}
-	for _, o := range shown {
-		wordings := obstacles(o.entries, byWords)
-		first := wordings[0].entries[0]
-		why, _, _ := strings.Cut(cmp.Or(first.Reason.Text(), "was explored in full, but no row was found"), "\n")
-		if len(wordings) > 1 {
-			why += fmt.Sprintf(" (%d), or the like", wordings[0].cost)
-		}
-		names := qualifiedName(first.Entry)
-		if len(o.entries) > 1 {
-			names += fmt.Sprintf(" and %d more", len(o.entries)-1)
-		}
-		p.line("  %*d  %s: %s", width, o.cost, why, faint.Render(names))
-		if hint := wordings[0].hint(); !given[hint] {
-			given[hint] = true
-			p.indented(width+6, hint)
-		} else if hint != "" {
-			p.indented(width+6, "Likewise, see above.")
-		}
+	cost := 0
+	for _, o := range rest {
+		cost += o.cost
 	}
-	if len(groups) > len(shown) {
-		p.line("  %*d  for %s", width, others, reason.Count(len(groups)-len(shown), "other reason"))
+	if len(rest) > 0 {
+		p.line("%5d  for %s", cost, reason.Count(len(rest), "more reason"))
 	}
 }
 
+// describe gives the costliest wording of the reason, and the costliest function that has it.
+func (o *obstacle) describe() string {
+	wordings := obstacles(o.entries, byWords)
+	first := wordings[0].entries[0]
+	why, _, _ := strings.Cut(cmp.Or(first.Reason.Text(), "was explored in full, but no row was found"), "\n")
+	if len(wordings) > 1 {
+		why += fmt.Sprintf(" (%d), or the like", wordings[0].cost)
+	}
+	names := qualifiedName(first.Entry)
+	if len(o.entries) > 1 {
+		names += fmt.Sprintf(" and %d more", len(o.entries)-1)
+	}
+	return why + ": " + faint.Render(names)
+}
+
+// hasRemedy is false for the effects whose hint only points to audit.
+func (o *obstacle) hasRemedy() bool {
+	return o.hint() != "" && !o.entries[0].Reason.Is(reason.Database, reason.Network, reason.Files, reason.Concurrency)
+}
+
+// hint returns that of the costliest wording.
 func (o *obstacle) hint() string {
-	for _, e := range o.entries {
+	for _, e := range obstacles(o.entries, byWords)[0].entries {
 		if e.Hint != "" {
 			return e.Hint
 		}

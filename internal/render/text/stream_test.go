@@ -98,7 +98,7 @@ func TestLength(t *testing.T) {
 	}{
 		{name: "gen", part: generated, packages: 40, most: 60, omit: []string{table, "_fencepost_test.go"}, want: []string{
 			"p00/Parse.go:1:1: Parse panics: out of range\n    Parse(nil)\n", "p39/Parse.go:1:1: Parse panics", "Parse(1)\n        old: true\n",
-			"  80  needs a value of type T1 (78), or the like: p01.Load and 39 more\n        Provide a T1.\n  40  has more paths",
+			"   80  needs a value of type T1 (78), or the like: p01.Load and 39 more\n         Provide a T1.\n   40  has more paths",
 			"Wrote 40 files.", "Met 14 findings", "run again with --accept", advice,
 		}},
 		{name: "gen, few packages", part: generated, packages: 3, most: 50, want: []string{table, "Wrote 2_fencepost_test.go"}, omit: []string{advice}},

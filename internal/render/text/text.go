@@ -133,7 +133,7 @@ func (p *printer) groups(entries []report.Entry) {
 				stopped = append(stopped, weighted{e, 1})
 			}
 		}
-		p.ranking("Functions not explored in full, by reason", stopped)
+		p.ranking("Functions not explored in full", stopped)
 	} else {
 		p.group("Partly explored", report.Partial, entries)
 		p.group("Skipped", report.Skipped, entries)
