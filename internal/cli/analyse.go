@@ -79,7 +79,7 @@ func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style repor
 
 // unkeyedFlags have no bearing on what is found in a package. Every other
 // one is part of the cache's key.
-var unkeyedFlags = []string{"json", "verbose", "sarif", "html", "jobs", "budget", "shard", "dry-run", "check", "debug", "cpuprofile"}
+var unkeyedFlags = []string{"json", "verbose", "sarif", "html", "jobs", "budget", "min", "shard", "dry-run", "check", "debug", "cpuprofile"}
 
 func flagsKey(cmd *cobra.Command) string {
 	words := cmd.Name()

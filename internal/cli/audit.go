@@ -71,11 +71,12 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 				return audit.Run(ctx, s, f.Options)
 			})
 		}
-		// The tests may read anything.
-		opts.Cache.Dir = ""
-		return byPackage(func(ctx context.Context, s *scope.Scope) (*report.Audit, error) {
-			return audit.Run(ctx, s, f.Options)
-		})(ctx, opts)
+		opts.Flags += fmt.Sprintf(" -- %q", f.TestFlags)
+		return batch.Each(ctx, opts, batch.Task[report.Audit]{
+			Work:    func(ctx context.Context, s *scope.Scope) (*report.Audit, error) { return audit.Run(ctx, s, f.Options) },
+			Deliver: func(findings *report.Audit, _ func(string)) (report.Analysis, error) { return findings, nil },
+			Tests:   &batch.Tests{BuildFlags: suite.BuildFlags(f.tags, f.TestFlags)},
+		})
 	})
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/native/suite"
+	"github.com/fencepost-go/fencepost/internal/native/transient"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
@@ -150,6 +151,7 @@ func (a *packageAudit) run(ctx context.Context) (tests []*testfile.Test, err err
 		if ctx.Err() != nil {
 			return nil, err
 		}
+		transient.Note(ctx)
 		a.giveUp(err)
 		return nil, nil
 	}

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/packages"
@@ -52,6 +53,8 @@ type Task[T any] struct {
 	// IsLinked, which is optional, picks by their folders the packages whose results depend on
 	// each other's. They are given to Work in one scope, and are not cached.
 	IsLinked func(dir string) bool
+	// Tests is set if Work runs the user's own tests.
+	Tests *Tests
 }
 
 // entry is what is cached.
@@ -59,6 +62,9 @@ type entry[T any] struct {
 	Findings *T
 	// Matched says that --func names something in the package.
 	Matched bool
+	// Read is set if the user's test code ran.
+	Read     *observed
+	Warnings []string
 }
 
 // Together does the work on all of this shard's packages at once, with no cache. The work
@@ -130,6 +136,7 @@ type run[T any] struct {
 func Each[T any](ctx context.Context, opts Options, task Task[T]) error {
 	l, cached := prepare(ctx, opts.Options, opts.Cache, opts.Flags)
 	defer cached.close()
+	cached.listTests(ctx, task.Tests)
 	r := &run[T]{Task: task, Options: opts, cached: cached}
 	var paths []string
 	var known []*entry[T]
@@ -150,6 +157,9 @@ func Each[T any](ctx context.Context, opts Options, task Task[T]) error {
 		opts.Progress.Warn(fmt.Sprintf("packages found in the cache: %d of %d", len(known), len(known)+len(unknown)))
 	}
 	for i, e := range known {
+		for _, message := range e.Warnings {
+			opts.Progress.Warn(message)
+		}
 		if err := r.deliver(e, true, paths[i]); err != nil {
 			return err
 		}
@@ -184,7 +194,9 @@ func (r *run[T]) analyse(ctx context.Context, s *scope.Scope) error {
 		}
 		pkg, part := s.Packages[i], *s
 		ctx, isTransient := transient.Watch(ctx)
-		part.Packages, part.Progress = []*load.Package{pkg}, transientOnWarning{s.Progress, ctx}
+		ctx, whatWasRead := r.cached.watch(ctx, pkg.Path, s.Scratch)
+		warnings := &warningLog{Progress: s.Progress}
+		part.Packages, part.Progress = []*load.Package{pkg}, warnings
 		if slices.Contains(linked, pkg) {
 			part.Packages = linked
 			transient.Note(ctx)
@@ -193,9 +205,14 @@ func (r *run[T]) analyse(ctx context.Context, s *scope.Scope) error {
 		if err != nil {
 			return err
 		}
-		// A set-up or a provider may read anything, such as a file of test data.
-		isLasting := !isTransient() && ctx.Err() == nil && len(pkg.Helpers) == 0
-		e := &entry[T]{findings, slices.ContainsFunc(part.Packages, s.NamesAny)}
+		e := &entry[T]{Findings: findings, Matched: slices.ContainsFunc(part.Packages, s.NamesAny), Warnings: warnings.all}
+		isLasting := !isTransient() && ctx.Err() == nil && (e.Warnings == nil || r.Tests != nil)
+		if isLasting {
+			if e.Read, err = whatWasRead(); err != nil && r.Verbose {
+				s.Progress.Warn(fmt.Sprintf("%s is not cached, since %v", pkg.Path, err))
+			}
+			isLasting = err == nil && (e.Read != nil || len(pkg.Helpers) == 0)
+		}
 		if isLasting {
 			store(r.cached, pkg.Path, e, false)
 		}
@@ -211,19 +228,22 @@ func (r *run[T]) deliver(e *entry[T], isLasting bool, paths ...string) error {
 	err := r.Results.Add(func() (report.Analysis, error) { return r.Deliver(e.Findings, r.Progress.Warn) }, paths...)
 	if err == nil && isLasting && r.Next != nil {
 		if next := r.Next(e.Findings); next != nil {
-			store(r.cached, paths[0], &entry[T]{next, e.Matched}, true)
+			store(r.cached, paths[0], &entry[T]{Findings: next, Matched: e.Matched, Read: e.Read}, true)
 		}
 	}
 	return err
 }
 
-// transientOnWarning keeps a result with a warning out of the cache, which would not repeat it.
-type transientOnWarning struct {
+// warningLog keeps the warnings that it passes on.
+type warningLog struct {
 	scope.Progress
-	ctx context.Context
+	mu  sync.Mutex
+	all []string
 }
 
-func (w transientOnWarning) Warn(message string) {
-	transient.Note(w.ctx)
+func (w *warningLog) Warn(message string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.all = append(w.all, message)
 	w.Progress.Warn(message)
 }

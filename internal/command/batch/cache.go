@@ -3,9 +3,6 @@ package batch
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,7 +11,6 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/command/cache"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
-	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
@@ -27,6 +23,8 @@ type resultCache struct {
 	run cache.Key
 	// before holds each package's inputs as they were before it was loaded.
 	before map[string]inputs
+	// tests holds what the test binary is made of, for each package whose test code runs.
+	tests map[string][]*packages.Package
 
 	grown     atomic.Bool
 	complaint sync.Once
@@ -56,12 +54,15 @@ func openCache(l *listing, env cache.Environment, settings cache.Settings, flags
 		parts = append(parts, cache.FileKey(z3))
 	}
 	run := cache.KeyOf(fmt.Sprintf("%q %q %#v", l.opts.Dir, flags, l.opts.Config), parts...)
-	return &resultCache{listing: l, entries: entries, sources: cache.NewSources(env), run: run, before: map[string]inputs{}}
+	return &resultCache{listing: l, entries: entries, sources: cache.NewSources(env), run: run, before: map[string]inputs{}, tests: map[string][]*packages.Package{}}
 }
 
 func (c *resultCache) read(sources *cache.Sources, pkg *packages.Package) inputs {
 	isOwnTest := func(name string) bool { return strings.HasSuffix(name, "_test.go") && !testfile.IsGenerated(name) }
 	parts := []cache.Key{c.run, sources.Folder(pkg.Dir, isOwnTest)}
+	if tests, doRun := c.tests[pkg.PkgPath]; doRun {
+		parts = append(parts, sources.Tests(tests))
+	}
 	for _, root := range append([]*packages.Package{pkg}, c.companions[pkg]...) {
 		parts = append(parts, cache.KeyOf(fmt.Sprintf("%q", c.files[root.Dir]), sources.Package(root)))
 		if root != pkg && hasHelpers(root.Dir) {
@@ -71,28 +72,21 @@ func (c *resultCache) read(sources *cache.Sources, pkg *packages.Package) inputs
 	return inputs{pkg, cache.KeyOf("inputs", parts...), sources.Folder(pkg.Dir, testfile.IsGenerated)}
 }
 
-// hasHelpers reports whether a folder's tests may hold a set-up or a provider.
-func hasHelpers(dir string) bool {
-	entries, err := os.ReadDir(dir)
-	return err != nil || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		if !strings.HasSuffix(entry.Name(), "_test.go") || testfile.IsGenerated(entry.Name()) {
-			return false
-		}
-		content, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-		return err != nil || load.DeclaresHelper(content)
-	})
-}
-
 // lookUp returns a package's entry, or nil.
 func lookUp[T any](c *resultCache, pkg *packages.Package) *entry[T] {
 	if c == nil {
 		return nil
 	}
 	c.before[pkg.PkgPath] = c.read(c.sources, pkg)
-	if key := c.before[pkg.PkgPath].key(); !key.IsZero() {
-		return cache.Get[entry[T]](c.entries, key)
+	key := c.before[pkg.PkgPath].key()
+	if key.IsZero() {
+		return nil
 	}
-	return nil
+	e := cache.Get[entry[T]](c.entries, key)
+	if e != nil && e.Read != nil && c.sources.Reads(e.Read.Set) != e.Read.Key {
+		return nil
+	}
+	return e
 }
 
 // store saves a package's entry, unless an input was edited while it was being made.

@@ -7,6 +7,9 @@
 // The keys are built from [Sources], which digests packages without type-checking them,
 // and from [Environment]. The latter holds the hash of this very program, so no release
 // ever reads what another has stored.
+//
+// What the user's test code reads is known only once it has run, so it cannot be in the key.
+// The entry lists it instead, with the digest from [Sources.Reads], and holds while that does.
 package cache
 
 import (

@@ -81,6 +81,9 @@ func (s *Sources) content(path string) Key {
 // the test files themselves. Generated tests come and go, so nothing that follows from those
 // alone counts: neither the list of files, nor which of the standard packages are imported.
 func (s *Sources) Tests(roots []*packages.Package) Key {
+	if len(roots) == 0 {
+		return Key{}
+	}
 	var parts []Key
 	for pkg := range packages.Postorder(roots) {
 		if len(pkg.Errors) > 0 {

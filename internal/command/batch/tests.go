@@ -1,0 +1,83 @@
+package batch
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/command/cache"
+	"github.com/fencepost-go/fencepost/internal/native/reads"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
+)
+
+// Tests says that a task runs the user's own tests. Its warnings are about those, so they are
+// cached with its findings, and it tells package transient of one that may not recur.
+type Tests struct {
+	// BuildFlags are given to the go command.
+	BuildFlags []string
+}
+
+// observed is what the user's test code read while some findings were made.
+type observed struct {
+	reads.Set
+	// Key is the digest of all that, as it was then.
+	Key cache.Key
+}
+
+// listTests finds what goes into the tests of each package whose test code will run. That is
+// every package if tests is set, and otherwise those with a set-up or a provider.
+func (c *resultCache) listTests(ctx context.Context, tests *Tests) {
+	if c == nil {
+		return
+	}
+	cfg := load.Config{Dir: c.opts.Dir, Tags: c.opts.Tags}
+	var paths, flags []string
+	for _, pkg := range c.mine() {
+		if tests != nil || hasHelpers(pkg.Dir) {
+			paths, cfg.Patterns = append(paths, pkg.PkgPath), append(cfg.Patterns, pkg.Dir)
+		}
+	}
+	if paths == nil {
+		return
+	}
+	if tests != nil {
+		flags = tests.BuildFlags
+	}
+	listed, _ := load.ListTests(ctx, cfg, flags) // A package that is not listed has no key.
+	for _, path := range paths {
+		c.tests[path] = listed[path]
+	}
+}
+
+// hasHelpers reports whether a folder's tests may hold a set-up or a provider.
+func hasHelpers(dir string) bool {
+	entries, err := os.ReadDir(dir)
+	return err != nil || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		if !strings.HasSuffix(entry.Name(), "_test.go") || testfile.IsGenerated(entry.Name()) {
+			return false
+		}
+		content, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		return err != nil || load.DeclaresHelper(content)
+	})
+}
+
+// watch returns the context for the work on a package, and a function that then says what its
+// test code read. That returns nil where none runs, and an error where the reads are not known.
+func (c *resultCache) watch(ctx context.Context, path, scratch string) (context.Context, func() (*observed, error)) {
+	if c == nil || c.tests[path] == nil || c.before[path].key().IsZero() {
+		return ctx, func() (*observed, error) { return nil, nil }
+	}
+	ctx, log := reads.Watch(ctx, scratch)
+	return ctx, func() (*observed, error) {
+		seen := &observed{Set: log.Set()}
+		seen.Environment = seen.Environment || c.sources.UsesCgo(c.tests[path])
+		if seen.Key = c.sources.Afresh().Reads(seen.Set); seen.Key.IsZero() && log.Err() == nil {
+			return nil, errors.New("a run opens a file that cannot be read")
+		}
+		return seen, log.Err()
+	}
+}
