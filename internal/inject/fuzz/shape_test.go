@@ -93,7 +93,7 @@ func TestEveryInputFitsItsShapeAndShrinkingKeepsTheGoal(t *testing.T) {
 			alone := target.Shrink(ShrinkRequest{Args: args, Goal: goal})
 			paired := target.Shrink(ShrinkRequest{Args: args, Goal: goal, Toward: found[len(found)-1-i]})
 			if !target.Meets(alone, goal) || !target.Meets(paired, goal) {
-				t.Errorf("seed %d: tidying %+v lost the goal", seed, args)
+				t.Errorf("seed %d: shrinking %+v lost the goal", seed, args)
 			}
 		}
 	}
