@@ -59,15 +59,16 @@ func (p *Plan) newVersion(ctx context.Context, cfg load.Config, prog *load.Progr
 		dirs = append(dirs, pkg.Dir)
 	}
 	if dirs = slices.Compact(slices.Sorted(slices.Values(dirs))); len(dirs) > len(prog.Packages) {
-		cfg.Patterns, cfg.Comparison = dirs, &load.Comparison{NoHelpers: true}
+		cfg.Patterns, cfg.Bare = dirs, true
 		prog, err = load.Packages(ctx, cfg)
 	}
 	return loadedGraph(prog, p.dirs), err
 }
 
+// oldVersion is only parsed where it does not compile.
 func (p *Plan) oldVersion(ctx context.Context, cfg load.Config) *graph {
 	if len(p.Old) > 0 {
-		cfg.Patterns, cfg.Comparison = p.Old, &load.Comparison{Overlay: p.Overlay, NoHelpers: true}
+		cfg.Patterns, cfg.Bare, cfg.Comparison = p.Old, true, &load.Comparison{Overlay: p.Overlay}
 		if prog, err := load.Packages(ctx, cfg); err == nil {
 			return loadedGraph(prog, p.dirs)
 		}

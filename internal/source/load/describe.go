@@ -17,7 +17,7 @@ import (
 )
 
 // describeAll returns the packages that the user named, with all but their SSA.
-func (c *checker) describeAll(roots []*packages.Package, chosen map[string][]string) (described []*Package, err error) {
+func (c *checker) describeAll(roots []*packages.Package, chosen map[string][]string, bare bool) (described []*Package, err error) {
 	var loaded []*types.Info
 	for _, root := range roots {
 		if info := c.pending[root].info; info != nil {
@@ -27,7 +27,7 @@ func (c *checker) describeAll(roots []*packages.Package, chosen map[string][]str
 	var problems []error
 	for _, root := range roots {
 		pkg, err := c.describe(c.pending[root], chosen)
-		if err == nil {
+		if err == nil && !bare {
 			err = c.complete(c.pending[root], pkg, loaded)
 		}
 		described, problems = append(described, pkg), append(problems, err)

@@ -34,6 +34,8 @@ type Config struct {
 	Asked *regexp.Regexp
 	// Comparison is nil unless the packages are to be compared with another version.
 	Comparison *Comparison
+	// Bare is for code that is only to be read. It leaves out directives, helpers, stories and harnesses.
+	Bare bool
 
 	// overlayFile tells the go command of the comparison's overlay.
 	overlayFile string
@@ -72,7 +74,7 @@ func Packages(ctx context.Context, cfg Config) (*Program, error) {
 		sourced: map[*types.Package]bool{}, embedded: map[*types.Var]bool{}, outside: c.outside, setUp: c.setUp,
 		SSA: ssa.NewProgram(c.fset, ssa.InstantiateGenerics|ssa.BareInits),
 	}
-	if p.Packages, err = c.describeAll(roots, chosen); err != nil {
+	if p.Packages, err = c.describeAll(roots, chosen, cfg.Bare); err != nil {
 		return nil, err
 	}
 	p.build = c.describeBuild(cfg.env)
