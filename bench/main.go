@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/fencepost-go/fencepost/bench/borders"
@@ -58,9 +59,9 @@ func run(args []string) (exit int) {
 }
 
 func usage() string {
-	text := "Usage: go run ./bench NAME [flags]\n\n"
+	var list strings.Builder
 	for _, b := range benchmarks {
-		text += fmt.Sprintf("  %-13s %s\n", b.Name, b.Summary)
+		fmt.Fprintf(&list, "  %-13s %s\n", b.Name, b.Summary)
 	}
-	return text + "\nAdd -h for a benchmark's flags. docs/benchmarks.md explains the figures.\n"
+	return "Usage: go run ./bench NAME [flags]\n\n" + list.String() + "\nAdd -h for a benchmark's flags. docs/benchmarks.md explains the figures.\n"
 }

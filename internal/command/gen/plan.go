@@ -153,8 +153,8 @@ func (p *plan) looksAt(u unit.Unit) bool {
 // dropMisfits reports the old tests whose code lives on, but can have no test of their kind.
 func (p *plan) dropMisfits() {
 	for _, name := range slices.Sorted(maps.Keys(p.stored)) {
-		old, why := p.stored[name], reason.None
-		u := unit.Named(p.units, name)
+		old, u := p.stored[name], unit.Named(p.units, name)
+		var why reason.Reason
 		switch {
 		case u != nil && u.Func().Ignored:
 			why = reason.Untestable.Because(reason.Ignored)

@@ -103,7 +103,8 @@ func (p *plan) replayRow(j *pin.Job, old *replayed, place int, row unit.StoredRo
 
 // run judges an old row's call. It returns nil if that has no outcome to compare.
 func (old *replayed) run(j *pin.Job, place int, row unit.StoredRow) *pin.Row {
-	author, why := old.labels[place].Author, reason.None
+	author := old.labels[place].Author
+	var why reason.Reason
 	if row.Err != nil {
 		why = reason.FromError(row.Err, reason.RowUnread)
 	} else {

@@ -18,7 +18,10 @@ import (
 type Sense bool
 
 // The senses.
-const Same, Differ Sense = true, false
+const (
+	Same   Sense = true
+	Differ Sense = false
+)
 
 // Operator returns the comparison, with a space on each side.
 func (s Sense) Operator() string {

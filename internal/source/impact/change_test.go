@@ -3,6 +3,7 @@ package impact
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -105,9 +106,7 @@ func TestWhatChangesIsReached(t *testing.T) {
 	for i, edited := range parts {
 		versions, own := randomProgram(r, fmt.Sprint("p", i), edited)
 		for side := range sources {
-			for dir, source := range versions[side] {
-				sources[side][dir] = source
-			}
+			maps.Copy(sources[side], versions[side])
 		}
 		for _, key := range own {
 			imports += fmt.Sprintf("import p%d \"m/%s\"\n", len(funcs), key.Dir)

@@ -314,14 +314,14 @@ func (c *Operations) Holds() (held []*types.Named) {
 
 // spell writes an operation that is the same in a player and in a test, or returns "".
 func (o *op) spell(args []string) string {
-	switch {
-	case o.form == reading:
+	switch o.form {
+	case reading:
 		return args[0] + "." + o.field.Name()
-	case o.form == assigning:
+	case assigning:
 		return args[0] + "." + o.field.Name() + " = " + args[1]
-	case o.form == configuring:
+	case configuring:
 		return o.setting.Text + " = " + args[0]
-	case o.form == matching:
+	case matching:
 		return args[0] + " == " + args[1]
 	}
 	return ""

@@ -309,7 +309,7 @@ func assignsItself(err error, target any) bool {
 type Time struct {
 	nanoseconds uint64
 	seconds     int64
-	zone        *byte
+	_           *byte // the zone
 }
 
 // SubTimes is time.Time.Sub, which would check its result by adding it back.

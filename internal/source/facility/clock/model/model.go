@@ -24,10 +24,10 @@ func (s *State) Now() Time {
 }
 
 // Since is time.Since.
-func (*State) Since(t time.Time) time.Duration { return time.Now().Sub(t) }
+func (*State) Since(t time.Time) time.Duration { return time.Now().Sub(t) } //nolint:staticcheck // It stands in for time.Since.
 
 // Until is time.Until.
-func (*State) Until(t time.Time) time.Duration { return t.Sub(time.Now()) }
+func (*State) Until(t time.Time) time.Duration { return t.Sub(time.Now()) } //nolint:staticcheck // It stands in for time.Until.
 
 // Sleep is time.Sleep.
 func (s *State) Sleep(duration int64) {
