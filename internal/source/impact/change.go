@@ -148,9 +148,10 @@ func (c *Change) markDeclaration(key Key) {
 	}
 }
 
+// lacksBody reports whether assembly could supply a function's code, or a variable's value.
 func lacksBody(def definition) bool {
 	fn, ok := def.node.(*ast.FuncDecl)
-	return ok && fn.Body == nil
+	return ok && fn.Body == nil || def.kind == token.VAR && def.specs()[0].(*ast.ValueSpec).Values == nil
 }
 
 // isRespelt reports whether a constant has another expression, whatever its value.

@@ -168,12 +168,25 @@ func (def definition) fields() (fields []string, isStruct bool) {
 	return fields, isStruct
 }
 
-// embeds returns the go:embed directives of a variable.
+// embeds returns the go:embed directives of a variable. Blank lines may come between.
 func (def definition) embeds() (lines []string) {
-	for i := 0; def.doc != nil && i < len(def.doc.List); i++ {
-		if line := strings.TrimSpace(def.doc.List[i].Text); strings.HasPrefix(line, "//go:embed") {
-			lines = append(lines, line)
+	if def.kind != token.VAR {
+		return nil
+	}
+	next := def.file.position(def.node.Pos()).Offset
+	for _, group := range slices.Backward(def.file.syntax.Comments) {
+		if group.Pos() > def.node.Pos() {
+			continue
 		}
+		if len(bytes.TrimSpace(def.file.content[def.file.position(group.End()).Offset:next])) > 0 {
+			break
+		}
+		for _, comment := range group.List {
+			if line := strings.TrimSpace(comment.Text); strings.HasPrefix(line, "//go:embed") {
+				lines = append(lines, line)
+			}
+		}
+		next = def.file.position(group.Pos()).Offset
 	}
 	return lines
 }

@@ -2,6 +2,7 @@ package impact
 
 import (
 	"cmp"
+	"fmt"
 	"go/ast"
 	"go/build/constraint"
 	"go/parser"
@@ -9,6 +10,7 @@ import (
 	"go/token"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -29,9 +31,36 @@ func parse(overlay load.Overlay, path string) *sourceFile {
 	if err != nil {
 		return nil
 	}
+	return parseSource(path, content)
+}
+
+func parseSource(path string, content []byte) *sourceFile {
 	fset := token.NewFileSet()
 	syntax, err := parser.ParseFile(fset, path, content, parser.SkipObjectResolution|parser.ParseComments)
 	return &sourceFile{fset: fset, syntax: syntax, path: path, content: content, broken: err != nil}
+}
+
+// asStartUp stands in for a file that does not parse, and so may do anything with the names in
+// it. It has the file's imports, and an init function that uses each of those names.
+func (f *sourceFile) asStartUp() *sourceFile {
+	var source strings.Builder
+	source.WriteString("package p\n")
+	for _, spec := range f.syntax.Imports {
+		if path, err := strconv.Unquote(spec.Path.Value); err == nil && spec.Name != nil {
+			fmt.Fprintf(&source, "import %s %q\n", spec.Name.Name, path)
+		} else if err == nil {
+			fmt.Fprintf(&source, "import %q\n", path)
+		}
+	}
+	source.WriteString("func init() {\n")
+	last := "_"
+	for word := range strings.FieldsSeq(tokens(f.content, 0, nil)) {
+		if word = strings.TrimLeft(word, ",;"); token.IsIdentifier(word) {
+			fmt.Fprintf(&source, "_ = %s.%s\n", last, word)
+			last = word
+		}
+	}
+	return parseSource(f.path, []byte(source.String()+"}\n"))
 }
 
 func (f *sourceFile) position(pos token.Pos) token.Position { return f.fset.PositionFor(pos, false) }

@@ -99,7 +99,7 @@ func loadedGraph(prog *load.Program, dirs map[string]string) *graph {
 	return g
 }
 
-// parsedGraph reads packages without their types, and passes over the files that do not parse.
+// parsedGraph reads packages without their types.
 func parsedGraph(listed []*packages.Package, overlay load.Overlay, dirs map[string]string) *graph {
 	g := newGraph(dirs, nil)
 	for _, meta := range listed {
@@ -108,7 +108,10 @@ func parsedGraph(listed []*packages.Package, overlay load.Overlay, dirs map[stri
 			pkg.GoVersion = meta.Module.GoVersion
 		}
 		for _, path := range meta.GoFiles {
-			if file := parse(overlay, path); file != nil && !file.broken {
+			if file := parse(overlay, path); file != nil {
+				if file.broken {
+					file = file.asStartUp()
+				}
 				g.addFile(pkg, &load.File{Path: path, Syntax: file.syntax, Chosen: true}, file)
 			}
 		}
@@ -159,7 +162,7 @@ func (g *graph) addFile(pkg *load.Package, file *load.File, parsed *sourceFile) 
 			d := g.decls[key]
 			d.defs, d.text, d.form = append(d.defs, def), d.text+text, d.form+form
 			if c, ok := d.object(key).(*types.Const); ok {
-				d.text = types.TypeString(c.Type(), (*types.Package).Name) + c.Val().ExactString()
+				d.text = types.TypeString(c.Type(), (*types.Package).Name) + " " + c.Val().ExactString()
 				d.form = d.text
 				g.linkConstant(key, c, def)
 			} else if d.isTyped() {

@@ -50,6 +50,8 @@ func (g *graph) linkByName(from Key, def definition) {
 	for node := range ast.Preorder(def.node) {
 		if ident, ok := node.(*ast.Ident); ok {
 			g.uses.link(from, Key{from.Dir, ident.Name}, depends)
+		} else if selector, ok := node.(*ast.SelectorExpr); ok && g.prog == nil {
+			g.uses.link(from, anyMethod(selector.Sel.Name), depends)
 		}
 	}
 	for path, name := range def.file.qualified(def.node) {
@@ -58,8 +60,13 @@ func (g *graph) linkByName(from Key, def definition) {
 	// No version of a package with cgo says which methods are called.
 	if owner, method := from.owner(); method != "" && g.decls[from].pkg.Cgo {
 		g.uses.link(owner, from, depends)
+	} else if method != "" {
+		g.uses.link(anyMethod(method), from, depends)
 	}
 }
+
+// anyMethod stands for all the methods of one name, in a version that is only parsed.
+func anyMethod(name string) Key { return Key{Name: "." + name} }
 
 // linkConstant goes by the value, which says all unless it depends on the build.
 func (g *graph) linkConstant(from Key, c *types.Const, def definition) {

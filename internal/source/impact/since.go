@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/source/git"
@@ -76,42 +74,6 @@ func (p *Plan) oldVersion(ctx context.Context, cfg load.Config) *graph {
 	return parsedGraph(p.oldPackages, p.Overlay, p.dirs)
 }
 
-// cover adds to what the change affects the things that bear only on tests: a function's own
-// lines, a directive, and a method that the stories of its type can no longer call.
-func (s *Selection) cover(c *Change) {
-	retested, own := map[Key]bool{}, map[Key]bool{}
-	for key := range c.edited {
-		if owner, method := key.owner(); method != "" && c.versions[New].decls[key] == nil {
-			retested[owner] = true
-		}
-	}
-	for key, d := range c.versions[New].decls {
-		for _, def := range d.defs {
-			span := def.span()
-			if def.doc != nil {
-				span.First = def.file.position(def.doc.Pos()).Line
-			}
-			for _, h := range s.lines[span.File] {
-				switch at := h.Spans[New]; {
-				case at.First > span.Last:
-				// A directive that is gone may have been the first line.
-				case span.First <= max(at.First, at.Last) && holdsDirective(h):
-					retested[key] = true
-				case span.First <= at.Last:
-					own[key] = true
-				}
-			}
-		}
-	}
-	s.covered = c.uses.dependents(retested)
-	maps.Copy(s.covered, own)
-	maps.Copy(s.covered, c.affected)
-}
-
-func holdsDirective(h *Hunk) bool {
-	return slices.ContainsFunc(slices.Concat(h.Text[:]...), func(line string) bool { return strings.Contains(line, "//fencepost:") })
-}
-
 // redefined returns what uses a constant, a variable or a type that both versions have, with
 // other meanings. A variable also gets one from the user's code that sets it.
 func (c *Change) redefined() map[Key]bool {
@@ -123,7 +85,9 @@ func (c *Change) redefined() map[Key]bool {
 	}
 	reached := c.uses.dependents(causes)
 	for key, d := range c.versions[New].decls {
-		if c.isInBoth(key) && (d.kind() != token.FUNC && causes[key] || d.kind() == token.VAR && c.isMadeFrom(key, reached)) {
+		// The old graph also lacks the packages that no changed name reaches.
+		isNew := c.edited[key] && !c.isInBoth(key)
+		if !isNew && (d.kind() != token.FUNC && causes[key] || d.kind() == token.VAR && c.isMadeFrom(key, reached)) {
 			redefined[key] = true
 		}
 	}

@@ -90,7 +90,7 @@ func NamedOf(t types.Type) *types.Named {
 // HasState reports whether a type keeps unexported fields behind exported methods, and
 // whether callers can come by one.
 func (s *Planner) HasState(t *types.Named) bool {
-	if t == nil || !hidesFields(t) || t.Obj().Pkg() != s.Home && (s.Needs.IsStandard(t.Obj().Pkg()) && !library.Stateful.Covers(library.Symbol(t.Obj())) || !input.Nameable(t, s.Home)) {
+	if t == nil || !HidesFields(t) || t.Obj().Pkg() != s.Home && (s.Needs.IsStandard(t.Obj().Pkg()) && !library.Stateful.Covers(library.Symbol(t.Obj())) || !input.Nameable(t, s.Home)) {
 		return false
 	}
 	return len(s.methods(t)) > 0 && (len(s.makers(t)) > 0 || t.Obj().Exported() && s.startsFromZero(t))
@@ -117,7 +117,8 @@ func (s *Planner) startsFromZero(t *types.Named) bool {
 // HasMaker reports whether some function makes values of a type.
 func (s *Planner) HasMaker(t *types.Named) bool { return len(s.makers(t)) > 0 }
 
-func hidesFields(t *types.Named) bool {
+// HidesFields reports whether a type is a struct with state that only its package can set.
+func HidesFields(t *types.Named) bool {
 	fields, ok := t.Underlying().(*types.Struct)
 	return ok && slices.ContainsFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool {
 		return !f.Exported() && f.Name() != "_" && !strings.HasPrefix(input.LibraryName(f.Type()), "sync.")

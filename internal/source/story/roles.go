@@ -124,7 +124,7 @@ func (c collector) describeResult(o *op, t types.Type, outputs *[]int) result {
 	if dispatch := facilities.All.Router(t); r.kind < 0 && dispatch != nil {
 		r.kind = c.addRouter(t, dispatch)
 	}
-	if named := NamedOf(t); r.kind < 0 && o.isMethod() && c.kindOf(o.params[0].typ) >= 0 && !c.IsService(NamedOf(o.params[0].typ)) && named != nil && named.Obj().Pkg() == o.fn.Pkg() && hidesFields(named) && len(c.methods(named)) > 0 && input.Nameable(named, c.Home) {
+	if named := NamedOf(t); r.kind < 0 && o.isMethod() && c.kindOf(o.params[0].typ) >= 0 && !c.IsService(NamedOf(o.params[0].typ)) && named != nil && named.Obj().Pkg() == o.fn.Pkg() && HidesFields(named) && len(c.methods(named)) > 0 && input.Nameable(named, c.Home) {
 		r.kind = c.addKind(named, false)
 	}
 	if r.kind >= 0 && !slices.ContainsFunc(o.results, func(other result) bool { return other.role == handle }) {
