@@ -56,6 +56,7 @@ func (m *module) lookUp() (*resultCache, *entry[int]) {
 	if cached == nil || l.roots[2].PkgPath != "m/p" {
 		m.Fatal("the module was not listed")
 	}
+	cached.listTests(m.Context(), nil)
 	return cached, lookUp[int](cached, l.roots[2])
 }
 
@@ -76,6 +77,13 @@ func TestKeyFollowsAllThatMatters(t *testing.T) {
 		{"a replaced module", edit("lib/lib.go", "//\n"), true},
 		{"an embedded file", edit("dep/data", "2"), true},
 		{"a test", edit("p/p_test.go", "package p\n"), true},
+		{"a set-up", func() {
+			m.append("p/data", "1")
+			m.append("p/setup_test.go", "package p\nimport (_ \"embed\"; _ \"m/other\")\n//go:embed data\nvar data string\nfunc fencepostSetup() {}\n")
+		}, true},
+		{"what only the set-up imports", edit("other/other.go", "//\n"), true},
+		{"what it embeds", edit("p/data", "2"), true},
+		{"another file beside it", edit("p/notes", "1"), false},
 		{"a generated test", edit("p/p_fencepost_test.go", "package p\n"), true},
 		{"a file of another build", edit("p/p_plan9.go", "package p\n"), true},
 		{"go.mod", edit("go.mod", "godebug panicnil=1\n"), true},
