@@ -26,7 +26,7 @@ import (
 type packageState struct {
 	*scope.Scope
 	pkg *load.Package
-	// binary waits for the native build, which runs beside the first searches.
+	// binary makes the native build, or waits for it.
 	binary    func() (*runner.Binary, error)
 	constants map[*types.Var]bool
 	// testSyntax holds the user's own tests, whose literals are hints.
@@ -65,8 +65,13 @@ func Each(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Tar
 		return yes
 	}
 	w := newPackageState(search, s, pkg, targets, runnable)
+	// No job holds a core, or spends its time limit, while the package compiles.
+	binary, err := w.binary()
+	if err == nil {
+		defer binary.Remove()
+	}
+	scope.AwaitTurn(search)
 	var group sync.WaitGroup
-	group.Go(func() { _, _ = w.binary() })
 	for built, i := range runnable {
 		s.Cores <- struct{}{}
 		group.Go(func() {
@@ -81,7 +86,7 @@ func Each(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Tar
 	}
 	group.Wait()
 	// A job that never asked for the build has not been held to the compiled code.
-	if _, err := w.binary(); err != nil {
+	if err != nil {
 		transient.Note(ctx)
 		for _, i := range runnable {
 			if !givesUp(targets[i]) {
@@ -97,6 +102,10 @@ func newPackageState(ctx context.Context, s *scope.Scope, pkg *load.Package, tar
 		Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath,
 		Tags: s.Tags, TestFiles: pkg.Hidden(), Index: pkg.Sites, Fences: instrument.Fences{}, Hooks: pkg.Hooks, Additions: map[string]string{},
 		Overlay: s.Prog.Overlay, Watched: floor.Packages(s.Prog, pkg.Types),
+	}
+	// The user's own test files may import anything.
+	if len(pkg.Helpers) == 0 {
+		spec.Sources = pkg.Sources
 	}
 	for _, file := range pkg.Files {
 		if file.Harness != "" {

@@ -82,7 +82,7 @@ func markFailures(ctx context.Context, s *scope.Scope, pkg *load.Package, tests 
 		}
 	}
 	spec := testSpec(s, pkg, files)
-	spec.Env = []string{"GOARCH=386", "CGO_ENABLED=0"}
+	spec.Env, spec.NoVet = []string{"GOARCH=386", "CGO_ENABLED=0"}, true
 	failures, err := runner.RunTests(ctx, s.Scratch, spec)
 	for _, failure := range failures {
 		if at, err := strconv.Atoi(failure.Subtest); err == nil && at < len(rows[failure.Test]) {

@@ -24,6 +24,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/solve"
+	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
@@ -206,15 +207,21 @@ func (s *Scope) NamesAny(pkg *load.Package) bool {
 func (s *Scope) EachPackage(ctx context.Context, work func(ctx context.Context, i int) error) error {
 	defer debuglog.Phase(ctx, "packages")()
 	group, ctx := errgroup.WithContext(ctx)
-	// One package more than jobs keeps the cores busy while another compiles.
-	group.SetLimit(s.Jobs + 1)
+	// One package more than jobs keeps the cores busy between the stages of another.
+	turns, builds := newTurns(s.Jobs+1, len(s.Packages)), new(runner.Queue)
 	for i := range s.Packages {
+		w := turns.begin(ctx, i)
 		group.Go(func() error {
+			defer w.end()
 			if err := ctx.Err(); err != nil {
 				return err
 			}
 			ctx, end := debuglog.Task(ctx, "package "+s.Packages[i].Path)
 			defer end()
+			// A lone package keeps the turns of the call that it is within, if any.
+			if len(s.Packages) > 1 {
+				ctx = builds.Delay(context.WithValue(ctx, workerKey{}, w), w.delayBuild)
+			}
 			return work(ctx, i)
 		})
 	}

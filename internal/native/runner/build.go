@@ -4,7 +4,8 @@
 // binary together with package agent. A [Session] is a process of that binary
 // which judges, fuzzes and shrinks inputs for one function. [RunTests] runs
 // generated tests against the package as it really is. [Compile] and [Run]
-// are the same machinery for the user's own tests.
+// are the same machinery for the user's own tests. A [Queue] gathers the builds
+// of several packages into one go command.
 //
 // Everything reaches the go command through an overlay, so the user's tree is
 // never written to. The user's code runs with a time limit and a scratch
@@ -63,6 +64,9 @@ type Spec struct {
 	Overlay map[string][]byte
 	// Watched are the packages whose variables a call must not change.
 	Watched []floor.Package
+	// Sources, if known, holds the folders of the package and of all that it imports, but for the
+	// standard library. It lets other packages be built at the same time.
+	Sources []string
 }
 
 // Binary is a built package. It lasts as long as its scratch folder.
@@ -114,9 +118,13 @@ func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
 	}
 	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: hidden, files: files, floored: true, flags: []string{"-vet=off", noRace, "-trimpath=false"}}
 	build.flags = append(build.flags, goenv.OverlayFlags(spec.Overlay)...)
+	build.queued, build.sources = true, spec.Sources
 	program, err := build.compile(ctx, scratchDir)
 	if err != nil {
 		return nil, err
 	}
 	return &Binary{program: program, spec: spec, judgeLimit: 10 * time.Second, searchLimit: time.Minute}, nil
 }
+
+// Remove frees the binary's room before its scratch folder goes.
+func (b *Binary) Remove() { _ = os.RemoveAll(b.scratch) }

@@ -52,6 +52,9 @@ type testBuild struct {
 	floored bool
 	// recorded does so if it can, since without it the runs' reads are only not recorded.
 	recorded bool
+	// queued lets it wait in the context's Queue. Sources, if known, holds the folders that it reads.
+	queued  bool
+	sources []string
 }
 
 // compile builds the test binary, in a new folder within scratchDir.
@@ -65,9 +68,22 @@ func (b *testBuild) compile(ctx context.Context, scratchDir string) (program, er
 	if err != nil {
 		return program{}, err
 	}
+	// Windows needs the extension, and the others do not mind it.
+	p := program{path: filepath.Join(scratch, "test.exe"), dir: b.dir, scratch: scratch}
+	if !b.buildInCompany(ctx, scratchDir, p.path) {
+		if err := b.runGo(ctx, scratch, p.path); err != nil {
+			return program{}, err
+		}
+	}
+	return p, nil
+}
+
+// runGo builds the tests of the package, or of those in some folders. Out is a file, or for
+// several a folder.
+func (b *testBuild) runGo(ctx context.Context, scratch, out string, dirs ...string) error {
 	env, err := goenv.Read(ctx, b.dir)
 	if err != nil {
-		return program{}, err
+		return err
 	}
 	cmd := exec.Command("go")
 	cmd.Dir, cmd.Env = b.dir, slices.Concat(env.Environ(scratch), []string{"PWD=" + b.dir}, b.env)
@@ -77,16 +93,14 @@ func (b *testBuild) compile(ctx context.Context, scratchDir string) (program, er
 			maps.Copy(laid, b.files)
 			files = laid
 		} else if b.floored {
-			return program{}, err
+			return err
 		}
 	}
 	overlay, originals, err := b.writeOverlay(scratch, files)
 	if err != nil {
-		return program{}, err
+		return err
 	}
-	// Windows needs the extension, and the others do not mind it.
-	p := program{path: filepath.Join(scratch, "test.exe"), dir: b.dir, scratch: scratch}
-	args := []string{"test", "-c", "-o", p.path, "-overlay", overlay, "-pgo=off"}
+	args := []string{"test", "-c", "-o", out, "-overlay", overlay, "-pgo=off"}
 	if !env.Has("ldflags") {
 		// Stripping makes the link quicker.
 		args = append(args, "-ldflags=-s -w")
@@ -94,18 +108,18 @@ func (b *testBuild) compile(ctx context.Context, scratchDir string) (program, er
 	if b.tags != "" {
 		args = append(args, "-tags", b.tags)
 	}
-	cmd.Args = slices.Concat(cmd.Args, args, b.flags)
+	cmd.Args = slices.Concat(cmd.Args, args, b.flags, dirs)
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr = &output, &output
 	child, err := start(cmd, (*exec.Cmd).Start)
 	if err != nil {
-		return program{}, err
+		return err
 	}
 	err = child.wait(ctx)
 	if _, exited := errors.AsType[*exec.ExitError](err); exited && output.Len() > 0 {
-		return program{}, &BuildError{Output: originals.Replace(strings.TrimSpace(output.String()))}
+		return &BuildError{Output: originals.Replace(strings.TrimSpace(output.String()))}
 	}
-	return p, err
+	return err
 }
 
 // writeOverlay returns the overlay's file name, and what turns the names of its

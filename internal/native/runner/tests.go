@@ -33,6 +33,8 @@ type TestSpec struct {
 	Run string
 	// Env is added to the go command's environment.
 	Env []string
+	// NoVet spares vet, which would read all that the package imports once more for another GOARCH.
+	NoVet bool
 }
 
 // Failure is a test or subtest that did not pass.
@@ -53,10 +55,13 @@ func (f Failure) TimedOut() bool { return strings.HasSuffix(f.Output, errTimeLim
 // A subtest that kills the process is a failure, and the rest still run. One that
 // passes the time limit is too, and the rest of its own test is left out.
 func RunTests(ctx context.Context, scratchDir string, spec TestSpec) ([]Failure, error) {
-	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files, flags: []string{noRace}, env: spec.Env, recorded: reads.NeedsFloor(ctx)}
+	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files, flags: []string{noRace}, env: spec.Env, recorded: reads.NeedsFloor(ctx), queued: true}
+	if spec.NoVet {
+		build.flags = append(build.flags, "-vet=off")
+	}
 	tests, err := build.compile(ctx, scratchDir)
 	named := func(path string) bool { return strings.Contains(err.Error(), filepath.Base(path)) }
-	if err != nil && !slices.ContainsFunc(slices.Collect(maps.Keys(spec.Files)), named) {
+	if err != nil && !spec.NoVet && !slices.ContainsFunc(slices.Collect(maps.Keys(spec.Files)), named) {
 		// What vet finds in the package's own source is no fault of the tests.
 		build.flags = append(build.flags, "-vet=off")
 		tests, err = build.compile(ctx, scratchDir)

@@ -77,6 +77,11 @@ func (c *checker) describe(u *pending, chosen map[string][]string) (*Package, er
 		Path: meta.PkgPath, Name: meta.Name, Dir: meta.Dir, Cgo: u.info == nil,
 		ModulePath: meta.Module.Path, ModuleDir: meta.Module.Dir, GoVersion: meta.Module.GoVersion,
 	}
+	for below := range packages.Postorder([]*packages.Package{meta}) {
+		if below.Module != nil {
+			pkg.Sources = append(pkg.Sources, below.Dir)
+		}
+	}
 	if !pkg.Cgo {
 		pkg.Types, pkg.Info = u.types, u.info
 		pkg.Sites = instrument.Find(instrument.Source{Fset: c.fset, Files: u.files, Content: u.content, Pkg: u.types, Info: u.info})
