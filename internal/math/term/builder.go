@@ -8,6 +8,9 @@ type Builder struct {
 	store
 	tables map[string]*Table
 	vars   []*Term
+	// visited holds, by ID, the last of the walks to come to each term.
+	visited []uint32
+	walks   uint32
 }
 
 // NewBuilder returns a builder with no variables.
@@ -20,6 +23,16 @@ func (b *Builder) Len() int { return int(b.count) + 1 }
 
 // Vars returns every variable, by index.
 func (b *Builder) Vars() []*Term { return b.vars }
+
+// VarsIn is the function Vars, made quick for the builder's own terms.
+func (b *Builder) VarsIn(terms []*Term) []*Term {
+	b.walks++
+	b.visited = append(b.visited, make([]uint32, b.Len()-len(b.visited))...)
+	return appendVars(nil, terms, func(t *Term) (isNew bool) {
+		isNew, b.visited[t.ID] = b.visited[t.ID] != b.walks, b.walks
+		return isNew
+	})
+}
 
 // NewVar returns a fresh variable, with the next index.
 func (b *Builder) NewVar(s Sort) *Term {

@@ -75,26 +75,25 @@ func (t *Term) IsFalse() bool { return t.Op == Const && t.Sort == Bool && t.Valu
 // Model gives each variable, by index, a value in canonical form.
 type Model []uint64
 
-// Vars returns the distinct variables of some terms of one builder, in order of first use.
+// Vars returns the distinct variables of the terms, in order of first use.
 func Vars(terms ...*Term) []*Term {
-	var vars []*Term
-	// seen holds a bit for each ID. Terms that are made together share a word.
-	seen := map[uint32]uint64{}
-	var walk func(*Term)
-	walk = func(t *Term) {
-		if t == nil || t.Op == Const || seen[t.ID/64]&(1<<(t.ID%64)) != 0 {
-			return
-		}
-		seen[t.ID/64] |= 1 << (t.ID % 64)
-		if t.Op == Var {
-			vars = append(vars, t)
-		}
-		walk(t.A)
-		walk(t.B)
-		walk(t.C)
-	}
+	seen := map[*Term]bool{}
+	return appendVars(nil, terms, func(t *Term) (isNew bool) {
+		isNew, seen[t] = !seen[t], true
+		return isNew
+	})
+}
+
+// appendVars goes into each term that visit says is new.
+func appendVars(vars, terms []*Term, visit func(*Term) bool) []*Term {
 	for _, t := range terms {
-		walk(t)
+		switch {
+		case t == nil || t.Op == Const || !visit(t):
+		case t.Op == Var:
+			vars = append(vars, t)
+		default:
+			vars = appendVars(vars, []*Term{t.A, t.B, t.C}, visit)
+		}
 	}
 	return vars
 }

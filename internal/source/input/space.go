@@ -144,7 +144,7 @@ func (s *Space) Limits(conds []*term.Term) (limits []*term.Term) {
 		return nil
 	}
 	b := s.Terms
-	for _, v := range term.Vars(conds...) {
+	for _, v := range b.VarsIn(conds) {
 		if shape := s.owners[v.Value].Shape; shape.Limited {
 			limits = append(limits, b.Binary(term.Le, b.Int(v.Sort, shape.Min), v), b.Binary(term.Le, v, b.Int(v.Sort, shape.Max)))
 		}
