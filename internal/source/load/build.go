@@ -40,7 +40,7 @@ func (c *checker) describeBuild(env *goenv.Env) *variant {
 			b.wordings[u.types] = c.wording(u)
 		}
 		if u.info != nil && u.meta.Module != nil {
-			b.sources[u.types] = &source{pkg: u.types, info: u.info, files: u.files, leftOut: u.meta.IgnoredFiles}
+			b.sources[u.types] = &source{pkg: u.types, info: namesIn(u.info), files: u.files, leftOut: u.meta.IgnoredFiles}
 		}
 	}
 	return b

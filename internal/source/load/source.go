@@ -2,6 +2,7 @@ package load
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -12,7 +13,8 @@ import (
 
 // source is a package's syntax, with what the files that this build leaves out would do to it.
 type source struct {
-	pkg     *types.Package
+	pkg *types.Package
+	// info is from namesIn.
 	info    *types.Info
 	files   []*ast.File
 	leftOut []string
@@ -25,6 +27,18 @@ type source struct {
 	declaredElsewhere map[string]bool
 	// namedIn and assignedIn give a file left out that uses a name, and one that assigns to it.
 	namedIn, assignedIn map[string]string
+}
+
+// namesIn returns what the names in a package mean, and the constants that a build can change.
+// The rest is far larger, and can go once the package has its SSA.
+func namesIn(info *types.Info) *types.Info {
+	names := &types.Info{Defs: info.Defs, Uses: info.Uses, Types: map[ast.Expr]types.TypeAndValue{}}
+	for e, tv := range info.Types {
+		if _, isUnary := e.(*ast.UnaryExpr); tv.Value != nil && (isUnary || tv.Value.Kind() == constant.String) {
+			names.Types[e] = tv
+		}
+	}
+	return names
 }
 
 func (s *source) read(b *variant) {

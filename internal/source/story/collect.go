@@ -23,7 +23,7 @@ type collector struct {
 }
 
 func (s *Planner) newCollector(stem string, n *needs.Needs) collector {
-	return collector{Planner: s, Operations: &Operations{home: s.Home, needs: n, needsOf: s.Needs.Of}, stem: stem}
+	return collector{Planner: s, Operations: &Operations{home: s.Home, needs: n}, stem: stem}
 }
 
 // ForType returns the operations of a type that HasState, or nil if no story can begin. Stem
@@ -114,6 +114,12 @@ func (c collector) needsCalls(t types.Type) bool {
 // unless one of those left is essential.
 func (c collector) finish(essential func(*op) bool) *Operations {
 	c.addWorld()
+	// To ask later would keep the reader, and with it the types of every expression in the program.
+	for _, o := range c.ops {
+		if o.form == calling && o.fn.Pos().IsValid() {
+			o.needs = c.Needs.Of(o.fn)
+		}
+	}
 	made := make([]bool, len(c.kinds))
 	possible := func(o *op) bool {
 		return !slices.ContainsFunc(o.params, func(p param) bool { return p.role == handle && !made[p.kind] })

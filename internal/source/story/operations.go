@@ -46,8 +46,6 @@ type Operations struct {
 	errorTypes      []types.Type
 
 	needs *needs.Needs
-	// needsOf gives the needs of one of its functions.
-	needsOf func(...*types.Func) *needs.Needs
 	// world is what its tests supply. SetsUp says that they call the user's own set-up.
 	world  value.World
 	setsUp bool
@@ -114,6 +112,8 @@ type op struct {
 	variadic, repeats bool
 	varied            int
 
+	// needs are those of the function that it calls.
+	needs *needs.Needs
 	// setting is what it configures, and step what it supplies.
 	setting needs.Setting
 	step    *facility.Step

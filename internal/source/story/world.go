@@ -207,8 +207,8 @@ func (c *Operations) Obstacle() reason.Reason { return c.obstacle(c.needs) }
 
 // ObstacleIn is Obstacle for one of the functions that its stories call.
 func (c *Operations) ObstacleIn(is func(*types.Func) bool) reason.Reason {
-	if at := slices.IndexFunc(c.ops, func(o *op) bool { return o.form == calling && is(o.fn) }); at >= 0 {
-		return c.obstacle(c.needsOf(c.ops[at].fn))
+	if at := slices.IndexFunc(c.ops, func(o *op) bool { return o.needs != nil && is(o.fn) }); at >= 0 {
+		return c.obstacle(c.ops[at].needs)
 	}
 	return reason.None
 }
