@@ -16,8 +16,8 @@ import (
 var source embed.FS
 
 const (
-	// folder is where the packages seem to be, at the root of the user's module. They
-	// are so compiled once for all its packages.
+	// folder is where the packages seem to be, at the root of the user's module or of the
+	// standard library. They are so compiled once for all its packages.
 	folder  = "_fencepost"
 	ownRoot = "github.com/fencepost-go/fencepost/internal/inject"
 	// header sets the language version, whatever the module's is.
@@ -26,7 +26,7 @@ const (
 
 // Overlay returns the packages as files for a module's overlay, and the import path
 // that they are under there. Package probe is in the folder of each of its recorders,
-// as monitor/probe and mapped/probe, and imports that one.
+// as monitor/probe and mapped/probe, and imports that one. The standard library's path is "".
 func Overlay(moduleDir, modulePath string) (files map[string][]byte, root string, err error) {
 	files, root = map[string][]byte{}, path.Join(modulePath, folder)
 	add := func(name, content string) {

@@ -99,7 +99,7 @@ func Each(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Tar
 
 func newPackageState(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Target, runnable []int) *packageState {
 	spec := runner.Spec{
-		Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath,
+		Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name,
 		Tags: s.Tags, TestFiles: pkg.Hidden(), Index: pkg.Sites, Fences: instrument.Fences{}, Hooks: pkg.Hooks, Additions: map[string]string{},
 		Overlay: s.Prog.Overlay, Watched: floor.Packages(s.Prog, pkg.Types),
 	}

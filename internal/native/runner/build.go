@@ -45,8 +45,6 @@ type Func struct {
 type Spec struct {
 	// Dir, ImportPath and Name are the package's.
 	Dir, ImportPath, Name string
-	// ModuleDir and ModulePath are those of its module.
-	ModuleDir, ModulePath string
 	// Tags is the go command's -tags.
 	Tags string
 	// TestFiles are the absolute names of the _test.go files to leave out.
@@ -80,11 +78,12 @@ type Binary struct {
 // Build compiles a package into a new folder within scratchDir, which is the
 // caller's to remove. What the compiler refuses is a [*BuildError].
 func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
-	files, root, err := inject.Overlay(spec.ModuleDir, spec.ModulePath)
+	// As part of the standard library, the agent is compiled once for every module and checkout.
+	library, root, err := inject.Overlay("src", "")
 	if err != nil {
 		return nil, err
 	}
-	hidden := slices.Clone(spec.TestFiles)
+	files, hidden := map[string][]byte{}, slices.Clone(spec.TestFiles)
 	for path, content := range spec.Overlay {
 		if content == nil {
 			hidden = append(hidden, path)
@@ -118,7 +117,7 @@ func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
 	}
 	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: hidden, files: files, floored: true, flags: []string{"-vet=off", noRace, "-trimpath=false"}}
 	build.flags = append(build.flags, goenv.OverlayFlags(spec.Overlay)...)
-	build.queued, build.sources = true, spec.Sources
+	build.library, build.queued, build.sources = library, true, spec.Sources
 	program, err := build.compile(ctx, scratchDir)
 	if err != nil {
 		return nil, err

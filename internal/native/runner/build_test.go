@@ -64,7 +64,7 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestPackageThatDoesNotInitialise(t *testing.T) {
-	module := subject(t, "Postage").binary.spec.ModuleDir
+	module := filepath.Join(subject(t, "Postage").binary.spec.Dir, "..", "..")
 	must(t, os.Mkdir(filepath.Join(module, "failing"), 0o700))
 	t.Cleanup(func() { must(t, os.RemoveAll(filepath.Join(module, "failing"))) })
 	const source = "package failing\n\nfunc init() { panic(\"no settings\") }\n\nfunc F() {}\n"
@@ -78,7 +78,7 @@ func TestPackageThatDoesNotInitialise(t *testing.T) {
 }
 
 func TestProbesInTwoPackages(t *testing.T) {
-	dir := filepath.Join(subject(t, "Postage").binary.spec.ModuleDir, "cart")
+	dir := filepath.Join(subject(t, "Postage").binary.spec.Dir, "..", "..", "cart")
 	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
 	must(t, os.CopyFS(dir, fstest.MapFS{
 		"cart.go": {Data: []byte(`package cart

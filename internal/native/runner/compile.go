@@ -50,6 +50,8 @@ type testBuild struct {
 	flags, env []string
 	// floored lays package floor over the standard library.
 	floored bool
+	// library holds files to add with the floor, by their paths within GOROOT.
+	library map[string][]byte
 	// recorded does so if it can, since without it the runs' reads are only not recorded.
 	recorded bool
 	// queued lets it wait in the context's Queue. Sources, if known, holds the folders that it reads.
@@ -89,7 +91,7 @@ func (b *testBuild) runGo(ctx context.Context, scratch, out string, dirs ...stri
 	cmd.Dir, cmd.Env = b.dir, slices.Concat(env.Environ(scratch), []string{"PWD=" + b.dir}, b.env)
 	files := b.files
 	if b.floored || b.recorded {
-		if laid, err := layFloor(cmd, env, scratch); err == nil {
+		if laid, err := layFloor(cmd, env, scratch, b.library); err == nil {
 			maps.Copy(laid, b.files)
 			files = laid
 		} else if b.floored {

@@ -9,8 +9,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 )
 
-// layFloor returns the floor as files of an overlay, and readies a go command to take them.
-func layFloor(cmd *exec.Cmd, env *goenv.Env, scratch string) (map[string][]byte, error) {
+// layFloor returns the floor as files of an overlay, with more by their paths within GOROOT, and
+// readies a go command to take them.
+func layFloor(cmd *exec.Cmd, env *goenv.Env, scratch string, more map[string][]byte) (map[string][]byte, error) {
 	changed, err := floor.Files(floor.Target{Root: env.Root, OS: env.OS, Arch: env.Arch})
 	if err != nil {
 		return nil, err
@@ -28,8 +29,10 @@ func layFloor(cmd *exec.Cmd, env *goenv.Env, scratch string) (map[string][]byte,
 		cmd.Env = append(cmd.Env, "GOROOT="+root, "GOTOOLCHAIN=local")
 	}
 	files := map[string][]byte{}
-	for name, source := range changed {
-		files[filepath.Join(root, name)] = source
+	for _, added := range []map[string][]byte{changed, more} {
+		for name, source := range added {
+			files[filepath.Join(root, name)] = source
+		}
 	}
 	return files, nil
 }

@@ -84,7 +84,7 @@ func load(dir string, others ...string) (Spec, error) {
 	pkg := loaded[len(others)]
 	spec := Spec{
 		Dir: pkg.Dir, ImportPath: pkg.PkgPath, Name: pkg.Name,
-		ModuleDir: pkg.Module.Dir, ModulePath: pkg.Module.Path, Index: indexes[len(others)], Others: indexes[:len(others)],
+		Index: indexes[len(others)], Others: indexes[:len(others)],
 	}
 	for _, name := range pkg.Types.Scope().Names() {
 		var funcs []*types.Func

@@ -65,7 +65,7 @@ func run(t *testing.T, dir, name string, args ...string) {
 // nativeTests returns a test for each function that has "row:" lines.
 func nativeTests(t *testing.T, pkg *load.Package) map[string]*Test {
 	tests := map[string]*Test{}
-	spec := runner.Spec{Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath, Index: pkg.Sites}
+	spec := runner.Spec{Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, Index: pkg.Sites}
 	var ordered []*Test
 	for _, fn := range pkg.Funcs {
 		test := testOf(pkg.Types, fn.Name)

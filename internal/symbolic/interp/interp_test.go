@@ -86,7 +86,7 @@ func randomArgs(r *rand.Rand, params []value.Shape) []value.Value {
 
 func TestAgreesWithNative(t *testing.T) {
 	pkg, subjects := mustLoad(t, "./testdata/samples")
-	spec := runner.Spec{Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, ModuleDir: pkg.ModuleDir, ModulePath: pkg.ModulePath, Index: pkg.Sites}
+	spec := runner.Spec{Dir: pkg.Dir, ImportPath: pkg.Path, Name: pkg.Name, Index: pkg.Sites}
 	var mutants []border.Mutant
 	for _, site := range pkg.Sites.Sites {
 		mutants = append(mutants, slices.DeleteFunc(slices.Clone(site.Mutants), func(m border.Mutant) bool { return !m.Moves() && replacements[m.Operator] == nil })...)
