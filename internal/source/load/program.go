@@ -4,7 +4,8 @@
 // that users see for code that does not build. Only what the interpreter can
 // enter is then type-checked from source: the user's code, its dependencies
 // outside the standard library, and the standard packages that package library
-// calls followed. The rest is read from export data, and has no bodies.
+// calls followed. The rest is read from export data, and has no bodies. The tables of
+// constants in dependencies are kept as [Data], and get no SSA.
 package load
 
 import (
