@@ -7,6 +7,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/native/reads"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -83,7 +84,8 @@ func markFailures(ctx context.Context, s *scope.Scope, pkg *load.Package, tests 
 	}
 	spec := testSpec(s, pkg, files)
 	spec.Env, spec.NoVet = []string{"GOARCH=386", "CGO_ENABLED=0"}, true
-	failures, err := runner.RunTests(ctx, s.Scratch, spec)
+	// The sandbox cannot observe a 32-bit process. These rows also run where it can.
+	failures, err := runner.RunTests(reads.Unwatched(ctx), s.Scratch, spec)
 	for _, failure := range failures {
 		if at, err := strconv.Atoi(failure.Subtest); err == nil && at < len(rows[failure.Test]) {
 			rows[failure.Test][at].Width, again = testfile.Wide, again || failure.TimedOut()

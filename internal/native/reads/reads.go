@@ -67,6 +67,9 @@ func Watch(ctx context.Context, scratch string) (context.Context, *Log) {
 	return context.WithValue(ctx, key{}, l), l
 }
 
+// Unwatched returns a context for runs that only repeat others, and are left out of the log.
+func Unwatched(ctx context.Context) context.Context { return context.WithValue(ctx, key{}, nil) }
+
 // NeedsFloor reports whether a context's runs must be built on package floor to be recorded.
 func NeedsFloor(ctx context.Context) bool { return ctx.Value(key{}) != nil && sandbox.Notices() }
 
