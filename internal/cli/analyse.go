@@ -65,6 +65,7 @@ func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style repor
 			progress.without(func() { _ = stream.Part(part) })
 		}
 	})
+	opts.Omit = opts.Results.Omit
 	restorePipes, stopLines := survivePipes(), progress.printEvery(period, opts.Results)
 	returned, err := limit{cmd.Context(), f.budget, reserve(f.budget, blank)}.run(ctx, func(ctx context.Context) error { return work(ctx, opts) })
 	result, errJoin := opts.Results.Close(returned)

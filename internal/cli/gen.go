@@ -97,7 +97,7 @@ func generate(opts gen.Options, style report.Style) analysis {
 		if err := batch.Each(ctx, shared, task); err != nil || shared.Shard > 1 || !shared.Results.IsWhole() {
 			return err
 		}
-		rest := gen.Leftovers(shared.Dir, shared.Patterns, opts)
+		rest := gen.Leftovers(shared.Dir, shared.Patterns, shared.Results.Omitted(), opts)
 		return shared.Results.Add(func() (report.Analysis, error) { return task.Deliver(rest, shared.Progress.Warn) })
 	}
 }

@@ -5,6 +5,8 @@
 // that bear on them. Each is stored as soon as it is done, so a run that is killed loses
 // little. [Results] shows them as they come, and joins them just as "fencepost merge" joins shards.
 //
+// A package that cannot be loaded is left out with those that import it, and the rest go on.
+//
 // The unit is the package because a function's result depends on all of its own: on the
 // constants that seed the search, on who writes each variable, and on which caller is given
 // a helper's borders.
@@ -119,7 +121,7 @@ func open(ctx context.Context, opts Options, l *listing, wanted func(*listing) [
 }
 
 func (opts Options) checkMatch(matched bool) {
-	if !matched && opts.Func != nil && opts.Base == "" && opts.Comparison == nil && opts.Shards == 1 {
+	if !matched && opts.Func != nil && opts.Base == "" && opts.Comparison == nil && opts.Shards == 1 && len(opts.Results.Omitted()) == 0 {
 		opts.Progress.Warn("no function matches --func " + opts.Func.String())
 	}
 }

@@ -79,7 +79,7 @@ func lookUp[T any](c *resultCache, pkg *packages.Package) *entry[T] {
 	}
 	c.before[pkg.PkgPath] = c.read(c.sources, pkg)
 	key := c.before[pkg.PkgPath].key()
-	if key.IsZero() {
+	if _, isSuspect := c.suspect[pkg.PkgPath]; isSuspect || key.IsZero() {
 		return nil
 	}
 	e := cache.Get[entry[T]](c.entries, key)

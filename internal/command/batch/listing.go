@@ -25,22 +25,20 @@ type listing struct {
 	// below and above hold the roots that each one imports, and that import it, however indirectly.
 	below, above map[*packages.Package][]*packages.Package
 	companions   map[*packages.Package][]*packages.Package
+	// suspect holds, by import path, those that the listing finds fault with, and their importers.
+	suspect map[string]load.BrokenPackage
 }
 
-// list returns nil if anything is amiss, and leaves it to a full load to say what.
+// list returns nil if a pattern is amiss, and leaves it to a full load to say what.
 func list(ctx context.Context, opts scope.Options) *listing {
 	roots, err := load.ListRoots(ctx, load.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags})
 	if err != nil {
 		return nil
 	}
-	for pkg := range packages.Postorder(roots) {
-		if len(pkg.Errors) > 0 {
-			return nil
-		}
-	}
 	slices.SortFunc(roots, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
 	type relation = map[*packages.Package][]*packages.Package
 	l := &listing{opts: opts, roots: roots, files: map[string][]string{}, below: relation{}, above: relation{}, companions: relation{}}
+	l.suspect = load.Spread(roots, load.Faults(roots))
 	for _, pattern := range opts.Patterns {
 		if !filepath.IsAbs(pattern) {
 			pattern = filepath.Join(opts.Dir, pattern)

@@ -96,6 +96,22 @@ func (r *Results) Add(deliver func() (report.Analysis, error), paths ...string) 
 	return nil
 }
 
+// Omit records that some packages are not done.
+func (r *Results) Omit(packages []report.NotDone) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.isClosed {
+		r.whole.Made().NotDone = append(r.whole.Made().NotDone, packages...)
+	}
+}
+
+// Omitted returns what Omit has been given.
+func (r *Results) Omitted() []report.NotDone {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.whole.Made().NotDone)
+}
+
 // showReady leaves a lone package to be shown as the whole.
 func (r *Results) showReady() {
 	for !r.isClosed && len(r.packages) > 1 && len(r.unshown) > 0 && r.packages[r.unshown[0]].own != nil {

@@ -13,10 +13,7 @@ package diff
 import (
 	"cmp"
 	"context"
-	"errors"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/command/batch"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
@@ -134,7 +131,7 @@ func (r *session) load(ctx context.Context, overlay load.Overlay) (*scope.Scope,
 		prog, err = load.Packages(ctx, cfg)
 	}
 	if err != nil {
-		return nil, errors.New(strings.ReplaceAll(err.Error(), r.Dir+string(filepath.Separator), ""))
+		return nil, err
 	}
 	return &scope.Scope{Options: r.Scope.Options, Prog: prog, Scratch: r.Scratch, Cores: r.Cores}, nil
 }

@@ -88,6 +88,9 @@ func (r *session) judgeHunk(ctx context.Context, h *impact.Hunk, verdict *report
 			}
 		}
 	}
+	if why := r.change.UnseenUsers(h.Key); verdict.Verdict == report.Same && why != reason.None {
+		verdict.Verdict, verdict.Reason = report.Unproved, why
+	}
 	if verdict.Verdict != report.Same {
 		verdict.Bounds = nil
 	}

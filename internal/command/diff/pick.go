@@ -2,7 +2,6 @@ package diff
 
 import (
 	"context"
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -22,12 +21,12 @@ func (r *session) add(entry report.Entry, key impact.Key) *subject {
 }
 
 // pickByChange loads the old version, and lists the functions that the change can reach.
-func (r *session) pickByChange(ctx context.Context) (err error) {
+func (r *session) pickByChange(ctx context.Context) error {
+	if err := r.loadOld(ctx); err != nil {
+		return err
+	}
 	var before *load.Program
-	if len(r.Plan.Old) > 0 {
-		if r.old, err = r.load(ctx, r.Plan.Overlay); err != nil {
-			return fmt.Errorf("%s: the base does not compile:\n%w", r.Base, err)
-		}
+	if r.old != nil {
 		before = r.old.Prog
 	}
 	if len(r.Plan.New) > 0 {

@@ -37,6 +37,7 @@ func (r *session) pickByReference() error {
 		}
 	}
 	switch {
+	case len(r.Prog.Broken) > 0:
 	case !found:
 		return fmt.Errorf("--reference %s: no such function in the package, or in its tests; one in a package that ends in _test cannot be used", r.Reference)
 	case !fits && r.Func == nil:

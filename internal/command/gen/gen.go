@@ -46,6 +46,7 @@ type Options struct {
 // Run generates tests, and writes none but an ejected one. An error means that a file
 // could not be made, or that the context ended.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*Proposal, error) {
+	s = withoutWaiting(s, opts.FileStates)
 	var plans []*plan
 	functions, named := 0, 0
 	for _, pkg := range s.Packages {

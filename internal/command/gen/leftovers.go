@@ -11,13 +11,22 @@ import (
 )
 
 // Leftovers proposes to remove the generated files in the folders that no longer have any source,
-// and so are no packages. It must come after those that their tests have moved to.
-func Leftovers(dir string, patterns []string, opts Options) *Proposal {
+// and so are no packages. It must come after those that their tests have moved to. It keeps those
+// that wait for a package that is not done.
+func Leftovers(dir string, patterns []string, notDone []report.NotDone, opts Options) *Proposal {
 	short := func(path string) string { return strings.TrimPrefix(path, dir+string(filepath.Separator)) }
+	isWaiting := func(o successor.Orphan) bool {
+		return slices.ContainsFunc(notDone, func(pkg report.NotDone) bool {
+			if filepath.IsAbs(pkg.Folder) {
+				return waitsFor(o, pkg.Folder)
+			}
+			return waitsFor(o, filepath.Join(dir, pkg.Folder))
+		})
+	}
 	proposal := &Proposal{Report: report.NewGen()}
 	orphans := slices.DeleteFunc(slices.Clone(opts.Orphans.Around(dir)), func(o successor.Orphan) bool {
 		_, isMet := get(opts.FileStates, &opts.met, place{o.File, o.Name})
-		return !o.IsDeserted || !isMet && !slices.ContainsFunc(patterns, func(pattern string) bool { return o.IsUnder(dir, pattern) })
+		return !o.IsDeserted || isWaiting(o) || !isMet && !slices.ContainsFunc(patterns, func(pattern string) bool { return o.IsUnder(dir, pattern) })
 	})
 	var paths []string
 	for _, o := range orphans {

@@ -60,6 +60,8 @@ type Options struct {
 	Jobs    int
 
 	Progress Progress
+	// Omit hears of the packages that are not done, from any goroutine.
+	Omit func([]report.NotDone)
 }
 
 // InShard reports whether a package is this shard's. That depends on its import path alone,
@@ -100,7 +102,7 @@ type named struct {
 	name string
 }
 
-// Open loads the packages. The scope must be closed.
+// Open loads the packages, and leaves out those that are broken. The scope must be closed.
 func Open(ctx context.Context, opts Options) (*Scope, error) {
 	defer debuglog.Phase(ctx, "load")()
 	if slices.ContainsFunc(debuglog.Topics, func(topic debuglog.Topic) bool { return debuglog.Wants(ctx, topic) }) {
@@ -111,11 +113,11 @@ func Open(ctx context.Context, opts Options) (*Scope, error) {
 		return nil, err
 	}
 	s := &Scope{Options: opts, Scratch: scratch, Cores: make(chan struct{}, opts.Jobs), mine: map[*load.File]bool{}, ignored: map[named]bool{}}
-	s.Prog, err = load.Packages(ctx, load.Config{
+	s.Prog, err = load.Sound(ctx, load.Config{
 		Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, StandIns: interp.StandIns, Scratch: scratch,
 		Asked: opts.Func, Comparison: opts.Comparison,
-	})
-	if err == nil && opts.Base != "" {
+	}, s.LeaveOut)
+	if err == nil && opts.Base != "" && len(s.Prog.Packages) > 0 {
 		err = s.findUnchanged(ctx)
 	}
 	if err != nil {

@@ -19,7 +19,7 @@ func (c *Change) Doubt(key Key) reason.Reason {
 			return why
 		}
 	}
-	return c.Unseen(key)
+	return c.unseen(key)
 }
 
 // Bounds returns what a proof about a declaration rests on that another build could change.

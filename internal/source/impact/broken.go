@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -45,22 +46,31 @@ func (p *Plan) noteUnseen(broken *packages.Package) {
 		from = p.roots
 	}
 	for pkg := range packages.Postorder(from) {
-		if folder := p.folder(pkg.Dir); folder.unseenImporter == "" {
-			folder.unseenImporter = broken.PkgPath
-		}
+		p.unseen[pkg.Dir] = cmp.Or(p.unseen[pkg.Dir], broken.PkgPath)
 	}
 }
 
-// Unseen returns why a proof about a declaration is not to be trusted, if it rests on there being
+// UnseenUsers returns why not all that depends on a declaration is known, if it is not.
+func (c *Change) UnseenUsers(key Key) reason.Reason {
+	if importer := c.plan.unseen[key.Dir]; importer != "" {
+		return reason.UnseenImporter.Of(importer)
+	}
+	return c.unseen(key)
+}
+
+// unseen returns why a proof about a declaration is not to be trusted, if it rests on there being
 // no importer that does some things, and an importer could not be read. Those are to set one of
 // its variables, to implement one of its interfaces, and to depend on the capacity of a slice.
-func (c *Change) Unseen(key Key) (why reason.Reason) {
-	if importer := c.plan.folder(key.Dir).unseenImporter; importer != "" && mayShareSlice(c.versions[New].decls[key].object(key)) {
+func (c *Change) unseen(key Key) reason.Reason {
+	if len(c.plan.unseen) == 0 {
+		return reason.None
+	}
+	if importer := c.plan.unseen[key.Dir]; importer != "" && mayShareSlice(c.versions[New].decls[key].object(key)) {
 		return reason.UnseenImporter.Of(importer)
 	}
 	var open []Key
 	c.uses.visit(func(used Key) bool {
-		if owner, _ := used.owner(); c.plan.folder(used.Dir).unseenImporter != "" && isOpen(c.versions[New].decls[owner].object(owner)) {
+		if owner, _ := used.owner(); c.plan.unseen[used.Dir] != "" && isOpen(c.versions[New].decls[owner].object(owner)) {
 			open = append(open, used)
 		}
 		return true
@@ -68,7 +78,7 @@ func (c *Change) Unseen(key Key) (why reason.Reason) {
 	if len(open) == 0 {
 		return reason.None
 	}
-	return reason.UnseenImporter.Of(c.plan.folder(slices.MinFunc(open, compareKeys).Dir).unseenImporter)
+	return reason.UnseenImporter.Of(c.plan.unseen[slices.MinFunc(open, compareKeys).Dir])
 }
 
 // isOpen reports whether another package can change what something stands for. By convention none

@@ -47,6 +47,8 @@ type Plan struct {
 	sensitive map[string][]godebug
 	// vendored holds the old versions of the modules that unvendor has replaced.
 	vendored map[string]string
+	// unseen gives, by folder, a package that cannot be loaded and that may import the one there.
+	unseen map[string]string
 }
 
 // folder is what has changed for the package in one.
@@ -61,8 +63,6 @@ type folder struct {
 	newImports, newInit bool
 	// doubts holds those of the plan's that reach all of it.
 	doubts []Key
-	// unseenImporter is a package that may import it, and that cannot be loaded.
-	unseenImporter string
 }
 
 func (p *Plan) folder(dir string) *folder {
@@ -85,7 +85,7 @@ func NewPlan(ctx context.Context, cfg load.Config, base Base) (*Plan, error) {
 	}
 	p := &Plan{
 		Named: map[string]bool{}, Unshared: map[string][]string{}, roots: roots, dirs: map[string]string{}, folders: map[string]*folder{},
-		doubts: map[Key]reason.Reason{}, sensitive: map[string][]godebug{}, vendored: map[string]string{},
+		doubts: map[Key]reason.Reason{}, sensitive: map[string][]godebug{}, vendored: map[string]string{}, unseen: map[string]string{},
 	}
 	for _, root := range roots {
 		p.Named[root.Dir] = true

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/math/solve"
+	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 // strict takes a warning for a failure.
@@ -27,6 +28,7 @@ func Open(t *testing.T, folder string) *scope.Scope {
 	}
 	s, err := scope.Open(t.Context(), scope.Options{
 		Dir: dir, Patterns: []string{"."}, Shard: 1, Shards: 1, Jobs: 2, Timeout: 2 * time.Minute, Solver: solve.Options{Effort: 1}, Progress: strict{t},
+		Omit: func([]report.NotDone) { t.FailNow() },
 	})
 	if err != nil {
 		t.Fatal(err)
