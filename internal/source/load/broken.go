@@ -97,12 +97,12 @@ func brokenError(roots []*packages.Package, atFault []BrokenPackage) error {
 // An import that has no source is the fault of whoever imports it.
 func Faults(roots []*packages.Package) (atFault []BrokenPackage) {
 	for pkg := range packages.Postorder(roots) {
-		if len(pkg.GoFiles) == 0 {
+		if !hasSource(pkg) {
 			continue
 		}
 		messages := messagesOf(pkg)
 		for _, path := range slices.Sorted(maps.Keys(pkg.Imports)) {
-			if imported := pkg.Imports[path]; len(imported.GoFiles) == 0 {
+			if imported := pkg.Imports[path]; !hasSource(imported) {
 				messages = append(messages, messagesOf(imported)...)
 			}
 		}
@@ -185,6 +185,11 @@ func checkPatterns(roots []*packages.Package) error {
 		return errors.New(strings.Join(messages, "\n"))
 	}
 	return nil
+}
+
+// hasSource is false for a folder with only tests, though a listing counts any file that an error names.
+func hasSource(pkg *packages.Package) bool {
+	return len(pkg.GoFiles) > 0 && (len(pkg.Errors) == 0 || !hasOnlyTests(pkg.Dir))
 }
 
 func hasOnlyTests(dir string) (has bool) {

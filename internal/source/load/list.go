@@ -39,7 +39,7 @@ func ListRoots(ctx context.Context, cfg Config) ([]*packages.Package, error) {
 	if err := checkPatterns(roots); err != nil {
 		return nil, err
 	}
-	roots = slices.DeleteFunc(roots, func(root *packages.Package) bool { return len(root.GoFiles) == 0 })
+	roots = slices.DeleteFunc(roots, func(root *packages.Package) bool { return !hasSource(root) })
 	return roots, cfg.checkRoots(roots)
 }
 

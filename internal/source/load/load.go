@@ -175,7 +175,7 @@ func list(ctx context.Context, cfg Config, patterns []string) (roots, streams []
 	}
 	streams = slices.DeleteFunc(slices.Clone(roots), func(pkg *packages.Package) bool { return !slices.Contains(streamPackages, pkg.PkgPath) })
 	roots = slices.DeleteFunc(roots, func(pkg *packages.Package) bool {
-		return len(pkg.GoFiles) == 0 || slices.Contains(streams, pkg) && !slices.Contains(patterns, pkg.PkgPath)
+		return !hasSource(pkg) || slices.Contains(streams, pkg) && !slices.Contains(patterns, pkg.PkgPath)
 	})
 	if err := cfg.checkRoots(roots); err != nil {
 		return nil, nil, err
