@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -46,14 +47,16 @@ func setUp(env *testscript.Env) error {
 	return os.CopyFS(dir, os.DirFS(env.WorkDir))
 }
 
-// await is "await FILE", which waits for a command in the background to write it.
+// await is "await FILE [REGEXP]", which waits for a command in the background to write it.
 func await(ts *testscript.TestScript, _ bool, args []string) {
+	pattern, err := regexp.Compile("(?m)" + strings.Join(args[1:], ""))
+	ts.Check(err)
 	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if _, err := os.Stat(ts.MkAbs(args[0])); err == nil {
+		if content, err := os.ReadFile(ts.MkAbs(args[0])); err == nil && pattern.Match(content) {
 			return
 		}
 	}
-	ts.Fatalf("%s was never written", args[0])
+	ts.Fatalf("%s was never written", strings.Join(args, ": "))
 }
 
 // sharded is "sharded COMMAND FLAGS...". It runs a command on ./... whole and in three shards,
