@@ -65,11 +65,9 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	blank := report.NewAudit()
 	blank.Min, blank.Quick = least, f.Quick
 	return f.analyse(cmd, args, report.Style{}, blank, func(ctx context.Context, opts batch.Options) error {
-		// The changes since a base are found once, and nothing is written until all the tests have run.
-		if f.Base != "" || f.Write {
-			return batch.Together(ctx, opts, func(ctx context.Context, s *scope.Scope) (report.Analysis, error) {
-				return audit.Run(ctx, s, f.Options)
-			})
+		// One result depends on git's history, and the other has written files.
+		if f.Changes = new(audit.Changes); f.Base != "" || f.Write {
+			opts.Cache.Dir = ""
 		}
 		opts.Flags += fmt.Sprintf(" -- %q", f.TestFlags)
 		return batch.Each(ctx, opts, batch.Task[report.Audit]{

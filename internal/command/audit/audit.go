@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/fencepost-go/fencepost/internal/engine/partition"
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
@@ -37,6 +38,15 @@ type Options struct {
 	Quick bool
 	// Write adds the missing rows, in new files.
 	Write bool
+	// Changes, which goes with Base, is shared by the calls of one run.
+	Changes *Changes
+}
+
+// Changes is what has changed since a base, found once. Its zero value is ready.
+type Changes struct {
+	once      sync.Once
+	selection *impact.Selection
+	err       error
 }
 
 // packageAudit is the audit of one package.
@@ -71,9 +81,10 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, erro
 	var audits []*packageAudit
 	var selection *impact.Selection
 	if opts.Base != "" && len(s.Packages) > 0 {
-		var err error
-		if selection, err = s.Since(ctx, opts.Base); err != nil {
-			return nil, err
+		c := opts.Changes
+		c.once.Do(func() { c.selection, c.err = s.Since(ctx, opts.Base) })
+		if selection = c.selection; c.err != nil {
+			return nil, c.err
 		}
 	}
 	subjects := 0

@@ -39,6 +39,9 @@ func (a *packageAudit) search(ctx context.Context) (tests []*testfile.Test, err 
 		return nil, err
 	}
 	for i, t := range targets {
+		if t.Entry.IsUnfinished() {
+			found[i] = findings{}
+		}
 		for _, s := range a.subjects {
 			s.learn(t, found[i])
 		}

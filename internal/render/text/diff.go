@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,29 +28,68 @@ var kindWords = map[report.ErrorKind]string{
 }
 
 // diff has the methods that the text and the Markdown of a Diff share.
-type diff struct{ *report.Diff }
+type diff struct {
+	*report.Diff
+	// isPart says that the run has several packages, whatever is here.
+	isPart bool
+}
 
 func (d diff) packages() []string { return packagesOf(d.Entries()) }
 
-// news is left to details, since one difference may show in several packages.
-func (d diff) news(*printer, string) {}
+// news has the calls that differ for a cause in the package. Another package may show the other
+// differences better, so they are left to details, as are all those of a lone package.
+func (d diff) news(p *printer, pkg string) {
+	if p.stream.told[pkg] {
+		part, causes := d.causedIn(pkg)
+		for _, g := range causes {
+			part.writeDifference(p, g)
+		}
+	}
+}
+
+func (d diff) causedIn(pkg string) (part diff, causes []*uniqueDifference) {
+	part = diff{Diff: new(*d.Diff), isPart: true}
+	part.Functions = slices.DeleteFunc(slices.Clone(d.Functions), func(f report.Compared) bool { return f.Package != pkg })
+	folder := func(position string) string { return filepath.Dir(report.PlaceOf(position).File) }
+	return part, slices.DeleteFunc(part.uniqueDifferences(), func(g *uniqueDifference) bool {
+		return isValue(g.of, g.Difference) || !slices.ContainsFunc(part.Functions, func(f report.Compared) bool { return folder(f.Position) == folder(g.Position) })
+	})
+}
+
+func (d diff) writeDifference(p *printer, g *uniqueDifference) {
+	old, now := d.sides()
+	p.paragraph()
+	p.line("%s: %s (%s)", g.Position, bad.Render(g.name+" "+g.headline()), g.Kind)
+	if g.Change != nil {
+		p.edit(g.Change.Edit)
+	}
+	p.contrast(g.Contrast, old, now)
+	plain := func(code string) string { return code }
+	notes := g.notes(d, plain)
+	if p.brief {
+		notes = g.briefNotes(p, plain)
+	}
+	for _, note := range notes {
+		p.line("  %s", note)
+	}
+}
 
 func (d diff) details(p *printer) {
-	old, now := d.sides()
+	told := map[string][]string{}
+	for pkg := range p.stream.told {
+		_, causes := d.causedIn(pkg)
+		for _, g := range causes {
+			told[g.Position] = slices.Concat(told[g.Position], g.also, []string{g.name})
+		}
+	}
+	d.isPart = len(p.stream.told) > 0
 	for _, g := range d.uniqueDifferences() {
-		p.paragraph()
-		p.line("%s: %s (%s)", g.Position, bad.Render(g.name+" "+g.headline()), g.Kind)
-		if g.Change != nil {
-			p.edit(g.Change.Edit)
-		}
-		p.contrast(g.Contrast, old, now)
-		plain := func(code string) string { return code }
-		notes := g.notes(d, plain)
-		if p.brief {
-			notes = g.briefNotes(p, plain)
-		}
-		for _, note := range notes {
-			p.line("  %s", note)
+		others := slices.DeleteFunc(append([]string{g.name}, g.also...), func(name string) bool { return slices.Contains(told[g.Position], name) })
+		if told[g.Position] == nil {
+			d.writeDifference(p, g)
+		} else if len(others) > 0 {
+			p.paragraph()
+			p.line("%s: the same change alters %s", g.Position, p.list(slices.Compact(others)))
 		}
 	}
 	d.writeUnknown(p)

@@ -24,7 +24,7 @@ func (d diff) uniqueDifferences() (causes []*uniqueDifference) {
 	byPlace := map[string]*uniqueDifference{}
 	rank := func(f report.Compared, difference report.Difference) int {
 		switch {
-		case f.Kind != "" && len(difference.Arguments) == 0:
+		case isValue(f.Kind, difference):
 			return 2
 		case d.holds(f, difference.Position):
 			return 0
@@ -49,6 +49,11 @@ func (d diff) uniqueDifferences() (causes []*uniqueDifference) {
 	return causes
 }
 
+// isValue reports whether a difference shows a value, and no call.
+func isValue(of report.Kind, difference report.Difference) bool {
+	return of != "" && len(difference.Arguments) == 0
+}
+
 // holds reports whether a function is the last to begin before a position.
 func (d diff) holds(f report.Compared, position string) bool {
 	at, own := report.PlaceOf(position), report.PlaceOf(f.Position)
@@ -60,7 +65,7 @@ func (d diff) holds(f report.Compared, position string) bool {
 
 // nameOf adds the package to a name where the report has several.
 func (d diff) nameOf(e report.Compared) string {
-	if e.Kind.IsDeclared() && slices.ContainsFunc(d.Functions, func(f report.Compared) bool { return f.Kind.IsDeclared() && f.Package != e.Package }) {
+	if e.Kind.IsDeclared() && (d.isPart || slices.ContainsFunc(d.Functions, func(f report.Compared) bool { return f.Kind.IsDeclared() && f.Package != e.Package })) {
 		return qualifiedName(e.Entry)
 	}
 	return e.Name

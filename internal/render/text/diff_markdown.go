@@ -16,7 +16,7 @@ const maxComment = 60_000
 // WriteMarkdown writes the result as a comment for a pull request. All that comes from the
 // user's source stays text.
 func WriteMarkdown(w io.Writer, result *report.Diff) error {
-	d := diff{result}
+	d := diff{Diff: result}
 	old, now := d.sides()
 	sections := []string{"### fencepost diff\n\nCompared with " + codeSpan(d.Base) + ". " + d.conclusion() + "\n"}
 	reasons, packages := notDoneGroups(d.Made())

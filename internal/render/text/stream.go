@@ -34,7 +34,7 @@ func viewOf(result report.Analysis) view {
 	case *report.Audit:
 		return audit{r}
 	}
-	return diff{result.(*report.Diff)}
+	return diff{Diff: result.(*report.Diff)}
 }
 
 func packagesOf(entries []report.Entry) (packages []string) {
