@@ -11,6 +11,7 @@ type Builder struct {
 	// visited holds, by ID, the last of the walks to come to each term.
 	visited []uint32
 	walks   uint32
+	found   []*Term
 }
 
 // NewBuilder returns a builder with no variables.
@@ -24,14 +25,15 @@ func (b *Builder) Len() int { return int(b.count) + 1 }
 // Vars returns every variable, by index.
 func (b *Builder) Vars() []*Term { return b.vars }
 
-// VarsIn is the function Vars, made quick for the builder's own terms.
+// VarsIn is the function Vars, made quick for the builder's own terms. The next call overwrites its result.
 func (b *Builder) VarsIn(terms []*Term) []*Term {
 	b.walks++
 	b.visited = append(b.visited, make([]uint32, b.Len()-len(b.visited))...)
-	return appendVars(nil, terms, func(t *Term) (isNew bool) {
+	b.found = appendVars(b.found[:0], terms, func(t *Term) (isNew bool) {
 		isNew, b.visited[t.ID] = b.visited[t.ID] != b.walks, b.walks
 		return isNew
 	})
+	return b.found
 }
 
 // NewVar returns a fresh variable, with the next index.
