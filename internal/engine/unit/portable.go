@@ -62,7 +62,7 @@ func (p *Portability) refuse(why reason.Reason, lost ...fuzz.Catch) {
 
 func stopsAtEncoder(stop reason.Reason) bool {
 	path := stop.Root().Subject()
-	return stop.Root().Is(reason.UnknownPackage) && library.Encoded.Covers(path, "NewWriter") || library.Encoded.Covers(path, "Encode")
+	return stop.Root().Is(reason.UnknownPackage) && (library.Encoded.Covers(path, "NewWriter") || library.Encoded.Covers(path, "Encode"))
 }
 
 func isBinary(text string) bool { return !utf8.ValidString(text) }
