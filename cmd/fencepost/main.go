@@ -8,7 +8,10 @@ import (
 	"github.com/fencepost-go/fencepost/internal/cli"
 )
 
+// run is replaced in a build with the tag profile.
+var run = cli.Main
+
 func main() {
 	go paceCollector()
-	os.Exit(cli.Main())
+	os.Exit(run())
 }

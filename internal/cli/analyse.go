@@ -70,7 +70,8 @@ func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style repor
 	returned, err := limit{cmd.Context(), f.budget, reserve(f.budget, blank)}.run(ctx, func(ctx context.Context) error { return work(ctx, opts) })
 	result, errJoin := opts.Results.Close(returned)
 	stopLines()
-	err = cmp.Or(err, errJoin, end())
+	end()
+	err = cmp.Or(err, errJoin)
 	progress.finish()
 	if restorePipes(); err != nil {
 		return err
@@ -80,7 +81,7 @@ func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style repor
 
 // unkeyedFlags have no bearing on what is found in a package. Every other
 // one is part of the cache's key.
-var unkeyedFlags = []string{"json", "verbose", "sarif", "html", "jobs", "budget", "min", "shard", "dry-run", "check", "debug", "cpuprofile"}
+var unkeyedFlags = []string{"json", "verbose", "sarif", "html", "jobs", "budget", "min", "shard", "dry-run", "check", "debug"}
 
 func flagsKey(cmd *cobra.Command) string {
 	words := cmd.Name()

@@ -3,7 +3,7 @@ package pin
 import (
 	"regexp"
 
-	"github.com/fencepost-go/fencepost/internal/inject/agent"
+	"github.com/fencepost-go/fencepost/internal/inject/protocol"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 )
@@ -28,9 +28,9 @@ func (e *Executor) reportEffect() {
 	}
 }
 
-func describeEffect(effect agent.Effect) reason.Reason {
+func describeEffect(effect protocol.Effect) reason.Reason {
 	switch {
-	case effect == agent.Effect{}:
+	case effect == protocol.Effect{}:
 		return reason.None
 	case effect.Variable != "":
 		return reason.SharedState

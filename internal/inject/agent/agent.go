@@ -23,55 +23,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/protocol"
+
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/monitor"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
-
-// PipesVariable is the environment variable that holds the descriptors from
-// which the agent reads and to which it writes.
-const PipesVariable = "FENCEPOST_AGENT_PIPES"
-
-// Hello names the function to serve.
-type Hello struct {
-	Func      int
-	Signature value.Signature
-	// Sites are those of the packages in the Numbering.
-	Numbering border.Numbering
-	Sites     []border.Site
-	// Dir is the package's folder, with forward slashes.
-	Dir string
-}
-
-// Request has exactly one of its pointers set.
-type Request struct {
-	// Open says which fences the runs may pass.
-	Open   value.World
-	Judge  *JudgeRequest
-	Fuzz   *fuzz.Request
-	Shrink *fuzz.ShrinkRequest
-}
-
-// JudgeRequest asks for a verdict that holds for Repeats more calls.
-type JudgeRequest struct {
-	Args    []value.Value
-	Mutants []border.Mutant
-	Repeats int
-}
-
-// Reply has the field that answers its request.
-type Reply struct {
-	Verdict fuzz.Verdict
-	Found   [][]value.Value
-	Shrunk  []value.Value
-	// Stuck says that the clock ended the fuzzing.
-	Stuck bool
-	// Effect is that of the plain call, or of any in the fuzzer. Spoiled says that some run had one, so the
-	// process is no longer as a test's would be.
-	Effect  Effect
-	Spoiled bool
-}
 
 // Package is what the generated test hands over from the package under test.
 type Package struct {
@@ -108,7 +65,7 @@ func Serve(pkg Package) {
 	debug.SetMemoryLimit(384 << 20)
 
 	var in, out uintptr
-	_, err := fmt.Sscan(os.Getenv(PipesVariable), &in, &out)
+	_, err := fmt.Sscan(os.Getenv(protocol.PipesVariable), &in, &out)
 	if err == nil {
 		err = serve(pkg, in, out)
 	}
@@ -120,7 +77,7 @@ func Serve(pkg Package) {
 
 func serve(pkg Package, in, out uintptr) error {
 	requests, replies := gob.NewDecoder(os.NewFile(in, "requests")), gob.NewEncoder(os.NewFile(out, "replies"))
-	var hello Hello
+	var hello protocol.Hello
 	if err := requests.Decode(&hello); err != nil {
 		return err
 	}
@@ -128,12 +85,12 @@ func serve(pkg Package, in, out uintptr) error {
 	subject := newSubject(pkg, &hello)
 	target := &fuzz.Target{Subject: subject, Signature: &hello.Signature, Sites: hello.Sites}
 	watcher := newWatcher(pkg.Floor, in, out)
-	var reply Reply
+	var reply protocol.Reply
 	for {
 		if err := replies.Encode(&reply); err != nil {
 			return err
 		}
-		var request Request
+		var request protocol.Request
 		if err := requests.Decode(&request); err != nil {
 			return err
 		}
@@ -169,7 +126,7 @@ func growStack(at int) byte {
 	return frame[at]
 }
 
-func answer(target *fuzz.Target, watcher *watcher, request *Request) Reply {
+func answer(target *fuzz.Target, watcher *watcher, request *protocol.Request) protocol.Reply {
 	switch {
 	case request.Fuzz != nil:
 		reply := fuzzUntilStuck(target, request.Fuzz)
@@ -177,7 +134,7 @@ func answer(target *fuzz.Target, watcher *watcher, request *Request) Reply {
 		return reply
 	case request.Shrink != nil:
 		began := time.Now()
-		return Reply{Shrunk: target.Shrink(*request.Shrink), Spoiled: watcher.effect(began) != Effect{}}
+		return protocol.Reply{Shrunk: target.Shrink(*request.Shrink), Spoiled: watcher.effect(began) != protocol.Effect{}}
 	default:
 		return watcher.judge(*target, request.Judge)
 	}
@@ -189,7 +146,7 @@ const stuckAfter = 2 * time.Second
 
 // fuzzUntilStuck returns what has been found when the search ends or gets stuck. The parent then ends
 // the process.
-func fuzzUntilStuck(target *fuzz.Target, request *fuzz.Request) Reply {
+func fuzzUntilStuck(target *fuzz.Target, request *fuzz.Request) protocol.Reply {
 	run, findings := target.PrepareFuzz(*request)
 	ended, runs := make(chan bool, 1), &target.Subject.(*subject).runs
 	go func() { ended <- finishes(run) }()
@@ -200,14 +157,14 @@ func fuzzUntilStuck(target *fuzz.Target, request *fuzz.Request) Reply {
 			if !returned {
 				runtime.Goexit()
 			}
-			return Reply{Found: findings()}
+			return protocol.Reply{Found: findings()}
 		case <-time.After(stuckAfter):
 		}
 	}
-	return Reply{Found: findings(), Stuck: true}
+	return protocol.Reply{Found: findings(), Stuck: true}
 }
 
-func judge(target *fuzz.Target, request *JudgeRequest) fuzz.Verdict {
+func judge(target *fuzz.Target, request *protocol.JudgeRequest) fuzz.Verdict {
 	verdict := target.Judge(request.Args, request.Mutants)
 	for i := 0; i < request.Repeats && verdict.Outcome.End != value.Stopped; i++ {
 		if !reflect.DeepEqual(target.Judge(request.Args, nil).Outcome, verdict.Outcome) {

@@ -8,6 +8,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/fencepost-go/fencepost/internal/inject/protocol"
+
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/monitor"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -21,12 +23,6 @@ type Floor struct {
 	// Unwatched lists, as path.Name or path.*, the types whose values change inside as they are
 	// used, and act the same for it.
 	Unwatched string
-}
-
-// Effect is a side effect that was noticed. At most one field is set.
-type Effect struct {
-	// Call is a system call that was refused, and Variable a package variable that changed.
-	Call, Variable string
 }
 
 // watcher refuses system calls, and notices changes to package variables.
@@ -95,21 +91,21 @@ func (w *watcher) reset() {
 }
 
 // fuzzed returns the effect that some run of the fuzzer was kept from, if any.
-func (w *watcher) fuzzed() Effect {
+func (w *watcher) fuzzed() protocol.Effect {
 	if call := w.refusedInRun.Load(); call != nil {
-		return Effect{Call: *call}
+		return protocol.Effect{Call: *call}
 	}
-	return Effect{}
+	return protocol.Effect{}
 }
 
 // effect returns what the runs since a time have done, if anything.
-func (w *watcher) effect(since time.Time) Effect {
+func (w *watcher) effect(since time.Time) protocol.Effect {
 	// A logger may leave its writing to a goroutine.
 	runtime.Gosched()
 	if call := w.refused.Load(); call != nil {
-		return Effect{Call: *call}
+		return protocol.Effect{Call: *call}
 	}
-	return Effect{Variable: w.variables.changed(time.Since(since))}
+	return protocol.Effect{Variable: w.variables.changed(time.Since(since))}
 }
 
 // plainRun is a subject whose first run has no outcome if it has an effect.
@@ -119,7 +115,7 @@ type plainRun struct {
 	began   time.Time
 	// runs counts the outcomes, and effect is the first one's.
 	runs   int
-	effect Effect
+	effect protocol.Effect
 }
 
 // Outcome implements fuzz.Subject.
@@ -130,18 +126,18 @@ func (p *plainRun) Outcome() value.Outcome {
 	}
 	p.watcher.variables.trust(false)
 	monitor.OnTrust = nil
-	if p.effect = p.watcher.effect(p.began); p.effect != (Effect{}) {
+	if p.effect = p.watcher.effect(p.began); p.effect != (protocol.Effect{}) {
 		return value.Outcome{End: value.Stopped}
 	}
 	return outcome
 }
 
 // judge is the function judge, with what the runs did besides.
-func (w *watcher) judge(target fuzz.Target, request *JudgeRequest) Reply {
+func (w *watcher) judge(target fuzz.Target, request *protocol.JudgeRequest) protocol.Reply {
 	plain := &plainRun{Subject: target.Subject, watcher: w, began: time.Now()}
 	target.Subject, monitor.OnTrust, *w.Once = plain, w.variables.trust, w.variables.once
 	defer func() { monitor.OnTrust, *w.Once = nil, nil }()
-	reply := Reply{Verdict: judge(&target, request), Effect: plain.effect}
-	reply.Spoiled = plain.effect != Effect{} || plain.runs > 1 && w.effect(plain.began) != Effect{}
+	reply := protocol.Reply{Verdict: judge(&target, request), Effect: plain.effect}
+	reply.Spoiled = plain.effect != protocol.Effect{} || plain.runs > 1 && w.effect(plain.began) != protocol.Effect{}
 	return reply
 }

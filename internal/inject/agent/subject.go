@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"sync/atomic"
 
+	"github.com/fencepost-go/fencepost/internal/inject/protocol"
+
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/monitor"
@@ -36,7 +38,7 @@ type subject struct {
 	dir   string
 }
 
-func newSubject(pkg Package, hello *Hello) *subject {
+func newSubject(pkg Package, hello *protocol.Hello) *subject {
 	fn := reflect.ValueOf(pkg.Funcs[hello.Func])
 	s := &subject{call: fn.Call, pkg: &pkg, signature: &hello.Signature, dir: hello.Dir, errors: newClassifier(pkg, &hello.Signature)}
 	if fn.Type().IsVariadic() {

@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/fencepost-go/fencepost/internal/inject/agent"
 	"github.com/fencepost-go/fencepost/internal/inject/monitor"
+	"github.com/fencepost-go/fencepost/internal/inject/protocol"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
 	"github.com/fencepost-go/fencepost/internal/native/transient"
 )
@@ -62,7 +62,7 @@ func connect(ctx context.Context, p *program) (*connection, error) {
 	defer closeAll(out)
 	conn := &connection{to: to, from: from, requests: gob.NewEncoder(to), replies: gob.NewDecoder(from)}
 	cmd := p.command("-test.run=^Test" + entryStem + "X*$")
-	cmd.Env = append(cmd.Env, fmt.Sprintf("%s=%d %d", agent.PipesVariable, inherit(cmd, in), inherit(cmd, out)))
+	cmd.Env = append(cmd.Env, fmt.Sprintf("%s=%d %d", protocol.PipesVariable, inherit(cmd, in), inherit(cmd, out)))
 	cmd.Stderr = &conn.stderr
 	if conn.process, err = p.startConfined(ctx, cmd, conn.noteRefusal); err != nil {
 		closeAll(to, from)
@@ -71,14 +71,14 @@ func connect(ctx context.Context, p *program) (*connection, error) {
 	return conn, nil
 }
 
-// exchange sends an agent.Hello or agent.Request. After an error, which is a
+// exchange sends an protocol.Hello or protocol.Request. After an error, which is a
 // *crash unless ctx has ended, the agent is gone.
-func (conn *connection) exchange(ctx context.Context, message any, limit time.Duration) (agent.Reply, error) {
+func (conn *connection) exchange(ctx context.Context, message any, limit time.Duration) (protocol.Reply, error) {
 	limited, cancel := context.WithTimeoutCause(ctx, limit, errTimeLimit)
 	defer cancel()
 	spare := context.AfterFunc(limited, conn.process.kill)
 	conn.refused.Store(nil)
-	var reply agent.Reply
+	var reply protocol.Reply
 	err := conn.requests.Encode(message)
 	if err == nil {
 		err = conn.replies.Decode(&reply)
@@ -91,13 +91,13 @@ func (conn *connection) exchange(ctx context.Context, message any, limit time.Du
 	}
 	ended := conn.process.wait(limited)
 	if ctx.Err() != nil {
-		return agent.Reply{}, ctx.Err()
+		return protocol.Reply{}, ctx.Err()
 	}
 	// A process that says nothing as it dies was killed from outside.
 	if errors.Is(ended, errTimeLimit) || !crashLine.Match(conn.stderr.text) {
 		transient.Note(ctx)
 	}
-	return agent.Reply{}, &crash{reason: whyEnded(ended, conn.stderr.text)}
+	return protocol.Reply{}, &crash{reason: whyEnded(ended, conn.stderr.text)}
 }
 
 // whyEnded gives the reason for a process's early end, on one line.

@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/fencepost-go/fencepost/internal/inject/agent"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/protocol"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
@@ -22,7 +22,7 @@ func (s *Session) Judge(ctx context.Context, args []value.Value, mutants []borde
 	switch {
 	case err != nil || crashed == nil && !reply.Spoiled:
 		return reply.Verdict, err
-	case reply.Effect != agent.Effect{} && s.Effect != agent.Effect{}:
+	case reply.Effect != protocol.Effect{} && s.Effect != protocol.Effect{}:
 		return stopped(args), nil
 	case crashed != nil && !crashed.refused && len(mutants) == 0:
 		return reply.Verdict, nil
@@ -34,11 +34,11 @@ func stopped(args []value.Value) fuzz.Verdict {
 	return fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
 }
 
-func (s *Session) judge(ctx context.Context, args []value.Value, mutants []border.Mutant, repeats int) (agent.Reply, *crash, error) {
-	request := agent.Request{Judge: &agent.JudgeRequest{Args: args, Mutants: mutants, Repeats: repeats}}
+func (s *Session) judge(ctx context.Context, args []value.Value, mutants []border.Mutant, repeats int) (protocol.Reply, *crash, error) {
+	request := protocol.Request{Judge: &protocol.JudgeRequest{Args: args, Mutants: mutants, Repeats: repeats}}
 	reply, err := s.ask(ctx, request, s.binary.judgeLimit)
 	if crashed, ok := errors.AsType[*crash](err); ok {
-		return agent.Reply{Verdict: stopped(args)}, crashed, nil
+		return protocol.Reply{Verdict: stopped(args)}, crashed, nil
 	}
 	return reply, nil, err
 }

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/debuglog"
-	"github.com/fencepost-go/fencepost/internal/inject/agent"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/protocol"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
@@ -23,7 +23,7 @@ type Session struct {
 	// Open says which fences the runs may pass.
 	Open value.World
 	// Effect is the first side effect that a call was seen to have.
-	Effect agent.Effect
+	Effect protocol.Effect
 
 	binary    *Binary
 	fn        int
@@ -51,31 +51,31 @@ func (s *Session) Close() {
 func (s *Session) Fuzz(ctx context.Context, req fuzz.Request) ([][]value.Value, error) {
 	// So many mutated and broken-off runs may have spoilt the package's variables.
 	defer s.Close()
-	reply, err := s.ask(ctx, agent.Request{Fuzz: &req}, s.binary.searchLimit*time.Duration(max(req.Effort, 1)))
+	reply, err := s.ask(ctx, protocol.Request{Fuzz: &req}, s.binary.searchLimit*time.Duration(max(req.Effort, 1)))
 	s.Effect = cmp.Or(s.Effect, reply.Effect)
 	return reply.Found, err
 }
 
 // Shrink is fuzz.Target.Shrink, natively. If the process dies, the error says why.
 func (s *Session) Shrink(ctx context.Context, req fuzz.ShrinkRequest) ([]value.Value, error) {
-	reply, err := s.ask(ctx, agent.Request{Shrink: &req}, s.binary.searchLimit)
+	reply, err := s.ask(ctx, protocol.Request{Shrink: &req}, s.binary.searchLimit)
 	return reply.Shrunk, err
 }
 
-func (s *Session) ask(ctx context.Context, request agent.Request, limit time.Duration) (agent.Reply, error) {
+func (s *Session) ask(ctx context.Context, request protocol.Request, limit time.Duration) (protocol.Reply, error) {
 	if err := ctx.Err(); err != nil {
-		return agent.Reply{}, err
+		return protocol.Reply{}, err
 	}
 	if s.conn == nil {
 		if err := s.open(ctx); err != nil {
-			return agent.Reply{}, err
+			return protocol.Reply{}, err
 		}
 	}
 	request.Open = s.Open
 	reply, err := s.conn.exchange(ctx, request, limit)
 	if refusal := s.conn.refused.Load(); err == nil && refusal != nil {
 		// The agent does not know that a run failed for this, so nothing that it found holds.
-		reply, err = agent.Reply{}, &crash{reason: "it tried to " + refusal.String(), refused: true}
+		reply, err = protocol.Reply{}, &crash{reason: "it tried to " + refusal.String(), refused: true}
 	}
 	if err != nil || reply.Spoiled {
 		s.Close()
@@ -89,7 +89,7 @@ func (s *Session) open(ctx context.Context) (err error) {
 	if s.conn, err = connect(ctx, &s.binary.program); err != nil {
 		return err
 	}
-	hello := agent.Hello{Func: s.fn, Signature: spec.Funcs[s.fn].Signature, Numbering: s.numbering, Sites: s.sites, Dir: filepath.ToSlash(spec.Dir)}
+	hello := protocol.Hello{Func: s.fn, Signature: spec.Funcs[s.fn].Signature, Numbering: s.numbering, Sites: s.sites, Dir: filepath.ToSlash(spec.Dir)}
 	if _, err = s.conn.exchange(ctx, hello, s.binary.searchLimit); err != nil {
 		s.Close()
 	}

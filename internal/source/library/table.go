@@ -1,7 +1,7 @@
 package library
 
 import (
-	"database/sql"
+	"errors"
 	"os"
 	"strings"
 
@@ -43,7 +43,7 @@ var table = map[string]*entry{
 	"database/sql": {
 		class: effectful, effect: reason.Database,
 		harmless:  "Null*",
-		sentinels: map[string]error{"ErrNoRows": sql.ErrNoRows},
+		sentinels: map[string]error{"ErrNoRows": errors.New("sql: no rows in result set")},
 	},
 	"embed":            {class: computing},
 	"encoding":         {class: interpreted},
