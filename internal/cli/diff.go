@@ -17,6 +17,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
 	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
 type diffFlags struct {
@@ -83,21 +84,25 @@ func (f *diffFlags) run(cmd *cobra.Command, patterns []string) error {
 	})
 }
 
-// narrow makes the plan, and returns patterns for only the packages that the change may reach.
+// narrow makes the plan, and returns patterns for only the packages that the change may reach or has broken.
 func (f *diffFlags) narrow(ctx context.Context, opts scope.Options) (narrowed []string, err error) {
 	scratch, err := goenv.MakeScratch(ctx, "")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	if f.Plan, err = impact.NewPlan(ctx, load.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, Scratch: scratch}, f.Base); err != nil {
+	cfg := load.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, StandIns: interp.StandIns, Scratch: scratch}
+	if f.Plan, err = impact.NewPlan(ctx, cfg, f.Base); err != nil {
+		return nil, err
+	}
+	broken, err := f.Plan.BrokenBesides(ctx, cfg)
+	if err != nil {
 		return nil, err
 	}
 	f.comparison.Unshared = f.Plan.Unshared
-	if len(f.Plan.New) == 0 {
+	if narrowed = slices.Concat(f.Plan.New, broken); len(narrowed) == 0 {
 		return []string{f.Plan.Smallest}, nil
 	}
-	narrowed = slices.Clone(f.Plan.New)
 	for _, pattern := range opts.Patterns {
 		if path, err := filepath.Abs(pattern); err == nil && filepath.Ext(path) == ".go" && slices.Contains(narrowed, filepath.Dir(path)) {
 			narrowed = append(narrowed, path)

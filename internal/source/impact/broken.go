@@ -2,6 +2,8 @@ package impact
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -11,6 +13,31 @@ import (
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
+
+// BrokenBesides returns the folders of the packages that have changed and do not build, though the
+// change reaches no name there. An import that is not used is enough for that.
+func (p *Plan) BrokenBesides(ctx context.Context, cfg load.Config) (dirs []string, err error) {
+	cfg.Patterns, cfg.Bare = nil, true
+	for pkg := range packages.Postorder(p.roots) {
+		if isOwn(pkg) && len(pkg.GoFiles) > 0 && len(p.folder(pkg.Dir).sources()) > 0 && !slices.Contains(p.New, pkg.Dir) {
+			cfg.Patterns = append(cfg.Patterns, pkg.Dir)
+		}
+	}
+	if len(cfg.Patterns) == 0 {
+		return nil, nil
+	}
+	_, err = load.Packages(ctx, cfg)
+	broken, isBroken := errors.AsType[*load.BrokenError](err)
+	if !isBroken {
+		return nil, err
+	}
+	for _, pkg := range broken.Packages {
+		if slices.Contains(cfg.Patterns, pkg.Dir) {
+			dirs = append(dirs, pkg.Dir)
+		}
+	}
+	return dirs, nil
+}
 
 // LeaveOut takes some broken packages out of the plan, with all that import them. It returns
 // those of the importers that the user has named, and that were not among them.
