@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"strconv"
 	"testing"
 
@@ -13,7 +14,15 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"fencepost": main, "exits": exits})
+	testscript.Main(m, map[string]func(){"fencepost": withTwoJobs(main), "exits": withTwoJobs(exits)})
+}
+
+// withTwoJobs keeps fencepost itself concurrent, whatever the programs that it starts are given.
+func withTwoJobs(command func()) func() {
+	return func() {
+		runtime.GOMAXPROCS(2)
+		command()
+	}
 }
 
 // exits is "exits CODE fencepost ARGS...", which fails on any other exit code.

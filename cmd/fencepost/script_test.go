@@ -44,6 +44,8 @@ func setUp(env *testscript.Env) error {
 	env.Setenv("FENCEPOST_PROGRESS", "off")
 	// The many short processes spend much of their time collecting a small heap.
 	env.Setenv("GOGC", "400")
+	// The scripts fill the cores, so the go command and the linker gain nothing by more threads.
+	env.Setenv("GOMAXPROCS", "1")
 	return os.CopyFS(dir, os.DirFS(env.WorkDir))
 }
 

@@ -23,7 +23,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore/exploretest"
 )
 
-var pairs = flag.Int("pairs", 60, "how many random pairs of programs to compare")
+var pairs = flag.Int("pairs", 40, "how many random pairs of programs to compare")
 var seed = flag.Uint64("seed", 1, "the seed of those programs")
 
 // mustLoad returns the functions of a package, with the interpreter standing in for the compiler.

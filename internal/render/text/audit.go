@@ -192,11 +192,12 @@ func (p *printer) score(a *report.Audit) {
 	if offered && len(a.Files) == 0 {
 		p.line("To add the missing calls as tests, run again with --write.")
 	}
-	if !isWhole(a.Made()) {
+	switch {
+	case !isWhole(a.Made()):
 		p.line("%s", warning.Render("Not every package was measured, so that is not the whole score."))
-	} else if s.Percent < a.Min && !a.Found() {
+	case s.Percent < a.Min && !a.Found():
 		p.line("That is one shard's score. Merge holds the whole to --min %g.", a.Min)
-	} else if a.Found() {
+	case a.Found():
 		p.line("%s", bad.Render(fmt.Sprintf("That is below --min %g.", a.Min)))
 	}
 }
