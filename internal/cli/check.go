@@ -42,6 +42,7 @@ Directives in a function's doc comment say more:
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, patterns []string) error {
+	f.asUsed = true
 	return f.analyse(cmd, patterns, report.Style{}, report.NewCheck(), byPackage(func(ctx context.Context, s *scope.Scope) (*report.Check, error) {
 		return check.Run(ctx, s, f.Options)
 	}))

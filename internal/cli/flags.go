@@ -28,7 +28,7 @@ type sharedFlags struct {
 	function, tags, shard, solver, state, base string
 	effort, jobs                               int
 	timeout, budget                            time.Duration
-	noCache, pictures                          bool
+	noCache, pictures, asUsed                  bool
 	config                                     config.Config
 	comparison                                 *load.Comparison
 }
@@ -78,7 +78,7 @@ func (f *sharedFlags) registerSearch(cmd *cobra.Command) {
 
 // options checks the flags.
 func (f *sharedFlags) options(patterns []string) (s scope.Options, err error) {
-	s = scope.Options{Patterns: patterns, Tags: f.tags, Jobs: f.jobs, Base: f.base, Config: f.config, Blind: f.state == "blind", Comparison: f.comparison, Pictures: f.pictures}
+	s = scope.Options{Patterns: patterns, Tags: f.tags, Jobs: f.jobs, Base: f.base, Config: f.config, Blind: f.state == "blind", Comparison: f.comparison, Pictures: f.pictures, AsUsed: f.asUsed}
 	if len(patterns) == 0 {
 		s.Patterns = []string{"."}
 	}

@@ -117,6 +117,7 @@ var (
 	Unloadable      = define("does-not-load", "cannot be loaded")
 	ImportsBroken   = define("imports-broken", "imports {package}, which {cause}")
 	BrokenInBase    = define("broken-in-base", "{cause} in the base")
+	CodeUnparsed    = define("code-unparsed", "has a test of {name}, which may have moved to {file}, which does not parse")
 	TestMayMove     = define("test-may-move", "may exchange a generated test with {package}, which is not done")
 	TestsFail       = define("tests-fail", "has tests that fail")
 	TestsUnmeasured = define("tests-unmeasured", "has tests that cannot be measured")

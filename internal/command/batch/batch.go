@@ -213,7 +213,7 @@ func (r *run[T]) analyse(ctx context.Context, s *scope.Scope) error {
 			if e.Read, err = whatWasRead(); err != nil && r.Verbose {
 				s.Progress.Warn(fmt.Sprintf("%s is not cached, since %v", pkg.Path, err))
 			}
-			isLasting = err == nil && (e.Read != nil || len(pkg.Helpers) == 0)
+			isLasting = err == nil && (len(pkg.Helpers) == 0 || r.cached != nil && r.cached.tests[pkg.Path] != nil)
 		}
 		if isLasting {
 			store(r.cached, pkg.Path, e, false)

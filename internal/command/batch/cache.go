@@ -66,7 +66,7 @@ func (c *resultCache) read(sources *cache.Sources, pkg *packages.Package) inputs
 	for _, root := range append([]*packages.Package{pkg}, c.companions[pkg]...) {
 		parts = append(parts, cache.KeyOf(fmt.Sprintf("%q", c.files[root.Dir]), sources.Package(root)))
 		if root != pkg && hasHelpers(root.Dir) {
-			parts = append(parts, sources.Folder(root.Dir, isOwnTest))
+			parts = append(parts, sources.Folder(root.Dir, isOwnTest), sources.Tests(c.tests[root.PkgPath]))
 		}
 	}
 	return inputs{pkg, cache.KeyOf("inputs", parts...), sources.Folder(pkg.Dir, testfile.IsGenerated)}

@@ -36,8 +36,9 @@ func (c *resultCache) listTests(ctx context.Context, tests *Tests) {
 	}
 	cfg := load.Config{Dir: c.opts.Dir, Tags: c.opts.Tags}
 	var paths, flags []string
-	for _, pkg := range c.mine() {
-		if tests != nil || hasHelpers(pkg.Dir) {
+	for _, pkg := range c.roots {
+		// Another shard's helpers decide whether it loads as a companion.
+		if tests != nil && c.opts.InShard(pkg.PkgPath) || hasHelpers(pkg.Dir) {
 			paths, cfg.Patterns = append(paths, pkg.PkgPath), append(cfg.Patterns, pkg.Dir)
 		}
 	}
@@ -66,9 +67,10 @@ func hasHelpers(dir string) bool {
 }
 
 // watch returns the context for the work on a package, and a function that then says what its
-// test code read. That returns nil where none runs, and an error where the reads are not known.
+// runs read. Where test code runs, that returns an error if the reads are not all known. Elsewhere
+// only initialisers can read, and it returns as much as the system lets us see.
 func (c *resultCache) watch(ctx context.Context, path, scratch string) (context.Context, func() (*observed, error)) {
-	if c == nil || c.tests[path] == nil || c.before[path].key().IsZero() {
+	if c == nil || c.before[path].key().IsZero() {
 		return ctx, func() (*observed, error) { return nil, nil }
 	}
 	ctx, log := reads.Watch(ctx, scratch)
@@ -77,6 +79,9 @@ func (c *resultCache) watch(ctx context.Context, path, scratch string) (context.
 		seen.Environment = seen.Environment || c.sources.UsesCgo(c.tests[path])
 		if seen.Key = c.sources.Afresh().Reads(seen.Set); seen.Key.IsZero() && log.Err() == nil {
 			return nil, errors.New("a run opens a file that cannot be read")
+		}
+		if c.tests[path] == nil && !seen.Key.IsZero() {
+			return seen, nil
 		}
 		return seen, log.Err()
 	}

@@ -16,7 +16,7 @@ import (
 func Leftovers(dir string, patterns []string, notDone []report.NotDone, opts Options) *Proposal {
 	short := func(path string) string { return strings.TrimPrefix(path, dir+string(filepath.Separator)) }
 	isWaiting := func(o successor.Orphan) bool {
-		return slices.ContainsFunc(notDone, func(pkg report.NotDone) bool {
+		return o.Unparsed != "" || slices.ContainsFunc(notDone, func(pkg report.NotDone) bool {
 			if filepath.IsAbs(pkg.Folder) {
 				return waitsFor(o, pkg.Folder)
 			}

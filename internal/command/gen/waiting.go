@@ -19,7 +19,7 @@ import (
 func withoutWaiting(s *scope.Scope, states *FileStates) *scope.Scope {
 	ready, broken := *s, slices.Clone(s.Prog.Broken)
 	ready.Packages = slices.Clone(s.Packages)
-	for before := 0; before < len(broken); {
+	for before := -1; before < len(broken); {
 		before = len(broken)
 		ready.Packages = slices.DeleteFunc(ready.Packages, func(pkg *load.Package) bool {
 			for _, o := range states.Orphans.Around(pkg.Dir) {
@@ -28,6 +28,11 @@ func withoutWaiting(s *scope.Scope, states *FileStates) *scope.Scope {
 				}
 				if at := slices.IndexFunc(broken, func(other load.BrokenPackage) bool { return waitsFor(o, other.Dir) }); at >= 0 {
 					broken = append(broken, load.BrokenPackage{Path: pkg.Path, Dir: pkg.Dir, Reason: reason.TestMayMove.Of(broken[at].Path), Cause: broken[at].Path})
+					return true
+				}
+				// That file's package may be another shard's, or not among the patterns.
+				if o.Unparsed != "" {
+					broken = append(broken, load.BrokenPackage{Path: pkg.Path, Dir: pkg.Dir, Reason: reason.CodeUnparsed.Of(o.Name, s.Short(o.Unparsed))})
 					return true
 				}
 			}

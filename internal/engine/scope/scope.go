@@ -47,6 +47,8 @@ type Options struct {
 	Base   string
 	Config config.Config
 
+	// AsUsed prefers the type arguments of callers to those of generated tests.
+	AsUsed bool
 	// Blind sets the fields of a type with state directly, in place of calling it.
 	Blind bool
 	// Pictures adds to results what a page needs: maps and rows.
@@ -115,7 +117,7 @@ func Open(ctx context.Context, opts Options) (*Scope, error) {
 	s := &Scope{Options: opts, Scratch: scratch, Cores: make(chan struct{}, opts.Jobs), mine: map[*load.File]bool{}, ignored: map[named]bool{}}
 	s.Prog, err = load.Sound(ctx, load.Config{
 		Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, StandIns: interp.StandIns, Scratch: scratch,
-		Asked: opts.Func, Comparison: opts.Comparison,
+		Asked: opts.Func, AsUsed: opts.AsUsed, Comparison: opts.Comparison,
 	}, s.LeaveOut)
 	if err == nil && opts.Base != "" && len(s.Prog.Packages) > 0 {
 		err = s.findUnchanged(ctx)

@@ -49,6 +49,7 @@ func (p *Plan) changedNames(dir string) nameSet {
 	var (
 		texts, outlines [2]map[string]string
 		ordered, blanks [2][]string
+		clauses         [2]string
 	)
 	folder, changed, defs := p.folder(dir), nameSet{}, map[string]definition{}
 	for side, overlay := range []load.Overlay{p.Overlay, nil} {
@@ -57,6 +58,9 @@ func (p *Plan) changedNames(dir string) nameSet {
 			file := parse(overlay, path)
 			if file != nil && file.broken {
 				return nameSet{everything: true}
+			}
+			if file != nil && !strings.Contains(file.constraint(), "ignore") {
+				clauses[side] = file.syntax.Name.Name
 			}
 			blanks[side] = append(blanks[side], file.blankImports()...)
 			for _, def := range file.definitions() {
@@ -72,6 +76,7 @@ func (p *Plan) changedNames(dir string) nameSet {
 		blanks[side] = slices.Compact(slices.Sorted(slices.Values(blanks[side])))
 	}
 	folder.newImports, folder.newInit = !slices.Equal(blanks[Old], blanks[New]), texts[Old][startUp] != texts[New][startUp]
+	folder.renamed = clauses[Old] != clauses[New] && !slices.Contains(clauses[:], "")
 	moved := reordered(ordered)
 	for name, def := range defs {
 		if texts[Old][name] != texts[New][name] || slices.Contains(moved, name) {

@@ -61,6 +61,8 @@ type folder struct {
 	embedded, foreign, sensitive bool
 	// These say that its blank imports have changed, or its init functions.
 	newImports, newInit bool
+	// renamed says that its package clause has changed, so its importers may no longer build.
+	renamed bool
 	// doubts holds those of the plan's that reach all of it.
 	doubts []Key
 }
@@ -193,6 +195,9 @@ func (p *Plan) narrow(before []*packages.Package) {
 		} else {
 			// The source of another module is not followed.
 			whole = whole || len(folder.changed)+len(imported) > 0 || old != nil && old.Dir != pkg.Dir
+		}
+		for _, other := range pkg.Imports {
+			whole = whole || p.folder(other.Dir).renamed
 		}
 		if whole {
 			folder.reached = nameSet{everything: true}

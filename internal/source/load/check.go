@@ -67,6 +67,7 @@ type checker struct {
 
 	comparison *Comparison
 	asked      *regexp.Regexp
+	asUsed     bool
 	overlay    Overlay
 	// declarations is filled by find, a package at a time.
 	declarations   map[*types.Package]map[token.Pos]ast.Node

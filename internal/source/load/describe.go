@@ -46,7 +46,7 @@ func (c *checker) complete(u *pending, pkg *Package, loaded []*types.Info) (err 
 		pkg.Sites, err = c.cgoSites(u)
 		return err
 	}
-	in := sync.OnceValue(func() *instantiator { return newInstantiator(c.fset, pkg, loaded) })
+	in := sync.OnceValue(func() *instantiator { return newInstantiator(c.fset, pkg, loaded, c.asUsed) })
 	for _, fn := range pkg.Funcs {
 		if fn.Object == nil {
 			if in().instantiate(fn); fn.Object != nil && c.comparison != nil {

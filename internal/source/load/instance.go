@@ -28,13 +28,21 @@ type instantiator struct {
 }
 
 // newInstantiator gathers uses: those in generated tests come first, so that a test
-// keeps its types whichever packages are loaded, and the package's own come next.
-func newInstantiator(fset *token.FileSet, pkg *Package, loaded []*types.Info) *instantiator {
+// keeps its types whichever packages are loaded, and the package's own come next. Under
+// asUsed those in tests come last, since they may have been guesses.
+func newInstantiator(fset *token.FileSet, pkg *Package, loaded []*types.Info, asUsed bool) *instantiator {
 	in := &instantiator{fset: fset, pkg: pkg, uses: map[string][][]string{}}
-	for _, path := range pkg.TestFiles {
-		if strings.HasSuffix(path, GeneratedSuffix) {
-			in.addWritten(path)
+	addTests := func() {
+		for _, path := range pkg.TestFiles {
+			if strings.HasSuffix(path, GeneratedSuffix) {
+				in.addWritten(path)
+			}
 		}
+	}
+	if asUsed {
+		defer addTests()
+	} else {
+		addTests()
 	}
 	for _, info := range slices.Concat([]*types.Info{pkg.Info}, loaded) {
 		for _, ident := range slices.SortedFunc(maps.Keys(info.Instances), in.bySource) {

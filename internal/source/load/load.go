@@ -32,6 +32,8 @@ type Config struct {
 	Scratch string
 	// Asked, which may be nil, matches the only functions that are needed.
 	Asked *regexp.Regexp
+	// AsUsed gives generic functions the type arguments of their callers, before those of their tests.
+	AsUsed bool
 	// Comparison is nil unless the packages are to be compared with another version.
 	Comparison *Comparison
 	// Bare is for code that is only to be read. It leaves out directives, helpers, stories and harnesses.
@@ -64,6 +66,7 @@ func Packages(ctx context.Context, cfg Config) (*Program, error) {
 	}
 	c := newChecker(roots, streams)
 	c.list = func(paths []string) ([]*packages.Package, error) { return packages.Load(cfg.request(ctx), paths...) }
+	c.asUsed = cfg.AsUsed
 	c.tags, c.asked, c.comparison, c.overlay = cfg.Tags, cfg.Asked, cfg.Comparison, cfg.overlay()
 	c.env, c.sizes = cfg.env, types.SizesFor("gc", cfg.env.Arch)
 	if err := c.checkAll(ctx); err != nil {

@@ -9,7 +9,10 @@
 package successor
 
 import (
+	"bytes"
 	"cmp"
+	"go/parser"
+	"go/token"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,6 +32,8 @@ type Orphan struct {
 	Dir, To string
 	// IsDeserted says that the file's folder has no source left.
 	IsDeserted bool
+	// Unparsed is a file in which code that seems gone may be, since it has the name and does not parse.
+	Unparsed string
 }
 
 // IsUnder reports whether a go pattern, given in a folder, reaches down to the orphan's.
@@ -129,7 +134,24 @@ func find(root string) (orphans []Orphan) {
 		}
 	}
 	for _, old := range lost {
+		if old.To == "" {
+			old.Unparsed = unparsedWith(all, old.Name)
+		}
 		orphans = append(orphans, old.Orphan)
 	}
 	return orphans
+}
+
+func unparsedWith(all []*folder, name string) string {
+	last := []byte(name[strings.LastIndex(name, ".")+1:])
+	for _, f := range all {
+		for _, path := range f.sources {
+			if content, _ := os.ReadFile(path); bytes.Contains(content, last) { // Loading reports one that cannot be read.
+				if _, err := parser.ParseFile(token.NewFileSet(), path, content, parser.SkipObjectResolution); err != nil {
+					return path
+				}
+			}
+		}
+	}
+	return ""
 }
