@@ -3,7 +3,31 @@
 
 package value
 
-import "testing"
+import (
+	"reflect"
+	"testing"
+)
+
+// TestFencepostShape_At pins the borders of Shape.At.
+func TestFencepostShape_At(t *testing.T) {
+	tests := []struct {
+		name string
+		s    *Shape
+		i    int
+		want *Shape
+	}{
+		{name: "i < len(s.Parts): true", s: &Shape{Parts: []Shape{{}}}, i: 0, want: &Shape{}},
+		{name: "i%len(s.Parts): before a step", s: &Shape{Parts: []Shape{{Len: 1}, {}}}, i: 3, want: &Shape{}},
+		{name: "i < len(s.Parts): on, i%len(s.Parts): on a step", s: &Shape{Parts: []Shape{{}, {}}}, i: 2, want: &Shape{}},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			if got := tt.s.At(tt.i); !reflect.DeepEqual(got, tt.want) {
+				t.Errorf("Shape.At() = %+v, want %+v", got, tt.want)
+			}
+		})
+	}
+}
 
 // TestFencepostShape_Has pins the borders of Shape.Has.
 func TestFencepostShape_Has(t *testing.T) {

@@ -16,11 +16,6 @@ func TestFencepostZero(t *testing.T) {
 		want Value
 	}{
 		{
-			name: "i%len(s.Parts): on a step",
-			s:    &Shape{Kind: Complex, Len: 3, Parts: []Shape{{}, {}}},
-			want: Value{Elems: []Value{{}, {}, {}}},
-		},
-		{
 			name: "s.Form == AsTime: on",
 			s: &Shape{
 				Kind:  Complex,
@@ -47,6 +42,11 @@ func TestFencepostZero(t *testing.T) {
 		{name: "s.Kind == Error: on", s: &Shape{Kind: Error}, want: Value{Nil: true}},
 		{name: "s.Kind == Opaque: on", s: &Shape{Kind: Opaque}, want: Value{Nil: true}},
 		{name: "s.Kind == Cut: on", s: &Shape{Kind: Cut}, want: Value{Nil: true}},
+		{
+			name: "s.Kind == Complex: on",
+			s:    &Shape{Kind: Complex, Len: 3, Parts: []Shape{{}, {}}},
+			want: Value{Elems: []Value{{}, {}, {}}},
+		},
 		{name: "s.Kind == Array: on", s: &Shape{Kind: Array}, want: Value{Elems: []Value{}}},
 		{name: "s.Kind == Struct: on", s: &Shape{Kind: Struct}, want: Value{Elems: []Value{}}},
 	}
