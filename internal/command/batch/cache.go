@@ -25,6 +25,8 @@ type resultCache struct {
 	before map[string]inputs
 	// tests holds what the test binary is made of, for each package whose test code runs.
 	tests map[string][]*packages.Package
+	// helped holds the roots that may have a set-up or a provider.
+	helped map[*packages.Package]bool
 
 	grown     atomic.Bool
 	complaint sync.Once
@@ -54,7 +56,10 @@ func openCache(l *listing, env cache.Environment, settings cache.Settings, flags
 		parts = append(parts, cache.FileKey(z3))
 	}
 	run := cache.KeyOf(fmt.Sprintf("%q %q %#v", l.opts.Dir, flags, l.opts.Config), parts...)
-	return &resultCache{listing: l, entries: entries, sources: cache.NewSources(env), run: run, before: map[string]inputs{}, tests: map[string][]*packages.Package{}}
+	return &resultCache{
+		listing: l, entries: entries, sources: cache.NewSources(env), run: run,
+		before: map[string]inputs{}, tests: map[string][]*packages.Package{}, helped: map[*packages.Package]bool{},
+	}
 }
 
 func (c *resultCache) read(sources *cache.Sources, pkg *packages.Package) inputs {
@@ -65,7 +70,7 @@ func (c *resultCache) read(sources *cache.Sources, pkg *packages.Package) inputs
 	}
 	for _, root := range append([]*packages.Package{pkg}, c.companions[pkg]...) {
 		parts = append(parts, cache.KeyOf(fmt.Sprintf("%q", c.files[root.Dir]), sources.Package(root)))
-		if root != pkg && hasHelpers(root.Dir) {
+		if root != pkg && c.helped[root] {
 			parts = append(parts, sources.Folder(root.Dir, isOwnTest), sources.Tests(c.tests[root.PkgPath]))
 		}
 	}
@@ -95,9 +100,12 @@ func store[T any](c *resultCache, path string, e *entry[T], written bool) {
 	if c == nil {
 		return
 	}
-	before := c.before[path]
-	now := c.read(c.sources.Afresh(), before.pkg)
-	if now.key().IsZero() || now.rest != before.rest || (now.generated != before.generated) != written {
+	before, sources := c.before[path], c.sources.Afresh()
+	if (sources.Folder(before.pkg.Dir, testfile.IsGenerated) != before.generated) != written {
+		return
+	}
+	now := c.read(sources, before.pkg)
+	if now.key().IsZero() || now.rest != before.rest {
 		return
 	}
 	c.grown.Store(true)

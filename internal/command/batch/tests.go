@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -38,7 +39,7 @@ func (c *resultCache) listTests(ctx context.Context, tests *Tests) {
 	var paths, flags []string
 	for _, pkg := range c.roots {
 		// Another shard's helpers decide whether it loads as a companion.
-		if tests != nil && c.opts.InShard(pkg.PkgPath) || hasHelpers(pkg.Dir) {
+		if c.helped[pkg] = hasHelpers(pkg.Dir); c.helped[pkg] || tests != nil && c.opts.InShard(pkg.PkgPath) {
 			paths, cfg.Patterns = append(paths, pkg.PkgPath), append(cfg.Patterns, pkg.Dir)
 		}
 	}
@@ -62,7 +63,7 @@ func hasHelpers(dir string) bool {
 			return false
 		}
 		content, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-		return err != nil || load.DeclaresHelper(content)
+		return err != nil || bytes.Contains(content, []byte("fencepost")) && load.DeclaresHelper(content)
 	})
 }
 

@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -20,8 +19,8 @@ type Sources struct {
 	packages, owned map[*packages.Package]Key
 	// files holds keys by stamp. It lasts for one run, within which no edit keeps a file's time.
 	files *sync.Map
-	// cgo holds whether each package has C code.
-	cgo *sync.Map
+	// cgo holds whether each package has C code, and fixed the key of each that no edit can change.
+	cgo, fixed *sync.Map
 }
 
 type stamp struct {
@@ -31,29 +30,41 @@ type stamp struct {
 
 // NewSources returns sources of which nothing has been read.
 func NewSources(env Environment) *Sources {
-	return (&Sources{env: env, files: &sync.Map{}, cgo: &sync.Map{}}).Afresh()
+	return (&Sources{env: env, files: &sync.Map{}, cgo: &sync.Map{}, fixed: &sync.Map{}}).Afresh()
 }
 
 // Afresh returns sources that see what has been edited meanwhile. Any goroutine may call it.
 func (s *Sources) Afresh() *Sources {
-	return &Sources{env: s.env, packages: map[*packages.Package]Key{}, owned: map[*packages.Package]Key{}, files: s.files, cgo: s.cgo}
+	return &Sources{env: s.env, packages: map[*packages.Package]Key{}, owned: map[*packages.Package]Key{}, files: s.files, cgo: s.cgo, fixed: s.fixed}
 }
 
 // Package digests all that goes into building a package, what it imports included.
 func (s *Sources) Package(pkg *packages.Package) Key {
 	if key, known := s.packages[pkg]; known {
 		return key
+	} else if key, known := s.fixed.Load(pkg); known {
+		return key.(Key)
 	}
 	s.packages[pkg] = Key{} // An import cycle has no key.
-	var parts []Key
+	parts, isFixed := []Key{s.Alone(pkg)}, s.env.isFixed(pkg.Dir) && (pkg.Module == nil || !pkg.Module.Main)
 	for _, path := range slices.Sorted(maps.Keys(pkg.Imports)) {
 		parts = append(parts, s.Package(pkg.Imports[path]))
+		_, isToo := s.fixed.Load(pkg.Imports[path])
+		isFixed = isFixed && isToo
 	}
-	if pkg.Module != nil || !s.env.isFixed(pkg.Dir) {
-		parts = append(parts, s.own(pkg))
+	if s.packages[pkg] = KeyOf("package", parts...); isFixed {
+		s.fixed.Store(pkg, s.packages[pkg])
 	}
-	s.packages[pkg] = KeyOf(fmt.Sprintf("%q", append([]string{pkg.PkgPath, pkg.Dir}, pkg.GoFiles...)), parts...)
 	return s.packages[pkg]
+}
+
+// Alone digests a package without what it imports.
+func (s *Sources) Alone(pkg *packages.Package) Key {
+	label := strings.Join(append([]string{pkg.PkgPath, pkg.Dir}, pkg.GoFiles...), "\x00")
+	if pkg.Module == nil && s.env.isFixed(pkg.Dir) {
+		return KeyOf(label)
+	}
+	return KeyOf(label, s.own(pkg))
 }
 
 func (s *Sources) own(pkg *packages.Package) Key {
