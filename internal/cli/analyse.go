@@ -34,10 +34,11 @@ func byPackage[T any, R interface {
 
 // analyse does the work, and prints its result as it comes. Blank is the result for no package.
 func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style report.Style, blank report.Analysis, work analysis) (err error) {
-	opts := batch.Options{Flags: flagsKey(cmd), Verbose: f.verbose, Hurried: f.budget > 0}
+	opts := batch.Options{Flags: flagsKey(cmd), Verbose: f.verbose}
 	if opts.Options, err = f.options(patterns); err != nil {
 		return err
 	}
+	opts.Hurried = f.budget > 0
 	if !f.noCache && !f.debug.needsSearch() {
 		if opts.Cache, err = cache.UserSettings(); err != nil {
 			return err

@@ -38,8 +38,6 @@ type Options struct {
 	Flags string
 	// Verbose says how much came from the cache.
 	Verbose bool
-	// Hurried says that time may run out, so the most promising packages go first.
-	Hurried bool
 	Results *Results
 }
 

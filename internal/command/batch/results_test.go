@@ -61,7 +61,7 @@ func TestABudgetGoesToTheMostBordersFirst(t *testing.T) {
 	m.append("other/other.go", "func F(n int) bool { return n > 1 }\n")
 	m.append("user/user.go", "func G(n int) bool { return n > 1 && n < 5 }\n")
 	m.append("p/p.go", "func H(n int) bool { return n > 1 && n < 5 && n != 3 }\n")
-	s := Options{Options: scope.Options{Dir: m.dir, Patterns: []string{"./other", "./p", "./user"}, Progress: quiet{}}, Hurried: true}
+	s := Options{Options: scope.Options{Dir: m.dir, Patterns: []string{"./other", "./p", "./user"}, Progress: quiet{}, Hurried: true}}
 	ctx, cutoff := scope.WithCutoff(t.Context())
 	s.Results = NewResults(report.NewCheck(), cutoff, func(report.Analysis) {})
 	var order []string

@@ -103,10 +103,6 @@ func newPackageState(ctx context.Context, s *scope.Scope, pkg *load.Package, tar
 		Tags: s.Tags, TestFiles: pkg.Hidden(), Index: pkg.Sites, Fences: instrument.Fences{}, Hooks: pkg.Hooks, Additions: map[string]string{},
 		Overlay: s.Prog.Overlay, Watched: floor.Packages(s.Prog, pkg.Types),
 	}
-	// The user's own test files may import anything.
-	if len(pkg.Helpers) == 0 {
-		spec.Sources = pkg.Sources
-	}
 	for _, file := range pkg.Files {
 		if file.Harness != "" {
 			spec.Additions[file.Path] = file.Harness

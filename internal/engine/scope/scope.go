@@ -17,14 +17,11 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/fencepost-go/fencepost/internal/debuglog"
 	"github.com/fencepost-go/fencepost/internal/engine/config"
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/math/solve"
-	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 	"github.com/fencepost-go/fencepost/internal/source/impact"
@@ -60,6 +57,8 @@ type Options struct {
 	// Timeout bounds the time for one function.
 	Timeout time.Duration
 	Jobs    int
+	// Hurried says that time may run out, so the most promising packages go first, a few at a time.
+	Hurried bool
 
 	Progress Progress
 	// Omit hears of the packages that are not done, from any goroutine.
@@ -205,31 +204,6 @@ func (s *Scope) NamesPart(u unit.Unit) bool {
 // NamesAny reports whether --func and --base let anything in a package through.
 func (s *Scope) NamesAny(pkg *load.Package) bool {
 	return slices.ContainsFunc(unit.All(s.Prog, pkg), s.NamesUnit)
-}
-
-// EachPackage calls work with the index of each of the Packages, a few at a time.
-func (s *Scope) EachPackage(ctx context.Context, work func(ctx context.Context, i int) error) error {
-	defer debuglog.Phase(ctx, "packages")()
-	group, ctx := errgroup.WithContext(ctx)
-	// One package more than jobs keeps the cores busy between the stages of another.
-	turns, builds := newTurns(s.Jobs+1, len(s.Packages)), new(runner.Queue)
-	for i := range s.Packages {
-		w := turns.begin(ctx, i)
-		group.Go(func() error {
-			defer w.end()
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			ctx, end := debuglog.Task(ctx, "package "+s.Packages[i].Path)
-			defer end()
-			// A lone package keeps the turns of the call that it is within, if any.
-			if len(s.Packages) > 1 {
-				ctx = builds.Delay(context.WithValue(ctx, workerKey{}, w), w.delayBuild)
-			}
-			return work(ctx, i)
-		})
-	}
-	return group.Wait()
 }
 
 // Short returns a path, or a position, relative to Dir if it lies within.

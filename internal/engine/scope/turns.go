@@ -4,44 +4,35 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"time"
 )
 
-const (
-	// maxOpen bounds the packages that are begun and not done, beyond those that have a turn.
-	maxOpen = 20
-	// maxDelay is how long a build may wait for company.
-	maxDelay = 5 * time.Second
-)
+// maxOpen bounds the packages that are begun and not done. It lets one group begin as another ends.
+const maxOpen = 2 * maxGroup
 
-// turns lets a few packages work at a time, the earliest first. One that needs a build gives up
-// its turn, and the build is put off until there is nothing else to do. By then others are
-// waiting too, and they are built together.
+// turns lets a few packages work at a time, the earliest first. One that waits for the build of
+// its group gives up its turn.
 type turns struct {
 	mu      sync.Mutex
 	changed sync.Cond
-	// free counts the turns that nobody has. It is negative while overdue builds are made.
-	free int
-	// unbegun counts the packages still to come, and room how many of them may begin now. That
-	// grows as packages are done, so that the first results come soon.
-	unbegun, room, growth int
-	// fresh counts the packages that have not yet needed a build.
-	fresh int
-	// ready holds those that want a turn, and waiting those whose builds do, oldest first.
-	ready, waiting []*worker
+	// free counts the turns that nobody has, and open the packages that are begun and not done.
+	free, open int
+	// fresh holds the members of the latest group that are not done, until it has had a build.
+	fresh map[*worker]bool
+	// ready holds those that want a turn.
+	ready []*worker
 }
 
 // worker is a package that has been begun.
 type worker struct {
 	*turns
-	index            int
-	hasTurn, isFresh bool
+	index   int
+	hasTurn bool
 }
 
 type workerKey struct{}
 
-func newTurns(count, packages int) *turns {
-	t := &turns{free: count, unbegun: packages, room: count, growth: maxOpen}
+func newTurns(count int) *turns {
+	t := &turns{free: count, fresh: map[*worker]bool{}}
 	t.changed.L = &t.mu
 	return t
 }
@@ -60,29 +51,22 @@ func (t *turns) await(ctx context.Context, holds func() bool) {
 	}
 }
 
-func (t *turns) isSpare() bool { return t.free > 0 && len(t.ready) == 0 }
-
-// begin waits until the next package may begin.
-func (t *turns) begin(ctx context.Context, index int) *worker {
+// begin waits until the next package may begin. The first of a group also waits for the last
+// group's build, or two go commands would compile the same imports.
+func (t *turns) begin(ctx context.Context, index int, isFirst bool) *worker {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.await(ctx, func() bool { return t.isSpare() && t.room > 0 })
-	t.free, t.unbegun, t.room, t.fresh = t.free-1, t.unbegun-1, t.room-1, t.fresh+1
-	return &worker{turns: t, index: index, hasTurn: true, isFresh: true}
-}
-
-func (w *worker) take() {
-	if !w.hasTurn {
-		w.free, w.hasTurn = w.free-1, true
-	}
+	t.await(ctx, func() bool {
+		return t.free > 0 && len(t.ready) == 0 && t.open < maxOpen && (!isFirst || len(t.fresh) == 0)
+	})
+	w := &worker{turns: t, index: index, hasTurn: true}
+	t.free, t.open, t.fresh[w] = t.free-1, t.open+1, true
+	return w
 }
 
 func (w *worker) release() {
 	if w.hasTurn {
 		w.free, w.hasTurn = w.free+1, false
-	}
-	if w.isFresh {
-		w.fresh, w.isFresh = w.fresh-1, false
 	}
 }
 
@@ -90,40 +74,37 @@ func (w *worker) end() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.release()
-	grown := min(w.growth, 2)
-	w.room, w.growth = w.room+1+grown, w.growth-grown
+	delete(w.fresh, w)
+	w.open--
 	w.changed.Broadcast()
 }
 
-// delayBuild returns when the package's build is due, or the context ends.
-func (w *worker) delayBuild(ctx context.Context) {
-	limited, cancel := context.WithTimeout(ctx, maxDelay)
-	defer cancel()
+// Yield implements runner.Turn.
+func (w *worker) Yield() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.release()
-	w.waiting = append(w.waiting, w)
-	w.await(limited, func() bool {
-		return w.isSpare() && min(w.room, w.unbegun) == 0 && w.fresh == 0 && slices.Index(w.waiting, w) <= 0
-	})
-	if w.waiting = slices.DeleteFunc(w.waiting, func(other *worker) bool { return other == w }); ctx.Err() == nil {
-		w.take()
-	}
+	w.changed.Broadcast()
 }
 
-// AwaitTurn is for a package that has had a build made, and has much to do with it.
-func AwaitTurn(ctx context.Context) {
-	w, ok := ctx.Value(workerKey{}).(*worker)
-	if !ok {
-		return
-	}
+// Await implements runner.Turn.
+func (w *worker) Await(ctx context.Context) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.release()
+	if w.release(); w.fresh[w] {
+		clear(w.fresh)
+	}
 	w.ready = append(w.ready, w)
 	w.await(ctx, func() bool {
 		return w.free > 0 && !slices.ContainsFunc(w.ready, func(other *worker) bool { return other.index < w.index })
 	})
 	w.ready = slices.DeleteFunc(w.ready, func(other *worker) bool { return other == w })
-	w.take()
+	w.free, w.hasTurn = w.free-1, true
+}
+
+// AwaitTurn is for a package that has had a build made, and has much to do with it.
+func AwaitTurn(ctx context.Context) {
+	if w, ok := ctx.Value(workerKey{}).(*worker); ok {
+		w.Await(ctx)
+	}
 }

@@ -1,11 +1,13 @@
 package scope
 
 import (
-	"context"
+	"fmt"
 	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
 // gauge keeps the most that a count has been.
@@ -21,36 +23,55 @@ func (g *gauge) add(n int) {
 	g.most = max(g.most, g.now)
 }
 
-func TestTurnsGatherBuildsAndBoundWork(t *testing.T) {
+func TestTurnsBoundWork(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const count, packages = 3, 100
+		const count, packages = 3, 200
 		var open, waiting, searching gauge
 		var group sync.WaitGroup
-		turns := newTurns(count, packages)
+		turns := newTurns(count)
 		for i := range packages {
-			w := turns.begin(t.Context(), i)
+			w := turns.begin(t.Context(), i, i%maxGroup == 0)
 			open.add(1)
-			ctx := context.WithValue(t.Context(), workerKey{}, w)
-			build := func() {
+			build := func(takes time.Duration) {
 				waiting.add(1)
-				w.delayBuild(ctx)
+				w.Yield()
+				time.Sleep(takes)
 				waiting.add(-1)
-				time.Sleep(time.Second / 10)
 			}
 			group.Go(func() {
 				defer w.end()
 				defer open.add(-1)
-				build()
-				AwaitTurn(ctx)
+				build(time.Second)
+				w.Await(t.Context())
 				searching.add(1)
 				time.Sleep(time.Duration(i%7) * time.Second)
 				searching.add(-1)
-				build()
+				build(time.Hour)
 			})
 		}
 		group.Wait()
-		if searching.most != count || open.most > count+maxOpen || waiting.most <= count || turns.free != count {
+		if searching.most != count || open.most != maxOpen || waiting.most < maxGroup || turns.free != count {
 			t.Errorf("at most %d searched, %d were open and %d waited; %d turns are free", searching.most, open.most, waiting.most, turns.free)
 		}
 	})
+}
+
+func TestGroupsKeepToBands(t *testing.T) {
+	// Each imports all that follow it.
+	packages := make([]*load.Package, maxBand+2)
+	for i := range packages {
+		packages[i] = &load.Package{Sources: make([]string, len(packages)-i)}
+	}
+	for isHurried, want := range map[bool]string{
+		false: "65-85 86-107 108-129 0-20 21-42 43-64 ",
+		true:  "0-1 2-5 6-13 14-29 30-61 62-93 94-125 126-129 ",
+	} {
+		got := ""
+		for _, group := range groupsOf(packages, isHurried) {
+			got += fmt.Sprintf("%d-%d ", group[0], group[len(group)-1])
+		}
+		if got != want {
+			t.Errorf("hurried %v: got %s, want %s", isHurried, got, want)
+		}
+	}
 }

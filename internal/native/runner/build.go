@@ -4,8 +4,8 @@
 // binary together with package agent. A [Session] is a process of that binary
 // which judges, fuzzes and shrinks inputs for one function. [RunTests] runs
 // generated tests against the package as it really is. [Compile] and [Run]
-// are the same machinery for the user's own tests. A [Queue] gathers the builds
-// of several packages into one go command.
+// are the same machinery for the user's own tests. A [Group] gathers the builds
+// of several packages into one link.
 //
 // Everything reaches the go command through an overlay, so the user's tree is
 // never written to. The user's code runs with a time limit and a scratch
@@ -62,9 +62,6 @@ type Spec struct {
 	Overlay map[string][]byte
 	// Watched are the packages whose variables a call must not change.
 	Watched []floor.Package
-	// Sources, if known, holds the folders of the package and of all that it imports, but for the
-	// standard library. It lets other packages be built at the same time.
-	Sources []string
 }
 
 // Binary is a built package. It lasts as long as its scratch folder.
@@ -106,18 +103,20 @@ func Build(ctx context.Context, scratchDir string, spec Spec) (*Binary, error) {
 	if err != nil {
 		return nil, err
 	}
+	watching := map[string][]byte{}
 	for _, pkg := range spec.Watched {
 		if !env.IsInModCache(pkg.Dir) {
 			path, source := pkg.File()
-			files[path] = source
+			watching[path] = source
 		}
 	}
 	if files[filepath.Join(spec.Dir, entryFile)], err = entry(&spec, root); err != nil {
 		return nil, err
 	}
-	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: hidden, files: files, floored: true, flags: []string{"-vet=off", noRace, "-trimpath=false"}}
-	build.flags = append(build.flags, goenv.OverlayFlags(spec.Overlay)...)
-	build.library, build.queued, build.sources = library, true, spec.Sources
+	build := testBuild{
+		dir: spec.Dir, tags: spec.Tags, hide: hidden, files: files, watching: watching, library: library, floored: true, noVet: true,
+		flags: append([]string{noRace, "-trimpath=false"}, goenv.OverlayFlags(spec.Overlay)...), grouped: len(spec.Overlay) == 0,
+	}
 	program, err := build.compile(ctx, scratchDir)
 	if err != nil {
 		return nil, err

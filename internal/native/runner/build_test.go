@@ -129,7 +129,7 @@ func TestInjectedPackagesKeepToTheirGoVersion(t *testing.T) {
 		tree[name] = string(content)
 	}
 	vet := exec.CommandContext(t.Context(), "go", "vet", "-stdversion", root+"/border", root+"/value", root+"/fuzz", root+"/monitor/probe",
-		root+"/monitor", root+"/mapped", root+"/mapped/probe", root+"/agent")
+		root+"/monitor", root+"/mapped", root+"/mapped/probe", root+"/agent", root+"/hub", root+"/inits")
 	vet.Dir = writeTree(t, tree)
 	_, err = vet.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"os/exec"
@@ -21,6 +22,9 @@ import (
 // noRace overrules GOFLAGS, since the race detector needs more address space than
 // a strictly confined process has.
 const noRace = "-race=false"
+
+// stripped makes a link quicker.
+const stripped = "-ldflags=-s -w"
 
 // BuildError is a package that the compiler or vet refused.
 type BuildError struct {
@@ -40,23 +44,40 @@ func (e *BuildError) FirstProblem() string {
 	return e.Output
 }
 
+// packages returns the import paths in its headings.
+func (e *BuildError) packages() (paths []string) {
+	for line := range strings.Lines(e.Output) {
+		if path, isHeading := strings.CutPrefix(line, "# "); isHeading {
+			paths = append(paths, strings.TrimSpace(path))
+		}
+	}
+	return paths
+}
+
+// names reports whether it may be about one of some files.
+func (e *BuildError) names(paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return strings.Contains(e.Output, filepath.Base(path)) })
+}
+
 // testBuild is a package as an overlay makes it seem.
 type testBuild struct {
 	dir, tags string
 	hide      []string
 	// files take the place of any that are hidden under the same name.
 	files map[string][]byte
+	// watching are the files by which packages hand their variables to the agent.
+	watching map[string][]byte
 	// flags and env are added to the go command's.
 	flags, env []string
+	noVet      bool
+	// library holds files to add to the standard library, by their paths within GOROOT.
+	library map[string][]byte
 	// floored lays package floor over the standard library.
 	floored bool
-	// library holds files to add with the floor, by their paths within GOROOT.
-	library map[string][]byte
 	// recorded does so if it can, since without it the runs' reads are only not recorded.
 	recorded bool
-	// queued lets it wait in the context's Queue. Sources, if known, holds the folders that it reads.
-	queued  bool
-	sources []string
+	// grouped lets it be built with the others of the context's Group.
+	grouped bool
 }
 
 // compile builds the test binary, in a new folder within scratchDir.
@@ -72,47 +93,62 @@ func (b *testBuild) compile(ctx context.Context, scratchDir string) (program, er
 	}
 	// Windows needs the extension, and the others do not mind it.
 	p := program{path: filepath.Join(scratch, "test.exe"), dir: b.dir, scratch: scratch}
-	if !b.buildInCompany(ctx, scratchDir, p.path) {
-		if err := b.runGo(ctx, scratch, p.path); err != nil {
+	if !b.buildInGroup(ctx, &p) {
+		if err := b.buildTests(ctx, scratch, p.path); err != nil {
 			return program{}, err
 		}
 	}
 	return p, nil
 }
 
-// runGo builds the tests of the package, or of those in some folders. Out is a file, or for
-// several a folder.
-func (b *testBuild) runGo(ctx context.Context, scratch, out string, dirs ...string) error {
+// buildTests builds the tests of the package, or of those in some folders.
+func (b *testBuild) buildTests(ctx context.Context, scratch, out string, dirs ...string) error {
 	env, err := goenv.Read(ctx, b.dir)
+	if err != nil {
+		return err
+	}
+	args := []string{"test", "-c", "-o", out}
+	if !env.Has("ldflags") {
+		args = append(args, stripped)
+	}
+	if b.noVet {
+		args = append(args, "-vet=off")
+	}
+	return b.runGo(ctx, scratch, nil, args, dirs)
+}
+
+// runGo runs a go command on the overlay, in a new folder within scratchDir. If stdout is nil,
+// what it prints there is taken for a complaint too.
+func (b *testBuild) runGo(ctx context.Context, scratchDir string, stdout io.Writer, args, patterns []string) error {
+	env, err := goenv.Read(ctx, b.dir)
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp(scratchDir, "go")
 	if err != nil {
 		return err
 	}
 	cmd := exec.Command("go")
 	cmd.Dir, cmd.Env = b.dir, slices.Concat(env.Environ(scratch), []string{"PWD=" + b.dir}, b.env)
-	files := b.files
-	if b.floored || b.recorded {
-		if laid, err := layFloor(cmd, env, scratch, b.library); err == nil {
-			maps.Copy(laid, b.files)
-			files = laid
-		} else if b.floored {
-			return err
-		}
+	files, err := b.layLibrary(cmd, env, scratch)
+	if err != nil {
+		return err
 	}
+	maps.Copy(files, b.watching)
+	maps.Copy(files, b.files)
 	overlay, originals, err := b.writeOverlay(scratch, files)
 	if err != nil {
 		return err
 	}
-	args := []string{"test", "-c", "-o", out, "-overlay", overlay, "-pgo=off"}
-	if !env.Has("ldflags") {
-		// Stripping makes the link quicker.
-		args = append(args, "-ldflags=-s -w")
-	}
+	cmd.Args = slices.Concat(cmd.Args, args, []string{"-overlay", overlay, "-pgo=off"})
 	if b.tags != "" {
-		args = append(args, "-tags", b.tags)
+		cmd.Args = append(cmd.Args, "-tags", b.tags)
 	}
-	cmd.Args = slices.Concat(cmd.Args, args, b.flags, dirs)
+	cmd.Args = slices.Concat(cmd.Args, b.flags, patterns)
 	var output strings.Builder
-	cmd.Stdout, cmd.Stderr = &output, &output
+	if cmd.Stdout, cmd.Stderr = stdout, &output; stdout == nil {
+		cmd.Stdout = &output
+	}
 	child, err := start(cmd, (*exec.Cmd).Start)
 	if err != nil {
 		return err

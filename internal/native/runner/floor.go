@@ -9,13 +9,26 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
 )
 
-// layFloor returns the floor as files of an overlay, with more by their paths within GOROOT, and
+// layLibrary returns what the build changes in the standard library, as files of an overlay, and
 // readies a go command to take them.
-func layFloor(cmd *exec.Cmd, env *goenv.Env, scratch string, more map[string][]byte) (map[string][]byte, error) {
-	changed, err := floor.Files(floor.Target{Root: env.Root, OS: env.OS, Arch: env.Arch})
-	if err != nil {
-		return nil, err
+func (b *testBuild) layLibrary(cmd *exec.Cmd, env *goenv.Env, scratch string) (map[string][]byte, error) {
+	if b.floored || b.recorded {
+		changed, err := floor.Files(floor.Target{Root: env.Root, OS: env.OS, Arch: env.Arch})
+		if err == nil {
+			changed, err = layInRoot(cmd, env, scratch, changed, b.library)
+		}
+		if err == nil || b.floored {
+			return changed, err
+		}
 	}
+	if b.library == nil {
+		return map[string][]byte{}, nil
+	}
+	return layInRoot(cmd, env, scratch, b.library)
+}
+
+// layInRoot takes files by their paths within GOROOT.
+func layInRoot(cmd *exec.Cmd, env *goenv.Env, scratch string, layers ...map[string][]byte) (map[string][]byte, error) {
 	root := env.Root
 	// A toolchain that the go command has downloaded is there.
 	if env.IsInModCache(root) {
@@ -23,13 +36,14 @@ func layFloor(cmd *exec.Cmd, env *goenv.Env, scratch string, more map[string][]b
 		if err := linkFolder(env.Root, root); err != nil {
 			return nil, fmt.Errorf("linking to %s: %w", env.Root, err)
 		}
-		if cmd.Path, err = exec.LookPath(filepath.Join(root, "bin", "go")); err != nil {
+		path, err := exec.LookPath(filepath.Join(root, "bin", "go"))
+		if err != nil {
 			return nil, err
 		}
-		cmd.Env = append(cmd.Env, "GOROOT="+root, "GOTOOLCHAIN=local")
+		cmd.Path, cmd.Env = path, append(cmd.Env, "GOROOT="+root, "GOTOOLCHAIN=local")
 	}
 	files := map[string][]byte{}
-	for _, added := range []map[string][]byte{changed, more} {
+	for _, added := range layers {
 		for name, source := range added {
 			files[filepath.Join(root, name)] = source
 		}

@@ -63,13 +63,15 @@ type program struct {
 	path string
 	// dir is the package's folder, and scratch the one that holds the binary.
 	dir, scratch string
+	// env picks the package, in a binary that has several.
+	env []string
 }
 
 // command returns a run of the program in the package's folder, as under go test.
 func (p *program) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(p.path, args...)
 	cmd.Dir = p.dir
-	cmd.Env = cmd.Environ()
+	cmd.Env = append(cmd.Environ(), p.env...)
 	return cmd
 }
 

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,15 +54,14 @@ func (f Failure) TimedOut() bool { return strings.HasSuffix(f.Output, errTimeLim
 // A subtest that kills the process is a failure, and the rest still run. One that
 // passes the time limit is too, and the rest of its own test is left out.
 func RunTests(ctx context.Context, scratchDir string, spec TestSpec) ([]Failure, error) {
-	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files, flags: []string{noRace}, env: spec.Env, recorded: reads.NeedsFloor(ctx), queued: true}
-	if spec.NoVet {
-		build.flags = append(build.flags, "-vet=off")
+	build := testBuild{
+		dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files, flags: []string{noRace}, env: spec.Env,
+		noVet: spec.NoVet, recorded: reads.NeedsFloor(ctx), grouped: true,
 	}
 	tests, err := build.compile(ctx, scratchDir)
-	named := func(path string) bool { return strings.Contains(err.Error(), filepath.Base(path)) }
-	if err != nil && !spec.NoVet && !slices.ContainsFunc(slices.Collect(maps.Keys(spec.Files)), named) {
+	if refused, ok := errors.AsType[*BuildError](err); ok && !spec.NoVet && !refused.names(slices.Collect(maps.Keys(spec.Files))) {
 		// What vet finds in the package's own source is no fault of the tests.
-		build.flags = append(build.flags, "-vet=off")
+		build.noVet, build.grouped = true, false
 		tests, err = build.compile(ctx, scratchDir)
 	}
 	if err != nil {
@@ -78,7 +76,7 @@ func RunTests(ctx context.Context, scratchDir string, spec TestSpec) ([]Failure,
 
 // BuildTests compiles a package's tests, and neither vets nor runs them.
 func BuildTests(ctx context.Context, scratchDir string, spec TestSpec) error {
-	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files, flags: []string{noRace, "-vet=off"}}
+	build := testBuild{dir: spec.Dir, tags: spec.Tags, hide: spec.Hide, files: spec.Files, flags: []string{noRace}, noVet: true}
 	tests, err := build.compile(ctx, scratchDir)
 	return errors.Join(err, os.RemoveAll(tests.scratch))
 }
