@@ -9,6 +9,7 @@ package module
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -30,6 +31,7 @@ type options struct {
 	measures, commits, fixes []string
 	goCache                  goCache
 	edit                     *regexp.Regexp
+	edits                    int
 	limit                    time.Duration
 	json                     bool
 }
@@ -59,10 +61,11 @@ func setup(flags *flag.FlagSet) harness.Func {
 		}
 		return nil
 	})
-	flags.Func("edit", "edit a function whose IMPORTPATH.NAME matches `regexp`", func(text string) (err error) {
+	flags.Func("edit", "edit only functions whose IMPORTPATH.NAME matches `regexp`", func(text string) (err error) {
 		opts.edit, err = regexp.Compile(text)
 		return err
 	})
+	flags.IntVar(&opts.edits, "edits", 7, "edit this `number` of functions, spread evenly over those with a test")
 	flags.DurationVar(&opts.limit, "limit", 30*time.Minute, "interrupt a command after this long")
 	flags.BoolVar(&opts.json, "json", false, "print the figures as JSON, with each finding and verdict")
 	return func(ctx context.Context, env *harness.Env) error { return run(ctx, env, opts) }
@@ -88,6 +91,9 @@ func run(ctx context.Context, env *harness.Env, opts options) error {
 }
 
 func measureAll(ctx context.Context, env *harness.Env, opts options) (*summary, error) {
+	if opts.edits < 1 && slices.Contains(opts.measures, "edit") {
+		return nil, errors.New("-edits must be at least 1")
+	}
 	// All that the user named is checked first, since measuring takes long.
 	var modules []*module
 	missing := slices.Concat(opts.commits, opts.fixes)

@@ -2,12 +2,14 @@ package module
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -86,6 +88,33 @@ func TestFiguresAndReverts(t *testing.T) {
 	}
 	if !maps.Equal(modified(t, source), before) {
 		t.Error("the folder has changed")
+	}
+}
+
+func TestEditsAreSpreadAndUndone(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in is a shell script")
+	}
+	const source = "package p\nfunc A() {}\nfunc B() {}\nfunc C() {}\nfunc D() {}\n"
+	dir, tools := t.TempDir(), t.TempDir()
+	// Both commands note the function that is edited, if any.
+	for _, name := range []string{"fencepost", "go"} {
+		must(t, os.WriteFile(filepath.Join(tools, name), []byte("#!/bin/sh\nsed -n 's/^func \\(.\\)() {$/\\1/p' p.go >> log; echo {}\n"), 0o700))
+	}
+	t.Setenv("PATH", tools+string(os.PathListSeparator)+os.Getenv("PATH"))
+	must(t, harness.WriteFile(filepath.Join(dir, "p.go"), []byte(source)))
+	var functions []harness.Function
+	for i, name := range []string{"A", "B", "C", "D"} {
+		functions = append(functions, harness.Function{Package: "p", Name: name, Position: fmt.Sprintf("p.go:%d:6", i+2), Rows: 1})
+	}
+	m := &module{result: &result{Gen: &generation{}}, env: &harness.Env{Fencepost: filepath.Join(tools, "fencepost")}}
+	m.opts = options{edit: regexp.MustCompile(""), edits: 2, limit: time.Hour}
+	must(t, (&folder{m, t.TempDir(), dir}).afterEdits(t.Context(), functions))
+
+	log, _ := os.ReadFile(filepath.Join(dir, "log"))
+	after, _ := os.ReadFile(filepath.Join(dir, "p.go"))
+	if want := strings.Repeat("B\n", 2*rounds) + strings.Repeat("D\n", 2*rounds); string(log) != want || string(after) != source || !slices.Contains(m.Edits, m.Edit) {
+		t.Errorf("the runs saw %q, want %q; the source is %q, and the median %+v", log, want, after, m.Edit)
 	}
 }
 

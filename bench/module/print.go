@@ -112,6 +112,7 @@ func timingRows(r *result) (rows []string) {
 	row("go test", r.Test.timing, timing{}, outcome(r.Test.Failing))
 	if r.Gen != nil {
 		row("gen", r.Gen.timing, r.Test.timing, "")
+		row("gen, unchanged", r.Gen.Unchanged, r.Gen.timing, "beside the cold gen")
 	}
 	if r.Check != nil {
 		row("check", r.Check.timing, r.Test.timing, fmt.Sprint("findings: ", len(r.Check.Findings)))
@@ -120,9 +121,12 @@ func timingRows(r *result) (rows []string) {
 		row("audit", a.Cold, r.Test.timing, fmt.Sprintf("shifts: %s; other mutants: %s", a.Shifts, a.Mutants))
 		row("audit, unchanged", a.Unchanged, a.Cold, "beside the cold audit")
 	}
-	if e := r.Edit; e != nil {
+	for _, e := range r.Edits {
 		row("go test, edited", e.Test, timing{}, e.Function)
 		row("gen, edited", e.Gen, e.Test, "beside go test, edited")
+	}
+	if e := r.Edit; e != nil {
+		row("gen, median edit", e.Gen, e.Test, e.Function)
 	}
 	return rows
 }

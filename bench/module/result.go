@@ -11,13 +11,15 @@ type summary struct {
 
 // A result is the figures of one module, or of several. Those not asked for are nil.
 type result struct {
-	Name    string      `json:"name"`
-	Test    tested      `json:"go_test"`
-	Gen     *generation `json:"gen,omitempty"`
-	Edit    *edited     `json:"edit,omitempty"`
-	Check   *checked    `json:"check,omitempty"`
-	Audit   *audited    `json:"audit,omitempty"`
-	Commits []*commit   `json:"commits,omitempty"`
+	Name string      `json:"name"`
+	Test tested      `json:"go_test"`
+	Gen  *generation `json:"gen,omitempty"`
+	// Edit is the one of the Edits whose ratio is the median.
+	Edit    *edited   `json:"edit,omitempty"`
+	Edits   []*edited `json:"edits,omitempty"`
+	Check   *checked  `json:"check,omitempty"`
+	Audit   *audited  `json:"audit,omitempty"`
+	Commits []*commit `json:"commits,omitempty"`
 	// Verdicts and Reverts sum up the commits.
 	Verdicts counts   `json:"verdicts,omitempty"`
 	Reverts  counts   `json:"reverts,omitempty"`
@@ -37,7 +39,9 @@ type tested struct {
 
 type generation struct {
 	timing
-	Borders harness.Borders `json:"borders"`
+	// Unchanged is a later run, if edits are measured.
+	Unchanged timing          `json:"unchanged,omitzero"`
+	Borders   harness.Borders `json:"borders"`
 	// Causes divides the borders by why their function is not complete, and Packages by import path.
 	Causes   map[string]harness.Borders `json:"causes"`
 	Packages map[string]harness.Borders `json:"packages"`
@@ -105,6 +109,7 @@ func addBorders(to, from map[string]harness.Borders) map[string]harness.Borders 
 
 func (g *generation) add(h *generation) {
 	g.timing.add(h.timing)
+	g.Unchanged.add(h.Unchanged)
 	g.Borders, g.Causes, g.Packages = g.Borders.Plus(h.Borders), addBorders(g.Causes, h.Causes), addBorders(g.Packages, h.Packages)
 	g.Rows, g.Lines, g.Tested, g.Idle = g.Rows+h.Rows, g.Lines+h.Lines, g.Tested+h.Tested, g.Idle+h.Idle
 	g.Findings, g.Failing = append(g.Findings, h.Findings...), append(g.Failing, h.Failing...)
