@@ -59,6 +59,41 @@ func audited(pkg int) report.Analysis {
 	return a
 }
 
+// checked is check's, with a finding in every tenth.
+func checked(pkg int) report.Analysis {
+	c := report.NewCheck()
+	c.Functions = []report.Checked{{Entry: entry(pkg, "Load", reason.NeedsValue.Of(fmt.Sprint("T", pkg)))}, {Entry: entry(pkg, "Parse", reason.TooManyPaths)}}
+	if f := &c.Functions[1]; pkg%10 == 0 {
+		f.Findings = []report.Finding{{Kind: "index", Position: f.Position, Message: "out of range", Witness: literal.Witness{Call: "Parse(nil)"}}}
+	}
+	return c
+}
+
+// explained is that of paths.
+func explained(pkg int) report.Analysis {
+	p := report.NewPaths("lean")
+	p.Functions = []report.Explained{
+		report.NewExplained(entry(pkg, "Load", reason.NeedsValue.Of(fmt.Sprint("T", pkg)))), report.NewExplained(entry(pkg, "Parse", reason.TooManyPaths)),
+	}
+	p.Functions[1].Paths = []report.ExplainedPath{{Domain: "n > 0"}}
+	return p
+}
+
+// compared is diff's. Only the last of forty has a difference, and the first five have a suspect.
+func compared(pkg int) report.Analysis {
+	d := &report.Diff{Functions: []report.Compared{
+		{Entry: entry(pkg, "Load", reason.NeedsValue.Of(fmt.Sprint("T", pkg))), Verdict: report.Unproved, Tried: []string{"100 calls"}},
+		{Entry: entry(pkg, "Parse", reason.None), Verdict: report.Same},
+	}}
+	contrast := report.Contrast{Witness: literal.Witness{Call: fmt.Sprintf("Call(%d)", pkg)}, Old: "true", New: "false"}
+	if f := &d.Functions[1]; pkg == 39 {
+		f.Verdict, f.Differences = report.Different, []report.Difference{{Kind: report.DomainError, Position: f.Position, Contrast: contrast}}
+	} else if pkg < 5 {
+		d.Functions[0].Suspect = &contrast
+	}
+	return d
+}
+
 // run returns what a run over some packages prints, having checked that merge would print the same.
 func run(t *testing.T, part func(int) report.Analysis, packages int, style text.Style) string {
 	t.Helper()
@@ -108,6 +143,17 @@ func TestLength(t *testing.T) {
 			"m/p03 has 10 borders: 10 loose\n", "No test reaches any border of 36 packages: p04 (10), ",
 			"Gaps to start with\np03/a.go:7:1: n > 0 is loose\n    add: F7(0)", advice,
 		}},
+		{name: "check", part: checked, packages: 40, most: 30, omit: []string{"Partly explored"}, want: []string{
+			"p30/Parse.go:1:1: Parse panics: out of range\n    Parse(nil)\n", "   40  has more paths", "4 findings in 80 functions", "To see every reason, add -v.",
+		}},
+		{name: "check, verbose", part: checked, packages: 40, style: text.Style{Verbose: true}, most: 100, want: []string{"type T39: p39.Load"}, omit: []string{"add -v"}},
+		{name: "paths", part: explained, packages: 60, most: 70, omit: []string{"Partly explored"}, want: []string{
+			"p00/Parse.go:1:1: Parse: 1 path", "p59/Parse.go:1:1: Parse: 1 path", "Functions not explored in full\n   60  needs a value of type",
+		}},
+		{name: "diff", part: compared, packages: 40, most: 40, omit: []string{"100 calls", "Call(3)"}, want: []string{
+			"Parse has a border that moved", "Call(39)\n      old: true\n", "Call(2)", "needs a value of type T3, or the like: ", advice,
+		}},
+		{name: "diff, verbose", part: compared, packages: 40, style: text.Style{Verbose: true}, most: 200, want: []string{"100 calls", "Call(4)"}, omit: []string{advice}},
 		{name: "audit, one package", part: audited, packages: 1, most: 50, want: []string{"p00/a.go:9:1: n > 0 is loose"}, omit: []string{advice}},
 	}
 	for _, tt := range tests {
