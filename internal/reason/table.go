@@ -129,6 +129,7 @@ var (
 	Ignored           = define("ignored", "has the directive ignore")
 	NoTypeArguments   = define("no-type-arguments", "has type parameters for which no type was found")
 	NeedsValue        = define("needs-value", "needs a value of type {type}")
+	NoPlayer          = define("no-player", "has calls that cannot be put in sequence: {error}")
 	TooManyCalls      = define("too-many-calls", "is in a package with more than the limit of {number} calls to put in sequence (--func picks fewer)")
 	TooManyConditions = define("too-many-conditions", "has more than the limit of {number} conditions (--effort raises it)")
 	MemberTooLarge    = define("member-too-large", "is in a type where {member} {cause}")

@@ -31,7 +31,11 @@ func (v *versions) fieldUsersOf(story *load.Story) (fieldUsers []fieldUser) {
 		return nil
 	}
 	story = storyNamed(pkg, story.Name)
-	player, subject := pkg.Player(story, false).Body, story.Operations.Subject()
+	player, err := pkg.Player(story, false)
+	if err != nil {
+		return nil
+	}
+	subject := story.Operations.Subject()
 	var takers []*ssa.Function
 	for _, fn := range pkg.Funcs {
 		takes := slices.ContainsFunc(input.Params(fn.Origin), func(v *types.Var) bool { return leadsTo(v.Type(), subject, map[types.Type]bool{}) })
@@ -39,7 +43,7 @@ func (v *versions) fieldUsersOf(story *load.Story) (fieldUsers []fieldUser) {
 			takers = append(takers, pkg.SSA.Prog.FuncValue(fn.Origin))
 		}
 	}
-	for _, fn := range flow.FieldUsers(player, takers, subject) {
+	for _, fn := range flow.FieldUsers(v.scopes[impact.New].Prog, player.Body, takers, subject) {
 		fieldUsers = append(fieldUsers, fieldUser{load.NameOf(fn), storyOf(pkg, named(pkg.Funcs, load.NameOf(fn)))})
 	}
 	return fieldUsers

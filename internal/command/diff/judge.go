@@ -78,7 +78,7 @@ func (r *session) focus(v *versions, run *comparison, keys []impact.Key) {
 		for _, pkg := range v.scopes[side].Prog.Packages {
 			for _, fn := range pkg.Funcs {
 				if reach[impact.Key{Dir: pkg.Dir, Name: fn.Name}] && !pkg.Cgo {
-					pkg.SSA.Build()
+					pkg.Build()
 					version.Reached = append(version.Reached, pkg.SSA.Prog.FuncValue(fn.Origin))
 				}
 			}

@@ -195,7 +195,7 @@ func (c *comparison) findCapacities() {
 	c.capacities = map[string]bool{}
 	for _, v := range c.versions() {
 		if c.result.Overlooks && !c.playsSteps() {
-			for name, counts := range flow.Capacities(v.Body, c.Mapping.isStandard) {
+			for name, counts := range flow.Capacities(v.Machine.Program(), v.Body) {
 				c.capacities[name] = c.capacities[name] || counts
 			}
 		}

@@ -33,7 +33,7 @@ type farLimit struct {
 func (c *comparison) farLimits(s *search) (far []*farLimit) {
 	var limits [2][]flow.Limit
 	for side, v := range c.versions() {
-		limits[side] = flow.Limits(v.Func, c.Mapping.isStandard, func(pos token.Pos) bool { return pos.IsValid() && len(c.hunksAt(v, pos)) > 0 })
+		limits[side] = flow.Limits(v.Machine.Program(), v.Func, func(pos token.Pos) bool { return pos.IsValid() && len(c.hunksAt(v, pos)) > 0 })
 	}
 	// Half the bound leaves room to get there, and to see what follows.
 	near, counts := int64(cmp.Or(s.Calls, s.Longest, explore.MaxLength)/2), [2]map[flow.Limit]int{tally(limits[0]), tally(limits[1])}

@@ -21,6 +21,7 @@ import (
 // sourcePath is a path as the user's source has it. It is an interp.Watcher.
 type sourcePath struct {
 	*Path
+	prog *load.Program
 	// plain are the conditions that owe nothing to package time.
 	plain []*term.Term
 	// decisions are in the order of the run, and counts has how often each was false, and true.
@@ -40,7 +41,7 @@ type decision struct {
 }
 
 func (p *Partition) sourcePathOf(path *Path) *sourcePath {
-	a := &sourcePath{Path: path, counts: map[decision][2]uint32{}}
+	a := &sourcePath{Path: path, prog: p.Machine.Program(), counts: map[decision][2]uint32{}}
 	for _, s := range path.steps {
 		// A branch on a number that is not the user's may be one that package time makes on a duration.
 		isLibrary := s.site == nil && !s.isCheck && slices.ContainsFunc(term.Vars(s.cond), p.space.IsNumber)
@@ -89,7 +90,7 @@ func (a *sourcePath) results() string {
 	}
 	last := a.exit.Instrs[len(a.exit.Instrs)-1]
 	var texts []string
-	if statement, ok := syntaxAt(last, (*ast.ReturnStmt).Pos); ok {
+	if statement, ok := syntaxAt(a.prog, last, (*ast.ReturnStmt).Pos); ok {
 		for _, result := range statement.Results {
 			texts = append(texts, source(result))
 		}
@@ -98,11 +99,11 @@ func (a *sourcePath) results() string {
 }
 
 // quote writes a decision as it went.
-func (d decision) quote(counts [2]uint32) string {
-	site := d.site
+func (a *sourcePath) quote(d decision) string {
+	site, counts := d.site, a.counts[d]
 	if site == nil {
 		site = &border.Site{Form: border.Condition, Text: d.call.String()}
-		if call, ok := syntaxAt(d.call, func(call *ast.CallExpr) token.Pos { return call.Lparen }); ok {
+		if call, ok := syntaxAt(a.prog, d.call, func(call *ast.CallExpr) token.Pos { return call.Lparen }); ok {
 			site.Text = source(call)
 		}
 	}
@@ -113,8 +114,8 @@ func (d decision) quote(counts [2]uint32) string {
 }
 
 // syntaxAt returns the node that an instruction comes from.
-func syntaxAt[N ast.Node](instr ssa.Instruction, position func(N) token.Pos) (node N, ok bool) {
-	if root := instr.Parent().Syntax(); root != nil {
+func syntaxAt[N ast.Node](prog *load.Program, instr ssa.Instruction, position func(N) token.Pos) (node N, ok bool) {
+	if root := prog.Syntax(instr.Parent()); root != nil {
 		for candidate := range ast.Preorder(root) {
 			if node, ok = candidate.(N); ok && position(node) == instr.Pos() {
 				return node, true

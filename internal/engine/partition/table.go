@@ -136,7 +136,7 @@ func (p *Partition) quotedDomain(a *sourcePath, telling map[decision]bool) strin
 		parts = strings.Split(text, " && ")
 	}
 	for _, d := range a.decisions {
-		if text := d.quote(a.counts[d]); telling[d] && !slices.Contains(parts, text) {
+		if text := a.quote(d); telling[d] && !slices.Contains(parts, text) {
 			parts = append(parts, text)
 		}
 	}

@@ -108,12 +108,14 @@ func newPackageState(ctx context.Context, s *scope.Scope, pkg *load.Package, tar
 			spec.Additions[file.Path] = file.Harness
 		}
 	}
-	if pkg.Players != "" {
-		spec.Additions[filepath.Join(pkg.Dir, load.StoryFile)] = pkg.Players
-	}
+	var natives []*types.Func
 	for _, i := range runnable {
+		natives = append(natives, targets[i].call.Native)
 		spec.Funcs = append(spec.Funcs, runner.Func{Object: targets[i].call.Native, Signature: targets[i].Signature})
 		spec.Fences.Add(targets[i].summary.Fences)
+	}
+	if players := pkg.PlayersAmong(natives); players != "" {
+		spec.Additions[filepath.Join(pkg.Dir, load.StoryFile)] = players
 	}
 	w := &packageState{Scope: s, pkg: pkg, constants: effect.Constants(pkg), testSyntax: pkg.ParseOwnTests()}
 	w.setAtStart = setByTests(pkg, w.testSyntax)

@@ -76,7 +76,10 @@ func isOf(v *types.Var, t *types.Named) bool {
 
 func sampleStates(j *Job, played *load.Story, inputs [][]value.Value) stateSample {
 	c := stateSample{typ: played.Operations.Subject(), sites: map[border.ID]bool{}}
-	viewer := j.pkg.Viewer(played)
+	viewer, err := j.pkg.Viewer(played)
+	if err != nil {
+		return stateSample{}
+	}
 	signature := j.Signature
 	signature.Results = append(slices.Clip(signature.Results), input.ShapeOf(types.NewPointer(c.typ), j.Object.Pkg(), j.scope.Prog.Sizes, signature.Choices))
 	subject := interp.Subject{Machine: j.Explorer.symbolic.Machine, Func: viewer, Signature: &signature}

@@ -122,7 +122,7 @@ func Clamps(s *scope.Scope, pkg *load.Package, fn *load.Func) []border.Mutant {
 	if pkg.Cgo {
 		return nil
 	}
-	pkg.SSA.Build()
+	pkg.Build()
 	return explore.Clamps(pkg.Sites, s.Prog.SSA.FuncValue(fn.Origin), len(s.Prog.BoundsBeyond(fn.Decl.Pos(), fn.Origin)) == 0)
 }
 

@@ -59,7 +59,12 @@ func (s storyUnit) Open(ensure bool, entry *report.Entry) *Survey {
 		entry.Stop(report.Partial, reason.TooManyCalls.Of(strconv.Itoa(load.MaxCalls)))
 		return nil
 	}
-	opened := survey(s.prog, s.story.Func, s.pkg.Player(s.story, ensure))
+	player, err := s.pkg.Player(s.story, ensure)
+	if err != nil {
+		entry.Stop(report.Skipped, reason.NoPlayer.Of(err.Error()))
+		return nil
+	}
+	opened := survey(s.prog, s.story.Func, player)
 	s.ops.Refine(&opened.Signature)
 	return opened
 }

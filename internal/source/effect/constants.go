@@ -39,11 +39,7 @@ type assignedIn struct{ pkg *load.Package }
 // IsAssigned reports whether a function of a package stores to a variable, or to a part of it,
 // other than as the program starts or under a sync.Once.
 func IsAssigned(prog *load.Program, pkg *load.Package, g *ssa.Global) bool {
-	assigned, known := prog.Memo.Load(assignedIn{pkg})
-	if !known {
-		assigned, _ = prog.Memo.LoadOrStore(assignedIn{pkg}, assignments(pkg))
-	}
-	return assigned.(map[*ssa.Global]bool)[g]
+	return remember(prog, assignedIn{pkg}, func() map[*ssa.Global]bool { return assignments(pkg) })[g]
 }
 
 func assignments(pkg *load.Package) map[*ssa.Global]bool {
@@ -108,7 +104,7 @@ func isInitial(fn *ssa.Function) bool {
 }
 
 func eachInstruction(pkg *load.Package, do func(ssa.Instruction)) {
-	pkg.SSA.Build()
+	pkg.Build()
 	var visit func(fn *ssa.Function)
 	visit = func(fn *ssa.Function) {
 		for _, inner := range fn.AnonFuncs {

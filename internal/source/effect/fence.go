@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -28,7 +27,7 @@ type fencingKey struct{ fn *ssa.Function }
 func fence(prog *load.Program, home *types.Package, entry *ssa.Function, passed []types.Type) (instrument.Fences, value.World) {
 	all := &fencing{fences: instrument.Fences{}, next: []*ssa.Function{entry}}
 	for _, t := range passed {
-		all.unfenced |= all.examine(prog, home, func(w *walker) { w.methods(t, calling, map[types.Type]bool{}) })
+		all.unfenced |= all.examine(prog, home, atlasOf(prog).methodsOf(t, calling))
 	}
 	seen := map[*ssa.Function]bool{}
 	for i := 0; i < len(all.next); i++ {
@@ -37,8 +36,7 @@ func fence(prog *load.Program, home *types.Package, entry *ssa.Function, passed 
 			continue
 		}
 		seen[fn] = true
-		find, _ := prog.Memo.LoadOrStore(fencingKey{fn}, sync.OnceValue(func() *fencing { return fenceFunction(prog, home, fn) }))
-		one := find.(func() *fencing)()
+		one := remember(prog, fencingKey{fn}, func() *fencing { return fenceFunction(prog, home, fn) })
 		all.fences.Add(one.fences)
 		all.unfenced, all.next = all.unfenced|one.unfenced, append(all.next, one.next...)
 	}
@@ -47,25 +45,28 @@ func fence(prog *load.Program, home *types.Package, entry *ssa.Function, passed 
 
 // examine returns what a walk reaches outside the home package. Code that runs only once
 // counts wherever it is, since a fence inside it would leave its work half done.
-func (f *fencing) examine(prog *load.Program, home *types.Package, start func(*walker)) value.World {
+func (f *fencing) examine(prog *load.Program, home *types.Package, start *trail) value.World {
+	if len(start.steps) == 0 {
+		return start.world
+	}
 	w := newWalker(prog, home)
-	w.passOver = func(t task) bool {
-		own := t.when == calling && load.Owner(t.fn) == home && prog.Body(t.fn) != nil
+	w.passOver = func(t *task) bool {
+		own := t.when == calling && t.owner == home && prog.Body(t.fn) != nil
 		if own {
 			f.next = append(f.next, t.fn)
 		}
 		return own
 	}
-	start(w)
+	w.follow(start)
 	w.drain()
 	return w.world
 }
 
 func fenceFunction(prog *load.Program, home *types.Package, fn *ssa.Function) *fencing {
-	f := &fencing{fences: instrument.Fences{}}
+	f, a := &fencing{fences: instrument.Fences{}}, atlasOf(prog)
 	for _, block := range fn.Blocks {
 		for i, instr := range block.Instrs {
-			world := f.examine(prog, home, func(w *walker) { w.instruction(instr, calling) })
+			world := f.examine(prog, home, a.read(func(r *reader) { r.instruction(instr, calling) }))
 			switch {
 			case prog.IsInPlayers(fn.Pos()):
 				if callsOtherModule(prog, instr) {

@@ -37,10 +37,7 @@ func isInert(t types.Type) bool {
 // what a variable refers to. It follows addresses into static calls, but not through memory;
 // the interpreter sees the writes that get past it.
 func writes(prog *load.Program, instr ssa.Instruction, g *ssa.Global) bool {
-	watched := slices.ContainsFunc(prog.Packages, func(pkg *load.Package) bool {
-		return strings.HasPrefix(g.Pkg.Pkg.Path()+"/", pkg.ModulePath+"/")
-	})
-	return (&tracker{prog, map[ssa.Value]bool{}, watched}).writes(instr, g)
+	return (&tracker{prog, map[ssa.Value]bool{}, prog.IsOwn(g.Pkg.Pkg)}).writes(instr, g)
 }
 
 type tracker struct {

@@ -6,7 +6,6 @@ import (
 	"go/types"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -27,12 +26,11 @@ type origins struct {
 type originsKey struct{ pkg *ssa.Package }
 
 func originsOf(prog *load.Program, pkg *ssa.Package) *origins {
-	find, _ := prog.Memo.LoadOrStore(originsKey{pkg}, sync.OnceValue(func() *origins { return findOrigins(prog, pkg) }))
-	return find.(func() *origins)()
+	return remember(prog, originsKey{pkg}, func() *origins { return findOrigins(prog, pkg) })
 }
 
 func findOrigins(prog *load.Program, pkg *ssa.Package) *origins {
-	pkg.Build()
+	prog.Build(pkg.Pkg)
 	o := &origins{setters: map[*ssa.Global][]ssa.Instruction{}, changed: map[*ssa.Global]bool{}}
 	initialiser := pkg.Func("init")
 	for _, fn := range functionsOf(pkg) {
@@ -154,16 +152,29 @@ func (w *walker) variable(g *ssa.Global) {
 		return
 	}
 	w.traced[g] = true
-	t := g.Type().(*types.Pointer).Elem()
 	for _, pkg := range w.canName(g) {
-		o := originsOf(w.prog, pkg)
-		if o.changed[g] && holdsCode(t, map[types.Type]bool{}) {
-			w.found(reason.CallsVariable)
-		}
-		for _, setter := range o.setters[g] {
-			w.ingredient(setter)
-		}
+		w.follow(w.settersOf(g, pkg))
 	}
+}
+
+type settersKey struct {
+	g  *ssa.Global
+	in *ssa.Package
+}
+
+// settersOf returns the trail of what one package does to a variable.
+func (a *atlas) settersOf(g *ssa.Global, in *ssa.Package) *trail {
+	return remember(a.prog, settersKey{g, in}, func() *trail {
+		return a.read(func(r *reader) {
+			o, mixed := originsOf(a.prog, in), map[ssa.Instruction]bool{}
+			if o.changed[g] && holdsCode(g.Type().(*types.Pointer).Elem(), map[types.Type]bool{}) {
+				r.found(reason.CallsVariable)
+			}
+			for _, setter := range o.setters[g] {
+				r.ingredient(setter, mixed)
+			}
+		})
+	})
 }
 
 // canName returns the packages that could set a variable. One that holds plain data
@@ -191,23 +202,23 @@ func (w *walker) canName(g *ssa.Global) []*ssa.Package {
 	return packages
 }
 
-// ingredient walks an instruction of a package's initialiser, with those that make
+// ingredient reads an instruction of a package's initialiser, with those that make
 // its operands and those that fill what it makes.
-func (w *walker) ingredient(instr ssa.Instruction) {
-	if w.mixed[instr] {
+func (r *reader) ingredient(instr ssa.Instruction, mixed map[ssa.Instruction]bool) {
+	if mixed[instr] {
 		return
 	}
-	w.mixed[instr] = true
-	w.instruction(instr, starting)
+	mixed[instr] = true
+	r.instruction(instr, starting)
 	for _, operand := range instr.Operands(nil) {
 		if maker, ok := (*operand).(ssa.Instruction); ok {
-			w.ingredient(maker)
+			r.ingredient(maker, mixed)
 		}
 	}
 	switch instr.(type) {
 	case *ssa.Alloc, *ssa.MakeMap, *ssa.FieldAddr, *ssa.IndexAddr:
 		for _, use := range *instr.(ssa.Value).Referrers() {
-			w.ingredient(use)
+			r.ingredient(use, mixed)
 		}
 	}
 }

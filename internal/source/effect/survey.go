@@ -18,7 +18,7 @@ import (
 // what is passed adds to the code that can run.
 func Survey(prog *load.Program, fn *types.Func, entry *ssa.Function) (value.Signature, Summary) {
 	w := newWalker(prog, fn.Pkg())
-	w.add(task{fn: entry})
+	w.add(w.taskOf(entry, calling))
 	w.drain()
 	signature, passed := w.addPassed(fn)
 	if w.drain(); w.summary.Effect != reason.None {
@@ -30,7 +30,7 @@ func Survey(prog *load.Program, fn *types.Func, entry *ssa.Function) (value.Sign
 // Reaches reports whether Survey would find an effect, and stops at the first.
 func Reaches(prog *load.Program, fn *types.Func, entry *ssa.Function) bool {
 	w := newWalker(prog, fn.Pkg())
-	if w.add(task{fn: entry}); !w.findsEffect() {
+	if w.add(w.taskOf(entry, calling)); !w.findsEffect() {
 		w.addPassed(fn)
 	}
 	return w.findsEffect()
@@ -41,7 +41,7 @@ func (w *walker) addPassed(fn *types.Func) (value.Signature, []types.Type) {
 	signature := input.SignatureOf(fn, w.prog.Sizes, w.usage())
 	passed := input.Passed(&signature, w.home)
 	for _, t := range passed {
-		w.methods(t, calling, map[types.Type]bool{})
+		w.methods(t)
 	}
 	return signature, passed
 }
@@ -50,11 +50,11 @@ func (w *walker) addPassed(fn *types.Func) (value.Signature, []types.Type) {
 func (w *walker) usage() input.Usage {
 	usage := input.Usage{Neighbours: w.neighbours(), HasEffects: func(t types.Type) bool {
 		apart := newWalker(w.prog, w.home)
-		apart.methods(t, calling, map[types.Type]bool{})
+		apart.methods(t)
 		return apart.findsEffect()
 	}}
 	for _, t := range w.queue {
-		if load.Owner(t.fn) != w.home || w.prog.IsInPlayers(t.fn.Pos()) {
+		if t.owner != w.home || w.prog.IsInPlayers(t.fn.Pos()) {
 			continue
 		}
 		for _, block := range t.fn.Blocks {
@@ -106,14 +106,10 @@ func soughtError(call *ssa.CallCommon) types.Type {
 
 // neighbours returns the home package's imports from its own module, by path.
 func (w *walker) neighbours() (found []*types.Package) {
-	for _, pkg := range w.prog.Packages {
-		if pkg.Types != w.home {
-			continue
-		}
-		for _, imported := range w.home.Imports() {
-			if strings.HasPrefix(imported.Path()+"/", pkg.ModulePath+"/") && w.prog.HasSource(imported) {
-				found = append(found, imported)
-			}
+	pkg := w.prog.Named(w.home)
+	for _, imported := range w.home.Imports() {
+		if pkg != nil && strings.HasPrefix(imported.Path()+"/", pkg.ModulePath+"/") && w.prog.HasSource(imported) {
+			found = append(found, imported)
 		}
 	}
 	slices.SortFunc(found, func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) })

@@ -16,14 +16,14 @@ import (
 // Code depends on a capacity if it asks for it, slices past the length, appends to a field and
 // keeps the result elsewhere, goes on using a slice that it has appended to, or hands out a field,
 // or a pointer into one, that it also appends to.
-func Capacities(fn *ssa.Function, isStandard func(*types.Package) bool) map[string]bool {
+func Capacities(prog Program, fn *ssa.Function) map[string]bool {
 	home := load.Owner(fn)
-	funcs := reachable(declared(fn.Prog.Package(home)), only(home))
-	g := newGraph(append(funcs, capacityReaders(fn.Prog, home)...), isStandard)
+	funcs := reachable(prog, declared(fn.Prog.Package(home)), only(home))
+	g := newGraph(append(funcs, capacityReaders(prog, fn.Prog.AllPackages(), home)...), prog.IsStandard)
 	if fn.Origin() != nil {
 		fn = fn.Origin()
 	}
-	own := reachable([]*ssa.Function{fn}, only(home))
+	own := reachable(prog, []*ssa.Function{fn}, only(home))
 	depends, asked, extended, handedOut := map[*node]bool{}, map[*node]bool{}, map[*node]bool{}, map[*node]bool{}
 	for instr := range Instructions(g.funcs) {
 		if slice, plainly := readsCapacity(instr); slice != nil {
@@ -64,12 +64,12 @@ func Capacities(fn *ssa.Function, isStandard func(*types.Package) bool) map[stri
 }
 
 // capacityReaders returns the functions that plainly depend on some capacity, in the packages that import one.
-func capacityReaders(prog *ssa.Program, home *types.Package) (funcs []*ssa.Function) {
-	for _, pkg := range prog.AllPackages() {
+func capacityReaders(prog Program, all []*ssa.Package, home *types.Package) (funcs []*ssa.Function) {
+	for _, pkg := range all {
 		if !slices.Contains(pkg.Pkg.Imports(), home) {
 			continue
 		}
-		for _, fn := range reachable(declared(pkg), only(pkg.Pkg)) {
+		for _, fn := range reachable(prog, declared(pkg), only(pkg.Pkg)) {
 			for instr := range Instructions([]*ssa.Function{fn}) {
 				if _, plainly := readsCapacity(instr); plainly {
 					funcs = append(funcs, fn)

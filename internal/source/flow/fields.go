@@ -11,18 +11,18 @@ import (
 
 // FieldUsers returns those of some functions that look into the fields of a type by code which a
 // story's player never runs.
-func FieldUsers(player *ssa.Function, funcs []*ssa.Function, t *types.Named) (users []*ssa.Function) {
+func FieldUsers(prog Program, player *ssa.Function, funcs []*ssa.Function, t *types.Named) (users []*ssa.Function) {
 	fields, ok := t.Origin().Underlying().(*types.Struct)
 	if !ok {
 		return nil
 	}
 	isHome := only(t.Obj().Pkg())
 	played := map[string]bool{}
-	for _, fn := range reachable([]*ssa.Function{player}, isHome) {
+	for _, fn := range reachable(prog, []*ssa.Function{player}, isHome) {
 		played[load.NameOf(fn)] = true
 	}
 	for _, fn := range funcs {
-		unplayed := slices.DeleteFunc(reachable([]*ssa.Function{fn}, isHome), func(fn *ssa.Function) bool { return played[load.NameOf(fn)] })
+		unplayed := slices.DeleteFunc(reachable(prog, []*ssa.Function{fn}, isHome), func(fn *ssa.Function) bool { return played[load.NameOf(fn)] })
 		for instr := range Instructions(unplayed) {
 			if v, ok := instr.(ssa.Value); ok && slices.Contains(slices.Collect(fields.Fields()), selected(v)) {
 				users = append(users, fn)

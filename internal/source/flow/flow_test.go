@@ -30,7 +30,11 @@ func build(t *testing.T, source string) *ssa.Function {
 	return pkg.Func("F")
 }
 
-func isStandard(*types.Package) bool { return false }
+// built is a program of such packages.
+type built struct{}
+
+func (built) IsStandard(*types.Package) bool { return false }
+func (built) Build(*types.Package)           {}
 
 func sortedText(items []string) string {
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(items))), " ")
@@ -62,7 +66,7 @@ func TestLimits(t *testing.T) {
 	} {
 		var got []string
 		fn := build(t, source)
-		for _, limit := range Limits(fn, isStandard, func(pos token.Pos) bool { return fn.Prog.Fset.Position(pos).Line > 1 }) {
+		for _, limit := range Limits(built{}, fn, func(pos token.Pos) bool { return fn.Prog.Fset.Position(pos).Line > 1 }) {
 			text := fmt.Sprint(limit.Size)
 			if limit.Type != "" {
 				text += "(" + limit.Type + ")"
@@ -98,7 +102,7 @@ func TestCapacities(t *testing.T) {
 		"func G() int { s := F(); u := append(s, 1); _ = append(s, 2); return u[0] }": "result",
 	} {
 		var got []string
-		for name, matters := range Capacities(build(t, head+source), isStandard) {
+		for name, matters := range Capacities(built{}, build(t, head+source)) {
 			if matters {
 				got = append(got, cmp.Or(name, "result"))
 			}

@@ -26,9 +26,15 @@ func Instructions(funcs []*ssa.Function) iter.Seq[ssa.Instruction] {
 	}
 }
 
+// Program is what is needed of a [load.Program].
+type Program interface {
+	IsStandard(*types.Package) bool
+	Build(*types.Package)
+}
+
 // reachable returns some functions and those that they name, however indirectly, of the
 // packages that are wanted. A value that is put in an interface names its methods.
-func reachable(from []*ssa.Function, wanted func(*types.Package) bool) (funcs []*ssa.Function) {
+func reachable(program Program, from []*ssa.Function, wanted func(*types.Package) bool) (funcs []*ssa.Function) {
 	seen := map[*ssa.Function]bool{nil: true}
 	add := func(fn *ssa.Function) {
 		if seen[fn] {
@@ -38,7 +44,7 @@ func reachable(from []*ssa.Function, wanted func(*types.Package) bool) (funcs []
 		if owner := load.Owner(fn); owner == nil {
 			funcs = append(funcs, fn)
 		} else if wanted(owner) {
-			fn.Prog.Package(owner).Build()
+			program.Build(owner)
 			funcs = append(funcs, fn)
 		}
 	}

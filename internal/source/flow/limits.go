@@ -32,9 +32,9 @@ type Limit struct {
 }
 
 // Limits returns those of a function and of all that it calls, outside the standard library.
-func Limits(entry *ssa.Function, isStandard func(*types.Package) bool, isChanged func(token.Pos) bool) []Limit {
-	own := func(pkg *types.Package) bool { return !isStandard(pkg) }
-	called := reachable([]*ssa.Function{entry}, own)
+func Limits(prog Program, entry *ssa.Function, isChanged func(token.Pos) bool) []Limit {
+	own := func(pkg *types.Package) bool { return !prog.IsStandard(pkg) }
+	called := reachable(prog, []*ssa.Function{entry}, own)
 	// Start-up code gives variables their constants.
 	starts := slices.Clone(called)
 	for instr := range Instructions(called) {
@@ -48,7 +48,7 @@ func Limits(entry *ssa.Function, isStandard func(*types.Package) bool, isChanged
 	for _, fn := range starts {
 		homes[load.Owner(fn)] = true
 	}
-	f := finder{analysis: &analysis{graph: newGraph(reachable(starts, func(pkg *types.Package) bool { return homes[pkg] && own(pkg) }), isStandard), isChanged: isChanged}}
+	f := finder{analysis: &analysis{graph: newGraph(reachable(prog, starts, func(pkg *types.Package) bool { return homes[pkg] && own(pkg) }), prog.IsStandard), isChanged: isChanged}}
 	f.solve()
 	called = slices.DeleteFunc(called, load.IsHarness)
 	for _, step := range f.steps {

@@ -86,7 +86,7 @@ func loadedGraph(prog *load.Program, dirs map[string]string) *graph {
 	g.prog = prog
 	for _, pkg := range prog.Packages {
 		if !pkg.Cgo {
-			pkg.SSA.Build()
+			pkg.Build()
 			g.indexMethods(pkg)
 		}
 	}

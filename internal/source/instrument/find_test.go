@@ -28,7 +28,7 @@ func source(t *testing.T, text string) Source {
 	t.Helper()
 	src := Source{
 		Fset: token.NewFileSet(), Content: [][]byte{[]byte(text)},
-		Info: &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Uses: map[*ast.Ident]types.Object{}},
+		Info: &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Uses: map[*ast.Ident]types.Object{}, Scopes: map[ast.Node]*types.Scope{}},
 	}
 	syntax, err := parser.ParseFile(src.Fset, "p.go", text, 0)
 	must(t, err)

@@ -63,7 +63,7 @@ func (r *rewriter) guardGrowth(s *ast.AssignStmt, parent ast.Node) {
 }
 
 func (r *rewriter) seesBuiltin(name string, at token.Pos) bool {
-	_, obj := r.pkg.Scope().Innermost(at-1).LookupParent(name, at)
+	_, obj := r.info.Scopes[r.syntax].Innermost(at-1).LookupParent(name, at)
 	return obj == types.Universe.Lookup(name)
 }
 

@@ -32,7 +32,7 @@ type Source struct {
 	// Content holds the bytes that each of the Files was parsed from.
 	Content [][]byte
 	Pkg     *types.Package
-	// Info needs Types and Uses.
+	// Info needs Types, Uses and Scopes.
 	Info *types.Info
 }
 

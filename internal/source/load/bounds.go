@@ -1,12 +1,10 @@
 package load
 
 import (
-	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/source/library"
 )
@@ -20,7 +18,7 @@ func (p *Program) BuildBounds(obj types.Object) []string { return p.BoundsBeyond
 
 // BoundsBeyond is BuildBounds among the builds that have the file at a position.
 func (p *Program) BoundsBeyond(given token.Pos, obj types.Object) []string {
-	b, key := p.build, boundsKey{obj: obj}
+	b, key := p.variant, boundsKey{obj: obj}
 	if given.IsValid() {
 		key.given = p.Fset.File(given).Name()
 	}
@@ -28,7 +26,7 @@ func (p *Program) BoundsBeyond(given token.Pos, obj types.Object) []string {
 	defer b.mu.Unlock()
 	bounds, known := b.bounds[key]
 	if !known {
-		w := &boundsWalk{variant: b, given: key.given, found: map[string]bool{}, seen: map[ast.Node]bool{}}
+		w := &boundsWalk{variant: b, given: key.given, found: map[string]bool{}, seen: map[*declaration]bool{}}
 		w.object(obj, true, false)
 		bounds = slices.Sorted(maps.Keys(w.found))
 		b.bounds[key] = bounds
@@ -39,9 +37,9 @@ func (p *Program) BoundsBeyond(given token.Pos, obj types.Object) []string {
 // BoundsOfAll is BuildBounds for some objects and for all the functions that they name, however
 // indirectly. Each file counts, even where no other build declares the name.
 func (p *Program) BoundsOfAll(objects []types.Object) []string {
-	p.build.mu.Lock()
-	defer p.build.mu.Unlock()
-	w := &boundsWalk{variant: p.build, everyFile: true, found: map[string]bool{}, seen: map[ast.Node]bool{}}
+	p.variant.mu.Lock()
+	defer p.variant.mu.Unlock()
+	w := &boundsWalk{variant: p.variant, everyFile: true, found: map[string]bool{}, seen: map[*declaration]bool{}}
 	for _, obj := range objects {
 		w.object(obj, true, true)
 	}
@@ -54,7 +52,7 @@ type boundsKey struct {
 }
 
 // WordBound is the bound of a proof that rests on the size of int.
-func (p *Program) WordBound() string { return p.build.arch() }
+func (p *Program) WordBound() string { return p.variant.arch() }
 
 // boundsWalk gathers the bounds of one object.
 type boundsWalk struct {
@@ -64,7 +62,7 @@ type boundsWalk struct {
 	// everyFile counts those of a file whose declarations no other build has.
 	everyFile bool
 	found     map[string]bool
-	seen      map[ast.Node]bool
+	seen      map[*declaration]bool
 }
 
 func (w *boundsWalk) add(bounds ...string) {
@@ -92,19 +90,18 @@ func (w *boundsWalk) object(obj types.Object, enter, deep bool) {
 	} else if obj.Parent() != obj.Pkg().Scope() {
 		return
 	}
-	source := w.sources[obj.Pkg()]
+	source := w.sourceOf(obj.Pkg())
 	if source == nil {
 		w.library(obj.Pkg().Path(), name)
 		return
 	}
-	source.read(w.variant)
 	if w.everyFile || source.declaredElsewhere[name] {
 		w.file(obj.Pos())
 	}
 	if v, ok := obj.(*types.Var); ok {
 		w.variable(source, v)
 	} else if enter || !isFunc {
-		w.syntax(source, source.declarations[obj], deep)
+		w.declaration(w.declarationOf(source, obj), deep)
 	}
 }
 
@@ -118,34 +115,31 @@ func (w *boundsWalk) library(path, name string) {
 }
 
 func (w *boundsWalk) variable(source *source, v *types.Var) {
-	if source.isLinkable(v) {
+	d := w.declarationOf(source, v)
+	if d != nil && d.isConstant && types.Identical(v.Type(), types.Typ[types.String]) {
 		w.add(v.Pkg().Name() + "." + v.Name() + " not set by -ldflags -X")
 	}
 	if file := source.changedElsewhere(v); file != "" {
 		w.add("a build without " + file)
 	}
-	w.syntax(source, source.declarations[v], true)
-	for _, init := range source.inits[v] {
-		w.file(init.Pos())
-		w.syntax(source, init, true)
+	w.declaration(d, true)
+	for _, init := range source.inits {
+		if d := w.declarationOf(source, init); slices.Contains(d.changes, v) {
+			w.file(init.Pos())
+			w.declaration(d, true)
+		}
 	}
 }
 
-func (w *boundsWalk) syntax(source *source, root ast.Node, deep bool) {
-	if root == nil || w.seen[root] {
+func (w *boundsWalk) declaration(d *declaration, deep bool) {
+	if d == nil || w.seen[d] {
 		return
 	}
-	w.seen[root] = true
-	for node := range ast.Preorder(root) {
-		switch node := node.(type) {
-		case *ast.Ident:
-			w.object(source.info.Uses[node], deep, deep)
-		case *ast.UnaryExpr:
-			// This is how a constant learns the size of a word.
-			if tv := source.info.Types[node]; node.Op == token.XOR && tv.Value != nil && IsWord(tv.Type) && !strings.HasPrefix(tv.Value.String(), "-") {
-				w.add(w.arch())
-			}
-		}
+	if w.seen[d] = true; d.learnsWord {
+		w.add(w.arch())
+	}
+	for _, named := range d.names {
+		w.object(named, deep, deep)
 	}
 }
 

@@ -10,40 +10,21 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/fencepost-go/fencepost/internal/source/goenv"
 )
 
 // variant is what sets this build of a program apart from others of the same source.
 type variant struct {
-	env     *goenv.Env
-	fset    *token.FileSet
-	overlay Overlay
-	// sources holds the packages outside the standard library.
-	sources map[*types.Package]*source
-	// wordings holds that of each package that the user named.
-	wordings map[*types.Package]*Wording
+	*checker
 
-	// mu guards the caches below, and those in the sources.
+	// mu guards the caches below.
 	mu          sync.Mutex
+	sources     map[*pending]*source
 	bounds      map[boundsKey][]string
 	constraints map[string][]string
 }
 
-func (c *checker) describeBuild(env *goenv.Env) *variant {
-	b := &variant{
-		env: env, fset: c.fset, overlay: c.overlay, sources: map[*types.Package]*source{},
-		bounds: map[boundsKey][]string{}, constraints: map[string][]string{}, wordings: map[*types.Package]*Wording{},
-	}
-	for _, u := range c.order {
-		if u.root {
-			b.wordings[u.types] = c.wording(u)
-		}
-		if u.info != nil && u.meta.Module != nil {
-			b.sources[u.types] = &source{pkg: u.types, info: namesIn(u.info), files: u.files, leftOut: u.meta.IgnoredFiles}
-		}
-	}
-	return b
+func newVariant(c *checker) *variant {
+	return &variant{checker: c, sources: map[*pending]*source{}, bounds: map[boundsKey][]string{}, constraints: map[string][]string{}}
 }
 
 func (b *variant) system() string { return "GOOS=" + b.env.OS }
@@ -121,7 +102,7 @@ func (b *variant) tagBounds(line constraint.Expr) (bounds []string) {
 // IsLinked reports whether the user's GOFLAGS set a variable with -ldflags -X, so that it
 // may not start as its source says.
 func (p *Program) IsLinked(v *types.Var) bool {
-	words := strings.FieldsFunc(p.build.env.RawFlags, func(r rune) bool { return strings.ContainsRune(" \t'\"=", r) })
+	words := strings.FieldsFunc(p.checker.env.RawFlags, func(r rune) bool { return strings.ContainsRune(" \t'\"=", r) })
 	// The linker escapes the dots in the last part of a path, and calls a command's package main.
 	folder, last := path.Split(v.Pkg().Path())
 	return slices.Contains(words, v.Pkg().Path()+"."+v.Name()) || slices.Contains(words, folder+strings.ReplaceAll(last, ".", "%2e")+"."+v.Name()) ||

@@ -28,7 +28,7 @@ func IsPlayer(fn *ssa.Function) bool { return IsHarness(fn) && strings.Contains(
 // Callable returns how to run a function that has an Object, under its assume
 // directives and on request its ensure directives.
 func (pkg *Package) Callable(fn *Func, ensure bool) Callable {
-	pkg.SSA.Build()
+	pkg.Build()
 	if fn.harness == "" {
 		body := pkg.SSA.Prog.FuncValue(fn.Object)
 		return Callable{body, body, fn.Object}

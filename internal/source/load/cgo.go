@@ -1,7 +1,9 @@
 package load
 
 import (
+	"go/ast"
 	"go/parser"
+	"go/types"
 	"reflect"
 	"slices"
 
@@ -10,7 +12,7 @@ import (
 
 // cgoSites finds the sites of a cgo package in its files as they were written.
 func (c *checker) cgoSites(u *pending) (*instrument.Index, error) {
-	files := slices.Clone(u.files)
+	files := u.syntax()
 	for _, path := range u.meta.CompiledGoFiles {
 		if slices.Contains(u.meta.GoFiles, path) {
 			continue
@@ -33,6 +35,7 @@ func (c *checker) cgoSites(u *pending) (*instrument.Index, error) {
 	// without a type, and that is no site.
 	config.Error = func(error) {}
 	info := newInfo()
+	info.Scopes = map[ast.Node]*types.Scope{}
 	pkg, _ := config.Check(u.meta.PkgPath, c.fset, files, info)
-	return instrument.Find(instrument.Source{Fset: c.fset, Files: u.files, Content: u.content, Pkg: pkg, Info: info}), nil
+	return instrument.Find(u.source(c.fset, pkg, info)), nil
 }

@@ -21,10 +21,12 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/fencepost-go/fencepost/internal/source/goenv"
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
 	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
-// pending is a package on its way to having types.
+// pending is a package on its way to having types, and then to having SSA.
 type pending struct {
 	meta       *packages.Package
 	root       bool
@@ -33,23 +35,55 @@ type pending struct {
 	after []*pending
 	done  chan struct{}
 
-	files   []*ast.File
-	content [][]byte
-	types   *types.Package
-	info    *types.Info
-	data    map[types.Object]Data
+	files []*sourceFile
+	types *types.Package
+	// info is what package ssa is given.
+	info  *types.Info
+	built sync.Once
+	// initialised holds the variables that have initialisers.
+	initialised map[types.Object]bool
+	wordPairs   func() map[wordPair]bool
+	mayStart    func() bool
+
+	// Of an outline's variables, literals may be Data and tables are. Data holds the rest once it is built.
+	literals map[types.Object]bool
+	tables   map[types.Object]func() Data
+	data     map[types.Object]Data
+
 	// A root keeps its checker and that one's config, to take in its harnesses.
 	checker   *types.Checker
 	config    *types.Config
 	harnesses []*ast.File
 	// helpers are those of the harnesses that the user wrote.
-	helpers []*ast.File
+	helpers   []*ast.File
+	players   []*player
+	described *Package
+}
+
+func (u *pending) isOutline() bool { return u.fromSource && !u.root }
+
+func (u *pending) isOwn() bool { return u.meta.Module != nil && u.meta.Module.Main }
+
+func (u *pending) syntax() (all []*ast.File) {
+	for _, f := range u.files {
+		all = append(all, f.syntax)
+	}
+	return all
+}
+
+func (u *pending) source(fset *token.FileSet, pkg *types.Package, info *types.Info) instrument.Source {
+	source := instrument.Source{Fset: fset, Files: u.syntax(), Pkg: pkg, Info: info}
+	for _, f := range u.files {
+		source.Content = append(source.Content, f.content)
+	}
+	return source
 }
 
 // checker gives types to packages, in parallel and in dependency order.
 type checker struct {
-	fset     *token.FileSet
-	pending  map[*packages.Package]*pending
+	fset *token.FileSet
+	// pending and standard go by import path.
+	pending  map[string]*pending
 	order    []*pending
 	standard map[string]bool
 	cores    chan struct{}
@@ -57,55 +91,77 @@ type checker struct {
 	// mu guards known, and the packages in it that export data is filling in.
 	mu    sync.Mutex
 	known map[string]*types.Package
+	// again is held to check a file again, which writes to its package.
+	again sync.Mutex
 
-	// list asks the go command for more packages, under the same tags.
+	// list asks the go command for more packages, under the same tags. Listed holds those that it
+	// gave at first.
 	list   func(paths []string) ([]*packages.Package, error)
+	listed map[string]*packages.Package
 	tags   string
 	env    *goenv.Env
 	sizes  types.Sizes
-	byPath map[string]*pending
 
 	comparison *Comparison
 	asked      *regexp.Regexp
 	asUsed     bool
 	overlay    Overlay
-	// declarations is filled by find, a package at a time.
-	declarations   map[*types.Package]map[token.Pos]ast.Node
-	outside, setUp map[types.Object]bool
+	background *needs.Background
 }
 
-func newChecker(roots, streams []*packages.Package) *checker {
+func newChecker(listed []*packages.Package) *checker {
 	c := &checker{
-		fset: token.NewFileSet(), pending: map[*packages.Package]*pending{}, standard: map[string]bool{},
-		cores: make(chan struct{}, runtime.GOMAXPROCS(0)), known: map[string]*types.Package{},
-		byPath: map[string]*pending{}, declarations: map[*types.Package]map[token.Pos]ast.Node{}, outside: map[types.Object]bool{}, setUp: map[types.Object]bool{},
+		listed: map[string]*packages.Package{},
+		fset:   token.NewFileSet(), pending: map[string]*pending{}, standard: map[string]bool{},
+		cores: make(chan struct{}, runtime.GOMAXPROCS(0)), known: map[string]*types.Package{}, background: new(needs.Background),
 	}
-	for _, root := range roots {
-		c.need(root).root = true
-		c.needImports(root)
+	for meta := range packages.Postorder(listed) {
+		c.listed[meta.PkgPath] = meta
 	}
-	if slices.ContainsFunc(slices.Collect(maps.Keys(c.pending)), func(meta *packages.Package) bool { return meta.PkgPath == "io" }) {
-		for _, meta := range streams {
-			c.need(meta)
+	return c
+}
+
+// plan returns the packages to check for some that have been listed, in dependency order. Whether
+// one has source must not depend on who else imports it, so all below them that can have it do.
+func (c *checker) plan(listed []*packages.Package, areRoots bool) (added []*pending) {
+	isNeeded, isRoot := map[*packages.Package]bool{}, map[*packages.Package]bool{}
+	for _, meta := range listed {
+		isNeeded[meta], isRoot[meta] = true, areRoots
+	}
+	for meta := range packages.Postorder(listed) {
+		if c.standard[meta.PkgPath] = isJudged(meta); hasUsableSource(meta) || isRoot[meta] {
+			isNeeded[meta] = true
+			for _, imported := range meta.Imports {
+				isNeeded[imported] = true
+			}
 		}
 	}
 	// nearest holds those that a package is, or is the first to import.
 	nearest := map[*packages.Package][]*pending{}
-	for meta := range packages.Postorder(slices.Concat(roots, streams)) {
-		c.standard[meta.PkgPath] = isJudged(meta)
+	for meta := range packages.Postorder(listed) {
 		below := map[*pending]bool{}
 		for _, imported := range meta.Imports {
 			for _, u := range nearest[imported] {
 				below[u] = true
 			}
 		}
-		nearest[meta] = slices.Collect(maps.Keys(below))
-		if u := c.pending[meta]; u != nil {
-			u.after, nearest[meta] = nearest[meta], []*pending{u}
-			c.order = append(c.order, u)
+		if nearest[meta] = slices.Collect(maps.Keys(below)); isNeeded[meta] && c.pending[meta.PkgPath] == nil {
+			u := &pending{meta: meta, root: isRoot[meta], fromSource: hasUsableSource(meta), done: make(chan struct{})}
+			u.wordPairs, u.mayStart = sync.OnceValue(u.findWordPairs), sync.OnceValue(u.spellsStart)
+			c.pending[meta.PkgPath], added = u, append(added, u)
+			u.after = nearest[meta]
+		}
+		if u := c.pending[meta.PkgPath]; u != nil {
+			nearest[meta] = []*pending{u}
 		}
 	}
-	return c
+	c.order = append(c.order, added...)
+	return added
+}
+
+func hasUsableSource(meta *packages.Package) bool {
+	usesCgo := !slices.Equal(meta.GoFiles, meta.CompiledGoFiles)
+	return !usesCgo && meta.PkgPath != "unsafe" && (!isJudged(meta) || library.Interpreted(meta.PkgPath))
 }
 
 // isJudged reports whether a package is known by its entry in the library table, and not read
@@ -114,29 +170,9 @@ func isJudged(meta *packages.Package) bool {
 	return meta.Module == nil || !meta.Module.Main && library.Judges(meta.PkgPath)
 }
 
-func (c *checker) need(meta *packages.Package) *pending {
-	if u := c.pending[meta]; u != nil {
-		return u
-	}
-	usesCgo := !slices.Equal(meta.GoFiles, meta.CompiledGoFiles)
-	u := &pending{meta: meta, done: make(chan struct{})}
-	u.fromSource = !usesCgo && (!isJudged(meta) || library.Interpreted(meta.PkgPath))
-	c.pending[meta] = u
-	if u.fromSource {
-		c.needImports(meta)
-	}
-	return u
-}
-
-func (c *checker) needImports(meta *packages.Package) {
-	for _, imported := range meta.Imports {
-		c.need(imported)
-	}
-}
-
-func (c *checker) checkAll(ctx context.Context) error {
+func (c *checker) checkAll(ctx context.Context, all []*pending) error {
 	group, ctx := errgroup.WithContext(ctx)
-	for _, u := range c.order {
+	for _, u := range all {
 		group.Go(func() error {
 			if err := c.onCore(u, c.parse); err != nil {
 				return err
@@ -165,27 +201,24 @@ func (c *checker) onCore(u *pending, work func(*pending) error) error {
 	return work(u)
 }
 
-func (c *checker) parse(u *pending) error {
+func (c *checker) parse(u *pending) (err error) {
 	if !u.fromSource && !u.root {
 		return nil
 	}
-	mode := parser.SkipObjectResolution
-	if u.root {
-		mode |= parser.ParseComments
-	}
 	for _, path := range u.meta.GoFiles {
-		content, err := c.overlay.ReadFile(path)
-		if err != nil {
+		f := &sourceFile{}
+		if f.content, err = c.overlay.ReadFile(path); err != nil {
 			return err
 		}
-		file, err := parser.ParseFile(c.fset, path, content, mode)
-		if err != nil {
-			return err
-		}
-		u.files = append(u.files, file)
 		if u.root {
-			u.content = append(u.content, content)
+			f.syntax, err = parser.ParseFile(c.fset, path, f.content, parser.SkipObjectResolution|parser.ParseComments)
+		} else {
+			f.syntax, f.tables, err = parseOutline(c.fset, path, f.content)
 		}
+		if err != nil {
+			return err
+		}
+		f.token, u.files = c.fset.File(f.syntax.FileStart), append(u.files, f)
 	}
 	return nil
 }
@@ -197,13 +230,7 @@ func (c *checker) check(u *pending) (err error) {
 	case !u.fromSource:
 		return c.readExportData(u)
 	default:
-		u.info, u.config, u.types = newInfo(), c.config(u), types.NewPackage(u.meta.PkgPath, "")
-		checker := types.NewChecker(u.config, c.fset, u.types, u.info)
-		if err = checker.Files(u.files); u.root {
-			u.checker = checker
-		} else if err == nil && (u.meta.Module == nil || !u.meta.Module.Main) {
-			u.extractData()
-		}
+		err = c.checkSource(u)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -211,10 +238,47 @@ func (c *checker) check(u *pending) (err error) {
 	return err
 }
 
+func (c *checker) checkSource(u *pending) error {
+	info := newInfo()
+	if u.root {
+		info.Scopes = map[ast.Node]*types.Scope{}
+	} else if !slices.ContainsFunc(u.syntax(), hasGeneric) {
+		info = &types.Info{Defs: info.Defs, FileVersions: info.FileVersions}
+	}
+	u.info, u.config, u.types = info, c.config(u), types.NewPackage(u.meta.PkgPath, "")
+	u.checker = types.NewChecker(u.config, c.fset, u.types, info)
+	if err := u.checker.Files(u.syntax()); err != nil {
+		return err
+	}
+	u.noteInitialised()
+	for _, f := range u.files {
+		for _, name := range namesOf(f.syntax) {
+			f.objects = append(f.objects, info.Defs[name])
+		}
+	}
+	if !u.root {
+		c.findData(u, info.InitOrder)
+		u.info, u.checker = newInfo(), nil
+		for _, f := range u.files {
+			trimOutline(f.syntax, info, u.info)
+		}
+	}
+	return nil
+}
+
+func (u *pending) noteInitialised() {
+	u.initialised = map[types.Object]bool{}
+	for _, initializer := range u.info.InitOrder {
+		for _, v := range initializer.Lhs {
+			u.initialised[v] = true
+		}
+	}
+}
+
 func (c *checker) config(u *pending) *types.Config {
-	config := &types.Config{Sizes: c.sizes, Importer: importer(func(path string) (*types.Package, error) {
-		if imported := c.pending[u.meta.Imports[path]]; imported != nil {
-			return imported.types, nil
+	config := &types.Config{Sizes: c.sizes, DisableUnusedImportCheck: !u.root, Importer: importer(func(path string) (*types.Package, error) {
+		if imported := u.meta.Imports[path]; imported != nil && c.pending[imported.PkgPath] != nil {
+			return c.pending[imported.PkgPath].types, nil
 		}
 		return nil, fmt.Errorf("the go command did not list %s", path)
 	})}
@@ -247,23 +311,10 @@ func (c *checker) checkBuiltIn(path, source string, imports importer) (*pending,
 	if err != nil {
 		return nil, err
 	}
-	u := &pending{files: []*ast.File{file}, info: newInfo()}
-	u.types, err = (&types.Config{Importer: imports}).Check(path, c.fset, u.files, u.info)
+	u := &pending{files: []*sourceFile{{syntax: file}}, info: newInfo()}
+	u.types, err = (&types.Config{Importer: imports}).Check(path, c.fset, u.syntax(), u.info)
 	c.standard[path] = true
 	return u, err
-}
-
-func newInfo() *types.Info {
-	return &types.Info{
-		Types:        map[ast.Expr]types.TypeAndValue{},
-		Defs:         map[*ast.Ident]types.Object{},
-		Uses:         map[*ast.Ident]types.Object{},
-		Implicits:    map[ast.Node]types.Object{},
-		Instances:    map[*ast.Ident]types.Instance{},
-		Scopes:       map[ast.Node]*types.Scope{},
-		Selections:   map[*ast.SelectorExpr]*types.Selection{},
-		FileVersions: map[*ast.File]string{},
-	}
 }
 
 type importer func(path string) (*types.Package, error)

@@ -5,8 +5,8 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"maps"
 	"slices"
+	"sync"
 )
 
 // Data is the first value of a variable outside the user's module, where that is a literal of
@@ -21,42 +21,71 @@ type Data struct {
 }
 
 // DataOf returns the first value of a variable that its package's initialiser does not set.
-func (p *Program) DataOf(v types.Object) (Data, bool) {
-	data, ok := p.data[v]
+func (p *Program) DataOf(v types.Object) (data Data, ok bool) {
+	if v == nil || p.sourced[v.Pkg()] == nil {
+		return data, false
+	}
+	u := p.sourced[v.Pkg()]
+	if read := u.tables[v]; read != nil {
+		return read(), true
+	}
+	if u.literals[v] {
+		p.Build(v.Pkg())
+		data, ok = u.data[v]
+	}
 	return data, ok
 }
 
-// extractData finds a package's Data, and drops the numbers in it from the syntax.
-func (u *pending) extractData() {
-	u.data = map[types.Object]Data{}
-	before := len(u.info.Types)
-	for _, initializer := range u.info.InitOrder {
-		v, literal := initializer.Lhs[0], literalIn(initializer.Rhs)
-		if literal == nil {
+// findData notes which of an outline's variables may be Data. A table of numbers surely is, and is
+// not even parsed until a run reads it.
+func (c *checker) findData(u *pending, initializers []*types.Initializer) {
+	u.literals, u.tables, u.data = map[types.Object]bool{}, map[types.Object]func() Data{}, map[types.Object]Data{}
+	for _, initializer := range initializers {
+		v, f := initializer.Lhs[0], u.fileAt(initializer.Lhs[0].Pos())
+		if !u.isOwn() && literalIn(initializer.Rhs) != nil {
+			u.literals[v] = true
+		}
+		if _, isTable := f.tables[v.Pos()]; !isTable || u.isOwn() || !holdsNumbers(v.Type(), maxDepth) {
+			delete(f.tables, v.Pos())
 			continue
 		}
-		if data, ok := readData(u.info, initializer.Rhs, v.Type()); ok {
-			u.data[v] = data
-			dropNumbers(u.info, literal)
-		}
-	}
-	if len(u.info.Types) < before/2 {
-		// A map never gives back its room.
-		u.info.Types, u.info.Uses = maps.Collect(maps.All(u.info.Types)), maps.Collect(maps.All(u.info.Uses))
+		u.tables[v] = sync.OnceValue(func() Data {
+			w := c.readWhole(u, f, v.Pos())
+			data, _ := readData(w.info, w.values[v.Pos()].(ast.Expr), v.Type()) // Its text and its type have shown that.
+			return data
+		})
 	}
 }
 
-// withoutData returns what the package's SSA is to be built from.
-func (u *pending) withoutData() *types.Info {
-	if len(u.data) == 0 {
-		return u.info
+// maxDepth ends the search of a type that holds itself.
+const maxDepth = 6
+
+// holdsNumbers reports whether readData can read any numbers that are given to a type.
+func holdsNumbers(t types.Type, depth int) bool {
+	if depth == 0 {
+		return false
 	}
-	info := *u.info
-	info.InitOrder = slices.DeleteFunc(slices.Clone(info.InitOrder), func(initializer *types.Initializer) bool {
-		_, isData := u.data[initializer.Lhs[0]]
-		return isData
-	})
-	return &info
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return true
+	case *types.Struct:
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return !holdsNumbers(field.Type(), depth-1) })
+	case *types.Array, *types.Slice, *types.Pointer:
+		return holdsNumbers(t.(interface{ Elem() types.Type }).Elem(), depth-1)
+	}
+	return false
+}
+
+// takeData reports whether a variable's value is Data, and keeps it if so.
+func (u *pending) takeData(info *types.Info, v *types.Var, value ast.Expr) bool {
+	if !u.literals[v] || u.tables[v] != nil {
+		return u.literals[v]
+	}
+	data, ok := readData(info, value, v.Type())
+	if ok {
+		u.data[v] = data
+	}
+	return ok
 }
 
 // literalIn returns the composite literal that an expression is, or takes the address of, or nil.
@@ -117,50 +146,4 @@ func placeOf(info *types.Info, key ast.Expr, of types.Type) int {
 	}
 	index, _ := constant.Int64Val(constant.ToInt(info.Types[key].Value))
 	return int(min(index, maxParts))
-}
-
-// dropNumbers removes the elements that tell nothing to those who read syntax for its names and
-// strings. The first of a list stays, to show its type.
-func dropNumbers(info *types.Info, literal *ast.CompositeLit) {
-	var kept []ast.Expr
-	for i, element := range literal.Elts {
-		if i > 0 && isNumbers(info, element) {
-			forget(info, element)
-			continue
-		}
-		kept = append(kept, element)
-		if pair, isKeyed := element.(*ast.KeyValueExpr); isKeyed {
-			element = pair.Value
-		}
-		if inner := literalIn(element); inner != nil {
-			dropNumbers(info, inner)
-		}
-	}
-	literal.Elts = kept
-}
-
-// isNumbers reports whether an element of a list holds only numbers that are written out.
-func isNumbers(info *types.Info, e ast.Expr) bool {
-	switch e := e.(type) {
-	case *ast.BasicLit:
-		return e.Kind != token.STRING
-	case *ast.BinaryExpr:
-		return isNumbers(info, e.X) && isNumbers(info, e.Y)
-	case *ast.KeyValueExpr:
-		return isNumbers(info, e.Key) && isNumbers(info, e.Value)
-	case *ast.CompositeLit:
-		return !slices.ContainsFunc(e.Elts, func(element ast.Expr) bool { return !isNumbers(info, element) })
-	}
-	return false
-}
-
-func forget(info *types.Info, root ast.Expr) {
-	for node := range ast.Preorder(root) {
-		if name, ok := node.(*ast.Ident); ok {
-			delete(info.Uses, name)
-		}
-		if e, ok := node.(ast.Expr); ok {
-			delete(info.Types, e)
-		}
-	}
 }

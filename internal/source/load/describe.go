@@ -1,6 +1,7 @@
 package load
 
 import (
+	"context"
 	"go/ast"
 	"go/types"
 	"os"
@@ -17,28 +18,43 @@ import (
 )
 
 // describeAll returns the packages that the user named, with all but their SSA.
-func (c *checker) describeAll(roots []*packages.Package, chosen map[string][]string, bare bool) (described []*Package, err error) {
+func (c *checker) describeAll(ctx context.Context, roots []*packages.Package, chosen map[string][]string, bare bool) (described []*Package, err error) {
 	var loaded []*types.Info
 	for _, root := range roots {
-		if info := c.pending[root].info; info != nil {
+		if info := c.pending[root.PkgPath].info; info != nil {
 			loaded = append(loaded, info)
 		}
 	}
 	var atFault []BrokenPackage
 	for _, root := range roots {
-		pkg, err := c.describe(c.pending[root], chosen)
-		if err == nil && !bare {
-			err = c.complete(c.pending[root], pkg, loaded)
+		u := c.pending[root.PkgPath]
+		if u.described, err = c.describe(u, chosen); err == nil && !bare {
+			err = c.complete(ctx, u, u.described, loaded)
 		}
-		if described = append(described, pkg); err != nil {
+		if described = append(described, u.described); err != nil {
 			atFault = append(atFault, BrokenPackage{Path: root.PkgPath, Dir: root.Dir, Reason: reason.Unloadable, Message: err.Error()})
 		}
 	}
-	return described, brokenError(roots, atFault)
+	if err := brokenError(roots, atFault); err != nil {
+		return nil, err
+	}
+	// One go command lists what all the players import. Any fault in that comes up again for each.
+	var imports []string
+	for _, pkg := range described {
+		imports = append(imports, pkg.players.imports()...)
+	}
+	_ = c.importLate(ctx, imports)
+	for _, pkg := range described {
+		c.addPlayers(ctx, c.pending[pkg.Path], pkg)
+		if !bare && !pkg.Cgo {
+			c.addReaders(ctx, c.pending[pkg.Path], pkg)
+		}
+	}
+	return described, ctx.Err()
 }
 
 // complete adds what depends on the package's functions being known.
-func (c *checker) complete(u *pending, pkg *Package, loaded []*types.Info) (err error) {
+func (c *checker) complete(ctx context.Context, u *pending, pkg *Package, loaded []*types.Info) (err error) {
 	if err := pkg.readDirectives(c.fset); err != nil {
 		return err
 	}
@@ -54,20 +70,19 @@ func (c *checker) complete(u *pending, pkg *Package, loaded []*types.Info) (err 
 			}
 		}
 	}
-	providers, err := c.addHelpers(u, pkg)
+	providers, err := c.addHelpers(ctx, u, pkg)
 	if err != nil {
 		return err
 	}
 	c.findReference(u, pkg)
 	planner := c.newPlanner(u, pkg)
 	planner.Providers, planner.Instance = providers, func(method *types.Func) *types.Func { return in().method(method) }
-	c.findStories(planner, pkg)
+	pkg.findStories(planner)
 	pkg.Hooks = pkg.Sites.FreeName(input.HarnessStem)
 	if err := c.addHarnesses(u, pkg, pkg.Hooks); err != nil {
 		return err
 	}
-	c.addPlayers(u, pkg, pkg.Hooks)
-	c.addReaders(u, pkg)
+	c.writePlayers(pkg)
 	return nil
 }
 
@@ -76,6 +91,7 @@ func (c *checker) describe(u *pending, chosen map[string][]string) (*Package, er
 	pkg := &Package{
 		Path: meta.PkgPath, Name: meta.Name, Dir: meta.Dir, Cgo: u.info == nil,
 		ModulePath: meta.Module.Path, ModuleDir: meta.Module.Dir, GoVersion: meta.Module.GoVersion,
+		wording: c.wording(u), outside: map[types.Object]bool{}, setUp: map[types.Object]bool{},
 	}
 	for below := range packages.Postorder([]*packages.Package{meta}) {
 		if below.Module != nil {
@@ -84,9 +100,9 @@ func (c *checker) describe(u *pending, chosen map[string][]string) (*Package, er
 	}
 	if !pkg.Cgo {
 		pkg.Types, pkg.Info = u.types, u.info
-		pkg.Sites = instrument.Find(instrument.Source{Fset: c.fset, Files: u.files, Content: u.content, Pkg: u.types, Info: u.info})
+		pkg.Sites = instrument.Find(u.source(c.fset, u.types, u.info))
 	}
-	for i, syntax := range u.files {
+	for i, syntax := range u.syntax() {
 		path := meta.GoFiles[i]
 		file := &File{Path: path, Syntax: syntax, Named: slices.Contains(chosen[pkg.Dir], path)}
 		file.Chosen = file.Named || chosen[pkg.Dir] == nil

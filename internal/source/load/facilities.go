@@ -26,7 +26,7 @@ func (pkg *Package) under(env *goenv.Env) facility.Package {
 
 // FacilityHint says what would let a package's tests stand in for an effect, if anything would.
 func (p *Program) FacilityHint(effect reason.Reason, pkg *Package) string {
-	return facilities.All.Hint(effect, pkg.under(p.build.env))
+	return facilities.All.Hint(effect, pkg.under(p.checker.env))
 }
 
 // addModels builds the facilities' models beside the program. One that imports a package which the
@@ -46,7 +46,7 @@ func (c *checker) addModels(p *Program) error {
 			if path == facility.MachinePath {
 				return machine.types, nil
 			}
-			if u := c.pendingOf(path); u != nil {
+			if u := c.pending[path]; u != nil {
 				return u.types, nil
 			}
 			isWanted = false

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"context"
 	"fmt"
 	"go/ast"
 	"go/build"
@@ -28,14 +29,14 @@ func DeclaresHelper(content []byte) bool { return helperDecl.Match(content) }
 
 // addHelpers type-checks the test files that hold a set-up or a provider, with those that
 // they need, and returns the providers.
-func (c *checker) addHelpers(u *pending, pkg *Package) (providers []*types.Func, err error) {
+func (c *checker) addHelpers(ctx context.Context, u *pending, pkg *Package) (providers []*types.Func, err error) {
 	if c.comparison != nil && c.comparison.NoHelpers {
 		return nil, nil
 	}
 	if u.helpers, err = c.helperFiles(pkg); err != nil || len(u.helpers) == 0 {
 		return nil, err
 	}
-	if err := c.checkMore(u, u.helpers); err != nil {
+	if err := c.checkMore(ctx, u, u.helpers); err != nil {
 		return nil, fmt.Errorf("the tests that help fencepost do not compile: %w", err)
 	}
 	for _, file := range u.helpers {
@@ -62,11 +63,11 @@ func (c *checker) addHelpers(u *pending, pkg *Package) (providers []*types.Func,
 }
 
 func (c *checker) helperFiles(pkg *Package) (needed []*ast.File, err error) {
-	context := build.Default
-	context.BuildTags = strings.FieldsFunc(c.tags, func(r rune) bool { return r == ',' || r == ' ' })
+	target := build.Default
+	target.BuildTags = strings.FieldsFunc(c.tags, func(r rune) bool { return r == ',' || r == ' ' })
 	contents, helps := map[string][]byte{}, false
 	for _, path := range pkg.TestFiles {
-		if matches, _ := context.MatchFile(pkg.Dir, filepath.Base(path)); matches && !strings.HasSuffix(path, GeneratedSuffix) {
+		if matches, _ := target.MatchFile(pkg.Dir, filepath.Base(path)); matches && !strings.HasSuffix(path, GeneratedSuffix) {
 			contents[path], _ = os.ReadFile(path) // MatchFile has just read it.
 			helps = helps || helperDecl.Match(contents[path]) || c.comparison.reference() != ""
 		}

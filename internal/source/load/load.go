@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"go/types"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -60,27 +59,31 @@ func Packages(ctx context.Context, cfg Config) (*Program, error) {
 	if cfg.overlayFile, err = cfg.overlay().write(cfg.Scratch); err != nil {
 		return nil, err
 	}
-	roots, streams, err := list(ctx, cfg, patterns)
+	roots, spare, err := list(ctx, cfg, patterns)
 	if err != nil {
 		return nil, err
 	}
-	c := newChecker(roots, streams)
+	c := newChecker(slices.Concat(roots, spare))
 	c.list = func(paths []string) ([]*packages.Package, error) { return packages.Load(cfg.request(ctx), paths...) }
 	c.asUsed = cfg.AsUsed
 	c.tags, c.asked, c.comparison, c.overlay = cfg.Tags, cfg.Asked, cfg.Comparison, cfg.overlay()
 	c.env, c.sizes = cfg.env, types.SizesFor("gc", cfg.env.Arch)
-	if err := c.checkAll(ctx); err != nil {
+	if err := c.checkAll(ctx, c.plan(roots, true)); err != nil {
 		return nil, err
+	}
+	if c.pending["io"] != nil {
+		if err := c.importLate(ctx, streamPackages); err != nil {
+			return nil, err
+		}
 	}
 	p := &Program{
-		Fset: c.fset, Sizes: c.sizes, standard: c.standard,
-		sourced: map[*types.Package]bool{}, embedded: map[*types.Var]bool{}, data: map[types.Object]Data{}, outside: c.outside, setUp: c.setUp,
+		Fset: c.fset, Sizes: c.sizes, checker: c, variant: newVariant(c), sourced: map[*types.Package]*pending{},
 		SSA: ssa.NewProgram(c.fset, ssa.InstantiateGenerics|ssa.BareInits),
 	}
-	if p.Packages, err = c.describeAll(roots, chosen, cfg.Bare); err != nil {
+	if p.Packages, err = c.describeAll(ctx, roots, chosen, cfg.Bare); err != nil {
 		return nil, err
 	}
-	p.build = c.describeBuild(cfg.env)
+	c.background = nil
 	p.Overlay = c.overlay
 	standIns, err := c.checkBuiltIn("fencepost/standin", cfg.StandIns, nil)
 	if err != nil {
@@ -99,7 +102,7 @@ func Packages(ctx context.Context, cfg Config) (*Program, error) {
 		}
 	}
 	for _, pkg := range p.Packages {
-		if !pkg.Cgo {
+		if pkg.prog = p; !pkg.Cgo {
 			pkg.SSA = p.SSA.Package(pkg.Types)
 		}
 	}
@@ -136,6 +139,9 @@ func resolveFiles(dir string, args []string) (patterns []string, chosen map[stri
 // streamPackages hold the readers and writers that a test passes for those of package io.
 var streamPackages = []string{"bytes", "strings"}
 
+// sparePackages are listed along with the user's, to save asking the go command again.
+var sparePackages = append([]string{"testing"}, streamPackages...)
+
 func (cfg Config) request(ctx context.Context) *packages.Config {
 	request := &packages.Config{
 		Context: ctx, Dir: cfg.Dir,
@@ -155,9 +161,9 @@ func (cfg Config) request(ctx context.Context) *packages.Config {
 	return request
 }
 
-func list(ctx context.Context, cfg Config, patterns []string) (roots, streams []*packages.Package, err error) {
+func list(ctx context.Context, cfg Config, patterns []string) (roots, spare []*packages.Package, err error) {
 	request := cfg.request(ctx)
-	all := slices.Concat(patterns, streamPackages)
+	all := slices.Concat(patterns, sparePackages)
 	roots, err = packages.Load(request, all...)
 	if err != nil {
 		return nil, nil, err
@@ -176,19 +182,19 @@ func list(ctx context.Context, cfg Config, patterns []string) (roots, streams []
 	if err := checkPatterns(roots); err != nil {
 		return nil, nil, err
 	}
-	streams = slices.DeleteFunc(slices.Clone(roots), func(pkg *packages.Package) bool { return !slices.Contains(streamPackages, pkg.PkgPath) })
+	spare = slices.DeleteFunc(slices.Clone(roots), func(pkg *packages.Package) bool { return !slices.Contains(sparePackages, pkg.PkgPath) })
 	roots = slices.DeleteFunc(roots, func(pkg *packages.Package) bool {
-		return !hasSource(pkg) || slices.Contains(streams, pkg) && !slices.Contains(patterns, pkg.PkgPath)
+		return !hasSource(pkg) || slices.Contains(spare, pkg) && !slices.Contains(patterns, pkg.PkgPath)
 	})
 	if err := cfg.checkRoots(roots); err != nil {
 		return nil, nil, err
 	}
 	slices.SortFunc(roots, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
-	atFault := Faults(slices.Concat(roots, streams))
+	atFault := Faults(slices.Concat(roots, spare))
 	for i, pkg := range atFault {
 		atFault[i].Message = cfg.overlay().unmask(cfg.overlayFile, pkg.Message)
 	}
-	return roots, streams, brokenError(roots, atFault)
+	return roots, spare, brokenError(roots, atFault)
 }
 
 // generatedBesideErrors returns an overlay that hides the generated tests of each
@@ -208,30 +214,4 @@ func generatedBesideErrors(roots []*packages.Package) map[string]string {
 		}
 	}
 	return hidden
-}
-
-func (p *Program) create(u *pending) *ssa.Package {
-	if u.info == nil {
-		return p.SSA.CreatePackage(u.types, nil, nil, true)
-	}
-	p.sourced[u.types] = true
-	if u.meta != nil && u.meta.Imports["embed"] != nil {
-		p.findEmbedded(u)
-	}
-	maps.Copy(p.data, u.data)
-	return p.SSA.CreatePackage(u.types, slices.Concat(u.files, u.harnesses), u.withoutData(), true)
-}
-
-// findEmbedded goes by type, since the comments of dependencies are not parsed.
-func (p *Program) findEmbedded(u *pending) {
-	for _, name := range u.types.Scope().Names() {
-		if v, ok := u.types.Scope().Lookup(name).(*types.Var); ok {
-			p.embedded[v] = slices.Contains([]string{"string", "[]byte", "[]uint8"}, v.Type().Underlying().String()) || types.Unalias(v.Type()).String() == "embed.FS"
-		}
-	}
-	for _, initializer := range u.info.InitOrder {
-		for _, v := range initializer.Lhs {
-			delete(p.embedded, v)
-		}
-	}
 }

@@ -2,10 +2,15 @@
 //
 // The go command lists and compiles the packages, so its messages are the ones
 // that users see for code that does not build. Only what the interpreter can
-// enter is then type-checked from source: the user's code, its dependencies
-// outside the standard library, and the standard packages that package library
-// calls followed. The rest is read from export data, and has no bodies. The tables of
-// constants in dependencies are kept as [Data], and get no SSA.
+// enter then has source: the user's code, its dependencies outside the standard library, and the
+// standard packages that package library calls followed. The rest is read from export data, and
+// has no bodies.
+//
+// Only the packages that the user named are type-checked in full. Each other one starts as an
+// outline, with all its types and none of its bodies. A file's bodies are checked against the
+// outline when something first asks for them, and are dropped once they are SSA. The players of
+// stories wait in the same way. The tables of constants in dependencies are kept as [Data], and
+// get no SSA.
 package load
 
 import (
@@ -13,6 +18,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 	"sync"
 
@@ -43,14 +49,11 @@ type Program struct {
 	// Memo holds what analyses have worked out, under keys of their own types.
 	Memo sync.Map
 
-	standard map[string]bool
-	sourced  map[*types.Package]bool
-	embedded map[*types.Var]bool
-	data     map[types.Object]Data
-	// outside holds the settings that start with a value from outside, and setUp the
-	// variables that the user's set-up assigns to.
-	outside, setUp map[types.Object]bool
-	build          *variant
+	checker *checker
+	variant *variant
+	sourced map[*types.Package]*pending
+	// building is held for reading while package ssa may be at work.
+	building sync.RWMutex
 }
 
 // Package is a package that the user named.
@@ -70,12 +73,11 @@ type Package struct {
 	Sites *instrument.Index
 	Files []*File
 	Funcs []*Func
-	// Stories are the types and functions that are tested through sequences of calls, and
-	// Players is the source of StoryFile. NoStories says why, if that did not compile.
+	// Stories are the types and functions that are tested through sequences of calls. NoStories
+	// says why there are none, if their players did not compile.
 	Stories   []*Story
-	Players   string
 	NoStories error
-	// Hooks begins the names in Players, and Stubs are the types that it declares for tests.
+	// Hooks begins the names in StoryFile, and Stubs are the types that it declares for tests.
 	Hooks string
 	Stubs []*story.Stub
 	// Helpers are the user's test files that hold a set-up or a provider, and what those need.
@@ -89,6 +91,13 @@ type Package struct {
 	types   []*typeDecl
 	// TestFiles are all the _test.go files in Dir, whatever their constraints.
 	TestFiles []string
+
+	prog    *Program
+	players *playerFile
+	wording *Wording
+	// outside holds the settings that start with a value from outside, and setUp the
+	// variables that the user's set-up assigns to.
+	outside, setUp map[types.Object]bool
 }
 
 // File is a source file of a Package.
@@ -134,37 +143,47 @@ const GeneratedSuffix = "_fencepost_test.go"
 
 // IsStandard reports whether a package is part of the standard library, or is judged like one
 // by its entry in the library table.
-func (p *Program) IsStandard(pkg *types.Package) bool { return p.standard[pkg.Path()] }
+func (p *Program) IsStandard(pkg *types.Package) bool { return p.checker.standard[pkg.Path()] }
 
 // HasSource reports whether a package's functions have bodies to run.
-func (p *Program) HasSource(pkg *types.Package) bool { return p.sourced[pkg] }
+func (p *Program) HasSource(pkg *types.Package) bool { return p.sourced[pkg] != nil }
 
-// IsEmbedded reports whether the linker may fill a package variable from a file.
-func (p *Program) IsEmbedded(v *types.Var) bool { return p.embedded[v] }
+// IsOwn reports whether a package is in the user's module.
+func (p *Program) IsOwn(pkg *types.Package) bool { return p.checker.isOwn(pkg) }
 
-// IsOutsideSetting reports whether stories set a variable, since its first value is from outside.
-func (p *Program) IsOutsideSetting(v types.Object) bool { return p.outside[v] }
+// IsEmbedded reports whether the linker may fill a package variable from a file. It goes by type,
+// since the comments of dependencies are not parsed.
+func (p *Program) IsEmbedded(v *types.Var) bool {
+	if v == nil {
+		return false
+	}
+	u := p.sourced[v.Pkg()]
+	return u != nil && u.meta != nil && u.meta.Imports["embed"] != nil && !u.initialised[v] &&
+		(slices.Contains([]string{"string", "[]byte", "[]uint8"}, v.Type().Underlying().String()) || types.Unalias(v.Type()).String() == "embed.FS")
+}
 
-// IsSetUp reports whether the user's set-up assigns to a variable.
-func (p *Program) IsSetUp(v types.Object) bool { return p.setUp[v] }
+// Named returns the one of the Packages that has some types, or nil.
+func (p *Program) Named(of *types.Package) *Package {
+	if u := p.sourced[of]; u != nil {
+		return u.described
+	}
+	return nil
+}
 
-// IsInTests reports whether a position is in a package's Helpers or Players.
+// IsOutsideSetting reports whether the package's stories set a variable, since its first value is from outside.
+func (pkg *Package) IsOutsideSetting(v types.Object) bool { return pkg.outside[v] }
+
+// IsSetUp reports whether the package's set-up assigns to one of its variables.
+func (pkg *Package) IsSetUp(v types.Object) bool { return pkg.setUp[v] }
+
+// IsInTests reports whether a position is in a package's Helpers or StoryFile.
 func (p *Program) IsInTests(pos token.Pos) bool {
 	return pos.IsValid() && strings.HasSuffix(p.Fset.File(pos).Name(), "_test.go")
 }
 
-// IsInPlayers reports whether a position is in a package's Players.
+// IsInPlayers reports whether a position is in a package's StoryFile.
 func (p *Program) IsInPlayers(pos token.Pos) bool {
 	return pos.IsValid() && p.Fset.File(pos).Name() == StoryFile
-}
-
-// Body returns a function's blocks, building its package on first use. It is
-// nil for a function in assembly, or in a package without source.
-func (p *Program) Body(fn *ssa.Function) []*ssa.BasicBlock {
-	if pkg := Owner(fn); pkg != nil && p.sourced[pkg] {
-		p.SSA.Package(pkg).Build()
-	}
-	return fn.Blocks
 }
 
 // Position returns a position as file:line:column, ignoring line directives.

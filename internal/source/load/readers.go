@@ -1,10 +1,10 @@
 package load
 
 import (
+	"context"
 	"fmt"
 	"go/ast"
 	"go/parser"
-	"go/token"
 	"go/types"
 	"maps"
 	"path/filepath"
@@ -27,7 +27,7 @@ func Reads(fn *ssa.Function, g *ssa.Global) bool {
 }
 
 // addReaders adds one to a package's Funcs for each exported variable whose type it can name.
-func (c *checker) addReaders(u *pending, pkg *Package) {
+func (c *checker) addReaders(ctx context.Context, u *pending, pkg *Package) {
 	if c.comparison == nil || c.comparison.Reference != "" {
 		return
 	}
@@ -57,7 +57,7 @@ func (c *checker) addReaders(u *pending, pkg *Package) {
 	source := strings.Join(append(head, readers.String()), "\n")
 	path := filepath.Join(pkg.Dir, readerFile)
 	syntax, err := parser.ParseFile(c.fset, path, source, parser.SkipObjectResolution)
-	if err != nil || c.checkMore(u, []*ast.File{syntax}) != nil {
+	if err != nil || c.checkMore(ctx, u, []*ast.File{syntax}) != nil {
 		return // A variable without a reader is reported as unknown.
 	}
 	for i, decl := range syntax.Decls[len(syntax.Decls)-len(funcs):] {
@@ -71,13 +71,10 @@ func (c *checker) addReaders(u *pending, pkg *Package) {
 }
 
 func exportedVariables(file *ast.File) (names []*ast.Ident) {
-	for _, decl := range file.Decls {
-		group, ok := decl.(*ast.GenDecl)
-		for i := 0; ok && group.Tok == token.VAR && i < len(group.Specs); i++ {
-			for _, name := range group.Specs[i].(*ast.ValueSpec).Names {
-				if name.IsExported() {
-					names = append(names, name)
-				}
+	for _, spec := range variablesOf(file) {
+		for _, name := range spec.Names {
+			if name.IsExported() {
+				names = append(names, name)
 			}
 		}
 	}

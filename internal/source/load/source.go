@@ -2,77 +2,114 @@ package load
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
-// source is a package's syntax, with what the files that this build leaves out would do to it.
-type source struct {
-	pkg *types.Package
-	// info is from namesIn.
-	info    *types.Info
-	files   []*ast.File
-	leftOut []string
+// declaration is what the syntax of one package-level name, or of a method, tells of it.
+type declaration struct {
+	// names are the functions, methods and package-level objects that it names, in order.
+	names []types.Object
+	// learnsWord says that a constant in it depends on the size of a word.
+	learnsWord bool
+	// isConstant says that a variable has no initialiser, or a constant one.
+	isConstant bool
+	// changes are the variables that an init function may change.
+	changes []*types.Var
+}
 
-	// The rest is set by read.
-	declarations map[types.Object]ast.Node
-	// inits holds the init functions that may change each variable.
-	inits map[*types.Var][]*ast.FuncDecl
+// declarationsOf returns those of a file. They are small, and outlast its syntax.
+func (c *checker) declarationsOf(u *pending, f *sourceFile) map[types.Object]*declaration {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.declarations == nil {
+		w := c.wholeOfLocked(u, f)
+		f.declarations = map[types.Object]*declaration{}
+		eachDeclared(w.syntax, func(name *ast.Ident, decl ast.Node) {
+			f.declarations[w.info.Defs[name]] = readDeclaration(w.info, w.info.Defs[name], decl)
+		})
+	}
+	return f.declarations
+}
+
+func readDeclaration(info *types.Info, of types.Object, decl ast.Node) *declaration {
+	d, seen := &declaration{}, map[types.Object]bool{}
+	for node := range ast.Preorder(decl) {
+		switch node := node.(type) {
+		case *ast.Ident:
+			obj := info.Uses[node]
+			fn, isFunc := obj.(*types.Func)
+			if isFunc {
+				obj = fn.Origin()
+			}
+			if obj != nil && obj.Pkg() != nil && (isFunc || obj.Parent() == obj.Pkg().Scope()) && !seen[obj] {
+				d.names, seen[obj] = append(d.names, obj), true
+			}
+		case *ast.UnaryExpr:
+			if tv := info.Types[node]; node.Op == token.XOR && tv.Value != nil && IsWord(tv.Type) && !strings.HasPrefix(tv.Value.String(), "-") {
+				d.learnsWord = true
+			}
+		}
+	}
+	if spec, ok := decl.(*ast.ValueSpec); ok {
+		d.isConstant = len(spec.Values) == 0 || info.Types[spec.Values[0]].Value != nil
+	} else if isInit(of) {
+		eachUse(decl, func(name *ast.Ident, assigned bool) {
+			if v, ok := info.Uses[name].(*types.Var); ok && seen[v] && (assigned || !isPlain(v.Type())) {
+				d.changes = append(d.changes, v)
+			}
+		})
+	}
+	return d
+}
+
+// source is a package, with what the files that this build leaves out would do to it.
+type source struct {
+	*pending
+	// inits holds its init functions.
+	inits []types.Object
 	// declaredElsewhere holds the names, as Func or Type.Method, that a file left out declares.
 	declaredElsewhere map[string]bool
 	// namedIn and assignedIn give a file left out that uses a name, and one that assigns to it.
 	namedIn, assignedIn map[string]string
 }
 
-// namesIn returns what the names in a package mean, and the constants that a build can change.
-// The rest is far larger, and can go once the package has its SSA.
-func namesIn(info *types.Info) *types.Info {
-	names := &types.Info{Defs: info.Defs, Uses: info.Uses, Types: map[ast.Expr]types.TypeAndValue{}}
-	for e, tv := range info.Types {
-		if _, isUnary := e.(*ast.UnaryExpr); tv.Value != nil && (isUnary || tv.Value.Kind() == constant.String) {
-			names.Types[e] = tv
-		}
+// sourceOf returns nil for a package that is standard, or has no source.
+func (b *variant) sourceOf(pkg *types.Package) *source {
+	u := b.pending[pkg.Path()]
+	if u == nil || !u.fromSource || u.meta.Module == nil {
+		return nil
 	}
-	return names
-}
-
-func (s *source) read(b *variant) {
-	if s.declarations != nil {
-		return
+	if b.sources[u] != nil {
+		return b.sources[u]
 	}
-	s.declarations, s.inits = map[types.Object]ast.Node{}, map[*types.Var][]*ast.FuncDecl{}
-	s.declaredElsewhere, s.namedIn, s.assignedIn = map[string]bool{}, map[string]string{}, map[string]string{}
-	for _, file := range s.files {
-		eachDeclared(file, func(name *ast.Ident, decl ast.Node) {
-			s.declarations[s.info.Defs[name]] = decl
-			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && name.Name == "init" {
-				s.readInit(fn)
-			}
-		})
+	s := &source{
+		pending: u, inits: u.inits(),
+		declaredElsewhere: map[string]bool{}, namedIn: map[string]string{}, assignedIn: map[string]string{},
 	}
-	for _, path := range s.leftOut {
+	for _, path := range u.meta.IgnoredFiles {
 		if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			continue
 		}
 		// A file that cannot be read or parsed is in no build.
 		content, _ := b.overlay.ReadFile(path)
-		if file, err := parser.ParseFile(token.NewFileSet(), path, string(content), parser.SkipObjectResolution); err == nil && file.Name.Name == s.pkg.Name() {
+		if file, err := parser.ParseFile(token.NewFileSet(), path, string(content), parser.SkipObjectResolution); err == nil && file.Name.Name == pkg.Name() {
 			s.readLeftOut(filepath.Base(path), file)
 		}
 	}
+	b.sources[u] = s
+	return s
 }
 
-func (s *source) readInit(init *ast.FuncDecl) {
-	eachUse(init, func(name *ast.Ident, assigned bool) {
-		if v, ok := s.info.Uses[name].(*types.Var); ok && (assigned || !isPlain(v.Type())) && !slices.Contains(s.inits[v], init) {
-			s.inits[v] = append(s.inits[v], init)
-		}
-	})
+// declarationOf returns nil for what none of a package's own files declares.
+func (b *variant) declarationOf(s *source, obj types.Object) *declaration {
+	if f := s.fileAt(obj.Pos()); f != nil {
+		return b.declarationsOf(s.pending, f)[obj]
+	}
+	return nil
 }
 
 func (s *source) readLeftOut(base string, file *ast.File) {
@@ -99,12 +136,6 @@ func (s *source) changedElsewhere(v *types.Var) string {
 		return s.assignedIn[v.Name()]
 	}
 	return s.namedIn[v.Name()]
-}
-
-// isLinkable reports whether -ldflags -X can set a variable: a string with no initialiser, or a constant one.
-func (s *source) isLinkable(v *types.Var) bool {
-	spec, ok := s.declarations[v].(*ast.ValueSpec)
-	return ok && types.Identical(v.Type(), types.Typ[types.String]) && (len(spec.Values) == 0 || s.info.Types[spec.Values[0]].Value != nil)
 }
 
 // isPlain reports whether only an assignment can change a variable of a type.

@@ -24,6 +24,8 @@ type Story struct {
 	Operations *story.Operations
 	// Members are the functions that it is the test of.
 	Members []*Func
+	// players holds its own, by the endings of their names.
+	players map[string]*player
 }
 
 // IsType reports whether the story is about a type, and not a function.
@@ -82,13 +84,9 @@ func (c *checker) newPlanner(u *pending, pkg *Package) *story.Planner {
 	})
 	planner := &story.Planner{
 		Needs: needs.NewReader(needs.Source{
-			Home: pkg.Types, Sensors: facilities.All.Sensors(), Find: c.find, Files: slices.Concat(u.files, u.helpers), Info: u.info,
-			StartUp: func() [][]types.Object { return c.startUp(u) }, Tests: pkg.ParseOwnTests,
-			IsStandard: func(other *types.Package) bool { return c.standard[other.Path()] },
-			IsOwn: func(other *types.Package) bool {
-				owner := c.pendingOf(other.Path())
-				return owner != nil && owner.meta.Module != nil && owner.meta.Module.Main
-			},
+			Home: pkg.Types, Sensors: facilities.All.Sensors(), Find: c.finder(u), Files: slices.Concat(u.syntax(), u.helpers), Info: u.info,
+			StartUp: func() [][]types.Object { return c.startUp(u) }, Tests: pkg.ParseOwnTests, Background: c.background,
+			IsStandard: func(other *types.Package) bool { return c.standard[other.Path()] }, IsOwn: c.isOwn,
 		}),
 		Import: func(path string) *types.Package { return c.known[path] },
 		Taken:  func(name string) bool { return pkg.Types.Scope().Lookup(name) != nil || inTests()[name] },
@@ -110,6 +108,23 @@ func (c *checker) newPlanner(u *pending, pkg *Package) *story.Planner {
 	return planner
 }
 
+func (c *checker) isOwn(pkg *types.Package) bool {
+	u := c.pending[pkg.Path()]
+	return u != nil && u.isOwn()
+}
+
+// finder is find, with the variables of a root's own helpers.
+func (c *checker) finder(root *pending) func(types.Object) (ast.Node, *types.Info) {
+	return func(obj types.Object) (ast.Node, *types.Info) {
+		for i := 0; len(root.helpers) > 0 && obj.Pkg() == root.types && i < len(root.info.InitOrder); i++ {
+			if initializer := root.info.InitOrder[i]; slices.ContainsFunc(initializer.Lhs, func(v *types.Var) bool { return v == obj }) {
+				return initializer.Rhs, root.info
+			}
+		}
+		return c.find(obj)
+	}
+}
+
 // stem returns the file's name as the start of an identifier.
 func (file *File) stem() string {
 	words := strings.FieldsFunc(strings.TrimSuffix(filepath.Base(file.Path), ".go"), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
@@ -125,7 +140,7 @@ func (file *File) stem() string {
 }
 
 // findStories lists the types and functions that are tested through sequences of calls.
-func (c *checker) findStories(planner *story.Planner, pkg *Package) {
+func (pkg *Package) findStories(planner *story.Planner) {
 	members := map[*Func]bool{}
 	// Types that functions make go first, and take in those that only they hand out.
 	for _, made := range []bool{true, false} {
@@ -140,18 +155,18 @@ func (c *checker) findStories(planner *story.Planner, pkg *Package) {
 			continue
 		}
 		if operations := planner.ForFunc(fn.Object, fn.File.stem(), pkg.closuresOf(fn)); operations != nil {
-			pkg.Stories = append(pkg.Stories, &Story{&Func{Name: fn.Name, File: fn.File, Decl: fn.Decl}, operations, []*Func{fn}})
+			pkg.Stories = append(pkg.Stories, &Story{Func: &Func{Name: fn.Name, File: fn.File, Decl: fn.Decl}, Operations: operations, Members: []*Func{fn}})
 		}
 	}
 	pkg.Stubs = planner.Stubs
 	for _, s := range pkg.Stories {
 		for _, setting := range s.Operations.Settings() {
-			c.outside[setting.Variable()] = setting.Outside
+			pkg.outside[setting.Variable()] = setting.Outside
 		}
 	}
 	for _, name := range pkg.Types.Scope().Names() {
 		if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok && planner.Needs.IsSetUp(v) {
-			c.setUp[v] = true
+			pkg.setUp[v] = true
 		}
 	}
 }

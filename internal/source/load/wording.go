@@ -1,9 +1,8 @@
 package load
 
 import (
-	"go/ast"
-	"go/scanner"
-	"go/token"
+	"bytes"
+	"iter"
 	"os"
 	"regexp"
 	"slices"
@@ -18,12 +17,13 @@ import (
 // A message can be wrapped, printed and passed on in any way, so it goes by the text alone: two
 // words in a row that the package does not have, within a phrase of the library's source.
 type Wording struct {
-	own     func() map[wordPair]bool
+	// own and library hold a set for each package.
+	own     func() []map[wordPair]bool
 	library func() []phrases
 }
 
 // Wording returns that of a package.
-func (p *Program) Wording(pkg *Package) *Wording { return p.build.wordings[pkg.Types] }
+func (p *Program) Wording(pkg *Package) *Wording { return pkg.wording }
 
 type wordPair [2]string
 
@@ -33,7 +33,8 @@ type phrases map[wordPair][]string
 // QuotesLibrary reports whether a text quotes the standard library, and not one of the given texts.
 func (w *Wording) QuotesLibrary(text string, given []string) bool {
 	for _, pair := range wordPairs(text) {
-		if w.own()[pair] || slices.ContainsFunc(given, func(g string) bool { return strings.Contains(g, pair[0]+" "+pair[1]) }) {
+		isOwn := slices.ContainsFunc(w.own(), func(pairs map[wordPair]bool) bool { return pairs[pair] })
+		if isOwn || slices.ContainsFunc(given, func(g string) bool { return strings.Contains(g, pair[0]+" "+pair[1]) }) {
 			continue
 		}
 		for _, known := range w.library() {
@@ -69,21 +70,21 @@ func wordPairs(text string) (pairs []wordPair) {
 
 // wording reads nothing until it is asked, which few packages need.
 func (c *checker) wording(root *pending) *Wording {
-	var own []*ast.File
-	var library []*packages.Package
-	for meta := range packages.Postorder([]*packages.Package{root.meta}) {
-		if meta.Module == nil {
-			library = append(library, meta)
-		} else if u := c.pending[meta]; u != nil {
-			own = append(own, u.files...)
-		}
-	}
 	return &Wording{
-		own: sync.OnceValue(func() map[wordPair]bool { return pairsIn(own) }),
+		own: sync.OnceValue(func() (all []map[wordPair]bool) {
+			for meta := range packages.Postorder([]*packages.Package{root.meta}) {
+				if u := c.pending[meta.PkgPath]; u != nil && meta.Module != nil {
+					all = append(all, u.wordPairs())
+				}
+			}
+			return all
+		}),
 		library: sync.OnceValue(func() (all []phrases) {
-			for _, meta := range library {
-				read, _ := libraryPhrases.LoadOrStore(meta.Dir, sync.OnceValue(func() phrases { return phrasesIn(meta.GoFiles) }))
-				all = append(all, read.(func() phrases)())
+			for meta := range packages.Postorder([]*packages.Package{root.meta}) {
+				if meta.Module == nil {
+					read, _ := libraryPhrases.LoadOrStore(meta.Dir, sync.OnceValue(func() phrases { return phrasesIn(meta.GoFiles) }))
+					all = append(all, read.(func() phrases)())
+				}
 			}
 			return all
 		}),
@@ -93,15 +94,12 @@ func (c *checker) wording(root *pending) *Wording {
 // libraryPhrases holds a func() phrases for each standard package, by its folder.
 var libraryPhrases sync.Map
 
-func pairsIn(files []*ast.File) map[wordPair]bool {
+func (u *pending) findWordPairs() map[wordPair]bool {
 	pairs := map[wordPair]bool{}
-	for _, file := range files {
-		for node := range ast.Preorder(file) {
-			if lit, ok := node.(*ast.BasicLit); ok && lit.Kind == token.STRING {
-				text, _ := strconv.Unquote(lit.Value) // It has compiled.
-				for _, pair := range wordPairs(gap.ReplaceAllString(text, "|")) {
-					pairs[pair] = true
-				}
+	for _, f := range u.files {
+		for text := range textsIn(f.content) {
+			for _, pair := range wordPairs(gap.ReplaceAllString(text, "|")) {
+				pairs[pair] = true
 			}
 		}
 	}
@@ -112,13 +110,7 @@ func phrasesIn(paths []string) phrases {
 	found := phrases{}
 	for _, path := range paths {
 		content, _ := os.ReadFile(path) // The go command has just listed it.
-		var s scanner.Scanner
-		s.Init(token.NewFileSet().AddFile(path, -1, len(content)), content, nil, 0)
-		for _, kind, lit := s.Scan(); kind != token.EOF; _, kind, lit = s.Scan() {
-			if kind != token.STRING || !strings.Contains(lit, " ") {
-				continue
-			}
-			text, _ := strconv.Unquote(lit)
+		for text := range textsIn(content) {
 			for _, phrase := range gap.Split(text, -1) {
 				for _, pair := range wordPairs(phrase) {
 					found[pair] = append(found[pair], strings.TrimSpace(phrase))
@@ -127,4 +119,22 @@ func phrasesIn(paths []string) phrases {
 		}
 	}
 	return found
+}
+
+// textsIn yields the strings in a file that have a space.
+func textsIn(content []byte) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := 0; at < len(content); at++ {
+			c, start := content[at], at
+			if c != '"' && c != '`' && c != '/' && c != '\'' {
+				continue
+			}
+			at = endOfText(content, at)
+			if literal := content[start:min(at+1, len(content))]; c != '/' && bytes.IndexByte(literal, ' ') >= 0 {
+				if text, _ := strconv.Unquote(string(literal)); !yield(text) { // It has compiled.
+					return
+				}
+			}
+		}
+	}
 }

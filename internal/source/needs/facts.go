@@ -31,10 +31,14 @@ type scanner struct {
 }
 
 func (r *Reader) factsOf(obj types.Object) *facts {
-	if r.facts[obj] == nil {
-		r.facts[obj] = &facts{Needs: Needs{Invoked: map[string]bool{}}}
+	known := r.facts
+	if obj.Pkg() != r.Home {
+		known = r.foreign
+	}
+	if known[obj] == nil {
+		known[obj] = &facts{Needs: Needs{Invoked: map[string]bool{}}}
 		node, info := r.Find(obj)
-		s := scanner{Reader: r, facts: r.facts[obj], info: info}
+		s := scanner{Reader: r, facts: known[obj], info: info}
 		if fn, ok := obj.(*types.Func); ok {
 			s.signature = fn.Signature()
 		}
@@ -42,7 +46,7 @@ func (r *Reader) factsOf(obj types.Object) *facts {
 			s.scan(node)
 		}
 	}
-	return r.facts[obj]
+	return known[obj]
 }
 
 func (s scanner) scan(root ast.Node) {

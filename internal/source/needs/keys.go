@@ -63,7 +63,10 @@ func (s scanner) typeArgument(call *ast.CallExpr, at int) types.Type {
 func (s scanner) key(kind library.Key, arg ast.Expr) {
 	name, at := textOf(s.info, arg), -1
 	if ident, ok := arg.(*ast.Ident); ok && s.signature != nil {
-		at = slices.IndexFunc(slices.Collect(s.signature.Params().Variables()), func(v *types.Var) bool { return v == s.info.Uses[ident] })
+		at = slices.IndexFunc(slices.Collect(s.signature.Params().Variables()), func(v *types.Var) bool {
+			// The body may have been checked apart from the signature.
+			return s.info.Uses[ident] != nil && v.Pos() == s.info.Uses[ident].Pos()
+		})
 	}
 	switch {
 	case kind == library.Document && !types.IsInterface(s.info.TypeOf(arg)):

@@ -81,12 +81,15 @@ type Source struct {
 	// but the standard ones, in groups. Tests returns the user's test files.
 	StartUp func() [][]types.Object
 	Tests   func() []*ast.File
+	// Background is shared by the readers of one program.
+	Background *Background
 }
 
 // Reader answers for the functions of one package.
 type Reader struct {
 	Source
-	facts map[types.Object]*facts
+	// facts are those of the home package's objects, and foreign those of the rest.
+	facts, foreign map[types.Object]*facts
 	// borrowed holds the needs of other modules' functions.
 	borrowed map[types.Object]*Needs
 	// setters gives the declarations that assign to each variable, or take its address.
@@ -96,7 +99,7 @@ type Reader struct {
 
 // NewReader returns a reader.
 func NewReader(source Source) *Reader {
-	r := &Reader{Source: source, facts: map[types.Object]*facts{}, borrowed: map[types.Object]*Needs{}, setters: map[*types.Var][]*ast.FuncDecl{}}
+	r := &Reader{Source: source, facts: map[types.Object]*facts{}, foreign: map[types.Object]*facts{}, borrowed: map[types.Object]*Needs{}, setters: map[*types.Var][]*ast.FuncDecl{}}
 	r.background = sync.OnceValue(r.findBackground)
 	for _, file := range source.Files {
 		for _, decl := range file.Decls {

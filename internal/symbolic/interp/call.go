@@ -88,8 +88,8 @@ func (m *Machine) method(t *rtype, pkg *types.Package, name string) *function {
 	fn, known := t.methods[id]
 	if !known {
 		// A generic method satisfies no interface.
-		if selection := m.prog.SSA.MethodSets.MethodSet(t.goType).Lookup(pkg, name); selection != nil && m.prog.SSA.MethodValue(selection) != nil {
-			fn = m.function(m.prog.SSA.MethodValue(selection))
+		if selection := m.prog.SSA.MethodSets.MethodSet(t.goType).Lookup(pkg, name); selection != nil && m.prog.Method(selection) != nil {
+			fn = m.function(m.prog.Method(selection))
 		}
 		if t.methods == nil {
 			t.methods = map[string]*function{}

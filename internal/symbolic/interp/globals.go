@@ -17,6 +17,9 @@ const initFuel = 20_000_000
 
 var errorType = types.Universe.Lookup("error").Type()
 
+// Program returns the one that the machine runs.
+func (m *Machine) Program() *load.Program { return m.prog }
+
 func (m *Machine) lifetimeOf(pkg *ssa.Package) lifetime {
 	if m.prog.IsStandard(pkg.Pkg) {
 		return ofLibrary
@@ -81,7 +84,7 @@ func (m *Machine) touch(g *ssa.Global) op {
 		m.global(g).unknown = limit(reason.LinkerVariable.Of(m.nameOf(g)))
 	}
 	assigned := !steady && effect.IsAssigned(m.prog, m.home, g)
-	isSetting := m.prog.IsOutsideSetting(variable) && !m.elem(m.typeOf(g.Type())).isAggregate() && m.elem(m.typeOf(g.Type())).kind != kindPointer
+	isSetting := m.home.IsOutsideSetting(variable) && !m.elem(m.typeOf(g.Type())).isAggregate() && m.elem(m.typeOf(g.Type())).kind != kindPointer
 	return func(fr *frame) {
 		if isSetting && m.prog.IsInPlayers(fr.fn.ssa.Pos()) {
 			m.takeOver(m.global(g))
