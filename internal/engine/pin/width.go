@@ -34,14 +34,15 @@ func (t *Target) namesIntSize(fn *load.Func) bool {
 	return slices.Contains(t.scope.Prog.BoundsBeyond(t.Decl.Name.Pos(), fn.Origin), t.scope.Prog.WordBound())
 }
 
+func hasRow(test *testfile.Test, widths ...testfile.Width) bool {
+	return slices.ContainsFunc(test.Rows, func(row testfile.Row) bool { return slices.Contains(widths, row.Width) })
+}
+
 // maxWidthRounds bounds the runs. One that hangs hides the rows after it.
 const maxWidthRounds = 4
 
 // settleWidths replaces the guesses in some tests by what a 32-bit build does, if one can be run.
 func settleWidths(ctx context.Context, s *scope.Scope, pkg *load.Package, tests []*testfile.Test) {
-	tests = slices.DeleteFunc(slices.Clone(tests), func(test *testfile.Test) bool {
-		return !slices.ContainsFunc(test.Rows, func(row testfile.Row) bool { return row.Width != testfile.Narrow })
-	})
 	env, err := goenv.Read(ctx, pkg.Dir)
 	if len(tests) == 0 || err != nil || env.Arch != "amd64" || env.OS != "linux" && env.OS != "windows" {
 		return

@@ -35,7 +35,10 @@ func (s *Scope) EachPackage(ctx context.Context, work func(ctx context.Context, 
 		for at, i := range members {
 			w := turns.begin(ctx, begun, at == 0)
 			begun++
-			ctx, leave := builds.Join(context.WithValue(ctx, workerKey{}, w), w)
+			ctx, leave := context.WithValue(ctx, workerKey{}, w), func() {}
+			if len(s.Packages) > 1 {
+				ctx, leave = builds.Join(ctx, w)
+			}
 			running.Go(func() error {
 				defer w.end()
 				defer leave()

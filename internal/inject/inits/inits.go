@@ -46,6 +46,19 @@ func Choose(members []Member, environment []string) int {
 	panic(Variable + " names no package of this binary")
 }
 
+// Rename returns a binary's build information, with the path that the member's own would have.
+func (m *Member) Rename(buildInfo string) string {
+	// The first line holds a mark, a tab and the path.
+	for start, end := 0, 0; end < len(buildInfo); end++ {
+		if buildInfo[end] == '\t' {
+			start = end + 1
+		} else if start > 0 && buildInfo[end] == '\n' {
+			return buildInfo[:start] + m.Path + ".test" + buildInfo[end:]
+		}
+	}
+	return buildInfo
+}
+
 // node is a package, as the linker sees it.
 type node struct {
 	isNeeded bool

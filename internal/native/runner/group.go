@@ -63,6 +63,9 @@ func (g *Group) Join(ctx context.Context, turn Turn) (_ context.Context, leave f
 	return context.WithValue(ctx, memberKey{}, member{g, turn}), func() { g.change(func() { g.busy-- }) }
 }
 
+// InGroup reports whether a context's builds wait for others. It must then ask for one at a time.
+func InGroup(ctx context.Context) bool { return ctx.Value(memberKey{}) != nil }
+
 // order is a build that waits in a group.
 type order struct {
 	*testBuild

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -45,7 +44,7 @@ func TestGroupWaitsForAllButTheSlow(t *testing.T) {
 			ctx, leave := group.Join(t.Context(), anyTurn{})
 			running.Go(func() {
 				defer leave()
-				for _, s := range slices.Clone(steps) {
+				for _, s := range steps {
 					time.Sleep(s.after)
 					s.build.dir, s.build.grouped = name, true
 					s.build.buildInGroup(ctx, nil)

@@ -104,6 +104,8 @@ func starterSource(root string, parts []*part) []byte {
 import (_ "unsafe"; %q)
 //go:linkname environment runtime.envs
 var environment []string
+//go:linkname buildInfo runtime.modinfo
+var buildInfo string
 //go:linkname run runtime.doInit1
 func run(*inits.Task)
 %s
@@ -112,6 +114,7 @@ var members = []inits.Member{%s}
 var Chosen int
 func init() {
 Chosen = inits.Choose(members, environment)
+buildInfo = members[Chosen].Rename(buildInfo)
 inits.Run(packages, members[Chosen], run)
 }
 `, root+"/inits", &tasks, &packages, &members)

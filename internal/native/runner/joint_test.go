@@ -56,18 +56,18 @@ func TestJointTestsEndAsTheyWouldAlone(t *testing.T) {
 	})
 	// The test of a imports much, which would put off its initialiser if that counted for top.
 	const test = `package %s
-import ("crypto"; "os"; "path/filepath"; "testing"; "m/z")
-func TestOwn(t *testing.T) { dir, _ := os.Getwd(); t.Error(filepath.Base(dir), z.Order, crypto.MD5.Available()) }
+import ("crypto"; "os"; "path/filepath"; "runtime/debug"; "testing"; "m/z")
+func TestOwn(t *testing.T) { dir, _ := os.Getwd(); info, _ := debug.ReadBuildInfo(); t.Error(filepath.Base(dir), z.Order, crypto.MD5.Available(), info.Path) }
 %s`
 	cases := map[string]struct{ name, more, want string }{
-		"a":                          {"a", "func FuzzOwn(f *testing.F) { f.Add(7); f.Fuzz(func(t *testing.T, n int) { t.Error(n) }) }", "own_test.go:3: a a  false; own_test.go:4: 7"},
-		"b.v2":                       {"b", "", "own_test.go:3: b.v2 b  false"},
+		"a":                          {"a", "func FuzzOwn(f *testing.F) { f.Add(7); f.Fuzz(func(t *testing.T, n int) { t.Error(n) }) }", "own_test.go:3: a a  false m/a.test; own_test.go:4: 7"},
+		"b.v2":                       {"b", "", "own_test.go:3: b.v2 b  false m/b.v2.test"},
 		"c":                          {"c", "", "own_test.go:3: c c  true"},
-		"top":                        {"top", "", "own_test.go:3: top a b broken d c top  true"},
+		"top":                        {"top", "", "own_test.go:3: top a b broken d c top  true m/top.test"},
 		"d/internal/x/internal/deep": {"deep", "", "own_test.go:3: deep deep  false"},
 		"broken":                     {"broken", "var _ gone", "own_test.go:4:7: undefined: gone"},
 		"unvetted":                   {"unvetted", `func TestVet(t *testing.T) { t.Errorf("%d", "") }`, "own_test.go:4:40: (*testing.common).Errorf format %d"},
-		"eager":                      {"eager", `func init() { z.Order += "test" }`, "own_test.go:3: eager eager test false"},
+		"eager":                      {"eager", `func init() { z.Order += "test" }`, "own_test.go:3: eager eager test false m/eager.test"},
 	}
 	var dirs []string
 	for dir := range cases {
