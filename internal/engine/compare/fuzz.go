@@ -47,7 +47,7 @@ func (c *comparison) fuzz(s *search) []*piece {
 	}
 	t := &pairSubject{comparison: c, native: native}
 	request := fuzz.Request{
-		Sides: []border.Side{t.goal()}, Seeds: slices.Concat(seeds, s.seeds, unit.Spread(s.unfollowed, maxCrossChecks)),
+		Sides: []border.Side{t.goal()}, Insists: true, Seeds: slices.Concat(seeds, s.seeds, unit.Spread(s.unfollowed, maxCrossChecks)),
 		Hints: c.New.Hints(), Effort: c.New.Solver.Effort, Slowdown: interpretedSlowdown,
 	}
 	if t.native {

@@ -20,7 +20,7 @@ import (
 const (
 	// A call is repeated to see that its outcome is steady. Two entries of a map
 	// swap places in one iteration of eight, so that takes many more repeats.
-	repeats, unorderedRepeats = 1, 200
+	repeats, unorderedRepeats = 1, 100
 )
 
 // Executor runs one function, and lets no side effect happen. A function that could
@@ -44,6 +44,11 @@ type Executor struct {
 	dropped int
 	// effect is a side effect that a native run had.
 	effect reason.Reason
+	// traced is the latest trace of an input as it is, and tracedKey that input's key.
+	traced    *interp.Trace
+	tracedKey string
+	// judged holds the verdicts that try has had, by the key of their input.
+	judged map[string]judgement
 	// err is the first failure, after which nothing runs.
 	err error
 }
@@ -54,9 +59,12 @@ func (e *Executor) fail(errs ...error) { e.err = cmp.Or(e.err, cmp.Or(errs...)) 
 // Dropped counts the inputs on which the interpreter and the compiler disagreed.
 func (e *Executor) Dropped() int { return e.dropped }
 
-// trace interprets an input, with no mutant.
+// trace interprets an input, with no mutant. Several checks in a row often ask for the same one.
 func (e *Executor) trace(args []value.Value) *interp.Trace {
-	return e.subject.Trace(args, border.Mutant{}, false)
+	if key := value.Key(args...); e.traced == nil || key != e.tracedKey {
+		e.traced, e.tracedKey = e.subject.Trace(args, border.Mutant{}, false), key
+	}
+	return e.traced
 }
 
 // outcome runs an input natively, where that is safe.
@@ -84,61 +92,94 @@ func (e *Executor) interpreted() *fuzz.Target {
 // judge runs an input natively, plain and under the mutants.
 func (e *Executor) judge(args []value.Value, mutants []border.Mutant) fuzz.Verdict {
 	defer debuglog.Phase(e.ctx, "judge")()
-	verdict := fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
+	return e.safely(args, mutants, e.runThoroughly)
+}
+
+// screen is a cheap judge. It does not see whether the outcome is steady, nor whether a
+// mutated run is truly endless, so it may promise more than judge finds.
+func (e *Executor) screen(args []value.Value, mutants []border.Mutant) fuzz.Verdict {
+	defer debuglog.Phase(e.ctx, "screen")()
+	return e.safely(args, mutants, e.runOnce)
+}
+
+// safely sets the fences for a native run, and leaves out the mutants that could have an effect.
+func (e *Executor) safely(args []value.Value, mutants []border.Mutant, native func([]value.Value, []border.Mutant) (fuzz.Verdict, error)) fuzz.Verdict {
+	run := func(mutants []border.Mutant) fuzz.Verdict {
+		if e.err != nil {
+			return stopped(args)
+		}
+		verdict, err := native(args, mutants)
+		if e.err = err; err != nil {
+			return stopped(args)
+		}
+		e.notice()
+		// A test makes no assumptions, so it would not notice a mutant that breaks one.
+		verdict.Caught = slices.DeleteFunc(verdict.Caught, func(c fuzz.Catch) bool { return c.Outcome.Message == load.Excluded })
+		return verdict
+	}
+	verdict := stopped(args)
 	if !e.ready() {
 		return verdict
 	}
 	fencedFirst := e.isPure() || e.isFenced() && !e.coarse
 	if e.fenced(); fencedFirst {
-		if verdict = e.run(args, mutants); e.isPure() || verdict.Outcome.End != value.Stopped {
+		if verdict = run(mutants); e.isPure() || verdict.Outcome.End != value.Stopped {
 			return verdict
 		}
 	}
 	if harmless, safe := e.harmlessMutants(args, mutants); safe {
 		e.session.Open = value.Anywhere
-		return e.run(args, harmless)
+		return run(harmless)
 	} else if e.isFenced() && !fencedFirst {
-		return e.run(args, mutants)
+		return run(mutants)
 	}
 	return verdict
 }
 
-// run is judge, with the fences as they stand.
-func (e *Executor) run(args []value.Value, mutants []border.Mutant) fuzz.Verdict {
-	stopped := fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
-	if e.err != nil {
-		return stopped
+func stopped(args []value.Value) fuzz.Verdict {
+	return fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
+}
+
+// runOnce is screen, with the fences as they stand.
+func (e *Executor) runOnce(args []value.Value, mutants []border.Mutant) (fuzz.Verdict, error) {
+	verdict, err := e.session.Screen(e.ctx, args, mutants)
+	if e.effects.Unordered && verdict.Outcome.Assertable() {
+		e.steadyVisits(&verdict)
 	}
-	count := max(repeats, facilities.All.In(e.world()).Repeats())
-	if e.effects.Unordered {
-		count = unorderedRepeats
-	}
+	return verdict, err
+}
+
+// runThoroughly is judge, with the fences as they stand.
+func (e *Executor) runThoroughly(args []value.Value, mutants []border.Mutant) (fuzz.Verdict, error) {
 	foreseen, steady := e.inEveryOrder(args, mutants)
 	if !steady {
-		return stopped
+		return stopped(args), nil
+	}
+	count := max(repeats, facilities.All.In(e.world()).Repeats())
+	if e.effects.Unordered && (e.trace(args).Unordered || !isHarmless(e.trace(args))) {
+		count = max(count, unorderedRepeats)
 	}
 	verdict, err := e.session.Judge(e.ctx, args, mutants, count)
-	if e.err = err; err != nil {
-		return stopped
-	}
-	e.notice()
 	if foreseen != nil {
-		if e.trace(args).Unordered {
-			// What the native run met on its way is one draw of many.
-			verdict.Reached = foreseen.Reached
-		}
+		e.steadyVisits(&verdict)
 		verdict.Caught = slices.DeleteFunc(foreseen.Caught, func(c fuzz.Catch) bool { return verdict.Catch(c.Mutant) == nil })
 	}
-	// A test makes no assumptions, so it would not notice a mutant that breaks one.
-	verdict.Caught = slices.DeleteFunc(verdict.Caught, func(c fuzz.Catch) bool { return c.Outcome.Message == load.Excluded })
-	return verdict
+	return verdict, err
 }
 
-// orders yields while the subject takes each order of maps that matters to it.
+// steadyVisits takes the interpreter's visits where those of the native run are one draw of many.
+func (e *Executor) steadyVisits(verdict *fuzz.Verdict) {
+	if trace := e.trace(verdict.Args); trace.Unordered && trace.Stop == reason.None {
+		verdict.Reached = trace.Reached
+	}
+}
+
+// orders yields while the subject takes each order of maps. One is enough if no run in it meets a map.
 func (e *Executor) orders(yield func(int) bool) {
 	defer func() { e.subject.Order = 0 }()
+	e.subject.Unordered = false
 	for order := range interp.Orders {
-		if e.subject.Order = order; !yield(order) || !e.effects.Unordered {
+		if e.subject.Order = order; !yield(order) || !e.effects.Unordered || !e.subject.Unordered {
 			return
 		}
 	}

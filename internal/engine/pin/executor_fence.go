@@ -54,7 +54,7 @@ func isHarmless(trace *interp.Trace) bool { return trace.Stop == reason.None && 
 func (e *Executor) harmlessMutants(args []value.Value, mutants []border.Mutant) ([]border.Mutant, bool) {
 	mutants = slices.Clone(mutants)
 	for range e.orders {
-		trace := e.trace(args)
+		trace := e.subject.Trace(args, border.Mutant{}, false)
 		if !isHarmless(trace) {
 			return nil, false
 		}

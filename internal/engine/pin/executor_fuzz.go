@@ -8,7 +8,7 @@ import (
 
 const (
 	// interpreterSlowdown is roughly how much slower than native code a search is.
-	interpreterSlowdown = 30
+	interpreterSlowdown = 12
 	maxSearches         = 4
 )
 
@@ -23,6 +23,7 @@ func (e *Executor) fuzz(request fuzz.Request) (found [][]value.Value) {
 	if !e.ready() {
 		return nil
 	}
+	request.Effort = e.scope.Solver.Effort
 	if e.searchesNatively() && (!e.coarse || e.limited) {
 		var survived bool
 		if found, survived = e.fuzzNatively(request); e.isPure() || survived && !e.coarse {

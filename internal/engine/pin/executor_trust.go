@@ -2,6 +2,7 @@ package pin
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
@@ -15,14 +16,31 @@ import (
 // or where the outcome could differ from one run to the next.
 func (e *Executor) Natively(args []value.Value) fuzz.Verdict {
 	if e.isUnsteady(e.trace(args)) {
-		return fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
+		return stopped(args)
 	}
 	return e.judge(args, nil)
 }
 
-// try runs an input under some mutants, and keeps the catches that a portable test would have.
+// judgement is a verdict under some mutants.
+type judgement struct {
+	mutants []border.Mutant
+	verdict fuzz.Verdict
+}
+
+// try runs an input under some mutants, unless that has been done.
 func (e *Executor) try(args []value.Value, mutants []border.Mutant) *unit.Case {
-	c := &unit.Case{Verdict: e.judge(args, mutants)}
+	key := value.Key(args...)
+	known, ok := e.judged[key]
+	if !ok || !slices.Equal(known.mutants, mutants) {
+		known = judgement{mutants, e.judge(args, mutants)}
+		e.judged[key] = known
+	}
+	return e.caseOf(known.verdict)
+}
+
+// caseOf keeps the catches that a portable test would have.
+func (e *Executor) caseOf(verdict fuzz.Verdict) *unit.Case {
+	c := &unit.Case{Verdict: verdict}
 	if c.Outcome.Assertable() {
 		e.portability.Restrict(c)
 	}

@@ -62,8 +62,6 @@ func (x *Explorer) Symbolic() explore.Target { return x.symbolic }
 // seeds returns the inputs that the fuzzer starts from.
 func (x *Explorer) seeds() [][]value.Value { return slices.Concat(x.result.Inputs, x.search.Seeds) }
 
-func (x *Explorer) fuzzEffort() int { return x.scope.Solver.Effort * x.search.Effort }
-
 // Hints returns the constants that a search should try first.
 func (x *Explorer) Hints() fuzz.Hints {
 	var files []*ast.File

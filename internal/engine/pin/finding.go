@@ -63,7 +63,7 @@ func (j *FaultJudge) known() []explore.Fault {
 func (j *FaultJudge) Check(overflows bool) []Finding {
 	j.explorer.symbolic.Overflows = overflows
 	if j.explorer.explore(nil); j.Entry.Status == report.Partial {
-		j.note(j.executor.fuzz(fuzz.Request{Faults: true, Seeds: j.explorer.seeds(), Hints: j.explorer.Hints(), Effort: j.explorer.fuzzEffort()}))
+		j.note(j.executor.fuzz(fuzz.Request{Faults: true, Seeds: j.explorer.seeds(), Hints: j.explorer.Hints(), Size: j.explorer.search.Size}))
 	}
 	findings, unconfirmed := j.confirmFaults()
 	switch variable := cmp.Or(j.explorer.result.Unset, j.explorer.result.Assigned); {

@@ -27,7 +27,7 @@ type Job struct {
 func newJob(ctx context.Context, w *packageState, t *Target, machine *interp.Machine, built int) *Job {
 	t.portability = unit.Portability{Unit: t.Unit, Signature: &t.Signature, Traits: t.summary.Traits, Wording: w.Prog.Wording(w.pkg)}
 	executor := &Executor{
-		Target: t, ctx: ctx, effects: t.summary, setAtStart: w.setAtStart,
+		Target: t, ctx: ctx, effects: t.summary, setAtStart: w.setAtStart, judged: map[string]judgement{},
 		subject: &interp.Subject{Machine: machine, Func: t.call.Entry, Signature: &t.Signature},
 		open: func() (*runner.Session, error) {
 			binary, err := w.binary()
@@ -44,7 +44,7 @@ func newJob(ctx context.Context, w *packageState, t *Target, machine *interp.Mac
 	faults := &FaultJudge{Target: t, ctx: ctx, executor: executor, explorer: explorer}
 	explorer.symbolic = explore.Target{
 		Machine: machine, Func: t.call.Entry, Signature: &t.Signature, Sites: w.pkg.Sites.Sites, Solver: w.Solver,
-		Seeds: explorer.search.Seeds, Excuses: faults.excuses,
+		Size: explorer.search.Size, Seeds: explorer.search.Seeds, Excuses: faults.excuses,
 	}
 	candidates := &pool{Target: t, ctx: ctx, executor: executor, explorer: explorer, faults: faults, best: map[requirement]*Row{}}
 	chooser := &Chooser{Target: t, ctx: ctx, executor: executor, explorer: explorer, pool: candidates}

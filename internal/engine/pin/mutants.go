@@ -32,6 +32,6 @@ func (p *pool) catchOthers(others []border.Mutant, seeds [][]value.Value) {
 		return isCaught(m) || instrument.FollowsShifts(m) && !slices.ContainsFunc(p.site(m.Site).Shifts(), isCaught)
 	})
 	if len(open) > 0 {
-		p.offer(p.executor.fuzz(fuzz.Request{Mutants: open, Seeds: seeds, Effort: p.explorer.fuzzEffort(), Slowdown: 4}))
+		p.offer(p.executor.fuzz(fuzz.Request{Mutants: open, Seeds: seeds, Size: p.explorer.search.Size, Slowdown: 4}))
 	}
 }

@@ -55,7 +55,7 @@ func (p *pool) openMutants() []border.Mutant {
 // for what is still open. It returns them all.
 func (p *pool) fuzz(allSides bool) [][]value.Value {
 	p.offer(p.explorer.result.Inputs)
-	request := fuzz.Request{Mutants: p.openMutants(), Seeds: p.explorer.seeds(), Effort: p.explorer.fuzzEffort(), Faults: allSides && p.explorer.search.Faults}
+	request := fuzz.Request{Mutants: p.openMutants(), Seeds: p.explorer.seeds(), Size: p.explorer.search.Size, Faults: allSides && p.explorer.search.Faults}
 	for _, site := range p.Sites {
 		for _, holds := range []bool{false, true} {
 			if allSides && p.hasSides(site) && p.best[taking(site.ID, holds)] == nil && !p.explorer.unreachable(site, nil) {
@@ -90,23 +90,38 @@ func (p *pool) approach(seeds [][]value.Value) {
 	}
 	if len(wider) > 0 {
 		p.mutants = append(p.mutants, wider...)
-		p.offer(p.executor.fuzz(fuzz.Request{Mutants: wider, Seeds: seeds, Effort: p.scope.Solver.Effort, Slowdown: 8}))
+		p.offer(p.executor.fuzz(fuzz.Request{Mutants: wider, Seeds: seeds, Slowdown: 8}))
 	}
 }
 
-// offer keeps the inputs that meet some requirement better than any before.
+// offer keeps the inputs that meet some requirement better than any before. All are screened, and
+// only those that then lead for some requirement are judged, which can cost a hundred times as much.
 func (p *pool) offer(inputs [][]value.Value) {
-	for _, args := range p.portability.WithPlainTexts(inputs) {
-		r := p.row(args)
-		var improved []requirement
-		for n := range r.ranks {
-			if r.beats(p.best[n], n) {
-				improved = append(improved, n)
-			}
+	var rows []*Row
+	contenders := map[requirement][]int{}
+	for i, args := range p.portability.WithPlainTexts(inputs) {
+		rows = append(rows, p.rank(p.executor.caseOf(p.executor.screen(args, p.mutants))))
+		for n := range rows[i].ranks {
+			contenders[n] = append(contenders[n], i)
 		}
-		if len(improved) > 0 && p.executor.Trusts(r.Case) {
-			for _, n := range improved {
-				p.best[n] = r
+	}
+	judged := map[int]bool{}
+	for _, n := range sortedRequirements(contenders) {
+		for {
+			best, at := p.best[n], -1
+			for _, i := range contenders[n] {
+				if _, meets := rows[i].ranks[n]; meets && rows[i].beats(best, n) {
+					best, at = rows[i], i
+				}
+			}
+			if at < 0 {
+				break
+			} else if judged[at] {
+				p.best[n] = best
+				break
+			}
+			if rows[at], judged[at] = p.row(best.Args), true; !p.executor.Trusts(rows[at].Case) {
+				clear(rows[at].ranks)
 			}
 		}
 	}

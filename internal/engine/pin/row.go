@@ -26,8 +26,9 @@ type Row struct {
 func rankOf(how value.Difference) int { return int(value.Plain - how) }
 
 // row runs an input natively, where that is safe, and ranks it.
-func (p *pool) row(args []value.Value) *Row {
-	v := p.executor.try(args, p.mutants)
+func (p *pool) row(args []value.Value) *Row { return p.rank(p.executor.try(args, p.mutants)) }
+
+func (p *pool) rank(v *unit.Case) *Row {
 	r := &Row{Case: v, ranks: map[requirement]int{}, catches: map[requirement]*fuzz.Catch{}, cost: fuzz.Cost(p.Signature.Params, v.Args)}
 	if !v.Outcome.Assertable() || v.Idle {
 		return r

@@ -22,9 +22,9 @@ import (
 )
 
 const (
-	// maxTypeEffort bounds how many functions' worth of effort a type's stories get, and
-	// maxFuncEffort a function's.
-	maxTypeEffort, maxFuncEffort = 12, 4
+	// maxTypeSize bounds how many functions' worth of search a type's stories get, and
+	// maxFuncSize a function's.
+	maxTypeSize, maxFuncSize = 12, 4
 	// A loop of up to loopToTry rounds is unrolled to see whether some of them can go,
 	// and one of up to loopToWrite reads better unrolled.
 	loopToTry, loopToWrite = 12, 2
@@ -70,11 +70,11 @@ func (s storyUnit) Open(ensure bool, entry *report.Entry) *Survey {
 }
 
 func (s storyUnit) Search(sig *value.Signature) Search {
-	most := maxFuncEffort
+	most := maxFuncSize
 	if s.story.IsType() {
-		most = maxTypeEffort
+		most = maxTypeSize
 	}
-	return Search{Seeds: s.ops.Seeds(sig), Effort: min(s.ops.Size(), most), Faults: true}
+	return Search{Seeds: s.ops.Seeds(sig), Size: min(s.ops.Size(), most), Faults: true}
 }
 
 func (s storyUnit) sequence(sig *value.Signature, c *Case) *story.Sequence {
@@ -107,7 +107,7 @@ func (s storyUnit) Shrink(sig *value.Signature, c *Case, goal Goal) *Case {
 		return nil
 	}
 	c = goal.Shrink(c, false)
-	if flat := try(s.sequence(sig, c).Unrolled(loopToTry)); flat != nil {
+	if flat := try(s.sequence(sig, c).Unrolled(loopToTry)); flat != nil && value.Key(flat.Args...) != value.Key(c.Args...) {
 		if flat = goal.Shrink(flat, false); s.sequence(sig, flat).Calls() < s.sequence(sig, c).Calls() && goal.Trusts(flat) {
 			c = flat
 		}

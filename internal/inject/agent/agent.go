@@ -165,6 +165,9 @@ func fuzzUntilStuck(target *fuzz.Target, request *fuzz.Request) protocol.Reply {
 }
 
 func judge(target *fuzz.Target, request *protocol.JudgeRequest) fuzz.Verdict {
+	if request.Screen {
+		return target.Screen(request.Args, request.Mutants)
+	}
 	verdict := target.Judge(request.Args, request.Mutants)
 	for i := 0; i < request.Repeats && verdict.Outcome.End != value.Stopped; i++ {
 		if !reflect.DeepEqual(target.Judge(request.Args, nil).Outcome, verdict.Outcome) {

@@ -9,13 +9,8 @@ import (
 )
 
 const (
-	// fuzzBudget is the work of the fuzzer at Effort 1.
+	// fuzzBudget is the most work for one function, at Effort 1.
 	fuzzBudget work = 350_000_000
-	// leastPatience is the thousandths of the budget that a small function may
-	// spend in vain, which is enough to walk some way along a border.
-	leastPatience work = 60
-	// mostPatience is the most that any may.
-	mostPatience work = 200
 	// perTurn is the work of choosing an input and changing it.
 	perTurn work = 300
 	// burst is how many changes are tried for one choice of subgoal.
@@ -38,10 +33,9 @@ type fuzzer struct {
 	subgoals []*subgoal
 	focus    *subgoal
 	// origin is the input to start from while no run has reached a site.
-	origin *entry
-	// progressAt is what had been spent when an objective last gained, or a new side was taken.
-	progressAt work
-	trial      trial
+	origin   *entry
+	progress progress
+	trial    trial
 	// states has a script for each state reached, and stateAt its place by hash.
 	states  []*entry
 	stateAt map[uint64]int
@@ -70,13 +64,13 @@ func (t *Target) PrepareFuzz(req Request) (run func(), findings func() [][]value
 }
 
 func (h *fuzzer) fuzz(req Request) {
-	budget := fuzzBudget * work(max(req.Effort, 1)) / work(max(req.Slowdown, 1))
+	budget := fuzzBudget * work(max(req.Effort, 1)*max(req.Size, 1)) / work(max(req.Slowdown, 1))
 	for _, seed := range append(slices.Clip(req.Seeds), h.origin.args) {
 		if h.spent < budget {
 			h.examine(seed, RowFuel)
 		}
 	}
-	for len(h.shape.Parts) > 0 && h.spent < budget && h.spent-h.progressAt < h.patience(budget) {
+	for h.progress.gained = h.spent; len(h.shape.Parts) > 0 && h.spent < budget && h.goesOn(&req); {
 		h.explore()
 		h.follow()
 	}
@@ -114,26 +108,6 @@ func newFuzzer(t *Target, req Request) *fuzzer {
 	return h
 }
 
-// patience is how much may be spent with no progress. It grows with what is
-// open and with the size of the function, and is 0 once all is done.
-func (h *fuzzer) patience(budget work) work {
-	var open work
-	if h.faults != nil {
-		open = 4
-	}
-	for _, o := range h.objectives {
-		if o.found == nil {
-			open += 8
-		} else if !o.done() {
-			open++
-		}
-	}
-	if open == 0 {
-		return 0
-	}
-	return budget / 1000 * min((leastPatience+work(len(h.pool.slots)))*min(open, 8)/8+2*open, mostPatience)
-}
-
 // explore changes inputs from the pool, at random or towards any border.
 func (h *fuzzer) explore() {
 	h.focus = nil
@@ -161,6 +135,13 @@ func (h *fuzzer) follow() {
 		return
 	}
 	for i := 0; i < burst && !sub.objective.done(); i++ {
+		if h.oneIn(4) {
+			// An early check often matters only to an input that passes all the later ones.
+			if from := h.anyEntry(); findReach(from.reached, sub.site.ID) != nil {
+				h.steer(from, sub.aim)
+				continue
+			}
+		}
 		from := sub.start(&h.mutator)
 		if residual, ok := sub.residual(from.reached); ok && residual != 0 && h.oneIn(3) {
 			h.steer(from, sub.aim)

@@ -38,6 +38,16 @@ type Catch struct {
 // Judge runs an input, and again under each of the mutants that would
 // infect the run.
 func (t *Target) Judge(args []value.Value, mutants []border.Mutant) Verdict {
+	return t.judge(args, mutants, hangFuel, t.isEndless)
+}
+
+// Screen is a cheap Judge, for choosing the inputs to judge. It takes a mutated run that is
+// much longer than the plain one to be endless.
+func (t *Target) Screen(args []value.Value, mutants []border.Mutant) Verdict {
+	return t.judge(args, mutants, func(steps int) int { return 4 * shortFuel(steps) }, func([]value.Value, border.Mutant, int) bool { return true })
+}
+
+func (t *Target) judge(args []value.Value, mutants []border.Mutant, fuel func(steps int) int, isEndless func([]value.Value, border.Mutant, int) bool) Verdict {
 	run := t.Subject.Run(args, border.Mutant{}, RowFuel)
 	v := Verdict{Args: args, Reached: slices.Clone(run.Reached), Outcome: t.Subject.Outcome()}
 	if !v.Outcome.Assertable() {
@@ -52,9 +62,9 @@ func (t *Target) Judge(args []value.Value, mutants []border.Mutant) Verdict {
 		if !infects {
 			continue
 		}
-		t.Subject.Run(args, mutant, hangFuel(run.Steps))
+		t.Subject.Run(args, mutant, fuel(run.Steps))
 		mutated := t.Subject.Outcome()
-		if how := t.Signature.Compare(&v.Outcome, &mutated); how > value.ByHang || how == value.ByHang && t.isEndless(args, mutant, run.Steps) {
+		if how := t.Signature.Compare(&v.Outcome, &mutated); how > value.ByHang || how == value.ByHang && isEndless(args, mutant, run.Steps) {
 			v.Caught = append(v.Caught, Catch{Mutant: mutant, How: how, Gap: gap, Outcome: mutated})
 		}
 	}

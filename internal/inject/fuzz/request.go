@@ -14,9 +14,13 @@ type Request struct {
 	// Seeds are inputs to start from. There may be none.
 	Seeds [][]value.Value
 	Hints Hints
-	// Effort multiplies the budget. It is at least 1.
+	// Insists has the sides sought as patiently as mutants are.
+	Insists bool
+	// Size is how many functions' worth of code the Subject runs, as a story does. Zero stands for 1.
+	Size int
+	// Effort multiplies the budget, and how long the search goes on with no progress. It is at least 1.
 	Effort int
-	// Slowdown divides the budget, for a Subject that is so many times slower
+	// Slowdown divides both, for a Subject that is so many times slower
 	// than native code. Zero stands for 1.
 	Slowdown int
 	// Attempt seeds its random numbers.

@@ -75,10 +75,7 @@ func (h *fuzzer) examine(args []value.Value, fuel int) {
 	t.features = appendFeatures(t.features[:0], t.reached)
 	if t.novel = h.pool.admit(&t.entry, t.features, t.keep); t.novel {
 		h.learnWords()
-	}
-	if t.novel && len(h.objectives) == 0 {
-		// A search for faults alone has no other sign of progress.
-		h.progressAt = h.spent
+		h.progress.novel = h.spent
 	}
 	for i := range t.reached {
 		r := &t.reached[i]
@@ -114,7 +111,7 @@ func (h *fuzzer) advance(o *objective, r *border.Reach) {
 	t := &h.trial
 	if o.isSide() && t.sound && r.Took(o.holds) {
 		if !o.asked {
-			o.how, h.progressAt = value.Plain, h.spent
+			o.how, h.progress.gained = value.Plain, h.spent
 		} else if h.assertable() {
 			h.offer(o, value.Plain)
 		}
@@ -178,7 +175,9 @@ func (h *fuzzer) offer(o *objective, how value.Difference) {
 	cost := Cost(h.shape.Parts, t.args) + outcomeCost(&t.outcome)
 	extreme := integersPast(vastInteger, h.shape, t.args, 0) != 0
 	if how > o.how {
-		h.progressAt = h.spent
+		if h.progress.gained = h.spent; !o.isSide() {
+			h.progress.caught = h.spent
+		}
 	} else if extreme && !o.extreme || extreme == o.extreme && cost >= o.cost {
 		return
 	}

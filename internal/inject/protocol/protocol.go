@@ -37,6 +37,8 @@ type JudgeRequest struct {
 	Args    []value.Value
 	Mutants []border.Mutant
 	Repeats int
+	// Screen asks for fuzz.Target.Screen in place of that.
+	Screen bool
 }
 
 // Reply has the field that answers its request.

@@ -18,35 +18,44 @@ import (
 // costs only itself. A plain one is Stopped. A mutated one is caught ByHang if
 // it ran out of stack or memory, and otherwise not caught.
 func (s *Session) Judge(ctx context.Context, args []value.Value, mutants []border.Mutant, repeats int) (fuzz.Verdict, error) {
-	reply, crashed, err := s.judge(ctx, args, mutants, repeats)
+	return s.verdict(ctx, protocol.JudgeRequest{Args: args, Mutants: mutants, Repeats: repeats})
+}
+
+// Screen is fuzz.Target.Screen, natively. Crashes and effects are treated as by Judge.
+func (s *Session) Screen(ctx context.Context, args []value.Value, mutants []border.Mutant) (fuzz.Verdict, error) {
+	return s.verdict(ctx, protocol.JudgeRequest{Args: args, Mutants: mutants, Screen: true})
+}
+
+func (s *Session) verdict(ctx context.Context, request protocol.JudgeRequest) (fuzz.Verdict, error) {
+	reply, crashed, err := s.judge(ctx, request)
 	switch {
 	case err != nil || crashed == nil && !reply.Spoiled:
 		return reply.Verdict, err
 	case reply.Effect != protocol.Effect{} && s.Effect != protocol.Effect{}:
-		return stopped(args), nil
-	case crashed != nil && !crashed.refused && len(mutants) == 0:
+		return stopped(request.Args), nil
+	case crashed != nil && !crashed.refused && len(request.Mutants) == 0:
 		return reply.Verdict, nil
 	}
-	return s.judgeApart(ctx, args, mutants, repeats)
+	return s.judgeApart(ctx, request)
 }
 
 func stopped(args []value.Value) fuzz.Verdict {
 	return fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
 }
 
-func (s *Session) judge(ctx context.Context, args []value.Value, mutants []border.Mutant, repeats int) (protocol.Reply, *crash, error) {
-	request := protocol.Request{Judge: &protocol.JudgeRequest{Args: args, Mutants: mutants, Repeats: repeats}}
-	reply, err := s.ask(ctx, request, s.binary.judgeLimit)
+func (s *Session) judge(ctx context.Context, request protocol.JudgeRequest) (protocol.Reply, *crash, error) {
+	reply, err := s.ask(ctx, protocol.Request{Judge: &request}, s.binary.judgeLimit)
 	if crashed, ok := errors.AsType[*crash](err); ok {
-		return protocol.Reply{Verdict: stopped(args)}, crashed, nil
+		return protocol.Reply{Verdict: stopped(request.Args)}, crashed, nil
 	}
 	return reply, nil, err
 }
 
 // judgeApart judges mutant by mutant. It starts in a new process, where an effect that was a
 // background goroutine's is unlikely to come again.
-func (s *Session) judgeApart(ctx context.Context, args []value.Value, mutants []border.Mutant, repeats int) (fuzz.Verdict, error) {
-	plain, crashed, err := s.judge(ctx, args, nil, repeats)
+func (s *Session) judgeApart(ctx context.Context, request protocol.JudgeRequest) (fuzz.Verdict, error) {
+	args, mutants := request.Args, request.Mutants
+	plain, crashed, err := s.judge(ctx, protocol.JudgeRequest{Args: args, Repeats: request.Repeats})
 	if crashed != nil && crashed.refused {
 		plain.Effect.Call, plain.Spoiled = crashed.reason, true
 	}
@@ -66,7 +75,7 @@ func (s *Session) judgeApart(ctx context.Context, args []value.Value, mutants []
 		if !infects {
 			continue
 		}
-		one, crashed, err := s.judge(ctx, args, []border.Mutant{mutant}, 0)
+		one, crashed, err := s.judge(ctx, protocol.JudgeRequest{Args: args, Mutants: []border.Mutant{mutant}, Screen: request.Screen})
 		if err != nil {
 			return fuzz.Verdict{}, err
 		}

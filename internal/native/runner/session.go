@@ -51,7 +51,7 @@ func (s *Session) Close() {
 func (s *Session) Fuzz(ctx context.Context, req fuzz.Request) ([][]value.Value, error) {
 	// So many mutated and broken-off runs may have spoilt the package's variables.
 	defer s.Close()
-	reply, err := s.ask(ctx, protocol.Request{Fuzz: &req}, s.binary.searchLimit*time.Duration(max(req.Effort, 1)))
+	reply, err := s.ask(ctx, protocol.Request{Fuzz: &req}, s.binary.searchLimit*time.Duration(max(req.Effort, 1)*max(req.Size, 1)))
 	s.Effect = cmp.Or(s.Effect, reply.Effect)
 	return reply.Found, err
 }

@@ -1,6 +1,8 @@
 package input
 
 import (
+	"slices"
+
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
 )
@@ -58,6 +60,7 @@ func (s *Space) read(n *Node, shape *value.Shape, m term.Model) value.Value {
 		}
 	}
 	v := value.Value{Nil: isNil && count == 0}
+	v.Elems = slices.Grow(v.Elems, count)
 	for i := range count {
 		var part *Node
 		if shape.Counts(v, i) {

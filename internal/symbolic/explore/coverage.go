@@ -35,14 +35,18 @@ func improves[K comparable](done map[K]bool, key K, assertable bool) bool {
 	return true
 }
 
-// notice records what an execution did, and reports whether any of it was new. Coming
-// nearer to a border only makes it novel.
-func (e *explorer) notice(x *execution) (discovered bool) {
+// notice records what an execution did, and reports whether any of it was new: in the package
+// itself, or in another. Coming nearer to a border only makes it novel.
+func (e *explorer) notice(x *execution) (discovered, elsewhere bool) {
 	trace, assertable := x.trace, x.trace.Outcome.Assertable()
 	discovered = len(e.result.Inputs) == 0 && assertable
 	for _, d := range trace.Decisions {
 		if improves(e.covered.edges, d.Edge, assertable) {
-			e.frontier.queue(queueKey{edge: d.Edge}).reached, discovered = true, true
+			e.frontier.queue(queueKey{edge: d.Edge}).reached = true
+			discovered, elsewhere = discovered || !d.Foreign, elsewhere || d.Foreign
+			if d.Foreign && e.frontier.isUntaken(d.Next.Other()) {
+				e.progress.nearer, x.novel = e.spent, true
+			}
 		}
 	}
 	for _, turn := range trace.Edges {
@@ -62,22 +66,18 @@ func (e *explorer) notice(x *execution) (discovered bool) {
 	if assertable && len(e.result.Routes) < maxRoutes && improves(e.covered.routes, trace.Route, true) {
 		e.result.Routes = append(e.result.Routes, input.Canonical(e.Signature.Params, x.args))
 	}
-	return discovered
+	return discovered, elsewhere
 }
 
 // approaches reports whether a run came nearer than any other to an open border.
 // That leads through a loop whose counter has no term.
 func (e *explorer) approaches(reach *border.Reach) bool {
-	open := false
-	for _, g := range e.goals[reach.Site] {
-		open = open || !g.caught
-	}
 	gap := reach.Below
 	if gap == 0 || reach.Above != 0 && reach.Above < gap {
 		gap = reach.Above
 	}
 	nearest, known := e.covered.gaps[reach.Site]
-	if !open || gap == 0 || known && gap >= nearest {
+	if !e.isOpen(reach.Site) || gap == 0 || known && gap >= nearest {
 		return false
 	}
 	e.covered.gaps[reach.Site] = gap

@@ -7,7 +7,8 @@
 //
 // [Target.Explore] and [Walk] take their order from a frontier. That has a queue for
 // each way out of each instruction, and serves the one that was tried least, unreached
-// ones sooner, so that a loop cannot starve the code after it.
+// ones sooner, so that a loop cannot starve the code after it. Explore gives only a
+// share of its work to other packages' decisions, unless they could turn a branch in this one.
 //
 // Wherever a path visits a border with a shift that is not yet caught, another
 // tree is rooted: that of the inputs for which the shift decides this visit the
@@ -37,12 +38,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-const (
-	// patience is how much of the budget may pass with nothing new.
-	patience = budget / 4
-	// maxRoutes bounds Result.Routes.
-	maxRoutes = 64
-)
+// maxRoutes bounds Result.Routes.
+const maxRoutes = 64
 
 // Target is a function, and the means to explore it.
 type Target struct {
@@ -57,6 +54,8 @@ type Target struct {
 	Overflows bool
 	// Hasty wants only the catches, and gives up on them far sooner.
 	Hasty bool
+	// Size is how many functions' worth of code it runs, as a story does. Zero stands for 1.
+	Size int
 	// Seeds are inputs to try first.
 	Seeds [][]value.Value
 	// Excuses, where set, says which faults to pass over.
@@ -97,15 +96,16 @@ type explorer struct {
 	Session
 	result Result
 
-	paths    Tree
+	paths Tree
+	// unproved holds the nodes that no proof rests on.
+	unproved Tree
 	root     *Node
 	frontier *frontier
 	// goals lists the shifts by site, and uncaught counts those that are.
 	goals    map[border.ID][]*goal
 	uncaught int
 	covered  coverage
-	// advanced is what was spent at the last discovery.
-	advanced int64
+	progress progress
 }
 
 // Explore searches a function's paths for inputs that catch some of its sites' Mutants.
@@ -117,6 +117,7 @@ func (t Target) Explore(ctx context.Context, mutants []border.Mutant) (*Result, 
 		result: Result{NeverEnds: true, Reached: map[border.ID]bool{}, Equivalent: map[border.Mutant]bool{}},
 	}
 	e.root, e.frontier = e.paths.Root(), newFrontier(e.Search)
+	e.frontier.taken = e.covered.edges
 	for _, m := range mutants {
 		if m.Moves() {
 			e.goals[m.Site] = append(e.goals[m.Site], &goal{mutant: m, site: &t.Sites[m.Site]})
@@ -127,7 +128,7 @@ func (t Target) Explore(ctx context.Context, mutants []border.Mutant) (*Result, 
 	for _, seed := range t.Seeds {
 		e.try(e.Space.Model(seed), 0)
 	}
-	for ctx.Err() == nil && e.worthGoingOn() {
+	for e.progress.own = e.spent; ctx.Err() == nil && e.worthGoingOn(); e.progress.served++ {
 		if !e.frontier.serve(e.follow) {
 			break
 		}
@@ -139,21 +140,8 @@ func (t Target) Explore(ctx context.Context, mutants []border.Mutant) (*Result, 
 	return &e.result, ctx.Err()
 }
 
-func (e *explorer) worthGoingOn() bool {
-	wait := int64(patience)
-	switch {
-	case e.Hasty && e.uncaught == 0:
-		return false
-	case e.Hasty:
-		wait /= 4
-	case e.uncaught == 0 && len(e.goals) > 0:
-		wait /= 2
-	}
-	return e.spent < budget*e.effort && e.spent-e.advanced < wait*e.effort
-}
-
 func (e *explorer) follow(model term.Model, n *Node, g *goal) {
-	if g != nil {
+	if g != nil && n.tree != &e.unproved {
 		e.pursue(g, n.origin(), model)
 	} else {
 		e.try(model, 0)
@@ -167,6 +155,8 @@ type execution struct {
 	trace *interp.Trace
 	// novel says that it did something that no run did before, and is worth following.
 	novel bool
+	// novelElsewhere says that it is worth following in other packages, at least.
+	novelElsewhere bool
 }
 
 // try runs an input, and learns all that it can from it. A scope asks for its symbolic outcome.
@@ -181,15 +171,23 @@ func (e *explorer) try(model term.Model, scope interp.Scope) *execution {
 	e.result.Unset = cmp.Or(e.result.Unset, x.trace.Unset)
 	e.result.Assigned = cmp.Or(e.result.Assigned, x.trace.Assigned)
 	e.result.Faults = e.addFaults(e.result.Faults, x.args, x.trace)
-	discovered := e.notice(x)
-	if e.judge(x) || discovered {
+	discovered, elsewhere := e.notice(x)
+	gained := e.judge(x) || discovered
+	if gained {
+		e.progress.own = e.spent
+	}
+	if gained || elsewhere {
 		// The way out of an endless run is near its start, and its last decisions are the dearest.
-		e.advanced, x.novel = e.spent, x.trace.Outcome.End != value.Hung
+		x.novelElsewhere = x.trace.Outcome.End != value.Hung
+		x.novel = x.novelElsewhere && (x.novel || gained)
 		if x.trace.Outcome.Assertable() {
 			e.result.Inputs = append(e.result.Inputs, input.Canonical(e.Signature.Params, x.args))
 		}
 	}
-	e.rootGoals(x, e.frontier.grow(e.root, nil, x.trace.Decisions, x))
+	path := e.frontier.grow(e.root, nil, x.trace.Decisions, x)
+	if e.rootGoals(x, path); discovered && x.trace.Outcome.Assertable() {
+		e.revisit(x, path)
+	}
 	return x
 }
 

@@ -1,13 +1,22 @@
 package explore
 
 import (
+	"slices"
+
 	"github.com/fencepost-go/fencepost/internal/math/solve"
 	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// maxGuesses is how many of a queue's first tries may ignore part of their path.
-const maxGuesses = 4
+const (
+	// maxGuesses is how many of a queue's first tries may ignore part of their path.
+	maxGuesses = 4
+	// firstTries are those that anything new in the package itself gets, however idle the search.
+	firstTries = 2
+	// asideShare divides the work, for the asides' part of it.
+	asideShare = 4
+)
+
 
 // frontier orders the open nodes so that a search covers the code soon.
 type frontier struct {
@@ -15,6 +24,10 @@ type frontier struct {
 	byKey  map[queueKey]*queue
 	// queues are in order of creation, which breaks ties.
 	queues []*queue
+	// taken, where set, holds the ways out of the package's own branches that runs have taken.
+	taken map[interp.Edge]bool
+	// aside is the work that went to queues which were asides.
+	aside int64
 }
 
 func newFrontier(s *Search) *frontier { return &frontier{search: s, byKey: map[queueKey]*queue{}} }
@@ -22,9 +35,15 @@ func newFrontier(s *Search) *frontier { return &frontier{search: s, byKey: map[q
 // queueKey is what the nodes of a queue lead to.
 type queueKey struct {
 	goal *goal
-	// edge is, for a goal, 0 for its roots and 1 for the nodes below them.
 	edge interp.Edge
 }
+
+// The queues of a goal have these in place of an edge.
+const (
+	roots interp.Edge = iota
+	belowRoots
+	revisits
+)
 
 // queue holds the nodes with one key. Those from novel runs are served newest
 // first, to follow them up, and by turns with the rest, which go oldest first.
@@ -35,6 +54,10 @@ type queue struct {
 	// reached says that some run has taken the edge, and pin that it is only
 	// another value for a pin.
 	reached, pin bool
+	// foreign marks a decision in another package. Toward is then the way out of this
+	// package's next branch that its latest run did not take.
+	foreign bool
+	toward  interp.Edge
 }
 
 func (f *frontier) queue(key queueKey) *queue {
@@ -53,11 +76,12 @@ func (f *frontier) grow(n *Node, g *goal, decisions []interp.Decision, x *execut
 	for i, opened := range growth.Opened() {
 		key := queueKey{edge: decisions[i].Edge.Other()}
 		if g != nil {
-			key = queueKey{g, 1}
+			key = queueKey{g, belowRoots}
 		}
 		q := f.queue(key)
 		q.pin = decisions[i].Kind == interp.Pin && g == nil
-		q.add(opened, x.novel)
+		q.foreign, q.toward = decisions[i].Foreign && g == nil, decisions[i].Next.Other()
+		q.add(opened, x.novel || x.novelElsewhere && q.foreign)
 	}
 	if growth.IsNew() && g == nil {
 		logPath(f.search.ctx, f.search.Space.Terms.Vars(), x.model, decisions, x.trace)
@@ -87,13 +111,37 @@ func (q *queue) rank() int {
 	return 4 + 3*q.tries
 }
 
+// isAside reports whether a queue turns a decision in another package, after which this one has gone
+// both ways already. Most are, and a parser in the standard library has enough to use up any budget.
+func (f *frontier) isAside(q *queue) bool {
+	return q.foreign && f.taken != nil && !f.isUntaken(q.toward)
+}
+
+func (f *frontier) isUntaken(way interp.Edge) bool { return way.Other() != 0 && !f.taken[way] }
+
+// hasUntried reports whether something new in the package itself has not yet had its first tries.
+func (f *frontier) hasUntried() bool {
+	return slices.ContainsFunc(f.queues, func(q *queue) bool { return q.isWaiting() && q.isNew() && !q.foreign && q.tries < firstTries })
+}
+
+func (q *queue) isWaiting() bool {
+	return len(q.novel)+len(q.rest) > 0 && (q.goal == nil || !q.goal.caught)
+}
+
 // next takes a node out of the frontier, or returns nil if none is worth trying.
 func (f *frontier) next() (*Node, *queue) {
-	var best *queue
+	var best, aside *queue
 	for _, q := range f.queues {
-		if len(q.novel)+len(q.rest) > 0 && (q.goal == nil || !q.goal.caught) && (best == nil || q.rank() < best.rank()) {
-			best = q
+		switch {
+		case !q.isWaiting():
+		case f.isAside(q):
+			aside = sooner(aside, q)
+		default:
+			best = sooner(best, q)
 		}
+	}
+	if best == nil || aside != nil && f.aside < f.search.spent/asideShare {
+		best = aside
 	}
 	if best == nil {
 		return nil, nil
@@ -108,6 +156,13 @@ func (f *frontier) next() (*Node, *queue) {
 	return n, best
 }
 
+func sooner(first, second *queue) *queue {
+	if first == nil || second.rank() < first.rank() {
+		return second
+	}
+	return first
+}
+
 // serve expands the next node, and reports whether there was one. Follow gets any input that
 // is found, with the node that it is for, and the goal if it belongs in a goal's tree.
 func (f *frontier) serve(follow func(model term.Model, n *Node, g *goal)) bool {
@@ -119,7 +174,9 @@ func (f *frontier) serve(follow func(model term.Model, n *Node, g *goal)) bool {
 		n.setOpen(false)
 		return true
 	}
-	q.tries++
+	if q.tries++; f.isAside(q) {
+		defer func(before int64) { f.aside += f.search.spent - before }(f.search.spent)
+	}
 	f.search.spent += int64(2*(n.depth+n.Ways()) + len(f.queues)/4)
 	eager := q.isNew() && q.tries <= maxGuesses
 	if !f.search.Expand(n, Lengths(eager), func(model term.Model) { follow(model, n, q.goal) }) && eager {

@@ -22,6 +22,11 @@ type goal struct {
 	hangs  int
 }
 
+// isOpen reports whether some mutant of a site is still to be caught.
+func (e *explorer) isOpen(site border.ID) bool {
+	return slices.ContainsFunc(e.goals[site], func(g *goal) bool { return !g.caught })
+}
+
 // judge runs an execution's input under each open mutant that would change one of its
 // decisions, and reports whether it caught any.
 func (e *explorer) judge(x *execution) (caught bool) {
@@ -40,7 +45,7 @@ func (e *explorer) judge(x *execution) (caught bool) {
 			}
 			caught = caught || how > value.ByHang || how == value.ByHang && g.hangs == 1
 			if g.caught = how > value.ByHang || g.hangs == maxHangs; g.caught {
-				e.uncaught--
+				e.uncaught, e.progress.caught = e.uncaught-1, e.spent
 			}
 		}
 	}
@@ -62,7 +67,7 @@ func (e *explorer) rootGoals(x *execution, path Growth) {
 			n := g.below(path.Nodes[after], flip)
 			n.Near = x.model
 			n.setOpen(true)
-			e.frontier.queue(queueKey{goal: g}).add(n, x.novel)
+			e.frontier.queue(queueKey{g, roots}).add(n, x.novel)
 		}
 	}
 	for _, visit := range x.trace.Visits {
@@ -77,6 +82,25 @@ func (e *explorer) rootGoals(x *execution, path Growth) {
 		for _, g := range e.goals[reach.Site] {
 			if _, infects := reach.Infects(g.site, g.mutant); infects && !g.caught && path.IsNew() {
 				root(g, len(path.Nodes)-1, nil)
+			}
+		}
+	}
+}
+
+// revisit queues, for each open mutant, the input that is nearest to an execution's and that the mutant
+// infects. An early check often matters only to an input that passes all the later ones, which the
+// goal's own tree is slow to find again.
+func (e *explorer) revisit(x *execution, path Growth) {
+	done := map[*goal]bool{}
+	for _, visit := range slices.Backward(x.trace.Visits) {
+		for _, g := range e.goals[visit.Site] {
+			if g.caught || done[g] {
+				continue
+			}
+			if flip := visit.Flip(e.Space.Terms, g.site, g.mutant); flip != nil && !flip.IsFalse() {
+				n := e.unproved.below(path.Nodes[visit.After], flip)
+				n.Near, done[g] = x.model, true
+				e.frontier.queue(queueKey{g, revisits}).add(n, true)
 			}
 		}
 	}

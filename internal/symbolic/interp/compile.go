@@ -198,10 +198,12 @@ func (c *compiler) edge(i int) op {
 		}
 	}
 	start, cost, moved := &c.starts[to.Index], len(to.Instrs), make([]Value, len(sources))
-	id, isTurn, stamp := Edge(mix(c.fn.hash, uint64(2*from.Index+i))), c.fn.home && len(from.Succs) > 1, uint32(0)
+	id, isTurn, stamp := Edge(mix(c.fn.hash, uint64(from.Index))<<1|uint64(i)), c.fn.home && len(from.Succs) > 1, uint32(0)
 	return func(fr *frame) {
-		if isTurn && stamp != m.epoch {
-			stamp, m.trace.Edges = m.epoch, append(m.trace.Edges, id)
+		if isTurn {
+			if m.turn(id); stamp != m.epoch {
+				stamp, m.trace.Edges = m.epoch, append(m.trace.Edges, id)
+			}
 		}
 		m.watch(fr.fn, to)
 		for i, source := range sources {

@@ -24,13 +24,17 @@ type Subject struct {
 	// Order and Overflows are those of Call.
 	Order     int
 	Overflows bool
+	// Unordered is set by each run that is, and cleared by none.
+	Unordered bool
 
 	last *Trace
 }
 
 // Trace runs the function concretely.
 func (s *Subject) Trace(args []value.Value, mutant border.Mutant, fused bool) *Trace {
-	return s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Mutant: mutant, Fuel: MaxFuel, Fused: fused, Order: s.Order, Overflows: s.Overflows})
+	trace := s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Mutant: mutant, Fuel: MaxFuel, Fused: fused, Order: s.Order, Overflows: s.Overflows})
+	s.Unordered = s.Unordered || trace.Unordered
+	return trace
 }
 
 // Run implements fuzz.Subject. A call that outlasts MaxFuel is Stopped and not

@@ -94,7 +94,11 @@ const (
 type Decision struct {
 	Cond *term.Term
 	Edge Edge
+	// Next is the first of the trace's Edges to be taken after it, or 0.
+	Next Edge
 	Kind Kind
+	// Foreign says that it was made in another package than the machine's.
+	Foreign bool
 }
 
 // Conditions returns those of some decisions.
@@ -149,7 +153,14 @@ func (m *Machine) record(kind Kind, cond Value) {
 	default:
 		m.decided[held.ID] = m.epoch
 		edge := Edge(mix(m.frame.place(), uint64(kind))<<1 | cond.Bits)
-		m.trace.Decisions = append(m.trace.Decisions, Decision{held, edge, kind})
+		m.trace.Decisions = append(m.trace.Decisions, Decision{Cond: held, Edge: edge, Kind: kind, Foreign: m.frame != nil && !m.frame.fn.home})
+	}
+}
+
+// turn tells the latest decisions which way the machine's package went after them.
+func (m *Machine) turn(next Edge) {
+	for i := len(m.trace.Decisions) - 1; i >= 0 && m.trace.Decisions[i].Next == 0; i-- {
+		m.trace.Decisions[i].Next = next
 	}
 }
 
