@@ -325,6 +325,23 @@ func TestFencepostServer_cancel(t *testing.T) {
 			}
 		})
 	})
+	t.Run("id < 1000: on", func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) {
+			store := &serverStoreStub{}
+			store.onGet(Order{Placed: time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)}, nil)
+			s := NewServer(store)
+			rec := httptest.NewRecorder()
+			req := httptest.NewRequest("GET", "/", nil)
+			req.SetPathValue("id", "1000")
+			s.cancel(rec, req)
+			if got, want := rec.Code, 204; got != want {
+				t.Fatalf("status = %d, want %d", got, want)
+			}
+			if got, want := store.calls, []string{"Get(1000)", "Delete(1000)"}; !reflect.DeepEqual(got, want) {
+				t.Fatalf("calls = %q, want %q", got, want)
+			}
+		})
+	})
 	t.Run("err != nil after Get: true", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
@@ -339,6 +356,23 @@ func TestFencepostServer_cancel(t *testing.T) {
 			}
 			if got, want := rec.Body.String(), "something went wrong\n"; got != want {
 				t.Fatalf("body = %q, want %q", got, want)
+			}
+		})
+	})
+	t.Run("time.Since(order.Placed) > cancelWindow: on", func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) {
+			store := &serverStoreStub{}
+			store.onGet(Order{Placed: time.Date(1999, time.December, 31, 23, 45, 0, 0, time.UTC)}, nil)
+			s := NewServer(store)
+			rec := httptest.NewRecorder()
+			req := httptest.NewRequest("GET", "/", nil)
+			req.SetPathValue("id", "1000")
+			s.cancel(rec, req)
+			if got, want := rec.Code, 204; got != want {
+				t.Fatalf("status = %d, want %d", got, want)
+			}
+			if got, want := store.calls, []string{"Get(1000)", "Delete(1000)"}; !reflect.DeepEqual(got, want) {
+				t.Fatalf("calls = %q, want %q", got, want)
 			}
 		})
 	})
@@ -374,23 +408,6 @@ func TestFencepostServer_cancel(t *testing.T) {
 			}
 			if got, want := rec.Body.String(), "something went wrong\n"; got != want {
 				t.Fatalf("body = %q, want %q", got, want)
-			}
-			if got, want := store.calls, []string{"Get(1000)", "Delete(1000)"}; !reflect.DeepEqual(got, want) {
-				t.Fatalf("calls = %q, want %q", got, want)
-			}
-		})
-	})
-	t.Run("err != nil after Delete: false", func(t *testing.T) {
-		synctest.Test(t, func(t *testing.T) {
-			store := &serverStoreStub{}
-			store.onGet(Order{Placed: time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)}, nil)
-			s := NewServer(store)
-			rec := httptest.NewRecorder()
-			req := httptest.NewRequest("GET", "/", nil)
-			req.SetPathValue("id", "1000")
-			s.cancel(rec, req)
-			if got, want := rec.Code, 204; got != want {
-				t.Fatalf("status = %d, want %d", got, want)
 			}
 			if got, want := store.calls, []string{"Get(1000)", "Delete(1000)"}; !reflect.DeepEqual(got, want) {
 				t.Fatalf("calls = %q, want %q", got, want)

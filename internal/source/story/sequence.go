@@ -216,11 +216,17 @@ func (t *Sequence) Calls() (calls int) {
 	return calls
 }
 
-// Unrolled returns the sequence with each loop of up to so many rounds written out.
+// Unrolled returns the sequence with each loop of up to so many rounds written out. A call
+// that is repeated more often than that becomes a loop.
 func (t *Sequence) Unrolled(rounds int) *Sequence {
 	unrolled, moved := *t, map[int]int{}
 	unrolled.actions = nil
-	for at, s := range t.actions {
+	for at := 0; at < len(t.actions); at++ {
+		s := t.actions[at]
+		if last, calls := t.repeatsUntil(at); calls > rounds+1 {
+			at, s = last, t.actions[last]
+			s.times = calls - 1
+		}
 		s.from = slices.Clone(s.from)
 		for i := range s.from {
 			s.from[i] = slices.Clone(s.from[i])
@@ -237,6 +243,21 @@ func (t *Sequence) Unrolled(rounds int) *Sequence {
 		moved[at], unrolled.actions = len(unrolled.actions), append(unrolled.actions, s)
 	}
 	return &unrolled
+}
+
+// repeatsUntil returns the last action in the row that makes the same call as the first, and their count of calls.
+func (t *Sequence) repeatsUntil(first int) (last, calls int) {
+	s := &t.actions[first]
+	canLoop := func(other *action) bool {
+		return other.op == s.op && t.operations.ops[s.op].repeats && !other.varies && t.made(other) < 0 &&
+			value.Key(other.args...) == value.Key(s.args...) && slices.EqualFunc(other.from, s.from, slices.Equal)
+	}
+	last, calls = first, 1+s.times
+	for canLoop(s) && last+1 < len(t.actions) && canLoop(&t.actions[last+1]) && calls+t.actions[last+1].times <= maxTimes {
+		last++
+		calls += 1 + t.actions[last].times
+	}
+	return last, calls
 }
 
 // round returns one round of an action's loop as an action of its own.

@@ -17,7 +17,6 @@ const (
 	asideShare = 4
 )
 
-
 // frontier orders the open nodes so that a search covers the code soon.
 type frontier struct {
 	search *Search

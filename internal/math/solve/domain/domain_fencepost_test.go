@@ -268,11 +268,11 @@ func TestFencepostFilter(t *testing.T) {
 			t.Fatalf("Allowed() = %+v, want Set{}", got)
 		}
 	})
-	t.Run("offset % 64: before a step", func(t *testing.T) {
+	t.Run("offset/64: on a step, offset % 64: before a step", func(t *testing.T) {
 		m := &query.Meter{}
 		f := NewFilter(m)
-		if got := f.Allowed(&term.Term{A: &term.Term{A: &term.Term{Op: term.Var, Sort: term.Sort{Bits: 1}}}}, term.Model{0}); got != (Set{3, 0, 0, 0}) {
-			t.Fatalf("Allowed() = %+v, want Set{3, 0, 0, 0}", got)
+		if got := f.Allowed(&term.Term{A: &term.Term{A: &term.Term{Op: term.Var, Sort: term.Sort{Bits: 7}}}}, term.Model{0}); got != (Set{math.MaxUint64, math.MaxUint64, 0, 0}) {
+			t.Fatalf("Allowed() = %+v, want Set{math.MaxUint64, math.MaxUint64, 0, 0}", got)
 		}
 	})
 }
