@@ -1,4 +1,4 @@
-// Package scale times gen beside go test on small packages, and then on code of growing size.
+// Package scale times gen beside go test on small packages, and then on code and on modules of growing size.
 package scale
 
 import (
@@ -6,9 +6,11 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/fencepost-go/fencepost/bench/harness"
@@ -18,18 +20,30 @@ import (
 const timings = 5
 
 // Benchmark is the subcommand.
-var Benchmark = harness.Benchmark{Name: "scale", Summary: "Time gen beside go test, and on code of growing size", Setup: harness.NoFlags(run)}
+var Benchmark = harness.Benchmark{Name: "scale", Summary: "Time gen beside go test, and on code and modules of growing size", Setup: setup}
 
-func run(ctx context.Context, env *harness.Env) error {
-	module := filepath.Join(env.Work, "scale")
-	if err := errors.Join(os.RemoveAll(module), harness.NewModule(module, "scale")); err != nil {
+func setup(flags *flag.FlagSet) harness.Func {
+	only := flags.String("only", "", "run one `part`: edits, code or module")
+	packages := flags.Int("packages", 30, "give the smaller module this `number` of packages")
+	return func(ctx context.Context, env *harness.Env) error {
+		if !slices.Contains([]string{"", "edits", "code", "module"}, *only) || *packages < 1 {
+			return errors.New("-only takes edits, code or module, and -packages a number from 1")
+		}
+		module := filepath.Join(env.Work, "scale")
+		err := errors.Join(os.RemoveAll(module), harness.NewModule(module, "scale"))
+		wants := func(part string) bool { return err == nil && cmp.Or(*only, part) == part }
+		fmt.Println(harness.Machine())
+		if wants("edits") {
+			err = afterEdits(ctx, env, module)
+		}
+		if wants("code") {
+			err = grow(ctx, env, module)
+		}
+		if wants("module") {
+			err = growModule(ctx, env, *packages)
+		}
 		return err
 	}
-	fmt.Println(harness.Machine())
-	if err := afterEdits(ctx, env, module); err != nil {
-		return err
-	}
-	return grow(ctx, env, module)
 }
 
 // afterEdits times gen and go test, each after its own edit, so that neither finds the other's build.
