@@ -106,9 +106,10 @@ func (c *checker) readWhole(u *pending, f *sourceFile, wanted token.Pos) *whole 
 			unread = append(unread, t.rest)
 		}
 	}
-	info := newInfo()
+	var info *types.Info
 	syntax, err := parseAgain(f.token, blanked(f.content, unread))
 	if err == nil {
+		info = infoFor(syntax)
 		err = c.checkAgain(c.config(u), u.types, syntax, f.objects, info)
 	}
 	if err != nil {

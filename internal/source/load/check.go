@@ -102,18 +102,20 @@ type checker struct {
 	env    *goenv.Env
 	sizes  types.Sizes
 
+	// named are the packages that the patterns name, by import path.
+	named      []*packages.Package
 	comparison *Comparison
 	asked      *regexp.Regexp
 	asUsed     bool
 	overlay    Overlay
-	background *needs.Background
+	memo       *needs.Memo
 }
 
 func newChecker(listed []*packages.Package) *checker {
 	c := &checker{
 		listed: map[string]*packages.Package{},
 		fset:   token.NewFileSet(), pending: map[string]*pending{}, standard: map[string]bool{},
-		cores: make(chan struct{}, runtime.GOMAXPROCS(0)), known: map[string]*types.Package{}, background: new(needs.Background),
+		cores: make(chan struct{}, runtime.GOMAXPROCS(0)), known: map[string]*types.Package{}, memo: needs.NewMemo(),
 	}
 	for meta := range packages.Postorder(listed) {
 		c.listed[meta.PkgPath] = meta
@@ -123,10 +125,13 @@ func newChecker(listed []*packages.Package) *checker {
 
 // plan returns the packages to check for some that have been listed, in dependency order. Whether
 // one has source must not depend on who else imports it, so all below them that can have it do.
-func (c *checker) plan(listed []*packages.Package, areRoots bool) (added []*pending) {
+func (c *checker) plan(listed, roots []*packages.Package) (added []*pending) {
 	isNeeded, isRoot := map[*packages.Package]bool{}, map[*packages.Package]bool{}
 	for _, meta := range listed {
-		isNeeded[meta], isRoot[meta] = true, areRoots
+		isNeeded[meta] = true
+	}
+	for _, meta := range roots {
+		isRoot[meta] = true
 	}
 	for meta := range packages.Postorder(listed) {
 		if c.standard[meta.PkgPath] = isJudged(meta); hasUsableSource(meta) || isRoot[meta] {
@@ -239,11 +244,12 @@ func (c *checker) check(u *pending) (err error) {
 }
 
 func (c *checker) checkSource(u *pending) error {
-	info := newInfo()
+	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, FileVersions: map[*ast.File]string{}}
+	if u.root || slices.ContainsFunc(u.syntax(), hasGeneric) {
+		info = infoFor(u.syntax()...)
+	}
 	if u.root {
 		info.Scopes = map[ast.Node]*types.Scope{}
-	} else if !slices.ContainsFunc(u.syntax(), hasGeneric) {
-		info = &types.Info{Defs: info.Defs, FileVersions: info.FileVersions}
 	}
 	u.info, u.config, u.types = info, c.config(u), types.NewPackage(u.meta.PkgPath, "")
 	u.checker = types.NewChecker(u.config, c.fset, u.types, info)

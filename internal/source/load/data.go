@@ -125,7 +125,7 @@ func readData(info *types.Info, e ast.Expr, t types.Type) (data Data, ok bool) {
 		if pair, isKeyed := element.(*ast.KeyValueExpr); isKeyed {
 			at, element = placeOf(info, pair.Key, under), pair.Value
 		}
-		if at >= maxParts {
+		if at < 0 || at >= maxParts {
 			return data, false
 		}
 		data.Parts = append(data.Parts, make([]Data, max(at+1-len(data.Parts), 0))...)
@@ -142,7 +142,8 @@ const maxParts = 1 << 18
 // placeOf returns the number of the field or element that a key stands for.
 func placeOf(info *types.Info, key ast.Expr, of types.Type) int {
 	if fields, ok := of.(*types.Struct); ok {
-		return slices.Index(slices.Collect(fields.Fields()), info.Uses[key.(*ast.Ident)].(*types.Var))
+		// A struct with no name has other objects for its fields each time that it is checked.
+		return slices.IndexFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool { return field.Name() == types.ExprString(key) })
 	}
 	index, _ := constant.Int64Val(constant.ToInt(info.Types[key].Value))
 	return int(min(index, maxParts))

@@ -19,23 +19,17 @@ import (
 
 // describeAll returns the packages that the user named, with all but their SSA.
 func (c *checker) describeAll(ctx context.Context, roots []*packages.Package, chosen map[string][]string, bare bool) (described []*Package, err error) {
-	var loaded []*types.Info
-	for _, root := range roots {
-		if info := c.pending[root.PkgPath].info; info != nil {
-			loaded = append(loaded, info)
-		}
-	}
 	var atFault []BrokenPackage
 	for _, root := range roots {
 		u := c.pending[root.PkgPath]
 		if u.described, err = c.describe(u, chosen); err == nil && !bare {
-			err = c.complete(ctx, u, u.described, loaded)
+			err = c.complete(ctx, u, u.described)
 		}
 		if described = append(described, u.described); err != nil {
 			atFault = append(atFault, BrokenPackage{Path: root.PkgPath, Dir: root.Dir, Reason: reason.Unloadable, Message: err.Error()})
 		}
 	}
-	if err := brokenError(roots, atFault); err != nil {
+	if err := brokenError(c.named, atFault); err != nil {
 		return nil, err
 	}
 	// One go command lists what all the players import. Any fault in that comes up again for each.
@@ -54,7 +48,7 @@ func (c *checker) describeAll(ctx context.Context, roots []*packages.Package, ch
 }
 
 // complete adds what depends on the package's functions being known.
-func (c *checker) complete(ctx context.Context, u *pending, pkg *Package, loaded []*types.Info) (err error) {
+func (c *checker) complete(ctx context.Context, u *pending, pkg *Package) (err error) {
 	if err := pkg.readDirectives(c.fset); err != nil {
 		return err
 	}
@@ -62,7 +56,7 @@ func (c *checker) complete(ctx context.Context, u *pending, pkg *Package, loaded
 		pkg.Sites, err = c.cgoSites(u)
 		return err
 	}
-	in := sync.OnceValue(func() *instantiator { return newInstantiator(c.fset, pkg, loaded, c.asUsed) })
+	in := sync.OnceValue(func() *instantiator { return c.newInstantiator(u, pkg) })
 	for _, fn := range pkg.Funcs {
 		if fn.Object == nil {
 			if in().instantiate(fn); fn.Object != nil && c.comparison != nil {

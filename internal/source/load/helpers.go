@@ -144,10 +144,11 @@ func Declared(file *ast.File) (names []string) {
 func DeclaredNames(testFiles []string) map[string]bool {
 	names := map[string]bool{}
 	for _, path := range testFiles {
-		file, _ := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution|parser.AllErrors)
-		if file == nil {
+		content, err := os.ReadFile(path)
+		if err != nil {
 			continue
 		}
+		file, _ := parser.ParseFile(token.NewFileSet(), path, blanked(content, bracesIn(content)), parser.SkipObjectResolution|parser.AllErrors)
 		for _, name := range Declared(file) {
 			if !strings.HasSuffix(file.Name.Name, "_test") || strings.HasPrefix(name, "Test") {
 				names[name] = true

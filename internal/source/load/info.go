@@ -19,6 +19,26 @@ func newInfo(others ...*types.Info) *types.Info {
 	}
 }
 
+// infoFor has room for some files from the start, since its largest maps cost more to grow than to fill.
+func infoFor(files ...*ast.File) *types.Info {
+	expressions, names := 0, 0
+	for _, file := range files {
+		ast.Inspect(file, func(node ast.Node) bool {
+			switch node.(type) {
+			case *ast.Ident:
+				names++
+			case ast.Expr:
+				expressions++
+			}
+			return true
+		})
+	}
+	info := newInfo()
+	// About a third of all names are declared or selected, and so are no expressions.
+	info.Types, info.Uses = make(map[ast.Expr]types.TypeAndValue, expressions+names*2/3), make(map[*ast.Ident]types.Object, names*4/5)
+	return info
+}
+
 func union[K comparable, V any](infos []*types.Info, part func(*types.Info) map[K]V) map[K]V {
 	size := 0
 	for _, info := range infos {

@@ -5,7 +5,6 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,10 +27,10 @@ type instantiator struct {
 }
 
 // newInstantiator gathers uses: those in generated tests come first, so that a test
-// keeps its types whichever packages are loaded, and the package's own come next. Under
-// asUsed those in tests come last, since they may have been guesses.
-func newInstantiator(fset *token.FileSet, pkg *Package, loaded []*types.Info, asUsed bool) *instantiator {
-	in := &instantiator{fset: fset, pkg: pkg, uses: map[string][][]string{}}
+// keeps its types whichever packages are named. The package's own come next, and then those of its
+// importers among the named. Under asUsed those in tests come last, since they may have been guesses.
+func (c *checker) newInstantiator(u *pending, pkg *Package) *instantiator {
+	in := &instantiator{fset: c.fset, pkg: pkg, uses: map[string][][]string{}}
 	addTests := func() {
 		for _, path := range pkg.TestFiles {
 			if strings.HasSuffix(path, GeneratedSuffix) {
@@ -39,31 +38,41 @@ func newInstantiator(fset *token.FileSet, pkg *Package, loaded []*types.Info, as
 			}
 		}
 	}
-	if asUsed {
+	if c.asUsed {
 		defer addTests()
 	} else {
 		addTests()
 	}
-	for _, info := range slices.Concat([]*types.Info{pkg.Info}, loaded) {
-		for _, ident := range slices.SortedFunc(maps.Keys(info.Instances), in.bySource) {
-			if generic := info.Uses[ident]; generic != nil && generic.Pkg() == pkg.Types {
-				name := generic.Name()
-				if fn, ok := generic.(*types.Func); ok {
-					name = nameOf(fn)
-				}
-				in.addUse(name, info.Instances[ident].TypeArgs)
+	for _, f := range u.files {
+		in.addUses(f.syntax, u.info)
+	}
+	for _, meta := range c.named {
+		user := c.pending[meta.PkgPath]
+		for i := 0; user.fromSource && meta.Imports[pkg.Path] != nil && i < len(user.files); i++ {
+			if f := user.files[i]; user.root {
+				in.addUses(f.syntax, user.info)
+			} else if slices.ContainsFunc(f.syntax.Imports, func(spec *ast.ImportSpec) bool { return strings.Trim(spec.Path.Value, "`\"") == pkg.Path }) {
+				// It is not kept, since a module's helpers may be imported by all of it.
+				w := c.readWhole(user, f, token.NoPos)
+				in.addUses(w.syntax, w.info)
 			}
 		}
 	}
 	return in
 }
 
-func (in *instantiator) bySource(a, b *ast.Ident) int {
-	x, y := in.fset.File(a.Pos()), in.fset.File(b.Pos())
-	if x != y {
-		return strings.Compare(x.Name(), y.Name())
+func (in *instantiator) addUses(file *ast.File, info *types.Info) {
+	for node := range ast.Preorder(file) {
+		ident, _ := node.(*ast.Ident)
+		instance, isInstance := info.Instances[ident]
+		if generic := info.Uses[ident]; isInstance && generic != nil && generic.Pkg() == in.pkg.Types {
+			name := generic.Name()
+			if fn, ok := generic.(*types.Func); ok {
+				name = nameOf(fn)
+			}
+			in.addUse(name, instance.TypeArgs)
+		}
 	}
-	return int(a.Pos() - b.Pos())
 }
 
 func (in *instantiator) addWritten(path string) {

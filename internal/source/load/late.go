@@ -59,7 +59,7 @@ func (c *checker) importLate(ctx context.Context, paths []string) error {
 		}
 		listed = append(listed, more...)
 	}
-	added := c.plan(listed, false)
+	added := c.plan(listed, nil)
 	err := c.checkAll(ctx, added)
 	for i := 0; err != nil && i < len(added); i++ {
 		// Nothing must wait for it.

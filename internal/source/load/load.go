@@ -29,6 +29,9 @@ type Config struct {
 	StandIns string
 	// Scratch is a folder that the caller removes, whatever is left in it.
 	Scratch string
+	// Works, which may be nil, picks the Packages by import path. The others that the patterns name
+	// only supply type arguments, and cost no more than dependencies.
+	Works func(path string) bool
 	// Asked, which may be nil, matches the only functions that are needed.
 	Asked *regexp.Regexp
 	// AsUsed gives generic functions the type arguments of their callers, before those of their tests.
@@ -68,7 +71,11 @@ func Packages(ctx context.Context, cfg Config) (*Program, error) {
 	c.asUsed = cfg.AsUsed
 	c.tags, c.asked, c.comparison, c.overlay = cfg.Tags, cfg.Asked, cfg.Comparison, cfg.overlay()
 	c.env, c.sizes = cfg.env, types.SizesFor("gc", cfg.env.Arch)
-	if err := c.checkAll(ctx, c.plan(roots, true)); err != nil {
+	c.named = roots
+	if cfg.Works != nil {
+		roots = slices.DeleteFunc(slices.Clone(roots), func(pkg *packages.Package) bool { return !cfg.Works(pkg.PkgPath) })
+	}
+	if err := c.checkAll(ctx, c.plan(c.named, roots)); err != nil {
 		return nil, err
 	}
 	if c.pending["io"] != nil {
@@ -83,7 +90,7 @@ func Packages(ctx context.Context, cfg Config) (*Program, error) {
 	if p.Packages, err = c.describeAll(ctx, roots, chosen, cfg.Bare); err != nil {
 		return nil, err
 	}
-	c.background = nil
+	c.memo = nil
 	p.Overlay = c.overlay
 	standIns, err := c.checkBuiltIn("fencepost/standin", cfg.StandIns, nil)
 	if err != nil {

@@ -211,7 +211,7 @@ func (pl *player) check(c *checker, u *pending, file *playerFile) (*ast.FuncDecl
 	if err != nil {
 		return nil, nil, err
 	}
-	info := newInfo()
+	info := infoFor(syntax)
 	err = c.checkAgain(u.config, u.types, syntax, []types.Object{pl.info.Defs[pl.decl.Name]}, info)
 	return syntax.Decls[len(syntax.Decls)-1].(*ast.FuncDecl), info, err
 }

@@ -10,7 +10,7 @@ import (
 type span struct{ start, end int }
 
 // bracesIn returns what the outermost braces of a file hold, but for most of those of types. It
-// is many times faster than the parser, and relies on the compiler having accepted the file.
+// is many times faster than the parser, but notices no mistake.
 func bracesIn(content []byte) (all []span) {
 	depth, start := 0, 0
 	for at := 0; at < len(content); at++ {
@@ -130,6 +130,14 @@ func tableIn(content []byte, list span) (t table, ok bool) {
 		case '0' <= c && c <= '9':
 			for isInWord(content[at+1]) || content[at+1] == '.' {
 				at++
+			}
+		case isInWord(c):
+			// The only name may be that of an inner list's type.
+			for isInWord(content[at+1]) {
+				at++
+			}
+			if content[at+1] != '{' {
+				return t, false
 			}
 		case c == '{':
 			depth++

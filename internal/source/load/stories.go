@@ -85,7 +85,7 @@ func (c *checker) newPlanner(u *pending, pkg *Package) *story.Planner {
 	planner := &story.Planner{
 		Needs: needs.NewReader(needs.Source{
 			Home: pkg.Types, Sensors: facilities.All.Sensors(), Find: c.finder(u), Files: slices.Concat(u.syntax(), u.helpers), Info: u.info,
-			StartUp: func() [][]types.Object { return c.startUp(u) }, Tests: pkg.ParseOwnTests, Background: c.background,
+			StartUp: func() [][]types.Object { return c.startUp(u) }, Tests: pkg.ParseOwnTests, Memo: c.memo,
 			IsStandard: func(other *types.Package) bool { return c.standard[other.Path()] }, IsOwn: c.isOwn,
 		}),
 		Import: func(path string) *types.Package { return c.known[path] },

@@ -19,14 +19,6 @@ type background struct {
 	named map[string]bool
 }
 
-// Background holds what is known of the goroutines of packages, which is the same to all that
-// import them.
-type Background struct {
-	facts map[types.Object]*facts
-	// shared holds, for the first object of a group of start-up code, what its goroutines read.
-	shared map[types.Object]value.World
-}
-
 // Races returns the facilities whose shared variable a goroutine may be reading.
 func (r *Reader) Races() value.World { return r.background().Shared }
 
@@ -40,10 +32,7 @@ func (r *Reader) findBackground() *background {
 	source := r.Source
 	source.IsOwn = func(pkg *types.Package) bool { return !r.IsStandard(pkg) }
 	deep := NewReader(source)
-	if r.Background.facts == nil {
-		*r.Background = Background{map[types.Object]*facts{}, map[types.Object]value.World{}}
-	}
-	deep.foreign = r.Background.facts
+	deep.foreign = r.Memo.deep
 	add := func(isStarted bool, roots ...types.Object) (shared value.World) {
 		var queue []*facts
 		for _, root := range roots {
@@ -58,10 +47,10 @@ func (r *Reader) findBackground() *background {
 	for _, roots := range r.StartUp() {
 		if len(roots) == 0 || roots[0].Pkg() == r.Home {
 			add(false, roots...)
-		} else if shared, known := r.Background.shared[roots[0]]; known {
+		} else if shared, known := r.Memo.shared[roots[0]]; known {
 			b.Shared |= shared
 		} else {
-			r.Background.shared[roots[0]] = add(false, roots...)
+			r.Memo.shared[roots[0]] = add(false, roots...)
 		}
 	}
 	tested := map[string]bool{}

@@ -32,7 +32,9 @@ type scanner struct {
 
 func (r *Reader) factsOf(obj types.Object) *facts {
 	known := r.facts
-	if obj.Pkg() != r.Home {
+	if !r.IsOwn(obj.Pkg()) {
+		known = r.Memo.facts
+	} else if obj.Pkg() != r.Home {
 		known = r.foreign
 	}
 	if known[obj] == nil {

@@ -81,17 +81,28 @@ type Source struct {
 	// but the standard ones, in groups. Tests returns the user's test files.
 	StartUp func() [][]types.Object
 	Tests   func() []*ast.File
-	// Background is shared by the readers of one program.
-	Background *Background
+	Memo    *Memo
+}
+
+// Memo holds what is the same to all the readers of one program, which take turns.
+type Memo struct {
+	// facts and borrowed are about other modules. Deep holds the facts that goroutines are found by.
+	facts, deep map[types.Object]*facts
+	borrowed    map[types.Object]*Needs
+	// shared holds, for the first object of a package's start-up code, what its goroutines read.
+	shared map[types.Object]value.World
+}
+
+// NewMemo returns an empty one.
+func NewMemo() *Memo {
+	return &Memo{map[types.Object]*facts{}, map[types.Object]*facts{}, map[types.Object]*Needs{}, map[types.Object]value.World{}}
 }
 
 // Reader answers for the functions of one package.
 type Reader struct {
 	Source
-	// facts are those of the home package's objects, and foreign those of the rest.
+	// facts are those of the home package's objects, and foreign those of the rest of its module.
 	facts, foreign map[types.Object]*facts
-	// borrowed holds the needs of other modules' functions.
-	borrowed map[types.Object]*Needs
 	// setters gives the declarations that assign to each variable, or take its address.
 	setters    map[*types.Var][]*ast.FuncDecl
 	background func() *background
@@ -99,7 +110,7 @@ type Reader struct {
 
 // NewReader returns a reader.
 func NewReader(source Source) *Reader {
-	r := &Reader{Source: source, facts: map[types.Object]*facts{}, foreign: map[types.Object]*facts{}, borrowed: map[types.Object]*Needs{}, setters: map[*types.Var][]*ast.FuncDecl{}}
+	r := &Reader{Source: source, facts: map[types.Object]*facts{}, foreign: map[types.Object]*facts{}, setters: map[*types.Var][]*ast.FuncDecl{}}
 	r.background = sync.OnceValue(r.findBackground)
 	for _, file := range source.Files {
 		for _, decl := range file.Decls {
@@ -190,10 +201,10 @@ func (n *Needs) join(f *facts) {
 // borrow takes in the needs of something in another module. A test can supply its ambient
 // facilities, if it has no other effect.
 func (r *Reader) borrow(n *Needs, obj types.Object) {
-	if r.borrowed[obj] == nil {
-		r.borrowed[obj] = r.gather([]*facts{r.factsOf(obj)}, map[types.Object]bool{obj: true}, false)
+	if r.Memo.borrowed[obj] == nil {
+		r.Memo.borrowed[obj] = r.gather([]*facts{r.factsOf(obj)}, map[types.Object]bool{obj: true}, false)
 	}
-	other := r.borrowed[obj]
+	other := r.Memo.borrowed[obj]
 	if n.Effect = cmp.Or(n.Effect, other.Effect); other.Effect != reason.None {
 		return
 	}
