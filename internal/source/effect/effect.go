@@ -8,7 +8,8 @@
 // start-up code that sets it. A call through a value can then only reach code that
 // was walked, unless the value came from a variable that other code assigns to;
 // such variables count as effects. Doubt always counts as an effect: the
-// interpreter still explores those functions.
+// interpreter still explores those functions. Each function is read once, into a trail
+// that all walks share.
 //
 // A function with effects can be fuzzed too, if a fence stands before each
 // statement of its own package that may lead to one. A fence before a call that a facility
