@@ -80,9 +80,9 @@ func (f *sharedFlags) analyse(cmd *cobra.Command, patterns []string, style repor
 	return f.print(cmd, stream, result)
 }
 
-// unkeyedFlags have no bearing on what is found in a package. Every other
-// one is part of the cache's key.
-var unkeyedFlags = []string{"json", "verbose", "sarif", "html", "jobs", "budget", "min", "shard", "dry-run", "check", "debug"}
+// unkeyedFlags have no bearing on what is found in a package, or none but what batch.Task.Suits
+// sees. Every other one is part of the cache's key.
+var unkeyedFlags = []string{"json", "verbose", "sarif", "html", "jobs", "budget", "min", "shard", "dry-run", "check", "accept", "debug"}
 
 func flagsKey(cmd *cobra.Command) string {
 	words := cmd.Name()

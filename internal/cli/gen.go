@@ -80,6 +80,7 @@ func generate(opts gen.Options, style report.Style) analysis {
 		Work:     func(ctx context.Context, s *scope.Scope) (*gen.Proposal, error) { return gen.Run(ctx, s, opts) },
 		Deliver:  func(p *gen.Proposal, warn func(string)) (report.Analysis, error) { return p.Apply(style, warn) },
 		Next:     (*gen.Proposal).Next,
+		Suits:    func(p *gen.Proposal) bool { return p.Suits(opts) },
 		IsLinked: opts.IsLinked,
 	}
 	return func(ctx context.Context, shared batch.Options) error {

@@ -7,9 +7,10 @@
 //
 // A package that cannot be loaded is left out with those that import it, and the rest go on.
 //
-// The unit is the package because a function's result depends on all of its own: on the
-// constants that seed the search, on who writes each variable, and on which caller is given
-// a helper's borders.
+// An edit to a body need not cost the packages that import it. Each entry lists the functions that
+// its work ran. If none of those has changed, and the edited package has kept the face that it shows
+// to planning, the entry is a precedent that still holds. Within a package that is loaded, a task
+// may keep its findings for each function in the context's [cache.Parts].
 package batch
 
 import (
@@ -24,10 +25,10 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/command/cache"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
-	"github.com/fencepost-go/fencepost/internal/native/transient"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/source/reach"
 )
 
 // Options says how to run a command.
@@ -50,6 +51,8 @@ type Task[T any] struct {
 	// Next, which is optional, returns what Work would find after Deliver has changed the
 	// generated tests, or nil if that is not known.
 	Next func(findings *T) *T
+	// Suits, which is optional, reports whether cached findings are those for this run's flags.
+	Suits func(findings *T) bool
 	// IsLinked, which is optional, picks by their folders the packages whose results depend on
 	// each other's. They are given to Work in one scope, and are not cached.
 	IsLinked func(dir string) bool
@@ -62,8 +65,9 @@ type entry[T any] struct {
 	Findings *T
 	// Matched says that --func names something in the package.
 	Matched bool
-	// Read is set if the user's test code ran.
-	Read     *observed
+	// Read and Ran are the files and variables that the work read, and the functions that it ran.
+	Read     *cache.Observed
+	Ran      *reach.Set
 	Warnings []string
 }
 
@@ -107,6 +111,11 @@ func open(ctx context.Context, opts Options, l *listing, wanted func(*listing) [
 	if err != nil {
 		return nil, err
 	}
+	announce(opts, s)
+	return s, nil
+}
+
+func announce(opts Options, s *scope.Scope) {
 	todo := map[string]func() []report.Unstarted{}
 	for _, pkg := range s.Packages {
 		todo[pkg.Path] = func() []report.Unstarted { return unstarted(s, pkg) }
@@ -115,7 +124,6 @@ func open(ctx context.Context, opts Options, l *listing, wanted func(*listing) [
 	if opts.Hurried {
 		sortByPromise(s)
 	}
-	return s, nil
 }
 
 func (opts Options) checkMatch(matched bool) {
@@ -138,46 +146,69 @@ func Each[T any](ctx context.Context, opts Options, task Task[T]) error {
 	defer cached.close()
 	cached.listTests(ctx, task.Tests)
 	r := &run[T]{Task: task, Options: opts, cached: cached}
-	var paths []string
-	var known []*entry[T]
 	var unknown []*packages.Package
+	var s *scope.Scope
+	var err error
 	if l != nil {
-		for _, pkg := range l.mine() {
-			opts.Results.Expect(pkg.PkgPath)
-		}
-		for _, pkg := range l.mine() {
-			if e := lookUp[T](cached, pkg); e != nil && !r.isLinked(pkg.Dir) {
-				paths, known = append(paths, pkg.PkgPath), append(known, e)
-			} else {
-				unknown = append(unknown, pkg)
-			}
-		}
-	}
-	if cached != nil && opts.Verbose {
-		opts.Progress.Warn(fmt.Sprintf("packages found in the cache: %d of %d", len(known), len(known)+len(unknown)))
-	}
-	for i, e := range known {
-		for _, message := range e.Warnings {
-			opts.Progress.Warn(message)
-		}
-		if err := r.deliver(e, true, paths[i]); err != nil {
+		if unknown, s, err = r.useCache(ctx, l); err != nil {
 			return err
 		}
 	}
-	if l == nil || len(unknown) > 0 {
-		s, err := open(ctx, opts, l, func(*listing) []*packages.Package { return unknown })
-		if err != nil {
+	if s == nil && (l == nil || len(unknown) > 0) {
+		if s, err = open(ctx, opts, l, func(*listing) []*packages.Package { return unknown }); err != nil {
 			return err
 		}
+	}
+	if s != nil {
 		defer s.Close()
 		if err := r.analyse(ctx, s); err != nil {
 			return err
 		}
 	}
-	if opts.Results.IsWhole() {
+	if cached.storePrecedents(ctx, s); opts.Results.IsWhole() {
 		opts.checkMatch(r.matched.Load())
 	}
 	return nil
+}
+
+// useCache delivers what the cache holds, and returns the other packages. They may be loaded already.
+func (r *run[T]) useCache(ctx context.Context, l *listing) (unknown []*packages.Package, s *scope.Scope, err error) {
+	mine := l.mine()
+	for _, pkg := range mine {
+		r.Results.Expect(pkg.PkgPath)
+	}
+	// Delivering writes files, which the lookups must not see.
+	entries := map[*packages.Package]*entry[T]{}
+	for _, pkg := range mine {
+		if e := lookUp[T](r.cached, pkg); e != nil && r.accepts(pkg, e) {
+			entries[pkg], l.sound[pkg] = e, true
+			r.cached.restore(r.cached.before[pkg.PkgPath], e.Ran)
+		} else {
+			unknown = append(unknown, pkg)
+		}
+	}
+	for _, pkg := range mine {
+		if e := entries[pkg]; e != nil {
+			for _, message := range e.Warnings {
+				r.Progress.Warn(message)
+			}
+			if err := r.deliver(e, true, pkg.PkgPath); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	if unknown, s, err = r.spare(ctx, unknown); s != nil {
+		announce(r.Options, s)
+	}
+	if err == nil && r.cached != nil && r.Verbose {
+		r.Progress.Warn(fmt.Sprintf("packages found in the cache: %d of %d", len(mine)-len(unknown), len(mine)))
+	}
+	return unknown, s, err
+}
+
+// accepts reports whether the run can use a package's cached entry.
+func (r *run[T]) accepts(pkg *packages.Package, e *entry[T]) bool {
+	return (r.Suits == nil || r.Suits(e.Findings)) && !r.isLinked(pkg.Dir)
 }
 
 func (r *run[T]) isLinked(dir string) bool { return r.IsLinked != nil && r.IsLinked(dir) }
@@ -192,32 +223,53 @@ func (r *run[T]) analyse(ctx context.Context, s *scope.Scope) error {
 		if scope.CutoffOf(ctx).Why() != reason.None {
 			return nil
 		}
-		pkg, part := s.Packages[i], *s
-		ctx, isTransient := transient.Watch(ctx)
-		ctx, whatWasRead := r.cached.watch(ctx, pkg.Path, s.Scratch)
-		warnings := &warningLog{Progress: s.Progress}
-		part.Packages, part.Progress = []*load.Package{pkg}, warnings
-		if slices.Contains(linked, pkg) {
-			part.Packages = linked
-			transient.Note(ctx)
-		}
-		findings, err := r.Work(ctx, &part)
-		if err != nil {
-			return err
-		}
-		e := &entry[T]{Findings: findings, Matched: slices.ContainsFunc(part.Packages, s.NamesAny), Warnings: warnings.all}
-		isLasting := !isTransient() && ctx.Err() == nil && (e.Warnings == nil || r.Tests != nil)
-		if isLasting {
-			if e.Read, err = whatWasRead(); err != nil && r.Verbose {
-				s.Progress.Warn(fmt.Sprintf("%s is not cached, since %v", pkg.Path, err))
+		if slices.Contains(linked, s.Packages[i]) {
+			e, err := r.work(ctx, s, linked)
+			if err != nil {
+				return err
 			}
-			isLasting = err == nil && (len(pkg.Helpers) == 0 || r.cached != nil && r.cached.tests[pkg.Path] != nil)
+			return r.deliver(e, false, pathsOf(linked)...)
 		}
-		if isLasting {
-			store(r.cached, pkg.Path, e, false)
-		}
-		return r.deliver(e, isLasting, pathsOf(part.Packages)...)
+		return r.workAndStore(ctx, s, s.Packages[i])
 	})
+}
+
+// work does the task on some of a scope's packages.
+func (r *run[T]) work(ctx context.Context, s *scope.Scope, some []*load.Package) (*entry[T], error) {
+	part, warnings := *s, &warningLog{Progress: s.Progress}
+	part.Packages, part.Progress = some, warnings
+	findings, err := r.Work(ctx, &part)
+	return &entry[T]{Findings: findings, Matched: slices.ContainsFunc(some, s.NamesAny), Warnings: warnings.all}, err
+}
+
+// workAndStore does the task on one package, and caches what would come out the same again.
+func (r *run[T]) workAndStore(ctx context.Context, s *scope.Scope, pkg *load.Package) error {
+	ctx, w := r.cached.watch(ctx, s, pkg)
+	e, err := r.work(ctx, s, []*load.Package{pkg})
+	if err != nil {
+		return err
+	}
+	if w != nil && w.parts != nil && r.Verbose {
+		if found, asked := w.parts.Count(); found > 0 {
+			s.Progress.Warn(fmt.Sprintf("%s: tests found in the cache: %d of %d", pkg.Path, found, asked))
+		}
+	}
+	isLasting := w != nil && !w.isTransient() && ctx.Err() == nil && (e.Warnings == nil || r.Tests != nil)
+	if isLasting {
+		if e.Read, err = w.whatWasRead(); err != nil && r.Verbose {
+			s.Progress.Warn(fmt.Sprintf("%s is not cached, since %v", pkg.Path, err))
+		}
+		isLasting = err == nil && (len(pkg.Helpers) == 0 || r.cached.tests[pkg.Path] != nil)
+	}
+	if isLasting {
+		if e.Ran = w.ran.Set(); e.Ran != nil {
+			addShown(s, e.Ran, e.Findings)
+		}
+		if store(r.cached, pkg.Path, e, false) && w.parts != nil {
+			r.cached.complain(w.parts.Store(e.Read))
+		}
+	}
+	return r.deliver(e, isLasting, pkg.Path)
 }
 
 // deliver acts on the entry of a package, or of those that are linked.
@@ -228,7 +280,7 @@ func (r *run[T]) deliver(e *entry[T], isLasting bool, paths ...string) error {
 	err := r.Results.Add(func() (report.Analysis, error) { return r.Deliver(e.Findings, r.Progress.Warn) }, paths...)
 	if err == nil && isLasting && r.Next != nil {
 		if next := r.Next(e.Findings); next != nil {
-			store(r.cached, paths[0], &entry[T]{Findings: next, Matched: e.Matched, Read: e.Read}, true)
+			store(r.cached, paths[0], &entry[T]{Findings: next, Matched: e.Matched, Read: e.Read, Ran: e.Ran}, true)
 		}
 	}
 	return err

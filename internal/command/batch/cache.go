@@ -3,6 +3,7 @@ package batch
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/command/cache"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/source/reach"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
@@ -28,6 +30,12 @@ type resultCache struct {
 	// helped holds the roots that may have a set-up or a provider.
 	helped map[*packages.Package]bool
 
+	// outlines is for runs that miss an entry.
+	outlines func() *cache.Outlines
+
+	mu sync.Mutex
+	// stored holds the entries of this run that can be precedents.
+	stored    []storedEntry
 	grown     atomic.Bool
 	complaint sync.Once
 }
@@ -37,6 +45,13 @@ type resultCache struct {
 type inputs struct {
 	pkg             *packages.Package
 	rest, generated cache.Key
+	// own is the rest without the source of other packages, and setting that without its own either.
+	own, setting cache.Key
+}
+
+type storedEntry struct {
+	inputs
+	ran *reach.Set
 }
 
 func (in inputs) key() cache.Key { return cache.KeyOf("result", in.rest, in.generated) }
@@ -56,25 +71,46 @@ func openCache(l *listing, env cache.Environment, settings cache.Settings, flags
 		parts = append(parts, cache.FileKey(z3))
 	}
 	run := cache.KeyOf(fmt.Sprintf("%q %q %#v", l.opts.Dir, flags, l.opts.Config), parts...)
-	return &resultCache{
+	c := &resultCache{
 		listing: l, entries: entries, sources: cache.NewSources(env), run: run,
 		before: map[string]inputs{}, tests: map[string][]*packages.Package{}, helped: map[*packages.Package]bool{},
 	}
+	c.outlines = sync.OnceValue(func() *cache.Outlines { return cache.NewOutlines(c.sources, l.roots) })
+	return c
+}
+
+// ownTests digests the user's tests of a root, and all that they import if they run.
+func (c *resultCache) ownTests(sources *cache.Sources, root *packages.Package) cache.Key {
+	key := sources.Folder(root.Dir, isOwnTest)
+	if tests, doRun := c.tests[root.PkgPath]; doRun {
+		return cache.KeyOf("tests", key, sources.Tests(tests))
+	}
+	return key
+}
+
+func isOwnTest(name string) bool {
+	return strings.HasSuffix(name, "_test.go") && !testfile.IsGenerated(name)
 }
 
 func (c *resultCache) read(sources *cache.Sources, pkg *packages.Package) inputs {
-	isOwnTest := func(name string) bool { return strings.HasSuffix(name, "_test.go") && !testfile.IsGenerated(name) }
-	parts := []cache.Key{c.run, sources.Folder(pkg.Dir, isOwnTest)}
-	if tests, doRun := c.tests[pkg.PkgPath]; doRun {
-		parts = append(parts, sources.Tests(tests))
-	}
-	for _, root := range append([]*packages.Package{pkg}, c.companions[pkg]...) {
-		parts = append(parts, cache.KeyOf(fmt.Sprintf("%q", c.files[root.Dir]), sources.Package(root)))
-		if root != pkg && c.helped[root] {
-			parts = append(parts, sources.Folder(root.Dir, isOwnTest), sources.Tests(c.tests[root.PkgPath]))
+	setting := []cache.Key{c.run, c.ownTests(sources, pkg)}
+	names, source := c.files[pkg.Dir], []cache.Key{sources.Package(pkg)}
+	for _, root := range c.companions[pkg] {
+		names, source = append(append(slices.Clip(names), root.PkgPath), c.files[root.Dir]...), append(source, sources.Package(root))
+		if c.helped[root] {
+			setting, source = append(setting, sources.Folder(root.Dir, isOwnTest)), append(source, c.ownTests(sources, root))
 		}
 	}
-	return inputs{pkg, cache.KeyOf("inputs", parts...), sources.Folder(pkg.Dir, testfile.IsGenerated)}
+	in := inputs{pkg: pkg, setting: cache.KeyOf(strings.Join(names, "\x00"), setting...), generated: sources.Folder(pkg.Dir, testfile.IsGenerated)}
+	in.own = cache.KeyOf("own", in.setting, sources.Alone(pkg))
+	in.rest = cache.KeyOf("inputs", append(source, in.own)...)
+	return in
+}
+
+// isKeyed reports whether a package that has been looked up can have an entry.
+func (c *resultCache) isKeyed(pkg *packages.Package) bool {
+	_, isSuspect := c.suspect[pkg.PkgPath]
+	return !isSuspect && !c.before[pkg.PkgPath].key().IsZero()
 }
 
 // lookUp returns a package's entry, or nil.
@@ -82,34 +118,42 @@ func lookUp[T any](c *resultCache, pkg *packages.Package) *entry[T] {
 	if c == nil {
 		return nil
 	}
-	c.before[pkg.PkgPath] = c.read(c.sources, pkg)
-	key := c.before[pkg.PkgPath].key()
-	if _, isSuspect := c.suspect[pkg.PkgPath]; isSuspect || key.IsZero() {
+	if c.before[pkg.PkgPath] = c.read(c.sources, pkg); !c.isKeyed(pkg) {
 		return nil
 	}
-	e := cache.Get[entry[T]](c.entries, key)
-	if e != nil && e.Read != nil && c.sources.Reads(e.Read.Set) != e.Read.Key {
+	e := cache.Get[entry[T]](c.entries, c.before[pkg.PkgPath].key())
+	if e != nil && !c.sources.Holds(e.Read) {
 		return nil
 	}
 	return e
 }
 
-// store saves a package's entry, unless an input was edited while it was being made.
-// Written says that it is for the generated tests that this run has just written.
-func store[T any](c *resultCache, path string, e *entry[T], written bool) {
+// store saves a package's entry, and reports whether it has. It does not if an input was edited
+// while that was being made. Written says that it is for the generated tests that this run has just written.
+func store[T any](c *resultCache, path string, e *entry[T], written bool) bool {
 	if c == nil {
-		return
+		return false
 	}
 	before, sources := c.before[path], c.sources.Afresh()
 	if (sources.Folder(before.pkg.Dir, testfile.IsGenerated) != before.generated) != written {
-		return
+		return false
 	}
 	now := c.read(sources, before.pkg)
 	if now.key().IsZero() || now.rest != before.rest {
-		return
+		return false
 	}
-	c.grown.Store(true)
-	if err := cache.Put(c.entries, now.key(), e); err != nil {
+	c.complain(cache.Put(c.entries, now.key(), e))
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e.Ran != nil {
+		c.stored = append(c.stored, storedEntry{now, e.Ran})
+	}
+	return true
+}
+
+// complain takes the outcome of a write.
+func (c *resultCache) complain(err error) {
+	if c.grown.Store(true); err != nil {
 		c.complaint.Do(func() { c.opts.Progress.Warn("cannot write to the cache: " + err.Error()) })
 	}
 }

@@ -27,6 +27,8 @@ type listing struct {
 	companions   map[*packages.Package][]*packages.Package
 	// suspect holds, by import path, those that the listing finds fault with, and their importers.
 	suspect map[string]load.BrokenPackage
+	// sound holds the roots that the cache shows to load, if what they import does.
+	sound map[*packages.Package]bool
 }
 
 // list returns nil if a pattern is amiss, and leaves it to a full load to say what.
@@ -38,7 +40,7 @@ func list(ctx context.Context, opts scope.Options) *listing {
 	slices.SortFunc(roots, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
 	type relation = map[*packages.Package][]*packages.Package
 	l := &listing{opts: opts, roots: roots, files: map[string][]string{}, below: relation{}, above: relation{}, companions: relation{}}
-	l.suspect = load.Spread(roots, load.Faults(roots))
+	l.suspect, l.sound = load.Spread(roots, load.Faults(roots)), map[*packages.Package]bool{}
 	for _, pattern := range opts.Patterns {
 		if !filepath.IsAbs(pattern) {
 			pattern = filepath.Join(opts.Dir, pattern)
@@ -52,8 +54,8 @@ func list(ctx context.Context, opts scope.Options) *listing {
 }
 
 // relate finds each root's companions, which are the other roots whose being loaded bears
-// on its result. Those that it imports have set-ups and settings, and changes for --base to
-// follow. Those that import it supply the type arguments of its generic functions.
+// on its result. First come those that it imports, which may fail to load, and have changes for
+// --base to follow. Those that import it supply the type arguments of its generic functions.
 func (l *listing) relate() {
 	isRoot := map[*packages.Package]bool{}
 	for _, root := range l.roots {
@@ -100,8 +102,10 @@ func (l *listing) open(ctx context.Context, wanted []*packages.Package) (*scope.
 	opts, loaded, isWanted := l.opts, map[string]*packages.Package{}, map[string]bool{}
 	for _, root := range wanted {
 		loaded[root.PkgPath], isWanted[root.PkgPath] = root, true
-		for _, companion := range l.companions[root] {
-			loaded[companion.PkgPath] = companion
+		for i, companion := range l.companions[root] {
+			if i >= len(l.below[root]) || !l.sound[companion] {
+				loaded[companion.PkgPath] = companion
+			}
 		}
 	}
 	if len(loaded) < len(l.roots) {

@@ -3,14 +3,11 @@ package batch
 import (
 	"bytes"
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/fencepost-go/fencepost/internal/command/cache"
-	"github.com/fencepost-go/fencepost/internal/native/reads"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
@@ -20,13 +17,6 @@ import (
 type Tests struct {
 	// BuildFlags are given to the go command.
 	BuildFlags []string
-}
-
-// observed is what the user's test code read while some findings were made.
-type observed struct {
-	reads.Set
-	// Key is the digest of all that, as it was then.
-	Key cache.Key
 }
 
 // listTests finds what goes into the tests of each package whose test code will run. That is
@@ -65,25 +55,4 @@ func hasHelpers(dir string) bool {
 		content, err := os.ReadFile(filepath.Join(dir, entry.Name()))
 		return err != nil || bytes.Contains(content, []byte("fencepost")) && load.DeclaresHelper(content)
 	})
-}
-
-// watch returns the context for the work on a package, and a function that then says what its
-// runs read. Where test code runs, that returns an error if the reads are not all known. Elsewhere
-// only initialisers can read, and it returns as much as the system lets us see.
-func (c *resultCache) watch(ctx context.Context, path, scratch string) (context.Context, func() (*observed, error)) {
-	if c == nil || c.before[path].key().IsZero() {
-		return ctx, func() (*observed, error) { return nil, nil }
-	}
-	ctx, log := reads.Watch(ctx, scratch)
-	return ctx, func() (*observed, error) {
-		seen := &observed{Set: log.Set()}
-		seen.Environment = seen.Environment || c.sources.UsesCgo(c.tests[path])
-		if seen.Key = c.sources.Afresh().Reads(seen.Set); seen.Key.IsZero() && log.Err() == nil {
-			return nil, errors.New("a run opens a file that cannot be read")
-		}
-		if c.tests[path] == nil && !seen.Key.IsZero() {
-			return seen, nil
-		}
-		return seen, log.Err()
-	}
 }

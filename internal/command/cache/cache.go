@@ -10,6 +10,10 @@
 //
 // What the user's test code reads is known only once it has run, so it cannot be in the key.
 // The entry lists it instead, with the digest from [Sources.Reads], and holds while that does.
+//
+// The same goes for the functions that some work ran. [Outlines] digests the module without the
+// bodies of its functions, and then those that an entry lists. [Parts] keeps what is found for
+// one function in that way.
 package cache
 
 import (
@@ -86,6 +90,9 @@ func Open(s Settings) (*Store, error) {
 
 // Get returns the value under a key, or nil if there is none that is intact.
 func Get[T any](s *Store, key Key) *T {
+	if key.IsZero() {
+		return nil
+	}
 	data, _, err := s.files.GetBytes(gocache.ActionID(key))
 	value := new(T)
 	if err != nil || json.Unmarshal(data, value) != nil {
@@ -96,14 +103,20 @@ func Get[T any](s *Store, key Key) *T {
 
 // Put stores a value.
 func Put[T any](s *Store, key Key, value *T) error {
+	data, err := encode(value)
+	if err != nil {
+		return err
+	}
+	return s.files.PutBytes(gocache.ActionID(key), data)
+}
+
+func encode[T any](value *T) ([]byte, error) {
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	// Raw JSON within the value would otherwise come back spelt differently.
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	return s.files.PutBytes(gocache.ActionID(key), data.Bytes())
+	err := encoder.Encode(value)
+	return data.Bytes(), err
 }
 
 // Trim removes the entries that were used longest ago, until the rest fit the limit.

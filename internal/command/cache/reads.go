@@ -18,6 +18,16 @@ import (
 // implicit begins the names of the variables that Go's runtime and the loader read without a word.
 var implicit = strings.Fields(`GODEBUG= GOGC= GOMAXPROCS= GOMEMLIMIT= GORACE= GOTRACEBACK= LD_`)
 
+// Observed is what the user's code read while some findings were made.
+type Observed struct {
+	reads.Set
+	// Key is the digest of all that, as it was then.
+	Key Key
+}
+
+// Holds reports whether all that was read is still the same. Any goroutine may call it.
+func (s *Sources) Holds(read *Observed) bool { return read == nil || s.Reads(read.Set) == read.Key }
+
 // Reads digests some files and variables as they are now. A file counts by its content, and by
 // its time only where a run asked for one, so a fresh checkout has the same key.
 func (s *Sources) Reads(set reads.Set) Key {

@@ -27,7 +27,7 @@ func (p *plan) account(t *target) {
 		p.backUp(old.path, "had a disabled test, which runs again")
 	}
 	switch why := t.Entry.Reason; {
-	case t.Entry.Status == report.Error || t.Entry.IsUnfinished():
+	case t.Entry.Status == report.Error || t.Entry.IsUnfinished() || t.memory != nil:
 	case t.replayed != nil:
 		for _, l := range t.replayed.lost {
 			p.lose(old, l.why, l.rows...)

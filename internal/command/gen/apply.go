@@ -22,7 +22,13 @@ type Proposal struct {
 	Edits  []Edit
 	// Final says that a run after the edits would choose the same rows, and say the same of them.
 	Final bool
+	// Accepting says that it was made under --accept.
+	Accepting bool
 }
+
+// Suits reports whether a run with some options would propose the same. Where there is nothing to
+// accept, --accept makes no difference.
+func (p *Proposal) Suits(opts Options) bool { return p.Final || p.Accepting == opts.Accept }
 
 // Edit is the content that a generated file should have.
 type Edit struct {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
@@ -42,6 +43,7 @@ func (p *plan) eject() error {
 		}
 		if t.test, t.merged = nil, nil; path != "" {
 			p.files, p.userTests = append(p.files, report.File{Path: p.Short(path), Action: report.Written}), append(p.userTests, path)
+			p.today.Declared = load.DeclaredNames(p.userTests)
 		}
 	}
 	return nil

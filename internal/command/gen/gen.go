@@ -12,19 +12,23 @@
 // all of that is known to have been carried over.
 //
 // The search never looks at the old rows, so a second run finds what the first
-// did, sees that it is already there, and changes nothing.
+// did, sees that it is already there, and changes nothing. So once a test is written, the
+// cache can answer for its function until an edit bears on that.
 package gen
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/command/cache"
 	"github.com/fencepost-go/fencepost/internal/engine/partition"
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
 // Options says what to generate.
@@ -47,6 +51,14 @@ type Options struct {
 // could not be made, or that the context ended.
 func Run(ctx context.Context, s *scope.Scope, opts Options) (*Proposal, error) {
 	s = withoutWaiting(s, opts.FileStates)
+	proposal, err := run(ctx, s, opts, true)
+	if errors.Is(err, testfile.ErrRenamed) {
+		return run(ctx, s, opts, false)
+	}
+	return proposal, err
+}
+
+func run(ctx context.Context, s *scope.Scope, opts Options, recalls bool) (*Proposal, error) {
 	var plans []*plan
 	functions, named := 0, 0
 	for _, pkg := range s.Packages {
@@ -58,12 +70,12 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*Proposal, error) {
 		return nil, fmt.Errorf("--eject %s: %d functions here have that name; name one, as Func or Type.Method, and its package", opts.Eject, named)
 	}
 	s.Progress.Start(functions)
-	if err := s.EachPackage(ctx, func(ctx context.Context, i int) error { return plans[i].carryOut(ctx) }); err != nil {
+	if err := s.EachPackage(ctx, func(ctx context.Context, i int) error { return plans[i].carryOut(ctx, recalls) }); err != nil {
 		return unverified(ctx, plans, err)
 	}
 	holdFiles(plans)
 	result := report.NewGen()
-	proposal := &Proposal{Report: result, Final: true}
+	proposal := &Proposal{Report: result, Final: true, Accepting: opts.Accept}
 	for _, p := range plans {
 		if err := p.propose(ctx); err != nil {
 			return unverified(ctx, plans, err)
@@ -72,6 +84,9 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*Proposal, error) {
 	for _, p := range plans {
 		for i, edit := range p.edits {
 			p.edits[i].BackUp = p.whyCopied(edit.Path, p.read[edit.Path])
+		}
+		if err := p.remember(cache.PartsOf(ctx)); err != nil {
+			return nil, err
 		}
 		p.reportUntested()
 		result.OldTests = append(result.OldTests, p.fates...)
@@ -89,7 +104,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*Proposal, error) {
 func (p *plan) isFinal() bool {
 	for _, t := range p.targets {
 		// A function that loses its test may then be passed over, and a new table is then marked.
-		if t.hasChanges() || t.reports[0].Dropped > 0 || t.test == nil && p.stored[t.Name] != nil || t.test != nil && !p.statesSampled && t.TakesState() {
+		if t.hasChanges() || t.reports[0].Dropped > 0 || !t.hasTest() && p.stored[t.Name] != nil || t.test != nil && !p.statesSampled && t.TakesState() {
 			return false
 		}
 	}
@@ -105,29 +120,31 @@ func (p *plan) shown(t *target) (reports []report.Generated) {
 	for i, r := range t.reports {
 		r.Stop(t.Entry.Status, t.Entry.Reason)
 		if r.Borders.Unpinned > 0 || r.Status == report.Skipped {
-			r.Reason, r.Hint = t.WhyUnpinned(r.Name)
+			r.Reason, r.Hint = t.whyUnpinned(i)
 		}
 		named, isEmpty := p.Names(t.Name) || p.Names(r.Name), r.Rows+r.Borders.Total+len(r.Findings) == 0
-		if t.Unit.Members()[i] == t.Func || len(r.Changes) > 0 || named && (!isEmpty || p.Func != nil || p.All || i == 0 && t.test == nil) {
+		if t.Unit.Members()[i] == t.Func || len(r.Changes) > 0 || named && (!isEmpty || p.Func != nil || p.All || i == 0 && !t.hasTest()) {
 			reports = append(reports, r)
 		}
 	}
 	return reports
 }
 
-func (p *plan) carryOut(ctx context.Context) error {
-	targets := make([]*pin.Target, len(p.targets))
-	for i, t := range p.targets {
+func (p *plan) carryOut(ctx context.Context, recalls bool) error {
+	p.recall(ctx, recalls)
+	open := slices.DeleteFunc(slices.Clone(p.targets), func(t *target) bool { return t.memory != nil })
+	targets := make([]*pin.Target, len(open))
+	for i, t := range open {
 		targets[i] = t.Target
 	}
 	// A table that was written blind keeps its marks, whatever the flag says now.
-	p.statesSampled = p.Blind || slices.ContainsFunc(targets, func(t *pin.Target) bool { return p.stored[t.Name] != nil && t.Unit.Geometric() })
+	p.statesSampled = p.Blind || slices.ContainsFunc(p.targets, func(t *target) bool { return p.stored[t.Name] != nil && t.Unit.Geometric() })
 	if p.statesSampled {
 		if err := pin.SampleStates(ctx, p.Scope, p.pkg, targets); err != nil {
 			return err
 		}
 	}
-	err := pin.Each(ctx, p.Scope, p.pkg, targets, func(i int, j *pin.Job) { p.settle(p.targets[i], j) })
+	err := pin.Each(ctx, p.Scope, p.pkg, targets, func(i int, j *pin.Job) { p.settle(open[i], j) })
 	for _, t := range p.targets {
 		if t.Entry.IsUnfinished() {
 			p.abandon(t)

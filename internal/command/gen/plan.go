@@ -80,6 +80,9 @@ type target struct {
 	isWhole bool
 	// stale says what the stored test lacks that this one has.
 	stale []report.Staleness
+	// premises are set if the cache may keep what is found, and memory if that is where it came from.
+	premises string
+	memory   *memory
 }
 
 func newPlan(s *scope.Scope, opts Options, pkg *load.Package) *plan {
@@ -213,12 +216,14 @@ func (p *plan) newTarget(u unit.Unit) *target {
 // withdraw leaves the stored test, if any, in place of the new one.
 func (t *target) withdraw(status report.Status, why reason.Reason) {
 	t.Entry.Stop(status, why)
-	t.settled, t.test, t.merged = false, nil, nil
+	t.settled, t.test, t.merged, t.memory = false, nil, nil, nil
 	for i := range t.reports {
 		t.reports[i].Rows = 0
 		t.reports[i].SetBorders([]report.Border{})
 	}
 }
+
+func (t *target) hasTest() bool { return t.test != nil || t.memory != nil && t.memory.Test != nil }
 
 func (t *target) home() string { return testfile.PathFor(t.File.Path) }
 

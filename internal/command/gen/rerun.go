@@ -13,6 +13,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/native/transient"
+	"github.com/fencepost-go/fencepost/internal/source/reach"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
@@ -56,6 +57,8 @@ func (p *plan) runStored(ctx context.Context, reruns []*rerun) (others []runner.
 		if err != nil || len(spec.Files) == 0 {
 			return nil, err
 		}
+		// An old test may have been edited to call anything.
+		reach.LogOf(ctx).Add(nil)
 		failures, err := runner.RunTests(ctx, p.Scratch, spec)
 		if refused, ok := errors.AsType[*runner.BuildError](err); ok {
 			if p.blame(refused, spec.Files, reruns) {

@@ -113,9 +113,8 @@ func (p *plan) findUnrun(ctx context.Context) {
 
 // whyUnbuilt compiles the generated files as they are, and runs none of their tests.
 func (p *plan) whyUnbuilt(ctx context.Context, changing []string) (problem string, err error) {
-	taken := load.DeclaredNames(p.userTests)
 	for _, name := range slices.Sorted(maps.Keys(load.DeclaredNames(changing))) {
-		if taken[name] && testfile.IsOwnName(name) {
+		if p.today.Declared[name] && testfile.IsOwnName(name) {
 			return "another test file declares " + name, nil
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 
@@ -53,6 +54,8 @@ func (t *target) entry() testfile.Entry {
 		return t.merged
 	case t.test != nil:
 		return t.test
+	case t.hasTest():
+		return t.memory.Test
 	}
 	return nil
 }
@@ -90,7 +93,7 @@ func (p *plan) entries(file *load.File) (entries []testfile.Entry) {
 
 // spec describes a file, whose tests keep clear of the user's names.
 func (p *plan) spec(source *load.File, entries ...testfile.Entry) testfile.Spec {
-	taken := load.DeclaredNames(p.userTests)
+	taken := maps.Clone(p.today.Declared)
 	for _, a := range p.additions {
 		for _, extra := range a.extras {
 			for _, name := range extra.Names {

@@ -143,6 +143,7 @@ func (w *packageState) run(ctx context.Context, t *Target, built int, work func(
 	j := newJob(ctx, w, t, machine, built)
 	defer j.Executor.close()
 	work(j)
+	t.noteRuns(ctx, machine)
 	w.returnMachine(machine)
 	if t.Entry.Hint = t.hintFor(t.Entry.Reason); j.Err() != nil || ctx.Err() != nil {
 		transient.Note(ctx)

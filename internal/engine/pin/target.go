@@ -15,6 +15,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/source/reach"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 
 	"github.com/fencepost-go/fencepost/internal/reason"
@@ -33,6 +34,8 @@ type Target struct {
 	Signature value.Signature
 	// Sites are those to work on: its own, and any that it adopted.
 	Sites []*border.Site
+	// Ran is what its job can have run, if the context had a reach.Log and that is known.
+	Ran *reach.Set
 
 	scope   *scope.Scope
 	pkg     *load.Package

@@ -70,6 +70,26 @@ func Watch(ctx context.Context, scratch string) (context.Context, *Log) {
 // Unwatched returns a context for runs that only repeat others, and are left out of the log.
 func Unwatched(ctx context.Context) context.Context { return context.WithValue(ctx, key{}, nil) }
 
+// Repeat adds to a context's log what earlier runs read, whose findings are used again.
+func Repeat(ctx context.Context, set Set) {
+	l, _ := ctx.Value(key{}).(*Log)
+	if l == nil {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, path := range set.Opened {
+		l.addFile(sandbox.Open, path)
+	}
+	for _, path := range set.Statted {
+		l.addFile(sandbox.Stat, path)
+	}
+	for _, name := range set.Variables {
+		l.variables[name] = true
+	}
+	l.environment, l.times = l.environment || set.Environment, l.times || set.Times
+}
+
 // NeedsFloor reports whether a context's runs must be built on package floor to be recorded.
 func NeedsFloor(ctx context.Context) bool { return ctx.Value(key{}) != nil && sandbox.Notices() }
 

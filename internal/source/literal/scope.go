@@ -31,6 +31,8 @@ type Scope struct {
 	given           map[string]bool
 	// renamed holds the paths of the imports that did not get their own name.
 	renamed map[string]bool
+	// namings holds the names asked for since Namings was last called.
+	namings []Naming
 	helpers []helper
 	enums   map[*types.Named]enum
 	// informal writes for people alone, so the text need not compile.
@@ -86,21 +88,43 @@ func (s *Scope) Local(name string) string {
 		s.locals[name] = Unused(name, func(n string) bool { return s.given[n] || s.pkg.Scope().Lookup(n) != nil })
 		s.given[s.locals[name]] = true
 	}
-	return s.locals[name]
+	return s.note(Naming{Asked: name, Given: s.locals[name]})
 }
 
 // Import imports a package, by the given name if that is free, and returns
 // the name that it got.
 func (s *Scope) Import(importPath, name string) string {
-	if s.imports[importPath] != "" {
-		return s.imports[importPath]
+	if given := name; s.imports[importPath] == "" {
+		used := func(n string) bool { return s.given[n] || s.Declares(n) || types.Universe.Lookup(n) != nil }
+		if used(name) {
+			given, s.renamed[importPath] = Unused(name+"pkg", used), true
+		}
+		s.imports[importPath], s.given[given] = given, true
 	}
-	used := func(n string) bool { return s.given[n] || s.Declares(n) || types.Universe.Lookup(n) != nil }
-	if used(name) {
-		name, s.renamed[importPath] = Unused(name+"pkg", used), true
+	return s.note(Naming{Path: importPath, Asked: name, Given: s.imports[importPath]})
+}
+
+// Naming is a name that was asked for, and the one that was given. A local has no Path.
+type Naming struct{ Path, Asked, Given string }
+
+func (s *Scope) note(n Naming) string {
+	if !slices.Contains(s.namings, n) {
+		s.namings = append(s.namings, n)
 	}
-	s.imports[importPath], s.given[name] = name, true
-	return name
+	return n.Given
+}
+
+// Namings returns those since it was last called, in order.
+func (s *Scope) Namings() (namings []Naming) {
+	namings, s.namings = s.namings, nil
+	return namings
+}
+
+// Repeat asks for some names again, and reports whether it is given the same.
+func (s *Scope) Repeat(namings []Naming) bool {
+	return !slices.ContainsFunc(namings, func(n Naming) bool {
+		return n.Path == "" && s.Local(n.Asked) != n.Given || n.Path != "" && s.Import(n.Path, n.Asked) != n.Given
+	})
 }
 
 // Std returns the name of a member of a standard package, which it imports.

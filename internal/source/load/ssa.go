@@ -41,6 +41,9 @@ func (p *Program) Syntax(fn *ssa.Function) ast.Node {
 	return fn.Syntax()
 }
 
+// Declaration returns that of a function, or the initialiser of a variable, or nil if it has no source.
+func (p *Program) Declaration(obj types.Object) (ast.Node, *types.Info) { return p.checker.find(obj) }
+
 // Method returns the function that a method of a concrete type stands for, or nil.
 func (p *Program) Method(method *types.Selection) *ssa.Function {
 	p.building.RLock()

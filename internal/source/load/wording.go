@@ -3,6 +3,7 @@ package load
 import (
 	"bytes"
 	"iter"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -20,12 +21,25 @@ type Wording struct {
 	// own and library hold a set for each package.
 	own     func() []map[wordPair]bool
 	library func() []phrases
+	sought  map[string]bool
 }
 
-// Wording returns that of a package.
-func (p *Program) Wording(pkg *Package) *Wording { return pkg.wording }
+// Wording returns that of a package, for one goroutine at a time.
+func (p *Program) Wording(pkg *Package) *Wording {
+	return &Wording{own: pkg.wording.own, library: pkg.wording.library, sought: map[string]bool{}}
+}
+
+// Sought returns in order the pairs of words of which it may have mattered whether the package has them.
+func (w *Wording) Sought() []string { return slices.Sorted(maps.Keys(w.sought)) }
+
+// HasWords reports whether the text of a string literal gives its package such a pair.
+func HasWords(text, pair string) bool {
+	return slices.ContainsFunc(wordPairs(gap.ReplaceAllString(text, "|")), func(has wordPair) bool { return has.String() == pair })
+}
 
 type wordPair [2]string
+
+func (pair wordPair) String() string { return pair[0] + " " + pair[1] }
 
 // phrases holds the constant parts of one package's strings, by each pair of words in them.
 type phrases map[wordPair][]string
@@ -33,12 +47,15 @@ type phrases map[wordPair][]string
 // QuotesLibrary reports whether a text quotes the standard library, and not one of the given texts.
 func (w *Wording) QuotesLibrary(text string, given []string) bool {
 	for _, pair := range wordPairs(text) {
-		isOwn := slices.ContainsFunc(w.own(), func(pairs map[wordPair]bool) bool { return pairs[pair] })
-		if isOwn || slices.ContainsFunc(given, func(g string) bool { return strings.Contains(g, pair[0]+" "+pair[1]) }) {
+		if slices.ContainsFunc(given, func(g string) bool { return strings.Contains(g, pair.String()) }) {
+			continue
+		} else if slices.ContainsFunc(w.own(), func(pairs map[wordPair]bool) bool { return pairs[pair] }) {
+			w.sought[pair.String()] = true
 			continue
 		}
 		for _, known := range w.library() {
 			if slices.ContainsFunc(known[pair], func(phrase string) bool { return strings.Contains(text, phrase) }) {
+				w.sought[pair.String()] = true
 				return true
 			}
 		}

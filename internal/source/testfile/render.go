@@ -12,6 +12,29 @@ import (
 // Render returns the content of a file. Where one test cannot be written, the
 // error is a *TestError, and the rest may be rendered without it.
 func Render(spec Spec) ([]byte, error) {
+	scope := spec.scope()
+	tests, fresh, err := spec.tests(scope)
+	if err != nil {
+		return nil, err
+	}
+	var sources strings.Builder
+	for _, written := range fresh {
+		sources.WriteString(written.Source)
+	}
+	tests += spec.stubs(scope, sources.String())
+	constraints, err := constraintLines(&spec)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", spec.Source.Path, err)
+	}
+	content, err := format.Source(fmt.Appendf(nil, header+"\n"+formatLine+"\n\n%s\n\npackage %s\n\n%s%s",
+		version, strings.Join(constraints, "\n"), spec.Package.Name, importDecl(scope.Imports()), tests))
+	if err != nil {
+		return nil, fmt.Errorf("the tests of %s do not parse: %w", spec.Source.Path, err)
+	}
+	return content, nil
+}
+
+func (spec *Spec) scope() *literal.Scope {
 	scope := literal.NewScope(spec.Package.Types, spec.Taken)
 	scope.Wrap = true
 	scope.Portable(spec.Package.GoVersion)
@@ -23,15 +46,26 @@ func Render(spec Spec) ([]byte, error) {
 			}
 		}
 	}
+	return scope
+}
+
+// tests returns the source of all the tests, and apart those that are not Stored.
+func (spec *Spec) tests(scope *literal.Scope) (source string, fresh []*Written, err error) {
 	var tests strings.Builder
-	var fresh []string
 	for i, name := range spec.TestNames() {
 		fmt.Fprintf(&tests, "\n"+docLine+"\n", name, spec.Tests[i].subject())
+		scope.Namings()
 		switch entry := spec.Tests[i].(type) {
 		case *Stored:
 			if tests.WriteString(entry.source(scope, name)); entry.HasFuzz() {
 				fmt.Fprintf(&tests, "\n"+fuzzDocLine+"\nfunc %[1]s%[3]s", spec.fuzzName(name), entry.Name, entry.file.source(scope, entry.fuzz.Name.End(), entry.fuzz))
 			}
+		case *Written:
+			if entry.Func != name || !scope.Repeat(entry.Namings) {
+				return "", nil, ErrRenamed
+			}
+			tests.WriteString(entry.Source)
+			fresh = append(fresh, entry)
 		case *Test:
 			source, err := entry.Layout.source(entry, scope, name, spec.Package.SetsUp)
 			if err == nil && entry.Fuzz != nil {
@@ -40,23 +74,13 @@ func Render(spec Spec) ([]byte, error) {
 				source += fmt.Sprintf("\n"+fuzzDocLine+"\n%s", spec.fuzzName(name), entry.Name, target)
 			}
 			if err != nil {
-				return nil, &TestError{Name: entry.Name, Err: err}
+				return "", nil, &TestError{Name: entry.Name, Err: err}
 			}
 			tests.WriteString(source)
-			fresh = append(fresh, source)
+			fresh = append(fresh, &Written{Name: entry.Name, Func: name, Source: source, Namings: scope.Namings()})
 		}
 	}
-	tests.WriteString(spec.stubs(scope, strings.Join(fresh, "")))
-	constraints, err := constraintLines(&spec)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", spec.Source.Path, err)
-	}
-	content, err := format.Source(fmt.Appendf(nil, header+"\n"+formatLine+"\n\n%s\n\npackage %s\n\n%s%s",
-		version, strings.Join(constraints, "\n"), spec.Package.Name, importDecl(scope.Imports()), &tests))
-	if err != nil {
-		return nil, fmt.Errorf("the tests of %s do not parse: %w", spec.Source.Path, err)
-	}
-	return content, nil
+	return tests.String(), fresh, nil
 }
 
 // TestError says why the test of one function cannot be written.

@@ -68,7 +68,7 @@ type Layout interface {
 	source(test *Test, scope *literal.Scope, name string, setsUp bool) (string, error)
 }
 
-// Entry is a test in a file: a *Test, or a *Stored that is kept as it is.
+// Entry is a test in a file: a *Test, a *Written, or a *Stored that is kept as it is.
 type Entry interface {
 	subject() string
 }

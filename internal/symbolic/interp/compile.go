@@ -54,6 +54,11 @@ func (m *Machine) function(fn *ssa.Function) *function {
 	return f
 }
 
+// HasEntered reports whether any run of the machine has called a function.
+func (m *Machine) HasEntered(fn *ssa.Function) bool {
+	return m.functions[fn] != nil && m.functions[fn].ready
+}
+
 func (m *Machine) prepare(fn *function) {
 	owner := load.Owner(fn.ssa)
 	fn.wrapper, fn.home = owner == nil, owner == m.home.Types

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
+
+	"github.com/fencepost-go/fencepost/internal/testdir"
+)
+
+var (
+	editRounds    = flag.Int("edits", 1, "how often to edit each random program")
+	cachedCommand = flag.String("cached", "gen --accept", "the command whose cache is tested on them")
+)
+
+// A program is some packages in a folder of their own, written with choices as a theme is.
+type program struct {
+	files []txtar.File
+	// chosen holds the option that each choice has.
+	chosen []int
+}
+
+// edit takes another option for one choice, and says which.
+func (p *program) edit(r *rand.Rand) string {
+	var choices []string
+	for _, file := range p.files {
+		choices = append(choices, choice.FindAllString(string(file.Data), -1)...)
+	}
+	at := r.IntN(len(choices))
+	options, was := optionsOf(choices[at]), p.chosen[at]
+	p.chosen[at] = (was + 1 + r.IntN(len(options)-1)) % len(options)
+	return fmt.Sprintf("%s: %q became %q", p.files[0].Name, options[was], options[p.chosen[at]])
+}
+
+func optionsOf(found string) []string { return strings.Split(strings.Trim(found, "«»"), "¦") }
+
+func (p *program) write(t *testing.T, dir string) {
+	at := -1
+	for _, file := range p.files {
+		content := choice.ReplaceAllStringFunc(string(file.Data), func(found string) string {
+			if at++; at == len(p.chosen) {
+				p.chosen = append(p.chosen, 0)
+			}
+			return optionsOf(found)[p.chosen[at]]
+		})
+		path := filepath.Join(dir, file.Name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// TestCachedRunsAfterRandomEdits makes one edit in each of some programs that know nothing of each
+// other, and wants a run with the cache to print just what one without does.
+func TestCachedRunsAfterRandomEdits(t *testing.T) {
+	t.Parallel()
+	archive, err := txtar.ParseFile("testdata/random/programs.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var programs []*program
+	for i, file := range archive.Files {
+		if folder, _, _ := strings.Cut(file.Name, "/"); i == 0 || !strings.HasPrefix(archive.Files[i-1].Name, folder+"/") {
+			programs = append(programs, &program{})
+		}
+		programs[len(programs)-1].files = append(programs[len(programs)-1].files, file)
+	}
+	dir, err := testdir.Make("random edits")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	cache := t.TempDir()
+	run := func(flags ...string) (stdout, stderr string) {
+		var problems strings.Builder
+		cmd := exec.CommandContext(t.Context(), "fencepost", append(append(strings.Fields(*cachedCommand), flags...), "--json", "./...")...)
+		cmd.Dir, cmd.Env, cmd.Stderr = dir, append(cmd.Environ(), "GOGC=400", "FENCEPOST_CACHE="+cache), &problems
+		out, err := cmd.Output()
+		if len(out) == 0 {
+			t.Fatalf("%v\n%s", err, &problems)
+		}
+		return string(out), problems.String()
+	}
+	var preview []string
+	if strings.HasPrefix(*cachedCommand, "gen") {
+		preview = []string{"--dry-run"}
+	}
+	(&program{files: []txtar.File{{Name: "go.mod", Data: []byte("module m\n\ngo 1.24\n")}}}).write(t, dir)
+	for _, p := range programs {
+		p.write(t, dir)
+	}
+	r, notes := rand.New(rand.NewPCG(*typeSeed, 0)), ""
+	for round := range *editRounds {
+		run()
+		var edits []string
+		for _, p := range programs {
+			edits = append(edits, p.edit(r))
+			p.write(t, dir)
+		}
+		cached, said := run(append(preview, "-v")...)
+		if cold, _ := run(append(preview, "--no-cache")...); cached != cold {
+			t.Fatalf("in round %d, after these edits:\n%s\n%s", round, strings.Join(edits, "\n"), cmp.Diff(cold, cached))
+		}
+		notes += said
+	}
+	if t.Log(notes); !regexp.MustCompile(`packages found in the cache: [1-9]`).MatchString(notes) || preview != nil && !strings.Contains(notes, "tests found") {
+		t.Error("want some packages and some tests to outlast an edit")
+	}
+}
