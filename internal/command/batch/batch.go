@@ -2,8 +2,9 @@
 //
 // It first lists the packages, which compiles nothing. Those of other shards are dropped,
 // and so are those whose result is in the cache. Only the rest are loaded, with the few
-// that bear on them. Each is stored as soon as it is done, so a run that is killed loses
-// little. [Results] shows them as they come, and joins them just as "fencepost merge" joins shards.
+// that bear on them, and in waves if they are many. Each is stored as soon as it is done, so a run
+// that is killed loses little. [Results] shows them as they come, and joins them just as
+// "fencepost merge" joins shards.
 //
 // A package that cannot be loaded is left out with those that import it, and the rest go on.
 //
@@ -81,7 +82,7 @@ func Together(ctx context.Context, opts Options, work func(context.Context, *sco
 			return nil
 		}
 	}
-	s, err := open(ctx, opts, l, (*listing).mine)
+	s, err := open(ctx, opts, l)
 	if err != nil {
 		return err
 	}
@@ -101,12 +102,12 @@ func pathsOf(packages []*load.Package) (paths []string) {
 	return paths
 }
 
-// open loads the packages that are wanted, or all if they could not be listed, and announces them.
-func open(ctx context.Context, opts Options, l *listing, wanted func(*listing) []*packages.Package) (s *scope.Scope, err error) {
+// open loads this shard's packages, or all if they could not be listed, and announces them.
+func open(ctx context.Context, opts Options, l *listing) (s *scope.Scope, err error) {
 	if l == nil {
 		s, err = scope.Open(ctx, opts.Options)
 	} else {
-		s, err = l.open(ctx, wanted(l))
+		s, err = l.open(ctx, l.mine())
 	}
 	if err != nil {
 		return nil, err
@@ -115,8 +116,12 @@ func open(ctx context.Context, opts Options, l *listing, wanted func(*listing) [
 	return s, nil
 }
 
-func announce(opts Options, s *scope.Scope) {
+// announce says that a scope's packages are left to do, and some that are not loaded yet.
+func announce(opts Options, s *scope.Scope, later ...*packages.Package) {
 	todo := map[string]func() []report.Unstarted{}
+	for _, pkg := range later {
+		todo[pkg.PkgPath] = func() []report.Unstarted { return nil }
+	}
 	for _, pkg := range s.Packages {
 		todo[pkg.Path] = func() []report.Unstarted { return unstarted(s, pkg) }
 	}
@@ -145,6 +150,9 @@ func Each[T any](ctx context.Context, opts Options, task Task[T]) error {
 	l, cached := prepare(ctx, opts.Options, opts.Cache, opts.Flags)
 	defer cached.close()
 	cached.listTests(ctx, task.Tests)
+	if l == nil && opts.mayHaveWaves() {
+		l = list(ctx, opts.Options)
+	}
 	r := &run[T]{Task: task, Options: opts, cached: cached}
 	var unknown []*packages.Package
 	var s *scope.Scope
@@ -154,20 +162,34 @@ func Each[T any](ctx context.Context, opts Options, task Task[T]) error {
 			return err
 		}
 	}
-	if s == nil && (l == nil || len(unknown) > 0) {
-		if s, err = open(ctx, opts, l, func(*listing) []*packages.Package { return unknown }); err != nil {
-			return err
+	switch {
+	case s != nil:
+		err = r.finish(ctx, s, 0)
+	case l == nil:
+		if s, err = open(ctx, opts, nil); err == nil {
+			err = r.finish(ctx, s, 0)
 		}
+	case len(unknown) > 0:
+		err = r.inWaves(ctx, l, unknown)
+	default:
+		cached.storePrecedents(ctx, nil)
 	}
-	if s != nil {
-		defer s.Close()
-		if err := r.analyse(ctx, s); err != nil {
-			return err
-		}
+	if err != nil {
+		return err
 	}
-	if cached.storePrecedents(ctx, s); opts.Results.IsWhole() {
+	if opts.Results.IsWhole() {
 		opts.checkMatch(r.matched.Load())
 	}
+	return nil
+}
+
+// finish does a scope's packages, and closes it. Others counts those of the other waves.
+func (r *run[T]) finish(ctx context.Context, s *scope.Scope, others int) error {
+	defer s.Close()
+	if err := r.analyse(ctx, s, others); err != nil {
+		return err
+	}
+	r.cached.storePrecedents(ctx, s)
 	return nil
 }
 
@@ -213,12 +235,12 @@ func (r *run[T]) accepts(pkg *packages.Package, e *entry[T]) bool {
 
 func (r *run[T]) isLinked(dir string) bool { return r.IsLinked != nil && r.IsLinked(dir) }
 
-func (r *run[T]) analyse(ctx context.Context, s *scope.Scope) error {
+func (r *run[T]) analyse(ctx context.Context, s *scope.Scope, others int) error {
 	linked := slices.DeleteFunc(slices.Clone(s.Packages), func(pkg *load.Package) bool { return !r.isLinked(pkg.Dir) })
 	slices.SortFunc(linked, func(a, b *load.Package) int { return strings.Compare(a.Path, b.Path) })
 	// The first of the linked packages stands for them all.
 	s.Packages = slices.DeleteFunc(s.Packages, func(pkg *load.Package) bool { return slices.Index(linked, pkg) > 0 })
-	s.Progress.Expect(len(s.Packages))
+	s.Progress.Expect(len(s.Packages) + others)
 	return s.EachPackage(ctx, func(ctx context.Context, i int) error {
 		if scope.CutoffOf(ctx).Why() != reason.None {
 			return nil

@@ -82,7 +82,8 @@ func (r *Results) Add(deliver func() (report.Analysis, error), paths ...string) 
 		return err
 	}
 	for _, path := range paths {
-		r.packages[path].isDone = true
+		// The list of its functions would hold on to all that is loaded.
+		r.packages[path].isDone, r.packages[path].functions = true, nil
 	}
 	if len(paths) != 1 {
 		r.rest = append(r.rest, result)

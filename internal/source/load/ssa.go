@@ -95,7 +95,7 @@ func (p *Program) complete(u *pending) (undo func()) {
 	info.InitOrder = p.checker.initializers(u, info)
 	p.setInfo(u, *info)
 	return func() {
-		trimmed.Defs = genericDefs(u, &trimmed)
+		trimmed.Defs, trimmed.FileVersions = genericDefs(u, &trimmed), nil
 		p.setInfo(u, trimmed)
 		for _, fn := range emptied {
 			emptyFunc(fn)
