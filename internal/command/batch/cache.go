@@ -95,7 +95,7 @@ func isOwnTest(name string) bool {
 func (c *resultCache) read(sources *cache.Sources, pkg *packages.Package) inputs {
 	setting := []cache.Key{c.run, c.ownTests(sources, pkg)}
 	names, source := c.files[pkg.Dir], []cache.Key{sources.Package(pkg)}
-	for _, root := range c.companions[pkg] {
+	for _, root := range c.companions(pkg) {
 		names, source = append(append(slices.Clip(names), root.PkgPath), c.files[root.Dir]...), append(source, sources.Package(root))
 		if c.helped[root] {
 			setting, source = append(setting, sources.Folder(root.Dir, isOwnTest)), append(source, c.ownTests(sources, root))

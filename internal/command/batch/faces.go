@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"go/types"
 	"maps"
 	"slices"
 
@@ -12,22 +13,20 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/reach"
 )
 
-// faces finds what the work on a package sees of other packages' bodies without running them: the
-// reach.Face of its imports, and the reach.Instances of its importers. Each is in the cache, or else
-// in the loaded program, so to have one also shows that a package loads.
+// faces finds the reach.Face of each root, in the cache or else in the loaded program. So to have
+// one also shows that a package loads.
 type faces struct {
 	*resultCache
 	prog *load.Program
 	now  *cache.Sources
-	// known holds digests by what they are stored under. Own and under hold the answers of alone and imported.
-	known      map[cache.Key]cache.Key
+	// own and under hold the answers of face and imported.
 	own, under map[*packages.Package]cache.Key
 }
 
 func (c *resultCache) newFaces(s *scope.Scope) *faces {
 	f := &faces{
 		resultCache: c, prog: &load.Program{}, now: c.sources.Afresh(),
-		known: map[cache.Key]cache.Key{}, own: map[*packages.Package]cache.Key{}, under: map[*packages.Package]cache.Key{},
+		own: map[*packages.Package]cache.Key{}, under: map[*packages.Package]cache.Key{},
 	}
 	if s != nil {
 		f.prog = s.Prog
@@ -38,8 +37,8 @@ func (c *resultCache) newFaces(s *scope.Scope) *faces {
 // around digests the faces that bear on a root's result. The key is zero if one is not known.
 func (f *faces) around(root *packages.Package) cache.Key {
 	parts := []cache.Key{f.imported(root)}
-	for _, importer := range f.companions[root][len(f.below[root]):] {
-		parts = append(parts, f.instances(importer))
+	for _, user := range f.users[root] {
+		parts = append(parts, f.face(user), f.outlines().Package(user))
 	}
 	return cache.KeyOf("faces", parts...)
 }
@@ -63,43 +62,27 @@ func (f *faces) imported(root *packages.Package) cache.Key {
 }
 
 func (f *faces) face(root *packages.Package) cache.Key {
-	return f.digest("face", root, func() (string, bool) {
-		if f.prog.SSA == nil || f.prog.SSA.ImportedPackage(root.PkgPath) == nil {
-			return "", false
-		}
-		return reach.Face(f.prog, f.prog.SSA.ImportedPackage(root.PkgPath).Pkg), true
-	})
-}
-
-func (f *faces) instances(root *packages.Package) cache.Key {
-	return f.digest("instances", root, func() (string, bool) {
-		at := slices.IndexFunc(f.prog.Packages, func(pkg *load.Package) bool { return pkg.Path == root.PkgPath })
-		if at < 0 {
-			return "", false
-		}
-		return reach.Instances(f.prog, f.prog.Packages[at]), true
-	})
-}
-
-// digest looks up that of one kind for a root, or else has it spelt out and stores it.
-func (f *faces) digest(kind string, root *packages.Package, spell func() (text string, isLoaded bool)) cache.Key {
-	key := cache.KeyOf(kind, f.run, f.alone(root), f.imported(root))
-	if digest, isKnown := f.known[key]; isKnown || key.IsZero() {
-		return digest
+	if face, isKnown := f.own[root]; isKnown {
+		return face
 	}
+	f.own[root] = cache.Key{}
+	key := cache.KeyOf("face", f.run, f.sources.Alone(root), f.ownTests(f.sources, root), f.outlines().Package(root), f.imported(root))
 	if stored := cache.Get[cache.Key](f.entries, key); stored != nil {
-		f.known[key] = *stored
-	} else if text, isLoaded := spell(); isLoaded && f.now.Package(root) == f.sources.Package(root) {
-		f.known[key] = cache.KeyOf(text)
-		f.complain(cache.Put(f.entries, key, new(f.known[key])))
-	}
-	return f.known[key]
-}
-
-// alone digests a root with its tests, and the outline of what it imports.
-func (f *faces) alone(root *packages.Package) cache.Key {
-	if _, isKnown := f.own[root]; !isKnown {
-		f.own[root] = cache.KeyOf("alone", f.sources.Alone(root), f.ownTests(f.sources, root), f.outlines().Package(root))
+		f.own[root] = *stored
+	} else if loaded := f.loaded(root); loaded != nil && !key.IsZero() && f.now.Package(root) == f.sources.Package(root) {
+		f.own[root] = cache.KeyOf(reach.Face(f.prog, loaded))
+		f.complain(cache.Put(f.entries, key, new(f.own[root])))
 	}
 	return f.own[root]
+}
+
+// loaded returns a root's types, if the program has them and the root is known to load in full.
+func (f *faces) loaded(root *packages.Package) *types.Package {
+	if f.prog.SSA == nil {
+		return nil
+	}
+	if pkg := f.prog.SSA.ImportedPackage(root.PkgPath); pkg != nil && (f.sound[root] || f.prog.Named(pkg.Pkg) != nil) {
+		return pkg.Pkg
+	}
+	return nil
 }

@@ -22,9 +22,9 @@ type listing struct {
 	roots []*packages.Package
 	// files holds the patterns that name files, by folder.
 	files map[string][]string
-	// below and above hold the roots that each one imports, and that import it, however indirectly.
-	below, above map[*packages.Package][]*packages.Package
-	companions   map[*packages.Package][]*packages.Package
+	// below holds the roots that each one imports, however indirectly. Users holds those that import
+	// it directly, if it has generic code, since they supply type arguments.
+	below, users map[*packages.Package][]*packages.Package
 	// suspect holds, by import path, those that the listing finds fault with, and their importers.
 	suspect map[string]load.BrokenPackage
 	// sound holds the roots that the cache shows to load, if what they import does.
@@ -39,7 +39,7 @@ func list(ctx context.Context, opts scope.Options) *listing {
 	}
 	slices.SortFunc(roots, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
 	type relation = map[*packages.Package][]*packages.Package
-	l := &listing{opts: opts, roots: roots, files: map[string][]string{}, below: relation{}, above: relation{}, companions: relation{}}
+	l := &listing{opts: opts, roots: roots, files: map[string][]string{}, below: relation{}, users: relation{}}
 	l.suspect, l.sound = load.Spread(roots, load.Faults(roots)), map[*packages.Package]bool{}
 	for _, pattern := range opts.Patterns {
 		if !filepath.IsAbs(pattern) {
@@ -53,9 +53,6 @@ func list(ctx context.Context, opts scope.Options) *listing {
 	return l
 }
 
-// relate finds each root's companions, which are the other roots whose being loaded bears
-// on its result. First come those that it imports, which may fail to load, and have changes for
-// --base to follow. Those that import it supply the type arguments of its generic functions.
 func (l *listing) relate() {
 	isRoot := map[*packages.Package]bool{}
 	for _, root := range l.roots {
@@ -64,15 +61,22 @@ func (l *listing) relate() {
 	for _, root := range l.roots {
 		for pkg := range packages.Postorder([]*packages.Package{root}) {
 			if isRoot[pkg] && pkg != root {
-				l.below[root], l.above[pkg] = append(l.below[root], pkg), append(l.above[pkg], root)
+				l.below[root] = append(l.below[root], pkg)
 			}
 		}
-	}
-	for _, root := range l.roots {
-		if l.companions[root] = l.below[root]; len(l.above[root]) > 0 && slices.ContainsFunc(root.GoFiles, declaresGeneric) {
-			l.companions[root] = slices.Concat(l.below[root], l.above[root])
+		for _, pkg := range root.Imports {
+			l.users[pkg] = append(l.users[pkg], root)
 		}
 	}
+	maps.DeleteFunc(l.users, func(pkg *packages.Package, _ []*packages.Package) bool {
+		return !isRoot[pkg] || !slices.ContainsFunc(pkg.GoFiles, declaresGeneric)
+	})
+}
+
+// companions returns the other roots whose being loaded bears on one's result. Those that it
+// imports may fail to load, and have changes for --base to follow.
+func (l *listing) companions(root *packages.Package) []*packages.Package {
+	return slices.Concat(l.below[root], l.users[root])
 }
 
 func declaresGeneric(path string) bool {
@@ -102,12 +106,13 @@ func (l *listing) open(ctx context.Context, wanted []*packages.Package) (*scope.
 	opts, loaded, isWanted := l.opts, map[string]*packages.Package{}, map[string]bool{}
 	for _, root := range wanted {
 		loaded[root.PkgPath], isWanted[root.PkgPath] = root, true
-		for i, companion := range l.companions[root] {
-			if i >= len(l.below[root]) || !l.sound[companion] {
+		for _, companion := range l.companions(root) {
+			if !l.sound[companion] || slices.Contains(l.users[root], companion) {
 				loaded[companion.PkgPath] = companion
 			}
 		}
 	}
+	opts.Works = func(path string) bool { return isWanted[path] || !l.sound[loaded[path]] }
 	if len(loaded) < len(l.roots) {
 		opts.Patterns = nil
 		for _, path := range slices.Sorted(maps.Keys(loaded)) {

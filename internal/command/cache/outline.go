@@ -201,7 +201,7 @@ func (o *outline) addFile(pkg *packages.Package, path string) Key {
 		case *ast.FuncDecl:
 			docs[decl.Doc] = fmt.Sprint(len(parts))
 			head, name := *decl, decl.Name.Name
-			if decl.Body != nil && (name != "init" || decl.Recv != nil) {
+			if decl.Body != nil && (name != "init" || decl.Recv != nil) && name != "_" {
 				head.Body = nil
 				namesakes := bodies[name]
 				bodies[name] = KeyOf(string(namesakes[:])+between(head.End(), decl.End()), importsIn(decl.Body, imports))

@@ -1,12 +1,10 @@
 package reach
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/format"
 	"go/types"
-	"maps"
 	"slices"
 	"strings"
 
@@ -24,7 +22,7 @@ func Face(prog *load.Program, pkg *types.Package) string {
 	reader := needs.NewReader(needs.Source{Sensors: facilities.All.Sensors(), Find: prog.Declaration, IsStandard: prog.IsStandard, IsOwn: prog.IsOwn})
 	var face strings.Builder
 	for _, fn := range funcsOf(prog, pkg) {
-		fmt.Fprint(&face, fn.FullName(), "\n", reader.Face(fn))
+		fmt.Fprint(&face, fn.FullName(), "\n", reader.Face(fn), instancesIn(prog, fn))
 	}
 	for _, fn := range funcsOf(prog, pkg) {
 		if built, sig := prog.SSA.FuncValue(fn), fn.Signature(); sig.TypeParams().Len()+sig.RecvTypeParams().Len() == 0 {
@@ -55,19 +53,18 @@ func funcsOf(prog *load.Program, pkg *types.Package) (funcs []*types.Func) {
 	})
 }
 
-// Instances spells out the type arguments that a package gives to the generic code of the module's
-// other packages, from which those choose what to test.
-func Instances(prog *load.Program, pkg *load.Package) string {
-	if pkg.Cgo {
+// instancesIn spells out the type arguments that a function gives to the generic code of the
+// module's other packages, from which those choose what to test.
+func instancesIn(prog *load.Program, fn *types.Func) (all string) {
+	decl, info := prog.Declaration(fn)
+	if decl == nil {
 		return ""
 	}
-	var all strings.Builder
-	for _, name := range slices.SortedFunc(maps.Keys(pkg.Info.Instances), func(a, b *ast.Ident) int {
-		return cmp.Or(strings.Compare(prog.Fset.File(a.Pos()).Name(), prog.Fset.File(b.Pos()).Name()), cmp.Compare(a.Pos(), b.Pos()))
-	}) {
-		if generic := pkg.Info.Uses[name]; generic != nil && generic.Pkg() != pkg.Types && prog.IsOwn(generic.Pkg()) {
-			fmt.Fprintln(&all, generic, slices.Collect(pkg.Info.Instances[name].TypeArgs.Types()))
+	for node := range ast.Preorder(decl) {
+		name, _ := node.(*ast.Ident)
+		if instance, ok := info.Instances[name]; ok && info.Uses[name].Pkg() != fn.Pkg() && prog.IsOwn(info.Uses[name].Pkg()) {
+			all += fmt.Sprintln(info.Uses[name], slices.Collect(instance.TypeArgs.Types()))
 		}
 	}
-	return all.String()
+	return all
 }
