@@ -44,16 +44,17 @@ func (w *watch) whatWasRead() (*cache.Observed, error) {
 	seen, tests := &cache.Observed{Set: w.reads.Set()}, w.tests[w.pkg.Path]
 	seen.Environment = seen.Environment || w.sources.UsesCgo(tests)
 	seen.Key = w.sources.Afresh().Reads(seen.Set)
-	lost := w.reads.Err()
-	if lost != nil && tests != nil {
-		return nil, lost
-	} else if lost != nil {
-		// Only initialisers can read here, and their source shows whether they could read more than variables.
+	// Without tests only initialisers can read, and many of those fit a library to the machine.
+	switch lost := w.reads.Err(); {
+	case lost == nil, tests == nil && errors.Is(lost, reads.ErrMachine):
+	case tests == nil && errors.Is(lost, reads.ErrUnobserved):
 		if reader := reach.ReadsAtStart(w.prog, w.pkg.Types); reader != nil {
 			return nil, fmt.Errorf("%s may read files as it starts, and %w", reader.Path(), lost)
 		}
 		seen.Environment = true
 		seen.Key = w.sources.Afresh().Reads(seen.Set)
+	default:
+		return nil, lost
 	}
 	if seen.Key.IsZero() {
 		return nil, errors.New("a run opens a file that cannot be read")

@@ -47,8 +47,9 @@ type Log struct {
 	environment, times bool
 	// silent counts the runs that have not said that they tell of their uses.
 	silent int
-	// lost is the first reason why the log is not whole.
-	lost error
+	// lost is the first reason why the log is not whole, but for sizing, which is the first time
+	// that a run asked about the machine.
+	lost, sizing error
 }
 
 type file struct {
@@ -56,6 +57,12 @@ type file struct {
 	// first is how it was when a run first asked for it, and nil if it was missing.
 	first fs.FileInfo
 }
+
+// The errors of a log that says no more than this of the runs.
+var (
+	ErrUnobserved = errors.New("what a run reads cannot be seen here")
+	ErrMachine    = errors.New("which describes the machine")
+)
 
 type key struct{}
 
@@ -134,6 +141,8 @@ func (l *Log) add(use sandbox.Use, in Copy) {
 		l.environment = true
 	case sandbox.Times:
 		l.times = true
+	case sandbox.Machine:
+		l.sizesUp("calls " + use.Target)
 	case sandbox.Peer:
 		l.lose("reaches %s", use.Target)
 	case sandbox.Program, sandbox.Begin:
@@ -149,12 +158,22 @@ func (l *Log) lose(format string, args ...any) {
 	}
 }
 
+func (l *Log) sizesUp(how string) {
+	if l.sizing == nil {
+		l.sizing = fmt.Errorf("a run %s, %w", how, ErrMachine)
+	}
+}
+
 // incidental are the files that libraries read to fit themselves to the machine, or that hold nothing.
 var incidental = strings.Fields(`/dev/null /dev/zero /dev/random /dev/urandom /dev/stdin /dev/stdout /dev/stderr /proc/self/exe
 	/proc/sys/net/core/somaxconn /proc/sys/vm/overcommit_memory /sys/devices/system/cpu/online`)
 
 func (l *Log) addFile(kind sandbox.UseKind, path string) {
 	if slices.Contains(incidental, path) {
+		return
+	}
+	if kind == sandbox.Open && (strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/sys/")) {
+		l.sizesUp("reads " + path)
 		return
 	}
 	f := l.files[path]
@@ -171,7 +190,7 @@ func (l *Log) addFile(kind sandbox.UseKind, path string) {
 		l.lose("reaches %s", path)
 	case kind == sandbox.Move && isDir:
 		l.lose("moves %s", path)
-	case f.isOpened && (isSpecial || strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/sys/")):
+	case f.isOpened && isSpecial:
 		l.lose("reads %s", path)
 	}
 }
@@ -199,14 +218,14 @@ func (l *Log) Err() error {
 		return l.lost
 	}
 	if l.silent > 0 {
-		return errors.New("what a run reads cannot be seen here")
+		return ErrUnobserved
 	}
 	for _, path := range slices.Sorted(maps.Keys(l.files)) {
 		if now, _ := os.Stat(path); l.files[path].hasChanged(now, l.began) {
 			return fmt.Errorf("%s changed during the run", path)
 		}
 	}
-	return nil
+	return l.sizing
 }
 
 func (f *file) hasChanged(now fs.FileInfo, began time.Time) bool {

@@ -95,7 +95,7 @@ func TestLogIsWholeOrSaysWhyNot(t *testing.T) {
 		{deed: "rename", arg: "data", inCopy: true, want: "a run moves data"},
 		{deed: "start", arg: "/bin/true", want: "a run starts another program"},
 		{deed: "dial", arg: server.Addr().String(), want: "a run reaches " + server.Addr().String()},
-		{deed: "read", arg: "/proc/uptime", want: "a run reads /proc/uptime"},
+		{deed: "read", arg: "/proc/uptime", want: "a run reads /proc/uptime, which describes the machine"},
 		{deed: "nothing", open: true, want: "what a run reads cannot be seen here"},
 		{deed: "read", arg: "data/file", isEdit: true, want: "data/file changed during the run"},
 	} {

@@ -22,8 +22,9 @@ var observers = byName(map[string]func(*call){
 	"faccessat": (*call).accessOrNote,
 	"listen":    (*call).listens,
 
-	"wait4 waitid waitpid": func(c *call) { c.observe(Program, "") },
-	"statfs statfs64 getxattr lgetxattr listxattr llistxattr": func(c *call) { c.observe(Unseen, c.name) },
+	"wait4 waitid waitpid":                    func(c *call) { c.observe(Program, "") },
+	"statfs statfs64":                         func(c *call) { c.observe(Machine, c.name) },
+	"getxattr lgetxattr listxattr llistxattr": func(c *call) { c.observe(Unseen, c.name) },
 })
 
 func reads(kind UseKind, dir, path int) func(*call) {
