@@ -61,9 +61,9 @@ func (j *FaultJudge) known() []explore.Fault {
 
 // Check explores the function for its faults alone.
 func (j *FaultJudge) Check(overflows bool) []Finding {
-	j.explorer.symbolic.Overflows = overflows
+	j.explorer.symbolic.ForFaults, j.explorer.symbolic.Overflows = true, overflows
 	if j.explorer.explore(nil); j.Entry.Status == report.Partial {
-		j.note(j.executor.fuzz(fuzz.Request{Faults: true, Seeds: j.explorer.seeds(), Hints: j.explorer.Hints(), Size: j.explorer.search.Size}))
+		j.note(j.executor.fuzz(fuzz.Request{Faults: true, Insists: true, Seeds: j.explorer.seeds(), Hints: j.explorer.Hints(), Size: j.explorer.search.Size}))
 	}
 	findings, unconfirmed := j.confirmFaults()
 	switch variable := cmp.Or(j.explorer.result.Unset, j.explorer.result.Assigned); {

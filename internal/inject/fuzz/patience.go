@@ -15,7 +15,7 @@ const (
 
 // progress holds what had been spent at the latest gain of each kind.
 type progress struct {
-	// gained is for an objective or a new side, and caught for a mutant.
+	// gained is for an objective, a new side or a new fault, and caught for a mutant.
 	gained, caught work
 	// novel is for any feature that no run had before.
 	novel work
@@ -26,7 +26,9 @@ func (h *fuzzer) goesOn(req *Request) bool {
 	scaled := func(w work) work { return w * work(max(req.Effort, 1)) / work(max(req.Slowdown, 1)) }
 	size := work(max(req.Size, 1))
 	var patience, reached work
-	if h.faults != nil {
+	if h.faults != nil && req.Insists {
+		patience = forUnreached * (3 + size) / 4
+	} else if h.faults != nil {
 		patience = forFaults
 	}
 	for _, o := range h.objectives {

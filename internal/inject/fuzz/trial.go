@@ -101,7 +101,9 @@ func (h *fuzzer) noteFault() {
 		kind += strconv.Itoa(int(t.reached[len(t.reached)-1].Site))
 	}
 	if known := h.faults[kind]; known == nil && len(h.faults) < maxFaults || known != nil && t.weight < known.weight {
-		h.faults[kind] = t.keep()
+		if h.faults[kind] = t.keep(); known == nil {
+			h.progress.gained = h.spent
+		}
 	}
 }
 

@@ -6,7 +6,7 @@ import "github.com/fencepost-go/fencepost/internal/reason"
 const (
 	// forPaths is for a function whose shifts are all caught.
 	forPaths = 200_000
-	// forUnreached is for a shift whose border no run has come to, and forReached for the others.
+	// forUnreached is for faults, or a shift whose border no run has come to. forReached is for the others.
 	forUnreached, forReached = 500_000, 1_000_000
 	// mostPatience holds whatever is open.
 	mostPatience = budget / 4
@@ -34,7 +34,7 @@ func (e *explorer) worthGoingOn() bool {
 	case idle < patience, idle < 2*patience && since(e.progress.nearer) < forPaths:
 		return true
 	case !e.Hasty && e.paths.Partial == reason.None:
-		if toClose := nodeGrowth * int64(e.paths.open) * since(0) / max(e.progress.served, 1); idle+toClose < mostPatience {
+		if toClose := nodeGrowth * int64(e.paths.open) * since(0) / max(e.progress.served, 1); e.ForFaults || idle+toClose < mostPatience {
 			return true
 		}
 	}
@@ -42,7 +42,7 @@ func (e *explorer) worthGoingOn() bool {
 }
 
 func (e *explorer) patience() int64 {
-	if e.uncaught == 0 {
+	if e.uncaught == 0 && !e.ForFaults {
 		return forPaths
 	}
 	base := int64(forUnreached)
