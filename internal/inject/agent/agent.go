@@ -142,7 +142,7 @@ func answer(target *fuzz.Target, watcher *watcher, request *protocol.Request) pr
 
 // stuckAfter is how long one run of the fuzzer may take. Nothing ticks in another package's
 // loop, so only the clock can end that. It is far beyond what any run with fuel needs.
-const stuckAfter = 2 * time.Second
+const stuckAfter, stuckLooks = 2 * time.Second, 8
 
 // fuzzUntilStuck returns what has been found when the search ends or gets stuck. The parent then ends
 // the process.
@@ -150,15 +150,17 @@ func fuzzUntilStuck(target *fuzz.Target, request *fuzz.Request) protocol.Reply {
 	run, findings := target.PrepareFuzz(*request)
 	ended, runs := make(chan bool, 1), &target.Subject.(*subject).runs
 	go func() { ended <- finishes(run) }()
-	for before := int64(-1); before != runs.Load(); {
-		before = runs.Load()
+	for before, still := int64(-1), 0; still < stuckLooks; still++ {
+		if now := runs.Load(); now != before {
+			before, still = now, 0
+		}
 		select {
 		case returned := <-ended:
 			if !returned {
 				runtime.Goexit()
 			}
 			return protocol.Reply{Found: findings()}
-		case <-time.After(stuckAfter):
+		case <-time.After(stuckAfter / stuckLooks):
 		}
 	}
 	return protocol.Reply{Found: findings(), Stuck: true}

@@ -27,7 +27,7 @@ func (h *fuzzer) goesOn(req *Request) bool {
 	size := work(max(req.Size, 1))
 	var patience, reached work
 	if h.faults != nil && req.Insists {
-		patience = forUnreached * (3 + size) / 4
+		patience = forSides * (1 + size) / 2
 	} else if h.faults != nil {
 		patience = forFaults
 	}

@@ -14,7 +14,7 @@ type Request struct {
 	// Seeds are inputs to start from. There may be none.
 	Seeds [][]value.Value
 	Hints Hints
-	// Insists has the sides or faults sought as patiently as mutants are.
+	// Insists says that the sides or faults are the aim of the search, which then has more patience.
 	Insists bool
 	// Size is how many functions' worth of code the Subject runs, as a story does. Zero stands for 1.
 	Size int

@@ -5,8 +5,9 @@ import "github.com/fencepost-go/fencepost/internal/reason"
 // The work that may pass with nothing new in the package itself depends on what there is to gain.
 const (
 	// forPaths is for a function whose shifts are all caught.
-	forPaths = 200_000
-	// forUnreached is for faults, or a shift whose border no run has come to. forReached is for the others.
+	forPaths  = 200_000
+	forFaults = 250_000
+	// forUnreached is for a shift whose border no run has come to, and forReached for the others.
 	forUnreached, forReached = 500_000, 1_000_000
 	// mostPatience holds whatever is open.
 	mostPatience = budget / 4
@@ -33,27 +34,33 @@ func (e *explorer) worthGoingOn() bool {
 		return false
 	case idle < patience, idle < 2*patience && since(e.progress.nearer) < forPaths:
 		return true
-	case !e.Hasty && e.paths.Partial == reason.None:
-		if toClose := nodeGrowth * int64(e.paths.open) * since(0) / max(e.progress.served, 1); e.ForFaults || idle+toClose < mostPatience {
-			return true
-		}
+	case !e.Hasty && e.paths.Partial == reason.None && (e.ForFaults || idle+e.costToClose() < mostPatience):
+		return true
 	}
 	return e.frontier.hasUntried()
 }
 
+// costToClose guesses the work that the open nodes will take, with those that they lead to.
+func (e *explorer) costToClose() int64 {
+	return nodeGrowth * int64(e.paths.open) * e.spent / e.effort / max(e.progress.served, 1)
+}
+
 func (e *explorer) patience() int64 {
-	if e.uncaught == 0 && !e.ForFaults {
+	sized := func(patience int64) int64 { return patience * int64(3+max(e.Size, 1)) / 4 }
+	switch {
+	case e.ForFaults:
+		return sized(forFaults)
+	case e.uncaught == 0:
 		return forPaths
+	case e.Hasty:
+		return forUnreached
 	}
 	base := int64(forUnreached)
-	if e.Hasty {
-		return base
-	}
 	for site := range e.goals {
 		if e.result.Reached[site] && e.isOpen(site) {
 			base = forReached
 		}
 	}
 	// Where catches have been slow to come, so will the next one be.
-	return base*int64(3+max(e.Size, 1))/4 + e.progress.caught/e.effort
+	return sized(base) + e.progress.caught/e.effort
 }
