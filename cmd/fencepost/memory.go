@@ -11,9 +11,10 @@ import (
 const (
 	// A search makes much garbage and keeps little, so a small heap is given room between
 	// collections. A short run gets the least, since fresh memory costs more than it saves there.
-	leastRoom, mostRoom = 64 << 20, 256 << 20
-	// memoryAim keeps the process under 1 GB, for as long as what it needs leaves room.
-	memoryAim = 900 << 20
+	leastRoom, mostRoom = 64 << 20, 192 << 20
+	// memoryAim keeps a run under 1 GB with the compiler and the linker, for as long as what it
+	// needs leaves room.
+	memoryAim = 620 << 20
 )
 
 // paceCollector never returns. It raises the limit with the live heap, since a fixed one
@@ -28,7 +29,8 @@ func paceCollector() {
 			debug.SetGCPercent(int(max(100, 100*room/live)))
 		}
 		if os.Getenv("GOMEMLIMIT") == "" {
-			debug.SetMemoryLimit(leastRoom + max(memoryAim, (live-leastRoom)*3/2))
+			// Up to half of the margin goes to the gaps that loading leaves.
+			debug.SetMemoryLimit(leastRoom + max(memoryAim, (live-leastRoom)*9/5))
 		}
 		runtime.KeepAlive(ballast)
 	}

@@ -16,8 +16,8 @@ import (
 // A wave is loaded, worked on and let go before the next, so that memory does not grow with the
 // module. Each pays again for the code that it imports, so one holds a service of ordinary size.
 const (
-	maxWavePackages = 128
-	maxWaveBytes    = 2 << 20
+	maxWavePackages = 96
+	maxWaveBytes    = 1536 << 10
 )
 
 // mayHaveWaves reports whether the packages are worth listing for that alone.

@@ -5,12 +5,14 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"os"
 	"sync"
 )
 
 // sourceFile is one file of a package that has source.
 type sourceFile struct {
 	token   *token.File
+	// content is nil for a file that cannot change, which is read again.
 	content []byte
 	// syntax is whole in a root, and elsewhere what trimOutline leaves.
 	syntax *ast.File
@@ -22,6 +24,17 @@ type sourceFile struct {
 	mu           sync.Mutex
 	whole        *whole
 	declarations map[types.Object]*declaration
+}
+
+func (f *sourceFile) text() []byte {
+	if f.content != nil {
+		return f.content
+	}
+	content, err := os.ReadFile(f.token.Name())
+	if err != nil || len(content) != f.token.Size() {
+		panic(f.token.Name() + " has changed during the run")
+	}
+	return content
 }
 
 // whole is a file with all its bodies, and their types.
@@ -107,7 +120,7 @@ func (c *checker) readWhole(u *pending, f *sourceFile, wanted token.Pos) *whole 
 		}
 	}
 	var info *types.Info
-	syntax, err := parseAgain(f.token, blanked(f.content, unread))
+	syntax, err := parseAgain(f.token, blanked(f.text(), unread))
 	if err == nil {
 		info = infoFor(syntax)
 		err = c.checkAgain(c.config(u), u.types, syntax, f.objects, info)

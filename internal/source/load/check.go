@@ -224,6 +224,9 @@ func (c *checker) parse(u *pending) (err error) {
 			return err
 		}
 		f.token, u.files = c.fset.File(f.syntax.FileStart), append(u.files, f)
+		if !u.root && (u.meta.Module == nil || c.env.IsInModCache(path)) && c.overlay[path] == nil {
+			f.content = nil
+		}
 	}
 	return nil
 }

@@ -39,7 +39,7 @@ func (u *pending) spellsStart() bool {
 	for _, name := range library.Starts.Names() {
 		words = append(words, name[strings.LastIndex(name, ".")+1:])
 	}
-	return slices.ContainsFunc(u.files, func(f *sourceFile) bool { return hasWord(f.content, words) })
+	return slices.ContainsFunc(u.files, func(f *sourceFile) bool { return hasWord(f.text(), words) })
 }
 
 // startUp returns a package's initialised variables and init functions.

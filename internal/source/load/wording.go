@@ -114,7 +114,7 @@ var libraryPhrases sync.Map
 func (u *pending) findWordPairs() map[wordPair]bool {
 	pairs := map[wordPair]bool{}
 	for _, f := range u.files {
-		for text := range textsIn(f.content) {
+		for text := range textsIn(f.text()) {
 			for _, pair := range wordPairs(gap.ReplaceAllString(text, "|")) {
 				pairs[pair] = true
 			}
