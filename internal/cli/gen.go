@@ -81,6 +81,7 @@ func generate(opts gen.Options, style report.Style) analysis {
 		Deliver:  func(p *gen.Proposal, warn func(string)) (report.Analysis, error) { return p.Apply(style, warn) },
 		Next:     (*gen.Proposal).Next,
 		Suits:    func(p *gen.Proposal) bool { return p.Suits(opts) },
+		RanMore:  func(p *gen.Proposal) bool { return p.RanStored },
 		IsLinked: opts.IsLinked,
 	}
 	return func(ctx context.Context, shared batch.Options) error {

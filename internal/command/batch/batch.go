@@ -54,6 +54,8 @@ type Task[T any] struct {
 	Next func(findings *T) *T
 	// Suits, which is optional, reports whether cached findings are those for this run's flags.
 	Suits func(findings *T) bool
+	// RanMore, which is optional, reports whether findings rest on runs that the reach.Log was not told of.
+	RanMore func(findings *T) bool
 	// IsLinked, which is optional, picks by their folders the packages whose results depend on
 	// each other's. They are given to Work in one scope, and are not cached.
 	IsLinked func(dir string) bool

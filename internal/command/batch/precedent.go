@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"slices"
 
 	"golang.org/x/tools/go/packages"
 
@@ -63,7 +64,7 @@ func findCandidate[T any](c *resultCache, pkg *packages.Package) *candidate[T] {
 func (r *run[T]) spare(ctx context.Context, unknown []*packages.Package) (left []*packages.Package, s *scope.Scope, err error) {
 	candidates := map[*packages.Package]*candidate[T]{}
 	for _, pkg := range unknown {
-		if found := findCandidate[T](r.cached, pkg); found != nil && r.accepts(pkg, found.entry) {
+		if found := findCandidate[T](r.cached, pkg); found != nil && r.accepts(pkg, found.entry) && (r.RanMore == nil || !r.RanMore(found.Findings)) {
 			candidates[pkg], r.cached.sound[pkg] = found, true
 		} else {
 			left = append(left, pkg)
@@ -103,21 +104,27 @@ type silence struct{ scope.Progress }
 
 func (silence) Warn(string) {}
 
-// storePrecedents points to the entries that the run has stored. The scope may be nil.
+// storePrecedents points to the entries that the run has stored. One that needs a face which neither
+// the cache nor the scope has is left for a later call. The scope may be nil.
 func (c *resultCache) storePrecedents(ctx context.Context, s *scope.Scope) {
 	if c == nil || len(c.stored) == 0 {
 		return
 	}
-	faces, now := c.newFaces(s), c.sources.Afresh()
-	for _, e := range c.stored {
+	faces := c.newFaces(s)
+	c.stored = slices.DeleteFunc(c.stored, func(e storedEntry) bool {
 		if ctx.Err() != nil || scope.CutoffOf(ctx).Why() != reason.None {
-			return
+			return true
 		}
-		last := precedent{Entry: e.key(), Outline: c.outlineOf(e.pkg), Bodies: c.outlines().Bodies(e.pkg, e.ran), Faces: faces.around(e.pkg)}
-		if !last.Outline.IsZero() && !last.Faces.IsZero() && c.read(now, e.pkg).rest == e.rest {
+		last := precedent{Entry: e.key(), Faces: faces.around(e.pkg)}
+		if last.Faces.IsZero() {
+			return false
+		}
+		last.Outline, last.Bodies = c.outlineOf(e.pkg), c.outlines().Bodies(e.pkg, e.ran)
+		if !last.Outline.IsZero() && c.read(faces.now, e.pkg).rest == e.rest {
 			c.complain(cache.Put(c.entries, e.precedentKey(), &last))
 		}
-	}
+		return true
+	})
 }
 
 // addShown adds the whole of each file that some findings give a position in. Ran has all those

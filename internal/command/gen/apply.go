@@ -24,6 +24,9 @@ type Proposal struct {
 	Final bool
 	// Accepting says that it was made under --accept.
 	Accepting bool
+	// RanStored says that it rests on a run of old tests, which may have been edited to call anything.
+	// KeepsStored says that some of those stay.
+	RanStored, KeepsStored bool
 }
 
 // Suits reports whether a run with some options would propose the same. Where there is nothing to
@@ -61,7 +64,7 @@ func (p *Proposal) Next() *Proposal {
 	if !p.Final {
 		return nil
 	}
-	next := &Proposal{Report: new(*p.Report), Final: true}
+	next := &Proposal{Report: new(*p.Report), Final: true, RanStored: p.KeepsStored, KeepsStored: p.KeepsStored}
 	next.Report.Stale = nil
 	for _, edit := range p.Edits {
 		content, err := os.ReadFile(edit.Path)

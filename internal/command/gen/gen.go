@@ -96,6 +96,8 @@ func run(ctx context.Context, s *scope.Scope, opts Options, recalls bool) (*Prop
 		result.Files, result.Passed = append(result.Files, p.files...), result.Passed+p.passed
 		result.Stale, proposal.Edits = append(result.Stale, p.stale...), append(proposal.Edits, p.edits...)
 		proposal.Final = proposal.Final && p.isFinal()
+		proposal.RanStored = proposal.RanStored || p.ranStored
+		proposal.KeepsStored = proposal.KeepsStored || p.ranStored && (len(p.additions) > 0 || slices.ContainsFunc(p.targets, (*target).keepsStored))
 	}
 	return proposal, nil
 }

@@ -56,6 +56,8 @@ type plan struct {
 	fates []report.OldTest
 	// staysStale says that writing the files will not mend all that is stale.
 	staysStale bool
+	// ranStored says that some tests were run as they are on disk, or with what the user had added.
+	ranStored bool
 }
 
 // target is a function to test.
@@ -224,6 +226,8 @@ func (t *target) withdraw(status report.Status, why reason.Reason) {
 }
 
 func (t *target) hasTest() bool { return t.test != nil || t.memory != nil && t.memory.Test != nil }
+
+func (t *target) keepsStored() bool { return t.merged != nil || t.old != nil && !t.settled }
 
 func (t *target) home() string { return testfile.PathFor(t.File.Path) }
 

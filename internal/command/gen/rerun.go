@@ -13,7 +13,6 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/native/transient"
-	"github.com/fencepost-go/fencepost/internal/source/reach"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
@@ -57,8 +56,7 @@ func (p *plan) runStored(ctx context.Context, reruns []*rerun) (others []runner.
 		if err != nil || len(spec.Files) == 0 {
 			return nil, err
 		}
-		// An old test may have been edited to call anything.
-		reach.LogOf(ctx).Add(nil)
+		p.ranStored = true
 		failures, err := runner.RunTests(ctx, p.Scratch, spec)
 		if refused, ok := errors.AsType[*runner.BuildError](err); ok {
 			if p.blame(refused, spec.Files, reruns) {
