@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/fencepost-go/fencepost/internal/command/cache"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -59,7 +60,7 @@ func (l *listing) relate() {
 		isRoot[root] = true
 	}
 	for _, root := range l.roots {
-		for pkg := range packages.Postorder([]*packages.Package{root}) {
+		for _, pkg := range cache.Closure(root) {
 			if isRoot[pkg] && pkg != root {
 				l.below[root] = append(l.below[root], pkg)
 			}

@@ -24,8 +24,9 @@ import (
 // first asked, and any goroutine may ask.
 type Outlines struct {
 	// owners gives the package of each of the module's files.
-	owners map[string]*packages.Package
-	own    map[*packages.Package]func() *outline
+	owners   map[string]*packages.Package
+	own      map[*packages.Package]func() *outline
+	closures map[*packages.Package]func() []*packages.Package
 
 	mu      sync.Mutex
 	sources *Sources
@@ -46,11 +47,12 @@ type outline struct {
 func NewOutlines(sources *Sources, roots []*packages.Package) *Outlines {
 	o := &Outlines{
 		owners: map[string]*packages.Package{}, own: map[*packages.Package]func() *outline{},
-		sources: sources.Afresh(), whole: map[*packages.Package]Key{},
+		closures: map[*packages.Package]func() []*packages.Package{}, sources: sources.Afresh(), whole: map[*packages.Package]Key{},
 	}
 	for pkg := range packages.Postorder(roots) {
 		if IsOwn(pkg) {
 			o.own[pkg] = sync.OnceValue(func() *outline { return readOutline(sources, pkg) })
+			o.closures[pkg] = sync.OnceValue(func() []*packages.Package { return Closure(pkg) })
 			for _, path := range pkg.GoFiles {
 				o.owners[path] = pkg
 			}
@@ -67,7 +69,7 @@ func IsOwn(pkg *packages.Package) bool { return pkg.Module != nil && pkg.Module.
 func (o *Outlines) Package(pkg *packages.Package) Key {
 	var reading sync.WaitGroup
 	var standard []string
-	for below := range packages.Postorder([]*packages.Package{pkg}) {
+	for _, below := range o.closures[pkg]() {
 		if read := o.own[below]; read != nil {
 			reading.Go(func() { read() })
 		} else if below.Module == nil {
@@ -75,10 +77,23 @@ func (o *Outlines) Package(pkg *packages.Package) Key {
 		}
 	}
 	reading.Wait()
-	slices.Sort(standard)
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return KeyOf(strings.Join(standard, " "), o.withImports(pkg))
+}
+
+// Closure returns a package and all that it imports, by import path.
+func Closure(pkg *packages.Package) []*packages.Package {
+	all, seen := []*packages.Package{pkg}, map[*packages.Package]bool{pkg: true}
+	for i := 0; i < len(all); i++ {
+		for _, imported := range all[i].Imports {
+			if !seen[imported] {
+				all, seen[imported] = append(all, imported), true
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
+	return all
 }
 
 // withImports does not say which package imports a standard one, since an edit to a body often
@@ -119,7 +134,7 @@ func (o *Outlines) Bodies(pkg *packages.Package, set *reach.Set) Key {
 		}
 	}
 	has := make([]bool, len(set.Words))
-	for below := range packages.Postorder([]*packages.Package{pkg}) {
+	for _, below := range o.closures[pkg]() {
 		for i := 0; IsOwn(below) && i < len(has); i++ {
 			has[i] = has[i] || o.own[below]().hasWords(set.Words[i])
 		}
