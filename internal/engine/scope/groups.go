@@ -19,6 +19,8 @@ const (
 	maxBand = 4 * maxGroup
 	// firstHurried is the size of the first group where time may run out. Each is twice the last.
 	firstHurried = 2
+	// lightWeight is about what any test binary has. Package net/http has nearly twice as much.
+	lightWeight = 100
 )
 
 // EachPackage calls work with the index of each of the Packages, a few at a time.
@@ -65,16 +67,25 @@ func groupsOf(packages []*load.Package, isHurried bool) (groups [][]int) {
 		order[i] = i
 	}
 	if isHurried {
-		for size := firstHurried; len(order) > 0; size = min(2*size, maxGroup) {
-			size = min(size, len(order))
-			groups, order = append(groups, order[:size]), order[size:]
-		}
-		return groups
+		return hurriedGroups(packages, order)
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(packages[a].Sources), len(packages[b].Sources)) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(packages[a].Weight, packages[b].Weight) })
 	for _, band := range cutEvenly(order, maxBand) {
 		slices.Sort(band)
 		groups = append(groups, cutEvenly(band, maxGroup)...)
+	}
+	return groups
+}
+
+// hurriedGroups keeps to an order, but begins with packages that import little. Those can be
+// finished even where the go command has yet to compile the standard library for the probes.
+func hurriedGroups(packages []*load.Package, order []int) (groups [][]int) {
+	light := slices.DeleteFunc(slices.Clone(order), func(i int) bool { return packages[i].Weight > lightWeight })
+	light = light[:min(len(light), firstHurried)]
+	order = append(light, slices.DeleteFunc(order, func(i int) bool { return slices.Contains(light, i) })...)
+	for size := firstHurried; len(order) > 0; size = min(2*size, maxGroup) {
+		size = min(size, len(order))
+		groups, order = append(groups, order[:size]), order[size:]
 	}
 	return groups
 }

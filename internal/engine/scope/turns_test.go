@@ -60,11 +60,11 @@ func TestGroupsKeepToBands(t *testing.T) {
 	// Each imports all that follow it.
 	packages := make([]*load.Package, maxBand+2)
 	for i := range packages {
-		packages[i] = &load.Package{Sources: make([]string, len(packages)-i)}
+		packages[i] = &load.Package{Weight: len(packages) - i}
 	}
 	for isHurried, want := range map[bool]string{
 		false: "65-85 86-107 108-129 0-20 21-42 43-64 ",
-		true:  "0-1 2-5 6-13 14-29 30-61 62-93 94-125 126-129 ",
+		true:  "30-31 0-3 4-11 12-27 28-61 62-93 94-125 126-129 ",
 	} {
 		got := ""
 		for _, group := range groupsOf(packages, isHurried) {

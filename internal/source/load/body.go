@@ -11,7 +11,7 @@ import (
 
 // sourceFile is one file of a package that has source.
 type sourceFile struct {
-	token   *token.File
+	token *token.File
 	// content is nil for a file that cannot change, which is read again.
 	content []byte
 	// syntax is whole in a root, and elsewhere what trimOutline leaves.

@@ -87,10 +87,8 @@ func (c *checker) describe(u *pending, chosen map[string][]string) (*Package, er
 		ModulePath: meta.Module.Path, ModuleDir: meta.Module.Dir, GoVersion: meta.Module.GoVersion,
 		wording: c.wording(u), outside: map[types.Object]bool{}, setUp: map[types.Object]bool{},
 	}
-	for below := range packages.Postorder([]*packages.Package{meta}) {
-		if below.Module != nil {
-			pkg.Sources = append(pkg.Sources, below.Dir)
-		}
+	for range packages.Postorder([]*packages.Package{meta}) {
+		pkg.Weight++
 	}
 	if !pkg.Cgo {
 		pkg.Types, pkg.Info = u.types, u.info

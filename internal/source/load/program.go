@@ -60,8 +60,8 @@ type Program struct {
 type Package struct {
 	Path, Name, Dir       string
 	ModulePath, ModuleDir string
-	// Sources holds Dir, and the folders of all that it imports from outside the standard library.
-	Sources []string
+	// Weight counts the packages that are compiled for it, so it is more than that of any import.
+	Weight int
 	// GoVersion is the module's language version, such as "1.22".
 	GoVersion string
 	// Cgo marks a package that has Files, Funcs and Sites, but no types or SSA.
