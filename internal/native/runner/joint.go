@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/debuglog"
@@ -99,7 +100,21 @@ func (j *joint) build(ctx context.Context, parts []*part) {
 	}
 }
 
+// largeLink is the number of packages from which a link takes hundreds of megabytes.
+const largeLink = 200
+
+// largeLinks has a slot for each that may run at once.
+var largeLinks = make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/4))
+
 func link(ctx context.Context, b testBuild, scratch, binary string, parts []*part) error {
+	if slices.ContainsFunc(parts, func(p *part) bool { return len(p.needs) >= largeLink }) {
+		select {
+		case largeLinks <- struct{}{}:
+			defer func() { <-largeLinks }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 	defer debuglog.Phase(ctx, fmt.Sprintf("link of %d", len(parts)))()
 	b.files = maps.Clone(b.files)
 	hub, err := addHub(&b, parts)
