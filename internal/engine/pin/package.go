@@ -8,6 +8,8 @@ import (
 	"go/types"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/fencepost-go/fencepost/internal/debuglog"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
@@ -28,6 +30,7 @@ type packageState struct {
 	pkg *load.Package
 	// binary makes the native build, or waits for it.
 	binary    func() (*runner.Binary, error)
+	isBuilt   atomic.Bool
 	constants map[*types.Var]bool
 	// testSyntax holds the user's own tests, whose literals are hints.
 	testSyntax []*ast.File
@@ -65,12 +68,12 @@ func Each(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Tar
 		return yes
 	}
 	w := newPackageState(search, s, pkg, targets, runnable)
-	// No job holds a core, or spends its time limit, while the package compiles.
-	binary, err := w.binary()
-	if err == nil {
-		defer binary.Remove()
+	// A lone package explores while it compiles, unless that would stretch a short time limit.
+	// One of a group leaves the cores to the others.
+	if runner.InGroup(ctx) || s.Timeout < 10*time.Second {
+		_, _ = w.binary()
+		scope.AwaitTurn(search)
 	}
-	scope.AwaitTurn(search)
 	var group sync.WaitGroup
 	for built, i := range runnable {
 		s.Cores <- struct{}{}
@@ -86,7 +89,9 @@ func Each(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Tar
 	}
 	group.Wait()
 	// A job that never asked for the build has not been held to the compiled code.
-	if err != nil {
+	if binary, err := w.binary(); err == nil {
+		binary.Remove()
+	} else {
 		transient.Note(ctx)
 		for _, i := range runnable {
 			if !givesUp(targets[i]) {
@@ -122,6 +127,7 @@ func newPackageState(ctx context.Context, s *scope.Scope, pkg *load.Package, tar
 	w.binary = sync.OnceValues(func() (*runner.Binary, error) {
 		ctx, end := debuglog.Task(ctx, "probes of "+pkg.Path)
 		defer end()
+		defer w.isBuilt.Store(true)
 		return runner.Build(ctx, s.Scratch, spec)
 	})
 	return w
@@ -137,7 +143,7 @@ func (w *packageState) run(ctx context.Context, t *Target, built int, work func(
 	}()
 	ctx, end := debuglog.Task(ctx, w.pkg.Name+"."+t.Name)
 	defer end()
-	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
+	ctx, cancel := w.withTimeout(ctx)
 	defer cancel()
 	machine := w.takeMachine()
 	j := newJob(ctx, w, t, machine, built)
@@ -150,7 +156,7 @@ func (w *packageState) run(ctx context.Context, t *Target, built int, work func(
 	}
 	switch err := j.Err(); {
 	case err == nil:
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+	case errors.Is(context.Cause(ctx), context.DeadlineExceeded):
 		t.Entry.Stop(report.Partial, reason.Timeout)
 		w.Progress.Warn(fmt.Sprintf("%s: %s took longer than --timeout %v", t.Entry.Position, t.Name, w.Timeout))
 	default:
@@ -160,6 +166,23 @@ func (w *packageState) run(ctx context.Context, t *Target, built int, work func(
 			t.Entry.Stop(report.Error, why)
 		}
 	}
+}
+
+// withTimeout starts the native build, if need be, and counts a job's time from the end of that.
+func (w *packageState) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if w.isBuilt.Load() {
+		return context.WithTimeout(ctx, w.Timeout)
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		_, _ = w.binary()
+		select {
+		case <-time.After(w.Timeout):
+			cancel(context.DeadlineExceeded)
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, func() { cancel(nil) }
 }
 
 func (w *packageState) takeMachine() *interp.Machine {
