@@ -95,6 +95,8 @@ func generate(opts gen.Options, style report.Style) analysis {
 				return task.Deliver(proposal, s.Progress.Warn)
 			})
 		}
+		// This reads the whole module, which it can do while the packages are listed.
+		go opts.Orphans.Around(shared.Dir)
 		// A test that seems left over may belong to a package that was not reached.
 		if err := batch.Each(ctx, shared, task); err != nil || shared.Shard > 1 || !shared.Results.IsWhole() {
 			return err

@@ -191,6 +191,7 @@ func (r *run[T]) finish(ctx context.Context, s *scope.Scope, others int) error {
 	if err := r.analyse(ctx, s, others); err != nil {
 		return err
 	}
+	r.cached.storeUses(s)
 	r.cached.storePrecedents(ctx, s)
 	return nil
 }

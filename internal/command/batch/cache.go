@@ -75,7 +75,7 @@ func openCache(l *listing, env cache.Environment, settings cache.Settings, flags
 		listing: l, entries: entries, sources: cache.NewSources(env), run: run,
 		before: map[string]inputs{}, tests: map[string][]*packages.Package{}, helped: map[*packages.Package]bool{},
 	}
-	c.outlines = sync.OnceValue(func() *cache.Outlines { return cache.NewOutlines(c.sources, l.roots) })
+	l.cache, c.outlines = c, sync.OnceValue(func() *cache.Outlines { return cache.NewOutlines(c.sources, l.roots) })
 	return c
 }
 

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/packages"
 
@@ -30,6 +31,8 @@ type listing struct {
 	suspect map[string]load.BrokenPackage
 	// sound holds the roots that the cache shows to load, if what they import does.
 	sound map[*packages.Package]bool
+	// cache is nil where nothing is cached.
+	cache *resultCache
 }
 
 // list returns nil if a pattern is amiss, and leaves it to a full load to say what.
@@ -69,8 +72,14 @@ func (l *listing) relate() {
 			l.users[pkg] = append(l.users[pkg], root)
 		}
 	}
+	var parsing sync.WaitGroup
+	isGeneric := make([]bool, len(l.roots))
+	for i, root := range l.roots {
+		parsing.Go(func() { isGeneric[i] = l.users[root] != nil && slices.ContainsFunc(root.GoFiles, declaresGeneric) })
+	}
+	parsing.Wait()
 	maps.DeleteFunc(l.users, func(pkg *packages.Package, _ []*packages.Package) bool {
-		return !isRoot[pkg] || !slices.ContainsFunc(pkg.GoFiles, declaresGeneric)
+		return !isRoot[pkg] || !isGeneric[slices.Index(l.roots, pkg)]
 	})
 }
 
@@ -108,11 +117,12 @@ func (l *listing) open(ctx context.Context, wanted []*packages.Package) (*scope.
 	for _, root := range wanted {
 		loaded[root.PkgPath], isWanted[root.PkgPath] = root, true
 		for _, companion := range l.companions(root) {
-			if !l.sound[companion] || slices.Contains(l.users[root], companion) {
+			if !l.sound[companion] {
 				loaded[companion.PkgPath] = companion
 			}
 		}
 	}
+	opts.Uses = l.cache.recallUses(wanted, l.users, loaded)
 	opts.Works = func(path string) bool { return isWanted[path] || !l.sound[loaded[path]] }
 	if len(loaded) < len(l.roots) {
 		opts.Patterns = nil

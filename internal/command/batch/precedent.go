@@ -87,7 +87,7 @@ func (r *run[T]) spare(ctx context.Context, unknown []*packages.Package) (left [
 		switch found := candidates[pkg]; {
 		case found == nil || err != nil:
 		case faces.around(pkg) != found.faces:
-			left = append(left, pkg)
+			left, r.cached.sound[pkg] = append(left, pkg), false
 		default:
 			store(r.cached, pkg.PkgPath, found.entry, false)
 			err = r.deliver(found.entry, true, pkg.PkgPath)

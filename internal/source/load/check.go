@@ -106,6 +106,7 @@ type checker struct {
 	named      []*packages.Package
 	comparison *Comparison
 	asked      *regexp.Regexp
+	uses       map[string][]Use
 	asUsed     bool
 	overlay    Overlay
 	memo       *needs.Memo

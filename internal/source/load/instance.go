@@ -26,6 +26,12 @@ type instantiator struct {
 	uses map[string][][]string
 }
 
+// Use is a list of type arguments that some package, the User, gives to a generic function or type.
+type Use struct {
+	User, Generic string
+	Args          []string
+}
+
 // newInstantiator gathers uses: those in generated tests come first, so that a test
 // keeps its types whichever packages are named. The package's own come next, and then those of its
 // importers among the named. Under asUsed those in tests come last, since they may have been guesses.
@@ -43,25 +49,31 @@ func (c *checker) newInstantiator(u *pending, pkg *Package) *instantiator {
 	} else {
 		addTests()
 	}
+	var own []Use
 	for _, f := range u.files {
-		in.addUses(f.syntax, u.info)
+		own = append(own, in.usesIn(pkg.Path, f.syntax, u.info)...)
 	}
+	pkg.Uses = slices.Clone(c.uses[pkg.Path])
 	for _, meta := range c.named {
 		user := c.pending[meta.PkgPath]
 		for i := 0; user.fromSource && meta.Imports[pkg.Path] != nil && i < len(user.files); i++ {
 			if f := user.files[i]; user.root {
-				in.addUses(f.syntax, user.info)
+				pkg.Uses = append(pkg.Uses, in.usesIn(meta.PkgPath, f.syntax, user.info)...)
 			} else if slices.ContainsFunc(f.syntax.Imports, func(spec *ast.ImportSpec) bool { return strings.Trim(spec.Path.Value, "`\"") == pkg.Path }) {
 				// It is not kept, since a module's helpers may be imported by all of it.
 				w := c.readWhole(user, f, token.NoPos)
-				in.addUses(w.syntax, w.info)
+				pkg.Uses = append(pkg.Uses, in.usesIn(meta.PkgPath, w.syntax, w.info)...)
 			}
 		}
+	}
+	slices.SortStableFunc(pkg.Uses, func(a, b Use) int { return strings.Compare(a.User, b.User) })
+	for _, use := range slices.Concat(own, pkg.Uses) {
+		in.uses[use.Generic] = append(in.uses[use.Generic], use.Args)
 	}
 	return in
 }
 
-func (in *instantiator) addUses(file *ast.File, info *types.Info) {
+func (in *instantiator) usesIn(user string, file *ast.File, info *types.Info) (uses []Use) {
 	for node := range ast.Preorder(file) {
 		ident, _ := node.(*ast.Ident)
 		instance, isInstance := info.Instances[ident]
@@ -70,9 +82,12 @@ func (in *instantiator) addUses(file *ast.File, info *types.Info) {
 			if fn, ok := generic.(*types.Func); ok {
 				name = nameOf(fn)
 			}
-			in.addUse(name, instance.TypeArgs)
+			if args := in.spell(instance.TypeArgs); args != nil {
+				uses = append(uses, Use{user, name, args})
+			}
 		}
 	}
+	return uses
 }
 
 func (in *instantiator) addWritten(path string) {
@@ -112,17 +127,17 @@ func (in *instantiator) writtenName(test ast.Decl, generic ast.Expr) string {
 	return ""
 }
 
-func (in *instantiator) addUse(name string, list *types.TypeList) {
-	var args []string
+// spell returns nil where the package could not write some type arguments.
+func (in *instantiator) spell(list *types.TypeList) (args []string) {
 	for t := range list.Types() {
 		// A type parameter or a local type could bear the name of another type here.
 		text := in.text(t)
 		if again, err := types.Eval(in.fset, in.pkg.Types, token.NoPos, text); err != nil || !again.IsType() || !types.Identical(again.Type, t) {
-			return
+			return nil
 		}
 		args = append(args, text)
 	}
-	in.uses[name] = append(in.uses[name], args)
+	return args
 }
 
 func (in *instantiator) text(t types.Type) string {

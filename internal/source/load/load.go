@@ -32,6 +32,8 @@ type Config struct {
 	// Works, which may be nil, picks the Packages by import path. The others that the patterns name
 	// only supply type arguments, and cost no more than dependencies.
 	Works func(path string) bool
+	// Uses holds, by import path, the Package.Uses of importers that the patterns leave out.
+	Uses map[string][]Use
 	// Asked, which may be nil, matches the only functions that are needed.
 	Asked *regexp.Regexp
 	// AsUsed gives generic functions the type arguments of their callers, before those of their tests.
@@ -71,7 +73,7 @@ func Packages(ctx context.Context, cfg Config) (*Program, error) {
 	c.asUsed = cfg.AsUsed
 	c.tags, c.asked, c.comparison, c.overlay = cfg.Tags, cfg.Asked, cfg.Comparison, cfg.overlay()
 	c.env, c.sizes = cfg.env, types.SizesFor("gc", cfg.env.Arch)
-	c.named = roots
+	c.named, c.uses = roots, cfg.Uses
 	if cfg.Works != nil {
 		roots = slices.DeleteFunc(slices.Clone(roots), func(pkg *packages.Package) bool { return !cfg.Works(pkg.PkgPath) })
 	}

@@ -80,6 +80,8 @@ type Package struct {
 	// Hooks begins the names in StoryFile, and Stubs are the types that it declares for tests.
 	Hooks string
 	Stubs []*story.Stub
+	// Uses are the type arguments that its importers supply, if it has a generic function.
+	Uses []Use
 	// Helpers are the user's test files that hold a set-up or a provider, and what those need.
 	Helpers []string
 	// Reference is the function that a Comparison names, if it is here or in the Helpers.
