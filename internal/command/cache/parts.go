@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"sync"
 
 	"golang.org/x/tools/go/packages"
@@ -45,6 +46,12 @@ func WithParts(ctx context.Context, store *Store, outlines *Outlines, pkg *packa
 func PartsOf(ctx context.Context) *Parts {
 	p, _ := ctx.Value(partsKey{}).(*Parts)
 	return p
+}
+
+// Version names the present bodies of some functions. Premises that hold it keep a finding for
+// each version, so that to undo an edit costs nothing.
+func (p *Parts) Version(funcs *reach.Set) string {
+	return fmt.Sprintf("%x", p.outlines.Bodies(p.pkg, funcs))
 }
 
 // Recall returns what was kept under some premises, or nil if that may not hold any more. What

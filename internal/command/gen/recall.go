@@ -43,7 +43,11 @@ func (p *plan) recall(ctx context.Context, settles bool) {
 		if !isPlain || !t.Runnable() || t.isLeftOut || t.TakesState() {
 			continue
 		}
-		if t.premises = premisesOf(t.Target); !settles {
+		var members reach.Set
+		for _, fn := range t.Unit.Members() {
+			members.Add(fn.File.Path, fn.Decl.Name.Name)
+		}
+		if t.premises = premisesOf(t.Target) + parts.Version(&members); !settles {
 			continue
 		}
 		if t.memory = cache.Recall[memory](ctx, parts, t.premises+t.oldText()); t.memory == nil {
