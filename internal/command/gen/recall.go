@@ -34,7 +34,7 @@ type anchor struct{ File, Decl, Offset int }
 // to settle them, it only notes their premises.
 func (p *plan) recall(ctx context.Context, settles bool) {
 	parts := cache.PartsOf(ctx)
-	if parts == nil || len(p.targets) == 0 || p.pkg.Cgo || p.Pictures || p.hasExtraCode() {
+	if parts == nil || len(p.targets) == 0 || p.pkg.Cgo || p.Pictures || p.hasExtraCode() || len(p.blocked) > 0 {
 		return
 	}
 	premisesOf := pin.Premises(p.Scope, p.pkg)
