@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
@@ -22,8 +24,9 @@ type provenance struct {
 	// expected to survive being nil.
 	nilByCaller map[*term.Term]bool
 	// absent holds those for interfaces and functions, which are decided on first use.
-	absent map[*term.Term]bool
-	home   *types.Package
+	absent  map[*term.Term]bool
+	home    *types.Package
+	methods *typeutil.MethodSetCache
 	// hidden holds the variables of state that only a type's own code should set.
 	hidden map[*term.Term]bool
 	// forged says that such state is not simply that of a usable zero value.
@@ -31,7 +34,7 @@ type provenance struct {
 }
 
 func (j *FaultJudge) newProvenance() *provenance {
-	return &provenance{nilByCaller: map[*term.Term]bool{}, absent: map[*term.Term]bool{}, hidden: map[*term.Term]bool{}, home: j.Object.Pkg()}
+	return &provenance{nilByCaller: map[*term.Term]bool{}, absent: map[*term.Term]bool{}, hidden: map[*term.Term]bool{}, home: j.Object.Pkg(), methods: &j.methods}
 }
 
 // excuses reports whether a fault comes from an input that real callers do not give.
@@ -110,7 +113,7 @@ func (p *provenance) walk(t types.Type, node *input.Node, v value.Value, require
 			continue
 		}
 		field := fields.Field(i)
-		private := !field.Exported() && (constructed || keepsState(t))
+		private := !field.Exported() && (constructed || p.keepsState(t))
 		p.forged = p.forged || private && (constructed || !literal.IsZero(node.Shape.At(i), elem))
 		p.walk(field.Type(), node.At(i), elem, constructed || private || field.Embedded(), hidden || private)
 	}
@@ -118,9 +121,9 @@ func (p *provenance) walk(t types.Type, node *input.Node, v value.Value, require
 
 // keepsState reports whether a struct's unexported fields are its own business. In an
 // unexported type with no methods that change it, they are plain data.
-func keepsState(t types.Type) bool {
+func (p *provenance) keepsState(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)
-	return ok && (named.Obj().Exported() || types.NewMethodSet(types.NewPointer(named)).Len() > types.NewMethodSet(named).Len())
+	return ok && (named.Obj().Exported() || p.methods.MethodSet(types.NewPointer(named)).Len() > p.methods.MethodSet(named).Len())
 }
 
 var constructorName = regexp.MustCompile(`^(?i:new|make|open|create|build|parse|load|must)`)

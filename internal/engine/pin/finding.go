@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -53,6 +55,7 @@ type FaultJudge struct {
 	unfollowed [][]value.Value
 	// hidesFaults says that a fault was excused for resting on a type's own state.
 	hidesFaults bool
+	methods     typeutil.MethodSetCache
 }
 
 func (j *FaultJudge) known() []explore.Fault {

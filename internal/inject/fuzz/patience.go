@@ -39,7 +39,7 @@ func (h *fuzzer) goesOn(req *Request) bool {
 		case !h.met[o.site.ID] && !req.Insists:
 			patience = max(patience, forUnreached*(3+size)/4)
 		default:
-			patience, reached = max(patience, forReached*(3+size)/4), reached+1
+			patience, reached = max(patience, forReached*(7+size)/8), reached+1
 		}
 	}
 	if patience = scaled(patience + min(reached, maxReached)*perReached); reached > 0 {

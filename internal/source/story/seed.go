@@ -81,9 +81,13 @@ func (s *seeder) make(kind int) int {
 		return made
 	}
 	s.made[kind] = -1
-	for at, o := range s.operations.ops {
-		if s.made[kind] < 0 && slices.ContainsFunc(o.results, func(r result) bool { return r.role == handle && r.kind == kind }) && s.add(at) {
-			s.made[kind] = len(s.actions) - 1
+	// A parser would most likely refuse the sample, so it comes after what cannot fail.
+	for _, mayFail := range []bool{false, true} {
+		for at, o := range s.operations.ops {
+			makes := slices.ContainsFunc(o.results, func(r result) bool { return r.role == handle && r.kind == kind })
+			if s.made[kind] < 0 && makes && slices.ContainsFunc(o.results, func(r result) bool { return r.role == failure }) == mayFail && s.add(at) {
+				s.made[kind] = len(s.actions) - 1
+			}
 		}
 	}
 	for at, o := range s.operations.ops {

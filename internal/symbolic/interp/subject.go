@@ -13,6 +13,8 @@ const (
 	instructionsPerStep = 10
 	// MaxFuel is as long as an interpreted call is worth waiting for.
 	MaxFuel = 400_000
+	// leastFuel is what a search's short run gets, since calls into other packages burn fuel here too.
+	leastFuel = MaxFuel / 10
 )
 
 // Subject is a fuzz.Subject that has no side effects, whatever the function does.
@@ -32,15 +34,19 @@ type Subject struct {
 
 // Trace runs the function concretely.
 func (s *Subject) Trace(args []value.Value, mutant border.Mutant, fused bool) *Trace {
-	trace := s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Mutant: mutant, Fuel: MaxFuel, Fused: fused, Order: s.Order, Overflows: s.Overflows})
+	return s.trace(args, mutant, fused, MaxFuel)
+}
+
+func (s *Subject) trace(args []value.Value, mutant border.Mutant, fused bool, fuel int) *Trace {
+	trace := s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Mutant: mutant, Fuel: fuel, Fused: fused, Order: s.Order, Overflows: s.Overflows})
 	s.Unordered = s.Unordered || trace.Unordered
 	return trace
 }
 
-// Run implements fuzz.Subject. A call that outlasts MaxFuel is Stopped and not
+// Run implements fuzz.Subject. A call that outlasts its fuel is Stopped and not
 // Hung, since nothing is known of what it would go on to do.
-func (s *Subject) Run(args []value.Value, mutant border.Mutant, _ int) fuzz.Run {
-	s.last = s.Trace(args, mutant, false)
+func (s *Subject) Run(args []value.Value, mutant border.Mutant, fuel int) fuzz.Run {
+	s.last = s.trace(args, mutant, false, min(max(fuel*instructionsPerStep, leastFuel), MaxFuel))
 	if s.last.Outcome.End == value.Hung {
 		s.last.Outcome.End = value.Stopped
 	}
