@@ -110,6 +110,8 @@ type checker struct {
 	asUsed     bool
 	overlay    Overlay
 	memo       *needs.Memo
+	// kept holds the files that planning has looked into last.
+	kept []*sourceFile
 }
 
 func newChecker(listed []*packages.Package) *checker {

@@ -113,6 +113,10 @@ func (c *checker) isOwn(pkg *types.Package) bool {
 	return u != nil && u.isOwn()
 }
 
+// maxKept bounds the files of the module's outlines that planning keeps whole, since it may look
+// into every one.
+const maxKept = 16
+
 // finder is find, with the variables of a root's own helpers.
 func (c *checker) finder(root *pending) func(types.Object) (ast.Node, *types.Info) {
 	return func(obj types.Object) (ast.Node, *types.Info) {
@@ -121,7 +125,19 @@ func (c *checker) finder(root *pending) func(types.Object) (ast.Node, *types.Inf
 				return initializer.Rhs, root.info
 			}
 		}
+		if u := c.pending[obj.Pkg().Path()]; u != nil && u.isOutline() && u.isOwn() {
+			c.keep(u.fileAt(obj.Pos()))
+		}
 		return c.find(obj)
+	}
+}
+
+func (c *checker) keep(f *sourceFile) {
+	if f == nil || slices.Contains(c.kept, f) {
+		return
+	}
+	if c.kept = append(c.kept, f); len(c.kept) > maxKept {
+		c.kept[0].whole, c.kept = nil, c.kept[1:]
 	}
 }
 

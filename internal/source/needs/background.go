@@ -32,7 +32,7 @@ func (r *Reader) findBackground() *background {
 	source := r.Source
 	source.IsOwn = func(pkg *types.Package) bool { return !r.IsStandard(pkg) }
 	deep := NewReader(source)
-	deep.foreign = r.Memo.deep
+	deep.shared, deep.ignoresKeys = r.Memo.deep, true
 	add := func(isStarted bool, roots ...types.Object) (shared value.World) {
 		var queue []*facts
 		for _, root := range roots {

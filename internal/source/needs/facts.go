@@ -19,6 +19,9 @@ type facts struct {
 	methods []*types.Func
 	// forwards are the parameters that it uses as keys.
 	forwards []use
+	// isFirm is false while it is read, and stays so if it rests on functions that call each other.
+	// What is found of those depends on which is read first.
+	isFirm bool
 }
 
 // scanner reads one declaration.
@@ -28,27 +31,30 @@ type scanner struct {
 	info *types.Info
 	// signature is nil for a variable.
 	signature *types.Signature
+	// isCircular is set once it has used facts that are not firm.
+	isCircular *bool
 }
 
 func (r *Reader) factsOf(obj types.Object) *facts {
-	known := r.facts
-	if !r.IsOwn(obj.Pkg()) {
-		known = r.Memo.facts
-	} else if obj.Pkg() != r.Home {
-		known = r.foreign
+	if f := r.facts[obj]; f != nil {
+		return f
+	} else if f := r.shared[obj]; f != nil && obj.Pkg() != r.Home {
+		return f
 	}
-	if known[obj] == nil {
-		known[obj] = &facts{Needs: Needs{Invoked: map[string]bool{}}}
-		node, info := r.Find(obj)
-		s := scanner{Reader: r, facts: known[obj], info: info}
-		if fn, ok := obj.(*types.Func); ok {
-			s.signature = fn.Signature()
-		}
-		if node != nil {
-			s.scan(node)
-		}
+	f := &facts{Needs: Needs{Invoked: map[string]bool{}}}
+	r.facts[obj] = f
+	node, info := r.Find(obj)
+	s := scanner{Reader: r, facts: f, info: info, isCircular: new(false)}
+	if fn, ok := obj.(*types.Func); ok {
+		s.signature = fn.Signature()
 	}
-	return known[obj]
+	if node != nil {
+		s.scan(node)
+	}
+	if f.isFirm = !*s.isCircular || r.ignoresKeys; f.isFirm && obj.Pkg() != r.Home {
+		r.shared[obj] = f
+	}
+	return f
 }
 
 func (s scanner) scan(root ast.Node) {

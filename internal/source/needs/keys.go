@@ -38,7 +38,8 @@ func (s scanner) call(call *ast.CallExpr) {
 	case ok:
 		uses = []use{{lookup.Key, lookup.Arg}}
 	case s.IsOwn(callee.Pkg()):
-		uses = s.factsOf(callee.Origin()).forwards
+		called := s.factsOf(callee.Origin())
+		uses, *s.isCircular = called.forwards, *s.isCircular || !called.isFirm && called != s.facts
 	}
 	for _, u := range uses {
 		switch {

@@ -81,12 +81,13 @@ type Source struct {
 	// but the standard ones, in groups. Tests returns the user's test files.
 	StartUp func() [][]types.Object
 	Tests   func() []*ast.File
-	Memo    *Memo
+	// Memo may be nil.
+	Memo *Memo
 }
 
 // Memo holds what is the same to all the readers of one program, which take turns.
 type Memo struct {
-	// facts and borrowed are about other modules. Deep holds the facts that goroutines are found by.
+	// Deep holds the facts that goroutines are found by, and borrowed the needs of other modules.
 	facts, deep map[types.Object]*facts
 	borrowed    map[types.Object]*Needs
 	// shared holds, for the first object of a package's start-up code, what its goroutines read.
@@ -101,8 +102,10 @@ func NewMemo() *Memo {
 // Reader answers for the functions of one package.
 type Reader struct {
 	Source
-	// facts are those of the home package's objects, and foreign those of the rest of its module.
-	facts, foreign map[types.Object]*facts
+	// facts are those that it has read, and shared those of other packages that any reader has.
+	facts, shared map[types.Object]*facts
+	// ignoresKeys says that its keys are not used, and so may depend on the order of reading.
+	ignoresKeys bool
 	// setters gives the declarations that assign to each variable, or take its address.
 	setters    map[*types.Var][]*ast.FuncDecl
 	background func() *background
@@ -110,7 +113,10 @@ type Reader struct {
 
 // NewReader returns a reader.
 func NewReader(source Source) *Reader {
-	r := &Reader{Source: source, facts: map[types.Object]*facts{}, foreign: map[types.Object]*facts{}, setters: map[*types.Var][]*ast.FuncDecl{}}
+	if source.Memo == nil {
+		source.Memo = NewMemo()
+	}
+	r := &Reader{Source: source, facts: map[types.Object]*facts{}, shared: source.Memo.facts, setters: map[*types.Var][]*ast.FuncDecl{}}
 	r.background = sync.OnceValue(r.findBackground)
 	for _, file := range source.Files {
 		for _, decl := range file.Decls {
