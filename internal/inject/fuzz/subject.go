@@ -3,7 +3,7 @@
 // It knows a function only as a [Subject] that can be run, plain or mutated,
 // and that tells how near each comparison's operands came. [Target.Fuzz] mutates
 // inputs towards the borders, [Target.Shrink] makes an input read as if a person chose
-// it, and [Judge] says which mutants an input catches. None of them proves
+// it, and [Target.Judge] says which mutants an input catches. None of them proves
 // anything. Budgets count runs and steps, and the random numbers are seeded, so
 // every answer is reproducible.
 //

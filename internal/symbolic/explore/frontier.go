@@ -53,10 +53,8 @@ type queue struct {
 	// reached says that some run has taken the edge, and pin that it is only
 	// another value for a pin.
 	reached, pin bool
-	// foreign marks a decision in another package. Toward is then the way out of this
-	// package's next branch that its latest run did not take.
-	foreign bool
-	toward  interp.Edge
+	// next is set for a decision in another package, to what followed it in its latest run.
+	next *interp.Turns
 }
 
 func (f *frontier) queue(key queueKey) *queue {
@@ -79,8 +77,10 @@ func (f *frontier) grow(n *Node, g *goal, decisions []interp.Decision, x *execut
 		}
 		q := f.queue(key)
 		q.pin = decisions[i].Kind == interp.Pin && g == nil
-		q.foreign, q.toward = decisions[i].Foreign && g == nil, decisions[i].Next.Other()
-		q.add(opened, x.novel || x.novelElsewhere && q.foreign)
+		if g == nil {
+			q.next = decisions[i].Next
+		}
+		q.add(opened, x.novel || x.novelElsewhere && q.next != nil)
 	}
 	if growth.IsNew() && g == nil {
 		logPath(f.search.ctx, f.search.Space.Terms.Vars(), x.model, decisions, x.trace)
@@ -113,14 +113,17 @@ func (q *queue) rank() int {
 // isAside reports whether a queue turns a decision in another package, after which this one has gone
 // both ways already. Most are, and a parser in the standard library has enough to use up any budget.
 func (f *frontier) isAside(q *queue) bool {
-	return q.foreign && f.taken != nil && !f.isUntaken(q.toward)
+	return q.next != nil && f.taken != nil && !f.isOneWay(*q.next)
 }
 
-func (f *frontier) isUntaken(way interp.Edge) bool { return way.Other() != 0 && !f.taken[way] }
+// isOneWay reports whether no run has gone the other way at one of some turns.
+func (f *frontier) isOneWay(turns interp.Turns) bool {
+	return slices.ContainsFunc(turns, func(way interp.Edge) bool { return !f.taken[way.Other()] })
+}
 
 // hasUntried reports whether something new in the package itself has not yet had its first tries.
 func (f *frontier) hasUntried() bool {
-	return slices.ContainsFunc(f.queues, func(q *queue) bool { return q.isWaiting() && q.isNew() && !q.foreign && q.tries < firstTries })
+	return slices.ContainsFunc(f.queues, func(q *queue) bool { return q.isWaiting() && q.isNew() && q.next == nil && q.tries < firstTries })
 }
 
 func (q *queue) isWaiting() bool {

@@ -29,7 +29,7 @@ func (w *intResults) add(trace *interp.Trace) {
 	for _, word := range trace.Words {
 		before := trace.Decisions[:word.After]
 		if len(w.results) > maxIntResults || slices.ContainsFunc(w.results, func(known intResult) bool {
-			return known.Word == word && slices.Equal(known.before, before)
+			return known.Word == word && slices.EqualFunc(known.before, before, func(a, b interp.Decision) bool { return a.Cond == b.Cond })
 		}) {
 			continue
 		}

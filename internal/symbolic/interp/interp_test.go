@@ -201,7 +201,7 @@ func satisfies(model term.Model, trace *Trace) bool {
 
 func checkForetold(t *testing.T, b *term.Builder, first, second *Trace, model term.Model) {
 	t.Helper()
-	if !slices.Equal(allDecisions(first), allDecisions(second)) {
+	if !slices.EqualFunc(allDecisions(first), allDecisions(second), func(a, b Decision) bool { return a.Cond == b.Cond && a.Edge == b.Edge && a.Kind == b.Kind }) {
 		t.Fatalf("model %v satisfies the decisions, but takes another path", model)
 	}
 	if first.Outcome.End == value.Faulted || first.Symbolic.obstacle != reason.None {

@@ -84,6 +84,8 @@ type run struct {
 	terms     *term.Builder
 	termLimit uint32
 	trace     *Trace
+	// turns are those of the latest decision in another package.
+	turns *Turns
 	// reachAt gives the place of each site in trace.Reached, plus 1.
 	reachAt []int32
 	fuel    int

@@ -94,12 +94,16 @@ const (
 type Decision struct {
 	Cond *term.Term
 	Edge Edge
-	// Next is the first of the trace's Edges to be taken after it, or 0.
-	Next Edge
 	Kind Kind
-	// Foreign says that it was made in another package than the machine's.
-	Foreign bool
+	// Next is set for a decision in another package than the machine's, and is shared by those
+	// that were made with no branch of that package in between.
+	Next *Turns
 }
+
+// Turns are the first few ways out of branches that the machine's package took after a call.
+type Turns []Edge
+
+const maxTurns = 3
 
 // Conditions returns those of some decisions.
 func Conditions(decisions []Decision) []*term.Term {
@@ -153,14 +157,24 @@ func (m *Machine) record(kind Kind, cond Value) {
 	default:
 		m.decided[held.ID] = m.epoch
 		edge := Edge(mix(m.frame.place(), uint64(kind))<<1 | cond.Bits)
-		m.trace.Decisions = append(m.trace.Decisions, Decision{Cond: held, Edge: edge, Kind: kind, Foreign: m.frame != nil && !m.frame.fn.home})
+		m.trace.Decisions = append(m.trace.Decisions, Decision{Cond: held, Edge: edge, Kind: kind, Next: m.nextTurns()})
 	}
 }
 
-// turn tells the latest decisions which way the machine's package went after them.
-func (m *Machine) turn(next Edge) {
-	for i := len(m.trace.Decisions) - 1; i >= 0 && m.trace.Decisions[i].Next == 0; i-- {
-		m.trace.Decisions[i].Next = next
+// nextTurns returns those for a decision that is being made, or nil in the machine's own package.
+func (m *Machine) nextTurns() *Turns {
+	if m.frame == nil || m.frame.fn.home {
+		return nil
+	}
+	if m.turns == nil || len(*m.turns) > 0 {
+		m.turns = new(Turns)
+	}
+	return m.turns
+}
+
+func (m *Machine) turn(way Edge) {
+	if m.turns != nil && len(*m.turns) < maxTurns {
+		*m.turns = append(*m.turns, way)
 	}
 }
 
