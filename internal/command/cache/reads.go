@@ -18,6 +18,9 @@ import (
 // implicit begins the names of the variables that Go's runtime and the loader read without a word.
 var implicit = strings.Fields(`GODEBUG= GOGC= GOMAXPROCS= GOMEMLIMIT= GORACE= GOTRACEBACK= LD_`)
 
+// bookkeeping names the variables that a shell sets anew for each command.
+var bookkeeping = strings.Fields(`_ OLDPWD SHLVL`)
+
 // Observed is what the user's code read while some findings were made.
 type Observed struct {
 	reads.Set
@@ -34,7 +37,7 @@ func (s *Sources) Reads(set reads.Set) Key {
 	variables := slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
 		isImplicit := slices.ContainsFunc(implicit, func(start string) bool { return strings.HasPrefix(setting, start) })
-		return !set.Environment && !isImplicit && !slices.Contains(set.Variables, name)
+		return (!set.Environment || slices.Contains(bookkeeping, name)) && !isImplicit && !slices.Contains(set.Variables, name)
 	})
 	slices.Sort(variables)
 	var parts []Key

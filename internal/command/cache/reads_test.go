@@ -42,6 +42,7 @@ func TestReadsFollowAllThatMatters(t *testing.T) {
 		{name: "a variable, from unset to empty", change: setenv("ASKED", ""), matters: true},
 		{name: "another variable", change: setenv("OTHER", "1")},
 		{name: "any variable, where all were read", change: setenv("OTHER", "2"), environment: true, matters: true},
+		{name: "the shell's last folder", change: setenv("OLDPWD", "/elsewhere"), environment: true},
 		{name: "a variable of the runtime", change: setenv("GOMEMLIMIT", "77GiB"), matters: true},
 	} {
 		set.Times, set.Environment = step.times, step.environment

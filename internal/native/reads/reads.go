@@ -11,6 +11,7 @@
 package reads
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -141,8 +142,6 @@ func (l *Log) add(use sandbox.Use, in Copy) {
 		l.environment = true
 	case sandbox.Times:
 		l.times = true
-	case sandbox.Machine:
-		l.sizesUp("calls " + use.Target)
 	case sandbox.Peer:
 		l.lose("reaches %s", use.Target)
 	case sandbox.Program, sandbox.Begin:
@@ -158,12 +157,6 @@ func (l *Log) lose(format string, args ...any) {
 	}
 }
 
-func (l *Log) sizesUp(how string) {
-	if l.sizing == nil {
-		l.sizing = fmt.Errorf("a run %s, %w", how, ErrMachine)
-	}
-}
-
 // incidental are the files that libraries read to fit themselves to the machine, or that hold nothing.
 var incidental = strings.Fields(`/dev/null /dev/zero /dev/random /dev/urandom /dev/stdin /dev/stdout /dev/stderr /proc/self/exe
 	/proc/sys/net/core/somaxconn /proc/sys/vm/overcommit_memory /sys/devices/system/cpu/online`)
@@ -173,7 +166,7 @@ func (l *Log) addFile(kind sandbox.UseKind, path string) {
 		return
 	}
 	if kind == sandbox.Open && (strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/sys/")) {
-		l.sizesUp("reads " + path)
+		l.sizing = cmp.Or(l.sizing, fmt.Errorf("a run reads %s, %w", path, ErrMachine))
 		return
 	}
 	f := l.files[path]
@@ -186,7 +179,8 @@ func (l *Log) addFile(kind sandbox.UseKind, path string) {
 	isDir := f.first != nil && f.first.IsDir()
 	isSpecial := f.first != nil && !isDir && !f.first.Mode().IsRegular()
 	switch {
-	case kind == sandbox.Socket:
+	// A socket file that was missing is the run's own, or leads nowhere.
+	case kind == sandbox.Socket && f.first != nil:
 		l.lose("reaches %s", path)
 	case kind == sandbox.Move && isDir:
 		l.lose("moves %s", path)

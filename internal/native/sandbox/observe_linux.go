@@ -23,7 +23,6 @@ var observers = byName(map[string]func(*call){
 	"listen":    (*call).listens,
 
 	"wait4 waitid waitpid":                    func(c *call) { c.observe(Program, "") },
-	"statfs statfs64":                         func(c *call) { c.observe(Machine, c.name) },
 	"getxattr lgetxattr listxattr llistxattr": func(c *call) { c.observe(Unseen, c.name) },
 })
 

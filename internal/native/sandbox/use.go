@@ -18,7 +18,6 @@ const (
 	Socket                     // a socket file
 	Peer                       // an address at which the process itself does not listen
 	Program                    // another process
-	Machine                    // the kind or size of a file system
 	Unseen                     // what could not be made out
 
 	// The kernel has no part in these, so a process has to tell of them.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fencepost-go/fencepost/internal/native/sandbox"
 	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
@@ -43,6 +44,13 @@ func (s *suite) diagnose(ctx context.Context, first *outcome) error {
 	}
 	for range repeats(retryTime, first.elapsed) {
 		if out, err := s.run(ctx, plan{inCopy: s.inCopy}); err != nil || s.excuse(first, out, reason.Flaky) {
+			return err
+		}
+	}
+	// What an open run reads is not seen, and the audit could then not be cached.
+	isElsewhere := func(r refusal) bool { return r.Kind != sandbox.Write || !isWithin(r.Target, systemTemp) }
+	if len(first.refusals) > 0 && !slices.ContainsFunc(first.refusals, isElsewhere) {
+		if out, err := s.run(ctx, plan{inCopy: s.inCopy, inTemp: true}); err != nil || s.excuse(first, out, reason.NeedsWrites) {
 			return err
 		}
 	}

@@ -16,7 +16,8 @@
 // something is unknown. One that was cut off is caught only if its trend shows a loop
 // with no way out, and is otherwise run again with far wider limits.
 //
-// Package transient is told where a result rests on a clock, or on a test that is set aside.
+// Package transient is told where a result rests on a clock, or on a test that is set aside for
+// anything but a refusal.
 //
 // Where package sandbox can see to it, mutated code can write only in a temporary
 // folder and Go's build cache, and tests that write in their own folder get a copy
@@ -152,7 +153,7 @@ func Run(ctx context.Context, req Request) (*Result, error) {
 	if err := s.judgeAll(ctx, result); err != nil {
 		return nil, err
 	}
-	if len(s.asideNow()) > 0 {
+	if slices.ContainsFunc(s.asideNow(), func(t *test) bool { return !t.aside.Is(reason.Refused) }) {
 		transient.Note(ctx)
 	}
 	result.Flaky = s.flaky()

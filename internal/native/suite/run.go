@@ -26,6 +26,9 @@ import (
 // The room for the paths of all functions, and for their arguments.
 const pathNodes, notedCalls = 1 << 16, 1 << 14
 
+// systemTemp is where a test makes its files once it has cleared the environment.
+const systemTemp = "/tmp"
+
 // plan is one run of the tests.
 type plan struct {
 	// only are the tests to run. Nil means all that are not set aside.
@@ -35,6 +38,8 @@ type plan struct {
 	limits limits
 	// inCopy runs the tests in a copy of their folder, and open does not confine them.
 	inCopy, open bool
+	// inTemp lets them write in systemTemp.
+	inTemp bool
 	// binary is one to run in place of the suite's. A plain one has no probes, and runs the tests set aside too.
 	binary string
 	plain  bool
@@ -129,6 +134,9 @@ func (s *suite) runNow(ctx context.Context, p plan) (*outcome, error) {
 	refusals := &refusalLog{stateFile: stateFile}
 	confinement := runner.Confinement{Temp: filepath.Join(dir, "t"), Open: p.open}
 	confinement.Policy = sandbox.Policy{Writable: []string{stateFile, s.buildCache}, Network: sandbox.Loopback, Refused: refusals.add}
+	if p.inTemp {
+		confinement.Writable = append(confinement.Writable, systemTemp)
+	}
 	if s.Network {
 		confinement.Network = sandbox.AnyNetwork
 	}
