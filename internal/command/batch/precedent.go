@@ -81,6 +81,8 @@ func (r *run[T]) spare(ctx context.Context, unknown []*packages.Package) (left [
 			return unknown, nil, ctx.Err()
 		}
 		s.Progress, s.Omit = r.Progress, r.Omit
+		// Each edited root has now compiled, and the others have before, against the same outlines.
+		r.cached.opts.Compiles = len(s.Prog.Broken) == 0 && r.Shards <= 1 && r.cached.namesAllOwn()
 	}
 	faces, loaded := r.cached.newFaces(s), len(left)
 	for _, pkg := range unknown {
@@ -98,6 +100,16 @@ func (r *run[T]) spare(ctx context.Context, unknown []*packages.Package) (left [
 		s = nil
 	}
 	return left, s, err
+}
+
+// namesAllOwn reports whether the roots import none of the user's packages but each other.
+func (l *listing) namesAllOwn() bool {
+	for pkg := range packages.Postorder(l.roots) {
+		if cache.IsOwn(pkg) && !slices.Contains(l.roots, pkg) {
+			return false
+		}
+	}
+	return true
 }
 
 type silence struct{ scope.Progress }

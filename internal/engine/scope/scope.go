@@ -39,6 +39,8 @@ type Options struct {
 	Func *regexp.Regexp
 	// Works, where set, picks by import path those of the packages that are to be worked on.
 	Works func(path string) bool
+	// Compiles says that the packages are known to, so that loading need not show it.
+	Compiles bool
 	// Uses stands in for the importers that the patterns leave out, as in load.Config.
 	Uses map[string][]load.Use
 	// Shard is the one of so many Shards, from 1, whose packages are done.
@@ -120,7 +122,7 @@ func Open(ctx context.Context, opts Options) (*Scope, error) {
 	s := &Scope{Options: opts, Scratch: scratch, Cores: make(chan struct{}, opts.Jobs), mine: map[*load.File]bool{}, ignored: map[named]bool{}}
 	s.Prog, err = load.Sound(ctx, load.Config{
 		Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, StandIns: interp.StandIns, Scratch: scratch,
-		Works: opts.Works, Uses: opts.Uses, Asked: opts.Func, AsUsed: opts.AsUsed, Comparison: opts.Comparison,
+		Works: opts.Works, Compiles: opts.Compiles, Uses: opts.Uses, Asked: opts.Func, AsUsed: opts.AsUsed, Comparison: opts.Comparison,
 	}, s.LeaveOut)
 	if err == nil && opts.Base != "" && len(s.Prog.Packages) > 0 {
 		err = s.findUnchanged(ctx)

@@ -34,6 +34,9 @@ type Config struct {
 	Works func(path string) bool
 	// Uses holds, by import path, the Package.Uses of importers that the patterns leave out.
 	Uses map[string][]Use
+	// Compiles is the caller's word that the packages do, with all that they import. Only those that
+	// are read from export data are then compiled.
+	Compiles bool
 	// Asked, which may be nil, matches the only functions that are needed.
 	Asked *regexp.Regexp
 	// AsUsed gives generic functions the type arguments of their callers, before those of their tests.
@@ -172,6 +175,9 @@ func (cfg Config) request(ctx context.Context) *packages.Config {
 
 func list(ctx context.Context, cfg Config, patterns []string) (roots, spare []*packages.Package, err error) {
 	request := cfg.request(ctx)
+	if cfg.Compiles {
+		request.Mode &^= packages.NeedExportFile
+	}
 	all := slices.Concat(patterns, sparePackages)
 	roots, err = packages.Load(request, all...)
 	if err != nil {
@@ -190,6 +196,11 @@ func list(ctx context.Context, cfg Config, patterns []string) (roots, spare []*p
 	}
 	if err := checkPatterns(roots); err != nil {
 		return nil, nil, err
+	}
+	if cfg.Compiles {
+		if err := addExportFiles(request, roots); err != nil {
+			return nil, nil, err
+		}
 	}
 	spare = slices.DeleteFunc(slices.Clone(roots), func(pkg *packages.Package) bool { return !slices.Contains(sparePackages, pkg.PkgPath) })
 	roots = slices.DeleteFunc(roots, func(pkg *packages.Package) bool {
