@@ -279,6 +279,9 @@ func (r *run[T]) workAndStore(ctx context.Context, s *scope.Scope, pkg *load.Pac
 			s.Progress.Warn(fmt.Sprintf("%s: tests found in the cache: %d of %d", pkg.Path, found, asked))
 		}
 	}
+	if w != nil && w.isTransient() && r.Verbose && scope.CutoffOf(ctx).Why() == reason.None {
+		s.Progress.Warn(pkg.Path + " is not cached, since another run might find otherwise")
+	}
 	isLasting := w != nil && !w.isTransient() && ctx.Err() == nil && (e.Warnings == nil || r.Tests != nil)
 	if isLasting {
 		if e.Read, err = w.whatWasRead(); err != nil && r.Verbose {

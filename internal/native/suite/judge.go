@@ -70,6 +70,10 @@ func (s *suite) judgeSite(ctx context.Context, p *pool, site *border.Site, resul
 		if err != nil {
 			return err
 		}
+		// The search for slack is not held to this. Where tests use the clock, it ends at just such a move.
+		if found.Reason.Is(reason.FailsSometimes) {
+			transient.Note(ctx)
+		}
 		if result.Trials[m] = found.Trial; m.Operator == border.Shift {
 			smallest[m.By], loose = found, loose || found.Verdict == Missed
 		}
@@ -222,7 +226,6 @@ func (s *suite) confirm(ctx context.Context, only []*test, c mutation, first *ou
 		// The move had no part in the failure, and the control has passed.
 		s.setAside(culprit, reason.Flaky)
 	}
-	transient.Note(ctx)
 	_, err := s.vet(ctx, only, suspectTime)
 	return Trial{Reason: reason.FailsSometimes.Of(culprit.name)}, last, err
 }
