@@ -33,6 +33,8 @@ type Explained struct {
 	Rounds int `json:"rounds,omitempty"`
 	// Caveat says why there could be other paths, outside the input bounds.
 	Caveat reason.Message `json:"caveat,omitzero"`
+	// Untaken are the sides of its conditions for which no input is known, where its paths quote the source.
+	Untaken []Side `json:"untaken,omitempty"`
 	// Points counts the strategy's points that a test can assert, and Comparisons says what those pin.
 	Points      int      `json:"points"`
 	Comparisons []Border `json:"comparisons"`
@@ -56,10 +58,30 @@ type ExplainedPath struct {
 	Folded  bool `json:"folded,omitempty"`
 	OnlyNaN bool `json:"only_nan,omitempty"`
 	// AsWritten marks one that quotes the source, and so may name its local variables.
-	AsWritten bool         `json:"as_written,omitempty"`
-	Borders   []PathBorder `json:"borders"`
+	AsWritten bool `json:"as_written,omitempty"`
+	// Brief is then the domain without what the paths before it take, and End where the function is left.
+	Brief string `json:"brief_domain,omitempty"`
+	End   string `json:"end,omitempty"`
+	// Outcome is what the example gave natively. It is empty if no such run bore out the path.
+	Outcome string `json:"outcome,omitempty"`
+	// Ways are those that share the path, if several do, and Either the conditions that they differ in.
+	Ways    []Way        `json:"ways,omitempty"`
+	Either  []string     `json:"either,omitempty"`
+	Borders []PathBorder `json:"borders"`
 	// Inside are the points that are there for no border.
 	Inside []Point `json:"inside"`
+}
+
+// Side is a condition as it reads when it goes one way.
+type Side struct {
+	Position string `json:"position"`
+	Text     string `json:"text"`
+}
+
+// Way is one way through a function's conditions.
+type Way struct {
+	Domain  string          `json:"domain"`
+	Example literal.Witness `json:"example"`
 }
 
 // PathBorder is a border of one path.

@@ -20,10 +20,17 @@ func (e explainer) parameters() (names []string, sources []bool) {
 	return names, sources
 }
 
-func (e explainer) domain(path partition.Tested, rows []*pin.Row) report.ExplainedPath {
+func (e explainer) domain(path partition.Row, asWritten bool, rows []*pin.Row) report.ExplainedPath {
 	d := report.ExplainedPath{
-		Domain: path.Domain, Computation: path.Computation.Text, Example: e.job.Executor.Witness(e.partition.Args(path.Example)),
-		Folded: path.Folded, OnlyNaN: path.OnlyNaN, AsWritten: path.AsWritten, Borders: []report.PathBorder{}, Inside: e.points(path.Inside),
+		Domain: path.Domain, Computation: path.Computation.Text, Example: e.job.Executor.Witness(path.Args),
+		Folded: path.Folded, OnlyNaN: path.OnlyNaN, AsWritten: asWritten, Borders: []report.PathBorder{}, Inside: e.points(path.Inside),
+		Brief: path.Brief, Outcome: path.Outcome, Either: path.Either,
+	}
+	if asWritten {
+		d.End = e.Position(path.End)
+	}
+	for _, w := range path.Ways {
+		d.Ways = append(d.Ways, report.Way{Domain: w.Domain, Example: e.job.Executor.Witness(w.Args)})
 	}
 	for _, b := range path.Borders {
 		held, counts := e.job.Chooser.Border(b.Site, rows)

@@ -16,6 +16,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/strategy"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -79,10 +80,8 @@ type explainer struct {
 
 func (e explainer) explain() report.Explained {
 	f := report.NewExplained(report.Entry{})
-	if e.job.Entry.Stop(report.Complete, reason.None); e.partition.Partial != reason.None {
-		e.job.Entry.Stop(report.Partial, e.partition.Partial)
-	}
-	f.Rounds, f.Constants = e.partition.Rounds, append(f.Constants, e.constants()...)
+	e.job.Entry.Stop(report.Complete, reason.None)
+	f.Constants = append(f.Constants, e.constants()...)
 	if f.Caveat = e.partition.Caveat.Message; e.job.Object != e.job.Origin {
 		f.Caveat = reason.OneInstance.Message
 	}
@@ -98,15 +97,31 @@ func (e explainer) explain() report.Explained {
 		}
 		if name == e.opts.Strategy {
 			f.Points, f.Comparisons = len(rows), comparisons
-			if e.Pictures {
-				e.job.Entry.Picture = e.partition.Picture(plan, pin.PointsOf(e.partition, rows))
-			}
-			for _, path := range e.partition.Table(plan) {
-				f.Paths = append(f.Paths, e.domain(path, rows))
-			}
+			e.tabulate(&f, plan, rows)
 		}
 	}
 	return f
+}
+
+// tabulate fills in the function's paths, and its status.
+func (e explainer) tabulate(f *report.Explained, plan []partition.Tested, rows []*pin.Row) {
+	var points [][]value.Value
+	for _, r := range rows {
+		points = append(points, r.Args)
+	}
+	table := e.partition.Tabulate(plan, points, e.job.Explorer.Leads())
+	for _, side := range table.Untaken {
+		f.Untaken = append(f.Untaken, report.Side{Position: e.Position(side.Pos), Text: side.Text})
+	}
+	if f.Rounds = table.Rounds; table.Partial != reason.None {
+		e.job.Entry.Stop(report.Partial, table.Partial)
+	}
+	if e.Pictures {
+		e.job.Entry.Picture = e.partition.Picture(plan, pin.PointsOf(e.partition, rows))
+	}
+	for _, row := range table.Rows {
+		f.Paths = append(f.Paths, e.domain(row, table.AsWritten, rows))
+	}
 }
 
 // try returns a strategy's points, those that can be rows, and how long it took to choose them.

@@ -148,10 +148,10 @@ func TestTablesReadAsTheSource(t *testing.T) {
 			"uses <= 3 && !end.IsZero() && !now.Add(grace).Before(end) -> 0", "uses <= 3 && !end.IsZero() && now.Add(grace).Before(end) -> end.Sub(now)",
 			"uses <= 3 && end.IsZero() -> time.Hour", "uses > 3 -> -time.Second",
 		},
-		"Settle": {"err != nil -> 1", "err == nil && v != nil -> 3", "v == nil && err == nil -> 2"},
+		"Settle": {"err != nil -> 1", "err == nil && v != nil -> 3", "err == nil && v == nil -> 2"},
 		"Unwrap": {"err != nil -> nil", "err == nil -> v"},
-		"Width":  {"v.(type) != int -> 0", "v.(type) == int && v.(int) <= 3 -> 0", "v.(type) == int && v.(int) > 3 -> 1"},
-		"Late":   {"!t.After(cut) -> 0", "t.After(cut) -> 2", "t.After(cut) /* 1 of 2 times */ -> 1"},
+		"Width":  {"!ok /* v.(int) */ || n <= 3 -> 0", "ok /* v.(int) */ && n > 3 -> 1"},
+		"Late":   {"!t.After(cut) /* in every round */ -> count", "t.After(cut) /* in some round */ -> count"},
 	} {
 		var got []string
 		for _, path := range explained[name].Paths {

@@ -25,8 +25,6 @@ type Computation struct {
 	leaves []*term.Term
 	frame  string
 	vague  bool
-	// mutates says that it changes an argument.
-	mutates bool
 }
 
 // Same reports whether two computations are known to agree on every input.
@@ -95,7 +93,7 @@ func (p *Partition) describe(path *Path) Computation {
 		// One assignment, since each value is of the inputs as they were.
 		changes = append([]string{strings.Join(d.targets, ", ") + " = " + strings.Join(d.values, ", ")}, changes...)
 	}
-	d.Text, d.mutates = literal.Return(results, changes), len(changes) > 0
+	d.Text = literal.Return(results, changes)
 	return d.Computation
 }
 

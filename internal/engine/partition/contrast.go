@@ -45,8 +45,7 @@ func Contrast(old, now *Partition, witnesses [][]value.Value) *report.Picture {
 		m := after.frame(slices.Concat(after.landmarks(points), before.landmarks(oldPoints)))
 		m.Layer, m.Old = after.layer(m, now.outline(), points), new(before.layer(m, old.outline(), oldPoints))
 		m.Displaced = displaced(m, before, after)
-		now.numberByRow(m.Areas)
-		old.numberByRow(m.Old.Areas)
+		m.Areas, m.Old.Areas = now.numberByRow(m.Areas), old.numberByRow(m.Old.Areas)
 		picture.Maps = append(picture.Maps, m)
 	}
 	slices.SortStableFunc(picture.Maps, func(a, b report.Map) int { return min(len(b.Displaced), 1) - min(len(a.Displaced), 1) })

@@ -10,8 +10,9 @@
 // arithmetic puts on the right side. Other borders are searched. Whatever the method, a
 // point is kept only if evaluating the path's conditions confirms it.
 //
-// [Partition.Table] turns a plan into the rows that people read, and [Partition.Picture]
-// draws it over each pair of inputs.
+// [Partition.Tabulate] turns a plan into the rows that people read, and [Partition.Picture]
+// draws it over each pair of inputs. Where the paths part inside a library or the like, the
+// rows are those of package way, and a survey looks for the ones that no listed path takes.
 package partition
 
 import (
@@ -19,6 +20,8 @@ import (
 	"context"
 	"go/types"
 	"slices"
+
+	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -33,6 +36,8 @@ import (
 type Subject struct {
 	explore.Target
 	Object *types.Func
+	// Body is the function itself, where the target is a harness that calls it.
+	Body *ssa.Function
 	// Native returns the outcome that the compiled code gives, which is Stopped if it may not run.
 	Native func(args []value.Value) value.Outcome
 }
@@ -60,7 +65,11 @@ type Partition struct {
 	shells  map[[2]int][][]int
 	// tried counts the candidates for points.
 	tried int
-	table *table
+	table *Table
+	// absorbed has an input of each path that a folded one took in.
+	absorbed []term.Model
+	// err is the failure of a survey's solver.
+	err error
 }
 
 // Path is a way through a function.
@@ -72,8 +81,6 @@ type Path struct {
 	Folded bool
 	// OnlyNaN says that it needs a float that is not a number.
 	OnlyNaN bool
-	// AsWritten marks a row of [Partition.Table] that quotes the source, and so may name its local variables.
-	AsWritten bool
 
 	// steps are all its decisions, and bounds those that the others do not imply.
 	steps, bounds []step
@@ -107,7 +114,7 @@ func conditions(steps []step) []*term.Term {
 // Find lists a function's paths, through at most so many rounds of a loop that has no end in sight.
 func Find(ctx context.Context, subject Subject, rounds int) *Partition {
 	p := &Partition{Subject: subject, ctx: ctx, session: subject.NewSession(ctx), Sides: map[border.Side]bool{}, implied: map[string]bool{}, shells: map[[2]int][][]int{}}
-	p.space = p.session.Space
+	p.space, p.Body = p.session.Space, cmp.Or(p.Body, p.Func)
 	p.printer = formula.NewPrinter(subject.Object, subject.Func, p.space)
 	p.walk(rounds)
 	p.joinFolded()
@@ -128,7 +135,7 @@ func (p *Partition) bySource(a, b *Path) int {
 }
 
 // Close returns any failure of the solver.
-func (p *Partition) Close() error { return p.session.Close() }
+func (p *Partition) Close() error { return cmp.Or(p.session.Close(), p.err) }
 
 // Args returns the arguments that a point stands for.
 func (p *Partition) Args(point term.Model) []value.Value {

@@ -19,7 +19,7 @@ func (p *Partition) Picture(plan []Tested, points []term.Model) *report.Picture 
 		s := p.newSection(axes, points)
 		m := s.frame(s.landmarks(points))
 		if m.Layer = s.layer(m, plan, points); len(m.Areas) > 1 {
-			p.numberByRow(m.Areas)
+			m.Areas = p.numberByRow(m.Areas)
 			picture.Maps = append(picture.Maps, m)
 		}
 	}
@@ -27,17 +27,18 @@ func (p *Partition) Picture(plan []Tested, points []term.Model) *report.Picture 
 }
 
 func (p *Partition) texts() (texts []report.PathText) {
-	for _, path := range p.tabulate().rows {
+	for _, path := range p.tabulated().Rows {
 		texts = append(texts, report.PathText{Domain: path.Domain, Computation: path.Computation.Text})
 	}
 	return texts
 }
 
 // numberByRow makes areas refer to the rows of the table, in place of paths.
-func (p *Partition) numberByRow(areas []report.Area) {
+func (p *Partition) numberByRow(areas []report.Area) []report.Area {
 	for i := range areas {
-		areas[i].Path = p.tabulate().rowOf[areas[i].Path]
+		areas[i].Path = p.tabulated().rowOf[areas[i].Path]
 	}
+	return slices.DeleteFunc(areas, func(a report.Area) bool { return a.Path < 0 })
 }
 
 // mappable returns the numbers that the user's comparisons depend on.

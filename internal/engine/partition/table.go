@@ -1,176 +1,171 @@
 package partition
 
 import (
-	"cmp"
-	"math"
+	"go/token"
+	"go/types"
 	"slices"
-	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
-	"github.com/fencepost-go/fencepost/internal/source/literal"
-	"github.com/fencepost-go/fencepost/internal/symbolic/formula"
+	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
+	"github.com/fencepost-go/fencepost/internal/symbolic/way"
 )
 
-// table is the paths as people read them. As a rule each is a row. But package time takes a
-// dozen paths to add or subtract, by conditions that mean nothing to its callers. Paths that
-// part only there share a row, which quotes the source in place of those conditions. So
-// do those that part only on which sample an interface holds.
-type table struct {
-	rows []*Path
-	// rowOf gives the index of each path's row.
+// Paths that part on lengths, or inside helpers, are listed as formulas up to maxInlined. If they
+// are only the first rounds of a loop over elements, that is up to maxUnrolled.
+const maxInlined, maxUnrolled = 24, 8
+
+// Table is a function as people read it. For arithmetic, each path is a row. The paths of other
+// functions part on things that their source never names, so their rows quote that source.
+type Table struct {
+	Rows []Row
+	// AsWritten says that the rows quote the source, and so may name its local variables.
+	AsWritten bool
+	// Partial and Rounds are as in a Partition, but of these rows.
+	Partial reason.Reason
+	Rounds  int
+	// Untaken are the sides of the function's conditions for which no input is known.
+	Untaken []way.Side
+
+	// rowOf gives the index of each path's row, or -1.
 	rowOf []int
 }
 
-// Table returns a plan by the rows of the function's decision table.
-func (p *Partition) Table(plan []Tested) []Tested {
-	t := p.tabulate()
-	rows := make([]Tested, len(t.rows))
-	for i, path := range plan {
-		row := &rows[t.rowOf[i]]
-		isShared := row.Path != nil
-		row.Path, row.Inside = t.rows[t.rowOf[i]], append(row.Inside, path.Inside...)
-		for _, b := range path.Borders {
-			if row.AsWritten || isShared {
-				row.Borders = p.withBorder(row.Borders, *b)
-			} else {
-				row.Borders = append(row.Borders, new(*b))
-			}
-		}
-	}
-	return rows
+// Row is a line of a Table.
+type Row struct {
+	Tested
+	// Args are those of its example.
+	Args []value.Value
+	// The rest is for a row that quotes the source. Brief, Either and End are as in a way.Row.
+	Brief  string
+	Either []string
+	End    token.Pos
+	// Outcome is what the compiled code gives for the example. It is empty unless that is what the row foretells.
+	Outcome string
+	// Ways are those that share the row, if there are several.
+	Ways []Way
 }
 
-// withBorder adds to a row's borders that of one of its paths.
-func (p *Partition) withBorder(borders []*Border, b Border) []*Border {
-	if p.involvesTime(b.cond) {
-		// The error and the notes are in the coordinates of package time.
-		b.Text, b.Error, b.Notes = b.Site.Holding(b.Closed == b.Site.Op.Holds(0)), nil, nil
-	}
-	at := slices.IndexFunc(borders, func(known *Border) bool { return known.Site == b.Site && known.Text == b.Text })
-	if at < 0 {
-		return append(borders, &b)
-	}
-	known := borders[at]
-	join := func(points, more []term.Model) []term.Model {
-		for _, point := range more {
-			points = p.added(slices.Clip(points), point)
-		}
-		return points
-	}
-	known.On, known.Off, known.Extra, known.Error = join(known.On, b.On), join(known.Off, b.Off), join(known.Extra, b.Extra), nil
-	return borders
+// Way is one of several in a Row.
+type Way struct {
+	Domain string
+	Args   []value.Value
 }
 
-func (p *Partition) tabulate() *table {
-	if p.table == nil && slices.ContainsFunc(p.Paths, func(path *Path) bool { return p.involvesTime(conditions(path.steps)...) }) {
-		p.table = p.quotedTable()
+// Leads are what a search for the rows of a table starts from.
+type Leads struct {
+	Inputs [][]value.Value
+	Hints  fuzz.Hints
+}
+
+// Tabulate returns the function's decision table, with a plan's borders. Points are the inputs
+// that test them. Later pictures are numbered by its rows.
+func (p *Partition) Tabulate(plan []Tested, points [][]value.Value, leads Leads) *Table {
+	if !p.needsQuoting() {
+		p.table = p.formulaTable(plan)
+		return p.table
 	}
-	if p.table == nil {
-		p.table = p.groupedTable()
+	s := p.newSurvey()
+	leads.Inputs = slices.Concat(points, leads.Inputs)
+	s.search(leads)
+	if p.table = s.table(s.plainRows()); len(p.table.Rows) == 0 {
+		p.table = p.formulaTable(plan)
+		return p.table
+	}
+	s.confirm(p.table)
+	s.addBorders(p.table, points)
+	return p.table
+}
+
+// tabulated returns the table, or if none was asked for, one of just the paths that are listed.
+func (p *Partition) tabulated() *Table {
+	if p.table == nil && p.needsQuoting() {
+		s := p.newSurvey()
+		p.table = s.table(s.rows())
+	}
+	if p.table == nil || len(p.table.Rows) == 0 {
+		plan := make([]Tested, len(p.Paths))
+		for i, path := range p.Paths {
+			plan[i].Path = path
+		}
+		p.table = p.formulaTable(plan)
 	}
 	return p.table
 }
 
-func (p *Partition) involvesTime(terms ...*term.Term) bool {
-	return slices.ContainsFunc(term.Vars(terms...), p.printer.IsTime)
-}
-
-// quotedTable returns nil where the source's conditions do not tell apart paths that end differently.
-func (p *Partition) quotedTable() *table {
-	t, sources := &table{}, make([]*sourcePath, len(p.Paths))
-	for i, path := range p.Paths {
-		sources[i] = p.sourcePathOf(path)
-	}
-	var domains []string
-	var members [][]*sourcePath
-	telling := p.tellingDecisions(sources)
-	for _, a := range sources {
-		domain := p.quotedDomain(a, telling)
-		at := slices.Index(domains, domain)
-		if at < 0 {
-			at, domains, members = len(domains), append(domains, domain), append(members, nil)
-		} else if first := members[at][0]; first.exit != a.exit || first.trace.Outcome.End != a.trace.Outcome.End {
-			return nil
-		}
-		members[at], t.rowOf = append(members[at], a), append(t.rowOf, at)
-	}
-	for i, alike := range members {
-		row := *slices.MinFunc(alike, func(a, b *sourcePath) int {
-			return cmp.Compare(p.distanceFromPlain(a.Example), p.distanceFromPlain(b.Example))
-		}).Path
-		row.Domain, row.Computation.Text, row.AsWritten = domains[i], p.quotedComputation(&row, alike), true
-		t.rows = append(t.rows, &row)
+func (p *Partition) formulaTable(plan []Tested) *Table {
+	t := &Table{Partial: p.Partial, Rounds: p.Rounds}
+	for i, path := range plan {
+		t.Rows, t.rowOf = append(t.Rows, Row{Tested: path, Args: p.Args(path.Example)}), append(t.rowOf, i)
 	}
 	return t
 }
 
-// tellingDecisions returns those of the source's decisions that go differently on two paths
-// whose plain conditions do not say why.
-func (p *Partition) tellingDecisions(sources []*sourcePath) map[decision]bool {
-	telling := map[decision]bool{}
-	for i, a := range sources {
-		for _, b := range sources[:i] {
-			if slices.ContainsFunc(a.plain, func(cond *term.Term) bool { return slices.Contains(b.plain, p.space.Terms.Not(cond)) }) {
-				continue
+// needsQuoting reports whether formulas would show the insides of something that the function only uses.
+func (p *Partition) needsQuoting() bool {
+	name := load.NameOf(p.Body)
+	var inHelper, onLength bool
+	for _, path := range p.Paths {
+		vars := term.Vars(conditions(path.steps)...)
+		if slices.ContainsFunc(vars, p.printer.IsOpaque) || slices.ContainsFunc(path.trace.Decisions, isForeign) {
+			return true
+		}
+		inHelper = inHelper || slices.ContainsFunc(path.steps, func(s step) bool { return s.site != nil && s.site.Func != name })
+		onLength = onLength || slices.ContainsFunc(vars, input.IsLength)
+	}
+	takesText := slices.ContainsFunc(p.Signature.Params, func(s value.Shape) bool { return s.Has(value.String, value.Bytes) })
+	switch {
+	case inHelper && onLength, (inHelper || onLength) && len(p.Paths) > maxInlined:
+		return true
+	case p.Partial != reason.None && (takesText || onLength && len(p.Paths) > maxUnrolled):
+		return true
+	}
+	return slices.ContainsFunc(p.Machine.Program().Body(p.Body), func(block *ssa.BasicBlock) bool { return slices.ContainsFunc(block.Instrs, hidesChoices) })
+}
+
+// isForeign reports whether a decision was made in another package.
+func isForeign(d interp.Decision) bool { return d.Next != nil }
+
+// hidesChoices reports whether an instruction decodes UTF-8 or searches a map.
+func hidesChoices(instr ssa.Instruction) bool {
+	switch instr := instr.(type) {
+	case *ssa.Next:
+		return true
+	case *ssa.Lookup:
+		_, isMap := instr.X.Type().Underlying().(*types.Map)
+		return isMap
+	}
+	return false
+}
+
+// table has no borders yet, and its examples are not confirmed.
+func (s *survey) table(rows []way.Row) *Table {
+	t := &Table{AsWritten: true, Partial: s.Partial, Untaken: s.chart.Untaken(s.ways)}
+	if t.Partial.Is(reason.FewRounds) {
+		// The search for ways follows a loop as far as it can.
+		t.Partial = reason.TooManyPaths
+	}
+	for _, found := range s.found {
+		found.row = -1
+	}
+	for i, r := range rows {
+		row := Row{Args: s.plainest(r).args, Brief: r.Brief, Either: r.Either, End: r.End}
+		row.Path = &Path{Domain: r.Domain, Computation: Computation{Text: r.Gives}}
+		for _, w := range r.Ways {
+			if s.found[w.Key].row = i; len(r.Ways) > 1 {
+				row.Ways = append(row.Ways, Way{s.chart.Domain(w), s.found[w.Key].args})
 			}
-			for d, counts := range a.counts {
-				if other, made := b.counts[d]; made && other != counts {
-					telling[d] = true
-				}
-			}
 		}
+		t.Rows = append(t.Rows, row)
 	}
-	return telling
-}
-
-func (p *Partition) quotedDomain(a *sourcePath, telling map[decision]bool) string {
-	var parts []string
-	plain := a.plain
-	if len(plain) <= maxReduced {
-		plain = formula.Reduce(plain, func(given []*term.Term, cond *term.Term) bool { return p.implies(given, cond, a.Example) })
+	for _, found := range s.ofPaths {
+		t.rowOf = append(t.rowOf, found.rowOrNone())
 	}
-	if text := p.printer.All(plain); len(plain) == 1 && strings.Contains(text, " || ") {
-		parts = append(parts, "("+text+")")
-	} else if len(plain) > 0 {
-		parts = strings.Split(text, " && ")
-	}
-	for _, d := range a.decisions {
-		if text := a.quote(d); telling[d] && !slices.Contains(parts, text) {
-			parts = append(parts, text)
-		}
-	}
-	if len(parts) == 0 {
-		return "true"
-	}
-	return strings.Join(parts, " && ")
-}
-
-// quotedComputation keeps the paths' own text where they share one that says it all.
-func (p *Partition) quotedComputation(row *Path, alike []*sourcePath) string {
-	own := row.Computation
-	isShared := !p.involvesTime(own.leaves...) && !slices.ContainsFunc(alike, func(a *sourcePath) bool { return a.Computation.Text != own.Text })
-	if isShared && !strings.Contains(own.Text, "like ") {
-		return own.Text
-	}
-	if results := alike[0].results(); results != "" && !slices.ContainsFunc(alike, func(a *sourcePath) bool { return a.Computation.mutates }) {
-		return results
-	}
-	outcome := p.outcome(row.Example)
-	if isShared || outcome.End != value.Returned {
-		return own.Text
-	}
-	return "like " + literal.Outcome(p.Object, p.Signature, p.Args(row.Example), &outcome)
-}
-
-// distanceFromPlain says how far an input's times and integers are from the plainest. The zero time is centuries off.
-func (p *Partition) distanceFromPlain(point term.Model) (sum float64) {
-	for _, v := range p.space.Terms.Vars() {
-		if v.Sort.IsInteger() {
-			sum += math.Abs(v.Sort.Number(p.valueAt(v, point)))
-		} else if p.printer.IsTime(v) {
-			sum -= float64(p.valueAt(v, point)) * value.ZeroTime
-		}
-	}
-	return sum
+	return t
 }

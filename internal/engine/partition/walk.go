@@ -110,6 +110,7 @@ func (p *Partition) joinFolded() {
 		}
 		differs := p.describe(folded).differs(b, p.describe(p.Paths[at]))
 		if _, _, proved := p.session.Solve(append(skipped, differs), p.Paths[at].Example, explore.Long); proved {
+			p.absorbed = append(p.absorbed, p.Paths[at].Example)
 			folded.steps, p.Paths = folded.steps[:last], slices.Delete(p.Paths, at, at+1)
 		}
 	}

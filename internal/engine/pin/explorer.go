@@ -75,12 +75,17 @@ func (x *Explorer) Hints() fuzz.Hints {
 	return seeds.Collect(files, x.pkg.Info, decls, x.tests)
 }
 
+// Leads returns what the searches so far have to offer one for the rows of a table.
+func (x *Explorer) Leads() partition.Leads {
+	return partition.Leads{Inputs: slices.Concat(x.seeds(), x.result.Routes), Hints: x.Hints()}
+}
+
 // DefaultRounds is how many rounds of a loop a partition follows, unless asked for others.
 const DefaultRounds = 3
 
 // Partition hands the function's paths to use.
 func (x *Explorer) Partition(rounds int, use func(*partition.Partition)) {
-	p := partition.Find(x.ctx, partition.Subject{Target: x.symbolic, Object: x.Object, Native: x.executor.outcome}, rounds)
+	p := partition.Find(x.ctx, partition.Subject{Target: x.symbolic, Object: x.Object, Body: x.call.Body, Native: x.executor.outcome}, rounds)
 	use(p)
 	x.executor.fail(p.Close(), x.ctx.Err())
 }

@@ -89,8 +89,9 @@ func (p *printer) decisionTable(f report.Explained, strategy string) {
 	if p.overview(f); f.Caveat != (reason.Message{}) && !slices.ContainsFunc(f.Paths, func(path report.ExplainedPath) bool { return path.Folded }) {
 		p.line("%s", faint.Render("It "+f.Caveat.String()+"."))
 	}
-	if slices.ContainsFunc(f.Paths, func(path report.ExplainedPath) bool { return path.AsWritten }) {
-		p.line("%s", faint.Render("What it does with times or interfaces is quoted from the source."))
+	if len(f.Paths) > 0 && f.Paths[0].AsWritten {
+		p.quotedTable(f, strategy)
+		return
 	}
 	for i, path := range f.Paths {
 		p.paragraph()
@@ -105,6 +106,11 @@ func (p *printer) decisionTable(f report.Explained, strategy string) {
 		p.line("     gives  %s", gives)
 		p.line("     as in  %s", faint.Render(Witness(path.Example)))
 	}
+	p.constants(f)
+	p.edges(f, strategy)
+}
+
+func (p *printer) constants(f report.Explained) {
 	for _, c := range f.Constants {
 		p.paragraph()
 		if c.Always == nil {
@@ -113,9 +119,16 @@ func (p *printer) decisionTable(f report.Explained, strategy string) {
 			p.line("%s: %s %s", c.Position, bold.Render(c.Text), warning.Render(fmt.Sprintf("is always %t, so its %t branch is unreachable", *c.Always, !*c.Always)))
 		}
 	}
+}
+
+func (p *printer) bordersHeading(f report.Explained, strategy string) {
+	p.paragraph()
+	p.line("%s by %s: %s, as (%s)", bold.Render("Borders"), strategy, reason.Count(f.Points, "point"), strings.Join(f.Parameters, ", "))
+}
+
+func (p *printer) edges(f report.Explained, strategy string) {
 	if slices.ContainsFunc(f.Paths, func(path report.ExplainedPath) bool { return len(path.Borders)+len(path.Inside) > 0 }) {
-		p.paragraph()
-		p.line("%s by %s: %s, as (%s)", bold.Render("Borders"), strategy, reason.Count(f.Points, "point"), strings.Join(f.Parameters, ", "))
+		p.bordersHeading(f, strategy)
 	}
 	for i, path := range f.Paths {
 		for _, b := range path.Borders {

@@ -54,17 +54,3 @@ func (p *Printer) repeatsChoice(cond *term.Term, conds []*term.Term) bool {
 		return v != nil && p.placeOf(v).choice != nil && p.placeOf(v).choice.text == p.placeOf(cond.A).text
 	})
 }
-
-// Holds returns the interface of which a condition says that it is nil, is not, or holds one
-// of its alternatives. Definite is false for the second. Any other flag passes for nil too.
-func (p *Printer) Holds(cond *term.Term) (name string, definite bool) {
-	switch v, _ := fixes(cond); {
-	case v != nil && p.placeOf(v).choice != nil:
-		return p.placeOf(v).choice.text, true
-	case cond.Op == term.Var:
-		return p.placeOf(cond).text, true
-	case cond.Op == term.Not && cond.A.Op == term.Var:
-		return p.placeOf(cond.A).text, false
-	}
-	return "", false
-}

@@ -24,6 +24,8 @@ type place struct {
 	choice *place
 	// param is the parameter that it is a part of.
 	param int
+	// enclosed says that it is inside a map, or inside a value that is only described.
+	enclosed bool
 }
 
 // ParamName returns what to call a function's parameter, counting the receiver.
@@ -63,6 +65,13 @@ func (p *Printer) IsTime(v *term.Term) bool {
 	return form == value.AsTime || form == value.AsSeconds || form == value.AsNanoseconds
 }
 
+// IsOpaque reports whether a variable is a part of a map, a time, an interface or the like, for
+// which Go has no plain expression.
+func (p *Printer) IsOpaque(v *term.Term) bool {
+	at := p.placeOf(v)
+	return at.enclosed || at.node.Shape.Form == value.AsTime
+}
+
 // Param returns the index of the parameter that a variable is a part of.
 func (p *Printer) Param(v *term.Term) int { return p.placeOf(v).param }
 
@@ -90,6 +99,7 @@ func (p *Printer) survey(at *place) {
 	p.nodes[at.node], p.places[at.node.Var], p.places[at.node.Nil] = at, at, at
 	for i, node := range at.node.Parts() {
 		part := &place{text: at.partName(i), node: node, whole: at.whole, index: at.index, param: at.param}
+		part.enclosed = at.enclosed || at.node.Shape.Kind == value.Map || at.node.Shape.Described() || at.node.Shape.Form == value.AsChoice
 		switch kind := at.node.Shape.Kind; {
 		case kind == value.String, kind == value.Bytes:
 			part.typ = types.Universe.Lookup("byte").Type()

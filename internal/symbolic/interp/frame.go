@@ -121,8 +121,8 @@ type targetPanic struct {
 	// Foreign marks one that the standard library raised, unasked.
 	fault, foreign bool
 	position       token.Pos
-	// under is the outermost of the user's functions that was running.
-	under *ssa.Function
+	// under is what the outermost of the user's functions was running.
+	under ssa.Instruction
 	// operands are the numbers that the runtime found at fault, which its message may show.
 	// The last is the length or capacity, where there is one.
 	operands []Value
@@ -147,14 +147,19 @@ func (m *Machine) position() token.Pos {
 	return m.Func.Pos()
 }
 
-// outermost returns the first of the user's functions among the calls under way, or nil.
-func (m *Machine) outermost() (fn *ssa.Function) {
+// outermost returns what the first of the user's functions among the calls under way is running, or nil.
+func (m *Machine) outermost() (instr ssa.Instruction) {
 	for fr := m.frame; fr != nil; fr = fr.caller {
 		if fr.fn.watched {
-			fn = fr.fn.ssa
+			instr = fr.fn.instrs[max(fr.pc-1, 0)]
 		}
 	}
-	return fn
+	return instr
+}
+
+// isOutermost reports whether no call of the user's functions led to this one.
+func (fr *frame) isOutermost() bool {
+	return fr.caller == nil || !fr.caller.fn.watched && fr.caller.isOutermost()
 }
 
 // inLibrary reports whether the standard library is running, other than in a function
@@ -224,6 +229,9 @@ func (m *Machine) recover() Value {
 	}
 	p := deferrer.panicking
 	deferrer.panicking = nil
+	if deferrer.isOutermost() {
+		m.trace.Raised = p.under
+	}
 	if m.recovered = p; p.fault && !load.IsPlayer(deferrer.fn.ssa) {
 		// The message holds numbers that may be symbolic.
 		m.trace.Guessed = true

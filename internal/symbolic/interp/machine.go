@@ -212,8 +212,13 @@ func (m *Machine) execute() {
 		m.halt(reason.ResultPanics)
 	}
 	trace.Guessed = trace.Guessed || m.trace.Guessed
+	if p != nil {
+		trace.Raised = p.under
+	}
 	if p != nil && (p.fault || p.foreign) {
-		trace.Fault, trace.FaultUnder = p.position, p.under
+		if trace.Fault = p.position; p.under != nil {
+			trace.FaultUnder = p.under.Parent()
+		}
 		for _, operand := range p.operands {
 			if operand.Sym != nil && p.operands[len(p.operands)-1].Sym != nil {
 				trace.Culprits = append(trace.Culprits, operand.Sym)

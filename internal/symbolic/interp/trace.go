@@ -27,6 +27,8 @@ type Trace struct {
 	Fault token.Pos
 	// FaultUnder is the outermost of the user's functions that was then running.
 	FaultUnder *ssa.Function
+	// Raised is what that function was running at a panic of any kind, which ended the run or which it recovered from.
+	Raised ssa.Instruction
 	// Culprits are the terms of the numbers at fault, where the length, divisor or size among
 	// them came from the inputs.
 	Culprits []*term.Term
