@@ -87,13 +87,17 @@ func Vars(terms ...*Term) []*Term {
 // appendVars goes into each term that visit says is new.
 func appendVars(vars, terms []*Term, visit func(*Term) bool) []*Term {
 	for _, t := range terms {
-		switch {
-		case t == nil || t.Op == Const || !visit(t):
-		case t.Op == Var:
-			vars = append(vars, t)
-		default:
-			vars = appendVars(vars, []*Term{t.A, t.B, t.C}, visit)
-		}
+		vars = t.appendVars(vars, visit)
 	}
 	return vars
+}
+
+func (t *Term) appendVars(vars []*Term, visit func(*Term) bool) []*Term {
+	switch {
+	case t == nil || t.Op == Const || !visit(t):
+		return vars
+	case t.Op == Var:
+		return append(vars, t)
+	}
+	return t.C.appendVars(t.B.appendVars(t.A.appendVars(vars, visit), visit), visit)
 }

@@ -160,7 +160,7 @@ func (c *compiler) access(instr ssa.Value) expr {
 	switch instr := instr.(type) {
 	case *ssa.Alloc:
 		size := m.elem(c.typeOf(instr)).size
-		return func(*frame) Value { return Value{Ref: m.allocate(size)} }
+		return m.allocating(size)
 	case *ssa.Field:
 		x, f := c.operand(instr.X), c.typeOf(instr.X).fields[instr.Field]
 		return func(fr *frame) Value { return m.settle(fr.get(x).part(f)) }
