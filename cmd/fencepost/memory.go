@@ -12,9 +12,9 @@ const (
 	// A search makes much garbage and keeps little, so a small heap is given room between
 	// collections. A short run gets the least, since fresh memory costs more than it saves there.
 	leastRoom, mostRoom = 64 << 20, 192 << 20
-	// memoryAim keeps a run under 1 GB with the compiler and the linker, for as long as what it
-	// needs leaves room.
-	memoryAim = 620 << 20
+	// memoryAim keeps the process under 1 GB with the agents that run beside it, for as long as
+	// what it needs leaves room. A lower one would double the collector's work on a service.
+	memoryAim = 780 << 20
 )
 
 // paceCollector never returns. It raises the limit with the live heap, since a fixed one

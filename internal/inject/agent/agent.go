@@ -129,8 +129,12 @@ func growStack(at int) byte {
 func answer(target *fuzz.Target, watcher *watcher, request *protocol.Request) protocol.Reply {
 	switch {
 	case request.Fuzz != nil:
+		began, goroutines := time.Now(), runtime.NumGoroutine()
 		reply := fuzzUntilStuck(target, request.Fuzz)
 		reply.Effect = watcher.fuzzed()
+		// The search's own goroutines may need a turn to end.
+		runtime.Gosched()
+		reply.Spoiled = reply.Stuck || runtime.NumGoroutine() > goroutines || watcher.effect(began) != protocol.Effect{}
 		return reply
 	case request.Shrink != nil:
 		began := time.Now()
@@ -144,8 +148,7 @@ func answer(target *fuzz.Target, watcher *watcher, request *protocol.Request) pr
 // loop, so only the clock can end that. It is far beyond what any run with fuel needs.
 const stuckAfter, stuckLooks = 2 * time.Second, 8
 
-// fuzzUntilStuck returns what has been found when the search ends or gets stuck. The parent then ends
-// the process.
+// fuzzUntilStuck returns what has been found when the search ends or gets stuck.
 func fuzzUntilStuck(target *fuzz.Target, request *fuzz.Request) protocol.Reply {
 	run, findings := target.PrepareFuzz(*request)
 	ended, runs := make(chan bool, 1), &target.Subject.(*subject).runs

@@ -49,8 +49,6 @@ func (s *Session) Close() {
 
 // Fuzz is fuzz.Target.Fuzz, natively. If the process dies, the error says why.
 func (s *Session) Fuzz(ctx context.Context, req fuzz.Request) ([][]value.Value, error) {
-	// So many mutated and broken-off runs may have spoilt the package's variables.
-	defer s.Close()
 	reply, err := s.ask(ctx, protocol.Request{Fuzz: &req}, s.binary.searchLimit*time.Duration(max(req.Effort, 1)*max(req.Size, 1)))
 	s.Effect = cmp.Or(s.Effect, reply.Effect)
 	return reply.Found, err
