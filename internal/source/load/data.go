@@ -45,7 +45,7 @@ func (c *checker) findData(u *pending, initializers []*types.Initializer) {
 		if !u.isOwn() && literalIn(initializer.Rhs) != nil {
 			u.literals[v] = true
 		}
-		if _, isTable := f.tables[v.Pos()]; !isTable || u.isOwn() || !holdsNumbers(v.Type(), maxDepth) {
+		if _, isTable := f.tables[v.Pos()]; !isTable || u.isOwn() || !isList(v.Type()) || !holdsNumbers(v.Type(), maxDepth) {
 			delete(f.tables, v.Pos())
 			continue
 		}
@@ -55,6 +55,15 @@ func (c *checker) findData(u *pending, initializers []*types.Initializer) {
 			return data
 		})
 	}
+}
+
+// isList reports whether a literal of a type can be cut short, as that of a struct cannot.
+func isList(t types.Type) bool {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	_, isStruct := t.Underlying().(*types.Struct)
+	return !isStruct
 }
 
 // maxDepth ends the search of a type that holds itself.

@@ -60,7 +60,8 @@ func fillOutline(file *token.File, syntax *ast.File, content []byte, spans []spa
 		case *ast.FuncLit:
 			end(node.Body)
 		case *ast.ValueSpec:
-			if len(node.Names) == 1 && len(node.Values) == 1 {
+			// A table that is cut short may not suit a declared type.
+			if len(node.Names) == 1 && len(node.Values) == 1 && node.Type == nil {
 				names[literalIn(node.Values[0])] = node.Names[0].Pos()
 			}
 		case *ast.CompositeLit:

@@ -145,12 +145,15 @@ func TestTablesAreData(t *testing.T) {
 		var Keyed = [...]uint16{%[1]s 0x1000 - 96: 9, 2000: 3}
 		var Pairs = []pair{%[2]s pair{2, -3}}
 		var Named = [...]int{%[1]s seven}
+		var Typed [1025]int = [...]int{%[1]s 6}
+		var Long = pair{1, /* %[2]s */ 8}
 		var Fields = struct{ a, b int }{b: 5}
 		var Boxed = []any{%[1]s 4}
 		var Computed = []int{%[1]s len(Boxed)}`, ones, strings.Repeat("{1, 1},", minTable)), nil)
 	pkg := prog.SSA.ImportedPackage("dep").Pkg
 	for name, want := range map[string]string{
 		"Keyed": "[4001]uint16 4001 9", "Pairs": "[]dep.pair 1025 -3", "Named": "[1025]int 1025 7",
+		"Typed": "[1025]int 1025 6", "Long": "dep.pair 2 8",
 		"Fields": "struct{a int; b int} 2 5", "Boxed": "[]any", "Computed": "[]int",
 	} {
 		v := pkg.Scope().Lookup(name)
