@@ -14,6 +14,7 @@ type listed struct {
 	Standard              bool
 	Module                struct{ Dir string }
 	Imports, CgoFiles     []string
+	EmbedFiles            []string
 	// TestGoFiles and XTestGoFiles are those that are not hidden.
 	TestGoFiles, XTestGoFiles []string
 	Error                     *struct{}
@@ -27,7 +28,7 @@ const cgoRuntime = "runtime/cgo"
 
 // list describes the packages that some folders or import paths name, as the build sees them.
 func (b *testBuild) list(ctx context.Context, scratch string, patterns []string) (*graph, error) {
-	const fields = "ImportPath,Dir,Name,Standard,Module,Imports,CgoFiles,TestGoFiles,XTestGoFiles,Error"
+	const fields = "ImportPath,Dir,Name,Standard,Module,Imports,CgoFiles,EmbedFiles,TestGoFiles,XTestGoFiles,Error"
 	var out bytes.Buffer
 	if err := b.runGo(ctx, scratch, &out, []string{"list", "-e", "-deps", "-json=" + fields}, patterns); err != nil {
 		return nil, err

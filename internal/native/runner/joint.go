@@ -77,7 +77,7 @@ func (j *joint) build(ctx context.Context, parts []*part) {
 		return
 	}
 	b := j.common
-	b.files = map[string][]byte{}
+	b.files, b.hide = map[string][]byte{}, nil
 	for _, p := range parts {
 		p.addTo(&b)
 	}

@@ -53,6 +53,7 @@ func TestJointTestsEndAsTheyWouldAlone(t *testing.T) {
 		"top/p.go":                        registering("top", "m/a", "m/b.v2", "m/c", "m/d", "m/broken"),
 		"d/internal/x/internal/deep/p.go": registering("deep"),
 		"broken/p.go":                     registering("broken"), "unvetted/p.go": registering("unvetted"), "eager/p.go": registering("eager"),
+		"embeds/p.go": "package embeds\nimport \"embed\"\n//go:embed *\nvar files embed.FS\n",
 	})
 	// The test of a imports much, which would put off its initialiser if that counted for top.
 	const test = `package %s
@@ -67,6 +68,7 @@ func TestOwn(t *testing.T) { dir, _ := os.Getwd(); info, _ := debug.ReadBuildInf
 		"d/internal/x/internal/deep": {"deep", "", "own_test.go:3: deep deep  false"},
 		"broken":                     {"broken", "var _ gone", "own_test.go:4:7: undefined: gone"},
 		"unvetted":                   {"unvetted", `func TestVet(t *testing.T) { t.Errorf("%d", "") }`, "own_test.go:4:40: (*testing.common).Errorf format %d"},
+		"embeds":                     {"embeds", `func TestFiles(t *testing.T) { all, _ := files.ReadDir("."); t.Error(len(all)) }`, "own_test.go:4: 2"},
 		"eager":                      {"eager", `func init() { z.Order += "test" }`, "own_test.go:3: eager eager test false m/eager.test"},
 	}
 	var dirs []string

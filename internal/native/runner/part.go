@@ -116,6 +116,10 @@ func (p *part) place(g *graph) bool {
 	if p.pkg = g.byDir[p.dir]; p.pkg == nil || p.pkg.Name == "main" || len(p.pkg.TestGoFiles)+len(p.pkg.XTestGoFiles) > 0 {
 		return false
 	}
+	// A pattern such as * would take in the part's files, and its importers could tell.
+	if slices.ContainsFunc(p.pkg.EmbedFiles, func(name string) bool { return filepath.Ext(name) == ".go" }) {
+		return false
+	}
 	p.needs = g.closure(p.roots(), p.added)
 	return p.needs != nil && !slices.ContainsFunc(p.tests, func(file *ast.File) bool { return file.Name.Name != p.pkg.Name })
 }
@@ -149,6 +153,7 @@ var testName = regexp.MustCompile(`^(Test|Fuzz)(\P{Ll}|$)`)
 
 // addTo gives a build the part's files. Its tests become ordinary ones, but keep their names in positions.
 func (p *part) addTo(b *testBuild) {
+	b.hide = slices.Concat(b.hide, p.hide, p.testFiles())
 	maps.Copy(b.files, p.watching)
 	for path, content := range p.files {
 		if isTestFile(path) {
