@@ -15,6 +15,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/command/cache"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
+	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -111,8 +112,25 @@ func (l *listing) mine() []*packages.Package {
 	return slices.DeleteFunc(slices.Clone(l.roots), func(pkg *packages.Package) bool { return !l.opts.InShard(pkg.PkgPath) })
 }
 
+// telling returns the listing, with other places for what its loads have to say.
+func (l *listing) telling(progress scope.Progress, omit func([]report.NotDone)) *listing {
+	other := *l
+	other.opts.Progress, other.opts.Omit = progress, omit
+	return &other
+}
+
+// quiet is for a load that comes before another, which will say whatever is amiss.
+func (l *listing) quiet() *listing {
+	return l.telling(silence{l.opts.Progress}, func([]report.NotDone) {})
+}
+
+type silence struct{ scope.Progress }
+
+func (silence) Warn(string) {}
+
 // open loads some of the roots, to be worked on, and their companions.
 func (l *listing) open(ctx context.Context, wanted []*packages.Package) (*scope.Scope, error) {
+	l.vouchForHelped(ctx, wanted)
 	opts, loaded, isWanted := l.opts, map[string]*packages.Package{}, map[string]bool{}
 	for _, root := range wanted {
 		loaded[root.PkgPath], isWanted[root.PkgPath] = root, true

@@ -11,7 +11,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/command/cache"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/reason"
-	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/reach"
 )
 
@@ -70,14 +69,12 @@ func (r *run[T]) spare(ctx context.Context, unknown []*packages.Package) (left [
 			left = append(left, pkg)
 		}
 	}
-	if len(candidates) == 0 {
+	// More than a wave of edited packages would not fit in memory.
+	if len(candidates) == 0 || len(cutBySize(left)) > 1 {
 		return unknown, nil, nil
 	}
 	if len(left) > 0 {
-		// Whatever is amiss is said by the load that follows.
-		quiet := *r.cached.listing
-		quiet.opts.Progress, quiet.opts.Omit = silence{r.Progress}, func([]report.NotDone) {}
-		if s, err = quiet.open(ctx, left); err != nil {
+		if s, err = r.cached.quiet().open(ctx, left); err != nil {
 			return unknown, nil, ctx.Err()
 		}
 		s.Progress, s.Omit = r.Progress, r.Omit
@@ -95,7 +92,7 @@ func (r *run[T]) spare(ctx context.Context, unknown []*packages.Package) (left [
 			err = r.deliver(found.entry, true, pkg.PkgPath)
 		}
 	}
-	if s != nil && (err != nil || len(left) > loaded || len(s.Prog.Broken) > 0) {
+	if s != nil && (err != nil || len(left) > loaded || len(s.Prog.Broken) > 0 || len(r.cached.levels(left)) > 1) {
 		s.Close()
 		s = nil
 	}
@@ -111,10 +108,6 @@ func (l *listing) namesAllOwn() bool {
 	}
 	return true
 }
-
-type silence struct{ scope.Progress }
-
-func (silence) Warn(string) {}
 
 // storePrecedents points to the entries that the run has stored. One that needs a face which neither
 // the cache nor the scope has is left for a later call. The scope may be nil.
