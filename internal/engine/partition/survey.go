@@ -192,10 +192,28 @@ func (s *survey) plainRows() []way.Row {
 			if found := s.plainest(r); !found.shrunk && left > 0 && s.ctx.Err() == nil {
 				found.shrunk, left = true, left-1
 				found.args = input.Canonical(s.Signature.Params, s.target(found).Shrink(fuzz.ShrinkRequest{Args: found.args}))
+				s.seeBeside(found.args)
 			}
 		}
 		if left == before {
 			return rows
+		}
+	}
+}
+
+// seeBeside negates each number of a plain input, and moves it by one. A rare way often has a twin
+// there, which a search by trial misses where large numbers make its runs dear.
+func (s *survey) seeBeside(args []value.Value) {
+	point := s.Point(args)
+	for _, v := range s.space.Terms.Vars() {
+		if v.Sort == term.Bool || input.IsLength(v) || s.printer.IsElement(v) || s.Partial == reason.None {
+			continue
+		}
+		x := v.Sort.Number(s.valueAt(v, point))
+		for _, to := range []float64{-x, x - 1, x + 1} {
+			if moved := s.with(point, v, fromFloat(v.Sort, to)); s.satisfies(moved, s.space.Limits([]*term.Term{v})) {
+				s.see(interp.Call{Args: s.Args(moved), Fuel: trialFuel})
+			}
 		}
 	}
 }
