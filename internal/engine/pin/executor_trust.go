@@ -89,6 +89,15 @@ func (e *Executor) isUnsteady(trace *interp.Trace) bool {
 	return trace.Unsteady && (e.world() == 0 || trace.Stop.Is(unfenceable...))
 }
 
+// restsOnStartOrder reports whether an outcome shows the order in which an initialiser took a map.
+// No repeat in one process could tell.
+func (e *Executor) restsOnStartOrder(args []value.Value, trace *interp.Trace) bool {
+	return trace.UnorderedStart && slices.ContainsFunc(e.subject.Machine.Restarted(), func(m *interp.Machine) bool {
+		other := interp.Subject{Machine: m, Func: e.subject.Func, Signature: e.subject.Signature}
+		return e.subject.Signature.Compare(&trace.Outcome, &other.Trace(args, border.Mutant{}, false).Outcome) != value.Same
+	})
+}
+
 // confirms reports whether the interpreter bears out a native outcome.
 func (e *Executor) confirms(v *fuzz.Verdict) bool {
 	agrees := func(trace *interp.Trace) bool {
@@ -96,7 +105,7 @@ func (e *Executor) confirms(v *fuzz.Verdict) bool {
 	}
 	trace := e.trace(v.Args)
 	switch {
-	case e.isUnsteady(trace), trace.Fault.IsValid() && v.Outcome.End == value.Panicked:
+	case e.isUnsteady(trace), e.restsOnStartOrder(v.Args, trace), trace.Fault.IsValid() && v.Outcome.End == value.Panicked:
 		return false
 	case !agrees(trace):
 		// A processor that fuses is expected to differ where rounding matters.

@@ -82,7 +82,7 @@ func groupsOf(packages []*load.Package, isHurried bool) (groups [][]int) {
 func hurriedGroups(packages []*load.Package, order []int) (groups [][]int) {
 	light := slices.DeleteFunc(slices.Clone(order), func(i int) bool { return packages[i].Weight > lightWeight })
 	light = light[:min(len(light), firstHurried)]
-	order = append(light, slices.DeleteFunc(order, func(i int) bool { return slices.Contains(light, i) })...)
+	order = slices.Concat(light, slices.DeleteFunc(order, func(i int) bool { return slices.Contains(light, i) }))
 	for size := firstHurried; len(order) > 0; size = min(2*size, maxGroup) {
 		size = min(size, len(order))
 		groups, order = append(groups, order[:size]), order[size:]

@@ -2,6 +2,7 @@ package scope
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -66,12 +67,12 @@ func TestGroupsKeepToBands(t *testing.T) {
 		false: "65-85 86-107 108-129 0-20 21-42 43-64 ",
 		true:  "30-31 0-3 4-11 12-27 28-61 62-93 94-125 126-129 ",
 	} {
-		got := ""
+		var got strings.Builder
 		for _, group := range groupsOf(packages, isHurried) {
-			got += fmt.Sprintf("%d-%d ", group[0], group[len(group)-1])
+			fmt.Fprintf(&got, "%d-%d ", group[0], group[len(group)-1])
 		}
-		if got != want {
-			t.Errorf("hurried %v: got %s, want %s", isHurried, got, want)
+		if got.String() != want {
+			t.Errorf("hurried %v: got %s, want %s", isHurried, &got, want)
 		}
 	}
 }

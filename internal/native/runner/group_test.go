@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -31,11 +32,11 @@ func TestGroupWaitsForAllButTheSlow(t *testing.T) {
 		var batches []string
 		group := NewGroup(len(members))
 		group.build = func(orders []*order) {
-			names := ""
+			var names strings.Builder
 			for _, o := range orders {
-				names += o.dir
+				names.WriteString(o.dir)
 			}
-			batches = append(batches, names)
+			batches = append(batches, names.String())
 		}
 		var running sync.WaitGroup
 		for name, steps := range members {

@@ -39,11 +39,12 @@ func inGroup(t *testing.T, dirs []string, work func(ctx context.Context, dir str
 
 // registering returns a package that notes when it is initialised.
 func registering(name string, imports ...string) string {
-	source := "package " + name + "\nimport \"m/z\"\n"
+	var source strings.Builder
+	fmt.Fprintf(&source, "package %s\nimport \"m/z\"\n", name)
 	for _, path := range imports {
-		source += fmt.Sprintf("import _ %q\n", path)
+		fmt.Fprintf(&source, "import _ %q\n", path)
 	}
-	return source + fmt.Sprintf("func init() { z.Order += %q }\n", name+" ")
+	return source.String() + fmt.Sprintf("func init() { z.Order += %q }\n", name+" ")
 }
 
 func TestJointTestsEndAsTheyWouldAlone(t *testing.T) {

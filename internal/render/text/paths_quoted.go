@@ -48,9 +48,11 @@ const minShared = 40
 
 // sharedStart returns those conditions, with the && that follows them.
 func sharedStart(paths []report.ExplainedPath) (shared string) {
-	start := ""
+	end := 0
 	for part := range strings.SplitAfterSeq(paths[0].Brief, " && ") {
-		if start += part; slices.ContainsFunc(paths, func(path report.ExplainedPath) bool { return !strings.HasPrefix(path.Brief, start) }) {
+		end += len(part)
+		start := paths[0].Brief[:end]
+		if slices.ContainsFunc(paths, func(path report.ExplainedPath) bool { return !strings.HasPrefix(path.Brief, start) }) {
 			break
 		}
 		if len(paths) > 2 && len(start) >= minShared && strings.HasSuffix(start, " && ") && strings.Count(start, "(") == strings.Count(start, ")") {

@@ -120,11 +120,12 @@ func (f *playerFile) imports() []string {
 }
 
 func (f *playerFile) head(imports []string) string {
-	head := "package " + f.name + "\n"
+	var head strings.Builder
+	fmt.Fprintf(&head, "package %s\n", f.name)
 	for _, path := range imports {
-		head += fmt.Sprintf("import %s %q\n", f.aliases[path], path)
+		fmt.Fprintf(&head, "import %s %q\n", f.aliases[path], path)
 	}
-	return head
+	return head.String()
 }
 
 // with returns a file that has some declarations, and imports what they use.

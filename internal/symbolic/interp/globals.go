@@ -83,6 +83,7 @@ func (m *Machine) touch(g *ssa.Global) op {
 	if variable != nil && m.prog.IsLinked(variable) {
 		m.global(g).unknown = limit(reason.LinkerVariable.Of(m.nameOf(g)))
 	}
+	mayBeUnordered := !isError && !m.prog.IsStandard(g.Pkg.Pkg) && !m.prog.IsInPlayers(g.Pos())
 	assigned := !steady && effect.IsAssigned(m.prog, m.home, g)
 	isSetting := m.home.IsOutsideSetting(variable) && !m.elem(m.typeOf(g.Type())).isAggregate() && m.elem(m.typeOf(g.Type())).kind != kindPointer
 	return func(fr *frame) {
@@ -94,6 +95,10 @@ func (m *Machine) touch(g *ssa.Global) op {
 		}
 		if sourced && !m.started[g.Pkg] {
 			m.start(g.Pkg)
+		}
+		if mayBeUnordered && m.unordered[g.Pkg] {
+			m.trace.UnorderedStart = true
+			m.doubt(reason.MapOrder)
 		}
 		if !steady && !load.Reads(m.Func, g) {
 			m.doubt(reason.MutableVariable)
@@ -143,7 +148,7 @@ func (m *Machine) start(pkg *ssa.Package) {
 	m.started[pkg] = true
 	outer := m.run
 	m.run = run{
-		Call: Call{Func: pkg.Func("init")}, trace: &Trace{}, fuel: initFuel,
+		Call: Call{Func: pkg.Func("init"), Order: m.startOrder}, trace: &Trace{}, fuel: initFuel,
 		reachAt: make([]int32, len(m.reachAt)), lifetime: m.lifetimeOf(pkg),
 	}
 	defer func() { m.run = outer }()
@@ -152,6 +157,7 @@ func (m *Machine) start(pkg *ssa.Package) {
 	fn.home, fn.standard = pkg == m.home.SSA, m.prog.IsStandard(pkg.Pkg)
 	(&compiler{m: m, fn: fn}).compile()
 	(&initializer{m: m, frame: m.enter(fn), spoilt: map[ssa.Value]*halt{}}).run()
+	m.unordered[pkg] = !fn.standard && (m.trace.Unordered || m.trace.UnorderedStart)
 	// The code of a large table is many times its size, and never runs again.
 	delete(m.functions, fn.ssa)
 }

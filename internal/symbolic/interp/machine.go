@@ -66,6 +66,11 @@ type Machine struct {
 	globals   map[*ssa.Global]*object
 	started   map[*ssa.Package]bool
 	undo      []func()
+	// startOrder is the Order of initialisers. Unordered holds the packages in whose variables it may show.
+	startOrder int
+	unordered  map[*ssa.Package]bool
+	// restarted are the machines with each other startOrder, once they are needed.
+	restarted []*Machine
 	// interned points to each value that unique.Make was given.
 	interned []boxed
 
@@ -120,7 +125,17 @@ func New(prog *load.Program, home *load.Package, constant map[*types.Var]bool) *
 	return &Machine{
 		prog: prog, home: home, constant: constant,
 		functions: map[*ssa.Function]*function{}, globals: map[*ssa.Global]*object{}, started: map[*ssa.Package]bool{},
+		unordered: map[*ssa.Package]bool{},
 	}
+}
+
+// Restarted returns machines like this one, whose initialisers take maps in each other order.
+func (m *Machine) Restarted() []*Machine {
+	for order := len(m.restarted) + 1; order < Orders; order++ {
+		other := New(m.prog, m.home, m.constant)
+		other.startOrder, m.restarted = order, append(m.restarted, other)
+	}
+	return m.restarted
 }
 
 // Distrust makes a run stop where it reads one of the package's variables.

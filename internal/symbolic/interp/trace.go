@@ -70,6 +70,8 @@ type Trace struct {
 	Unbuilt bool
 	// Unordered says that it iterated over a map with several entries.
 	Unordered bool
+	// UnorderedStart says that it used a variable of a package whose initialiser did so.
+	UnorderedStart bool
 	// Unset names a package variable that it read, that is zero, and that start-up code
 	// could have set.
 	Unset string
