@@ -8,9 +8,9 @@ const (
 	// forUnreached is for a mutant whose site no run has come to.
 	forUnreached work = 10_000_000
 	// forReached is enough to walk some way along a border. Each of the first few open ones adds perReached.
-	forReached, perReached, maxReached work = 30_000_000, 2_000_000, 20
-	// mostEarned bounds what late catches add to that.
-	mostEarned work = 40_000_000
+	forReached, perReached, maxReached work = 20_000_000, 2_000_000, 20
+	// Late catches add to that, and so does each feature seen, since there is more to combine.
+	perFeature, mostEarned work = 150_000, 70_000_000
 )
 
 // progress holds what had been spent at the latest gain of each kind.
@@ -43,7 +43,7 @@ func (h *fuzzer) goesOn(req *Request) bool {
 		}
 	}
 	if patience = scaled(patience + min(reached, maxReached)*perReached); reached > 0 {
-		patience += min(h.progress.caught, scaled(mostEarned))
+		patience += min(h.progress.caught+scaled(perFeature*work(len(h.pool.slots))), scaled(mostEarned))
 	}
 	return h.spent-h.progress.gained < patience || h.spent-h.progress.novel < min(patience, scaled(forSides))
 }
