@@ -8,9 +8,9 @@ const (
 	// forUnreached is for a mutant whose site no run has come to.
 	forUnreached work = 10_000_000
 	// forReached is enough to walk some way along a border. Each of the first few open ones adds perReached.
-	forReached, perReached, maxReached work = 20_000_000, 2_000_000, 20
+	forReached, perReached, maxReached work = 30_000_000, 2_000_000, 20
 	// Late catches add to that, and so does each feature seen, since there is more to combine.
-	perFeature, mostEarned work = 150_000, 70_000_000
+	perFeature, mostEarned work = 100_000, 60_000_000
 )
 
 // progress holds what had been spent at the latest gain of each kind.

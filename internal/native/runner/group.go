@@ -59,7 +59,8 @@ type memberKey struct{}
 // Join returns a context in which [Build] and [RunTests] wait for the other members. Leave
 // must be called when it will ask for no more.
 func (g *Group) Join(ctx context.Context, turn Turn) (_ context.Context, leave func()) {
-	g.change(func() { g.absent, g.busy = g.absent-1, g.busy+1 })
+	// The time that it was absent is not held against it.
+	g.change(func() { g.absent, g.busy, g.since = g.absent-1, g.busy+1, time.Now() })
 	return context.WithValue(ctx, memberKey{}, member{g, turn}), func() { g.change(func() { g.busy-- }) }
 }
 
