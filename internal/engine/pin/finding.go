@@ -65,6 +65,7 @@ func (j *FaultJudge) known() []explore.Fault {
 // Check explores the function for its faults alone.
 func (j *FaultJudge) Check(overflows bool) []Finding {
 	j.explorer.symbolic.ForFaults, j.explorer.symbolic.Overflows = true, overflows
+	j.explorer.symbolic.ForProof = j.Unit.WhyUnproved(&j.Signature) == reason.None
 	if j.explorer.explore(nil); j.Entry.Status == report.Partial {
 		j.note(j.executor.fuzz(fuzz.Request{Faults: true, Insists: true, Seeds: j.explorer.seeds(), Hints: j.explorer.Hints(), Size: j.explorer.search.Size}))
 	}

@@ -27,7 +27,7 @@ func (h *fuzzer) goesOn(req *Request) bool {
 	size := work(max(req.Size, 1))
 	var patience, reached work
 	if h.faults != nil && req.Insists {
-		patience = forSides * (1 + size) / 2
+		patience = forFaults * (2 + size) / 2
 	} else if h.faults != nil {
 		patience = forFaults
 	}

@@ -54,8 +54,8 @@ type Target struct {
 	Overflows bool
 	// Hasty wants only the catches, and gives up on them far sooner.
 	Hasty bool
-	// ForFaults says that faults are what is sought, or a proof that there are none.
-	ForFaults bool
+	// ForFaults says that faults are what is sought, and ForProof that it is worth much to close the tree.
+	ForFaults, ForProof bool
 	// Size is how many functions' worth of code it runs, as a story does. Zero stands for 1.
 	Size int
 	// Seeds are inputs to try first.

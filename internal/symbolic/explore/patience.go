@@ -4,9 +4,10 @@ import "github.com/fencepost-go/fencepost/internal/reason"
 
 // The work that may pass with nothing new in the package itself depends on what there is to gain.
 const (
-	// forPaths is for a function whose shifts are all caught.
-	forPaths  = 200_000
-	forFaults = 250_000
+	// forPaths is for a function with no shift left to catch.
+	forPaths = 200_000
+	// forFaults is for stories, whose faults the fuzzer finds sooner.
+	forFaults = 100_000
 	// forUnreached is for a shift whose border no run has come to, and forReached for the others.
 	forUnreached, forReached = 500_000, 1_000_000
 	// mostPatience holds whatever is open.
@@ -34,7 +35,7 @@ func (e *explorer) worthGoingOn() bool {
 		return false
 	case idle < patience, idle < 2*patience && since(e.progress.nearer) < forPaths:
 		return true
-	case !e.Hasty && e.paths.Partial == reason.None && (e.ForFaults || idle+e.costToClose() < mostPatience):
+	case !e.Hasty && e.paths.Partial == reason.None && (e.ForProof || idle+e.costToClose() < mostPatience):
 		return true
 	}
 	return e.frontier.hasUntried()
@@ -48,6 +49,8 @@ func (e *explorer) costToClose() int64 {
 func (e *explorer) patience() int64 {
 	sized := func(patience int64) int64 { return patience * int64(3+max(e.Size, 1)) / 4 }
 	switch {
+	case e.ForProof:
+		return forUnreached
 	case e.ForFaults:
 		return sized(forFaults)
 	case e.uncaught == 0:
