@@ -65,7 +65,7 @@ func (e *Executor) harmlessMutants(args []value.Value, mutants []border.Mutant) 
 				return true
 			}
 			_, infects := reach.Infects(&e.pkg.Sites.Sites[mutant.Site], mutant)
-			return !infects || !isHarmless(e.subject.Trace(args, mutant, false))
+			return !infects || !isHarmless(e.subject.TraceLike(trace, args, mutant))
 		})
 	}
 	return mutants, true

@@ -54,6 +54,8 @@ func (e *Executor) shrink(request fuzz.ShrinkRequest) []value.Value {
 		return request.Args
 	}
 	if !e.searchesNatively() || !e.isPure() && !e.passesFences(request.Args) {
+		// Much of a shrinker's work is its own, which is no slower there.
+		request.Slowdown = interpreterSlowdown / 3
 		return e.interpreted().Shrink(request)
 	}
 	shrunk, err := e.fenced().Shrink(e.ctx, request)

@@ -41,4 +41,6 @@ type ShrinkRequest struct {
 	Goal Goal
 	// Toward, where set, is an input to equal in all but what must differ.
 	Toward []value.Value
+	// Slowdown divides the budget, as that of a Request does.
+	Slowdown int
 }

@@ -22,6 +22,7 @@ type shrinker struct {
 	checker
 	shape  *value.Shape
 	toward *value.Value
+	budget work
 	// mutatedFuel is short unless that has proved to mislead.
 	mutatedFuel func(steps int) int
 	// repairing says that a change which loses the goal gets a second change.
@@ -51,7 +52,7 @@ func (t *Target) Shrink(req ShrinkRequest) []value.Value {
 
 func (t *Target) descend(req ShrinkRequest, mutatedFuel func(steps int) int) *shrinker {
 	d := &shrinker{checker: checker{meter: meter{Target: t}, goal: req.Goal}, shape: argsShape(t.Signature.Params), mutatedFuel: mutatedFuel}
-	if req.Toward != nil {
+	if d.budget = shrinkBudget / work(max(req.Slowdown, 1)); req.Toward != nil {
 		d.toward = &value.Value{Elems: req.Toward}
 	}
 	d.observe(req.Args, RowFuel)
@@ -68,7 +69,7 @@ func (t *Target) descend(req ShrinkRequest, mutatedFuel func(steps int) int) *sh
 	return d
 }
 
-func (d *shrinker) exhausted() bool { return d.spent > shrinkBudget }
+func (d *shrinker) exhausted() bool { return d.spent > d.budget }
 
 // pass tries once to make each place plainer, outer places first.
 func (d *shrinker) pass() {

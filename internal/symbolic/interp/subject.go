@@ -37,6 +37,11 @@ func (s *Subject) Trace(args []value.Value, mutant border.Mutant, fused bool) *T
 	return s.trace(args, mutant, fused, MaxFuel)
 }
 
+// TraceLike is Trace, but gives up once the run is far longer than another.
+func (s *Subject) TraceLike(other *Trace, args []value.Value, mutant border.Mutant) *Trace {
+	return s.trace(args, mutant, false, min(leastFuel+4*other.Steps, MaxFuel))
+}
+
 func (s *Subject) trace(args []value.Value, mutant border.Mutant, fused bool, fuel int) *Trace {
 	trace := s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Mutant: mutant, Fuel: fuel, Fused: fused, Order: s.Order, Overflows: s.Overflows})
 	s.Unordered = s.Unordered || trace.Unordered
