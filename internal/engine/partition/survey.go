@@ -132,7 +132,7 @@ func (s *survey) solve() {
 		trace, _ := s.see(interp.Call{Args: args, Space: space, Fuel: trialFuel})
 		urgent := map[interp.Edge]bool{}
 		for _, d := range trace.Decisions {
-			urgent[d.Edge] = !isForeign(d)
+			urgent[d.Edge] = !d.IsForeign()
 		}
 		return explore.Path{Decisions: trace.Decisions, Urgent: urgent, Traces: []*interp.Trace{trace}, Found: len(s.ways) > known}
 	}}.Run(s.ctx)

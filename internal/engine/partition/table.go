@@ -113,7 +113,7 @@ func (p *Partition) needsQuoting() bool {
 	var inHelper, onLength bool
 	for _, path := range p.Paths {
 		vars := term.Vars(conditions(path.steps)...)
-		if slices.ContainsFunc(vars, p.printer.IsOpaque) || slices.ContainsFunc(path.trace.Decisions, isForeign) {
+		if slices.ContainsFunc(vars, p.printer.IsOpaque) || slices.ContainsFunc(path.trace.Decisions, interp.Decision.IsForeign) {
 			return true
 		}
 		inHelper = inHelper || slices.ContainsFunc(path.steps, func(s step) bool { return s.site != nil && s.site.Func != name })
@@ -128,9 +128,6 @@ func (p *Partition) needsQuoting() bool {
 	}
 	return slices.ContainsFunc(p.Machine.Program().Body(p.Body), func(block *ssa.BasicBlock) bool { return slices.ContainsFunc(block.Instrs, hidesChoices) })
 }
-
-// isForeign reports whether a decision was made in another package.
-func isForeign(d interp.Decision) bool { return d.Next != nil }
 
 // hidesChoices reports whether an instruction decodes UTF-8 or searches a map.
 func hidesChoices(instr ssa.Instruction) bool {

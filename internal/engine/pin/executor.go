@@ -106,18 +106,18 @@ func (e *Executor) screen(args []value.Value, mutants []border.Mutant) fuzz.Verd
 func (e *Executor) safely(args []value.Value, mutants []border.Mutant, native func([]value.Value, []border.Mutant) (fuzz.Verdict, error)) fuzz.Verdict {
 	run := func(mutants []border.Mutant) fuzz.Verdict {
 		if e.err != nil {
-			return stopped(args)
+			return runner.Stopped(args)
 		}
 		verdict, err := native(args, mutants)
 		if e.err = err; err != nil {
-			return stopped(args)
+			return runner.Stopped(args)
 		}
 		e.notice()
 		// A test makes no assumptions, so it would not notice a mutant that breaks one.
 		verdict.Caught = slices.DeleteFunc(verdict.Caught, func(c fuzz.Catch) bool { return c.Outcome.Message == load.Excluded })
 		return verdict
 	}
-	verdict := stopped(args)
+	verdict := runner.Stopped(args)
 	if !e.ready() {
 		return verdict
 	}
@@ -136,10 +136,6 @@ func (e *Executor) safely(args []value.Value, mutants []border.Mutant, native fu
 	return verdict
 }
 
-func stopped(args []value.Value) fuzz.Verdict {
-	return fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
-}
-
 // runOnce is screen, with the fences as they stand.
 func (e *Executor) runOnce(args []value.Value, mutants []border.Mutant) (fuzz.Verdict, error) {
 	verdict, err := e.session.Screen(e.ctx, args, mutants)
@@ -153,7 +149,7 @@ func (e *Executor) runOnce(args []value.Value, mutants []border.Mutant) (fuzz.Ve
 func (e *Executor) runThoroughly(args []value.Value, mutants []border.Mutant) (fuzz.Verdict, error) {
 	foreseen, steady := e.inEveryOrder(args, mutants)
 	if !steady {
-		return stopped(args), nil
+		return runner.Stopped(args), nil
 	}
 	count := max(repeats, facilities.All.In(e.world()).Repeats())
 	if e.effects.Unordered && (e.trace(args).Unordered || !isHarmless(e.trace(args))) {

@@ -8,6 +8,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
@@ -16,7 +17,7 @@ import (
 // or where the outcome could differ from one run to the next.
 func (e *Executor) Natively(args []value.Value) fuzz.Verdict {
 	if e.isUnsteady(e.trace(args)) {
-		return stopped(args)
+		return runner.Stopped(args)
 	}
 	return e.judge(args, nil)
 }

@@ -32,21 +32,22 @@ func (s *Session) verdict(ctx context.Context, request protocol.JudgeRequest) (f
 	case err != nil || crashed == nil && !reply.Spoiled:
 		return reply.Verdict, err
 	case reply.Effect != protocol.Effect{} && s.Effect != protocol.Effect{}:
-		return stopped(request.Args), nil
+		return Stopped(request.Args), nil
 	case crashed != nil && !crashed.refused && len(request.Mutants) == 0:
 		return reply.Verdict, nil
 	}
 	return s.judgeApart(ctx, request)
 }
 
-func stopped(args []value.Value) fuzz.Verdict {
+// Stopped is the verdict on an input whose run gave no outcome.
+func Stopped(args []value.Value) fuzz.Verdict {
 	return fuzz.Verdict{Args: args, Outcome: value.Outcome{End: value.Stopped}}
 }
 
 func (s *Session) judge(ctx context.Context, request protocol.JudgeRequest) (protocol.Reply, *crash, error) {
 	reply, err := s.ask(ctx, protocol.Request{Judge: &request}, s.binary.judgeLimit)
 	if crashed, ok := errors.AsType[*crash](err); ok {
-		return protocol.Reply{Verdict: stopped(request.Args)}, crashed, nil
+		return protocol.Reply{Verdict: Stopped(request.Args)}, crashed, nil
 	}
 	return reply, nil, err
 }
@@ -60,7 +61,7 @@ func (s *Session) judgeApart(ctx context.Context, request protocol.JudgeRequest)
 		plain.Effect.Call, plain.Spoiled = crashed.reason, true
 	}
 	if s.Effect = cmp.Or(s.Effect, plain.Effect); plain.Spoiled {
-		return stopped(args), err
+		return Stopped(args), err
 	}
 	verdict := plain.Verdict
 	if err != nil || !verdict.Outcome.Assertable() {

@@ -39,7 +39,7 @@ type assignedIn struct{ pkg *load.Package }
 // IsAssigned reports whether a function of a package stores to a variable, or to a part of it,
 // other than as the program starts or under a sync.Once.
 func IsAssigned(prog *load.Program, pkg *load.Package, g *ssa.Global) bool {
-	return remember(prog, assignedIn{pkg}, func() map[*ssa.Global]bool { return assignments(pkg) })[g]
+	return load.Remember(prog, assignedIn{pkg}, func() map[*ssa.Global]bool { return assignments(pkg) })[g]
 }
 
 func assignments(pkg *load.Package) map[*ssa.Global]bool {

@@ -75,7 +75,7 @@ func Variables(prog *load.Program, pkg *load.Package) []string {
 	for v, isConstant := range Constants(pkg) {
 		facts = append(facts, fmt.Sprintln(v.Pkg().Path(), v.Name(), isConstant, pkg.IsOutsideSetting(v), pkg.IsSetUp(v)))
 	}
-	for g, isAssigned := range remember(prog, assignedIn{pkg}, func() map[*ssa.Global]bool { return assignments(pkg) }) {
+	for g, isAssigned := range load.Remember(prog, assignedIn{pkg}, func() map[*ssa.Global]bool { return assignments(pkg) }) {
 		facts = append(facts, fmt.Sprintln(g, isAssigned))
 	}
 	slices.Sort(facts)

@@ -36,7 +36,7 @@ func fence(prog *load.Program, home *types.Package, entry *ssa.Function, passed 
 			continue
 		}
 		seen[fn] = true
-		one := remember(prog, fencingKey{fn}, func() *fencing { return fenceFunction(prog, home, fn) })
+		one := load.Remember(prog, fencingKey{fn}, func() *fencing { return fenceFunction(prog, home, fn) })
 		all.fences.Add(one.fences)
 		all.unfenced, all.next = all.unfenced|one.unfenced, append(all.next, one.next...)
 	}

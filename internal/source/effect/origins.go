@@ -26,7 +26,7 @@ type origins struct {
 type originsKey struct{ pkg *ssa.Package }
 
 func originsOf(prog *load.Program, pkg *ssa.Package) *origins {
-	return remember(prog, originsKey{pkg}, func() *origins { return findOrigins(prog, pkg) })
+	return load.Remember(prog, originsKey{pkg}, func() *origins { return findOrigins(prog, pkg) })
 }
 
 func findOrigins(prog *load.Program, pkg *ssa.Package) *origins {
@@ -164,7 +164,7 @@ type settersKey struct {
 
 // settersOf returns the trail of what one package does to a variable.
 func (a *atlas) settersOf(g *ssa.Global, in *ssa.Package) *trail {
-	return remember(a.prog, settersKey{g, in}, func() *trail {
+	return load.Remember(a.prog, settersKey{g, in}, func() *trail {
 		return a.read(func(r *reader) {
 			o, mixed := originsOf(a.prog, in), map[ssa.Instruction]bool{}
 			if o.changed[g] && holdsCode(g.Type().(*types.Pointer).Elem(), map[types.Type]bool{}) {

@@ -82,16 +82,7 @@ type atlas struct {
 type atlasKey struct{}
 
 func atlasOf(prog *load.Program) *atlas {
-	return remember(prog, atlasKey{}, func() *atlas { return &atlas{prog: prog, tasks: map[use]*task{}} })
-}
-
-// remember works out a value once for each key.
-func remember[K comparable, V any](prog *load.Program, key K, find func() V) V {
-	known, ok := prog.Memo.Load(key)
-	if !ok {
-		known, _ = prog.Memo.LoadOrStore(key, sync.OnceValue(find))
-	}
-	return known.(func() V)()
+	return load.Remember(prog, atlasKey{}, func() *atlas { return &atlas{prog: prog, tasks: map[use]*task{}} })
 }
 
 func (a *atlas) taskOf(fn *ssa.Function, when phase) *task {

@@ -46,9 +46,9 @@ type Program struct {
 	Machine *ssa.Package
 	// Overlay holds the files that were not read as they are on disk.
 	Overlay Overlay
-	// Memo holds what analyses have worked out, under keys of their own types.
-	Memo sync.Map
 
+	// memo holds what Remember has worked out.
+	memo    sync.Map
 	checker *checker
 	variant *variant
 	sourced map[*types.Package]*pending

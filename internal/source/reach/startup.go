@@ -2,7 +2,6 @@ package reach
 
 import (
 	"go/types"
-	"sync"
 
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/library"
@@ -16,8 +15,7 @@ type readsKey struct{ pkg *types.Package }
 func ReadsAtStart(prog *load.Program, home *types.Package) *types.Package {
 	isRead := func(pkg *types.Package) bool { return !prog.IsStandard(pkg) }
 	for _, pkg := range below(prog, home) {
-		find, _ := prog.Memo.LoadOrStore(readsKey{pkg}, sync.OnceValue(func() bool { return startUp(prog, pkg, isRead).reads() }))
-		if find.(func() bool)() {
+		if load.Remember(prog, readsKey{pkg}, func() bool { return startUp(prog, pkg, isRead).reads() }) {
 			return pkg
 		}
 	}

@@ -3,7 +3,6 @@ package reach
 import (
 	"go/token"
 	"go/types"
-	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -33,8 +32,7 @@ func Follow(prog *load.Program, home *types.Package, runs Runs) *Set {
 		if !prog.IsOwn(pkg) {
 			continue
 		}
-		find, _ := prog.Memo.LoadOrStore(startUpKey{pkg}, sync.OnceValue(func() *Set { return startUp(prog, pkg, prog.IsOwn).finish() }))
-		atStart := find.(func() *Set)()
+		atStart := load.Remember(prog, startUpKey{pkg}, func() *Set { return startUp(prog, pkg, prog.IsOwn).finish() })
 		if atStart == nil || set == nil {
 			return nil
 		}

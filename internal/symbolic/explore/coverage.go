@@ -43,8 +43,8 @@ func (e *explorer) notice(x *execution) (discovered, elsewhere bool) {
 	for _, d := range trace.Decisions {
 		if improves(e.covered.edges, d.Edge, assertable) {
 			e.frontier.queue(queueKey{edge: d.Edge}).reached = true
-			discovered, elsewhere = discovered || d.Next == nil, elsewhere || d.Next != nil
-			if d.Next != nil && e.frontier.isOneWay(*d.Next) {
+			discovered, elsewhere = discovered || !d.IsForeign(), elsewhere || d.IsForeign()
+			if d.IsForeign() && e.frontier.isOneWay(*d.Next) {
 				e.progress.nearer, x.novel = e.spent, true
 			}
 		}

@@ -104,6 +104,9 @@ type Decision struct {
 	Next *Turns
 }
 
+// IsForeign reports whether the decision was made in another package than the machine's.
+func (d Decision) IsForeign() bool { return d.Next != nil }
+
 // Turns are the first few ways out of branches that the machine's package took after a call.
 type Turns []Edge
 
