@@ -60,7 +60,9 @@ func (x *Explorer) explore(shifts []border.Mutant) {
 func (x *Explorer) Symbolic() explore.Target { return x.symbolic }
 
 // seeds returns the inputs that the fuzzer starts from.
-func (x *Explorer) seeds() [][]value.Value { return slices.Concat(x.result.Inputs, x.search.Seeds) }
+func (x *Explorer) seeds() [][]value.Value {
+	return slices.Concat(x.result.Inputs, x.search.Seeds, x.search.Real)
+}
 
 // Hints returns the constants that a search should try first.
 func (x *Explorer) Hints() fuzz.Hints {

@@ -44,7 +44,7 @@ func newJob(ctx context.Context, w *packageState, t *Target, machine *interp.Mac
 	faults := &FaultJudge{Target: t, ctx: ctx, executor: executor, explorer: explorer}
 	explorer.symbolic = explore.Target{
 		Machine: machine, Func: t.call.Entry, Signature: &t.Signature, Sites: w.pkg.Sites.Sites, Solver: w.Solver,
-		Size: explorer.search.Size, Seeds: explorer.search.Seeds, Excuses: faults.excuses,
+		Size: explorer.search.Size, Seeds: explorer.search.Seeds, Real: explorer.search.Real, Excuses: faults.excuses,
 	}
 	candidates := &pool{Target: t, ctx: ctx, executor: executor, explorer: explorer, faults: faults, best: map[requirement]*Row{}}
 	chooser := &Chooser{Target: t, ctx: ctx, executor: executor, explorer: explorer, pool: candidates}

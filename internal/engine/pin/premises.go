@@ -33,6 +33,9 @@ func Premises(s *scope.Scope, pkg *load.Package) func(*Target) string {
 			Signature value.Signature
 			Summary   effect.Summary
 		}{t.Signature, summary})
+		for _, args := range t.Unit.Search(&t.Signature).Real {
+			premises.WriteString(value.Key(args...))
+		}
 		fmt.Fprintln(&premises, shared, t.Name, t.Object, string(data), t.Entry.Status, t.Entry.Reason.Text())
 		fmt.Fprintln(&premises, pkg.PlayersAmong([]*types.Func{t.call.Native}))
 		for _, story := range pkg.Stories {

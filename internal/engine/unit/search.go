@@ -37,6 +37,8 @@ func survey(prog *load.Program, fn *load.Func, call load.Callable) *Survey {
 type Search struct {
 	// Seeds are inputs to start from, besides zero values.
 	Seeds [][]value.Value
+	// Real are inputs that the package's own tests and code give it, the most varied first.
+	Real [][]value.Value
 	// Size is how many functions' worth of search it gets.
 	Size int
 	// Faults has the fuzzer look for faults too, since the explorer will not get to them all.

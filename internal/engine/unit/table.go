@@ -44,7 +44,9 @@ func (t tableUnit) Open(ensure bool, entry *report.Entry) *Survey {
 	return survey(t.prog, t.fn, t.pkg.Callable(t.fn, ensure))
 }
 
-func (tableUnit) Search(*value.Signature) Search { return Search{Size: 1} }
+func (t tableUnit) Search(sig *value.Signature) Search {
+	return Search{Real: t.pkg.RealCalls().Inputs(t.fn.Object, sig.Params), Size: 1}
+}
 
 func (tableUnit) Shrink(_ *value.Signature, c *Case, goal Goal) *Case {
 	if plainer := goal.Shrink(c, true); plainer != c {

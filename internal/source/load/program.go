@@ -27,6 +27,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
 	"github.com/fencepost-go/fencepost/internal/source/library"
+	"github.com/fencepost-go/fencepost/internal/source/seeds"
 	"github.com/fencepost-go/fencepost/internal/source/story"
 )
 
@@ -97,6 +98,8 @@ type Package struct {
 	prog    *Program
 	players *playerFile
 	wording *Wording
+	// realCalls lifts them when they are first asked for.
+	realCalls func() *seeds.Corpus
 	// outside holds the settings that start with a value from outside, and setUp the
 	// variables that the user's set-up assigns to.
 	outside, setUp map[types.Object]bool

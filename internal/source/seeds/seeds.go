@@ -1,9 +1,15 @@
-// Package seeds gathers the constants that a search should try first.
+// Package seeds gathers the calls and constants that a search should try first.
 //
 // Code tends to react to the values that it mentions, and a package's tests
 // hold well-formed inputs that random changes would take long to build. The
 // hints are listed by how near they are to the code under test: its own
 // constants, then those in the tables that it reads, then those of the tests.
+//
+// A [Corpus] has whole calls. Test files are only parsed, since to check them would load all that
+// they import. So [Lift] goes by syntax: it puts what each variable holds in place of its name,
+// follows a range loop once for each row of its table, and enters the tests' own helpers. An
+// argument gets its type only when it is read for a function. What it gets wrong does no harm,
+// since a seed is only an input to try.
 package seeds
 
 import (

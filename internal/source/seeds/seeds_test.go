@@ -14,8 +14,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 )
 
-// collect returns the hints for the first declaration of a package.
-func collect(t *testing.T, code, tests string) fuzz.Hints {
+// parse returns a package of one file, with one of tests.
+func parse(t *testing.T, code, tests string) Source {
 	t.Helper()
 	fset := token.NewFileSet()
 	parse := func(source string) []*ast.File {
@@ -29,10 +29,18 @@ func collect(t *testing.T, code, tests string) fuzz.Hints {
 	info := &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 	}
-	if _, err := new(types.Config).Check("p", fset, files, info); err != nil {
+	pkg, err := new(types.Config).Check("p", fset, files, info)
+	if err != nil {
 		t.Fatal(err)
 	}
-	return Collect(files, info, []*ast.FuncDecl{files[0].Decls[0].(*ast.FuncDecl)}, parse(tests))
+	return Source{Fset: fset, Types: pkg, Files: files, Info: info, Tests: parse(tests)}
+}
+
+// collect returns the hints for the first declaration of a package.
+func collect(t *testing.T, code, tests string) fuzz.Hints {
+	t.Helper()
+	s := parse(t, code, tests)
+	return Collect(s.Files, s.Info, []*ast.FuncDecl{s.Files[0].Decls[0].(*ast.FuncDecl)}, s.Tests)
 }
 
 func TestNearestComeFirst(t *testing.T) {

@@ -38,8 +38,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
-// maxRoutes bounds Result.Routes.
-const maxRoutes = 64
+// maxRoutes bounds Result.Routes, and maxReal the real inputs that are tried.
+const maxRoutes, maxReal = 64, 12
 
 // Target is a function, and the means to explore it.
 type Target struct {
@@ -60,6 +60,9 @@ type Target struct {
 	Size int
 	// Seeds are inputs to try first.
 	Seeds [][]value.Value
+	// Real are inputs to go on from, if the search stalls with shifts left to catch. They come
+	// last because a long one opens paths that a short search would never have to close.
+	Real [][]value.Value
 	// Excuses, where set, says which faults to pass over.
 	Excuses func(Evidence) bool
 }
@@ -130,16 +133,26 @@ func (t Target) Explore(ctx context.Context, mutants []border.Mutant) (*Result, 
 	for _, seed := range t.Seeds {
 		e.try(e.Space.Model(seed), 0)
 	}
-	for e.progress.own = e.spent; ctx.Err() == nil && e.worthGoingOn(); e.progress.served++ {
-		if !e.frontier.serve(e.follow) {
-			break
+	e.progress.own = e.spent
+	e.search()
+	if e.uncaught > 0 && len(t.Real) > 0 && (e.paths.open > 0 || e.paths.Partial != reason.None) {
+		for _, args := range t.Real[:min(len(t.Real), maxReal)] {
+			e.try(e.Space.Model(args), 0)
 		}
+		e.search()
 	}
 	e.conclude()
 	if err := e.Close(); err != nil {
 		return nil, err
 	}
 	return &e.result, ctx.Err()
+}
+
+// search serves the frontier for as long as that is worth it.
+func (e *explorer) search() {
+	for e.ctx.Err() == nil && e.worthGoingOn() && e.frontier.serve(e.follow) {
+		e.progress.served++
+	}
 }
 
 func (e *explorer) follow(model term.Model, n *Node, g *goal) {
