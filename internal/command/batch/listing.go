@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/token"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/command/cache"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/goenv"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -38,7 +40,12 @@ type listing struct {
 
 // list returns nil if a pattern is amiss, and leaves it to a full load to say what.
 func list(ctx context.Context, opts scope.Options) *listing {
-	roots, err := load.ListRoots(ctx, load.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags})
+	scratch, err := goenv.MakeScratch(ctx, opts.Dir)
+	if err != nil {
+		return nil
+	}
+	defer os.RemoveAll(scratch)
+	roots, err := load.ListRoots(ctx, load.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, Scratch: scratch})
 	if err != nil {
 		return nil
 	}

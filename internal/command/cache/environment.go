@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/source/goenv"
 )
 
 // irrelevant are the go command's settings that bear only on where things are fetched from and
@@ -25,8 +27,14 @@ type Environment struct {
 // ReadEnvironment asks the go command in a folder. The key is zero where it cannot say, or
 // where its flags have it build something other than the files on disk.
 func ReadEnvironment(ctx context.Context, dir string) (env Environment) {
+	// Asked for every setting, the go command makes a work folder, which it leaves if it is killed.
+	scratch, err := goenv.MakeScratch(ctx, dir)
+	if err != nil {
+		return env
+	}
+	defer os.RemoveAll(scratch)
 	cmd := exec.CommandContext(ctx, "go", "env", "-json")
-	cmd.Dir = dir
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOTMPDIR="+scratch)
 	out, err := cmd.Output()
 	self, selfErr := os.Executable()
 	if errors.Join(err, selfErr, json.Unmarshal(out, &env.settings)) != nil {
