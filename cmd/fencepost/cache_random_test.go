@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -22,7 +23,7 @@ var (
 	cachedCommand = flag.String("cached", "gen --accept", "the command whose cache is tested on them")
 )
 
-// A program is some packages in a folder of their own, written with choices as a theme is.
+// A program is some packages in a folder of their own, or a file with its tests. It is written with choices as a theme is.
 type program struct {
 	files []txtar.File
 	// chosen holds the option that each choice has.
@@ -66,18 +67,37 @@ func (p *program) write(t *testing.T, dir string) {
 // other, and wants a run with the cache to print just what one without does.
 func TestCachedRunsAfterRandomEdits(t *testing.T) {
 	t.Parallel()
-	archive, err := txtar.ParseFile("testdata/random/programs.txt")
+	found := []string{"packages found in the cache: [1-9]"}
+	if strings.HasPrefix(*cachedCommand, "gen") {
+		found = append(found, "tests found")
+	}
+	t.Run("programs", func(t *testing.T) { editAtRandom(t, "programs", *cachedCommand, found...) })
+	t.Run("tested", func(t *testing.T) {
+		if runtime.GOOS != "linux" {
+			t.Skip("an audit is cached only on Linux")
+		}
+		editAtRandom(t, "tested", "audit", "runs of the tests found")
+	})
+}
+
+// programOf returns the folder of a file, or else the name that it shares with its tests.
+func programOf(file txtar.File) string { return file.Name[:strings.IndexAny(file.Name, "/._")] }
+
+// editAtRandom also wants the cached runs to say some things, which show that the cache was used.
+func editAtRandom(t *testing.T, name, command string, found ...string) {
+	t.Parallel()
+	archive, err := txtar.ParseFile("testdata/random/" + name + ".txt")
 	if err != nil {
 		t.Fatal(err)
 	}
 	var programs []*program
 	for i, file := range archive.Files {
-		if folder, _, _ := strings.Cut(file.Name, "/"); i == 0 || !strings.HasPrefix(archive.Files[i-1].Name, folder+"/") {
+		if i == 0 || programOf(archive.Files[i-1]) != programOf(file) {
 			programs = append(programs, &program{})
 		}
 		programs[len(programs)-1].files = append(programs[len(programs)-1].files, file)
 	}
-	dir, err := testdir.Make("random edits")
+	dir, err := testdir.Make("random edits of " + name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,7 +105,7 @@ func TestCachedRunsAfterRandomEdits(t *testing.T) {
 	cache := t.TempDir()
 	run := func(flags ...string) (stdout, stderr string) {
 		var problems strings.Builder
-		cmd := exec.CommandContext(t.Context(), "fencepost", append(append(strings.Fields(*cachedCommand), flags...), "--json", "./...")...)
+		cmd := exec.CommandContext(t.Context(), "fencepost", append(append(strings.Fields(command), flags...), "--json", "./...")...)
 		cmd.Dir, cmd.Env, cmd.Stderr = dir, append(cmd.Environ(), "GOGC=400", "FENCEPOST_CACHE="+cache), &problems
 		out, err := cmd.Output()
 		if len(out) == 0 {
@@ -94,7 +114,7 @@ func TestCachedRunsAfterRandomEdits(t *testing.T) {
 		return string(out), problems.String()
 	}
 	var preview []string
-	if strings.HasPrefix(*cachedCommand, "gen") {
+	if strings.HasPrefix(command, "gen") {
 		preview = []string{"--dry-run"}
 	}
 	(&program{files: []txtar.File{{Name: "go.mod", Data: []byte("module m\n\ngo 1.24\n")}}}).write(t, dir)
@@ -115,7 +135,10 @@ func TestCachedRunsAfterRandomEdits(t *testing.T) {
 		}
 		notes += said
 	}
-	if t.Log(notes); !regexp.MustCompile(`packages found in the cache: [1-9]`).MatchString(notes) || preview != nil && !strings.Contains(notes, "tests found") {
-		t.Error("want some packages and some tests to outlast an edit")
+	t.Log(notes)
+	for _, pattern := range found {
+		if !regexp.MustCompile(pattern).MatchString(notes) {
+			t.Errorf("want something to outlast an edit, as told by %q", pattern)
+		}
 	}
 }

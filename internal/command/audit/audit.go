@@ -151,14 +151,7 @@ func (a *packageAudit) run(ctx context.Context) (tests []*testfile.Test, err err
 	if len(a.subjects) == 0 {
 		return nil, nil
 	}
-	request := suite.Request{
-		Package: a.pkg, Tags: a.Tags, TestFlags: a.TestFlags, Network: a.Network, Slack: true,
-		Scratch: a.Scratch, Cores: a.Cores, Warn: a.Progress.Warn,
-	}
-	for _, s := range a.subjects {
-		request.Mutants = append(request.Mutants, pin.ShiftsOf(s.borders)...)
-	}
-	if a.measured, err = suite.Run(ctx, request); err != nil {
+	if err := a.measure(ctx); err != nil {
 		if ctx.Err() != nil {
 			return nil, err
 		}

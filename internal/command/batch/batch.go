@@ -269,14 +269,14 @@ func (r *run[T]) work(ctx context.Context, s *scope.Scope, some []*load.Package)
 
 // workAndStore does the task on one package, and caches what would come out the same again.
 func (r *run[T]) workAndStore(ctx context.Context, s *scope.Scope, pkg *load.Package) error {
-	ctx, w := r.cached.watch(ctx, s, pkg)
+	ctx, w := r.cached.watch(ctx, s, pkg, r.Tests != nil)
 	e, err := r.work(ctx, s, []*load.Package{pkg})
 	if err != nil {
 		return err
 	}
-	if w != nil && w.parts != nil && r.Verbose {
-		if found, asked := w.parts.Count(); found > 0 {
-			s.Progress.Warn(fmt.Sprintf("%s: tests found in the cache: %d of %d", pkg.Path, found, asked))
+	if w != nil && r.Verbose {
+		for _, line := range w.counts(r.Tests != nil) {
+			s.Progress.Warn(line)
 		}
 	}
 	if w != nil && w.isTransient() && r.Verbose && scope.CutoffOf(ctx).Why() == reason.None {
@@ -290,11 +290,13 @@ func (r *run[T]) workAndStore(ctx context.Context, s *scope.Scope, pkg *load.Pac
 		isLasting = err == nil && (len(pkg.Helpers) == 0 || r.cached.tests[pkg.Path] != nil)
 	}
 	if isLasting {
-		if e.Ran = w.ran.Set(); e.Ran != nil {
+		// The log is not told what the user's tests ran.
+		if ran := w.ran.Set(); ran != nil && r.Tests == nil {
+			e.Ran = ran
 			addShown(s, e.Ran, e.Findings)
 		}
-		if store(r.cached, pkg.Path, e, false) && w.parts != nil {
-			r.cached.complain(w.parts.Store(e.Read))
+		if store(r.cached, pkg.Path, e, false) {
+			w.storeParts(e.Read)
 		}
 	}
 	return r.deliver(e, isLasting, pkg.Path)

@@ -93,7 +93,7 @@ func isOwnTest(name string) bool {
 }
 
 func (c *resultCache) read(sources *cache.Sources, pkg *packages.Package) inputs {
-	setting := []cache.Key{c.run, c.ownTests(sources, pkg)}
+	setting := []cache.Key{c.run, sources.Folder(pkg.Dir, isOwnTest)}
 	names, source := c.files[pkg.Dir], []cache.Key{sources.Package(pkg)}
 	for _, root := range c.companions(pkg) {
 		names, source = append(append(slices.Clip(names), root.PkgPath), c.files[root.Dir]...), append(source, sources.Package(root))
@@ -102,7 +102,7 @@ func (c *resultCache) read(sources *cache.Sources, pkg *packages.Package) inputs
 		}
 	}
 	in := inputs{pkg: pkg, setting: cache.KeyOf(strings.Join(names, "\x00"), setting...), generated: sources.Folder(pkg.Dir, testfile.IsGenerated)}
-	in.own = cache.KeyOf("own", in.setting, sources.Alone(pkg))
+	in.own = cache.KeyOf("own", in.setting, sources.Alone(pkg), c.ownTests(sources, pkg))
 	in.rest = cache.KeyOf("inputs", append(source, in.own)...)
 	return in
 }

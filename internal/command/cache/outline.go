@@ -45,12 +45,17 @@ type outline struct {
 
 // NewOutlines returns those of some packages, and of all that they import.
 func NewOutlines(sources *Sources, roots []*packages.Package) *Outlines {
+	return newOutlines(sources, roots, IsOwn)
+}
+
+// newOutlines digests in full the packages that are not picked.
+func newOutlines(sources *Sources, roots []*packages.Package, isPicked func(*packages.Package) bool) *Outlines {
 	o := &Outlines{
 		owners: map[string]*packages.Package{}, own: map[*packages.Package]func() *outline{},
 		closures: map[*packages.Package]func() []*packages.Package{}, sources: sources.Afresh(), whole: map[*packages.Package]Key{},
 	}
 	for pkg := range packages.Postorder(roots) {
-		if IsOwn(pkg) {
+		if isPicked(pkg) {
 			o.own[pkg] = sync.OnceValue(func() *outline { return readOutline(sources, pkg) })
 			o.closures[pkg] = sync.OnceValue(func() []*packages.Package { return Closure(pkg) })
 			for _, path := range pkg.GoFiles {
@@ -104,8 +109,8 @@ func (o *Outlines) withImports(pkg *packages.Package) Key {
 	}
 	o.whole[pkg] = Key{} // An import cycle has no key.
 	var parts []Key
-	if IsOwn(pkg) {
-		parts = append(parts, o.own[pkg]().key)
+	if read := o.own[pkg]; read != nil {
+		parts = append(parts, read().key)
 	} else {
 		parts = append(parts, o.sources.Alone(pkg))
 	}
@@ -135,7 +140,7 @@ func (o *Outlines) Bodies(pkg *packages.Package, set *reach.Set) Key {
 	}
 	has := make([]bool, len(set.Words))
 	for _, below := range o.closures[pkg]() {
-		for i := 0; IsOwn(below) && i < len(has); i++ {
+		for i := 0; o.own[below] != nil && i < len(has); i++ {
 			has[i] = has[i] || o.own[below]().hasWords(set.Words[i])
 		}
 	}
@@ -153,7 +158,9 @@ func readOutline(sources *Sources, pkg *packages.Package) *outline {
 	})
 	parts := []Key{leftOut, sources.named(append(slices.Clone(pkg.EmbedFiles), pkg.Module.GoMod))}
 	for _, path := range pkg.GoFiles {
-		parts = append(parts, o.addFile(pkg, path))
+		if key := o.addFile(pkg, path); key != onlyTests {
+			parts = append(parts, key)
+		}
 	}
 	if len(pkg.OtherFiles) == 0 {
 		o.key = KeyOf(pkg.PkgPath, parts...)
@@ -167,6 +174,9 @@ var (
 	// escape matches those after which the source does not say what is called, or where it is.
 	escape = regexp.MustCompile(`^(//go:linkname|//export|/[/*]line)\s`)
 )
+
+// onlyTests is the digest of a file that has nothing else, and so can come and go.
+var onlyTests = KeyOf("only tests")
 
 // addFile adds the bodies and texts of a file, and digests the rest.
 func (o *outline) addFile(pkg *packages.Package, path string) Key {
@@ -202,7 +212,7 @@ func (o *outline) addFile(pkg *packages.Package, path string) Key {
 		}
 	}
 	between := func(from, to token.Pos) string { return string(content[from-file.FileStart : to-file.FileStart]) }
-	docs := map[*ast.CommentGroup]string{}
+	docs, isTestFile := map[*ast.CommentGroup]string{}, strings.HasSuffix(path, "_test.go")
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.GenDecl:
@@ -216,7 +226,12 @@ func (o *outline) addFile(pkg *packages.Package, path string) Key {
 		case *ast.FuncDecl:
 			docs[decl.Doc] = fmt.Sprint(len(parts))
 			head, name := *decl, decl.Name.Name
-			if decl.Body != nil && (name != "init" || decl.Recv != nil) && name != "_" {
+			if isTestFile && isTest(decl) {
+				bodies[name] = KeyOf(file.Name.Name+between(decl.Pos(), decl.End()), importsIn(decl, imports))
+				continue
+			}
+			// What the tests' helpers name can change the order in which the tests' variables are set.
+			if decl.Body != nil && (name != "init" || decl.Recv != nil) && name != "_" && !isTestFile {
 				head.Body = nil
 				namesakes := bodies[name]
 				bodies[name] = KeyOf(string(namesakes[:])+between(head.End(), decl.End()), importsIn(decl.Body, imports))
@@ -232,6 +247,9 @@ func (o *outline) addFile(pkg *packages.Package, path string) Key {
 				parts = append(parts, KeyOf(fmt.Sprint(docs[group], comment.Pos() < file.Package, comment.Text)))
 			}
 		}
+	}
+	if isTestFile && len(parts) == 1 {
+		return onlyTests
 	}
 	return KeyOf(path, parts...)
 }

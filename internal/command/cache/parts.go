@@ -89,6 +89,13 @@ func (p *Parts) Count() (found, asked int) {
 	return p.found, p.asked
 }
 
+// Recount replaces those counts, where one finding holds many.
+func (p *Parts) Recount(found, asked int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.found, p.asked = found, asked
+}
+
 // Store stores all that was kept, given what the package's runs read.
 func (p *Parts) Store(read *Observed) (err error) {
 	p.mu.Lock()

@@ -18,6 +18,15 @@ type Span struct {
 	Failed atomic.Bool
 }
 
+// Ran begins a function. It reads first, so that a hot one does not write.
+//
+//go:norace
+func Ran(mark int) {
+	if !state.Ran[mark] {
+		state.Ran[mark] = true
+	}
+}
+
 // T is a *testing.T or a *testing.F.
 type T interface {
 	Name() string

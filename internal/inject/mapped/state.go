@@ -4,7 +4,7 @@
 // it knows is a [State], in a file that each process of the test binary maps into
 // memory. So a record is complete however the process ends, and a test that
 // runs its own binary again is measured and mutated there too. The state is
-// changed only by atomic operations. The race detector takes no ordering from
+// changed only by atomic operations and by marks that stay set. The race detector takes no ordering from
 // those outside Go's heap, so a visit hides no race of the user's. No probe
 // allocates or starts a goroutine.
 //
@@ -64,7 +64,12 @@ type Header struct {
 	Current atomic.Int64
 	// Stopped says that a limit ended a process.
 	Stopped atomic.Bool
+	// Ran marks the functions that were entered. In a large package, several share a mark.
+	Ran [FuncMarks]bool
 }
+
+// FuncMarks is the length of Ran.
+const FuncMarks = 1 << 12
 
 // State is the memory that a run shares with whoever started it.
 type State struct {

@@ -136,9 +136,7 @@ func (s *suite) judge(ctx context.Context, p *pool, site *border.Site, move mapp
 			}
 		}
 		deferred = deferred && out.passed() && out.changed(site.ID)
-		for _, cell := range out.cells(site.ID) {
-			missed.nearest = append(missed.nearest, visitsIn(cell)...)
-		}
+		missed.nearest = append(missed.nearest, out.moved[site.ID].Nearest...)
 	}
 	if doubt != reason.None {
 		return finding{Trial: Trial{Infected: true, Reason: doubt}}, nil

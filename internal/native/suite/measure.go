@@ -16,6 +16,9 @@
 // something is unknown. One that was cut off is caught only if its trend shows a loop
 // with no way out, and is otherwise run again with far wider limits.
 //
+// Each function says when it runs, so that a [History] can spare the next measurement the runs
+// that entered no edited one. The recording is always made afresh.
+//
 // Package transient is told where a result rests on a clock, or on a test that is set aside for
 // anything but a refusal.
 //
@@ -52,6 +55,8 @@ type Request struct {
 	Network bool
 	// Slack asks how far each loose border can move.
 	Slack bool
+	// Earlier, where set, holds runs that need not be made again, and asks for a new history.
+	Earlier *History
 	// Scratch is a folder to work in. Run removes what it puts there.
 	Scratch string
 	// Cores has room for each process that may run at once.
@@ -68,6 +73,9 @@ type Result struct {
 	Tests int
 	// Flaky names the tests that both passed and failed unmutated, in order.
 	Flaky []string
+	// History is set on request, if one could be kept. Recalled counts its runs that are from the earlier one.
+	History  *History
+	Recalled int
 
 	traced map[string]border.ID
 	// trees hold the paths. They lack some if a test could not run to its end.
@@ -157,6 +165,9 @@ func Run(ctx context.Context, req Request) (*Result, error) {
 		transient.Note(ctx)
 	}
 	result.Flaky = s.flaky()
+	if h := s.historian; h != nil {
+		result.History, result.Recalled = &h.next, h.recalled
+	}
 	return result, nil
 }
 

@@ -58,7 +58,9 @@ type outcome struct {
 	cutOff, late bool
 	output       []byte
 	elapsed      time.Duration
-	state        mapped.State
+	// state is not set if the run is from a history.
+	state mapped.State
+	moved map[border.ID]movedSite
 	// wrote says that the run changed the copy that it was in.
 	wrote bool
 	// strayed is the first of the refusals that only its moves bring about.
@@ -68,17 +70,23 @@ type outcome struct {
 
 func (o *outcome) passed() bool { return len(o.failed) == 0 }
 
-// cells returns a site's cell in each row.
-func (o *outcome) cells(site border.ID) (cells []*mapped.Cell) {
-	for row := range o.state.Rows {
-		cells = append(cells, &o.state.Cells[row*o.state.Sites+int64(site)])
-	}
-	return cells
+// movedSite is what a run did at the site of one of its moves.
+type movedSite struct {
+	// Changed says that the move changed a visit.
+	Changed bool    `json:",omitempty"`
+	Nearest samples `json:",omitempty"`
 }
 
-func (o *outcome) changed(site border.ID) bool {
-	return slices.ContainsFunc(o.cells(site), func(cell *mapped.Cell) bool { return cell.Changed.Load() })
+// movedIn sums up a site's cell in each row.
+func movedIn(state *mapped.State, site border.ID) (m movedSite) {
+	for row := range state.Rows {
+		cell := &state.Cells[row*state.Sites+int64(site)]
+		m.Changed, m.Nearest = m.Changed || cell.Changed.Load(), append(m.Nearest, visitsIn(cell)...)
+	}
+	return m
 }
+
+func (o *outcome) changed(site border.ID) bool { return o.moved[site].Changed }
 
 // cleared reports whether a test ran to its end and passed.
 func (o *outcome) cleared(t *test) bool {
@@ -92,9 +100,18 @@ var (
 
 // run carries out a plan. Its error is never the tests' doing.
 func (s *suite) run(ctx context.Context, p plan) (*outcome, error) {
+	key := s.keyOf(&p)
+	if key != "" {
+		if out := s.historian.recall(key, &p, s.tests); out != nil {
+			return out, ctx.Err()
+		}
+	}
 	out, err := s.runInTurn(ctx, p)
 	if err != nil {
 		return nil, err
+	}
+	if key != "" {
+		s.historian.note(key, &p, out)
 	}
 	return s.inCopyIfNeeded(ctx, p, out)
 }
@@ -183,7 +200,10 @@ func (s *suite) runNow(ctx context.Context, p plan) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	out.state = layout.View(memory)
+	out.state, out.moved = layout.View(memory), map[border.ID]movedSite{}
+	for _, c := range p.moves {
+		out.moved[c.site] = movedIn(&out.state, c.site)
+	}
 	if ended != nil || out.state.Stopped.Load() {
 		s.blame(out, p.limits)
 	}

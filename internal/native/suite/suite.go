@@ -39,6 +39,7 @@ type suite struct {
 	// tests are listed by number. The first stands for the code outside any test.
 	tests []*test
 	recording
+	historian *historian
 
 	// confined says that writes can be refused, and inCopy that the tests run in a copy of their folder.
 	confined, inCopy bool
@@ -108,6 +109,7 @@ func build(ctx context.Context, req Request, scratch string) (*suite, error) {
 	rewritten := pkg.Sites.RewriteTests(root, testFiles)
 	maps.Copy(files, rewritten.Files)
 	s.traced, s.loops = rewritten.Traced, rewritten.Loops
+	s.historian = newHistorian(req.Earlier, rewritten.Funcs, s.sites)
 	for _, name := range rewritten.Tests {
 		s.tests = append(s.tests, &test{number: len(s.tests), name: name})
 	}

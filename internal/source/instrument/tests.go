@@ -22,6 +22,8 @@ type RewrittenTests struct {
 	Traced map[string]border.ID
 	// Loops are listed by number.
 	Loops []Exit
+	// Funcs are listed by number too. It is nil if they do not say when they run.
+	Funcs []Func
 }
 
 // RewriteTests is [Index.Rewrite] for a run of the package's own tests, whose files are
@@ -36,7 +38,9 @@ func (x *Index) RewriteTests(root string, testFiles map[string][]byte) *Rewritte
 			tests = append(tests, &file{syntax: syntax, tokens: fset.File(syntax.Package), content: content})
 		}
 	}
-	sortFiles(tests)
+	if sortFiles(tests); !countsAllocations(tests) {
+		rt.Funcs = []Func{}
+	}
 	prefix, traced := freeName("fencepostProbe", slices.Concat(x.files, tests)), map[*located]bool{}
 	for _, f := range x.files {
 		r := &rewriter{file: f, first: x.First, prefix: prefix, allocationFree: true}
@@ -48,6 +52,7 @@ func (x *Index) RewriteTests(root string, testFiles map[string][]byte) *Rewritte
 		}
 		f.inspect(f.syntax, func(n ast.Node, stack []ast.Node) {
 			if fn, ok := n.(*ast.FuncDecl); ok && fn.Body != nil {
+				rt.numberFunc(r, fn)
 				rt.trace(r, fn, traced)
 			}
 			rt.numberLoop(r, n, stack)
@@ -60,6 +65,7 @@ func (x *Index) RewriteTests(root string, testFiles map[string][]byte) *Rewritte
 		r := &rewriter{file: f, first: x.First, prefix: prefix}
 		ast.PreorderStack(f.syntax, nil, func(n ast.Node, stack []ast.Node) bool {
 			if fn, ok := n.(*ast.FuncDecl); ok {
+				rt.numberFunc(r, fn)
 				rt.announce(r, fn)
 			}
 			rt.numberLoop(r, n, stack)
