@@ -39,6 +39,8 @@ type fuzzer struct {
 	// states has a script for each state reached, and stateAt its place by hash.
 	states  []*entry
 	stateAt map[uint64]int
+	// modest bounds the integers that a random change puts in a script.
+	modest uint64
 	// faults has the lightest input for each run-time panic, if they were asked for.
 	faults map[string]*entry
 }
@@ -91,6 +93,10 @@ func newFuzzer(t *Target, req Request) *fuzzer {
 	}
 	for i := range t.Signature.Params {
 		h.origin.args = append(h.origin.args, blank(&t.Signature.Params[i]))
+	}
+	if h.playsScripts() {
+		h.learnSteps(h.shape.Parts[0].At(0), req.Seeds)
+		h.modest = modestLimit(&req)
 	}
 	if req.Faults {
 		h.faults = map[string]*entry{}
@@ -168,9 +174,8 @@ func (h *fuzzer) anyEntry() *entry {
 }
 
 func (h *fuzzer) vary(from *entry) []value.Value {
-	if len(from.said) > 0 && h.oneIn(8) {
-		h.peers, h.donor = h.treeOf(from), h.treeOf(h.anyEntry())
-		return h.echo(&h.shape.Parts[0], from.args[0], from.said)
+	if h.playsScripts() {
+		return h.varyScript(from)
 	}
 	return h.havoc(h.treeOf(from), h.treeOf(h.anyEntry()))
 }

@@ -18,6 +18,8 @@ type mutator struct {
 	words Hints
 	// peers is the input being changed, and donor another to splice from.
 	peers, donor tree
+	// known has the steps of the seeds by their operation, if the input is a script.
+	known [][]value.Value
 	// numerals says that texts often hold a number, as in a query or the environment.
 	numerals bool
 }

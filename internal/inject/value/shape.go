@@ -50,11 +50,22 @@ type Shape struct {
 	Uses [][]int
 	// Detours marks the operations that a story had better do without.
 	Detours []bool
+	// Links says how each operation hangs together with the others.
+	Links []Link
 	// Len is the number of Elems in a Complex, Array or Struct.
 	Len int
 	// Parts has a Struct's fields, a Map's key and value, or else the one
 	// shape of all the Elems.
 	Parts []Shape
+}
+
+// Link relates an operation of a story to the variables that others make.
+type Link struct {
+	// These have a bit for each kind of variable: the one that it acts on, the others that it
+	// takes, and those that it makes.
+	On, Takes, Makes uint16
+	// Tells says that it has a result which a test can check.
+	Tells bool
 }
 
 // At returns the shape of a value's Elems[i].

@@ -282,8 +282,29 @@ func (c *Operations) Refine(sig *value.Signature) {
 			used = append(used, stepFields+slot)
 		}
 		step.Uses, step.Detours = append(step.Uses, used), append(step.Detours, o.form == assigning || o.form == configuring)
+		step.Links = append(step.Links, o.link())
 	}
 	sig.World = c.world
+}
+
+func (o *op) link() (link value.Link) {
+	for i, p := range o.params {
+		switch {
+		case p.role == handle && i == 0 && (o.form != calling || o.isMethod()) && o.form != building:
+			link.On = 1 << p.kind
+		case p.role == handle, p.role == handles:
+			link.Takes |= 1 << p.kind
+		case p.role == recorder:
+			link.Tells = true
+		}
+	}
+	for _, r := range o.results {
+		if r.role == handle {
+			link.Makes |= 1 << r.kind
+		}
+		link.Tells = link.Tells || r.role == plain || r.role == failure || r.role == dynamic || r.role == record
+	}
+	return link
 }
 
 // Size returns the number of operations.
