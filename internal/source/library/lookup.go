@@ -12,6 +12,7 @@ const (
 	Header
 	Cookie
 	PathValue
+	Credentials
 	SentHeader
 	Route
 	// Document is no constant, but the value that a call decodes JSON into.

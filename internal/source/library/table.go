@@ -198,10 +198,11 @@ var table = map[string]*entry{
 		traits:  traits{Unwatched: "*"},
 		lookups: []lookups{
 			{"Request.FormValue", Lookup{Key: Query}},
-			{"Header.Get Header.Values", Lookup{Key: Header}},
+			{"Header Header.Get Header.Values", Lookup{Key: Header}},
 			{"Header.Set Header.Add", Lookup{Key: SentHeader}},
 			{"Request.Cookie", Lookup{Key: Cookie}},
 			{"Request.PathValue", Lookup{Key: PathValue}},
+			{"Request.BasicAuth", Lookup{Key: Credentials, Implied: "Basic"}},
 			{"Request.UserAgent", Lookup{Key: Header, Implied: "User-Agent"}},
 			{"Request.Referer", Lookup{Key: Header, Implied: "Referer"}},
 			{"Redirect", Lookup{Key: SentHeader, Implied: "Location"}},

@@ -3,6 +3,7 @@ package needs
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -15,7 +16,7 @@ func (r *Reader) Face(fn *types.Func) string {
 // String spells out the needs, but for the Funcs that they come from.
 func (n *Needs) String() string {
 	settings := firstOfEach(n.Settings, func(s Setting) string { return fmt.Sprintln(s.Text, s.Type, s.Outside) })
-	keys := firstOfEach(n.Keys, func(key Key) string { return fmt.Sprintf("%v %q", key.Kind, key.Name) })
+	keys := firstOfEach(slices.Concat(n.Keys, []Key{{}}, n.Passed), func(key Key) string { return fmt.Sprintf("%v %q", key.Kind, key.Name) })
 	return fmt.Sprintln(n.World, n.Shared, n.Effect.Text(), n.Waits, n.Starts, n.Varies, keys, n.Documents, n.Invoked, settings)
 }
 

@@ -87,6 +87,20 @@ func (s scanner) key(kind library.Key, arg ast.Expr) {
 	}
 }
 
+// passedTo returns the texts among a function's parameters that it uses as keys.
+func (r *Reader) passedTo(fn *types.Func) (keys []Key) {
+	for _, u := range r.factsOf(fn).forwards {
+		if u.at < 0 || u.kind == library.Document {
+			continue
+		}
+		param := fn.Signature().Params().At(u.at)
+		if text, ok := param.Type().Underlying().(*types.Basic); ok && text.Info()&types.IsString != 0 {
+			keys = append(keys, Key{u.kind, param.Name()})
+		}
+	}
+	return keys
+}
+
 func (s scanner) decodes(t types.Type) {
 	if parameter, ok := t.(*types.TypeParam); ok {
 		s.forwards = append(s.forwards, use{library.Document, -1 - parameter.Index()})

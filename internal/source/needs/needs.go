@@ -31,6 +31,8 @@ type Needs struct {
 	// Varies says that they read a package variable which other code could set.
 	Varies bool
 	Keys   []Key
+	// Passed are the keys that their own callers give them, each by the name of its parameter.
+	Passed []Key
 	// Documents are the types that they decode JSON into.
 	Documents []types.Type
 	// Invoked names the methods of interfaces, and the fields, that they call.
@@ -53,6 +55,11 @@ func (n *Needs) Names(kinds ...library.Key) (names []string) {
 		}
 	}
 	return names
+}
+
+// IsKey reports whether a parameter of that name is a key.
+func (n *Needs) IsKey(param string) bool {
+	return slices.ContainsFunc(n.Passed, func(key Key) bool { return key.Name == param })
 }
 
 // Setting is a package variable, or a part of one, that configures the package.
@@ -141,6 +148,9 @@ func (r *Reader) Of(funcs ...*types.Func) *Needs {
 	}
 	n := r.gather(roots, seen, true)
 	n.Settings = r.settings(n.Settings, seen)
+	for _, fn := range funcs {
+		n.Passed = append(n.Passed, r.passedTo(fn.Origin())...)
+	}
 	return n
 }
 

@@ -52,8 +52,7 @@ func keysOf(n *needs.Needs, kinds ...library.Key) (keys []needs.Key) {
 	return keys[:min(len(keys), maxKeys)]
 }
 
-func newMessage(n *needs.Needs, method, path types.Type, kinds ...library.Key) message {
-	keys := keysOf(n, kinds...)
+func newMessage(n *needs.Needs, method, path types.Type, keys []needs.Key) message {
 	parts := []types.Type{small, method, path, types.NewArray(text, int64(len(keys))), text}
 	for _, document := range n.Documents[:min(len(n.Documents), maxDocuments)] {
 		if mirrored := mirror(document, 0); mirrored != nil {
@@ -112,7 +111,7 @@ func (m *message) playBody(p facility.Player, plain, body string) []string {
 }
 
 // keyMarks tell the helpers what each key is for.
-var keyMarks = map[library.Key]string{library.Query: "?", library.Header: ":", library.Cookie: "=", library.PathValue: "/"}
+var keyMarks = map[library.Key]string{library.Query: "?", library.Header: ":", library.Cookie: "=", library.PathValue: "/", library.Credentials: "@"}
 
 // playWords returns the keys and the words as two arguments of a helper.
 func (m *message) playWords(plain string) string {

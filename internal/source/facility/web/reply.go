@@ -26,7 +26,7 @@ const (
 )
 
 func newReply(n *needs.Needs) facility.Input {
-	return &reply{newMessage(n, types.NewStruct(nil, nil), types.NewStruct(nil, nil), library.Header)}
+	return &reply{newMessage(n, types.NewStruct(nil, nil), types.NewStruct(nil, nil), keysOf(n, library.Header))}
 }
 
 func (*reply) Refine(shape *value.Shape) { limit(shape.At(fieldChoice), maxStatus) }

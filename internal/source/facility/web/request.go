@@ -24,8 +24,16 @@ type request struct {
 }
 
 func newRequest(n *needs.Needs) facility.Input {
-	return &request{newMessage(n, small, text, library.Query, library.Header, library.Cookie, library.PathValue), n.Names(library.Route)}
+	// A test passes a parameter's own name where the code takes a key.
+	keys := keysOf(&needs.Needs{Keys: slices.Concat(n.Keys, n.Passed)}, library.Query, library.Header, library.Cookie, library.PathValue)
+	if len(n.Names(library.Credentials)) > 0 {
+		keys = append(keys, user, password)
+	}
+	return &request{newMessage(n, small, text, keys), n.Names(library.Route)}
 }
+
+// These are the last keys of a request to code that asks for basic authentication.
+var user, password = needs.Key{Kind: library.Credentials, Name: "user"}, needs.Key{Kind: library.Credentials, Name: "password"}
 
 func (r *request) Refine(shape *value.Shape) {
 	limit(shape.At(fieldChoice), len(r.routes))
@@ -81,6 +89,9 @@ func $Request(routes []string, route, method int16, path string, keys, words []s
 	for i := 0; i < len(filled); i += 2 {
 		start = {{strings}}.ReplaceAll(start, filled[i], filled[i+1])
 	}
+	if {{strings}}.HasSuffix(start, "/") {
+		path = {{strings}}.TrimPrefix(path, "/")
+	}
 	target := (&{{net/url}}.URL{Path: start + path, RawQuery: query.Encode()}).RequestURI()
 	*line = verb + " " + target
 	var content {{io}}.Reader
@@ -98,6 +109,8 @@ func $Request(routes []string, route, method int16, path string, keys, words []s
 			req.Header.Set(key[1:], word)
 		case key[0] == '=' && word != "":
 			req.AddCookie(&{{net/http}}.Cookie{Name: key[1:], Value: word})
+		case key == "@user" && word+words[i+1] != "":
+			req.SetBasicAuth(word, words[i+1])
 		}
 	}
 	return req
@@ -116,8 +129,11 @@ func (r *request) Write(scope *literal.Scope, plain value.Value, notes []string,
 		content = scope.Std("strings", "NewReader") + "(" + scope.Document(notes[0]) + ")"
 	}
 	lines = []string{fmt.Sprintf("%s := %s.NewRequest(%q, %s, %s)", req, scope.Import("net/http/httptest", "httptest"), method, scope.Document(target), content)}
+	words := plain.Elems[fieldWords].Elems
 	for i, key := range r.keys {
-		switch name, word := literal.Quote(key.Name), plain.Elems[fieldWords].Elems[i].Text; {
+		switch name, word := literal.Quote(key.Name), words[i].Text; {
+		case key == user && word+words[i+1].Text != "":
+			lines = append(lines, fmt.Sprintf("%s.SetBasicAuth(%s, %s)", req, scope.Document(word), scope.Document(words[i+1].Text)))
 		case key.Kind == library.PathValue && len(r.routes) == 0:
 			lines = append(lines, fmt.Sprintf("%s.SetPathValue(%s, %s)", req, name, scope.Document(cmp.Or(word, "1"))))
 		case key.Kind == library.Header && word != "":
@@ -140,7 +156,10 @@ func (r *request) Read(w facility.Written, shape *value.Shape, args []ast.Expr) 
 	if err != nil {
 		return m.v, cmp.Or(m.err, err)
 	}
-	m.v.Elems[fieldPath].Text = strings.TrimPrefix(target.Path, "/")
+	// The first slash is sent whether or not the path has it.
+	if m.v.Elems[fieldPath].Text = target.Path; !strings.HasPrefix(target.Path, "//") {
+		m.v.Elems[fieldPath].Text = strings.TrimPrefix(target.Path, "/")
+	}
 	for name := range target.Query() {
 		m.set(library.Query, name, target.Query().Get(name))
 	}
@@ -148,7 +167,12 @@ func (r *request) Read(w facility.Written, shape *value.Shape, args []ast.Expr) 
 		m.v.Elems[fieldBody].Text = m.text(content.Args[0])
 	}
 	for _, call := range w.Calls[req] {
-		if kind, parts := addition(call); len(parts) == 2 {
+		switch kind, parts := addition(call); {
+		case len(parts) != 2:
+		case kind == library.Credentials:
+			m.set(kind, user.Name, m.text(parts[0]))
+			m.set(kind, password.Name, m.text(parts[1]))
+		default:
 			m.set(kind, m.text(parts[0]), m.text(parts[1]))
 		}
 	}
@@ -159,6 +183,9 @@ func (r *request) Read(w facility.Written, shape *value.Shape, args []ast.Expr) 
 func addition(call *ast.CallExpr) (kind library.Key, parts []ast.Expr) {
 	if strings.HasSuffix(types.ExprString(call.Fun), ".SetPathValue") {
 		return library.PathValue, call.Args
+	}
+	if strings.HasSuffix(types.ExprString(call.Fun), ".SetBasicAuth") {
+		return library.Credentials, call.Args
 	}
 	if len(call.Args) != 1 {
 		return library.Header, call.Args
