@@ -33,6 +33,10 @@ type Source struct {
 type Corpus struct {
 	// calls go by the name of the function or method, since tests have no types to tell more.
 	calls map[string][]call
+	// sequences has them again for each declaration, in order.
+	sequences [][]Step
+	// uses gives the calls of methods on what a call returned, or on a field of that.
+	uses map[ast.Expr][]*ast.CallExpr
 
 	mu     sync.Mutex
 	parser *literal.Parser

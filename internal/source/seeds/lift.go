@@ -26,7 +26,9 @@ const (
 // takes every branch, and forgets what a block assigned when the block ends.
 type lifter struct {
 	Source
-	calls map[string][]call
+	*Corpus
+	// sequence holds the calls so far of the declaration being followed.
+	sequence []Step
 	// declared holds the names of the package's functions and methods.
 	declared map[string]bool
 	// imports gives paths by name, and self holds the names that tests give the package itself.
@@ -73,7 +75,8 @@ func (s *scope) lookUp(name string) (expr ast.Expr, ok bool) {
 // Lift finds the calls in a package.
 func Lift(source Source) *Corpus {
 	l := &lifter{
-		Source: source, calls: map[string][]call{}, declared: map[string]bool{}, imports: map[string]string{},
+		Source: source, Corpus: &Corpus{calls: map[string][]call{}, uses: map[ast.Expr][]*ast.CallExpr{}},
+		declared: map[string]bool{}, imports: map[string]string{},
 		self: map[string]bool{}, globals: map[string]*global{}, closures: map[*ast.FuncLit]*scope{},
 	}
 	for _, file := range source.Files {
@@ -89,12 +92,14 @@ func Lift(source Source) *Corpus {
 		}
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil && !strings.HasPrefix(fn.Name.Name, generatedStem) {
-				l.steps = 0
+				l.steps, l.sequence = 0, nil
 				l.block(fn.Body.List, bind(bind(nil, fn.Recv, nil), fn.Type.Params, nil))
+				l.sequences = append(l.sequences, l.sequence)
 			}
 		}
 	}
-	return &Corpus{calls: l.calls, parser: literal.NewParser(source.Fset, source.Types, l.imports)}
+	l.parser = literal.NewParser(source.Fset, source.Types, l.imports)
+	return l.Corpus
 }
 
 func (l *lifter) declare(file *ast.File, isTest bool) {
@@ -257,9 +262,11 @@ func (l *lifter) loop(stmt *ast.RangeStmt, s *scope) {
 // call notes a call of one of the package's functions, and follows one of a test's helper.
 func (l *lifter) call(expr *ast.CallExpr, s *scope) ast.Expr {
 	fun, args := l.evaluate(expr.Fun, s), l.evaluateAll(expr.Args, s)
+	result := &ast.CallExpr{Fun: fun, Args: args, Ellipsis: expr.Ellipsis}
 	note := func(name *ast.Ident, receiver ast.Expr) {
 		if callee, _ := l.Info.Uses[name].(*types.Func); l.declared[name.Name] {
-			l.calls[name.Name] = append(l.calls[name.Name], call{callee, receiver, args, expr.Ellipsis.IsValid()})
+			noted := call{callee, receiver, args, expr.Ellipsis.IsValid()}
+			l.calls[name.Name], l.sequence = append(l.calls[name.Name], noted), append(l.sequence, Step{noted, name.Name, result})
 		}
 	}
 	switch fun := fun.(type) {
@@ -268,11 +275,12 @@ func (l *lifter) call(expr *ast.CallExpr, s *scope) ast.Expr {
 	case *ast.SelectorExpr:
 		if qualifier, ok := fun.X.(*ast.Ident); !ok || l.imports[qualifier.Name] == "" {
 			note(fun.Sel, fun.X)
+			l.noteUse(fun, result)
 		}
 	case *ast.FuncLit:
 		return l.enter(fun, l.closures[fun], args)
 	}
-	return &ast.CallExpr{Fun: fun, Args: args, Ellipsis: expr.Ellipsis}
+	return result
 }
 
 // enter follows a function, and returns what its last return statement gives.

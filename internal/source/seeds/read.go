@@ -16,13 +16,18 @@ const maxSize = 600
 func (c *Corpus) read(fn *types.Func, params []value.Shape, args []ast.Expr) Call {
 	call := Call{Args: make([]value.Value, len(args)), Known: make([]bool, len(args))}
 	for i, param := range input.Params(fn) {
-		if call.Args[i] = empty(&params[i]); isSmall(args[i]) {
-			if v, ok := c.value(args[i], param.Type(), &params[i]); ok && sizeOf(v) <= maxSize+sizeOf(call.Args[i]) {
-				call.Args[i], call.Known[i] = v, true
-			}
-		}
+		call.Args[i], call.Known[i] = c.argument(args[i], param.Type(), &params[i])
 	}
 	return call
+}
+
+func (c *Corpus) argument(arg ast.Expr, t types.Type, shape *value.Shape) (value.Value, bool) {
+	if isSmall(arg) {
+		if v, ok := c.value(arg, t, shape); ok && sizeOf(v) <= maxSize+sizeOf(empty(shape)) {
+			return v, true
+		}
+	}
+	return empty(shape), false
 }
 
 // empty returns the zero value, or a pointer to it where nil is not allowed.

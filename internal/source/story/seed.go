@@ -6,8 +6,14 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// maxVariants bounds the seeds that end in one operation.
-const maxVariants = 96
+const (
+	// maxVariants bounds the seeds that end in one operation.
+	maxVariants = 96
+	// small is a limit that a few calls can reach, and yet has a half.
+	small = 4
+	// These bound the constructors of tours, the operations that they repeat, and the calls at their end.
+	maxStarts, maxFillers, maxObservers = 4, 2, 4
+)
 
 // Seeds returns stories to start a search from: for each operation, the steps that make all
 // that it takes, with arguments that most code accepts.
@@ -17,13 +23,7 @@ func (c *Operations) Seeds(sig *value.Signature) (seeds [][]value.Value) {
 			continue
 		}
 		for variant := range maxVariants {
-			s := &seeder{Sequence: &Sequence{operations: c, sig: sig}, made: map[int]int{}, choices: variant}
-			s.size = []uint64{1, 1000}[s.Choose(2)]
-			for before, o := range c.ops {
-				if o.setting.Outside || o.installs {
-					s.add(before)
-				}
-			}
+			s := c.newSeeder(sig, []uint64{1, 1000}[variant%2], variant/2)
 			if !s.add(at) || s.choices > 0 {
 				break
 			}
@@ -35,6 +35,40 @@ func (c *Operations) Seeds(sig *value.Signature) (seeds [][]value.Value) {
 	return seeds
 }
 
+// tours returns stories that fill a value past a small limit and then look at it, for each way to
+// make one. The operations that take the most are the likeliest to add something.
+func (c *Operations) tours(sig *value.Signature) (tours [][]value.Value) {
+	var starts, fillers []int
+	for at, o := range c.ops {
+		switch link := o.link(); {
+		case c.stubOf(o) != nil, o.form > building:
+		case link.On == 0 && link.Makes == 1:
+			starts = append(starts, at)
+		case link.On == 1 && o.repeats && o.varied >= 0:
+			fillers = append(fillers, at)
+		}
+	}
+	slices.SortStableFunc(fillers, func(a, b int) int { return len(c.ops[b].params) - len(c.ops[a].params) })
+	for _, filler := range fillers[:min(len(fillers), maxFillers)] {
+		for _, start := range starts[:min(len(starts), maxStarts)] {
+			s := c.newSeeder(sig, small, 0)
+			if !s.add(start) {
+				continue
+			}
+			if s.hold(); !s.add(filler) {
+				continue
+			}
+			loop := &s.actions[len(s.actions)-1]
+			loop.times, loop.varies = small, true
+			s.observe()
+			if args, ok := s.Unrolled(small).Args(); ok {
+				tours = append(tours, args)
+			}
+		}
+	}
+	return tours
+}
+
 // seeder writes one seed.
 type seeder struct {
 	*Sequence
@@ -43,6 +77,39 @@ type seeder struct {
 	// choices holds a digit for each choice that is yet to be made.
 	choices int
 	size    uint64
+}
+
+func (c *Operations) newSeeder(sig *value.Signature, size uint64, choices int) *seeder {
+	s := &seeder{Sequence: &Sequence{operations: c, sig: sig}, made: map[int]int{}, choices: choices, size: size}
+	for at, o := range c.ops {
+		if o.setting.Outside || o.installs {
+			s.add(at)
+		}
+	}
+	return s
+}
+
+// hold has the next steps use what the last one made.
+func (s *seeder) hold() {
+	last := len(s.actions) - 1
+	for _, r := range s.operations.ops[s.actions[last].op].results {
+		if r.role == handle {
+			s.made[r.kind] = last
+		}
+	}
+}
+
+// observe adds calls that show the state: those that write to a recorder or take nothing.
+func (s *seeder) observe() {
+	count := 0
+	for at, o := range s.operations.ops {
+		link := o.link()
+		records := slices.ContainsFunc(o.params, func(p param) bool { return p.role == recorder })
+		if link.Tells && (records || link.On == 1 && len(o.params) == 1) && count < maxObservers && s.operations.stubOf(o) == nil &&
+			!slices.ContainsFunc(s.actions, func(a action) bool { return a.op == at }) && s.add(at) {
+			count++
+		}
+	}
 }
 
 func (s *seeder) Choose(among int) int {
@@ -62,7 +129,9 @@ func (s *seeder) add(at int) bool {
 				return false
 			}
 		case plain:
-			added.args[i] = s.Sample(s.shapeOf(p))
+			if added.args[i] = s.Sample(s.shapeOf(p)); o.needs != nil && o.needs.IsKey(p.name) {
+				added.args[i].Text = p.name
+			}
 		case derived:
 			added.args[i] = p.input.Seed(s.shapeOf(p), s)
 		}
@@ -110,12 +179,17 @@ func (s *seeder) sample(shape *value.Shape, depth int) value.Value {
 		return value.To(value.Zero(shape.At(0)))
 	case kind == value.Int, kind == value.Uint:
 		v.Bits = min(s.size, 1<<(shape.Bits-1)-1)
+	case kind == value.Float && s.size == small:
+		// Beside a small count, it is most likely a share of that.
+		v = value.OfFloat(0.5)
 	case kind == value.Float:
 		v = value.OfFloat(float64(s.size))
 	case kind == value.String, kind == value.Bytes:
 		v = value.Value{Text: "1"}
 	case kind == value.Pointer, kind == value.Slice:
 		v = value.To(s.sample(shape.At(0), depth+1))
+	case kind == value.Map:
+		v = value.SortedMap([]value.Value{s.sample(shape.At(0), depth+1), s.sample(shape.At(1), depth+1)})
 	case kind == value.Struct:
 		for i := range v.Elems {
 			v.Elems[i] = s.sample(shape.At(i), depth+1)
