@@ -70,6 +70,22 @@ type Border struct {
 	*ShiftError
 }
 
+// Join adds what another test shows of the same border.
+func (b Border) Join(other Border) Border {
+	b.Shifts, b.UnreachedState = slices.Clone(b.Shifts), b.UnreachedState || other.UnreachedState
+	for i, shift := range other.Shifts {
+		if b.Shifts[i].Result == Unknown || shift.Result == Caught {
+			b.Shifts[i] = shift
+		}
+	}
+	if other.Verdict != Unpinned && b.Verdict == Unpinned {
+		b.Verdict = other.Verdict
+	} else if has := func(r Result) bool { return slices.ContainsFunc(b.Shifts, func(s Shift) bool { return s.Result == r }) }; has(Caught) && !has(Unknown) {
+		b.Verdict = Pinned
+	}
+	return b
+}
+
 // Shift is one move of a border.
 type Shift struct {
 	// To is the comparison once it is shifted.

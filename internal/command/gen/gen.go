@@ -2,7 +2,8 @@
 //
 // A package goes through three stages. Planning reads the tests that are there,
 // picks the functions, and gives each border to one of them. Then, for each
-// function, the old rows are replayed and package pin adds what they lack. The new
+// function, the old rows are replayed and package pin adds what they lack. A helper's
+// borders go to an exported caller first, and its own test gets only the remainder. The new
 // tests are run against the package as it really is, and only then go into a
 // [Proposal], which replaces the files when it is applied.
 //
@@ -119,6 +120,10 @@ func (p *plan) shown(t *target) (reports []report.Generated) {
 	if t.isLeftOut && !t.hasChanges() && t.Entry.Status != report.Error && !t.Entry.IsUnfinished() {
 		return nil
 	}
+	isSilent := !slices.ContainsFunc(t.reports, func(r report.Generated) bool { return r.Rows+r.Borders.Total+len(r.Findings)+len(r.Changes) > 0 })
+	if isSilent && (t.isOnlyCaller || t.remainder != nil) && t.Entry.Status != report.Error && !t.Entry.IsUnfinished() {
+		return nil
+	}
 	for i, r := range t.reports {
 		r.Stop(t.Entry.Status, t.Entry.Reason)
 		if r.Borders.Unpinned > 0 || r.Status == report.Skipped {
@@ -133,12 +138,9 @@ func (p *plan) shown(t *target) (reports []report.Generated) {
 }
 
 func (p *plan) carryOut(ctx context.Context, recalls bool) error {
-	p.recall(ctx, recalls)
-	open := slices.DeleteFunc(slices.Clone(p.targets), func(t *target) bool { return t.memory != nil })
-	targets := make([]*pin.Target, len(open))
-	for i, t := range open {
-		targets[i] = t.Target
-	}
+	p.openCache(ctx, recalls)
+	open := p.openTargets(ctx)
+	targets := pinTargets(open)
 	// A table that was written blind keeps its marks, whatever the flag says now.
 	p.statesSampled = p.Blind || slices.ContainsFunc(p.targets, func(t *target) bool { return p.stored[t.Name] != nil && t.Unit.Geometric() })
 	if p.statesSampled {

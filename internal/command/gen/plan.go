@@ -23,6 +23,8 @@ type plan struct {
 	units   []unit.Unit
 	targets []*target
 	passed  int
+	// opened also holds the targets that this run does not work on.
+	opened map[unit.Unit]*target
 
 	// read holds the generated files that could be read, and stored their tests, by today's function.
 	read   map[string]*testfile.File
@@ -46,6 +48,9 @@ type plan struct {
 	ownNames map[string]bool
 	// onDisk holds the content of the files that there are edits for, where they exist.
 	onDisk map[string]string
+	// premisesOf is set where the cache may keep what is found for a target, and recalls where it may answer for one.
+	premisesOf func(*pin.Target) string
+	recalls    bool
 	// statesSampled says that tables were set beside the states that calls reach.
 	statesSampled bool
 
@@ -72,6 +77,13 @@ type target struct {
 	oldReports []report.Generated
 	// isLeftOut marks a function that the run leaves out. Only its old test is judged.
 	isLeftOut bool
+	// helpers are those whose borders it takes first, and seen the calls that it makes of them.
+	// isOnlyCaller says that it is here for them alone.
+	helpers      []*target
+	seen         pin.Seen
+	isOnlyCaller bool
+	// remainder is set for such a helper.
+	remainder *remainder
 	// test, which may be nil, replaces the stored one once the function is settled. Merged,
 	// where it is set, is that test with what the user had added.
 	test    *testfile.Test
@@ -89,7 +101,7 @@ type target struct {
 
 func newPlan(s *scope.Scope, opts Options, pkg *load.Package) *plan {
 	p := &plan{
-		Scope: s, Options: opts, pkg: pkg,
+		Scope: s, Options: opts, pkg: pkg, opened: map[unit.Unit]*target{},
 		read: map[string]*testfile.File{}, stored: map[string]*oldTest{},
 		blocked: map[string]reason.Reason{}, touched: map[string]bool{}, onDisk: map[string]string{},
 	}
@@ -111,10 +123,20 @@ func (p *plan) pickTargets() {
 		return !p.Blind && !slices.ContainsFunc(story.Members, func(fn *load.Func) bool { return p.stored[fn.Name] != nil })
 	})
 	p.dropMisfits()
+	callers := p.findCallers(own)
+	// A caller has a test for the sake of its helpers, and is worked on whenever one of them is.
+	isCaller, isWanted := map[unit.Unit]bool{}, map[unit.Unit]bool{}
+	for _, u := range p.units {
+		for _, fn := range u.Members() {
+			if caller := callers[fn]; caller != nil {
+				isCaller[caller.Unit], isWanted[caller.Unit] = true, isWanted[caller.Unit] || p.isAsked(u)
+			}
+		}
+	}
 	// tested also holds the functions whose tests this run leaves alone.
 	var tested []*pin.Target
 	for _, u := range p.units {
-		named, parts := p.NamesUnit(u), u.Members()
+		parts := u.Members()
 		var sites []*border.Site
 		for _, fn := range parts {
 			sites = append(sites, own[fn.Name]...)
@@ -123,20 +145,31 @@ func (p *plan) pickTargets() {
 			delete(own, u.Func().Name)
 			continue
 		}
-		if p.stored[u.Func().Name] == nil && (!named || !u.Func().File.Chosen || !p.earnsTest(u.Func(), sites)) {
+		if p.stored[u.Func().Name] == nil && !isWanted[u] && (!p.NamesUnit(u) || !u.Func().File.Chosen || !isCaller[u] && !p.earnsTest(u.Func(), sites)) {
 			if p.Covers(u.Func().Name, u.Func().File) {
 				p.passed += len(parts)
 			}
 			continue
 		}
-		t := p.newTarget(u)
-		if t.Runnable() {
+		t := p.targetOf(u)
+		t.isOnlyCaller = t.old == nil && !p.earnsTest(u.Func(), sites)
+		for _, fn := range parts {
+			if caller := callers[fn]; caller != nil {
+				t.leaveTo(caller, sites)
+			}
+		}
+		if t.remainder == nil && t.Runnable() {
 			t.Sites, tested = sites, append(tested, t.Target)
-			for _, fn := range parts {
+			if !pin.IsExported(u) && !p.callsDirectly(u) {
+				t.CallAsCallersDo(nil)
+			}
+		}
+		for _, fn := range parts {
+			if t.Runnable() && callers[fn] == nil {
 				delete(own, fn.Name)
 			}
 		}
-		isAsked := named && p.Owns(u.Func().File)
+		isAsked := p.isAsked(u) || isWanted[u]
 		if t.old != nil && !isAsked && p.looksAt(u) {
 			t.isLeftOut = t.old.Stored == t.old.original
 		} else if !isAsked && (t.old == nil || !t.old.isFollowed) {
@@ -145,9 +178,16 @@ func (p *plan) pickTargets() {
 		p.targets = append(p.targets, t)
 	}
 	for _, fn := range p.pkg.Funcs {
-		pin.Adopt(tested, fn.Name, own[fn.Name])
+		if caller := callers[fn]; caller != nil {
+			caller.Take(own[fn.Name])
+		} else {
+			pin.Adopt(tested, fn.Name, own[fn.Name])
+		}
 	}
 }
+
+// isAsked reports whether the flags and the patterns take in a unit.
+func (p *plan) isAsked(u unit.Unit) bool { return p.NamesUnit(u) && p.Owns(u.Func().File) }
 
 // looksAt reports whether to judge a function's old test. Only flags can rule that out, and
 // --base does not under --check, since the test itself may have changed.
@@ -194,8 +234,12 @@ func (p *plan) dropMisfits() {
 }
 
 func (p *plan) earnsTest(fn *load.Func, sites []*border.Site) bool {
-	return p.Func != nil || p.All ||
-		!ast.IsGenerated(fn.File.Syntax) && slices.ContainsFunc(sites, func(s *border.Site) bool { return s.IsBorder() && !s.Routine })
+	return p.Func != nil || p.All || !ast.IsGenerated(fn.File.Syntax) && hasBorder(sites)
+}
+
+// hasBorder reports whether some sites have one that is worth a test.
+func hasBorder(sites []*border.Site) bool {
+	return slices.ContainsFunc(sites, func(s *border.Site) bool { return s.IsBorder() && !s.Routine })
 }
 
 func (p *plan) blankReports(u unit.Unit) (reports []report.Generated) {
@@ -207,8 +251,13 @@ func (p *plan) blankReports(u unit.Unit) (reports []report.Generated) {
 	return reports
 }
 
-func (p *plan) newTarget(u unit.Unit) *target {
+// targetOf makes a unit's target when it is first asked for.
+func (p *plan) targetOf(u unit.Unit) *target {
+	if t := p.opened[u]; t != nil {
+		return t
+	}
 	t := &target{Target: pin.NewTarget(p.Scope, p.pkg, u), old: p.stored[u.Func().Name], reports: p.blankReports(u)}
+	p.opened[u] = t
 	if why := p.blocked[testfile.PathFor(u.Func().File.Path)]; why != reason.None {
 		t.Entry.Stop(report.Skipped, why)
 	}

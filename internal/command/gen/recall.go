@@ -2,6 +2,7 @@ package gen
 
 import (
 	"context"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"iter"
@@ -23,6 +24,7 @@ type memory struct {
 	Reports []report.Generated
 	// Unpinned has the reason and the hint for each report, should it have a border that is not pinned.
 	Unpinned []report.Entry
+	Seen     pin.Seen
 	// Anchors holds the positions in the Reports that move with a declaration.
 	Anchors map[string]anchor
 }
@@ -30,41 +32,58 @@ type memory struct {
 // anchor is a place in a declaration, which is counted among those of its file but for the imports.
 type anchor struct{ File, Decl, Offset int }
 
-// recall settles the targets that an earlier run has, and on which no edit bears. Unless it is
-// to settle them, it only notes their premises.
-func (p *plan) recall(ctx context.Context, settles bool) {
+// openCache lets the cache keep what is found for the package's targets, if it can, and on request answer for them.
+func (p *plan) openCache(ctx context.Context, recalls bool) {
+	if cache.PartsOf(ctx) != nil && len(p.targets) > 0 && !p.pkg.Cgo && !p.Pictures && !p.hasExtraCode() && len(p.blocked) == 0 {
+		p.premisesOf, p.recalls = pin.Premises(p.Scope, p.pkg), recalls
+	}
+}
+
+// recallTarget notes a runnable target's premises. It settles the target, and reports that it has, if
+// an earlier run has the result and no edit bears on that.
+func (p *plan) recallTarget(ctx context.Context, t *target) bool {
+	isPlain := t.old == nil || t.old.Stored == t.old.original && !t.old.isFollowed && t.old.path == t.home()
+	if p.premisesOf == nil || !isPlain || t.isLeftOut || t.TakesState() {
+		return false
+	}
+	var members reach.Set
+	for _, fn := range t.Unit.Members() {
+		members.Add(fn.File.Path, fn.Decl.Name.Name)
+	}
 	parts := cache.PartsOf(ctx)
-	if parts == nil || len(p.targets) == 0 || p.pkg.Cgo || p.Pictures || p.hasExtraCode() || len(p.blocked) > 0 {
-		return
+	if t.premises = p.premisesOf(t.Target) + t.role() + parts.Version(&members); !p.recalls {
+		return false
 	}
-	premisesOf := pin.Premises(p.Scope, p.pkg)
-	for _, t := range p.targets {
-		isPlain := t.old == nil || t.old.Stored == t.old.original && !t.old.isFollowed && t.old.path == t.home()
-		if !isPlain || !t.Runnable() || t.isLeftOut || t.TakesState() {
-			continue
-		}
-		var members reach.Set
-		for _, fn := range t.Unit.Members() {
-			members.Add(fn.File.Path, fn.Decl.Name.Name)
-		}
-		if t.premises = premisesOf(t.Target) + parts.Version(&members); !settles {
-			continue
-		}
-		if t.memory = cache.Recall[memory](ctx, parts, t.premises+t.oldText()); t.memory == nil {
-			continue
-		}
-		t.settled, t.isWhole, t.memory.Entry.Position = true, true, t.Entry.Position
-		for i := range t.reports {
-			t.memory.Reports[i].Position = t.reports[i].Position
-		}
-		t.Entry, t.reports = t.memory.Entry, t.memory.Reports
-		for position := range positionsIn(t.reports) {
-			if at, moves := t.memory.Anchors[*position]; moves {
-				*position = p.Position(declarations(p.pkg.Files[at.File].Syntax)[at.Decl].Pos() + token.Pos(at.Offset))
-			}
-		}
-		p.Progress.Done()
+	if t.memory = cache.Recall[memory](ctx, parts, t.premises+t.oldText()); t.memory == nil {
+		return false
 	}
+	t.settled, t.isWhole, t.memory.Entry.Position = true, true, t.Entry.Position
+	for i := range t.reports {
+		t.memory.Reports[i].Position = t.reports[i].Position
+	}
+	t.Entry, t.reports, t.seen = t.memory.Entry, t.memory.Reports, t.memory.Seen
+	for position := range positionsIn(t.reports) {
+		if at, moves := t.memory.Anchors[*position]; moves {
+			*position = p.Position(declarations(p.pkg.Files[at.File].Syntax)[at.Decl].Pos() + token.Pos(at.Offset))
+		}
+	}
+	return true
+}
+
+// role spells out the premises that a target has from its helpers and its callers.
+func (t *target) role() string {
+	role := fmt.Sprintln(t.remainder != nil)
+	for _, helper := range t.helpers {
+		role += fmt.Sprintln(helper.Name, helper.Runnable(), helper.Unit.Geometric())
+	}
+	for i := 0; t.remainder != nil && i < len(t.remainder.borders); i++ {
+		site := t.remainder.borders[i]
+		role += fmt.Sprint(slices.Contains(t.Sites, site))
+		for _, shift := range site.Shifts() {
+			role += fmt.Sprint(t.remainder.closed[shift])
+		}
+	}
+	return role
 }
 
 // whyUnpinned is WhyUnpinned, for one of the target's reports.
@@ -98,7 +117,7 @@ func (p *plan) remember(parts *cache.Parts) error {
 			}
 		}
 		for _, t := range targets {
-			m, text := &memory{Test: tests[t.Name], Entry: t.Entry, Reports: t.reports}, texts[t.Name]
+			m, text := &memory{Test: tests[t.Name], Entry: t.Entry, Reports: t.reports, Seen: t.seen}, texts[t.Name]
 			// The replay of other rows may count other disagreements.
 			if (m.Test == nil) != (t.test == nil) || t.reports[0].Dropped > 0 && text != t.oldText() || !p.anchor(m, t.Ran) {
 				continue

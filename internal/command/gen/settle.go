@@ -27,13 +27,17 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	}
 	old := p.replay(t, j)
 	rows, settled := old.rows, searches && (len(old.changes)+len(old.lost) == 0 || p.Accept)
+	hasCalls := j.Chooser.HasCalls()
 	if settled {
 		rows = p.choose(t, j, old)
+	}
+	if len(t.helpers) > 0 {
+		t.seen = j.Observe(rows, pinTargets(t.helpers))
 	}
 	if j.Err() != nil {
 		return
 	}
-	if t.replayed = old; settled && len(rows)+len(findings) == 0 {
+	if t.replayed = old; settled && len(rows)+len(findings) == 0 && (!hasCalls || p.mustTest(t)) {
 		t.Entry.Stop(report.Skipped, j.WhyUntested())
 	} else if !settled && len(old.lost) > 0 {
 		t.Entry.Stop(report.Partial, reason.WouldLoseRows.Because(old.lost[0].why))
@@ -51,10 +55,14 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	t.addChanges(old.changes)
 	if rows = slices.DeleteFunc(slices.Clone(rows), func(r *pin.Row) bool { return r.Ejected }); settled && len(rows) > 0 {
 		t.test = t.Test(rows)
+		t.test.Remainder = t.remainder != nil
 		t.trace(rows, p.Points.Strategy)
 		p.addFuzz(t)
 	}
 }
+
+// mustTest reports whether a target is to have a test even if that catches no shift.
+func (p *plan) mustTest(t *target) bool { return t.old != nil || p.callsDirectly(t.Unit) }
 
 // choose adds to the old rows what they lack. It drops none that the user has had a hand in.
 func (p *plan) choose(t *target, j *pin.Job, old *replayed) []*pin.Row {
@@ -63,7 +71,13 @@ func (p *plan) choose(t *target, j *pin.Job, old *replayed) []*pin.Row {
 	for _, r := range old.rows {
 		r.Ejected = old.labels[old.places[value.Key(r.Args...)]].Author != testfile.Fencepost
 	}
-	rows := j.Chooser.ChooseBy(p.Points, slices.Concat(ejected, old.rows))
+	if t.remainder != nil {
+		j.Chooser.Complete(t.remainder.closed)
+	}
+	var rows []*pin.Row
+	if p.mustTest(t) || len(ejected) > 0 || j.Chooser.CanCatch() {
+		rows = j.Chooser.ChooseBy(p.Points, slices.Concat(ejected, old.rows))
+	}
 	for _, r := range old.rows {
 		r.Ejected = false
 	}

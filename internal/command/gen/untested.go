@@ -10,6 +10,7 @@ import (
 // reportUntested lists the borders of the functions that got no test as unpinned,
 // but for those that a caller reports.
 func (p *plan) reportUntested() {
+	p.reportRemainders()
 	reported := map[[2]string]bool{}
 	var all []*report.Generated
 	for _, t := range p.targets {

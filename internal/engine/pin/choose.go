@@ -18,6 +18,8 @@ type Chooser struct {
 	explorer *Explorer
 	pool     *pool
 	rows     []*Row
+	// isBare leaves out the rows that only round a test off.
+	isBare bool
 }
 
 // Gather finds the inputs for a whole test. It must come before old rows are run.
@@ -25,6 +27,25 @@ func (c *Chooser) Gather() { c.pool.gather() }
 
 // Row runs an input natively, where that is safe.
 func (c *Chooser) Row(args []value.Value) *Row { return c.pool.row(args) }
+
+// HasCalls reports whether any input was found that a test could assert.
+func (c *Chooser) HasCalls() bool { return len(c.pool.best) > 0 }
+
+// CanCatch reports whether some input was found that catches a smallest shift.
+func (c *Chooser) CanCatch() bool {
+	return slices.ContainsFunc(sortedRequirements(c.pool.best), func(n requirement) bool { return n.kind == toCatch })
+}
+
+// Complete asks for rows only at the sites that they would pin, and that some closed shifts do not pin already.
+func (c *Chooser) Complete(closed map[border.Mutant]bool) {
+	isWanted := map[border.ID]bool{}
+	for _, site := range c.Sites {
+		open := slices.DeleteFunc(slices.Clone(site.Shifts()), func(shift border.Mutant) bool { return closed[shift] || c.explorer.equivalent[shift] })
+		isWanted[site.ID] = len(open) > 0 && !slices.ContainsFunc(open, func(shift border.Mutant) bool { return c.pool.best[catching(shift)] == nil })
+	}
+	maps.DeleteFunc(c.pool.best, func(n requirement, _ *Row) bool { return n.kind > toKill || !isWanted[n.site] })
+	c.isBare = true
+}
 
 // Catchers returns a plain row for each wanted mutant that can be caught, and no other.
 func (c *Chooser) Catchers() []*Row {
@@ -47,7 +68,7 @@ func (c *Chooser) meet(last requirementKind) map[border.ID]bool {
 		if n.kind > last || n.kind == toApproach && c.rowFor(requirement{toCatch, n.site, n.way}, rankOf(value.ByHang)) != nil {
 			continue
 		}
-		if c.rowFor(n, wanted[n]) != nil {
+		if c.pool.best[n] == nil || c.rowFor(n, wanted[n]) != nil {
 			continue
 		}
 		if r := c.shrunk(c.pool.best[n], n); r != nil {
@@ -69,14 +90,16 @@ func (c *Chooser) Choose(old []*Row) []*Row {
 	c.prune()
 	c.pairSteps()
 	for _, site := range c.geometricSites() {
-		if fresh[site.ID] && site.Op.Orders() && !site.Routine && c.Owns(site) {
+		if !c.isBare && fresh[site.ID] && site.Op.Orders() && !site.Routine && c.Owns(site) {
 			c.holdTilt(site)
 		}
 	}
 	// The next run starts from here, and must find nothing to add or drop.
 	for before, rounds := "", 0; rounds < maxSettling && before != c.fingerprint(); rounds++ {
 		before = c.fingerprint()
-		c.addNeighbours()
+		if !c.isBare {
+			c.addNeighbours()
+		}
 		for _, r := range c.rows {
 			r.kept = true
 		}

@@ -32,7 +32,7 @@ func (e *Executor) fuzz(request fuzz.Request) (found [][]value.Value) {
 	}
 	defer debuglog.Phase(e.ctx, "fuzz in the interpreter")()
 	request.Slowdown = max(request.Slowdown, 1) * interpreterSlowdown
-	return append(found, e.interpreted().Fuzz(request)...)
+	return append(found, e.interpreted().Holding(e.held).Fuzz(request)...)
 }
 
 // fuzzNatively tries again after a crash, for less long and by other chances.
@@ -56,7 +56,7 @@ func (e *Executor) shrink(request fuzz.ShrinkRequest) []value.Value {
 	if !e.searchesNatively() || !e.isPure() && !e.passesFences(request.Args) {
 		// Much of a shrinker's work is its own, which is no slower there.
 		request.Slowdown = interpreterSlowdown / 3
-		return e.interpreted().Shrink(request)
+		return e.interpreted().Holding(e.held).Shrink(request)
 	}
 	shrunk, err := e.fenced().Shrink(e.ctx, request)
 	if err != nil {

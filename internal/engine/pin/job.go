@@ -34,11 +34,13 @@ func newJob(ctx context.Context, w *packageState, t *Target, machine *interp.Mac
 			if err != nil {
 				return nil, err
 			}
-			return binary.Session(built), nil
+			session := binary.Session(built)
+			session.Held = t.held
+			return session, nil
 		},
 	}
 	explorer := &Explorer{
-		Target: t, ctx: ctx, executor: executor, search: t.Unit.Search(&t.Signature), tests: w.testSyntax,
+		Target: t, ctx: ctx, executor: executor, search: t.search(), tests: w.testSyntax,
 		result: &explore.Result{}, equivalent: map[border.Mutant]bool{},
 	}
 	faults := &FaultJudge{Target: t, ctx: ctx, executor: executor, explorer: explorer}

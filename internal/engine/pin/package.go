@@ -75,17 +75,32 @@ func Each(ctx context.Context, s *scope.Scope, pkg *load.Package, targets []*Tar
 		scope.AwaitTurn(search)
 	}
 	var group sync.WaitGroup
-	for built, i := range runnable {
-		s.Cores <- struct{}{}
-		group.Go(func() {
-			defer func() { <-s.Cores }()
-			if !givesUp(targets[i]) {
-				w.run(search, targets[i], built, func(j *Job) { work(i, j) })
+	done := map[*Target]chan struct{}{}
+	for _, awaits := range []bool{false, true} {
+		for built, i := range runnable {
+			t := targets[i]
+			if awaits != (t.isNeeded != nil) {
+				continue
 			}
-			if !givesUp(targets[i]) {
-				s.Progress.Done()
+			for _, other := range t.after {
+				if done[other] != nil {
+					<-done[other]
+				}
 			}
-		})
+			isNeeded, ended := !awaits || t.isNeeded(), make(chan struct{})
+			done[t] = ended
+			s.Cores <- struct{}{}
+			group.Go(func() {
+				defer close(ended)
+				defer func() { <-s.Cores }()
+				if isNeeded && !givesUp(t) {
+					w.run(search, t, built, func(j *Job) { work(i, j) })
+				}
+				if !isNeeded || !givesUp(t) {
+					s.Progress.Done()
+				}
+			})
+		}
 	}
 	group.Wait()
 	// A job that never asked for the build has not been held to the compiled code.

@@ -35,9 +35,10 @@ func (p *pool) gather() {
 	p.justify()
 }
 
-// geometricSites returns the sites whose borders lie in a space of the user's own parameters.
+// geometricSites returns the sites whose borders lie in a space of the user's own parameters, all
+// of which are free.
 func (t *Target) geometricSites() []*border.Site {
-	if t.Unit.Geometric() {
+	if t.Unit.Geometric() && len(t.held) == 0 {
 		return t.Sites
 	}
 	return nil
@@ -55,7 +56,7 @@ func (p *pool) openMutants() []border.Mutant {
 // for what is still open. It returns them all.
 func (p *pool) fuzz(allSides bool) [][]value.Value {
 	p.offer(p.explorer.result.Inputs)
-	request := fuzz.Request{Mutants: p.openMutants(), Seeds: p.explorer.seeds(), Size: p.explorer.search.Size, Faults: allSides && p.explorer.search.Faults}
+	request := fuzz.Request{Mutants: p.openMutants(), Seeds: p.held.Fit(p.explorer.seeds()), Size: p.explorer.search.Size, Faults: allSides && p.explorer.search.Faults}
 	for _, site := range p.Sites {
 		for _, holds := range []bool{false, true} {
 			if allSides && p.hasSides(site) && p.best[taking(site.ID, holds)] == nil && !p.explorer.unreachable(site, nil) {
@@ -99,7 +100,7 @@ func (p *pool) approach(seeds [][]value.Value) {
 func (p *pool) offer(inputs [][]value.Value) {
 	var rows []*Row
 	contenders := map[requirement][]int{}
-	for i, args := range p.portability.WithPlainTexts(inputs) {
+	for i, args := range p.portability.WithPlainTexts(p.held.Fit(inputs)) {
 		rows = append(rows, p.rank(p.executor.caseOf(p.executor.screen(args, p.mutants))))
 		for n := range rows[i].ranks {
 			contenders[n] = append(contenders[n], i)

@@ -11,6 +11,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
@@ -43,6 +44,12 @@ type Target struct {
 	summary effect.Summary
 	// samples are set by SampleStates.
 	samples []stateSample
+	// seen and held are set by CallAsCallersDo.
+	seen [][]value.Value
+	held fuzz.Held
+	// after are the targets whose jobs come first, and isNeeded says whether it then has one.
+	after    []*Target
+	isNeeded func() bool
 	// limit is the most sites that one function may have.
 	limit   int
 	refused bool
@@ -117,6 +124,19 @@ func (t *Target) checkSize() {
 // Runnable reports whether the function can be given to a Job.
 func (t *Target) Runnable() bool { return t.Entry.Status != report.Skipped && !t.refused }
 
+// Await puts the target's job off until those of some others, which await none, are done. It then
+// has one only if that is still needed.
+func (t *Target) Await(others []*Target, isNeeded func() bool) {
+	t.after, t.isNeeded = others, isNeeded
+}
+
+// search says how to look for the target's inputs.
+func (t *Target) search() unit.Search {
+	search := t.Unit.Search(&t.Signature)
+	search.Real, search.Size = t.held.Fit(slices.Concat(t.seen, search.Real)), t.size(search.Size)
+	return search
+}
+
 // Body returns the function, without the harness of its directives.
 func (t *Target) Body() *ssa.Function { return t.call.Body }
 
@@ -145,25 +165,6 @@ func ShiftsOf(sites []*border.Site) (shifts []border.Mutant) {
 		shifts = append(shifts, site.Shifts()...)
 	}
 	return shifts
-}
-
-// Adopt gives the borders among a helper's sites to its nearest caller, if it has one.
-func Adopt(callers []*Target, helper string, sites []*border.Site) {
-	var nearest *Target
-	least := 0
-	for _, t := range callers {
-		if distance := slices.Index(t.summary.Helpers, helper); t.Runnable() && distance > 0 && (nearest == nil || distance < least) {
-			nearest, least = t, distance
-		}
-	}
-	if nearest == nil || len(sites) > nearest.limit {
-		return
-	}
-	for _, site := range sites {
-		if site.IsBorder() {
-			nearest.Sites = append(slices.Clip(nearest.Sites), site)
-		}
-	}
 }
 
 // CallsAny reports whether the function can call one of some in its package, by their names.

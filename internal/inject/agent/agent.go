@@ -130,7 +130,7 @@ func answer(target *fuzz.Target, watcher *watcher, request *protocol.Request) pr
 	switch {
 	case request.Fuzz != nil:
 		began, goroutines := time.Now(), runtime.NumGoroutine()
-		reply := fuzzUntilStuck(target, request.Fuzz)
+		reply := fuzzUntilStuck(target, request)
 		reply.Effect = watcher.fuzzed()
 		// The search's own goroutines may need a turn to end.
 		runtime.Gosched()
@@ -138,7 +138,7 @@ func answer(target *fuzz.Target, watcher *watcher, request *protocol.Request) pr
 		return reply
 	case request.Shrink != nil:
 		began := time.Now()
-		return protocol.Reply{Shrunk: target.Shrink(*request.Shrink), Spoiled: watcher.effect(began) != protocol.Effect{}}
+		return protocol.Reply{Shrunk: target.Holding(request.Held).Shrink(*request.Shrink), Spoiled: watcher.effect(began) != protocol.Effect{}}
 	default:
 		return watcher.judge(*target, request.Judge)
 	}
@@ -149,8 +149,8 @@ func answer(target *fuzz.Target, watcher *watcher, request *protocol.Request) pr
 const stuckAfter, stuckLooks = 2 * time.Second, 8
 
 // fuzzUntilStuck returns what has been found when the search ends or gets stuck.
-func fuzzUntilStuck(target *fuzz.Target, request *fuzz.Request) protocol.Reply {
-	run, findings := target.PrepareFuzz(*request)
+func fuzzUntilStuck(target *fuzz.Target, request *protocol.Request) protocol.Reply {
+	run, findings := target.Holding(request.Held).PrepareFuzz(*request.Fuzz)
 	ended, runs := make(chan bool, 1), &target.Subject.(*subject).runs
 	go func() { ended <- finishes(run) }()
 	for before, still := int64(-1), 0; still < stuckLooks; still++ {

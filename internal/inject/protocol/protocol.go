@@ -26,7 +26,9 @@ type Hello struct {
 // Request has exactly one of its pointers set.
 type Request struct {
 	// Open says which fences the runs may pass.
-	Open   value.World
+	Open value.World
+	// Held limits the inputs of a search.
+	Held   fuzz.Held
 	Judge  *JudgeRequest
 	Fuzz   *fuzz.Request
 	Shrink *fuzz.ShrinkRequest

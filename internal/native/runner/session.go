@@ -22,6 +22,8 @@ import (
 type Session struct {
 	// Open says which fences the runs may pass.
 	Open value.World
+	// Held limits the inputs of Fuzz and Shrink.
+	Held fuzz.Held
 	// Effect is the first side effect that a call was seen to have.
 	Effect protocol.Effect
 
@@ -69,7 +71,7 @@ func (s *Session) ask(ctx context.Context, request protocol.Request, limit time.
 			return protocol.Reply{}, err
 		}
 	}
-	request.Open = s.Open
+	request.Open, request.Held = s.Open, s.Held
 	reply, err := s.conn.exchange(ctx, request, limit)
 	if refusal := s.conn.refused.Load(); err == nil && refusal != nil {
 		// The agent does not know that a run failed for this, so nothing that it found holds.

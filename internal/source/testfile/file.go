@@ -186,7 +186,9 @@ func subjectIn(comment *ast.Comment, format string) string {
 // remarksOf returns a function's comment, without fencepost's line in a format.
 func remarksOf(test *ast.FuncDecl, format string) (remarks string) {
 	for _, comment := range test.Doc.List {
-		if subject := subjectIn(comment, format); subject == "" {
+		if comment.Text == remainderLine {
+			continue
+		} else if subject := subjectIn(comment, format); subject == "" {
 			remarks += comment.Text + "\n"
 		} else if _, rest, _ := strings.Cut(comment.Text, " of "+subject+". "); rest != "" {
 			remarks += "// " + rest + "\n"
@@ -196,6 +198,11 @@ func remarksOf(test *ast.FuncDecl, format string) (remarks string) {
 }
 
 func (s *Stored) remarks() string { return remarksOf(s.decl, docLine) }
+
+// IsRemainder reports whether the test was written as a [Test.Remainder].
+func (s *Stored) IsRemainder() bool {
+	return slices.ContainsFunc(s.decl.Doc.List, func(c *ast.Comment) bool { return c.Text == remainderLine })
+}
 
 // Position returns where the test is, as file:line:column.
 func (s *Stored) Position() string { return s.file.fset.PositionFor(s.decl.Name.Pos(), false).String() }
@@ -219,7 +226,11 @@ func (f *File) qualifiers(decl ast.Node) (idents []*ast.Ident) {
 
 // source returns the test's function as it stands, under a name.
 func (s *Stored) source(scope *literal.Scope, name string) string {
-	return s.remarks() + "func " + name + s.file.source(scope, s.decl.Name.End(), s.decl)
+	remarks := s.remarks()
+	if s.IsRemainder() {
+		remarks = remainderLine + "\n" + remarks
+	}
+	return remarks + "func " + name + s.file.source(scope, s.decl.Name.End(), s.decl)
 }
 
 // source returns a declaration from some place on, as it stands but for any name that the

@@ -76,6 +76,9 @@ func (spec *Spec) tests(scope *literal.Scope) (source string, fresh []*Written, 
 			if err != nil {
 				return "", nil, &TestError{Name: entry.Name, Err: err}
 			}
+			if entry.Remainder {
+				source = remainderLine + "\n" + source
+			}
 			tests.WriteString(source)
 			fresh = append(fresh, &Written{Name: entry.Name, Func: name, Source: source, Namings: scope.Namings()})
 		}

@@ -30,8 +30,10 @@ const (
 	formatLine = "// Format %d. Run fencepost gen to update this file."
 	// docLine gives the name of a test and of the function that it tests.
 	docLine = "// %s pins the borders of %s."
-	version = 1
-	suffix  = load.GeneratedSuffix
+	// remainderLine follows it where the test has the Remainder of a helper's borders.
+	remainderLine = "// It covers only what the tests of its callers leave open."
+	version       = 1
+	suffix        = load.GeneratedSuffix
 )
 
 // Row is one call and what it must give.
@@ -58,6 +60,8 @@ type Test struct {
 	Signature *value.Signature
 	Rows      []Row
 	Layout    Layout
+	// Remainder says that the function's borders go to its callers' tests first.
+	Remainder bool
 	// Fuzz, if any, is written after the test.
 	Fuzz *Fuzz
 }

@@ -70,6 +70,9 @@ func (m *Machine) call(fn *function, args, env []Value) Value {
 	if fn.bounded {
 		m.noteBuild(fn)
 	}
+	if m.Observed != nil {
+		m.observe(fn, args)
+	}
 	fr := m.enter(fn)
 	m.watch(fn, fn.ssa.Blocks[0])
 	copy(fr.regs[copy(fr.regs, args):], env)

@@ -175,6 +175,8 @@ type Call struct {
 	Encoding Encoding
 	// Watcher, where set, follows the user's code.
 	Watcher Watcher
+	// Observed gives the parameters of the functions whose calls are to be in Trace.Seen.
+	Observed map[*ssa.Function][]value.Shape
 }
 
 // Run makes a call.

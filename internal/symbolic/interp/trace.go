@@ -49,6 +49,9 @@ type Trace struct {
 	Visits    []Visit
 	// Reached leaves out the sites of the form Condition.
 	Reached []border.Reach
+	// Seen holds the arguments of the first calls of each function in Call.Observed. Those that
+	// are not observable are left empty.
+	Seen map[*ssa.Function][][]value.Value
 	// Symbolic is set under Call.Encoding, unless the run stopped.
 	Symbolic *SymbolicOutcome
 	// Extends says that it appended to an argument, whose spare capacity it would have used.
