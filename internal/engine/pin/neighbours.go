@@ -11,9 +11,10 @@ func (c *Chooser) holdTilt(site *border.Site) {
 	for _, shift := range site.Shifts() {
 		n := catching(shift)
 		var on [][]value.Value
+		flaws := 0
 		for _, r := range c.rows {
 			if r.meets(n, rankOf(value.ByText)) {
-				on = append(on, r.Args)
+				on, flaws = append(on, r.Args), max(flaws, c.flaws(r))
 			}
 		}
 		if len(on) == 0 {
@@ -22,7 +23,7 @@ func (c *Chooser) holdTilt(site *border.Site) {
 		points, err := c.explorer.symbolic.Along(c.ctx, shift, on)
 		c.executor.fail(err)
 		for _, args := range points {
-			if r := c.Row(args); r.meets(n, rankOf(value.ByText)) && c.executor.Trusts(r.Case) {
+			if r := c.Row(args); r.meets(n, rankOf(value.ByText)) && c.flaws(r) <= flaws && c.admits(r) {
 				c.rows = append(c.rows, r)
 			}
 		}
@@ -48,7 +49,7 @@ func (c *Chooser) addNeighbours() {
 	}
 	err := c.explorer.symbolic.Beside(c.ctx, sites, rows, func(args []value.Value, shift border.Mutant) bool {
 		r := c.Row(args)
-		fits := r.meets(catching(shift), rankOf(value.ByText)) && c.executor.Trusts(r.Case)
+		fits := r.meets(catching(shift), rankOf(value.ByText)) && c.admits(r)
 		if fits {
 			c.rows = append(c.rows, r)
 		}

@@ -29,13 +29,16 @@ func Premises(s *scope.Scope, pkg *load.Package) func(*Target) string {
 		var premises strings.Builder
 		summary := t.summary
 		summary.Fences = nil
+		search := t.Unit.Search(&t.Signature)
 		data, _ := json.Marshal(struct { // It is all plain data.
 			Signature value.Signature
 			Summary   effect.Summary
 		}{t.Signature, summary})
-		for _, args := range t.Unit.Search(&t.Signature).Real {
+		for _, args := range search.Real {
 			premises.WriteString(value.Key(args...))
 		}
+		// JSON would lose the bytes of a sample that are not UTF-8.
+		fmt.Fprintf(&premises, "%#v", search.Norm)
 		fmt.Fprintln(&premises, shared, t.Name, t.Object, string(data), t.Entry.Status, t.Entry.Reason.Text())
 		fmt.Fprintln(&premises, pkg.PlayersAmong([]*types.Func{t.call.Native}))
 		for _, story := range pkg.Stories {

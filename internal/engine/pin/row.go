@@ -29,7 +29,8 @@ func rankOf(how value.Difference) int { return int(value.Plain - how) }
 func (p *pool) row(args []value.Value) *Row { return p.rank(p.executor.try(args, p.mutants)) }
 
 func (p *pool) rank(v *unit.Case) *Row {
-	r := &Row{Case: v, ranks: map[requirement]int{}, catches: map[requirement]*fuzz.Catch{}, cost: fuzz.Cost(p.Signature.Params, v.Args)}
+	r := &Row{Case: v, ranks: map[requirement]int{}, catches: map[requirement]*fuzz.Catch{}}
+	r.cost = fuzz.Oddness(&p.Signature, &p.explorer.search.Norm, v.Args, &v.Outcome)
 	if !v.Outcome.Assertable() || v.Idle {
 		return r
 	}

@@ -11,7 +11,10 @@ import (
 // finds none worth reading.
 func (c *Chooser) shrunk(r *Row, n requirement) *Row {
 	g := &goal{chooser: c, requirement: n, rows: map[*unit.Case]*Row{r.Case: r}}
-	return g.rows[c.Unit.Shrink(&c.Signature, r.Case, g)]
+	if r = g.rows[c.Unit.Shrink(&c.Signature, r.Case, g)]; r == nil || c.expectsAccident(r) {
+		return nil
+	}
+	return r
 }
 
 // goal is a requirement, as a unit.Goal.
@@ -40,7 +43,9 @@ func (g *goal) Shrink(c *unit.Case, likeOpposite bool) *unit.Case {
 		// The shrinker knows nothing of bit shifts, and the solver's point is near already.
 		return c
 	}
-	request, opposite := fuzz.ShrinkRequest{Args: r.Args, Goal: r.goal(n)}, requirement{toCatch, n.site, -n.way}
+	search := &g.chooser.explorer.search
+	request := fuzz.ShrinkRequest{Args: r.Args, Goal: r.goal(n), Real: search.Real}
+	opposite := requirement{toCatch, n.site, -n.way}
 	if n.kind == toTake && n.way < 1 && g.chooser.site(n.site).Form == border.ThreeWay {
 		request.Goal.GapSigns = []fuzz.GapSign{{Site: n.site, Below: n.way < 0}}
 	} else if n.kind == toCatch && r.isOn(n) && r.isOn(opposite) {
@@ -49,8 +54,13 @@ func (g *goal) Shrink(c *unit.Case, likeOpposite bool) *unit.Case {
 	} else if across := g.chooser.rowFor(opposite, rankOf(value.ByHang)); across != nil && n.kind <= toApproach && likeOpposite {
 		request.Toward = across.Args
 	}
-	if plainer := g.Try(g.chooser.executor.shrink(request), c); plainer != nil && g.Trusts(plainer) {
-		return plainer
+	// The shrinker cannot see what makes a row unportable. The smallest input is the likeliest to be free of it.
+	for _, request.Norm = range []fuzz.Norm{search.Norm, {}} {
+		if plainer := g.Try(g.chooser.executor.shrink(request), c); plainer != nil && g.Trusts(plainer) {
+			return plainer
+		} else if request.Norm.Parts == nil {
+			break
+		}
 	}
 	return c
 }

@@ -39,6 +39,8 @@ type Search struct {
 	Seeds [][]value.Value
 	// Real are inputs that the package's own tests and code give it, the most varied first.
 	Real [][]value.Value
+	// Norm says what a maintainer would pass.
+	Norm fuzz.Norm
 	// Size is how many functions' worth of search it gets.
 	Size int
 	// Faults has the fuzzer look for faults too, since the explorer will not get to them all.
@@ -69,6 +71,11 @@ type Case struct {
 
 // IsRestricted reports whether the case's test leaves out checks that might fail elsewhere.
 func (c *Case) IsRestricted() bool { return len(c.mask) > 0 || c.reworded }
+
+// Texts returns those of its outcome that a test always asserts, and the messages of its errors.
+func (c *Case) Texts(sig *value.Signature) (asserted, messages []string) {
+	return textsOf(sig, &c.Outcome)
+}
 
 func (c *Case) row() testfile.Row {
 	return testfile.Row{Name: c.Name, Args: c.Args, Want: c.Outcome, Rivals: c.Rivals, Reworded: c.reworded, Width: c.Width}

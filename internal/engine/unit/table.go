@@ -45,7 +45,12 @@ func (t tableUnit) Open(ensure bool, entry *report.Entry) *Survey {
 }
 
 func (t tableUnit) Search(sig *value.Signature) Search {
-	return Search{Real: t.pkg.RealCalls().Inputs(t.fn.Object, sig.Params), Size: 1}
+	calls := t.pkg.RealCalls().Calls(t.fn.Object, sig.Params)
+	search := Search{Norm: t.pkg.Habits().Norm(t.fn.Object, sig.Params, calls), Size: 1}
+	for _, call := range calls {
+		search.Real = append(search.Real, call.Args)
+	}
+	return search
 }
 
 func (tableUnit) Shrink(_ *value.Signature, c *Case, goal Goal) *Case {

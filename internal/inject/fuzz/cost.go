@@ -39,7 +39,17 @@ func zeroTimesCost(params []value.Shape, args []value.Value) (cost int) {
 func outcomeCost(o *value.Outcome) int { return max(outcomeSize(o)-smallOutcome, 0) * letterCost / 10 }
 
 func valueCost(s *value.Shape, v value.Value) int {
-	cost := 0
+	cost := ownCost(s, v)
+	for i, elem := range v.Elems {
+		if isWritten(s, v, i) {
+			cost += valueCost(s.At(i), elem)
+		}
+	}
+	return cost + textCost(v.Text)
+}
+
+// ownCost is that of a value without its parts and its text.
+func ownCost(s *value.Shape, v value.Value) int {
 	switch s.Kind {
 	case value.Bool:
 		return int(v.Bits) * letterCost / 2
@@ -49,20 +59,20 @@ func valueCost(s *value.Shape, v value.Value) int {
 		return floatCost(s, v.Float64())
 	case value.Bytes, value.Slice, value.Map, value.Pointer:
 		if !v.Nil && !s.NonNil {
-			cost = letterCost/2 + letterCost*len(v.Elems)
+			return letterCost/2 + letterCost*len(v.Elems)
 		}
 	default:
 		if s.Detours != nil && s.Detours[v.Elems[0].Bits] {
-			cost = 20 * letterCost
+			return 20 * letterCost
 		}
 	}
-	for i, elem := range v.Elems {
-		// The zeros in an array need not be written, even where they are NULs.
-		if s.Counts(v, i) && (s.Kind != value.Array || !isInteger(s.At(i)) || elem.Bits != 0) {
-			cost += valueCost(s.At(i), elem)
-		}
-	}
-	return cost + textCost(v.Text)
+	return 0
+}
+
+// isWritten reports whether a test spells out Elems[i]. The zeros in an array need not be
+// written, even where they are NULs.
+func isWritten(s *value.Shape, v value.Value, i int) bool {
+	return s.Counts(v, i) && (s.Kind != value.Array || !isInteger(s.At(i)) || v.Elems[i].Bits != 0)
 }
 
 func integerCost(s *value.Shape, v value.Value) int {

@@ -19,7 +19,7 @@ const (
 // other than the place that was changed until the lost decision is back. This
 // is how values that a border ties together shrink together.
 func (d *shrinker) repair(args []value.Value, changed, depth int) bool {
-	if d.exhausted() || depth == repairDepth && !d.scoreOf(args).less(d.score) {
+	if d.exhausted() || depth == repairDepth && !d.promises(d.scoreOf(args)) {
 		return false
 	}
 	d.observe(args, d.fuel)
@@ -41,7 +41,7 @@ func (d *shrinker) repair(args []value.Value, changed, depth int) bool {
 			continue
 		}
 		repaired := k.set(root)
-		if d.attempt(repaired) || depth > 1 && d.scoreOf(repaired).less(d.score) && d.repair(repaired, changed, depth-1) {
+		if d.attempt(repaired) || depth > 1 && d.promises(d.scoreOf(repaired)) && d.repair(repaired, changed, depth-1) {
 			return true
 		}
 	}

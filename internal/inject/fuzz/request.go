@@ -41,6 +41,10 @@ type ShrinkRequest struct {
 	Goal Goal
 	// Toward, where set, is an input to equal in all but what must differ.
 	Toward []value.Value
+	// Norm, if it has Parts for the parameters, asks for the input that a maintainer would write
+	// and not for the smallest. Real are then inputs to start from instead of Args.
+	Norm Norm
+	Real [][]value.Value
 	// Slowdown divides the budget, as that of a Request does.
 	Slowdown int
 }

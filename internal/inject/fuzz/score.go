@@ -1,21 +1,26 @@
 package fuzz
 
 import (
+	"cmp"
 	"math"
 	"unicode/utf8"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
 
-// score ranks inputs for shrinking: first by the leaves, elements and characters in
-// which they are apart from the input to equal, then by how odd the rest looks.
-type score struct{ apart, odd int }
+// score ranks inputs for shrinking: first by their flaws, then by the leaves, elements and
+// characters in which they are apart from the input to equal, then by how odd the rest looks.
+type score struct{ flaws, apart, odd int }
 
-func (s score) less(other score) bool {
-	return s.apart < other.apart || s.apart == other.apart && s.odd < other.odd
+func (s score) compare(other score) int {
+	return cmp.Or(s.flaws-other.flaws, s.apart-other.apart, s.odd-other.odd)
 }
 
-func (s score) plus(other score) score { return score{s.apart + other.apart, s.odd + other.odd} }
+func (s score) less(other score) bool { return s.compare(other) < 0 }
+
+func (s score) plus(other score) score {
+	return score{s.flaws + other.flaws, s.apart + other.apart, s.odd + other.odd}
+}
 
 // scoreOf scores a value against the one to equal, which may be nil.
 func scoreOf(s *value.Shape, v value.Value, toward *value.Value) score {
@@ -25,7 +30,7 @@ func scoreOf(s *value.Shape, v value.Value, toward *value.Value) score {
 	case isText(s):
 		return textScore(v, *toward)
 	case s.Form == value.AsChoice && v.Chosen() != toward.Chosen():
-		return score{1, valueCost(s, v)}
+		return score{apart: 1, odd: valueCost(s, v)}
 	case s.Form == value.AsChoice:
 		return scoreOf(s.At(v.Chosen()), v.Elems[v.Chosen()], &toward.Elems[v.Chosen()])
 	case len(s.Parts) > 0:
@@ -37,11 +42,11 @@ func scoreOf(s *value.Shape, v value.Value, toward *value.Value) score {
 		if s.Kind == value.Int && int64(v.Bits) < int64(toward.Bits) || s.Kind == value.Uint && v.Bits < toward.Bits {
 			distance = -distance
 		}
-		return score{1, 16*logarithm(distance) + valueCost(s, v)/2}
+		return score{apart: 1, odd: 16*logarithm(distance) + valueCost(s, v)/2}
 	case s.Kind == value.Float:
 		// Nearness counts for less than a digit, or it would end one bit away.
 		_, power := math.Frexp(v.Float64() - toward.Float64())
-		return score{1, valueCost(s, v) + 4*max(power+30, 0)}
+		return score{apart: 1, odd: valueCost(s, v) + 4*max(power+30, 0)}
 	default:
 		return score{apart: 1}
 	}
@@ -117,7 +122,7 @@ func elemsScore(s *value.Shape, v, toward value.Value) score {
 		if i < len(theirs) {
 			total = total.plus(scoreOf(s.At(i), elem, &theirs[i]))
 		} else {
-			total = total.plus(score{1, valueCost(s.At(i), elem)})
+			total = total.plus(score{apart: 1, odd: valueCost(s.At(i), elem)})
 		}
 	}
 	if len(mine) < len(theirs) {

@@ -22,12 +22,16 @@ type shrinker struct {
 	checker
 	shape  *value.Shape
 	toward *value.Value
+	// norm is that of all the arguments, or nil if the smallest input is wanted.
+	norm   *Norm
 	budget work
 	// mutatedFuel is short unless that has proved to mislead.
 	mutatedFuel func(steps int) int
 	// repairing says that a change which loses the goal gets a second change.
 	repairing bool
 
+	// hopeful says that a change is worth a run if it would be better but for the present outcome's flaws.
+	hopeful bool
 	// changing is the shape of the place being shrunk.
 	changing *value.Shape
 
@@ -37,6 +41,8 @@ type shrinker struct {
 	trace    []border.Reach
 	fuel     int
 	needHang bool
+	// outcomeFlaws is the part of the score that its outcome has.
+	outcomeFlaws int
 }
 
 // Shrink returns the plainest input that it can find to meet the goal. Where it
@@ -55,9 +61,31 @@ func (t *Target) descend(req ShrinkRequest, mutatedFuel func(steps int) int) *sh
 	if d.budget = shrinkBudget / work(max(req.Slowdown, 1)); req.Toward != nil {
 		d.toward = &value.Value{Elems: req.Toward}
 	}
+	if len(req.Norm.Parts) > 0 {
+		d.norm = &req.Norm
+	}
 	d.observe(req.Args, RowFuel)
 	d.result = d.outcome()
-	d.adopt(req.Args, d.scoreOf(req.Args).plus(score{odd: outcomeCost(&d.result)}))
+	d.adopt(req.Args, d.scoreOf(req.Args).plus(d.resultScore()))
+	if d.norm == nil {
+		d.settle()
+		return d
+	}
+	if req.Toward != nil {
+		req.Real = append(slices.Clip(req.Real), req.Toward)
+	}
+	d.startFromReal(req.Real)
+	d.settle()
+	settled := d.score
+	if d.editSamples(); d.score != settled {
+		d.settle()
+	}
+	return d
+}
+
+// settle makes passes until neither a change nor a repair helps.
+func (d *shrinker) settle() {
+	defer func() { d.repairing = false }()
 	for !d.exhausted() {
 		before := d.score
 		d.pass()
@@ -66,7 +94,6 @@ func (t *Target) descend(req ShrinkRequest, mutatedFuel func(steps int) int) *sh
 		}
 		d.repairing = d.score == before
 	}
-	return d
 }
 
 func (d *shrinker) exhausted() bool { return d.spent > d.budget }
@@ -82,7 +109,11 @@ func (d *shrinker) pass() {
 		if p := &d.tree[at]; toward != nil && (identical(p.Value, *toward) || d.put(at, *toward)) {
 			continue
 		}
+		if d.norm != nil && at > 0 && !d.gone(at) {
+			d.conform(at)
+		}
 		switch {
+		case d.gone(at):
 		case isNumber(d.changing):
 			d.shrinkNumber(at, toward)
 		case isText(d.changing):
@@ -185,7 +216,30 @@ func (d *shrinker) put(at int, v value.Value) bool {
 func (d *shrinker) scoreOf(args []value.Value) score {
 	elems, bytes := inputSize(args)
 	d.spent += perScore + work(30*elems+6*bytes)
-	return scoreOf(d.shape, value.Value{Elems: args}, d.toward).plus(score{odd: zeroTimesCost(d.shape.Parts, args)})
+	if d.norm == nil {
+		return scoreOf(d.shape, value.Value{Elems: args}, d.toward).plus(score{odd: zeroTimesCost(d.shape.Parts, args)})
+	}
+	s := inputScore(d.shape, d.norm, args)
+	if d.toward != nil {
+		s = s.plus(scoreOf(d.shape, value.Value{Elems: args}, d.toward))
+	}
+	return s
+}
+
+// resultScore is that of the outcome of the last check.
+func (d *shrinker) resultScore() score {
+	if d.norm == nil {
+		return score{odd: outcomeCost(&d.result)}
+	}
+	return outcomeScore(d.Signature, &d.result)
+}
+
+// promises reports whether an input with some score is worth running.
+func (d *shrinker) promises(s score) bool {
+	if !d.hopeful {
+		s.flaws += d.outcomeFlaws
+	}
+	return s.less(d.score)
 }
 
 // attempt adopts an input that is plainer and meets the goal.
@@ -194,10 +248,10 @@ func (d *shrinker) attempt(args []value.Value) bool {
 		return false
 	}
 	s := d.scoreOf(args)
-	if !s.less(d.score) || !d.check(args, d.fuel, d.mutatedFuel) {
+	if !d.promises(s) || !d.check(args, d.fuel, d.mutatedFuel) {
 		return false
 	}
-	if s.odd += outcomeCost(&d.result); !s.less(d.score) {
+	if s = s.plus(d.resultScore()); !s.less(d.score) {
 		return false
 	}
 	d.adopt(args, s)
@@ -208,5 +262,6 @@ func (d *shrinker) attempt(args []value.Value) bool {
 func (d *shrinker) adopt(args []value.Value, s score) {
 	d.tree, d.score = newTree(d.shape, args, math.MaxInt), s
 	d.trace, d.fuel, d.needHang = slices.Clone(d.reached), min(shortFuel(d.steps), RowFuel), d.hung
+	d.outcomeFlaws = d.resultScore().flaws
 	d.spent += perElem * work(len(d.tree))
 }

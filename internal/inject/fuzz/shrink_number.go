@@ -70,12 +70,7 @@ func plainerNumbers(s *value.Shape, v value.Value, toward *value.Value) []value.
 	} else {
 		roundIntegers(s, v, toward, func(n uint64) { add(ofInteger(s, n)) })
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int {
-		if a.score.apart != b.score.apart {
-			return a.score.apart - b.score.apart
-		}
-		return a.score.odd - b.score.odd
-	})
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return a.score.compare(b.score) })
 	values := make([]value.Value, 0, len(candidates))
 	for _, c := range slices.Compact(candidates) {
 		values = append(values, value.Value{Bits: c.bits})

@@ -4,7 +4,8 @@
 // and that tells how near each comparison's operands came. [Target.Fuzz] mutates
 // inputs towards the borders, [Target.Shrink] makes an input read as if a person chose
 // it, and [Target.Judge] says which mutants an input catches. None of them proves
-// anything. Budgets count runs and steps, and the random numbers are seeded, so
+// anything. A witness is shrunk to the smallest input. A row is shrunk to the one that is nearest to
+// its [Norm], since zeros and empty texts hide what the code does with them. Budgets count runs and steps, and the random numbers are seeded, so
 // every answer is reproducible.
 //
 // The same code runs over the interpreter and, compiled into the user's

@@ -1,10 +1,13 @@
 package literal
 
 import (
+	"cmp"
 	"go/constant"
 	"go/types"
+	"maps"
 	"math/bits"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -23,17 +26,21 @@ var secondName = regexp.MustCompile(`(?i)default|first|last|min|max|begin|start`
 
 func (s *Scope) enumOf(t types.Type) enum {
 	named, ok := types.Unalias(t).(*types.Named)
-	if !ok || named.Obj().Pkg() == nil || isDuration(t) {
-		return nil
+	if ok && s.enums[named] == nil {
+		s.enums[named] = constantsOf(named, s.visible)
 	}
-	if s.enums[named] != nil {
-		return s.enums[named]
+	return s.enums[named]
+}
+
+func constantsOf(named *types.Named, visible func(types.Object) bool) enum {
+	if named.Obj().Pkg() == nil || isDuration(named) {
+		return nil
 	}
 	e := enum{}
 	scope := named.Obj().Pkg().Scope()
 	for _, name := range scope.Names() {
 		c, ok := scope.Lookup(name).(*types.Const)
-		if !ok || !s.visible(c) || !types.Identical(c.Type(), named) {
+		if !ok || !visible(c) || !types.Identical(c.Type(), named) {
 			continue
 		}
 		var key enumKey
@@ -49,8 +56,37 @@ func (s *Scope) enumOf(t types.Type) enum {
 			e[key] = c
 		}
 	}
-	s.enums[named] = e
 	return e
+}
+
+func (e enum) has(n uint64) bool { return e[enumKey{bits: n}] != nil }
+
+func (e enum) isFlags() bool {
+	return e.has(1) && e.has(2) && e.has(4) && (!e.has(3) || e.has(8) && !e.has(5))
+}
+
+// Enumeration returns the constants of a type that a test in pkg can name, from the least, if
+// they are a series, flags or several texts. Of flags it also returns the union.
+func Enumeration(t types.Type, pkg *types.Package) (constants []value.Value, flags uint64) {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok {
+		return nil, 0
+	}
+	e := constantsOf(named, func(c types.Object) bool { return c.Exported() || c.Pkg() == pkg })
+	isSeries := false
+	for _, key := range slices.SortedFunc(maps.Keys(e), func(a, b enumKey) int {
+		return cmp.Or(cmp.Compare(a.bits, b.bits), cmp.Compare(a.text, b.text))
+	}) {
+		constants, flags = append(constants, value.Value{Bits: key.bits, Text: key.text}), flags|key.bits
+		isSeries = isSeries || e.has(key.bits+1) || key.text != "" && len(e) > 1
+	}
+	switch {
+	case e.isFlags():
+		return constants, flags
+	case isSeries:
+		return constants, 0
+	}
+	return nil, 0
 }
 
 func integerBits(c constant.Value) uint64 {
@@ -70,13 +106,11 @@ func (s *Scope) enumerator(t types.Type, shape *value.Shape, v value.Value) stri
 		return ""
 	}
 	e := s.enumOf(t)
-	has := func(n uint64) bool { return e[enumKey{bits: n}] != nil }
 	c, n := e[enumKey{v.Bits, v.Text}], v.Bits
-	if c != nil && (shape.Kind == value.String || has(n-1) || has(n+1)) {
+	if c != nil && (shape.Kind == value.String || e.has(n-1) || e.has(n+1)) {
 		return s.object(c)
 	}
-	isFlags := has(1) && has(2) && has(4) && (!has(3) || has(8) && !has(5))
-	if !isFlags {
+	if !e.isFlags() {
 		return ""
 	}
 	if c != nil {

@@ -15,7 +15,6 @@ import (
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
-	"github.com/fencepost-go/fencepost/internal/source/seeds"
 )
 
 // describeAll returns the packages that the user named, with all but their SSA.
@@ -93,7 +92,7 @@ func (c *checker) describe(u *pending, chosen map[string][]string) (*Package, er
 	}
 	if !pkg.Cgo {
 		pkg.Types, pkg.Info = u.types, u.info
-		pkg.realCalls = sync.OnceValue(func() *seeds.Corpus { return c.liftCalls(u, pkg) })
+		pkg.prepareSeeds(c.fset)
 		pkg.Sites = instrument.Find(u.source(c.fset, u.types, u.info))
 	}
 	for i, syntax := range u.syntax() {

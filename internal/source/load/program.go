@@ -98,8 +98,9 @@ type Package struct {
 	prog    *Program
 	players *playerFile
 	wording *Wording
-	// realCalls lifts them when they are first asked for.
+	// These read the source and the tests when they are first called.
 	realCalls func() *seeds.Corpus
+	habits    func() *seeds.Habits
 	// outside holds the settings that start with a value from outside, and setUp the
 	// variables that the user's set-up assigns to.
 	outside, setUp map[types.Object]bool

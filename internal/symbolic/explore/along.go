@@ -45,6 +45,14 @@ func (s Session) along(shift border.Mutant, rows [][]value.Value) (points [][]va
 		return nil
 	}
 	conds := append([]*term.Term{flip}, interp.Conditions(trace.Decisions)...)
+	for _, v := range vars {
+		// A count stays positive, and a number that is not negative stays so.
+		if now := v.Sort.Number(start[v.Value]); now > 0 {
+			conds = append(conds, b.Binary(term.Lt, b.Const(v.Sort, 0), v))
+		} else if now == 0 {
+			conds = append(conds, b.Binary(term.Le, b.Const(v.Sort, 0), v))
+		}
+	}
 	spanned := span{vars: vars, origin: start}
 	for _, row := range rows[1:] {
 		if model := s.Space.Model(row); term.Eval(flip, model) != 0 {

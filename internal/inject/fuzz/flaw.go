@@ -1,0 +1,111 @@
+package fuzz
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// A flaw is something that a row should have only if its border is about that. The weights make a
+// call that fails worse than one odd argument, since shrinking can mend an argument more easily.
+const (
+	oddArgument, failure, accident = 2, 3, 10
+	// flawCost puts a flaw on the scale of letterCost, where one number must do for both.
+	flawCost = 1000 * letterCost
+)
+
+// flawsOf weighs those of one place, without its parts.
+func flawsOf(s *value.Shape, n *Norm, v value.Value) int {
+	var isOdd bool
+	switch {
+	case s.Limited, s.Form == value.AsSeconds:
+	case n.Flags != 0:
+		isOdd = v.Bits&^n.Flags != 0
+	case n.Closed:
+		isOdd = (n.Filled || v.Bits != 0 || v.Text != "") && !slices.ContainsFunc(n.Samples, func(valid value.Value) bool { return identical(valid, v) })
+	case s.Kind == value.Int:
+		isOdd = int64(v.Bits) < 0
+	case s.Kind == value.Float:
+		f := v.Float64()
+		isOdd = math.Signbit(f) || math.IsNaN(f) || math.IsInf(f, 0)
+	case s.Kind == value.String:
+		isOdd = strings.ContainsFunc(v.Text, isGarbled)
+	case s.Kind == value.Pointer:
+		isOdd = v.Nil && n.Filled
+	}
+	if isOdd {
+		return oddArgument
+	}
+	return 0
+}
+
+// disorder weighs the Ordered pairs that a struct has the wrong way round.
+func (n *Norm) disorder(s *value.Shape, v value.Value) (flaws int) {
+	for _, pair := range n.Ordered {
+		low, high := v.Elems[pair[0]], v.Elems[pair[1]]
+		if kind := s.At(pair[0]).Kind; kind == value.Int && int64(low.Bits) > int64(high.Bits) ||
+			kind == value.Uint && low.Bits > high.Bits || kind == value.Float && low.Float64() > high.Float64() {
+			flaws += oddArgument
+		}
+	}
+	return flaws
+}
+
+func isGarbled(r rune) bool {
+	return r == utf8.RuneError || unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t'
+}
+
+func outcomeScore(sig *value.Signature, o *value.Outcome) score {
+	total := score{flaws: outcomeFlaws(sig, o), odd: outcomeCost(o)}
+	for i, result := range o.Results {
+		if s := &sig.Results[i]; s.Kind == value.Float {
+			total.odd += floatCost(s, result.Float64()) / 4
+		}
+	}
+	return total
+}
+
+// outcomeFlaws takes a last result that is false, after others, to say that the call failed.
+func outcomeFlaws(sig *value.Signature, o *value.Outcome) (flaws int) {
+	fails := o.End != value.Returned
+	for i, result := range o.Results {
+		switch kind := sig.Results[i].Kind; {
+		case kind == value.Error:
+			fails = fails || !result.Nil
+		case kind == value.Bool && i > 0 && i == len(o.Results)-1:
+			fails = fails || result.Bits == 0
+		case kind == value.Float && (math.IsNaN(result.Float64()) || math.IsInf(result.Float64(), 0)):
+			flaws += oddArgument
+		}
+	}
+	if fails {
+		flaws += failure
+	}
+	if IsAccident(o.Message) || showsAccident(o.Results) || showsAccident(o.Args) {
+		flaws += accident
+	}
+	return flaws
+}
+
+func showsAccident(values []value.Value) bool {
+	return slices.ContainsFunc(values, func(v value.Value) bool { return IsAccident(v.Text) || showsAccident(v.Elems) })
+}
+
+// IsAccident reports whether a text has what package fmt prints for a bad verb or operand, as in
+// "%!d(MISSING)" or "%!(EXTRA int=1)".
+func IsAccident(text string) bool {
+	for {
+		_, rest, found := strings.Cut(text, "%!")
+		if !found {
+			return false
+		}
+		if _, verb := utf8.DecodeRuneInString(rest); strings.HasPrefix(rest, "(") || strings.HasPrefix(rest[verb:], "(") {
+			return true
+		}
+		text = rest
+	}
+}

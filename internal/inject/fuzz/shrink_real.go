@@ -1,0 +1,224 @@
+package fuzz
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+const (
+	// maxMoved bounds the real inputs that are moved to a border, and maxEdited the samples of
+	// one place that are edited.
+	maxMoved, maxEdited = 4, 3
+	// moveDimensions bounds what is tried in one real input, and moveProbes the runs for each.
+	moveDimensions, moveProbes = 16, 12
+	// maxSpliced is the longest text that is worth setting into a sample.
+	maxSpliced = 24
+)
+
+// smallNumbers are those that a person would think of first.
+var smallNumbers = []uint64{2, 3, 4, 5, 1, 6, 10, 20, 100}
+
+// startFromReal leaves the present input for a real one, either as it is or with one quantity
+// moved to the border. No small change could cross from a call that fails to one that succeeds.
+func (d *shrinker) startFromReal(inputs [][]value.Value) {
+	type start struct {
+		args  []value.Value
+		score score
+	}
+	var starts []start
+	for _, args := range inputs {
+		starts = append(starts, start{args, d.scoreOf(args)})
+	}
+	slices.SortStableFunc(starts, func(a, b start) int { return a.score.compare(b.score) })
+	d.hopeful = true
+	defer func() { d.hopeful = false }()
+	moved := 0
+	for _, s := range starts {
+		if d.exhausted() || !s.score.less(d.score) {
+			return
+		}
+		if !d.attempt(s.args) && moved < maxMoved && d.moveToBorder(s.args) {
+			moved++
+		}
+	}
+}
+
+// moveToBorder takes the input that was run last, and reports whether there was a border to move it to.
+func (d *shrinker) moveToBorder(args []value.Value) bool {
+	a, residual, ok := d.goalAim()
+	if !ok {
+		return false
+	}
+	for _, k := range quantities(newTree(d.shape, args, usualLength)) {
+		s := solver{dimension: k, probes: moveProbes, probe: func(args []value.Value) (float64, bool) {
+			d.observe(args, d.fuel)
+			return a.residual(d.reached)
+		}}
+		if root, solved := s.solve(residual, firstMove(&k, residual)); solved {
+			d.attempt(k.set(root))
+		}
+	}
+	return true
+}
+
+// goalAim returns the gap that the goal needs at a site, and by how much the last run missed it.
+func (d *shrinker) goalAim() (a aim, residual float64, ok bool) {
+	switch {
+	case len(d.goal.Catches) > 0:
+		mutant := d.goal.Catches[0].Mutant
+		gap, _ := d.infects(d.trace, mutant)
+		a = aim{&d.Sites[mutant.Site], gap}
+	case len(d.goal.Sides) > 0:
+		a = sideAim(&d.Sites[d.goal.Sides[0].Site], d.goal.Sides[0].Holds)
+	default:
+		return a, 0, false
+	}
+	residual, ok = a.residual(d.reached)
+	return a, residual, ok && residual != 0
+}
+
+// quantities returns the numbers of an input, those that its texts spell, and its lengths.
+func quantities(t tree) (all []dimension) {
+	for at := 1; at < len(t); at++ {
+		p := &t[at]
+		for i := range len(p.Text) {
+			if isDigit(p.Text[i]) && (i == 0 || !isDigit(p.Text[i-1])) {
+				all = append(all, digitsDimension(t, at, i))
+			}
+		}
+		if isNumber(p.shape) && !p.shape.Limited {
+			all = append(all, numberDimension(t, at))
+		} else if size := length(p.shape, p.Value); size > 0 && (isText(p.shape) || p.shape.Kind == value.Slice) {
+			all = append(all, lengthDimension(t, at, size))
+		}
+	}
+	return all[:min(len(all), moveDimensions)]
+}
+
+// normAt returns the norm of a place.
+func (d *shrinker) normAt(at int) *Norm {
+	if at == 0 {
+		return d.norm
+	}
+	p := &d.tree[at]
+	parent := &d.tree[p.parent]
+	return d.normAt(p.parent).part(parent.shape, parent.Value, p.index)
+}
+
+// conform tries in a place what its norm has to offer. Unlike the other changes, these may make
+// an input longer.
+func (d *shrinker) conform(at int) {
+	n, s, v := d.normAt(at), d.changing, d.tree[at].Value
+	if s.Limited || s.Form == value.AsTime || identical(v, blank(s)) && !n.Filled {
+		return
+	}
+	d.hopeful = !d.repairing
+	defer func() { d.hopeful = false }()
+	samples := n.Samples
+	if d.repairing {
+		samples = samples[:min(len(samples), maxEdited)]
+	}
+	for _, sample := range samples {
+		d.put(at, sample)
+	}
+	switch {
+	case isNumber(s) && !s.Char:
+		d.conformNumber(at, n)
+	case len(v.Elems) == 0 && v.Text == "" && v.Bits == 0:
+		_ = d.put(at, n.typical(s)) || s.Kind == value.Pointer && d.put(at, value.To(blank(s.At(0))))
+	}
+}
+
+func (d *shrinker) conformNumber(at int, n *Norm) {
+	s, v := d.changing, d.valueAt(at)
+	for flags := n.Flags; flags != 0; flags &= flags - 1 {
+		d.put(at, value.Value{Bits: d.valueAt(at).Bits&n.Flags ^ flags&-flags})
+	}
+	if s.Kind == value.Float && v.Float64() < 0 {
+		d.put(at, ofFloat(s, -v.Float64()))
+	} else if size, negative := magnitude(s, v); negative {
+		d.put(at, ofInteger(s, size))
+	}
+	for i, small := range smallNumbers {
+		switch {
+		case d.repairing && i >= repairedNumbers:
+		case s.Kind == value.Float:
+			d.put(at, ofFloat(s, float64(small)))
+		default:
+			d.put(at, ofInteger(s, small))
+		}
+	}
+}
+
+// editSamples looks, for each text that is like no sample, for an edit of one that does what the
+// text does. It comes last, when nothing is left of the text but what matters.
+func (d *shrinker) editSamples() {
+	for at := 1; at < len(d.tree) && !d.exhausted(); at++ {
+		d.changing = d.tree[at].shape
+		n, text := d.normAt(at), d.tree[at].Text
+		if text == "" || len(n.Samples) == 0 || n.textCost(text) < madeUpText+textCost(text) {
+			continue
+		}
+		for _, sample := range n.nearest(text) {
+			d.splice(at, text, sample)
+		}
+	}
+}
+
+// nearest returns the most usual sample, and those that have the most of a text's characters.
+func (n *Norm) nearest(text string) []string {
+	text = text[:min(len(text), maxSpliced)]
+	missing := func(sample value.Value) (count int) {
+		for i := range len(text) {
+			if strings.IndexByte(sample.Text, text[i]) < 0 {
+				count++
+			}
+		}
+		return 8*count + len(sample.Text)/8
+	}
+	others := slices.Clone(n.Samples[1:])
+	slices.SortStableFunc(others, func(a, b value.Value) int { return missing(a) - missing(b) })
+	texts := []string{n.Samples[0].Text}
+	for _, sample := range others[:min(len(others), maxEdited-1)] {
+		texts = append(texts, sample.Text)
+	}
+	return texts
+}
+
+// splice tries a sample at the length of a text, and with the text or one of its characters in
+// place of each word, between them and at either end.
+func (d *shrinker) splice(at int, text, sample string) {
+	try := func(from, to int, with string) { d.put(at, value.Value{Text: sample[:from] + with + sample[to:]}) }
+	if more := len(text) - len(sample); more > 0 {
+		try(len(sample), len(sample), text[len(sample):])
+		try(0, 0, text[:more])
+		try(0, 0, strings.Repeat("a", more))
+	} else {
+		try(len(text), len(sample), "")
+	}
+	if len(text) > maxSpliced {
+		return
+	}
+	pieces := []string{text}
+	for _, r := range text {
+		if char := string(r); !slices.Contains(pieces, char) && len(pieces) <= spelledRun/2 && !isWordByte(char[0]) {
+			pieces = append(pieces, char)
+		}
+	}
+	for _, piece := range pieces {
+		try(len(sample), len(sample), piece)
+		for from := 0; from < min(len(sample), maxSpelled); {
+			to := from + 1
+			for to < len(sample) && isWordByte(sample[from]) && isWordByte(sample[to]) && isDigit(sample[from]) == isDigit(sample[to]) {
+				to++
+			}
+			try(from, from, piece)
+			try(from, to, piece)
+			from = to
+		}
+	}
+}
+
+func isWordByte(c byte) bool { return isDigit(c) || 'a' <= c|' ' && c|' ' <= 'z' || c >= 0x80 }

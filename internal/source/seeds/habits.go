@@ -1,0 +1,196 @@
+package seeds
+
+import (
+	"cmp"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+)
+
+const (
+	// maxFilled is the most fields of a struct, or elements of an array, that a row fills for no
+	// better reason than that they are read.
+	maxFilled = 4
+	// maxSampleList is the longest list that is a sample as a whole.
+	maxSampleList = 10
+)
+
+// Habits knows what a package's own code and tests put in each parameter and field.
+type Habits struct {
+	home  *types.Package
+	reads reads
+	named named
+}
+
+// NewHabits reads a package's source and tests.
+func NewHabits(source Source) *Habits {
+	return &Habits{home: source.Types, reads: findReads(source), named: findNamed(source)}
+}
+
+// Norm says what a maintainer would pass to a function, given its real calls and the shapes that
+// they were read in. That is what the calls pass, or else what the package gives to that name.
+func (h *Habits) Norm(fn *types.Func, params []value.Shape, calls []Call) fuzz.Norm {
+	w := normWriter{Habits: h, read: h.reads.from(fn)}
+	n := fuzz.Norm{Ordered: ordered(input.Params(fn), params)}
+	for i, param := range input.Params(fn) {
+		at := place{name: param.Name(), typ: param.Type(), shape: &params[i], filled: w.read == nil || w.read[param.Pos()]}
+		for _, call := range calls {
+			if call.Known[i] {
+				at.passed = append(at.passed, call.Args[i])
+			}
+		}
+		n.Parts = append(n.Parts, w.norm(at))
+	}
+	return n
+}
+
+// place is a parameter, or a part of one.
+type place struct {
+	name string
+	// typ is nil within a value that is described by another.
+	typ   types.Type
+	shape *value.Shape
+	// passed holds what the real calls have here.
+	passed []value.Value
+	filled bool
+	// pointed says that it is the target of a pointer, and depth counts the structs and lists round it.
+	pointed bool
+	depth   int
+}
+
+type normWriter struct {
+	*Habits
+	// read is nil for a function of another package.
+	read map[token.Pos]bool
+}
+
+func (w normWriter) norm(at place) fuzz.Norm {
+	const maxDepth = 3
+	switch s := at.shape; {
+	case at.depth > maxDepth, s.Limited, s.Char, s.Kind >= value.Error:
+		return fuzz.Norm{}
+	case slices.Contains([]value.Form{value.AsTime, value.AsBuffer, value.AsError, value.AsFunc, value.AsContext, value.AsLogger}, s.Form):
+		return fuzz.Norm{}
+	case s.Kind == value.Bool:
+		// Only behind a pointer is false likely to be written over false.
+		return fuzz.Norm{Filled: at.pointed}
+	case len(s.Parts) == 0:
+		return w.leaf(at)
+	}
+	n := fuzz.Norm{Filled: at.filled}
+	for i := range at.shape.Parts {
+		n.Parts = append(n.Parts, w.norm(w.part(at, i)))
+	}
+	if at.shape.Kind == value.Struct && at.typ != nil {
+		n.Ordered = ordered(slices.Collect(at.typ.Underlying().(*types.Struct).Fields()), at.shape.Parts)
+	}
+	if at.shape.Kind == value.Slice && len(at.shape.At(0).Parts) == 0 {
+		n.Samples = byFrequency(slices.DeleteFunc(at.passed, func(v value.Value) bool { return len(v.Elems) > maxSampleList }))
+	}
+	return n
+}
+
+// part returns the place of a shape's Parts[i].
+func (w normWriter) part(of place, i int) place {
+	s := of.shape
+	at := place{name: of.name, shape: &s.Parts[i], filled: true, depth: of.depth + 1}
+	if of.typ != nil && s.Form == value.AsItself {
+		at.typ = literal.PartType(of.typ, i)
+	}
+	for _, v := range of.passed {
+		for j := i; j < len(v.Elems); j += len(s.Parts) {
+			at.passed = append(at.passed, v.Elems[j])
+		}
+	}
+	switch s.Kind {
+	case value.Pointer:
+		at.pointed, at.depth = s.Form == value.AsItself, of.depth
+	case value.Struct:
+		if at.filled = of.filled && len(s.Parts) <= maxFilled || s.Form == value.AsChoice; at.typ != nil {
+			fields := of.typ.Underlying().(*types.Struct)
+			at.name, at.filled = fields.Field(i).Name(), of.filled && w.fills(fields, s, i)
+		}
+	case value.Array:
+		at.name, at.filled = singular(of.name), of.filled && s.Len <= maxFilled
+	default:
+		at.name = singular(of.name)
+	}
+	return at
+}
+
+// fills reports whether a field is a number or text that is read, and one of only a few that are.
+func (w normWriter) fills(fields *types.Struct, shape *value.Shape, i int) bool {
+	read := 0
+	for field := range fields.Fields() {
+		if w.read[field.Pos()] {
+			read++
+		}
+	}
+	return read <= maxFilled && w.read[fields.Field(i).Pos()] && (shape.At(i).Kind <= value.String || shape.At(i).Kind == value.Struct)
+}
+
+// singular returns the name for an element of a list, or "" if there is none.
+func singular(name string) string {
+	if one, isPlural := strings.CutSuffix(name, "s"); isPlural {
+		return one
+	}
+	return ""
+}
+
+func (w normWriter) leaf(at place) fuzz.Norm {
+	// An index that the call never uses would be out of range.
+	n := fuzz.Norm{Filled: at.filled && (at.shape.Kind > value.Uint || !slices.Contains(indexes, lastWord(at.name))), Samples: byFrequency(at.passed)}
+	var constants []value.Value
+	if at.typ != nil {
+		constants, n.Flags = literal.Enumeration(at.typ, w.home)
+	}
+	switch kind := at.shape.Kind; {
+	case len(constants) > 0:
+		n.Closed = n.Flags == 0
+		n.Samples = append(n.Samples, slices.DeleteFunc(constants, func(c value.Value) bool { return slices.ContainsFunc(n.Samples, is(c)) })...)
+	case at.typ != nil && input.LibraryName(at.typ) == "time.Duration":
+		for _, d := range []time.Duration{time.Second, time.Minute, time.Hour, 2 * time.Second, 24 * time.Hour} {
+			n.Samples = append(n.Samples, value.Value{Bits: uint64(d)})
+		}
+	case len(n.Samples) == 0 && (kind == value.String || kind == value.Bytes):
+		for _, text := range slices.Concat(w.named.texts(at.name), placeholders(at.name)) {
+			n.Samples = append(n.Samples, value.Value{Text: text})
+		}
+	}
+	return n
+}
+
+// placeholders are what a person writes where any text will do.
+func placeholders(name string) []string {
+	const shortest, longest = 3, 12
+	if word := lastWord(name); shortest <= len(word) && len(word) <= longest && !strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return []string{word, word + "2", word + "3"}
+	}
+	return []string{"abc", "def", "xyz"}
+}
+
+func is(v value.Value) func(value.Value) bool {
+	return func(other value.Value) bool { return value.Key(v) == value.Key(other) }
+}
+
+// byFrequency returns the distinct values that are not empty, the commonest first.
+func byFrequency(values []value.Value) (distinct []value.Value) {
+	counts := map[string]int{}
+	for _, v := range values {
+		if key := value.Key(v); v.Bits != 0 || sizeOf(v) > 0 {
+			if counts[key]++; counts[key] == 1 {
+				distinct = append(distinct, v)
+			}
+		}
+	}
+	slices.SortStableFunc(distinct, func(a, b value.Value) int { return cmp.Compare(counts[value.Key(b)], counts[value.Key(a)]) })
+	return distinct[:min(len(distinct), maxInputs)]
+}
