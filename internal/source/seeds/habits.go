@@ -172,7 +172,7 @@ func (w normWriter) leaf(at place) fuzz.Norm {
 func placeholders(name string) []string {
 	const shortest, longest = 3, 12
 	if word := lastWord(name); shortest <= len(word) && len(word) <= longest && !strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII }) {
-		return []string{word, word + "2", word + "3"}
+		return []string{word, word + "2", word + "3", "abc"}
 	}
 	return []string{"abc", "def", "xyz"}
 }
