@@ -147,20 +147,39 @@ func (e *Executor) runOnce(args []value.Value, mutants []border.Mutant) (fuzz.Ve
 
 // runThoroughly is judge, with the fences as they stand.
 func (e *Executor) runThoroughly(args []value.Value, mutants []border.Mutant) (fuzz.Verdict, error) {
-	foreseen, steady := e.inEveryOrder(args, mutants)
-	if !steady {
-		return runner.Stopped(args), nil
-	}
 	count := max(repeats, facilities.All.In(e.world()).Repeats())
 	if e.effects.Unordered && (e.trace(args).Unordered || !isHarmless(e.trace(args))) {
 		count = max(count, unorderedRepeats)
 	}
 	verdict, err := e.session.Judge(e.ctx, args, mutants, count)
+	if err != nil || !e.effects.Unordered || verdict.Outcome.End == value.Stopped {
+		return verdict, err
+	}
+	foreseen, steady := e.inEveryOrder(args, mutantsOf(verdict.Caught))
+	if !steady {
+		return runner.Stopped(args), nil
+	}
 	if foreseen != nil {
 		e.steadyVisits(&verdict)
-		verdict.Caught = slices.DeleteFunc(foreseen.Caught, func(c fuzz.Catch) bool { return verdict.Catch(c.Mutant) == nil })
+		verdict.Caught = slices.DeleteFunc(verdict.Caught, func(c fuzz.Catch) bool { return foreseen.Catch(c.Mutant) == nil && !e.isOnlyNative(args, c.Mutant) })
+		for i, c := range verdict.Caught {
+			verdict.Caught[i] = *cmp.Or(foreseen.Catch(c.Mutant), &c)
+		}
 	}
-	return verdict, err
+	return verdict, nil
+}
+
+// isOnlyNative reports whether a mutant takes a story where the interpreter cannot follow. Its catch
+// then counts as that of any such story does, or no call could go that kept the interpreter out.
+func (e *Executor) isOnlyNative(args []value.Value, mutant border.Mutant) bool {
+	return e.limited && e.world() != 0 && e.subject.TraceLike(e.trace(args), args, mutant).Outcome.End == value.Stopped
+}
+
+func mutantsOf(catches []fuzz.Catch) (mutants []border.Mutant) {
+	for _, c := range catches {
+		mutants = append(mutants, c.Mutant)
+	}
+	return mutants
 }
 
 // steadyVisits takes the interpreter's visits where those of the native run are one draw of many.
@@ -183,13 +202,13 @@ func (e *Executor) orders(yield func(int) bool) {
 
 // inEveryOrder returns the interpreter's verdict on a function that iterates over
 // maps, with only the catches that hold in every order, and whether the outcome
-// does. The verdict is nil for other functions, and where the interpreter cannot tell.
+// does. The verdict is nil where the interpreter cannot tell.
 func (e *Executor) inEveryOrder(args []value.Value, mutants []border.Mutant) (first *fuzz.Verdict, steady bool) {
-	if !e.effects.Unordered {
-		return nil, true
-	}
+	// The orders are chosen here, so it need not try their opposites.
+	target := e.interpreted()
+	target.Subject = struct{ fuzz.Subject }{target.Subject}
 	for order := range e.orders {
-		switch v := e.interpreted().Judge(args, mutants); {
+		switch v := target.Judge(args, mutants); {
 		case v.Outcome.End == value.Stopped:
 			return nil, true
 		case order == 0:
@@ -199,6 +218,7 @@ func (e *Executor) inEveryOrder(args []value.Value, mutants []border.Mutant) (fi
 		default:
 			first.Caught = slices.DeleteFunc(first.Caught, func(c fuzz.Catch) bool { return v.Catch(c.Mutant) == nil })
 		}
+		mutants = mutantsOf(first.Caught)
 	}
 	return first, true
 }

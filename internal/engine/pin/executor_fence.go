@@ -34,6 +34,10 @@ func (e *Executor) learn(explored *explore.Result) {
 		e.effects.Effect, e.effects.Unfenced = reason.SharedState, value.Elsewhere
 	}
 	e.limited = explored.Limited || e.world() != 0 && explored.Stop != reason.None
+	if e.effects.Unordered && e.world() != 0 {
+		// A long loop is no reason to risk a search that the order of a map could sway.
+		e.limited = explored.Blocked
+	}
 	e.coarse = e.isFenced() && slices.ContainsFunc(explored.Inputs, func(args []value.Value) bool { return !e.passesFences(args) })
 }
 

@@ -53,6 +53,7 @@ func (t *Target) judge(args []value.Value, mutants []border.Mutant, fuel func(st
 	if !v.Outcome.Assertable() {
 		return v
 	}
+	m := meter{Target: t, plain: v.Outcome}
 	for _, mutant := range mutants {
 		reach := v.Reach(mutant.Site)
 		if reach == nil {
@@ -62,8 +63,8 @@ func (t *Target) judge(args []value.Value, mutants []border.Mutant, fuel func(st
 		if !infects {
 			continue
 		}
-		t.Subject.Run(args, mutant, fuel(run.Steps))
-		mutated := t.Subject.Outcome()
+		m.run(args, mutant, fuel(run.Steps))
+		mutated := m.outcome()
 		if how := t.Signature.Compare(&v.Outcome, &mutated); how > value.ByHang || how == value.ByHang && isEndless(args, mutant, run.Steps) {
 			v.Caught = append(v.Caught, Catch{Mutant: mutant, How: how, Gap: gap, Outcome: mutated})
 		}

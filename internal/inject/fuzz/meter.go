@@ -29,24 +29,34 @@ const (
 type meter struct {
 	*Target
 	spent work
+	// last is the latest run, and ranged says that the order of a map could show in it.
+	last   call
+	ranged bool
+	// plain is the latest outcome with no mutant.
+	plain value.Outcome
 }
 
 func (m *meter) run(args []value.Value, mutant border.Mutant, fuel int) Run {
-	run := m.Subject.Run(args, mutant, fuel)
-	m.spent += perRun + perStep*work(run.Steps) + perSite*work(len(run.Reached)) + handling(args) + work(run.Allocated/bytesPerWork)
+	return m.runIn(call{args, mutant, fuel}, 1)
+}
+
+func (m *meter) runIn(c call, direction int) (run Run) {
+	m.last = c
+	run, m.ranged = m.runOrdered(c, direction)
+	m.spent += perRun + perStep*work(run.Steps) + perSite*work(len(run.Reached)) + handling(c.args) + work(run.Allocated/bytesPerWork)
 	if m.Signature.World != 0 {
 		m.spent += perSubtest
 	}
 	if run.End != value.Returned {
 		m.spent += perPanic
 	}
-	if run.End == value.Hung && run.Steps < fuel {
+	if run.End == value.Hung && run.Steps < c.fuel {
 		m.spent += perOutOfMemory
 	}
 	return run
 }
 
-func (m *meter) outcome() value.Outcome {
+func (m *meter) fetch() value.Outcome {
 	outcome := m.Subject.Outcome()
 	m.spent += perOutcome + handling(outcome.Results) + handling(outcome.Args)
 	if outcome.End == value.TooLarge {

@@ -22,6 +22,7 @@ func (x *Index) Rewrite(root string, fences Fences) map[string][]byte {
 		f.inspect(f.syntax, func(n ast.Node, stack []ast.Node) {
 			r.fence(n, fenced[n])
 			r.tick(n, stack)
+			r.orderMap(n)
 			r.visit(n, stack)
 		})
 		r.finish(root+"/monitor", rewritten)

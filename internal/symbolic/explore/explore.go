@@ -82,6 +82,8 @@ type Result struct {
 	Stop reason.Reason
 	// Limited says that a run stopped at something that only the interpreter cannot do.
 	Limited bool
+	// Blocked says that a run stopped with fuel to spare.
+	Blocked bool
 	// Unset names a package variable that a run read, and that start-up code would have set.
 	Unset string
 	// Assigned names one that a run read, and that the package's own code assigns to.
@@ -183,6 +185,7 @@ func (e *explorer) try(model term.Model, scope interp.Scope) *execution {
 	e.result.NeverEnds = e.result.NeverEnds && x.trace.Stop != reason.None
 	e.result.Stop = cmp.Or(e.result.Stop, x.trace.Stop)
 	e.result.Limited = e.result.Limited || x.trace.Stop != reason.None && !x.trace.Unsteady
+	e.result.Blocked = e.result.Blocked || x.trace.Stop != reason.None && x.trace.Outcome.End != value.Hung
 	e.result.Unset = cmp.Or(e.result.Unset, x.trace.Unset)
 	e.result.Assigned = cmp.Or(e.result.Assigned, x.trace.Assigned)
 	e.result.Faults = e.addFaults(e.result.Faults, x.args, x.trace)

@@ -30,6 +30,14 @@ type Subject struct {
 	Unordered bool
 
 	last *Trace
+	// backwards and ranged are those of OrderMaps.
+	backwards, ranged bool
+}
+
+// OrderMaps implements fuzz.Orderer. Forwards is the present Order.
+func (s *Subject) OrderMaps(direction int) (ranged bool) {
+	ranged, s.backwards, s.ranged = s.ranged, direction < 0, false
+	return ranged
 }
 
 // Trace runs the function concretely.
@@ -43,8 +51,12 @@ func (s *Subject) TraceLike(other *Trace, args []value.Value, mutant border.Muta
 }
 
 func (s *Subject) trace(args []value.Value, mutant border.Mutant, fused bool, fuel int) *Trace {
-	trace := s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Mutant: mutant, Fuel: fuel, Fused: fused, Order: s.Order, Overflows: s.Overflows})
-	s.Unordered = s.Unordered || trace.Unordered
+	order := s.Order
+	if s.backwards {
+		order ^= 1
+	}
+	trace := s.Machine.Run(Call{Func: s.Func, Signature: s.Signature, Args: args, Mutant: mutant, Fuel: fuel, Fused: fused, Order: order, Overflows: s.Overflows})
+	s.Unordered, s.ranged = s.Unordered || trace.Unordered, s.ranged || trace.Unordered
 	return trace
 }
 
