@@ -26,6 +26,11 @@ func (h *fuzzer) goesOn(req *Request) bool {
 	scaled := func(w work) work { return w * work(max(req.Effort, 1)) / work(max(req.Slowdown, 1)) }
 	size := work(max(req.Size, 1))
 	var patience, reached work
+	earnable := mostEarned
+	if h.playsScripts() {
+		// A run is dear, and one story can hold a whole package's borders.
+		earnable *= 1 + size/2
+	}
 	if h.faults != nil && req.Insists {
 		patience = forFaults * (2 + size) / 2
 	} else if h.faults != nil {
@@ -43,7 +48,7 @@ func (h *fuzzer) goesOn(req *Request) bool {
 		}
 	}
 	if patience = scaled(patience + min(reached, maxReached)*perReached); reached > 0 {
-		patience += min(h.progress.caught+scaled(perFeature*work(len(h.pool.slots))), scaled(mostEarned))
+		patience += min(h.progress.caught+scaled(perFeature*work(len(h.pool.slots))), scaled(earnable))
 	}
 	return h.spent-h.progress.gained < patience || h.spent-h.progress.novel < min(patience, scaled(forSides))
 }

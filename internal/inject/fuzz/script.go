@@ -82,6 +82,13 @@ func (h *fuzzer) changeScript(from *entry) []value.Value {
 		if steps := h.observe(s.At(0), script.Elems); len(steps) > len(script.Elems) {
 			return []value.Value{{Elems: steps}}
 		}
+	case choice == 5:
+		if at := h.find(h.peers, isText); at > 0 && h.oneIn(2) {
+			return h.peers.withEverywhere(at, h.mutate(h.peers[at].shape, h.peers[at].Value))
+		}
+	case choice == 4:
+		// What a change does may show only to a call that goes with it.
+		return []value.Value{{Elems: h.observe(s.At(0), h.havoc(h.peers, h.donor)[0].Elems)}}
 	}
 	return h.havoc(h.peers, h.donor)
 }
@@ -163,6 +170,26 @@ func (m *mutator) observe(s *value.Shape, steps []value.Value) []value.Value {
 		steps = m.then(s, steps, m.step(s, pick(m, ops), steps), 0)
 	}
 	return steps
+}
+
+// withEverywhere is with, and makes the same change wherever else a script has that number or that
+// piece of text. A key that was added is so still the one that is looked up.
+func (t tree) withEverywhere(at int, v value.Value) []value.Value {
+	old := &t[at]
+	if old.shape.Limited || !isInteger(old.shape) && old.Text == "" {
+		return t.with(at, v)
+	}
+	start, before, after := differing(old.Text, v.Text)
+	context := old.Text[max(start-1, 0):start]
+	return t.withLeaves(func(s *value.Shape, other value.Value) value.Value {
+		switch {
+		case sameShape(s, old.shape) && identical(other, old.Value):
+			return v
+		case other.Text != "" && context+before != "":
+			return ofText(strings.Replace(other.Text, context+before, context+after, 1))
+		}
+		return other
+	})
 }
 
 // maxSaid bounds the texts that are kept of one script's results.

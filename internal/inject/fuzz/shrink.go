@@ -100,6 +100,11 @@ func (d *shrinker) exhausted() bool { return d.spent > d.budget }
 
 // pass tries once to make each place plainer, outer places first.
 func (d *shrinker) pass() {
+	if !d.repairing && len(d.tree) > 1 && isScript(d.tree[1].shape) {
+		// Each step that goes makes every later run cheaper.
+		d.changing = d.tree[1].shape
+		d.shrinkWhole(1, nil)
+	}
 	if !d.repairing {
 		d.shrinkTogether()
 	}

@@ -91,7 +91,9 @@ func (m *mutator) substitute(t tree, r *border.Reach, a aim) []value.Value {
 		case operands == border.Strings:
 			v, found = m.swapText(&t[at], r.TextY, r.TextX)
 		}
-		if found {
+		if found && m.known != nil && m.oneIn(2) {
+			return t.withEverywhere(at, v)
+		} else if found {
 			return t.with(at, v)
 		}
 	}

@@ -28,7 +28,9 @@ func (m *mutator) step(s *value.Shape, op int, others []value.Value) value.Value
 		known := pick(m, m.known[op])
 		for _, i := range s.Uses[op] {
 			if field := s.At(i); !isInteger(field) && field.Form != value.AsTime {
-				step.Elems[i] = known.Elems[i]
+				if step.Elems[i] = known.Elems[i]; isText(field) && m.oneIn(3) {
+					step.Elems[i].Text = m.skeleton(known.Elems[i].Text)
+				}
 			}
 		}
 	}
@@ -36,6 +38,22 @@ func (m *mutator) step(s *value.Shape, op int, others []value.Value) value.Value
 		return m.recall(s, step, others)
 	}
 	return step
+}
+
+// skeleton puts one of a few letters in place of each word in lower case. Texts of one form then
+// often meet, or differ by little.
+func (m *mutator) skeleton(text string) string {
+	var short []byte
+	for i, inWord := 0, false; i < len(text); i++ {
+		isLetter := 'a' <= text[i] && text[i] <= 'z'
+		if !isLetter {
+			short = append(short, text[i])
+		} else if !inWord {
+			short = append(short, byte('a'+m.IntN(3)))
+		}
+		inWord = isLetter
+	}
+	return string(short)
 }
 
 // plainStep makes up a step. Calls work on each other's state through equal or nearby
@@ -111,7 +129,11 @@ func appendTexts(texts []string, values []value.Value) []string {
 }
 
 // fit puts a word in place of most wildcards, if a text is a pattern such as /a/{b}/:c/*.
+// Now and then it gives the name in one.
 func (m *mutator) fit(text string) (fitted string) {
+	if _, rest, found := strings.Cut(text, "{"); found && m.oneIn(8) {
+		return rest[:strings.IndexAny(rest+"}", ":}")]
+	}
 	for text != "" {
 		end := wildcardEnd(text, strings.HasSuffix(fitted, "/"))
 		if end > 0 && !m.oneIn(4) {

@@ -81,7 +81,10 @@ func mapLeaves(s *value.Shape, v value.Value, change func(*value.Shape, value.Va
 	}
 	elems := make([]value.Value, len(v.Elems))
 	for i, elem := range v.Elems {
-		elems[i] = mapLeaves(s.At(i), elem, change)
+		// A step's operation and its choice of variables are no quantities.
+		if elems[i] = elem; s.Uses == nil || !s.At(i).Limited {
+			elems[i] = mapLeaves(s.At(i), elem, change)
+		}
 	}
 	return ofElems(s, elems)
 }

@@ -147,6 +147,19 @@ func (s *Planner) findMethods(t *types.Named) (methods []*types.Func) {
 			methods = append(methods, fn)
 		}
 	}
+	return plainestFirst(methods)
+}
+
+// plainestFirst puts the shortest name first among methods that have one signature. A story is
+// shrunk towards its first operations, and should say Get sooner than Connect.
+func plainestFirst(methods []*types.Func) []*types.Func {
+	for i := range methods {
+		for j := i + 1; j < len(methods); j++ {
+			if len(methods[j].Name()) < len(methods[i].Name()) && types.Identical(methods[i].Signature(), methods[j].Signature()) {
+				methods[i], methods[j] = methods[j], methods[i]
+			}
+		}
+	}
 	return methods
 }
 
