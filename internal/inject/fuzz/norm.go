@@ -53,7 +53,7 @@ func (n *Norm) of(s *value.Shape, v value.Value) *Norm {
 
 // part returns the norm of a value's Elems[i].
 func (n *Norm) part(s *value.Shape, v value.Value, i int) *Norm {
-	if n = n.of(s, v); len(n.Parts) == 0 || isLong(s, v) {
+	if n = n.of(s, v); len(n.Parts) == 0 || isLong(s, v) || s.Kind == value.Struct && i >= len(n.Parts) {
 		return &noNorm
 	}
 	return &n.Parts[i%len(n.Parts)]
@@ -97,6 +97,8 @@ func (r *reader) read(s *value.Shape, n *Norm, v value.Value) {
 		r.odd += valueCost(s, v)
 	case isNumber(s), isText(s), s.Kind == value.Bool:
 		r.readLeaf(s, n, v)
+	case s.Uses != nil:
+		r.readStep(s, n, v)
 	case len(v.Elems) == 0:
 		if r.odd += ownCost(s, v); n.Filled && isList(s) {
 			r.odd += emptyCost + madeUpText
@@ -132,12 +134,16 @@ func (r *reader) readLeaf(s *value.Shape, n *Norm, v value.Value) {
 	r.seen[r.count], r.count = v, r.count+1
 }
 
-func (r *reader) readParts(s *value.Shape, n *Norm, v value.Value) {
-	if s.Uses != nil {
-		// The steps of a story often have to name the same key.
-		r.count = 0
+// readStep looks for twins only within one step, since several often have to name the same key.
+func (r *reader) readStep(s *value.Shape, n *Norm, v value.Value) {
+	r.count, r.odd, r.flaws = 0, r.odd+ownCost(s, v), r.flaws+n.of(s, v).disorder(s, v)
+	for _, i := range usedBy(s, v) {
+		r.read(s.At(i), n.part(s, v, i), v.Elems[i])
 	}
-	r.flaws += n.of(s, v).disorder(s, v)
+}
+
+func (r *reader) readParts(s *value.Shape, n *Norm, v value.Value) {
+	r.flaws += n.disorder(s, v)
 	before := r.odd
 	if r.odd += ownCost(s, v); isLong(s, v) && s.Kind != value.Array && len(n.Parts) > 0 {
 		r.odd += longListCost

@@ -39,6 +39,8 @@ func (p *Parser) Value(expr ast.Expr, t types.Type, shape *value.Shape) (value.V
 		return p.pointer(expr, t, shape)
 	case value.Bytes:
 		return p.bytes(expr, t, shape)
+	case value.Slice, value.Array:
+		return p.compactList(expr, t, shape)
 	case value.Opaque, value.Cut:
 		_, err := p.constant(expr, t)
 		return value.Zero(shape), err
@@ -108,11 +110,7 @@ func (p *Parser) composite(lit *ast.CompositeLit, t types.Type, shape *value.Sha
 		return p.list(lit, t, shape)
 	case value.Bytes:
 		list, err := p.list(lit, t, &bytesAsList)
-		content := make([]byte, len(list.Elems))
-		for i, elem := range list.Elems {
-			content[i] = byte(elem.Bits)
-		}
-		return value.Value{Text: string(content)}, err
+		return value.Value{Text: bytesOf(list.Elems)}, err
 	case value.Opaque, value.Cut:
 		if len(lit.Elts) == 0 && !shape.Nillable {
 			return value.Zero(shape), nil

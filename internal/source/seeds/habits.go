@@ -52,6 +52,11 @@ func (h *Habits) Norm(fn *types.Func, params []value.Shape, calls []Call) fuzz.N
 	return n
 }
 
+// Field is Norm for a field or variable that a test sets only where it must.
+func (h *Habits) Field(name string, t types.Type, shape *value.Shape) fuzz.Norm {
+	return normWriter{Habits: h}.norm(place{name: name, typ: t, shape: shape})
+}
+
 // place is a parameter, or a part of one.
 type place struct {
 	name string

@@ -18,9 +18,12 @@ const (
 	maxSteps, maxRows = 40_000, 120
 	// maxDepth bounds the helpers that are open at once.
 	maxDepth = 3
-	// generatedStem begins the name of a test that fencepost wrote, also after it is ejected.
-	generatedStem = "TestFencepost"
 )
+
+// isGenerated reports whether fencepost wrote a test, which the user may since have taken over.
+func isGenerated(test *ast.FuncDecl) bool {
+	return strings.HasPrefix(test.Name.Name, "TestFencepost") || strings.HasPrefix(test.Name.Name, "TestBorders")
+}
 
 // lifter follows the statements of a package once, in order, and notes each call that it meets. It
 // takes every branch, and forgets what a block assigned when the block ends.
@@ -91,7 +94,7 @@ func Lift(source Source) *Corpus {
 			l.global(spec.Names[0])
 		}
 		for _, decl := range file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil && !strings.HasPrefix(fn.Name.Name, generatedStem) {
+			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil && !isGenerated(fn) {
 				l.steps, l.sequence = 0, nil
 				l.block(fn.Body.List, bind(bind(nil, fn.Recv, nil), fn.Type.Params, nil))
 				l.sequences = append(l.sequences, l.sequence)

@@ -91,7 +91,7 @@ func (n named) add(file *ast.File, isTest bool) {
 		case *ast.ImportSpec:
 			return false
 		case *ast.FuncDecl:
-			return !strings.HasPrefix(node.Name.Name, generatedStem)
+			return !isGenerated(node)
 		case *ast.AssignStmt:
 			give(node.Lhs[0], node.Rhs[0], false)
 		case *ast.CompositeLit:

@@ -16,7 +16,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
-// maxRowWidth is the width past which a row gives each field a line.
+// maxRowWidth is the width past which a row, or a line of it, is broken.
 const maxRowWidth = 120
 
 // reserved matches the names of the columns that are not arguments.
@@ -30,6 +30,8 @@ type table struct {
 	// t and row are the names of the *testing.T and of the row being run.
 	t, row  string
 	columns []column
+	// given counts the columns of the name and the arguments, which every row fills in.
+	given int
 	// args holds the expression for each argument.
 	args []string
 	// returning holds the rows that do not panic.
@@ -61,6 +63,7 @@ func (Table) source(test *Test, scope *literal.Scope, name string, setsUp bool) 
 	}
 	tb.addNames()
 	tb.addArgs()
+	tb.given = len(tb.columns)
 	body := tb.body()
 	if setsUp {
 		body = needs.Setup + "(" + tb.t + ")\n" + body
@@ -141,18 +144,32 @@ func (tb *table) argName(param *types.Var) string {
 	}
 }
 
-// rows writes each row on one line, or, where that is too wide, a field a line.
+// rows writes each row on one line. One that is too wide has a line for its name, one for its
+// arguments and one for what it expects, and where those are too wide a line for each field.
 func (tb *table) rows() string {
 	var out strings.Builder
 	for i := range tb.Rows {
 		fields := tb.cells(&tb.Rows[i])
-		line := strings.Join(fields, ", ")
-		if utf8.RuneCountInString(line) > maxRowWidth || strings.Contains(line, "\n") {
-			line = "\n" + strings.Join(fields, ",\n") + ",\n"
+		line := joined(fields)
+		if strings.Contains(line, "\n") {
+			line = "\n"
+			for _, group := range [][]string{fields[:1], fields[1:tb.given], fields[tb.given:]} {
+				if len(group) > 0 {
+					line += joined(group) + ",\n"
+				}
+			}
 		}
 		out.WriteString("{" + line + "},\n")
 	}
 	return out.String()
+}
+
+// joined puts fields on one line if they fit, and else each on its own.
+func joined(fields []string) string {
+	if line := strings.Join(fields, ", "); utf8.RuneCountInString(line) <= maxRowWidth && !strings.Contains(line, "\n") {
+		return line
+	}
+	return strings.Join(fields, ",\n")
 }
 
 // cells writes the fields of a row.
