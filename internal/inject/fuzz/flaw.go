@@ -14,6 +14,8 @@ import (
 // call that fails worse than one odd argument, since shrinking can mend an argument more easily.
 const (
 	oddArgument, failure, accident = 2, 3, 10
+	// usualOutcome is the cost up to which that of a real call is not held against it.
+	usualOutcome = 6 * letterCost
 	// flawCost puts a flaw on the scale of letterCost, where one number must do for both.
 	flawCost = 1000 * letterCost
 )
@@ -60,7 +62,7 @@ func isGarbled(r rune) bool {
 }
 
 func outcomeScore(sig *value.Signature, o *value.Outcome) score {
-	total := score{flaws: outcomeFlaws(sig, o), odd: outcomeCost(o)}
+	total := score{flaws: outcomeFlaws(sig, o), odd: max(outcomeCost(o)-usualOutcome, 0)}
 	for i, result := range o.Results {
 		if s := &sig.Results[i]; s.Kind == value.Float {
 			total.odd += floatCost(s, result.Float64()) / 4

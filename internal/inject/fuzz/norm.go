@@ -155,13 +155,16 @@ func (r *reader) readParts(s *value.Shape, n *Norm, v value.Value) {
 	}
 	for rank, sample := range n.Samples {
 		if identical(sample, v) {
-			r.odd = min(r.odd, before+sampleCost(rank, 4*len(v.Elems)))
+			r.odd = min(r.odd, before+sampleCost(rank, 6*len(v.Elems)))
 		}
 	}
 }
 
-// sampleCost is that of a sample with so many characters.
-func sampleCost(rank, size int) int { return letterCost/2 + 4*min(rank, 25) + size*letterCost/10 }
+// sampleCost is that of a sample with so many characters, of which a word's worth are free.
+func sampleCost(rank, size int) int {
+	const word, lastRank = 12, 25
+	return letterCost/2 + 8*min(rank, lastRank) + max(size-word, 0)*letterCost/14
+}
 
 // numberCost takes the neighbour of a sample for nearly as good, since a border often lies there.
 func (n *Norm) numberCost(s *value.Shape, v value.Value) int {
@@ -177,9 +180,9 @@ func (n *Norm) numberCost(s *value.Shape, v value.Value) int {
 	cost := madeUpNumber + plain
 	for rank, sample := range n.Samples {
 		if sample.Bits == v.Bits {
-			cost = min(cost, sampleCost(rank, plain/30))
+			cost = min(cost, sampleCost(rank, 0)+plain/4)
 		} else if isInteger(s) && (sample.Bits == v.Bits+1 || sample.Bits == v.Bits-1) {
-			cost = min(cost, madeUpNumber+sampleCost(rank, plain/30))
+			cost = min(cost, madeUpNumber+sampleCost(rank, 0)+plain/4)
 		}
 	}
 	return cost

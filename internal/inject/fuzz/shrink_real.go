@@ -10,7 +10,7 @@ import (
 const (
 	// maxMoved bounds the real inputs that are moved to a border, and maxEdited the samples of
 	// one place that are edited.
-	maxMoved, maxEdited = 4, 3
+	maxMoved, maxEdited = 12, 3
 	// moveDimensions bounds what is tried in one real input, and moveProbes the runs for each.
 	moveDimensions, moveProbes = 16, 12
 	// maxSpliced is the longest text that is worth setting into a sample.

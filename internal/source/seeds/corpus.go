@@ -59,6 +59,8 @@ type Call struct {
 	// Known marks the arguments that were read. Each other one is as empty as its shape allows,
 	// and so is a field or element that was not.
 	Known []bool
+	// order is its place among the calls as they are written.
+	order int
 }
 
 // Calls returns a varied choice of the real calls of a function or method, of which any first few
@@ -74,8 +76,9 @@ func (c *Corpus) Calls(fn *types.Func, params []value.Shape) []Call {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var calls []Call
-	for _, args := range spread(lifted, maxCalls) {
+	for i, args := range spread(lifted, maxCalls) {
 		if call := c.read(fn, params, args); slices.Contains(call.Known, true) {
+			call.order = i
 			calls = append(calls, call)
 		}
 	}

@@ -21,6 +21,8 @@ const (
 	maxFilled = 4
 	// maxSampleList is the longest list that is a sample as a whole.
 	maxSampleList = 10
+	// maxReadable is the longest text that a row would sooner have than a placeholder.
+	maxReadable = 100
 )
 
 // Habits knows what a package's own code and tests put in each parameter and field.
@@ -39,6 +41,8 @@ func NewHabits(source Source) *Habits {
 // they were read in. That is what the calls pass, or else what the package gives to that name.
 func (h *Habits) Norm(fn *types.Func, params []value.Shape, calls []Call) fuzz.Norm {
 	w := normWriter{Habits: h, read: h.reads.from(fn)}
+	// Tests tend to begin with the usual case.
+	calls = slices.SortedFunc(slices.Values(calls), func(a, b Call) int { return a.order - b.order })
 	n := fuzz.Norm{Ordered: ordered(input.Params(fn), params)}
 	for i, param := range input.Params(fn) {
 		at := place{name: param.Name(), typ: param.Type(), shape: &params[i], filled: w.read == nil || w.read[param.Pos()]}
@@ -165,7 +169,7 @@ func (w normWriter) leaf(at place) fuzz.Norm {
 		for _, d := range []time.Duration{time.Second, time.Minute, time.Hour, 2 * time.Second, 24 * time.Hour} {
 			n.Samples = append(n.Samples, value.Value{Bits: uint64(d)})
 		}
-	case len(n.Samples) == 0 && (kind == value.String || kind == value.Bytes):
+	case (kind == value.String || kind == value.Bytes) && !slices.ContainsFunc(n.Samples, func(v value.Value) bool { return len(v.Text) <= maxReadable }):
 		for _, text := range slices.Concat(w.named.texts(at.name), placeholders(at.name)) {
 			n.Samples = append(n.Samples, value.Value{Text: text})
 		}
@@ -186,11 +190,11 @@ func is(v value.Value) func(value.Value) bool {
 	return func(other value.Value) bool { return value.Key(v) == value.Key(other) }
 }
 
-// byFrequency returns the distinct values that are not empty, the commonest first.
+// byFrequency returns the distinct values that are not empty or blank, the commonest first.
 func byFrequency(values []value.Value) (distinct []value.Value) {
 	counts := map[string]int{}
 	for _, v := range values {
-		if key := value.Key(v); v.Bits != 0 || sizeOf(v) > 0 {
+		if key := value.Key(v); v.Bits != 0 || len(v.Elems) > 0 || strings.TrimSpace(v.Text) != "" {
 			if counts[key]++; counts[key] == 1 {
 				distinct = append(distinct, v)
 			}
