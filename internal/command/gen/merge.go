@@ -54,6 +54,10 @@ func (p *plan) merge(ctx context.Context) error {
 			continue
 		}
 		t.avoidUserNames()
+		t.lineage.Lacking, t.lineage.Refitted = map[int]bool{}, t.old.Stored != t.old.original
+		for place, review := range t.replayed.reviews {
+			t.lineage.Lacking[place] = review.Lacks && !t.lineage.Outdated[place]
+		}
 		merged, err := testfile.Merge(p.spec(t.File, t.test), t.old.Stored, t.lineage)
 		if err != nil {
 			return err

@@ -6,6 +6,8 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -27,6 +29,9 @@ type replayed struct {
 	lost    []loss
 	// catches holds the shifts under which a row would fail.
 	catches catches
+	// reviews says what the checks of each story amount to, by review.
+	review  func(place int, c *unit.Case) unit.Review
+	reviews map[int]unit.Review
 	// hazard is what a row of the user's would do if the test were run.
 	hazard reason.Reason
 }
@@ -55,12 +60,12 @@ func (old *replayed) lose(why reason.Reason, places ...int) {
 
 // replay runs the calls of a stored test. Whatever cannot be read is left to recheck.
 func (p *plan) replay(t *target, j *pin.Job) *replayed {
-	old := &replayed{calls: map[int]change{}, places: map[string]int{}, catches: catches{}}
+	old := &replayed{calls: map[int]change{}, places: map[string]int{}, catches: catches{}, reviews: map[int]unit.Review{}}
 	if t.old == nil {
 		return old
 	}
 	stored := t.Unit.Read(&j.Signature, t.old.Stored, p.today)
-	if old.labels, old.checksRead = stored.Labels, stored.ChecksRead; stored.Err != nil {
+	if old.labels, old.checksRead, old.review = stored.Labels, stored.ChecksRead, stored.Review; stored.Err != nil {
 		old.lose(reason.FromError(stored.Err, reason.RowUnread))
 	}
 	// Where the user has repeated a call, it is fencepost's row that stands for it.
@@ -83,7 +88,10 @@ func (p *plan) replayRow(j *pin.Job, old *replayed, place int, row unit.StoredRo
 		// The user's own checks could be anything, so those rows pin nothing.
 		if !byUser {
 			old.keep(j, place, r, r.Outcome.Assertable())
-			old.catches.add(r)
+			old.reviews[place] = old.review(place, r.Case)
+			for _, caught := range old.reviews[place].Caught {
+				old.catches[caught.Mutant] = true
+			}
 		}
 		return
 	}
@@ -138,6 +146,14 @@ func (old *replayed) keep(j *pin.Job, place int, r *pin.Row, holds bool) {
 	case holds && old.labels[place].Author != testfile.User:
 		old.lose(reason.RowUntrusted.Because(cmp.Or(r.Unportable, j.Executor.Upset(r.Case), reason.Unportable)), place)
 	}
+}
+
+// isOutdated reports whether a story's checks must be written anew: one might fail elsewhere, or it
+// is said to catch a shift that no check on disk would notice.
+func (old *replayed) isOutdated(place int, r *pin.Row) bool {
+	return old.reviews[place].Oversteps || slices.ContainsFunc(r.Caught, func(c fuzz.Catch) bool {
+		return !old.catches[c.Mutant] && (c.Mutant == border.ShiftOf(c.Mutant.Site, 1) || c.Mutant == border.ShiftOf(c.Mutant.Site, -1))
+	})
 }
 
 func (t *target) addChanges(changes []change) {

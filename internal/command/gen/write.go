@@ -101,7 +101,7 @@ func (p *plan) spec(source *load.File, entries ...testfile.Entry) testfile.Spec 
 			}
 		}
 	}
-	return testfile.Spec{Package: p.pkg, Source: source, Taken: taken, Tests: entries}
+	return testfile.Spec{Package: p.pkg, Source: source, Taken: taken, Tests: entries, Extras: p.extras()}
 }
 
 // render returns the content of a file with the user's additions, or nil if there is nothing for it to hold.

@@ -1,6 +1,7 @@
 package unit
 
 import (
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
@@ -13,6 +14,8 @@ type Stored struct {
 	Err    error
 	// ChecksRead says that the rows have what they expect. Otherwise only running the test tells.
 	ChecksRead bool
+	// Review is set where they were read only so far as to say what they look at. It is given a row's case.
+	Review func(place int, c *Case) Review
 }
 
 // StoredRow is an input in a stored test, or says why it cannot be read.
@@ -21,6 +24,14 @@ type StoredRow struct {
 	Err  error
 	// Expectation is set where the test's checks were read.
 	Expectation
+}
+
+// Review is how the checks of a stored story compare with those that its case calls for.
+type Review struct {
+	// Caught are the catches that those checks would notice.
+	Caught []fuzz.Catch
+	// Lacks says that one is missing which every story has, and Oversteps that one might fail elsewhere.
+	Lacks, Oversteps bool
 }
 
 // Expectation is what a row asserts.

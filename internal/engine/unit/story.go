@@ -21,14 +21,9 @@ import (
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 )
 
-const (
-	// maxTypeSize bounds how many functions' worth of search a type's stories get, and
-	// maxFuncSize a function's.
-	maxTypeSize, maxFuncSize = 12, 4
-	// A loop of up to loopToTry rounds is unrolled to see whether some of them can go,
-	// and one of up to loopToWrite reads better unrolled.
-	loopToTry, loopToWrite = 12, 2
-)
+// maxTypeSize bounds how many functions' worth of search a type's stories get, and
+// maxFuncSize a function's.
+const maxTypeSize, maxFuncSize = 12, 4
 
 type storyUnit struct {
 	prog  *load.Program
@@ -74,7 +69,7 @@ func (s storyUnit) Search(sig *value.Signature) Search {
 	if s.story.IsType() {
 		most = maxTypeSize
 	}
-	return Search{Seeds: s.ops.Seeds(sig), Size: min(s.ops.Size(), most), Faults: true}
+	return Search{Seeds: s.ops.Seeds(sig), Real: s.ops.Real(sig, s.pkg.RealCalls()), Size: min(s.ops.Size(), most), Faults: true}
 }
 
 func (s storyUnit) sequence(sig *value.Signature, c *Case) *story.Sequence {
@@ -90,35 +85,6 @@ func (s storyUnit) played(sig *value.Signature, args []value.Value, run Run) *st
 		}
 		if outcome.End == value.Returned {
 			return s.ops.SequenceOf(sig, args, &outcome, nil)
-		}
-	}
-	return nil
-}
-
-// Shrink also tries the story with its loops unrolled, and with letters that tell its texts apart.
-func (s storyUnit) Shrink(sig *value.Signature, c *Case, goal Goal) *Case {
-	if goal.IsAnyCall() {
-		return nil
-	}
-	try := func(sequence *story.Sequence) *Case {
-		if args, ok := sequence.Args(); ok {
-			return goal.Try(args, c)
-		}
-		return nil
-	}
-	c = goal.Shrink(c, false)
-	if flat := try(s.sequence(sig, c).Unrolled(loopToTry)); flat != nil && value.Key(flat.Args...) != value.Key(c.Args...) {
-		if flat = goal.Shrink(flat, false); s.sequence(sig, flat).Calls() < s.sequence(sig, c).Calls() && goal.Trusts(flat) {
-			c = flat
-		}
-	}
-	unrolled := s.sequence(sig, c).Unrolled(loopToWrite)
-	for _, sequence := range []*story.Sequence{unrolled.Spread(false), unrolled.Spread(true), unrolled, s.sequence(sig, c)} {
-		if plain := try(sequence); plain != nil && goal.Trusts(plain) {
-			if len(plain.Caught) == 0 && !s.sequence(sig, plain).Checks() {
-				return nil
-			}
-			return plain
 		}
 	}
 	return nil
@@ -210,11 +176,12 @@ func (storyUnit) Fuzz(*value.Signature) (*testfile.Fuzz, error) {
 
 func (storyUnit) Reads(test *testfile.Stored) bool { return test.IsStory() }
 
-// Read recovers the calls alone. A story that the user has edited beyond reading becomes theirs.
+// Read recovers the calls, and what is checked of them. A story that the user has edited beyond reading becomes theirs.
 func (s storyUnit) Read(sig *value.Signature, test *testfile.Stored, today testfile.Today) Stored {
-	stored := Stored{Labels: test.Labels()}
+	var written []story.Checks
+	stored := Stored{Labels: test.Labels(), Review: func(place int, c *Case) Review { return s.review(sig, c, written[place]) }}
 	test.EachStory(s.pkg.Types, func(parser *literal.Parser, body *ast.BlockStmt) {
-		args, err := s.ops.Read(sig, parser, body)
+		args, checks, err := s.ops.Read(sig, parser, body)
 		if place := len(stored.Rows); err != nil {
 			if misfit := test.Misfit(today, place); misfit != "" {
 				err = reason.Error{Reason: reason.NoLongerCompiles.Of(misfit)}
@@ -224,12 +191,22 @@ func (s storyUnit) Read(sig *value.Signature, test *testfile.Stored, today testf
 			}
 		}
 		stored.Rows = append(stored.Rows, StoredRow{Args: args, Err: err})
+		written = append(written, checks)
 	})
 	return stored
 }
 
+func (s storyUnit) review(sig *value.Signature, c *Case, checks story.Checks) Review {
+	if c.Outcome.End != value.Returned {
+		return Review{}
+	}
+	sequence := s.sequence(sig, c)
+	caught := slices.DeleteFunc(slices.Clone(c.Caught), func(caught fuzz.Catch) bool { return !sequence.Tells(&caught.Outcome, checks) })
+	return Review{caught, sequence.Lacks(checks), sequence.Oversteps(checks)}
+}
+
 // failedCheck matches what a story says when a check fails.
-var failedCheck = regexp.MustCompile(`(\S+) = (.*), want (.*)`)
+var failedCheck = regexp.MustCompile(`(?m)^\s*(?:\S+\.go:\d+: )?(.*?) = (.*), want (.*)`)
 
 func (storyUnit) Failure(output string) (f Failure) {
 	if match := failedCheck.FindStringSubmatch(output); match != nil {
@@ -261,15 +238,16 @@ func (s storyUnit) restrict(sig *value.Signature, c *Case, p *Portability) {
 		return
 	}
 	var seen []fuzz.Catch
+	sequence := s.sequence(sig, c)
 	for _, caught := range c.Caught {
 		caught.Outcome = mask.Hide(c.Outcome, caught.Outcome)
-		if caught.How = sig.Compare(&c.Outcome, &caught.Outcome); caught.How != value.Same {
-			seen = append(seen, caught)
-		} else {
+		if caught.How = sig.Compare(&c.Outcome, &caught.Outcome); caught.How == value.Same {
 			p.refuse(why, caught)
+		} else if sequence.CanTell(&caught.Outcome) {
+			seen = append(seen, caught)
 		}
 	}
-	if c.Caught = seen; len(mask) > 0 && len(seen) == 0 && !s.sequence(sig, c).Checks() {
+	if c.Caught = seen; len(mask) > 0 && len(seen) == 0 && !sequence.Shows() {
 		c.Unportable = why
 	}
 }

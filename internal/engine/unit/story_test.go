@@ -11,6 +11,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
@@ -25,9 +26,9 @@ const storiesPerUnit = 60
 
 // forms are parts of what each unit's stories must come to have, or the round trip says too little.
 var forms = map[string][]string{
-	"Stack":   {"for i := 0;", "recover()", "errors.Is(", "errors.As(", "...)", "buf := "},
+	"Stack":   {"for i := 0;", "recover()", "errors.Is(", "errors.As(", "fmt.Sprint(recover())", "buf := "},
 	"Chain":   {"for i := 1;", "l := ", "l.Detach()", ".Has(l", ".Longest(c"},
-	"Printer": {"strings.Builder", ".Indent = ", "got.Mean"},
+	"Printer": {"strings.Builder", ".Indent = "},
 	"Cache":   {"Stub{}", ".calls"},
 	"Move":    {"Stub{}", ".calls"},
 	"Home":    {`t.Setenv("APP_ROOT", "a")`, "os.Unsetenv("},
@@ -58,7 +59,8 @@ func TestStoriesRoundTrip(t *testing.T) {
 			if unit.Named(units, "Clamp").Reads(stored) || !u.Reads(stored) {
 				t.Error("the test is taken for a table")
 			}
-			rows := u.Read(p.Signature, stored, testfile.Today{Package: pkg.Types}).Rows
+			read := u.Read(p.Signature, stored, testfile.Today{Package: pkg.Types})
+			rows := read.Rows
 			if len(rows) != len(cases) {
 				t.Fatalf("read %d stories of %d", len(rows), len(cases))
 			}
@@ -69,6 +71,9 @@ func TestStoriesRoundTrip(t *testing.T) {
 				again := p.play(cases[i].Name, row.Args)
 				if logOf(again) != logOf(cases[i]) {
 					t.Fatalf("has another log:\n%s\nis read as\n%s", p.write(cases[i:i+1]), p.write([]*unit.Case{again}))
+				}
+				if review := read.Review(i, again); review.Lacks || review.Oversteps || len(review.Caught) != len(again.Caught) {
+					t.Fatalf("its checks notice %d of %d shifts, and lack one: %v\n%s", len(review.Caught), len(again.Caught), review.Lacks, p.write(cases[i:i+1]))
 				}
 				cases[i] = again
 			}
@@ -88,8 +93,15 @@ type player struct {
 }
 
 func (p player) play(name string, args []value.Value) *unit.Case {
-	c := &unit.Case{Name: name}
-	c.Args, c.Outcome = args, p.Trace(args, border.Mutant{}, false).Outcome
+	var shifts []border.Mutant
+	for _, site := range p.pkg.Sites.Sites {
+		shifts = append(shifts, site.Shifts()...)
+	}
+	target := fuzz.Target{Subject: p.Subject, Signature: p.Signature, Sites: p.pkg.Sites.Sites}
+	c := &unit.Case{Name: name, Verdict: target.Screen(args, shifts)}
+	for _, caught := range c.Caught {
+		c.Rivals = append(c.Rivals, caught.Outcome)
+	}
 	return c
 }
 
@@ -139,6 +151,8 @@ func logOf(c *unit.Case) string {
 	}
 	results := slices.Clone(c.Outcome.Results)
 	results[0].Elems = slices.DeleteFunc(slices.Clone(results[0].Elems), func(entry value.Value) bool { return entry.Elems[0].Bits == 0 })
+	// A function literal is made where it is first used.
+	slices.SortFunc(results[0].Elems, func(a, b value.Value) int { return strings.Compare(value.Key(a), value.Key(b)) })
 	return value.Key(results...)
 }
 

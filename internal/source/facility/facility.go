@@ -80,6 +80,8 @@ type Handlers struct {
 	// holds one that the user's code returns, and calls the method.
 	Routers []string
 	Method  string
+	// Adapter is the library's type that makes a handler of a function.
+	Adapter value.Symbol
 }
 
 // SetUp is the source that brings a facility about.

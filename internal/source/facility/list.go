@@ -130,6 +130,16 @@ func (l List) IsHandler(t types.Type) bool {
 	return slices.ContainsFunc(l, func(f *Facility) bool { return f.Handlers != nil && f.Handlers.Is(t) })
 }
 
+// Adapter returns the type that makes a function into a handler of some type, if there is one.
+func (l List) Adapter(t types.Type) value.Symbol {
+	for _, f := range l {
+		if f.Handlers != nil && f.Handlers.Is(t) {
+			return f.Handlers.Adapter
+		}
+	}
+	return value.Symbol{}
+}
+
 // Dispatches reports whether a method is one by which routers lead to handlers.
 func (l List) Dispatches(method *types.Func) bool {
 	return slices.ContainsFunc(l, func(f *Facility) bool { return f.Handlers != nil && f.Handlers.Method == method.Name() })

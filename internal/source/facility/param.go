@@ -70,14 +70,19 @@ type Field struct {
 	Kind FieldKind
 	// Label names it in a failed check, and Selector follows the variable to read it.
 	Label, Selector string
+	// Spell writes the value of a Code.
+	Spell func(scope *literal.Scope, code int) string
+	// GoesWith reports whether a text is a part of the main result, given the Code. It may be nil.
+	GoesWith func(code int) bool
 }
 
 // FieldKind says what a field holds, and when a test checks it.
 type FieldKind uint8
 
-// The kinds of field. A text that is empty is checked only where no code tells a mutant apart.
+// The kinds of field. A text that does not go with the code is checked only where nothing plainer tells a mutant apart, and
+// the earlier of two is preferred.
 const (
-	Code FieldKind = iota // an int, which is always checked
+	Code FieldKind = iota // an int, which is the main result
 	Text
 	Body // a text whose start and end are still checked, where its middle varies
 )

@@ -50,6 +50,8 @@ type StubFile struct {
 	// each answer starts with. Both are empty in a test.
 	Name, Tag, Spend string
 	Keys             []string
+	// Uses reports whether the file needs the field calls, or one of the methods that stories call.
+	Uses func(member string) bool
 	// Allows reports whether it may use what came with a release of Go, such as "1.16".
 	Allows func(release string) bool
 }

@@ -94,7 +94,7 @@ func (c *checker) writePlayers(pkg *Package) {
 		return !slices.ContainsFunc(operationSets, func(operations *story.Operations) bool { return operations.Uses(stub) })
 	})
 	for _, stub := range pkg.Stubs {
-		parts = append(parts, stub.Source(writer.Imports, pkg.Hooks))
+		parts = append(parts, stub.Source(writer.Imports, pkg.Hooks, story.Whole))
 	}
 	for i, s := range file.played {
 		s.harness, s.players = pkg.Hooks+"Story"+strconv.Itoa(i), map[string]*player{}

@@ -18,8 +18,8 @@ func (c *Operations) Ending(sig *value.Signature, args []value.Value, o *value.O
 		return "returns"
 	}
 	s := &w.actions[len(w.actions)-1]
-	if s.end() == panicked && c.exact && len(s.entry.Elems) > 0 && output(s.entry, len(c.outputs)-1).Text != "" {
-		return literal.Outcome(nil, sig, args, &value.Outcome{End: value.Panicked, Message: output(s.entry, len(c.outputs)-1).Text})
+	if s.end() == panicked && c.exact && len(s.entry.Elems) > 0 && output(s.entry, c.message()).Text != "" {
+		return literal.Outcome(nil, sig, args, &value.Outcome{End: value.Panicked, Message: output(s.entry, c.message()).Text})
 	} else if s.end() == panicked {
 		return "panics"
 	}
@@ -31,7 +31,7 @@ func (c *Operations) Ending(sig *value.Signature, args []value.Value, o *value.O
 		results = append(results, w.describe(s, r, describe))
 	}
 	for i, p := range c.ops[s.op].params {
-		if p.echo >= 0 && !w.sameContent(s.args[i], output(s.entry, p.echo)) {
+		if p.echo >= 0 && !sameContent(s.args[i], output(s.entry, p.echo)) {
 			changes = append(changes, p.name+" becomes "+describe(p.echo))
 		}
 		for _, slot := range p.shown {

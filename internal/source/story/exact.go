@@ -28,18 +28,16 @@ func (c collector) addDetail(r *result, outputs *[]int) {
 	r.detail = take(&c.outputs, outputs, slot{typ: t})
 }
 
-// addMessage gives an exact log a last field, for the message of a deliberate panic.
+// addMessage gives the log a last field, for the message of a deliberate panic.
 func (c collector) addMessage() {
-	if c.exact = c.Exact; c.exact {
-		c.outputs = append(c.outputs, slot{typ: types.Typ[types.String]})
-	}
+	c.exact, c.outputs = c.Exact, append(c.outputs, slot{typ: types.Typ[types.String]})
 }
 
-// logMessage returns the source that fills that field, given what was recovered as r.
+// message returns that field.
+func (c *Operations) message() int { return len(c.outputs) - 1 }
+
+// logMessage returns the source that fills it, given what was recovered as r.
 func (w *playerWriter) logMessage() string {
-	if !w.exact {
-		return ""
-	}
 	return fmt.Sprintf(`switch r := r.(type) {
 case string:
 %s = r
@@ -47,7 +45,7 @@ case interface{ Error() string }:
 %[1]s = r.Error()
 case interface{ String() string }:
 %[1]s = r.String()
-}`, w.out(len(w.outputs)-1))
+}`, w.out(w.message()))
 }
 
 // isWhole reports whether a result can be logged as it is, with no state of its own in it.
@@ -116,7 +114,7 @@ func (c *Operations) Failures() []string {
 // Unseen names something that callers can see but an exact log does not hold, or is "".
 func (c *Operations) Unseen() string {
 	for _, o := range c.ops {
-		label := (&sequenceWriter{}).label(o)
+		label := o.label(nil)
 		for _, r := range o.results {
 			if r.role != plain && r.role != handle && r.detail < 0 {
 				return "a result of " + label

@@ -1,11 +1,8 @@
 package story
 
 import (
-	"cmp"
-	"fmt"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/input"
@@ -88,56 +85,22 @@ func (c *Operations) hasLate() bool {
 	})
 }
 
-// endsWell reports whether the test gets to the checks after its last call.
-func (w *sequenceWriter) endsWell() bool { return w.checks(&w.actions[len(w.actions)-1]) }
-
-// changesLater reports whether a field of the log, when the story ends, is not as it was just
-// after its step, in this run or in a rival one. With no earlier field, it was the given value.
-func (w *sequenceWriter) changesLater(s *action, late, earlier int, given value.Value) bool {
-	changes := func(log []value.Value) bool {
-		if len(log) <= s.step || log[len(log)-1].Elems[entryEnd].Bits == panicked {
-			return false
-		}
-		if earlier >= 0 {
-			return !w.sameContent(output(log[s.step], earlier), output(log[s.step], late))
-		}
-		return !w.sameContent(given, output(log[s.step], late))
-	}
-	return w.endsWell() && (changes(w.log) || slices.ContainsFunc(w.rivals, func(rival value.Outcome) bool {
-		return rival.End == value.Returned && changes(rival.Results[0].Elems)
-	}))
+func sameContent(a, b value.Value) bool {
+	a.Nil, b.Nil = false, false
+	return value.Key(a) == value.Key(b)
 }
 
-// watches reports whether the test checks a plain argument when the story ends.
-func (w *sequenceWriter) watches(s *action, i int, p param) bool {
-	given := s.args[i]
-	if p.role != plain || p.late == nil || given.Nil || !w.sees(s, p.late[0]) {
+// changesLater reports whether a plain argument, when the story ends, is not as it was just after its
+// step. Where the log does not have that, it goes by the value that was given.
+func (t *Sequence) changesLater(s *action, i int, p param) bool {
+	earlier := s.args[i]
+	switch {
+	case p.role != plain || p.late == nil || earlier.Nil || !t.endsWell():
 		return false
+	case p.echo >= 0:
+		earlier = output(s.entry, p.echo)
+	case t.shapeOf(p).Kind == value.Pointer:
+		earlier = earlier.Elems[0]
 	}
-	if w.shapeOf(p).Kind == value.Pointer {
-		given = given.Elems[0]
-	}
-	return w.changesLater(s, p.late[0], p.echo, given)
-}
-
-// name declares a variable for an argument.
-func (w *sequenceWriter) name(p param, arg string) string {
-	name := w.fresh(cmp.Or(strings.TrimLeft(p.name, "_"), "buf"))
-	w.lines = append(w.lines, fmt.Sprintf("%s := %s", name, w.typed(p.typ, arg)))
-	return name
-}
-
-// checkContent checks what is seen through an argument's variable.
-func (w *sequenceWriter) checkContent(s *action, p param, slot int, variable string) {
-	w.check("", variable, []observation{w.compare(content(p.typ, variable), contentOf(p.typ), w.outputShape(slot), output(s.entry, slot))})
-}
-
-// isKept reports whether a recorder is checked when the story ends, and not after its own call.
-func (w *sequenceWriter) isKept(s *action, p param) bool {
-	for i, late := range p.late {
-		if w.changesLater(s, late, p.shown[i], value.Value{}) || w.endsWell() && w.made(s) >= 0 {
-			return true
-		}
-	}
-	return false
+	return !sameContent(earlier, output(s.entry, p.late[0]))
 }

@@ -1,7 +1,6 @@
 package story
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -68,6 +67,7 @@ func (c *Operations) Mask(args []value.Value, o *value.Outcome, others []value.O
 		for _, slot := range op.outputs {
 			note(place{step, slot}, slices.Contains(bodies, slot) || slices.Contains(late, slot))
 		}
+		note(place{step, c.message()}, false)
 		for _, r := range op.results {
 			if mask[place{step, r.isNil}] != nil || r.role == failure && mask[place{step, r.slot}] != nil {
 				return nil, false
@@ -102,18 +102,4 @@ func (m Mask) Hide(want, rival value.Outcome) value.Outcome {
 		}
 	}
 	return rival
-}
-
-// sees reports whether the test may check a field of an action's entry.
-func (w *sequenceWriter) sees(s *action, slot int) bool { return w.mask[place{s.step, slot}] == nil }
-
-// checkMargins checks what it can of a text that it may not check whole.
-func (w *sequenceWriter) checkMargins(label, actual string, m *margins) {
-	for _, margin := range []struct{ text, has, where string }{{m.start, "HasPrefix", "start"}, {m.end, "HasSuffix", "end"}} {
-		if margin.text != "" {
-			w.checkPair(actual, w.scope.Document(margin.text), label+" = %q, want %q at its "+margin.where, func(got, want string) string {
-				return fmt.Sprintf("!%s(%s, %s)", w.scope.Std("strings", margin.has), got, want)
-			})
-		}
-	}
 }

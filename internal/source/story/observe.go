@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -17,55 +16,58 @@ import (
 type observation struct {
 	// name and verb print it. Wrong is the condition of failure, and want is for people.
 	name, verb, wrong, want string
+	// part says which it is, where a call gives more than this.
+	part string
 }
 
 func (w *sequenceWriter) assert() assertion.Writer { return assertion.Writer{Scope: w.scope} }
 
+func (w *sequenceWriter) isChecked(s *action, slot int) bool {
+	return len(w.checks.of(place{s.step, slot})) > 0
+}
+
 // call writes the call of an action, with the variables and checks for its results.
-func (w *sequenceWriter) call(at int, expr string) {
+func (w *sequenceWriter) call(at int, expr, label string) {
 	s := &w.actions[at]
 	o := w.operations.ops[s.op]
-	declares := slices.ContainsFunc(w.actions[at+1:], func(later action) bool { return slices.Contains(slices.Concat(later.from...), at) })
-	names, count := slices.Repeat([]string{"_"}, len(o.results)), 0
+	isUsed := w.uses(at) > 0
+	// A call that runs over lines would bury the condition.
+	standsAlone := isUsed || s == w.last() && strings.Contains(expr, "\n")
+	names := slices.Repeat([]string{"_"}, len(o.results))
 	var seen []observation
 	for i, r := range o.results {
-		switch {
-		case r.role == handle && declares:
-			w.variables[at] = w.fresh(w.operations.kinds[r.kind].noun)
+		if r.role == handle && isUsed {
+			w.variables[at] = w.fresh(w.noun(r))
 			names[i] = w.variables[at]
-		case !w.checks(s):
-			continue
-		case r.role == failure && !slices.Contains(names, w.scope.Local("err")):
-			names[i] = w.scope.Local("err")
-		case declares:
-			names[i] = w.fresh("got")
-		default:
-			count++
-			names[i] = w.scope.Local("got" + strings.TrimPrefix(strconv.Itoa(count), "1"))
+		} else if w.isObserved(s, r) {
+			names[i] = w.resultName(o, i, names, standsAlone)
 		}
-		if !w.checks(s) {
-			continue
-		}
-		if one, ok := w.observe(s, r, names[i]); ok {
-			seen = append(seen, one)
-		} else if r.role != handle || !declares {
-			names[i] = "_"
+		if w.isObserved(s, r) {
+			seen = append(seen, w.observe(s, r, names[i])...)
 		}
 	}
+	if len(seen) == 1 && seen[0].part == "" && len(o.results) > 1 && !strings.HasPrefix(seen[0].name, "got") {
+		seen[0].part = seen[0].name
+	}
+	isNew := func(name string) bool { return name != "_" && name != w.scope.Local("err") }
 	switch statement := strings.Join(names, ", ") + " := " + expr; {
-	case declares:
+	case standsAlone && slices.ContainsFunc(names, isNew):
 		w.lines = append(w.lines, statement)
-		w.check("", w.label(o), seen)
+		w.check("", label, seen)
 	case len(seen) > 0:
-		w.check(statement, w.label(o), seen)
-	case w.test == "" && at == len(w.actions)-1:
+		w.check(statement, label, seen)
+	case w.test == "" && s == w.last():
 		w.lines = append(w.lines, expr)
 	default:
 		w.lines = append(w.lines, w.discarding(o, expr))
 	}
 }
 
-// check writes an if statement that ends the story at its first surprise.
+func (w *sequenceWriter) isObserved(s *action, r result) bool {
+	return w.isChecked(s, r.isNil) || r.role != handle && w.isChecked(s, r.slot) || slices.ContainsFunc(r.leaves, func(l leaf) bool { return w.isChecked(s, l.slot) })
+}
+
+// check writes an if statement that reports a surprise.
 func (w *sequenceWriter) check(init, label string, seen []observation) {
 	if len(seen) == 0 {
 		return
@@ -74,46 +76,49 @@ func (w *sequenceWriter) check(init, label string, seen []observation) {
 	for _, one := range seen {
 		names, verbs, wrongs, wants = append(names, one.name), append(verbs, one.verb), append(wrongs, one.wrong), append(wants, one.want)
 	}
-	want := strings.Join(strings.Fields(strings.ReplaceAll(strings.Join(wants, ", "), "\n", " ")), " ")
-	if all := strings.Join(wants, ", "); !strings.Contains(all, "\n") {
-		want = all
+	want := strings.Join(wants, ", ")
+	if strings.Contains(want, "\n") {
+		want = strings.Join(strings.Fields(want), " ")
 	}
-	format := label + " = " + strings.Join(verbs, ", ") + ", want " + strings.ReplaceAll(want, "%", "%%")
-	w.lines = append(w.lines, assertion.Statement(init, strings.Join(wrongs, " || "), w.test+".Fatalf", append([]string{literal.Quote(format)}, names...)...))
+	if len(seen) == 1 && seen[0].part != "" {
+		label += " " + seen[0].part
+	}
+	format := escaped(label) + " = " + strings.Join(verbs, ", ") + ", want " + escaped(want)
+	w.lines = append(w.lines, assertion.Statement(init, strings.Join(wrongs, " || "), w.report, append([]string{literal.Quote(format)}, names...)...))
 }
+
+func escaped(text string) string { return strings.ReplaceAll(text, "%", "%%") }
 
 // checkPair is check, for two values that it names got and want.
 func (w *sequenceWriter) checkPair(actual, expected, format string, wrong func(got, want string) string) {
 	got, want := w.scope.Local("got"), w.scope.Local("want")
 	init := fmt.Sprintf("%s, %s := %s, %s", got, want, actual, expected)
-	w.lines = append(w.lines, assertion.Statement(init, wrong(got, want), w.test+".Fatalf", strconv.Quote(format), got, want))
+	w.lines = append(w.lines, assertion.Statement(init, wrong(got, want), w.report, literal.Quote(format), got, want))
 }
 
-func (w *sequenceWriter) observe(s *action, r result, name string) (observation, bool) {
-	isNil := r.isNil >= 0 && output(s.entry, r.isNil).Bits != 0
-	shown := "%v"
-	if _, isFunc := r.typ.Underlying().(*types.Signature); isFunc || r.role == handle || r.role == presence {
-		shown = "%p"
-		if types.IsInterface(r.typ) {
-			shown = "%T"
-		}
-	}
+func (w *sequenceWriter) observe(s *action, r result, name string) []observation {
 	switch {
 	case r.role == failure:
-		return w.observeError(s, r, name), true
-	case isNil:
-		return observation{name, shown, w.assert().Nil(name, assertion.Differ), "nil"}, true
-	case r.role != handle && !w.sees(s, r.slot):
-		return observation{}, false
-	case r.role == record:
-		one := w.observeRecord(s, r, name)
-		return one, one.wrong != ""
-	case r.role == plain || r.role == dynamic && !output(s.entry, r.slot).Nil:
-		return w.compare(name, r.typ, w.outputShape(r.slot), output(s.entry, r.slot)), true
-	case r.role == dynamic, r.role == presence, r.isNil >= 0 && w.made(s) >= 0 && w.rivalDiffers(s, r.isNil):
-		return observation{name, shown, w.assert().Nil(name, assertion.Same), "a value"}, true
+		one := w.observeError(s, r, name)
+		one.part = "error"
+		return []observation{one}
+	case r.role == record && !s.isNil(r):
+		return w.observeRecord(s, r, name)
+	case r.role != handle && w.isChecked(s, r.slot):
+		return []observation{w.compare(name, r.typ, w.outputShape(r.slot), output(s.entry, r.slot))}
 	}
-	return observation{}, false
+	return []observation{w.observeNil(s, r, name)}
+}
+
+func (w *sequenceWriter) observeNil(s *action, r result, name string) observation {
+	one := observation{name: name, verb: "%v", wrong: w.assert().Nil(name, assertion.Same), want: "non-nil"}
+	if _, isFunc := r.typ.Underlying().(*types.Signature); isFunc {
+		one.verb = "%p" // Vet takes any other for a call that was forgotten.
+	}
+	if s.isNil(r) {
+		one.wrong, one.want = w.assert().Nil(name, assertion.Differ), "nil"
+	}
+	return one
 }
 
 func (w *sequenceWriter) observeError(s *action, r result, name string) observation {
@@ -139,32 +144,33 @@ func (w *sequenceWriter) observeError(s *action, r result, name string) observat
 		}
 		return w.assert().Is(name, sentinel(code))
 	}
+	one := observation{name: name, verb: "%v"}
 	switch code := output(s.entry, r.slot).Bits; code {
 	case 0:
-		return observation{name, "%v", w.assert().Nil(name, assertion.Differ), "nil"}
+		one.wrong, one.want = w.assert().Nil(name, assertion.Differ), "nil"
 	case otherError:
-		one := observation{name, "%v", w.assert().Nil(name, assertion.Same), "an error"}
-		for _, rival := range w.rivalOutputs(s, r.slot) {
-			if rival.Bits >= firstSentinel && !strings.Contains(one.wrong, is(rival.Bits)) {
-				one.wrong, one.want = one.wrong+" || "+is(rival.Bits), "another error"
+		one.wrong, one.want = w.assert().Nil(name, assertion.Same), "an error"
+		for code, kind := range w.operations.Failures() {
+			if at := (place{s.step, r.slot}); slices.Contains(w.checks, check{place: at, extent: unlike, text: kind}) {
+				one.wrong, one.want = one.wrong+" || "+is(uint64(code)), one.want+", not "+sentinel(uint64(code))
 			}
 		}
-		return one
 	default:
-		return observation{name, "%v", "!" + is(code), sentinel(code)}
+		one.wrong, one.want = "!"+is(code), sentinel(code)
 	}
+	return one
 }
 
 // compare checks a value in the plainest way that is right for its type.
 func (w *sequenceWriter) compare(name string, t types.Type, shape *value.Shape, v value.Value) observation {
 	if shape.Kind == value.Bytes {
-		return observation{name, "%q", w.scope.Builtin("string") + "(" + name + ") != " + literal.Quote(v.Text), literal.Quote(v.Text)}
+		return observation{name: name, verb: "%q", wrong: w.scope.Builtin("string") + "(" + name + ") != " + literal.Quote(v.Text), want: literal.Quote(v.Text)}
 	}
 	if (shape.Kind == value.Slice || shape.Kind == value.Map) && len(v.Elems) == 0 {
-		return observation{name, "%v", w.scope.Builtin("len") + "(" + name + ") != 0", "none"}
+		return observation{name: name, verb: "%v", wrong: w.scope.Builtin("len") + "(" + name + ") != 0", want: "none"}
 	}
 	want := w.scope.Value(t, shape, v)
-	one := observation{name, "%v", w.assert().Plain(shape, name, want, assertion.Differ), want}
+	one := observation{name: name, verb: "%v", wrong: w.assert().Plain(shape, name, want, assertion.Differ), want: want}
 	switch f := v.Float64(); {
 	case shape.Form == value.AsTime: // whatever its kind
 	case shape.Kind == value.Bool && v.Bits != 0:
@@ -174,7 +180,7 @@ func (w *sequenceWriter) compare(name string, t types.Type, shape *value.Shape, 
 	case shape.Kind == value.String:
 		one.verb = "%q"
 	case shape.Kind == value.Slice, shape.Kind == value.Map:
-		one.wrong = w.assert().Deep(name, want, assertion.Differ)
+		one.wrong, one.want = w.assert().Deep(name, want, assertion.Differ), strings.TrimPrefix(want, w.scope.Type(t))
 	case shape.Kind == value.Struct, shape.Kind == value.Array:
 		one.verb, one.wrong = "%+v", name+" != ("+want+")"
 	case shape.Kind == value.Float && math.IsNaN(f):

@@ -274,6 +274,9 @@ func (c *Operations) Refine(sig *value.Signature) {
 		}
 	}
 	for _, o := range c.ops {
+		if o.hasPlainPointerReceiver() {
+			step.At(stepFields + o.params[0].slot).NonNil = true
+		}
 		used := []int{stepOp}
 		if o.repeats {
 			used = append(used, stepMode, stepTimes)

@@ -16,35 +16,41 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
-// reader recovers the calls of one story that Body wrote. It passes over the checks:
-// whether those still hold is found by running them.
+// reader recovers the calls of one story that Body wrote, and what it checks. Whether those checks still
+// hold is found by running them.
 type reader struct {
 	*Sequence
 	facility.Written
-	// variables gives the action that made each.
+	checkReader
+	// variables gives the action that made each, and nested that of each operand which has no name.
 	variables map[string]int
+	nested    map[ast.Expr]int
 	// times and varies are those of the loop just read.
 	times  int
 	varies bool
 }
 
-// Read returns the arguments that play a written story. It fails where the story
+// Read returns the arguments that play a written story, and its checks. It fails where the story
 // calls something that is gone, or whose parameters have changed.
-func (c *Operations) Read(sig *value.Signature, parser *literal.Parser, body *ast.BlockStmt) ([]value.Value, error) {
+func (c *Operations) Read(sig *value.Signature, parser *literal.Parser, body *ast.BlockStmt) ([]value.Value, Checks, error) {
 	r := &reader{
-		Sequence: &Sequence{operations: c, sig: sig}, variables: map[string]int{},
-		Written: facility.Written{Parser: parser, Values: map[string]ast.Expr{}, Calls: map[string][]*ast.CallExpr{}},
+		Sequence: &Sequence{operations: c, sig: sig}, variables: map[string]int{}, nested: map[ast.Expr]int{},
+		Written:     facility.Written{Parser: parser, Values: map[string]ast.Expr{}, Calls: map[string][]*ast.CallExpr{}},
+		checkReader: checkReader{results: map[string][2]int{}, logs: map[string]check{}},
 	}
 	for _, statement := range r.unwrapped(body).List {
 		if err := r.statement(statement); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	args, ok := r.Args()
 	if !ok {
-		return nil, errors.New("it is not a story that fencepost wrote")
+		return nil, nil, errors.New("it is not a story that fencepost wrote")
 	}
-	return args, nil
+	for _, expected := range r.expects {
+		r.checks = append(r.checks, check{place: place{len(r.actions) - 1, c.message()}, extent: expected.extent})
+	}
+	return args, append(r.checks, r.pending...), nil
 }
 
 // unwrapped returns the statements that a story runs inside a facility's wrapper, or else its own.
@@ -65,7 +71,10 @@ func (r *reader) unwrapped(body *ast.BlockStmt) *ast.BlockStmt {
 func (r *reader) statement(statement ast.Stmt) error {
 	switch s := statement.(type) {
 	case *ast.IfStmt:
-		return r.statement(s.Init)
+		if err := r.statement(s.Init); err != nil {
+			return err
+		}
+		r.check(s)
 	case *ast.ExprStmt:
 		return r.expression(s.X, nil)
 	case *ast.AssignStmt:
@@ -77,6 +86,8 @@ func (r *reader) statement(statement ast.Stmt) error {
 		// Under an old go line, a step returns the function that undoes it.
 		if step, ok := s.Call.Fun.(*ast.CallExpr); ok {
 			return r.expression(step, nil)
+		} else if deferred, ok := s.Call.Fun.(*ast.FuncLit); ok {
+			r.expectedPanic(deferred)
 		}
 	case *ast.ForStmt:
 		if bound, ok := s.Cond.(*ast.BinaryExpr); ok {
@@ -88,33 +99,60 @@ func (r *reader) statement(statement ast.Stmt) error {
 	return nil
 }
 
+func (r *reader) newAction(op int) action {
+	params := len(r.operations.ops[op].params)
+	return action{op: op, args: make([]value.Value, params), from: make([][]int, params)}
+}
+
+func (r *reader) add(s action) { r.actions, r.pending = append(r.actions, s), nil }
+
 func (r *reader) expression(expr ast.Expr, names []ast.Expr) error {
+	if err := r.readNested(expr); err != nil {
+		return err
+	}
 	at, operands := r.match(expr)
 	if at < 0 {
 		return r.other(expr, names)
 	}
-	o := r.operations.ops[at]
-	s := action{op: at, times: r.times, varies: r.varies, args: make([]value.Value, len(o.params)), from: make([][]int, len(o.params))}
-	r.times, r.varies = 0, false
+	o, s := r.operations.ops[at], r.newAction(at)
+	s.times, s.varies, r.times, r.varies = r.times, r.varies, 0, false
 	if last := len(o.params) - 1; len(operands) != len(o.params) && (last < 0 || !o.variadic && !o.params[last].spreads || len(operands) < last) || len(names) > 0 && len(names) != len(o.results) {
 		return fmt.Errorf("the signature in %s has changed", types.ExprString(expr))
 	}
+	call, _ := expr.(*ast.CallExpr)
 	for i, p := range o.params {
 		given := operands[min(i, len(operands)):min(i+1, len(operands))]
 		if p.role == handles || p.spreads {
 			given = operands[i:]
+		} else if o.variadic && i == len(o.params)-1 && len(given) > 0 && !call.Ellipsis.IsValid() {
+			given = []ast.Expr{&ast.CompositeLit{Elts: operands[i:]}}
 		}
 		if err := r.operand(&s, i, p, given); err != nil {
 			return err
 		}
 	}
-	for i, name := range names {
-		if o.results[i].role == handle {
-			r.variables[types.ExprString(name)] = len(r.actions)
+	r.bind(o, operands, names)
+	r.add(s)
+	return nil
+}
+
+// bind notes the names that the next action has for its arguments and results.
+func (r *reader) bind(o *op, operands, names []ast.Expr) {
+	at := len(r.actions)
+	for i, p := range o.params[:min(len(o.params), len(operands))] {
+		if operands[i] != nil && token.IsIdentifier(variableName(operands[i])) {
+			r.given = append(r.given, namedArgument{at, p, variableName(operands[i])})
 		}
 	}
-	r.actions = append(r.actions, s)
-	return nil
+	for i, expr := range names {
+		name := types.ExprString(expr)
+		if r.results[name] = [2]int{at, i}; o.results[i].role == handle {
+			r.variables[name] = at
+		}
+		if o.form == building && r.operations.stubOf(o) != nil {
+			r.logs[name+".calls"] = check{place: place{at, o.results[i].slot}, late: true}
+		}
+	}
 }
 
 // other takes in a statement that is no step: a buffer for one, or the check of the writer.
@@ -130,15 +168,26 @@ func (r *reader) other(expr ast.Expr, names []ast.Expr) error {
 		owner, _, _ := strings.Cut(types.ExprString(call.Fun), ".")
 		r.Written.Calls[owner] = append(r.Written.Calls[owner], call)
 	}
+	for _, name := range names {
+		delete(r.results, types.ExprString(name))
+	}
 	if len(names) == 1 {
 		r.Values[types.ExprString(names[0])] = expr
 	}
 	return nil
 }
 
-// kindOf returns the kind of the variable that an operand names, or -1.
+// maker returns the action that made an operand.
+func (r *reader) maker(operand ast.Expr) (made int, ok bool) {
+	if made, ok = r.nested[operand]; !ok {
+		made, ok = r.variables[variableName(operand)]
+	}
+	return made, ok
+}
+
+// kindOf returns the kind of an operand, or -1.
 func (r *reader) kindOf(operand ast.Expr) int {
-	made, ok := r.variables[variableName(operand)]
+	made, ok := r.maker(operand)
 	if !ok {
 		return -1
 	}
@@ -183,10 +232,13 @@ func (r *reader) operand(s *action, i int, p param, given []ast.Expr) (err error
 			if operand == nil {
 				return fmt.Errorf("it lacks %s", p.name)
 			}
-			if r.kindOf(operand) != p.kind {
+			if err := r.readLiteral(operand, p.kind); err != nil {
+				return err
+			} else if r.kindOf(operand) != p.kind {
 				return fmt.Errorf("%s can no longer be made as it was", types.ExprString(operand))
 			}
-			s.from[i] = append(s.from[i], r.variables[variableName(operand)])
+			made, _ := r.maker(operand)
+			s.from[i] = append(s.from[i], made)
 		}
 	}
 	return err

@@ -1,12 +1,10 @@
 package story
 
 import (
-	"cmp"
-	"fmt"
 	"go/types"
+	"slices"
 	"strings"
 
-	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/assertion"
 )
 
@@ -69,22 +67,25 @@ func (w *playerWriter) logRecord(r result, name string) {
 	w.line("}")
 }
 
-// observeRecord checks a record that is not nil.
-func (w *sequenceWriter) observeRecord(s *action, r result, name string) observation {
+// observeRecord checks a record that is not nil. It returns an observation for each leaf, or one for all
+// where they lie behind a pointer.
+func (w *sequenceWriter) observeRecord(s *action, r result, name string) (seen []observation) {
 	var wrongs, wants []string
-	if r.isNil >= 0 {
-		wrongs = []string{w.assert().Nil(name, assertion.Same)}
-	}
 	for _, l := range r.leaves {
-		shape, want := w.outputShape(l.slot), output(s.entry, l.slot)
-		if w.sees(s, l.slot) && (value.Key(want) != value.Key(value.Zero(shape)) || w.rivalDiffers(s, l.slot) || len(r.leaves) == 1) {
-			one := w.compare(l.of(name), l.typ, shape, want)
-			label := strings.TrimPrefix(l.path, ".")
-			if l.measured {
-				label = "len(" + cmp.Or(label, name) + ")"
+		if w.isChecked(s, l.slot) {
+			one := w.compare(l.of(name), l.typ, w.outputShape(l.slot), output(s.entry, l.slot))
+			if one.part = strings.TrimPrefix(l.path, "."); l.measured {
+				one.part = strings.TrimSpace(one.part + " length")
 			}
-			wrongs, wants = append(wrongs, one.wrong), append(wants, fmt.Sprintf("%s: %s", label, one.want))
+			seen, wrongs, wants = append(seen, one), append(wrongs, one.wrong), append(wants, one.part+": "+one.want)
 		}
 	}
-	return observation{name, "%+v", strings.Join(wrongs, " || "), "{" + strings.Join(wants, ", ") + "}"}
+	switch {
+	case len(seen) > 0 && isPointer(r.typ.Underlying()):
+		wrongs = slices.Insert(wrongs, 0, w.assert().Nil(name, assertion.Same))
+		return []observation{{name: name, verb: "%+v", wrong: strings.Join(wrongs, " || "), want: "{" + strings.Join(wants, ", ") + "}"}}
+	case w.isChecked(s, r.isNil):
+		return append(seen, w.observeNil(s, r, name))
+	}
+	return seen
 }

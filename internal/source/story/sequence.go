@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/input"
@@ -150,6 +151,26 @@ func (t *Sequence) made(s *action) int {
 	return kind
 }
 
+// stubMade returns the stub that an action makes, or nil.
+func (t *Sequence) stubMade(s *action) *Stub {
+	if o := t.operations.ops[s.op]; o.form == building {
+		return t.operations.stubOf(o)
+	}
+	return nil
+}
+
+// uses counts the operands that are what an action made.
+func (t *Sequence) uses(made int) (count int) {
+	for _, later := range t.actions[made+1:] {
+		for _, from := range slices.Concat(later.from...) {
+			if from == made {
+				count++
+			}
+		}
+	}
+	return count
+}
+
 // Args returns the plainest arguments that play the sequence: no step is skipped, and no
 // unused field is set. It reports whether they can express it.
 func (t *Sequence) Args() (args []value.Value, ok bool) {
@@ -184,7 +205,12 @@ func (t *Sequence) Args() (args []value.Value, ok bool) {
 	return []value.Value{steps}, len(steps.Elems) > 0
 }
 
-// Spread returns the sequence with its letters replaced by the alphabet in turn, so
+// isFiller reports whether a text has only the letters that a shrinker puts where any would do.
+func isFiller(text string) bool {
+	return len(text) <= 26 && !strings.ContainsFunc(text, func(c rune) bool { return 'c' < c && c <= 'z' })
+}
+
+// Spread returns the sequence with its filler letters replaced by the alphabet in turn, so
 // that a byte which ends up in the wrong place shows. Equal texts stay equal if asked.
 func (t *Sequence) Spread(keepEqual bool) *Sequence {
 	spread, next, known := *t, 0, map[string]string{}
@@ -196,7 +222,7 @@ func (t *Sequence) Spread(keepEqual bool) *Sequence {
 			if _, ok := known[arg.Text]; !ok || !keepEqual {
 				text := []byte(arg.Text)
 				for j, c := range text {
-					if 'a' <= c && c <= 'z' && len(text) <= 26 {
+					if 'a' <= c && c <= 'z' && isFiller(arg.Text) {
 						text[j], next = 'a'+byte(next%26), next+1
 					}
 				}
@@ -216,6 +242,14 @@ func (t *Sequence) Calls() (calls int) {
 	return calls
 }
 
+// Loops returns how many it has.
+func (t *Sequence) Loops() (loops int) {
+	for _, s := range t.actions {
+		loops += min(s.times, 1)
+	}
+	return loops
+}
+
 // Unrolled returns the sequence with each loop of up to so many rounds written out. A call
 // that is repeated more often than that becomes a loop.
 func (t *Sequence) Unrolled(rounds int) *Sequence {
@@ -227,13 +261,7 @@ func (t *Sequence) Unrolled(rounds int) *Sequence {
 			at, s = last, t.actions[last]
 			s.times = calls - 1
 		}
-		s.from = slices.Clone(s.from)
-		for i := range s.from {
-			s.from[i] = slices.Clone(s.from[i])
-			for j, from := range s.from[i] {
-				s.from[i][j] = moved[from]
-			}
-		}
+		s.from = s.moved(moved)
 		if s.times <= rounds {
 			for round := 1; round <= s.times; round++ {
 				unrolled.actions = append(unrolled.actions, t.round(s, round))

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"go/version"
@@ -18,10 +19,16 @@ import (
 // StubMark follows the name in the comment of a stub's type.
 const StubMark = " is a stub"
 
-// Source returns the stub's declarations. Given the prefix of a package's players, it returns
-// those for them, which are marked and charged for.
-func (s *Stub) Source(imports literal.Imports, players string) string {
-	w := stubWriter{Stub: s, qualify: imports.Qualifier(s.named.Obj().Pkg()), imports: imports}
+// Uses reports whether some code uses a member of a stub: its field calls, or one of its scripts.
+type Uses func(member string) bool
+
+// Whole is the Uses that leaves nothing out.
+func Whole(string) bool { return true }
+
+// Source returns the declarations of as much of the stub as is used. Given the prefix of a package's
+// players, it returns those for them, which are marked and charged for.
+func (s *Stub) Source(imports literal.Imports, players string, uses Uses) string {
+	w := stubWriter{Stub: s, qualify: imports.Qualifier(s.named.Obj().Pkg()), imports: imports, uses: uses}
 	if players != "" {
 		w.tag, w.spend = " `"+input.StubTag+"`", players+"Spend(40)\n"
 	}
@@ -29,7 +36,7 @@ func (s *Stub) Source(imports literal.Imports, players string) string {
 		return w.scripted()
 	}
 	return s.declared.Source(facility.StubFile{
-		Imports: imports, Name: s.Name, Tag: w.tag, Spend: w.spend, Keys: s.keys,
+		Imports: imports, Name: s.Name, Tag: w.tag, Spend: w.spend, Keys: s.keys, Uses: uses,
 		Allows: func(release string) bool { return players != "" || version.Compare(s.goVersion, "go"+release) >= 0 },
 	})
 }
@@ -38,49 +45,74 @@ type stubWriter struct {
 	*Stub
 	qualify    types.Qualifier
 	imports    literal.Imports
+	uses       Uses
 	tag, spend string
 }
 
 func (w stubWriter) typ(t types.Type) string { return types.TypeString(t, w.qualify) }
 
 func (w stubWriter) scripted() string {
-	fields, funcs, subject := []string{"calls []string" + w.tag}, "", "function"
+	var fields []string
+	funcs, subject, remark := "", "function", ""
 	if types.IsInterface(w.of) {
 		subject = NamedOf(w.of).Obj().Name()
+	}
+	if w.uses("calls") {
+		fields = append(fields, "calls []string"+w.tag)
 	}
 	if w.isPartial() {
 		fields = append(fields, w.typ(w.of))
 	}
 	for _, method := range slices.SortedFunc(slices.Values(w.methods), func(a, b *types.Func) int { return strings.Compare(a.Name(), b.Name()) }) {
 		field, source := w.method(method)
-		fields, funcs = append(fields, field), funcs+source
+		if funcs += source; field != "" {
+			fields, remark = append(fields, field), " It gives its scripted results in turn, and repeats the last."
+		}
 	}
-	return fmt.Sprintf("// %s%s %s. It notes its calls, and gives the scripted\n// results in turn, the last of them again and again.\ntype %[1]s struct {\n%[4]s\n}\n%s",
-		w.Name, StubMark, subject, strings.Join(slices.DeleteFunc(fields, func(f string) bool { return f == "" }), "\n"), funcs)
+	body := ""
+	if len(fields) > 0 {
+		body = "\n" + strings.Join(fields, "\n") + "\n"
+	}
+	return fmt.Sprintf("// %s%s %s.%s\ntype %[1]s struct {%[5]s}\n%s", w.Name, StubMark, subject, remark, body, funcs)
 }
 
 // plainName matches the names of parameters that cannot clash with those which a stub makes up.
 var plainName = regexp.MustCompile(`^\pL+$`)
 
-// method returns the fields and the functions for one method.
-func (w stubWriter) method(method *types.Func) (fields, source string) {
-	signature, name := method.Signature(), literal.Capital(method.Name())
-	var params, verbs, values, results, names []string
+func initial(t *types.Named) string { return strings.ToLower(string([]rune(t.Obj().Name())[0])) }
+
+// params returns those of a method. Where its calls are noted, it also returns how to print them.
+func (w stubWriter) params(method *types.Func, isNoted bool) (params, verbs, values []string) {
+	signature := method.Signature()
 	for i, t := range input.Types(signature.Params()) {
 		arg, typ := signature.Params().At(i).Name(), w.typ(t)
-		if !plainName.MatchString(arg) || slices.Contains([]string{"s", "fmt", "len", "append"}, arg) {
+		if named := NamedOf(t); arg == "" && named != nil && !slices.ContainsFunc(params, func(p string) bool { return strings.HasPrefix(p, initial(named)+" ") }) {
+			arg = initial(named)
+		}
+		if !plainName.MatchString(arg) || slices.Contains([]string{"s", "fmt", "len", "append", "calls"}, arg) {
 			arg = "arg" + strconv.Itoa(i)
 		}
 		if signature.Variadic() && i == signature.Params().Len()-1 {
 			typ = "..." + strings.TrimPrefix(typ, "[]")
 		}
-		if verb, shown := w.shown(arg, t, 0); verb != "" && !w.isLogger() {
+		if verb, shown := w.shown(arg, t, 0); verb != "" && isNoted {
 			verbs, values = append(verbs, verb), append(values, shown...)
 		} else {
 			arg = "_"
 		}
 		params = append(params, arg+" "+typ)
 	}
+	for i := 0; len(values) == 0 && i < len(params); i++ {
+		params[i] = strings.TrimPrefix(params[i], "_ ")
+	}
+	return params, verbs, values
+}
+
+// method returns the fields and the functions for one method.
+func (w stubWriter) method(method *types.Func) (fields, source string) {
+	signature, name, isNoted := method.Signature(), literal.Capital(method.Name()), w.uses("calls") && !w.isLogger()
+	params, verbs, values := w.params(method, isNoted)
+	var results, names []string
 	for i, t := range input.Types(signature.Results()) {
 		names, results = append(names, "r"+strconv.Itoa(i)), append(results, fmt.Sprintf("r%d %s", i, w.typ(t)))
 	}
@@ -88,19 +120,21 @@ func (w stubWriter) method(method *types.Func) (fields, source string) {
 	if len(values) > 0 {
 		note = w.imports("fmt", "fmt") + ".Sprintf(" + note + ", " + strings.Join(values, ", ") + ")"
 	}
-	body, list := w.spend+"s.calls = append(s.calls, "+note+")\n", strings.Join(results, ", ")
-	if w.isLogger() {
-		body = ""
+	body, list := "", strings.Join(results, ", ")
+	if isNoted {
+		body = "\n" + w.spend + "s.calls = append(s.calls, " + note + ")\n"
 	}
-	if len(results) > 0 {
+	if len(results) > 0 && w.uses(scriptName(method)) {
 		getter := w.typ(types.NewSignatureType(nil, nil, nil, nil, tuple(input.Types(signature.Results())...), false))
 		fields = fmt.Sprintf("last%s %s\nnext%[1]s []%[2]s", name, getter)
 		source = fmt.Sprintf("\nfunc (s *%s) %s(%s) {\ns.next%s = append(s.next%[4]s, %s { return %s })\n}\n",
 			w.Name, scriptName(method), list, name, getter, strings.Join(names, ", "))
-		body += fmt.Sprintf("if len(s.next%s) > 0 {\ns.last%[1]s, s.next%[1]s = s.next%[1]s[0], s.next%[1]s[1:]\n}\nif s.last%[1]s != nil {\nreturn s.last%[1]s()\n}\nreturn %s\n",
-			name, strings.Join(names, ", "))
+		body = cmp.Or(body, "\n") + fmt.Sprintf("if len(s.next%s) > 0 {\ns.last%[1]s, s.next%[1]s = s.next%[1]s[0], s.next%[1]s[1:]\n}\nif s.last%[1]s != nil {\nreturn s.last%[1]s()\n}\n", name)
 	}
-	return fields, source + fmt.Sprintf("\nfunc (s *%s) %s(%s) (%s) {\n%s}\n", w.Name, method.Name(), strings.Join(params, ", "), list, body)
+	if len(results) > 0 {
+		body += "return " + strings.Join(names, ", ")
+	}
+	return fields, source + fmt.Sprintf("\nfunc (s *%s) %s(%s) (%s) {%s}\n", w.Name, method.Name(), strings.Join(params, ", "), list, body)
 }
 
 // shown returns a format and its values that show an argument the same way on every machine.

@@ -3,12 +3,14 @@ package story
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"go/types"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/assertion"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -20,45 +22,54 @@ type sequenceWriter struct {
 	test  string
 	lines []string
 	used  map[string]bool
-	// variables holds the name of what each action made, if a later one uses it.
+	// variables holds what each action made, if a later one uses it: its name, or else its source.
 	variables map[int]string
-	sink      string
-	// stoodIn marks the actions whose stub a witness does without.
-	stoodIn map[int]bool
+	// logs holds the variable in which each literal notes its calls.
+	logs map[int]string
+	sink string
+	// stoodIn marks the actions whose stub a witness does without, and nested those that are
+	// written as an operand of the next.
+	stoodIn, nested map[int]bool
+	// receivers holds the variables that were declared for plain ones.
+	receivers map[string]bool
+	checks    Checks
+	// report is the method that a failed check calls. Until the last call, it must end the story.
+	report string
 	// atEnd write the checks of what earlier calls were given.
 	atEnd []func()
 }
 
 func (t *Sequence) statements(scope *literal.Scope, test string) []string {
-	w := &sequenceWriter{Sequence: t, scope: scope, test: test, variables: map[int]string{}, used: map[string]bool{}, stoodIn: map[int]bool{}}
-	for _, name := range []string{"t", "i", "err", "got", "got2", "got3"} {
+	w := &sequenceWriter{
+		Sequence: t, scope: scope, test: test, report: test + ".Fatalf",
+		variables: map[int]string{}, logs: map[int]string{}, used: map[string]bool{}, stoodIn: map[int]bool{}, nested: map[int]bool{},
+		receivers: map[string]bool{},
+	}
+	for _, name := range []string{"t", "i", "err", "got", "want"} {
 		w.used[name] = true
+	}
+	if test != "" {
+		w.checks = t.choose()
+		w.findNested()
 	}
 	w.prelude()
 	for at := range t.actions {
+		if at == len(t.actions)-1 {
+			w.report = test + ".Errorf"
+		}
 		w.action(at)
 	}
 	for _, check := range w.atEnd {
 		check()
 	}
 	w.checkCalls()
-	if w.sink != "" && w.endsWell() && t.mask[writer] == nil {
-		got, want := scope.Local("got"), literal.Quote(t.written)
-		w.check(got+" := "+w.sink+".String()", "written", []observation{{got, "%q", got + " != " + want, want}})
-	}
+	w.checkText("written", w.sink+".String()", writer)
 	return w.lines
 }
 
 // Body returns the statements of a test, given the name of its *testing.T.
 func (t *Sequence) Body(scope *literal.Scope, test string) string {
 	return t.operations.wrap(scope, test, strings.Join(t.statements(scope, test), "\n"))
-}
-
-// Checks reports whether the sequence's test asserts anything.
-func (t *Sequence) Checks() bool {
-	return slices.ContainsFunc(t.statements(literal.NewScope(t.operations.home, nil), "t"), func(line string) bool {
-		return strings.Contains(line, "t.Error") || strings.Contains(line, "t.Fatal")
-	})
 }
 
 // Witness returns the calls, with no checks.
@@ -79,79 +90,78 @@ func (t *Sequence) Last() *types.Func {
 	return t.operations.ops[t.actions[len(t.actions)-1].op].fn
 }
 
-func (w *sequenceWriter) fresh(name string) string {
-	name = literal.Unused(name, func(name string) bool { return w.used[name] })
-	w.used[name] = true
-	return w.scope.Local(name)
-}
-
 func (w *sequenceWriter) action(at int) {
 	s := &w.actions[at]
 	o := w.operations.ops[s.op]
-	if w.standsIn(at) {
+	if w.standsIn(at) || w.isInLiteral(at) {
 		return
 	}
-	if s.times > 0 {
+	if w.declareLiterals(s); s.times > 0 {
 		w.loop(s)
 	}
-	args, echoes := w.arguments(s), map[int]string{}
-	if s.end() == panicked && w.test != "" {
-		w.lines = append(w.lines, fmt.Sprintf("defer func() {\nif %s() == %s {\n%s.Error(%q)\n}\n}()",
-			w.scope.Builtin("recover"), w.scope.Builtin("nil"), w.test, w.label(o)+" = no panic, want a panic"))
-	}
+	args := w.arguments(s)
 	for i, p := range o.params {
-		isEchoed := p.echo >= 0 && w.checks(s) && w.sees(s, p.echo) && (!w.sameContent(s.args[i], output(s.entry, p.echo)) || w.rivalDiffers(s, p.echo))
-		isWatched := w.watches(s, i, p)
-		if isEchoed || isWatched {
-			args[i] = w.name(p, args[i])
-		}
-		if isEchoed {
-			echoes[i] = args[i]
+		isWatched := p.role == plain && p.late != nil && w.isChecked(s, p.late[0])
+		if isWatched || w.isChecked(s, p.echo) || i == 0 && w.test != "" && o.isMethod() && p.role == plain && isStruct(p.typ) {
+			args[i] = w.name(o, i, args[i])
 		}
 		if name := args[i]; isWatched {
 			w.atEnd = append(w.atEnd, func() { w.checkContent(s, p, p.late[0], name) })
 		}
 	}
+	expr, label := w.expression(o, s, slices.Clone(args)), o.label(w.spread(o, s, slices.Clone(args)))
+	if w.nested[at] {
+		w.variables[at] = expr
+		return
+	}
+	if w.test != "" && s == w.last() {
+		w.checkPanic(s, label)
+	}
 	measured := w.before(s)
-	w.call(at, w.expression(o, s, args))
+	w.call(at, expr, label)
 	w.after(s, args, measured)
 	for i, p := range o.params {
-		if name := echoes[i]; name != "" {
-			w.checkContent(s, p, p.echo, name)
+		if w.isChecked(s, p.echo) {
+			w.checkContent(s, p, p.echo, args[i])
 		}
 	}
 }
 
-func (w *sequenceWriter) checks(s *action) bool { return w.test != "" && s.end() == played }
-
-func (w *sequenceWriter) sameContent(a, b value.Value) bool {
-	a.Nil, b.Nil = false, false
-	return value.Key(a) == value.Key(b)
+// checkContent checks what is seen through an argument's variable.
+func (w *sequenceWriter) checkContent(s *action, p param, slot int, variable string) {
+	w.check("", variable, []observation{w.compare(content(p.typ, variable), contentOf(p.typ), w.outputShape(slot), output(s.entry, slot))})
 }
 
-func (w *sequenceWriter) outputShape(slot int) *value.Shape {
-	return w.sig.Results[0].At(0).At(entryFields + slot)
-}
-
-// rivalOutputs returns what the rivals that got as far have in one field of an action's entry.
-func (w *sequenceWriter) rivalOutputs(s *action, slot int) (outputs []value.Value) {
-	for _, rival := range w.rivals {
-		if rival.End == value.Returned && s.step < len(rival.Results[0].Elems) {
-			if entry := rival.Results[0].Elems[s.step]; entry.Elems[entryEnd].Bits == played {
-				outputs = append(outputs, output(entry, slot))
-			}
-		}
+// checkPanic defers a check that the last call panics, or that it does not if it has nothing else to show.
+func (w *sequenceWriter) checkPanic(s *action, label string) {
+	checks, outside := w.checks.of(place{s.step, w.operations.message()}), len(w.lines)
+	panics := func(o value.Outcome) bool { return w.rival(&o).fails && o.End != value.Hung }
+	if len(checks) == 0 && (w.checksEnding(w.checks) || !slices.ContainsFunc(w.rivals, panics)) {
+		return
 	}
-	return outputs
-}
-
-func (w *sequenceWriter) rivalDiffers(s *action, slot int) bool {
-	return slices.ContainsFunc(w.rivalOutputs(s, slot), func(v value.Value) bool { return value.Key(v) != value.Key(output(s.entry, slot)) })
+	got, recovered := w.scope.Local("got"), w.scope.Builtin("recover")+"()"
+	isNil := w.assert().Nil(got, assertion.Same)
+	switch {
+	case len(checks) == 0:
+		w.check(got+" := "+recovered, label, []observation{{got, "%v", w.assert().Nil(got, assertion.Differ), "none", "panic"}})
+	case checks.has(entirely):
+		w.expect(label+" panic", "%q", w.scope.Std("fmt", "Sprint")+"("+recovered+")", literal.Quote(w.at(checks[0].place).Text))
+	case checks.has(deliberately):
+		isFault := w.scope.Local("isFault")
+		w.lines = append(w.lines, got+" := "+recovered)
+		w.check(fmt.Sprintf("_, %s := %s.(%s)", isFault, got, w.scope.Std("runtime", "Error")), label, []observation{{got, "%v", isNil + " || " + isFault, "a deliberate one", "panic"}})
+	default:
+		w.lines = append(w.lines, assertion.Statement("", w.assert().Nil(recovered, assertion.Same), w.test+".Error", literal.Quote(strings.ReplaceAll(label, "%", "")+" = no panic, want a panic")))
+	}
+	w.lines = append(w.lines[:outside], "defer func() {\n"+strings.Join(w.lines[outside:], "\n")+"\n}()")
 }
 
 // typed gives a nil literal its type, so that a variable can be declared from it.
 func (w *sequenceWriter) typed(t types.Type, text string) string {
 	if text == "nil" {
+		if isPointer(t) {
+			return "(" + w.scope.Type(t) + ")(nil)"
+		}
 		return w.scope.Type(t) + "(nil)"
 	}
 	return text
@@ -195,7 +205,7 @@ func (w *sequenceWriter) argument(s *action, i int, p param) string {
 		default:
 			name = "&" + name
 		}
-		if w.stoodIn[from] && p.asFunc {
+		if w.stoodIn[from] && p.asFunc || w.isInLiteral(from) {
 			return name
 		}
 		names = append(names, p.wrapped(name, w.scope.Import))
@@ -255,23 +265,65 @@ func (w *sequenceWriter) discarding(o *op, expr string) string {
 	return expr
 }
 
-func (w *sequenceWriter) label(o *op) string {
+// maxLabel is the length up to which a failure's message repeats the arguments of its call.
+const maxLabel = 48
+
+// label names a call in such a message.
+func (o *op) label(args []string) string {
+	name := "call"
 	switch o.form {
 	case calling:
-		name, _, _ := strings.Cut(o.fn.Name(), "[")
-		return name + "()"
-	case reading:
-		return o.field.Name()
+		name, _, _ = strings.Cut(o.fn.Name(), "[")
 	case invoking:
 		if o.field != nil {
-			return o.field.Name() + "()"
+			name = o.field.Name()
+		} else if len(args) > 0 && token.IsIdentifier(args[0]) {
+			name = args[0]
 		}
+	case reading:
+		return o.field.Name()
 	case supplying:
 		return o.step.Label
 	case matching:
 		return "same"
+	default:
+		return name
 	}
-	return "call"
+	if len(args) > 0 && (o.isMethod() || o.form == invoking) {
+		args = args[1:]
+	}
+	list := strings.Join(args, ", ")
+	for len(list) > maxLabel || strings.Contains(list, "func(") || strings.Contains(list, " = ") || strings.Contains(list, "\n") {
+		args = args[:len(args)-1]
+		list = strings.Join(append(slices.Clip(args), "..."), ", ")
+	}
+	return name + "(" + list + ")"
+}
+
+// maxSpread is the most elements of a variadic argument that are written one by one.
+const maxSpread = 8
+
+// spread returns the arguments of a call as they are written, where the last is variadic.
+func (w *sequenceWriter) spread(o *op, s *action, args []string) []string {
+	last := len(args) - 1
+	switch {
+	case !o.variadic:
+		return args
+	case args[last] == "" || args[last] == "nil":
+		return args[:last]
+	case o.params[last].role != plain:
+		return args
+	}
+	elem, shape, elems := literal.PartType(o.params[last].typ, 0), w.shapeOf(o.params[last]), s.args[last].Elems
+	// Vet would hold the arguments of a function like Printf to its format.
+	if shape.Kind != value.Slice || shape.Described() || isAny(elem) || len(elems) == 0 || len(elems) > maxSpread {
+		return append(args[:last], args[last]+"...")
+	}
+	args = args[:last]
+	for _, v := range elems {
+		args = append(args, w.scope.Value(elem, shape.At(0), v))
+	}
+	return args
 }
 
 func (w *sequenceWriter) expression(o *op, s *action, args []string) string {
@@ -293,18 +345,14 @@ func (w *sequenceWriter) expression(o *op, s *action, args []string) string {
 		}
 		return "&" + w.scope.Type(NamedOf(o.results[0].typ)) + "{" + strings.Join(fields, ", ") + "}"
 	}
-	if last := len(args) - 1; o.variadic && (args[last] == "" || args[last] == "nil") {
-		args = args[:last]
-	} else if o.variadic && o.params[last].role == plain {
-		args[last] += "..."
+	if o.isMethod() && o.params[0].role == plain && !w.receivers[args[0]] {
+		return w.scope.Call(o.fn, args)
 	}
-	switch {
+	switch args = w.spread(o, s, args); {
 	case o.form == invoking:
 		return o.invoked(args[0]) + "(" + strings.Join(args[1:], ", ") + ")"
 	case o.installs && !w.scope.Allows("1.14"):
 		return "defer " + args[0] + "." + o.fn.Name() + "(" + args[1] + ")()"
-	case o.isMethod() && o.params[0].role == plain:
-		return w.scope.Call(o.fn, args)
 	case o.isMethod():
 		return args[0] + "." + o.fn.Name() + "(" + strings.Join(args[1:], ", ") + ")"
 	case o.fn.Pkg() != w.operations.home:

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/assertion"
 	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
@@ -76,7 +75,7 @@ func (w *sequenceWriter) before(s *action) (measured map[int]string) {
 	}
 	measured = map[int]string{}
 	for _, m := range o.measures {
-		if w.checks(s) && w.sees(s, m.slot) && (output(s.entry, m.slot).Bits != 0 || w.rivalDiffers(s, m.slot)) {
+		if w.isChecked(s, m.slot) {
 			start, imports := w.fresh("start"), literal.Imports(w.scope.Import)
 			w.lines = append(w.lines, start+" := "+imports.Expand(m.Start))
 			measured[m.slot] = fmt.Sprintf(imports.Expand(m.End), start)
@@ -92,38 +91,47 @@ func (w *sequenceWriter) after(s *action, args []string, measured map[int]string
 			w.expect(m.Label, "%v", measured[m.slot], m.Literal(w.scope, output(s.entry, m.slot)))
 		}
 	}
-	at := slices.IndexFunc(o.params, func(p param) bool { return p.role == recorder })
-	if at < 0 || !w.checks(s) {
-		return
-	}
-	p, rec := o.params[at], args[at]
-	if !w.isKept(s, p) {
-		w.checkRecorder(s, p, p.shown, rec)
-		return
-	}
-	if slices.ContainsFunc(p.shown, func(slot int) bool { return w.rivalDiffers(s, slot) }) {
-		w.checkRecorder(s, p, p.shown, rec)
-	}
-	w.atEnd = append(w.atEnd, func() { w.checkRecorder(s, p, p.late, rec) })
-}
-
-// checkRecorder checks a recorder against some fields of the log.
-func (w *sequenceWriter) checkRecorder(s *action, p param, slots []int, rec string) {
-	for i, field := range p.recorder.Fields {
-		switch slot, v := slots[i], output(s.entry, slots[i]); {
-		case !w.sees(s, slot):
-			w.checkMargins(field.Label, rec+field.Selector, w.mask[place{s.step, slot}])
-		case field.Kind == facility.Code:
-			w.expect(field.Label, "%d", rec+field.Selector, strconv.Itoa(int(v.Bits)))
-		case v.Text != "" || w.alone(s, slot):
-			w.expect(field.Label, "%q", rec+field.Selector, w.scope.Document(v.Text))
+	for i, p := range o.params {
+		if rec := args[i]; p.role == recorder {
+			w.checkRecorder(s, p, p.shown, rec)
+			w.atEnd = append(w.atEnd, func() { w.checkRecorder(s, p, p.late, rec) })
 		}
 	}
 }
 
+// checkRecorder checks a recorder against some fields of the log.
+func (w *sequenceWriter) checkRecorder(s *action, p param, slots []int, rec string) {
+	for i, slot := range slots {
+		if field := p.recorder.Fields[i]; field.Kind != facility.Code {
+			w.checkText(field.Label, rec+field.Selector, place{s.step, slot})
+		} else if w.isChecked(s, slot) {
+			w.expect(field.Label, "%d", rec+field.Selector, field.Spell(w.scope, int(output(s.entry, slot).Bits)))
+		}
+	}
+}
+
+// checkText checks some output, in whole or in parts.
+func (w *sequenceWriter) checkText(label, actual string, at place) {
+	checks := w.checks.of(at)
+	if checks.has(entirely) {
+		w.expect(label, "%q", actual, w.scope.Document(w.at(at).Text))
+		return
+	}
+	for _, c := range checks {
+		w.checkPair(actual, w.scope.Document(c.text), escaped(label)+" = %q, want %q "+partial[c.extent].where, func(got, want string) string {
+			return fmt.Sprintf("!%s(%s, %s)", w.scope.Std("strings", partial[c.extent].has), got, want)
+		})
+	}
+}
+
+// partial gives the function of package strings that makes each check of a part, and the words for it.
+var partial = map[extent]struct{ has, where string }{
+	byStart: {"HasPrefix", "at its start"}, byEnd: {"HasSuffix", "at its end"}, byExcerpt: {"Contains", "in it"},
+}
+
 // expect checks a value that is too long to spell twice.
 func (w *sequenceWriter) expect(label, verb, actual, expected string) {
-	w.checkPair(actual, expected, strings.ReplaceAll(label, "%", "%%")+" = "+verb+", want "+verb, func(got, want string) string {
+	w.checkPair(actual, expected, escaped(label)+" = "+verb+", want "+verb, func(got, want string) string {
 		if strings.HasPrefix(expected, "[]") {
 			return w.assert().Deep(got, want, assertion.Differ)
 		}
@@ -131,36 +139,34 @@ func (w *sequenceWriter) expect(label, verb, actual, expected string) {
 	})
 }
 
-// alone reports whether a field of the log is needed to tell some rival apart, which it is not
-// where the rival gives a recorder another code.
-func (w *sequenceWriter) alone(s *action, slot int) bool {
-	all := w.rivals
-	defer func() { w.rivals = all }()
-	w.rivals = slices.DeleteFunc(slices.Clone(all), func(rival value.Outcome) bool {
-		w.rivals = []value.Outcome{rival}
-		return slices.ContainsFunc(w.actions, func(other action) bool {
-			codes, late := w.operations.ops[other.op].recorded(facility.Code)
-			differs := func(slot int) bool { return w.rivalDiffers(&other, slot) }
-			return slices.ContainsFunc(codes, differs) || w.endsWell() && slices.ContainsFunc(late, differs)
-		})
-	})
-	return w.rivalDiffers(s, slot)
-}
-
-// checkCalls checks the calls that each stub got, where they are the outcome.
+// checkCalls checks the calls that each stub got.
 func (w *sequenceWriter) checkCalls() {
 	for at := range w.actions {
 		s := &w.actions[at]
-		o := w.operations.ops[s.op]
-		stub := w.operations.stubOf(o)
-		if stub == nil || o.form != building || w.variables[at] == "" || !w.endsWell() || !w.sees(s, o.results[0].slot) {
+		stub := w.stubMade(s)
+		if stub == nil {
 			continue
 		}
-		slot := o.results[0].slot
-		calls := output(s.entry, slot)
-		if w.alone(s, slot) || slices.ContainsFunc(calls.Elems, func(call value.Value) bool { return stub.isCommand(call.Text) }) {
-			list := types.NewSlice(types.Typ[types.String])
-			w.expect("calls", "%q", w.variables[at]+".calls", w.typed(list, w.scope.Value(list, w.outputShape(slot), calls)))
+		slot := w.operations.ops[s.op].results[0].slot
+		checks, calls, label := w.checks.of(place{s.step, slot}), output(s.entry, slot), "calls of "+w.variables[at]
+		log, count := w.logs[at], w.logs[at]
+		if log == "" {
+			log = w.variables[at] + ".calls"
+			count = "len(" + log + ")"
+		} else {
+			// A literal has no need to say which method was called.
+			calls.Elems = slices.Clone(calls.Elems)
+			for i, call := range calls.Elems {
+				calls.Elems[i].Text = strings.TrimSuffix(strings.TrimPrefix(call.Text, stub.methods[0].Name()+"("), ")")
+			}
+		}
+		switch list, n := types.NewSlice(types.Typ[types.String]), strconv.Itoa(len(calls.Elems)); {
+		case checks.has(entirely) && len(calls.Elems) == 0:
+			w.check("", label, []observation{{name: log, verb: "%q", wrong: "len(" + log + ") != 0", want: "none"}})
+		case checks.has(entirely):
+			w.expect(label, "%q", log, w.scope.Value(list, w.outputShape(slot), calls))
+		case checks.has(byCount):
+			w.check("", label, []observation{{name: count, verb: "%d", wrong: count + " != " + n, want: n}})
 		}
 	}
 }

@@ -20,6 +20,10 @@ type Lineage struct {
 	Verbatim map[int]bool
 	// Outdated holds the stories whose checks must be written anew, as when one fails.
 	Outdated map[int]bool
+	// Lacking holds those that are without a check which every story has.
+	Lacking map[int]bool
+	// Refitted says that the test is not as it is on disk, so that its stories may as well be written anew.
+	Refitted bool
 }
 
 // Merged is a new test with the user's part of the old one.
@@ -40,6 +44,8 @@ type merger struct {
 	old, fresh *outline
 	Lineage
 	Merged
+	// renamed holds the stories that stay as they are but for their names.
+	renamed map[int]bool
 }
 
 // Merge puts what a user added to a stored test into the one test of a spec.
@@ -52,7 +58,7 @@ func Merge(spec Spec, old *Stored, lineage Lineage) (Merged, error) {
 	if err != nil {
 		return Merged{}, err
 	}
-	m := &merger{old: old.outline(), fresh: file.Tests[0].outline(), Lineage: lineage}
+	m := &merger{old: old.outline(), fresh: file.Tests[0].outline(), Lineage: lineage, renamed: map[int]bool{}}
 	if m.Verbatim = maps.Clone(m.Verbatim); m.old.table == nil && len(m.old.rows) == 0 || (m.old.table == nil) != (m.fresh.table == nil) {
 		return Merged{Incomplete: old.Edited()}, nil
 	}
@@ -217,13 +223,27 @@ func (m *merger) borrowed() (edits []edit) {
 		}
 	}
 	for _, name := range m.old.stubs() {
+		// Where every story stays, so do their stubs.
+		if to.stubs[name] != nil && (m.Refitted || slices.ContainsFunc(m.fresh.rows, m.isWrittenAnew)) {
+			continue
+		}
+		for _, decl := range to.stubs[name] {
+			edits = append(edits, edit{startOf(decl), decl.End(), ""})
+		}
 		for _, decl := range from.stubs[name] {
-			if to.stubs[name] == nil {
-				edits = append(edits, edit{to.syntax.FileEnd, to.syntax.FileEnd, "\n" + from.between(startOf(decl), decl.End()) + "\n"})
-			}
+			edits = append(edits, edit{to.syntax.FileEnd, to.syntax.FileEnd, "\n" + from.between(startOf(decl), decl.End()) + "\n"})
 		}
 	}
 	return edits
+}
+
+func (m *merger) isWrittenAnew(fresh ast.Node) bool {
+	for row, place := range m.New {
+		if m.fresh.rows[place] == fresh {
+			return !m.isVerbatim(row) && !m.isAlike(row)
+		}
+	}
+	return true
 }
 
 func (f *File) importing(name, path string) edit {

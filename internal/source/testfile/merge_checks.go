@@ -6,10 +6,13 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
+	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
-// compareChecks finds a check that only the new test has, and the stories that have more
-// checks than they would be given now.
+// compareChecks finds a check that only the new test has, and the stories that are to stay as
+// they are: those that have more than they would be given now, or only say it in other words.
 func (m *merger) compareChecks() {
 	if l := m.old.table; l != nil {
 		for _, check := range m.fresh.table.checks {
@@ -26,16 +29,36 @@ func (m *merger) compareChecks() {
 		return
 	}
 	for _, row := range slices.Sorted(maps.Keys(m.New)) {
-		switch had, has := m.old.countChecks(row), m.fresh.countChecks(m.New[row]); {
-		case m.Outdated[row]:
-		case m.isWeakened(row):
-			m.Unchecked, m.Incomplete = fmt.Sprintf("a result in %q", m.old.nameOf(row)), true
-		case had < has:
-			m.Unchecked = fmt.Sprintf("a result in %q", m.old.nameOf(row))
-		case had > has || m.old.hasAdded(m.old.rows[row]) || m.old.countSteps(row) > m.fresh.countSteps(m.New[row]):
+		switch {
+		case m.Lacking[row]:
+			m.Unchecked, m.Incomplete = fmt.Sprintf("a result in %q", m.old.nameOf(row)), m.Incomplete || m.isWeakened(row)
+		case m.Outdated[row], m.isAlike(row):
+		case m.old.hasAdded(m.old.rows[row]):
 			m.Verbatim[row] = true
+		case m.isSetUpAlike(row) && (!m.Refitted || m.old.countSteps(row) > m.fresh.countSteps(m.New[row])):
+			m.Verbatim[row], m.renamed[row] = true, !m.Verbatim[row]
 		}
 	}
+}
+
+// title returns the name of a story, as it is written.
+func title(story ast.Node) ast.Expr { return callIn(asStatement(story)).Args[0] }
+
+// isAlike reports whether a story would be written just as it is.
+func (m *merger) isAlike(story int) bool {
+	old, fresh := m.old.blocks[m.old.rows[story]], m.fresh.blocks[m.fresh.rows[m.New[story]]]
+	return old != nil && tokens(m.old.file.text(old)) == tokens(m.fresh.file.text(fresh))
+}
+
+// isSetUpAlike reports whether a story is guarded and supplied with all that it would be now.
+func (m *merger) isSetUpAlike(story int) bool {
+	marks := []string{"IntSize", needs.Setup}
+	for _, f := range facilities.All {
+		marks = append(marks, f.SetUp.Wrapper.Ident, f.Shared.Ident)
+	}
+	return !slices.ContainsFunc(marks, func(name string) bool {
+		return mentions(m.fresh.rows[m.New[story]], name) && !mentions(m.old.rows[story], name)
+	})
 }
 
 // isWeakened reports whether a story has a check that says what the new one does of the same
@@ -55,15 +78,6 @@ func (m *merger) isWeakened(story int) bool {
 	return found
 }
 
-func (o *outline) countChecks(story int) (count int) {
-	for node := range ast.Preorder(o.rows[story]) {
-		if check, ok := node.(*ast.IfStmt); ok && slices.ContainsFunc(check.Body.List, isFailure) && !o.isInDeadCode(check, story) {
-			count++
-		}
-	}
-	return count
-}
-
 // countSteps counts a story's statements. One that a user adds can look just like fencepost's.
 func (o *outline) countSteps(story int) (count int) {
 	for node := range ast.Preorder(o.rows[story]) {
@@ -72,12 +86,4 @@ func (o *outline) countSteps(story int) (count int) {
 		}
 	}
 	return count
-}
-
-// isInDeadCode reports whether a check was moved inside another statement, which may not run it.
-func (o *outline) isInDeadCode(check *ast.IfStmt, story int) bool {
-	_, found := first(o.rows[story], func(outer ast.Stmt) bool {
-		return o.added[outer] && outer != check && outer.Pos() <= check.Pos() && check.End() <= outer.End() && message(check, storyMessage) != nil
-	})
-	return found
 }

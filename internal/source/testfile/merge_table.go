@@ -92,7 +92,9 @@ func (m *merger) keepsColumn(column string) bool { return !m.old.isOwnColumn(col
 // verbatimRow returns a row or story as the user has it, but for the cells of columns that have changed.
 func (m *merger) verbatimRow(row int) string {
 	text, old, fresh := m.old.file.text(m.old.rows[row]), m.old.table, m.fresh.table
-	if old == nil || old.rows[row] == nil {
+	if m.renamed[row] {
+		return m.old.file.with(m.old.rows[row].Pos(), m.old.rows[row].End(), replacing(title(m.old.rows[row]), m.fresh.file.text(title(m.fresh.rows[m.New[row]]))))
+	} else if old == nil || old.rows[row] == nil {
 		return text
 	}
 	var twin map[string]ast.Expr

@@ -26,7 +26,7 @@ func (s *Stored) restubbed(today Today) *Stored {
 		if at < 0 {
 			kind := kindOfStub(s.file.between(startOf(decls[0]), decls[0].Pos()))
 			at = slices.IndexFunc(left, func(stub *story.Stub) bool {
-				return kindOfStub(stub.Source(func(_, name string) string { return name }, "")) == kind || len(left)+len(s.stubs()) == 2
+				return kindOfStub(stub.Source(func(_, name string) string { return name }, "", story.Whole)) == kind || len(left)+len(s.stubs()) == 2
 			})
 		}
 		if at < 0 || left[at].Name == name && !r.hasMisfit(s.decl, decls) {
@@ -44,7 +44,7 @@ func (s *Stored) restubbed(today Today) *Stored {
 // kindOfStub returns what a stub's comment says that it stands for.
 func kindOfStub(source string) string {
 	_, rest, _ := strings.Cut(source, story.StubMark)
-	kind, _, _ := strings.Cut(rest, ". ")
+	kind, _, _ := strings.Cut(rest, ".")
 	return kind
 }
 
@@ -63,7 +63,7 @@ func (r *refitter) replaceStub(test ast.Decl, name string, stub *story.Stub) {
 	for _, decl := range r.file.ownStub(name) {
 		r.edits = append(r.edits, edit{startOf(decl), decl.End(), ""})
 	}
-	source := stub.Source(func(path, name string) string { return r.qualifier(types.NewPackage(path, name)) }, "")
+	source := stub.Source(func(path, name string) string { return r.qualifier(types.NewPackage(path, name)) }, "", story.Whole)
 	at := r.file.ownStub(name)[0].End()
 	r.edits = append(r.edits, edit{at, at, source})
 }

@@ -35,20 +35,31 @@ func (f *File) addToStub(decl ast.Decl) bool {
 	return name != ""
 }
 
-// stubs returns the stubs that the spec's tests use, given the source of the new ones. A stub
-// that only kept tests use is kept too.
+// stubs returns the stubs that the spec's tests use, given the source of the new ones. One that only
+// kept tests use is kept too, if it has all that they need.
 func (spec *Spec) stubs(scope *literal.Scope, fresh string) string {
-	sources := map[string]func() string{}
+	code, kept := fresh, map[string]*File{}
 	for _, entry := range spec.Tests {
 		if stored, ok := entry.(*Stored); ok {
+			code += stored.file.text(stored.decl)
 			for _, name := range stored.stubs() {
-				sources[name] = func() string { return stored.file.stubSource(scope, name) }
+				kept[name] = stored.file
 			}
 		}
 	}
+	for _, extra := range spec.Extras {
+		if extra.IsCode() {
+			code += extra.text
+		}
+	}
+	sources := map[string]func() string{}
+	for name, file := range kept {
+		sources[name] = func() string { return file.stubSource(scope, name) }
+	}
 	for _, stub := range spec.Package.Stubs {
-		if strings.Contains(fresh, "&"+stub.Name+"{}") {
-			sources[stub.Name] = func() string { return "\n" + stub.Source(scope.Import, "") }
+		uses, file := usesIn(code, stub.Name), kept[stub.Name]
+		if strings.Contains(fresh, "&"+stub.Name+"{}") || file != nil && file.lacksMember(stub, uses) {
+			sources[stub.Name] = func() string { return "\n" + stub.Source(scope.Import, "", uses) }
 		}
 	}
 	var all strings.Builder
@@ -56,6 +67,27 @@ func (spec *Spec) stubs(scope *literal.Scope, fresh string) string {
 		all.WriteString(sources[name]())
 	}
 	return all.String()
+}
+
+// usesIn says what some code uses of a stub. That is all of it, if the code does more with the type than stories do.
+func usesIn(code, stub string) story.Uses {
+	made := regexp.MustCompile(`(\w+) := &`+stub+`\{\}`).FindAllStringSubmatch(code, -1)
+	if len(made) < len(regexp.MustCompile(`\b`+stub+`\b`).FindAllString(code, -1)) {
+		return story.Whole
+	}
+	return func(member string) bool {
+		return slices.ContainsFunc(made, func(match []string) bool { return strings.Contains(code, match[1]+"."+member) })
+	}
+}
+
+// lacksMember reports whether the file's version of a stub is without something that is used.
+func (f *File) lacksMember(stub *story.Stub, uses story.Uses) (lacks bool) {
+	// The source asks about each member that it can have.
+	stub.Source(func(_, name string) string { return name }, "", func(member string) bool {
+		lacks = lacks || uses(member) && !slices.ContainsFunc(f.stubs[stub.Name], func(decl ast.Decl) bool { return mentions(decl, member) })
+		return true
+	})
+	return lacks
 }
 
 // stubs returns the names of those that the test uses.
@@ -85,10 +117,14 @@ func (f *File) stubOf(decl ast.Decl) string {
 	return ""
 }
 
-var stubField = regexp.MustCompile(`^(calls|next|last)`)
+var (
+	stubField = regexp.MustCompile(`^(calls|next|last)`)
+	// idleBody matches that of a method which neither notes its calls nor has a script.
+	idleBody = regexp.MustCompile(`^\{\s*(return (r\d+(, r\d+)*|nil, \w+\.Errorf\("no connection.*))?\s*\}$`)
+)
 
 // isStubState reports whether a name is a field of a stub, or the variable that one is installed
-// in. Each of fencepost's methods uses at least one.
+// in. Each of fencepost's methods uses at least one, unless it only returns.
 func isStubState(name string) bool {
 	return stubField.MatchString(name) || slices.ContainsFunc(facilities.All, func(f *facility.Facility) bool { return f.Stub != nil && f.Shared.Ident == name })
 }
@@ -98,12 +134,12 @@ func (f *File) isEditedStub(decl ast.Decl) bool {
 	if len(f.commentsIn(decl.Pos(), decl.End())) > 0 {
 		return true
 	}
-	if _, isMethod := decl.(*ast.FuncDecl); isMethod {
+	if method, isMethod := decl.(*ast.FuncDecl); isMethod {
 		_, isOwn := first(decl, func(s *ast.SelectorExpr) bool { return isStubState(s.Sel.Name) })
 		_, usesAdded := first(decl, func(s *ast.SelectorExpr) bool {
 			return slices.Contains(addedFields(f.stubs[f.stubOf(decl)][0]), s.Sel.Name)
 		})
-		return !isOwn || usesAdded
+		return !isOwn && !idleBody.MatchString(f.text(method.Body)) || usesAdded
 	}
 	return len(addedFields(decl)) > 0
 }

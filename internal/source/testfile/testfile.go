@@ -88,6 +88,8 @@ type Spec struct {
 	// Taken holds the names declared in the package's other test files.
 	Taken map[string]bool
 	Tests []Entry
+	// Extras are what the user has added to the package's generated files. They may use any part of a stub.
+	Extras []Extra
 }
 
 // PathFor returns the path of the tests of a source file.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -49,14 +51,15 @@ func transportOf(expr ast.Expr) ast.Expr {
 	return nil
 }
 
-const transportSource = `// NAME is a stub HTTP transport. It notes its requests, and gives the scripted
-// replies in turn, the last of them again and again. It opens no socket.
-type NAME struct {
-	calls []string TAG
+// transportSource has each part that only some members need between « and », after their names.
+const transportSource = `// NAME is a stub HTTP transport. It opens no socket.«reply|fail: It gives its scripted replies in turn,
+// and repeats the last.»
+type NAME struct {«calls:
+	calls []string TAG»«reply|fail:
 	last  func() *{{net/http}}.Response
-	next  []func() *{{net/http}}.Response
+	next  []func() *{{net/http}}.Response»
 }
-
+«reply:
 // reply scripts a response. The header holds keys and values in turn.
 func (s *NAME) reply(status int, body string, header ...string) {
 	s.next = append(s.next, func() *{{net/http}}.Response {
@@ -68,18 +71,18 @@ func (s *NAME) reply(status int, body string, header ...string) {
 		return resp
 	})
 }
-
+»«fail:
 // fail scripts a failure to connect.
 func (s *NAME) fail() { s.next = append(s.next, nil) }
-
+»«install:
 // install makes it the transport of every client that has none, until the test ends.
 func (s *NAME) install(t *{{testing}}.T) {
 	old := {{net/http}}.DefaultTransport
 	{{net/http}}.DefaultTransport = s
 	t.Cleanup(func() { {{net/http}}.DefaultTransport = old })
 }
-
-func (s *NAME) RoundTrip(req *{{net/http}}.Request) (*{{net/http}}.Response, error) {
+»
+func (s *NAME) RoundTrip(req *{{net/http}}.Request) (*{{net/http}}.Response, error) {«calls:
 	SPEND call := req.Method + " " + req.URL.String()
 	HEADERS if req.Body != nil {
 		body, err := {{io}}.ReadAll(req.Body)
@@ -88,25 +91,35 @@ func (s *NAME) RoundTrip(req *{{net/http}}.Request) (*{{net/http}}.Response, err
 		}
 		call += " " + string(body)
 	}
-	s.calls = append(s.calls, call)
+	s.calls = append(s.calls, call)»«reply|fail:
 	if len(s.next) > 0 {
 		s.last, s.next = s.next[0], s.next[1:]
 	}
-	if s.last == nil {
-		return nil, {{fmt}}.Errorf("no connection to %q", req.URL.Host)
-	}
-	resp := s.last()
-	resp.Request = req
-	return resp, nil
+	if s.last != nil {
+		resp := s.last()
+		resp.Request = req
+		return resp, nil
+	}»
+	return nil, {{fmt}}.Errorf("no connection to %q", req.URL.Host)
 }
 `
+
+var optionalPart = regexp.MustCompile(`(?s)«([\w|]+):(.*?)»`)
 
 func writeTransport(f facility.StubFile) string {
 	headers := ""
 	if len(f.Keys) > 0 {
 		headers = fmt.Sprintf("for _, key := range %#v {\nif v := req.Header.Get(key); v != \"\" {\ncall += \" \" + key + \": \" + v\n}\n}\n", f.Keys)
 	}
-	source := transportSource
+	source := optionalPart.ReplaceAllStringFunc(transportSource, func(part string) string {
+		match := optionalPart.FindStringSubmatch(part)
+		members := strings.Split(match[1], "|")
+		if slices.ContainsFunc(members, f.Uses) {
+			return match[2]
+		}
+		return ""
+	})
+	source = strings.Replace(source, "struct {\n}", "struct{}", 1)
 	if !f.Allows("1.16") {
 		source = strings.ReplaceAll(source, "{{io}}", "{{io/ioutil}}")
 	}

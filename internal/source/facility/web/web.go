@@ -39,6 +39,7 @@ var Facility = &facility.Facility{
 	Handlers: &facility.Handlers{
 		Is: isHandler, Method: serve,
 		Routers: []string{"net/http.Handler", "*net/http.ServeMux", "net/http.HandlerFunc"},
+		Adapter: value.Symbol{Package: "net/http", Ident: "HandlerFunc"},
 	},
 	SetUp: facility.SetUp{
 		Guard: `if {{net/http}}.DefaultTransport = ($Refuser{}); {{net/http}}.DefaultClient.Transport != nil {
@@ -112,12 +113,16 @@ func nameOf(t types.Type) string { return strings.TrimPrefix(input.LibraryName(t
 // newRecorder looks at the status, the body and the headers that the code sets.
 func newRecorder(n *needs.Needs) *facility.Recorder {
 	r := &facility.Recorder{New: "{{net/http/httptest}}.NewRecorder()", Noun: "rec", Fields: []facility.Field{
-		{Kind: facility.Code, Label: "status", Selector: ".Code"},
-		{Kind: facility.Body, Label: "body", Selector: ".Body.String()"},
+		{Kind: facility.Code, Label: "status", Selector: ".Code", Spell: status},
+		{Kind: facility.Body, Label: "body", Selector: ".Body.String()", GoesWith: isSuccess},
 	}}
 	for _, key := range keysOf(n, library.SentHeader) {
+		field := facility.Field{Kind: facility.Text, Label: key.Name, Selector: ".Header().Get(" + literal.Quote(key.Name) + ")"}
+		if strings.EqualFold(key.Name, "Location") {
+			field.GoesWith = isRedirect
+		}
 		if !strings.EqualFold(key.Name, "Content-Type") {
-			r.Fields = append(r.Fields, facility.Field{Kind: facility.Text, Label: key.Name, Selector: ".Header().Get(" + literal.Quote(key.Name) + ")"})
+			r.Fields = append(r.Fields, field)
 		}
 	}
 	return r

@@ -1,0 +1,100 @@
+package unit
+
+import (
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/story"
+)
+
+// A loop of up to loopToTry rounds is unrolled to see whether some of them can go,
+// and one of up to loopToWrite reads better unrolled.
+const loopToTry, loopToWrite = 12, 2
+
+// editor changes a story by its calls, where the goal's own shrinker sees only a list of values.
+type editor struct {
+	storyUnit
+	sig  *value.Signature
+	goal Goal
+}
+
+// Shrink returns nil for a story that would check nothing, or that serves only with a nil receiver.
+func (s storyUnit) Shrink(sig *value.Signature, c *Case, goal Goal) *Case {
+	e := editor{s, sig, goal}
+	if goal.IsAnyCall() {
+		return nil
+	} else if c = e.withReceivers(c); c == nil {
+		return nil
+	}
+	c = e.plainer(c)
+	if flat := e.calls(c).Unrolled(loopToTry); flat.Loops() < e.calls(c).Loops() {
+		if flat := e.first(c, flat); flat != nil {
+			if flat = e.plainer(flat); e.calls(flat).Calls() < e.calls(c).Calls() {
+				c = flat
+			}
+		}
+	}
+	if shorter := e.shortest(c); shorter != c {
+		// What is left may now do with plainer values, and then with fewer calls again.
+		c = e.shortest(e.plainer(shorter))
+	}
+	unrolled := e.calls(c).Unrolled(loopToWrite)
+	if c = e.first(c, unrolled.Tidied().Spread(false), unrolled.Tidied().Spread(true), unrolled.Tidied(), unrolled, e.calls(c)); c == nil {
+		return nil
+	}
+	if e.calls(c).Shows() {
+		return c
+	} else if !e.calls(c).IsCutShort() {
+		return nil
+	}
+	return e.withQuestion(c)
+}
+
+func (e editor) calls(c *Case) *story.Sequence { return e.sequence(e.sig, c) }
+
+// first returns the case of the first sequence that serves as well as another, or nil.
+func (e editor) first(than *Case, sequences ...*story.Sequence) *Case {
+	for _, sequence := range sequences {
+		if args, ok := sequence.Args(); ok {
+			if c := e.goal.Try(args, than); c != nil && e.goal.Trusts(c) {
+				return c
+			}
+		}
+	}
+	return nil
+}
+
+// withReceivers returns a case that calls no method on nil, or else nil.
+func (e editor) withReceivers(c *Case) *Case {
+	if filled, hadNil := e.calls(c).WithReceivers(); hadNil {
+		return e.first(c, filled)
+	}
+	return c
+}
+
+func (e editor) plainer(c *Case) *Case {
+	if plainer := e.withReceivers(e.goal.Shrink(c, false)); plainer != nil {
+		return plainer
+	}
+	return c
+}
+
+// shortest takes calls out of a story until no single one can go.
+func (e editor) shortest(c *Case) *Case {
+	for sequence := range e.calls(c).Unrolled(loopToWrite).Shorter() {
+		if shorter := e.first(c, sequence); shorter != nil {
+			return e.shortest(shorter)
+		}
+	}
+	return c
+}
+
+// withQuestion ends a story that shows only that it does not panic with a call that shows what it did,
+// if there is one. It takes the one that has most to say.
+func (e editor) withQuestion(c *Case) *Case {
+	best, most := c, 0
+	for _, sequence := range e.calls(c).Questions() {
+		if longer := e.first(c, sequence); longer != nil && e.calls(longer).Answer() > most {
+			best, most = longer, e.calls(longer).Answer()
+		}
+	}
+	return best
+}

@@ -1,0 +1,123 @@
+package story
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+)
+
+// Shorter yields the sequence without each of its calls in turn, the last first. Whatever took the value
+// that the call made takes the one before it of that kind, or else goes too.
+//
+// A search over the steps as plain data can miss these. A step picks its variables by their distance,
+// which changes for all that follow when one goes.
+func (t *Sequence) Shorter() iter.Seq[*Sequence] {
+	return func(yield func(*Sequence) bool) {
+		for gone := len(t.actions) - 1; gone >= 0; gone-- {
+			for _, heir := range t.heirs(gone) {
+				if !yield(t.without(gone, heir)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// heirs returns the actions whose value could stand for that of another. The last is -1, for none.
+func (t *Sequence) heirs(gone int) (heirs []int) {
+	s := &t.actions[gone]
+	for at := gone - 1; at >= 0 && t.uses(gone) > 0; at-- {
+		if t.made(&t.actions[at]) == t.made(s) && (len(heirs) == 0 || slices.Contains(slices.Concat(s.from...), at)) {
+			heirs = append(heirs, at)
+		}
+	}
+	return append(heirs, -1)
+}
+
+func (t *Sequence) without(gone, heir int) *Sequence {
+	shorter, moved := *t, map[int]int{-1: -1}
+	shorter.actions = nil
+	for at, s := range t.actions {
+		if moved[at] = -1; at == gone {
+			moved[at] = moved[heir]
+			continue
+		}
+		isWhole := true
+		s.from = s.moved(moved)
+		for i, p := range t.operations.ops[s.op].params {
+			s.from[i] = slices.DeleteFunc(s.from[i], func(from int) bool { return from < 0 })
+			isWhole = isWhole && (p.role != handle || len(s.from[i]) > 0)
+		}
+		if isWhole {
+			moved[at], shorter.actions = len(shorter.actions), append(shorter.actions, s)
+		}
+	}
+	return &shorter
+}
+
+// moved returns an action's operands, once the actions have other places.
+func (s *action) moved(to map[int]int) [][]int {
+	from := make([][]int, len(s.from))
+	for i := range from {
+		for _, made := range s.from[i] {
+			from[i] = append(from[i], to[made])
+		}
+	}
+	return from
+}
+
+// Tidied returns the sequence with each stub scripted just after it is made, where that needs no other variable.
+func (t *Sequence) Tidied() *Sequence {
+	tidied, moved := *t, map[int]int{}
+	tidied.actions = nil
+	for at := range t.actions {
+		for next := at; next < len(t.actions); next++ {
+			s := t.actions[next]
+			isScript := t.operations.stubOf(t.operations.ops[s.op]) != nil && slices.Equal(slices.Concat(s.from...), []int{at})
+			if _, isPlaced := moved[next]; !isPlaced && (next == at || isScript) {
+				s.from = s.moved(moved)
+				moved[next], tidied.actions = len(tidied.actions), append(tidied.actions, s)
+			}
+		}
+	}
+	return &tidied
+}
+
+// maxQuestions bounds the calls that are tried at the end of one story.
+const maxQuestions = 8
+
+// Questions returns the sequence with each further call that takes nothing but the value that it last
+// worked on, and has a result to check.
+func (t *Sequence) Questions() (longer []*Sequence) {
+	subject := len(t.actions) - 1
+	if s := t.last(); t.made(s) < 0 && len(s.from) > 0 && len(s.from[0]) == 1 {
+		subject = s.from[0][0]
+	}
+	for at, o := range t.operations.ops {
+		if len(longer) < maxQuestions && o.isMethod() && len(o.params) == 1 && o.params[0].role == handle && o.params[0].kind == t.made(&t.actions[subject]) &&
+			slices.ContainsFunc(o.results, func(r result) bool { return r.role == plain || r.role == record }) {
+			asking := *t
+			asking.actions = append(slices.Clip(t.actions), action{op: at, args: make([]value.Value, 1), from: [][]int{{subject}}})
+			longer = append(longer, &asking)
+		}
+	}
+	return longer
+}
+
+// WithReceivers returns the sequence with a zero value in place of each receiver that is nil, if any is.
+func (t *Sequence) WithReceivers() (_ *Sequence, hadNil bool) {
+	filled := *t
+	filled.actions = slices.Clone(t.actions)
+	for at, s := range filled.actions {
+		if o := t.operations.ops[s.op]; o.hasPlainPointerReceiver() && s.args[0].Nil {
+			filled.actions[at].args = slices.Concat([]value.Value{value.To(value.Zero(t.shapeOf(o.params[0]).At(0)))}, s.args[1:])
+			hadNil = true
+		}
+	}
+	return &filled, hadNil
+}
+
+func (o *op) hasPlainPointerReceiver() bool {
+	return o.isMethod() && o.params[0].role == plain && isPointer(o.params[0].typ)
+}
