@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,6 +41,10 @@ func (p *program) edit(r *rand.Rand) string {
 	options, was := optionsOf(choices[at]), p.chosen[at]
 	p.chosen[at] = (was + 1 + r.IntN(len(options)-1)) % len(options)
 	return fmt.Sprintf("%s: %q became %q", p.files[0].Name, options[was], options[p.chosen[at]])
+}
+
+func (p *program) editsTests() bool {
+	return slices.ContainsFunc(p.files, func(f txtar.File) bool { return strings.HasSuffix(f.Name, "_test.go") && choice.Match(f.Data) })
 }
 
 func optionsOf(found string) []string { return strings.Split(strings.Trim(found, "«»"), "¦") }
@@ -76,7 +81,7 @@ func TestCachedRunsAfterRandomEdits(t *testing.T) {
 		if runtime.GOOS != "linux" {
 			t.Skip("an audit is cached only on Linux")
 		}
-		editAtRandom(t, "tested", "audit", "runs of the tests found")
+		editAtRandom(t, "tested", "audit", "runs of the tests found", "searches found")
 	})
 }
 
@@ -122,10 +127,15 @@ func editAtRandom(t *testing.T, name, command string, found ...string) {
 		p.write(t, dir)
 	}
 	r, notes := rand.New(rand.NewPCG(*typeSeed, 0)), ""
-	for round := range *editRounds {
+	// An edit to a test bears on every search, so the programs that may get one have rounds of their own.
+	kinds := [][]*program{slices.DeleteFunc(slices.Clone(programs), (*program).editsTests)}
+	if len(kinds[0]) < len(programs) {
+		kinds = append(kinds, slices.DeleteFunc(programs, func(p *program) bool { return !p.editsTests() }))
+	}
+	for round := range *editRounds * len(kinds) {
 		run()
 		var edits []string
-		for _, p := range programs {
+		for _, p := range kinds[round%len(kinds)] {
 			edits = append(edits, p.edit(r))
 			p.write(t, dir)
 		}

@@ -37,6 +37,7 @@ that is missing. Moves that are proved to change nothing do not count.`,
 		RunE: f.run,
 	}
 	f.register(cmd)
+	f.registerState(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.min, "min", "0", "exit 1 if the tests catch less than this `PERCENT` of the shifts")
 	flags.StringVar(&f.Base, "base", "", "audit only what has changed since the git revision `REV`")

@@ -73,6 +73,10 @@ func (f *sharedFlags) configure(cmd *cobra.Command, _ []string) error {
 // registerSearch adds the flags of the commands that search functions for inputs.
 func (f *sharedFlags) registerSearch(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.base, "base", "", "only the functions that a change since the git revision `REV` can reach")
+	f.registerState(cmd)
+}
+
+func (f *sharedFlags) registerState(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.state, "state", "reached", "reached builds state by calls from reset; blind sets fields directly")
 }
 

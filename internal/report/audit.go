@@ -1,6 +1,9 @@
 package report
 
-import "github.com/fencepost-go/fencepost/internal/source/literal"
+import (
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
+)
 
 // Audit is the result of the audit command.
 type Audit struct {
@@ -67,6 +70,8 @@ func (a *Audit) Add(f Audited) {
 type Call struct {
 	Witness literal.Witness `json:"witness"`
 	Outcome string          `json:"outcome"`
+	// Story stands in for the Outcome where the witness is a sequence of calls.
+	Story testfile.Excerpt `json:"story,omitzero"`
 }
 
 // Path is a way through a function, and a call that takes it.

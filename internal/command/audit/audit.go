@@ -5,6 +5,12 @@
 // proves the shift equivalent or looks for the call that would catch it. The engine
 // can therefore turn a miss into "equivalent", or add a witness, but it has no say
 // in what is caught.
+//
+// The calls come from the units that gen would choose, so that it counts the rows that are
+// written: stories for a type with state, and an exported caller before a helper. A proof
+// must hold for every state, so it comes from the function's own table.
+//
+// The cache keeps single runs of the tests, and each search by its premises and what it ran.
 package audit
 
 import (
@@ -13,7 +19,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/fencepost-go/fencepost/internal/engine/partition"
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
@@ -57,7 +62,13 @@ type packageAudit struct {
 	// subjects are the declarations with borders to judge.
 	subjects []*subject
 	measured *suite.Result
-	files    []report.File
+	// siteNames outlast an edit to another function.
+	siteNames []string
+	// clamps are the shifts that are equivalent by their form, and proved those that a search shows to be.
+	clamps, proved map[border.Mutant]bool
+	missing        map[border.Mutant]*report.Call
+	premisesOf     func(*pin.Target) string
+	files          []report.File
 	// notDone is set if its tests cannot be measured.
 	notDone []report.NotDone
 }
@@ -69,10 +80,9 @@ type subject struct {
 	// fn is nil for code that no test can call: an init function or an initialiser.
 	fn *load.Func
 
-	equivalent map[border.Mutant]bool
-	missing    map[border.Mutant]*report.Call
-	unentered  []report.Path
-	errors     map[border.ID]*partition.ShiftError
+	unentered []report.Path
+	// errors go by the name of a site.
+	errors map[string]*report.ShiftError
 }
 
 // Run audits the packages. One whose tests do not build or pass is listed as not done. An error
@@ -89,7 +99,10 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, erro
 	}
 	subjects := 0
 	for _, pkg := range s.Packages {
-		a := &packageAudit{Scope: s, Options: opts, pkg: pkg}
+		a := &packageAudit{
+			Scope: s, Options: opts, pkg: pkg, siteNames: suite.SiteNames(pkg.Sites.Sites),
+			clamps: map[border.Mutant]bool{}, proved: map[border.Mutant]bool{}, missing: map[border.Mutant]*report.Call{},
+		}
 		a.pickSubjects(selection)
 		audits, subjects = append(audits, a), subjects+len(a.subjects)
 	}
@@ -136,10 +149,7 @@ func (a *packageAudit) pickSubjects(selection *impact.Selection) {
 }
 
 func (a *packageAudit) newSubject(name string, first *border.Site) *subject {
-	s := &subject{
-		entry:      report.Entry{Package: a.pkg.Path, Name: name, Position: a.SitePosition(first)},
-		equivalent: map[border.Mutant]bool{}, missing: map[border.Mutant]*report.Call{}, unentered: []report.Path{},
-	}
+	s := &subject{entry: report.Entry{Package: a.pkg.Path, Name: name, Position: a.SitePosition(first)}, unentered: []report.Path{}}
 	if at := slices.IndexFunc(a.pkg.Funcs, func(fn *load.Func) bool { return fn.Name == name }); at >= 0 {
 		s.fn, s.entry = a.pkg.Funcs[at], a.Entry(a.pkg, a.pkg.Funcs[at])
 	}

@@ -2,164 +2,297 @@ package audit
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
-	"github.com/fencepost-go/fencepost/internal/engine/partition"
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
-	"github.com/fencepost-go/fencepost/internal/engine/unit"
+	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
-	"github.com/fencepost-go/fencepost/internal/native/suite"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
-// findings are what the engine says of one function and the borders that it adopted.
+// search is the engine's work on one unit.
+type search struct {
+	*pin.Target
+	// subjects are those among its members.
+	subjects []*subject
+	// offers is false for a table that only proves, since it would set the fields of a type with state.
+	offers bool
+	// isHelper says that it keeps to what its callers pass, and hasCaller that an exported unit gets to it.
+	isHelper, hasCaller bool
+	// after are the searches that get its gaps first, and helpers those whose calls it is to observe.
+	after   []*search
+	helpers []*pin.Target
+
+	// wanted are the gaps that were left to it, and calls the arguments that the tests give it.
+	wanted []border.Mutant
+	calls  [][]value.Value
+	// premises are set if the cache may keep what is found, and isRecalled if that is where it came from.
+	premises   string
+	isRecalled bool
+	// found is nil if it had no job, or that did not end well.
+	found *findings
+	test  *testfile.Test
+}
+
+// findings are what one search shows. They go by names that outlast an edit to another function.
 type findings struct {
-	equivalent []border.Mutant
-	missing    map[border.Mutant]*report.Call
-	unentered  []report.Path
-	errors     map[border.ID]*partition.ShiftError
-	test       *testfile.Test
+	Entry report.Entry
+	// Unpinned has the reason for each member whose gaps stay open.
+	Unpinned map[string]report.Entry
+	// Equivalent and Missing go by shift, and Errors by site.
+	Equivalent map[string]bool
+	Missing    map[string]*report.Call
+	Errors     map[string]*report.ShiftError
+	Routes     []route
+	Seen       pin.Seen
+}
+
+// route is a way through a function, with a call if no test enters it.
+type route struct {
+	// Sites and Holds are its decisions.
+	Sites     []string
+	Holds     []bool
+	Unentered *report.Path
+}
+
+func (a *packageAudit) nameOf(shift border.Mutant) string {
+	return fmt.Sprint(a.siteNames[shift.Site], " ", shift.By)
 }
 
 // search asks the engine about the gaps, and returns the tests that close them.
 func (a *packageAudit) search(ctx context.Context) (tests []*testfile.Test, err error) {
-	targets := a.pickTargets()
-	for range len(a.subjects) - min(len(targets), len(a.subjects)) {
-		a.Progress.Done()
+	searches := a.plan()
+	open := a.schedule(ctx, searches)
+	targets := make([]*pin.Target, len(open))
+	for i, t := range open {
+		targets[i] = t.Target
 	}
-	found := make([]findings, len(targets))
-	if err := pin.Each(ctx, a.Scope, a.pkg, targets, func(i int, j *pin.Job) {
-		if f := a.examine(j); j.Err() == nil {
-			found[i] = f
+	counted, progress := *a.Scope, &countdown{Progress: a.Progress}
+	counted.Progress = progress
+	progress.left.Store(int64(len(a.subjects)))
+	if err := pin.Each(ctx, &counted, a.pkg, targets, func(i int, j *pin.Job) {
+		if found := a.examine(open[i], j); j.Err() == nil {
+			open[i].found = found
 		}
 	}); err != nil {
 		return nil, err
 	}
-	for i, t := range targets {
-		if t.Entry.IsUnfinished() {
-			found[i] = findings{}
+	for progress.left.Load() > 0 && scope.CutoffOf(ctx).Why() == reason.None {
+		progress.Done()
+	}
+	for _, t := range open {
+		if t.Entry.IsUnfinished() || t.Entry.Status == report.Error {
+			t.found = nil
 		}
-		for _, s := range a.subjects {
-			s.learn(t, found[i])
+		if err := a.conclude(ctx, t); err != nil {
+			return nil, err
 		}
-		if found[i].test != nil {
-			tests = append(tests, found[i].test)
+		if t.found != nil && t.test != nil {
+			tests = append(tests, t.test)
 		}
+	}
+	for _, t := range searches {
+		a.learn(t)
 	}
 	return tests, nil
 }
 
-// pickTargets returns the functions worth exploring, and settles the status of the rest.
-func (a *packageAudit) pickTargets() (targets []*pin.Target) {
-	var uncallable []*subject
-	for _, s := range a.subjects {
-		if s.fn == nil {
-			s.entry.Stop(report.Partial, reason.OnlyAtStart)
-			continue
-		}
-		t := pin.NewTarget(a.Scope, a.pkg, unit.Table(a.Prog, a.pkg, s.fn))
-		for _, shift := range pin.Clamps(a.Scope, a.pkg, s.fn) {
-			s.equivalent[shift] = true
-		}
-		hasGaps := len(a.gaps(s.borders)) > 0
-		switch {
-		case a.Quick:
-			s.entry.Stop(report.Partial, reason.Quick)
-		case !t.Runnable():
-			if s.entry.Stop(report.Partial, t.Entry.Reason); hasGaps {
-				uncallable = append(uncallable, s)
-			}
-		case hasGaps || a.Pictures || t.HasRoutes() || len(a.measured.Calls(t.Name)) > 0:
-			t.Sites, targets = s.borders, append(targets, t)
-		default:
-			s.entry.Stop(report.Partial, reason.NoGap)
-		}
-	}
-	return a.addCallers(targets, uncallable)
+// countdown counts no more jobs than there are subjects, which is what was announced.
+type countdown struct {
+	scope.Progress
+	left atomic.Int64
 }
 
-// addCallers gives the gaps of functions that cannot be called to their callers.
-func (a *packageAudit) addCallers(targets []*pin.Target, uncallable []*subject) []*pin.Target {
-	if len(uncallable) == 0 {
-		return targets
+func (c *countdown) Done() {
+	if c.left.Add(-1) >= 0 {
+		c.Progress.Done()
 	}
-	chosen := len(targets)
-	for _, fn := range a.pkg.Funcs {
-		if !slices.ContainsFunc(targets[:chosen], func(t *pin.Target) bool { return t.Func == fn }) {
-			targets = append(targets, pin.NewTarget(a.Scope, a.pkg, unit.Table(a.Prog, a.pkg, fn)))
-		}
-	}
-	for _, s := range uncallable {
-		pin.Adopt(targets, s.entry.Name, s.borders)
-	}
-	return slices.DeleteFunc(targets, func(t *pin.Target) bool { return len(t.Sites) == 0 })
 }
 
-// gaps returns the shifts that the tests are not known to catch.
-func (a *packageAudit) gaps(borders []*border.Site) (shifts []border.Mutant) {
-	for _, site := range borders {
-		for _, shift := range site.Shifts() {
-			if a.measured.Sites[site.ID].Trials[shift].Verdict != suite.Caught {
-				shifts = append(shifts, shift)
+// schedule returns the searches that may need a job, and has each wait for those that come first.
+func (a *packageAudit) schedule(ctx context.Context, searches []*search) (open []*search) {
+	for _, t := range searches {
+		if len(t.after) == 0 && a.prepare(ctx, t) {
+			open = append(open, t)
+		}
+	}
+	for _, t := range searches {
+		var awaited []*pin.Target
+		for _, first := range t.after {
+			if slices.Contains(open, first) {
+				awaited = append(awaited, first.Target)
+			}
+		}
+		if len(awaited) > 0 {
+			t.Await(awaited, func() bool { return a.prepare(ctx, t) })
+		}
+		if len(awaited) > 0 || len(t.after) > 0 && a.prepare(ctx, t) {
+			open = append(open, t)
+		}
+	}
+	return open
+}
+
+// prepare gives a search the gaps that the earlier ones have left, and reports whether it needs a job.
+func (a *packageAudit) prepare(ctx context.Context, t *search) bool {
+	t.wanted = slices.DeleteFunc(pin.ShiftsOf(t.Sites), func(shift border.Mutant) bool {
+		return !a.isGap(shift) || slices.ContainsFunc(t.after, func(first *search) bool { return first.closes(a.nameOf(shift)) })
+	})
+	if t.isHelper {
+		var seen [][]value.Value
+		for _, first := range t.after {
+			if first.found != nil {
+				seen = append(seen, first.found.Seen[t.Name]...)
+			}
+		}
+		t.CallAsCallersDo(seen)
+	}
+	if t.Unit.Geometric() {
+		t.calls = a.calls(t.Target)
+		t.StartFrom(t.calls)
+	}
+	isNeeded := len(t.wanted) > 0 || t.listsPaths() || t.isDrawn() && (a.Pictures || len(t.calls) > 0)
+	return isNeeded && !a.recall(ctx, t)
+}
+
+func (t *search) closes(shift string) bool {
+	return t.found != nil && (t.found.Missing[shift] != nil || t.found.Equivalent[shift])
+}
+
+// isDrawn reports whether the search is the table of a subject, whose paths the tests' calls can be laid on.
+func (t *search) isDrawn() bool { return t.Unit.Geometric() && len(t.subjects) > 0 }
+
+// listsPaths is false where a path may be one that no caller can take.
+func (t *search) listsPaths() bool { return t.isDrawn() && t.offers && !t.hasCaller && t.HasRoutes() }
+
+func (a *packageAudit) examine(t *search, j *pin.Job) *findings {
+	f := &findings{Equivalent: map[string]bool{}, Missing: map[string]*report.Call{}}
+	j.Explore(t.wanted)
+	var rows []*pin.Row
+	if t.offers && len(t.wanted) > 0 {
+		rows = j.Chooser.Catchers()
+	}
+	// A row is written only if it is offered.
+	var offered []*pin.Row
+	for _, r := range rows {
+		closed := slices.DeleteFunc(slices.Clone(t.wanted), func(shift border.Mutant) bool { return pin.Catcher(rows, shift) != r })
+		if call := a.offer(j, r); call != nil && len(closed) > 0 {
+			offered = append(offered, r)
+			for _, shift := range closed {
+				f.Missing[a.nameOf(shift)] = call
 			}
 		}
 	}
-	return shifts
-}
-
-func (a *packageAudit) examine(j *pin.Job) findings {
-	f, gaps := findings{missing: map[border.Mutant]*report.Call{}}, a.gaps(j.Sites)
-	j.Explore(gaps)
-	if len(gaps) > 0 {
-		rows := j.Chooser.Catchers()
-		for _, shift := range gaps {
-			if r := pin.Catcher(rows, shift); r != nil {
-				f.missing[shift] = j.Executor.Call(r.Case)
-			} else if j.Explorer.Equivalent(shift) {
-				f.equivalent = append(f.equivalent, shift)
-			}
-		}
-		if len(rows) > 0 {
-			f.test = j.Test(rows)
+	for _, shift := range t.wanted {
+		if pin.Catcher(rows, shift) == nil && j.Explorer.Equivalent(shift) {
+			f.Equivalent[a.nameOf(shift)] = true
 		}
 	}
-	if f.errors = a.shiftErrors(j); !j.HasRoutes() {
-		return f
+	if len(offered) > 0 {
+		t.test = j.Test(offered)
+		t.test.Remainder = t.hasCaller
 	}
-	for _, route := range j.Explorer.Routes() {
-		if entered, known := a.measured.Entered(j.Name, route.Sides); known && !entered {
-			f.unentered = append(f.unentered, report.Path{Domain: a.domain(route.Sides), Call: *j.Executor.Call(j.Explorer.Example(route))})
-		}
+	if f.Seen = j.Observe(rows, t.helpers); t.isDrawn() {
+		f.Errors = a.shiftErrors(j, t.calls)
+	}
+	if t.listsPaths() {
+		f.Routes = a.routes(j)
 	}
 	return f
 }
 
-func (a *packageAudit) domain(sides []border.Side) string {
-	conditions := make([]string, len(sides))
-	for i, side := range sides {
-		conditions[i] = a.pkg.Sites.Sites[side.Site].Holding(side.Holds)
+// offer returns a row as a call, or as a story with its checks. It is nil if no test could have that.
+func (a *packageAudit) offer(j *pin.Job, r *pin.Row) *report.Call {
+	story, err := testfile.ExcerptOf(pin.Spec(a.pkg, j.File, []*testfile.Test{j.Test([]*pin.Row{r})}))
+	if err != nil {
+		return nil
 	}
-	return strings.Join(conditions, " && ")
+	call := j.Executor.Call(r.Case)
+	call.Story = story
+	return call
 }
 
-// learn takes what a target's findings say of the subject. A proof holds only for
-// the target's own calls, so it counts only where that is the subject.
-func (s *subject) learn(t *pin.Target, f findings) {
-	for _, site := range s.borders {
-		for _, shift := range site.Shifts() {
-			if f.missing[shift] != nil {
-				s.missing[shift] = f.missing[shift]
-			}
+func (a *packageAudit) routes(j *pin.Job) (routes []route) {
+	for _, found := range j.Explorer.Routes() {
+		var r route
+		var conditions []string
+		for _, side := range found.Sides {
+			r.Sites, r.Holds = append(r.Sites, a.siteNames[side.Site]), append(r.Holds, side.Holds)
+			conditions = append(conditions, a.pkg.Sites.Sites[side.Site].Holding(side.Holds))
 		}
+		if a.isUnentered(j.Name, r) {
+			r.Unentered = &report.Path{Domain: strings.Join(conditions, " && "), Call: *j.Executor.Call(j.Explorer.Example(found))}
+		}
+		routes = append(routes, r)
 	}
-	if t.Func != s.fn {
+	return routes
+}
+
+func (a *packageAudit) isUnentered(fn string, r route) bool {
+	var sides []border.Side
+	for i, name := range r.Sites {
+		sides = append(sides, border.Side{Site: border.ID(slices.Index(a.siteNames, name)), Holds: r.Holds[i]})
+	}
+	entered, known := a.measured.Entered(fn, sides)
+	return known && !entered
+}
+
+// conclude adds what is known only once a job is over, and lets the cache keep the findings.
+func (a *packageAudit) conclude(ctx context.Context, t *search) error {
+	if t.found == nil || t.isRecalled {
+		return nil
+	}
+	t.found.Entry, t.found.Unpinned = t.Entry, map[string]report.Entry{}
+	for _, s := range t.subjects {
+		why, hint := t.WhyUnpinned(s.entry.Name)
+		t.found.Unpinned[s.entry.Name] = report.Entry{Reason: why, Hint: hint}
+	}
+	return a.remember(ctx, t)
+}
+
+// learn takes in what a search has shown. Those that only prove come last.
+func (a *packageAudit) learn(t *search) {
+	for _, s := range t.subjects {
+		t.explain(s)
+	}
+	if t.found == nil {
 		return
 	}
-	s.entry, s.errors, s.unentered = t.Entry, f.errors, append(s.unentered, f.unentered...)
-	for _, shift := range f.equivalent {
-		s.equivalent[shift] = true
+	for _, shift := range t.wanted {
+		if call := t.found.Missing[a.nameOf(shift)]; call != nil {
+			a.missing[shift] = call
+		}
+		a.proved[shift] = a.proved[shift] || t.found.Equivalent[a.nameOf(shift)]
+	}
+	for _, r := range t.found.Routes {
+		if r.Unentered != nil {
+			t.subjects[0].unentered = append(t.subjects[0].unentered, *r.Unentered)
+		}
+	}
+	if t.isDrawn() {
+		t.subjects[0].errors, t.subjects[0].entry.Picture = t.found.Errors, t.found.Entry.Picture
+	}
+}
+
+// explain gives a subject the status of the search for its calls.
+func (t *search) explain(s *subject) {
+	switch {
+	// A job that was cut short has a status, and one that was never needed has none.
+	case t.found == nil && t.Entry.Status != "":
+		s.entry.Stop(t.Entry.Status, t.Entry.Reason)
+	case !t.offers:
+	case t.found != nil && t.Unit.Geometric():
+		s.entry.Status, s.entry.Reason, s.entry.Hint = t.found.Entry.Status, t.found.Entry.Reason, t.found.Entry.Hint
+	case t.found != nil:
+		why := t.found.Unpinned[s.entry.Name]
+		s.entry.Status, s.entry.Reason, s.entry.Hint = t.found.Entry.Status, why.Reason, why.Hint
+	case len(t.after) > 0 && t.after[0].found != nil:
+		s.entry.Stop(t.after[0].found.Entry.Status, t.after[0].found.Entry.Reason)
 	}
 }

@@ -3,29 +3,34 @@ package audit
 import (
 	"math"
 
+	"github.com/fencepost-go/fencepost/internal/command/paths"
 	"github.com/fencepost-go/fencepost/internal/engine/partition"
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/strategy"
 	"github.com/fencepost-go/fencepost/internal/math/term"
+	"github.com/fencepost-go/fencepost/internal/report"
 )
 
 // shiftErrors lays the tests' own calls of a function on its paths. It draws them if a page is
 // wanted, and returns the shift error that they leave at each straight border.
-func (a *packageAudit) shiftErrors(j *pin.Job) (errors map[border.ID]*partition.ShiftError) {
-	calls := a.calls(j)
+func (a *packageAudit) shiftErrors(j *pin.Job, calls [][]value.Value) map[string]*report.ShiftError {
 	if len(calls) == 0 {
 		j.Entry.Picture = j.Explorer.Picture(nil)
 		return nil
 	}
+	errors := map[string]*report.ShiftError{}
 	j.Explorer.Partition(pin.DefaultRounds, func(p *partition.Partition) {
 		var points []term.Model
 		for _, call := range calls {
 			points = append(points, p.Point(call))
 		}
 		plan := p.Plan(partition.Options{Strategy: strategy.Lean}, points)
-		if errors = worstErrors(plan); a.Pictures {
+		for id, worst := range worstErrors(plan) {
+			errors[a.siteNames[id]] = new(paths.DescribeError(worst))
+		}
+		if a.Pictures {
 			j.Entry.Picture = p.Picture(plan, points)
 		}
 	})
@@ -46,9 +51,9 @@ func worstErrors(plan []partition.Tested) map[border.ID]*partition.ShiftError {
 }
 
 // calls returns the arguments that the tests give a function, where those were recorded.
-func (a *packageAudit) calls(j *pin.Job) (calls [][]value.Value) {
-	for _, call := range a.measured.Calls(j.Name) {
-		if args, ok := arguments(j.Signature.Params, call[:]); ok {
+func (a *packageAudit) calls(t *pin.Target) (calls [][]value.Value) {
+	for _, call := range a.measured.Calls(t.Name) {
+		if args, ok := arguments(t.Signature.Params, call[:]); ok {
 			calls = append(calls, args)
 		}
 	}

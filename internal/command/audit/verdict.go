@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/fencepost-go/fencepost/internal/command/paths"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/native/suite"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -38,12 +37,12 @@ func (a *packageAudit) judge(s *subject, site *border.Site) report.Border {
 		switch {
 		case trial.Verdict == suite.Caught:
 			judged.Result, judged.Test = report.Caught, trial.Test
-		case s.equivalent[shift]:
+		case a.clamps[shift] || a.proved[shift]:
 			judged.Result = report.Equivalent
 		case trial.Verdict == suite.Missed:
-			judged.Result, judged.Call, missed, touched = report.Missed, s.missing[shift], true, touched || trial.Infected
+			judged.Result, judged.Call, missed, touched = report.Missed, a.missing[shift], true, touched || trial.Infected
 		default:
-			judged.Result, judged.Call, judged.Reason, unknown = report.Unknown, s.missing[shift], trial.Reason, true
+			judged.Result, judged.Call, judged.Reason, unknown = report.Unknown, a.missing[shift], trial.Reason, true
 		}
 		b.Shifts = append(b.Shifts, judged)
 	}
@@ -62,10 +61,7 @@ func (a *packageAudit) judge(s *subject, site *border.Site) report.Border {
 	default:
 		b.Verdict = report.Loose
 	}
-	if e := s.errors[site.ID]; e != nil {
-		b.ShiftError = new(paths.DescribeError(e))
-	}
-	if missed && measured.Slack != nil {
+	if b.ShiftError = s.errors[a.siteNames[site.ID]]; missed && measured.Slack != nil {
 		b.Slack = describeSlack(site, measured.Slack)
 	}
 	return b

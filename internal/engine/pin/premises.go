@@ -29,7 +29,7 @@ func Premises(s *scope.Scope, pkg *load.Package) func(*Target) string {
 		var premises strings.Builder
 		summary := t.summary
 		summary.Fences = nil
-		search := t.Unit.Search(&t.Signature)
+		search := t.search()
 		data, _ := json.Marshal(struct { // It is all plain data.
 			Signature value.Signature
 			Summary   effect.Summary
@@ -38,7 +38,7 @@ func Premises(s *scope.Scope, pkg *load.Package) func(*Target) string {
 			premises.WriteString(value.Key(args...))
 		}
 		// JSON would lose the bytes of a sample that are not UTF-8.
-		fmt.Fprintf(&premises, "%#v", search.Norm)
+		fmt.Fprintf(&premises, "%#v %#v", search.Norm, t.held)
 		fmt.Fprintln(&premises, shared, t.Name, t.Object, string(data), t.Entry.Status, t.Entry.Reason.Text())
 		fmt.Fprintln(&premises, pkg.PlayersAmong([]*types.Func{t.call.Native}))
 		for _, story := range pkg.Stories {

@@ -44,6 +44,8 @@ type Target struct {
 	summary effect.Summary
 	// samples are set by SampleStates.
 	samples []stateSample
+	// recorded is set by StartFrom.
+	recorded [][]value.Value
 	// seen and held are set by CallAsCallersDo.
 	seen [][]value.Value
 	held fuzz.Held
@@ -130,10 +132,18 @@ func (t *Target) Await(others []*Target, isNeeded func() bool) {
 	t.after, t.isNeeded = others, isNeeded
 }
 
+// StartFrom has the target's search start from an even sample of some calls that its tests made.
+func (t *Target) StartFrom(calls [][]value.Value) {
+	count := min(len(calls), maxSeen)
+	for i := range count {
+		t.recorded = append(t.recorded, calls[i*len(calls)/count])
+	}
+}
+
 // search says how to look for the target's inputs.
 func (t *Target) search() unit.Search {
 	search := t.Unit.Search(&t.Signature)
-	search.Real, search.Size = t.held.Fit(slices.Concat(t.seen, search.Real)), t.size(search.Size)
+	search.Real, search.Size = t.held.Fit(slices.Concat(t.recorded, t.seen, search.Real)), t.size(search.Size)
 	return search
 }
 

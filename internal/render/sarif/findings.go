@@ -121,7 +121,7 @@ func gaps(f report.Audited) (all []finding) {
 		for _, s := range b.Shifts {
 			switch {
 			case s.Call != nil:
-				lines = append(lines, "add: "+text.Witness(s.Witness)+" // "+s.Outcome)
+				lines = append(lines, "add: "+text.Offer(*s.Call))
 			case s.Result == report.Missed:
 				lines = append(lines, "missed: "+s.To)
 			case s.Result == report.Unknown:

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
 // Without -v, only so many of a function's unentered paths are shown, and so many
@@ -99,18 +101,25 @@ func (p *printer) gap(f report.Audited, b report.Border, quick bool) {
 	}
 	p.shiftError(b)
 	var calls, unanswered []string
+	var stories []testfile.Excerpt
 	for _, s := range b.Shifts {
 		if s.Result == report.Unknown {
 			p.line("    unknown: %s, since %s", s.To, s.Reason.Text())
 		}
-		if s.Call != nil {
+		switch {
+		case s.Call != nil && s.Story.Body != "":
+			stories = append(stories, s.Story)
+		case s.Call != nil:
 			calls = append(calls, callText(*s.Call))
-		} else if s.Result == report.Missed {
+		case s.Result == report.Missed:
 			unanswered = append(unanswered, s.To)
 		}
 	}
 	for _, call := range slices.Compact(calls) {
 		p.line("    add: %s", call)
+	}
+	for _, story := range stories {
+		p.story(story, b.Position)
 	}
 	if len(unanswered) == 0 {
 		return
@@ -123,6 +132,38 @@ func (p *printer) gap(f report.Audited, b report.Border, quick bool) {
 		why = faint.Render(" (no call found, and there may be none)")
 	}
 	p.line("    missed: %s%s", strings.Join(unanswered, " and "), why)
+}
+
+// story prints each in full only once, since one often closes several gaps.
+func (p *printer) story(story testfile.Excerpt, position string) {
+	switch first, isShown := p.stories[story.Body]; {
+	case isShown && first == position:
+		return
+	case isShown:
+		p.line("    add: the story for %s", first)
+		return
+	case p.stories == nil:
+		p.stories = map[string]string{}
+	}
+	p.stories[story.Body] = position
+	text := story.Body
+	switch {
+	case story.Stubs == "":
+		p.line("    add:")
+	case p.Verbose:
+		p.line("    add:")
+		text += "\n\n" + story.Stubs
+	default:
+		p.line("    add, with the stubs that -v shows:")
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		p.line("%s", strings.TrimRight("        "+strings.ReplaceAll(line, "\t", "    "), " "))
+	}
+}
+
+// Offer writes what would close a gap.
+func Offer(c report.Call) string {
+	return cmp.Or(c.Story.Body, Witness(c.Witness)+" // "+c.Outcome)
 }
 
 // shiftError is left to -v in one dimension, where the slack says the same.

@@ -73,6 +73,8 @@ type printer struct {
 	patches int
 	// stream is nil for the model commands.
 	stream *Stream
+	// stories gives, for each that an audit has shown, the position of its gap.
+	stories map[string]string
 }
 
 func (p *printer) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
