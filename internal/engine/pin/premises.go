@@ -38,7 +38,10 @@ func Premises(s *scope.Scope, pkg *load.Package) func(*Target) string {
 			premises.WriteString(value.Key(args...))
 		}
 		// JSON would lose the bytes of a sample that are not UTF-8.
-		fmt.Fprintf(&premises, "%#v %#v", search.Norm, t.held)
+		fmt.Fprintf(&premises, "%#v", search.Norm)
+		for i := range t.Signature.Params {
+			fmt.Fprintln(&premises, value.Key(t.held[i]...))
+		}
 		fmt.Fprintln(&premises, shared, t.Name, t.Object, string(data), t.Entry.Status, t.Entry.Reason.Text())
 		fmt.Fprintln(&premises, pkg.PlayersAmong([]*types.Func{t.call.Native}))
 		for _, story := range pkg.Stories {
@@ -57,7 +60,7 @@ func Premises(s *scope.Scope, pkg *load.Package) func(*Target) string {
 			holders = append(holders, fn.Name)
 		}
 		for _, site := range t.Sites {
-			holders = append(holders, site.Func)
+			holders = append(holders, site.Func, site.Text)
 		}
 		fmt.Fprintln(&premises, holders)
 		for _, name := range t.summary.Helpers {
