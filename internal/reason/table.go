@@ -62,6 +62,7 @@ var (
 var (
 	LongInput           = define("long-input", "needs a long input")
 	UnbuiltInput        = define("unbuilt-input", "reads an input that cannot be built")
+	ConstructedInput    = define("constructed-input", "takes a value from a constructor, which may not make every one")
 	TooManyDecisions    = define("too-many-decisions", "makes too many decisions in one call")
 	TooManyTerms        = define("too-many-terms", "computes too much from its inputs")
 	FormatFromInput     = define("format-from-input", "takes a format from its inputs")
@@ -164,6 +165,8 @@ var (
 	FuzzOfStory        = define("fuzz-of-story", "is tested by sequences of calls")
 	FuzzEffect         = define("fuzz-effect", "may have a side effect")
 	FuzzFails          = define("fuzz-fails", "would fail as a fuzz target: {error}")
+	ThroughCaller      = define("through-caller", "is tested through {caller}")
+	TestTooLarge       = define("test-too-large", "would need a larger test than the limit")
 )
 
 // What became of a generated test. These stand as clauses of their own.

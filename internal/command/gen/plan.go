@@ -120,8 +120,16 @@ func (p *plan) pickTargets() {
 		if stored := p.stored[story.Name]; stored != nil {
 			return unit.Story(p.Prog, p.pkg, story).Reads(stored.Stored)
 		}
-		return !p.Blind && !slices.ContainsFunc(story.Members, func(fn *load.Func) bool { return p.stored[fn.Name] != nil })
+		return !p.Blind && !slices.ContainsFunc(story.Members, func(fn *load.Func) bool { return p.stored[fn.Name] != nil }) &&
+			!unit.IsOfValues(p.Prog, p.pkg, story)
 	})
+	for i, u := range p.units {
+		if old := p.stored[u.Func().Name]; old != nil {
+			p.units[i] = unit.WithValues(u, old.Stored)
+		} else if !p.Blind {
+			p.units[i] = unit.WithValues(u, nil)
+		}
+	}
 	p.dropMisfits()
 	callers := p.findCallers(own)
 	// A caller has a test for the sake of its helpers, and is worked on whenever one of them is.

@@ -87,7 +87,8 @@ func (t *Target) noteRuns(ctx context.Context, machine *interp.Machine) {
 		return
 	}
 	t.Ran = reach.Follow(t.scope.Prog, t.pkg.Types, reach.Runs{
-		Entry: t.call.Entry, Passed: input.Passed(&t.Signature, t.pkg.Types), Entered: machine.HasEntered,
+		Entry: t.call.Entry, Passed: input.Passed(&t.Signature, t.pkg.Types), Called: input.Called(t.Object, &t.Signature),
+		Entered: machine.HasEntered,
 		IsFenced: func(at token.Pos) bool { return t.summary.Fences[at]&^t.Signature.World != 0 },
 	})
 	if t.Ran != nil {

@@ -60,7 +60,7 @@ func (t *Target) TakesState() bool {
 }
 
 func (t *Target) takes(played *load.Story) bool {
-	return played.IsType() && t.Runnable() &&
+	return played.IsType() && t.Runnable() && !t.Signature.Constructs() &&
 		slices.ContainsFunc(input.Params(t.Object), func(v *types.Var) bool { return isOf(v, played.Operations.Subject()) })
 }
 
@@ -98,7 +98,7 @@ func sampleStates(j *Job, played *load.Story, inputs [][]value.Value) stateSampl
 
 // isUnreached reports whether an argument has a state that no sequence of calls reached.
 func (t *Target) isUnreached(args []value.Value) bool {
-	if len(t.samples) == 0 {
+	if len(t.samples) == 0 || t.Signature.Constructs() {
 		return false
 	}
 	for i, param := range input.Params(t.Object) {

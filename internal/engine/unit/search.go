@@ -7,6 +7,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
+	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/story"
@@ -25,8 +26,12 @@ type Survey struct {
 }
 
 func survey(prog *load.Program, fn *load.Func, call load.Callable) *Survey {
+	return surveyWith(prog, fn, call, nil)
+}
+
+func surveyWith(prog *load.Program, fn *load.Func, call load.Callable, constructions input.Constructions) *Survey {
 	s := &Survey{Callable: call}
-	if s.Signature, s.Effects = effect.Survey(prog, fn.Object, call.Entry); s.Effects.Rounds {
+	if s.Signature, s.Effects = effect.SurveyWith(prog, fn.Object, call.Entry, constructions); s.Effects.Rounds {
 		s.Signature.Tolerance = tolerance
 	}
 	s.Signature.Zoned = s.Effects.Traits&library.Zoned != 0

@@ -10,6 +10,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
@@ -110,7 +111,7 @@ func (t tableUnit) Test(sig *value.Signature, cases []*Case) *testfile.Test {
 
 func (t tableUnit) Fuzz(sig *value.Signature) (*testfile.Fuzz, error) {
 	// The fuzzer runs unconfined, and on inputs that nothing has vetted.
-	if survey(t.prog, t.fn, t.pkg.Callable(t.fn, false)).Effects.Effect != reason.None {
+	if effects := survey(t.prog, t.fn, t.pkg.Callable(t.fn, false)).Effects; effects.Effect != reason.None || effects.Traits&library.Metered != 0 {
 		return nil, reason.Error{Reason: reason.FuzzEffect}
 	}
 	return testfile.NewFuzz(t.pkg, t.fn, sig)

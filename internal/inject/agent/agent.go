@@ -32,10 +32,11 @@ import (
 
 // Package is what the generated test hands over from the package under test.
 type Package struct {
-	Funcs     Funcs
-	Sentinels Sentinels
-	Types     Types
-	Floor     Floor
+	Funcs        Funcs
+	Sentinels    Sentinels
+	Types        Types
+	Constructors Constructors
+	Floor        Floor
 	// Subtest runs a story in a test of its own, which supplies those parts of the world.
 	Subtest func(world value.World, run func())
 }
@@ -51,6 +52,8 @@ type (
 	// Types holds an empty slice of each error type, and of each type that an
 	// interface may hold, by the same names.
 	Types map[string]any
+	// Constructors holds the functions and variables that give values, by the same names.
+	Constructors map[string]any
 )
 
 // Serve answers the parent until it hangs up, and then ends the process.

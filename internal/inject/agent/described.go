@@ -54,6 +54,9 @@ func (pkg *Package) fromDescription(t reflect.Type, shape *value.Shape, from *va
 		return reflect.ValueOf(slog.New(slog.NewTextHandler(io.Discard, nil)))
 	case value.AsReader:
 		return reflect.ValueOf(newReader(t, description.Text))
+	case value.AsConstructed:
+		at := description.Chosen()
+		return pkg.construct(t, &inner.Parts[at], &description.Elems[at])
 	default:
 		at := description.Chosen()
 		return pkg.alternative(&inner.Parts[at], &description.Elems[at])
@@ -159,6 +162,8 @@ func (r *reader) describe(v reflect.Value, shape *value.Shape) value.Value {
 		if buffer, _ := v.Interface().(*bytes.Buffer); buffer != nil || v.Kind() == reflect.Pointer {
 			return value.To(value.Value{Text: r.text(v.Interface().(fmt.Stringer).String())})
 		}
+	case value.AsConstructed:
+		return r.shown(v, shape)
 	case value.AsError:
 		return value.Choose(shape, 1, value.Value{Text: r.text(fmt.Sprint(v.Interface()))})
 	case value.AsInterface:

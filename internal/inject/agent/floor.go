@@ -19,6 +19,7 @@ import (
 type Floor struct {
 	Refuses   *func(call string, fd uintptr) bool
 	Once      *func() func()
+	Computes  *func(products float64)
 	Variables map[string]any
 	// Unwatched lists, as path.Name or path.*, the types whose values change inside as they are
 	// used, and act the same for it.
@@ -39,7 +40,7 @@ type watcher struct {
 func newWatcher(floor Floor, in, out uintptr) *watcher {
 	w := &watcher{Floor: floor, variables: saveVariables(floor.Variables)}
 	w.free = []uintptr{in, out, uintptr(syscall.Stdin), uintptr(syscall.Stdout), uintptr(syscall.Stderr)}
-	*floor.Refuses = w.refuses
+	*floor.Refuses, *floor.Computes = w.refuses, monitor.Compute
 	return w
 }
 

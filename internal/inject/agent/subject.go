@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"github.com/fencepost-go/fencepost/internal/inject/protocol"
@@ -22,6 +23,8 @@ type subject struct {
 	errors    classifier
 	// exits says that the user's code has been seen to call runtime.Goexit.
 	exits bool
+	// constructs says that making the arguments runs the user's code, and shows that reading a result does.
+	constructs, shows bool
 
 	// runs counts those begun, for another goroutine to watch.
 	runs atomic.Int64
@@ -29,6 +32,8 @@ type subject struct {
 	allocated uint64
 
 	// The rest is the last run. The variables in args are filled anew for each.
+	given    []value.Value
+	mutant   border.Mutant
 	args     []reflect.Value
 	results  []reflect.Value
 	end      value.End
@@ -41,6 +46,8 @@ type subject struct {
 func newSubject(pkg Package, hello *protocol.Hello) *subject {
 	fn := reflect.ValueOf(pkg.Funcs[hello.Func])
 	s := &subject{call: fn.Call, pkg: &pkg, signature: &hello.Signature, dir: hello.Dir, errors: newClassifier(pkg, &hello.Signature)}
+	s.constructs = hello.Signature.Constructs()
+	s.shows = slices.ContainsFunc(hello.Signature.Results, func(result value.Shape) bool { return result.Form == value.AsText })
 	if fn.Type().IsVariadic() {
 		s.call = fn.CallSlice
 	}
@@ -52,17 +59,25 @@ func newSubject(pkg Package, hello *protocol.Hello) *subject {
 
 // Run implements fuzz.Subject.
 func (s *subject) Run(args []value.Value, mutant border.Mutant, fuel int) fuzz.Run {
-	for i, arg := range s.args {
-		s.pkg.fill(arg, &s.signature.Params[i], &args[i])
+	if s.given = args; !s.constructs {
+		s.fill()
+	}
+	// A test would call the constructors and String under the mutant too.
+	if s.constructs || s.shows {
+		s.mutant = mutant
 	}
 	s.runs.Add(1)
 	monitor.Start(mutant, fuel)
-	collected := true
+	filled, collected := false, true
 	try := s.try
 	if s.signature.World.Has(value.Subtest) {
 		try = s.tryInSubtest
 	}
 	s.end, s.panicked = try(func() {
+		if s.constructs {
+			s.fill()
+		}
+		filled = true
 		s.results = s.call(s.args)
 		for i := 0; i < len(s.results) && collected; i++ {
 			if s.signature.Results[i].Form == value.AsCollected {
@@ -73,10 +88,16 @@ func (s *subject) Run(args []value.Value, mutant border.Mutant, fuel int) fuzz.R
 	report := monitor.Stop()
 	if report.Hung && !report.Fenced {
 		s.end = value.Hung
-	} else if report.Fenced || !collected {
+	} else if report.Fenced || !filled || !collected {
 		s.end = value.Stopped
 	}
 	return fuzz.Run{End: s.end, Steps: report.Steps, Reached: report.Reached, Allocated: s.heavyAllocation()}
+}
+
+func (s *subject) fill() {
+	for i, arg := range s.args {
+		s.pkg.fill(arg, &s.signature.Params[i], &s.given[i])
+	}
 }
 
 // try runs the user's code, and says how it ended.
@@ -107,14 +128,14 @@ func protect(f func()) (end value.End, panicked any) {
 	return value.Returned, nil
 }
 
-// Outcome implements fuzz.Subject. Reading an error or a panic's value runs
+// Outcome implements fuzz.Subject. Reading an error, a text or a panic's value runs
 // more of the user's code, and where that does not return, the call is Stopped.
 func (s *subject) Outcome() value.Outcome {
 	if s.end == value.Hung || s.end == value.Stopped {
 		return value.Outcome{End: s.end}
 	}
 	var outcome value.Outcome
-	monitor.StartUnrecorded(fuzz.RowFuel)
+	monitor.StartUnrecorded(s.mutant, fuzz.RowFuel)
 	end, _ := s.try(func() { outcome = s.read() })
 	if report := monitor.Stop(); report.Hung || report.Fenced || end != value.Returned {
 		return value.Outcome{End: value.Stopped}
@@ -129,12 +150,19 @@ func (s *subject) read() value.Outcome {
 		outcome.Args = make([]value.Value, len(s.args))
 		for i, arg := range s.args {
 			if shape := &s.signature.Params[i]; shape.Mutable() {
-				outcome.Args[i] = r.read(arg, shape)
+				outcome.Args[i] = r.argument(arg, shape, &s.given[i], s.signature.Tolerance)
 			}
 		}
 		outcome.Results = make([]value.Value, len(s.results))
 		for i, result := range s.results {
-			outcome.Results[i] = r.read(result, &s.signature.Results[i])
+			if shape := &s.signature.Results[i]; shape.Form != value.AsText {
+				outcome.Results[i] = r.read(result, shape)
+			}
+		}
+		for i, result := range s.results {
+			if s.signature.Results[i].Form == value.AsText && !s.signature.Fails(outcome.Results) {
+				outcome.Results[i].Text = r.text(textOf(result))
+			}
 		}
 	} else {
 		outcome.Message, outcome.Where = r.text(fmt.Sprint(s.panicked)), s.where()

@@ -39,6 +39,20 @@ func Fence(pkg border.Key, world uint16) {
 	}
 }
 
+// productsPerStep is how many pairs of words are multiplied in the time of a step.
+const productsPerStep = 16
+
+// Compute comes before arithmetic on long numbers. It stops a run that could never pay for that,
+// which need not be an endless one.
+func Compute(products float64) {
+	steps := 1 + products/productsPerStep
+	if meter.on && steps > float64(meter.fuel) {
+		fence.hit = true
+		panic(Fenced)
+	}
+	Spend(int(steps))
+}
+
 // Spend charges a run for work that is done where nothing ticks.
 func Spend(steps int) {
 	if meter.on {

@@ -23,11 +23,24 @@ var record struct {
 	mutant border.Mutant
 	// moved is the site whose border the mutant moves, or -1.
 	moved border.ID
+	visits
+	// own is the part of places for the package under test, whose visits so need no numbering.
+	// It is nil between runs.
+	own []*border.Reach
+	// aside holds the last run's visits while isAside, and otherwise room for those that nobody reads.
+	aside   visits
+	isAside bool
+}
+
+type visits struct {
 	// reached has room for every site, so that pointers into it last.
 	reached []border.Reach
-	// places holds the visited sites by ID. While a run is recorded, own is the part
-	// for the package under test, whose visits so need no numbering.
-	places, own []*border.Reach
+	// places holds the visited sites by ID.
+	places []*border.Reach
+}
+
+func newVisits(sites int) visits {
+	return visits{make([]border.Reach, 0, sites), make([]*border.Reach, sites)}
 }
 
 // Watch names the packages of the runs to come, beginning with the one under test.
@@ -36,7 +49,7 @@ func Watch(numbering border.Numbering) {
 	for _, pkg := range numbering {
 		sites += pkg.Sites
 	}
-	watched, record.places, record.reached = numbering, make([]*border.Reach, sites), make([]border.Reach, 0, sites)
+	watched, record.visits, record.aside = numbering, newVisits(sites), newVisits(sites)
 }
 
 // Report is what a run did.
@@ -62,21 +75,24 @@ func Start(mutant border.Mutant, fuel int) {
 	if mutant.Moves() {
 		record.moved = mutant.Site
 	}
-	StartUnrecorded(fuel)
-}
-
-// StartUnrecorded begins a run that burns fuel, but is not mutated and leaves
-// the last run's visits as they are.
-func StartUnrecorded(fuel int) {
 	due := min(fuel, checkInterval)
 	meter = meterState{on: true, own: watched[0].First, fuel: fuel, due: due, left: due}
 	fence.trusted, fence.hit = false, false
+}
+
+// StartUnrecorded begins a run that leaves the last one's visits as they are.
+func StartUnrecorded(mutant border.Mutant, fuel int) {
+	record.visits, record.aside, record.isAside = record.aside, record.visits, true
+	Start(mutant, fuel)
 }
 
 // Stop ends a run.
 func Stop() Report {
 	record.on, record.own, meter.on, meter.own = false, nil, false, 0
 	report := Report{Steps: meter.steps(), Hung: meter.out, Fenced: fence.hit, Reached: record.reached}
+	if record.isAside {
+		record.visits, record.aside, record.isAside = record.aside, record.visits, false
+	}
 	if meter.heapFull {
 		// The heap is measured too roughly for such a run to end at the same
 		// step every time, so nothing that depends on the step is told.

@@ -10,17 +10,18 @@ type Form uint8
 // value, and otherwise its target is the description given here. In an outcome it
 // may also be Unknown.
 const (
-	AsItself    Form = iota
-	AsTime           // a Struct of AsSeconds and AsNanoseconds
-	AsBigInt         // an Int; in an outcome, one that is too large is in Text
-	AsBuffer         // its content in Text: a String, or an empty Struct if it starts empty
-	AsInterface      // an AsChoice
-	AsError          // an AsChoice, whose first alternative is AsMessage
-	AsFunc           // a Struct of the results that it always gives
-	AsSeq            // a Slice of what it yields, which for pairs are Structs
-	AsContext        // a Bool that says whether it is cancelled
-	AsLogger         // an empty Struct for a logger that discards
-	AsReader         // a String
+	AsItself      Form = iota
+	AsTime             // a Struct of AsSeconds and AsNanoseconds
+	AsBigInt           // an Int; in an outcome, one that is too large is in Text
+	AsBuffer           // its content in Text: a String, or an empty Struct if it starts empty
+	AsInterface        // an AsChoice
+	AsError            // an AsChoice, whose first alternative is AsMessage
+	AsConstructed      // an AsChoice of the ways to make it
+	AsFunc             // a Struct of the results that it always gives
+	AsSeq              // a Slice of what it yields, which for pairs are Structs
+	AsContext          // a Bool that says whether it is cancelled
+	AsLogger           // an empty Struct for a logger that discards
+	AsReader           // a String
 
 	AsSeconds     // an Int that counts from Epoch
 	AsNanoseconds // a Uint
@@ -29,6 +30,10 @@ const (
 	AsSentinel    // an empty Struct for the variable that Symbol names
 	AsCollected   // a Slice of all that an iter.Seq result yields
 	AsIdle        // an Opaque whose zero value is the usual one, such as a lock
+	AsCall        // a Struct of the arguments for the constructor that Symbol names
+	AsParsed      // an AsCall with one String, which the value's String method gives back
+	AsText        // a String that a result's String method gives, or empty if the call Fails
+	AsOffset      // an Int of seconds east of UTC
 )
 
 const (
@@ -48,6 +53,8 @@ func (s *Shape) Blind() bool {
 	switch {
 	case s.Kind == Opaque:
 		return true
+	case s.Form == AsConstructed:
+		return s.Shown() == 0
 	case s.Described():
 		return s.Form >= AsFunc
 	case s.Kind == Pointer, s.Kind == Slice, s.Kind == Array, s.Kind == Map:
@@ -104,5 +111,5 @@ func OfTime(seconds int64, nanoseconds int) (v Value, ok bool) {
 
 // IsNil reports whether a value is a nil pointer, interface or function.
 func (s *Shape) IsNil(v Value) bool {
-	return v.Nil && (s.Kind == Pointer && s.Form != AsTime || s.Kind == Error || s.Kind == Opaque && s.Nillable)
+	return v.Nil && (s.Kind == Pointer && s.Form != AsTime && s.Form != AsConstructed || s.Kind == Error || s.Nillable)
 }

@@ -8,6 +8,7 @@
 // Package variables have no such floor. Each package hands over their addresses instead,
 // and the agent compares before with after.
 //
+// Package math/big says what its dearest methods will cost, since nothing ticks inside them.
 // On Linux the library also tells package sandbox which environment variables are read.
 //
 // The price is that all that imports syscall is compiled once more, and then cached.
@@ -30,6 +31,8 @@ const (
 	Refuses = "FencepostRefuses"
 	// Variables is there too, and holds pointers by their variables' names.
 	Variables = "FencepostVariables"
+	// Computes is there too. Package math/big tells it how many pairs of words it is about to multiply.
+	Computes = "FencepostComputes"
 	// Once is in package sync. It is called before a Once runs its function, and its result after.
 	Once = "FencepostOnce"
 )
@@ -40,6 +43,8 @@ const (
 	inSyscall = `package syscall
 
 var ` + Refuses + ` func(call string, fd uintptr) bool
+
+var ` + Computes + ` func(products float64)
 
 var ` + Variables + ` = map[string]any{}
 
@@ -99,10 +104,14 @@ func (t Target) files() (map[string][]byte, error) {
 	}
 	before, after, found := strings.Cut(string(source), onceStart)
 	if !found {
-		return nil, fmt.Errorf("%s is not as fencepost knows it: a newer fencepost may know this Go", filepath.Join(t.Root, once))
+		return nil, t.unknown(once)
 	}
 	files[once] = fmt.Appendf(nil, "%s%sif %[3]s != nil { defer %[3]s()() };%s\nvar %[3]s func() func()\n", before, onceStart, Once, after)
-	return files, nil
+	return files, t.meterBig(files)
+}
+
+func (t Target) unknown(path string) error {
+	return fmt.Errorf("%s is not as fencepost knows it: a newer fencepost may know this Go", filepath.Join(t.Root, path))
 }
 
 func (t Target) guardAll(dir string) (map[string][]byte, error) {

@@ -38,7 +38,7 @@ func TestEverySystemIsGuardedAndCompiles(t *testing.T) {
 			t.Errorf("%s: no guard in %q", system, calls)
 		}
 		l := &library{root: env.Root, system: system, files: files, fset: token.NewFileSet(), known: map[string]*types.Package{"unsafe": types.Unsafe}}
-		if _, err := l.Import("os"); err != nil {
+		if _, err := l.Import("math/big"); err != nil {
 			t.Errorf("%s: %v", system, err)
 		}
 	}

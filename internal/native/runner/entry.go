@@ -28,8 +28,10 @@ type entryWriter struct {
 func entry(spec *Spec, root string) ([]byte, error) {
 	w := entryWriter{prefix: spec.Index.FreeName(entryStem)}
 	var funcs strings.Builder
-	sentinels, named := map[string]bool{}, map[string]bool{}
-	addSentinel := func(symbol value.Symbol) { sentinels[fmt.Sprintf("%q: %s,\n", symbol.Name(), w.symbol(symbol))] = true }
+	sentinels, named, constructors := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	add := func(to map[string]bool, symbol value.Symbol) {
+		to[fmt.Sprintf("%q: %s,\n", symbol.Name(), w.symbol(symbol))] = true
+	}
 	addType := func(symbol value.Symbol) { named[fmt.Sprintf("%q: []%s{},\n", symbol.Name(), w.symbol(symbol))] = true }
 	for _, fn := range spec.Funcs {
 		reference, err := w.function(fn.Object)
@@ -38,16 +40,19 @@ func entry(spec *Spec, root string) ([]byte, error) {
 		}
 		funcs.WriteString(reference + ",\n")
 		for _, symbol := range fn.Signature.Sentinels {
-			addSentinel(symbol)
+			add(sentinels, symbol)
 		}
 		for _, symbol := range fn.Signature.ErrorTypes {
 			addType(symbol)
 		}
 		for _, shape := range slices.Concat(fn.Signature.Params, fn.Signature.Results) {
 			shape.Walk(func(part *value.Shape) {
-				if part.Form == value.AsSentinel {
-					addSentinel(*part.Symbol)
-				} else if part.Symbol != nil {
+				switch {
+				case part.Form == value.AsSentinel:
+					add(sentinels, *part.Symbol)
+				case part.IsCall():
+					add(constructors, *part.Symbol)
+				case part.Symbol != nil:
 					addType(*part.Symbol)
 				}
 			})
@@ -55,7 +60,8 @@ func entry(spec *Spec, root string) ([]byte, error) {
 	}
 	sorted := func(lines map[string]bool) string { return strings.Join(slices.Sorted(maps.Keys(lines)), "") }
 	subtest, declarations := w.subtest(spec, root)
-	hooks := fmt.Sprintf("Refuses: &%s.%s, Variables: %[1]s.%[3]s, Once: &%s.%s", w.imported("syscall"), floor.Refuses, floor.Variables, w.imported("sync"), floor.Once)
+	hooks := fmt.Sprintf("Refuses: &%s.%s, Variables: %[1]s.%[3]s, Computes: &%[1]s.%[4]s, Once: &%s.%s",
+		w.imported("syscall"), floor.Refuses, floor.Variables, floor.Computes, w.imported("sync"), floor.Once)
 	hooks += fmt.Sprintf(", Unwatched: %q", strings.Join(library.Unwatched.Names(), " "))
 	test := fmt.Sprintf(`%[8]s
 func Test%[1]s(%[1]sT *%[2]s.T) {
@@ -63,11 +69,12 @@ func Test%[1]s(%[1]sT *%[2]s.T) {
 Funcs: %[3]s.Funcs{%[4]s},
 Sentinels: %[3]s.Sentinels{%[5]s},
 Types: %[3]s.Types{%[6]s},
+Constructors: %[3]s.Constructors{%[10]s},
 Floor: %[3]s.Floor{%[9]s},
 %[7]s
 })
 }
-`, w.prefix, w.imported("testing"), w.imported(root+"/agent"), &funcs, sorted(sentinels), sorted(named), subtest, declarations, hooks)
+`, w.prefix, w.imported("testing"), w.imported(root+"/agent"), &funcs, sorted(sentinels), sorted(named), subtest, declarations, hooks, sorted(constructors))
 
 	file := fmt.Appendf(nil, "package %s\n", spec.Name)
 	for _, path := range w.imports {

@@ -19,6 +19,8 @@ func excused(instr ssa.Instruction) bool {
 	switch instr := instr.(type) {
 	case *ssa.MakeInterface:
 		return isConsole(instr)
+	case *ssa.UnOp:
+		return comparesLocal(instr)
 	case *ssa.Call:
 		switch traits, args := library.TraitsOf(load.SymbolOf(instr.Call.StaticCallee())), instr.Call.Args; {
 		case traits&library.PrintsToWriter != 0:
@@ -32,6 +34,15 @@ func excused(instr ssa.Instruction) bool {
 		return IsStopwatch(instr)
 	}
 	return false
+}
+
+// comparesLocal reports whether an instruction reads time.Local only to compare the pointer.
+func comparesLocal(read *ssa.UnOp) bool {
+	g, ok := read.X.(*ssa.Global)
+	return ok && g.String() == "time.Local" && !slices.ContainsFunc(*read.Referrers(), func(use ssa.Instruction) bool {
+		_, compares := use.(*ssa.BinOp)
+		return !compares
+	})
 }
 
 var zoneInLayout = regexp.MustCompile(`MST|[Z-]07`)

@@ -17,28 +17,58 @@ import (
 // They are found together, since the code decides what is passed in interfaces, and
 // what is passed adds to the code that can run.
 func Survey(prog *load.Program, fn *types.Func, entry *ssa.Function) (value.Signature, Summary) {
+	return SurveyWith(prog, fn, entry, nil)
+}
+
+// SurveyWith is Survey, where some types are made by calls. Those must be such as [OnlyComputes].
+func SurveyWith(prog *load.Program, fn *types.Func, entry *ssa.Function, constructions input.Constructions) (value.Signature, Summary) {
 	w := newWalker(prog, fn.Pkg())
 	w.add(w.taskOf(entry, calling))
 	w.drain()
-	signature, passed := w.addPassed(fn)
+	signature, passed := w.addPassed(fn, constructions)
+	for _, called := range input.Called(fn, &signature) {
+		w.summary.Traits |= summaryOf(prog, w.home, prog.SSA.FuncValue(called)).Traits
+	}
 	if w.drain(); w.summary.Effect != reason.None {
 		w.summary.Fences, w.summary.Unfenced = fence(prog, w.home, entry, passed)
 	}
 	return signature, w.summary
 }
 
+// OnlyComputes reports whether a function that takes plain data has no effect, and always gives the same.
+func OnlyComputes(prog *load.Program, home *types.Package, fn *ssa.Function) bool {
+	summary := summaryOf(prog, home, fn)
+	return summary.Effect == reason.None && !summary.Unordered
+}
+
+type summaryKey struct {
+	home *types.Package
+	fn   *ssa.Function
+}
+
+func summaryOf(prog *load.Program, home *types.Package, fn *ssa.Function) Summary {
+	return load.Remember(prog, summaryKey{home, fn}, func() Summary {
+		w := newWalker(prog, home)
+		w.add(w.taskOf(fn, calling))
+		w.findsEffect()
+		return w.summary
+	})
+}
+
 // Reaches reports whether Survey would find an effect, and stops at the first.
 func Reaches(prog *load.Program, fn *types.Func, entry *ssa.Function) bool {
 	w := newWalker(prog, fn.Pkg())
 	if w.add(w.taskOf(entry, calling)); !w.findsEffect() {
-		w.addPassed(fn)
+		w.addPassed(fn, nil)
 	}
 	return w.findsEffect()
 }
 
 // addPassed adds the methods of the types that are passed to a function which has been walked.
-func (w *walker) addPassed(fn *types.Func) (value.Signature, []types.Type) {
-	signature := input.SignatureOf(fn, w.prog.Sizes, w.usage())
+func (w *walker) addPassed(fn *types.Func, constructions input.Constructions) (value.Signature, []types.Type) {
+	usage := w.usage()
+	usage.Constructions = constructions
+	signature := input.SignatureOf(fn, w.prog.Sizes, usage)
 	passed := input.Passed(&signature, w.home)
 	for _, t := range passed {
 		w.methods(t)

@@ -26,6 +26,8 @@ type Usage struct {
 	Neighbours []*types.Package
 	// HasEffects reports whether a type's methods may have side effects. It may be nil.
 	HasEffects func(types.Type) bool
+	// Constructions, if set, says which types are made by calls.
+	Constructions Constructions
 }
 
 func (s *shaper) choice(t types.Type, methods *types.Interface) value.Shape {
@@ -43,7 +45,7 @@ func (s *shaper) choice(t types.Type, methods *types.Interface) value.Shape {
 		form, alternatives = value.AsError, s.errors()
 	}
 	for _, symbol := range s.choicesFor(t, methods) {
-		switch alternative := s.shape(Content(symbol, s.pkg)); {
+		switch alternative := s.content(Content(symbol, s.pkg)); {
 		case alternative.Kind == value.Cut:
 			none = alternative
 		case !alternative.Blind():
@@ -57,6 +59,14 @@ func (s *shaper) choice(t types.Type, methods *types.Interface) value.Shape {
 	selector := value.Shape{Kind: value.Uint, Bits: 8, Limited: true, Max: int64(len(alternatives) - 1)}
 	parts := append([]value.Shape{selector}, alternatives...)
 	return described(form, value.Shape{Kind: value.Struct, Form: value.AsChoice, Len: len(parts), Parts: parts})
+}
+
+// content returns the shape of what an interface holds, which a row writes as a literal.
+func (s *shaper) content(t types.Type) value.Shape {
+	if s.constructionOf(t) != nil {
+		return s.literally(t)
+	}
+	return s.shape(t)
 }
 
 func (s *shaper) errors() []value.Shape {

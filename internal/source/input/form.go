@@ -16,6 +16,9 @@ var timeShape = value.Shape{Kind: value.Struct, Len: 2, Parts: []value.Shape{
 	{Kind: value.Uint, Bits: 32, Form: value.AsNanoseconds, Limited: true, Max: 999_999_999},
 }}
 
+// offsetShape takes in every zone that there is, with room for a border beyond them.
+var offsetShape = value.Shape{Kind: value.Int, Bits: 64, Form: value.AsOffset, Limited: true, Min: -24 * 60 * 60, Max: 24 * 60 * 60}
+
 // readers are the types that a strings.Reader can be, or be wrapped as.
 var readers = strings.Fields(`io.Reader io.ByteReader io.ByteScanner io.RuneReader io.RuneScanner io.ReaderAt
 	io.ReadSeeker io.ReadCloser *strings.Reader *bufio.Reader`)

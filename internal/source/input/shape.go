@@ -2,7 +2,7 @@
 //
 // A function's types become a [value.Signature], from the point of view of a
 // test inside its package: what that test could not write or look into is
-// opaque, and a time, interface, function or the like is described by plain data
+// opaque, and a time, interface, decimal or the like is described by plain data
 // with a [value.Form]. A [Space] then gives every number, byte and length in the
 // arguments a variable, and turns the solver's models back into arguments.
 package input
@@ -34,14 +34,20 @@ type shaper struct {
 	open    []*types.Named
 	// nesting counts the interfaces that are open.
 	size, nesting int
+	// showing says that the shape is one of an outcome.
+	showing bool
+}
+
+func newShaper(pkg *types.Package, sizes types.Sizes, choices map[string][]value.Symbol) *shaper {
+	s := &shaper{pkg: pkg, sizes: sizes, choices: map[string][]value.Symbol{}}
+	maps.Copy(s.choices, choices)
+	return s
 }
 
 // ShapeOf returns the shape of a type, as a test inside pkg sees it. Choices
 // are those of the signature that the type is part of.
 func ShapeOf(t types.Type, pkg *types.Package, sizes types.Sizes, choices map[string][]value.Symbol) value.Shape {
-	s := shaper{pkg: pkg, sizes: sizes, choices: map[string][]value.Symbol{}}
-	maps.Copy(s.choices, choices)
-	return s.shape(t)
+	return newShaper(pkg, sizes, choices).shape(t)
 }
 
 func (s *shaper) shape(t types.Type) value.Shape {
@@ -50,6 +56,9 @@ func (s *shaper) shape(t types.Type) value.Shape {
 		return opaque(t)
 	}
 	if shape, ok := s.library(t); ok {
+		return shape
+	}
+	if shape, ok := s.constructed(t); ok {
 		return shape
 	}
 	if named, ok := types.Unalias(t).(*types.Named); ok {
@@ -136,8 +145,12 @@ func (s *shaper) structure(t *types.Struct) value.Shape {
 // container is as opaque, or as cut, as what it holds.
 func (s *shaper) container(t types.Type, kind value.Kind, length int, parts ...types.Type) value.Shape {
 	shape := value.Shape{Kind: kind, Len: length}
-	for _, part := range parts {
-		inner := s.shape(part)
+	for i, part := range parts {
+		shapeOf := s.shape
+		if kind == value.Map && i == 0 {
+			shapeOf = s.literally
+		}
+		inner := shapeOf(part)
 		switch inner.Kind {
 		case value.Opaque:
 			return opaque(t)

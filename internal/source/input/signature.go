@@ -23,19 +23,18 @@ func Params(fn *types.Func) []*types.Var {
 // left to the caller, since it depends on the function's body.
 func SignatureOf(fn *types.Func, sizes types.Sizes, usage Usage) value.Signature {
 	sig := value.Signature{Choices: map[string][]value.Symbol{}}
-	shapeOf := func(t types.Type) value.Shape {
-		return (&shaper{pkg: fn.Pkg(), sizes: sizes, usage: usage, choices: sig.Choices}).shape(t)
-	}
+	fresh := func() *shaper { return &shaper{pkg: fn.Pkg(), sizes: sizes, usage: usage, choices: sig.Choices} }
 	for _, param := range Params(fn) {
-		shape := shapeOf(param.Type())
+		shape := fresh().shape(param.Type())
 		isTool := shape.Described() && (shape.Blind() || shape.Form == value.AsBuffer)
 		shape.NonNil = isTool || param == fn.Signature().Recv() && shape.Kind == value.Pointer
+		requireConstructed(&shape)
 		sig.Params = append(sig.Params, shape)
 	}
 	for result := range fn.Signature().Results().Variables() {
 		shape := value.Shape{Kind: value.Error}
 		if !types.Identical(result.Type(), errorType) {
-			shape = asResult(result.Type(), shapeOf(result.Type()))
+			shape = fresh().result(result.Type())
 		}
 		sig.Results = append(sig.Results, shape)
 	}
@@ -58,11 +57,14 @@ func asResult(t types.Type, shape value.Shape) value.Shape {
 }
 
 // ResultType returns the type in which a test holds a result: a slice, for a
-// sequence that it collects.
+// sequence that it collects, and a string for a value that it compares by text.
 func ResultType(fn *types.Signature, sig *value.Signature, i int) types.Type {
 	t := fn.Results().At(i).Type()
-	if sig.Results[i].Form == value.AsCollected {
+	switch sig.Results[i].Form {
+	case value.AsCollected:
 		return types.NewSlice(Yielded(t)[0])
+	case value.AsText:
+		return types.Typ[types.String]
 	}
 	return t
 }

@@ -78,8 +78,8 @@ func (s *Space) newNode(shape *value.Shape, variant uint64) *Node {
 		n.Var, n.Nil = s.newVar(n, lengthSort, 0), s.newVar(n, term.Bool, 1)
 	case value.Pointer:
 		if !shape.NonNil {
-			// What can hold more of its own kind starts as nil, and the rest as usable.
-			n.Nil = s.newVar(n, term.Bool, term.Truth(!shape.Described() || shape.Form == value.AsInterface))
+			// What can hold more of its own kind or fail to be made starts as nil, and the rest as usable.
+			n.Nil = s.newVar(n, term.Bool, term.Truth(!shape.Described() || shape.Form == value.AsInterface || shape.Form == value.AsConstructed))
 		}
 	}
 	return n

@@ -96,7 +96,7 @@ func Passed(sig *value.Signature, pkg *types.Package) (passed []types.Type) {
 	seen := map[value.Symbol]bool{}
 	for i := range sig.Params {
 		sig.Params[i].Walk(func(s *value.Shape) {
-			if s.Symbol != nil && s.Form != value.AsSentinel && !seen[*s.Symbol] {
+			if s.Symbol != nil && s.Form != value.AsSentinel && !s.IsCall() && !seen[*s.Symbol] {
 				seen[*s.Symbol], passed = true, append(passed, TypeOf(*s.Symbol, pkg))
 			}
 		})

@@ -162,9 +162,14 @@ var table = map[string]*entry{
 		class:   interpreted,
 		effects: []rule{{"Int.Rand", reason.Random}},
 		risks: []rule{
-			{"Int.Exp Int.Lsh Int.SetBit Int.Mul* Int.Binomial Int.ModSqrt Rat.Mul Rat.FloatString Float.SetPrec", reason.Unbounded},
+			{"Int.MulRange Int.Binomial Int.ModSqrt Rat.Mul Rat.FloatString Float.SetPrec", reason.Unbounded},
 		},
-		traits: traits{ByProcessor: "Word Int.Bits Int.SetBits", ByIntSize: "Int.Bits Int.SetBits"},
+		traits: traits{
+			ByProcessor: "Word Int.Bits Int.SetBits",
+			ByIntSize:   "Int.Bits Int.SetBits",
+			Metered:     "Int.Exp Int.Lsh Int.SetBit Int.Mul",
+			Value:       "Float Rat",
+		},
 	},
 	"math/bits": {
 		class: interpreted,
@@ -219,7 +224,8 @@ var table = map[string]*entry{
 	},
 	"net/netip": {
 		class:   interpreted,
-		samples: map[string][]string{"ParseAddr ParsePrefix ParseAddrPort": addresses},
+		traits:  traits{Value: "Addr AddrPort Prefix"},
+		samples: map[string][]string{"Parse* MustParse*": addresses},
 	},
 	"net/textproto": {
 		class:   interpreted,

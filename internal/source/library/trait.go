@@ -45,6 +45,7 @@ const (
 	Inert     // a type that behaves as a constant, whatever it changes inside
 	Unwatched // a type that changes inside as it is used, and acts the same for it
 	Stateful  // a type that stories build by calls, as they do the user's
+	Value     // a type that a table builds by its constructors
 	Stream    // a type whose methods use up or fill something
 	Caches    // a method that changes its receiver in a way that no caller sees
 	OnlyReads // a function with no source to read, which leaves its first argument as it is
@@ -55,6 +56,7 @@ const (
 	// Sizes:
 
 	Allocates   // its last argument is a size
+	Metered     // it may compute without end, unless the floor is there to stop it
 	Appends     // it may write to the spare capacity of a slice
 	Sorts       // it may reorder ties
 	SortsStably // it does not

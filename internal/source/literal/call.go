@@ -85,7 +85,7 @@ func isEmptyInterface(t types.Type) bool {
 func (s *Scope) receiver(t types.Type, text string) string {
 	expr, _ := parser.ParseExpr(text)
 	switch expr := expr.(type) {
-	case *ast.CompositeLit:
+	case *ast.CompositeLit, *ast.StarExpr:
 		return "(" + text + ")"
 	case *ast.UnaryExpr:
 		if strings.HasPrefix(text, "&") {
@@ -100,7 +100,8 @@ func (s *Scope) receiver(t types.Type, text string) string {
 			return text
 		}
 	case *ast.CallExpr:
-		if _, isPointer := types.Unalias(t).(*types.Pointer); isPointer || types.ExprString(expr.Fun) == s.Type(t) {
+		_, isStruct := t.Underlying().(*types.Struct)
+		if _, isPointer := types.Unalias(t).(*types.Pointer); isPointer || isStruct || types.ExprString(expr.Fun) == s.Type(t) {
 			return text
 		}
 	}

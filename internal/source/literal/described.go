@@ -37,6 +37,8 @@ func (s *Scope) described(t types.Type, shape *value.Shape, v value.Value) strin
 		return s.logger(t)
 	case value.AsReader:
 		return s.reader(t, description.Text)
+	case value.AsConstructed:
+		return s.constructed(t, inner.At(description.Chosen()), description.Elems[description.Chosen()])
 	default:
 		return s.alternative(inner.At(description.Chosen()), description.Elems[description.Chosen()])
 	}

@@ -21,6 +21,8 @@ func (p *Parser) described(expr ast.Expr, t types.Type, shape *value.Shape) (val
 	switch shape.Form {
 	case value.AsTime:
 		return p.time(expr, t)
+	case value.AsConstructed:
+		return p.construction(expr, t, shape)
 	case value.AsInterface, value.AsError:
 		return p.choice(expr, t, shape)
 	}

@@ -192,7 +192,7 @@ func (s *Scope) pointer(t types.Type, shape *value.Shape, target value.Value, el
 		return s.value(elem, inner, target, true)
 	}
 	text := s.Value(elem, inner, target)
-	if isComposite || s.informal || inner.Kind == value.Slice && strings.HasSuffix(text, "}") {
+	if isComposite || s.informal || (inner.Kind == value.Slice || inner.Form == value.AsConstructed) && strings.HasSuffix(text, "}") {
 		return "&" + text
 	}
 	return s.pointerHelper(elem) + "(" + text + ")"

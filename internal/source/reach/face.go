@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/source/construct"
 	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/input"
@@ -16,7 +17,7 @@ import (
 )
 
 // Face spells out what the planning of other packages can learn from the bodies in one of the
-// module's. It is made by the very steps with which packages effect and needs read a function.
+// module's. It is made by the very steps with which packages effect, needs and construct read a function.
 // Any other analysis of code that does not run must add to it.
 func Face(prog *load.Program, pkg *types.Package) string {
 	reader := needs.NewReader(needs.Source{Sensors: facilities.All.Sensors(), Find: prog.Declaration, IsStandard: prog.IsStandard, IsOwn: prog.IsOwn})
@@ -31,6 +32,13 @@ func Face(prog *load.Program, pkg *types.Package) string {
 		} else if decl, _ := prog.Declaration(fn); decl != nil {
 			// Each instance may have another face.
 			_ = format.Node(&face, prog.Fset, decl) // A Builder takes every write.
+		}
+	}
+	for _, name := range pkg.Scope().Names() {
+		if obj, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && !prog.IsInTests(obj.Pos()) {
+			if t, ok := obj.Type().(*types.Named); ok {
+				fmt.Fprintln(&face, construct.Constructors(prog, t))
+			}
 		}
 	}
 	return face.String()

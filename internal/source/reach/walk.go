@@ -14,6 +14,8 @@ type Runs struct {
 	Entry *ssa.Function
 	// Passed are the types that its arguments have in interfaces.
 	Passed []types.Type
+	// Called are the functions that make its arguments and look at its results.
+	Called []*types.Func
 	// IsFenced reports whether native runs stop before the call at a position.
 	IsFenced func(token.Pos) bool
 	// Entered is true of at least the functions that the interpreter ran.
@@ -26,6 +28,9 @@ func Follow(prog *load.Program, home *types.Package, runs Runs) *Set {
 	w.add(runs.Entry, natively)
 	for _, t := range runs.Passed {
 		w.box(t)
+	}
+	for _, fn := range runs.Called {
+		w.add(prog.SSA.FuncValue(fn), natively)
 	}
 	set := w.finish()
 	for _, pkg := range below(prog, home) {

@@ -84,9 +84,12 @@ func (tb *table) resultChecks(results []slot) (variables []string, checks []chec
 		if s.shape.Form == value.AsCollected {
 			got = tb.comparer.collected(s, tb.Func.Signature().Results().At(s.index).Type(), got)
 		}
-		if tb.showsOnlyNil(s) {
+		switch {
+		case s.shape.Form == value.AsText:
+			checks = append(checks, tb.textCheck(s, got, "want"+ending, label, len(errs)))
+		case tb.showsOnlyNil(s):
 			checks = append(checks, tb.nilCheck(s, got, "want"+ending+"Nil", label))
-		} else {
+		default:
 			checks = append(checks, tb.valueCheck(s, got, "want"+ending, label))
 		}
 	}
@@ -145,6 +148,19 @@ func (tb *table) valueCheck(s slot, got, column, label string) check {
 	return c
 }
 
+// textCheck checks a result by its String method, unless the last result is an error that is not nil.
+func (tb *table) textCheck(s slot, got, column, label string, errs int) check {
+	text := textOf(got)
+	if tb.count(func(row *Row) bool { return s.in(&row.Want).Text == value.NilText }) > 0 && canBeNil(tb.Func.Signature().Results().At(s.index).Type()) {
+		text = tb.scope.Std("fmt", "Sprint") + "(" + got + ")"
+	}
+	c := tb.valueCheck(s, text, column, label)
+	if results := tb.Signature.Results; results[len(results)-1].Kind == value.Error {
+		c.condition = tb.assert.Nil(tb.scope.Local("err"+ordinal(errs-1)), assertion.Same) + " && " + c.condition
+	}
+	return c
+}
+
 // fails reports whether a row expects an error.
 func (tb *table) fails(row *Row) bool {
 	for i, result := range row.Want.Results {
@@ -157,7 +173,7 @@ func (tb *table) fails(row *Row) bool {
 
 func verb(shape *value.Shape) string {
 	switch shape.Form {
-	case value.AsTime, value.AsBigInt:
+	case value.AsTime, value.AsBigInt, value.AsConstructed:
 		return "%v"
 	case value.AsBuffer:
 		return "%q"

@@ -22,7 +22,7 @@ type comparer struct {
 	scope     *literal.Scope
 	assert    assertion.Writer
 	pkg       *types.Package
-	choices   map[string][]value.Symbol
+	signature *value.Signature
 	tolerance float64
 	// unwritten says that some row expects a value that it cannot spell out.
 	unwritten bool
@@ -41,7 +41,7 @@ type sameFunc struct {
 }
 
 func newComparer(tb *table, slots []slot) *comparer {
-	c := &comparer{scope: tb.scope, assert: tb.assert, pkg: tb.Func.Pkg(), choices: tb.Signature.Choices, tolerance: tb.Signature.Tolerance}
+	c := &comparer{scope: tb.scope, assert: tb.assert, pkg: tb.Func.Pkg(), signature: tb.Signature, tolerance: tb.Signature.Tolerance}
 	floats := c.tolerance > 0
 	for _, s := range slots {
 		if s.shape.Kind == value.Opaque || s.shape.Kind == value.Error {
@@ -83,7 +83,7 @@ func contains(shape *value.Shape, v value.Value, has func(*value.Shape, value.Va
 }
 
 func (c *comparer) shapeOf(t types.Type) *value.Shape {
-	return new(input.ShapeOf(t, c.pkg, anySizes, c.choices))
+	return new(input.ShownIn(c.signature, t, c.pkg, anySizes))
 }
 
 // test writes the condition that two variables are the same, or that they differ.

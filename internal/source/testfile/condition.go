@@ -10,7 +10,7 @@ import (
 )
 
 // comparing matches the functions and methods that the conditions of checks call.
-var comparing = regexp.MustCompile(`^(DeepEqual|Equal|Is|As|Error|Sprint|float64|(same|collect|errorsIs|errorsAs).*)$`)
+var comparing = regexp.MustCompile(`^(DeepEqual|Equal|Is|As|Error|Sprint|String|float64|(same|collect|errorsIs|errorsAs).*)$`)
 
 // isOwnCondition reports whether a condition holds just when one result or argument is not as expected.
 func (l *layout) isOwnCondition(condition ast.Expr) bool {
@@ -19,14 +19,23 @@ func (l *layout) isOwnCondition(condition ast.Expr) bool {
 	return l.isMismatch(parts[last]) && !slices.ContainsFunc(parts[:last], func(part ast.Expr) bool { return !l.isProviso(part, parts[last]) })
 }
 
-// isProviso reports whether a condition is one that comes before a mismatch of errors.
+// isProviso reports whether a condition is one that comes before a mismatch of errors, or of
+// the texts of a value.
 func (l *layout) isProviso(condition, mismatch ast.Expr) bool {
+	if l.isSuccess(condition) {
+		return calls(mismatch, "String") || calls(mismatch, "Sprint")
+	}
 	isSet, ok := condition.(*ast.BinaryExpr)
 	if !ok || isSet.Op != token.NEQ || !slices.Contains([]string{"nil", `""`}, types.ExprString(isSet.Y)) {
 		return false
 	}
 	_, isUsed := first(mismatch, func(part ast.Expr) bool { return types.ExprString(part) == types.ExprString(isSet.X) })
 	return isUsed && (calls(mismatch, "Is") || calls(mismatch, "As") || calls(mismatch, "Error"))
+}
+
+// isSuccess reports whether a condition says that the last of several results is nil.
+func (l *layout) isSuccess(condition ast.Expr) bool {
+	return len(l.results) > 1 && types.ExprString(condition) == l.results[len(l.results)-1]+" == nil"
 }
 
 func (l *layout) isMismatch(condition ast.Expr) bool {
@@ -75,7 +84,7 @@ func (l *layout) leaves(expr ast.Expr) (leaves []ast.Expr) {
 	case *ast.CallExpr:
 		if comparing.MatchString(calleeName(e)) {
 			parts := e.Args
-			if name := calleeName(e); name == "Error" || name == "Equal" && len(parts) == 1 {
+			if name := calleeName(e); name == "Error" || name == "String" || name == "Equal" && len(parts) == 1 {
 				parts = operands(e)
 			}
 			for _, part := range parts {

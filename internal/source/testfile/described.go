@@ -35,12 +35,22 @@ func (c *comparer) inline(shape *value.Shape, got, want string, sense assertion.
 	switch {
 	case shape.Form == value.AsTime:
 		return c.assert.Plain(shape, got, want, sense)
+	case shape.Form == value.AsConstructed && !shape.Nillable:
+		return textOf(got) + sense.Operator() + textOf(want)
 	case shape.Form == value.AsError:
 		return c.sameNil(got, want, sense)
 	case shape.Form == value.AsBuffer && !c.unwritten:
 		return c.sameText(got, want, sense)
 	}
 	return ""
+}
+
+// textOf writes a call of a value's String method.
+func textOf(v string) string {
+	if strings.HasPrefix(v, "*") {
+		v = "(" + v + ")"
+	}
+	return v + ".String()"
 }
 
 func (c *comparer) sameNil(got, want string, sense assertion.Sense) string {
@@ -57,6 +67,8 @@ func (c *comparer) describedBody(t types.Type, shape *value.Shape, got, want str
 	switch {
 	case shape.Form == value.AsBigInt:
 		return c.nilGuard(got, want) + fmt.Sprintf("return %s.Cmp(%s) == 0", got, want)
+	case shape.Form == value.AsConstructed:
+		return c.nilGuard(got, want) + "return " + textOf(got) + " == " + textOf(want)
 	case !types.IsInterface(t):
 		return "return " + c.sameText(got, want, assertion.Same)
 	case shape.Form == value.AsBuffer:

@@ -77,6 +77,9 @@ func (e *equality) equal(t types.Type, shape *value.Shape, want, got value.Value
 		return got.Nil || !want.Nil
 	case shape.Form == value.AsInterface && len(want.Elems) > 0 && len(got.Elems) > 0:
 		return e.sameChoice(shape.At(0), want.Elems[0], got.Elems[0])
+	case shape.Form == value.AsConstructed && hasFields(shape, want) && hasFields(shape, got):
+		at := shape.Shown()
+		return e.equal(t, shape.At(0).At(at), want.Elems[0].Elems[at], got.Elems[0].Elems[at])
 	case shape.Described():
 		return value.Equal(shape, want, got, 0)
 	case shape.Kind == value.Float && e.byBits:
@@ -92,6 +95,11 @@ func (e *equality) equal(t types.Type, shape *value.Shape, want, got value.Value
 		}
 	}
 	return true
+}
+
+// hasFields reports whether an AsConstructed is described by its fields.
+func hasFields(shape *value.Shape, v value.Value) bool {
+	return len(v.Elems) > 0 && !shape.At(0).At(v.Elems[0].Chosen()).IsCall()
 }
 
 func (e *equality) sameChoice(shape *value.Shape, want, got value.Value) bool {

@@ -15,6 +15,10 @@ import (
 
 // expectation reads what a check's condition asks of a row.
 func (r *reader) expectation(condition ast.Expr, cells map[string]ast.Expr, args []value.Value) (expectation, error) {
+	// A value is not looked at beside an error, and its text is then empty.
+	if parts := conjuncts(condition); len(parts) == 2 && r.isSuccess(parts[0]) {
+		condition = parts[1]
+	}
 	s, ok := r.slotIn(condition)
 	if !ok {
 		return expectation{}, errEdited

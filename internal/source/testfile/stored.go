@@ -198,7 +198,8 @@ func (r *reader) cell(cells map[string]ast.Expr, column string, s slot) (value.V
 	}
 	isReceiver := s.isArg && input.Params(r.fn)[s.index] == r.fn.Signature().Recv()
 	switch {
-	case types.AssignableTo(t, s.typ) && types.AssignableTo(s.typ, t):
+	case types.AssignableTo(t, s.typ) && types.AssignableTo(s.typ, t),
+		isReceiver && s.shape.Form == value.AsConstructed && types.Identical(pointee(t), pointee(s.typ)):
 		return r.value(cells[column], s.typ, s.shape)
 	case isReceiver && types.Identical(types.NewPointer(t), s.typ) && s.shape.Kind == value.Pointer:
 		target, err := r.value(cells[column], t, s.shape.At(0))

@@ -11,10 +11,10 @@ import (
 
 // nameAlternative makes a place the content of an interface, as one of its types.
 func (p *Printer) nameAlternative(at *place, of string) {
-	switch shape := at.node.Shape; shape.Form {
-	case value.AsMessage:
+	switch shape := at.node.Shape; {
+	case shape.Form == value.AsMessage:
 		at.text = of + ".Error()"
-	case value.AsSentinel:
+	case shape.Form == value.AsSentinel, shape.IsCall(), shape.Symbol == nil:
 		at.text = of
 	default:
 		at.text, at.typ = of+".("+p.Type(input.TypeOf(*shape.Symbol, p.fn.Pkg()))+")", input.Content(*shape.Symbol, p.fn.Pkg())
@@ -32,7 +32,7 @@ func (p *Printer) holding(c Comparison) (e expr, ok bool) {
 		return e, false
 	}
 	choice := p.placeOf(selector).choice
-	if choice == nil || c.Y.Value >= uint64(len(choice.node.Shape.Parts)-1) {
+	if choice == nil || choice.node.Shape.At(1).IsCall() || c.Y.Value >= uint64(len(choice.node.Shape.Parts)-1) {
 		return e, false
 	}
 	subject, held := choice.text+".(type)", "*errors.errorString"

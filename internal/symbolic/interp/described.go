@@ -44,8 +44,11 @@ func (b builder) buildDescribed(t *rtype, shape *value.Shape, node *input.Node, 
 	if node != nil {
 		isNil.Sym = node.Nil
 	}
-	if shape.Form == value.AsTime {
+	switch shape.Form {
+	case value.AsTime:
 		return b.buildTime(t, node, isNil, v)
+	case value.AsConstructed:
+		return b.buildConstructed(t, shape, node, isNil, v)
 	}
 	return Value{Sym: unbuilt, Ref: &pending{node: node, from: &v, build: func() Value {
 		if b.decide(Branch, isNil) {

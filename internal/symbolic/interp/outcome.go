@@ -24,12 +24,21 @@ func (m *Machine) outcome(args []Value, result Value, p *targetPanic) value.Outc
 	}
 	r, o := reader{Machine: m, room: value.MaxSize}, value.Outcome{Args: make([]value.Value, len(args))}
 	for i, arg := range args {
-		if shape := &m.Signature.Params[i]; shape.Mutable() {
-			o.Args[i] = r.plain(m.typeOf(m.Func.Params[i].Type()), shape, arg)
+		if m.Signature.Params[i].Mutable() {
+			o.Args[i] = r.argument(i, arg)
 		}
 	}
-	for i, v := range m.results(result) {
-		o.Results = append(o.Results, r.plain(m.resultType(i), &m.Signature.Results[i], v))
+	results := m.results(result)
+	for i, v := range results {
+		if o.Results = append(o.Results, value.Value{}); m.Signature.Results[i].Form != value.AsText {
+			o.Results[i] = r.plain(m.resultType(i), &m.Signature.Results[i], v)
+		}
+	}
+	for i, v := range results {
+		if m.Signature.Results[i].Form == value.AsText && !m.Signature.Fails(o.Results) {
+			o.Results[i].Text = r.textOf(m.resultType(i), v)
+			r.room -= len(o.Results[i].Text)
+		}
 	}
 	if r.room < 0 || r.cut {
 		return value.Outcome{End: value.TooLarge}
@@ -38,6 +47,9 @@ func (m *Machine) outcome(args []Value, result Value, p *targetPanic) value.Outc
 }
 
 func (m *Machine) resultType(i int) *rtype {
+	if m.Signature.Results[i].Form == value.AsText {
+		return m.typeOf(m.Func.Signature.Results().At(i).Type())
+	}
 	return m.typeOf(input.ResultType(m.Func.Signature, m.Signature, i))
 }
 
@@ -58,10 +70,12 @@ func (r *reader) plain(t *rtype, shape *value.Shape, v Value) value.Value {
 	switch p, _ := v.Ref.(*pending); {
 	case shape.Blind():
 		return value.Value{Nil: isZero(t, v)}
-	case p != nil && p.build != nil && p.from != nil:
+	case p != nil && p.build != nil && p.from != nil && !shape.Constructs():
 		return *p.from
 	case shape.Described():
 		return r.describe(t, shape, r.settle(v))
+	case p != nil:
+		v = r.settle(v)
 	}
 	switch shape.Kind {
 	case value.Bool, value.Int, value.Uint, value.Float:

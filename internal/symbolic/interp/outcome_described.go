@@ -12,6 +12,8 @@ func (r *reader) describe(t *rtype, shape *value.Shape, v Value) value.Value {
 		instant, ok := value.OfTime(int64(r.ask(t, v, "Unix").Bits), r.ask(t, v, "Nanosecond").int())
 		r.cut = r.cut || !ok
 		return instant
+	case shape.Form == value.AsConstructed:
+		return r.shown(t, shape, v)
 	case v.Ref == nil:
 		return value.Value{Nil: true}
 	case shape.Form == value.AsInterface:
