@@ -182,7 +182,7 @@ func (p *plan) takeRemainder(ctx context.Context, t *target) bool {
 	}
 	if t.old == nil && !hasBorder(t.Sites) {
 		t.settled = true
-		t.Entry.Stop(report.Partial, reason.NoGap)
+		t.Entry.Stop(report.Partial, reason.ThroughCaller.Of(r.callers[0].Name))
 		return false
 	}
 	return !p.recallTarget(ctx, t)

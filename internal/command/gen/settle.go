@@ -73,6 +73,8 @@ func (p *plan) choose(t *target, j *pin.Job, old *replayed) []*pin.Row {
 	}
 	if t.remainder != nil {
 		j.Chooser.Complete(t.remainder.closed)
+	} else if !p.callsDirectly(t.Unit) {
+		j.Chooser.Trim()
 	}
 	var rows []*pin.Row
 	if p.mustTest(t) || len(ejected) > 0 || j.Chooser.CanCatch() {

@@ -20,6 +20,8 @@ type Chooser struct {
 	rows     []*Row
 	// isBare leaves out the rows that only round a test off.
 	isBare bool
+	// isCut says that a shift got no row because of the limits on size.
+	isCut bool
 }
 
 // Gather finds the inputs for a whole test. It must come before old rows are run.
@@ -30,22 +32,6 @@ func (c *Chooser) Row(args []value.Value) *Row { return c.pool.row(args) }
 
 // HasCalls reports whether any input was found that a test could assert.
 func (c *Chooser) HasCalls() bool { return len(c.pool.best) > 0 }
-
-// CanCatch reports whether some input was found that catches a smallest shift.
-func (c *Chooser) CanCatch() bool {
-	return slices.ContainsFunc(sortedRequirements(c.pool.best), func(n requirement) bool { return n.kind == toCatch })
-}
-
-// Complete asks for rows only at the sites that they would pin, and that some closed shifts do not pin already.
-func (c *Chooser) Complete(closed map[border.Mutant]bool) {
-	isWanted := map[border.ID]bool{}
-	for _, site := range c.Sites {
-		open := slices.DeleteFunc(slices.Clone(site.Shifts()), func(shift border.Mutant) bool { return closed[shift] || c.explorer.equivalent[shift] })
-		isWanted[site.ID] = len(open) > 0 && !slices.ContainsFunc(open, func(shift border.Mutant) bool { return c.pool.best[catching(shift)] == nil })
-	}
-	maps.DeleteFunc(c.pool.best, func(n requirement, _ *Row) bool { return n.kind > toKill || !isWanted[n.site] })
-	c.isBare = true
-}
 
 // Catchers returns a plain row for each wanted mutant that can be caught, and no other.
 func (c *Chooser) Catchers() []*Row {
@@ -71,7 +57,9 @@ func (c *Chooser) meet(last requirementKind) map[border.ID]bool {
 		if c.pool.best[n] == nil || c.rowFor(n, wanted[n]) != nil {
 			continue
 		}
-		if r := c.shrunk(c.pool.best[n], n); r != nil {
+		if r := c.shrunk(c.pool.best[n], n); r != nil && !c.fits(r) {
+			c.isCut = c.isCut || n.kind == toCatch
+		} else if r != nil {
 			c.rows = append(c.rows, r)
 			fresh[n.site] = fresh[n.site] || n.kind == toCatch
 		}
@@ -86,6 +74,7 @@ func (c *Chooser) Choose(old []*Row) []*Row {
 	for _, r := range old {
 		r.kept = true
 	}
+	c.limitRequirements()
 	fresh := c.meet(toCall)
 	c.prune()
 	c.pairSteps()

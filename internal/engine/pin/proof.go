@@ -56,9 +56,11 @@ func (x *Explorer) isOnlyCaller(name string, assumed []string) bool {
 	// Any code can call what is exported, and a method through an interface.
 	pkg := x.pkg
 	helper := pkg.Types.Scope().Lookup(name)
-	if helper == nil || helper.Exported() {
+	if helper == nil || helper.Exported() || x.scope.Prog.IsNamedElsewhere(helper) {
 		return false
 	}
+	// One that nothing here calls is for a test or the linker.
+	isUsed := false
 	for use, used := range pkg.Info.Uses {
 		if used != helper {
 			continue
@@ -67,6 +69,7 @@ func (x *Explorer) isOnlyCaller(name string, assumed []string) bool {
 		if isWritten && !x.isOnlyCaller(x.holder(use.Pos()), append(assumed, name)) {
 			return false
 		}
+		isUsed = isUsed || isWritten
 	}
-	return true
+	return isUsed
 }

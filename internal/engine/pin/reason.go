@@ -13,8 +13,11 @@ func (j *Job) WhyUntested() reason.Reason {
 }
 
 // noteRefusal gives a function that was explored in full a reason, if a border lacks only a row
-// that no portable test could have.
+// that no portable test could have, or that is past the limits on size.
 func (c *Chooser) noteRefusal() {
+	if c.isCut {
+		c.Entry.Status, c.Entry.Reason = report.Partial, reason.TestTooLarge
+	}
 	for _, site := range c.Sites {
 		if refusal := c.portability.Refusals[site.ID]; refusal != reason.None && c.Entry.Status == report.Complete && c.describe(site, c.rows).Verdict == report.Unpinned {
 			c.Entry.Stop(report.Partial, refusal)

@@ -50,7 +50,7 @@ func (c *Chooser) stepRows(site *border.Site) (rows []*Row) {
 		good := slices.ContainsFunc(requirements, func(n requirement) bool {
 			rank, ok := wanted[n]
 			return ok && r.meets(n, rank)
-		}) && c.admits(r)
+		}) && c.held.Admits(args) && c.admits(r)
 		if good {
 			rows = append(rows, r)
 		}

@@ -42,6 +42,24 @@ func Outcome(fn *types.Func, sig *value.Signature, args []value.Value, o *value.
 	return Return(results, changes)
 }
 
+// RowSize returns about how many bytes a call's arguments and outcome take in a test.
+func RowSize(fn *types.Func, sig *value.Signature, args []value.Value, o *value.Outcome) (size int) {
+	s := NewScope(fn.Pkg(), nil)
+	s.informal = true
+	for i, param := range input.Params(fn) {
+		shape := &sig.Params[i]
+		if size += len(s.Value(param.Type(), shape, args[i])); o.End == value.Returned && shape.Mutable() && !value.Equal(shape, args[i], o.Args[i], 0) {
+			size += len(s.Value(param.Type(), shape, o.Args[i]))
+		}
+	}
+	for i, result := range o.Results {
+		if shape := &sig.Results[i]; shape.Kind != value.Error && shape.Kind != value.Opaque {
+			size += len(s.Value(input.ResultType(fn.Signature(), sig, i), shape, result))
+		}
+	}
+	return size
+}
+
 // Return joins the descriptions of a call's results and of its changes.
 func Return(results, changes []string) string {
 	if len(results) > 0 {

@@ -46,6 +46,14 @@ func (p *Program) BoundsOfAll(objects []types.Object) []string {
 	return slices.Sorted(maps.Keys(w.found))
 }
 
+// IsNamedElsewhere reports whether a file that this build leaves out uses an object's name.
+func (p *Program) IsNamedElsewhere(obj types.Object) bool {
+	p.variant.mu.Lock()
+	defer p.variant.mu.Unlock()
+	s := p.variant.sourceOf(obj.Pkg())
+	return s != nil && s.namedIn[obj.Name()] != ""
+}
+
 type boundsKey struct {
 	obj   types.Object
 	given string

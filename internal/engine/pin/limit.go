@@ -1,0 +1,81 @@
+package pin
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+)
+
+const (
+	// maxRequirements bounds what a test is asked to have rows for, and maxRowSize the bytes of one row's
+	// call and outcome. Both are for each unit of effort.
+	maxRequirements, maxRowSize = 240, 1200
+	// maxSideRows bounds the rows of one function that only take a side of a condition.
+	maxSideRows = 6
+)
+
+// CanCatch reports whether some input was found that catches a smallest shift, or the nearest
+// one where those are equivalent.
+func (c *Chooser) CanCatch() bool { return len(c.catchable()) > 0 }
+
+// catchable returns the names of the functions in which that is so.
+func (c *Chooser) catchable() map[string]bool {
+	names := map[string]bool{}
+	for n := range c.pool.best {
+		if n.kind == toCatch || n.kind == toApproach && c.explorer.equivalent[border.ShiftOf(n.site, n.way)] {
+			names[c.site(n.site).Func] = true
+		}
+	}
+	return names
+}
+
+// Complete asks for rows only at the sites that they would pin, and that some closed shifts do not pin already.
+func (c *Chooser) Complete(closed map[border.Mutant]bool) {
+	isWanted := map[border.ID]bool{}
+	for _, site := range c.Sites {
+		open := slices.DeleteFunc(slices.Clone(site.Shifts()), func(shift border.Mutant) bool { return closed[shift] || c.explorer.equivalent[shift] })
+		isWanted[site.ID] = len(open) > 0 && !slices.ContainsFunc(open, func(shift border.Mutant) bool { return c.pool.best[catching(shift)] == nil })
+	}
+	maps.DeleteFunc(c.pool.best, func(n requirement, _ *Row) bool { return n.kind > toKill || !isWanted[n.site] })
+	c.isBare = true
+}
+
+// Trim asks for a row on a side of a condition only in a function with a border to hold, and for few of those.
+func (c *Chooser) Trim() {
+	var catchers []*Row
+	for n, r := range c.pool.best {
+		if n.kind < toTake {
+			catchers = append(catchers, r)
+		}
+	}
+	isHeld, met, count := c.catchable(), bestRanks(catchers), map[string]int{}
+	for _, n := range sortedRequirements(c.pool.best) {
+		if n.kind != toTake {
+			continue
+		}
+		site := c.site(n.site)
+		if _, isMet := met[n]; !isMet && !site.IsBorder() {
+			count[site.Func]++
+		}
+		if !isHeld[site.Func] || count[site.Func] > maxSideRows && !site.IsBorder() {
+			delete(c.pool.best, n)
+		}
+	}
+}
+
+// limitRequirements drops those past the limit. It goes by the pool alone, so that the next run drops the same.
+func (c *Chooser) limitRequirements() {
+	all := sortedRequirements(c.pool.best)
+	for _, n := range all[min(len(all), maxRequirements*c.scope.Solver.Effort):] {
+		delete(c.pool.best, n)
+		c.isCut = c.isCut || n.kind == toCatch
+	}
+}
+
+// fits reports whether a row is short enough to read. A story has limits of its own.
+func (c *Chooser) fits(r *Row) bool {
+	return !c.Unit.Geometric() ||
+		literal.RowSize(c.Object, &c.Signature, r.Args, &r.Outcome) <= maxRowSize*c.scope.Solver.Effort
+}
