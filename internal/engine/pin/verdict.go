@@ -1,8 +1,6 @@
 package pin
 
 import (
-	"slices"
-
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/report"
@@ -55,10 +53,12 @@ func Unexamined(s *scope.Scope, sites []*border.Site) []report.Border {
 	return borders
 }
 
-// Catcher returns the first of the rows that catches a shift, or nil.
-func Catcher(rows []*Row, shift border.Mutant) *Row {
-	if at := slices.IndexFunc(rows, func(r *Row) bool { return r.Catch(shift) != nil }); at >= 0 {
-		return rows[at]
+// Catcher returns the first of the rows that catch a shift most plainly, or nil.
+func Catcher(rows []*Row, shift border.Mutant) (best *Row) {
+	for _, r := range rows {
+		if caught := r.Catch(shift); caught != nil && (best == nil || caught.How > best.Catch(shift).How) {
+			best = r
+		}
 	}
-	return nil
+	return best
 }

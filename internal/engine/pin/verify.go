@@ -11,6 +11,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
@@ -20,9 +21,26 @@ import (
 func (t *Target) Test(rows []*Row) *testfile.Test {
 	var cases []*unit.Case
 	for _, r := range rows {
-		cases = append(cases, r.Case)
+		cases = append(cases, r.among(rows))
 	}
 	return t.Unit.Test(&t.Signature, cases)
+}
+
+// among returns the row's case without the rivals that only a message tells from it, and that
+// another row catches more plainly. The test then need not repeat that message.
+func (r *Row) among(rows []*Row) *unit.Case {
+	c := *r.Case
+	c.Rivals = nil
+	for _, n := range sortedRequirements(r.catches) {
+		isPlainer := func(other *Row) bool {
+			caught := other.Catch(r.catches[n].Mutant)
+			return caught != nil && caught.How == value.Plain
+		}
+		if r.catches[n].How != value.ByText || !slices.ContainsFunc(rows, isPlainer) {
+			c.Rivals = append(c.Rivals, r.catches[n].Outcome)
+		}
+	}
+	return &c
 }
 
 // Verify runs new tests, with no other, against the package as it really is. It

@@ -21,7 +21,7 @@ var (
 	rowName = regexp.MustCompile(`(?s)^(?:(.*[-<>=!(/%].*): (?:on|off|above|below|(?:before|on|after|beside) a step|some left over|no bit left|where the sides differ)` +
 		`|(.+): (?:true|false)|any input|inside (?:a path|.*[<>=!].*))(?: \[unreached state\])?(?: \(\d+\))?$`)
 	// tableMessage and storyMessage match what checks say.
-	tableMessage = regexp.MustCompile(`^[^\s(]+\((%[vq](, )?)*\)(.* = %[#+]?[vq], want.*| error\d* = %v|.* is (not )?nil(: %v, want %v)?)$`)
+	tableMessage = regexp.MustCompile(`^[^\s(]+\((%\+?[vq](, )?)*\)(.* = %[#+]?[vq], want.*| error\d* = %v|.* is (not )?nil(: %v, want %v)?)$`)
 	storyMessage = regexp.MustCompile(`(?s)^\S.* = (%[#+]?[a-z](, %[#+]?[a-z])*|no panic), want `)
 	// wholeMessage matches the end of what a table's check says, where nothing was added to it.
 	wholeMessage = regexp.MustCompile(`( = %[#+]?[vq](, want(Err| a match for| any but)? %[#+]?[vqT])?| nil(: %v, want %v)?)"$`)

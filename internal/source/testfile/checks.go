@@ -13,7 +13,7 @@ import (
 )
 
 // maxShownArgs is the most arguments that a failure's message repeats.
-const maxShownArgs = 3
+const maxShownArgs = 4
 
 // check is an if statement that fails the test.
 type check struct {
@@ -248,20 +248,54 @@ func (tb *table) panicGuard() string {
 		tb.statement(check{condition, " panic = %v, want %q", []string{r, want}}))
 }
 
-// statement writes a check. Its message repeats the arguments if they are few
-// and simple.
+// statement writes a check.
 func (tb *table) statement(c check) string {
-	var verbs, values []string
-	if tb.Func.Signature().Recv() == nil && len(tb.args) <= maxShownArgs {
-		for i := range tb.Signature.Params {
-			shape := &tb.Signature.Params[i]
-			if shape.Kind > value.String && shape.Form != value.AsTime {
-				verbs, values = nil, nil
-				break
-			}
-			verbs, values = append(verbs, verb(shape)), append(values, tb.args[i])
+	call, values := tb.shownCall()
+	return assertion.Statement("", c.condition, tb.t+".Errorf", slices.Concat([]string{strconv.Quote(call + c.message)}, values, c.values)...) + "\n"
+}
+
+// shownCall returns a format for the call in a failure's message, and its values. It repeats the
+// arguments if they are few and print well, and the receiver too if that does.
+func (tb *table) shownCall() (format string, values []string) {
+	changed := tb.changedArgs()
+	verbOf := func(i int) string {
+		s := argSlot(tb.Func, tb.Signature, i)
+		if hasLock(s.typ) || slices.ContainsFunc(changed, func(other slot) bool { return other.index == i }) {
+			return ""
+		}
+		return inputVerb(s.shape)
+	}
+	name, first := tb.Name, 0
+	if tb.Func.Signature().Recv() != nil {
+		if first = 1; verbOf(0) != "" {
+			name, values = verbOf(0)+"."+tb.Func.Name(), []string{tb.args[0]}
 		}
 	}
-	format := strconv.Quote(tb.Name + "(" + strings.Join(verbs, ", ") + ")" + c.message)
-	return assertion.Statement("", c.condition, tb.t+".Errorf", slices.Concat([]string{format}, values, c.values)...) + "\n"
+	var verbs []string
+	for i := first; i < len(tb.args); i++ {
+		verbs = append(verbs, verbOf(i))
+	}
+	if len(verbs) > maxShownArgs || slices.Contains(verbs, "") {
+		return tb.Name + "()", nil
+	}
+	return name + "(" + strings.Join(verbs, ", ") + ")", append(values, tb.args[first:]...)
+}
+
+// inputVerb returns the verb that shows an argument, or "" if it would print as an address.
+func inputVerb(shape *value.Shape) string {
+	switch shape.Form {
+	case value.AsTime, value.AsBigInt, value.AsConstructed:
+		return "%v"
+	}
+	switch {
+	case shape.Described() || shape.Kind == value.Pointer || shape.Kind == value.Error || shape.Kind == value.Opaque || shape.Kind == value.Cut:
+		return ""
+	case shape.Kind == value.String, shape.Kind == value.Bytes, shape.Kind == value.Slice && shape.At(0).Kind == value.String:
+		return "%q"
+	case slices.ContainsFunc(shape.Parts, func(part value.Shape) bool { return inputVerb(&part) == "" }):
+		return ""
+	case shape.Kind == value.Struct:
+		return "%+v"
+	}
+	return "%v"
 }
