@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
@@ -53,14 +54,17 @@ func (r *Reader) findBackground() *background {
 			r.Memo.shared[roots[0]] = add(false, roots...)
 		}
 	}
-	tested := map[string]bool{}
-	for _, file := range r.Tests() {
+	tested, tests := map[string]bool{}, r.Tests()
+	for _, file := range tests {
 		b.readTest(file, tested, r.Sensors)
 	}
+	// Many types have a method such as Write, but a test can call only those that it can come by.
+	withinReach := sync.OnceValue(func() map[string]bool { return r.mentioned(b.named, tests) })
 	for _, file := range r.Files {
 		for _, decl := range file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && tested[fn.Name.Name] {
-				add(b.named[fn.Name.Name], r.Info.Defs[fn.Name])
+			if fn, ok := decl.(*ast.FuncDecl); ok && tested[fn.Name.Name] && ownerOf(fn).Name != initName {
+				owner := ownerOf(fn)
+				add(b.named[fn.Name.Name] && (owner.IsExported() || withinReach()[owner.Name]), r.Info.Defs[fn.Name])
 			}
 		}
 	}

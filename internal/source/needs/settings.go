@@ -55,7 +55,7 @@ func (r *Reader) settings(read []Setting, reached map[types.Object]bool) (kept [
 func (r *Reader) isOutside(v *types.Var) bool {
 	starts := []*facts{r.factsOf(v)}
 	for _, fn := range r.setters[v] {
-		if fn.Recv == nil && fn.Name.Name == "init" {
+		if fn.Recv == nil && fn.Name.Name == initName {
 			starts = append(starts, r.factsOf(r.Info.Defs[fn.Name]))
 		}
 	}

@@ -19,7 +19,7 @@ import (
 )
 
 func TestStoriesSupplyWhatTheCodeNeeds(t *testing.T) {
-	prog, err := load.Packages(t.Context(), load.Config{Patterns: []string{"./testdata/needs", "./testdata/racing"}, StandIns: "package standin"})
+	prog, err := load.Packages(t.Context(), load.Config{Patterns: []string{"./testdata/needs", "./testdata/racing", "./testdata/tested"}, StandIns: "package standin"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,6 +50,8 @@ func TestStoriesSupplyWhatTheCodeNeeds(t *testing.T) {
 		"Serve":         {0, reason.None, 1},
 		"Fetch":         {web.Facility.Part, reason.None, 5},
 		"GivenClient":   {web.Facility.Part, reason.None, 4},
+		"far.Write":     {0, reason.None, 2},
+		"near.Write":    {},
 		"RacesForToken": {0, reason.Races.Of("rand.Reader").Because(reason.Secrets), 1},
 		"RacesToFetch":  {web.Facility.Part, reason.Races.Of("http.DefaultTransport").Because(reason.Requests), 1},
 	} {

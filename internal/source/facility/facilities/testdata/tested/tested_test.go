@@ -1,0 +1,7 @@
+package tested
+
+import "testing"
+
+func init() {}
+
+func TestWrite(*testing.T) { go New().Write() }
