@@ -2,7 +2,6 @@ package fuzz
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
@@ -23,7 +22,7 @@ func (m *mutator) learnSteps(s *value.Shape, seeds [][]value.Value) {
 // step returns a call of an operation that is to follow some others.
 func (m *mutator) step(s *value.Shape, op int, others []value.Value) value.Value {
 	step := m.plainStep(s, op, others)
-	if len(m.known[op]) > 0 && m.oneIn(2) {
+	if len(m.known[op]) > 0 && !m.oneIn(3) {
 		// Small numbers do more than those of a seed, but a text or a request is hard to make up.
 		known := pick(m, m.known[op])
 		for _, i := range s.Uses[op] {
@@ -105,8 +104,12 @@ func (m *mutator) recall(s *value.Shape, step value.Value, others []value.Value)
 	if len(texts) == 0 {
 		return step
 	}
+	// A longer text is likelier to be a path or a key than a mere word is.
 	from, t := m.IntN(len(texts)), treeOfStep(s, step)
-	at := m.find(t, isText)
+	if rival := m.IntN(len(texts)); len(texts[rival]) > len(texts[from]) {
+		from = rival
+	}
+	at := min(m.find(t, isText), m.find(t, isText))
 	if again := m.find(t, isText); t[again].Text != "" && t[again].Text[0] == texts[from][0] {
 		at = again
 	}
@@ -126,41 +129,4 @@ func appendTexts(texts []string, values []value.Value) []string {
 		texts = appendTexts(texts, v.Elems)
 	}
 	return texts
-}
-
-// fit puts a word in place of most wildcards, if a text is a pattern such as /a/{b}/:c/*.
-// Now and then it gives the name in one.
-func (m *mutator) fit(text string) (fitted string) {
-	if _, rest, found := strings.Cut(text, "{"); found && m.oneIn(8) {
-		return rest[:strings.IndexAny(rest+"}", ":}")]
-	}
-	for text != "" {
-		end := wildcardEnd(text, strings.HasSuffix(fitted, "/"))
-		if end > 0 && !m.oneIn(4) {
-			fitted, text = fitted+pick(m, []string{"1", "1", "a", "12", "ab", ""}), text[end:]
-		} else {
-			fitted, text = fitted+text[:max(end, 1)], text[max(end, 1):]
-		}
-	}
-	return fitted
-}
-
-// wildcardEnd returns the length of the wildcard that a text begins with, or 0.
-func wildcardEnd(text string, afterSlash bool) int {
-	switch {
-	case text[0] == '*':
-		return 1
-	case text[0] == ':' && afterSlash:
-		return strings.IndexByte(text+"/", '/')
-	}
-	for at, depth := 0, 0; at < len(text) && text[0] == '{'; at++ {
-		if text[at] == '{' {
-			depth++
-		} else if text[at] == '}' {
-			if depth--; depth == 0 {
-				return at + 1
-			}
-		}
-	}
-	return 0
 }

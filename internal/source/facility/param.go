@@ -48,6 +48,9 @@ type Sampler interface {
 	Choose(among int) int
 	// Sample returns a value in which nothing is empty.
 	Sample(*value.Shape) value.Value
+	// Earlier returns the texts that the steps so far were given and the names that they called,
+	// the latest first.
+	Earlier() []string
 }
 
 // Written is what a story has said so far, besides its steps.

@@ -118,6 +118,18 @@ func (s *seeder) Choose(among int) int {
 	return choice
 }
 
+func (s *seeder) Earlier() (texts []string) {
+	for _, earlier := range slices.Backward(s.actions) {
+		for _, arg := range earlier.args {
+			texts = append(texts, arg.Text)
+		}
+		if fn := s.operations.ops[earlier.op].fn; fn != nil {
+			texts = append(texts, fn.Name())
+		}
+	}
+	return texts
+}
+
 // add adds an operation after those that make what it takes, and reports whether it could.
 func (s *seeder) add(at int) bool {
 	o := s.operations.ops[at]

@@ -121,13 +121,14 @@ func (c collector) addRouter(t types.Type, dispatch *types.Func) int {
 }
 
 // placeSupplied makes the arguments that facilities supply, and gives them their slots. A handler
-// that is called directly gets only the keys that it looks up itself.
+// that is called directly gets only the keys that it looks up itself, unlike a constructor, which
+// may keep its arguments for the methods.
 func (c collector) placeSupplied(o *op) {
 	if !slices.ContainsFunc(o.params, param.isSupplied) {
 		return
 	}
 	n := c.needs
-	if o.form == calling && !facilities.All.Dispatches(o.fn) && c.stubOf(o) == nil {
+	if o.form == calling && !facilities.All.Dispatches(o.fn) && c.stubOf(o) == nil && (o.isMethod() || o.link().Makes == 0) {
 		n = c.Needs.Of(o.fn)
 	}
 	for i := range o.params {

@@ -19,6 +19,7 @@ import (
 func TestMessagesAreReadAsTheyWereWritten(t *testing.T) {
 	n := &needs.Needs{Keys: []needs.Key{
 		{Kind: library.Query, Name: "page"}, {Kind: library.Header, Name: "Accept"}, {Kind: library.Cookie, Name: "session"}, {Kind: library.PathValue, Name: "id"},
+		{Kind: library.Credentials, Name: "Basic"},
 	}}
 	const body = `{"a":1}` + "\n"
 	for name, tt := range map[string]struct {
@@ -27,7 +28,8 @@ func TestMessagesAreReadAsTheyWereWritten(t *testing.T) {
 		path           string
 		words, notes   []string
 	}{
-		"request": {newRequest(n), 0, 3, "a b", []string{"2 3", "text/*", "x", "7"}, []string{body, "PUT /a%20b?page=2+3"}},
+		"request": {newRequest(n), 0, 3, "a b", []string{"2 3", "text/*", "x", "7", "ann", "secret"}, []string{body, "PUT /a%20b?page=2+3"}},
+		"slashes": {newRequest(n), 0, 2, "//a", []string{"", "", "", "7", "", "secret"}, []string{body, "POST //a"}},
 		"reply":   {newReply(n), 404, 0, "", []string{"text/*"}, []string{body}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/library"
@@ -46,6 +47,9 @@ func (r *request) Seed(shape *value.Shape, s facility.Sampler) value.Value {
 		route = 1 + s.Choose(len(r.routes))
 	}
 	v := r.seed(shape, s, route)
+	if route == 0 {
+		follow(v, s.Earlier())
+	}
 	// It may also have just one word, which is a number that code seldom expects.
 	words := v.Elems[fieldWords].Elems
 	if choice := s.Choose(1 + 2*len(words)); choice > 0 {
@@ -53,6 +57,23 @@ func (r *request) Seed(shape *value.Shape, s facility.Sampler) value.Value {
 		words[(choice-1)/2].Text = []string{"0", "-1"}[choice%2]
 	}
 	return v
+}
+
+// follow aims a request at the latest route that a story has itself given to a router.
+func follow(request value.Value, earlier []string) {
+	at := slices.IndexFunc(earlier, pattern.MatchString)
+	if at < 0 {
+		return
+	}
+	before, path, _ := strings.Cut(earlier[at], "/")
+	request.Elems[fieldPath].Text = fuzz.Fill("/"+path, func(string) string { return "1" })
+	// The method is in the pattern, or else is the argument before it or the name of the call.
+	for _, word := range append([]string{before}, earlier[max(at-1, 0):min(at+3, len(earlier))]...) {
+		if method := slices.Index(methods, strings.ToUpper(strings.TrimSpace(word))); method >= 0 {
+			request.Elems[fieldMethod].Bits = uint64(1 + method)
+			return
+		}
+	}
 }
 
 func (*request) Notes() int { return 2 }
