@@ -69,7 +69,9 @@ func (s storyUnit) Search(sig *value.Signature) Search {
 	if s.story.IsType() {
 		most = maxTypeSize
 	}
-	return Search{Seeds: s.ops.Seeds(sig), Real: s.ops.Real(sig, s.pkg.RealCalls()), Size: min(s.ops.Size(), most), Faults: true}
+	search := Search{Seeds: s.ops.Seeds(sig), Real: s.ops.Real(sig, s.pkg.RealCalls()), Size: min(s.ops.Size(), most), Faults: true}
+	search.Norm = s.ops.Norm(sig, s.pkg.RealCalls(), s.pkg.Habits())
+	return search
 }
 
 func (s storyUnit) sequence(sig *value.Signature, c *Case) *story.Sequence {
