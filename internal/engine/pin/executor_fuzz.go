@@ -55,8 +55,11 @@ func (e *Executor) shrink(request fuzz.ShrinkRequest) []value.Value {
 	}
 	if !e.searchesNatively() || !e.isPure() && !e.passesFences(request.Args) {
 		// Much of a shrinker's work is its own, which is no slower there.
-		request.Slowdown = interpreterSlowdown / 3
-		return e.interpreted().Holding(e.held).Shrink(request)
+		target := e.interpreted()
+		if request.Slowdown = interpreterSlowdown / 3; e.needsProbes(request.Goal) {
+			target.Subject, request.Slowdown = &screened{executor: e}, screenedSlowdown
+		}
+		return target.Holding(e.held).Shrink(request)
 	}
 	shrunk, err := e.fenced().Shrink(e.ctx, request)
 	if err != nil {

@@ -30,7 +30,7 @@ func flawsOf(s *value.Shape, n *Norm, v value.Value) int {
 	case n.Closed:
 		isOdd = (n.Filled || v.Bits != 0 || v.Text != "") && !slices.ContainsFunc(n.Samples, func(valid value.Value) bool { return identical(valid, v) })
 	case s.Kind == value.Int:
-		isOdd = int64(v.Bits) < 0
+		isOdd = int64(v.Bits) < 0 && !n.Negative
 	case s.Kind == value.Float:
 		f := v.Float64()
 		isOdd = math.Signbit(f) || math.IsNaN(f) || math.IsInf(f, 0)
@@ -61,14 +61,30 @@ func isGarbled(r rune) bool {
 	return r == utf8.RuneError || unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t'
 }
 
-func outcomeScore(sig *value.Signature, o *value.Outcome) score {
-	total := score{flaws: outcomeFlaws(sig, o), odd: max(outcomeCost(o)-usualOutcome, 0)}
+func outcomeScore(sig *value.Signature, n *Norm, args []value.Value, o *value.Outcome) score {
+	total := score{flaws: outcomeFlaws(sig, o) + n.failedSteps(sig, args, o), odd: max(outcomeCost(o)-usualOutcome, 0)}
 	for i, result := range o.Results {
 		if s := &sig.Results[i]; s.Kind == value.Float {
 			total.odd += floatCost(s, result.Float64()) / 4
 		}
 	}
 	return total
+}
+
+// failedSteps weighs the steps of a script whose calls fail. Its first result has an entry for each.
+func (n *Norm) failedSteps(sig *value.Signature, args []value.Value, o *value.Outcome) (flaws int) {
+	if len(n.Parts) == 0 || !isScript(&sig.Params[0]) || len(o.Results) == 0 {
+		return 0
+	}
+	script, steps, log := &sig.Params[0], args[0], o.Results[0].Elems
+	for i, step := range steps.Elems[:min(len(steps.Elems), len(log))] {
+		for _, field := range n.Parts[0].part(script, steps, i).of(script.At(0), step).Failures {
+			if field < len(log[i].Elems) && log[i].Elems[field].Bits != 0 {
+				flaws += failure
+			}
+		}
+	}
+	return flaws
 }
 
 // outcomeFlaws takes a last result that is false, after others, to say that the call failed.

@@ -10,7 +10,7 @@ import (
 // Norm says what a person would write in one place of an input. The zero Norm asks only for a
 // short value with no flaw.
 type Norm struct {
-	// Samples are numbers, texts or short lists that people pass here, the most usual first.
+	// Samples are numbers, texts, short lists or constructed values that people pass here, the most usual first.
 	Samples []value.Value
 	// Filled says that zero, nil or "" would hide what the code does with it.
 	Filled bool
@@ -18,6 +18,10 @@ type Norm struct {
 	Closed bool
 	// Flags, unless 0, has the only bits that are valid.
 	Flags uint64
+	// Negative says that an integer is usually so, as an exponent may be.
+	Negative bool
+	// Failures are the fields of an operation's entry in the log that are not 0 if its call failed.
+	Failures []int
 	// Ordered has the pairs of a struct's Parts of which the first is no greater, such as min and max.
 	Ordered [][2]int
 	// Parts go with those of the shape. A step of a script has one for each operation instead,
@@ -67,13 +71,13 @@ func isLong(s *value.Shape, v value.Value) bool {
 // Oddness ranks the inputs that could be one row, with their outcomes. The norm is that of a
 // struct of all the arguments.
 func Oddness(sig *value.Signature, n *Norm, args []value.Value, o *value.Outcome) int {
-	total := inputScore(argsShape(sig.Params), n, args).plus(outcomeScore(sig, o))
+	total := inputScore(argsShape(sig.Params), n, args).plus(outcomeScore(sig, n, args, o))
 	return flawCost*total.flaws + total.odd
 }
 
 // Flaws counts what a maintainer would object to in an input and its outcome.
 func Flaws(sig *value.Signature, n *Norm, args []value.Value, o *value.Outcome) int {
-	return inputScore(argsShape(sig.Params), n, args).flaws + outcomeFlaws(sig, o)
+	return inputScore(argsShape(sig.Params), n, args).flaws + outcomeScore(sig, n, args, o).flaws
 }
 
 func inputScore(s *value.Shape, n *Norm, args []value.Value) score {
@@ -155,7 +159,8 @@ func (r *reader) readParts(s *value.Shape, n *Norm, v value.Value) {
 	}
 	for rank, sample := range n.Samples {
 		if identical(sample, v) {
-			r.odd = min(r.odd, before+sampleCost(rank, 6*len(v.Elems)))
+			_, bytes := inputSize(v.Elems)
+			r.odd = min(r.odd, before+sampleCost(rank, 2*bytes+4*len(v.Elems)))
 		}
 	}
 }
@@ -231,7 +236,9 @@ func (n *Norm) typical(s *value.Shape) value.Value {
 		v = value.Value{Elems: make([]value.Value, len(s.Parts))}
 	}
 	for i := range v.Elems {
-		v.Elems[i] = n.part(s, v, i).typical(s.At(i))
+		if s.Counts(v, i) {
+			v.Elems[i] = n.part(s, v, i).typical(s.At(i))
+		}
 	}
 	return v
 }

@@ -66,7 +66,7 @@ func (t *Target) descend(req ShrinkRequest, mutatedFuel func(steps int) int) *sh
 	}
 	d.observe(req.Args, RowFuel)
 	d.result = d.outcome()
-	d.adopt(req.Args, d.scoreOf(req.Args).plus(d.resultScore()))
+	d.adopt(req.Args, d.scoreOf(req.Args).plus(d.resultScore(req.Args)))
 	if d.norm == nil {
 		d.settle()
 		return d
@@ -231,12 +231,12 @@ func (d *shrinker) scoreOf(args []value.Value) score {
 	return s
 }
 
-// resultScore is that of the outcome of the last check.
-func (d *shrinker) resultScore() score {
+// resultScore is that of the outcome of the input that was checked last.
+func (d *shrinker) resultScore(args []value.Value) score {
 	if d.norm == nil {
 		return score{odd: outcomeCost(&d.result)}
 	}
-	return outcomeScore(d.Signature, &d.result)
+	return outcomeScore(d.Signature, d.norm, args, &d.result)
 }
 
 // promises reports whether an input with some score is worth running.
@@ -256,7 +256,7 @@ func (d *shrinker) attempt(args []value.Value) bool {
 	if !d.promises(s) || !d.check(args, d.fuel, d.mutatedFuel) {
 		return false
 	}
-	if s = s.plus(d.resultScore()); !s.less(d.score) {
+	if s = s.plus(d.resultScore(args)); !s.less(d.score) {
 		return false
 	}
 	d.adopt(args, s)
@@ -267,6 +267,6 @@ func (d *shrinker) attempt(args []value.Value) bool {
 func (d *shrinker) adopt(args []value.Value, s score) {
 	d.tree, d.score = newTree(d.shape, args, math.MaxInt), s
 	d.trace, d.fuel, d.needHang = slices.Clone(d.reached), min(shortFuel(d.steps), RowFuel), d.hung
-	d.outcomeFlaws = d.resultScore().flaws
+	d.outcomeFlaws = d.resultScore(args).flaws
 	d.spent += perElem * work(len(d.tree))
 }

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -120,8 +121,8 @@ func (d *shrinker) conform(at int) {
 	if d.repairing {
 		samples = samples[:min(len(samples), maxEdited)]
 	}
-	for _, sample := range samples {
-		d.put(at, sample)
+	for i, sample := range samples {
+		_ = d.put(at, sample) || i < maxEdited && d.putInTwins(at, sample)
 	}
 	switch {
 	case isNumber(s) && !s.Char:
@@ -129,6 +130,23 @@ func (d *shrinker) conform(at int) {
 	case len(v.Elems) == 0 && v.Text == "" && v.Bits == 0:
 		_ = d.put(at, n.typical(s)) || s.Kind == value.Pointer && d.put(at, value.To(blank(s.At(0))))
 	}
+}
+
+// putInTwins tries a number or text in every place that has the same as one, since they may have to match.
+func (d *shrinker) putInTwins(at int, v value.Value) bool {
+	if d.repairing || d.gone(at) || len(d.changing.Parts) > 0 || identical(d.tree[at].Value, v) {
+		return false
+	}
+	t, twins := d.tree, 0
+	for i := range d.tree {
+		p := &d.tree[i]
+		if twins < spelledRun && i < len(t) && t[i].shape == p.shape && sameShape(p.shape, d.changing) && identical(p.Value, d.tree[at].Value) &&
+			(p.Bits != 0 || p.Text != "" || d.normAt(i).Filled) {
+			t, twins = newTree(d.shape, t.with(i, v), math.MaxInt), twins+1
+			d.spent += perElem * work(len(t))
+		}
+	}
+	return twins > 1 && d.attempt(t[0].Elems)
 }
 
 func (d *shrinker) conformNumber(at int, n *Norm) {
@@ -147,7 +165,7 @@ func (d *shrinker) conformNumber(at int, n *Norm) {
 		case s.Kind == value.Float:
 			d.put(at, ofFloat(s, float64(small)))
 		default:
-			d.put(at, ofInteger(s, small))
+			_ = d.put(at, ofInteger(s, small)) || i < maxEdited && d.putInTwins(at, ofInteger(s, small))
 		}
 	}
 }
@@ -187,8 +205,8 @@ func (n *Norm) nearest(text string) []string {
 	return texts
 }
 
-// splice tries a sample at the length of a text, and with the text or one of its characters in
-// place of each word, between them and at either end.
+// splice tries a sample at the length of a text, and with the text, nothing or one of its
+// marks in place of each word, between them and at either end.
 func (d *shrinker) splice(at int, text, sample string) {
 	try := func(from, to int, with string) { d.put(at, value.Value{Text: sample[:from] + with + sample[to:]}) }
 	if more := len(text) - len(sample); more > 0 {
@@ -201,7 +219,7 @@ func (d *shrinker) splice(at int, text, sample string) {
 	if len(text) > maxSpliced {
 		return
 	}
-	pieces := []string{text}
+	pieces := []string{text, ""}
 	for _, r := range text {
 		if char := string(r); !slices.Contains(pieces, char) && len(pieces) <= spelledRun/2 && !isWordByte(char[0]) {
 			pieces = append(pieces, char)

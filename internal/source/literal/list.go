@@ -18,7 +18,7 @@ const shortList = 8
 // number or text as a count. For any other list it returns "".
 func (s *Scope) compactList(t types.Type, shape *value.Shape, elems []value.Value) string {
 	switch {
-	case len(elems) <= shortList:
+	case len(elems) <= shortList, shape == &bytesAsList:
 	case isByteArray(shape) && types.Identical(PartType(t, 0), types.Typ[types.Byte]):
 		return s.textArray(t, elems)
 	case shape.Kind == value.Slice && shape.At(0).Kind <= value.String && !IsZero(shape.At(0), elems[0]) && s.Allows("1.23") &&

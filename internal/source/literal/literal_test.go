@@ -82,7 +82,7 @@ func (Blob) Sum(float64) {}
 var (
 	sizes    = types.SizesFor("gc", "amd64")
 	standard = importer.Default()
-	imports  = map[string]string{"math": "math", "strings": "strings", "bytes": "bytes", "time": "time", "errors": "errors"}
+	imports  = map[string]string{"math": "math", "strings": "strings", "bytes": "bytes", "slices": "slices", "time": "time", "errors": "errors"}
 )
 
 // compile type-checks the declarations and more, in the oldest language.
@@ -151,6 +151,8 @@ func TestValue(t *testing.T) {
 		{"Blob", `Blob("\x80\x00")`, "Blob{0x80, 0}"},
 		{"[]int", "[]int{19: 0}", "make([]int, 20)"},
 		{"[99]int", "[99]int{0: 1, 50: 2}", "[99]int{1, 50: 2}"},
+		{"[99]byte", "[99]byte{49, 50, 51, 52, 53, 54, 55, 56, 57}", `byteArrayOf("123456789")`},
+		{"[]int", "[]int{7, 7, 7, 7, 7, 7, 7, 7, 7}", "slices.Repeat([]int{7}, 9)"},
 		{"[]*Point", "[]*Point{&Point{X: 0, Y: 1}, nil}", "[]*Point{{Y: 1}, nil}"},
 		{"*Grams", "&1", "gramsPtr(1)"},
 		{"time.Time", "time.Date(2023, 14, 29, 0, 0, 0, 5, time.UTC)", "time.Date(2024, time.February, 29, 0, 0, 0, 5, time.UTC)"},

@@ -3,6 +3,7 @@ package literal
 import (
 	"fmt"
 	"go/types"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -124,9 +125,12 @@ func (s *Scope) composite(t types.Type, elems []string, elide bool) string {
 	return s.Type(t) + body
 }
 
+// simpleElement matches a number or a character, which may have an index.
+var simpleElement = regexp.MustCompile(`^(\d+: )?('.+'|[-\w.]+)$`)
+
 // wrapped gives each element a line, unless all are simple enough to share.
 func wrapped(elems []string) string {
-	if slices.ContainsFunc(elems, func(elem string) bool { return strings.ContainsAny(elem, "{:") && len(elem) > len("':'") }) {
+	if slices.ContainsFunc(elems, func(elem string) bool { return !simpleElement.MatchString(elem) && strings.ContainsAny(elem, "{:") }) {
 		return strings.Join(elems, ",\n")
 	}
 	lines := []string{elems[0]}
@@ -160,6 +164,9 @@ func (s *Scope) entries(t types.Type, shape *value.Shape, v value.Value) (entrie
 
 // list writes a slice or an array. An index jumps over a long run of zeros.
 func (s *Scope) list(t types.Type, shape *value.Shape, elems []value.Value, elide bool) string {
+	if compact := s.compactList(t, shape, elems); compact != "" {
+		return compact
+	}
 	nonZero := func(v value.Value) bool { return !IsZero(shape.At(0), v) }
 	var written []string
 	for i := 0; i < len(elems); {

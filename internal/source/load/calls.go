@@ -23,5 +23,5 @@ func (pkg *Package) prepareSeeds(fset *token.FileSet) {
 		return s
 	})
 	pkg.realCalls = sync.OnceValue(func() *seeds.Corpus { return seeds.Lift(source()) })
-	pkg.habits = sync.OnceValue(func() *seeds.Habits { return seeds.NewHabits(source()) })
+	pkg.habits = sync.OnceValue(func() *seeds.Habits { return seeds.NewHabits(source(), pkg.RealCalls()) })
 }

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -27,14 +28,17 @@ const (
 
 // Habits knows what a package's own code and tests put in each parameter and field.
 type Habits struct {
-	home  *types.Package
-	reads reads
-	named named
+	home   *types.Package
+	reads  reads
+	named  named
+	corpus *Corpus
+	// constructors holds the norm of each whose arguments are plain, since many functions share it.
+	constructors sync.Map
 }
 
 // NewHabits reads a package's source and tests.
-func NewHabits(source Source) *Habits {
-	return &Habits{home: source.Types, reads: findReads(source), named: findNamed(source)}
+func NewHabits(source Source, corpus *Corpus) *Habits {
+	return &Habits{home: source.Types, reads: findReads(source), named: findNamed(source), corpus: corpus}
 }
 
 // Norm says what a maintainer would pass to a function, given its real calls and the shapes that
@@ -91,6 +95,10 @@ func (w normWriter) norm(at place) fuzz.Norm {
 	case s.Kind == value.Bool:
 		// Only behind a pointer is false likely to be written over false.
 		return fuzz.Norm{Filled: at.pointed}
+	case s.IsCall():
+		if n, ok := w.constructor(at); ok {
+			return n
+		}
 	case len(s.Parts) == 0:
 		return w.leaf(at)
 	}
@@ -101,10 +109,24 @@ func (w normWriter) norm(at place) fuzz.Norm {
 	if at.shape.Kind == value.Struct && at.typ != nil {
 		n.Ordered = ordered(slices.Collect(at.typ.Underlying().(*types.Struct).Fields()), at.shape.Parts)
 	}
-	if at.shape.Kind == value.Slice && len(at.shape.At(0).Parts) == 0 {
+	if at.shape.Kind == value.Slice && len(at.shape.At(0).Parts) == 0 || at.shape.Form == value.AsConstructed {
 		n.Samples = byFrequency(slices.DeleteFunc(at.passed, func(v value.Value) bool { return len(v.Elems) > maxSampleList }))
 	}
 	return n
+}
+
+// constructor returns the norm of a call that makes a value, by all the real calls of that function.
+func (w normWriter) constructor(at place) (n fuzz.Norm, ok bool) {
+	params := at.shape.Parts
+	fn, ok := input.Lookup(*at.shape.Symbol, w.home).(*types.Func)
+	if !ok || slices.ContainsFunc(params, func(s value.Shape) bool { return len(s.Parts) > 0 }) {
+		return n, false
+	}
+	known, ok := w.constructors.Load(fn)
+	if !ok {
+		known, _ = w.constructors.LoadOrStore(fn, w.Norm(fn, params, w.corpus.Calls(fn, params)))
+	}
+	return known.(fuzz.Norm), true
 }
 
 // part returns the place of a shape's Parts[i].
@@ -157,6 +179,11 @@ func singular(name string) string {
 func (w normWriter) leaf(at place) fuzz.Norm {
 	// An index that the call never uses would be out of range.
 	n := fuzz.Norm{Filled: at.filled && (at.shape.Kind > value.Uint || !slices.Contains(indexes, lastWord(at.name))), Samples: byFrequency(at.passed)}
+	n.Negative = at.shape.Kind == value.Int && len(at.passed) > 0 && !isUsual(at.passed, func(v value.Value) bool { return int64(v.Bits) >= 0 })
+	if at.shape.Kind == value.String && isUsual(at.passed, func(v value.Value) bool { return v.Text == "" }) {
+		// It is an option that most callers do without.
+		n.Filled = false
+	}
 	var constants []value.Value
 	if at.typ != nil {
 		constants, n.Flags = literal.Enumeration(at.typ, w.home)
@@ -175,6 +202,12 @@ func (w normWriter) leaf(at place) fuzz.Norm {
 		}
 	}
 	return n
+}
+
+// isUsual reports whether at least half of some values, and at least one, have a trait.
+func isUsual(values []value.Value, has func(value.Value) bool) bool {
+	others := slices.DeleteFunc(slices.Clone(values), has)
+	return len(values) > 0 && 2*len(others) <= len(values)
 }
 
 // placeholders are what a person writes where any text will do.

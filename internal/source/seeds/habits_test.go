@@ -37,7 +37,8 @@ func TestF() {
 }`)
 	fn := source.Types.Scope().Lookup("F").(*types.Func)
 	params := input.SignatureOf(fn, types.SizesFor("gc", "amd64"), input.Usage{}).Params
-	got := NewHabits(source).Norm(fn, params, Lift(source).Calls(fn, params))
+	corpus := Lift(source)
+	got := NewHabits(source, corpus).Norm(fn, params, corpus.Calls(fn, params))
 
 	texts := func(all ...string) (n fuzz.Norm) {
 		for _, text := range all {

@@ -34,13 +34,19 @@ func (c *Operations) Norm(sig *value.Signature, corpus *seeds.Corpus, habits *se
 	return fuzz.Norm{Parts: []fuzz.Norm{script}}
 }
 
-// inSlots moves the norm of each plain parameter to its field in a step.
+// inSlots moves the norm of each plain parameter to its field in a step, and adds where the log
+// shows a failure.
 func (o *op) inSlots(params fuzz.Norm) (fields fuzz.Norm) {
 	field := func(param int) int { return stepFields + o.params[param].slot }
 	for i, p := range o.params {
 		if p.role == plain {
 			fields.Parts = append(fields.Parts, make([]fuzz.Norm, max(field(i)+1-len(fields.Parts), 0))...)
 			fields.Parts[field(i)] = params.Parts[i]
+		}
+	}
+	for _, r := range o.results {
+		if r.role == failure {
+			fields.Failures = append(fields.Failures, entryFields+r.slot)
 		}
 	}
 	for _, pair := range params.Ordered {
