@@ -20,7 +20,7 @@ type planner struct {
 	units   []unit.Unit
 	callers *pin.Callers
 	opened  map[unit.Unit]*search
-	// provers are the tables of stories' members, and uncallable the subjects that no unit has taken.
+	// provers are the tables that set fields, and uncallable the subjects that no unit has taken.
 	provers    []*search
 	uncallable []*subject
 }
@@ -58,8 +58,8 @@ func (a *packageAudit) plan() (searches []*search) {
 	}
 	for _, t := range p.provers {
 		// One search can wait for another only if that waits for none.
-		if story := t.after[0]; len(story.after) > 0 {
-			t.after = story.after
+		if own := t.after[0]; len(own.after) > 0 {
+			t.after = own.after
 		}
 	}
 	return append(searches, p.provers...)
@@ -70,10 +70,17 @@ func newPlanner(a *packageAudit) *planner {
 	// Gen counts only the rows of the kind that a test has already.
 	generated := testfile.ReadOwned(slices.DeleteFunc(slices.Clone(a.pkg.TestFiles), func(path string) bool { return !testfile.IsGenerated(path) }))
 	p.units = a.Units(a.pkg, func(story *load.Story) bool {
-		return !a.Blind && !slices.ContainsFunc(story.Members, func(fn *load.Func) bool {
+		return !a.Blind && !unit.IsOfValues(a.Prog, a.pkg, story) && !slices.ContainsFunc(story.Members, func(fn *load.Func) bool {
 			return slices.ContainsFunc(generated[fn.Name], func(test *testfile.Stored) bool { return !test.IsStory() })
 		})
 	})
+	for i := 0; !a.Blind && i < len(p.units); i++ {
+		var stored *testfile.Stored
+		if tests := generated[p.units[i].Func().Name]; len(tests) > 0 {
+			stored = tests[0]
+		}
+		p.units[i] = unit.WithValues(p.units[i], stored)
+	}
 	p.callers = pin.NewCallers(a.pkg, slices.DeleteFunc(slices.Clone(p.units), func(u unit.Unit) bool {
 		return ast.IsGenerated(u.Func().File.Syntax) || !a.Config.Includes(u.Func().File.Path)
 	}))
@@ -113,8 +120,8 @@ func (p *planner) assign(s *subject, u unit.Unit) {
 			p.uncallable = append(p.uncallable, s)
 		}
 	}
-	// Stories have no end, so only a table can prove a shift equivalent.
-	if !u.Geometric() {
+	// Only a table that sets fields can prove a shift equivalent, whatever made its arguments.
+	if !u.Geometric() || own.Signature.Constructs() {
 		if table := pin.NewTarget(p.Scope, p.pkg, unit.Table(p.Prog, p.pkg, s.fn)); table.Runnable() {
 			table.Sites = s.borders
 			p.provers = append(p.provers, &search{Target: table, subjects: []*subject{s}, after: []*search{own}})
