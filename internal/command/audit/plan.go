@@ -96,10 +96,10 @@ func (p *planner) searchOf(u unit.Unit) *search {
 	return p.opened[u]
 }
 
-// assign gives a subject's borders to its own unit, and a helper's gaps to an exported caller first.
+// assign gives a subject's borders to its own unit, and a helper's to an exported caller first.
 func (p *planner) assign(s *subject, u unit.Unit) {
 	gaps := p.bordersWithGaps(s)
-	if len(gaps) == 0 && !u.Geometric() && !p.Pictures {
+	if !u.Geometric() && !p.Pictures && !slices.ContainsFunc(p.subjects, func(other *subject) bool { return len(p.bordersWithGaps(other)) > 0 }) {
 		return
 	}
 	own := p.searchOf(u)
@@ -109,9 +109,10 @@ func (p *planner) assign(s *subject, u unit.Unit) {
 	if own.isHelper {
 		caller = p.callers.For(s.fn)
 	}
-	if own.hasCaller = own.hasCaller || caller != nil; caller != nil && len(gaps) > 0 {
+	if caller != nil {
 		first := p.searchOf(caller.Unit)
-		if first.Take(gaps); !slices.Contains(own.after, first) {
+		first.Take(s.borders)
+		if own.hasCaller = true; len(gaps) > 0 && !slices.Contains(own.after, first) {
 			own.after, first.helpers = append(own.after, first), append(first.helpers, own.Target)
 		}
 	}
@@ -121,7 +122,7 @@ func (p *planner) assign(s *subject, u unit.Unit) {
 		}
 	}
 	// Only a table that sets fields can prove a shift equivalent, whatever made its arguments.
-	if !u.Geometric() || own.Signature.Constructs() {
+	if (!u.Geometric() || own.Signature.Constructs()) && (len(gaps) > 0 || p.Pictures) {
 		if table := pin.NewTarget(p.Scope, p.pkg, unit.Table(p.Prog, p.pkg, s.fn)); table.Runnable() {
 			table.Sites = s.borders
 			p.provers = append(p.provers, &search{Target: table, subjects: []*subject{s}, after: []*search{own}})

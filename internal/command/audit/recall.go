@@ -7,7 +7,6 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/command/cache"
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
-	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/reach"
 )
 
@@ -37,7 +36,7 @@ func (a *packageAudit) recall(ctx context.Context, t *search) bool {
 
 // role spells out the premises that a search has from the measurement, and from the other searches.
 func (a *packageAudit) role(t *search) string {
-	role := fmt.Sprintln(t.Unit.Geometric(), t.offers, t.hasCaller, len(t.subjects))
+	role := fmt.Sprintln(t.Unit.Geometric(), t.offers, t.hasCaller, len(t.subjects), len(t.calls))
 	for _, site := range t.Sites {
 		role += fmt.Sprintln(a.siteNames[site.ID])
 	}
@@ -46,9 +45,6 @@ func (a *packageAudit) role(t *search) string {
 	}
 	for _, helper := range t.helpers {
 		role += fmt.Sprintln(helper.Name, helper.Runnable(), helper.Unit.Geometric())
-	}
-	for _, args := range t.calls {
-		role += fmt.Sprintf("%q\n", value.Key(args...))
 	}
 	return role
 }

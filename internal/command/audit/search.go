@@ -155,7 +155,7 @@ func (a *packageAudit) prepare(ctx context.Context, t *search) bool {
 	}
 	if t.Unit.Geometric() {
 		t.calls = a.calls(t.Target)
-		t.StartFrom(t.calls)
+		t.StartFromTests(t.calls)
 	}
 	isNeeded := len(t.wanted) > 0 || t.listsPaths() || t.isDrawn() && (a.Pictures || len(t.calls) > 0)
 	return isNeeded && !a.recall(ctx, t)

@@ -67,6 +67,9 @@ func (p *pool) fuzz(allSides bool) [][]value.Value {
 	if len(request.Mutants)+len(request.Sides) == 0 && len(p.best) > 0 && !request.Faults {
 		return request.Seeds
 	}
+	if !allSides && len(request.Mutants) > 0 {
+		request.Mutants = append(request.Mutants, p.steppingStones()...)
+	}
 	request.Hints = p.explorer.Hints()
 	found := p.executor.fuzz(request)
 	p.offer(found)
@@ -74,6 +77,15 @@ func (p *pool) fuzz(allSides bool) [][]value.Value {
 		p.faults.note(found)
 	}
 	return slices.Concat(request.Seeds, found)
+}
+
+// steppingStones returns the shifts that are not wanted, where the wanted ones may lie deep in a story or
+// a helper. A search that works along the borders on the way gets farther, and goes on for longer.
+func (p *pool) steppingStones() []border.Mutant {
+	if p.Unit.Geometric() && !slices.ContainsFunc(p.Sites, func(site *border.Site) bool { return !p.Owns(site) }) {
+		return nil
+	}
+	return slices.DeleteFunc(ShiftsOf(p.Sites), func(m border.Mutant) bool { return slices.Contains(p.wanted, m) || p.explorer.equivalent[m] })
 }
 
 // approach finds the nearest point on each side of a border where no smallest

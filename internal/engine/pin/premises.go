@@ -34,7 +34,7 @@ func Premises(s *scope.Scope, pkg *load.Package) func(*Target) string {
 			Signature value.Signature
 			Summary   effect.Summary
 		}{t.Signature, summary})
-		for _, args := range search.Real {
+		for _, args := range slices.Concat(search.Real, t.tested) {
 			premises.WriteString(value.Key(args...))
 		}
 		// JSON would lose the bytes of a sample that are not UTF-8.

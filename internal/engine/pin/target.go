@@ -44,8 +44,8 @@ type Target struct {
 	summary effect.Summary
 	// samples are set by SampleStates.
 	samples []stateSample
-	// recorded is set by StartFrom.
-	recorded [][]value.Value
+	// recorded and tested are set by StartFromTests.
+	recorded, tested [][]value.Value
 	// seen and held are set by CallAsCallersDo.
 	seen [][]value.Value
 	held fuzz.Held
@@ -132,11 +132,16 @@ func (t *Target) Await(others []*Target, isNeeded func() bool) {
 	t.after, t.isNeeded = others, isNeeded
 }
 
-// StartFrom has the target's search start from an even sample of some calls that its tests made.
-func (t *Target) StartFrom(calls [][]value.Value) {
-	count := min(len(calls), maxSeen)
+// StartFromTests has a table's fuzzer start from every call in the tests, since any one may be
+// all that comes near a gap. A sample of those that were recorded also counts as real.
+func (t *Target) StartFromTests(recorded [][]value.Value) {
+	count := min(len(recorded), maxSeen)
 	for i := range count {
-		t.recorded = append(t.recorded, calls[i*len(calls)/count])
+		t.recorded = append(t.recorded, recorded[i*len(recorded)/count])
+	}
+	t.tested = slices.Clone(recorded)
+	for _, call := range t.pkg.RealCalls().All(t.Object, t.Signature.Params) {
+		t.tested = append(t.tested, call.Args)
 	}
 }
 

@@ -110,7 +110,7 @@ func (p *printer) gap(f report.Audited, b report.Border, quick bool) {
 		case s.Call != nil && s.Story.Body != "":
 			stories = append(stories, s.Story)
 		case s.Call != nil:
-			calls = append(calls, callText(*s.Call))
+			calls = append(calls, p.callText(*s.Call))
 		case s.Result == report.Missed:
 			unanswered = append(unanswered, s.To)
 		}
@@ -186,7 +186,11 @@ func (p *printer) pinned(b report.Border) {
 	}
 }
 
-func callText(c report.Call) string {
+// callText leaves to -v a helper of several lines, such as one that drops a constructor's error.
+func (p *printer) callText(c report.Call) string {
+	if !p.Verbose {
+		c.Witness.Setup = slices.DeleteFunc(slices.Clone(c.Witness.Setup), func(statement string) bool { return strings.Contains(statement, "\n") })
+	}
 	return Witness(c.Witness) + faint.Render(" // "+c.Outcome)
 }
 
@@ -203,7 +207,7 @@ func (p *printer) unentered(f report.Audited) {
 			break
 		}
 		p.line("    %s", path.Domain)
-		p.line("        %s", callText(path.Call))
+		p.line("        %s", p.callText(path.Call))
 	}
 }
 

@@ -67,6 +67,11 @@ type Call struct {
 // are varied too. It reads the arguments in the given shapes, which begin with that of a method's
 // receiver. One of kind Opaque is passed over.
 func (c *Corpus) Calls(fn *types.Func, params []value.Shape) []Call {
+	return varied(c.All(fn, params), maxInputs)
+}
+
+// All is Calls without the choice, in the order in which they are written.
+func (c *Corpus) All(fn *types.Func, params []value.Shape) []Call {
 	var lifted [][]ast.Expr
 	for _, call := range c.calls[declaredName(fn)] {
 		if args, ok := call.argumentsOf(fn); ok && len(args) == len(params) {
@@ -82,7 +87,7 @@ func (c *Corpus) Calls(fn *types.Func, params []value.Shape) []Call {
 			calls = append(calls, call)
 		}
 	}
-	return varied(calls, maxInputs)
+	return calls
 }
 
 // Inputs is Calls, for a search that needs only the arguments.
