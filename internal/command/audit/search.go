@@ -292,7 +292,7 @@ func (t *search) explain(s *subject) {
 	case t.found != nil:
 		why := t.found.Unpinned[s.entry.Name]
 		s.entry.Status, s.entry.Reason, s.entry.Hint = t.found.Entry.Status, why.Reason, why.Hint
-	case len(t.after) > 0 && t.after[0].found != nil:
-		s.entry.Stop(t.after[0].found.Entry.Status, t.after[0].found.Entry.Reason)
+	case len(t.after) > 0:
+		s.entry.Stop(report.Partial, reason.ThroughCaller.Of(t.after[0].Name))
 	}
 }
