@@ -42,6 +42,8 @@ func (c *Chooser) Catchers() []*Row {
 		maps.DeleteFunc(r.ranks, func(n requirement, _ int) bool { return n.kind > toKill })
 	}
 	c.prune()
+	c.shorten()
+	c.spare()
 	c.nameRows()
 	return c.rows
 }
@@ -77,6 +79,7 @@ func (c *Chooser) Choose(old []*Row) []*Row {
 	c.limitRequirements()
 	fresh := c.meet(toCall)
 	c.prune()
+	c.shorten()
 	c.pairSteps()
 	for _, site := range c.geometricSites() {
 		if !c.isBare && fresh[site.ID] && site.Op.Orders() && !site.Routine && c.Owns(site) {
@@ -98,8 +101,16 @@ func (c *Chooser) Choose(old []*Row) []*Row {
 		c.rows = nil
 	}
 	c.noteRefusal()
+	c.spare()
 	c.nameRows()
 	return c.rows
+}
+
+// spare says of each row what its test need not set up.
+func (c *Chooser) spare() {
+	for _, r := range c.rows {
+		r.Spared = c.executor.spared(r.Case)
+	}
 }
 
 // maxSettling bounds the rounds of adding neighbours, each of which can make a row

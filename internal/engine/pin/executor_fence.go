@@ -3,11 +3,13 @@ package pin
 import (
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/native/runner"
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
@@ -48,6 +50,26 @@ func (e *Executor) passesFences(args []value.Value) bool {
 	verdict, err := e.fenced().Judge(e.ctx, args, nil, 0)
 	e.err = err
 	return verdict.Outcome.End != value.Stopped
+}
+
+// spared returns the facilities with a set-up in each story that a case has no use for: with their
+// fences closed, it still comes to its end, and so does the run of each mutant that it catches.
+func (e *Executor) spared(c *unit.Case) (spared value.World) {
+	var mutants []border.Mutant
+	for _, caught := range c.Caught {
+		mutants = append(mutants, caught.Mutant)
+	}
+	for _, parts := range facilities.All.In(e.world()).SetUpByStories() {
+		if !e.isPure() && !e.isFenced() || e.effects.Unfenced&parts != 0 || !e.ready() {
+			continue
+		}
+		e.session.Open = e.world() &^ (spared | parts)
+		without, err := e.session.Screen(e.ctx, c.Args, mutants)
+		if e.fail(err); err == nil && without.Outcome.End == value.Returned && len(without.Caught) == len(mutants) {
+			spared |= parts
+		}
+	}
+	return spared
 }
 
 // isHarmless reports whether a native run is sure to do what an interpreted one did.

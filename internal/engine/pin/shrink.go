@@ -1,6 +1,8 @@
 package pin
 
 import (
+	"slices"
+
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
@@ -17,10 +19,25 @@ func (c *Chooser) shrunk(r *Row, n requirement) *Row {
 	return r
 }
 
+// shorten takes out of each new row the calls that it had only for what another row has since come to do.
+func (c *Chooser) shorten() {
+	for i, r := range c.rows {
+		if r.kept || c.Unit.Geometric() {
+			continue
+		}
+		if only := tallyOf(c.rows).onlyMetBy(r); len(only) > 0 {
+			g := &goal{chooser: c, requirement: only[0], others: only[1:], rows: map[*unit.Case]*Row{r.Case: r}}
+			c.rows[i] = g.rows[c.Unit.Shorten(&c.Signature, r.Case, g)]
+		}
+	}
+}
+
 // goal is a requirement, as a unit.Goal.
 type goal struct {
 	chooser     *Chooser
 	requirement requirement
+	// others must be met too.
+	others []requirement
 	// rows has the row of each case that was handed out.
 	rows map[*unit.Case]*Row
 }
@@ -30,7 +47,7 @@ func (g *goal) Trusts(c *unit.Case) bool { return g.chooser.executor.Trusts(c) }
 
 func (g *goal) Try(args []value.Value, than *unit.Case) *unit.Case {
 	r := g.chooser.Row(args)
-	if !r.meets(g.requirement, g.rows[than].ranks[g.requirement]) {
+	if fails := func(n requirement) bool { return !r.meets(n, g.rows[than].ranks[n]) }; fails(g.requirement) || slices.ContainsFunc(g.others, fails) {
 		return nil
 	}
 	g.rows[r.Case] = r

@@ -63,6 +63,8 @@ type Case struct {
 	// Rivals are the outcomes that its test must tell from its own.
 	Rivals []value.Outcome
 	Width  testfile.Width
+	// Spared are the facilities that its unit has, and that it does not use.
+	Spared value.World
 	// Unportable says why no test may have it, and Idle that it calls nothing.
 	Unportable reason.Reason
 	Idle       bool

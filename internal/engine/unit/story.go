@@ -166,7 +166,7 @@ func (s storyUnit) Test(sig *value.Signature, cases []*Case) *testfile.Test {
 	test := &testfile.Test{Name: s.story.Name, Source: s.story.File, Func: s.story.Object, Signature: sig}
 	layout := testfile.Stories{Prelude: s.ops.Prelude}
 	for _, c := range cases {
-		test.Rows, layout.Bodies = append(test.Rows, c.row()), append(layout.Bodies, s.sequence(sig, c).Body)
+		test.Rows, layout.Bodies = append(test.Rows, c.row()), append(layout.Bodies, s.sequence(sig, c).Without(c.Spared).Body)
 	}
 	test.Layout = layout
 	return test

@@ -1,6 +1,8 @@
 package unit
 
 import (
+	"cmp"
+
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/story"
 )
@@ -40,6 +42,19 @@ func (s storyUnit) Shrink(sig *value.Signature, c *Case, goal Goal) *Case {
 	if c = e.first(c, unrolled.Tidied().Spread(false), unrolled.Tidied().Spread(true), unrolled.Tidied(), unrolled, e.calls(c)); c == nil {
 		return nil
 	}
+	return e.concluded(c)
+}
+
+func (s storyUnit) Shorten(sig *value.Signature, c *Case, goal Goal) *Case {
+	e := editor{s, sig, goal}
+	if shorter := e.shortest(c); shorter != c {
+		return cmp.Or(e.concluded(shorter), c)
+	}
+	return c
+}
+
+// concluded returns a case whose test says something of its last call, or nil.
+func (e editor) concluded(c *Case) *Case {
 	if e.calls(c).Shows() {
 		return c
 	} else if !e.calls(c).IsCutShort() {

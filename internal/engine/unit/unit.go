@@ -48,6 +48,8 @@ type Searcher interface {
 	Search(sig *value.Signature) Search
 	// Shrink returns the plainest case that serves a goal as well, or nil if none is worth reading.
 	Shrink(sig *value.Signature, c *Case, goal Goal) *Case
+	// Shorten returns a case that Shrink gave without the calls that a narrower goal has no need of.
+	Shorten(sig *value.Signature, c *Case, goal Goal) *Case
 	// ShrinkLoops returns a faulting input with fewer rounds of any loop in it. Shrink keeps the fault.
 	ShrinkLoops(sig *value.Signature, args []value.Value, run Run, shrink func([]value.Value) []value.Value) []value.Value
 	// Excuses reports whether a fault is the input's own doing.

@@ -106,6 +106,14 @@ func (l List) Wrapping() List {
 	return l.where(func(f *Facility) bool { return f.SetUp.Wrapper.Ident != "" })
 }
 
+// SetUpByStories returns the part of each that adds to every story, with those of any that lie within it.
+func (l List) SetUpByStories() (parts []value.World) {
+	for _, f := range l.where(func(f *Facility) bool { return f.SetUp.Wrapper.Ident != "" || f.SetUp.Story != nil }) {
+		parts = append(parts, f.Part|l.where(func(other *Facility) bool { return other.Within == &f.Sensor }).parts())
+	}
+	return parts
+}
+
 // Param returns the way to make a type's values, or nil.
 func (l List) Param(t types.Type) *Param {
 	name := input.LibraryName(t)

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"slices"
 
+	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -42,13 +43,10 @@ func (w *sequenceWriter) nestIn(at int) (before int) {
 func (w *sequenceWriter) canNest(made int, p param, isSubject bool) bool {
 	s := &w.actions[made]
 	o := w.operations.ops[s.op]
-	size := 0
-	for i, arg := range s.args {
-		if size += sizeOf(arg); o.params[i].isSupplied() {
-			return false
-		}
+	if slices.ContainsFunc(o.params, param.isSupplied) || slices.ContainsFunc(s.args, func(arg value.Value) bool { return sizeOf(arg)-len(arg.Text) > maxSimple/2 }) {
+		return false
 	}
-	if o.form > invoking || len(o.results) != 1 || s.times > 0 || w.uses(made) != 1 || size > maxSimple/2 || p.wrap != nil ||
+	if o.form > invoking || len(o.results) != 1 || s.times > 0 || w.uses(made) != 1 || p.wrap != nil ||
 		slices.ContainsFunc(w.checks, func(c check) bool { return c.step == s.step }) {
 		return false
 	}

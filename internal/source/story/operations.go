@@ -8,9 +8,9 @@
 // caught when it changes the log, and shrinking a sequence is shrinking a slice.
 //
 // All steps have one type, whose fields the operations share by type, so a search can
-// change a step's operation and keep its arguments. The log holds exactly what a test
+// change a step's operation and keep its arguments. The log holds all that a test
 // can assert. A [Sequence] is one played sequence, which is written as a test or a
-// witness, and read back.
+// witness, and read back. Its test has only some [Checks] of the log, which are read back too.
 //
 // What a function takes from the world is supplied by steps too: one scripts a [Stub],
 // sets a package variable, or is one of those that a facility declares.

@@ -93,7 +93,7 @@ func (c collector) addSteps(steps []*facility.Step, holder *types.Var) {
 	for _, step := range steps {
 		if step.Func == nil {
 			c.add(&op{form: supplying, step: step}, holder, signature(tuple(step.Params...), tuple(step.Results...)))
-		} else if o := (&op{form: calling, fn: step.Func}); c.add(o, holder, step.Func.Signature()) && step.Most > 0 {
+		} else if o := (&op{form: calling, fn: step.Func, step: step}); c.add(o, holder, step.Func.Signature()) && step.Most > 0 {
 			o.inputs = nil
 			o.params[0].slot = take(&c.inputs, &o.inputs, slot{typ: o.params[0].typ, most: step.Most})
 		}

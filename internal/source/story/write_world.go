@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/assertion"
 	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
@@ -21,6 +22,17 @@ func (c *Operations) Prelude(scope *literal.Scope, test string) (lines []string)
 		}
 	}
 	return lines
+}
+
+// Without returns the sequence with no set-up of some facilities, unless it may use them where no fence
+// stands: in a step that one supplies, or in the user's own helpers.
+func (t *Sequence) Without(spared value.World) *Sequence {
+	if t.operations.setsUp || slices.ContainsFunc(t.actions, func(s action) bool { return t.operations.ops[s.op].step != nil || t.operations.ops[s.op].trusted }) {
+		return t
+	}
+	bare, operations := *t, *t.operations
+	bare.operations, operations.world = &operations, operations.world&^spared
+	return &bare
 }
 
 // wrap puts a story's statements inside the wrapper of its facilities, if they have one.
