@@ -62,7 +62,7 @@ func isGarbled(r rune) bool {
 }
 
 func outcomeScore(sig *value.Signature, n *Norm, args []value.Value, o *value.Outcome) score {
-	total := score{flaws: outcomeFlaws(sig, o) + n.failedSteps(sig, args, o), odd: max(outcomeCost(o)-usualOutcome, 0)}
+	total := score{flaws: outcomeFlaws(sig, o) + n.failedSteps(sig, args, o), odd: max(outcomeCost(o)-usualOutcome, 0) / 3}
 	for i, result := range o.Results {
 		if s := &sig.Results[i]; s.Kind == value.Float {
 			total.odd += floatCost(s, result.Float64()) / 4

@@ -45,6 +45,9 @@ const (
 	maxTwins = 16
 )
 
+// MaxSample is the longest text that a row takes over. A longer one is only a start, and is shrunk.
+const MaxSample = 100
+
 var noNorm Norm
 
 // of returns that of a step's operation, and otherwise the norm itself.
@@ -202,7 +205,7 @@ func (n *Norm) textCost(text string) int {
 	cost += madeUpText
 	for rank, sample := range n.Samples {
 		base := sampleCost(rank, len(sample.Text))
-		if base >= cost {
+		if base >= cost || len(sample.Text) > MaxSample {
 			continue
 		}
 		switch _, mine, theirs := differing(text, sample.Text); {

@@ -31,6 +31,10 @@ func TestShrinkToNorm(t *testing.T) {
 	pointed := predicate(border.Gt, func(a []value.Value) (x, y int64) { return integer(a[0]), 5 },
 		intShape, value.Shape{Kind: value.Pointer, Parts: []value.Shape{record}})
 
+	equal := predicate(border.Eq, func(a []value.Value) (x, y int64) {
+		return truth(a[0].Text != "" && a[0].Text == a[2].Text && a[1].Text != "" && a[1].Text == a[3].Text), 1
+	}, textShape, textShape, textShape, textShape)
+
 	for name, tt := range map[string]struct {
 		f    *function
 		req  ShrinkRequest
@@ -50,6 +54,11 @@ func TestShrinkToNorm(t *testing.T) {
 			width,
 			ShrinkRequest{Args: texts(" 999"), Goal: onBorder, Norm: of(like("small.png 320w")), Real: [][]value.Value{texts("small.png 320w")}},
 			texts("small.png 999w"),
+		},
+		"texts that must match change together": {
+			equal,
+			ShrinkRequest{Args: texts("a", "a", "a", "a"), Goal: holds, Norm: of(like("user"), like("secret"), Norm{}, Norm{})},
+			texts("user", "secret", "user", "secret"),
 		},
 		"a sample with what matters added": {commas, ShrinkRequest{Args: texts("\xff,\x00"), Goal: holds, Norm: of(like("title"))}, texts("title,")},
 		"a pointer to the fields that are read": {

@@ -1,7 +1,6 @@
 package fuzz
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -119,7 +118,7 @@ func (d *shrinker) conform(at int) {
 	defer func() { d.hopeful = false }()
 	samples := n.Samples
 	if d.repairing {
-		samples = samples[:min(len(samples), maxEdited)]
+		samples = n.nearest(v.Text)
 	}
 	for i, sample := range samples {
 		_ = d.put(at, sample) || i < maxEdited && d.putInTwins(at, sample)
@@ -132,21 +131,37 @@ func (d *shrinker) conform(at int) {
 	}
 }
 
-// putInTwins tries a number or text in every place that has the same as one, since they may have to match.
+// putInTwins tries a number or text in a place and in those that have the same, since they may
+// have to match: in all of them, and then in each one.
 func (d *shrinker) putInTwins(at int, v value.Value) bool {
 	if d.repairing || d.gone(at) || len(d.changing.Parts) > 0 || identical(d.tree[at].Value, v) {
 		return false
 	}
-	t, twins := d.tree, 0
+	var twins []int
 	for i := range d.tree {
-		p := &d.tree[i]
-		if twins < spelledRun && i < len(t) && t[i].shape == p.shape && sameShape(p.shape, d.changing) && identical(p.Value, d.tree[at].Value) &&
+		if p := &d.tree[i]; i != at && len(twins) < spelledRun && identical(p.Value, d.tree[at].Value) && sameShape(p.shape, d.changing) &&
 			(p.Bits != 0 || p.Text != "" || d.normAt(i).Filled) {
-			t, twins = newTree(d.shape, t.with(i, v), math.MaxInt), twins+1
-			d.spent += perElem * work(len(t))
+			twins = append(twins, i)
 		}
 	}
-	return twins > 1 && d.attempt(t[0].Elems)
+	try := func(others ...int) bool {
+		return d.attempt(d.tree.withAll(append([]int{at}, others...), v))
+	}
+	return len(twins) > 0 && try(twins...) || len(twins) > 1 && len(twins) <= maxEdited && slices.ContainsFunc(twins, func(i int) bool { return try(i) })
+}
+
+// withAll returns the arguments with one value in several places that have no parts.
+func (t tree) withAll(places []int, v value.Value) []value.Value {
+	changed := slices.Clone(t)
+	for _, at := range places {
+		for changed[at].Value = v; at > 0; at = t[at].parent {
+			parent := &changed[t[at].parent]
+			parent.Elems = slices.Clone(parent.Elems)
+			parent.Elems[t[at].index] = changed[at].Value
+		}
+	}
+	// That puts each map in order again.
+	return changed.withLeaves(func(_ *value.Shape, v value.Value) value.Value { return v })
 }
 
 func (d *shrinker) conformNumber(at int, n *Norm) {
@@ -180,13 +195,16 @@ func (d *shrinker) editSamples() {
 			continue
 		}
 		for _, sample := range n.nearest(text) {
-			d.splice(at, text, sample)
+			d.splice(at, text, sample.Text)
 		}
 	}
 }
 
 // nearest returns the most usual sample, and those that have the most of a text's characters.
-func (n *Norm) nearest(text string) []string {
+func (n *Norm) nearest(text string) []value.Value {
+	if len(n.Samples) <= maxEdited {
+		return n.Samples
+	}
 	text = text[:min(len(text), maxSpliced)]
 	missing := func(sample value.Value) (count int) {
 		for i := range len(text) {
@@ -196,13 +214,11 @@ func (n *Norm) nearest(text string) []string {
 		}
 		return 8*count + len(sample.Text)/8
 	}
-	others := slices.Clone(n.Samples[1:])
-	slices.SortStableFunc(others, func(a, b value.Value) int { return missing(a) - missing(b) })
-	texts := []string{n.Samples[0].Text}
-	for _, sample := range others[:min(len(others), maxEdited-1)] {
-		texts = append(texts, sample.Text)
+	samples := slices.Clone(n.Samples)
+	if text != "" {
+		slices.SortStableFunc(samples[1:], func(a, b value.Value) int { return missing(a) - missing(b) })
 	}
-	return texts
+	return samples[:maxEdited]
 }
 
 // splice tries a sample at the length of a text, and with the text, nothing or one of its
