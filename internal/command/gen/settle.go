@@ -61,7 +61,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	}
 }
 
-// mustTest reports whether a target is to have a test even if that catches no shift.
+// mustTest reports whether a target is to have a test even if that pins no border.
 func (p *plan) mustTest(t *target) bool { return t.old != nil || p.callsDirectly(t.Unit) }
 
 // choose adds to the old rows what they lack. It drops none that the user has had a hand in.
@@ -71,14 +71,18 @@ func (p *plan) choose(t *target, j *pin.Job, old *replayed) []*pin.Row {
 	for _, r := range old.rows {
 		r.Ejected = old.labels[old.places[value.Key(r.Args...)]].Author != testfile.Fencepost
 	}
+	var rows []*pin.Row
+	start, mustTest := slices.Concat(ejected, old.rows), p.mustTest(t) || len(ejected) > 0
 	if t.remainder != nil {
 		j.Chooser.Complete(t.remainder.closed)
-	} else if !p.callsDirectly(t.Unit) {
-		j.Chooser.Trim()
-	}
-	var rows []*pin.Row
-	if p.mustTest(t) || len(ejected) > 0 || j.Chooser.CanCatch() {
-		rows = j.Chooser.ChooseBy(p.Points, slices.Concat(ejected, old.rows))
+		rows = j.Chooser.Choose(start)
+	} else if mustTest || j.Chooser.CanPin() {
+		if !p.callsDirectly(t.Unit) {
+			j.Chooser.Trim()
+		}
+		if rows = j.Chooser.ChooseBy(p.Points, start); !mustTest && !j.Chooser.Pins(rows) {
+			rows = nil
+		}
 	}
 	for _, r := range old.rows {
 		r.Ejected = false

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -16,27 +17,40 @@ const (
 	maxSideRows = 6
 )
 
-// CanCatch reports whether some input was found that catches a smallest shift, or the nearest
-// one where those are equivalent.
-func (c *Chooser) CanCatch() bool { return len(c.catchable()) > 0 }
+// CanPin reports whether the inputs that were found would pin some border.
+func (c *Chooser) CanPin() bool { return len(c.pinnable()) > 0 }
 
-// catchable returns the names of the functions in which that is so.
-func (c *Chooser) catchable() map[string]bool {
+// pinnable returns the names of the functions that have such a border. One whose shifts are all
+// equivalent, as a clamp's are, counts if a wider shift is caught.
+func (c *Chooser) pinnable() map[string]bool {
 	names := map[string]bool{}
 	for n := range c.pool.best {
-		if n.kind == toCatch || n.kind == toApproach && c.explorer.equivalent[border.ShiftOf(n.site, n.way)] {
+		if n.kind <= toApproach && c.catchesAll(c.openShifts(c.site(n.site), nil)) {
 			names[c.site(n.site).Func] = true
 		}
 	}
 	return names
 }
 
+func (c *Chooser) openShifts(site *border.Site, closed map[border.Mutant]bool) []border.Mutant {
+	return slices.DeleteFunc(slices.Clone(site.Shifts()), func(shift border.Mutant) bool { return closed[shift] || c.explorer.equivalent[shift] })
+}
+
+func (c *Chooser) catchesAll(shifts []border.Mutant) bool {
+	return !slices.ContainsFunc(shifts, func(shift border.Mutant) bool { return c.pool.best[catching(shift)] == nil })
+}
+
+// Pins reports whether some rows pin any border.
+func (c *Chooser) Pins(rows []*Row) bool {
+	return slices.ContainsFunc(c.Sites, func(site *border.Site) bool { return site.IsBorder() && c.describe(site, rows).Verdict == report.Pinned })
+}
+
 // Complete asks for rows only at the sites that they would pin, and that some closed shifts do not pin already.
 func (c *Chooser) Complete(closed map[border.Mutant]bool) {
 	isWanted := map[border.ID]bool{}
 	for _, site := range c.Sites {
-		open := slices.DeleteFunc(slices.Clone(site.Shifts()), func(shift border.Mutant) bool { return closed[shift] || c.explorer.equivalent[shift] })
-		isWanted[site.ID] = len(open) > 0 && !slices.ContainsFunc(open, func(shift border.Mutant) bool { return c.pool.best[catching(shift)] == nil })
+		open := c.openShifts(site, closed)
+		isWanted[site.ID] = len(open) > 0 && c.catchesAll(open)
 	}
 	maps.DeleteFunc(c.pool.best, func(n requirement, _ *Row) bool { return n.kind > toKill || !isWanted[n.site] })
 	c.isBare = true
@@ -50,7 +64,7 @@ func (c *Chooser) Trim() {
 			catchers = append(catchers, r)
 		}
 	}
-	isHeld, met, count := c.catchable(), bestRanks(catchers), map[string]int{}
+	isHeld, met, count := c.pinnable(), bestRanks(catchers), map[string]int{}
 	for _, n := range sortedRequirements(c.pool.best) {
 		if n.kind != toTake {
 			continue
