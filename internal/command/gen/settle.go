@@ -61,7 +61,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	}
 }
 
-// mustTest reports whether a target is to have a test even if that pins no border.
+// mustTest reports whether a target is to have a test even if that holds no border.
 func (p *plan) mustTest(t *target) bool { return t.old != nil || p.callsDirectly(t.Unit) }
 
 // choose adds to the old rows what they lack. It drops none that the user has had a hand in.
@@ -76,11 +76,11 @@ func (p *plan) choose(t *target, j *pin.Job, old *replayed) []*pin.Row {
 	if t.remainder != nil {
 		j.Chooser.Complete(t.remainder.closed)
 		rows = j.Chooser.Choose(start)
-	} else if mustTest || j.Chooser.CanPin() {
+	} else if mustTest || j.Chooser.CanHold() {
 		if !p.callsDirectly(t.Unit) {
 			j.Chooser.Trim()
 		}
-		if rows = j.Chooser.ChooseBy(p.Points, start); !mustTest && !j.Chooser.Pins(rows) {
+		if rows = j.Chooser.ChooseBy(p.Points, start); !mustTest && !j.Chooser.Holds(rows) {
 			rows = nil
 		}
 	}

@@ -17,15 +17,15 @@ const (
 	maxSideRows = 6
 )
 
-// CanPin reports whether the inputs that were found would pin some border.
-func (c *Chooser) CanPin() bool { return len(c.pinnable()) > 0 }
+// CanHold reports whether the inputs that were found would hold some border, on one side at least.
+func (c *Chooser) CanHold() bool { return len(c.holdable()) > 0 }
 
-// pinnable returns the names of the functions that have such a border. One whose shifts are all
-// equivalent, as a clamp's are, counts if a wider shift is caught.
-func (c *Chooser) pinnable() map[string]bool {
+// holdable returns the names of the functions that have such a border. Where a shift is equivalent,
+// as in a clamp, a wider one counts.
+func (c *Chooser) holdable() map[string]bool {
 	names := map[string]bool{}
 	for n := range c.pool.best {
-		if n.kind <= toApproach && c.catchesAll(c.openShifts(c.site(n.site), nil)) {
+		if n.kind == toCatch || n.kind == toApproach && c.explorer.equivalent[border.ShiftOf(n.site, n.way)] {
 			names[c.site(n.site).Func] = true
 		}
 	}
@@ -40,9 +40,16 @@ func (c *Chooser) catchesAll(shifts []border.Mutant) bool {
 	return !slices.ContainsFunc(shifts, func(shift border.Mutant) bool { return c.pool.best[catching(shift)] == nil })
 }
 
-// Pins reports whether some rows pin any border.
-func (c *Chooser) Pins(rows []*Row) bool {
-	return slices.ContainsFunc(c.Sites, func(site *border.Site) bool { return site.IsBorder() && c.describe(site, rows).Verdict == report.Pinned })
+// Holds reports whether some rows pin a border, or else catch one of its shifts and lie on both sides
+// of it. The other shift is then often equivalent, though that cannot be proved.
+func (c *Chooser) Holds(rows []*Row) bool {
+	return slices.ContainsFunc(c.Sites, func(site *border.Site) bool {
+		isCaught := slices.ContainsFunc(site.Shifts(), func(shift border.Mutant) bool { return Catcher(rows, shift) != nil })
+		takes := func(holds bool) bool {
+			return slices.ContainsFunc(rows, func(r *Row) bool { return r.Takes(border.Side{Site: site.ID, Holds: holds}) })
+		}
+		return site.IsBorder() && (c.describe(site, rows).Verdict == report.Pinned || isCaught && takes(true) && takes(false))
+	})
 }
 
 // Complete asks for rows only at the sites that they would pin, and that some closed shifts do not pin already.
@@ -64,7 +71,7 @@ func (c *Chooser) Trim() {
 			catchers = append(catchers, r)
 		}
 	}
-	isHeld, met, count := c.pinnable(), bestRanks(catchers), map[string]int{}
+	isHeld, met, count := c.holdable(), bestRanks(catchers), map[string]int{}
 	for _, n := range sortedRequirements(c.pool.best) {
 		if n.kind != toTake {
 			continue
