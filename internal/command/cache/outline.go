@@ -153,8 +153,10 @@ func (o *outline) hasWords(pair string) bool {
 
 func readOutline(sources *Sources, pkg *packages.Package) *outline {
 	o := &outline{bodies: map[string]map[string]Key{}}
+	// The other files in the folder of external tests are for the package that they test to answer for.
+	isExternal := pkg.ForTest != "" && pkg.PkgPath == pkg.ForTest+"_test"
 	leftOut := sources.Folder(pkg.Dir, func(name string) bool {
-		return !strings.HasSuffix(name, "_test.go") && !slices.Contains(pkg.GoFiles, pkg.Dir+string(os.PathSeparator)+name)
+		return !isExternal && !strings.HasSuffix(name, "_test.go") && !slices.Contains(pkg.GoFiles, pkg.Dir+string(os.PathSeparator)+name)
 	})
 	parts := []Key{leftOut, sources.named(append(slices.Clone(pkg.EmbedFiles), pkg.Module.GoMod))}
 	for _, path := range pkg.GoFiles {
