@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -40,6 +41,10 @@ func hasRow(test *testfile.Test, widths ...testfile.Width) bool {
 
 // maxWidthRounds bounds the runs. One that hangs hides the rows after it.
 const maxWidthRounds = 4
+
+// tableLimit is how long to wait for tables, in which a row may well never end with a 32-bit int.
+// Fuel has kept each of them to milliseconds.
+const tableLimit = 4 * time.Second
 
 // settleWidths replaces the guesses in some tests by what a 32-bit build does, if one can be run.
 func settleWidths(ctx context.Context, s *scope.Scope, pkg *load.Package, tests []*testfile.Test) {
@@ -85,6 +90,9 @@ func markFailures(ctx context.Context, s *scope.Scope, pkg *load.Package, tests 
 	}
 	spec := testSpec(s, pkg, files)
 	spec.Env, spec.NoVet = []string{"GOARCH=386", "CGO_ENABLED=0"}, true
+	if !slices.ContainsFunc(tests, func(test *testfile.Test) bool { return test.Layout != testfile.Table{} }) {
+		spec.Limit = tableLimit
+	}
 	// The sandbox cannot observe a 32-bit process. These rows also run where it can.
 	failures, err := runner.RunTests(reads.Unwatched(ctx), s.Scratch, spec)
 	for _, failure := range failures {

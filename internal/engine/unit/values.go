@@ -4,15 +4,12 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 	"github.com/fencepost-go/fencepost/internal/source/construct"
 	"github.com/fencepost-go/fencepost/internal/source/input"
-	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
-	"github.com/fencepost-go/fencepost/internal/source/seeds"
 	"github.com/fencepost-go/fencepost/internal/source/story"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
@@ -104,18 +101,22 @@ func isLiteral(shape *value.Shape, v value.Value) bool {
 	return false
 }
 
-// Search takes what people pass to a constructor from its own real calls. It adds inputs whose
-// parsers are given likely texts, since chance would seldom make one.
+// maxSamples bounds the texts that each parser is first tried with.
+const maxSamples = 8
+
+// Search adds inputs whose parsers are given likely texts, since chance would seldom make one.
 func (v valuesUnit) Search(sig *value.Signature) Search {
 	search, params := v.tableUnit.Search(sig), tuple(sig.Params)
 	var texts []string
-	eachConstructed(params, &search.Norm, func(call *value.Shape, norm *fuzz.Norm) {
-		if *norm = v.normOf(call); isParser(call) {
-			for _, sample := range norm.Parts[0].Samples[:min(len(norm.Parts[0].Samples), maxSamples)] {
-				texts = append(texts, sample.Text)
-			}
-			texts = append(texts, "1", "1.2.3")
+	params.Walk(func(shape *value.Shape) {
+		if shape.Form != value.AsConstructed || !shape.At(0).At(1).IsParser() {
+			return
 		}
+		norm, _ := v.pkg.Habits().Constructor(shape.At(0).At(1))
+		for _, sample := range norm.Parts[0].Samples[:min(len(norm.Parts[0].Samples), maxSamples)] {
+			texts = append(texts, sample.Text)
+		}
+		texts = append(texts, "1", "1.2.3")
 	})
 	slices.Sort(texts)
 	for _, text := range slices.Compact(texts) {
@@ -124,48 +125,11 @@ func (v valuesUnit) Search(sig *value.Signature) Search {
 	return search
 }
 
-// maxSamples bounds the texts that each parser is first tried with.
-const maxSamples = 8
-
-// eachConstructed visits the first constructor of each value in a shape, with its place in a norm.
-func eachConstructed(shape *value.Shape, norm *fuzz.Norm, visit func(*value.Shape, *fuzz.Norm)) {
-	if !shape.Constructs() {
-		return
-	}
-	fill := func(n *fuzz.Norm, s *value.Shape) {
-		n.Parts = append(n.Parts, make([]fuzz.Norm, len(s.Parts)-len(n.Parts))...)
-	}
-	if fill(norm, shape); shape.Form == value.AsConstructed {
-		fill(&norm.Parts[0], shape.At(0))
-		visit(shape.At(0).At(1), &norm.Parts[0].Parts[1])
-		return
-	}
-	for i := range shape.Parts {
-		eachConstructed(&shape.Parts[i], &norm.Parts[i], visit)
-	}
-}
-
-func (v valuesUnit) normOf(call *value.Shape) fuzz.Norm {
-	fn, ok := input.Lookup(*call.Symbol, v.pkg.Types).(*types.Func)
-	if !ok {
-		return fuzz.Norm{}
-	}
-	calls := v.pkg.RealCalls().Calls(fn, call.Parts)
-	for _, text := range library.Samples(library.Symbol(fn)) {
-		if isParser(call) {
-			calls = append(calls, seeds.Call{Args: []value.Value{{Text: text}}, Known: []bool{true}})
-		}
-	}
-	return v.pkg.Habits().Norm(fn, call.Parts, calls)
-}
-
-func isParser(call *value.Shape) bool { return call.Len == 1 && call.At(0).Kind == value.String }
-
 // parsing returns a value that has one of each part that is constructed, from a text if that is how.
 func parsing(shape *value.Shape, text string) value.Value {
 	v := value.Zero(shape)
 	switch {
-	case shape.Form == value.AsConstructed && isParser(shape.At(0).At(1)):
+	case shape.Form == value.AsConstructed && shape.At(0).At(1).IsParser():
 		return value.Choose(shape, 1, value.Value{Elems: []value.Value{{Text: text}}})
 	case shape.Described() || !shape.Constructs():
 		if shape.NonNil {

@@ -25,6 +25,8 @@ func (m *mutator) integer(s *value.Shape) uint64 {
 	switch {
 	case s.Form == value.AsSeconds && m.oneIn(2):
 		return uint64(m.early(400)*pick(m, []int{minute, hour, day, 365 * day})) + m.nearby()
+	case s.Form == value.AsOffset && !m.oneIn(4):
+		return uint64(m.sign() * m.early(15) * hour)
 	case s.Form == value.AsNanoseconds && m.oneIn(2):
 		return 0
 	}

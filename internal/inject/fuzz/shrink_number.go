@@ -89,7 +89,7 @@ func roundIntegers(s *value.Shape, v value.Value, toward *value.Value, add func(
 	for n := uint64(0); n < 10; n++ {
 		signed(n)
 	}
-	if s.Form == value.AsSeconds {
+	if s.Form == value.AsSeconds || s.Form == value.AsOffset {
 		roundSeconds(int64(v.Bits), add)
 	}
 	if s.Char {

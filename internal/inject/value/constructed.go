@@ -23,6 +23,9 @@ func (s *Shape) Shown() int {
 // IsCall reports whether an alternative of an AsConstructed stands for what its Symbol gives.
 func (s *Shape) IsCall() bool { return s.Form == AsCall || s.Form == AsParsed }
 
+// IsParser reports whether such an alternative is a call with one String.
+func (s *Shape) IsParser() bool { return s.IsCall() && s.Len == 1 && s.Parts[0].Kind == String }
+
 // Constructs reports whether the shape or any part of it is an AsConstructed.
 func (s *Shape) Constructs() bool {
 	for i := range s.Parts {

@@ -11,7 +11,7 @@ type Form uint8
 // may also be Unknown.
 const (
 	AsItself      Form = iota
-	AsTime             // a Struct of AsSeconds and AsNanoseconds
+	AsTime             // a Struct of AsSeconds and AsNanoseconds, and in some inputs an AsOffset
 	AsBigInt           // an Int; in an outcome, one that is too large is in Text
 	AsBuffer           // its content in Text: a String, or an empty Struct if it starts empty
 	AsInterface        // an AsChoice
@@ -91,13 +91,25 @@ func Choose(s *Shape, index int, v Value) Value {
 // Counts reports whether Elems[i] is a part of what a value stands for.
 func (s *Shape) Counts(v Value, i int) bool { return s.Form != AsChoice || i == 0 || i == v.Chosen() }
 
-// Time returns the instant that an AsTime holds, in UTC.
+// Time returns the instant that an AsTime holds, in its zone.
 func (v Value) Time() time.Time {
 	if v.Nil {
 		return time.Time{}
 	}
 	parts := v.Elems[0].Elems
-	return time.Unix(Epoch+int64(parts[0].Bits), int64(parts[1].Bits)).UTC()
+	instant := time.Unix(Epoch+int64(parts[0].Bits), int64(parts[1].Bits))
+	if v.Offset() == 0 {
+		return instant.UTC()
+	}
+	return instant.In(time.FixedZone("", v.Offset()))
+}
+
+// Offset returns the seconds by which the zone of an AsTime is east of UTC.
+func (v Value) Offset() int {
+	if v.Nil || len(v.Elems[0].Elems) < 3 {
+		return 0
+	}
+	return int(int64(v.Elems[0].Elems[2].Bits))
 }
 
 // OfTime returns the AsTime of a Unix time, and whether a date can express it.

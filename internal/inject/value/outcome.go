@@ -113,6 +113,8 @@ func Equal(s *Shape, want, got Value, tolerance float64) bool {
 		return true
 	case s.Form == AsError, s.Described() && want.Unknown():
 		return want.Nil == got.Nil
+	case s.Form == AsTime && !want.Nil && !got.Nil:
+		return want.Time().Equal(got.Time())
 	case s.Kind == Float:
 		w, g := want.Float64(), got.Float64()
 		return want.Bits == got.Bits || math.IsNaN(w) && math.IsNaN(g) ||

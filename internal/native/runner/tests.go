@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,8 @@ type TestSpec struct {
 	Env []string
 	// NoVet spares vet, which would read all that the package imports once more for another GOARCH.
 	NoVet bool
+	// Limit, if set, replaces the usual time limit of a run.
+	Limit time.Duration
 }
 
 // Failure is a test or subtest that did not pass.
@@ -71,7 +74,7 @@ func RunTests(ctx context.Context, scratchDir string, spec TestSpec) ([]Failure,
 	if _, err := os.Stat(tests.path); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil // There are no test files.
 	}
-	return tests.runAll(ctx, spec.Run, testLimit)
+	return tests.runAll(ctx, spec.Run, cmp.Or(spec.Limit, testLimit))
 }
 
 // BuildTests compiles a package's tests, and neither vets nor runs them.

@@ -122,19 +122,19 @@ func candidates(prog *load.Program, t *types.Named) []*types.Func {
 	return all
 }
 
-// rank puts first the constructor that takes a value's parts, since the solver and the fuzzer
-// can steer each. A parser reaches most values too, and any other function may reach only a few.
+// rank puts first a parser that needs no check of an error, since a row then reads as the value's
+// own text does. Next is the constructor that takes the value's parts, and then a parser that can
+// fail. Any other function may reach only a few values.
 func rank(fn *types.Func, t *types.Named) int {
 	isMain := slices.Contains([]string{"", t.Obj().Name()}, strings.TrimPrefix(strings.TrimPrefix(fn.Name(), "Must"), "New"))
-	switch {
-	case isMain && fn.Signature().Params().Len() > 1:
-		return 0
-	case parses(fn) && (isMain || strings.Contains(fn.Name(), "Parse") || strings.HasSuffix(fn.Name(), "String")):
-		return 1
-	case isMain:
-		return 2
-	}
-	return 3
+	isParser := parses(fn) && (strings.Contains(fn.Name(), "Parse") || strings.HasSuffix(fn.Name(), "String"))
+	return slices.Index([]bool{
+		isParser && fn.Signature().Results().Len() == 1 && input.StringMethod(t) != nil,
+		isMain && fn.Signature().Params().Len() > 1,
+		isParser || isMain && parses(fn),
+		isMain,
+		true,
+	}, true)
 }
 
 func parses(fn *types.Func) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -20,7 +21,8 @@ func Survey(prog *load.Program, fn *types.Func, entry *ssa.Function) (value.Sign
 	return SurveyWith(prog, fn, entry, nil)
 }
 
-// SurveyWith is Survey, where some types are made by calls. Those must be such as [OnlyComputes].
+// SurveyWith is Survey, for rows that make some values by calls, and the zones of times too. Each such
+// call must be one that [OnlyComputes].
 func SurveyWith(prog *load.Program, fn *types.Func, entry *ssa.Function, constructions input.Constructions) (value.Signature, Summary) {
 	w := newWalker(prog, fn.Pkg())
 	w.add(w.taskOf(entry, calling))
@@ -67,7 +69,7 @@ func Reaches(prog *load.Program, fn *types.Func, entry *ssa.Function) bool {
 // addPassed adds the methods of the types that are passed to a function which has been walked.
 func (w *walker) addPassed(fn *types.Func, constructions input.Constructions) (value.Signature, []types.Type) {
 	usage := w.usage()
-	usage.Constructions = constructions
+	usage.Constructions, usage.Zones = constructions, constructions != nil && w.summary.Traits&library.ShowsOffset != 0
 	signature := input.SignatureOf(fn, w.prog.Sizes, usage)
 	passed := input.Passed(&signature, w.home)
 	for _, t := range passed {

@@ -28,6 +28,8 @@ type Usage struct {
 	HasEffects func(types.Type) bool
 	// Constructions, if set, says which types are made by calls.
 	Constructions Constructions
+	// Zones says that its times are to have other zones than UTC.
+	Zones bool
 }
 
 func (s *shaper) choice(t types.Type, methods *types.Interface) value.Shape {

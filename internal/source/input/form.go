@@ -45,7 +45,10 @@ func described(form value.Form, target value.Shape) value.Shape {
 func (s *shaper) library(t types.Type) (shape value.Shape, ok bool) {
 	switch name := LibraryName(t); name {
 	case "time.Time":
-		return described(value.AsTime, timeShape), true
+		if shape = timeShape; s.usage.Zones && !s.showing {
+			shape.Len, shape.Parts = shape.Len+1, append(slices.Clip(shape.Parts), offsetShape)
+		}
+		return described(value.AsTime, shape), true
 	case "*math/big.Int":
 		return described(value.AsBigInt, value.Shape{Kind: value.Int, Bits: 64}), true
 	case "context.Context":

@@ -23,6 +23,14 @@ func Params(fn *types.Func) []*types.Var {
 // left to the caller, since it depends on the function's body.
 func SignatureOf(fn *types.Func, sizes types.Sizes, usage Usage) value.Signature {
 	sig := value.Signature{Choices: map[string][]value.Symbol{}}
+	// A row can expect a number in an empty interface only if its type is among the choices.
+	basics := slices.DeleteFunc(slices.Clone(usage.Boxed), func(t types.Type) bool {
+		_, isBasic := t.(*types.Basic)
+		return !isBasic
+	})
+	if len(basics) > 0 && returnsAny(fn, sizes) {
+		usage.Asserted = slices.Concat(usage.Asserted, basics)
+	}
 	fresh := func() *shaper { return &shaper{pkg: fn.Pkg(), sizes: sizes, usage: usage, choices: sig.Choices} }
 	for _, param := range Params(fn) {
 		shape := fresh().shape(param.Type())
@@ -42,6 +50,13 @@ func SignatureOf(fn *types.Func, sizes types.Sizes, usage Usage) value.Signature
 		sig.Sentinels, sig.ErrorTypes = errorSymbols(fn.Pkg())
 	}
 	return sig
+}
+
+// returnsAny reports whether a function's results can hold an empty interface.
+func returnsAny(fn *types.Func, sizes types.Sizes) bool {
+	s := newShaper(fn.Pkg(), sizes, nil)
+	s.tuple(Types(fn.Signature().Results()))
+	return s.choices[emptyInterface] != nil
 }
 
 // asResult returns what a test can see of a result.

@@ -351,6 +351,7 @@ var table = map[string]*entry{
 			Stopwatch:    "Now Since",
 			Elapsed:      "Since Time.Sub Time.UTC Time.Unix* Duration.*",
 			ZoneFree:     "Time.UTC Time.In Time.Unix* Time.Before Time.After Time.Equal Time.Compare Time.Sub Time.IsZero",
+			ShowsOffset:  "Time.Zone",
 			KeepsZone:    "Time.Add Time.Truncate Time.Round",
 			MakesLocal:   "Unix UnixMilli UnixMicro",
 			ZoneByLayout: "Parse",

@@ -36,6 +36,7 @@ const (
 	// The time zone:
 
 	ZoneFree     // its result neither shows nor holds a zone
+	ShowsOffset  // it gives the offset of a time's zone
 	KeepsZone    // its result holds its argument's zone, but does not show it
 	MakesLocal   // it is harmless where only ZoneFree methods get its result
 	ZoneByLayout // it is harmless where its first argument is a layout with no zone

@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"strconv"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -22,7 +23,7 @@ func (s *Scope) described(t types.Type, shape *value.Shape, v value.Value) strin
 	case value.AsTime:
 		at := v.Time()
 		return fmt.Sprintf("%s(%d, %s, %d, %d, %d, %d, %d, %s)", s.Std("time", "Date"), at.Year(), s.Std("time", at.Month().String()),
-			at.Day(), at.Hour(), at.Minute(), at.Second(), at.Nanosecond(), s.Std("time", "UTC"))
+			at.Day(), at.Hour(), at.Minute(), at.Second(), at.Nanosecond(), s.zone(v.Offset()))
 	case value.AsBigInt:
 		return s.bigInt(t, inner, description)
 	case value.AsBuffer:
@@ -42,6 +43,26 @@ func (s *Scope) described(t types.Type, shape *value.Shape, v value.Value) strin
 	default:
 		return s.alternative(inner.At(description.Chosen()), description.Elems[description.Chosen()])
 	}
+}
+
+func (s *Scope) zone(offset int) string {
+	if offset == 0 {
+		return s.Std("time", "UTC")
+	}
+	return s.Std("time", "FixedZone") + `("", ` + offsetText(offset) + ")"
+}
+
+// offsetText writes seconds as whole hours and the rest.
+func offsetText(seconds int) string {
+	const hour = 60 * 60
+	text := fmt.Sprintf("%d*%d", seconds/hour, hour)
+	switch rest := seconds % hour; {
+	case seconds/hour == 0:
+		return strconv.Itoa(seconds)
+	case rest != 0:
+		return text + fmt.Sprintf("%+d", rest)
+	}
+	return text
 }
 
 // unknown writes a value that stands for any but nil.
@@ -114,7 +135,11 @@ func (s *Scope) logger(t types.Type) string {
 func (s *Scope) tuple(of []types.Type, shape *value.Shape, v value.Value) string {
 	var texts []string
 	for i, t := range of {
-		texts = append(texts, s.Value(t, shape.At(i), v.Elems[i]))
+		if shape.At(i).Form == value.AsOffset {
+			texts = append(texts, offsetText(int(v.Elems[i].Bits)))
+		} else {
+			texts = append(texts, s.Value(t, shape.At(i), v.Elems[i]))
+		}
 	}
 	return strings.Join(texts, ", ")
 }

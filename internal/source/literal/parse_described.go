@@ -20,7 +20,7 @@ func (p *Parser) described(expr ast.Expr, t types.Type, shape *value.Shape) (val
 	}
 	switch shape.Form {
 	case value.AsTime:
-		return p.time(expr, t)
+		return p.time(expr, t, shape)
 	case value.AsConstructed:
 		return p.construction(expr, t, shape)
 	case value.AsInterface, value.AsError:
@@ -74,27 +74,37 @@ func (p *Parser) constructed(call *ast.CallExpr, t types.Type, shape *value.Shap
 	return value.Value{}, misfit(call, t)
 }
 
-func (p *Parser) time(expr ast.Expr, t types.Type) (value.Value, error) {
+func (p *Parser) time(expr ast.Expr, t types.Type, shape *value.Shape) (value.Value, error) {
 	if lit, ok := expr.(*ast.CompositeLit); ok && (lit.Type == nil || p.hasType(lit.Type, t)) {
 		return value.Value{Nil: true}, nil
 	}
 	args, ok := p.callOf(expr, "time.Date", 8)
-	if !ok || p.Symbol(args[7]).Name() != "time.UTC" {
+	if !ok {
 		return value.Value{}, misfit(expr, t)
 	}
-	var n [7]int
-	for i := range n {
-		c, err := p.check(args[i])
+	numbers := args[:7:7]
+	if zone, ok := p.callOf(args[7], "time.FixedZone", 2); ok && types.ExprString(zone[0]) == `""` {
+		numbers = append(numbers, zone[1])
+	} else if p.Symbol(args[7]).Name() != "time.UTC" {
+		return value.Value{}, misfit(expr, t)
+	}
+	var n [8]int
+	for i, number := range numbers {
+		c, err := p.check(number)
 		if err != nil || c.Value == nil {
 			return value.Value{}, misfit(expr, t)
 		}
 		v, _ := fromConstant(c.Value, &value.Shape{Kind: value.Int, Bits: 64})
 		n[i] = int(v.Bits)
 	}
-	at := time.Date(n[0], time.Month(n[1]), n[2], n[3], n[4], n[5], n[6], time.UTC)
+	at := time.Date(n[0], time.Month(n[1]), n[2], n[3], n[4], n[5], n[6], time.FixedZone("", n[7]))
 	v, ok := value.OfTime(at.Unix(), at.Nanosecond())
 	if !ok {
 		return v, misfit(expr, t)
+	}
+	// Where the code no longer reads the zone, the instant is all that is left of the row.
+	if !v.Nil && shape.At(0).Len > len(v.Elems[0].Elems) {
+		v.Elems[0].Elems = append(v.Elems[0].Elems, value.Value{Bits: uint64(n[7])})
 	}
 	return v, nil
 }

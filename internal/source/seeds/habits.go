@@ -13,6 +13,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -96,7 +97,7 @@ func (w normWriter) norm(at place) fuzz.Norm {
 		// Only behind a pointer is false likely to be written over false.
 		return fuzz.Norm{Filled: at.pointed}
 	case s.IsCall():
-		if n, ok := w.constructor(at); ok {
+		if n, ok := w.Constructor(s); ok {
 			return n
 		}
 	case len(s.Parts) == 0:
@@ -115,16 +116,27 @@ func (w normWriter) norm(at place) fuzz.Norm {
 	return n
 }
 
-// constructor returns the norm of a call that makes a value, by all the real calls of that function.
-func (w normWriter) constructor(at place) (n fuzz.Norm, ok bool) {
-	params := at.shape.Parts
-	fn, ok := input.Lookup(*at.shape.Symbol, w.home).(*types.Func)
+// Constructor returns the norm of a call that makes a value from plain arguments, by all the real
+// calls of that function and by what the library table offers it.
+func (h *Habits) Constructor(call *value.Shape) (n fuzz.Norm, ok bool) {
+	params := call.Parts
+	fn, ok := input.Lookup(*call.Symbol, h.home).(*types.Func)
 	if !ok || slices.ContainsFunc(params, func(s value.Shape) bool { return len(s.Parts) > 0 }) {
 		return n, false
 	}
-	known, ok := w.constructors.Load(fn)
+	if params[len(params)-1].Form == value.AsOffset {
+		// A zone needs no name.
+		return n, true
+	}
+	known, ok := h.constructors.Load(fn)
 	if !ok {
-		known, _ = w.constructors.LoadOrStore(fn, w.Norm(fn, params, w.corpus.Calls(fn, params)))
+		calls := h.corpus.Calls(fn, params)
+		for _, text := range library.Samples(library.Symbol(fn)) {
+			if call.IsParser() {
+				calls = append(calls, Call{Args: []value.Value{{Text: text}}, Known: []bool{true}})
+			}
+		}
+		known, _ = h.constructors.LoadOrStore(fn, h.Norm(fn, params, calls))
 	}
 	return known.(fuzz.Norm), true
 }

@@ -71,12 +71,26 @@ func (c *Corpus) value(expr ast.Expr, t types.Type, shape *value.Shape) (v value
 		v, ok = c.composite(lit, t, shape)
 	case !hasUnknown(expr):
 		parsed, err := c.parser.Value(expr, t, shape)
-		v, ok = parsed, err == nil
+		if v, ok = parsed, err == nil; ok {
+			v = byFirstParser(shape, v)
+		}
 	}
 	if !ok || !isInput(shape, v) {
 		return empty(shape), false
 	}
 	return v, true
+}
+
+// byFirstParser takes the call of any of a value's parsers for one of its first constructor, if
+// that is a parser too, since a search keeps to the first.
+func byFirstParser(shape *value.Shape, v value.Value) value.Value {
+	if shape.Form != value.AsConstructed || v.Nil {
+		return v
+	}
+	if choice, at := shape.At(0), v.Elems[0].Chosen(); choice.At(1).IsParser() && choice.At(at).IsParser() {
+		return value.Choose(shape, 1, v.Elems[0].Elems[at])
+	}
+	return v
 }
 
 func hasUnknown(expr ast.Expr) bool {

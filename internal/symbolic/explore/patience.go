@@ -4,7 +4,8 @@ import "github.com/fencepost-go/fencepost/internal/reason"
 
 // The work that may pass with nothing new in the package itself depends on what there is to gain.
 const (
-	// forPaths is for a function with no shift left to catch.
+	// forPaths is for a function with no shift left to catch, and for one whose constructors have
+	// paths of their own, which the fuzzer gets through sooner.
 	forPaths = 200_000
 	// forFaults is for stories, whose faults the fuzzer finds sooner.
 	forFaults = 100_000
@@ -53,7 +54,7 @@ func (e *explorer) patience() int64 {
 		return forUnreached
 	case e.ForFaults:
 		return sized(forFaults)
-	case e.uncaught == 0:
+	case e.uncaught == 0, e.paths.Partial.Is(reason.ConstructedInput):
 		return forPaths
 	case e.Hasty:
 		return forUnreached

@@ -101,7 +101,7 @@ func (b builder) fromDescription(t *rtype, form value.Form, p part) Value {
 }
 
 // buildTime sets the fields wall and ext, which without a monotonic reading are the
-// nanoseconds, and the seconds since the zero time.
+// nanoseconds, and the seconds since the zero time. The third is the zone, which is nil for UTC.
 func (b builder) buildTime(t *rtype, node *input.Node, isNil Value, v value.Value) Value {
 	field := func(i int, convert func(Value) Value) Value {
 		return later(node, func() Value {
@@ -116,7 +116,16 @@ func (b builder) buildTime(t *rtype, node *input.Node, isNil Value, v value.Valu
 	o.cells[1] = field(0, func(s Value) Value {
 		return b.binary(term.Add, term.Int64, s, Value{Bits: value.Epoch - value.ZeroTime})
 	})
-	o.cells[2] = later(node, func() Value { return Value{} })
+	o.cells[2] = later(node, func() Value {
+		if v.Nil || len(v.Elems[0].Elems) < len(o.cells) || b.decide(Branch, isNil) {
+			return Value{}
+		}
+		offset := part{node: node.At(0).At(2), Value: v.Elems[0].Elems[2]}.scalar()
+		if b.decide(Branch, b.binary(term.Eq, term.Int64, offset, Value{})) {
+			return Value{}
+		}
+		return b.call(b.function(b.prog.SSA.ImportedPackage("time").Func("FixedZone")), []Value{stringValue(""), offset}, nil)
+	})
 	return Value{Ref: o}
 }
 
