@@ -15,11 +15,15 @@ func (p *plan) ejectedRows(t *target, j *pin.Job) (rows []*pin.Row) {
 		if !t.Unit.Reads(stored) {
 			continue
 		}
-		for _, row := range t.Unit.Read(&j.Signature, stored, p.today).Rows {
+		read := t.Unit.Read(&j.Signature, stored, p.today)
+		for place, row := range read.Rows {
 			if row.Err != nil {
 				continue
 			}
 			if r := j.Chooser.Row(row.Args); (row.Expectation == nil || row.Holds(&r.Outcome)) && j.Executor.Trusts(r.Case) {
+				if read.Review != nil {
+					r = j.Chooser.Narrowed(r, read.Review(place, r.Case).Caught)
+				}
 				r.Ejected, rows = true, append(rows, r)
 			}
 		}

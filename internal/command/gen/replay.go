@@ -148,6 +148,17 @@ func (old *replayed) keep(j *pin.Job, place int, r *pin.Row, holds bool) {
 	}
 }
 
+// asWritten returns the rows that can stay, each with the catches that its checks on disk would notice.
+func (old *replayed) asWritten(j *pin.Job) []*pin.Row {
+	rows := slices.Clone(old.rows)
+	for i, r := range rows {
+		if review, isStory := old.reviews[old.places[value.Key(r.Args...)]]; isStory {
+			rows[i] = j.Chooser.Narrowed(r, review.Caught)
+		}
+	}
+	return rows
+}
+
 // isOutdated reports whether a story's checks must be written anew: one might fail elsewhere, or it
 // is said to catch a shift that no check on disk would notice.
 func (old *replayed) isOutdated(place int, r *pin.Row) bool {

@@ -61,6 +61,15 @@ func (p *pool) rank(v *unit.Case) *Row {
 	return r
 }
 
+// Narrowed returns a row with only some of its catches, for a test that is not to be written anew.
+func (c *Chooser) Narrowed(r *Row, caught []fuzz.Catch) *Row {
+	written := *r.Case
+	written.Caught, written.Rivals = caught, nil
+	narrowed := c.pool.rank(&written)
+	narrowed.site = r.site
+	return narrowed
+}
+
 func (r *Row) rankSides(site *border.Site, reach *border.Reach) {
 	if reach.Took(true) {
 		r.ranks[taking(site.ID, true)] = 0
