@@ -34,6 +34,15 @@ func (t *Sequence) isSimple(p place) bool { return t.mask[p] == nil && sizeOf(t.
 
 // choose returns the checks of the sequence's test.
 func (t *Sequence) choose() Checks {
+	chosen := t.telling()
+	if len(t.actions) > 0 && !t.checksEnding(chosen) {
+		return append(chosen, t.lastResort()...)
+	}
+	return chosen
+}
+
+// telling returns those that say more than that the last call came to an end.
+func (t *Sequence) telling() Checks {
 	if len(t.actions) == 0 {
 		return nil
 	}
@@ -57,16 +66,13 @@ func (t *Sequence) choose() Checks {
 			chosen = rest
 		}
 	}
-	if chosen = append(chosen, t.sample(chosen)...); !t.checksEnding(chosen) {
-		chosen = append(chosen, t.lastResort()...)
-	}
-	return chosen
+	return append(chosen, t.sample(chosen)...)
 }
 
 func (t *Sequence) last() *action { return &t.actions[len(t.actions)-1] }
 
-// Shows reports whether the sequence's test asserts anything of its last call.
-func (t *Sequence) Shows() bool { return len(t.actions) > 0 && t.checksEnding(t.choose()) }
+// Shows reports whether the sequence's test has something to say of its last call.
+func (t *Sequence) Shows() bool { return len(t.actions) > 0 && t.checksEnding(t.telling()) }
 
 // IsCutShort reports whether some rival panics where the sequence does not, or never ends.
 func (t *Sequence) IsCutShort() bool {

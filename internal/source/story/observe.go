@@ -180,7 +180,9 @@ func (w *sequenceWriter) compare(name string, t types.Type, shape *value.Shape, 
 	case shape.Kind == value.String:
 		one.verb = "%q"
 	case shape.Kind == value.Slice, shape.Kind == value.Map:
-		one.wrong, one.want = w.assert().Deep(name, want, assertion.Differ), strings.TrimPrefix(want, w.scope.Type(t))
+		if one.wrong = w.assert().Deep(name, want, assertion.Differ); shape.Kind == value.Slice && shape.At(0).Kind <= value.String && sizeOf(v) <= maxSimple {
+			one.verb, one.want = w.listed(t, shape, v)
+		}
 	case shape.Kind == value.Struct, shape.Kind == value.Array:
 		one.verb, one.wrong = "%+v", name+" != ("+want+")"
 	case shape.Kind == value.Float && math.IsNaN(f):
@@ -189,4 +191,16 @@ func (w *sequenceWriter) compare(name string, t types.Type, shape *value.Shape, 
 		one.wrong = "!(" + w.assert().Near(t, name, want, w.sig.Tolerance) + ")"
 	}
 	return one
+}
+
+// listed returns a verb for a list of numbers or texts, and the list as that would print it.
+func (w *sequenceWriter) listed(t types.Type, shape *value.Shape, v value.Value) (verb, list string) {
+	var elems []string
+	for _, elem := range v.Elems {
+		elems = append(elems, w.scope.Value(literal.PartType(t, 0), shape.At(0), elem))
+	}
+	if verb = "%v"; shape.At(0).Kind == value.String {
+		verb = "%q"
+	}
+	return verb, "[" + strings.Join(elems, " ") + "]"
 }
