@@ -43,7 +43,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 		t.Entry.Stop(report.Partial, reason.WouldLoseRows.Because(old.lost[0].why))
 	}
 	if t.old != nil {
-		if t.oldReports = t.filled(j, old.rows, findings); old.checksRead {
+		if t.oldReports = t.filled(j, old.asWritten(j), findings); old.checksRead {
 			t.oldReports[0].Rows = len(old.labels)
 		}
 	}
