@@ -20,6 +20,9 @@ func (p *plan) settle(t *target, j *pin.Job) {
 	searches := !t.isLeftOut || p.Accept
 	if searches {
 		j.Explore(pin.ShiftsOf(t.Sites))
+		if !p.callsDirectly(t.Unit) {
+			j.Chooser.SeekBorders()
+		}
 		j.Chooser.Gather()
 		findings = j.Faults.Unaccepted(j.Faults.Findings())
 	} else {

@@ -18,6 +18,8 @@ import (
 const (
 	// maxSeen bounds the calls of one helper that are kept, and maxObserved the inputs that are run to see them.
 	maxSeen, maxObserved = 48, 96
+	// A constant beyond maxHeldLength may be a limit on a text, which a person would test with a smaller one.
+	maxHeldLength = 50_000
 )
 
 // Seen holds the arguments of some calls that were made, by the name of their function.
@@ -56,7 +58,7 @@ func isValidText(values []value.Value) bool {
 }
 
 // CallAsCallersDo has a helper's search start from some calls that were seen, and keep to what its
-// callers could pass: the constants that they all use, and the private state that they have built.
+// callers could pass: the constants that they all use, and the private state or lists of words that they have built.
 func (t *Target) CallAsCallersDo(seen [][]value.Value) {
 	if !t.Runnable() || !t.Unit.Geometric() {
 		return
@@ -77,10 +79,12 @@ func (t *Target) CallAsCallersDo(seen [][]value.Value) {
 		imports[imported.Name()] = imported.Path()
 	}
 	parser := literal.NewParser(t.scope.Prog.Fset, t.pkg.Types, imports)
+	hasLength := slices.ContainsFunc(t.Signature.Params, func(s value.Shape) bool { return s.Kind == value.String || s.Kind == value.Bytes })
 	for i, param := range input.Params(t.Object) {
 		shape := &t.Signature.Params[i]
 		sources, isConstant := calls.sources(t.Origin, i, nil)
-		if !interp.IsObservable(shape) || !isConstant && !hasPrivateState(param.Type()) {
+		isBuilt := hasPrivateState(param.Type()) || shape.Kind == value.Slice && shape.At(0).Kind == value.String
+		if !interp.IsObservable(shape) || !isConstant && !isBuilt {
 			continue
 		}
 		var values []value.Value
@@ -99,6 +103,9 @@ func (t *Target) CallAsCallersDo(seen [][]value.Value) {
 			if !slices.ContainsFunc(t.held[i], func(known value.Value) bool { return value.Key(known) == value.Key(v) }) {
 				t.held[i] = append(t.held[i], v)
 			}
+		}
+		if hasLength && shape.Kind == value.Int && slices.ContainsFunc(values, func(v value.Value) bool { return int64(v.Bits) > maxHeldLength }) {
+			delete(t.held, i)
 		}
 	}
 }

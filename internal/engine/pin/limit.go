@@ -63,6 +63,15 @@ func (c *Chooser) Complete(closed map[border.Mutant]bool) {
 	c.isBare = true
 }
 
+// SeekBorders spares the search the conditions of functions that have no border, which Trim would
+// give no row. It must come before Gather.
+func (c *Chooser) SeekBorders() {
+	c.pool.bordered = map[string]bool{}
+	for _, site := range c.Sites {
+		c.pool.bordered[site.Func] = c.pool.bordered[site.Func] || site.IsBorder()
+	}
+}
+
 // Trim asks for a row on a side of a condition only in a function with a border to hold, and for few of those.
 func (c *Chooser) Trim() {
 	var catchers []*Row

@@ -23,6 +23,8 @@ type pool struct {
 	// bitShifts are those that a test should exhaust.
 	bitShifts []*ast.BinaryExpr
 	best      map[requirement]*Row
+	// bordered, where it is set, holds the only functions whose conditions matter, by name.
+	bordered map[string]bool
 }
 
 // gather finds the inputs for a whole test.
@@ -59,7 +61,7 @@ func (p *pool) fuzz(allSides bool) [][]value.Value {
 	request := fuzz.Request{Mutants: p.openMutants(), Seeds: p.held.Fit(p.explorer.seeds()), Size: p.explorer.search.Size, Faults: allSides && p.explorer.search.Faults}
 	for _, site := range p.Sites {
 		for _, holds := range []bool{false, true} {
-			if allSides && p.hasSides(site) && p.best[taking(site.ID, holds)] == nil && !p.explorer.unreachable(site, nil) {
+			if allSides && p.hasSides(site) && p.seeksSides(site) && p.best[taking(site.ID, holds)] == nil && !p.explorer.unreachable(site, nil) {
 				request.Sides = append(request.Sides, border.Side{Site: site.ID, Holds: holds})
 			}
 		}
@@ -77,6 +79,11 @@ func (p *pool) fuzz(allSides bool) [][]value.Value {
 		p.faults.note(found)
 	}
 	return slices.Concat(request.Seeds, found)
+}
+
+// seeksSides reports whether the sides of a condition could get rows of their own.
+func (p *pool) seeksSides(site *border.Site) bool {
+	return p.bordered == nil || p.bordered[site.Func]
 }
 
 // steppingStones returns the shifts that are not wanted, where the wanted ones may lie deep in a story or
@@ -115,7 +122,9 @@ func (p *pool) offer(inputs [][]value.Value) {
 	for i, args := range p.portability.WithPlainTexts(p.held.Fit(inputs)) {
 		rows = append(rows, p.rank(p.executor.caseOf(p.executor.screen(args, p.mutants))))
 		for n := range rows[i].ranks {
-			contenders[n] = append(contenders[n], i)
+			if n.kind != toTake || p.seeksSides(p.site(n.site)) {
+				contenders[n] = append(contenders[n], i)
+			}
 		}
 	}
 	judged := map[int]bool{}
