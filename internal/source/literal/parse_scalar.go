@@ -96,7 +96,7 @@ func (p *Parser) count(expr ast.Expr) (int, error) {
 		return 0, err
 	}
 	n, exact := constant.Uint64Val(constant.ToInt(c))
-	if !exact || n > maxCount {
+	if !exact || n > uint64(p.MaxCount) {
 		return 0, fmt.Errorf("%s is not a length that fencepost writes", types.ExprString(expr))
 	}
 	return int(n), nil

@@ -19,6 +19,8 @@ type Parser struct {
 	imports map[string]string
 	// env holds the package's names and the file's imports in one scope.
 	env *types.Package
+	// MaxCount bounds a length or a count of repeats that is read.
+	MaxCount int
 }
 
 // NewParser returns a parser for a file of pkg. Imports gives the file's import
@@ -42,7 +44,7 @@ func NewParser(fset *token.FileSet, pkg *types.Package, imports map[string]strin
 	for _, name := range pkg.Scope().Names() {
 		env.Scope().Insert(pkg.Scope().Lookup(name))
 	}
-	return &Parser{fset: fset, pkg: pkg, imports: imports, env: env}
+	return &Parser{fset: fset, pkg: pkg, imports: imports, env: env, MaxCount: maxCount}
 }
 
 // mathLimits stands in for package math, which the user's code may not import.
@@ -102,6 +104,15 @@ func (p *Parser) Symbol(expr ast.Expr) value.Symbol {
 		}
 	}
 	return value.Symbol{}
+}
+
+// Composite returns the composite literal that an expression is, or takes the address of, or nil.
+func Composite(expr ast.Expr) *ast.CompositeLit {
+	if address, ok := expr.(*ast.UnaryExpr); ok && address.Op == token.AND {
+		expr = address.X
+	}
+	lit, _ := expr.(*ast.CompositeLit)
+	return lit
 }
 
 // callOf returns the arguments of a call of the named function, such as

@@ -3,10 +3,11 @@ package load
 import (
 	"go/ast"
 	"go/constant"
-	"go/token"
 	"go/types"
 	"slices"
 	"sync"
+
+	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
 // Data is the first value of a variable outside the user's module, where that is a literal of
@@ -42,7 +43,7 @@ func (c *checker) findData(u *pending, initializers []*types.Initializer) {
 	u.literals, u.tables, u.data = map[types.Object]bool{}, map[types.Object]func() Data{}, map[types.Object]Data{}
 	for _, initializer := range initializers {
 		v, f := initializer.Lhs[0], u.fileAt(initializer.Lhs[0].Pos())
-		if !u.isOwn() && literalIn(initializer.Rhs) != nil {
+		if !u.isOwn() && literal.Composite(initializer.Rhs) != nil {
 			u.literals[v] = true
 		}
 		if _, isTable := f.tables[v.Pos()]; !isTable || u.isOwn() || !isList(v.Type()) || !holdsNumbers(v.Type(), maxDepth) {
@@ -97,19 +98,10 @@ func (u *pending) takeData(info *types.Info, v *types.Var, value ast.Expr) bool 
 	return ok
 }
 
-// literalIn returns the composite literal that an expression is, or takes the address of, or nil.
-func literalIn(e ast.Expr) *ast.CompositeLit {
-	if address, ok := e.(*ast.UnaryExpr); ok && address.Op == token.AND {
-		e = address.X
-	}
-	literal, _ := e.(*ast.CompositeLit)
-	return literal
-}
-
 // readData reads an expression that is assigned to something of a type.
 func readData(info *types.Info, e ast.Expr, t types.Type) (data Data, ok bool) {
-	literal, under := literalIn(e), t.Underlying()
-	if _, isBasic := under.(*types.Basic); literal == nil {
+	lit, under := literal.Composite(e), t.Underlying()
+	if _, isBasic := under.(*types.Basic); lit == nil {
 		data.Constant = info.Types[e].Value
 		return data, isBasic && data.Constant != nil
 	}
@@ -127,9 +119,9 @@ func readData(info *types.Info, e ast.Expr, t types.Type) (data Data, ok bool) {
 	default:
 		return data, false
 	}
-	data.Parts = make([]Data, 0, len(literal.Elts))
+	data.Parts = make([]Data, 0, len(lit.Elts))
 	at := -1
-	for _, element := range literal.Elts {
+	for _, element := range lit.Elts {
 		at++
 		if pair, isKeyed := element.(*ast.KeyValueExpr); isKeyed {
 			at, element = placeOf(info, pair.Key, under), pair.Value

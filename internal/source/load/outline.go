@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+
+	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
 // An outline is a package's declarations, with nothing in its function bodies and composite
@@ -62,7 +64,7 @@ func fillOutline(file *token.File, syntax *ast.File, content []byte, spans []spa
 		case *ast.ValueSpec:
 			// A table that is cut short may not suit a declared type.
 			if len(node.Names) == 1 && len(node.Values) == 1 && node.Type == nil {
-				names[literalIn(node.Values[0])] = node.Names[0].Pos()
+				names[literal.Composite(node.Values[0])] = node.Names[0].Pos()
 			}
 		case *ast.CompositeLit:
 			s, ok := spanAt(node.Lbrace)

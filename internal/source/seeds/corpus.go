@@ -90,14 +90,6 @@ func (c *Corpus) All(fn *types.Func, params []value.Shape) []Call {
 	return calls
 }
 
-// Inputs is Calls, for a search that needs only the arguments.
-func (c *Corpus) Inputs(fn *types.Func, params []value.Shape) (inputs [][]value.Value) {
-	for _, call := range c.Calls(fn, params) {
-		inputs = append(inputs, call.Args)
-	}
-	return inputs
-}
-
 // argumentsOf returns an expression for the receiver and for each parameter, if the call can be
 // one of the function.
 func (c call) argumentsOf(fn *types.Func) (args []ast.Expr, ok bool) {

@@ -46,8 +46,8 @@ func realCalls(t *testing.T, name, tests string) (calls []string) {
 	}
 	fn := obj.(*types.Func)
 	sig := input.SignatureOf(fn, types.SizesFor("gc", "amd64"), input.Usage{})
-	for _, args := range Lift(source).Inputs(fn, sig.Params) {
-		calls = append(calls, literal.Call(fn, &sig, args).Call)
+	for _, call := range Lift(source).Calls(fn, sig.Params) {
+		calls = append(calls, literal.Call(fn, &sig, call.Args).Call)
 	}
 	return calls
 }

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"slices"
 	"strconv"
+
+	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
 // maxElements is the length past which a literal is data, and no table of calls.
@@ -84,7 +86,7 @@ func (l *lifter) selection(of ast.Expr, name *ast.Ident) ast.Expr {
 	if qualifier, ok := of.(*ast.Ident); ok && l.self[qualifier.Name] {
 		return l.global(name)
 	}
-	if lit := compositeOf(of); lit != nil {
+	if lit := literal.Composite(of); lit != nil {
 		for _, entry := range slices.Backward(lit.Elts) {
 			if pair, ok := entry.(*ast.KeyValueExpr); ok && isNamed(pair.Key, name.Name) {
 				return pair.Value
@@ -107,7 +109,7 @@ func element(of, index ast.Expr) ast.Expr {
 	if _, isName := of.(*ast.Ident); isName {
 		return of
 	}
-	list, wanted := compositeOf(of), spelling(index)
+	list, wanted := literal.Composite(of), spelling(index)
 	if list == nil || wanted == "" {
 		return unknown
 	}
@@ -138,18 +140,9 @@ func entries(lit *ast.CompositeLit) []*ast.KeyValueExpr {
 	return pairs
 }
 
-// compositeOf returns the literal that an expression is or points to, or nil.
-func compositeOf(expr ast.Expr) *ast.CompositeLit {
-	if pointer, ok := expr.(*ast.UnaryExpr); ok && pointer.Op == token.AND {
-		expr = pointer.X
-	}
-	lit, _ := expr.(*ast.CompositeLit)
-	return lit
-}
-
 // withField returns a struct, or a pointer to one, after an assignment to a field.
 func withField(of ast.Expr, name *ast.Ident, assigned ast.Expr) ast.Expr {
-	lit := compositeOf(of)
+	lit := literal.Composite(of)
 	if lit == nil {
 		return of
 	}

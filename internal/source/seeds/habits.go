@@ -23,8 +23,6 @@ const (
 	maxFilled = 4
 	// maxSampleList is the longest list that is a sample as a whole.
 	maxSampleList = 10
-	// maxReadable is the longest text that a row would sooner have than a placeholder.
-	maxReadable = 100
 )
 
 // Habits knows what a package's own code and tests put in each parameter and field.
@@ -163,6 +161,8 @@ func (w normWriter) part(of place, i int) place {
 		}
 	case value.Array:
 		at.name, at.filled = singular(of.name), of.filled && s.Len <= maxFilled
+	case value.Map:
+		at.name = [...]string{"key", "value"}[i]
 	default:
 		at.name = singular(of.name)
 	}
@@ -208,10 +208,12 @@ func (w normWriter) leaf(at place) fuzz.Norm {
 		for _, d := range []time.Duration{time.Second, time.Minute, time.Hour, 2 * time.Second, 24 * time.Hour} {
 			n.Samples = append(n.Samples, value.Value{Bits: uint64(d)})
 		}
-	case (kind == value.String || kind == value.Bytes) && !slices.ContainsFunc(n.Samples, func(v value.Value) bool { return len(v.Text) <= maxReadable }):
+	case (kind == value.String || kind == value.Bytes) && !slices.ContainsFunc(n.Samples, func(v value.Value) bool { return len(v.Text) <= fuzz.MaxSample }):
 		for _, text := range slices.Concat(w.named.texts(at.name), placeholders(at.name)) {
 			n.Samples = append(n.Samples, value.Value{Text: text})
 		}
+	case (kind == value.Int || kind == value.Uint) && at.shape.Bits > 8 && len(n.Samples) == 0:
+		n.Samples = usualNumber(at.name)
 	}
 	return n
 }

@@ -23,17 +23,17 @@ const Off, On Level = 0, 1
 
 type Span struct{ Min, Max, Written int }
 
-func F(rule, siteURL, nick string, mode Mode, level Level, span Span, i, unused int) bool {
+func F(rule, siteURL, nick string, mode Mode, level Level, span Span, i, statusCode, unused int) bool {
 	span.Written = 1
-	return rule+siteURL+nick == "" && mode > 0 && level > 0 && width(span) > i
+	return rule+siteURL+nick == "" && mode > 0 && level > 0 && width(span) > i+statusCode
 }
 
 func width(s Span) int { return s.Max - s.Min }`, `
 var home = "https://example.org/"
 
 func TestF() {
-	for _, rule := range []string{"first", " ", "twice"} { F(rule, a(), b(), c(), d(), e(), f(), g()) }
-	F("twice", a(), b(), Write|Exec, d(), e(), f(), g())
+	for _, rule := range []string{"first", " ", "twice"} { F(rule, a(), b(), c(), d(), e(), f(), g(), h()) }
+	F("twice", a(), b(), Write|Exec, d(), e(), f(), g(), h())
 }`)
 	fn := source.Types.Scope().Lookup("F").(*types.Func)
 	params := input.SignatureOf(fn, types.SizesFor("gc", "amd64"), input.Usage{}).Params
@@ -54,6 +54,7 @@ func TestF() {
 		{Filled: true, Closed: true, Samples: []value.Value{{}, {Bits: 1}}},
 		{Filled: true, Ordered: [][2]int{{0, 1}}, Parts: []fuzz.Norm{{Filled: true}, {Filled: true}, {}}},
 		{},
+		{Filled: true, Samples: []value.Value{{Bits: 200}}},
 		{},
 	}
 	if diff := cmp.Diff(want, got.Parts); diff != "" {

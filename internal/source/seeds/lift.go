@@ -102,6 +102,7 @@ func Lift(source Source) *Corpus {
 		}
 	}
 	l.parser = literal.NewParser(source.Fset, source.Types, l.imports)
+	l.parser.MaxCount = maxSize
 	return l.Corpus
 }
 
@@ -254,7 +255,7 @@ func (l *lifter) assign(stmt *ast.AssignStmt, s *scope) *scope {
 // loop follows the body once for each row of a table, or else once with nothing known.
 func (l *lifter) loop(stmt *ast.RangeStmt, s *scope) {
 	rows := []*ast.KeyValueExpr{{Key: unknown, Value: unknown}}
-	if table := compositeOf(l.evaluate(stmt.X, s)); table != nil && len(table.Elts) > 0 {
+	if table := literal.Composite(l.evaluate(stmt.X, s)); table != nil && len(table.Elts) > 0 {
 		rows = spread(entries(table), maxRows)
 	}
 	for _, row := range rows {

@@ -33,6 +33,15 @@ var kinds = []struct {
 // indexes end the names of places in a list.
 var indexes = []string{"i", "j", "idx", "index", "pos", "position", "start"}
 
+// usualNumber returns a sample for the names that a small number would not suit, and else none.
+func usualNumber(name string) []value.Value {
+	word := lastWord(strings.TrimSuffix(name, "Code"))
+	if n, ok := map[string]uint64{"status": 200, "port": 8080, "year": 2024}[word]; ok {
+		return []value.Value{{Bits: n}}
+	}
+	return nil
+}
+
 // ends pairs the words for the two ends of a range.
 var ends = map[string]string{"min": "max", "lo": "hi", "low": "high", "lower": "upper", "start": "end"}
 

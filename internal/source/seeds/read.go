@@ -58,7 +58,7 @@ func sizeOf(v value.Value) int {
 
 // value reads an input. Unlike the parser, it passes over the parts that it cannot read.
 func (c *Corpus) value(expr ast.Expr, t types.Type, shape *value.Shape) (v value.Value, ok bool) {
-	lit := compositeOf(expr)
+	lit := literal.Composite(expr)
 	switch {
 	case expr == unknown, shape.Kind == value.Opaque, shape.Kind == value.Cut:
 	case expr == zero:
