@@ -13,6 +13,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/story"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
@@ -182,7 +183,10 @@ func (a *packageAudit) examine(t *search, j *pin.Job) *findings {
 	var offered []*pin.Row
 	for _, r := range rows {
 		closed := slices.DeleteFunc(slices.Clone(t.wanted), func(shift border.Mutant) bool { return pin.Catcher(rows, shift) != r })
-		if call := a.offer(j, r); call != nil && len(closed) > 0 {
+		if len(closed) == 0 {
+			continue
+		}
+		if call := a.offer(j, r); call != nil {
 			offered = append(offered, r)
 			for _, shift := range closed {
 				f.Missing[a.nameOf(shift)] = call
@@ -209,12 +213,16 @@ func (a *packageAudit) examine(t *search, j *pin.Job) *findings {
 
 // offer returns a row as a call, or as a story with its checks. It is nil if no test could have that.
 func (a *packageAudit) offer(j *pin.Job, r *pin.Row) *report.Call {
-	story, err := testfile.ExcerptOf(pin.Spec(a.pkg, j.File, []*testfile.Test{j.Test([]*pin.Row{r})}))
+	excerpt, checked, err := testfile.ExcerptOf(pin.Spec(a.pkg, j.File, []*testfile.Test{j.Test([]*pin.Row{r})}))
 	if err != nil {
 		return nil
 	}
 	call := j.Executor.Call(r.Case)
-	call.Story = story
+	// The bare calls may name the type of a stub that the story does without.
+	calls := strings.Join(call.Witness.Setup, "\n") + call.Witness.Call
+	if call.Story = excerpt; excerpt.Body != "" && slices.ContainsFunc(a.pkg.Stubs, func(stub *story.Stub) bool { return strings.Contains(calls, stub.Name) }) {
+		call.Witness = checked
+	}
 	return call
 }
 

@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"strconv"
 	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
 // Excerpt is a story with its checks, for people to put in a test of their own.
@@ -19,17 +21,18 @@ type Excerpt struct {
 }
 
 // ExcerptOf cuts a spec's one story from the file that would be written. It is zero for a table.
-func ExcerptOf(spec Spec) (e Excerpt, err error) {
+// The witness has the same statements.
+func ExcerptOf(spec Spec) (e Excerpt, w literal.Witness, err error) {
 	if test, ok := spec.Tests[0].(*Test); !ok || !test.isStories() {
-		return e, nil
+		return e, w, nil
 	}
 	content, err := Render(spec)
 	if err != nil {
-		return e, err
+		return e, w, err
 	}
 	file, err := parser.ParseFile(token.NewFileSet(), "", content, parser.SkipObjectResolution)
 	if err != nil {
-		return e, err
+		return e, w, err
 	}
 	between := func(from, to token.Pos) string { return string(content[from-file.FileStart : to-file.FileStart]) }
 	for _, spec := range file.Imports {
@@ -53,13 +56,13 @@ func ExcerptOf(spec Spec) (e Excerpt, err error) {
 	if e.Body = strings.Join(lines, "\n"); len(file.Decls) > 2 {
 		e.Stubs = between(file.Decls[2].Pos(), file.Decls[len(file.Decls)-1].End())
 	}
-	return e, nil
+	return e, literal.Witness{Setup: lines[:len(lines)-1], Call: lines[len(lines)-1], Imports: e.Imports}, nil
 }
 
 // unindented leaves the text of a statement as it is if a raw string in it has several lines.
 func unindented(statement ast.Stmt, text, indent string) string {
 	for node := range ast.Preorder(statement) {
-		if literal, ok := node.(*ast.BasicLit); ok && strings.Contains(literal.Value, "\n") {
+		if basic, ok := node.(*ast.BasicLit); ok && strings.Contains(basic.Value, "\n") {
 			return text
 		}
 	}
