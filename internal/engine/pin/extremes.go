@@ -7,6 +7,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/reason"
 )
 
 // Two things show only at the far ends of a type: a guard that is there against
@@ -24,7 +25,8 @@ func (p *pool) justify() {
 			}
 		}
 	}
-	if len(removals) == 0 || p.executor.err != nil {
+	// The solver would spend its time inside the constructors.
+	if len(removals) == 0 || p.executor.err != nil || p.explorer.result.Partial.Is(reason.ConstructedInput) {
 		return
 	}
 	hasty := p.explorer.symbolic

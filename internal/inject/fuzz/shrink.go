@@ -208,7 +208,7 @@ func (d *shrinker) valueAt(at int) value.Value {
 
 // put tries another value in the place being shrunk.
 func (d *shrinker) put(at int, v value.Value) bool {
-	if d.gone(at) {
+	if d.gone(at) || d.exhausted() {
 		return false
 	}
 	args := d.tree.with(at, v)

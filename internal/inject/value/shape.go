@@ -35,6 +35,8 @@ type Shape struct {
 	Bits uint8
 	// Char marks an Int or Uint that is declared as a rune or byte.
 	Char bool
+	// Mask marks a Uint that is a set of bits.
+	Mask bool
 	// NonNil marks a Pointer input that is never nil, such as a receiver.
 	NonNil bool
 	// Frozen marks a result that no test looks at, or an argument after the call.

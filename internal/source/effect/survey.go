@@ -70,6 +70,9 @@ func Reaches(prog *load.Program, fn *types.Func, entry *ssa.Function) bool {
 func (w *walker) addPassed(fn *types.Func, constructions input.Constructions) (value.Signature, []types.Type) {
 	usage := w.usage()
 	usage.Constructions, usage.Zones = constructions, constructions != nil && w.summary.Traits&library.ShowsOffset != 0
+	if constructions != nil {
+		usage.Masks = masksIn(w.prog, w.prog.Named(w.home))
+	}
 	signature := input.SignatureOf(fn, w.prog.Sizes, usage)
 	passed := input.Passed(&signature, w.home)
 	for _, t := range passed {

@@ -28,6 +28,8 @@ type Usage struct {
 	HasEffects func(types.Type) bool
 	// Constructions, if set, says which types are made by calls.
 	Constructions Constructions
+	// Masks holds the fields that are sets of bits.
+	Masks map[*types.Var]bool
 	// Zones says that its times are to have other zones than UTC.
 	Zones bool
 }

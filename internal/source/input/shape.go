@@ -136,7 +136,9 @@ func (s *shaper) structure(t *types.Struct) value.Shape {
 		case field.Name() == "_":
 			shape.Parts = append(shape.Parts, value.Shape{Kind: value.Opaque})
 		default:
-			shape.Parts = append(shape.Parts, s.shape(field.Type()))
+			part := s.shape(field.Type())
+			part.Mask = part.Kind == value.Uint && !part.Char && s.usage.Masks[field.Origin()]
+			shape.Parts = append(shape.Parts, part)
 		}
 	}
 	return shape

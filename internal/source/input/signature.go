@@ -28,7 +28,7 @@ func SignatureOf(fn *types.Func, sizes types.Sizes, usage Usage) value.Signature
 		_, isBasic := t.(*types.Basic)
 		return !isBasic
 	})
-	if len(basics) > 0 && returnsAny(fn, sizes) {
+	if len(basics) > 0 && leavesAny(fn, sizes) {
 		usage.Asserted = slices.Concat(usage.Asserted, basics)
 	}
 	fresh := func() *shaper { return &shaper{pkg: fn.Pkg(), sizes: sizes, usage: usage, choices: sig.Choices} }
@@ -52,10 +52,15 @@ func SignatureOf(fn *types.Func, sizes types.Sizes, usage Usage) value.Signature
 	return sig
 }
 
-// returnsAny reports whether a function's results can hold an empty interface.
-func returnsAny(fn *types.Func, sizes types.Sizes) bool {
+// leavesAny reports whether a function's results, or what it is given pointers to, can hold an empty interface.
+func leavesAny(fn *types.Func, sizes types.Sizes) bool {
 	s := newShaper(fn.Pkg(), sizes, nil)
 	s.tuple(Types(fn.Signature().Results()))
+	for _, param := range Params(fn) {
+		if _, isPointer := Pointee(param.Type()); isPointer {
+			s.shape(param.Type())
+		}
+	}
 	return s.choices[emptyInterface] != nil
 }
 

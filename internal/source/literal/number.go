@@ -57,6 +57,8 @@ func (s *Scope) integer(t types.Type, shape *value.Shape, bits uint64) string {
 	switch {
 	case isDuration(t):
 		return s.Duration(time.Duration(bits))
+	case shape.Mask:
+		return fmt.Sprintf("%#x", magnitude)
 	case isChar && magnitude > 9, rounderInHex(magnitude):
 		return fmt.Sprintf("%s%#02x", sign, magnitude)
 	default:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/assertion"
+	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -32,12 +33,17 @@ func (tb *table) body() string {
 		}
 		changed = tb.changedArgs()
 	}
+	tb.omitted = tb.omittedFields(slices.Concat(results, changed))
 	tb.comparer = newComparer(tb, slices.Concat(results, changed))
 
 	variables, checks := tb.resultChecks(results)
 	for _, s := range changed {
 		name := strings.TrimPrefix(tb.args[s.index], tb.row+".")
-		checks = append(checks, tb.valueCheck(s, tb.args[s.index], "want"+literal.Capital(name), " leaves "+name))
+		c := tb.valueCheck(s, tb.args[s.index], "want"+literal.Capital(name), " leaves "+name)
+		if tb.skipsFailures(s) {
+			c.condition = tb.assert.Nil(variables[len(variables)-1], assertion.Same) + " && " + c.condition
+		}
+		checks = append(checks, c)
 	}
 	guard := tb.panicGuard()
 	call := tb.scope.Call(tb.Func, tb.args)
@@ -110,21 +116,31 @@ func ordinal(n int) string {
 	return strconv.Itoa(n + 1)
 }
 
-// changedArgs returns the arguments that some row changes, and those that are
-// the only way to tell some rival from its row.
+// changedArgs returns the arguments that are the only way to tell some rival from its row, and
+// those that a call changes where it succeeds. If it hands back the same type, that is its answer.
 func (tb *table) changedArgs() (changed []slot) {
 	for i := range tb.Signature.Params {
 		s := argSlot(tb.Func, tb.Signature, i)
-		if s.shape.Mutable() && slices.ContainsFunc(tb.returning, func(row *Row) bool { return tb.needsArg(row, s) }) {
+		isReturned := slices.ContainsFunc(input.Types(tb.Func.Signature().Results()), func(t types.Type) bool { return types.Identical(t, s.typ) })
+		if s.shape.Mutable() && slices.ContainsFunc(tb.returning, func(row *Row) bool {
+			return tb.needsArg(row, s) || !isReturned && !tb.Signature.Fails(row.Want.Results) && !value.Equal(s.shape, row.Args[i], s.in(&row.Want), 0)
+		}) {
 			changed = append(changed, s)
 		}
 	}
 	return changed
 }
 
+// skipsFailures reports whether a slot is an argument that is not to be checked after an error,
+// since what a call leaves then is seldom promised.
+func (tb *table) skipsFailures(s slot) bool {
+	failing := slices.DeleteFunc(slices.Clone(tb.returning), func(row *Row) bool { return !tb.Signature.Fails(row.Want.Results) })
+	return s.isArg && len(failing) > 0 && !slices.ContainsFunc(failing, func(row *Row) bool { return tb.needsArg(row, s) })
+}
+
 func (tb *table) needsArg(row *Row, s slot) bool {
 	want := s.in(&row.Want)
-	return !value.Equal(s.shape, row.Args[s.index], want, 0) || slices.ContainsFunc(row.Rivals, func(rival value.Outcome) bool {
+	return slices.ContainsFunc(row.Rivals, func(rival value.Outcome) bool {
 		if rival.End != value.Returned || value.Equal(s.shape, want, s.in(&rival), tb.Signature.Tolerance) {
 			return false
 		}
@@ -134,11 +150,12 @@ func (tb *table) needsArg(row *Row, s slot) bool {
 }
 
 func (tb *table) valueCheck(s slot, got, column, label string) check {
+	skips := tb.skipsFailures(s)
 	want := tb.expect(column, tb.scope.Type(s.typ), func(row *Row) string {
-		if !s.isArg && literal.IsZero(s.shape, s.in(&row.Want)) && tb.fails(row) {
+		if !s.isArg && literal.IsZero(s.shape, s.in(&row.Want)) && tb.fails(row) || skips && tb.Signature.Fails(row.Want.Results) {
 			return ""
 		}
-		return tb.scope.Value(s.typ, s.shape, s.in(&row.Want))
+		return tb.scope.Value(s.typ, s.shape, tb.without(tb.omitted, s, &row.Want))
 	})
 	c := check{condition: tb.comparer.test(s.typ, got, want, assertion.Differ), values: []string{got, want}}
 	c.message = fmt.Sprintf("%s = %s, want %[2]s", label, verb(s.shape))

@@ -28,6 +28,7 @@ type comparer struct {
 	unwritten bool
 	// special lists the kinds that == and DeepEqual get wrong for these rows.
 	special []value.Kind
+	omitted []*types.Var
 	// begun holds the test's functions, and written those that are finished.
 	begun, written []*sameFunc
 }
@@ -42,6 +43,7 @@ type sameFunc struct {
 
 func newComparer(tb *table, slots []slot) *comparer {
 	c := &comparer{scope: tb.scope, assert: tb.assert, pkg: tb.Func.Pkg(), signature: tb.Signature, tolerance: tb.Signature.Tolerance}
+	c.omitted = tb.omitted
 	floats := c.tolerance > 0
 	for _, s := range slots {
 		if s.shape.Kind == value.Opaque || s.shape.Kind == value.Error {
@@ -186,7 +188,7 @@ func (c *comparer) body(t types.Type, got, want string) string {
 func (c *comparer) fields(t *types.Struct, got, want string) string {
 	var tests []string
 	for field := range t.Fields() {
-		if name := field.Name(); name != "_" && !c.shapeOf(field.Type()).Blind() {
+		if name := field.Name(); name != "_" && !slices.Contains(c.omitted, field) && !c.shapeOf(field.Type()).Blind() {
 			tests = append(tests, c.test(field.Type(), got+"."+name, want+"."+name, assertion.Same))
 		}
 	}

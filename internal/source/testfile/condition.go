@@ -19,11 +19,14 @@ func (l *layout) isOwnCondition(condition ast.Expr) bool {
 	return l.isMismatch(parts[last]) && !slices.ContainsFunc(parts[:last], func(part ast.Expr) bool { return !l.isProviso(part, parts[last]) })
 }
 
-// isProviso reports whether a condition is one that comes before a mismatch of errors, or of
-// the texts of a value.
+// isProviso reports whether a condition is one that comes before a mismatch of errors, of
+// the texts of a value, or of what is left in an argument.
 func (l *layout) isProviso(condition, mismatch ast.Expr) bool {
 	if l.isSuccess(condition) {
-		return calls(mismatch, "String") || calls(mismatch, "Sprint")
+		return calls(mismatch, "String") || calls(mismatch, "Sprint") ||
+			slices.ContainsFunc(l.leaves(mismatch), func(leaf ast.Expr) bool {
+				return l.column(leaf) != "" && slices.Contains(l.argColumns(), l.column(leaf))
+			})
 	}
 	isSet, ok := condition.(*ast.BinaryExpr)
 	if !ok || isSet.Op != token.NEQ || !slices.Contains([]string{"nil", `""`}, types.ExprString(isSet.Y)) {
@@ -33,9 +36,9 @@ func (l *layout) isProviso(condition, mismatch ast.Expr) bool {
 	return isUsed && (calls(mismatch, "Is") || calls(mismatch, "As") || calls(mismatch, "Error"))
 }
 
-// isSuccess reports whether a condition says that the last of several results is nil.
+// isSuccess reports whether a condition says that the last result is an error that is nil.
 func (l *layout) isSuccess(condition ast.Expr) bool {
-	return len(l.results) > 1 && types.ExprString(condition) == l.results[len(l.results)-1]+" == nil"
+	return len(l.results) > 0 && strings.HasPrefix(l.results[len(l.results)-1], "err") && types.ExprString(condition) == l.results[len(l.results)-1]+" == nil"
 }
 
 func (l *layout) isMismatch(condition ast.Expr) bool {

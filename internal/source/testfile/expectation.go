@@ -15,9 +15,8 @@ import (
 
 // expectation reads what a check's condition asks of a row.
 func (r *reader) expectation(condition ast.Expr, cells map[string]ast.Expr, args []value.Value) (expectation, error) {
-	// A value is not looked at beside an error, and its text is then empty.
 	if parts := conjuncts(condition); len(parts) == 2 && r.isSuccess(parts[0]) {
-		condition = parts[1]
+		return r.onSuccess(parts[1], cells, args)
 	}
 	s, ok := r.slotIn(condition)
 	if !ok {
@@ -51,6 +50,17 @@ func (r *reader) expectation(condition ast.Expr, cells map[string]ast.Expr, args
 		return nilExpectation(s, isSet == (op == token.EQL)), nil
 	}
 	return r.valueExpectation(s, cells, column, args)
+}
+
+// onSuccess reads a check that is not made after an error.
+func (r *reader) onSuccess(condition ast.Expr, cells map[string]ast.Expr, args []value.Value) (expectation, error) {
+	a, err := r.expectation(condition, cells, args)
+	holds := a.holds
+	a.holds = func(o *value.Outcome) bool { return r.sig.Fails(o.Results) || holds(o) }
+	if cells[r.columnIn(condition, r.argColumns)] == nil {
+		a.text = ""
+	}
+	return a, err
 }
 
 func canBeNil(t types.Type) bool { return types.AssignableTo(types.Typ[types.UntypedNil], t) }

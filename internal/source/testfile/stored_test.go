@@ -25,6 +25,10 @@ func reread(t *testing.T, edits ...string) (*Test, StoredRow, error) {
 		Results: []value.Value{number(1), {Text: "full", Class: &value.ErrorClass{Is: []string{"ErrFull"}}}},
 		Args:    argsOf(t, test, "&Box{weight: math.NaN()}, 0, 0"),
 	}}}
+	// After an error, only a rival is a reason to check the receiver.
+	rival := test.Rows[0].Want
+	rival.Args = test.Rows[0].Args
+	test.Rows[0].Rivals = []value.Outcome{rival}
 	content := rendered(t, spec, test)
 
 	today := testOf(specOf(t, "p.go", strings.NewReplacer(edits...).Replace(before)).Package.Types, "Box.Fit")

@@ -37,6 +37,8 @@ type table struct {
 	// returning holds the rows that do not panic.
 	returning []*Row
 	comparer  *comparer
+	// omitted are the fields that no check looks at.
+	omitted []*types.Var
 }
 
 type column struct {
