@@ -159,11 +159,13 @@ func (old *replayed) asWritten(j *pin.Job) []*pin.Row {
 	return rows
 }
 
-// isOutdated reports whether a story's checks must be written anew: one might fail elsewhere, or it
-// is said to catch a shift that no check on disk would notice.
-func (old *replayed) isOutdated(place int, r *pin.Row) bool {
-	return old.reviews[place].Oversteps || slices.ContainsFunc(r.Caught, func(c fuzz.Catch) bool {
-		return !old.catches[c.Mutant] && (c.Mutant == border.ShiftOf(c.Mutant.Site, 1) || c.Mutant == border.ShiftOf(c.Mutant.Site, -1))
+// isOutdated reports whether a story's checks must be written anew: one might fail elsewhere, or they
+// would not notice a shift that the other rows leave to it.
+func (old *replayed) isOutdated(place int, r *pin.Row, rows []*pin.Row) bool {
+	review, isStory := old.reviews[place]
+	return review.Oversteps || isStory && slices.ContainsFunc(r.Caught, func(c fuzz.Catch) bool {
+		isSmallest := c.Mutant == border.ShiftOf(c.Mutant.Site, 1) || c.Mutant == border.ShiftOf(c.Mutant.Site, -1)
+		return isSmallest && pin.Catcher(rows, c.Mutant) == r && !slices.ContainsFunc(review.Caught, func(seen fuzz.Catch) bool { return seen.Mutant == c.Mutant })
 	})
 }
 

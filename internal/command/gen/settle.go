@@ -111,7 +111,7 @@ func (t *target) trace(rows []*pin.Row, by strategy.Name) {
 	for _, r := range old.rows {
 		place := old.places[value.Key(r.Args...)]
 		label := old.labels[place]
-		t.lineage.Outdated[place] = old.isOutdated(place, r)
+		t.lineage.Outdated[place] = old.isOutdated(place, r, rows)
 		isIdle := len(t.lineage.New) == len(rows) || len(r.Caught) == 0 && label.IsAtBorder()
 		if _, isKept := t.lineage.New[place]; !isKept && label.Author == testfile.Fencepost && !r.IsRestricted() && (label.IsMisnamed || isSame && isIdle && !t.namesGoneCode(label)) {
 			t.lineage.Verbatim[place] = true

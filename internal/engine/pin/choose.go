@@ -43,6 +43,7 @@ func (c *Chooser) Catchers() []*Row {
 	}
 	c.prune()
 	c.shorten()
+	c.noteRefusal()
 	c.spare()
 	c.nameRows()
 	return c.rows
@@ -76,6 +77,7 @@ func (c *Chooser) Choose(old []*Row) []*Row {
 	for _, r := range old {
 		r.kept = true
 	}
+	c.dropSides()
 	c.limitRequirements()
 	fresh := c.meet(toCall)
 	c.prune()

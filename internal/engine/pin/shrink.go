@@ -1,6 +1,7 @@
 package pin
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
@@ -21,15 +22,29 @@ func (c *Chooser) shrunk(r *Row, n requirement) *Row {
 
 // shorten takes out of each new row the calls that it had only for what another row has since come to do.
 func (c *Chooser) shorten() {
-	for i, r := range c.rows {
+	for i, r := range slices.Backward(c.rows) {
 		if r.kept || c.Unit.Geometric() {
 			continue
 		}
-		if only := tallyOf(c.rows).onlyMetBy(r); len(only) > 0 {
-			g := &goal{chooser: c, requirement: only[0], others: only[1:], rows: map[*unit.Case]*Row{r.Case: r}}
-			c.rows[i] = g.rows[c.Unit.Shorten(&c.Signature, r.Case, g)]
+		only := slices.DeleteFunc(tallyOf(c.rows).onlyMetBy(r), func(n requirement) bool { return n.kind == toTake && c.pool.best[n] == nil })
+		if len(only) == 0 {
+			c.rows = slices.Delete(c.rows, i, i+1)
+			continue
 		}
+		g := &goal{chooser: c, requirement: only[0], others: only[1:], rows: map[*unit.Case]*Row{r.Case: r}}
+		c.rows[i] = g.rows[c.Unit.Shorten(&c.Signature, r.Case, g)]
 	}
+}
+
+// dropSides asks for a story on a side only where that is across a border which some story holds. Any other
+// would check its last call, in which the side need not show at all.
+func (c *Chooser) dropSides() {
+	if c.Unit.Geometric() || !c.CanHold() {
+		return
+	}
+	maps.DeleteFunc(c.pool.best, func(n requirement, _ *Row) bool {
+		return n.kind == toTake && !slices.ContainsFunc(c.site(n.site).Shifts(), func(shift border.Mutant) bool { return c.pool.best[catching(shift)] != nil })
+	})
 }
 
 // goal is a requirement, as a unit.Goal.

@@ -21,23 +21,21 @@ import (
 func (t *Target) Test(rows []*Row) *testfile.Test {
 	var cases []*unit.Case
 	for _, r := range rows {
-		cases = append(cases, r.among(rows))
+		cases = append(cases, r.among(rows, !t.Unit.Geometric()))
 	}
 	return t.Unit.Test(&t.Signature, cases)
 }
 
-// among returns the row's case without the rivals that only a message tells from it, and that
-// another row catches more plainly. The test then need not repeat that message.
-func (r *Row) among(rows []*Row) *unit.Case {
+// among returns the row's case without the rivals that it can leave to another row. A story leaves all that
+// it is not the Catcher of, and a table's row those that only a message tells and another catches more plainly.
+func (r *Row) among(rows []*Row, isStory bool) *unit.Case {
 	c := *r.Case
 	c.Rivals = nil
 	for _, n := range sortedRequirements(r.catches) {
-		isPlainer := func(other *Row) bool {
-			caught := other.Catch(r.catches[n].Mutant)
-			return caught != nil && caught.How == value.Plain
-		}
-		if r.catches[n].How != value.ByText || !slices.ContainsFunc(rows, isPlainer) {
-			c.Rivals = append(c.Rivals, r.catches[n].Outcome)
+		caught := r.catches[n]
+		catcher := Catcher(rows, caught.Mutant)
+		if catcher == r || !isStory && (caught.How != value.ByText || catcher.Catch(caught.Mutant).How == caught.How) {
+			c.Rivals = append(c.Rivals, caught.Outcome)
 		}
 	}
 	return &c

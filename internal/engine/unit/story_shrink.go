@@ -47,14 +47,25 @@ func (s storyUnit) Shrink(sig *value.Signature, c *Case, goal Goal) *Case {
 
 func (s storyUnit) Shorten(sig *value.Signature, c *Case, goal Goal) *Case {
 	e := editor{s, sig, goal}
-	if shorter := e.shortest(c); shorter != c {
+	if e.calls(c).PassesTokens() {
+		return c
+	} else if shorter := e.shortest(c); shorter != c {
 		return cmp.Or(e.concluded(shorter), c)
 	}
 	return c
 }
 
-// concluded returns a case whose test says something of its last call, or nil.
+// concluded adds to a story that is as short as can be what a reader would miss. It returns nil
+// if its test would say nothing of its last call.
 func (e editor) concluded(c *Case) *Case {
+	for i, sequence := range e.calls(c).Answered() {
+		if answered := e.first(c, sequence); answered != nil && (i == 0 || e.calls(answered).Succeeds() && !e.calls(c).Succeeds()) {
+			c = answered
+		}
+	}
+	if marked, hasTokens := e.calls(c).WithTokens(); hasTokens {
+		c = cmp.Or(e.first(c, marked), c)
+	}
 	if e.calls(c).Shows() {
 		return c
 	} else if !e.calls(c).IsCutShort() {

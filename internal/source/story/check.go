@@ -108,10 +108,22 @@ func (t *Sequence) tells(c check, r rival) bool {
 	case byEnd:
 		return !strings.HasSuffix(got.Text, c.text)
 	case byExcerpt:
-		return !strings.Contains(got.Text, c.text)
+		return !strings.Contains(textOf(got), c.text)
 	}
 	return false
 }
+
+// textOf returns a text, or a stub's calls on a line each.
+func textOf(v value.Value) string {
+	var lines []string
+	for _, elem := range v.Elems {
+		lines = append(lines, elem.Text)
+	}
+	return v.Text + strings.Join(lines, "\n")
+}
+
+// joined writes the same of a list, given the name of package strings.
+func joined(list, pkg string) string { return pkg + ".Join(" + list + `, "\n")` }
 
 func (t *Sequence) isTold(r rival, by Checks) bool {
 	return r.fails || slices.ContainsFunc(by, func(c check) bool { return t.tells(c, r) })

@@ -18,8 +18,6 @@ const (
 	maxSimple = 100
 	// maxSampled bounds the fields of a record that stand for it, where no rival calls for any.
 	maxSampled = 2
-	// minToken is the length from which a result that a later call is given can be no coincidence.
-	minToken = 8
 )
 
 func sizeOf(v value.Value) int {
@@ -34,15 +32,6 @@ func (t *Sequence) isSimple(p place) bool { return t.mask[p] == nil && sizeOf(t.
 
 // choose returns the checks of the sequence's test.
 func (t *Sequence) choose() Checks {
-	chosen := t.telling()
-	if len(t.actions) > 0 && !t.checksEnding(chosen) {
-		return append(chosen, t.lastResort()...)
-	}
-	return chosen
-}
-
-// telling returns those that say more than that the last call came to an end.
-func (t *Sequence) telling() Checks {
 	if len(t.actions) == 0 {
 		return nil
 	}
@@ -72,7 +61,7 @@ func (t *Sequence) telling() Checks {
 func (t *Sequence) last() *action { return &t.actions[len(t.actions)-1] }
 
 // Shows reports whether the sequence's test has something to say of its last call.
-func (t *Sequence) Shows() bool { return len(t.actions) > 0 && t.checksEnding(t.telling()) }
+func (t *Sequence) Shows() bool { return len(t.actions) > 0 && t.checksEnding(t.choose()) }
 
 // IsCutShort reports whether some rival panics where the sequence does not, or never ends.
 func (t *Sequence) IsCutShort() bool {
@@ -134,6 +123,7 @@ func (t *Sequence) mainResults(s *action) (checks Checks) {
 		case !isLast || t.hasFailed(s):
 		case s.isNil(r):
 			add(r.isNil, false)
+		case t.operations.isToken(r.typ) && len(output(s.entry, r.slot).Text) >= minToken:
 		case r.role == plain, r.role == dynamic && !output(s.entry, r.slot).Nil:
 			add(r.slot, false)
 		}
@@ -172,12 +162,6 @@ func (t *Sequence) customary() (checks Checks) {
 	for at := range t.actions {
 		s := &t.actions[at]
 		o := t.operations.ops[s.op]
-		for _, r := range o.results {
-			// The check shows where a token comes from.
-			if p := (place{s.step, r.slot}); r.role == plain && s.end() == played && t.isSimple(p) && t.isPassedOn(at, t.at(p).Text) {
-				checks = append(checks, check{place: p})
-			}
-		}
 		if s == t.last() && t.endsWell() {
 			checks = append(checks, t.promised(s)...)
 		}
@@ -189,7 +173,7 @@ func (t *Sequence) customary() (checks Checks) {
 		isCommanded := slices.ContainsFunc(t.at(calls.place).Elems, func(call value.Value) bool { return stub.isCommand(call.Text) })
 		switch {
 		case !isCommanded || t.mask[calls.place] != nil:
-		case !stub.isCounted() && t.isSimple(calls.place):
+		case (!stub.isCounted() || t.isWrapped(at)) && t.isSimple(calls.place) && !strings.Contains(textOf(t.at(calls.place)), countedItems):
 			checks = append(checks, calls)
 		case stub.isCounted() && facilities.All.IsHandler(stub.of), t.isLastUse(at):
 			// A status does not say whether the request got through, nor a call that returns nothing what it did.
@@ -219,12 +203,6 @@ func (t *Sequence) isLastUse(made int) bool {
 	return len(t.operations.ops[t.last().op].results) == 0 && slices.Contains(slices.Concat(t.last().from...), made)
 }
 
-func (t *Sequence) isPassedOn(at int, text string) bool {
-	return len(text) >= minToken && slices.ContainsFunc(t.actions[at+1:], func(later action) bool {
-		return slices.ContainsFunc(later.args, func(arg value.Value) bool { return arg.Text == text })
-	})
-}
-
 // sample returns a few fields of each record that the last call gives, unless some are checked already.
 func (t *Sequence) sample(chosen Checks) (checks Checks) {
 	s := t.last()
@@ -240,20 +218,6 @@ func (t *Sequence) sample(chosen Checks) (checks Checks) {
 		}
 	}
 	return checks
-}
-
-// lastResort returns a check of a last call that has no simple result.
-func (t *Sequence) lastResort() Checks {
-	s := t.last()
-	o := t.operations.ops[s.op]
-	for _, r := range o.results {
-		if r.isNil >= 0 && o.form != building {
-			return Checks{{place: place{s.step, r.isNil}}}
-		} else if p := (place{s.step, r.slot}); r.role == plain && t.mask[p] == nil {
-			return Checks{{place: p}}
-		}
-	}
-	return nil
 }
 
 // options returns every check that the test could make to tell a rival, the best first: simple values
@@ -318,7 +282,11 @@ func (t *Sequence) optionsOf(s *action, r rival) (checks Checks) {
 		if calls := o.results[0].slot; stub.isCounted() || !t.isSimple(place{s.step, calls}) {
 			add(calls, byCount, true)
 		}
-		add(o.results[0].slot, entirely, true)
+		if calls := (check{place: place{s.step, o.results[0].slot}, late: true}); stub.declared != nil && t.endsWell() && t.mask[calls.place] == nil {
+			checks = append(checks, t.textOptions(calls, r)...)
+		} else {
+			add(calls.slot, entirely, true)
+		}
 	}
 	for _, m := range o.measures {
 		add(m.slot, entirely, false)
@@ -358,7 +326,7 @@ func (t *Sequence) textOptions(whole check, r rival) (checks Checks) {
 		return checks
 	}
 	if !t.isSimple(whole.place) && r.shows(whole) {
-		add(byExcerpt, excerpt(t.at(whole.place).Text, whole.in(r.Outcome).Text))
+		add(byExcerpt, excerpt(textOf(t.at(whole.place)), textOf(*whole.in(r.Outcome))))
 	}
 	return append(checks, whole)
 }

@@ -21,7 +21,7 @@ func (w *sequenceWriter) fresh(name string) string {
 // isFree reports whether a name from the user's code can be a variable's as it is.
 func (w *sequenceWriter) isFree(name string) bool {
 	home := w.operations.home
-	return strings.Trim(name, "_") != "" && !w.used[name] && types.Universe.Lookup(name) == nil && home.Scope().Lookup(name) == nil &&
+	return strings.Trim(name, "_") != "" && name != "want" && !w.used[name] && types.Universe.Lookup(name) == nil && home.Scope().Lookup(name) == nil &&
 		!slices.ContainsFunc(home.Imports(), func(pkg *types.Package) bool { return pkg.Name() == name })
 }
 
@@ -78,8 +78,8 @@ func (w *sequenceWriter) resultName(o *op, i int, names []string, outlives bool)
 	name := "got"
 	switch {
 	case len(values) < 2:
-	case o.form == calling && w.isFree(o.fn.Signature().Results().At(i).Name()):
-		name = o.fn.Signature().Results().At(i).Name()
+	case w.isFree(o.resultName(i)):
+		name = o.resultName(i)
 	case i == len(o.results)-1 && isBasic(o.results[i].typ, types.IsBoolean):
 		name = "ok"
 	}
@@ -87,6 +87,14 @@ func (w *sequenceWriter) resultName(o *op, i int, names []string, outlives bool)
 		return w.fresh(strings.Replace(name, "got", "result", 1))
 	}
 	return w.scope.Local(literal.Unused(name, isTaken))
+}
+
+// resultName returns the name that a function gives one of its results, or "".
+func (o *op) resultName(i int) string {
+	if o.form != calling {
+		return ""
+	}
+	return o.fn.Signature().Results().At(i).Name()
 }
 
 // name declares a variable for a plain argument or receiver.

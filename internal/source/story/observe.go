@@ -18,6 +18,8 @@ type observation struct {
 	name, verb, wrong, want string
 	// part says which it is, where a call gives more than this.
 	part string
+	// variable holds what is wanted, if that is too long to spell twice.
+	variable string
 }
 
 func (w *sequenceWriter) assert() assertion.Writer { return assertion.Writer{Scope: w.scope} }
@@ -32,13 +34,16 @@ func (w *sequenceWriter) call(at int, expr, label string) {
 	o := w.operations.ops[s.op]
 	isUsed := w.uses(at) > 0
 	// A call that runs over lines would bury the condition.
-	standsAlone := isUsed || s == w.last() && strings.Contains(expr, "\n")
+	standsAlone := isUsed || w.isPassedOn(s) || s == w.last() && strings.Contains(expr, "\n")
 	names := slices.Repeat([]string{"_"}, len(o.results))
 	var seen []observation
 	for i, r := range o.results {
 		if r.role == handle && isUsed {
 			w.variables[at] = w.fresh(w.noun(r))
 			names[i] = w.variables[at]
+		} else if w.isPassedOn(s) && i == w.operations.token(o) {
+			names[i] = w.fresh(w.firstFree(o.resultName(i), "token"))
+			w.tokens[markOf(s.step)] = names[i]
 		} else if w.isObserved(s, r) {
 			names[i] = w.resultName(o, i, names, standsAlone)
 		}
@@ -72,19 +77,21 @@ func (w *sequenceWriter) check(init, label string, seen []observation) {
 	if len(seen) == 0 {
 		return
 	}
-	var names, verbs, wrongs, wants []string
+	var names, verbs, wrongs, wants, variables []string
 	for _, one := range seen {
-		names, verbs, wrongs, wants = append(names, one.name), append(verbs, one.verb), append(wrongs, one.wrong), append(wants, one.want)
-	}
-	want := strings.Join(wants, ", ")
-	if strings.Contains(want, "\n") {
-		want = strings.Join(strings.Fields(want), " ")
+		want := escaped(one.want)
+		if one.variable != "" {
+			want, variables = one.verb, append(variables, one.variable)
+		} else if strings.Contains(want, "\n") {
+			want = strings.Join(strings.Fields(want), " ")
+		}
+		names, verbs, wrongs, wants = append(names, one.name), append(verbs, one.verb), append(wrongs, one.wrong), append(wants, want)
 	}
 	if len(seen) == 1 && seen[0].part != "" {
 		label += " " + seen[0].part
 	}
-	format := escaped(label) + " = " + strings.Join(verbs, ", ") + ", want " + escaped(want)
-	w.lines = append(w.lines, assertion.Statement(init, strings.Join(wrongs, " || "), w.report, append([]string{literal.Quote(format)}, names...)...))
+	format := escaped(label) + " = " + strings.Join(verbs, ", ") + ", want " + strings.Join(wants, ", ")
+	w.lines = append(w.lines, assertion.Statement(init, strings.Join(wrongs, " || "), w.report, slices.Concat([]string{literal.Quote(format)}, names, variables)...))
 }
 
 func escaped(text string) string { return strings.ReplaceAll(text, "%", "%%") }
@@ -105,7 +112,7 @@ func (w *sequenceWriter) observe(s *action, r result, name string) []observation
 	case r.role == record && !s.isNil(r):
 		return w.observeRecord(s, r, name)
 	case r.role != handle && w.isChecked(s, r.slot):
-		return []observation{w.compare(name, r.typ, w.outputShape(r.slot), output(s.entry, r.slot))}
+		return []observation{w.compareWhole(name, r.typ, s, r.slot)}
 	}
 	return []observation{w.observeNil(s, r, name)}
 }
@@ -157,6 +164,25 @@ func (w *sequenceWriter) observeError(s *action, r result, name string) observat
 		}
 	default:
 		one.wrong, one.want = "!"+is(code), sentinel(code)
+	}
+	return one
+}
+
+// maxRepeated is the length up to which a failure's message spells again what is wanted.
+const maxRepeated = 32
+
+// compareWhole is compare, with a variable declared for a long text or list.
+func (w *sequenceWriter) compareWhole(name string, t types.Type, s *action, slot int) observation {
+	shape, v := w.outputShape(slot), output(s.entry, slot)
+	one := w.compare(name, t, shape, v)
+	isText, isList := types.Identical(t, types.Typ[types.String]), (shape.Kind == value.Slice || shape.Kind == value.Map) && !shape.Described()
+	if len(one.want) <= maxRepeated || !isText && !isList {
+		return one
+	}
+	one.variable = w.fresh("want")
+	w.lines = append(w.lines, one.variable+" := "+w.scope.Value(t, shape, v))
+	if one.wrong = name + " != " + one.variable; isList {
+		one.wrong = w.assert().Deep(name, one.variable, assertion.Differ)
 	}
 	return one
 }

@@ -94,6 +94,7 @@ panic(r)
 		w.line("var %s []%s\nvar %s []bool", w.local("held", i), w.typ(k.held()), w.local("has", i))
 	}
 	w.writePrelude()
+	w.declareTokens()
 	if c.hasLate() {
 		w.line("%slate := make([][]func(*%sEntry), len(%[1]ssteps))", p.Common, p.Prefix)
 	}

@@ -39,6 +39,7 @@ func (w *playerWriter) writeOp(o *op) {
 	w.before(o)
 	w.line("%s%s", assignment(results, " := "), w.expression(o, args))
 	w.after(o, args)
+	w.keepToken(o, results)
 	w.logLate(o, args)
 	w.checkInvariants(o)
 	w.line("%sentry.End = %d", w.Common, played)
@@ -103,6 +104,7 @@ func (w *playerWriter) arguments(o *op) (args []string) {
 			if w.line("%s := %s", arg, w.in(p.slot)); isFlatSlice(p.typ) {
 				w.line("if %s != nil {\n%[1]s = make(%s, len(%[1]s))\ncopy(%[1]s, %[3]s)\n}", arg, w.typ(p.typ), w.in(p.slot))
 			}
+			w.replaceMark(p, arg)
 		}
 		args = append(args, arg)
 	}

@@ -151,6 +151,7 @@ func (r *reader) bind(o *op, operands, names []ast.Expr) {
 		}
 		if o.form == building && r.operations.stubOf(o) != nil {
 			r.logs[name+".calls"] = check{place: place{at, o.results[i].slot}, late: true}
+			r.logs[joined(name+".calls", "strings")] = r.logs[name+".calls"]
 		}
 	}
 }
@@ -220,6 +221,10 @@ func (r *reader) operand(s *action, i int, p param, given []ast.Expr) (err error
 		shape := r.sig.Params[0].At(0).At(stepFields + p.slot)
 		if s.args[i] = value.Zero(shape); len(given) > 0 && given[0] != nil {
 			expr := given[0]
+			if from, ok := r.results[types.ExprString(expr)]; ok && from[1] == r.operations.token(r.operations.ops[r.actions[from[0]].op]) {
+				s.args[i] = value.Value{Text: markOf(from[0])}
+				break
+			}
 			if name, ok := expr.(*ast.Ident); ok && r.Values[name.Name] != nil {
 				expr = r.Values[name.Name]
 			}

@@ -88,22 +88,68 @@ func (t *Sequence) Tidied() *Sequence {
 const maxQuestions = 8
 
 // Questions returns the sequence with each further call that takes nothing but the value that it last
-// worked on, and has a result to check.
+// worked on or made, and has a result to check.
 func (t *Sequence) Questions() (longer []*Sequence) {
-	subject := len(t.actions) - 1
-	if s := t.last(); t.made(s) < 0 && len(s.from) > 0 && len(s.from[0]) == 1 {
-		subject = s.from[0][0]
+	subjects := []int{len(t.actions) - 1}
+	if s := t.last(); t.operations.ops[s.op].isMethod() {
+		subjects = append(slices.Clone(s.from[0]), subjects...)
 	}
-	for at, o := range t.operations.ops {
-		if len(longer) < maxQuestions && o.isMethod() && len(o.params) == 1 && o.params[0].role == handle && o.params[0].kind == t.made(&t.actions[subject]) &&
-			slices.ContainsFunc(o.results, func(r result) bool { return r.role == plain || r.role == record }) {
-			asking := *t
-			asking.actions = append(slices.Clip(t.actions), action{op: at, args: make([]value.Value, 1), from: [][]int{{subject}}})
-			longer = append(longer, &asking)
+	for _, subject := range subjects {
+		for at, o := range t.operations.ops {
+			if len(longer) < maxQuestions && o.isMethod() && len(o.params) == 1 && o.params[0].role == handle && o.params[0].kind == t.made(&t.actions[subject]) &&
+				slices.ContainsFunc(o.results, func(r result) bool { return r.role == plain || r.role == record }) {
+				asking := *t
+				asking.actions = append(slices.Clip(t.actions), action{op: at, args: make([]value.Value, 1), from: [][]int{{subject}}})
+				longer = append(longer, &asking)
+			}
 		}
 	}
 	return longer
 }
+
+// unanswered returns the action that makes a facility's stub which is asked something and has no script, or -1.
+func (t *Sequence) unanswered() int {
+	return slices.IndexFunc(t.actions, func(s action) bool {
+		stub := t.stubMade(&s)
+		return stub != nil && stub.declared != nil && s.end() == played && len(output(s.entry, t.operations.ops[s.op].results[0].slot).Elems) > 0 &&
+			!slices.ContainsFunc(t.actions, func(other action) bool { return t.operations.ops[other.op].answers(t.operations, stub) })
+	})
+}
+
+func (o *op) answers(c *Operations, stub *Stub) bool {
+	return o.form == calling && c.stubOf(o) == stub && !o.installs
+}
+
+// Answered returns the sequence with an empty answer for such a stub, and with one that most code accepts.
+// Its last call would otherwise end in the stub's own error, whatever the story is about.
+func (t *Sequence) Answered() (all []*Sequence) {
+	made := t.unanswered()
+	if made < 0 {
+		return nil
+	}
+	stub := t.stubMade(&t.actions[made])
+	at := slices.IndexFunc(t.operations.ops, func(o *op) bool { return o.answers(t.operations, stub) && !o.fails })
+	if at < 0 {
+		return nil
+	}
+	for _, isEmpty := range []bool{true, false} {
+		script := action{op: at, args: []value.Value{{}}, from: [][]int{{made}}}
+		for _, p := range t.operations.ops[at].params[1:] {
+			v := value.Zero(t.shapeOf(p))
+			if !isEmpty {
+				v = p.input.Seed(t.shapeOf(p), &seeder{Sequence: t, size: 1})
+			}
+			script.args, script.from = append(script.args, v), append(script.from, nil)
+		}
+		answered := *t
+		answered.actions = append(slices.Clip(t.actions), script)
+		all = append(all, answered.Tidied())
+	}
+	return all
+}
+
+// Succeeds reports whether the last call returns, and with no error.
+func (t *Sequence) Succeeds() bool { return t.endsWell() && !t.hasFailed(t.last()) }
 
 // WithReceivers returns the sequence with a zero value in place of each receiver that is nil, if any is.
 func (t *Sequence) WithReceivers() (_ *Sequence, hadNil bool) {

@@ -38,6 +38,14 @@ func (s *Stub) isCounted() bool {
 	return len(values) == 0 || facilities.All.IsHandler(s.of)
 }
 
+// isWrapped reports whether an action makes a handler for middleware, whose outcome is what that is asked.
+func (t *Sequence) isWrapped(made int) bool {
+	return slices.ContainsFunc(t.actions, func(s action) bool {
+		results := t.operations.ops[s.op].results
+		return slices.Contains(slices.Concat(s.from...), made) && len(results) > 0 && facilities.All.IsHandler(results[0].typ) && !t.operations.ops[s.op].isMethod()
+	})
+}
+
 // script returns the action that scripts a stub, or -1. It reports whether a literal can stand for both.
 func (t *Sequence) script(made int) (script int, isLiteral bool) {
 	if stub := t.stubMade(&t.actions[made]); stub == nil || !stub.isFunc() || !t.operations.hasPlainResults(stub) {

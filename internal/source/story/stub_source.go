@@ -137,6 +137,9 @@ func (w stubWriter) method(method *types.Func) (fields, source string) {
 	return fields, source + fmt.Sprintf("\nfunc (s *%s) %s(%s) (%s) {%s}\n", w.Name, method.Name(), strings.Join(params, ", "), list, body)
 }
 
+// countedItems ends the note of a list whose elements cannot be shown.
+const countedItems = " items"
+
 // shown returns a format and its values that show an argument the same way on every machine.
 // The format is empty if there is none.
 func (w stubWriter) shown(arg string, t types.Type, depth int) (format string, values []string) {
@@ -154,7 +157,7 @@ func (w stubWriter) shown(arg string, t types.Type, depth int) (format string, v
 	case isBasic(t, types.IsNumeric|types.IsBoolean), isFlatSlice(t), isFlatMap(t), types.Identical(t, errorType):
 		return "%v", []string{arg}
 	case isSlice:
-		return "%d items", []string{"len(" + arg + ")"}
+		return "%d" + countedItems, []string{"len(" + arg + ")"}
 	case named == nil || depth > 0 && isPointer(t) || depth > 1:
 		return "", nil
 	default:

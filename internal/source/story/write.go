@@ -26,7 +26,9 @@ type sequenceWriter struct {
 	variables map[int]string
 	// logs holds the variable in which each literal notes its calls.
 	logs map[int]string
-	sink string
+	// tokens holds the variable for each mark.
+	tokens map[string]string
+	sink   string
 	// stoodIn marks the actions whose stub a witness does without, and nested those that are
 	// written as an operand of the next.
 	stoodIn, nested map[int]bool
@@ -43,9 +45,9 @@ func (t *Sequence) statements(scope *literal.Scope, test string) []string {
 	w := &sequenceWriter{
 		Sequence: t, scope: scope, test: test, report: test + ".Fatalf",
 		variables: map[int]string{}, logs: map[int]string{}, used: map[string]bool{}, stoodIn: map[int]bool{}, nested: map[int]bool{},
-		receivers: map[string]bool{},
+		receivers: map[string]bool{}, tokens: map[string]string{},
 	}
-	for _, name := range []string{"t", "i", "err", "got", "want"} {
+	for _, name := range []string{"t", "i", "err", "got"} {
 		w.used[name] = true
 	}
 	if test != "" {
@@ -129,7 +131,7 @@ func (w *sequenceWriter) action(at int) {
 
 // checkContent checks what is seen through an argument's variable.
 func (w *sequenceWriter) checkContent(s *action, p param, slot int, variable string) {
-	w.check("", variable, []observation{w.compare(content(p.typ, variable), contentOf(p.typ), w.outputShape(slot), output(s.entry, slot))})
+	w.check("", variable, []observation{w.compareWhole(content(p.typ, variable), contentOf(p.typ), s, slot)})
 }
 
 // checkPanic defers a check that the last call panics, or that it does not if it has nothing else to show.
@@ -143,13 +145,14 @@ func (w *sequenceWriter) checkPanic(s *action, label string) {
 	isNil := w.assert().Nil(got, assertion.Same)
 	switch {
 	case len(checks) == 0:
-		w.check(got+" := "+recovered, label, []observation{{got, "%v", w.assert().Nil(got, assertion.Differ), "none", "panic"}})
+		w.check(got+" := "+recovered, label, []observation{{name: got, verb: "%v", wrong: w.assert().Nil(got, assertion.Differ), want: "none", part: "panic"}})
 	case checks.has(entirely):
 		w.expect(label+" panic", "%q", w.scope.Std("fmt", "Sprint")+"("+recovered+")", literal.Quote(w.at(checks[0].place).Text))
 	case checks.has(deliberately):
 		isFault := w.scope.Local("isFault")
 		w.lines = append(w.lines, got+" := "+recovered)
-		w.check(fmt.Sprintf("_, %s := %s.(%s)", isFault, got, w.scope.Std("runtime", "Error")), label, []observation{{got, "%v", isNil + " || " + isFault, "a deliberate one", "panic"}})
+		w.check(fmt.Sprintf("_, %s := %s.(%s)", isFault, got, w.scope.Std("runtime", "Error")), label,
+			[]observation{{name: got, verb: "%v", wrong: isNil + " || " + isFault, want: "a deliberate one", part: "panic"}})
 	default:
 		w.lines = append(w.lines, assertion.Statement("", w.assert().Nil(recovered, assertion.Same), w.test+".Error", literal.Quote(strings.ReplaceAll(label, "%", "")+" = no panic, want a panic")))
 	}
@@ -183,6 +186,9 @@ func (w *sequenceWriter) argument(s *action, i int, p param) string {
 		}
 		return "&" + w.sink
 	case plain:
+		if token := w.tokens[s.args[i].Text]; token != "" {
+			return token
+		}
 		return w.scope.Value(p.typ, w.shapeOf(p), s.args[i])
 	case tester:
 		return cmp.Or(w.test, "t")

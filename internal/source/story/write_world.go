@@ -129,7 +129,7 @@ func (w *sequenceWriter) checkText(label, actual string, at place) {
 		w.expect(label, "%q", actual, w.scope.Document(w.at(at).Text))
 		return
 	}
-	for _, c := range checks {
+	for _, c := range slices.DeleteFunc(checks, func(c check) bool { return c.extent == byCount }) {
 		w.checkPair(actual, w.scope.Document(c.text), escaped(label)+" = %q, want %q "+partial[c.extent].where, func(got, want string) string {
 			return fmt.Sprintf("!%s(%s, %s)", w.scope.Std("strings", partial[c.extent].has), got, want)
 		})
@@ -177,8 +177,13 @@ func (w *sequenceWriter) checkCalls() {
 			w.check("", label, []observation{{name: log, verb: "%q", wrong: "len(" + log + ") != 0", want: "none"}})
 		case checks.has(entirely):
 			w.expect(label, "%q", log, w.scope.Value(list, w.outputShape(slot), calls))
-		case checks.has(byCount):
-			w.check("", label, []observation{{name: count, verb: "%d", wrong: count + " != " + n, want: n}})
+		default:
+			if checks.has(byCount) {
+				w.check("", label, []observation{{name: count, verb: "%d", wrong: count + " != " + n, want: n}})
+			}
+			if checks.has(byExcerpt) {
+				w.checkText(label, joined(log, w.scope.Import("strings", "strings")), checks[0].place)
+			}
 		}
 	}
 }
