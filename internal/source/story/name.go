@@ -3,7 +3,9 @@ package story
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +23,7 @@ func (w *sequenceWriter) fresh(name string) string {
 // isFree reports whether a name from the user's code can be a variable's as it is.
 func (w *sequenceWriter) isFree(name string) bool {
 	home := w.operations.home
-	return strings.Trim(name, "_") != "" && name != "want" && !w.used[name] && types.Universe.Lookup(name) == nil && home.Scope().Lookup(name) == nil &&
+	return token.IsIdentifier(name) && strings.Trim(name, "_") != "" && name != "want" && !w.used[name] && types.Universe.Lookup(name) == nil && home.Scope().Lookup(name) == nil &&
 		!slices.ContainsFunc(home.Imports(), func(pkg *types.Package) bool { return pkg.Name() == name })
 }
 
@@ -33,10 +35,13 @@ func (w *sequenceWriter) firstFree(names ...string) string {
 	return names[len(names)-1]
 }
 
+// lastWord matches that of a type's name.
+var lastWord = regexp.MustCompile(`\p{Lu}?\P{Lu}*$`)
+
 // typeNoun names a variable as its type's methods do, or else after the type.
 func (w *sequenceWriter) typeNoun(t *types.Named, noun string) string {
 	name := []rune(strings.ToLower(t.Obj().Name()))
-	return w.firstFree(noun, string(name[0])+string([]rune(t.Obj().Name())[1:]), string(name[:min(2, len(name))]), noun)
+	return w.firstFree(noun, strings.ToLower(lastWord.FindString(t.Obj().Name())), string(name[:min(2, len(name))]), noun)
 }
 
 // noun names what an action makes.
@@ -49,10 +54,19 @@ func (w *sequenceWriter) noun(r result) string {
 		return "middleware"
 	case isFunc && k.noun == "f":
 		return "fn"
-	case named != nil && k.isStruct() && k.noun == "t":
+	case named != nil && k.isStruct() && (k.noun == "t" || w.test != "" && w.used[k.noun] && w.countMade(r.kind) == 1):
 		return w.typeNoun(named, k.noun)
 	}
 	return k.noun
+}
+
+func (t *Sequence) countMade(kind int) (count int) {
+	for at := range t.actions {
+		if t.made(&t.actions[at]) == kind {
+			count++
+		}
+	}
+	return count
 }
 
 // stubNoun names a literal after the parameter that it is first passed for.
