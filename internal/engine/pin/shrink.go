@@ -14,7 +14,7 @@ import (
 // finds none worth reading.
 func (c *Chooser) shrunk(r *Row, n requirement) *Row {
 	g := &goal{chooser: c, requirement: n, rows: map[*unit.Case]*Row{r.Case: r}}
-	if r = g.rows[c.Unit.Shrink(&c.Signature, r.Case, g)]; r == nil || c.expectsAccident(r) {
+	if r = g.rows[c.Unit.Shrink(&c.Signature, r.Case, g)]; r == nil || c.expectsAccident(r) || c.isFarFetched(r, n) {
 		return nil
 	}
 	return r
@@ -85,6 +85,8 @@ func (g *goal) Shrink(c *unit.Case, likeOpposite bool) *unit.Case {
 		request.Goal.Catches = append(request.Goal.Catches, r.goal(opposite).Catches...)
 	} else if across := g.chooser.rowFor(opposite, rankOf(value.ByHang)); across != nil && n.kind <= toApproach && likeOpposite {
 		request.Toward = across.Args
+	} else if n.kind == toTake && likeOpposite {
+		request.Toward = g.chooser.passing(r, n)
 	}
 	// The shrinker cannot see what makes a row unportable. The smallest input is the likeliest to be free of it.
 	for _, request.Norm = range []fuzz.Norm{search.Norm, {}} {

@@ -13,7 +13,7 @@ import (
 // A flaw is something that a row should have only if its border is about that. The weights make a
 // call that fails worse than one odd argument, since shrinking can mend an argument more easily.
 const (
-	oddArgument, failure, accident = 2, 3, 10
+	oddResult, oddArgument, failure, accident = 1, 2, 3, 10
 	// usualOutcome is the cost up to which that of a real call is not held against it.
 	usualOutcome = 6 * letterCost
 	// flawCost puts a flaw on the scale of letterCost, where one number must do for both.
@@ -62,7 +62,7 @@ func isGarbled(r rune) bool {
 }
 
 func outcomeScore(sig *value.Signature, n *Norm, args []value.Value, o *value.Outcome) score {
-	total := score{flaws: outcomeFlaws(sig, o) + n.failedSteps(sig, args, o), odd: max(outcomeCost(o)-usualOutcome, 0) / 3}
+	total := score{flaws: n.outcomeFlaws(sig, o) + n.failedSteps(sig, args, o), odd: max(outcomeCost(o)-usualOutcome, 0) / 3}
 	for i, result := range o.Results {
 		if s := &sig.Results[i]; s.Kind == value.Float {
 			total.odd += floatCost(s, result.Float64()) / 4
@@ -87,26 +87,42 @@ func (n *Norm) failedSteps(sig *value.Signature, args []value.Value, o *value.Ou
 	return flaws
 }
 
-// outcomeFlaws takes a last result that is false, after others, to say that the call failed.
-func outcomeFlaws(sig *value.Signature, o *value.Outcome) (flaws int) {
-	fails := o.End != value.Returned
+// Fails reports whether a call panicked, gave an error, or ended several results with false.
+func (n *Norm) Fails(sig *value.Signature, o *value.Outcome) bool {
 	for i, result := range o.Results {
-		switch kind := sig.Results[i].Kind; {
-		case kind == value.Error:
-			fails = fails || !result.Nil
-		case kind == value.Bool && i > 0 && i == len(o.Results)-1:
-			fails = fails || result.Bits == 0
-		case kind == value.Float && (math.IsNaN(result.Float64()) || math.IsInf(result.Float64(), 0)):
-			flaws += oddArgument
+		kind := sig.Results[i].Kind
+		if (kind == value.Error || slices.Contains(n.Errors, i)) && !result.Nil || kind == value.Bool && i > 0 && i == len(o.Results)-1 && result.Bits == 0 {
+			return true
 		}
 	}
-	if fails {
+	return o.End != value.Returned
+}
+
+func (n *Norm) outcomeFlaws(sig *value.Signature, o *value.Outcome) (flaws int) {
+	for i, result := range o.Results {
+		switch kind := sig.Results[i].Kind; {
+		case kind == value.Float && (math.IsNaN(result.Float64()) || math.IsInf(result.Float64(), 0)):
+			flaws += oddArgument
+		case kind == value.Struct && hasNegativeField(&sig.Results[i], result):
+			flaws += oddResult
+		}
+	}
+	if n.Fails(sig, o) {
 		flaws += failure
 	}
 	if IsAccident(o.Message) || showsAccident(o.Results) || showsAccident(o.Args) {
 		flaws += accident
 	}
 	return flaws
+}
+
+func hasNegativeField(s *value.Shape, v value.Value) bool {
+	for i, field := range v.Elems {
+		if s.At(i).Kind == value.Int && int64(field.Bits) < 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func showsAccident(values []value.Value) bool {

@@ -2,7 +2,6 @@ package fuzz
 
 import (
 	"math/bits"
-	"unicode/utf8"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
@@ -12,6 +11,8 @@ import (
 type Norm struct {
 	// Samples are numbers, texts, short lists or constructed values that people pass here, the most usual first.
 	Samples []value.Value
+	// Pairs are those of the Samples, if they are real texts and enough to show what is well formed.
+	Pairs []Pair
 	// Filled says that zero, nil or "" would hide what the code does with it.
 	Filled bool
 	// Closed says that the Samples are all that is valid, as the constants of an enumeration are.
@@ -20,6 +21,8 @@ type Norm struct {
 	Flags uint64
 	// Negative says that an integer is usually so, as an exponent may be.
 	Negative bool
+	// Errors, in the norm of all the arguments, are the results that point to an error of a type of their own.
+	Errors []int
 	// Failures are the fields of an operation's entry in the log that are not 0 if its call failed.
 	Failures []int
 	// Ordered has the pairs of a struct's Parts of which the first is no greater, such as min and max.
@@ -37,16 +40,11 @@ const (
 	twinCost = 150
 	// madeUpNumber and madeUpText are for one that is like none of the samples.
 	madeUpNumber, madeUpText = 300, 1200
-	// editCost is for a text that is a sample with one part changed.
-	editCost = 400
 	// longListCost is more than filling a short list can cost, so that it pays to shorten a long one.
 	longListCost = spelledRun * 2 * madeUpText
 	// maxTwins bounds the values that are compared with each other.
 	maxTwins = 16
 )
-
-// MaxSample is the longest text that a row takes over. A longer one is only a start, and is shrunk.
-const MaxSample = 100
 
 var noNorm Norm
 
@@ -191,28 +189,6 @@ func (n *Norm) numberCost(s *value.Shape, v value.Value) int {
 			cost = min(cost, sampleCost(rank, 0)+plain/4)
 		} else if isInteger(s) && (sample.Bits == v.Bits+1 || sample.Bits == v.Bits-1) {
 			cost = min(cost, madeUpNumber+sampleCost(rank, 0)+plain/4)
-		}
-	}
-	return cost
-}
-
-// textCost takes a text to be like a sample if it has most of that sample at its ends.
-func (n *Norm) textCost(text string) int {
-	cost := textCost(text)
-	if len(n.Samples) == 0 {
-		return cost
-	}
-	cost += madeUpText
-	for rank, sample := range n.Samples {
-		base := sampleCost(rank, len(sample.Text))
-		if base >= cost || len(sample.Text) > MaxSample {
-			continue
-		}
-		switch _, mine, theirs := differing(text, sample.Text); {
-		case mine == "" && theirs == "":
-			cost = base
-		case 3*len(theirs) <= len(sample.Text) && len(sample.Text)-len(theirs) > 1 && utf8.ValidString(mine):
-			cost = min(cost, base+editCost+textCost(mine)+len(theirs)*letterCost/2)
 		}
 	}
 	return cost

@@ -31,6 +31,9 @@ func TestShrinkToNorm(t *testing.T) {
 	pointed := predicate(border.Gt, func(a []value.Value) (x, y int64) { return integer(a[0]), 5 },
 		intShape, value.Shape{Kind: value.Pointer, Parts: []value.Shape{record}})
 
+	braces := predicate(border.Eq, func(a []value.Value) (x, y int64) {
+		return truth(strings.HasPrefix(a[0].Text, "{") && strings.HasSuffix(a[0].Text, "}") && len(a[0].Text) < 5), 1
+	}, textShape)
 	equal := predicate(border.Eq, func(a []value.Value) (x, y int64) {
 		return truth(a[0].Text != "" && a[0].Text == a[2].Text && a[1].Text != "" && a[1].Text == a[3].Text), 1
 	}, textShape, textShape, textShape, textShape)
@@ -59,6 +62,17 @@ func TestShrinkToNorm(t *testing.T) {
 			equal,
 			ShrinkRequest{Args: texts("a", "a", "a", "a"), Goal: holds, Norm: of(like("user"), like("secret"), Norm{}, Norm{})},
 			texts("user", "secret", "user", "secret"),
+		},
+		"only one value differs from a call that passes": {
+			equal,
+			ShrinkRequest{Args: texts("", "x", "y", "z"), Goal: Goal{Sides: []border.Side{{}}}, Toward: texts("user", "secret", "user", "secret"),
+				Norm: of(like("user", "bob"), like("secret"), like("user"), like("secret"))},
+			texts("bob", "secret", "user", "secret"),
+		},
+		"no marks meet that never do": {
+			braces,
+			ShrinkRequest{Args: texts("{}"), Goal: holds, Norm: of(Norm{Samples: texts("{name}/x"), Pairs: PairsOf(texts("{name}"))})},
+			texts("{a}"),
 		},
 		"a sample with what matters added": {commas, ShrinkRequest{Args: texts("\xff,\x00"), Goal: holds, Norm: of(like("title"))}, texts("title,")},
 		"a pointer to the fields that are read": {

@@ -110,7 +110,7 @@ func (d *shrinker) pass() {
 	}
 	for at := 0; at < len(d.tree) && !d.exhausted(); at++ {
 		d.changing = d.tree[at].shape
-		toward := d.counterpart(at)
+		toward := d.tree.counterpart(at, d.toward)
 		if p := &d.tree[at]; toward != nil && (identical(p.Value, *toward) || d.put(at, *toward)) {
 			continue
 		}
@@ -129,18 +129,6 @@ func (d *shrinker) pass() {
 			d.shrinkWhole(at, toward)
 		}
 	}
-}
-
-// counterpart returns what the input to equal has in a place, or nil.
-func (d *shrinker) counterpart(at int) *value.Value {
-	if at == 0 {
-		return d.toward
-	}
-	p := &d.tree[at]
-	if parent := d.counterpart(p.parent); parent != nil && p.index < len(parent.Elems) {
-		return &parent.Elems[p.index]
-	}
-	return nil
 }
 
 // shrinkWhole tries a value that has parts as zero, or with fewer of them.
@@ -226,7 +214,7 @@ func (d *shrinker) scoreOf(args []value.Value) score {
 	}
 	s := inputScore(d.shape, d.norm, args)
 	if d.toward != nil {
-		s = s.plus(scoreOf(d.shape, value.Value{Elems: args}, d.toward))
+		s = s.plus(rowApart(d.shape, value.Value{Elems: args}, d.toward))
 	}
 	return s
 }

@@ -34,6 +34,9 @@ func (d *shrinker) startFromReal(inputs [][]value.Value) {
 	slices.SortStableFunc(starts, func(a, b start) int { return a.score.compare(b.score) })
 	d.hopeful = true
 	defer func() { d.hopeful = false }()
+	if d.toward != nil {
+		d.graft(d.toward.Elems)
+	}
 	moved := 0
 	for _, s := range starts {
 		if d.exhausted() || !s.score.less(d.score) {
@@ -43,6 +46,29 @@ func (d *shrinker) startFromReal(inputs [][]value.Value) {
 			moved++
 		}
 	}
+}
+
+// graft tries another input with one of the present one's values in it. The goal often rests on
+// only one, and the others may have to change together.
+func (d *shrinker) graft(onto []value.Value) {
+	mine, stock := d.tree[0].Value, newTree(d.shape, onto, usualLength)
+	for at := 1; at < len(stock) && !d.exhausted(); at++ {
+		if v := stock.counterpart(at, &mine); v != nil && !identical(*v, stock[at].Value) {
+			d.attempt(stock.with(at, *v))
+		}
+	}
+}
+
+// counterpart returns what other arguments have in a place, or nil.
+func (t tree) counterpart(at int, other *value.Value) *value.Value {
+	if at == 0 {
+		return other
+	}
+	p := &t[at]
+	if parent := t.counterpart(p.parent, other); parent != nil && p.index < len(parent.Elems) {
+		return &parent.Elems[p.index]
+	}
+	return nil
 }
 
 // moveToBorder takes the input that was run last, and reports whether there was a border to move it to.
@@ -197,6 +223,11 @@ func (d *shrinker) editSamples() {
 		for _, sample := range n.nearest(text) {
 			d.splice(at, text, sample.Text)
 		}
+		for i := min(len(d.textAt(at)), maxSpliced); i >= 0; i-- {
+			if text := d.textAt(at); i <= len(text) && n.isStrange(text, i) {
+				_ = d.edit(at, i, i, "id") || d.edit(at, i, i, "1")
+			}
+		}
 	}
 }
 
@@ -254,5 +285,3 @@ func (d *shrinker) splice(at int, text, sample string) {
 		}
 	}
 }
-
-func isWordByte(c byte) bool { return isDigit(c) || 'a' <= c|' ' && c|' ' <= 'z' || c >= 0x80 }

@@ -174,7 +174,7 @@ func (h *fuzzer) offer(o *objective, how value.Difference) {
 		return
 	}
 	t := &h.trial
-	cost := Cost(h.shape.Parts, t.args) + outcomeCost(&t.outcome) + flawCost*outcomeFlaws(h.Signature, &t.outcome)
+	cost := Cost(h.shape.Parts, t.args) + outcomeCost(&t.outcome) + flawCost*noNorm.outcomeFlaws(h.Signature, &t.outcome)
 	extreme := integersPast(vastInteger, h.shape, t.args, 0) != 0
 	if how > o.how {
 		if h.progress.gained = h.spent; !o.isSide() {

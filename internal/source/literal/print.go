@@ -17,6 +17,8 @@ const (
 	longZeros = 9
 	// wrapWidth is the most bytes of elements on a line, where lines are wrapped.
 	wrapWidth = 90
+	// fewFields is the most that get a line each.
+	fewFields = 6
 )
 
 // helper is a local function that makes what no literal can.
@@ -128,9 +130,10 @@ func (s *Scope) composite(t types.Type, elems []string, elide bool) string {
 // simpleElement matches a number or a character, which may have an index.
 var simpleElement = regexp.MustCompile(`^(\d+: )?('.+'|[-\w.]+)$`)
 
-// wrapped gives each element a line, unless all are simple enough to share.
+// wrapped gives each element a line, unless all are simple enough to share, or are many plain fields.
 func wrapped(elems []string) string {
-	if slices.ContainsFunc(elems, func(elem string) bool { return !simpleElement.MatchString(elem) && strings.ContainsAny(elem, "{:") }) {
+	isNested := slices.ContainsFunc(elems, func(elem string) bool { return !simpleElement.MatchString(elem) && strings.Contains(elem, "{") })
+	if isNested || len(elems) <= fewFields && slices.ContainsFunc(elems, func(elem string) bool { return strings.Contains(elem, ": ") }) {
 		return strings.Join(elems, ",\n")
 	}
 	lines := []string{elems[0]}

@@ -23,6 +23,8 @@ const (
 	maxFilled = 4
 	// maxSampleList is the longest list that is a sample as a whole.
 	maxSampleList = 10
+	// enoughSamples show which marks may meet in a text.
+	enoughSamples = 4
 )
 
 // Habits knows what a package's own code and tests put in each parameter and field.
@@ -55,6 +57,11 @@ func (h *Habits) Norm(fn *types.Func, params []value.Shape, calls []Call) fuzz.N
 			}
 		}
 		n.Parts = append(n.Parts, w.norm(at))
+	}
+	for i, result := range input.Types(fn.Signature().Results()) {
+		if name := input.LibraryName(result); strings.HasPrefix(name, "*") && strings.Contains(name[strings.LastIndex(name, "."):], "Error") {
+			n.Errors = append(n.Errors, i)
+		}
 	}
 	return n
 }
@@ -195,6 +202,9 @@ func (w normWriter) leaf(at place) fuzz.Norm {
 	if at.shape.Kind == value.String && isUsual(at.passed, func(v value.Value) bool { return v.Text == "" }) {
 		// It is an option that most callers do without.
 		n.Filled = false
+	}
+	if at.shape.Kind == value.String && len(n.Samples) >= enoughSamples {
+		n.Pairs = fuzz.PairsOf(n.Samples)
 	}
 	var constants []value.Value
 	if at.typ != nil {

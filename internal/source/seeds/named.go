@@ -66,6 +66,9 @@ func areEnds(low, high string) bool {
 	return false
 }
 
+// vague names say nothing of what a text is, so that of one function would not suit another.
+var vague = []string{"input", "output", "value", "val", "text", "str", "string", "data", "content", "src", "raw", "line", "key", "arg", "expr", "want", "expected"}
+
 // labels name what a table says about a row, and not what it passes.
 var labels = []string{"name", "desc", "description", "title", "msg", "message"}
 
@@ -90,7 +93,7 @@ func findNamed(source Source) named {
 func (n named) add(file *ast.File, isTest bool) {
 	give := func(target, expr ast.Expr, mayLabel bool) {
 		if name, ok := target.(*ast.Ident); ok && isTest {
-			if key := strings.ToLower(name.Name); len(key) > 2 && (!mayLabel || !slices.Contains(labels, key)) {
+			if key := strings.ToLower(name.Name); len(key) > 2 && !slices.Contains(vague, lastWord(name.Name)) && (!mayLabel || !slices.Contains(labels, key)) {
 				n.byName[key] = keep(n.byName[key], textOf(expr))
 			}
 		}
