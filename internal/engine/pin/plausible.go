@@ -43,15 +43,15 @@ func (c *Chooser) passing(r *Row, n requirement) []value.Value {
 	return nil
 }
 
-// isFarFetched reports whether a row shows the steps of a site only with a float so large that its
-// last bits make the step.
+// isFarFetched reports whether a row shows the steps of a site only with a float so large or small
+// that its last bits make the step.
 func (c *Chooser) isFarFetched(r *Row, n requirement) bool {
 	const vast = 1e30
 	if n.kind > toKill || !c.site(n.site).Form.Rounds() {
 		return false
 	}
 	for i, arg := range r.Args {
-		if c.Signature.Params[i].Kind == value.Float && math.Abs(arg.Float64()) > vast {
+		if size := math.Abs(arg.Float64()); c.Signature.Params[i].Kind == value.Float && (size > vast || 0 < size && size < 1/vast) {
 			return true
 		}
 	}
