@@ -88,7 +88,7 @@ func (t *Target) noteRuns(ctx context.Context, machine *interp.Machine) {
 	}
 	t.Ran = reach.Follow(t.scope.Prog, t.pkg.Types, reach.Runs{
 		Entry: t.call.Entry, Passed: input.Passed(&t.Signature, t.pkg.Types), Called: input.Called(t.Object, &t.Signature),
-		Entered: machine.HasEntered,
+		Entered:  machine.HasEntered,
 		IsFenced: func(at token.Pos) bool { return t.summary.Fences[at]&^t.Signature.World != 0 },
 	})
 	if t.Ran != nil {
