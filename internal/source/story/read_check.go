@@ -12,7 +12,7 @@ import (
 )
 
 // A stored story is credited with a shift only if the checks that it has would fail. So they are read
-// too, and a condition in any form that Body never writes counts for nothing.
+// too, and a condition in any form that no release writes counts for nothing.
 
 // checkReader is the part of a reader that finds what a story asserts.
 type checkReader struct {
@@ -22,9 +22,9 @@ type checkReader struct {
 	given []namedArgument
 	// logs gives the check of each expression that has a stub's calls, or their count.
 	logs map[string]check
-	// pair holds what the check being read has declared as got and want.
-	pair   map[string]ast.Expr
-	checks Checks
+	// declared holds what the check being read has named, other than the results of a step.
+	declared map[string]ast.Expr
+	checks   Checks
 	// pending are those that count if no call follows them.
 	pending Checks
 	// expects is the check of the panic that the next call is to end in.
@@ -63,9 +63,13 @@ func (r *reader) check(s *ast.IfStmt) {
 	if failure == nil || len(r.actions) == 0 {
 		return
 	}
-	r.pair = map[string]ast.Expr{}
-	if pair, ok := s.Init.(*ast.AssignStmt); ok && len(pair.Lhs) == 2 && len(pair.Rhs) == 2 {
-		r.pair[types.ExprString(pair.Lhs[0])], r.pair[types.ExprString(pair.Lhs[1])] = pair.Rhs[0], pair.Rhs[1]
+	r.declared = map[string]ast.Expr{}
+	if init, ok := s.Init.(*ast.AssignStmt); ok && len(init.Lhs) == len(init.Rhs) {
+		for i, name := range init.Lhs {
+			if _, isResult := r.results[types.ExprString(name)]; !isResult {
+				r.declared[types.ExprString(name)] = init.Rhs[i]
+			}
+		}
 	}
 	last := len(r.actions) - 1
 	for _, m := range r.operations.ops[r.actions[last].op].measures {
@@ -103,7 +107,7 @@ func (r *reader) expectedPanic(deferred *ast.FuncLit) {
 }
 
 func (r *reader) resolved(expr ast.Expr) ast.Expr {
-	if declared := r.pair[types.ExprString(expr)]; declared != nil {
+	if declared := r.declared[types.ExprString(expr)]; declared != nil {
 		return declared
 	}
 	return expr
