@@ -2,7 +2,11 @@ package testfile
 
 import (
 	"go/ast"
+	"go/token"
+	"go/types"
 	"regexp"
+	"slices"
+	"strings"
 )
 
 // ownSameFloat matches the body of sameFloat, with any tolerance and any names.
@@ -20,7 +24,7 @@ func (m *merger) compareHelpers() {
 	}
 }
 
-// isHandEdited is false where the code under test accounts for the difference.
+// isHandEdited is false where the code under test, the rows or the release accounts for the difference.
 func (m *merger) isHandEdited(old, fresh *ast.FuncLit) bool {
 	was, is := m.old.file.text(old.Body), m.fresh.file.text(fresh.Body)
 	switch {
@@ -29,10 +33,93 @@ func (m *merger) isHandEdited(old, fresh *ast.FuncLit) bool {
 	case ownSameFloat.MatchString(is):
 		isSteady := len(m.New) == len(m.fresh.rows) && calls(old, "Abs") && calls(fresh, "Abs")
 		return isSteady || !ownSameFloat.MatchString(was)
+	case tokens(was) == "{ return true }":
+		// No field could be compared then, which is never so of a plain one.
+		_, isPlain := first(fresh.Body, func(b *ast.BinaryExpr) bool {
+			_, isField := b.X.(*ast.SelectorExpr)
+			return isField && b.Op == token.EQL
+		})
+		return isPlain || m.fresh.file.skeleton(fresh) != "{ return same }"
+	case m.old.file.skeleton(old) == m.fresh.file.skeleton(fresh):
+		return false
 	}
 	// A comparison follows its type, which may have gained a field or an implementation.
 	_, hasGrown := first(fresh.Body, func(name *ast.Ident) bool { return !mentions(old.Body, name.Name) })
 	return !hasGrown || !mentions(old.Body, "got") || !mentions(fresh.Body, "want")
+}
+
+// skeleton returns a comparing function's tokens, less what depends on the rows and the release:
+// which parts it compares, by which of fencepost's means, and which types it knows in an interface.
+func (f *File) skeleton(helper *ast.FuncLit) string {
+	var edits []edit
+	ast.Inspect(helper.Body, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.CaseClause:
+			if isOwnCase(node) {
+				edits = append(edits, edit{node.Pos(), node.End(), ""})
+				return false
+			}
+		case *ast.ReturnStmt:
+			if len(node.Results) == 1 && (compares(node.Results[0], token.EQL) || len(helper.Body.List) == 1 && f.text(node.Results[0]) == "true") {
+				edits = append(edits, replacing(node.Results[0], "same"))
+				return false
+			}
+		case ast.Expr:
+			if compares(node, token.NEQ) {
+				edits = append(edits, replacing(node, "differs"))
+				return false
+			}
+		}
+		return true
+	})
+	return tokens(f.with(helper.Body.Pos(), helper.Body.End(), edits...))
+}
+
+func isOwnCase(clause *ast.CaseClause) bool {
+	return len(clause.List) == 1 && len(clause.Body) > 0 && !slices.ContainsFunc(clause.Body, func(statement ast.Stmt) bool {
+		switch s := statement.(type) {
+		case *ast.AssignStmt:
+			_, asserts := s.Rhs[0].(*ast.TypeAssertExpr)
+			return !asserts
+		case *ast.ReturnStmt:
+			return len(s.Results) != 1 || !compares(s.Results[0], token.EQL)
+		}
+		return true
+	})
+}
+
+// compares reports whether a condition is one by which a comparer says that parts of two values
+// are the same (==) or that they differ (!=).
+func compares(condition ast.Expr, op token.Token) bool {
+	switch c := condition.(type) {
+	case *ast.Ident:
+		return op == token.EQL && strings.HasPrefix(c.Name, "ok")
+	case *ast.UnaryExpr:
+		return op == token.NEQ && c.Op == token.NOT && compares(c.X, token.EQL)
+	case *ast.BinaryExpr:
+		return c.Op == op && isSamePart(c.X, c.Y) || c.Op == token.LAND && op == token.EQL && compares(c.X, op) && compares(c.Y, op)
+	case *ast.CallExpr:
+		name, sides := calleeName(c), c.Args
+		if name == "Equal" {
+			sides = operands(c)
+		}
+		return op == token.EQL && (name == "Equal" || name == "DeepEqual" || strings.HasPrefix(name, "same")) && len(sides) == 2 && isSamePart(sides[0], sides[1])
+	}
+	return false
+}
+
+var (
+	// side matches the variables that hold a value or an element, as got and as wanted.
+	side = regexp.MustCompile(`(^|[^.\w])(got|want|g|w)[\d_]*\b`)
+	// wholePart matches a part of such a variable, written $, in a form that loses nothing a test could see.
+	wholePart = regexp.MustCompile(`^([(*&]|(\w+\.Sprint|float64)\()*\$(\.String\(\)|\.[\pL\d_]+|\[\w+\]| == nil|\))*$`)
+)
+
+// isSamePart reports whether two expressions give the same part of two values.
+func isSamePart(got, want ast.Expr) bool {
+	g, w := types.ExprString(got), types.ExprString(want)
+	part := side.ReplaceAllString(g, "${1}$$")
+	return g != w && part == side.ReplaceAllString(w, "${1}$$") && wholePart.MatchString(part)
 }
 
 // helpers returns the local functions that a test declares outside its rows.
