@@ -22,13 +22,34 @@ func (p *plan) callsDirectly(u unit.Unit) bool {
 }
 
 // isHelper reports whether a unit's borders go to its callers first. One that has a whole test keeps them.
-func (p *plan) isHelper(u unit.Unit) bool {
+func (p *plan) isHelper(u unit.Unit) bool { return !p.callsDirectly(u) && p.leansOnCallers(u) }
+
+// leansOnCallers reports whether the rows for a unit's borders, if there are any, may be in its callers' tests.
+func (p *plan) leansOnCallers(u unit.Unit) bool {
 	tests := p.ejected[u.Func().Name]
 	if old := p.stored[u.Func().Name]; old != nil {
 		tests = []*testfile.Stored{old.Stored}
 	}
-	return !pin.IsExported(u) && !p.callsDirectly(u) && !u.Func().Ignored && !ast.IsGenerated(u.Func().File.Syntax) &&
+	return !pin.IsExported(u) && !u.Func().Ignored && !ast.IsGenerated(u.Func().File.Syntax) &&
 		!slices.ContainsFunc(tests, func(s *testfile.Stored) bool { return !s.IsRemainder() })
+}
+
+// holdsAsked reports whether a caller's old test may have rows for a helper that the run takes in.
+// If that has a whole test, such rows are named after a condition that is not among the caller's sites.
+func (p *plan) holdsAsked(caller *target, sites []*border.Site) bool {
+	foreign := namedBy(caller.old)
+	for _, site := range sites {
+		delete(foreign, site.Text)
+	}
+	names := map[string]bool{}
+	for _, u := range p.units {
+		if !pin.IsExported(u) && p.isAsked(u) && (len(foreign) > 0 || p.leansOnCallers(u)) {
+			for _, fn := range u.Members() {
+				names[fn.Name] = true
+			}
+		}
+	}
+	return pin.IsExported(caller.Unit) && caller.CallsAny(names)
 }
 
 // findCallers returns the exported target that takes the borders of each function of a helper. Only

@@ -178,7 +178,7 @@ func (p *plan) pickTargets() {
 			}
 		}
 		isAsked := p.isAsked(u) || isWanted[u]
-		if t.old != nil && !isAsked && p.looksAt(u) {
+		if t.old != nil && !isAsked && (p.looksAt(u) || p.holdsAsked(t, sites)) {
 			t.isLeftOut = t.old.Stored == t.old.original
 		} else if !isAsked && (t.old == nil || !t.old.isFollowed) {
 			continue
