@@ -24,7 +24,7 @@ type valuesUnit struct {
 }
 
 // WithValues returns a table with constructors in its rows, and any other unit as it is. Stored,
-// which may be nil, is its test. If that sets the fields of values, it stays so.
+// which may be nil, is its test. If that sets the fields of values or passes over them, it stays so.
 func WithValues(u Unit, stored *testfile.Stored) Unit {
 	if table, ok := u.(tableUnit); ok {
 		return valuesUnit{table, stored}
@@ -69,7 +69,9 @@ func (v valuesUnit) Open(ensure bool, entry *report.Entry) *Survey {
 	}
 	literal := v.tableUnit.Open(ensure, entry)
 	unread, setsFields := v.reading(&s.Signature)
-	if otherwise, _ := v.reading(&literal.Signature); otherwise < unread || otherwise == unread && setsFields {
+	// A value that no row could expect would cost such a test the rows that hold without it.
+	if otherwise, _ := v.reading(&literal.Signature); otherwise < unread ||
+		otherwise == unread && (setsFields || v.stored.PassesOverValues(v.fn.Object, &s.Signature)) {
 		return literal
 	}
 	return s

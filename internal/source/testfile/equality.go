@@ -55,6 +55,30 @@ func equalityOf(pkg *types.Package, sameFuncs []*ast.FuncLit, parser *literal.Pa
 	return e, nil
 }
 
+// PassesOverValues reports whether the test was written with no eye on the values of other packages
+// that a signature has it look at: those in its results, and in the arguments that it checks.
+func (s *Stored) PassesOverValues(fn *types.Func, sig *value.Signature) bool {
+	isText := func(side ast.Expr) bool {
+		call, ok := side.(*ast.CallExpr)
+		return ok && calleeName(call) == "String"
+	}
+	if _, looks := first(s.decl, func(b *ast.BinaryExpr) bool { return isText(b.X) && isText(b.Y) }); looks {
+		return false
+	}
+	seen := &value.Shape{Parts: slices.Clone(sig.Results)}
+	rows, _ := s.Rows(fn, sig)
+	for _, row := range rows {
+		for _, e := range row.expectations {
+			if e.isArg {
+				seen.Parts = append(seen.Parts, *e.shape)
+			}
+		}
+	}
+	isParsed := false
+	seen.Walk(func(shape *value.Shape) { isParsed = isParsed || shape.Form == value.AsParsed })
+	return isParsed
+}
+
 func (e *equality) readFields(t types.Type, variable string, body *ast.BlockStmt) error {
 	fields := slices.Collect(t.Underlying().(*types.Struct).Fields())
 	compared := comparedFields{typ: t}
