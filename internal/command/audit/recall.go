@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/command/cache"
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
@@ -36,17 +37,18 @@ func (a *packageAudit) recall(ctx context.Context, t *search) bool {
 
 // role spells out the premises that a search has from the measurement, and from the other searches.
 func (a *packageAudit) role(t *search) string {
-	role := fmt.Sprintln(t.Unit.Geometric(), t.offers, t.hasCaller, len(t.subjects), len(t.calls))
+	var role strings.Builder
+	fmt.Fprintln(&role, t.Unit.Geometric(), t.offers, t.hasCaller, len(t.subjects), len(t.calls))
 	for _, site := range t.Sites {
-		role += fmt.Sprintln(a.siteNames[site.ID])
+		fmt.Fprintln(&role, a.siteNames[site.ID])
 	}
 	for _, shift := range t.wanted {
-		role += fmt.Sprintln(a.nameOf(shift))
+		fmt.Fprintln(&role, a.nameOf(shift))
 	}
 	for _, helper := range t.helpers {
-		role += fmt.Sprintln(helper.Name, helper.Runnable(), helper.Unit.Geometric())
+		fmt.Fprintln(&role, helper.Name, helper.Runnable(), helper.Unit.Geometric())
 	}
-	return role
+	return role.String()
 }
 
 // remember sets a search's findings aside for the next audit.

@@ -44,7 +44,7 @@ func list(ctx context.Context, opts scope.Options) *listing {
 	if err != nil {
 		return nil
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }()
 	roots, err := load.ListRoots(ctx, load.Config{Dir: opts.Dir, Patterns: opts.Patterns, Tags: opts.Tags, Scratch: scratch})
 	if err != nil {
 		return nil

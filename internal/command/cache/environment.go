@@ -32,7 +32,7 @@ func ReadEnvironment(ctx context.Context, dir string) (env Environment) {
 	if err != nil {
 		return env
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }()
 	cmd := exec.CommandContext(ctx, "go", "env", "-json")
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOTMPDIR="+scratch)
 	out, err := cmd.Output()

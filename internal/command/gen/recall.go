@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/command/cache"
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
@@ -72,18 +73,19 @@ func (p *plan) recallTarget(ctx context.Context, t *target) bool {
 
 // role spells out the premises that a target has from its helpers and its callers.
 func (t *target) role() string {
-	role := fmt.Sprintln(t.remainder != nil)
+	var role strings.Builder
+	fmt.Fprintln(&role, t.remainder != nil)
 	for _, helper := range t.helpers {
-		role += fmt.Sprintln(helper.Name, helper.Runnable(), helper.Unit.Geometric())
+		fmt.Fprintln(&role, helper.Name, helper.Runnable(), helper.Unit.Geometric())
 	}
 	for i := 0; t.remainder != nil && i < len(t.remainder.borders); i++ {
 		site := t.remainder.borders[i]
-		role += fmt.Sprint(slices.Contains(t.Sites, site))
+		fmt.Fprint(&role, slices.Contains(t.Sites, site))
 		for _, shift := range site.Shifts() {
-			role += fmt.Sprint(t.remainder.closed[shift])
+			fmt.Fprint(&role, t.remainder.closed[shift])
 		}
 	}
-	return role
+	return role.String()
 }
 
 // whyUnpinned is WhyUnpinned, for one of the target's reports.

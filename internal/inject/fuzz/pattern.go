@@ -23,9 +23,10 @@ func wildcardEnd(text string, afterSlash bool) int {
 		return strings.IndexByte(text+"/", '/')
 	}
 	for at, depth := 0, 0; at < len(text) && text[0] == '{'; at++ {
-		if text[at] == '{' {
+		switch text[at] {
+		case '{':
 			depth++
-		} else if text[at] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return at + 1
 			}

@@ -38,13 +38,14 @@ func (w *sequenceWriter) call(at int, expr, label string) {
 	names := slices.Repeat([]string{"_"}, len(o.results))
 	var seen []observation
 	for i, r := range o.results {
-		if r.role == handle && isUsed {
+		switch {
+		case r.role == handle && isUsed:
 			w.variables[at] = w.fresh(w.noun(r))
 			names[i] = w.variables[at]
-		} else if w.isPassedOn(s) && i == w.operations.token(o) {
+		case w.isPassedOn(s) && i == w.operations.token(o):
 			names[i] = w.fresh(w.firstFree(o.resultName(i), "token"))
 			w.tokens[markOf(s.step)] = names[i]
-		} else if w.isObserved(s, r) {
+		case w.isObserved(s, r):
 			names[i] = w.resultName(o, i, names, standsAlone)
 		}
 		if w.isObserved(s, r) {

@@ -14,7 +14,7 @@ import (
 // which changes for all that follow when one goes.
 func (t *Sequence) Shorter() iter.Seq[*Sequence] {
 	return func(yield func(*Sequence) bool) {
-		for gone := len(t.actions) - 1; gone >= 0; gone-- {
+		for gone := range slices.Backward(t.actions) {
 			for _, heir := range t.heirs(gone) {
 				if !yield(t.without(gone, heir)) {
 					return

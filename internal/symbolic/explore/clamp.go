@@ -1,6 +1,8 @@
 package explore
 
 import (
+	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -13,7 +15,8 @@ import (
 
 // Clamps returns the shifts in a function that are equivalent by their form: the
 // comparison only chooses one of its own integer operands, and the shift matters
-// only where those are equal. So it is with any min or max. Unlike a search, this
+// only where those are equal. So it is with any min or max. Nor does a shift
+// matter at a value that a mask rules out. Unlike a search, this
 // holds inside any loop. Unless the function is the same in every build, two of its
 // constants may be equal only in this one.
 func Clamps(index *instrument.Index, fn *ssa.Function, inEveryBuild bool) []border.Mutant {
@@ -24,17 +27,40 @@ func Clamps(index *instrument.Index, fn *ssa.Function, inEveryBuild bool) []bord
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
 			site, ok := index.At(instr.Pos())
-			if !ok || !choosesOperand(site, instr, inEveryBuild) {
+			if !ok {
 				continue
 			}
+			chooses := choosesOperand(site, instr, inEveryBuild)
 			for _, s := range site.Shifts() {
-				if slices.Equal(interp.FlippedGaps(site, s), []int64{0}) {
+				if chooses && slices.Equal(interp.FlippedGaps(site, s), []int64{0}) || inEveryBuild && isMaskedOut(site, instr, s) {
 					shifts = append(shifts, s)
 				}
 			}
 		}
 	}
 	return shifts
+}
+
+// isMaskedOut reports whether a comparison of x&mask with a constant is changed by a shift only
+// at values with a bit that the mask lacks. So flags&4 > 0 is the same as flags&4 > 1.
+func isMaskedOut(site *border.Site, instr ssa.Instruction, shift border.Mutant) bool {
+	comparison, ok := instr.(*ssa.BinOp)
+	if !ok || site.Form != border.Comparison || !site.Operands.IsInteger() || !site.Op.Orders() {
+		return false
+	}
+	masked, ok := comparison.X.(*ssa.BinOp)
+	if !ok || masked.Op != token.AND || !isConstant(comparison.Y) {
+		return false
+	}
+	return slices.ContainsFunc([]ssa.Value{masked.X, masked.Y}, func(mask ssa.Value) bool {
+		if !isConstant(mask) || constant.Sign(mask.(*ssa.Const).Value) < 0 {
+			return false
+		}
+		return !slices.ContainsFunc(interp.FlippedGaps(site, shift), func(gap int64) bool {
+			at := constant.BinaryOp(comparison.Y.(*ssa.Const).Value, token.ADD, constant.MakeInt64(gap))
+			return constant.Sign(constant.BinaryOp(at, token.AND_NOT, mask.(*ssa.Const).Value)) == 0
+		})
+	})
 }
 
 func choosesOperand(site *border.Site, instr ssa.Instruction, inEveryBuild bool) bool {

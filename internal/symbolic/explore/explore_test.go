@@ -268,3 +268,31 @@ func Lock(g *Guarded, n int) { if g != nil && n < 3 { g.mu.Lock(); g.mu.Unlock()
 		}
 	}
 }
+
+func TestMasksRuleOutOnlyShiftsThatNothingCatches(t *testing.T) {
+	source, count := "", 0
+	for _, op := range []string{"<", "<=", ">", ">="} {
+		for _, mask := range []int{1, 4, 5, -4} {
+			for _, limit := range []int{-1, 0, 1, 4} {
+				count++
+				source += fmt.Sprintf("func F%d(x int8) bool { return x&%d %s %d }\n", count, mask, op, limit)
+			}
+		}
+	}
+	var inputs [][]value.Value
+	for x := range 256 {
+		inputs = append(inputs, []value.Value{{Bits: uint64(int64(x - 128))}})
+	}
+	ruledOut := 0
+	for name, s := range exploreAll(t, source) {
+		caught, _ := s.judge(inputs)
+		for _, shift := range s.clamps {
+			if ruledOut++; caught[shift] {
+				t.Errorf("%s: %s by %d is ruled out, but can be caught", name, s.target.Sites[shift.Site].Text, shift.By)
+			}
+		}
+	}
+	if ruledOut == 0 {
+		t.Error("no shift is ruled out")
+	}
+}
