@@ -32,6 +32,8 @@ type replayed struct {
 	// reviews says what the checks of each story amount to, by review.
 	review  func(place int, c *unit.Case) unit.Review
 	reviews map[int]unit.Review
+	// needsMessage is set if some story expects a panic but not its message. See [unit.Stored].
+	needsMessage func(c *unit.Case, rival *value.Outcome) bool
 	// hazard is what a row of the user's would do if the test were run.
 	hazard reason.Reason
 }
@@ -74,6 +76,11 @@ func (p *plan) replay(t *target, j *pin.Job) *replayed {
 			if (old.labels[place].Author == testfile.User) == byUser {
 				p.replayRow(j, old, place, row)
 			}
+		}
+	}
+	for _, review := range old.reviews {
+		if review.OmitsMessage {
+			old.needsMessage = stored.NeedsMessage
 		}
 	}
 	return old

@@ -90,7 +90,7 @@ func (p *plan) choose(t *target, j *pin.Job, old *replayed) []*pin.Row {
 	for _, r := range old.rows {
 		r.Ejected = false
 	}
-	t.stale = append(t.stale, p.gaps(t, old.catches, catches{}.add(rows...))...)
+	p.findGaps(t, old, rows)
 	return rows
 }
 

@@ -31,6 +31,23 @@ func (c catches) add(rows ...*pin.Row) catches {
 	return c
 }
 
+// findGaps notes what the new rows pin and the old ones do not. Older stories never check the message
+// of a panic, and an upgrade is not to fail a build, so what only that would pin gets a warning.
+func (p *plan) findGaps(t *target, old *replayed, rows []*pin.Row) {
+	plain := catches{}
+	for _, r := range rows {
+		for _, c := range r.Caught {
+			plain[c.Mutant] = plain[c.Mutant] || old.needsMessage == nil || !old.needsMessage(r.Case, &c.Outcome)
+		}
+	}
+	stale := p.gaps(t, old.catches, plain)
+	if t.stale = append(t.stale, stale...); len(stale) == 0 {
+		for _, gap := range p.gaps(t, old.catches, catches{}.add(rows...)) {
+			p.Progress.Warn(gap.Position + ": " + gap.Message + " until gen adds the message of its panic")
+		}
+	}
+}
+
 // gaps returns the borders with a shift that the new rows catch and the old ones do not.
 func (p *plan) gaps(t *target, old, fresh catches) (stale []report.Staleness) {
 	for _, site := range t.Sites {

@@ -74,6 +74,8 @@ type Case struct {
 	// mask is what is left unchecked of its log, and masksBinary says that this takes in binary texts.
 	mask        story.Mask
 	masksBinary bool
+	// kept are the checks of a stored story that is to gain one, and lose none.
+	kept story.Checks
 }
 
 // IsRestricted reports whether the case's test leaves out checks that might fail elsewhere.

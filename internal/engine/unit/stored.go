@@ -16,6 +16,8 @@ type Stored struct {
 	ChecksRead bool
 	// Review is set where they were read only so far as to say what they look at. It is given a row's case.
 	Review func(place int, c *Case) Review
+	// NeedsMessage is set with it, and reports whether only the message of a panic tells a case from a rival.
+	NeedsMessage func(c *Case, rival *value.Outcome) bool
 }
 
 // StoredRow is an input in a stored test, or says why it cannot be read.
@@ -32,6 +34,8 @@ type Review struct {
 	Caught []fuzz.Catch
 	// Lacks says that one is missing which every story has, and Oversteps that one might fail elsewhere.
 	Lacks, Oversteps bool
+	// OmitsMessage says that it expects a panic but not its message, as older stories do.
+	OmitsMessage bool
 }
 
 // Expectation is what a row asserts.

@@ -75,7 +75,7 @@ func (s storyUnit) Search(sig *value.Signature) Search {
 }
 
 func (s storyUnit) sequence(sig *value.Signature, c *Case) *story.Sequence {
-	return s.ops.SequenceOf(sig, c.Args, &c.Outcome, c.Rivals).Masked(c.mask)
+	return s.ops.SequenceOf(sig, c.Args, &c.Outcome, c.Rivals).Masked(c.mask).Keeping(c.kept)
 }
 
 // played returns the calls of an input, the last of which may fault. It is nil if none can be run.
@@ -182,6 +182,7 @@ func (storyUnit) Reads(test *testfile.Stored) bool { return test.IsStory() }
 func (s storyUnit) Read(sig *value.Signature, test *testfile.Stored, today testfile.Today) Stored {
 	var written []story.Checks
 	stored := Stored{Labels: test.Labels(), Review: func(place int, c *Case) Review { return s.review(sig, c, written[place]) }}
+	stored.NeedsMessage = func(c *Case, rival *value.Outcome) bool { return s.sequence(sig, c).NeedsMessage(rival) }
 	test.EachStory(s.pkg.Types, func(parser *literal.Parser, body *ast.BlockStmt) {
 		args, checks, err := s.ops.Read(sig, parser, body)
 		if place := len(stored.Rows); err != nil {
@@ -204,7 +205,11 @@ func (s storyUnit) review(sig *value.Signature, c *Case, checks story.Checks) Re
 	}
 	sequence := s.sequence(sig, c)
 	caught := slices.DeleteFunc(slices.Clone(c.Caught), func(caught fuzz.Catch) bool { return !sequence.Tells(&caught.Outcome, checks) })
-	return Review{caught, sequence.Lacks(checks), sequence.Oversteps(checks)}
+	review := Review{Caught: caught, Lacks: sequence.Lacks(checks), Oversteps: sequence.Oversteps(checks), OmitsMessage: sequence.OmitsMessage(checks)}
+	if review.OmitsMessage {
+		c.kept = checks
+	}
+	return review
 }
 
 // failedCheck matches what a story says when a check fails.

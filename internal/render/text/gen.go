@@ -120,7 +120,7 @@ func (p *printer) freshness(g *report.Gen) {
 	case len(g.Functions)+len(g.Files)+g.Passed == 0:
 		p.line("%s", warning.Render("There was no test to check."))
 	case differing > 0:
-		p.line("%s Gen would write %s otherwise, and pin no more; -v shows how.", good.Render("The tests are up to date."), reason.Count(differing, "file"))
+		p.line("%s Gen would write %s otherwise; -v shows how.", good.Render("The tests are up to date."), reason.Count(differing, "file"))
 	default:
 		p.line("%s", good.Render("The tests are up to date."))
 	}

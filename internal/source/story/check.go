@@ -144,6 +144,26 @@ func (t *Sequence) Lacks(written Checks) bool {
 	return slices.ContainsFunc(t.required(), func(c check) bool { return !written.imply(c) })
 }
 
+// OmitsMessage reports whether a test with some checks takes any panic for one that has a message, as older stories do.
+func (t *Sequence) OmitsMessage(written Checks) bool {
+	at, ok := t.message()
+	return ok && written.of(at).has(atAll)
+}
+
+// NeedsMessage reports whether the story panics, and only the way in which it does tells it from another outcome.
+func (t *Sequence) NeedsMessage(o *value.Outcome) bool {
+	at, ok := t.message()
+	r := t.rival(o)
+	return ok && !t.isTold(r, slices.DeleteFunc(t.options(r), func(c check) bool { return c.place == at }))
+}
+
+// Keeping returns the sequence with those checks of whole values that its test already has.
+func (t *Sequence) Keeping(written Checks) *Sequence {
+	keeping := *t
+	keeping.kept = slices.DeleteFunc(slices.Clone(written), func(c check) bool { return c.extent != entirely || t.mask[c.place] != nil })
+	return &keeping
+}
+
 // Oversteps reports whether one of some checks looks at what is masked.
 func (t *Sequence) Oversteps(written Checks) bool {
 	return slices.ContainsFunc(written, func(c check) bool {

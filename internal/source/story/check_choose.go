@@ -35,7 +35,7 @@ func (t *Sequence) choose() Checks {
 	if len(t.actions) == 0 {
 		return nil
 	}
-	chosen := slices.Concat(t.required(), t.customary())
+	chosen := slices.Concat(t.required(), t.customary(), t.kept)
 	unasked := len(chosen)
 	var rivals []rival
 	for i := range t.rivals {
@@ -133,14 +133,8 @@ func (t *Sequence) mainResults(s *action) (checks Checks) {
 			add(m.slot, false)
 		}
 	}
-	codes, lateCodes := o.recorded(facility.Code)
-	for i := range codes {
-		if isLast {
-			add(codes[i], false)
-		} else if lateCodes != nil && t.endsWell() && t.made(s) >= 0 {
-			add(lateCodes[i], true)
-		}
-	}
+	codes := t.codes(s)
+	checks = append(checks, codes[:min(len(codes), 1)]...)
 	for i, p := range o.params {
 		if isLast && p.echo >= 0 && !sameContent(s.args[i], output(s.entry, p.echo)) {
 			add(p.echo, false)
@@ -152,17 +146,30 @@ func (t *Sequence) mainResults(s *action) (checks Checks) {
 	return checks
 }
 
+// codes returns a check of each recorder's code. Only the first is required, since older stories have no other.
+func (t *Sequence) codes(s *action) (checks Checks) {
+	shown, late := t.operations.ops[s.op].recorded(facility.Code)
+	for i := range shown {
+		if s == t.last() && t.endsWell() {
+			checks = append(checks, check{place: place{s.step, shown[i]}})
+		} else if late != nil && t.endsWell() && t.made(s) >= 0 {
+			checks = append(checks, check{place: place{s.step, late[i]}, late: true})
+		}
+	}
+	return slices.DeleteFunc(checks, func(c check) bool { return !t.isSimple(c.place) })
+}
+
 func (s *action) isNil(r result) bool { return r.isNil >= 0 && output(s.entry, r.isNil).Bits != 0 }
 
 // customary returns the further checks that a reader would miss, though a test is sound without them.
 func (t *Sequence) customary() (checks Checks) {
-	if message := (place{t.last().step, t.operations.message()}); !t.endsWell() && len(t.last().entry.Elems) > 0 && t.mask[message] == nil && t.at(message).Text != "" {
+	if message, ok := t.message(); ok {
 		checks = append(checks, check{place: message})
 	}
 	for at := range t.actions {
 		s := &t.actions[at]
 		o := t.operations.ops[s.op]
-		if s == t.last() && t.endsWell() {
+		if checks = append(checks, t.codes(s)...); s == t.last() && t.endsWell() {
 			checks = append(checks, t.promised(s)...)
 		}
 		stub := t.stubMade(s)
@@ -182,6 +189,15 @@ func (t *Sequence) customary() (checks Checks) {
 		}
 	}
 	return checks
+}
+
+// message returns the place of the message that the last call panics with, if a test can check one.
+func (t *Sequence) message() (at place, ok bool) {
+	if len(t.actions) == 0 || t.endsWell() || len(t.last().entry.Elems) == 0 {
+		return at, false
+	}
+	at = place{t.last().step, t.operations.message()}
+	return at, t.mask[at] == nil && t.at(at).Text != ""
 }
 
 // promised returns the texts in a recorder that its code is about, such as where a redirect leads.

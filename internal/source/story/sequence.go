@@ -21,6 +21,8 @@ type Sequence struct {
 	rivals  []value.Outcome
 	log     []value.Value
 	mask    Mask
+	// kept are checks that its test has on disk, and is not to lose.
+	kept Checks
 }
 
 // action is one step that was not skipped.
