@@ -165,7 +165,7 @@ func textsOf(sig *value.Signature, o *value.Outcome) (asserted, messages []strin
 	walk = func(shape *value.Shape, v value.Value) {
 		if shape.Kind == value.Error {
 			messages = append(messages, v.Text)
-		} else if shape.Form != value.AsError {
+		} else if shape.Form != value.AsError && (shape.Form != value.AsText || !library.IsValueText(v.Text)) {
 			asserted = append(asserted, v.Text)
 			for i, elem := range v.Elems {
 				walk(shape.At(i), elem)

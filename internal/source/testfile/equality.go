@@ -58,6 +58,10 @@ func equalityOf(pkg *types.Package, sameFuncs []*ast.FuncLit, parser *literal.Pa
 // PassesOverValues reports whether the test was written with no eye on the values of other packages
 // that a signature has it look at: those in its results, and in the arguments that it checks.
 func (s *Stored) PassesOverValues(fn *types.Func, sig *value.Signature) bool {
+	rows, _ := s.Rows(fn, sig)
+	if slices.ContainsFunc(rows, func(row StoredRow) bool { return row.Err == nil && row.panics == "" }) && s.discardsText(sig) {
+		return true
+	}
 	isText := func(side ast.Expr) bool {
 		call, ok := side.(*ast.CallExpr)
 		return ok && calleeName(call) == "String"
@@ -66,7 +70,6 @@ func (s *Stored) PassesOverValues(fn *types.Func, sig *value.Signature) bool {
 		return false
 	}
 	seen := &value.Shape{Parts: slices.Clone(sig.Results)}
-	rows, _ := s.Rows(fn, sig)
 	for _, row := range rows {
 		for _, e := range row.expectations {
 			if e.isArg {
@@ -77,6 +80,21 @@ func (s *Stored) PassesOverValues(fn *types.Func, sig *value.Signature) bool {
 	isParsed := false
 	seen.Walk(func(shape *value.Shape) { isParsed = isParsed || shape.Form == value.AsParsed })
 	return isParsed
+}
+
+// discardsText reports whether a table gives no name to a result that would be checked by its text.
+// A column that nothing reads shows that it was the user who took the check away.
+func (s *Stored) discardsText(sig *value.Signature) bool {
+	l, err := layoutOf(s)
+	if err != nil || slices.ContainsFunc(l.order, func(column string) bool { return !mentions(l.loop, column) }) {
+		return false
+	}
+	for i, result := range sig.Results {
+		if result.Form == value.AsText && (i >= len(l.results) || l.results[i] == "_") {
+			return true
+		}
+	}
+	return false
 }
 
 func (e *equality) readFields(t types.Type, variable string, body *ast.BlockStmt) error {
