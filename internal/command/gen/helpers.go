@@ -3,6 +3,7 @@ package gen
 import (
 	"context"
 	"go/ast"
+	"maps"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/engine/pin"
@@ -32,6 +33,27 @@ func (p *plan) leansOnCallers(u unit.Unit) bool {
 	}
 	return !pin.IsExported(u) && !u.Func().Ignored && !ast.IsGenerated(u.Func().File.Syntax) &&
 		!slices.ContainsFunc(tests, func(s *testfile.Stored) bool { return !s.IsRemainder() })
+}
+
+// names reports whether --func and --base let a unit through. A helper need not have changed, since
+// a caller that has may no longer pin it.
+func (p *plan) names(u unit.Unit) bool {
+	return p.NamesUnit(u) || p.NamesPart(u) && p.isHelper(u) && slices.ContainsFunc(u.Members(), func(fn *load.Func) bool { return p.usedAtBase[fn.Name] })
+}
+
+func (p *plan) findUsedAtBase() {
+	p.usedAtBase = map[string]bool{}
+	tested := slices.Collect(maps.Keys(p.ejected))
+	for _, file := range p.read {
+		for _, test := range file.Tests {
+			tested = append(tested, test.Name)
+		}
+	}
+	for _, name := range tested {
+		for _, used := range p.UsedAtBase(p.pkg, name) {
+			p.usedAtBase[used] = true
+		}
+	}
 }
 
 // holdsAsked reports whether a caller's old test may have rows for a helper that the run takes in.

@@ -37,6 +37,8 @@ type plan struct {
 	unclaimed []*oldTest
 	// ejected holds the tests that are in the user's own files.
 	ejected map[string][]*testfile.Stored
+	// usedAtBase holds what was used, at the revision of --base, by the tested code that has changed since.
+	usedAtBase map[string]bool
 	// sourceless are generated files whose source is gone.
 	sourceless []string
 	// touched holds the files that a test leaves or comes to, which are written even if no flag names them.
@@ -108,6 +110,7 @@ func newPlan(s *scope.Scope, opts Options, pkg *load.Package) *plan {
 	p.readTests()
 	p.ownNames = load.DeclaredNames(slices.DeleteFunc(slices.Clone(p.userTests), func(path string) bool { return slices.Contains(pkg.Helpers, path) }))
 	p.ejected = testfile.ReadOwned(p.userTests)
+	p.findUsedAtBase()
 	p.pickTargets()
 	return p
 }
@@ -153,7 +156,7 @@ func (p *plan) pickTargets() {
 			delete(own, u.Func().Name)
 			continue
 		}
-		if p.stored[u.Func().Name] == nil && !isWanted[u] && (!p.NamesUnit(u) || !u.Func().File.Chosen || !isCaller[u] && !p.earnsTest(u.Func(), sites)) {
+		if p.stored[u.Func().Name] == nil && !isWanted[u] && (!p.names(u) || !u.Func().File.Chosen || !isCaller[u] && !p.earnsTest(u.Func(), sites)) {
 			if p.Covers(u.Func().Name, u.Func().File) {
 				p.passed += len(parts)
 			}
@@ -195,7 +198,7 @@ func (p *plan) pickTargets() {
 }
 
 // isAsked reports whether the flags and the patterns take in a unit.
-func (p *plan) isAsked(u unit.Unit) bool { return p.NamesUnit(u) && p.Owns(u.Func().File) }
+func (p *plan) isAsked(u unit.Unit) bool { return p.names(u) && p.Owns(u.Func().File) }
 
 // looksAt reports whether to judge a function's old test. Only flags can rule that out, and
 // --base does not under --check, since the test itself may have changed.

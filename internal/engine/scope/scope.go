@@ -102,6 +102,8 @@ type Scope struct {
 	ignored map[named]bool
 	// unchanged holds the functions that no change since Base can reach, by folder and name.
 	unchanged map[[2]string]bool
+	// selection is what those changes reach, and is nil without Base.
+	selection *impact.Selection
 }
 
 type named struct {
@@ -155,7 +157,7 @@ func (s *Scope) findUnchanged(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.unchanged = map[[2]string]bool{}
+	s.selection, s.unchanged = selection, map[[2]string]bool{}
 	for _, pkg := range s.Prog.Packages {
 		for _, u := range unit.All(s.Prog, pkg) {
 			s.unchanged[[2]string{pkg.Dir, u.Func().Name}] = !slices.ContainsFunc(u.Members(), func(fn *load.Func) bool {
@@ -164,6 +166,15 @@ func (s *Scope) findUnchanged(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// UsedAtBase returns the names in a package that one of its functions or types used at Base, if that
+// has changed since or is gone.
+func (s *Scope) UsedAtBase(pkg *load.Package, name string) []string {
+	if s.selection == nil || s.unchanged[[2]string{pkg.Dir, name}] {
+		return nil
+	}
+	return s.selection.Used(impact.Key{Dir: pkg.Dir, Name: name})
 }
 
 func (s *Scope) isUnchanged(name string, file *load.File) bool {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"maps"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
@@ -21,6 +22,8 @@ type Selection struct {
 	// covered holds what may need other tests, and redefined what uses a constant, a variable or
 	// a type that has another meaning.
 	covered, redefined map[Key]bool
+	// oldUses are those of the old version.
+	oldUses edges
 }
 
 // Since compares a program, which was loaded by a configuration, with a git revision. That need
@@ -41,7 +44,7 @@ func Since(ctx context.Context, cfg load.Config, prog *load.Program, revision st
 		return nil, err
 	}
 	c := p.compare(p.oldVersion(ctx, cfg), now)
-	s := &Selection{files: now.files, lines: map[string][]*Hunk{}, redefined: c.redefined()}
+	s := &Selection{files: now.files, lines: map[string][]*Hunk{}, redefined: c.redefined(), oldUses: c.versions[Old].uses}
 	for path := range now.files {
 		if _, changed := p.Overlay[path]; changed {
 			s.lines[path] = changedLines(p.Overlay, cmp.Or(moves[path], path), path)
@@ -106,6 +109,22 @@ func (c *Change) onlyGainsFields(key Key) bool {
 
 // Covers reports whether the change reaches a declaration, or has touched its lines.
 func (s *Selection) Covers(key Key) bool { return s.covered[key] }
+
+// Used returns the names in its own package that a declaration used in the old version, however
+// indirectly. A type stands for its methods too.
+func (s *Selection) Used(user Key) (names []string) {
+	from := slices.DeleteFunc(slices.Collect(maps.Keys(s.oldUses)), func(key Key) bool {
+		owner, _ := key.owner()
+		return key != user && owner != user
+	})
+	s.oldUses.visit(func(key Key) bool {
+		if key.Dir == user.Dir {
+			names = append(names, key.Name)
+		}
+		return key.Dir == user.Dir
+	}, from...)
+	return names
+}
 
 // Touches reports whether a line of a site has changed, or its declaration uses a constant, a
 // variable or a type that has, however indirectly. Dir is the folder of its package.
