@@ -239,7 +239,7 @@ func (t *Sequence) sample(chosen Checks) (checks Checks) {
 // options returns every check that the test could make to tell a rival, the best first: simple values
 // before large ones, and late ones before those of the set-up.
 func (t *Sequence) options(r rival) (checks Checks) {
-	for at := len(t.actions) - 1; at >= 0; at-- {
+	for at := range slices.Backward(t.actions) {
 		checks = append(checks, t.optionsOf(&t.actions[at], r)...)
 	}
 	if t.endsWell() {
