@@ -63,7 +63,7 @@ func (v valuesUnit) Open(ensure bool, entry *report.Entry) *Survey {
 	if v.fn.Object == nil {
 		return v.tableUnit.Open(ensure, entry)
 	}
-	s := surveyWith(v.prog, v.fn, v.pkg.Callable(v.fn, ensure), construct.In(v.prog, v.pkg.Types))
+	s := v.survey(ensure)
 	if v.stored == nil || !s.Signature.Constructs() && len(input.Called(v.fn.Object, &s.Signature)) == 0 {
 		return s
 	}
@@ -75,6 +75,27 @@ func (v valuesUnit) Open(ensure bool, entry *report.Entry) *Survey {
 		return literal
 	}
 	return s
+}
+
+// survey goes by today's values, unless the stored rows were written when a type had other methods.
+func (v valuesUnit) survey(ensure bool) *Survey {
+	call, today := v.pkg.Callable(v.fn, ensure), construct.In(v.prog, v.pkg.Types)
+	best := surveyWith(v.prog, v.fn, call, today)
+	if v.stored == nil {
+		return best
+	}
+	kept := construct.Kept(v.prog, v.pkg.Types, func(name string) bool { return v.stored.Uses(map[string]bool{name: true}) })
+	least, _ := v.reading(&best.Signature)
+	for _, constructions := range []input.Constructions{construct.WithoutText(today), kept, construct.WithoutText(kept)} {
+		if least == 0 {
+			break
+		}
+		other := surveyWith(v.prog, v.fn, call, constructions)
+		if unread, _ := v.reading(&other.Signature); unread < least {
+			best, least = other, unread
+		}
+	}
+	return best
 }
 
 // reading counts the stored rows that a signature cannot read, and says whether a row that

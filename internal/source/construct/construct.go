@@ -45,8 +45,51 @@ func construction(prog *load.Program, home *types.Package, t *types.Named) *inpu
 	if pkg := t.Obj().Pkg(); input.LibraryName(t) == "time.Location" {
 		return &input.Construction{Constructors: []types.Object{pkg.Scope().Lookup("UTC"), pkg.Scope().Lookup("FixedZone")}, Searched: 2}
 	}
+	return constructionBy(prog, home, t, Constructors(prog, t))
+}
+
+// Kept returns the constructions for a test on disk, given which names it has. A type stays a value
+// for a test that makes it by a constructor or looks at its text, whatever methods it has gained.
+func Kept(prog *load.Program, home *types.Package, has func(name string) bool) input.Constructions {
+	today := In(prog, home)
+	return func(t *types.Named) *input.Construction {
+		if c := today(t); c != nil || !isEligible(prog, t) || prog.IsStandard(t.Obj().Pkg()) {
+			return c
+		}
+		all := candidates(prog, t)
+		if at := slices.IndexFunc(all, func(fn *types.Func) bool { return has(fn.Name()) }); at >= 0 {
+			return constructionBy(prog, home, t, startingWith(all, at))
+		} else if has("String") && input.StringMethod(t) != nil {
+			return constructionBy(prog, home, t, all)
+		}
+		return nil
+	}
+}
+
+// WithoutText returns some constructions as they would be if no type had a String method.
+func WithoutText(constructions input.Constructions) input.Constructions {
+	return func(t *types.Named) *input.Construction {
+		c := constructions(t)
+		if c == nil {
+			return nil
+		}
+		plain := *c
+		plain.HasText = false
+		return &plain
+	}
+}
+
+func isEligible(prog *load.Program, t *types.Named) bool {
+	return story.HidesFields(t) && t.TypeParams().Len() == 0 && prog.HasSource(t.Obj().Pkg())
+}
+
+func startingWith(all []*types.Func, at int) []*types.Func {
+	return slices.Concat(all[at:at+1], all[:at], all[at+1:])
+}
+
+// constructionBy returns the construction that searches by the first of some constructors, or nil.
+func constructionBy(prog *load.Program, home *types.Package, t *types.Named, all []*types.Func) *input.Construction {
 	computes := func(fn *types.Func) bool { return effect.OnlyComputes(prog, home, prog.SSA.FuncValue(fn)) }
-	all := Constructors(prog, t)
 	if len(all) == 0 || !computes(all[0]) {
 		return nil
 	}
@@ -69,11 +112,10 @@ type constructorsKey struct{ t *types.Named }
 // Constructors returns those of a type that is a value, beginning with the one to search by.
 func Constructors(prog *load.Program, t *types.Named) []*types.Func {
 	return load.Remember(prog, constructorsKey{t}, func() []*types.Func {
-		pkg := t.Obj().Pkg()
-		if !story.HidesFields(t) || t.TypeParams().Len() > 0 || !prog.HasSource(pkg) {
+		if !isEligible(prog, t) {
 			return nil
 		}
-		if prog.IsStandard(pkg) {
+		if prog.IsStandard(t.Obj().Pkg()) {
 			if library.Value.Covers(library.Symbol(t.Obj())) {
 				return candidates(prog, t)
 			}
@@ -92,7 +134,7 @@ func Constructors(prog *load.Program, t *types.Named) []*types.Func {
 		if best < 0 {
 			return nil
 		}
-		return slices.Concat(all[best:best+1], all[:best], all[best+1:])
+		return startingWith(all, best)
 	})
 }
 
