@@ -9,6 +9,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -133,7 +134,7 @@ func (c *Callers) For(helper *load.Func) *Target {
 	var best *Target
 	for _, candidate := range candidates[:min(len(candidates), maxCallers)] {
 		t := c.Open(candidate.unit)
-		if !t.Runnable() || !slices.Contains(t.summary.Helpers, helper.Name) {
+		if !t.Runnable() || !slices.Contains(t.summary.Helpers, helper.Name) || t.showsNothing() {
 			continue
 		}
 		if candidate.distance == 0 || t.hindrance() == 0 {
@@ -143,6 +144,13 @@ func (c *Callers) For(helper *load.Func) *Target {
 		}
 	}
 	return best
+}
+
+// showsNothing reports whether a row could check no more of a call than that its results are not nil.
+func (t *Target) showsNothing() bool {
+	return t.Unit.Geometric() && len(t.Signature.Results) > 0 &&
+		!slices.ContainsFunc(t.Signature.Results, func(s value.Shape) bool { return !s.Blind() }) &&
+		!slices.ContainsFunc(t.Signature.Params, func(s value.Shape) bool { return s.Mutable() })
 }
 
 // hindrance ranks callers: a side effect may end the run before the helper, and a story is longer than a row.

@@ -76,13 +76,17 @@ func (c *Chooser) nameFor(r *Row, n requirement) (name string, side float64) {
 		return c.pool.exhaustionName(n), 0
 	}
 	site := c.site(n.site)
+	text := site.Text
+	if !c.Owns(site) {
+		text += " in " + site.Func
+	}
 	if n.kind == toKill {
-		return site.Text + ": " + instrument.Shows(r.catches[n].Mutant), 2
+		return text + ": " + instrument.Shows(r.catches[n].Mutant), 2
 	}
 	if n.kind == toTake && site.Form == border.ThreeWay {
-		return site.Text + [...]string{": below", ": above", ": on"}[n.way+1], [...]float64{-1, 1, 0}[n.way+1]
+		return text + [...]string{": below", ": above", ": on"}[n.way+1], [...]float64{-1, 1, 0}[n.way+1]
 	}
-	if text := site.Text; n.kind == toTake {
+	if n.kind == toTake {
 		if site.After != "" {
 			text += " after " + site.After
 		}
@@ -90,10 +94,10 @@ func (c *Chooser) nameFor(r *Row, n requirement) (name string, side float64) {
 	}
 	sign := cmp.Compare(r.catches[n].Gap, 0)
 	if site.Form.Rounds() {
-		return site.Text + stepName(site, sign), float64(sign)
+		return text + stepName(site, sign), float64(sign)
 	}
 	if site.ConstLeft {
 		sign = -sign
 	}
-	return site.Text + [...]string{": below", ": on", ": above"}[sign+1], float64(sign)
+	return text + [...]string{": below", ": on", ": above"}[sign+1], float64(sign)
 }

@@ -2,6 +2,7 @@ package testfile
 
 import (
 	"go/ast"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -88,6 +89,9 @@ func (l Label) IsAtBorder() bool {
 	return match != nil && match[1] != ""
 }
 
+// inHelper matches what follows a border that is in another function than the tested one.
+var inHelper = regexp.MustCompile(` in [\pL\pN_.]+$`)
+
 // Texts returns the source text of the borders and conditions after which a row is named.
 func (l Label) Texts() (texts []string) {
 	for rest := l.Name; rest != ""; {
@@ -101,7 +105,7 @@ func (l Label) Texts() (texts []string) {
 		}
 		if match := rowName.FindStringSubmatch(part); match != nil && match[1]+match[2] != "" {
 			text, _, _ := strings.Cut(match[1]+match[2], " after ")
-			texts = append(texts, text)
+			texts = append(texts, inHelper.ReplaceAllString(text, ""))
 		}
 		rest = rest[cut:]
 	}
