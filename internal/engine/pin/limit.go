@@ -12,7 +12,7 @@ import (
 const (
 	// maxRequirements bounds what a test is asked to have rows for, and maxRowSize the bytes of one row's
 	// call and outcome. Both are for each unit of effort.
-	maxRequirements, maxRowSize = 240, 1200
+	maxRequirements, maxRowSize = 2 * maxConditions, 1200
 	// maxSideRows bounds the rows of one function that only take a side of a condition.
 	maxSideRows = 6
 )

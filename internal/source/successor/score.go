@@ -22,11 +22,11 @@ const (
 
 // score is 0 for a declaration that is no successor.
 func (old *lostTest) score(d *declaration) float64 {
-	if len(d.funcs) == 0 || d.isType && (!old.isStory || receiverOf(old.Name) != "") || d.name == "init" || d.name == "main" {
+	if len(d.funcs) == 0 || d.isType && (!old.isStory || receiverOf(old.Name) != "") || d.name == "init" || d.name == "main" || slices.Contains(old.Helpers, d.name) {
 		return 0
 	}
 	isAtHome := d.folder == old.home
-	name, borders := testfile.Likeness(lastOf(old.Name), lastOf(d.name)), old.borderLikeness(d)
+	name, borders := testfile.Likeness(lastOf(old.Name), lastOf(d.name)), max(old.borderLikeness(d), old.helperLikeness(d))
 	// An editor that renames a function also renames its calls, but not the test's comment.
 	if isAtHome && !old.isStory && slices.Contains(old.Calls, lastOf(d.name)) && lastOf(d.name) != lastOf(old.Name) {
 		name, borders = 1, 1
@@ -69,6 +69,37 @@ func (old *lostTest) borderLikeness(d *declaration) float64 {
 		sum, best = sum+nearest, max(best, nearest)
 	}
 	return (sum/float64(max(len(old.borders), 1)) + best) / 2
+}
+
+// helperLikeness is for a function that leads to a helper whose borders the test has, and is less
+// the more calls lie between them.
+func (old *lostTest) helperLikeness(d *declaration) float64 {
+	if len(old.Helpers) == 0 || !token.IsExported(lastOf(d.name)) {
+		return 0
+	}
+	seen, level := map[*declaration]bool{d: true}, []*declaration{d}
+	for likeness := 0.8; likeness >= faint && len(level) > 0; likeness -= 0.1 {
+		named := map[string]bool{}
+		for _, caller := range level {
+			for _, fn := range caller.funcs {
+				for node := range ast.Preorder(fn) {
+					if name, ok := node.(*ast.Ident); ok {
+						named[name.Name] = true
+					}
+				}
+			}
+		}
+		if slices.ContainsFunc(old.Helpers, func(helper string) bool { return named[lastOf(helper)] }) {
+			return likeness
+		}
+		level = nil
+		for _, next := range d.folder.declarations() {
+			if !next.isType && !seen[next] && named[lastOf(next.name)] {
+				seen[next], level = true, append(level, next)
+			}
+		}
+	}
+	return 0
 }
 
 // likeness goes most by the limit, since a rename often takes the parameters along.

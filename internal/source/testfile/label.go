@@ -90,10 +90,18 @@ func (l Label) IsAtBorder() bool {
 }
 
 // inHelper matches what follows a border that is in another function than the tested one.
-var inHelper = regexp.MustCompile(` in [\pL\pN_.]+$`)
+var inHelper = regexp.MustCompile(` in ([\pL\pN_.]+)$`)
 
 // Texts returns the source text of the borders and conditions after which a row is named.
 func (l Label) Texts() (texts []string) {
+	for _, text := range l.placedTexts() {
+		texts = append(texts, inHelper.ReplaceAllString(text, ""))
+	}
+	return texts
+}
+
+// placedTexts is Texts, with the helper that each may be in.
+func (l Label) placedTexts() (texts []string) {
 	for rest := l.Name; rest != ""; {
 		// A row may be named after two, and either may hold a comma.
 		part, cut := rest, len(rest)
@@ -105,7 +113,7 @@ func (l Label) Texts() (texts []string) {
 		}
 		if match := rowName.FindStringSubmatch(part); match != nil && match[1]+match[2] != "" {
 			text, _, _ := strings.Cut(match[1]+match[2], " after ")
-			texts = append(texts, inHelper.ReplaceAllString(text, ""))
+			texts = append(texts, text)
 		}
 		rest = rest[cut:]
 	}

@@ -9,8 +9,8 @@ import (
 
 // Traits are what a stored test shows of the code that it was written for.
 type Traits struct {
-	// Texts are those of its borders and conditions.
-	Texts []string
+	// Texts are those of its own borders and conditions, and Helpers names the functions that hold the rest.
+	Texts, Helpers []string
 	// Params and Types are the columns of a table's arguments, and Results the types of what it expects.
 	Params, Types, Results []string
 	// Literals are those that a table expects.
@@ -22,7 +22,13 @@ type Traits struct {
 // Traits describes the code under test.
 func (s *Stored) Traits() (t Traits) {
 	for _, label := range s.Labels() {
-		t.Texts = append(t.Texts, label.Texts()...)
+		for _, text := range label.placedTexts() {
+			if match := inHelper.FindStringSubmatch(text); match == nil {
+				t.Texts = append(t.Texts, text)
+			} else if !slices.Contains(t.Helpers, match[1]) {
+				t.Helpers = append(t.Helpers, match[1])
+			}
+		}
 	}
 	t.Texts = slices.Compact(slices.Sorted(slices.Values(t.Texts)))
 	l, err := layoutOf(s)
