@@ -46,7 +46,7 @@ func newJob(ctx context.Context, w *packageState, t *Target, machine *interp.Mac
 	faults := &FaultJudge{Target: t, ctx: ctx, executor: executor, explorer: explorer}
 	explorer.symbolic = explore.Target{
 		Machine: machine, Func: t.call.Entry, Signature: &t.Signature, Sites: w.pkg.Sites.Sites, Solver: w.Solver,
-		Size: explorer.search.Size, Seeds: explorer.search.Seeds, Real: explorer.search.Real, Excuses: faults.excuses,
+		Size: t.exploredSize(explorer.search.Size), Seeds: explorer.search.Seeds, Real: explorer.search.Real, Excuses: faults.excuses,
 	}
 	candidates := &pool{Target: t, ctx: ctx, executor: executor, explorer: explorer, faults: faults, best: map[requirement]*Row{}}
 	chooser := &Chooser{Target: t, ctx: ctx, executor: executor, explorer: explorer, pool: candidates}
@@ -72,4 +72,13 @@ func (j *Job) BorderInputs(sites []*border.Site) [][]value.Value {
 	j.Sites = sites
 	j.Explore(ShiftsOf(sites))
 	return j.Chooser.pool.fuzz(true)
+}
+
+// exploredSize is the explorer's share of a search's size. With a facility it can prove nothing, and
+// spends most on libraries that the fuzzer gets through sooner.
+func (t *Target) exploredSize(size int) int {
+	if t.Signature.World != 0 {
+		return 1
+	}
+	return size
 }
