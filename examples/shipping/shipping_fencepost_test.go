@@ -43,15 +43,15 @@ func TestFencepostParcel_Oversize(t *testing.T) {
 	}{
 		{name: "p.Length > 120: on", p: Parcel{Length: 120}, want: false},
 		{name: "p.Length > 120: above", p: Parcel{Length: 121}, want: true},
-		{name: "int(p.Length)+2*int(p.Width)+2*int(p.Height) > 300: on", p: Parcel{Height: 150}, want: false},
-		{name: "int(p.Length)+2*int(p.Width)+2*int(p.Height) > 300: on (2)", p: Parcel{Width: 100, Height: 50}, want: false},
+		{name: "int(p.Length)+2*int(p.Width)+2*int(p.Height) > 300: on", p: Parcel{Width: 100, Height: 50}, want: false},
+		{name: "int(p.Length)+2*int(p.Width)+2*int(p.Height) > 300: on (2)", p: Parcel{Height: 150}, want: false},
 		{name: "int(p.Length)+2*int(p.Width)+2*int(p.Height) > 300: on (3)", p: Parcel{Length: 100, Height: 100}, want: false},
 		{name: "int(p.Length)+2*int(p.Width)+2*int(p.Height) > 300: above", p: Parcel{Length: 1, Height: 150}, want: true},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.p.Oversize(); got != tt.want {
-				t.Errorf("Parcel.Oversize() = %v, want %v", got, tt.want)
+				t.Errorf("%+v.Oversize() = %v, want %v", tt.p, got, tt.want)
 			}
 		})
 	}

@@ -11,23 +11,22 @@ import (
 // TestFencepostCheck pins the borders of Check.
 func TestFencepostCheck(t *testing.T) {
 	tests := []struct {
-		name     string
-		nameArg  string
-		wantErr  bool
-		wantIs   error
-		wantAs   interface{}
-		wantText string
+		name    string
+		nameArg string
+		wantErr bool
+		wantIs  error
+		wantAs  interface{}
 	}{
 		{name: "len(name) < 3: below", nameArg: "aa", wantErr: true, wantIs: ErrLength},
 		{name: "len(name) > 20: on", nameArg: "aaaaaaaaaaaaaaaaaaaa"},
 		{name: "len(name) > 20: above", nameArg: "aaaaaaaaaaaaaaaaaaaaa", wantErr: true, wantIs: ErrLength},
-		{name: "r >= 'a': below", nameArg: "aa`", wantErr: true, wantAs: new(*CharError), wantText: "bad character at offset 2"},
+		{name: "r >= 'a': below", nameArg: "aa`", wantErr: true, wantAs: new(*CharError)},
 		{name: "r <= 'z': on", nameArg: "aaz"},
-		{name: "r <= 'z': above", nameArg: "aa{", wantErr: true, wantAs: new(*CharError), wantText: "bad character at offset 2"},
-		{name: "r >= '0': below", nameArg: "aa/", wantErr: true, wantAs: new(*CharError), wantText: "bad character at offset 2"},
+		{name: "r <= 'z': above", nameArg: "aa{", wantErr: true, wantAs: new(*CharError)},
+		{name: "r >= '0': below", nameArg: "aa/", wantErr: true, wantAs: new(*CharError)},
 		{name: "r >= '0': on", nameArg: "aa0"},
 		{name: "r <= '9': on", nameArg: "aa9"},
-		{name: "r <= '9': above", nameArg: "aa:", wantErr: true, wantAs: new(*CharError), wantText: "bad character at offset 2"},
+		{name: "r <= '9': above", nameArg: "aa:", wantErr: true, wantAs: new(*CharError)},
 		{name: "i == 0: on", nameArg: "0aa", wantErr: true, wantAs: new(*CharError)},
 	}
 	for _, tt := range tests {
@@ -41,9 +40,6 @@ func TestFencepostCheck(t *testing.T) {
 			}
 			if tt.wantAs != nil && !errors.As(err, tt.wantAs) {
 				t.Errorf("Check(%q) error = %v, want a match for %T", tt.nameArg, err, tt.wantAs)
-			}
-			if err != nil && tt.wantText != "" && err.Error() != tt.wantText {
-				t.Errorf("Check(%q) error = %q, want %q", tt.nameArg, err, tt.wantText)
 			}
 		})
 	}

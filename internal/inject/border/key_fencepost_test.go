@@ -16,11 +16,9 @@ func TestFencepostNumbering_ID(t *testing.T) {
 	}{
 		{name: "key-pkg.First < Key(pkg.Sites): below", n: Numbering{{Sites: 1}}, key: 0, wantId: 0, wantOk: true},
 		{
-			name:   "key-pkg.First < Key(pkg.Sites): below (2)",
-			n:      Numbering{{First: 100, Sites: 1}},
-			key:    100,
-			wantId: 0,
-			wantOk: true,
+			name: "key-pkg.First < Key(pkg.Sites): below (2)",
+			n:    Numbering{{First: 100, Sites: 1}}, key: 100,
+			wantId: 0, wantOk: true,
 		},
 		{name: "key-pkg.First < Key(pkg.Sites): below (3)", n: Numbering{{Sites: 101}}, key: 100, wantId: 100, wantOk: true},
 		{name: "key-pkg.First < Key(pkg.Sites): on", n: Numbering{{}}, key: 0, wantId: 0, wantOk: false},
@@ -29,10 +27,10 @@ func TestFencepostNumbering_ID(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			gotId, gotOk := tt.n.ID(tt.key)
 			if gotId != tt.wantId {
-				t.Errorf("Numbering.ID() id = %v, want %v", gotId, tt.wantId)
+				t.Errorf("%v.ID(%v) id = %v, want %v", tt.n, tt.key, gotId, tt.wantId)
 			}
 			if gotOk != tt.wantOk {
-				t.Errorf("Numbering.ID() ok = %v, want %v", gotOk, tt.wantOk)
+				t.Errorf("%v.ID(%v) ok = %v, want %v", tt.n, tt.key, gotOk, tt.wantOk)
 			}
 		})
 	}
@@ -52,7 +50,7 @@ func TestFencepostNumbering_Has(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.n.Has(tt.first); got != tt.want {
-				t.Errorf("Numbering.Has() = %v, want %v", got, tt.want)
+				t.Errorf("%v.Has(%v) = %v, want %v", tt.n, tt.first, got, tt.want)
 			}
 		})
 	}

@@ -32,7 +32,7 @@ func TestFencepostMutant_Moved(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.m.Moved(tt.operands, tt.gap); !sameFloat(got, tt.want) {
-				t.Errorf("Mutant.Moved() = %v, want %v", got, tt.want)
+				t.Errorf("%+v.Moved(%v, %v) = %v, want %v", tt.m, tt.operands, tt.gap, got, tt.want)
 			}
 		})
 	}

@@ -25,8 +25,7 @@ func TestFencepostTimeGap(t *testing.T) {
 		},
 		{
 			name: "size >= math.MaxInt64: on",
-			t:    time.Date(2316, time.April, 12, 0, 0, 0, 0, time.UTC),
-			u:    time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC),
+			t:    time.Date(2316, time.April, 12, 0, 0, 0, 0, time.UTC), u: time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC),
 			want: 9.2233728e18,
 		},
 		{
@@ -37,14 +36,12 @@ func TestFencepostTimeGap(t *testing.T) {
 		},
 		{
 			name: "t.Compare(u): below",
-			t:    time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC),
-			u:    time.Date(2024, time.January, 1, 0, 0, 0, 1, time.UTC),
+			t:    time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC), u: time.Date(2024, time.January, 1, 0, 0, 0, 1, time.UTC),
 			want: -1,
 		},
 		{
 			name: "t.Compare(u): on",
-			t:    time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC),
-			u:    time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC),
+			t:    time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC), u: time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC),
 			want: 0,
 		},
 	}
@@ -129,10 +126,10 @@ func TestFencepostChoices(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			got, got2 := Choices[float64](tt.op, tt.x, tt.y, tt.flipped)
 			if got != tt.want {
-				t.Errorf("Choices() result 1 = %v, want %v", got, tt.want)
+				t.Errorf("Choices(%v, %v, %v, %v) result 1 = %v, want %v", tt.op, tt.x, tt.y, tt.flipped, got, tt.want)
 			}
 			if got2 != tt.want2 {
-				t.Errorf("Choices() result 2 = %v, want %v", got2, tt.want2)
+				t.Errorf("Choices(%v, %v, %v, %v) result 2 = %v, want %v", tt.op, tt.x, tt.y, tt.flipped, got2, tt.want2)
 			}
 		})
 	}

@@ -31,10 +31,10 @@ func TestFencepostReach_Approach(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			got := tt.r.Approach(tt.gap)
 			if got != tt.want {
-				t.Errorf("Reach.Approach() = %v, want %v", got, tt.want)
+				t.Errorf("Reach.Approach(%v) = %v, want %v", tt.gap, got, tt.want)
 			}
 			if !reflect.DeepEqual(tt.r, tt.wantR) {
-				t.Errorf("Reach.Approach() leaves r = %+v, want %+v", tt.r, tt.wantR)
+				t.Errorf("Reach.Approach(%v) leaves r = %+v, want %+v", tt.gap, tt.r, tt.wantR)
 			}
 		})
 	}
@@ -56,7 +56,7 @@ func TestFencepostReach_Took(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.r.Took(tt.holds); got != tt.want {
-				t.Errorf("Reach.Took() = %v, want %v", got, tt.want)
+				t.Errorf("Reach.Took(%v) = %v, want %v", tt.holds, got, tt.want)
 			}
 		})
 	}
@@ -72,34 +72,29 @@ func TestFencepostReach_Infects(t *testing.T) {
 		wantGap float64
 		wantOk  bool
 	}{
-		{name: "flagged: true", r: &Reach{On: true, Infected: 1}, site: nil, m: Mutant{Flag: 1}, wantGap: 0, wantOk: true},
+		{name: "flagged: true", r: &Reach{On: true, Infected: 0x1}, site: nil, m: Mutant{Flag: 0x1}, wantGap: 0, wantOk: true},
 		{
-			name:    "site.Flips(0, m): true",
-			r:       &Reach{On: true},
-			site:    &Site{},
-			m:       Mutant{Operator: Shift, By: 1},
-			wantGap: 0,
-			wantOk:  true,
+			name: "site.Flips(0, m): true",
+			r:    &Reach{On: true}, site: &Site{}, m: Mutant{Operator: Shift, By: 1},
+			wantGap: 0, wantOk: true,
 		},
 		{name: "site.Flips(0, m): false", r: &Reach{On: true}, site: &Site{}, m: Mutant{}, wantGap: 0, wantOk: false},
-		{name: "flagged: true (2)", r: &Reach{Infected: 1, Below: 1}, site: nil, m: Mutant{Flag: 1}, wantGap: -1, wantOk: true},
 		{
-			name:    "site.Flips(-r.Below, m): true",
-			r:       &Reach{Below: 1},
-			site:    &Site{},
-			m:       Mutant{Operator: Removal},
-			wantGap: -1,
-			wantOk:  true,
+			name: "flagged: true (2)",
+			r:    &Reach{Infected: 0x1, Below: 1}, site: nil, m: Mutant{Flag: 0x1},
+			wantGap: -1, wantOk: true,
+		},
+		{
+			name: "site.Flips(-r.Below, m): true",
+			r:    &Reach{Below: 1}, site: &Site{}, m: Mutant{Operator: Removal},
+			wantGap: -1, wantOk: true,
 		},
 		{name: "site.Flips(-r.Below, m): false", r: &Reach{Below: 1}, site: &Site{}, m: Mutant{}, wantGap: 0, wantOk: false},
-		{name: "flagged: true (3)", r: &Reach{Infected: 1, Above: 1}, site: nil, m: Mutant{Flag: 1}, wantGap: 1, wantOk: true},
+		{name: "flagged: true (3)", r: &Reach{Infected: 0x1, Above: 1}, site: nil, m: Mutant{Flag: 0x1}, wantGap: 1, wantOk: true},
 		{
-			name:    "site.Flips(r.Above, m): true",
-			r:       &Reach{Above: 1},
-			site:    &Site{},
-			m:       Mutant{Operator: Removal},
-			wantGap: 1,
-			wantOk:  true,
+			name: "site.Flips(r.Above, m): true",
+			r:    &Reach{Above: 1}, site: &Site{}, m: Mutant{Operator: Removal},
+			wantGap: 1, wantOk: true,
 		},
 		{name: "site.Flips(r.Above, m): false", r: &Reach{Above: 1}, site: &Site{}, m: Mutant{}, wantGap: 0, wantOk: false},
 	}

@@ -19,11 +19,9 @@ func TestFencepostSmallest(t *testing.T) {
 		want     []Mutant
 	}{
 		{
-			name:     "operands.IsInteger(): true",
-			id:       0,
-			op:       Eq,
-			operands: Signed,
-			want:     []Mutant{{Operator: Shift, By: -1}, {Operator: Shift, By: 1}},
+			name: "operands.IsInteger(): true",
+			id:   0, op: Eq, operands: Signed,
+			want: []Mutant{{Operator: Shift, By: -1}, {Operator: Shift, By: 1}},
 		},
 		{name: "operands == None: on", id: 0, op: Lt, operands: None, want: nil},
 		{name: "op.Orders(): false", id: 0, op: Eq, operands: Float32, want: nil},
@@ -78,8 +76,8 @@ func TestFencepostGap(t *testing.T) {
 		want     float64
 	}{
 		{name: "operands.IsFloat(): true", operands: Float32, x: 0, y: 0, want: 0},
-		{name: "int64(x) < int64(y): below", operands: Signed, x: 0, y: 1, want: -1},
-		{name: "int64(x) < int64(y): below (2)", operands: Signed, x: 100, y: 101, want: -1},
+		{name: "int64(x) < int64(y): below", operands: Signed, x: 100, y: 101, want: -1},
+		{name: "int64(x) < int64(y): below (2)", operands: Signed, x: 0, y: 1, want: -1},
 		{name: "int64(x) < int64(y): on", operands: Signed, x: 0, y: 0, want: 0},
 		{name: "x < y: below", operands: Unsigned, x: 0, y: 1, want: -1},
 		{name: "x < y: below (2)", operands: Unsigned, x: 100, y: 101, want: -1},
@@ -110,17 +108,13 @@ func TestFencepostFloatGap(t *testing.T) {
 		{name: "x == y: true", operands: None, x: 0, y: 0, want: 0},
 		{
 			name:     "min(max(size, math.SmallestNonzeroFloat64), math.MaxFloat64): below",
-			operands: Float32,
-			x:        1.797692e308,
-			y:        100000,
-			want:     1.797692e308,
+			operands: Float32, x: 1.797692e308, y: 100000,
+			want: 1.797692e308,
 		},
 		{
 			name:     "min(max(size, math.SmallestNonzeroFloat64), math.MaxFloat64): false",
-			operands: None,
-			x:        0,
-			y:        math.NaN(),
-			want:     math.NaN(),
+			operands: None, x: 0, y: math.NaN(),
+			want: math.NaN(),
 		},
 		{name: "max(size, math.SmallestNonzeroFloat64): above", operands: None, x: 1e-313, y: 0, want: 1.0000000000132873e-306},
 	}

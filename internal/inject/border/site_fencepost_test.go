@@ -18,7 +18,7 @@ func TestFencepostOp_Orders(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.op.Orders(); got != tt.want {
-				t.Errorf("Op.Orders() = %v, want %v", got, tt.want)
+				t.Errorf("%v.Orders() = %v, want %v", tt.op, got, tt.want)
 			}
 		})
 	}
@@ -48,7 +48,7 @@ func TestFencepostOp_Holds(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.op.Holds(tt.sign); got != tt.want {
-				t.Errorf("Op.Holds() = %v, want %v", got, tt.want)
+				t.Errorf("%v.Holds(%v) = %v, want %v", tt.op, tt.sign, got, tt.want)
 			}
 		})
 	}
@@ -70,7 +70,7 @@ func TestFencepostOperands_IsInteger(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.o.IsInteger(); got != tt.want {
-				t.Errorf("Operands.IsInteger() = %v, want %v", got, tt.want)
+				t.Errorf("%v.IsInteger() = %v, want %v", tt.o, got, tt.want)
 			}
 		})
 	}
@@ -90,7 +90,7 @@ func TestFencepostOperands_IsFloat(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.o.IsFloat(); got != tt.want {
-				t.Errorf("Operands.IsFloat() = %v, want %v", got, tt.want)
+				t.Errorf("%v.IsFloat() = %v, want %v", tt.o, got, tt.want)
 			}
 		})
 	}
@@ -109,7 +109,7 @@ func TestFencepostForm_Decides(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.f.Decides(); got != tt.want {
-				t.Errorf("Form.Decides() = %v, want %v", got, tt.want)
+				t.Errorf("%v.Decides() = %v, want %v", tt.f, got, tt.want)
 			}
 		})
 	}
@@ -130,7 +130,7 @@ func TestFencepostForm_Rounds(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.f.Rounds(); got != tt.want {
-				t.Errorf("Form.Rounds() = %v, want %v", got, tt.want)
+				t.Errorf("%v.Rounds() = %v, want %v", tt.f, got, tt.want)
 			}
 		})
 	}

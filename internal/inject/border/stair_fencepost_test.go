@@ -139,7 +139,7 @@ func TestFencepostStep_Gap(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.s.Gap(tt.operands); !sameFloat(got, tt.want) {
-				t.Errorf("Step.Gap() = %v, want %v", got, tt.want)
+				t.Errorf("%+v.Gap(%v) = %v, want %v", tt.s, tt.operands, got, tt.want)
 			}
 		})
 	}
@@ -155,39 +155,31 @@ func TestFencepostNearestStep(t *testing.T) {
 		want     Step
 	}{
 		{
-			name:     "math.Abs(x) < WholeFrom(operands): below",
-			form:     Comparison,
-			operands: Float32,
-			x:        8388607,
-			want:     Step{X: 8388607, Y: 8388607, Across: 8388606},
+			name: "math.Abs(x) < WholeFrom(operands): below",
+			form: Comparison, operands: Float32, x: 8388607,
+			want: Step{X: 8388607, Y: 8388607, Across: 8388606},
 		},
 		{
-			name:     "math.Abs(x) < WholeFrom(operands): on",
-			form:     Comparison,
-			operands: Float32,
-			x:        8388608,
-			want:     Step{X: 8388608, Y: math.NaN()},
+			name: "math.Abs(x) < WholeFrom(operands): on",
+			form: Comparison, operands: Float32, x: 8388608,
+			want: Step{X: 8388608, Y: math.NaN()},
 		},
 		{name: "math.Round(x): beside a step", form: Comparison, operands: None, x: 1.499999, want: Step{X: 1.499999, Y: 1}},
 		{name: "math.Round(x): on a step", form: Comparison, operands: None, x: 1.5, want: Step{X: 1.5, Y: 2, Across: 2}},
 		{name: "form == Floor: on", form: Floor, operands: None, x: -1, want: Step{X: -1, Y: -1, Across: -2}},
 		{
-			name:     "form == Ceil: on",
-			form:     Ceil,
-			operands: None,
-			x:        0,
-			want:     Step{X: math.Copysign(0, -1), Y: math.Copysign(0, -1), Across: 1},
+			name: "form == Ceil: on",
+			form: Ceil, operands: None, x: 0,
+			want: Step{X: math.Copysign(0, -1), Y: math.Copysign(0, -1), Across: 1},
 		},
 		{name: "form == Trunc: on", form: Trunc, operands: None, x: 0, want: Step{Y: 1, Across: 1}},
 		{name: "max(math.Abs(y), 1): true", form: Trunc, operands: None, x: 2, want: Step{X: 2, Y: 2, Across: 1}},
 		{name: "math.Trunc(x): beside a step", form: Round, operands: None, x: 0.999999, want: Step{X: 0.999999, Y: 0.5}},
 		{name: "math.Trunc(x): on a step", form: Round, operands: None, x: 1, want: Step{X: 1, Y: 1.5, Across: 2}},
 		{
-			name:     "math.Trunc(x): beside a step (2)",
-			form:     RoundToEven,
-			operands: None,
-			x:        0.999999,
-			want:     Step{X: -0.999999, Y: -0.5},
+			name: "math.Trunc(x): beside a step (2)",
+			form: RoundToEven, operands: None, x: 0.999999,
+			want: Step{X: -0.999999, Y: -0.5},
 		},
 		{name: "math.Trunc(x): on a step (2)", form: RoundToEven, operands: None, x: 1, want: Step{X: 1, Y: 1.5, Across: 2}},
 		{name: "step.X >= step.Y: below", form: Floor, operands: None, x: 9.99999, want: Step{X: 9.99999, Y: 10, Across: 10}},

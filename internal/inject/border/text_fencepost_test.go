@@ -24,7 +24,7 @@ func TestFencepostSite_Holding(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.s.Holding(tt.holds); got != tt.want {
-				t.Errorf("Site.Holding() = %q, want %q", got, tt.want)
+				t.Errorf("Site.Holding(%v) = %q, want %q", tt.holds, got, tt.want)
 			}
 		})
 	}

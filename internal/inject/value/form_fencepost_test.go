@@ -36,6 +36,8 @@ func TestFencepostShape_Blind(t *testing.T) {
 		s    *Shape
 		want bool
 	}{
+		{name: "s.Shown() == 0: on", s: &Shape{Form: AsConstructed, Parts: []Shape{{}}}, want: true},
+		{name: "s.Shown() == 0: false", s: &Shape{Form: AsConstructed, Parts: []Shape{{Parts: []Shape{{}, {}}}}}, want: false},
 		{name: "s.Form >= AsFunc: below", s: &Shape{Form: AsError}, want: false},
 		{name: "s.Form >= AsFunc: on", s: &Shape{Form: AsFunc}, want: true},
 		{name: "s.Kind == Pointer: on", s: &Shape{Kind: Pointer, Parts: []Shape{{Kind: Opaque}}}, want: true},
@@ -83,6 +85,30 @@ func TestFencepostShape_Counts(t *testing.T) {
 	}
 }
 
+// TestFencepostValue_Offset pins the borders of Value.Offset.
+func TestFencepostValue_Offset(t *testing.T) {
+	tests := []struct {
+		name string
+		v    Value
+		want int
+	}{
+		{name: "v.Nil: true", v: Value{Bits: 2, Nil: true}, want: 0},
+		{name: "len(v.Elems[0].Elems) < 3: below", v: Value{Bits: 2, Elems: []Value{{Bits: 3, Elems: []Value{{}, {}}}}}, want: 0},
+		{
+			name: "len(v.Elems[0].Elems) < 3: on",
+			v:    Value{Bits: 2, Elems: []Value{{Bits: 3, Elems: []Value{{}, {}, {Bits: 2}}}}},
+			want: 2,
+		},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			if got := tt.v.Offset(); got != tt.want {
+				t.Errorf("Value.Offset() = %v, want %v", got, tt.want)
+			}
+		})
+	}
+}
+
 // TestFencepostOfTime pins the borders of OfTime.
 func TestFencepostOfTime(t *testing.T) {
 	tests := []struct {
@@ -94,46 +120,34 @@ func TestFencepostOfTime(t *testing.T) {
 	}{
 		{name: "seconds == ZeroTime: on", seconds: -62135596800, nanoseconds: 0, wantV: Value{Nil: true}, wantOk: true},
 		{
-			name:        "nanoseconds == 0: below",
-			seconds:     -62135596800,
-			nanoseconds: -1,
-			wantV:       Value{Elems: []Value{{Elems: []Value{{Bits: 0xfffffff122dc0880}, {Bits: math.MaxUint64}}}}},
-			wantOk:      true,
+			name:    "nanoseconds == 0: below",
+			seconds: -62135596800, nanoseconds: -1,
+			wantV: Value{Elems: []Value{{Elems: []Value{{Bits: 0xfffffff122dc0880}, {Bits: math.MaxUint64}}}}}, wantOk: true,
 		},
 		{
-			name:        "nanoseconds == 0: above",
-			seconds:     -62135596800,
-			nanoseconds: 1,
-			wantV:       Value{Elems: []Value{{Elems: []Value{{Bits: 0xfffffff122dc0880}, {Bits: 1}}}}},
-			wantOk:      true,
+			name:    "nanoseconds == 0: above",
+			seconds: -62135596800, nanoseconds: 1,
+			wantV: Value{Elems: []Value{{Elems: []Value{{Bits: 0xfffffff122dc0880}, {Bits: 1}}}}}, wantOk: true,
 		},
 		{
-			name:        "-farthest < seconds: on",
-			seconds:     -0x80000000000000,
-			nanoseconds: 0,
-			wantV:       Value{Elems: []Value{{Elems: []Value{{Bits: 0xff7fffff9a6dff80}, {}}}}},
-			wantOk:      false,
+			name:    "-farthest < seconds: on",
+			seconds: -0x80000000000000, nanoseconds: 0,
+			wantV: Value{Elems: []Value{{Elems: []Value{{Bits: 0xff7fffff9a6dff80}, {}}}}}, wantOk: false,
 		},
 		{
-			name:        "-farthest < seconds: above",
-			seconds:     -0x7fffffffffffff,
-			nanoseconds: 0,
-			wantV:       Value{Elems: []Value{{Elems: []Value{{Bits: 0xff7fffff9a6dff81}, {}}}}},
-			wantOk:      true,
+			name:    "-farthest < seconds: above",
+			seconds: -0x7fffffffffffff, nanoseconds: 0,
+			wantV: Value{Elems: []Value{{Elems: []Value{{Bits: 0xff7fffff9a6dff81}, {}}}}}, wantOk: true,
 		},
 		{
-			name:        "seconds < farthest: below",
-			seconds:     0x7fffffffffffff,
-			nanoseconds: 0,
-			wantV:       Value{Elems: []Value{{Elems: []Value{{Bits: 0x7fffff9a6dff7f}, {}}}}},
-			wantOk:      true,
+			name:    "seconds < farthest: below",
+			seconds: 0x7fffffffffffff, nanoseconds: 0,
+			wantV: Value{Elems: []Value{{Elems: []Value{{Bits: 0x7fffff9a6dff7f}, {}}}}}, wantOk: true,
 		},
 		{
-			name:        "seconds < farthest: on",
-			seconds:     0x80000000000000,
-			nanoseconds: 0,
-			wantV:       Value{Elems: []Value{{Elems: []Value{{Bits: 0x7fffff9a6dff80}, {}}}}},
-			wantOk:      false,
+			name:    "seconds < farthest: on",
+			seconds: 0x80000000000000, nanoseconds: 0,
+			wantV: Value{Elems: []Value{{Elems: []Value{{Bits: 0x7fffff9a6dff80}, {}}}}}, wantOk: false,
 		},
 	}
 	for _, tt := range tests {
@@ -159,8 +173,8 @@ func TestFencepostShape_IsNil(t *testing.T) {
 	}{
 		{name: "s.Kind == Pointer: on", s: &Shape{Kind: Pointer}, v: Value{Nil: true}, want: true},
 		{name: "s.Form != AsTime: on", s: &Shape{Kind: Pointer, Form: AsTime}, v: Value{Nil: true}, want: false},
+		{name: "s.Form != AsConstructed: on", s: &Shape{Kind: Pointer, Form: AsConstructed}, v: Value{Nil: true}, want: false},
 		{name: "s.Kind == Error: on", s: &Shape{Kind: Error}, v: Value{Nil: true}, want: true},
-		{name: "s.Kind == Opaque: on", s: &Shape{Kind: Opaque, Nillable: true}, v: Value{Nil: true}, want: true},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

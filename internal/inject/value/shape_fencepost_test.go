@@ -23,7 +23,7 @@ func TestFencepostShape_At(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.s.At(tt.i); !reflect.DeepEqual(got, tt.want) {
-				t.Errorf("Shape.At() = %+v, want %+v", got, tt.want)
+				t.Errorf("Shape.At(%v) = %+v, want %+v", tt.i, got, tt.want)
 			}
 		})
 	}
@@ -47,7 +47,7 @@ func TestFencepostShape_Has(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.s.Has(tt.kinds...); got != tt.want {
-				t.Errorf("Shape.Has() = %v, want %v", got, tt.want)
+				t.Errorf("Shape.Has(%v) = %v, want %v", tt.kinds, got, tt.want)
 			}
 		})
 	}

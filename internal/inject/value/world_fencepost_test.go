@@ -19,7 +19,7 @@ func TestFencepostWorld_Has(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.w.Has(tt.parts); got != tt.want {
-				t.Errorf("World.Has() = %v, want %v", got, tt.want)
+				t.Errorf("%v.Has(%v) = %v, want %v", tt.w, tt.parts, got, tt.want)
 			}
 		})
 	}

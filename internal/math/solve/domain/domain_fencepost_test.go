@@ -26,7 +26,7 @@ func TestFencepostNarrow(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := Narrow(tt.s); got != tt.want {
-				t.Errorf("Narrow() = %v, want %v", got, tt.want)
+				t.Errorf("Narrow(%+v) = %v, want %v", tt.s, got, tt.want)
 			}
 		})
 	}
@@ -44,8 +44,7 @@ func TestFencepostSet_Values(t *testing.T) {
 		{name: "offset>>s.Bits != 0: above", d: Set{0xfffffffffffffffd, 0, 0, 0}, s: term.Sort{}, want: nil},
 		{
 			name: "offset >> s.Bits: no bit left",
-			d:    Set{},
-			s:    term.Sort{Bits: 64},
+			d:    Set{}, s: term.Sort{Bits: 64},
 			want: []uint64{
 				0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24,
 				25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47,
@@ -75,7 +74,7 @@ func TestFencepostSet_Values(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.d.Values(tt.s); !reflect.DeepEqual(collect(got), tt.want) {
-				t.Errorf("Set.Values() = %#v, want %#v", collect(got), tt.want)
+				t.Errorf("%v.Values(%+v) = %#v, want %#v", tt.d, tt.s, collect(got), tt.want)
 			}
 		})
 	}
@@ -93,30 +92,24 @@ func TestFencepostSet_Has(t *testing.T) {
 		{name: "offset>>s.Bits == 0: false", d: Set{}, s: term.Sort{}, v: 1, want: false},
 		{
 			name: "offset%64: before a step",
-			d:    Set{10000000000000000000, 1, 0, 0},
-			s:    term.Sort{Kind: term.KindInt, Bits: 6},
-			v:    31,
+			d:    Set{10000000000000000000, 1, 0, 0}, s: term.Sort{Kind: term.KindInt, Bits: 6}, v: 31,
 			want: false,
 		},
 		{
 			name: "offset/64: on a step, offset%64: on a step",
-			d:    Set{0, 1, 0, 0},
-			s:    term.Sort{Kind: term.KindInt, Bits: 7},
-			v:    0,
+			d:    Set{0, 1, 0, 0}, s: term.Sort{Kind: term.KindInt, Bits: 7}, v: 0,
 			want: false,
 		},
 		{
 			name: "offset >> s.Bits: no bit left",
-			d:    Set{0, 1, 0, 0},
-			s:    term.Sort{Kind: term.KindInt, Bits: 70},
-			v:    255,
+			d:    Set{0, 1, 0, 0}, s: term.Sort{Kind: term.KindInt, Bits: 70}, v: 255,
 			want: true,
 		},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := tt.d.Has(tt.s, tt.v); got != tt.want {
-				t.Errorf("Set.Has() = %v, want %v", got, tt.want)
+				t.Errorf("%v.Has(%+v, %v) = %v, want %v", tt.d, tt.s, tt.v, got, tt.want)
 			}
 		})
 	}
@@ -134,12 +127,9 @@ func TestFencepostSet_Nearest(t *testing.T) {
 	}{
 		{name: "change < least: on", d: Set{}, s: term.Sort{Bits: 2}, near: math.MaxUint64, wantBest: 0, wantFound: true},
 		{
-			name:      "change < least: true",
-			d:         Set{0, 5000000000000000000, 0, 0},
-			s:         term.Sort{Kind: term.KindUint, Bits: 8},
-			near:      126,
-			wantBest:  125,
-			wantFound: true,
+			name: "change < least: true",
+			d:    Set{0, 5000000000000000000, 0, 0}, s: term.Sort{Kind: term.KindUint, Bits: 8}, near: 126,
+			wantBest: 125, wantFound: true,
 		},
 		{name: "step >> s.Bits: no bit left", d: Set{}, s: term.Sort{Bits: 64}, near: 0, wantBest: 0, wantFound: true},
 	}
@@ -147,10 +137,10 @@ func TestFencepostSet_Nearest(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			gotBest, gotFound := tt.d.Nearest(tt.s, tt.near)
 			if gotBest != tt.wantBest {
-				t.Errorf("Set.Nearest() best = %v, want %v", gotBest, tt.wantBest)
+				t.Errorf("%v.Nearest(%+v, %v) best = %v, want %v", tt.d, tt.s, tt.near, gotBest, tt.wantBest)
 			}
 			if gotFound != tt.wantFound {
-				t.Errorf("Set.Nearest() found = %v, want %v", gotFound, tt.wantFound)
+				t.Errorf("%v.Nearest(%+v, %v) found = %v, want %v", tt.d, tt.s, tt.near, gotFound, tt.wantFound)
 			}
 		})
 	}
