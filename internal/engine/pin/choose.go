@@ -20,8 +20,8 @@ type Chooser struct {
 	rows     []*Row
 	// isBare leaves out the rows that only round a test off.
 	isBare bool
-	// isCut says that a shift got no row because of the limits on size.
-	isCut bool
+	// isBrief limits the size of a row, and isCut says that a shift got no row because of a limit.
+	isBrief, isCut bool
 }
 
 // Gather finds the inputs for a whole test. It must come before old rows are run.

@@ -64,9 +64,9 @@ func (c *Chooser) Complete(closed map[border.Mutant]bool) {
 }
 
 // SeekBorders spares the search the conditions of functions that have no border, which Trim would
-// give no row. It must come before Gather.
+// give no row, and rules out the rows that are too long. It must come before Gather.
 func (c *Chooser) SeekBorders() {
-	c.pool.bordered = map[string]bool{}
+	c.pool.bordered, c.isBrief = map[string]bool{}, true
 	for _, site := range c.Sites {
 		c.pool.bordered[site.Func] = c.pool.bordered[site.Func] || site.IsBorder()
 	}
@@ -106,6 +106,6 @@ func (c *Chooser) limitRequirements() {
 
 // fits reports whether a row is short enough to read. A story has limits of its own.
 func (c *Chooser) fits(r *Row) bool {
-	return !c.Unit.Geometric() ||
+	return !c.isBrief || !c.Unit.Geometric() ||
 		literal.RowSize(c.Object, &c.Signature, r.Args, &r.Outcome) <= maxRowSize*c.scope.Solver.Effort
 }

@@ -117,7 +117,7 @@ func (m *Machine) floor(fn *ssa.Function, name string) native {
 	case "unique.Handle.Value":
 		t := m.typeOf(fn.Signature.Results().At(0).Type())
 		return func(m *Machine, args []Value) Value {
-			return m.load(t, args[0].part(field{typ: m.basicType(types.UnsafePointer)}))
+			return m.load(t, m.settle(args[0].part(field{typ: m.basicType(types.UnsafePointer)})))
 		}
 	case "fencepost/standin.hidden":
 		return func(m *Machine, _ []Value) Value {
