@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
@@ -13,11 +14,40 @@ import (
 type Param struct {
 	// Type is as input.LibraryName has it.
 	Type string
-	// One of these is set. It is given the needs of the function that takes the parameter.
+	// These are given the needs of the function that takes the parameter. Where both are set, the Input
+	// makes a variable that is then read as the Recorder says.
 	Input    func(*needs.Needs) Input
 	Recorder func(*needs.Needs) *Recorder
 	// Noted are the fields that a stub prints, where it gets such an argument.
 	Noted []string
+	// Sights returns what code with some needs may have changed in one, by the time that it hands it
+	// to the stub of a handler.
+	Sights func(*needs.Needs) []Sight
+}
+
+// Sight is one thing to see in the argument of a stub.
+type Sight struct {
+	// Label names it in a failed check, and Noun names its variable.
+	Label, Noun string
+	// Type is one that == can compare.
+	Type types.Type
+	// Read returns an expression for it, given the argument. Paired says that this has a second result.
+	Read   func(imports literal.Imports, arg string) string
+	Paired bool
+}
+
+// Absent is the text of a Sight or a Field that prints something which is not there.
+const Absent = "<nil>"
+
+// Partial is an Input that may lack something which the code can count on. A nil is then no finding.
+type Partial interface {
+	IsPartial() bool
+}
+
+// Normed is an Input that knows what a person would write in it.
+type Normed interface {
+	// Norm is given that of a field with some name.
+	Norm(shape *value.Shape, field func(name string, t types.Type, shape *value.Shape) fuzz.Norm) fuzz.Norm
 }
 
 // Input is an argument that is made from a plain value, which the search can change.
@@ -37,7 +67,7 @@ type Input interface {
 	// plain value and the notes, and a name that it may declare.
 	Play(p Player, plain string, notes []string, name string) (statements []string, arg string)
 	// Write is the same for a test. Fresh returns a name like the given one that is not yet used.
-	Write(scope *literal.Scope, plain value.Value, notes []string, fresh func(string) string) (statements []string, arg string)
+	Write(scope *literal.Scope, shape *value.Shape, plain value.Value, notes []string, fresh func(string) string) (statements []string, arg string)
 	// Read returns a plain value that makes what Write wrote.
 	Read(w Written, shape *value.Shape, args []ast.Expr) (value.Value, error)
 }
@@ -59,6 +89,8 @@ type Written struct {
 	// Values gives what each variable was declared as, and Calls the calls that start with it.
 	Values map[string]ast.Expr
 	Calls  map[string][]*ast.CallExpr
+	// Sets gives the later assignments to a variable that a call made, or to its fields.
+	Sets map[string][]*ast.KeyValueExpr
 }
 
 // Recorder is an argument that a call writes to, and whose content is an outcome.
@@ -73,10 +105,20 @@ type Field struct {
 	Kind FieldKind
 	// Label names it in a failed check, and Selector follows the variable to read it.
 	Label, Selector string
+	// Read stands in for a Selector that would not do.
+	Read func(imports literal.Imports, variable string) string
 	// Spell writes the value of a Code.
 	Spell func(scope *literal.Scope, code int) string
 	// GoesWith reports whether a text is a part of the main result, given the Code. It may be nil.
 	GoesWith func(code int) bool
+}
+
+// Of returns the expression that reads the field.
+func (f Field) Of(imports literal.Imports, variable string) string {
+	if f.Read != nil {
+		return f.Read(imports, variable)
+	}
+	return variable + f.Selector
 }
 
 // FieldKind says what a field holds, and when a test checks it.
@@ -88,4 +130,5 @@ const (
 	Code FieldKind = iota // an int, which is the main result
 	Text
 	Body // a text whose start and end are still checked, where its middle varies
+	Flag // a bool
 )

@@ -7,6 +7,8 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"maps"
+	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
@@ -45,6 +47,16 @@ func NewParser(fset *token.FileSet, pkg *types.Package, imports map[string]strin
 		env.Scope().Insert(pkg.Scope().Lookup(name))
 	}
 	return &Parser{fset: fset, pkg: pkg, imports: imports, env: env, MaxCount: maxCount}
+}
+
+// Import is the Imports of the file as it stands, so that what a Scope wrote there can be spelt again.
+func (p *Parser) Import(path, name string) string {
+	for _, given := range slices.Sorted(maps.Keys(p.imports)) {
+		if p.imports[given] == path {
+			return given
+		}
+	}
+	return name
 }
 
 // mathLimits stands in for package math, which the user's code may not import.

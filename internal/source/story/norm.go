@@ -5,6 +5,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/seeds"
 )
@@ -28,18 +29,23 @@ func (c *Operations) Norm(sig *value.Signature, corpus *seeds.Corpus, habits *se
 				params.Parts = append(params.Parts, habits.Field(p.name, p.typ, &shapes[i]))
 			}
 		}
+		for i, p := range o.params {
+			if normed, ok := p.input.(facility.Normed); ok {
+				params.Parts[i] = normed.Norm(sequence.shapeOf(p), habits.Field)
+			}
+		}
 		step.Parts = append(step.Parts, o.inSlots(params))
 	}
 	script := fuzz.Norm{Parts: []fuzz.Norm{step}}
 	return fuzz.Norm{Parts: []fuzz.Norm{script}}
 }
 
-// inSlots moves the norm of each plain parameter to its field in a step, and adds where the log
+// inSlots moves the norm of each plain parameter and input to its field in a step, and adds where the log
 // shows a failure.
 func (o *op) inSlots(params fuzz.Norm) (fields fuzz.Norm) {
 	field := func(param int) int { return stepFields + o.params[param].slot }
 	for i, p := range o.params {
-		if p.role == plain {
+		if p.role == plain || p.input != nil {
 			fields.Parts = append(fields.Parts, make([]fuzz.Norm, max(field(i)+1-len(fields.Parts), 0))...)
 			fields.Parts[field(i)] = params.Parts[i]
 		}

@@ -123,6 +123,8 @@ type op struct {
 	// installs and fails mark those of a stub's scripts.
 	installs, fails bool
 	measures        []measure
+	// sights are what the stub that it makes sees of its argument.
+	sights []sight
 	// inputs and outputs are the slots that it uses.
 	inputs, outputs []int
 }
@@ -158,11 +160,12 @@ type param struct {
 	// wrap makes a variable into the argument, unless it is nil. AsFunc says that it makes a function.
 	wrap   func(imports literal.Imports, variable string) string
 	asFunc bool
-	// supplier makes its input or its recorder. Shown are the fields of the log that have the
-	// notes of the one, or the fields of the other. An input that spreads is all the last arguments.
+	// supplier makes its input or its recorder. Notes are the fields of the log that have the notes
+	// of the one, and shown the fields of the other. An input that spreads is all the last arguments.
 	supplier *facility.Param
 	input    facility.Input
 	recorder *facility.Recorder
+	notes    []int
 	shown    []int
 	spreads  bool
 	// late are the fields of the log that have its content when the story ends.
@@ -173,7 +176,7 @@ func (p param) isSupplied() bool { return p.supplier != nil }
 
 // isRehearsed reports whether a test can spell it only from the notes of a run, which a call that
 // faults would not leave.
-func (p param) isRehearsed() bool { return p.role == derived && !p.spreads }
+func (p param) isRehearsed() bool { return p.input != nil && !p.spreads }
 
 func (p param) wrapped(variable string, imports literal.Imports) string {
 	if p.wrap == nil {

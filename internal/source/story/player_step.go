@@ -41,6 +41,7 @@ func (w *playerWriter) writeOp(o *op) {
 	w.after(o, args)
 	w.keepToken(o, results)
 	w.logLate(o, args)
+	w.logSights(o, results)
 	w.checkInvariants(o)
 	w.line("%sentry.End = %d", w.Common, played)
 	for i, p := range o.params {
@@ -92,10 +93,8 @@ func (w *playerWriter) arguments(o *op) (args []string) {
 			arg = p.wrapped(w.variable(p.kind, w.local("picked", i), p.typ), w.Imports)
 		case tester:
 			arg = w.local("t")
-		case derived:
+		case derived, recorder:
 			arg = w.derive(p, arg)
-		case recorder:
-			w.line("%s := %s", arg, w.Imports.Expand(p.recorder.New))
 		case handles:
 			arg = w.local("picked", i)
 		case sink:

@@ -120,7 +120,7 @@ func (w *playerWriter) after(o *op, args []string) {
 // logRecorder puts a recorder's fields in some of the log's.
 func (w *playerWriter) logRecorder(p param, slots []int, recorder string) {
 	for i, field := range p.recorder.Fields {
-		w.line("%s = %s%s", w.out(slots[i]), recorder, field.Selector)
+		w.line("%s = %s", w.out(slots[i]), field.Of(w.Imports, recorder))
 	}
 }
 
@@ -134,10 +134,14 @@ func (w *playerWriter) logCalls() {
 	}
 }
 
-// derive makes an input, for which it may declare a name, and returns it as arguments.
+// derive makes what a facility supplies, for which it may declare a name, and returns it as arguments.
 func (w *playerWriter) derive(p param, name string) string {
+	if p.input == nil {
+		w.line("%s := %s", name, w.Imports.Expand(p.recorder.New))
+		return name
+	}
 	var notes []string
-	for _, slot := range p.shown {
+	for _, slot := range p.notes {
 		notes = append(notes, w.out(slot))
 	}
 	statements, arg := p.input.Play(w.names(), w.in(p.slot), notes, name)

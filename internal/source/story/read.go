@@ -35,7 +35,7 @@ type reader struct {
 func (c *Operations) Read(sig *value.Signature, parser *literal.Parser, body *ast.BlockStmt) ([]value.Value, Checks, error) {
 	r := &reader{
 		Sequence: &Sequence{operations: c, sig: sig}, variables: map[string]int{}, nested: map[ast.Expr]int{},
-		Written:     facility.Written{Parser: parser, Values: map[string]ast.Expr{}, Calls: map[string][]*ast.CallExpr{}},
+		Written:     facility.Written{Parser: parser, Values: map[string]ast.Expr{}, Calls: map[string][]*ast.CallExpr{}, Sets: map[string][]*ast.KeyValueExpr{}},
 		checkReader: checkReader{results: map[string][2]int{}, logs: map[string]check{}},
 	}
 	for _, statement := range r.unwrapped(body).List {
@@ -159,7 +159,11 @@ func (r *reader) bind(o *op, operands, names []ast.Expr) {
 // other takes in a statement that is no step: a buffer for one, or the check of the writer.
 func (r *reader) other(expr ast.Expr, names []ast.Expr) error {
 	if set, ok := expr.(*ast.KeyValueExpr); ok && r.Parser.Symbol(set.Key).Package == "" {
-		return fmt.Errorf("a story can no longer set %s", types.ExprString(set.Key))
+		owner, _, _ := strings.Cut(types.ExprString(set.Key), ".")
+		if _, isMade := r.Values[owner].(*ast.CallExpr); !isMade {
+			return fmt.Errorf("a story can no longer set %s", types.ExprString(set.Key))
+		}
+		r.Sets[owner] = append(r.Sets[owner], set)
 	}
 	if call, ok := expr.(*ast.CallExpr); ok {
 		callee, _ := literal.Uninstantiated(call.Fun)
@@ -172,7 +176,7 @@ func (r *reader) other(expr ast.Expr, names []ast.Expr) error {
 	for _, name := range names {
 		delete(r.results, types.ExprString(name))
 	}
-	if len(names) == 1 {
+	if len(names) == 1 || len(names) == 2 && types.ExprString(names[1]) == "_" {
 		r.Values[types.ExprString(names[0])] = expr
 	}
 	return nil
@@ -230,8 +234,10 @@ func (r *reader) operand(s *action, i int, p param, given []ast.Expr) (err error
 			}
 			s.args[i], err = r.Parser.Value(expr, p.typ, shape)
 		}
-	case derived:
-		s.args[i], err = p.input.Read(r.Written, r.shapeOf(p), given)
+	case derived, recorder:
+		if p.input != nil {
+			s.args[i], err = p.input.Read(r.Written, r.shapeOf(p), given)
+		}
 	case handle, handles:
 		for _, operand := range given {
 			if operand == nil {

@@ -232,7 +232,7 @@ func (r *reader) subject(expr ast.Expr) (checks Checks) {
 			add(arg.echo, arg.late, 0)
 		case arg.role == recorder:
 			for i, field := range arg.recorder.Fields {
-				if text == arg.variable+field.Selector {
+				if text == field.Of(r.Parser.Import, arg.variable) {
 					add(arg.shown[i], arg.late, i)
 				}
 			}

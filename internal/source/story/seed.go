@@ -144,8 +144,10 @@ func (s *seeder) add(at int) bool {
 			if added.args[i] = s.Sample(s.shapeOf(p)); o.needs != nil && o.needs.IsKey(p.name) {
 				added.args[i].Text = p.name
 			}
-		case derived:
-			added.args[i] = p.input.Seed(s.shapeOf(p), s)
+		case derived, recorder:
+			if p.input != nil {
+				added.args[i] = p.input.Seed(s.shapeOf(p), s)
+			}
 		}
 	}
 	s.actions = append(s.actions, added)

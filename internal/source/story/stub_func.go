@@ -109,8 +109,12 @@ func (w *sequenceWriter) declareLiteral(made int, user *action, p param) {
 	s := &w.actions[made]
 	stub, checks := w.stubMade(s), w.checks.of(place{s.step, w.operations.ops[s.op].results[0].slot})
 	source := stubWriter{Stub: stub, qualify: literal.Imports(w.scope.Import).Qualifier(w.operations.home)}
-	params, verbs, values := source.params(stub.methods[0], checks.has(entirely))
+	isWatched := slices.ContainsFunc(w.operations.ops[s.op].sights, func(one sight) bool { return w.isChecked(s, one.slot) })
+	params, verbs, values := source.params(stub.methods[0], checks.has(entirely) || isWatched)
 	var body []string
+	if isWatched {
+		body = w.watch(s, strings.Fields(params[stub.watched()])[0])
+	}
 	if len(checks) > 0 {
 		w.logs[made] = w.fresh("calls")
 	}
@@ -128,7 +132,7 @@ func (w *sequenceWriter) declareLiteral(made int, user *action, p param) {
 	if adapter := stub.adapter(); adapter.Ident != "" {
 		text = literal.Imports(w.scope.Import).Symbol(adapter) + "(" + text + ")"
 	}
-	if script, _ := w.script(made); len(checks) == 0 && len(text) <= maxSimple/2 && user.times == 0 && w.uses(made) == 1+min(script+1, 1) {
+	if script, _ := w.script(made); len(checks) == 0 && !isWatched && len(text) <= maxSimple/2 && user.times == 0 && w.uses(made) == 1+min(script+1, 1) {
 		w.variables[made] = text
 		return
 	}
@@ -183,9 +187,10 @@ func (r *reader) readLiteral(operand ast.Expr, kind int) error {
 		case *ast.IncDecStmt:
 			r.logs[types.ExprString(s.X)] = Checks{calls}.narrowed(byCount, "")[0]
 		case *ast.AssignStmt:
-			if s.Tok == token.ASSIGN {
+			if s.Tok == token.ASSIGN && strings.HasPrefix(types.ExprString(s.Rhs[0]), "append(") {
 				r.logs[types.ExprString(s.Lhs[0])] = calls
 			}
+			r.readSight(made, fn, s)
 		case *ast.ReturnStmt:
 			return r.readScript(made, stub, s.Results)
 		}

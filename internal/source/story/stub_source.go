@@ -60,6 +60,9 @@ func (w stubWriter) scripted() string {
 	if w.uses("calls") {
 		fields = append(fields, "calls []string"+w.tag)
 	}
+	if w.tag != "" && w.watched() >= 0 {
+		fields = append(fields, seeField+" func("+w.typ(w.watchedType())+")")
+	}
 	if w.isPartial() {
 		fields = append(fields, w.typ(w.of))
 	}
@@ -123,6 +126,9 @@ func (w stubWriter) method(method *types.Func) (fields, source string) {
 	body, list := "", strings.Join(results, ", ")
 	if isNoted {
 		body = "\n" + w.spend + "s.calls = append(s.calls, " + note + ")\n"
+	}
+	if w.tag != "" && w.watched() >= 0 {
+		body += fmt.Sprintf("if s.%s != nil {\ns.%[1]s(%s)\n}\n", seeField, strings.Fields(params[w.watched()])[0])
 	}
 	if len(results) > 0 && w.uses(scriptName(method)) {
 		getter := w.typ(types.NewSignatureType(nil, nil, nil, nil, tuple(input.Types(signature.Results())...), false))

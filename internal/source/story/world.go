@@ -42,6 +42,7 @@ func (c collector) addWorld() {
 		c.share(f)
 	}
 	c.addScripts()
+	c.addSights()
 	for _, o := range c.ops {
 		c.placeSupplied(o)
 	}
@@ -133,28 +134,23 @@ func (c collector) placeSupplied(o *op) {
 	}
 	for i := range o.params {
 		p := &o.params[i]
-		show := func(kind types.BasicKind) {
-			p.shown = append(p.shown, take(&c.outputs, &o.outputs, slot{typ: types.Typ[kind]}))
-		}
-		switch p.role {
-		case derived:
+		if p.isSupplied() && p.supplier.Input != nil {
 			p.input = p.supplier.Input(n)
 			for range p.input.Notes() {
-				show(types.String)
+				p.notes = append(p.notes, take(&c.outputs, &o.outputs, slot{typ: types.Typ[types.String]}))
 			}
 			p.slot = take(&c.inputs, &o.inputs, slot{typ: p.input.Type(), input: p.input})
-		case recorder:
+		}
+		if p.role == recorder {
 			p.recorder = p.supplier.Recorder(n)
 			for _, field := range p.recorder.Fields {
-				if field.Kind == facility.Code {
-					show(types.Int)
-				} else {
-					show(types.String)
-				}
+				p.shown = append(p.shown, take(&c.outputs, &o.outputs, slot{typ: types.Typ[fieldTypes[field.Kind]]}))
 			}
 		}
 	}
 }
+
+var fieldTypes = map[facility.FieldKind]types.BasicKind{facility.Code: types.Int, facility.Text: types.String, facility.Body: types.String, facility.Flag: types.Bool}
 
 // recorded returns the fields of the log that hold one kind of a recorder's fields, just after its
 // call and when the story ends.
@@ -181,7 +177,8 @@ func (c *Operations) Excuses(sig *value.Signature, args []value.Value, fault str
 			return stub.isLogger() || ofNil && stub.isPartial()
 		}
 		return o.forges || ofNil && (o.form == building || slices.ContainsFunc(o.params, func(p param) bool {
-			return p.role == plain && holdsNil(sig.Params[0].At(0).At(stepFields+p.slot), step.Elems[stepFields+p.slot])
+			partial, mayLack := p.input.(facility.Partial)
+			return mayLack && partial.IsPartial() || p.role == plain && holdsNil(sig.Params[0].At(0).At(stepFields+p.slot), step.Elems[stepFields+p.slot])
 		}))
 	})
 }

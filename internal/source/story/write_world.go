@@ -114,10 +114,14 @@ func (w *sequenceWriter) after(s *action, args []string, measured map[int]string
 // checkRecorder checks a recorder against some fields of the log.
 func (w *sequenceWriter) checkRecorder(s *action, p param, slots []int, rec string) {
 	for i, slot := range slots {
-		if field := p.recorder.Fields[i]; field.Kind != facility.Code {
-			w.checkText(field.Label, rec+field.Selector, place{s.step, slot})
-		} else if w.isChecked(s, slot) {
-			w.expect(field.Label, "%d", rec+field.Selector, field.Spell(w.scope, int(output(s.entry, slot).Bits)))
+		switch field := p.recorder.Fields[i]; {
+		case !w.isChecked(s, slot):
+		case field.Kind == facility.Code:
+			w.expect(field.Label, "%d", field.Of(w.scope.Import, rec), field.Spell(w.scope, int(output(s.entry, slot).Bits)))
+		case field.Kind == facility.Flag:
+			w.expect(field.Label, "%v", field.Of(w.scope.Import, rec), strconv.FormatBool(output(s.entry, slot).Bits != 0))
+		default:
+			w.checkText(field.Label, field.Of(w.scope.Import, rec), place{s.step, slot})
 		}
 	}
 }
@@ -190,16 +194,16 @@ func (w *sequenceWriter) checkCalls() {
 
 // supplied declares what a facility makes for a parameter, and returns it as arguments.
 func (w *sequenceWriter) supplied(s *action, at int, p param) string {
-	if p.role == recorder {
+	if p.input == nil {
 		name := w.fresh(p.recorder.Noun)
 		w.lines = append(w.lines, name+" := "+literal.Imports(w.scope.Import).Expand(p.recorder.New))
 		return name
 	}
 	var notes []string
-	for _, slot := range p.shown {
+	for _, slot := range p.notes {
 		notes = append(notes, output(s.entry, slot).Text)
 	}
-	statements, arg := p.input.Write(w.scope, s.args[at], notes, w.fresh)
+	statements, arg := p.input.Write(w.scope, w.shapeOf(p), s.args[at], notes, w.fresh)
 	w.lines = append(w.lines, statements...)
 	return arg
 }

@@ -41,7 +41,7 @@ func TestMessagesAreReadAsTheyWereWritten(t *testing.T) {
 			for i, word := range tt.words {
 				want.Elems[fieldWords].Elems[i].Text = word
 			}
-			statements, arg := tt.input.Write(literal.NewScope(home, nil), want, tt.notes, func(name string) string { return name })
+			statements, arg := tt.input.Write(literal.NewScope(home, nil), &shape, want, tt.notes, func(name string) string { return name })
 			source := strings.Join(statements, "\n") + "\nsend(" + arg + ")"
 			written, args := parse(t, home, source)
 			if got, err := tt.input.Read(written, &shape, args); err != nil || value.Key(got) != value.Key(want) {

@@ -62,7 +62,7 @@ func (r *reply) Play(p facility.Player, plain string, notes []string, _ string) 
 		fmt.Sprintf("%sStatus(%s.%s), %s, %[1]sHeader(%[5]s)...", p.Prefix, plain, fieldName(fieldChoice), notes[0], r.playWords(plain))
 }
 
-func (r *reply) Write(scope *literal.Scope, plain value.Value, notes []string, _ func(string) string) (statements []string, list string) {
+func (r *reply) Write(scope *literal.Scope, _ *value.Shape, plain value.Value, notes []string, _ func(string) string) (statements []string, list string) {
 	status := int(plain.Elems[fieldChoice].Bits)
 	if status < firstStatus {
 		status = statusOK

@@ -143,7 +143,7 @@ func (r *request) Play(p facility.Player, plain string, notes []string, name str
 		r.routes, plain, fieldName(fieldChoice), fieldName(fieldMethod), fieldName(fieldPath), r.playWords(plain), notes[0], notes[1])), name
 }
 
-func (r *request) Write(scope *literal.Scope, plain value.Value, notes []string, fresh func(string) string) (lines []string, req string) {
+func (r *request) Write(scope *literal.Scope, _ *value.Shape, plain value.Value, notes []string, fresh func(string) string) (lines []string, req string) {
 	method, target, _ := strings.Cut(notes[1], " ")
 	req, content := fresh("req"), scope.Builtin("nil")
 	if notes[0] != "" {
