@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -14,6 +16,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/protocol"
 	"github.com/fencepost-go/fencepost/internal/native/sandbox"
 	"github.com/fencepost-go/fencepost/internal/native/transient"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 )
 
 // connection is a running agent, and the pipes to it.
@@ -63,6 +66,7 @@ func connect(ctx context.Context, p *program) (*connection, error) {
 	conn := &connection{to: to, from: from, requests: gob.NewEncoder(to), replies: gob.NewDecoder(from)}
 	cmd := p.command("-test.run=^Test" + entryStem + "X*$")
 	cmd.Env = append(cmd.Env, fmt.Sprintf("%s=%d %d", protocol.PipesVariable, inherit(cmd, in), inherit(cmd, out)))
+	cmd.Env = append(cmd.Env, "GODEBUG="+strings.Join(slices.Insert(facilities.All.Debug(), 0, os.Getenv("GODEBUG")), ","))
 	cmd.Stderr = &conn.stderr
 	if conn.process, err = p.startConfined(ctx, cmd, conn.noteRefusal); err != nil {
 		closeAll(to, from)

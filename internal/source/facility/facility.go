@@ -97,10 +97,21 @@ type SetUp struct {
 	// Wrapper is a func(*testing.T, func(*testing.T)) that each story runs inside. Only that of
 	// the first facility in the list is used.
 	Wrapper value.Symbol
+	// Release is the first Go that has the wrapper, such as "1.25", and Debug a setting that it needs.
+	Release string
+	Debug   Debug
 	// Guard holds statements that the native build runs before each story, so that code which
 	// gets round the facility is stopped, and GuardDecls what they need. Either may use the
 	// statement REFUSE, which stops the run.
 	Guard, GuardDecls string
+}
+
+// Debug is a setting of GODEBUG. A test makes it for itself, so the package's other tests keep their own.
+type Debug struct {
+	// Setting is key=value, and Since the go line from which it is the default.
+	Setting, Since string
+	// Comment tells a reader of the test why it is made.
+	Comment string
 }
 
 // Player holds the names in the function that plays stories.

@@ -106,6 +106,14 @@ func (l List) Wrapping() List {
 	return l.where(func(f *Facility) bool { return f.SetUp.Wrapper.Ident != "" })
 }
 
+// Debug returns the settings of GODEBUG that their wrappers need.
+func (l List) Debug() (settings []string) {
+	for _, f := range l.where(func(f *Facility) bool { return f.SetUp.Debug.Setting != "" }) {
+		settings = append(settings, f.SetUp.Debug.Setting)
+	}
+	return settings
+}
+
 // SetUpByStories returns the part of each that adds to every story, with those of any that lie within it.
 func (l List) SetUpByStories() (parts []value.World) {
 	for _, f := range l.where(func(f *Facility) bool { return f.SetUp.Wrapper.Ident != "" || f.SetUp.Story != nil }) {

@@ -130,7 +130,7 @@ func (o *outline) readStories() {
 			o.rows, o.blocks[statement] = append(o.rows, statement), body
 		} else {
 			text := o.file.text(statement)
-			o.added[statement] = helperName(statement) == "" && !strings.Contains(text, "time.Local") &&
+			o.added[statement] = helperName(statement) == "" && !strings.Contains(text, "time.Local") && !isWrapperSetting(text) &&
 				!strings.Contains(text, ".Unsetenv(") && (!strings.Contains(text, `, "")`) || !o.isOwnStep(statement))
 		}
 	}

@@ -12,14 +12,14 @@ import (
 )
 
 // constraintLines returns the comments that keep the tests to the builds that
-// have their source.
-func constraintLines(spec *Spec) ([]string, error) {
+// have their source, and to a release of Go unless that is "".
+func constraintLines(spec *Spec, release string) ([]string, error) {
 	conditions, err := writtenConstraints(spec.Source.Syntax)
 	if err != nil {
 		return nil, err
 	}
-	for _, tag := range impliedTags(filepath.Base(spec.Source.Path)) {
-		if !slices.ContainsFunc(conditions, func(c constraint.Expr) bool { return c.String() == tag }) {
+	for _, tag := range append(impliedTags(filepath.Base(spec.Source.Path)), release) {
+		if tag != "" && !slices.ContainsFunc(conditions, func(c constraint.Expr) bool { return c.String() == tag }) {
 			conditions = append(conditions, &constraint.TagExpr{Tag: tag})
 		}
 	}

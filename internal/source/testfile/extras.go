@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/build/constraint"
 	"go/token"
+	"maps"
 	"slices"
 	"strings"
 
@@ -116,8 +117,10 @@ func (f *File) heading() (constraints []string, remarks string) {
 
 // Constraint returns the file's build constraint, if that is not the one that its source calls for.
 func (f *File) Constraint(spec Spec) string {
-	wanted, _ := constraintLines(&spec) // Rendering reports one that is malformed.
-	if written, _ := f.heading(); len(written) > 0 && (len(wanted) == 0 || written[0] != wanted[0]) {
+	// A wrapper's release is no longer asked for once the go line has been raised, and does no harm.
+	plain, _ := constraintLines(&spec, "") // Rendering reports one that is malformed.
+	wrapped, _ := constraintLines(&spec, wrapperRelease(slices.Collect(maps.Values(f.imports))))
+	if written, _ := f.heading(); len(written) > 0 && !slices.Contains(slices.Concat(plain, wrapped), written[0]) {
 		return written[0]
 	}
 	return ""

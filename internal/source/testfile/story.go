@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,9 +22,7 @@ type Stories struct {
 func (s Stories) source(test *Test, scope *literal.Scope, name string, _ bool) (string, error) {
 	t, testingT := scope.Local("t"), scope.Std("testing", "T")
 	var subtests strings.Builder
-	for _, line := range s.Prelude(scope, t) {
-		fmt.Fprintln(&subtests, line)
-	}
+	prelude := s.Prelude(scope, t)
 	for i, name := range rowNames(test.Rows) {
 		var body string
 		if scope.NeedsWideInt(func() { body = s.Bodies[i](scope, t) }) || test.Rows[i].Width == Wide {
@@ -31,8 +30,8 @@ func (s Stories) source(test *Test, scope *literal.Scope, name string, _ bool) (
 		}
 		fmt.Fprintf(&subtests, "%[1]s.Run(%s, func(%[1]s *%[3]s) {\n%s\n})\n", t, literal.Quote(name), testingT, body)
 	}
-	helpers := strings.Join(append(scope.Helpers(), ""), "\n")
-	return fmt.Sprintf("func %s(%s *%s) {\n%s%s}\n", name, t, testingT, helpers, &subtests), scope.Err()
+	before := slices.Concat(scope.Helpers(), wrapperSettings(scope, t, subtests.String()), prelude, []string{""})
+	return fmt.Sprintf("func %s(%s *%s) {\n%s%s}\n", name, t, testingT, strings.Join(before, "\n"), &subtests), scope.Err()
 }
 
 // subtest returns the name and body of a statement that runs one.

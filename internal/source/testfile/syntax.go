@@ -160,11 +160,11 @@ func (s *Stored) revised(edits ...edit) *Stored {
 	return test
 }
 
-// commentsIn returns the comments that lie in a part of the file.
+// commentsIn returns the comments that lie in a part of the file, but for that of a wrapper's setting.
 func (f *File) commentsIn(from, to token.Pos) (comments []*ast.Comment) {
 	for _, group := range f.syntax.Comments {
 		for _, comment := range group.List {
-			if from <= comment.Pos() && comment.End() <= to {
+			if from <= comment.Pos() && comment.End() <= to && !explainsSetting(comment) {
 				comments = append(comments, comment)
 			}
 		}

@@ -20,7 +20,10 @@ var Facility = &facility.Facility{
 	Lacks:   lacks,
 	Steps:   steps,
 	Measure: measure,
-	SetUp:   facility.SetUp{Wrapper: value.Symbol{Package: "testing/synctest", Ident: "Test"}},
+	SetUp: facility.SetUp{
+		Wrapper: value.Symbol{Package: "testing/synctest", Ident: "Test"}, Release: release,
+		Debug: facility.Debug{Setting: "asynctimerchan=0", Since: "1.23", Comment: "// synctest needs the timers of Go 1.23"},
+	},
 	Model: &facility.Model{
 		Source: model,
 		Calls:  map[string]string{"time.Now": "Now", "time.Since": "Since", "time.Until": "Until", "time.Sleep": "Sleep"},

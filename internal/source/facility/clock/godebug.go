@@ -17,9 +17,14 @@ import (
 // debugSetting is one setting of GODEBUG, and where it is made.
 type debugSetting struct{ key, value, source string }
 
+// release is the first Go with a fake clock.
+const release = "1.25"
+
+// lacks goes by the toolchain and by the settings that the user chose. Those that only come with
+// an old go line, a test overrules.
 func lacks(pkg facility.Package) string {
-	if version.Compare("go"+pkg.GoVersion, "go1.25") < 0 {
-		return "With go 1.25 or later in go.mod, it would run on a fake clock."
+	if toolchain, _, _ := strings.Cut(pkg.Env.Version, " "); version.IsValid(toolchain) && version.Compare(toolchain, "go"+release) < 0 {
+		return "With Go " + release + " or later, it would run on a fake clock."
 	}
 	var byDefault, byName debugSetting
 	for _, setting := range debugSettings(pkg) {

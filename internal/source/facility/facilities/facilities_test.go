@@ -14,6 +14,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/facility/secrets"
 	"github.com/fencepost-go/fencepost/internal/source/facility/web"
 	"github.com/fencepost-go/fencepost/internal/source/facility/zone"
+	"github.com/fencepost-go/fencepost/internal/source/goenv"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -87,7 +88,7 @@ func TestNoTwoClaimOneEffect(t *testing.T) {
 }
 
 func TestWhatIsWithinALackingFacilityLacksToo(t *testing.T) {
-	if got, want := facilities.All.Lacking(facility.Package{GoVersion: "1.24"}), clock.Facility.Part|zone.Facility.Part; got != want {
+	if got, want := facilities.All.Lacking(facility.Package{Env: &goenv.Env{Version: "go1.24.1"}}), clock.Facility.Part|zone.Facility.Part; got != want {
 		t.Errorf("got %b, want %b", got, want)
 	}
 }
