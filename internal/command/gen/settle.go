@@ -83,9 +83,12 @@ func (p *plan) choose(t *target, j *pin.Job, old *replayed) []*pin.Row {
 		if !p.callsDirectly(t.Unit) {
 			j.Chooser.Trim()
 		}
-		if rows = j.Chooser.ChooseBy(p.Points, start); !mustTest && !j.Chooser.Holds(rows) {
+		if rows = j.Chooser.ChooseBy(p.Points, start); !mustTest && !j.Chooser.Holds(slices.Concat(rows, j.Chooser.Echoes())) {
 			rows = nil
 		}
+	}
+	if !mustTest && j.Chooser.IsVacuous(rows) {
+		rows = nil
 	}
 	for _, r := range old.rows {
 		r.Ejected = false

@@ -18,6 +18,7 @@ type Chooser struct {
 	explorer *Explorer
 	pool     *pool
 	rows     []*Row
+	echoes   []*Row
 	// isBare leaves out the rows that only round a test off.
 	isBare bool
 	// isBrief limits the size of a row, and isCut says that a shift got no row because of a limit.
@@ -82,6 +83,7 @@ func (c *Chooser) Choose(old []*Row) []*Row {
 	fresh := c.meet(toCall)
 	c.prune()
 	c.shorten()
+	c.dropEchoes()
 	c.pairSteps()
 	for _, site := range c.geometricSites() {
 		if !c.isBare && fresh[site.ID] && site.Op.Orders() && !site.Routine && c.Owns(site) {

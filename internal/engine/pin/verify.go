@@ -21,7 +21,7 @@ import (
 func (t *Target) Test(rows []*Row) *testfile.Test {
 	var cases []*unit.Case
 	for _, r := range rows {
-		cases = append(cases, r.among(rows, !t.Unit.Geometric()))
+		cases = append(cases, t.caseAt(r, r.site, rows))
 	}
 	return t.Unit.Test(&t.Signature, cases)
 }

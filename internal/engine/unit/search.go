@@ -62,6 +62,8 @@ type Case struct {
 	Name string
 	// Rivals are the outcomes that its test must tell from its own.
 	Rivals []value.Outcome
+	// Across are the cases on the other side of the border that it is there for.
+	Across []*Case
 	Width  testfile.Width
 	// Spared are the facilities that its unit has, and that it does not use.
 	Spared value.World

@@ -75,7 +75,19 @@ func (s storyUnit) Search(sig *value.Signature) Search {
 }
 
 func (s storyUnit) sequence(sig *value.Signature, c *Case) *story.Sequence {
-	return s.ops.SequenceOf(sig, c.Args, &c.Outcome, c.Rivals).Masked(c.mask).Keeping(c.kept)
+	var across []*story.Sequence
+	for _, other := range c.Across {
+		across = append(across, s.sequence(sig, other))
+	}
+	return s.ops.SequenceOf(sig, c.Args, &c.Outcome, c.Rivals).Masked(c.mask).Keeping(c.kept).Across(across)
+}
+
+func (s storyUnit) Contrasts(sig *value.Signature, c *Case) bool {
+	return s.sequence(sig, c).Contrasts()
+}
+
+func (s storyUnit) IsVacuous(sig *value.Signature, c *Case) bool {
+	return s.sequence(sig, c).IsVacuous()
 }
 
 // played returns the calls of an input, the last of which may fault. It is nil if none can be run.

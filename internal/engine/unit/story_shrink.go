@@ -118,9 +118,19 @@ func (e editor) shortest(c *Case) *Case {
 func (e editor) withQuestion(c *Case) *Case {
 	best, most := c, 0
 	for _, sequence := range e.calls(c).Questions() {
-		if longer := e.first(c, sequence); longer != nil && e.calls(longer).Answer() > most {
+		if longer := e.first(c, sequence); longer != nil && e.calls(longer).Answer() > most && e.bearsOnAnswer(longer) {
 			best, most = longer, e.calls(longer).Answer()
 		}
 	}
 	return best
+}
+
+// bearsOnAnswer is false for a question that a new value answers in the same way, as a cache does for its capacity.
+func (e editor) bearsOnAnswer(c *Case) bool {
+	sequence := e.calls(c).Foreasked()
+	if sequence == nil {
+		return true
+	}
+	twice := e.first(c, sequence)
+	return twice == nil || !e.calls(twice).AnswersAlike()
 }

@@ -111,6 +111,26 @@ func (t tableUnit) Test(sig *value.Signature, cases []*Case) *testfile.Test {
 	return test
 }
 
+// Contrasts takes a row's word for it, since one line is cheap to read.
+func (tableUnit) Contrasts(*value.Signature, *Case) bool { return true }
+
+func (tableUnit) IsVacuous(sig *value.Signature, c *Case) bool {
+	for i, result := range c.Outcome.Results {
+		if shape := &sig.Results[i]; result.Nil || shape.Kind != value.Opaque && (!shape.Described() || !result.Unknown()) {
+			return false
+		}
+	}
+	for i, left := range c.Outcome.Args {
+		differs := func(o value.Outcome) bool {
+			return o.End == value.Returned && !value.Equal(&sig.Params[i], left, o.Args[i], 0)
+		}
+		if sig.Params[i].Mutable() && (!value.Equal(&sig.Params[i], c.Args[i], left, 0) || slices.ContainsFunc(c.Rivals, differs)) {
+			return false
+		}
+	}
+	return c.Outcome.End == value.Returned
+}
+
 func (t tableUnit) Fuzz(sig *value.Signature) (*testfile.Fuzz, error) {
 	// The fuzzer runs unconfined, and on inputs that nothing has vetted.
 	if effects := survey(t.prog, t.fn, t.pkg.Callable(t.fn, false)).Effects; effects.Effect != reason.None || effects.Traits&library.Metered != 0 {

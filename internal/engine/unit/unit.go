@@ -76,6 +76,10 @@ type Narrator interface {
 type Writer interface {
 	// Test returns the test that has some cases.
 	Test(sig *value.Signature, cases []*Case) *testfile.Test
+	// Contrasts reports whether a case's test would fail with the outcome of each case across its border.
+	Contrasts(sig *value.Signature, c *Case) bool
+	// IsVacuous reports whether it would say only that the call returns, and gives something.
+	IsVacuous(sig *value.Signature, c *Case) bool
 	// Fuzz returns a fuzz target, or says why there can be none.
 	Fuzz(sig *value.Signature) (*testfile.Fuzz, error)
 	// Reads reports whether a stored test is of the unit's kind.

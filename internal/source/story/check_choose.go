@@ -11,7 +11,8 @@ import (
 )
 
 // A test checks each call's error, the main result of its last call, and what it takes to tell the
-// story from each of its rivals. Anything more would fail on changes that have no bearing on its border.
+// story from each of its rivals and from those across its border. Anything more would fail on changes
+// that have no bearing on that border.
 
 const (
 	// maxSimple is the size, roughly in characters, up to which a value is simple enough to check unasked.
@@ -55,7 +56,8 @@ func (t *Sequence) choose() Checks {
 			chosen = rest
 		}
 	}
-	return append(chosen, t.sample(chosen)...)
+	chosen = append(chosen, t.sample(chosen)...)
+	return append(chosen, t.contrasts(chosen)...)
 }
 
 func (t *Sequence) last() *action { return &t.actions[len(t.actions)-1] }

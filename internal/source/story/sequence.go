@@ -23,6 +23,8 @@ type Sequence struct {
 	mask    Mask
 	// kept are checks that its test has on disk, and is not to lose.
 	kept Checks
+	// across are the stories on the other side of its border.
+	across []*Sequence
 }
 
 // action is one step that was not skipped.

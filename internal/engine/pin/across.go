@@ -1,0 +1,54 @@
+package pin
+
+import (
+	"slices"
+
+	"github.com/fencepost-go/fencepost/internal/engine/unit"
+	"github.com/fencepost-go/fencepost/internal/inject/border"
+)
+
+// caseAt returns a row's case as its test has it among some rows, given the site that it is there for.
+func (t *Target) caseAt(r *Row, site border.ID, rows []*Row) *unit.Case {
+	isStory := !t.Unit.Geometric()
+	c := r.among(rows, isStory)
+	for _, other := range rows {
+		if isStory && other.isAcross(r, site, rows) {
+			c.Across = append(c.Across, other.among(rows, true))
+		}
+	}
+	return c
+}
+
+// isAcross reports whether a row is there for a site, and goes another way at it than a second row does.
+func (r *Row) isAcross(from *Row, site border.ID, rows []*Row) bool {
+	differs := func(holds bool) bool {
+		side := border.Side{Site: site, Holds: holds}
+		return r.Takes(side) != from.Takes(side)
+	}
+	return (differs(true) || differs(false)) &&
+		(r.Name != "" && r.site == site || Catcher(rows, border.ShiftOf(site, 1)) == r || Catcher(rows, border.ShiftOf(site, -1)) == r)
+}
+
+// dropEchoes takes out each new row that is there only for some sides, if its test would say no more
+// than those of the rows across them.
+func (c *Chooser) dropEchoes() {
+	for i, r := range slices.Backward(c.rows) {
+		if r.kept || c.Unit.Geometric() {
+			continue
+		}
+		matters := func(n requirement) bool {
+			return n.kind != toTake || c.pool.best[n] != nil && c.Unit.Contrasts(&c.Signature, c.caseAt(r, n.site, c.rows))
+		}
+		if only := tallyOf(c.rows).onlyMetBy(r); !slices.ContainsFunc(only, matters) {
+			c.rows, c.echoes = slices.Delete(c.rows, i, i+1), append(c.echoes, r)
+		}
+	}
+}
+
+// Echoes returns the rows that take the other side of a border, but were left out since their tests would not show it.
+func (c *Chooser) Echoes() []*Row { return c.echoes }
+
+// IsVacuous reports whether a test with some rows would say only that its calls return, and give something.
+func (c *Chooser) IsVacuous(rows []*Row) bool {
+	return !slices.ContainsFunc(rows, func(r *Row) bool { return !c.Unit.IsVacuous(&c.Signature, c.caseAt(r, r.site, rows)) })
+}
