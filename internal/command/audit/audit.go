@@ -64,8 +64,8 @@ type packageAudit struct {
 	measured *suite.Result
 	// siteNames outlast an edit to another function.
 	siteNames []string
-	// clamps are the shifts that are equivalent by their form, and proved those that a search shows to be.
-	clamps, proved map[border.Mutant]bool
+	// byForm are the shifts that are equivalent by their form, and proved those that a search shows to be.
+	byForm, proved map[border.Mutant]bool
 	missing        map[border.Mutant]*report.Call
 	premisesOf     func(*pin.Target) string
 	files          []report.File
@@ -101,7 +101,7 @@ func Run(ctx context.Context, s *scope.Scope, opts Options) (*report.Audit, erro
 	for _, pkg := range s.Packages {
 		a := &packageAudit{
 			Scope: s, Options: opts, pkg: pkg, siteNames: suite.SiteNames(pkg.Sites.Sites),
-			clamps: map[border.Mutant]bool{}, proved: map[border.Mutant]bool{}, missing: map[border.Mutant]*report.Call{},
+			byForm: map[border.Mutant]bool{}, proved: map[border.Mutant]bool{}, missing: map[border.Mutant]*report.Call{},
 		}
 		a.pickSubjects(selection)
 		audits, subjects = append(audits, a), subjects+len(a.subjects)

@@ -32,8 +32,8 @@ func (a *packageAudit) plan() (searches []*search) {
 			s.entry.Stop(report.Partial, reason.OnlyAtStart)
 			continue
 		}
-		for _, shift := range pin.Clamps(a.Scope, a.pkg, s.fn) {
-			a.clamps[shift] = true
+		for _, shift := range pin.EquivalentByForm(a.Scope, a.pkg, s.fn) {
+			a.byForm[shift] = true
 		}
 		if s.entry.Stop(report.Partial, reason.NoGap); a.Quick {
 			s.entry.Stop(report.Partial, reason.Quick)
@@ -148,7 +148,7 @@ func (a *packageAudit) bordersWithGaps(s *subject) []*border.Site {
 	return slices.DeleteFunc(slices.Clone(s.borders), func(site *border.Site) bool { return !slices.ContainsFunc(site.Shifts(), a.isGap) })
 }
 
-// isGap reports whether the tests are not known to catch a shift, and it is no clamp.
+// isGap reports whether the tests are not known to catch a shift, and its form does not make it equivalent.
 func (a *packageAudit) isGap(shift border.Mutant) bool {
-	return a.measured.Sites[shift.Site].Trials[shift].Verdict != suite.Caught && !a.clamps[shift]
+	return a.measured.Sites[shift.Site].Trials[shift].Verdict != suite.Caught && !a.byForm[shift]
 }

@@ -37,7 +37,7 @@ func (a *packageAudit) judge(s *subject, site *border.Site) report.Border {
 		switch {
 		case trial.Verdict == suite.Caught:
 			judged.Result, judged.Test = report.Caught, trial.Test
-		case a.clamps[shift] || a.proved[shift]:
+		case a.byForm[shift] || a.proved[shift]:
 			judged.Result = report.Equivalent
 		case trial.Verdict == suite.Missed:
 			judged.Result, judged.Call, missed, touched = report.Missed, a.missing[shift], true, touched || trial.Infected

@@ -35,7 +35,7 @@ type Explorer struct {
 // their form. It sets the status in the Entry.
 func (x *Explorer) explore(shifts []border.Mutant) {
 	for _, helper := range x.helpers() {
-		for _, shift := range Clamps(x.scope, x.pkg, helper) {
+		for _, shift := range EquivalentByForm(x.scope, x.pkg, helper) {
 			x.equivalent[shift] = true
 		}
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/reach"
-	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
+	"github.com/fencepost-go/fencepost/internal/symbolic/static"
 
 	"github.com/fencepost-go/fencepost/internal/reason"
 )
@@ -155,13 +155,18 @@ func (t *Target) search() unit.Search {
 // Body returns the function, without the harness of its directives.
 func (t *Target) Body() *ssa.Function { return t.call.Body }
 
-// Clamps returns the shifts in a function that are equivalent by their form.
-func Clamps(s *scope.Scope, pkg *load.Package, fn *load.Func) []border.Mutant {
+type formKey struct{ fn *load.Func }
+
+// EquivalentByForm returns the shifts in a function that are shown to be so without a run. It reads
+// only the function's helpers, so it needs no premise.
+func EquivalentByForm(s *scope.Scope, pkg *load.Package, fn *load.Func) []border.Mutant {
 	if pkg.Cgo {
 		return nil
 	}
 	pkg.Build()
-	return explore.Clamps(pkg.Sites, s.Prog.SSA.FuncValue(fn.Origin), len(s.Prog.BoundsBeyond(fn.Decl.Pos(), fn.Origin)) == 0)
+	return load.Remember(s.Prog, formKey{fn}, func() []border.Mutant {
+		return static.Equivalent(pkg.Sites, s.Prog.SSA.FuncValue(fn.Origin), len(s.Prog.BoundsBeyond(fn.Decl.Pos(), fn.Origin)) == 0)
+	})
 }
 
 // SitesByFunc returns the sites of a package by the name of their function.

@@ -37,6 +37,8 @@ type entry struct {
 	traits traits
 	// lookups are the calls that find something by a key.
 	lookups []lookups
+	// ranges bound the results of some functions.
+	ranges []ranges
 	// samples gives, for lists of parsers, texts that they accept.
 	samples map[string][]string
 	// sentinels are the common error variables of a package that is not interpreted. Origin is the

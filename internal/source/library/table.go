@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"strings"
+	"unicode"
 
 	"github.com/fencepost-go/fencepost/internal/reason"
 )
@@ -15,6 +16,7 @@ var table = map[string]*entry{
 	"bytes": {
 		class:  interpreted,
 		traits: traits{Classified: "ToUpper* ToLower* ToTitle* Title EqualFold", Allocates: "Repeat Buffer.Grow"},
+		ranges: []ranges{{"Index* LastIndex*", places}, {"Count Buffer.Len", counts}},
 	},
 	"cmp":         {class: interpreted},
 	"compress/*":  {class: computing, traits: traits{Encoded: "NewWriter* Writer.*"}},
@@ -170,6 +172,7 @@ var table = map[string]*entry{
 			Metered:     "Int.Exp Int.Lsh Int.SetBit Int.Mul",
 			Value:       "Float Rat",
 		},
+		ranges: []ranges{{"Int.Sign Int.Cmp Int.CmpAbs Rat.Sign Rat.Cmp Float.Sign Float.Cmp", signs}, {"Int.BitLen", counts}},
 	},
 	"math/bits": {
 		class: interpreted,
@@ -287,10 +290,12 @@ var table = map[string]*entry{
 			Sorts:       "Sort SortFunc SortedFunc",
 			SortsStably: "SortStableFunc SortedStableFunc",
 		},
+		ranges: []ranges{{"Index IndexFunc", places}, {"BinarySearch*", counts}},
 	},
 	"sort": {
 		class:  interpreted,
 		traits: traits{Fills: "Sort Stable Slice SliceStable", Sorts: "Sort Slice", SortsStably: "Stable SliceStable"},
+		ranges: []ranges{{"Search*", counts}},
 	},
 	"strconv": {
 		class: interpreted,
@@ -307,6 +312,7 @@ var table = map[string]*entry{
 			Allocates:  "Repeat Builder.Grow",
 			Inert:      "Replacer",
 		},
+		ranges: []ranges{{"Index* LastIndex*", places}, {"Count Builder.Len", counts}},
 	},
 	"sync": {
 		class:   interpreted,
@@ -360,12 +366,20 @@ var table = map[string]*entry{
 			Starts:       "AfterFunc",
 		},
 		samples: map[string][]string{"ParseDuration": {"1ns", "1h"}},
+		ranges: []ranges{
+			{"Time.Month", Range{1, 12}}, {"Time.Day", Range{1, 31}}, {"Time.YearDay", Range{1, 366}}, {"Time.Weekday", Range{0, 6}},
+			{"Time.Hour", Range{0, 23}}, {"Time.Minute Time.Second", Range{0, 59}},
+		},
 	},
 	"unicode":   {class: interpreted, traits: traits{Classified: "*"}},
 	"unicode/*": {class: interpreted},
-	"unique":    {class: computing, traits: traits{Unwatched: "*"}},
-	"unsafe":    {class: computing, traits: traits{ByProcessor: "Sizeof Alignof Offsetof"}},
-	"weak":      {traits: traits{Unwatched: "*"}},
+	"unicode/utf8": {
+		class:  interpreted,
+		ranges: []ranges{{"DecodeRune* DecodeLastRune*", Range{0, unicode.MaxRune}}, {"RuneCount*", counts}},
+	},
+	"unique": {class: computing, traits: traits{Unwatched: "*"}},
+	"unsafe": {class: computing, traits: traits{ByProcessor: "Sizeof Alignof Offsetof"}},
+	"weak":   {traits: traits{Unwatched: "*"}},
 
 	// Third-party packages.
 	"*/pflag": {

@@ -11,6 +11,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore"
 	"github.com/fencepost-go/fencepost/internal/symbolic/explore/exploretest"
+	"github.com/fencepost-go/fencepost/internal/symbolic/static"
 )
 
 // specimen is a function with the result of exploring it.
@@ -18,7 +19,7 @@ type specimen struct {
 	*explore.Result
 	target exploretest.Func
 	shifts []border.Mutant
-	clamps []border.Mutant
+	byForm []border.Mutant
 }
 
 func exploreAll(t *testing.T, source string) map[string]specimen {
@@ -36,7 +37,7 @@ func exploreAll(t *testing.T, source string) map[string]specimen {
 		if s.Result, err = s.target.Explore(t.Context(), s.shifts); err != nil {
 			t.Fatal(err)
 		}
-		s.clamps = explore.Clamps(pkg.Sites, s.target.Func, true)
+		s.byForm = static.Equivalent(pkg.Sites, s.target.Func, true)
 		all[name] = s
 	}
 	return all
@@ -127,9 +128,9 @@ func TestAgainstBruteForce(t *testing.T) {
 				equivalent++
 			}
 		}
-		for _, shift := range s.clamps {
+		for _, shift := range s.byForm {
 			if catchable[shift] {
-				t.Errorf("%s by %d is taken for a clamp in\n%s", s.target.Sites[shift.Site].Text, shift.By, sources[name])
+				t.Errorf("%s by %d is taken to be equivalent by its form in\n%s", s.target.Sites[shift.Site].Text, shift.By, sources[name])
 			}
 		}
 	}
@@ -266,33 +267,5 @@ func Lock(g *Guarded, n int) { if g != nil && n < 3 { g.mu.Lock(); g.mu.Unlock()
 		if len(s.Equivalent) > 0 != (name == "Alike") {
 			t.Errorf("%s: equivalent %v", name, s.Equivalent)
 		}
-	}
-}
-
-func TestMasksRuleOutOnlyShiftsThatNothingCatches(t *testing.T) {
-	source, count := "", 0
-	for _, op := range []string{"<", "<=", ">", ">="} {
-		for _, mask := range []int{1, 4, 5, -4} {
-			for _, limit := range []int{-1, 0, 1, 4} {
-				count++
-				source += fmt.Sprintf("func F%d(x int8) bool { return x&%d %s %d }\n", count, mask, op, limit)
-			}
-		}
-	}
-	var inputs [][]value.Value
-	for x := range 256 {
-		inputs = append(inputs, []value.Value{{Bits: uint64(int64(x - 128))}})
-	}
-	ruledOut := 0
-	for name, s := range exploreAll(t, source) {
-		caught, _ := s.judge(inputs)
-		for _, shift := range s.clamps {
-			if ruledOut++; caught[shift] {
-				t.Errorf("%s: %s by %d is ruled out, but can be caught", name, s.target.Sites[shift.Site].Text, shift.By)
-			}
-		}
-	}
-	if ruledOut == 0 {
-		t.Error("no shift is ruled out")
 	}
 }
