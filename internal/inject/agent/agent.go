@@ -39,6 +39,8 @@ type Package struct {
 	Floor        Floor
 	// Subtest runs a story in a test of its own, which supplies those parts of the world.
 	Subtest func(world value.World, run func())
+	// Scheduler is set if some story may start goroutines.
+	Scheduler Scheduler
 }
 
 // World is value.World, for the generated test.
@@ -99,6 +101,7 @@ func serve(pkg Package, in, out uintptr) error {
 		}
 		monitor.Open(uint16(request.Open))
 		watcher.reset()
+		subject.schedules = schedulesFor(&request)
 		// A goroutine for every call is slow, so it waits for the first Goexit.
 		for !finishes(func() { reply = answer(target, watcher, &request) }) {
 			subject.exits = true
@@ -134,7 +137,9 @@ func answer(target *fuzz.Target, watcher *watcher, request *protocol.Request) pr
 	case request.Fuzz != nil:
 		began, goroutines := time.Now(), runtime.NumGoroutine()
 		reply := fuzzUntilStuck(target, request)
-		reply.Effect = watcher.fuzzed()
+		if reply.Effect = watcher.fuzzed(); reply.Effect.Call == "" {
+			reply.Effect.Leaks = target.Subject.(*subject).alwaysLeaks()
+		}
 		// The search's own goroutines may need a turn to end.
 		runtime.Gosched()
 		reply.Spoiled = reply.Stuck || runtime.NumGoroutine() > goroutines || watcher.effect(began) != protocol.Effect{}

@@ -125,6 +125,10 @@ func (p *plainRun) Outcome() value.Outcome {
 	if p.runs++; p.runs > 1 {
 		return outcome
 	}
+	if s, ok := p.Subject.(*subject); ok {
+		// The repeats and the other zones need not try each schedule again.
+		s.plain = 0
+	}
 	p.watcher.variables.trust(false)
 	monitor.OnTrust = nil
 	if p.effect = p.watcher.effect(p.began); p.effect != (protocol.Effect{}) {

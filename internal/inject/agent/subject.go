@@ -31,6 +31,8 @@ type subject struct {
 	// allocated is what the process had allocated when heavyAllocation last looked.
 	allocated uint64
 
+	scheduling
+
 	// The rest is the last run. The variables in args are filled anew for each.
 	given    []value.Value
 	mutant   border.Mutant
@@ -67,7 +69,12 @@ func (s *subject) Run(args []value.Value, mutant border.Mutant, fuel int) fuzz.R
 		s.mutant = mutant
 	}
 	s.runs.Add(1)
-	monitor.Start(mutant, fuel)
+	if monitor.Start(mutant, fuel); s.signature.Scheduled {
+		s.scheduling.mutant, s.fuel, s.direction = mutant, fuel, monitor.MapOrder()
+		run := s.runScheduled(0)
+		run.Reruns, s.reruns = s.reruns, 0
+		return run
+	}
 	filled, collected := false, true
 	try := s.try
 	if s.signature.World.Has(value.Subtest) {
@@ -128,9 +135,17 @@ func protect(f func()) (end value.End, panicked any) {
 	return value.Returned, nil
 }
 
-// Outcome implements fuzz.Subject. Reading an error, a text or a panic's value runs
-// more of the user's code, and where that does not return, the call is Stopped.
+// Outcome implements fuzz.Subject.
 func (s *subject) Outcome() value.Outcome {
+	if s.signature.Scheduled {
+		return s.steadyOutcome()
+	}
+	return s.lastOutcome()
+}
+
+// lastOutcome reads that of the last run. Reading an error, a text or a panic's value runs
+// more of the user's code, and where that does not return, the call is Stopped.
+func (s *subject) lastOutcome() value.Outcome {
 	if s.end == value.Hung || s.end == value.Stopped {
 		return value.Outcome{End: s.end}
 	}

@@ -14,8 +14,11 @@ const testSteps = 1e12
 // that is merely long would end under go test, and may pass. Two short runs show the trend.
 func (t *Target) isEndless(args []value.Value, mutant border.Mutant, plainSteps int) bool {
 	fuel := min(8*plainSteps+1<<13, hangFuel(plainSteps)/2)
-	earlier := slices.Clone(t.Subject.Run(args, mutant, fuel).Reached)
-	spins := false
+	short := t.Subject.Run(args, mutant, fuel)
+	if short.Blocked {
+		return true
+	}
+	earlier, spins := slices.Clone(short.Reached), false
 	for _, now := range t.Subject.Run(args, mutant, 2*fuel).Reached {
 		then := findReach(earlier, now.Site)
 		switch {

@@ -45,7 +45,7 @@ func (m *meter) runIn(c call, direction int) (run Run) {
 	run, m.ranged = m.runOrdered(c, direction)
 	m.spent += perRun + perStep*work(run.Steps) + perSite*work(len(run.Reached)) + handling(c.args) + work(run.Allocated/bytesPerWork)
 	if m.Signature.World != 0 {
-		m.spent += perSubtest
+		m.spent += perSubtest + work(run.Reruns)*(perSubtest+perStep*work(run.Steps))
 	}
 	if run.End != value.Returned {
 		m.spent += perPanic

@@ -32,8 +32,11 @@ type Subject interface {
 type Run struct {
 	// Allocated is memory that earlier runs allocated where no step counted it, in bytes.
 	Allocated int64
-	// End is never TooLarge, which only Outcome finds.
-	End value.End
+	// Reruns counts the runs that it took to see whether earlier outcomes were steady.
+	Reruns int
+	// End is never TooLarge, which only Outcome finds. Blocked says that it Hung with nothing left to run.
+	End     value.End
+	Blocked bool
 	// Steps counts calls and loop rounds in the package under test.
 	Steps int
 	// Reached has an entry for each site visited, in order of first visit. It

@@ -10,6 +10,8 @@ var fence struct {
 	open uint16
 	// trusted is set while the user's own helpers run.
 	trusted, hit bool
+	// stoodIn is set once the story has answered for the world.
+	stoodIn bool
 }
 
 // Open lets the runs from now on pass the fences round those parts of the world.

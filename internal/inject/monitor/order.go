@@ -22,6 +22,9 @@ func OrderMaps(direction int) (ranged bool) {
 	return ranged
 }
 
+// MapOrder returns the direction.
+func MapOrder() int { return maps.direction }
+
 // Entries stands for a map in a range clause. Any order is one that Go allows, so long as
 // it passes over the entries that are deleted on the way.
 func Entries[M ~map[K]V, K cmp.Ordered, V any](pkg border.Key, m M) func(func(K, V) bool) {

@@ -60,4 +60,6 @@ type Reply struct {
 type Effect struct {
 	// Call is a system call that was refused, and Variable a package variable that changed.
 	Call, Variable string
+	// Leaks says that each story which started a goroutine has left one behind.
+	Leaks bool
 }

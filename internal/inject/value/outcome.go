@@ -32,6 +32,8 @@ type Outcome struct {
 	Message string
 	// Where is the file:line, in the package under test, at which a native run Faulted.
 	Where string
+	// Concurrent says that a native run started goroutines.
+	Concurrent bool
 }
 
 // Assertable reports whether a passing row can expect the outcome.

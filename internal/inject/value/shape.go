@@ -133,6 +133,8 @@ type Signature struct {
 	Zoned bool
 	// World is what a story's test supplies, and 0 for any other function.
 	World World
+	// Scheduled says that the story may start goroutines, which then take turns.
+	Scheduled bool
 }
 
 // Symbol is a package-level variable or type.

@@ -18,10 +18,12 @@ func (x *Index) Rewrite(root string, fences Fences) map[string][]byte {
 	rewritten := map[string][]byte{}
 	for _, f := range x.files {
 		r, fenced := &rewriter{file: f, first: x.First, prefix: prefix}, fences.byStatement(f)
+		yields := f.yields()
 		r.at = func(site *located) string { return fmt.Sprint(r.key(site)) }
 		f.inspect(f.syntax, func(n ast.Node, stack []ast.Node) {
 			r.fence(n, fenced[n])
 			r.tick(n, stack)
+			r.yield(n, stack, yields[n])
 			r.orderMap(n)
 			r.visit(n, stack)
 		})
