@@ -4,6 +4,7 @@ import (
 	"regexp"
 
 	"github.com/fencepost-go/fencepost/internal/inject/protocol"
+	"github.com/fencepost-go/fencepost/internal/native/floor"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
 )
@@ -34,6 +35,8 @@ func describeEffect(effect protocol.Effect) reason.Reason {
 		return reason.None
 	case effect.Variable != "":
 		return reason.SharedState
+	case effect.Call == floor.Dials:
+		return reason.OwnTransport
 	case environmentCall.MatchString(effect.Call):
 		return reason.ChangesEnvironment
 	case networkCall.MatchString(effect.Call):

@@ -9,6 +9,7 @@
 // and the agent compares before with after.
 //
 // Package math/big says what its dearest methods will cost, since nothing ticks inside them.
+// An http.Transport asks before it dials.
 // On Linux the library also tells package sandbox which environment variables are read.
 //
 // The price is that all that imports syscall is compiled once more, and then cached.
@@ -107,6 +108,9 @@ func (t Target) files() (map[string][]byte, error) {
 		return nil, t.unknown(once)
 	}
 	files[once] = fmt.Appendf(nil, "%s%sif %[3]s != nil { defer %[3]s()() };%s\nvar %[3]s func() func()\n", before, onceStart, Once, after)
+	if err := t.guardTransport(files); err != nil {
+		return nil, err
+	}
 	return files, t.meterBig(files)
 }
 

@@ -21,6 +21,10 @@ func excused(instr ssa.Instruction) bool {
 		return isConsole(instr)
 	case *ssa.UnOp:
 		return comparesLocal(instr)
+	case *ssa.Store:
+		return setsDialer(instr)
+	case *ssa.MakeClosure:
+		return !slices.ContainsFunc(*instr.Referrers(), func(use ssa.Instruction) bool { return !setsDialer(use) }) && len(*instr.Referrers()) > 0
 	case *ssa.Call:
 		switch traits, args := library.TraitsOf(load.SymbolOf(instr.Call.StaticCallee())), instr.Call.Args; {
 		case traits&library.PrintsToWriter != 0:
@@ -34,6 +38,33 @@ func excused(instr ssa.Instruction) bool {
 		return IsStopwatch(instr)
 	}
 	return false
+}
+
+// setsDialer reports whether an instruction puts a function where it is called only to make a
+// connection. The floor refuses before that.
+func setsDialer(instr ssa.Instruction) bool {
+	store, ok := instr.(*ssa.Store)
+	if !ok {
+		return false
+	}
+	field, ok := store.Addr.(*ssa.FieldAddr)
+	_, isFunc := store.Val.Type().Underlying().(*types.Signature)
+	if !ok || !isFunc || !hasTrait(field.X.Type(), library.Dials) {
+		return false
+	}
+	_, isLiteral := field.X.(*ssa.Alloc)
+	return isLiteral
+}
+
+func isNarrowed(t types.Type) bool { return hasTrait(t, library.Narrowed) }
+
+// hasTrait reports whether a library's type, or the one that a pointer points to, has a trait.
+func hasTrait(t types.Type, trait library.Trait) bool {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && trait.Covers(library.Symbol(named.Obj()))
 }
 
 // comparesLocal reports whether an instruction reads time.Local only to compare the pointer.

@@ -257,7 +257,9 @@ func (r *reader) methods(t types.Type, when phase, seen map[types.Type]bool) {
 	if seen[t] || types.IsInterface(t) {
 		return
 	}
-	seen[t] = true
+	if seen[t] = true; isNarrowed(t) {
+		return
+	}
 	for method := range r.prog.SSA.MethodSets.MethodSet(t).Methods() {
 		// Only its own package can call an unexported method, and no standard one
 		// calls Time.Local through an interface.

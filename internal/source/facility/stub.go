@@ -32,6 +32,9 @@ type Stub struct {
 	// Notes is the kind of key whose names Source gets.
 	Notes  library.Key
 	Source func(StubFile) string
+	// Implied reports whether a story needs a member that it does not name, given the lines that follow the
+	// one which makes its variable. It may be nil.
+	Implied func(member, variable string, lines []string) bool
 }
 
 // Script is a method by which a story says what a stub answers.

@@ -9,7 +9,7 @@ import (
 
 // operators lists every kind of mutant. One may add its mutants to the sites of those
 // before it, and its probe at a site is outside theirs.
-var operators = []*operator{shift, removal, droppedRemainder}
+var operators = []*operator{shift, removal, droppedRemainder, droppedReturn}
 
 // operator is a kind of mutant. The searches and the suite need know no more of it than
 // what its mutants carry. The interpreter may have a part for it too, by its name.

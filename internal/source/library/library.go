@@ -91,6 +91,9 @@ func Judges(path string) bool {
 	return strings.Contains(host, ".") && entryOf(path).class != 0
 }
 
+// Knows reports whether the table has a class for a package.
+func Knows(path string) bool { return entryOf(path).class != 0 }
+
 // Interpreted reports whether the interpreter runs the source of a package that the table judges.
 func Interpreted(path string) bool { return entryOf(path).class == interpreted }
 

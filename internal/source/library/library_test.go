@@ -18,7 +18,7 @@ func TestTellsNamesThatStartAlike(t *testing.T) {
 		"fmt Scanln": reason.Files, "fmt Sscanf": reason.None, "fmt ScanState.Token": reason.None,
 		"log Println": reason.None, "log Logger.Fatalf": reason.Exit, "log SetOutput": reason.UnknownPackage.Of("log"),
 		"os Exit": reason.Exit, "os IsExist": reason.None, "os File.Write": reason.Files, "os Stdin": reason.Files,
-		"net IP.To4": reason.None, "net IPConn.Write": reason.Network, "net/http Get": reason.Requests, "net/http Transport.RoundTrip": reason.Network,
+		"net IP.To4": reason.None, "net IPConn.Write": reason.Network, "net/http Get": reason.Requests, "net/http Server.Serve": reason.Network,
 		"encoding/json Marshal": reason.None, "encoding/gob Register": reason.UnknownPackage.Of("encoding/gob"),
 		"math/rand/v2 IntN": reason.Random, "sync Map.Load": reason.None, "sync WaitGroup.Wait": reason.Concurrency,
 	} {
@@ -91,6 +91,9 @@ func TestEntriesNameWhatExists(t *testing.T) {
 			if named, ok := pkg.Types.Scope().Lookup(name).Type().(*types.Named); ok {
 				for method := range named.Methods() {
 					declared = append(declared, name+"."+method.Name())
+				}
+				for method := range types.NewMethodSet(named).Methods() {
+					declared = append(declared, name+"."+method.Obj().Name())
 				}
 			}
 		}

@@ -15,8 +15,19 @@ const (
 	Credentials
 	SentHeader
 	Route
-	// Document is no constant, but the value that a call decodes JSON into.
+	Form       // a field of a posted form
+	RouteValue // a PathValue that chi keeps in the context
+	Repeated   // a key of another kind, all of whose values are looked at
+	Part       // a field or method of a request or its framework that the code uses
+	Changed    // one that it assigns to
+	// Document is no constant, but the value that a call decodes JSON into. Tagged is a struct whose
+	// tags name keys, and Bound either of those.
 	Document
+	Tagged
+	Bound
+	// Carried and SentCarried are the key of a value in a context, which may have any type.
+	Carried
+	SentCarried
 )
 
 // Lookup says that a call uses one of its arguments as a key.
@@ -25,6 +36,8 @@ type Lookup struct {
 	Arg int
 	// Implied is the key itself, where the call stands for one and takes none.
 	Implied string
+	// All says that the call tells a blank value from none, or gives every value of the key.
+	All bool
 }
 
 // lookups gives a Lookup to a list of names.

@@ -25,6 +25,7 @@ var table = map[string]*entry{
 		class:   interpreted,
 		effects: []rule{{"WithTimeout* WithDeadline*", reason.Clock}, {"AfterFunc", reason.Concurrency}},
 		traits:  traits{Starts: "AfterFunc", Unwatched: "*"},
+		lookups: []lookups{{"Context.Value", Lookup{Key: Carried}}, {"WithValue", Lookup{Key: SentCarried, Arg: 1}}},
 	},
 	"crypto":        {class: computing, effects: []rule{{"RegisterHash", reason.SharedState}}},
 	"crypto/aes":    {class: computing},
@@ -201,12 +202,15 @@ var table = map[string]*entry{
 		class: effectful, effect: reason.Network,
 		harmless: `StatusText CanonicalHeaderKey DetectContentType ParseHTTPVersion ParseCookie ParseSetCookie ParseTime
 			Header.* Request.* Response.* Cookie.* NewRequest* NoBody noBody.* Error NotFound* Redirect* SetCookie MaxBytes*
-			NewServeMux ServeMux.* HandlerFunc.* StripPrefix`,
-		effects: []rule{{"Client.* DefaultClient Get Head Post PostForm", reason.Requests}},
-		traits:  traits{Unwatched: "*"},
+			NewServeMux ServeMux.* HandlerFunc.* StripPrefix CrossOriginProtection.* NewCrossOriginProtection`,
+		// The floor stops a request that comes to a real Transport.
+		effects: []rule{{"Client.* Transport.* DefaultClient Get Head Post PostForm", reason.Requests}},
+		traits:  traits{Unwatched: "*", Respells: "CanonicalHeaderKey", Replies: "ResponseWriter", HandsOn: "Handler.ServeHTTP HandlerFunc.ServeHTTP", Dials: "Transport"},
 		lookups: []lookups{
 			{"Request.FormValue", Lookup{Key: Query}},
-			{"Header Header.Get Header.Values", Lookup{Key: Header}},
+			{"Request.PostFormValue", Lookup{Key: Form}},
+			{"Header.Get", Lookup{Key: Header}},
+			{"Header Header.Values", Lookup{Key: Header, All: true}},
 			{"Header.Set Header.Add", Lookup{Key: SentHeader}},
 			{"Request.Cookie", Lookup{Key: Cookie}},
 			{"Request.PathValue", Lookup{Key: PathValue}},
@@ -236,7 +240,7 @@ var table = map[string]*entry{
 	},
 	"net/url": {
 		class:   interpreted,
-		lookups: []lookups{{"Values Values.Get Values.Has", Lookup{Key: Query}}},
+		lookups: []lookups{{"Values.Get", Lookup{Key: Query}}, {"Values Values.Has", Lookup{Key: Query, All: true}}},
 		samples: map[string][]string{"Parse ParseRequestURI": {"https://example.com:80/a?a=1"}},
 	},
 	"os": {
@@ -382,6 +386,11 @@ var table = map[string]*entry{
 	"weak":   {traits: traits{Unwatched: "*"}},
 
 	// Third-party packages.
+	Chi:              chi,
+	Echo:             echo,
+	Gin:              gin,
+	Gin + "/binding": {class: computing},
+	Gin + "/render":  {class: computing},
 	"*/pflag": {
 		lookups: []lookups{{flags(""), Lookup{Key: Flag}}, {flags("Var"), Lookup{Key: Flag, Arg: 1}}},
 	},

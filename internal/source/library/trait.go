@@ -54,6 +54,14 @@ const (
 	Once      // it calls its argument at most once
 	Starts    // it runs its argument in a goroutine
 
+	// HTTP:
+
+	Respells // it gives another spelling of a key
+	Replies  // a type by which a handler answers
+	HandsOn  // it calls the next handler
+	Narrowed // a type that is put in an interface only for its harmless methods
+	Dials    // a type that calls the functions in its fields only to make a connection
+
 	// Sizes:
 
 	Allocates   // its last argument is a size

@@ -10,14 +10,14 @@ import (
 // Face spells out all that the reader learns from one function's declaration.
 func (r *Reader) Face(fn *types.Func) string {
 	f := r.factsOf(fn)
-	return fmt.Sprintln(f.Needs.String(), firstOfEach(f.named, nameOf), firstOfEach(f.methods, (*types.Func).FullName), f.forwards)
+	return fmt.Sprintln(f.Needs.String(), firstOfEach(f.named, nameOf), firstOfEach(f.methods, (*types.Func).FullName), f.forwards, f.insists)
 }
 
 // String spells out the needs, but for the Funcs that they come from.
 func (n *Needs) String() string {
 	settings := firstOfEach(n.Settings, func(s Setting) string { return fmt.Sprintln(s.Text, s.Type, s.Outside) })
 	keys := firstOfEach(slices.Concat(n.Keys, []Key{{}}, n.Passed), func(key Key) string { return fmt.Sprintf("%v %q", key.Kind, key.Name) })
-	return fmt.Sprintln(n.World, n.Shared, n.Effect.Text(), n.Waits, n.Starts, n.Varies, keys, n.Documents, n.Invoked, settings)
+	return fmt.Sprintln(n.World, n.Shared, n.Effect.Text(), n.Waits, n.Starts, n.Varies, keys, n.Documents, firstOfEach(n.Carried, Carried.String), n.Invoked, settings)
 }
 
 func nameOf(obj types.Object) string {

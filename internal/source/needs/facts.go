@@ -19,6 +19,8 @@ type facts struct {
 	methods []*types.Func
 	// forwards are the parameters that it uses as keys.
 	forwards []use
+	// insists says that it may panic for want of a value.
+	insists bool
 	// isFirm is false while it is read, and stays so if it rests on functions that call each other.
 	// What is found of those depends on which is read first.
 	isFirm bool
@@ -28,6 +30,8 @@ type facts struct {
 type scanner struct {
 	*Reader
 	*facts
+	pkg  *types.Package
+	root ast.Node
 	info *types.Info
 	// signature is nil for a variable.
 	signature *types.Signature
@@ -44,7 +48,7 @@ func (r *Reader) factsOf(obj types.Object) *facts {
 	f := &facts{Needs: Needs{Invoked: map[string]bool{}}}
 	r.facts[obj] = f
 	node, info := r.Find(obj)
-	s := scanner{Reader: r, facts: f, info: info, isCircular: new(false)}
+	s := scanner{Reader: r, facts: f, pkg: obj.Pkg(), root: node, info: info, isCircular: new(false)}
 	if fn, ok := obj.(*types.Func); ok {
 		s.signature = fn.Signature()
 	}
@@ -64,15 +68,16 @@ func (s scanner) scan(root ast.Node) {
 				sensor.OnNode(s.viewFor(sensor), node)
 			}
 		}
+		s.insists = s.insists || s.mayPanic(node)
 		switch node := node.(type) {
 		case *ast.Ident:
 			s.name(node, stack)
 		case *ast.CallExpr:
-			s.call(node)
+			s.call(node, stack)
 		case *ast.IndexExpr:
 			s.index(node)
 		case *ast.CompositeLit:
-			s.builds(s.info.TypeOf(node))
+			return s.builds(s.info.TypeOf(node))
 		case *ast.GoStmt:
 			s.Effect, s.Starts = cmp.Or(s.Effect, reason.Concurrency), true
 		case *ast.SendStmt:
@@ -123,10 +128,13 @@ func (s scanner) standard(path, name string) {
 	}
 }
 
-func (s scanner) builds(t types.Type) {
-	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil && !s.IsStandard(named.Obj().Pkg()) {
+// builds notes a literal, and reports whether what is in it can run.
+func (s scanner) builds(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	if ok && named.Obj().Pkg() != nil && !s.IsStandard(named.Obj().Pkg()) {
 		s.methods = slices.AppendSeq(s.methods, named.Origin().Methods())
 	}
+	return !ok || !library.Dials.Covers(library.Symbol(named.Obj()))
 }
 
 // written returns the package variables that some code assigns to, in whole or in part,

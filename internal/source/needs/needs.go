@@ -35,6 +35,9 @@ type Needs struct {
 	Passed []Key
 	// Documents are the types that they decode JSON into.
 	Documents []types.Type
+	// Carried are the values that they read from contexts, or put there. For is the package of their tests.
+	Carried []Carried
+	For     *types.Package
 	// Invoked names the methods of interfaces, and the fields, that they call.
 	Invoked  map[string]bool
 	Settings []Setting
@@ -148,6 +151,7 @@ func (r *Reader) Of(funcs ...*types.Func) *Needs {
 	}
 	n := r.gather(roots, seen, true)
 	n.Settings = r.settings(n.Settings, seen)
+	n.For, n.Carried = r.Home, r.withAccessors(n)
 	for _, fn := range funcs {
 		n.Passed = append(n.Passed, r.passedTo(fn.Origin())...)
 	}
@@ -204,6 +208,7 @@ func (n *Needs) join(f *facts) {
 	n.World, n.Shared, n.Effect = n.World|f.World, n.Shared|f.Shared, cmp.Or(n.Effect, f.Effect)
 	n.Waits, n.Starts, n.Varies = n.Waits || f.Waits, n.Starts || f.Starts, n.Varies || f.Varies
 	n.Keys, n.Settings = append(n.Keys, f.Keys...), append(n.Settings, f.Settings...)
+	n.Carried = append(n.Carried, f.Carried...)
 	for _, t := range f.Documents {
 		if !slices.ContainsFunc(n.Documents, func(known types.Type) bool { return types.Identical(known, t) }) {
 			n.Documents = append(n.Documents, t)

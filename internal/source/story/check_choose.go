@@ -181,8 +181,10 @@ func (t *Sequence) customary() (checks Checks) {
 		calls := check{place: place{s.step, o.results[0].slot}, late: true}
 		isCommanded := slices.ContainsFunc(t.at(calls.place).Elems, func(call value.Value) bool { return stub.isCommand(call.Text) })
 		switch {
+		case stub.watched() >= 0 && t.isWrapped(at) && t.mask[calls.place] == nil:
+			checks = append(checks, t.handedOn(s, calls)...)
 		case !isCommanded || t.mask[calls.place] != nil:
-		case (!stub.isCounted() || t.isWrapped(at)) && t.isSimple(calls.place) && !strings.Contains(textOf(t.at(calls.place)), countedItems):
+		case !stub.isCounted() && t.isSimple(calls.place) && !strings.Contains(textOf(t.at(calls.place)), countedItems):
 			checks = append(checks, calls)
 		case stub.isCounted() && facilities.All.IsHandler(stub.of), t.isLastUse(at):
 			// A status does not say whether the request got through, nor a call that returns nothing what it did.
@@ -300,6 +302,7 @@ func (t *Sequence) optionsOf(s *action, r rival) (checks Checks) {
 		if calls := o.results[0].slot; stub.isCounted() || !t.isSimple(place{s.step, calls}) {
 			add(calls, byCount, true)
 		}
+		checks = append(checks, t.sightChecks(s)...)
 		if calls := (check{place: place{s.step, o.results[0].slot}, late: true}); stub.declared != nil && t.endsWell() && t.mask[calls.place] == nil {
 			checks = append(checks, t.textOptions(calls, r)...)
 		} else {

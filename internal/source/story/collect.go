@@ -66,7 +66,7 @@ func (s *Planner) ForFunc(fn *types.Func, stem string, closures Closures) *Opera
 
 func (c collector) purposeOf(fn *types.Func, closures Closures) (purpose Purpose) {
 	results := input.Types(fn.Signature().Results())
-	if closures.Returned || len(closures.Fields) > 0 || len(results) > 0 && facilities.All.Router(results[0]) != nil ||
+	if closures.Returned || len(closures.Fields) > 0 || len(results) > 0 && c.router(results[0]) != nil ||
 		len(c.needs.Settings) > 0 || c.Setup && c.needs.Varies {
 		return ForValues
 	}

@@ -121,7 +121,7 @@ func (c collector) resultRole(t types.Type) role {
 
 func (c collector) describeResult(o *op, t types.Type, outputs *[]int) result {
 	r := result{typ: t, role: c.resultRole(t), kind: c.kindOf(t), slot: -1, isNil: -1, detail: -1}
-	if dispatch := facilities.All.Router(t); r.kind < 0 && dispatch != nil {
+	if dispatch := c.router(t); r.kind < 0 && dispatch != nil {
 		r.kind = c.addRouter(t, dispatch)
 	}
 	if named := NamedOf(t); r.kind < 0 && o.isMethod() && c.kindOf(o.params[0].typ) >= 0 && !c.IsService(NamedOf(o.params[0].typ)) && named != nil && named.Obj().Pkg() == o.fn.Pkg() && HidesFields(named) && len(c.methods(named)) > 0 && input.Nameable(named, c.Home) {

@@ -125,7 +125,7 @@ func (t *Sequence) fill(s *action, step value.Value, resolve func(kind, pick int
 		}
 		picks := step.Elems[stepFields+p.slot : stepFields+p.slot+1]
 		switch p.role {
-		case plain, derived:
+		case plain, derived, recorder:
 			s.args[i], picks = picks[0], nil
 		case handles:
 			picks = picks[0].Elems
@@ -195,12 +195,12 @@ func (t *Sequence) Args() (args []value.Value, ok bool) {
 				}
 				picks = append(picks, value.Value{Bits: uint64(at - 1 - from)})
 			}
-			switch p.role {
-			case plain, derived:
+			switch {
+			case p.role == plain, p.input != nil:
 				step.Elems[stepFields+p.slot] = s.args[i]
-			case handle:
+			case p.role == handle:
 				step.Elems[stepFields+p.slot] = picks[0]
-			case handles:
+			case p.role == handles:
 				step.Elems[stepFields+p.slot] = value.Value{Elems: picks, Nil: picks == nil}
 			}
 		}

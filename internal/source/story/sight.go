@@ -84,15 +84,18 @@ func (t *Sequence) sightChecks(s *action) (checks Checks) {
 	return checks
 }
 
-// usualSights returns those that a reader would miss of a stub that was called: the first few
-// that show something, or else the first, since it then matters that it shows nothing.
-func (t *Sequence) usualSights(s *action) (checks Checks, showsAny bool) {
+// handedOn returns what a reader would miss of a handler that middleware wraps, since a status does not say whether a request got
+// through. That is the first few sights that show something, or else the count of its calls and that the first shows nothing.
+func (t *Sequence) handedOn(s *action, calls check) Checks {
+	if calls.extent = byCount; len(t.at(calls.place).Elems) == 0 {
+		return Checks{calls}
+	}
 	all := slices.DeleteFunc(t.sightChecks(s), func(c check) bool { return !t.isSimple(c.place) })
 	shown := slices.DeleteFunc(slices.Clone(all), func(c check) bool { return t.isZero(c.place) || t.at(c.place).Text == facility.Absent })
 	if len(shown) == 0 {
-		return all[:min(len(all), 1)], false
+		return append(all[:min(len(all), 1)], calls)
 	}
-	return shown[:min(len(shown), maxSampled)], true
+	return shown[:min(len(shown), maxSampled)]
 }
 
 // watch declares a variable for each sight that is checked, and returns the statements of the literal that set them.

@@ -129,6 +129,9 @@ func (w *sequenceWriter) declareLiteral(made int, user *action, p param) {
 		body = append(body, "return "+strings.Join(results, ", "))
 	}
 	text := fmt.Sprintf("func(%s) (%s) { %s }", strings.Join(params, ", "), strings.Join(resultTypes, ", "), strings.Join(body, "; "))
+	if isWatched {
+		text = fmt.Sprintf("func(%s) (%s) {\n%s\n}", strings.Join(params, ", "), strings.Join(resultTypes, ", "), strings.Join(body, "\n"))
+	}
 	if adapter := stub.adapter(); adapter.Ident != "" {
 		text = literal.Imports(w.scope.Import).Symbol(adapter) + "(" + text + ")"
 	}

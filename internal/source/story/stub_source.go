@@ -25,6 +25,11 @@ type Uses func(member string) bool
 // Whole is the Uses that leaves nothing out.
 func Whole(string) bool { return true }
 
+// Implies reports whether the code which follows the making of a variable needs a member that it does not name.
+func (s *Stub) Implies(member, variable, code string) bool {
+	return s.declared != nil && s.declared.Implied != nil && s.declared.Implied(member, variable, strings.Split(strings.TrimSpace(code), "\n"))
+}
+
 // Source returns the declarations of as much of the stub as is used. Given the prefix of a package's
 // players, it returns those for them, which are marked and charged for.
 func (s *Stub) Source(imports literal.Imports, players string, uses Uses) string {

@@ -110,6 +110,14 @@ func (c collector) addControls(holder *types.Var) {
 	}
 }
 
+// router returns the method by which a library's router leads to handlers, and nil for any other type.
+func (c collector) router(t types.Type) *types.Func {
+	if dispatch := facilities.All.Router(t); dispatch != nil && !c.Needs.IsOwn(NamedOf(t).Obj().Pkg()) {
+		return dispatch
+	}
+	return nil
+}
+
 // addRouter returns the kind of a router, which a story can only hand requests to.
 func (c collector) addRouter(t types.Type, dispatch *types.Func) int {
 	if len(c.kinds) == maxKinds {

@@ -57,7 +57,7 @@ func (spec *Spec) stubs(scope *literal.Scope, fresh string) string {
 		sources[name] = func() string { return file.stubSource(scope, name) }
 	}
 	for _, stub := range spec.Package.Stubs {
-		uses, file := usesIn(code, stub.Name), kept[stub.Name]
+		uses, file := usesIn(code, stub), kept[stub.Name]
 		if strings.Contains(fresh, "&"+stub.Name+"{}") || file != nil && file.lacksMember(stub, uses) {
 			sources[stub.Name] = func() string { return "\n" + stub.Source(scope.Import, "", uses) }
 		}
@@ -70,13 +70,19 @@ func (spec *Spec) stubs(scope *literal.Scope, fresh string) string {
 }
 
 // usesIn says what some code uses of a stub. That is all of it, if the code does more with the type than stories do.
-func usesIn(code, stub string) story.Uses {
-	made := regexp.MustCompile(`(\w+) := &`+stub+`\{\}`).FindAllStringSubmatch(code, -1)
-	if len(made) < len(regexp.MustCompile(`\b`+stub+`\b`).FindAllString(code, -1)) {
+func usesIn(code string, stub *story.Stub) story.Uses {
+	making := regexp.MustCompile(`(\w+) := &` + stub.Name + `\{\}`)
+	made, after := making.FindAllStringSubmatch(code, -1), making.Split(code, -1)
+	if len(made) < len(regexp.MustCompile(`\b`+stub.Name+`\b`).FindAllString(code, -1)) {
 		return story.Whole
 	}
 	return func(member string) bool {
-		return slices.ContainsFunc(made, func(match []string) bool { return strings.Contains(code, match[1]+"."+member) })
+		for i, match := range made {
+			if strings.Contains(code, match[1]+"."+member) || stub.Implies(member, match[1], after[i+1]) {
+				return true
+			}
+		}
+		return false
 	}
 }
 

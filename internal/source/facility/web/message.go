@@ -9,7 +9,9 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/library"
@@ -23,10 +25,14 @@ import (
 type message struct {
 	typ  *types.Struct
 	keys []needs.Key
+	// repeated names the keys that may be sent blank, or more than once.
+	repeated  []string
+	documents int
+	carriers  []carrier
 }
 
-// The fields of a message. Choice is a route, counted from 1, or a status. Words has a text for
-// each key.
+// The fields of a message. Choice is a route, counted from 1, or a status. Words has a field for each
+// key: a text that is not sent if it is empty, or a list of texts. The carriers follow the documents.
 const (
 	fieldChoice = iota
 	fieldMethod
@@ -52,39 +58,103 @@ func keysOf(n *needs.Needs, kinds ...library.Key) (keys []needs.Key) {
 	return keys[:min(len(keys), maxKeys)]
 }
 
-func newMessage(n *needs.Needs, method, path types.Type, keys []needs.Key) message {
-	parts := []types.Type{small, method, path, types.NewArray(text, int64(len(keys))), text}
-	for _, document := range n.Documents[:min(len(n.Documents), maxDocuments)] {
-		if mirrored := mirror(document, 0); mirrored != nil {
-			parts = append(parts, types.NewPointer(mirrored))
+// describe gives a message its type, once it has its keys and carriers.
+func (m *message) describe(n *needs.Needs, method, path types.Type) {
+	var words []types.Type
+	for i := range m.keys {
+		if words = append(words, text); m.isList(i) {
+			words[i] = types.NewSlice(text)
 		}
 	}
+	parts := []types.Type{small, method, path, structWith(words), text}
+	for _, document := range n.Documents[:min(len(n.Documents), maxDocuments)] {
+		if mirrored := mirror(document, 0); mirrored != nil {
+			parts, m.documents = append(parts, types.NewPointer(mirrored)), m.documents+1
+		}
+	}
+	for _, c := range m.carriers {
+		parts = append(parts, c.plainType())
+	}
+	m.typ = structWith(parts)
+}
+
+func structWith(parts []types.Type) *types.Struct {
 	fields := make([]*types.Var, len(parts))
 	for i, t := range parts {
 		fields[i] = types.NewField(token.NoPos, nil, fieldName(i), t, false)
 	}
-	return message{types.NewStruct(fields, nil), keys}
+	return types.NewStruct(fields, nil)
 }
 
 func fieldName(at int) string { return "F" + strconv.Itoa(at) }
 
 func (m *message) Type() types.Type { return m.typ }
 
-func (m *message) documents() int { return m.typ.NumFields() - fieldDocuments }
+func (m *message) fieldOfCarrier(i int) int { return fieldDocuments + m.documents + i }
+
+func (m *message) isList(key int) bool {
+	kind := m.keys[key].Kind
+	return (kind == library.Query || kind == library.Form || kind == library.Header) && slices.Contains(m.repeated, m.keys[key].Name)
+}
+
+// words returns what a plain value sends for one key.
+func (m *message) words(plain value.Value, key int) (words []string) {
+	field := plain.Elems[fieldWords].Elems[key]
+	if field.Text != "" {
+		return []string{field.Text}
+	}
+	for _, word := range field.Elems {
+		words = append(words, word.Text)
+	}
+	return words
+}
+
+// add has a plain value send a word for one key. Of several for a key that is no list, the first counts.
+func (m *message) add(plain value.Value, key int, word string) {
+	if field := &plain.Elems[fieldWords].Elems[key]; m.isList(key) {
+		*field = value.Value{Elems: append(slices.Clip(field.Elems), value.Value{Text: word})}
+	} else {
+		field.Text = cmp.Or(field.Text, word)
+	}
+}
 
 func limit(shape *value.Shape, most int) { shape.Limited, shape.Max = true, int64(most) }
 
-// seed returns a message with one of its documents, in which each word is 1.
+// seed returns a message with one of its documents, a usual word for each key, and a value for each key of a context.
 func (m *message) seed(shape *value.Shape, s facility.Sampler, choice int) value.Value {
 	v := value.Zero(shape)
-	if v.Elems[fieldChoice].Bits = uint64(choice); m.documents() > 0 {
-		at := fieldDocuments + s.Choose(m.documents())
+	if v.Elems[fieldChoice].Bits = uint64(choice); m.documents > 0 {
+		at := fieldDocuments + s.Choose(m.documents)
 		v.Elems[at] = s.Sample(shape.At(at))
 	}
-	for i := range m.keys {
-		v.Elems[fieldWords].Elems[i].Text = "1"
+	for i, key := range m.keys {
+		m.add(v, i, append(samplesOf(key), "1")[0])
+	}
+	for i, c := range m.carriers {
+		if at := m.fieldOfCarrier(i); !c.isRival(m.carriers[:i]) {
+			v.Elems[at] = s.Sample(shape.At(at))
+		}
 	}
 	return v
+}
+
+// Norm asks for a usual word wherever one is sent.
+func (m *message) Norm(shape *value.Shape, field func(string, types.Type, *value.Shape) fuzz.Norm) fuzz.Norm {
+	n := fuzz.Norm{Parts: make([]fuzz.Norm, m.typ.NumFields())}
+	for i, key := range m.keys {
+		var word fuzz.Norm
+		for _, sample := range samplesOf(key) {
+			word.Samples = append(word.Samples, value.Value{Text: sample})
+		}
+		if m.isList(i) {
+			word = fuzz.Norm{Parts: []fuzz.Norm{word}}
+		}
+		n.Parts[fieldWords].Parts = append(n.Parts[fieldWords].Parts, word)
+	}
+	for i, c := range m.carriers {
+		n.Parts[m.fieldOfCarrier(i)] = field(labelOf(c.Carried), c.plainType(), shape.At(m.fieldOfCarrier(i)))
+	}
+	return n
 }
 
 const jsonHelper = `
@@ -94,32 +164,49 @@ func $JSON(document interface{}) string {
 }
 `
 
-func (m *message) helpers(own string) []string {
-	if m.documents() > 0 {
-		return []string{jsonHelper, own}
+const wordHelper = `
+func $Word(word string) []string {
+	if word == "" {
+		return nil
 	}
-	return []string{own}
+	return []string{word}
+}
+`
+
+func (m *message) helpers(own string) []string {
+	if m.documents > 0 {
+		return []string{jsonHelper, wordHelper, own}
+	}
+	return []string{wordHelper, own}
 }
 
 // playBody returns the statements that note the body.
 func (m *message) playBody(p facility.Player, plain, body string) []string {
 	statements := []string{body + " = " + plain + "." + fieldName(fieldBody)}
-	for at := range m.documents() {
+	for at := range m.documents {
 		statements = append(statements, fmt.Sprintf("if %s.%s != nil {\n%s = %sJSON(%[1]s.%[2]s)\n}", plain, fieldName(fieldDocuments+at), body, p.Prefix))
 	}
 	return statements
 }
 
 // keyMarks tell the helpers what each key is for.
-var keyMarks = map[library.Key]string{library.Query: "?", library.Header: ":", library.Cookie: "=", library.PathValue: "/", library.Credentials: "@"}
+var keyMarks = map[library.Key]string{
+	library.Query: "?", library.Form: "&", library.Header: ":", library.Cookie: "=", library.PathValue: "/", library.RouteValue: "-", library.Credentials: "@", library.Part: ".",
+}
 
-// playWords returns the keys and the words as two arguments of a helper.
-func (m *message) playWords(plain string) string {
-	var keys []string
-	for _, key := range m.keys {
-		keys = append(keys, keyMarks[key.Kind]+key.Name)
+func wordField(plain string, key int) string {
+	return plain + "." + fieldName(fieldWords) + "." + fieldName(key)
+}
+
+// playWords returns the keys and their words as two arguments of a helper.
+func (m *message) playWords(p facility.Player, plain string) string {
+	var keys, words []string
+	for i, key := range m.keys {
+		if keys, words = append(keys, keyMarks[key.Kind]+key.Name), append(words, wordField(plain, i)); !m.isList(i) {
+			words[i] = p.Prefix + "Word(" + words[i] + ")"
+		}
 	}
-	return fmt.Sprintf("%#v, %s.%s[:]", keys, plain, fieldName(fieldWords))
+	return fmt.Sprintf("%#v, [][]string{%s}", keys, strings.Join(words, ", "))
 }
 
 var errForeign = errors.New("it has a request or reply that fencepost did not write")
@@ -129,8 +216,13 @@ var errForeign = errors.New("it has a request or reply that fencepost did not wr
 type reader struct {
 	*message
 	parser *literal.Parser
+	shape  *value.Shape
 	v      value.Value
 	err    error
+}
+
+func (m *message) newReader(parser *literal.Parser, shape *value.Shape) *reader {
+	return &reader{message: m, parser: parser, shape: shape, v: value.Zero(shape)}
 }
 
 func (r *reader) text(expr ast.Expr) string {
@@ -142,6 +234,17 @@ func (r *reader) text(expr ast.Expr) string {
 // set passes over a key that the code no longer looks up.
 func (r *reader) set(kind library.Key, name, word string) {
 	if at := slices.Index(r.keys, needs.Key{Kind: kind, Name: name}); at >= 0 {
-		r.v.Elems[fieldWords].Elems[at].Text = word
+		r.add(r.v, at, word)
 	}
+}
+
+// carry takes in an expression, and reports whether it puts a value in the context of a variable.
+func (r *reader) carry(variable string, e ast.Expr) bool {
+	for i, c := range r.carriers {
+		if v, isOwn, err := c.read(r.parser, variable, r.shape.At(r.fieldOfCarrier(i)), e); isOwn {
+			r.v.Elems[r.fieldOfCarrier(i)], r.err = v, cmp.Or(r.err, err)
+			return true
+		}
+	}
+	return false
 }

@@ -28,8 +28,8 @@ func TestMessagesAreReadAsTheyWereWritten(t *testing.T) {
 		path           string
 		words, notes   []string
 	}{
-		"request": {newRequest(n), 0, 3, "a b", []string{"2 3", "text/*", "x", "7", "ann", "secret"}, []string{body, "PUT /a%20b?page=2+3"}},
-		"slashes": {newRequest(n), 0, 2, "//a", []string{"", "", "", "7", "", "secret"}, []string{body, "POST //a"}},
+		"request": {newRequest(n), 0, 3, "a b", []string{"2 3", "text/*", "x", "7", "ann", "secret"}, []string{body, "PUT /a%20b?page=2+3", ""}},
+		"slashes": {newRequest(n), 0, 2, "//a", []string{"", "", "", "7", "", "secret"}, []string{body, "POST //a", ""}},
 		"reply":   {newReply(n), 404, 0, "", []string{"text/*"}, []string{body}},
 	} {
 		t.Run(name, func(t *testing.T) {

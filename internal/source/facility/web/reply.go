@@ -26,7 +26,9 @@ const (
 )
 
 func newReply(n *needs.Needs) facility.Input {
-	return &reply{newMessage(n, types.NewStruct(nil, nil), types.NewStruct(nil, nil), keysOf(n, library.Header))}
+	r := &reply{message{keys: keysOf(n, library.Header)}}
+	r.describe(n, structWith(nil), structWith(nil))
+	return r
 }
 
 func (*reply) Refine(shape *value.Shape) { limit(shape.At(fieldChoice), maxStatus) }
@@ -47,10 +49,10 @@ func $Status(choice int16) int {
 	return int(choice)
 }
 
-func $Header(keys, words []string) (header []string) {
+func $Header(keys []string, words [][]string) (header []string) {
 	for i, key := range keys {
-		if words[i] != "" {
-			header = append(header, key[1:], words[i])
+		for _, word := range words[i] {
+			header = append(header, key[1:], word)
 		}
 	}
 	return header
@@ -59,7 +61,7 @@ func $Header(keys, words []string) (header []string) {
 
 func (r *reply) Play(p facility.Player, plain string, notes []string, _ string) (statements []string, args string) {
 	return r.playBody(p, plain, notes[0]),
-		fmt.Sprintf("%sStatus(%s.%s), %s, %[1]sHeader(%[5]s)...", p.Prefix, plain, fieldName(fieldChoice), notes[0], r.playWords(plain))
+		fmt.Sprintf("%sStatus(%s.%s), %s, %[1]sHeader(%[5]s)...", p.Prefix, plain, fieldName(fieldChoice), notes[0], r.playWords(p, plain))
 }
 
 func (r *reply) Write(scope *literal.Scope, _ *value.Shape, plain value.Value, notes []string, _ func(string) string) (statements []string, list string) {
@@ -77,7 +79,7 @@ func (r *reply) Write(scope *literal.Scope, _ *value.Shape, plain value.Value, n
 }
 
 func (r *reply) Read(w facility.Written, shape *value.Shape, args []ast.Expr) (value.Value, error) {
-	m := &reader{message: &r.message, parser: w.Parser, v: value.Zero(shape)}
+	m := r.newReader(w.Parser, shape)
 	if len(args) == 0 || len(args)%2 != 0 {
 		return m.v, errForeign
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
-	"go/types"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -13,28 +11,80 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/library"
-	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
-// request is what a handler gets. Its second note is its method and target.
+// request is what a handler gets. Its second note is its method and target, and its third is the
+// Content-Type that its body implies.
 type request struct {
 	message
 	// routes are the patterns that it can fill in. With none, it goes straight to a handler.
 	routes []string
+	// framework is the one whose context holds it, or nil.
+	framework *framework
+	// isTyped says that a framework may choose by the Content-Type how to read the body.
+	isTyped   bool
+	isPartial bool
 }
 
-func newRequest(n *needs.Needs) facility.Input {
-	// A test passes a parameter's own name where the code takes a key.
-	keys := keysOf(&needs.Needs{Keys: slices.Concat(n.Keys, n.Passed)}, library.Query, library.Header, library.Cookie, library.PathValue)
-	if len(n.Names(library.Credentials)) > 0 {
-		keys = append(keys, user, password)
+// The keys that no lookup names. The user and the password come last, for code that asks for basic authentication.
+var (
+	user, password   = needs.Key{Kind: library.Credentials, Name: "user"}, needs.Key{Kind: library.Credentials, Name: "password"}
+	remoteAddr, host = needs.Key{Kind: library.Part, Name: "RemoteAddr"}, needs.Key{Kind: library.Part, Name: "Host"}
+	contentType      = needs.Key{Kind: library.Header, Name: "Content-Type"}
+)
+
+const formType, jsonType = "application/x-www-form-urlencoded", "application/json"
+
+// noteParts notes the fields of a request that say where its keys are sent, or that are inputs themselves.
+func noteParts(s needs.Scan, selector *ast.SelectorExpr) {
+	switch name := selector.Sel.Name; name {
+	case "PostForm", remoteAddr.Name, host.Name:
+		if partOf(s, selector) == name {
+			s.Key(library.Part, name)
+		}
+	case "Form", "FormValue", "Query", "RawQuery":
+		s.Key(library.Part, "Query")
 	}
-	return &request{newMessage(n, small, text, keys), n.Names(library.Route)}
 }
 
-// These are the last keys of a request to code that asks for basic authentication.
-var user, password = needs.Key{Kind: library.Credentials, Name: "user"}, needs.Key{Kind: library.Credentials, Name: "password"}
+func newRequest(n *needs.Needs) facility.Input { return requestIn(nil, n) }
+
+func requestIn(f *framework, n *needs.Needs) *request {
+	// A test passes a parameter's own name where the code takes a key.
+	all := &needs.Needs{Keys: slices.Concat(n.Keys, n.Passed)}
+	r := &request{framework: f, isTyped: f != nil || usesFramework(n)}
+	r.repeated, r.carriers = all.Names(library.Repeated), carriersOf(n, standard)
+	if f != nil {
+		r.carriers = append(r.carriers, carriersOf(n, &f.store)...)
+	} else {
+		r.routes = n.Names(library.Route)
+	}
+	parts := all.Names(library.Part)
+	// A lookup in url.Values does not show which of them it is given.
+	if slices.Contains(parts, "PostForm") {
+		for _, name := range all.Names(library.Query) {
+			all.Keys = append(all.Keys, needs.Key{Kind: library.Form, Name: name})
+		}
+	}
+	r.keys = slices.DeleteFunc(keysOf(all, library.Query, library.Form, library.Header, library.Cookie, library.PathValue, library.RouteValue), func(key needs.Key) bool {
+		return key.Kind == library.RouteValue && len(r.routes) > 0 || key.Kind == library.Query && slices.Contains(parts, "PostForm") && !slices.Contains(parts, "Query")
+	})
+	for _, key := range []needs.Key{remoteAddr, host} {
+		if slices.Contains(parts, key.Name) {
+			r.keys = append(r.keys, key)
+		}
+	}
+	if len(n.Names(library.Credentials)) > 0 {
+		r.keys = append(r.keys, user, password)
+	}
+	r.isPartial = f != nil || slices.ContainsFunc(n.Carried, func(c needs.Carried) bool { return !c.IsSet })
+	r.describe(n, small, text)
+	return r
+}
+
+// IsPartial holds where middleware or a router would have filled the context.
+func (r *request) IsPartial() bool { return r.isPartial }
 
 func (r *request) Refine(shape *value.Shape) {
 	limit(shape.At(fieldChoice), len(r.routes))
@@ -50,11 +100,15 @@ func (r *request) Seed(shape *value.Shape, s facility.Sampler) value.Value {
 	if route == 0 {
 		follow(v, s.Earlier())
 	}
-	// It may also have just one word, which is a number that code seldom expects.
-	words := v.Elems[fieldWords].Elems
-	if choice := s.Choose(1 + 2*len(words)); choice > 0 {
-		clear(words)
-		words[(choice-1)/2].Text = []string{"0", "-1"}[choice%2]
+	// It may also have just one word, which code seldom expects.
+	if choice := s.Choose(1 + 2*len(r.keys)); choice > 0 {
+		key, odd := (choice-1)/2, []string{"0", "-1"}
+		if v.Elems[fieldWords] = value.Zero(shape.At(fieldWords)); r.isList(key) {
+			odd[1] = ""
+		} else if samples := samplesOf(r.keys[key]); len(samples) > 0 {
+			odd = []string{samples[0], samples[1%len(samples)]}
+		}
+		r.add(v, key, odd[choice%2])
 	}
 	return v
 }
@@ -76,16 +130,41 @@ func follow(request value.Value, earlier []string) {
 	}
 }
 
-func (*request) Notes() int { return 2 }
+func (*request) Notes() int { return 3 }
 
 func (r *request) Helpers() []string { return r.helpers(requestHelper) }
 
+// requestHelper must do just what Write spells.
 var requestHelper = `
-func $Request(routes []string, route, method int16, path string, keys, words []string, body string, line *string) *{{net/http}}.Request {
+func $PathValue(word string) string {
+	if word == "" {
+		return "1"
+	}
+	return word
+}
+
+func $Request(routes []string, route, method int16, path string, keys []string, words [][]string, bodyType string, body, line, implied *string) *{{net/http}}.Request {
 	$Spend(150)
+	query, form, filled := {{net/url}}.Values{}, {{net/url}}.Values{}, []string{"{\x24}", ""}
+	for i, key := range keys {
+		switch {
+		case key[0] == '/':
+			word := $PathValue({{strings}}.Join(words[i], ""))
+			filled = append(filled, "{"+key[1:]+"}", word, "{"+key[1:]+"...}", word)
+		case len(words[i]) == 0:
+		case key[0] == '?':
+			query[key[1:]] = words[i]
+		case key[0] == '&':
+			form[key[1:]] = words[i]
+		}
+	}
+	if len(form) > 0 {
+		*body, bodyType = form.Encode(), "` + formType + `"
+	}
 	verb, start := "GET", "/"
-	if body != "" {
-		verb = "POST"
+	var content {{io}}.Reader
+	if *implied = ""; *body != "" {
+		verb, content, *implied = "POST", {{strings}}.NewReader(*body), bodyType
 	}
 	if route > 0 {
 		parts := {{strings}}.Fields(routes[route-1])
@@ -96,17 +175,6 @@ func $Request(routes []string, route, method int16, path string, keys, words []s
 	if method > 0 {
 		verb = ` + fmt.Sprintf("%#v", methods) + `[method-1]
 	}
-	query, filled := {{net/url}}.Values{}, []string{"{\x24}", ""}
-	for i, key := range keys {
-		if word := words[i]; key[0] == '?' && word != "" {
-			query.Set(key[1:], word)
-		} else if key[0] == '/' {
-			if word == "" {
-				word = "1"
-			}
-			filled = append(filled, "{"+key[1:]+"}", word, "{"+key[1:]+"...}", word)
-		}
-	}
 	for i := 0; i < len(filled); i += 2 {
 		start = {{strings}}.ReplaceAll(start, filled[i], filled[i+1])
 	}
@@ -115,106 +183,53 @@ func $Request(routes []string, route, method int16, path string, keys, words []s
 	}
 	target := (&{{net/url}}.URL{Path: start + path, RawQuery: query.Encode()}).RequestURI()
 	*line = verb + " " + target
-	var content {{io}}.Reader
-	if body != "" {
-		content = {{strings}}.NewReader(body)
-	}
 	req := {{net/http/httptest}}.NewRequest(verb, target, content)
 	for i, key := range keys {
-		switch word := words[i]; {
-		case key[0] == '/' && len(routes) == 0 && word == "":
-			req.SetPathValue(key[1:], "1")
-		case key[0] == '/' && len(routes) == 0:
-			req.SetPathValue(key[1:], word)
-		case key[0] == ':' && word != "":
-			req.Header.Set(key[1:], word)
-		case key[0] == '=' && word != "":
+		switch word := {{strings}}.Join(words[i], ""); {
+		case key[0] == ':':
+			for _, word := range words[i] {
+				req.Header.Add(key[1:], word)
+			}
+		case key == "@user" && len(words[i])+len(words[i+1]) > 0:
+			req.SetBasicAuth(word, {{strings}}.Join(words[i+1], ""))
+		case word == "":
+		case key[0] == '=':
 			req.AddCookie(&{{net/http}}.Cookie{Name: key[1:], Value: word})
-		case key == "@user" && word+words[i+1] != "":
-			req.SetBasicAuth(word, words[i+1])
+		case key == ".RemoteAddr":
+			req.RemoteAddr = word
+		case key == ".Host":
+			req.Host = word
 		}
+	}
+	if len(req.Header["Content-Type"]) > 0 {
+		*implied = ""
+	} else if *implied != "" {
+		req.Header.Set("Content-Type", *implied)
 	}
 	return req
 }
 `
 
 func (r *request) Play(p facility.Player, plain string, notes []string, name string) (statements []string, arg string) {
-	return append(r.playBody(p, plain, notes[0]), fmt.Sprintf("%s := %sRequest(%#v, %s.%s, %[4]s.%[6]s, %[4]s.%[7]s, %s, %s, &%s)", name, p.Prefix,
-		r.routes, plain, fieldName(fieldChoice), fieldName(fieldMethod), fieldName(fieldPath), r.playWords(plain), notes[0], notes[1])), name
+	req, bodyType := name, ""
+	if r.framework != nil {
+		req += "Request"
+	}
+	if r.isTyped {
+		bodyType = jsonType
+	}
+	statements = append(r.playBody(p, plain, notes[0]), fmt.Sprintf("%s := %sRequest(%#v, %s.%s, %[4]s.%[6]s, %[4]s.%[7]s, %s, %q, &%s, &%s, &%s)", req, p.Prefix,
+		r.routes, plain, fieldName(fieldChoice), fieldName(fieldMethod), fieldName(fieldPath), r.playWords(p, plain), bodyType, notes[0], notes[1], notes[2]))
+	s := sending{imports: p.Imports, req: req, context: name, route: name + "Route"}
+	s.pathValue = func(key int) string { return p.Prefix + "PathValue(" + wordField(plain, key) + ")" }
+	s.carry = func(i int, variable string) []string {
+		return []string{r.carriers[i].play(p.Imports, variable, plain+"."+fieldName(r.fieldOfCarrier(i)))}
+	}
+	statements = append(statements, r.route(s)...)
+	if r.framework != nil {
+		statements = append(statements, r.enter(s)...)
+	}
+	return statements, name
 }
 
-func (r *request) Write(scope *literal.Scope, _ *value.Shape, plain value.Value, notes []string, fresh func(string) string) (lines []string, req string) {
-	method, target, _ := strings.Cut(notes[1], " ")
-	req, content := fresh("req"), scope.Builtin("nil")
-	if notes[0] != "" {
-		content = scope.Std("strings", "NewReader") + "(" + scope.Document(notes[0]) + ")"
-	}
-	lines = []string{fmt.Sprintf("%s := %s.NewRequest(%q, %s, %s)", req, scope.Import("net/http/httptest", "httptest"), method, scope.Document(target), content)}
-	words := plain.Elems[fieldWords].Elems
-	for i, key := range r.keys {
-		switch name, word := literal.Quote(key.Name), words[i].Text; {
-		case key == user && word+words[i+1].Text != "":
-			lines = append(lines, fmt.Sprintf("%s.SetBasicAuth(%s, %s)", req, scope.Document(word), scope.Document(words[i+1].Text)))
-		case key.Kind == library.PathValue && len(r.routes) == 0:
-			lines = append(lines, fmt.Sprintf("%s.SetPathValue(%s, %s)", req, name, scope.Document(cmp.Or(word, "1"))))
-		case key.Kind == library.Header && word != "":
-			lines = append(lines, fmt.Sprintf("%s.Header.Set(%s, %s)", req, name, scope.Document(word)))
-		case key.Kind == library.Cookie && word != "":
-			lines = append(lines, fmt.Sprintf("%s.AddCookie(&%s.Cookie{Name: %s, Value: %s})", req, scope.Import("net/http", "http"), name, scope.Document(word)))
-		}
-	}
-	return lines, req
-}
-
-func (r *request) Read(w facility.Written, shape *value.Shape, args []ast.Expr) (value.Value, error) {
-	m, req := &reader{message: &r.message, parser: w.Parser, v: value.Zero(shape)}, types.ExprString(args[0])
-	made, _ := w.Values[req].(*ast.CallExpr)
-	if made == nil || len(made.Args) != 3 {
-		return m.v, errForeign
-	}
-	m.v.Elems[fieldMethod].Bits = uint64(1 + slices.Index(methods, m.text(made.Args[0])))
-	target, err := url.ParseRequestURI(m.text(made.Args[1]))
-	if err != nil {
-		return m.v, cmp.Or(m.err, err)
-	}
-	// The first slash is sent whether or not the path has it.
-	if m.v.Elems[fieldPath].Text = target.Path; !strings.HasPrefix(target.Path, "//") {
-		m.v.Elems[fieldPath].Text = strings.TrimPrefix(target.Path, "/")
-	}
-	for name := range target.Query() {
-		m.set(library.Query, name, target.Query().Get(name))
-	}
-	if content, ok := made.Args[2].(*ast.CallExpr); ok && len(content.Args) == 1 {
-		m.v.Elems[fieldBody].Text = m.text(content.Args[0])
-	}
-	for _, call := range w.Calls[req] {
-		switch kind, parts := addition(call); {
-		case len(parts) != 2:
-		case kind == library.Credentials:
-			m.set(kind, user.Name, m.text(parts[0]))
-			m.set(kind, password.Name, m.text(parts[1]))
-		default:
-			m.set(kind, m.text(parts[0]), m.text(parts[1]))
-		}
-	}
-	return m.v, m.err
-}
-
-// addition returns what a call adds to a request, with its name and word.
-func addition(call *ast.CallExpr) (kind library.Key, parts []ast.Expr) {
-	if strings.HasSuffix(types.ExprString(call.Fun), ".SetPathValue") {
-		return library.PathValue, call.Args
-	}
-	if strings.HasSuffix(types.ExprString(call.Fun), ".SetBasicAuth") {
-		return library.Credentials, call.Args
-	}
-	if len(call.Args) != 1 {
-		return library.Header, call.Args
-	}
-	for node := range ast.Preorder(call) {
-		if field, ok := node.(*ast.KeyValueExpr); ok {
-			parts = append(parts, field.Value)
-		}
-	}
-	return library.Cookie, parts
-}
+func pathWord(words []string) string { return cmp.Or(strings.Join(words, ""), "1") }

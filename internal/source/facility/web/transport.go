@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"go/ast"
+	"go/parser"
 	"go/types"
 	"regexp"
 	"slices"
@@ -27,6 +28,7 @@ var transport = &facility.Stub{
 	Install: "install",
 	Notes:   library.SentHeader,
 	Source:  writeTransport,
+	Implied: needsQueue,
 }
 
 // isClient reports whether a type is, or can hold, a client or its transport.
@@ -51,15 +53,33 @@ func transportOf(expr ast.Expr) ast.Expr {
 	return nil
 }
 
-// transportSource has each part that only some members need between « and », after their names.
-const transportSource = `// NAME is a stub HTTP transport. It opens no socket.«reply|fail: It gives its scripted replies in turn,
+// queue is the member that a stub has unless one reply for each story will do.
+const queue = "next"
+
+// needsQueue reports whether a story does other than give one reply, with no header, before anything is sent.
+func needsQueue(member, variable string, lines []string) bool {
+	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.Contains(line, variable+".install(") })
+	if member != queue || len(lines) == 0 {
+		return member == queue
+	}
+	first, _ := parser.ParseExpr(lines[0]) // What is not an expression is no call.
+	call, ok := first.(*ast.CallExpr)
+	return !ok || types.ExprString(call.Fun) != variable+".reply" || len(call.Args) != 2 || strings.Contains(strings.Join(lines[1:], "\n"), variable+".reply")
+}
+
+// transportSource has each part that only some files need between « and », after the names of members or forms.
+const transportSource = `// NAME is a stub HTTP transport. It opens no socket.«queued|failing: It gives its scripted replies in turn,
 // and repeats the last.»
 type NAME struct {«calls:
-	calls []string TAG»«reply|fail:
+	calls []string TAG»«canned:
+	nextStatus int
+	nextBody   string»«queued|failing:
 	last  func() *{{net/http}}.Response
 	next  []func() *{{net/http}}.Response»
 }
-«reply:
+«canned:
+func (s *NAME) reply(status int, body string) { s.nextStatus, s.nextBody = status, body }
+»«queued:
 // reply scripts a response. The header holds keys and values in turn.
 func (s *NAME) reply(status int, body string, header ...string) {
 	s.next = append(s.next, func() *{{net/http}}.Response {
@@ -71,7 +91,7 @@ func (s *NAME) reply(status int, body string, header ...string) {
 		return resp
 	})
 }
-»«fail:
+»«failing:
 // fail scripts a failure to connect.
 func (s *NAME) fail() { s.next = append(s.next, nil) }
 »«install:
@@ -91,7 +111,15 @@ func (s *NAME) RoundTrip(req *{{net/http}}.Request) (*{{net/http}}.Response, err
 		}
 		call += " " + string(body)
 	}
-	s.calls = append(s.calls, call)»«reply|fail:
+	s.calls = append(s.calls, call)»«canned:
+	return &{{net/http}}.Response{
+		StatusCode: s.nextStatus,
+		Status: {{fmt}}.Sprint(s.nextStatus, " ", {{net/http}}.StatusText(s.nextStatus)),
+		Header: {{net/http}}.Header{},
+		Body: {{io}}.NopCloser({{strings}}.NewReader(s.nextBody)),
+		ContentLength: int64(len(s.nextBody)),
+		Request: req,
+	}, nil»«queued|failing:
 	if len(s.next) > 0 {
 		s.last, s.next = s.next[0], s.next[1:]
 	}
@@ -99,8 +127,8 @@ func (s *NAME) RoundTrip(req *{{net/http}}.Request) (*{{net/http}}.Response, err
 		resp := s.last()
 		resp.Request = req
 		return resp, nil
-	}»
-	return nil, {{fmt}}.Errorf("no connection to %q", req.URL.Host)
+	}»«uncanned:
+	return nil, {{fmt}}.Errorf("no connection to %q", req.URL.Host)»
 }
 `
 
@@ -111,10 +139,15 @@ func writeTransport(f facility.StubFile) string {
 	if len(f.Keys) > 0 {
 		headers = fmt.Sprintf("for _, key := range %#v {\nif v := req.Header.Get(key); v != \"\" {\ncall += \" \" + key + \": \" + v\n}\n}\n", f.Keys)
 	}
+	replies, fails := f.Uses("reply"), f.Uses("fail")
+	isCanned := replies && !f.Uses(queue) && !fails
+	has := map[string]bool{
+		"calls": f.Uses("calls"), "install": f.Uses("install"),
+		"canned": isCanned, "uncanned": !isCanned, "queued": replies && !isCanned, "failing": fails,
+	}
 	source := optionalPart.ReplaceAllStringFunc(transportSource, func(part string) string {
 		match := optionalPart.FindStringSubmatch(part)
-		members := strings.Split(match[1], "|")
-		if slices.ContainsFunc(members, f.Uses) {
+		if slices.ContainsFunc(strings.Split(match[1], "|"), func(name string) bool { return has[name] }) {
 			return match[2]
 		}
 		return ""

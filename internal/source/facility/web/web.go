@@ -1,18 +1,16 @@
 // Package web supplies both ends of HTTP, and opens no socket. A handler gets a request and a
-// recorder, directly or through its router. A client gets a stub transport with scripted replies.
+// recorder, directly or through its router, or else a context of gin or echo that holds the two.
+// Middleware is seen by what it hands to the next handler. A client gets a stub transport with
+// scripted replies.
 //
-// The names of headers, cookies and parameters come from the lookups in the library table, so a
-// framework that has entries there needs nothing here.
+// The names of headers, cookies, parameters and context values come from the lookups in the library
+// table, so a framework that has entries there needs no more here than a way to make its context.
 package web
 
 import (
 	"go/ast"
 	"go/types"
-	"regexp"
-	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
@@ -32,16 +30,23 @@ var Facility = &facility.Facility{
 		Readers: []string{"net/http"},
 	},
 	Params: []*facility.Param{
-		{Type: "*net/http.Request", Input: newRequest, Noted: []string{"Method", "URL"}},
-		{Type: "net/http.ResponseWriter", Recorder: newRecorder},
+		{Type: requestType, Input: newRequest, Noted: []string{"Method", "URL"}, Sights: requestSights},
+		{Type: writerType, Recorder: newRecorder},
+		{Type: gin.context, Input: gin.input, Recorder: ginRecorder},
+		{Type: echo.context, Input: echo.input, Recorder: echoRecorder, Noted: []string{"Request().Method", "Request().URL"}, Sights: echoSights},
 	},
 	Stub: transport,
 	Handlers: &facility.Handlers{
 		Is: isHandler, Method: serve,
-		Routers: []string{"net/http.Handler", "*net/http.ServeMux", "net/http.HandlerFunc"},
+		Routers: []string{
+			"net/http.Handler", "*net/http.ServeMux", "net/http.HandlerFunc",
+			"*" + library.Chi + ".Mux", library.Chi + ".Router", "*" + library.Gin + ".Engine", "*" + library.Echo + ".Echo",
+		},
 		Adapter: value.Symbol{Package: "net/http", Ident: "HandlerFunc"},
 	},
 	SetUp: facility.SetUp{
+		Test:   func(scope *literal.Scope, _ string, n *needs.Needs) []string { return quietGin(scope.Import, n) },
+		Player: func(p facility.Player, n *needs.Needs) []string { return quietGin(p.Imports, n) },
 		Guard: `if {{net/http}}.DefaultTransport = ($Refuser{}); {{net/http}}.DefaultClient.Transport != nil {
 	{{net/http}}.DefaultClient.Transport = $Refuser{}
 }`,
@@ -50,13 +55,17 @@ func ($Refuser) RoundTrip(*{{net/http}}.Request) (*{{net/http}}.Response, error)
 	},
 }
 
-const serve = "ServeHTTP"
+const (
+	serve       = "ServeHTTP"
+	requestType = "*net/http.Request"
+	writerType  = "net/http.ResponseWriter"
+)
 
 // methods are those that a test sends.
 var methods = strings.Fields("GET POST PUT DELETE PATCH HEAD OPTIONS")
 
 func noteDefaultClient(s needs.Scan, name string) {
-	if !strings.HasPrefix(name, "Client.") {
+	if !strings.HasPrefix(name, "Client.") && !strings.HasPrefix(name, "Transport.") {
 		s.Shares()
 	}
 }
@@ -68,43 +77,38 @@ func sense(s needs.Scan, node ast.Node) {
 		if nameOf(s.Info.TypeOf(node)) == "net/http.Client" {
 			s.Shares()
 		}
-	case *ast.CallExpr:
-		noteRoute(s, node)
+	case *ast.FuncDecl:
+		noteRoutes(s, node)
+	case *ast.SelectorExpr:
+		noteParts(s, node)
+		noteFramework(s, node)
+	case *ast.AssignStmt, *ast.CallExpr:
+		noteChanges(s, node)
 	}
 }
 
-var (
-	pattern  = regexp.MustCompile(`^([A-Z]+ +)?/`)
-	wildcard = regexp.MustCompile(`\{(\w+)`)
-)
-
-// noteRoute notes a call that gives a pattern and a handler to any router.
-func noteRoute(s needs.Scan, call *ast.CallExpr) {
-	if len(call.Args) != 2 {
-		return
-	}
-	route := s.Text(call.Args[0])
-	callee, ok := typeutil.Callee(s.Info, call).(*types.Func)
-	if !ok || !pattern.MatchString(route) || !isHandler(s.Info.TypeOf(call.Args[1])) {
-		return
-	}
-	if verb := strings.ToUpper(callee.Name()); slices.Contains(methods, verb) {
-		route = verb + " " + route
-	}
-	s.Key(library.Route, strings.Join(strings.Fields(route), " "))
-	for _, match := range wildcard.FindAllStringSubmatch(route, -1) {
-		s.Key(library.PathValue, match[1])
-	}
-}
-
-// isHandler reports whether a type has the method ServeHTTP, or is a function like it.
+// isHandler reports whether a type has the method ServeHTTP, or is a function like it or like a framework's.
 func isHandler(t types.Type) bool {
 	if method := types.NewMethodSet(t).Lookup(nil, serve); method != nil {
 		t = method.Type()
 	}
 	signature, ok := t.Underlying().(*types.Signature)
-	return ok && signature.Params().Len() == 2 &&
-		nameOf(signature.Params().At(0).Type()) == "net/http.ResponseWriter" && nameOf(signature.Params().At(1).Type()) == "net/http.Request"
+	if !ok {
+		return false
+	}
+	var params []string
+	for _, param := range input.Types(signature.Params()) {
+		params = append(params, input.LibraryName(param))
+	}
+	switch strings.Join(params, " ") {
+	case writerType + " " + requestType:
+		return true
+	case gin.context:
+		return signature.Results().Len() == 0
+	case echo.context:
+		return signature.Results().Len() == 1 && signature.Results().At(0).Type().String() == "error"
+	}
+	return false
 }
 
 // nameOf returns the path and name of a type, or of the one that it points to, or "".
@@ -121,7 +125,7 @@ func newRecorder(n *needs.Needs) *facility.Recorder {
 		if strings.EqualFold(key.Name, "Location") {
 			field.GoesWith = isRedirect
 		}
-		if !strings.EqualFold(key.Name, "Content-Type") {
+		if !strings.EqualFold(key.Name, contentType.Name) {
 			r.Fields = append(r.Fields, field)
 		}
 	}

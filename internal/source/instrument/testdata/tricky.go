@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -206,6 +207,18 @@ func Orders(a, b int) any {
 		cmp.Compare(note(a), note(b)), cmp.Compare(level(a), 2) == -1, cmp.Less(a, b), cmp.Compare(x, y), cmp.Less(x, y),
 		strings.Compare(s, t), cmp.Compare(name(s), "3") > 0, bytes.Compare([]byte(s), []byte(t)), strings.Compare(s, t) != 0,
 	}
+}
+
+func Refusals(a, b int) any {
+	handle := func(w http.ResponseWriter, next func(int) int) {
+		if a > b {
+			_ = w
+			return // and nothing else
+		}
+		next(a)
+	}
+	handle(nil, note)
+	return a
 }
 
 func FloatExtremes(a, b int) any {
