@@ -198,7 +198,7 @@ func (p *plan) takeRemainder(ctx context.Context, t *target) bool {
 	for _, caller := range r.callers {
 		seen = append(seen, caller.seen[t.Name]...)
 	}
-	t.CallAsCallersDo(seen)
+	invents := t.CallAsCallersDo(seen)
 	// A caller that is not settled may yet pin any of them.
 	isFinal := !slices.ContainsFunc(r.callers, func(c *target) bool { return !c.settled && c.Entry.Status != report.Error })
 	isOpen := map[string]bool{}
@@ -213,6 +213,8 @@ func (p *plan) takeRemainder(ctx context.Context, t *target) bool {
 		isOpen[site.Text] = isOpen[site.Text] || !isClosed
 		return isClosed
 	})
+	// What callers that do get here cannot pin is likely to need a state that cannot occur.
+	isSpared := invents && slices.Contains(slices.Collect(maps.Values(r.closed)), true)
 	// Old rows stay for the borders that they were written for.
 	named := namedBy(t.old)
 	for _, site := range r.borders {
@@ -223,7 +225,7 @@ func (p *plan) takeRemainder(ctx context.Context, t *target) bool {
 			}
 		}
 	}
-	if t.old == nil && !hasBorder(t.Sites) {
+	if t.old == nil && (isSpared || !hasBorder(t.Sites)) {
 		t.settled = true
 		t.Entry.Stop(report.Partial, reason.ThroughCaller.Of(r.callers[0].Name))
 		return false

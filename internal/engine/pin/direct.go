@@ -12,6 +12,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/load"
+	"github.com/fencepost-go/fencepost/internal/source/seeds"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
@@ -59,9 +60,10 @@ func isValidText(values []value.Value) bool {
 
 // CallAsCallersDo has a helper's search start from some calls that were seen, and keep to what its
 // callers could pass: the constants that they all use, and the private state or lists of words that they have built.
-func (t *Target) CallAsCallersDo(seen [][]value.Value) {
+// It reports whether the search would have to make up private state, since none was seen.
+func (t *Target) CallAsCallersDo(seen [][]value.Value) (invents bool) {
 	if !t.Runnable() || !t.Unit.Geometric() {
-		return
+		return false
 	}
 	space := input.NewSpace(t.Signature.Params)
 	plain, calls := space.Args(space.Complete(nil)), load.Remember(t.scope.Prog, callSitesKey{t.pkg}, func() *callSites { return callsIn(t.pkg) })
@@ -108,10 +110,27 @@ func (t *Target) CallAsCallersDo(seen [][]value.Value) {
 			delete(t.held, i)
 		}
 	}
+	written := t.pkg.RealCalls().Calls(t.Object, t.Signature.Params)
+	for i, param := range input.Params(t.Object) {
+		isShown := t.held[i] != nil || slices.ContainsFunc(written, func(c seeds.Call) bool { return c.Known[i] })
+		invents = invents || hasPrivateState(param.Type()) && !isShown && isSpeltOut(&t.Signature.Params[i])
+	}
+	return invents
 }
 
-// hasPrivateState reports whether a type is, or points to, a struct that only its package can fill.
+// isSpeltOut reports whether a row sets the fields of a struct, or of those in a list, one by one.
+func isSpeltOut(shape *value.Shape) bool {
+	if shape.Kind == value.Pointer || shape.Kind == value.Slice {
+		return shape.Form == value.AsItself && isSpeltOut(shape.At(0))
+	}
+	return shape.Kind == value.Struct && shape.Form == value.AsItself
+}
+
+// hasPrivateState reports whether a type is, points to or lists a struct that only its package can fill.
 func hasPrivateState(t types.Type) bool {
+	if list, ok := t.Underlying().(*types.Slice); ok {
+		t = list.Elem()
+	}
 	if pointer, ok := t.Underlying().(*types.Pointer); ok {
 		t = pointer.Elem()
 	}

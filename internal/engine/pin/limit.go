@@ -59,7 +59,7 @@ func (c *Chooser) Complete(closed map[border.Mutant]bool) {
 		open := c.openShifts(site, closed)
 		isWanted[site.ID] = len(open) > 0 && c.catchesAll(open)
 	}
-	maps.DeleteFunc(c.pool.best, func(n requirement, _ *Row) bool { return n.kind > toKill || !isWanted[n.site] })
+	maps.DeleteFunc(c.pool.best, func(n requirement, _ *Row) bool { return n.kind == toExhaust || n.kind == toCall || !isWanted[n.site] })
 	c.isBare = true
 }
 

@@ -4,13 +4,18 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/instrument"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
-// maxJoinedName is the length up to which a row is named after two borders.
-const maxJoinedName = 48
+// maxJoinedName is the length up to which a row is named after two borders, and maxNamedArgument
+// that of an argument in its name.
+const maxJoinedName, maxNamedArgument = 48, 24
 
 // nameRows names each row after what it is there for, and sorts the rows by that.
 func (c *Chooser) nameRows() {
@@ -25,7 +30,7 @@ func (c *Chooser) nameRows() {
 		// A row that was made for one border often happens to lie on an earlier one.
 		first, last := purposes[0], purposes[len(purposes)-1]
 		name, side := c.nameFor(r, last)
-		if also, _ := c.nameFor(r, first); first.site != last.site && also != name && len(also)+len(name) <= maxJoinedName {
+		if also, _ := c.nameFor(r, first); first.site != last.site && c.site(first.site).Text != c.site(last.site).Text && len(also)+len(name) <= maxJoinedName {
 			name = also + ", " + name
 		}
 		if c.isUnreached(r.Args) {
@@ -39,6 +44,29 @@ func (c *Chooser) nameRows() {
 	slices.SortStableFunc(c.rows, func(a, b *Row) int {
 		return cmp.Or(cmp.Compare(places[a].site, places[b].site), cmp.Compare(places[a].side, places[b].side))
 	})
+	c.tellApart()
+}
+
+// tellApart adds to a name that an earlier row has a short argument in which the two differ.
+func (c *Chooser) tellApart() {
+	first := map[string]*Row{}
+	for _, r := range c.rows {
+		twin, end := first[r.Name], strings.LastIndex(r.Name, ": ")
+		if twin == nil || end < 0 || !c.Unit.Geometric() {
+			first[r.Name] = r
+			continue
+		}
+		for i, param := range input.Params(c.Object) {
+			shape := &c.Signature.Params[i]
+			if value.Key(r.Args[i]) == value.Key(twin.Args[i]) || shape.Kind > value.String || param.Name() == "" {
+				continue
+			}
+			if text := literal.Describe(c.pkg.Types, param.Type(), shape, r.Args[i]); len(text) <= maxNamedArgument {
+				r.Name = r.Name[:end] + " with " + param.Name() + " " + text + r.Name[end:]
+				break
+			}
+		}
+	}
 }
 
 // purposes returns the requirements, all of one kind, that best explain a row.
@@ -80,6 +108,9 @@ func (c *Chooser) nameFor(r *Row, n requirement) (name string, side float64) {
 	if !c.Owns(site) {
 		text += " in " + site.Func
 	}
+	if site.Context != "" {
+		text += " " + site.Context
+	}
 	if n.kind == toKill {
 		return text + ": " + instrument.Shows(r.catches[n].Mutant), 2
 	}
@@ -87,9 +118,6 @@ func (c *Chooser) nameFor(r *Row, n requirement) (name string, side float64) {
 		return text + [...]string{": below", ": above", ": on"}[n.way+1], [...]float64{-1, 1, 0}[n.way+1]
 	}
 	if n.kind == toTake {
-		if site.After != "" {
-			text += " after " + site.After
-		}
 		return text + [...]string{": false", ": true"}[n.way], float64(3 - n.way)
 	}
 	sign := cmp.Compare(r.catches[n].Gap, 0)

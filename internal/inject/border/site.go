@@ -124,8 +124,8 @@ type Site struct {
 	Text string
 	// Left and Right are the text of x and y.
 	Left, Right string
-	// After is the function that has just set the variable, in a test such as ok or err != nil.
-	After string
+	// Context tells it from those that look alike, as "after Atoi" does for one err != nil.
+	Context string
 	// ConstLeft and ConstRight mark a constant operand; never both.
 	ConstLeft, ConstRight bool
 	// Func is the enclosing declaration, as Func or Type.Method. It is empty

@@ -66,6 +66,9 @@ func outcomeScore(sig *value.Signature, n *Norm, args []value.Value, o *value.Ou
 	for i, result := range o.Results {
 		if s := &sig.Results[i]; s.Kind == value.Float {
 			total.odd += floatCost(s, result.Float64()) / 4
+		} else if (isText(s) || isList(s)) && result.Text == "" && len(result.Elems) == 0 {
+			// It is also what a call that does nothing would give.
+			total.odd += emptyCost
 		}
 	}
 	return total

@@ -71,6 +71,8 @@ func (n *Norm) textCost(text string) int {
 		switch front, mine, theirs := differing(text, sample.Text); {
 		case mine == "" && theirs == "":
 			cost = base
+		case theirs == "" && len(mine) > 1 && len(mine) <= maxSpliced && (cutsWord(text, front) || cutsWord(text, front+len(mine))):
+			// Two words that run together are like neither.
 		case 3*len(theirs) <= len(sample.Text) && len(sample.Text)-len(theirs) > 1 && isASCII(sample.Text) && utf8.ValidString(mine):
 			if theirs != "" && (cutsWord(sample.Text, front) || cutsWord(sample.Text, front+len(theirs))) {
 				base += cutCost

@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
@@ -23,6 +24,8 @@ type Norm struct {
 	Negative bool
 	// Errors, in the norm of all the arguments, are the results that point to an error of a type of their own.
 	Errors []int
+	// Tested, in the norm of all the arguments, are the calls that the package's own tests make.
+	Tested [][]value.Value
 	// Failures are the fields of an operation's entry in the log that are not 0 if its call failed.
 	Failures []int
 	// Ordered has the pairs of a struct's Parts of which the first is no greater, such as min and max.
@@ -40,6 +43,8 @@ const (
 	twinCost = 150
 	// madeUpNumber and madeUpText are for one that is like none of the samples.
 	madeUpNumber, madeUpText = 300, 1200
+	// copyCost is for a call that the tests make already. It is less than a made-up value costs.
+	copyCost = madeUpNumber - 40
 	// longListCost is more than filling a short list can cost, so that it pays to shorten a long one.
 	longListCost = spelledRun * 2 * madeUpText
 	// maxTwins bounds the values that are compared with each other.
@@ -84,6 +89,9 @@ func Flaws(sig *value.Signature, n *Norm, args []value.Value, o *value.Outcome) 
 func inputScore(s *value.Shape, n *Norm, args []value.Value) score {
 	var r reader
 	r.read(s, n, value.Value{Elems: args})
+	if slices.ContainsFunc(n.Tested, func(tested []value.Value) bool { return slices.EqualFunc(tested, args, identical) }) {
+		r.odd += copyCost
+	}
 	return r.plus(score{odd: zeroTimesCost(s.Parts, args)})
 }
 

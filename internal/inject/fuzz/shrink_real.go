@@ -146,8 +146,8 @@ func (d *shrinker) conform(at int) {
 	if d.repairing {
 		samples = n.nearest(v.Text)
 	}
-	for i, sample := range samples {
-		_ = d.put(at, sample) || i < maxEdited && d.putInTwins(at, sample)
+	for _, sample := range samples {
+		_ = d.put(at, sample) || d.putInTwins(at, sample)
 	}
 	switch {
 	case isNumber(s) && !s.Char:

@@ -24,7 +24,7 @@ func (f *finder) decisions(n ast.Node, stack []ast.Node) {
 		first := len(f.found)
 		f.conditions(n.Cond)
 		for _, site := range f.found[first:] {
-			site.After = f.setter(site.node, before(n, stack))
+			site.Context = f.setter(site.node, before(n, stack))
 		}
 	case *ast.ForStmt:
 		f.conditions(n.Cond)

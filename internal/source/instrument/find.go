@@ -45,6 +45,7 @@ func (f *file) findSites() []*located {
 		}
 	}
 	slices.SortStableFunc(find.found, func(a, b *located) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) })
+	f.tellApart(find.found)
 	return find.found
 }
 

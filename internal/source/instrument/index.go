@@ -19,6 +19,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -128,10 +129,13 @@ func (f *file) source(n ast.Node) string {
 func (f *file) text(n ast.Node) string {
 	line, _, more := strings.Cut(f.source(n), "\n")
 	if e, ok := n.(ast.Expr); ok && more {
-		return strings.NewReplacer("\r", "", "\n", " ").Replace(types.ExprString(e))
+		return elidedFunc.ReplaceAllString(strings.NewReplacer("\r", "", "\n", " ").Replace(types.ExprString(e)), "$1 {…}")
 	}
 	return strings.TrimSuffix(line, "\r")
 }
+
+// elidedFunc matches how package types abridges a function literal.
+var elidedFunc = regexp.MustCompile(`\((func\(.*?) literal\)`)
 
 // newlines returns the line breaks between two positions.
 func (f *file) newlines(start, end token.Pos) string {

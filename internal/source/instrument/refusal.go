@@ -26,8 +26,8 @@ var droppedReturn = &operator{
 			return
 		}
 		text := f.text(s.Cond)
-		if site := f.siteOf(s.Cond); site != nil && site.After != "" {
-			text += " after " + site.After
+		if site := f.siteOf(s.Cond); site != nil && site.Context != "" {
+			text += " " + site.Context
 		}
 		f.add(border.Site{Form: border.Plain, Text: text, Routine: true}, end, end, token.NoPos)
 		f.mutate(end, 0)

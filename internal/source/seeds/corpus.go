@@ -59,6 +59,8 @@ type Call struct {
 	// Known marks the arguments that were read. Each other one is as empty as its shape allows,
 	// and so is a field or element that was not.
 	Known []bool
+	// isTest says that a test makes it.
+	isTest bool
 	// order is its place among the calls as they are written.
 	order int
 }
@@ -72,18 +74,18 @@ func (c *Corpus) Calls(fn *types.Func, params []value.Shape) []Call {
 
 // All is Calls without the choice, in the order in which they are written.
 func (c *Corpus) All(fn *types.Func, params []value.Shape) []Call {
-	var lifted [][]ast.Expr
-	for _, call := range c.calls[declaredName(fn)] {
-		if args, ok := call.argumentsOf(fn); ok && len(args) == len(params) {
-			lifted = append(lifted, args)
+	var lifted []call
+	for _, found := range c.calls[declaredName(fn)] {
+		if args, ok := found.argumentsOf(fn); ok && len(args) == len(params) {
+			lifted = append(lifted, call{callee: found.callee, args: args})
 		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var calls []Call
-	for i, args := range spread(lifted, maxCalls) {
-		if call := c.read(fn, params, args); slices.Contains(call.Known, true) {
-			call.order = i
+	for i, found := range spread(lifted, maxCalls) {
+		if call := c.read(fn, params, found.args); slices.Contains(call.Known, true) {
+			call.order, call.isTest = i, found.callee == nil
 			calls = append(calls, call)
 		}
 	}

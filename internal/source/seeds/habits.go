@@ -58,6 +58,11 @@ func (h *Habits) Norm(fn *types.Func, params []value.Shape, calls []Call) fuzz.N
 		}
 		n.Parts = append(n.Parts, w.norm(at))
 	}
+	for _, call := range calls {
+		if call.isTest && !slices.Contains(call.Known, false) {
+			n.Tested = append(n.Tested, call.Args)
+		}
+	}
 	for i, result := range input.Types(fn.Signature().Results()) {
 		if name := input.LibraryName(result); strings.HasPrefix(name, "*") && strings.Contains(name[strings.LastIndex(name, "."):], "Error") {
 			n.Errors = append(n.Errors, i)
@@ -117,6 +122,9 @@ func (w normWriter) norm(at place) fuzz.Norm {
 	}
 	if at.shape.Kind == value.Slice && len(at.shape.At(0).Parts) == 0 || at.shape.Form == value.AsConstructed {
 		n.Samples = byFrequency(slices.DeleteFunc(at.passed, func(v value.Value) bool { return len(v.Elems) > maxSampleList }))
+	}
+	if at.shape.Form == value.AsConstructed {
+		n.Samples = withCallVariants(n.Samples)
 	}
 	return n
 }
@@ -189,8 +197,10 @@ func (w normWriter) fills(fields *types.Struct, shape *value.Shape, i int) bool 
 
 // singular returns the name for an element of a list, or "" if there is none.
 func singular(name string) string {
-	if one, isPlural := strings.CutSuffix(name, "s"); isPlural {
-		return one
+	for _, ending := range [][2]string{{"ies", "y"}, {"tuses", "tus"}, {"sses", "ss"}, {"xes", "x"}, {"ches", "ch"}, {"s", ""}} {
+		if stem, isPlural := strings.CutSuffix(name, ending[0]); isPlural {
+			return stem + ending[1]
+		}
 	}
 	return ""
 }
@@ -222,6 +232,11 @@ func (w normWriter) leaf(at place) fuzz.Norm {
 		for _, text := range slices.Concat(w.named.texts(at.name), placeholders(at.name)) {
 			n.Samples = append(n.Samples, value.Value{Text: text})
 		}
+		n.Samples = withVariants(n.Samples, 0)
+	case kind == value.String || kind == value.Bytes:
+		n.Samples = withVariants(n.Samples, maxVaried)
+	case kind == value.Float && at.shape.Bits == 64:
+		n.Samples = withDigitVariants(n.Samples)
 	case (kind == value.Int || kind == value.Uint) && at.shape.Bits > 8 && len(n.Samples) == 0:
 		n.Samples = usualNumber(at.name)
 	}

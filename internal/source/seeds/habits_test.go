@@ -49,7 +49,7 @@ func TestF() {
 	want := []fuzz.Norm{
 		texts("twice", "first"),
 		texts("https://example.org/", "url", "url2", "url3", "abc"),
-		texts("nick", "nick2", "nick3", "abc"),
+		texts(append([]string{"nick", "nick2", "nick3", "abc"}, words...)...),
 		{Filled: true, Flags: 7, Samples: []value.Value{{Bits: 6}, {Bits: 1}, {Bits: 2}, {Bits: 4}}},
 		{Filled: true, Closed: true, Samples: []value.Value{{}, {Bits: 1}}},
 		{Filled: true, Ordered: [][2]int{{0, 1}}, Parts: []fuzz.Norm{{Filled: true}, {Filled: true}, {}}},

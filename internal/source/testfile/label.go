@@ -92,6 +92,9 @@ func (l Label) IsAtBorder() bool {
 // inHelper matches what follows a border that is in another function than the tested one.
 var inHelper = regexp.MustCompile(` in ([\pL\pN_.]+)$`)
 
+// contextOf matches what follows a condition to tell it from its twins, and the end of the condition.
+var contextOf = regexp.MustCompile(`(?s)([\pL\pN_)\]}"'\x60]) (?:after|at|for|under|with) .*`)
+
 // Texts returns the source text of the borders and conditions after which a row is named.
 func (l Label) Texts() (texts []string) {
 	for _, text := range l.placedTexts() {
@@ -112,8 +115,7 @@ func (l Label) placedTexts() (texts []string) {
 			}
 		}
 		if match := rowName.FindStringSubmatch(part); match != nil && match[1]+match[2] != "" {
-			text, _, _ := strings.Cut(match[1]+match[2], " after ")
-			texts = append(texts, text)
+			texts = append(texts, contextOf.ReplaceAllString(match[1]+match[2], "$1"))
 		}
 		rest = rest[cut:]
 	}

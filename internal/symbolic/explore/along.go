@@ -33,7 +33,8 @@ func (s Session) along(shift border.Mutant, rows [][]value.Value) (points [][]va
 	var flip *term.Term
 	var vars []*term.Term
 	for _, visit := range trace.Visits {
-		if visit.Site != shift.Site || !isLinear(visit.X) || !isLinear(visit.Y) {
+		// A comparison of two bare variables has no coefficient to get wrong.
+		if visit.Site != shift.Site || !isLinear(visit.X) || !isLinear(visit.Y) || visit.X.Op == term.Var && visit.Y.Op == term.Var {
 			continue
 		}
 		if flip = visit.Flip(b, &s.Sites[shift.Site], shift); term.Eval(flip, start) != 0 {
