@@ -178,7 +178,7 @@ func (s storyUnit) Test(sig *value.Signature, cases []*Case) *testfile.Test {
 	test := &testfile.Test{Name: s.story.Name, Source: s.story.File, Func: s.story.Object, Signature: sig}
 	layout := testfile.Stories{Prelude: s.ops.Prelude}
 	for _, c := range cases {
-		test.Rows, layout.Bodies = append(test.Rows, c.row()), append(layout.Bodies, s.sequence(sig, c).Without(c.Spared).Body)
+		test.Rows, layout.Sequences = append(test.Rows, c.row()), append(layout.Sequences, s.sequence(sig, c).Without(c.Spared).Checked())
 	}
 	test.Layout = layout
 	return test

@@ -26,7 +26,7 @@ const storiesPerUnit = 60
 
 // forms are parts of what each unit's stories must come to have, or the round trip says too little.
 var forms = map[string][]string{
-	"Stack":   {"for i := 0;", "recover()", "errors.Is(", "errors.As(", "fmt.Sprint(recover())", "buf := "},
+	"Stack":   {"for i := 0;", "recover()", "errors.Is(", "errors.As(", "fmt.Sprint(recover())", "buf := ", "range []struct"},
 	"Chain":   {"for i := 1;", "l := ", "l.Detach()", ".Has(l", ".Longest(c"},
 	"Printer": {"strings.Builder", ".Indent = "},
 	"Cache":   {"Stub{}", ".calls"},
@@ -64,7 +64,9 @@ func TestStoriesRoundTrip(t *testing.T) {
 			if len(rows) != len(cases) {
 				t.Fatalf("read %d stories of %d", len(rows), len(cases))
 			}
-			for i, row := range rows {
+			for place, row := range rows {
+				// A table holds stories that were far apart.
+				i := slices.IndexFunc(cases, func(c *unit.Case) bool { return c.Name == read.Labels[place].Name })
 				if row.Err != nil {
 					t.Fatalf("cannot read it back: %v\n%s", row.Err, p.write(cases[i:i+1]))
 				}
@@ -72,7 +74,7 @@ func TestStoriesRoundTrip(t *testing.T) {
 				if logOf(again) != logOf(cases[i]) {
 					t.Fatalf("has another log:\n%s\nis read as\n%s", p.write(cases[i:i+1]), p.write([]*unit.Case{again}))
 				}
-				if review := read.Review(i, again); review.Lacks || review.Oversteps || len(review.Caught) != len(again.Caught) {
+				if review := read.Review(place, again); review.Lacks || review.Oversteps || len(review.Caught) != len(again.Caught) {
 					t.Fatalf("its checks notice %d of %d shifts, and lack one: %v\n%s", len(review.Caught), len(again.Caught), review.Lacks, p.write(cases[i:i+1]))
 				}
 				cases[i] = again
@@ -113,7 +115,7 @@ func (p player) randomCases(r *rand.Rand) (cases []*unit.Case) {
 		for range r.IntN(10) {
 			steps = append(steps, randomValue(r, p.Signature.Params[0].At(0)))
 		}
-		c := p.play(fmt.Sprint(len(cases)), input.Canonical(p.Signature.Params, []value.Value{{Elems: steps}}))
+		c := p.play(fmt.Sprintf("n < %d: on", len(cases)), input.Canonical(p.Signature.Params, []value.Value{{Elems: steps}}))
 		if c.Outcome.End == value.Returned {
 			if cases = append(cases, c); len(cases) == storiesPerUnit {
 				return cases

@@ -18,8 +18,19 @@ type observation struct {
 	name, verb, wrong, want string
 	// part says which it is, where a call gives more than this.
 	part string
-	// variable holds what is wanted, if that is too long to spell twice.
-	variable string
+	// operands hold what is wanted, where the message does not spell it. Want is then a format.
+	operands []string
+}
+
+// none is what is wanted of a list that is to be empty.
+const none = "none"
+
+// oneLine returns source with no line ends.
+func oneLine(text string) string {
+	if !strings.Contains(text, "\n") {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
 }
 
 func (w *sequenceWriter) assert() assertion.Writer { return assertion.Writer{Scope: w.scope} }
@@ -80,13 +91,8 @@ func (w *sequenceWriter) check(init, label string, seen []observation) {
 	}
 	var names, verbs, wrongs, wants, variables []string
 	for _, one := range seen {
-		want := escaped(one.want)
-		if one.variable != "" {
-			want, variables = one.verb, append(variables, one.variable)
-		} else if strings.Contains(want, "\n") {
-			want = strings.Join(strings.Fields(want), " ")
-		}
-		names, verbs, wrongs, wants = append(names, one.name), append(verbs, one.verb), append(wrongs, one.wrong), append(wants, want)
+		names, verbs, wrongs = append(names, one.name), append(verbs, one.verb), append(wrongs, one.wrong)
+		wants, variables = append(wants, one.format()), append(variables, one.operands...)
 	}
 	if len(seen) == 1 && seen[0].part != "" {
 		label += " " + seen[0].part
@@ -123,7 +129,9 @@ func (w *sequenceWriter) observeNil(s *action, r result, name string) observatio
 	if _, isFunc := r.typ.Underlying().(*types.Signature); isFunc {
 		one.verb = "%p" // Vet takes any other for a call that was forgotten.
 	}
-	if s.isNil(r) {
+	if r.isNil >= 0 && w.varies(s, r.isNil) {
+		return one.whether(one.wrong, "nil", s.isNil(r))
+	} else if s.isNil(r) {
 		one.wrong, one.want = w.assert().Nil(name, assertion.Differ), "nil"
 	}
 	return one
@@ -153,10 +161,19 @@ func (w *sequenceWriter) observeError(s *action, r result, name string) observat
 		return w.assert().Is(name, sentinel(code))
 	}
 	one := observation{name: name, verb: "%v"}
-	switch code := output(s.entry, r.slot).Bits; code {
-	case 0:
+	code, varies := output(s.entry, r.slot).Bits, w.varies(s, r.slot)
+	switch {
+	case varies && !w.peerHas(s, r.slot, func(v value.Value) bool { return v.Bits >= firstSentinel }) && !w.checks.of(place{s.step, r.slot}).has(unlike):
+		return one.whether(w.assert().Nil(name, assertion.Differ), "an error", code != 0)
+	case varies && code == 0:
+		one.wrong = "!" + w.assert().Is(name, "nil")
+		return one.wanting("nil")
+	case varies && code >= firstSentinel && errorType(code) == nil:
+		one.wrong = "!" + is(code)
+		return one.wanting(sentinel(code))
+	case code == 0:
 		one.wrong, one.want = w.assert().Nil(name, assertion.Differ), "nil"
-	case otherError:
+	case code == otherError:
 		one.wrong, one.want = w.assert().Nil(name, assertion.Same), "an error"
 		for code, kind := range w.operations.Failures() {
 			if at := (place{s.step, r.slot}); slices.Contains(w.checks, check{place: at, extent: unlike, text: kind}) {
@@ -175,17 +192,17 @@ const maxRepeated = 32
 // compareWhole is compare, with a variable declared for a long text or list.
 func (w *sequenceWriter) compareWhole(name string, t types.Type, s *action, slot int) observation {
 	shape, v := w.outputShape(slot), output(s.entry, slot)
-	one := w.compare(name, t, shape, v)
+	one := w.compareField(name, t, s, slot)
 	isText, isList := types.Identical(t, types.Typ[types.String]), (shape.Kind == value.Slice || shape.Kind == value.Map) && !shape.Described()
-	if len(one.want) <= maxRepeated || !isText && !isList {
+	if len(one.want) <= maxRepeated || one.operands != nil || !isText && !isList {
 		return one
 	}
-	one.variable = w.fresh("want")
-	w.lines = append(w.lines, one.variable+" := "+w.scope.Value(t, shape, v))
-	if one.wrong = name + " != " + one.variable; isList {
-		one.wrong = w.assert().Deep(name, one.variable, assertion.Differ)
+	variable := w.fresh("want")
+	w.lines = append(w.lines, variable+" := "+w.scope.Value(t, shape, v))
+	if one.wrong = name + " != " + variable; isList {
+		one.wrong = w.assert().Deep(name, variable, assertion.Differ)
 	}
-	return one
+	return one.wanting(variable)
 }
 
 // compare checks a value in the plainest way that is right for its type.
@@ -194,7 +211,7 @@ func (w *sequenceWriter) compare(name string, t types.Type, shape *value.Shape, 
 		return observation{name: name, verb: "%q", wrong: w.scope.Builtin("string") + "(" + name + ") != " + literal.Quote(v.Text), want: literal.Quote(v.Text)}
 	}
 	if (shape.Kind == value.Slice || shape.Kind == value.Map) && len(v.Elems) == 0 {
-		return observation{name: name, verb: "%v", wrong: w.scope.Builtin("len") + "(" + name + ") != 0", want: "none"}
+		return observation{name: name, verb: "%v", wrong: w.scope.Builtin("len") + "(" + name + ") != 0", want: none}
 	}
 	want := w.scope.Value(t, shape, v)
 	one := observation{name: name, verb: "%v", wrong: w.assert().Plain(shape, name, want, assertion.Differ), want: want}

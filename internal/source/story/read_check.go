@@ -118,6 +118,8 @@ func (r *reader) condition(condition ast.Expr) Checks {
 	case *ast.BinaryExpr:
 		if types.ExprString(c.Y) == "nil" && (c.Op == token.NEQ || c.Op == token.EQL) {
 			return r.nilness(types.ExprString(c.X), c.Op == token.NEQ)
+		} else if inner, ok := ast.Unparen(c.X).(*ast.BinaryExpr); ok && c.Op == token.NEQ && types.ExprString(inner.Y) == "nil" {
+			return r.nilness(types.ExprString(inner.X), (inner.Op == token.EQL) == (types.ExprString(c.Y) == "true"))
 		} else if c.Op == token.NEQ {
 			return r.compared(r.resolved(c.X), types.ExprString(c.Y))
 		}

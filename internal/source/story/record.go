@@ -70,20 +70,23 @@ func (w *playerWriter) logRecord(r result, name string) {
 // observeRecord checks a record that is not nil. It returns an observation for each leaf, or one for all
 // where they lie behind a pointer.
 func (w *sequenceWriter) observeRecord(s *action, r result, name string) (seen []observation) {
-	var wrongs, wants []string
+	var wrongs, wants, formats, operands []string
 	for _, l := range r.leaves {
 		if w.isChecked(s, l.slot) {
-			one := w.compare(l.of(name), l.typ, w.outputShape(l.slot), output(s.entry, l.slot))
+			one := w.compareField(l.of(name), l.typ, s, l.slot)
 			if one.part = strings.TrimPrefix(l.path, "."); l.measured {
 				one.part = strings.TrimSpace(one.part + " length")
 			}
 			seen, wrongs, wants = append(seen, one), append(wrongs, one.wrong), append(wants, one.part+": "+one.want)
+			formats, operands = append(formats, one.part+": "+one.format()), append(operands, one.operands...)
 		}
 	}
 	switch {
 	case len(seen) > 0 && isPointer(r.typ.Underlying()):
-		wrongs = slices.Insert(wrongs, 0, w.assert().Nil(name, assertion.Same))
-		return []observation{{name: name, verb: "%+v", wrong: strings.Join(wrongs, " || "), want: "{" + strings.Join(wants, ", ") + "}"}}
+		if wrongs = slices.Insert(wrongs, 0, w.assert().Nil(name, assertion.Same)); operands != nil {
+			wants = formats
+		}
+		return []observation{{name: name, verb: "%+v", wrong: strings.Join(wrongs, " || "), want: "{" + strings.Join(wants, ", ") + "}", operands: operands}}
 	case w.isChecked(s, r.isNil):
 		return append(seen, w.observeNil(s, r, name))
 	}

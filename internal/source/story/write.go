@@ -35,15 +35,17 @@ type sequenceWriter struct {
 	// receivers holds the variables that were declared for plain ones.
 	receivers map[string]bool
 	checks    Checks
+	// peers are the stories in one table with it.
+	peers []*Checked
 	// report is the method that a failed check calls. Until the last call, it must end the story.
 	report string
 	// atEnd write the checks of what earlier calls were given.
 	atEnd []func()
 }
 
-func (t *Sequence) statements(scope *literal.Scope, test string) []string {
+func (t *Checked) statements(scope *literal.Scope, test string, peers []*Checked) []string {
 	w := &sequenceWriter{
-		Sequence: t, scope: scope, test: test, report: test + ".Fatalf",
+		Sequence: t.Sequence, checks: t.checks, peers: peers, scope: scope, test: test, report: test + ".Fatalf",
 		variables: map[int]string{}, logs: map[int]string{}, used: map[string]bool{}, stoodIn: map[int]bool{}, nested: map[int]bool{},
 		receivers: map[string]bool{}, tokens: map[string]string{},
 	}
@@ -51,7 +53,6 @@ func (t *Sequence) statements(scope *literal.Scope, test string) []string {
 		w.used[name] = true
 	}
 	if test != "" {
-		w.checks = t.choose()
 		w.findNested()
 	}
 	w.prelude()
@@ -69,15 +70,15 @@ func (t *Sequence) statements(scope *literal.Scope, test string) []string {
 	return w.lines
 }
 
-// Body returns the statements of a test, given the name of its *testing.T.
-func (t *Sequence) Body(scope *literal.Scope, test string) string {
-	return t.operations.wrap(scope, test, strings.Join(t.statements(scope, test), "\n"))
+// Body returns the statements of a test, given the name of its *testing.T, and the stories that share a table with it.
+func (t *Checked) Body(scope *literal.Scope, test string, peers []*Checked) string {
+	return t.operations.wrap(scope, test, strings.Join(t.statements(scope, test, peers), "\n"))
 }
 
 // Witness returns the calls, with no checks.
 func (t *Sequence) Witness() literal.Witness {
 	scope := literal.NewScope(t.operations.home, nil)
-	lines := t.statements(scope, "")
+	lines := (&Checked{Sequence: t}).statements(scope, "", nil)
 	if len(lines) == 0 {
 		return scope.Witness(nil, "")
 	}
@@ -111,7 +112,7 @@ func (w *sequenceWriter) action(at int) {
 			w.atEnd = append(w.atEnd, func() { w.checkContent(s, p, p.late[0], name) })
 		}
 	}
-	expr, label := w.expression(o, s, slices.Clone(args)), o.label(w.spread(o, s, slices.Clone(args)))
+	expr, label := w.expression(o, s, slices.Clone(args)), o.label(w.shownArgs(w.spread(o, s, slices.Clone(args))))
 	if w.nested[at] {
 		w.variables[at] = expr
 		return

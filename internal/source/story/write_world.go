@@ -177,13 +177,19 @@ func (w *sequenceWriter) checkCalls() {
 			}
 		}
 		switch list, n := types.NewSlice(types.Typ[types.String]), strconv.Itoa(len(calls.Elems)); {
+		case checks.has(entirely) && len(calls.Elems) == 0 && !w.varies(s, slot):
+			w.check("", label, []observation{{name: log, verb: "%q", wrong: "len(" + log + ") != 0", want: none}})
 		case checks.has(entirely) && len(calls.Elems) == 0:
-			w.check("", label, []observation{{name: log, verb: "%q", wrong: "len(" + log + ") != 0", want: "none"}})
+			w.expect(label, "%q", log, w.scope.Type(list)+"(nil)")
 		case checks.has(entirely):
 			w.expect(label, "%q", log, w.scope.Value(list, w.outputShape(slot), calls))
 		default:
 			if checks.has(byCount) {
-				w.check("", label, []observation{{name: count, verb: "%d", wrong: count + " != " + n, want: n}})
+				one := observation{name: count, verb: "%d", wrong: count + " != " + n, want: n}
+				if w.peerHas(s, slot, func(v value.Value) bool { return len(v.Elems) != len(calls.Elems) }) {
+					one = one.wanting(n)
+				}
+				w.check("", label, []observation{one})
 			}
 			if checks.has(byExcerpt) {
 				w.checkText(label, joined(log, w.scope.Import("strings", "strings")), checks[0].place)

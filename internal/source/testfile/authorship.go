@@ -43,7 +43,11 @@ type outline struct {
 	added map[ast.Node]bool
 }
 
-func (s *Stored) outline() *outline {
+// outline is that of the test with its tables of stories unfolded.
+func (s *Stored) outline() *outline { return s.unfolded(false).outlineAsWritten() }
+
+// outlineAsWritten has no row for a story in a table.
+func (s *Stored) outlineAsWritten() *outline {
 	o := &outline{Stored: s, t: testingName(s.decl), blocks: map[ast.Node]*ast.BlockStmt{}, added: map[ast.Node]bool{}}
 	if o.table, _ = layoutOf(s); o.table != nil {
 		o.readTable()
@@ -128,6 +132,13 @@ func (o *outline) readStories() {
 	for _, statement := range o.decl.Body.List {
 		if _, body := subtest(statement); body != nil {
 			o.rows, o.blocks[statement] = append(o.rows, statement), body
+		} else if tb := o.file.storyTableOf(statement); tb != nil {
+			before, after := tb.around()
+			for _, inner := range slices.Concat(before, after) {
+				o.added[inner] = true
+			}
+			o.blocks[statement], o.blocks[tb.run] = tb.loop.Body, tb.body
+			o.readSteps(tb.body)
 		} else {
 			text := o.file.text(statement)
 			o.added[statement] = helperName(statement) == "" && !strings.Contains(text, "time.Local") && !isWrapperSetting(text) &&

@@ -38,7 +38,7 @@ func (s *Stored) Enabled() (_ *Stored, undone []string) {
 		s = next
 		note("a part of it is commented out")
 	}
-	if edits := s.outline().undo(note); len(edits) > 0 {
+	if edits := s.outlineAsWritten().undo(note); len(edits) > 0 {
 		s = cmp.Or(s.revised(edits...), s)
 	}
 	return s, undone

@@ -46,6 +46,9 @@ type merger struct {
 	Merged
 	// renamed holds the stories that stay as they are but for their names.
 	renamed map[int]bool
+	// tables gives the table that each new story is in, if any, and wasFolded marks the old ones that are in one.
+	tables    map[int]*storyTable
+	wasFolded map[int]bool
 }
 
 // Merge puts what a user added to a stored test into the one test of a spec.
@@ -58,7 +61,9 @@ func Merge(spec Spec, old *Stored, lineage Lineage) (Merged, error) {
 	if err != nil {
 		return Merged{}, err
 	}
-	m := &merger{old: old.outline(), fresh: file.Tests[0].outline(), Lineage: lineage, renamed: map[int]bool{}}
+	fresh := &file.Tests[0]
+	m := &merger{old: old.outline(), fresh: fresh.outline(), Lineage: lineage, renamed: map[int]bool{}}
+	m.followTables(spec.Tests[0].(*Test), old, fresh)
 	if m.Verbatim = maps.Clone(m.Verbatim); m.old.table == nil && len(m.old.rows) == 0 || (m.old.table == nil) != (m.fresh.table == nil) {
 		return Merged{Incomplete: old.Edited()}, nil
 	}
@@ -71,9 +76,10 @@ func Merge(spec Spec, old *Stored, lineage Lineage) (Merged, error) {
 	}
 	test := m.fresh.decl
 	edits := append(m.fuzzEdits(), replacing(test.Body, m.block(m.old.decl.Body, test.Body)), edit{test.Pos(), test.Pos(), old.remarks()})
-	if m.Test = m.fresh.revised(append(edits, m.borrowed()...)...); m.Test == nil {
-		m.Incomplete = true
+	if m.Test = m.fresh.revised(append(edits, m.borrowed()...)...); m.Test != nil && m.old.table == nil {
+		m.Test = refolded(m.Test, old, fresh)
 	}
+	m.Incomplete = m.Incomplete || m.Test == nil || len(old.storyTables()) > 0 && !m.Test.keepsComments(old)
 	return m.Merged, nil
 }
 

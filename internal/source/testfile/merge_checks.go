@@ -32,10 +32,10 @@ func (m *merger) compareChecks() {
 		switch {
 		case m.Lacking[row]:
 			m.Unchecked, m.Incomplete = fmt.Sprintf("a result in %q", m.old.nameOf(row)), m.Incomplete || m.isWeakened(row)
-		case m.Outdated[row], m.isAlike(row):
+		case m.Outdated[row], m.isAlike(row) && (m.wasFolded[row] || m.tables[m.New[row]] == nil):
 		case m.old.hasAdded(m.old.rows[row]):
 			m.Verbatim[row] = true
-		case m.isSetUpAlike(row) && (!m.Refitted || m.old.countSteps(row) > m.fresh.countSteps(m.New[row])):
+		case m.isSetUpAlike(row) && (!m.Refitted && !m.joinsNewStory(row) || m.old.countSteps(row) > m.fresh.countSteps(m.New[row])):
 			m.Verbatim[row], m.renamed[row] = true, !m.Verbatim[row]
 		}
 	}

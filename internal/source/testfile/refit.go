@@ -68,11 +68,16 @@ func (s *Stored) Refit(today Today, name string, subject types.Object) (_ *Store
 				r.roots = append(r.roots, decl)
 			}
 		}
-		if !r.run() {
-			break
+		var next *Stored
+		if r.run() {
+			next = s.revised(r.edits...)
 		}
-		next := s.revised(r.edits...)
-		if next == nil {
+		// A constant may fit a new type where its column does not.
+		isMisfit := func(tb *storyTable) bool { return today.Package != nil && s.file.misfit(today, tb.loop) != "" }
+		if next == nil && slices.ContainsFunc(s.storyTables(), isMisfit) || next != nil && next.countCellUses() < s.countCellUses() {
+			next = s.unfolded(true)
+		}
+		if next == nil || next == s {
 			break
 		}
 		s, next.spare = next, slices.Concat(s.spare, r.spare)
@@ -106,10 +111,14 @@ func (f *File) RefitExtras(today Today) []Extra {
 
 // Misfit returns the first thing in a row or story that today's package has no place for, or "".
 func (s *Stored) Misfit(today Today, row int) string {
-	rows := s.outline().rows
-	for _, problem := range s.file.check(today.Package).problems {
+	o := s.outline()
+	return o.file.misfit(today, o.rows[row])
+}
+
+func (f *File) misfit(today Today, node ast.Node) string {
+	for _, problem := range f.check(today.Package).problems {
 		name, isUndefined := strings.CutPrefix(problem.Msg, "undefined: ")
-		if rows[row].Pos() <= problem.Pos && problem.Pos < rows[row].End() && !problem.Soft && (!isUndefined || !today.Declared[name]) {
+		if node.Pos() <= problem.Pos && problem.Pos < node.End() && !problem.Soft && (!isUndefined || !today.Declared[name]) {
 			line, _, _ := strings.Cut(problem.Msg, "\n")
 			return line
 		}

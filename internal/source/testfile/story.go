@@ -9,29 +9,22 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/source/literal"
+	"github.com/fencepost-go/fencepost/internal/source/story"
 )
 
-// Stories writes each row as a subtest that makes a sequence of calls. Its functions are given the
-// name of the *testing.T.
+// Stories writes each row as a subtest that makes a sequence of calls.
 type Stories struct {
-	// Prelude writes the statements before the subtests, and Bodies those of each.
-	Prelude func(scope *literal.Scope, t string) []string
-	Bodies  []func(scope *literal.Scope, t string) string
+	// Prelude writes the statements before the subtests, given the name of the *testing.T.
+	Prelude   func(scope *literal.Scope, t string) []string
+	Sequences []*story.Checked
 }
 
 func (s Stories) source(test *Test, scope *literal.Scope, name string, _ bool) (string, error) {
 	t, testingT := scope.Local("t"), scope.Std("testing", "T")
-	var subtests strings.Builder
 	prelude := s.Prelude(scope, t)
-	for i, name := range rowNames(test.Rows) {
-		var body string
-		if scope.NeedsWideInt(func() { body = s.Bodies[i](scope, t) }) || test.Rows[i].Width == Wide {
-			body = skipNarrow(scope, t, "") + body
-		}
-		fmt.Fprintf(&subtests, "%[1]s.Run(%s, func(%[1]s *%[3]s) {\n%s\n})\n", t, literal.Quote(name), testingT, body)
-	}
-	before := slices.Concat(scope.Helpers(), wrapperSettings(scope, t, subtests.String()), prelude, []string{""})
-	return fmt.Sprintf("func %s(%s *%s) {\n%s%s}\n", name, t, testingT, strings.Join(before, "\n"), &subtests), scope.Err()
+	subtests := folder{Stories: s, test: test, scope: scope, t: t, row: scope.Local("tt")}.source()
+	before := slices.Concat(scope.Helpers(), wrapperSettings(scope, t, subtests), prelude, []string{""})
+	return fmt.Sprintf("func %s(%s *%s) {\n%s%s}\n", name, t, testingT, strings.Join(before, "\n"), subtests), scope.Err()
 }
 
 // subtest returns the name and body of a statement that runs one.
@@ -57,7 +50,7 @@ func (s *Stored) IsStory() bool {
 		return false
 	}
 	for _, statement := range s.decl.Body.List {
-		if _, body := subtest(statement); body != nil {
+		if _, body := subtest(statement); body != nil || s.file.storyTableOf(statement) != nil {
 			return true
 		}
 	}
@@ -66,6 +59,7 @@ func (s *Stored) IsStory() bool {
 
 // EachStory gives each of the test's stories to read.
 func (s *Stored) EachStory(pkg *types.Package, read func(parser *literal.Parser, body *ast.BlockStmt)) {
+	s = s.unfolded(false)
 	parser := literal.NewParser(s.file.fset, pkg, s.file.imports)
 	for _, statement := range s.decl.Body.List {
 		if _, body := subtest(statement); body != nil {

@@ -146,24 +146,27 @@ func (tb *table) argName(param *types.Var) string {
 	}
 }
 
-// rows writes each row on one line. One that is too wide has a line for its name, one for its
-// arguments and one for what it expects, and where those are too wide a line for each field.
 func (tb *table) rows() string {
 	var out strings.Builder
 	for i := range tb.Rows {
-		fields := tb.cells(&tb.Rows[i])
-		line := joined(fields)
-		if strings.Contains(line, "\n") {
-			line = "\n"
-			for _, group := range [][]string{fields[:1], fields[1:tb.given], fields[tb.given:]} {
-				if len(group) > 0 {
-					line += joined(group) + ",\n"
-				}
-			}
-		}
-		out.WriteString("{" + line + "},\n")
+		out.WriteString(rowSource(tb.cells(&tb.Rows[i]), tb.given) + ",\n")
 	}
 	return out.String()
+}
+
+// rowSource writes a row on one line. One that is too wide has a line for its name, one for the rest of the
+// fields that are given and one for what it expects, and where those are too wide a line for each field.
+func rowSource(fields []string, given int) string {
+	line := joined(fields)
+	if strings.Contains(line, "\n") {
+		line = "\n"
+		for _, group := range [][]string{fields[:1], fields[1:given], fields[given:]} {
+			if len(group) > 0 {
+				line += joined(group) + ",\n"
+			}
+		}
+	}
+	return "{" + line + "}"
 }
 
 // joined puts fields on one line if they fit, and else each on its own.
