@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/fencepost-go/fencepost/bench/harness"
@@ -22,6 +23,8 @@ import (
 type label struct {
 	Target       string `json:"target"`
 	BeforePanics bool   `json:"before_panics"`
+	// Needs is set for an application case.
+	Needs []string `json:"needs"`
 }
 
 // A result is what fencepost did with one case.
@@ -45,7 +48,7 @@ func run(ctx context.Context, env *harness.Env) error {
 		return err
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "case\tcaught by gen\tby gen --func\tbefore panics\tcheck finds it\tcheck on after")
+	fmt.Fprintln(table, "case\tneeds\tcaught by gen\tby gen --func\tbefore panics\tcheck finds it\tcheck on after")
 	var cases, byDefault, byName, panics, found, alarms int
 	for _, path := range labels {
 		var l label
@@ -59,10 +62,10 @@ func run(ctx context.Context, env *harness.Env) error {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		cases++
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", name, tally(&byDefault, r.byDefault), tally(&byName, r.byName),
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", name, strings.Join(l.Needs, ", "), tally(&byDefault, r.byDefault), tally(&byName, r.byName),
 			tally(&panics, l.BeforePanics), tally(&found, r.findsBefore), tally(&alarms, r.findsAfter))
 	}
-	fmt.Fprintf(table, "of %d\t%d\t%d\t%d\t%d\t%d\n", cases, byDefault, byName, panics, found, alarms)
+	fmt.Fprintf(table, "of %d\t\t%d\t%d\t%d\t%d\t%d\n", cases, byDefault, byName, panics, found, alarms)
 	return table.Flush()
 }
 
