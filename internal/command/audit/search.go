@@ -69,15 +69,11 @@ func (a *packageAudit) nameOf(shift border.Mutant) string {
 // search asks the engine about the gaps, and returns the tests that close them.
 func (a *packageAudit) search(ctx context.Context) (tests []*testfile.Test, err error) {
 	searches := a.plan()
-	open := a.schedule(ctx, searches)
-	targets := make([]*pin.Target, len(open))
-	for i, t := range open {
-		targets[i] = t.Target
-	}
+	open := pin.Schedule(searches, func(t *search) []*search { return t.after }, func(t *search) bool { return a.prepare(ctx, t) })
 	counted, progress := *a.Scope, &countdown{Progress: a.Progress}
 	counted.Progress = progress
 	progress.left.Store(int64(len(a.subjects)))
-	if err := pin.Each(ctx, &counted, a.pkg, targets, func(i int, j *pin.Job) {
+	if err := pin.Each(ctx, &counted, a.pkg, pin.Targets(open), func(i int, j *pin.Job) {
 		if found := a.examine(open[i], j); j.Err() == nil {
 			open[i].found = found
 		}
@@ -114,30 +110,6 @@ func (c *countdown) Done() {
 	if c.left.Add(-1) >= 0 {
 		c.Progress.Done()
 	}
-}
-
-// schedule returns the searches that may need a job, and has each wait for those that come first.
-func (a *packageAudit) schedule(ctx context.Context, searches []*search) (open []*search) {
-	for _, t := range searches {
-		if len(t.after) == 0 && a.prepare(ctx, t) {
-			open = append(open, t)
-		}
-	}
-	for _, t := range searches {
-		var awaited []*pin.Target
-		for _, first := range t.after {
-			if slices.Contains(open, first) {
-				awaited = append(awaited, first.Target)
-			}
-		}
-		if len(awaited) > 0 {
-			t.Await(awaited, func() bool { return a.prepare(ctx, t) })
-		}
-		if len(awaited) > 0 || len(t.after) > 0 && a.prepare(ctx, t) {
-			open = append(open, t)
-		}
-	}
-	return open
 }
 
 // prepare gives a search the gaps that the earlier ones have left, and reports whether it needs a job.

@@ -140,7 +140,7 @@ func (p *plan) shown(t *target) (reports []report.Generated) {
 func (p *plan) carryOut(ctx context.Context, recalls bool) error {
 	p.openCache(ctx, recalls)
 	open := p.openTargets(ctx)
-	targets := pinTargets(open)
+	targets := pin.Targets(open)
 	// A table that was written blind keeps its marks, whatever the flag says now.
 	p.statesSampled = p.Blind || slices.ContainsFunc(p.targets, func(t *target) bool { return p.stored[t.Name] != nil && t.Unit.Geometric() })
 	if p.statesSampled {

@@ -144,35 +144,27 @@ func (t *target) leaveTo(caller *target, sites []*border.Site) {
 }
 
 // openTargets returns those that may need a job. A helper's waits for its callers'.
-func (p *plan) openTargets(ctx context.Context) (open []*target) {
-	for _, t := range p.targets {
-		if t.remainder == nil && t.Runnable() && p.recallTarget(ctx, t) {
-			p.Progress.Done()
-		} else if t.remainder == nil {
-			open = append(open, t)
+func (p *plan) openTargets(ctx context.Context) []*target {
+	open := pin.Schedule(p.targets, (*target).callers, func(t *target) bool {
+		switch {
+		case !t.Runnable():
+			return true
+		case t.remainder != nil:
+			return p.takeRemainder(ctx, t)
 		}
-	}
-	for _, t := range p.targets {
-		if t.remainder == nil {
-			continue
-		}
-		callers := slices.DeleteFunc(slices.Clone(t.remainder.callers), func(c *target) bool { return !slices.Contains(open, c) })
-		if len(callers) > 0 {
-			t.Await(pinTargets(callers), func() bool { return p.takeRemainder(ctx, t) })
-		} else if t.Runnable() && !p.takeRemainder(ctx, t) {
-			p.Progress.Done()
-			continue
-		}
-		open = append(open, t)
+		return !p.recallTarget(ctx, t)
+	})
+	for range len(p.targets) - len(open) {
+		p.Progress.Done()
 	}
 	return open
 }
 
-func pinTargets(targets []*target) (inner []*pin.Target) {
-	for _, t := range targets {
-		inner = append(inner, t.Target)
+func (t *target) callers() []*target {
+	if t.remainder == nil {
+		return nil
 	}
-	return inner
+	return t.remainder.callers
 }
 
 // bordersOf returns the reported borders that are a site's, among some targets.

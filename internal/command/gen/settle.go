@@ -35,7 +35,7 @@ func (p *plan) settle(t *target, j *pin.Job) {
 		rows = p.choose(t, j, old)
 	}
 	if len(t.helpers) > 0 {
-		t.seen = j.Observe(rows, pinTargets(t.helpers))
+		t.seen = j.Observe(rows, pin.Targets(t.helpers))
 	}
 	if j.Err() != nil {
 		return

@@ -126,12 +126,6 @@ func (t *Target) checkSize() {
 // Runnable reports whether the function can be given to a Job.
 func (t *Target) Runnable() bool { return t.Entry.Status != report.Skipped && !t.refused }
 
-// Await puts the target's job off until those of some others, which await none, are done. It then
-// has one only if that is still needed.
-func (t *Target) Await(others []*Target, isNeeded func() bool) {
-	t.after, t.isNeeded = others, isNeeded
-}
-
 // StartFromTests has a table's fuzzer start from every call in the tests, since any one may be
 // all that comes near a gap. A sample of those that were recorded also counts as real.
 func (t *Target) StartFromTests(recorded [][]value.Value) {
