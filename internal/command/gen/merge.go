@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,6 +56,7 @@ func (p *plan) merge(ctx context.Context) error {
 		}
 		t.avoidUserNames()
 		t.lineage.Lacking, t.lineage.Refitted = map[int]bool{}, t.old.Stored != t.old.original
+		t.lineage.Suffices = !t.hasChanges() && len(t.replayed.lost)+len(t.stale) == 0
 		for place, review := range t.replayed.reviews {
 			t.lineage.Lacking[place] = review.Lacks && !t.lineage.Outdated[place]
 		}
@@ -65,7 +67,9 @@ func (p *plan) merge(ctx context.Context) error {
 		if t.merged, t.isWhole = merged.Test, !merged.Incomplete && !t.dropsNamesake(); merged.Unchecked != "" && !t.hasChanges() && len(t.stale) == 0 {
 			p.noteStale(t.old.original.Position(), "the test of %s does not check %s", t.Name, merged.Unchecked)
 		}
-		if merged.Replaced != "" && t.old.Stored == t.old.original && !t.hasChanges() {
+		if name := cmp.Or(merged.Replaced, merged.Reworded); name != "" && (merged.Replaced == "" || t.lineage.Refitted || t.hasChanges()) {
+			p.backUp(t.old.path, "has a "+name+" in the test of "+t.Name+" that may have been edited, and is written anew")
+		} else if name != "" {
 			p.backUp(t.old.path, "has an edited "+merged.Replaced+" in the test of "+t.Name+", which is written anew")
 			if strings.HasPrefix(merged.Replaced, "same") {
 				p.noteStale(t.old.original.Position(), "the test of %s may check less than it did, since its %s was edited", t.Name, merged.Replaced)

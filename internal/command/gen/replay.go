@@ -23,8 +23,10 @@ type replayed struct {
 	// calls describes the call of each that could be read.
 	calls map[int]change
 	// rows are those that can stay, and places gives the place of each, by its arguments.
-	rows    []*pin.Row
-	places  map[string]int
+	rows   []*pin.Row
+	places map[string]int
+	// byText marks the places of those that expect the message of an error.
+	byText  map[int]bool
 	changes []change
 	lost    []loss
 	// catches holds the shifts under which a row would fail.
@@ -62,7 +64,7 @@ func (old *replayed) lose(why reason.Reason, places ...int) {
 
 // replay runs the calls of a stored test. Whatever cannot be read is left to recheck.
 func (p *plan) replay(t *target, j *pin.Job) *replayed {
-	old := &replayed{calls: map[int]change{}, places: map[string]int{}, catches: catches{}, reviews: map[int]unit.Review{}}
+	old := &replayed{calls: map[int]change{}, places: map[string]int{}, byText: map[int]bool{}, catches: catches{}, reviews: map[int]unit.Review{}}
 	if t.old == nil {
 		return old
 	}
@@ -103,7 +105,7 @@ func (p *plan) replayRow(j *pin.Job, old *replayed, place int, row unit.StoredRo
 		return
 	}
 	holds := row.Holds(&r.Outcome)
-	if !holds {
+	if old.byText[place] = holds && row.ChecksText(); !holds {
 		c := old.calls[place]
 		c.Old, c.New, c.Added = row.Expected(), j.Executor.Outcome(r.Case), byUser
 		old.changes = append(old.changes, c)

@@ -103,6 +103,7 @@ func (t *target) trace(rows []*pin.Row, by strategy.Name) {
 	t.lineage = testfile.Lineage{New: map[int]int{}, Verbatim: map[int]bool{}, Outdated: map[int]bool{}}
 	for at, r := range rows {
 		if place, isOld := old.places[value.Key(r.Args...)]; isOld {
+			t.test.Rows[at].KeepsText = old.byText[place]
 			if t.lineage.New[place] = at; old.labels[place].Author == testfile.User || t.test.Rows[at].Name == "" {
 				t.test.Rows[at].Name = old.labels[place].Name
 			}
@@ -115,8 +116,10 @@ func (t *target) trace(rows []*pin.Row, by strategy.Name) {
 		place := old.places[value.Key(r.Args...)]
 		label := old.labels[place]
 		t.lineage.Outdated[place] = old.isOutdated(place, r, rows)
-		isIdle := len(t.lineage.New) == len(rows) || len(r.Caught) == 0 && label.IsAtBorder()
-		if _, isKept := t.lineage.New[place]; !isKept && label.Author == testfile.Fencepost && !r.IsRestricted() && (label.IsMisnamed || isSame && isIdle && !t.namesGoneCode(label)) {
+		mayFailElsewhere := t.Unit.Geometric() && r.IsRestricted() || old.reviews[place].Oversteps
+		// A story stays even where new ones do its work, since an older release chose by other rules.
+		isIdle := !t.Unit.Geometric() || len(t.lineage.New) == len(rows) || len(r.Caught) == 0 && label.IsAtBorder()
+		if _, isKept := t.lineage.New[place]; !isKept && label.Author == testfile.Fencepost && !mayFailElsewhere && (label.IsMisnamed || isSame && isIdle && !t.namesGoneCode(label)) {
 			t.lineage.Verbatim[place] = true
 		}
 	}

@@ -44,6 +44,8 @@ type Expectation interface {
 	Holds(*value.Outcome) bool
 	// Expected says what would, for people.
 	Expected() string
+	// ChecksText reports whether it has the message of an error.
+	ChecksText() bool
 }
 
 // Failure is what the output of a failed row shows.

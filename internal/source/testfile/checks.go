@@ -35,6 +35,7 @@ func (tb *table) body() string {
 	}
 	tb.omitted = tb.omittedFields(slices.Concat(results, changed))
 	tb.comparer = newComparer(tb, slices.Concat(results, changed))
+	tb.omitUnchanged(slices.Concat(results, changed))
 
 	variables, checks := tb.resultChecks(results)
 	for _, s := range changed {
@@ -159,10 +160,35 @@ func (tb *table) valueCheck(s slot, got, column, label string) check {
 	})
 	c := check{condition: tb.comparer.test(s.typ, got, want, assertion.Differ), values: []string{got, want}}
 	c.message = fmt.Sprintf("%s = %s, want %[2]s", label, verb(s.shape))
+	if tb.restsOnNil(s) {
+		c.message = label + " = %#v, want %#v"
+	}
 	if hasLock(s.typ) {
 		c.values = []string{"&" + got, "&" + want}
 	}
 	return c
+}
+
+// restsOnNil reports whether some rival differs from its row only in that an empty list is nil, which most verbs do not show.
+func (tb *table) restsOnNil(s slot) bool {
+	return tb.count(func(row *Row) bool {
+		want := s.in(&row.Want)
+		return slices.ContainsFunc(row.Rivals, func(rival value.Outcome) bool {
+			return rival.End == value.Returned && !value.Equal(s.shape, want, s.in(&rival), 0) && value.Key(unnil(s.shape, want)) == value.Key(unnil(s.shape, s.in(&rival)))
+		})
+	}) > 0
+}
+
+// unnil returns a value with each nil slice and map made empty.
+func unnil(shape *value.Shape, v value.Value) value.Value {
+	if shape.Kind == value.Bytes || shape.Kind == value.Slice || shape.Kind == value.Map {
+		v.Nil = false
+	}
+	v.Elems = slices.Clone(v.Elems)
+	for i, elem := range v.Elems {
+		v.Elems[i] = unnil(shape.At(i), elem)
+	}
+	return v
 }
 
 // textCheck checks a result by its String method, unless the last result is an error that is not nil.

@@ -29,6 +29,9 @@ type comparer struct {
 	// special lists the kinds that == and DeepEqual get wrong for these rows.
 	special []value.Kind
 	omitted []*types.Var
+	// held has the types that the rows expect in interfaces, and forms those of the described values that are not nil.
+	held  map[value.Symbol]bool
+	forms map[value.Form]bool
 	// begun holds the test's functions, and written those that are finished.
 	begun, written []*sameFunc
 }
@@ -43,7 +46,7 @@ type sameFunc struct {
 
 func newComparer(tb *table, slots []slot) *comparer {
 	c := &comparer{scope: tb.scope, assert: tb.assert, pkg: tb.Func.Pkg(), signature: tb.Signature, tolerance: tb.Signature.Tolerance}
-	c.omitted = tb.omitted
+	c.omitted, c.held, c.forms = tb.omitted, map[value.Symbol]bool{}, map[value.Form]bool{}
 	floats := c.tolerance > 0
 	for _, s := range slots {
 		if s.shape.Kind == value.Opaque || s.shape.Kind == value.Error {
@@ -51,6 +54,7 @@ func newComparer(tb *table, slots []slot) *comparer {
 		}
 		for _, row := range tb.returning {
 			want := s.in(&row.Want)
+			c.noteHeld(s.shape, want)
 			c.unwritten = c.unwritten || contains(s.shape, want, isUnwritten)
 			floats = floats || contains(s.shape, want, isNaN) || contains(s.shape, want, isMinusZero)
 			for _, rival := range row.Rivals {
@@ -94,7 +98,7 @@ func (c *comparer) test(t types.Type, got, want string, sense assertion.Sense) s
 	if test := c.inline(shape, got, want, sense); test != "" {
 		return test
 	}
-	isSpecial := shape.Has(c.special...) || hasOwnEquality(shape)
+	isSpecial := c.isSpecial(shape)
 	if !isSpecial && !shape.Mutable() && !shape.Has(value.Opaque, value.Cut) {
 		return c.assert.Plain(shape, got, want, sense)
 	}
@@ -108,6 +112,11 @@ func (c *comparer) test(t types.Type, got, want string, sense assertion.Sense) s
 		return sense.Of(fmt.Sprintf("%s(%s, %s)", c.function(t), got, want))
 	}
 	return c.assert.Deep(got, want, sense)
+}
+
+// isSpecial reports whether the rows' values of a shape need a function of the test's own.
+func (c *comparer) isSpecial(shape *value.Shape) bool {
+	return shape.Has(c.special...) || c.hasOwnEquality(shape)
 }
 
 // function returns the name of the test's own comparison for a type.

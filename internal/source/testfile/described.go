@@ -3,6 +3,7 @@ package testfile
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -11,18 +12,41 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
-// hasOwnEquality reports whether some part of a shape is of a type that == and
-// reflect.DeepEqual compare by more than a test should.
-func hasOwnEquality(shape *value.Shape) bool {
-	if shape.Blind() || shape.Described() && shape.Form != value.AsInterface {
-		return !shape.Blind()
+// noteHeld takes in a value that some row expects.
+func (c *comparer) noteHeld(shape *value.Shape, v value.Value) {
+	if shape.Described() && !v.Nil {
+		c.forms[shape.Form] = true
 	}
-	for i := range shape.Parts {
-		if hasOwnEquality(&shape.Parts[i]) {
-			return true
+	if shape.Form == value.AsInterface && len(v.Elems) > 0 {
+		c.held[*shape.At(0).At(v.Elems[0].Chosen()).Symbol] = true
+	}
+	for i, elem := range v.Elems {
+		if shape.Counts(v, i) {
+			c.noteHeld(shape.At(i), elem)
 		}
 	}
-	return false
+}
+
+// alternatives returns those of an interface that some row expects.
+func (c *comparer) alternatives(shape *value.Shape) []value.Shape {
+	return slices.DeleteFunc(slices.Clone(shape.At(0).Parts[1:]), func(one value.Shape) bool { return !c.held[*one.Symbol] })
+}
+
+// hasOwnEquality reports whether the rows have, in some part of a shape, a value that == and
+// reflect.DeepEqual compare by more than a test should.
+func (c *comparer) hasOwnEquality(shape *value.Shape) bool {
+	parts := shape.Parts
+	switch {
+	case shape.Blind():
+		return false
+	case shape.Form == value.AsInterface:
+		parts = c.alternatives(shape)
+	case shape.Form == value.AsBuffer, shape.Form == value.AsError, shape.Form == value.AsBigInt:
+		return c.forms[shape.Form]
+	case shape.Described():
+		return true
+	}
+	return slices.ContainsFunc(parts, func(part value.Shape) bool { return c.hasOwnEquality(&part) })
 }
 
 // isUnwritten reports whether a row cannot spell out a value that a call left.
@@ -37,7 +61,7 @@ func (c *comparer) inline(shape *value.Shape, got, want string, sense assertion.
 		return c.assert.Plain(shape, got, want, sense)
 	case shape.Form == value.AsConstructed && !shape.Nillable:
 		return textOf(got) + sense.Operator() + textOf(want)
-	case shape.Form == value.AsError:
+	case shape.Form == value.AsError, shape.Form == value.AsInterface && c.isSpecial(shape) && len(c.alternatives(shape)) == 0:
 		return c.sameNil(got, want, sense)
 	case shape.Form == value.AsBuffer && !c.unwritten:
 		return c.sameText(got, want, sense)
@@ -74,7 +98,7 @@ func (c *comparer) describedBody(t types.Type, shape *value.Shape, got, want str
 	case shape.Form == value.AsBuffer:
 		fmt.Fprintf(&cases, "case *%s:\nreturn %s\n", c.scope.Std("bytes", "Buffer"), c.sameText(got, want, assertion.Same))
 	default:
-		for _, alternative := range shape.At(0).Parts[1:] {
+		for _, alternative := range c.alternatives(shape) {
 			dynamic := input.TypeOf(*alternative.Symbol, c.pkg)
 			fmt.Fprintf(&cases, "case %[1]s:\n%[2]s, %[3]s := %[2]s.(%[1]s)\nreturn %[3]s && %[4]s\n",
 				c.scope.Type(dynamic), got, c.scope.Local("ok"), c.test(dynamic, got, want, assertion.Same))

@@ -21,12 +21,22 @@ type equality struct {
 	byBits    bool
 	tolerance float64
 	structs   []comparedFields
+	// switches has the interfaces that the test has its own function for.
+	switches []comparedTypes
+}
+
+// comparedTypes lists the only types in an interface that the test looks into.
+type comparedTypes struct {
+	typ   types.Type
+	cases []types.Type
 }
 
 // comparedFields lists the only fields of a struct that the test looks at.
 type comparedFields struct {
 	typ   types.Type
 	names []string
+	// byNil are those of which it sees only whether they are nil.
+	byNil []string
 }
 
 func equalityOf(pkg *types.Package, sameFuncs []*ast.FuncLit, parser *literal.Parser) (*equality, error) {
@@ -42,6 +52,8 @@ func equalityOf(pkg *types.Package, sameFuncs []*ast.FuncLit, parser *literal.Pa
 		}
 		if _, ok := t.Underlying().(*types.Struct); ok && len(params.Names) > 0 && input.ShapeOf(t, pkg, anySizes, nil).Kind == value.Struct {
 			err = e.readFields(t, params.Names[0].Name, f.Body)
+		} else if types.IsInterface(t) {
+			e.readCases(t, f.Body, parser)
 		} else if calls(f.Body, "Float64bits") {
 			e.byBits = true
 			if bound, ok := first(f.Body, func(b *ast.BinaryExpr) bool { return b.Op == token.LEQ }); ok {
@@ -106,11 +118,31 @@ func (e *equality) readFields(t types.Type, variable string, body *ast.BlockStmt
 			if !slices.ContainsFunc(fields, func(field *types.Var) bool { return field.Name() == name }) {
 				return fmt.Errorf("%s has no field %s", types.TypeString(t, (*types.Package).Name), name)
 			}
-			compared.names = append(compared.names, name)
+			if compared.names = append(compared.names, name); isComparedWithNil(body, selector) {
+				compared.byNil = append(compared.byNil, name)
+			}
 		}
 	}
 	e.structs = append(e.structs, compared)
 	return nil
+}
+
+func isComparedWithNil(body ast.Node, part ast.Expr) bool {
+	_, found := first(body, func(b *ast.BinaryExpr) bool { return b.X == part && types.ExprString(b.Y) == "nil" })
+	return found
+}
+
+func (e *equality) readCases(t types.Type, body *ast.BlockStmt, parser *literal.Parser) {
+	compared := comparedTypes{typ: t}
+	for node := range ast.Preorder(body) {
+		if clause, ok := node.(*ast.CaseClause); ok && len(clause.List) == 1 {
+			// No value has a type that is gone.
+			if dynamic, err := parser.Type(clause.List[0]); err == nil {
+				compared.cases = append(compared.cases, dynamic)
+			}
+		}
+	}
+	e.switches = append(e.switches, compared)
 }
 
 func (e *equality) equal(t types.Type, shape *value.Shape, want, got value.Value) bool {
@@ -118,7 +150,7 @@ func (e *equality) equal(t types.Type, shape *value.Shape, want, got value.Value
 	case shape.Blind():
 		return got.Nil || !want.Nil
 	case shape.Form == value.AsInterface && len(want.Elems) > 0 && len(got.Elems) > 0:
-		return e.sameChoice(shape.At(0), want.Elems[0], got.Elems[0])
+		return e.sameChoice(t, shape.At(0), want.Elems[0], got.Elems[0])
 	case shape.Form == value.AsConstructed && hasFields(shape, want) && hasFields(shape, got):
 		at := shape.Shown()
 		return e.equal(t, shape.At(0).At(at), want.Elems[0].Elems[at], got.Elems[0].Elems[at])
@@ -132,7 +164,10 @@ func (e *equality) equal(t types.Type, shape *value.Shape, want, got value.Value
 		return false
 	}
 	for i := range want.Elems {
-		if !e.passesOver(t, i) && !e.equal(literal.PartType(t, i), shape.At(i), want.Elems[i], got.Elems[i]) {
+		switch isSeen, isByNil := e.sees(t, i); {
+		case isByNil && want.Elems[i].Nil != got.Elems[i].Nil:
+			return false
+		case isSeen && !isByNil && !e.equal(literal.PartType(t, i), shape.At(i), want.Elems[i], got.Elems[i]):
 			return false
 		}
 	}
@@ -144,13 +179,23 @@ func hasFields(shape *value.Shape, v value.Value) bool {
 	return len(v.Elems) > 0 && !shape.At(0).At(v.Elems[0].Chosen()).IsCall()
 }
 
-func (e *equality) sameChoice(shape *value.Shape, want, got value.Value) bool {
+func (e *equality) sameChoice(t types.Type, shape *value.Shape, want, got value.Value) bool {
 	at := want.Chosen()
+	isHeld := func(dynamic types.Type) bool {
+		return types.Identical(dynamic, input.TypeOf(*shape.At(at).Symbol, e.pkg))
+	}
+	if slices.ContainsFunc(e.switches, func(c comparedTypes) bool { return types.Identical(c.typ, t) && !slices.ContainsFunc(c.cases, isHeld) }) {
+		return true
+	}
 	return at == got.Chosen() && e.equal(input.Content(*shape.At(at).Symbol, e.pkg), shape.At(at), want.Elems[at], got.Elems[at])
 }
 
-func (e *equality) passesOver(t types.Type, field int) bool {
-	return slices.ContainsFunc(e.structs, func(c comparedFields) bool {
-		return types.Identical(c.typ, t) && !slices.Contains(c.names, t.Underlying().(*types.Struct).Field(field).Name())
-	})
+// sees reports whether the test looks at a part of a value, and whether it sees only if that is nil.
+func (e *equality) sees(t types.Type, part int) (isSeen, isByNil bool) {
+	at := slices.IndexFunc(e.structs, func(c comparedFields) bool { return types.Identical(c.typ, t) })
+	if at < 0 {
+		return true, false
+	}
+	name := t.Underlying().(*types.Struct).Field(part).Name()
+	return slices.Contains(e.structs[at].names, name), slices.Contains(e.structs[at].byNil, name)
 }

@@ -96,7 +96,9 @@ func (tb *table) errorTypeName() string {
 // textColumn adds a column for an error's message if some row needs one, and
 // reports whether every row with an error fills it in.
 func (tb *table) textColumn(s slot, name string) (want string, everyRow bool) {
-	needs := func(row *Row) bool { return !row.Reworded && tb.rivalByText(s, row) >= 0 }
+	needs := func(row *Row) bool {
+		return !row.Reworded && (tb.rivalByText(s, row) >= 0 || row.KeepsText && !s.in(&row.Want).Nil)
+	}
 	needing := tb.count(needs)
 	if needing == 0 {
 		return "", false

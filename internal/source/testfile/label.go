@@ -73,14 +73,14 @@ func (o *outline) isEdited(root ast.Node) bool {
 // Edited reports whether the test, or its fuzz target, holds something of the user's.
 func (s *Stored) Edited() bool {
 	o := s.outline()
-	return s.remarks() != "" || o.isEdited(s.decl) || s.HasFuzz() && o.isFuzzEdited()
+	return s.remarks() != "" || o.isEdited(o.decl) || s.outlineAsWritten().isEdited(s.decl) || s.HasFuzz() && o.isFuzzEdited()
 }
 
 // HasAddedCode reports whether the user added more than comments, so that only running the
 // test tells whether it passes.
 func (s *Stored) HasAddedCode() bool {
 	o := s.outline()
-	return o.hasAdded(s.decl) || s.HasFuzz() && o.isFuzzEdited()
+	return o.hasAdded(o.decl) || s.HasFuzz() && o.isFuzzEdited()
 }
 
 // IsAtBorder reports whether the name says that the row is on a border, or next to one.

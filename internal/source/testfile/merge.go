@@ -24,6 +24,8 @@ type Lineage struct {
 	Lacking map[int]bool
 	// Refitted says that the test is not as it is on disk, so that its stories may as well be written anew.
 	Refitted bool
+	// Suffices says that it still passes, and catches all that the new one would.
+	Suffices bool
 }
 
 // Merged is a new test with the user's part of the old one.
@@ -36,6 +38,8 @@ type Merged struct {
 	Unchecked string
 	// Replaced names a local function of fencepost's that the user has edited, and that is written anew.
 	Replaced string
+	// Reworded names one that is written anew, and that may have been edited in a way that fencepost could have written.
+	Reworded string
 }
 
 // merger writes one merged test. It goes through the old and new statements side by side,
@@ -68,7 +72,13 @@ func Merge(spec Spec, old *Stored, lineage Lineage) (Merged, error) {
 		return Merged{Incomplete: old.Edited()}, nil
 	}
 	m.compareHelpers()
-	if m.compareChecks(); !old.Edited() && len(m.Verbatim) == 0 {
+	if m.compareChecks(); m.Replaced == "" && m.otherComparer(m.fresh) != "" {
+		if m.comparersCanStay(spec) {
+			return Merged{Test: old}, nil
+		}
+		m.Reworded = m.otherComparer(m.ofOldRows(spec, lineage))
+	}
+	if !old.Edited() && len(m.Verbatim) == 0 {
 		return m.Merged, nil
 	}
 	if m.old.table != nil {

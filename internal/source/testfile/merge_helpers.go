@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -131,4 +132,40 @@ func (o *outline) helpers() map[string]*ast.FuncLit {
 		}
 	}
 	return helpers
+}
+
+// otherComparer returns the first comparing function of the old test that another test does not have just so, or "".
+func (m *merger) otherComparer(other *outline) string {
+	olds, others := m.old.helpers(), other.helpers()
+	for _, name := range slices.Sorted(maps.Keys(olds)) {
+		was := m.old.file.text(olds[name])
+		if m.old.table != nil && strings.HasPrefix(name, "same") && !ownSameFloat.MatchString(m.old.file.text(olds[name].Body)) &&
+			(others[name] == nil || tokens(other.file.text(others[name])) != tokens(was)) {
+			return name
+		}
+	}
+	return ""
+}
+
+// comparersCanStay reports whether the old test has all the rows and checks of the new, so that only the way in which
+// it compares would change. That may be an older release's, or the user's.
+func (m *merger) comparersCanStay(spec Spec) bool {
+	return m.Suffices && !m.Refitted && m.Unchecked == "" && len(m.New) == len(m.fresh.rows) && slices.Equal(m.old.table.order, m.fresh.table.order) &&
+		m.old.HasFuzz() == m.fresh.HasFuzz() && m.old.IsRemainder() == m.fresh.IsRemainder() &&
+		m.old.file.misfit(Today{Package: spec.Package.Types, Declared: spec.Taken}, m.old.decl) == ""
+}
+
+// ofOldRows returns the test that would be written for the old rows alone, since new ones may call for more.
+func (m *merger) ofOldRows(spec Spec, lineage Lineage) *outline {
+	test, rows := *spec.Tests[0].(*Test), []Row(nil)
+	for _, place := range slices.Sorted(maps.Values(lineage.New)) {
+		rows = append(rows, test.Rows[place])
+	}
+	test.Rows, spec.Tests = rows, []Entry{&test}
+	if content, err := Render(spec); err == nil {
+		if file, err := parse("", content); err == nil {
+			return file.Tests[0].outline()
+		}
+	}
+	return m.fresh
 }

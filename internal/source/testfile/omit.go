@@ -40,6 +40,44 @@ func (tb *table) omittedFields(slots []slot) (omitted []*types.Var) {
 	return omitted
 }
 
+// omitUnchanged leaves out the fields of an argument that no row's call changes, where it is compared field by field.
+func (tb *table) omitUnchanged(slots []slot) {
+	var unchanged, used []*types.Var
+	for _, s := range slots {
+		shape := s.shape
+		if shape.Kind == value.Pointer && !shape.Described() {
+			shape = shape.At(0)
+		}
+		fields, isStruct := pointee(s.typ).Underlying().(*types.Struct)
+		for _, row := range tb.returning {
+			if !s.isArg || !isStruct || shape.Kind != value.Struct || !tb.comparer.isSpecial(shape) {
+				tb.withFields(s.typ, s.shape, s.in(&row.Want), func(field *types.Var, _ *value.Shape, v value.Value) value.Value {
+					used = append(used, field)
+					return v
+				})
+				continue
+			}
+			before, after := row.Args[s.index], s.in(&row.Want)
+			if shape != s.shape && !before.Nil && !after.Nil {
+				before, after = before.Elems[0], after.Elems[0]
+			}
+			for i := range min(len(before.Elems), len(after.Elems)) {
+				if value.Equal(shape.At(i), before.Elems[i], after.Elems[i], 0) {
+					unchanged = append(unchanged, fields.Field(i))
+				} else {
+					used = append(used, fields.Field(i))
+				}
+			}
+		}
+	}
+	for _, field := range unchanged {
+		if more := append(slices.Clip(tb.omitted), field); !slices.Contains(used, field) && !slices.Contains(tb.omitted, field) && tb.catchesWithout(slots, more) {
+			tb.omitted = more
+		}
+	}
+	tb.comparer.omitted = tb.omitted
+}
+
 func isUnknownInterface(shape *value.Shape, v value.Value) bool {
 	return shape.Form == value.AsInterface && v.Unknown()
 }

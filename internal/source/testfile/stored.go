@@ -44,6 +44,11 @@ func (r StoredRow) Holds(got *value.Outcome) bool {
 	return got.End == value.Returned && !slices.ContainsFunc(r.expectations, func(a expectation) bool { return !a.holds(got) })
 }
 
+// ChecksText reports whether the row expects the message of an error.
+func (r StoredRow) ChecksText() bool {
+	return slices.ContainsFunc(r.expectations, func(a expectation) bool { return a.shape.Kind == value.Error && strings.HasPrefix(a.text, " ") })
+}
+
 // Expected describes what the row expects, in the manner of literal.Outcome.
 func (r StoredRow) Expected() string {
 	if r.panics != "" {

@@ -23,7 +23,7 @@ func reread(t *testing.T, edits ...string) (*Test, StoredRow, error) {
 	test := testOf(spec.Package.Types, "Box.Fit")
 	test.Rows = []Row{{Name: "a", Args: argsOf(t, test, "&Box{}, Large, 2"), Want: value.Outcome{
 		Results: []value.Value{number(1), {Text: "full", Class: &value.ErrorClass{Is: []string{"ErrFull"}}}},
-		Args:    argsOf(t, test, "&Box{weight: math.NaN()}, 0, 0"),
+		Args:    argsOf(t, test, "&Box{size: 9, weight: math.NaN()}, 0, 0"),
 	}}}
 	// After an error, only a rival is a reason to check the receiver.
 	rival := test.Rows[0].Want
@@ -51,7 +51,7 @@ func TestRowsAfterEdits(t *testing.T) {
 		if !row.Holds(&test.Rows[0].Want) || value.Key(row.Args...) != value.Key(test.Rows[0].Args...) {
 			t.Errorf("after %s, the row is %v and expects %s", name, row.Args, row.Expected())
 		}
-		if got, want := row.Expected(), "Large, ErrFull; b becomes &Box{weight: math.NaN()}"; got != want {
+		if got, want := row.Expected(), "Large, ErrFull; b becomes &Box{size: 9, weight: math.NaN()}"; got != want {
 			t.Errorf("after %s, the row expects %s, want %s", name, got, want)
 		}
 	}
@@ -73,7 +73,7 @@ func TestNewFieldIsNotCompared(t *testing.T) {
 	test, row, err := reread(t, "weight float64", "weight float64; uses int")
 	must(t, err)
 	got := test.Rows[0].Want
-	got.Args[0].Elems[0].Elems = []value.Value{{}, value.OfFloat(math.NaN()), number(1)}
+	got.Args[0].Elems[0].Elems = []value.Value{number(9), value.OfFloat(math.NaN()), number(1)}
 	if !row.Holds(&got) {
 		t.Error("the row fails on a field that its test does not look at")
 	}

@@ -47,6 +47,8 @@ type Row struct {
 	// Reworded says that the message of its error may change with Go, so that it can only rule
 	// out that of a rival.
 	Reworded bool
+	// KeepsText says that its test has checked that message so far, and is to go on.
+	KeepsText bool
 	Width
 }
 
