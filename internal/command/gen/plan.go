@@ -11,6 +11,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
@@ -250,7 +251,7 @@ func (p *plan) earnsTest(fn *load.Func, sites []*border.Site) bool {
 
 // hasBorder reports whether some sites have one that is worth a test.
 func hasBorder(sites []*border.Site) bool {
-	return slices.ContainsFunc(sites, func(s *border.Site) bool { return s.IsBorder() && !s.Routine })
+	return slices.ContainsFunc(sites, func(s *border.Site) bool { return s.IsBorder() && !s.Routine || instrument.OnCalendar(s) })
 }
 
 func (p *plan) blankReports(u unit.Unit) (reports []report.Generated) {

@@ -74,7 +74,9 @@ func (x *Explorer) Hints() fuzz.Hints {
 	for _, helper := range x.helpers() {
 		decls = append(decls, helper.Decl)
 	}
-	return seeds.Collect(files, x.pkg.Info, decls, x.tests)
+	hints := seeds.Collect(files, x.pkg.Info, decls, x.tests)
+	hints.Strings = x.zoneHints(hints.Strings)
+	return hints
 }
 
 // Leads returns what the searches so far have to offer one for the rows of a table.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -25,7 +26,7 @@ func (c *Chooser) CanHold() bool { return len(c.holdable()) > 0 }
 func (c *Chooser) holdable() map[string]bool {
 	names := map[string]bool{}
 	for n := range c.pool.best {
-		if n.kind == toCatch || n.kind == toApproach && c.explorer.equivalent[border.ShiftOf(n.site, n.way)] {
+		if n.kind == toCatch || n.kind == toKill && instrument.OnCalendar(c.site(n.site)) || n.kind == toApproach && c.explorer.equivalent[border.ShiftOf(n.site, n.way)] {
 			names[c.site(n.site).Func] = true
 		}
 	}
@@ -44,6 +45,9 @@ func (c *Chooser) catchesAll(shifts []border.Mutant) bool {
 // of it. The other shift is then often equivalent, though that cannot be proved.
 func (c *Chooser) Holds(rows []*Row) bool {
 	return slices.ContainsFunc(c.Sites, func(site *border.Site) bool {
+		if slices.ContainsFunc(site.MutantsOf(instrument.ClockChange), func(m border.Mutant) bool { return Catcher(rows, m) != nil }) {
+			return true
+		}
 		isCaught := slices.ContainsFunc(site.Shifts(), func(shift border.Mutant) bool { return Catcher(rows, shift) != nil })
 		takes := func(holds bool) bool {
 			return slices.ContainsFunc(rows, func(r *Row) bool { return r.Takes(border.Side{Site: site.ID, Holds: holds}) })

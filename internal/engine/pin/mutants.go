@@ -20,6 +20,8 @@ func (p *pool) otherMutants() (others []border.Mutant) {
 // catchOthers looks for an input that catches each of them, where none is known.
 func (p *pool) catchOthers(others []border.Mutant, seeds [][]value.Value) {
 	isCaught := func(m border.Mutant) bool { return p.best[catching(m)] != nil }
+	p.catchClockChanges(others)
+	others = slices.DeleteFunc(slices.Clone(others), isClockChange)
 	for _, m := range others {
 		if !isCaught(m) {
 			p.executor.fail(p.explorer.symbolic.Infect(p.ctx, m, seeds, func(args []value.Value) bool {

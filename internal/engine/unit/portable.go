@@ -1,6 +1,7 @@
 package unit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -31,7 +32,7 @@ func (p *Portability) has(trait library.Trait) bool { return p.Traits&trait != 0
 
 // Restrict keeps the catches that a portable test would have, or says why there is no such test.
 func (p *Portability) Restrict(c *Case) {
-	if c.Unportable = p.whyUnportableInput(c.Args); c.Unportable == reason.None {
+	if c.Unportable = cmp.Or(p.whyUnportableInput(c.Args), p.whyUnsettled(c)); c.Unportable == reason.None {
 		p.Unit.restrict(p.Signature, c, p)
 	}
 }

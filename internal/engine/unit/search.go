@@ -34,6 +34,7 @@ func surveyWith(prog *load.Program, fn *load.Func, call load.Callable, construct
 	if s.Signature, s.Effects = effect.SurveyWith(prog, fn.Object, call.Entry, constructions); s.Effects.Rounds {
 		s.Signature.Tolerance = tolerance
 	}
+	s.Signature.Memos, s.Signature.LoadsZones = s.Effects.Memos, s.Effects.Traits&library.LoadsZone != 0
 	s.Signature.Zoned = s.Effects.Traits&library.Zoned != 0
 	return s
 }

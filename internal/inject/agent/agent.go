@@ -101,6 +101,7 @@ func serve(pkg Package, in, out uintptr) error {
 		}
 		monitor.Open(uint16(request.Open))
 		watcher.reset()
+		subject.memos.restore()
 		subject.schedules = schedulesFor(&request)
 		// A goroutine for every call is slow, so it waits for the first Goexit.
 		for !finishes(func() { reply = answer(target, watcher, &request) }) {
@@ -148,7 +149,12 @@ func answer(target *fuzz.Target, watcher *watcher, request *protocol.Request) pr
 		began := time.Now()
 		return protocol.Reply{Shrunk: target.Holding(request.Held).Shrink(*request.Shrink), Spoiled: watcher.effect(began) != protocol.Effect{}}
 	default:
-		return watcher.judge(*target, request.Judge)
+		reply := watcher.judge(*target, request.Judge)
+		if s := target.Subject.(*subject); !request.Judge.Screen && !reply.Spoiled && reply.Verdict.Outcome.Assertable() {
+			reply.Effect.Variable = s.memos.stateful(s, request.Judge.Args)
+			reply.Spoiled = reply.Effect.Variable != ""
+		}
+		return reply
 	}
 }
 

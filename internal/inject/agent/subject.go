@@ -32,6 +32,7 @@ type subject struct {
 	allocated uint64
 
 	scheduling
+	memos *memos
 
 	// The rest is the last run. The variables in args are filled anew for each.
 	given    []value.Value
@@ -48,6 +49,7 @@ type subject struct {
 func newSubject(pkg Package, hello *protocol.Hello) *subject {
 	fn := reflect.ValueOf(pkg.Funcs[hello.Func])
 	s := &subject{call: fn.Call, pkg: &pkg, signature: &hello.Signature, dir: hello.Dir, errors: newClassifier(pkg, &hello.Signature)}
+	s.memos = takeMemos(pkg.Floor.Variables, hello.Signature.Memos)
 	s.constructs = hello.Signature.Constructs()
 	s.shows = slices.ContainsFunc(hello.Signature.Results, func(result value.Shape) bool { return result.Form == value.AsText })
 	if fn.Type().IsVariadic() {
@@ -61,6 +63,7 @@ func newSubject(pkg Package, hello *protocol.Hello) *subject {
 
 // Run implements fuzz.Subject.
 func (s *subject) Run(args []value.Value, mutant border.Mutant, fuel int) fuzz.Run {
+	s.memos.beforeRun()
 	if s.given = args; !s.constructs {
 		s.fill()
 	}

@@ -46,7 +46,7 @@ func zones(args []value.Value) (all []*time.Location) {
 		all = append(all, time.FixedZone("odd", hours*3600))
 	}
 	all = append(all, time.FixedZone("odd", 5*3600+1800), time.FixedZone("odd", 5*3600+2700), time.FixedZone("odd", -3*3600-1800),
-		ruledZone("EST5EDT,M3.2.0,M11.1.0"), ruledZone("AEST-10AEDT,M10.1.0,M4.1.0/3"))
+		value.RuledZone("odd", "EST5EDT,M3.2.0,M11.1.0"), value.RuledZone("odd", "AEST-10AEDT,M10.1.0,M4.1.0/3"))
 	names := abbreviations(nil, args)
 	for _, name := range append(names[:min(len(names), maxAbbreviations)], "GMT", "CET", "EST", "MST", "PST") {
 		all = append(all, time.FixedZone(name, 3600))
@@ -61,15 +61,4 @@ func abbreviations(names []string, values []value.Value) []string {
 		names = abbreviations(append(names, abbreviation.FindAllString(strings.ToUpper(v.Text), maxAbbreviations)...), v.Elems)
 	}
 	return names
-}
-
-// ruledZone returns the zone of a POSIX rule, by way of the least TZif file (RFC 8536) that holds one.
-func ruledZone(rule string) *time.Location {
-	header := "TZif2" + strings.Repeat("\x00", 15+4*4)
-	empty, oneType := header+strings.Repeat("\x00", 2*4), header+"\x00\x00\x00\x01\x00\x00\x00\x01"+strings.Repeat("\x00", 6+1)
-	zone, err := time.LoadLocationFromTZData("odd", []byte(empty+oneType+"\n"+rule+"\n"))
-	if err != nil {
-		panic(err)
-	}
-	return zone
 }

@@ -80,6 +80,8 @@ func integerCost(s *value.Shape, v value.Value) int {
 	switch {
 	case s.Form == value.AsSeconds:
 		return secondsCost(int64(v.Bits))
+	case s.Form == value.AsSummerTime:
+		return int(size) * 10 * letterCost
 	case s.Form == value.AsOffset:
 		return secondsCost(int64(size))
 	case s.Form == value.AsNanoseconds && size != 0:

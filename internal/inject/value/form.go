@@ -11,7 +11,7 @@ type Form uint8
 // may also be Unknown.
 const (
 	AsItself      Form = iota
-	AsTime             // a Struct of AsSeconds and AsNanoseconds, and in some inputs an AsOffset
+	AsTime             // a Struct of AsSeconds and AsNanoseconds, and in some inputs an AsOffset, or that and an AsSummerTime
 	AsBigInt           // an Int; in an outcome, one that is too large is in Text
 	AsBuffer           // its content in Text: a String, or an empty Struct if it starts empty
 	AsInterface        // an AsChoice
@@ -34,6 +34,7 @@ const (
 	AsParsed      // an AsCall with one String, which the value's String method gives back
 	AsText        // a String that a result's String method gives, or empty if the call Fails
 	AsOffset      // an Int of seconds east of UTC
+	AsSummerTime  // a Uint that is 1 for the SummerZone
 )
 
 const (
@@ -98,7 +99,9 @@ func (v Value) Time() time.Time {
 	}
 	parts := v.Elems[0].Elems
 	instant := time.Unix(Epoch+int64(parts[0].Bits), int64(parts[1].Bits))
-	if v.Offset() == 0 {
+	if v.HasSummerTime() {
+		return InSummerZone(instant)
+	} else if v.Offset() == 0 {
 		return instant.UTC()
 	}
 	return instant.In(time.FixedZone("", v.Offset()))

@@ -129,8 +129,10 @@ type Signature struct {
 	// Tolerance is the relative error allowed in floats. It is 0 unless the
 	// function's last digits can vary between processors.
 	Tolerance float64
-	// Zoned says that the function may read the time zone.
-	Zoned bool
+	// Zoned says that the function may read the time zone, and LoadsZones the rules of others.
+	Zoned, LoadsZones bool
+	// Memos are the package variables that a call may fill.
+	Memos []Memo
 	// World is what a story's test supplies, and 0 for any other function.
 	World World
 	// Scheduled says that the story may start goroutines, which then take turns.

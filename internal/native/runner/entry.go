@@ -33,7 +33,9 @@ func entry(spec *Spec, root string) ([]byte, error) {
 		to[fmt.Sprintf("%q: %s,\n", symbol.Name(), w.symbol(symbol))] = true
 	}
 	addType := func(symbol value.Symbol) { named[fmt.Sprintf("%q: []%s{},\n", symbol.Name(), w.symbol(symbol))] = true }
+	loadsZones := false
 	for _, fn := range spec.Funcs {
+		loadsZones = loadsZones || fn.Signature.LoadsZones
 		reference, err := w.function(fn.Object)
 		if err != nil {
 			return nil, err
@@ -52,6 +54,7 @@ func entry(spec *Spec, root string) ([]byte, error) {
 					add(sentinels, *part.Symbol)
 				case part.IsCall():
 					add(constructors, *part.Symbol)
+					loadsZones = loadsZones || library.LoadsZone.Covers(part.Symbol.Package, part.Symbol.Ident)
 				case part.Symbol != nil:
 					addType(*part.Symbol)
 				}
@@ -79,6 +82,9 @@ Floor: %[3]s.Floor{%[9]s},
 	file := fmt.Appendf(nil, "package %s\n", spec.Name)
 	for _, path := range w.imports {
 		file = fmt.Appendf(file, "import %s %q\n", w.imported(path), path)
+	}
+	if loadsZones {
+		file = append(file, "import _ \"time/tzdata\"\n"...)
 	}
 	return append(file, test...), nil
 }

@@ -43,7 +43,8 @@ func In(prog *load.Program, home *types.Package) input.Constructions {
 
 func construction(prog *load.Program, home *types.Package, t *types.Named) *input.Construction {
 	if pkg := t.Obj().Pkg(); input.LibraryName(t) == "time.Location" {
-		return &input.Construction{Constructors: []types.Object{pkg.Scope().Lookup("UTC"), pkg.Scope().Lookup("FixedZone")}, Searched: 2}
+		find := pkg.Scope().Lookup
+		return &input.Construction{Constructors: []types.Object{find("UTC"), find("FixedZone"), find("LoadLocation")}, Searched: 2}
 	}
 	return constructionBy(prog, home, t, Constructors(prog, t))
 }

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -65,6 +66,23 @@ func hasTrait(t types.Type, trait library.Trait) bool {
 	}
 	named, ok := types.Unalias(t).(*types.Named)
 	return ok && trait.Covers(library.Symbol(named.Obj()))
+}
+
+// isApart reports whether a function is a literal by which a player has a facility run the user's start-up code.
+func isApart(prog *load.Program, fn *ssa.Function) bool {
+	if fn.Parent() == nil || !prog.IsInPlayers(fn.Pos()) {
+		return false
+	}
+	uses := *fn.Referrers()
+	if len(uses) == 1 {
+		if closure, ok := uses[0].(*ssa.MakeClosure); ok {
+			uses = *closure.Referrers()
+		}
+	}
+	return slices.ContainsFunc(uses, func(use ssa.Instruction) bool {
+		call, ok := use.(*ssa.Call)
+		return ok && strings.HasSuffix(call.Call.Value.Name(), "ApartNatively")
+	})
 }
 
 // comparesLocal reports whether an instruction reads time.Local only to compare the pointer.

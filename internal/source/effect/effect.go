@@ -38,6 +38,8 @@ type Summary struct {
 	Unordered bool
 	// Traits are those of the library functions that it can call.
 	Traits library.Trait
+	// Memos are the variables that it may fill with no effect.
+	Memos []value.Memo
 	// Helpers names the declarations of its own package that it can call,
 	// nearest first, itself included.
 	Helpers []string

@@ -63,10 +63,13 @@ func (f *fencing) examine(prog *load.Program, home *types.Package, start *trail)
 }
 
 func fenceFunction(prog *load.Program, home *types.Package, fn *ssa.Function) *fencing {
-	f, a := &fencing{fences: instrument.Fences{}}, atlasOf(prog)
+	f, a, when := &fencing{fences: instrument.Fences{}}, atlasOf(prog), calling.in(prog, fn)
+	if isApart(prog, fn) {
+		return f
+	}
 	for _, block := range fn.Blocks {
 		for i, instr := range block.Instrs {
-			world := f.examine(prog, home, a.read(func(r *reader) { r.instruction(instr, calling) }))
+			world := f.examine(prog, home, a.read(func(r *reader) { r.instruction(instr, when) }))
 			switch {
 			case prog.IsInPlayers(fn.Pos()):
 				if callsOtherModule(prog, instr) {
@@ -75,7 +78,7 @@ func fenceFunction(prog *load.Program, home *types.Package, fn *ssa.Function) *f
 			case prog.IsInTests(fn.Pos()):
 			case load.IsHarness(fn) || fn.Syntax() == nil:
 				f.unfenced |= world
-			case mayStayLocked(instr):
+			case mayStayLocked(prog, instr):
 				f.fences[positionOf(block, i)] |= value.Elsewhere
 			case world != 0:
 				f.fences[positionOf(block, i)] |= world
@@ -105,7 +108,7 @@ func callsOtherModule(prog *load.Program, instr ssa.Instruction) bool {
 
 // mayStayLocked reports whether an instruction takes a lock in a package variable that a
 // stop at a later fence would not release.
-func mayStayLocked(instr ssa.Instruction) bool {
+func mayStayLocked(prog *load.Program, instr ssa.Instruction) bool {
 	call, ok := instr.(*ssa.Call)
 	if !ok || !isLocking(call.Common(), "Lock") {
 		return false
@@ -118,10 +121,33 @@ func mayStayLocked(instr ssa.Instruction) bool {
 		lock = load.X
 	}
 	_, shared := lock.(*ssa.Global)
-	return shared && !slices.ContainsFunc(call.Block().Instrs, func(other ssa.Instruction) bool {
+	return shared && !isReleasedAtOnce(prog, call) && !slices.ContainsFunc(call.Block().Instrs, func(other ssa.Instruction) bool {
 		deferred, ok := other.(*ssa.Defer)
 		return ok && isLocking(deferred.Common(), "Unlock")
 	})
+}
+
+// isReleasedAtOnce reports whether a lock is held only to look into a memo, or to add to it.
+func isReleasedAtOnce(prog *load.Program, lock *ssa.Call) bool {
+	rest := lock.Block().Instrs[slices.Index(lock.Block().Instrs, ssa.Instruction(lock))+1:]
+	for _, instr := range rest {
+		switch instr := instr.(type) {
+		case *ssa.Extract, *ssa.Lookup:
+		case *ssa.UnOp:
+			if g, ok := instr.X.(*ssa.Global); !ok || !isMemo(prog, g) {
+				return false
+			}
+		case *ssa.MapUpdate:
+			if !slices.Contains(MemoWrites(prog, lock.Parent()), ssa.Instruction(instr)) {
+				return false
+			}
+		case *ssa.Call:
+			return isLocking(instr.Common(), "Unlock") && instr.Call.Args[0] == lock.Call.Args[0]
+		default:
+			return false
+		}
+	}
+	return false
 }
 
 func isLocking(call *ssa.CallCommon, method string) bool {

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/load"
@@ -44,32 +45,51 @@ func findOrigins(prog *load.Program, pkg *ssa.Package) *origins {
 		})
 	}
 	eachOperand(initialiser, func(root ssa.Instruction, operand ssa.Value) {
-		seen := map[ssa.Value]bool{}
-		var visit func(instr ssa.Instruction, operand ssa.Value)
-		visit = func(instr ssa.Instruction, operand ssa.Value) {
-			switch operand := operand.(type) {
-			case *ssa.Global:
-				if !seen[operand] && (writes(prog, instr, operand) || instr == root && !isLoad(instr)) {
-					o.setters[operand], seen[operand] = append(o.setters[operand], root), true
-				}
-			case *ssa.Function:
-				if !seen[operand] && load.Owner(operand) == pkg.Pkg {
-					seen[operand] = true
-					eachOperand(operand, visit)
-				}
-			}
-		}
-		// A function that is only stored does not run yet.
-		if _, calls := root.(*ssa.Call); calls || !isFunction(operand) {
-			visit(root, operand)
+		if fn, ok := operand.(*ssa.Function); ok && isInit(fn) {
+			// One init often sets several numbers and texts, each from a source of its own.
+			o.addSetters(prog, root, fn, func(g *ssa.Global) bool { return !isBasic(g) })
+			eachOperand(fn, func(inner ssa.Instruction, operand ssa.Value) { o.addSetters(prog, inner, operand, isBasic) })
+		} else if _, calls := root.(*ssa.Call); calls || !ok {
+			// A function that is only stored does not run yet.
+			o.addSetters(prog, root, operand, func(*ssa.Global) bool { return true })
 		}
 	})
 	return o
 }
 
-func isFunction(v ssa.Value) bool {
-	_, ok := v.(*ssa.Function)
+// addSetters notes an instruction under the wanted variables that it may set through one of its operands.
+func (o *origins) addSetters(prog *load.Program, root ssa.Instruction, operand ssa.Value, isWanted func(*ssa.Global) bool) {
+	seen := map[ssa.Value]bool{}
+	var visit func(instr ssa.Instruction, operand ssa.Value)
+	visit = func(instr ssa.Instruction, operand ssa.Value) {
+		switch operand := operand.(type) {
+		case *ssa.Global:
+			if !seen[operand] && isWanted(operand) && (writes(prog, instr, operand) || instr == root && !isLoad(instr)) {
+				o.setters[operand], seen[operand] = append(o.setters[operand], root), true
+			}
+		case *ssa.Function:
+			if !seen[operand] && load.Owner(operand) == root.Parent().Pkg.Pkg {
+				seen[operand] = true
+				eachOperand(operand, visit)
+			}
+		}
+	}
+	visit(root, operand)
+}
+
+func isBasic(g *ssa.Global) bool {
+	_, ok := g.Type().(*types.Pointer).Elem().Underlying().(*types.Basic)
 	return ok
+}
+
+// StartsAlike reports whether a number, text or flag is sure to start with the same value in every run.
+func StartsAlike(prog *load.Program, g *ssa.Global) bool {
+	if !isBasic(g) || prog.IsStandard(g.Pkg.Pkg) || !prog.HasSource(g.Pkg.Pkg) {
+		return false
+	}
+	w := newWalker(prog, nil)
+	w.variable(g)
+	return !w.findsEffect() && !w.summary.Unordered
 }
 
 func isLoad(instr ssa.Instruction) bool {
@@ -151,7 +171,9 @@ func (w *walker) variable(g *ssa.Global) {
 	if w.traced[g] {
 		return
 	}
-	w.traced[g] = true
+	if w.traced[g] = true; isMemo(w.prog, g) {
+		w.summary.Memos = append(w.summary.Memos, value.Memo{Name: g.Pkg.Pkg.Path() + "." + g.Name(), HasSites: g.Pkg.Pkg == w.home})
+	}
 	for _, pkg := range w.canName(g) {
 		w.follow(w.settersOf(g, pkg))
 	}
@@ -167,7 +189,7 @@ func (a *atlas) settersOf(g *ssa.Global, in *ssa.Package) *trail {
 	return load.Remember(a.prog, settersKey{g, in}, func() *trail {
 		return a.read(func(r *reader) {
 			o, mixed := originsOf(a.prog, in), map[ssa.Instruction]bool{}
-			if o.changed[g] && holdsCode(g.Type().(*types.Pointer).Elem(), map[types.Type]bool{}) {
+			if o.changed[g] && !isMemo(a.prog, g) && holdsCode(g.Type().(*types.Pointer).Elem(), map[types.Type]bool{}) {
 				r.found(reason.CallsVariable)
 			}
 			for _, setter := range o.setters[g] {
@@ -203,7 +225,7 @@ func (w *walker) canName(g *ssa.Global) []*ssa.Package {
 }
 
 // ingredient reads an instruction of a package's initialiser, with those that make
-// its operands and those that fill what it makes.
+// its operands, those that fill what it makes, and in an init function the branches before it.
 func (r *reader) ingredient(instr ssa.Instruction, mixed map[ssa.Instruction]bool) {
 	if mixed[instr] {
 		return
@@ -215,10 +237,25 @@ func (r *reader) ingredient(instr ssa.Instruction, mixed map[ssa.Instruction]boo
 			r.ingredient(maker, mixed)
 		}
 	}
-	switch instr.(type) {
-	case *ssa.Alloc, *ssa.MakeMap, *ssa.FieldAddr, *ssa.IndexAddr:
+	if isFilledLater(instr) {
 		for _, use := range *instr.(ssa.Value).Referrers() {
 			r.ingredient(use, mixed)
 		}
 	}
+	if isInit(instr.Parent()) {
+		for _, earlier := range instr.Block().Preds {
+			r.ingredient(earlier.Instrs[len(earlier.Instrs)-1], mixed)
+		}
+	}
+}
+
+// isFilledLater reports whether the users of what an instruction makes may change it.
+func isFilledLater(instr ssa.Instruction) bool {
+	switch instr := instr.(type) {
+	case *ssa.Alloc, *ssa.MakeMap, *ssa.FieldAddr, *ssa.IndexAddr:
+		return true
+	case ssa.Value:
+		return isInit(instr.Parent()) && instr.Referrers() != nil && refers(instr.Type())
+	}
+	return false
 }

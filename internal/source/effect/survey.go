@@ -71,6 +71,7 @@ func (w *walker) addPassed(fn *types.Func, constructions input.Constructions) (v
 	usage := w.usage()
 	usage.Constructions, usage.Zones = constructions, constructions != nil && w.summary.Traits&library.ShowsOffset != 0
 	if constructions != nil {
+		usage.Calendar = w.summary.Traits&library.Calendar != 0
 		usage.Masks = masksIn(w.prog, w.prog.Named(w.home))
 	}
 	signature := input.SignatureOf(fn, w.prog.Sizes, usage)

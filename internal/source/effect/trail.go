@@ -56,14 +56,24 @@ type phase uint8
 
 const (
 	calling phase = iota
+	// filling is a plain call whose result a memo keeps for later ones.
+	filling
 	underOnce
 	starting
 )
 
+// in returns the phase of a function's own instructions.
+func (when phase) in(prog *load.Program, fn *ssa.Function) phase {
+	if when == calling && len(MemoWrites(prog, fn)) > 0 {
+		return filling
+	}
+	return when
+}
+
 // allows returns the part of the world that an effect is about. A test can stand in for one
-// only during a plain call.
+// only during a plain call, though a memo may keep what is the same in every test.
 func (when phase) allows(part value.World) value.World {
-	if part != 0 && when != calling {
+	if part != 0 && when != calling && (when != filling || !facilities.All.IsConstant(part)) {
 		return value.Elsewhere
 	}
 	return part
@@ -157,13 +167,17 @@ func (r *reader) function(t *task) {
 		r.standard(t.owner.Path(), load.NameOf(t.fn), t.when)
 		return
 	}
+	if isApart(r.prog, t.fn) {
+		return
+	}
 	blocks := r.prog.Body(t.fn)
 	if blocks == nil {
 		r.found(reason.Assembly)
 	}
+	when := t.when.in(r.prog, t.fn)
 	for _, block := range blocks {
 		for _, instr := range block.Instrs {
-			r.instruction(instr, t.when)
+			r.instruction(instr, when)
 		}
 	}
 }
@@ -237,7 +251,7 @@ func (r *reader) instruction(instr ssa.Instruction, when phase) {
 }
 
 func (r *reader) global(instr ssa.Instruction, g *ssa.Global, when phase) {
-	if when == calling && writes(r.prog, instr, g) {
+	if when <= filling && writes(r.prog, instr, g) && !isMemo(r.prog, g) {
 		r.found(reason.SharedState)
 	}
 	switch {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -102,6 +103,11 @@ func (w *walker) methods(t types.Type) { w.followOnce(w.methodsOf(t, calling)) }
 func (w *walker) global(g *ssa.Global, when phase) {
 	home := w.prog.Named(w.home)
 	switch {
+	case home != nil && home.IsLoaded(g.Object()):
+		w.found(reason.Unloaded, when.allows(facilities.All.PartOf(reason.Unloaded)))
+	case when == filling && home != nil && home.IsSetting(g.Object()):
+		// A memo would keep what one story set for the next.
+		w.found(reason.SharedState, value.Elsewhere)
 	case w.passOver == nil || home == nil:
 		w.variable(g)
 	case home.IsSetUp(g.Object()):

@@ -88,10 +88,13 @@ type Handlers struct {
 type SetUp struct {
 	// Test returns the statements before all the stories of a test, given its *testing.T.
 	Test func(scope *literal.Scope, t string, n *needs.Needs) []string
+	// Common is the like for a test in which some story has a use for them. It also starts a witness, where t is empty.
+	Common func(scope *literal.Scope, t string, n *needs.Needs) []string
 	// Story returns those at the start of each story, and of a witness.
 	Story func(scope *literal.Scope) []string
 	// Player returns those that do the same in the function that plays stories. They may call
-	// Helpers, of which the interpreter passes over any whose name ends in Natively.
+	// Helpers, of which the interpreter passes over any whose name ends in Natively. No fence foresees
+	// what a function does that is given to one whose name ends in ApartNatively.
 	Player  func(p Player, n *needs.Needs) []string
 	Helpers string
 	// Wrapper is a func(*testing.T, func(*testing.T)) that each story runs inside. Only that of

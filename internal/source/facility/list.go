@@ -69,6 +69,11 @@ func (l List) PartOf(effect reason.Reason) value.World {
 	return value.Elsewhere
 }
 
+// IsConstant reports whether a part is that of a facility whose answers never change.
+func (l List) IsConstant(part value.World) bool {
+	return slices.ContainsFunc(l, func(f *Facility) bool { return f.Part == part && f.Model != nil && f.Model.Constant })
+}
+
 // Receiving is PartOf for a receive from a channel.
 func (l List) Receiving() value.World {
 	if at := slices.IndexFunc(l, func(f *Facility) bool { return f.Receives }); at >= 0 {
@@ -116,7 +121,9 @@ func (l List) Debug() (settings []string) {
 
 // SetUpByStories returns the part of each that adds to every story, with those of any that lie within it.
 func (l List) SetUpByStories() (parts []value.World) {
-	for _, f := range l.where(func(f *Facility) bool { return f.SetUp.Wrapper.Ident != "" || f.SetUp.Story != nil }) {
+	for _, f := range l.where(func(f *Facility) bool {
+		return f.SetUp.Wrapper.Ident != "" || f.SetUp.Story != nil || f.SetUp.Common != nil
+	}) {
 		parts = append(parts, f.Part|l.where(func(other *Facility) bool { return other.Within == &f.Sensor }).parts())
 	}
 	return parts

@@ -30,8 +30,8 @@ type Usage struct {
 	Constructions Constructions
 	// Masks holds the fields that are sets of bits.
 	Masks map[*types.Var]bool
-	// Zones says that its times are to have other zones than UTC.
-	Zones bool
+	// Zones says that its times are to have other zones than UTC, and Calendar one with summer time.
+	Zones, Calendar bool
 }
 
 func (s *shaper) choice(t types.Type, methods *types.Interface) value.Shape {

@@ -45,10 +45,7 @@ func described(form value.Form, target value.Shape) value.Shape {
 func (s *shaper) library(t types.Type) (shape value.Shape, ok bool) {
 	switch name := LibraryName(t); name {
 	case "time.Time":
-		if shape = timeShape; s.usage.Zones && !s.showing {
-			shape.Len, shape.Parts = shape.Len+1, append(slices.Clip(shape.Parts), offsetShape)
-		}
-		return described(value.AsTime, shape), true
+		return described(value.AsTime, s.time()), true
 	case "*math/big.Int":
 		return described(value.AsBigInt, value.Shape{Kind: value.Int, Bits: 64}), true
 	case "context.Context":
@@ -68,6 +65,23 @@ func (s *shaper) library(t types.Type) (shape value.Shape, ok bool) {
 	default:
 		return described(value.AsReader, value.Shape{Kind: value.String}), slices.Contains(readers, name)
 	}
+}
+
+// time gives a time only the zones that the code could tell from UTC.
+func (s *shaper) time() value.Shape {
+	shape, offset := timeShape, offsetShape
+	if !s.usage.Zones {
+		offset.Min, offset.Max = 0, 0
+	}
+	switch {
+	case s.showing:
+	case s.usage.Calendar:
+		shape.Parts = append(slices.Clip(shape.Parts), offset, value.Shape{Kind: value.Uint, Bits: 8, Form: value.AsSummerTime, Limited: true, Max: 1})
+	case s.usage.Zones:
+		shape.Parts = append(slices.Clip(shape.Parts), offset)
+	}
+	shape.Len = len(shape.Parts)
+	return shape
 }
 
 // Yielded returns the types of what an iter.Seq or iter.Seq2 yields at each step.

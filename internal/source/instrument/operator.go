@@ -9,7 +9,7 @@ import (
 
 // operators lists every kind of mutant. One may add its mutants to the sites of those
 // before it, and its probe at a site is outside theirs.
-var operators = []*operator{shift, removal, droppedRemainder, droppedReturn}
+var operators = []*operator{shift, removal, droppedRemainder, droppedReturn, clockChange}
 
 // operator is a kind of mutant. The searches and the suite need know no more of it than
 // what its mutants carry. The interpreter may have a part for it too, by its name.
@@ -30,7 +30,7 @@ type operator struct {
 	// followsShifts, if set, says which of its mutants are seldom caught where no shift of their site is.
 	followsShifts func(m border.Mutant) bool
 	// shows is what a row that is there for one of its flagged mutants is named after.
-	shows string
+	shows func(m border.Mutant) string
 }
 
 // infection is a way to tell that a mutant would change a run, without running it.
@@ -51,7 +51,7 @@ func operatorOf(m border.Mutant) *operator {
 func Describe(site *border.Site, m border.Mutant) string { return operatorOf(m).describe(site, m) }
 
 // Shows says what is special about an input that catches a mutant with a flag.
-func Shows(m border.Mutant) string { return operatorOf(m).shows }
+func Shows(m border.Mutant) string { return operatorOf(m).shows(m) }
 
 // FollowsShifts reports whether a mutant is worth a search only once a shift of its site is caught.
 func FollowsShifts(m border.Mutant) bool {

@@ -40,7 +40,7 @@ var droppedReturn = &operator{
 	describe:      func(*border.Site, border.Mutant) string { return "no return" },
 	edit:          func(*file, *located, border.Mutant) string { return "{}" },
 	followsShifts: func(border.Mutant) bool { return true },
-	shows:         "goes no further",
+	shows:         func(border.Mutant) string { return "goes no further" },
 }
 
 // replies reports whether some code names what a handler answers by.

@@ -53,5 +53,5 @@ var droppedRemainder = &operator{
 		return fmt.Sprintf(format, f.source(e.X), f.source(e.Y))
 	},
 	followsShifts: func(m border.Mutant) bool { return m.By == ToZero },
-	shows:         "some left over",
+	shows:         func(border.Mutant) string { return "some left over" },
 }

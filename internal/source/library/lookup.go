@@ -7,6 +7,7 @@ type Key uint8
 const (
 	Variable         Key = iota + 1 // of the environment
 	OptionalVariable                // one that may be unset
+	Option                          // of the program, after the type that holds it
 	Flag                            // of a command
 	Query                           // the parts of a message that is received
 	Header

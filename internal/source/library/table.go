@@ -353,7 +353,7 @@ var table = map[string]*entry{
 		effects: []rule{
 			{"Now Since Until Sleep After Tick NewTicker NewTimer Ticker.* Timer.*", reason.Clock},
 			{"AfterFunc", reason.Concurrency},
-			{"LoadLocation initLocal", reason.TimeZone},
+			{"initLocal", reason.TimeZone},
 		},
 		risks: []rule{{"Local Parse Unix UnixMilli UnixMicro Time.Local Time.Unmarshal* Time.GobDecode", reason.TimeZone}},
 		traits: traits{
@@ -362,6 +362,8 @@ var table = map[string]*entry{
 			Elapsed:      "Since Time.Sub Time.UTC Time.Unix* Duration.*",
 			ZoneFree:     "Time.UTC Time.In Time.Unix* Time.Before Time.After Time.Equal Time.Compare Time.Sub Time.IsZero",
 			ShowsOffset:  "Time.Zone",
+			LoadsZone:    "LoadLocation",
+			Calendar:     "Date Time.AddDate",
 			KeepsZone:    "Time.Add Time.Truncate Time.Round",
 			MakesLocal:   "Unix UnixMilli UnixMicro",
 			ZoneByLayout: "Parse",

@@ -40,6 +40,8 @@ const (
 	KeepsZone    // its result holds its argument's zone, but does not show it
 	MakesLocal   // it is harmless where only ZoneFree methods get its result
 	ZoneByLayout // it is harmless where its first argument is a layout with no zone
+	LoadsZone    // it looks a name up in the machine's zone data
+	Calendar     // it counts in the days of a zone, which are not all as long
 
 	// State:
 

@@ -21,9 +21,7 @@ func (s *Scope) described(t types.Type, shape *value.Shape, v value.Value) strin
 	inner, description := shape.At(0), v.Elems[0]
 	switch shape.Form {
 	case value.AsTime:
-		at := v.Time()
-		return fmt.Sprintf("%s(%d, %s, %d, %d, %d, %d, %d, %s)", s.Std("time", "Date"), at.Year(), s.Std("time", at.Month().String()),
-			at.Day(), at.Hour(), at.Minute(), at.Second(), at.Nanosecond(), s.zone(v.Offset()))
+		return s.time(t, v)
 	case value.AsBigInt:
 		return s.bigInt(t, inner, description)
 	case value.AsBuffer:

@@ -78,14 +78,20 @@ func (p *Parser) time(expr ast.Expr, t types.Type, shape *value.Shape) (value.Va
 	if lit, ok := expr.(*ast.CompositeLit); ok && (lit.Type == nil || p.hasType(lit.Type, t)) {
 		return value.Value{Nil: true}, nil
 	}
-	args, ok := p.callOf(expr, "time.Date", 8)
+	date, isSummer := expr, false
+	if call, ok := expr.(*ast.CallExpr); ok && len(call.Args) == 1 && p.isSummerZone(call.Args[0]) {
+		if method, ok := call.Fun.(*ast.SelectorExpr); ok && method.Sel.Name == "In" {
+			date, isSummer = method.X, true
+		}
+	}
+	args, ok := p.callOf(date, "time.Date", 8)
 	if !ok {
 		return value.Value{}, misfit(expr, t)
 	}
 	numbers := args[:7:7]
 	if zone, ok := p.callOf(args[7], "time.FixedZone", 2); ok && types.ExprString(zone[0]) == `""` {
 		numbers = append(numbers, zone[1])
-	} else if p.Symbol(args[7]).Name() != "time.UTC" {
+	} else if p.Symbol(args[7]).Name() != "time.UTC" && !p.isSummerZone(args[7]) {
 		return value.Value{}, misfit(expr, t)
 	}
 	var n [8]int
@@ -97,14 +103,22 @@ func (p *Parser) time(expr ast.Expr, t types.Type, shape *value.Shape) (value.Va
 		v, _ := fromConstant(c.Value, &value.Shape{Kind: value.Int, Bits: 64})
 		n[i] = int(v.Bits)
 	}
-	at := time.Date(n[0], time.Month(n[1]), n[2], n[3], n[4], n[5], n[6], time.FixedZone("", n[7]))
+	zone := time.FixedZone("", n[7])
+	if p.isSummerZone(args[7]) {
+		zone, isSummer = value.InSummerZone(time.Time{}).Location(), true
+	}
+	at := time.Date(n[0], time.Month(n[1]), n[2], n[3], n[4], n[5], n[6], zone)
 	v, ok := value.OfTime(at.Unix(), at.Nanosecond())
 	if !ok {
 		return v, misfit(expr, t)
 	}
 	// Where the code no longer reads the zone, the instant is all that is left of the row.
-	if !v.Nil && shape.At(0).Len > len(v.Elems[0].Elems) {
-		v.Elems[0].Elems = append(v.Elems[0].Elems, value.Value{Bits: uint64(n[7])})
+	if !v.Nil {
+		parts := append(v.Elems[0].Elems, value.Value{Bits: uint64(n[7])}, value.Value{})
+		if isSummer {
+			parts[3].Bits = 1
+		}
+		v.Elems[0].Elems = parts[:shape.At(0).Len]
 	}
 	return v, nil
 }

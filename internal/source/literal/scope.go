@@ -96,7 +96,7 @@ func (s *Scope) Local(name string) string {
 func (s *Scope) Import(importPath, name string) string {
 	if given := name; s.imports[importPath] == "" {
 		used := func(n string) bool { return s.given[n] || s.Declares(n) || types.Universe.Lookup(n) != nil }
-		if used(name) {
+		if used(name) && name != "_" {
 			given, s.renamed[importPath] = Unused(name+"pkg", used), true
 		}
 		s.imports[importPath], s.given[given] = given, true

@@ -104,6 +104,8 @@ type Package struct {
 	// outside holds the settings that start with a value from outside, and setUp the
 	// variables that the user's set-up assigns to.
 	outside, setUp map[types.Object]bool
+	// loaded are the variables that its stories load.
+	loaded []types.Object
 }
 
 // File is a source file of a Package.
@@ -178,6 +180,15 @@ func (p *Program) Named(of *types.Package) *Package {
 
 // IsOutsideSetting reports whether the package's stories set a variable, since its first value is from outside.
 func (pkg *Package) IsOutsideSetting(v types.Object) bool { return pkg.outside[v] }
+
+// IsSetting reports whether the package's stories set a variable.
+func (pkg *Package) IsSetting(v types.Object) bool {
+	_, isSet := pkg.outside[v]
+	return isSet
+}
+
+// IsLoaded reports whether the package's stories load a variable, as a needs.Configuration.
+func (pkg *Package) IsLoaded(v types.Object) bool { return slices.Contains(pkg.loaded, v) }
 
 // IsSetUp reports whether the package's set-up assigns to one of its variables.
 func (pkg *Package) IsSetUp(v types.Object) bool { return pkg.setUp[v] }

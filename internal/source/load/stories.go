@@ -179,6 +179,9 @@ func (pkg *Package) findStories(planner *story.Planner) {
 		for _, setting := range s.Operations.Settings() {
 			pkg.outside[setting.Variable()] = setting.Outside
 		}
+		for _, c := range s.Operations.Configurations() {
+			pkg.loaded = append(pkg.loaded, c.Variable)
+		}
 	}
 	for _, name := range pkg.Types.Scope().Names() {
 		if v, ok := pkg.Types.Scope().Lookup(name).(*types.Var); ok && planner.Needs.IsSetUp(v) {

@@ -3,6 +3,7 @@ package needs
 import (
 	"go/ast"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -18,6 +19,8 @@ type background struct {
 	Needs
 	// named holds the names in the test files that start goroutines themselves.
 	named map[string]bool
+	// objects are the functions and variables that they get to.
+	objects map[types.Object]bool
 }
 
 // Races returns the facilities whose shared variable a goroutine may be reading.
@@ -28,7 +31,7 @@ func (b *background) reads(v *types.Var) bool {
 }
 
 func (r *Reader) findBackground() *background {
-	b := &background{Needs: Needs{Invoked: map[string]bool{}}, named: map[string]bool{}}
+	b := &background{Needs: Needs{Invoked: map[string]bool{}}, named: map[string]bool{}, objects: map[types.Object]bool{}}
 	// Other modules are read as closely as the user's own.
 	source := r.Source
 	source.IsOwn = func(pkg *types.Package) bool { return !r.IsStandard(pkg) }
@@ -39,7 +42,9 @@ func (r *Reader) findBackground() *background {
 		for _, root := range roots {
 			queue = append(queue, deep.factsOf(root))
 		}
-		if n := deep.gather(queue, map[types.Object]bool{}, true); isStarted || n.Starts {
+		seen := map[types.Object]bool{}
+		if n := deep.gather(queue, seen, true); isStarted || n.Starts {
+			maps.Copy(b.objects, seen)
 			b.join(&facts{Needs: *n})
 			return n.Shared
 		}

@@ -38,6 +38,9 @@ type Needs struct {
 	// Carried are the values that they read from contexts, or put there. For is the package of their tests.
 	Carried []Carried
 	For     *types.Package
+	// Configurations are the options that they read, and Incidental the parts of World that are no reason for a story.
+	Configurations []*Configuration
+	Incidental     value.World
 	// Invoked names the methods of interfaces, and the fields, that they call.
 	Invoked  map[string]bool
 	Settings []Setting
@@ -119,6 +122,8 @@ type Reader struct {
 	// setters gives the declarations that assign to each variable, or take its address.
 	setters    map[*types.Var][]*ast.FuncDecl
 	background func() *background
+	// configurations has nil for each variable that is none.
+	configurations map[*types.Var]*Configuration
 }
 
 // NewReader returns a reader.
@@ -127,7 +132,7 @@ func NewReader(source Source) *Reader {
 		source.Memo = NewMemo()
 	}
 	r := &Reader{Source: source, facts: map[types.Object]*facts{}, shared: source.Memo.facts, setters: map[*types.Var][]*ast.FuncDecl{}}
-	r.background = sync.OnceValue(r.findBackground)
+	r.background, r.configurations = sync.OnceValue(r.findBackground), map[*types.Var]*Configuration{}
 	for _, file := range source.Files {
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok {
@@ -151,6 +156,7 @@ func (r *Reader) Of(funcs ...*types.Func) *Needs {
 	}
 	n := r.gather(roots, seen, true)
 	n.Settings = r.settings(n.Settings, seen)
+	r.addConfigurations(n, roots, seen)
 	n.For, n.Carried = r.Home, r.withAccessors(n)
 	for _, fn := range funcs {
 		n.Passed = append(n.Passed, r.passedTo(fn.Origin())...)

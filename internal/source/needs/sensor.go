@@ -23,6 +23,8 @@ type Sensor struct {
 
 	// Within is a facility without which this one is neither needed nor supplied.
 	Within *Sensor
+	// Loads says that it supplies the Configurations.
+	Loads bool
 	// Ambient says that a test supplies it to the code of other modules too.
 	Ambient bool
 	// Constant are the kinds of key that must be constants, since a test sets each by name.

@@ -70,7 +70,7 @@ func (c collector) purposeOf(fn *types.Func, closures Closures) (purpose Purpose
 		len(c.needs.Settings) > 0 || c.Setup && c.needs.Varies {
 		return ForValues
 	}
-	if c.needs.World&^c.Lacking != 0 {
+	if c.needs.World&^c.needs.Incidental&^c.Lacking != 0 {
 		purpose = ForAmbience
 	}
 	for _, v := range input.Params(fn) {

@@ -85,7 +85,7 @@ func (s *Planner) isPure(t *types.Named, methods *types.Interface) bool {
 	for method := range methods.Methods() {
 		own = append(own, types.NewMethodSet(types.NewPointer(t)).Lookup(method.Pkg(), method.Name()).Obj().(*types.Func))
 	}
-	if n := s.Needs.Of(own...); n.Effect != reason.None || n.World != 0 {
+	if n := s.Needs.Of(own...); n.Effect != reason.None || n.World&^n.Incidental != 0 {
 		return false
 	}
 	return !slices.ContainsFunc(fieldsOf(t), func(field *types.Var) bool {

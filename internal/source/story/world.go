@@ -203,6 +203,14 @@ func holdsNil(shape *value.Shape, v value.Value) bool {
 // Settings returns the package variables that its stories set.
 func (c *Operations) Settings() []needs.Setting { return c.needs.Settings }
 
+// Configurations returns the package variables that its tests load.
+func (c *Operations) Configurations() []*needs.Configuration {
+	if !slices.ContainsFunc(c.facilities(), func(f *facility.Facility) bool { return f.Loads }) {
+		return nil
+	}
+	return c.needs.Configurations
+}
+
 // IsSetting reports whether a step of a story sets a package variable.
 func (c *Operations) IsSetting(step value.Value) bool {
 	return c.ops[step.Elems[stepOp].Bits].form == configuring

@@ -22,6 +22,7 @@ func Render(spec Spec) ([]byte, error) {
 		sources.WriteString(written.Source)
 	}
 	tests += spec.stubs(scope, sources.String())
+	scope.LinkZones(tests)
 	constraints, err := constraintLines(&spec, releaseFor(scope))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", spec.Source.Path, err)

@@ -4,11 +4,13 @@ import (
 	"go/constant"
 	"go/types"
 	"hash/fnv"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/effect"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -108,10 +110,13 @@ func (c *compiler) compile() {
 		c.register(free)
 	}
 	c.starts = make([]int, len(source.Blocks))
+	fills := effect.MemoWrites(c.m.prog, source)
 	for _, block := range source.Blocks {
 		c.starts[block.Index] = len(fn.code)
 		for _, c.current = range block.Instrs {
-			if run := c.instruction(c.current); run != nil {
+			if run := c.instruction(c.current); slices.Contains(fills, c.current) {
+				c.emit(c.m.trusting(run))
+			} else if run != nil {
 				c.emit(run)
 			}
 		}

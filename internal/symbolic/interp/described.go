@@ -120,6 +120,9 @@ func (b builder) buildTime(t *rtype, node *input.Node, isNil Value, v value.Valu
 		if v.Nil || len(v.Elems[0].Elems) < len(o.cells) || b.decide(Branch, isNil) {
 			return Value{}
 		}
+		if len(v.Elems[0].Elems) > 3 && b.pin(part{node: node.At(0).At(3), Value: v.Elems[0].Elems[3]}.scalar()) != 0 {
+			b.halt(reason.ZoneData)
+		}
 		offset := part{node: node.At(0).At(2), Value: v.Elems[0].Elems[2]}.scalar()
 		if b.decide(Branch, b.binary(term.Eq, term.Int64, offset, Value{})) {
 			return Value{}

@@ -86,7 +86,11 @@ func (m *Machine) touch(g *ssa.Global) op {
 	mayBeUnordered := !isError && !m.prog.IsStandard(g.Pkg.Pkg) && !m.prog.IsInPlayers(g.Pos())
 	assigned := !steady && effect.IsAssigned(m.prog, m.home, g)
 	isSetting := m.home.IsOutsideSetting(variable) && !m.elem(m.typeOf(g.Type())).isAggregate() && m.elem(m.typeOf(g.Type())).kind != kindPointer
+	isLoaded := variable != nil && m.home.IsLoaded(variable)
 	return func(fr *frame) {
+		if isLoaded && m.Signature != nil && m.Signature.World != 0 {
+			m.halt(reason.LoadedVariable.Of(m.nameOf(g)))
+		}
 		if isSetting && m.prog.IsInPlayers(fr.fn.ssa.Pos()) {
 			m.takeOver(m.global(g))
 		}
@@ -107,6 +111,15 @@ func (m *Machine) touch(g *ssa.Global) op {
 			}
 		}
 		m.trace.Guessed = m.trace.Guessed || !sourced && isError && message == ""
+	}
+}
+
+// trusting lets an op change a package variable, until the run ends.
+func (m *Machine) trusting(change op) op {
+	return func(fr *frame) {
+		defer func(trusted bool) { m.trusted = trusted }(m.trusted)
+		m.trusted = true
+		change(fr)
 	}
 }
 

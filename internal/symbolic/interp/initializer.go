@@ -8,6 +8,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/effect"
 )
 
 // initializer runs a package's initialiser. What it cannot compute spoils only
@@ -65,6 +66,8 @@ func (in *initializer) spoilGlobal(g *ssa.Global, why *halt) {
 	// A variable that is the cause itself needs no blame.
 	if o := in.m.global(g); o.unknown == nil || blame("", o.unknown).why != why.why {
 		o.unknown = blame(in.m.nameOf(g), why)
+		// It may only share an init function with the cause. The native run then has its value.
+		o.unknown.unsteady = why.unsteady && !effect.StartsAlike(in.m.prog, g)
 	}
 }
 

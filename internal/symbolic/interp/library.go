@@ -107,6 +107,8 @@ func (m *Machine) floor(fn *ssa.Function, name string) native {
 	case "math/big.Int.ProbablyPrime":
 		// Its random numbers are seeded by the argument.
 		return stopping(limit(reason.UnknownPackage.Of("math/rand")))
+	case "time.LoadLocation":
+		return m.loadingZone(fn)
 	case "internal/godebug.New":
 		return func(_ *Machine, args []Value) Value { return Value{Ref: &object{cells: slices.Clone(args)}} }
 	case "internal/godebug.Setting.Value":
@@ -155,6 +157,19 @@ func (m *Machine) floor(fn *ssa.Function, name string) native {
 		return (*Machine).assignError
 	}
 	return nil
+}
+
+// loadingZone leaves to the native run each name that is looked for in the zone data.
+func (m *Machine) loadingZone(fn *ssa.Function) native {
+	source := &function{ssa: fn, ready: true, standard: true}
+	m.prog.Body(fn)
+	(&compiler{m: m, fn: source}).compile()
+	return func(m *Machine, args []Value) Value {
+		if !slices.ContainsFunc([]string{"", "UTC", "Local"}, func(name string) bool { return m.decide(Branch, m.equalStrings(args[0], stringValue(name))) }) {
+			m.halt(reason.ZoneData)
+		}
+		return m.call(source, args, nil)
+	}
 }
 
 func (m *Machine) reflectedSlice(v Value) *boxed {
