@@ -201,11 +201,11 @@ func (a *packageAudit) write(ctx context.Context, tests []*testfile.Test) error 
 	})
 	testFiles := slices.Clone(a.pkg.TestFiles)
 	for _, file := range a.pkg.Files {
-		path, err := testfile.WriteOwned(pin.Spec(a.pkg, file, tests), testFiles)
+		paths, err := testfile.WriteOwned(pin.Spec(a.pkg, file, tests), testFiles)
 		if err != nil {
 			return err
 		}
-		if path != "" {
+		for _, path := range paths {
 			testFiles, a.files = append(testFiles, path), append(a.files, report.File{Path: a.Short(path), Action: report.Written})
 		}
 	}

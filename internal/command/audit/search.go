@@ -192,7 +192,9 @@ func (a *packageAudit) offer(j *pin.Job, r *pin.Row) *report.Call {
 	call := j.Executor.Call(r.Case)
 	// The bare calls may name the type of a stub that the story does without.
 	calls := strings.Join(call.Witness.Setup, "\n") + call.Witness.Call
-	if call.Story = excerpt; excerpt.Body != "" && slices.ContainsFunc(a.pkg.Stubs, func(stub *story.Stub) bool { return strings.Contains(calls, stub.Name) }) {
+	if call.Story = excerpt; excerpt.Body != "" && slices.ContainsFunc(a.pkg.Stubs, func(stub *story.Stub) bool {
+		return strings.Contains(calls, stub.Name) || stub.IsShared() && strings.Contains(calls, stub.Constructor())
+	}) {
 		call.Witness = checked
 	}
 	return call

@@ -75,11 +75,11 @@ func (r *session) write(ctx context.Context) (files []report.File, err error) {
 		}
 		testFiles := slices.Clone(pkg.TestFiles)
 		for _, file := range pkg.Files {
-			path, err := testfile.WriteOwned(pin.Spec(pkg, file, tests), testFiles)
+			paths, err := testfile.WriteOwned(pin.Spec(pkg, file, tests), testFiles)
 			if err != nil {
 				return files, err
 			}
-			if path != "" {
+			for _, path := range paths {
 				files, testFiles = append(files, report.File{Path: r.Short(path), Action: report.Written}), append(testFiles, path)
 			}
 		}

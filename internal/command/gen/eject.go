@@ -41,11 +41,12 @@ func (p *plan) eject() error {
 		if t.test == nil {
 			return fmt.Errorf("--eject %s: it has no generated row to move", p.Eject)
 		}
-		path, err := testfile.WriteOwned(testfile.Spec{Package: p.pkg, Source: t.File, Tests: []testfile.Entry{t.entry()}}, p.userTests)
+		paths, err := testfile.WriteOwned(testfile.Spec{Package: p.pkg, Source: t.File, Tests: []testfile.Entry{t.entry()}}, p.userTests)
 		if err != nil {
 			return err
 		}
-		if t.test, t.merged = nil, nil; path != "" {
+		t.test, t.merged = nil, nil
+		for _, path := range paths {
 			p.files, p.userTests = append(p.files, report.File{Path: p.Short(path), Action: report.Written}), append(p.userTests, path)
 			p.today.Declared = load.DeclaredNames(p.userTests)
 		}

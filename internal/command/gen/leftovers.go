@@ -53,5 +53,6 @@ func Leftovers(dir string, patterns []string, notDone []report.NotDone, opts Opt
 			proposal.Edits = append(proposal.Edits, Edit{Path: path, Name: short(path), BackUp: opts.whyCopied(path, file)})
 		}
 	}
+	proposal.Edits = append(proposal.Edits, lastShared(proposal.Edits, short)...)
 	return proposal
 }

@@ -40,6 +40,8 @@ func (p *plan) readTests() {
 	for _, path := range p.pkg.TestFiles {
 		if !testfile.IsGenerated(path) {
 			p.userTests = append(p.userTests, path)
+		} else if testfile.IsShared(path) {
+			continue
 		} else if _, err := os.Stat(testfile.SourceOf(path)); p.sourceOf(path) != nil || errors.Is(err, fs.ErrNotExist) {
 			if p.readFile(path) {
 				paths = append(paths, path)

@@ -108,6 +108,9 @@ func (p *plan) rerunSpec(reruns []*rerun) (_ runner.TestSpec, names map[string]*
 			names[regexp.QuoteMeta(name)] = nil
 		}
 	}
+	if files, err = testfile.WithShared(p.pkg, files); err != nil {
+		return runner.TestSpec{}, nil, err
+	}
 	hidden := slices.DeleteFunc(p.pkg.Hidden(), func(path string) bool { return files[path] != nil || needsOwn && !testfile.IsGenerated(path) })
 	run := "^(" + strings.Join(slices.Sorted(maps.Keys(names)), "|") + ")$"
 	return runner.TestSpec{Dir: p.pkg.Dir, Tags: p.Tags, Files: files, Hide: hidden, Run: run}, names, nil

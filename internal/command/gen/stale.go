@@ -137,7 +137,7 @@ func (p *plan) whyUnbuilt(ctx context.Context, changing []string) (problem strin
 	}
 	needsOwn := slices.ContainsFunc(p.targets, func(t *target) bool { return t.old != nil && t.old.Uses(p.ownNames) }) || p.extrasNeedOwn()
 	hidden := slices.DeleteFunc(p.pkg.Hidden(), func(path string) bool {
-		return slices.Contains(changing, path) || needsOwn && !testfile.IsGenerated(path) ||
+		return slices.Contains(changing, path) || testfile.IsShared(path) || needsOwn && !testfile.IsGenerated(path) ||
 			slices.ContainsFunc(p.additions, func(a *additions) bool { return a.from == path })
 	})
 	err = runner.BuildTests(ctx, p.Scratch, runner.TestSpec{Dir: p.pkg.Dir, Tags: p.Tags, Hide: hidden})

@@ -164,5 +164,5 @@ func (p *plan) propose(ctx context.Context) error {
 			p.edits = append(p.edits, Edit{Path: path, Name: p.Short(path), Content: contents[path]})
 		}
 	}
-	return cmp.Or(p.findStale(ctx), ctx.Err())
+	return cmp.Or(p.proposeShared(), p.findStale(ctx), ctx.Err())
 }

@@ -119,7 +119,7 @@ func render(pkg *load.Package, tests []*testfile.Test) (map[string][]byte, error
 			files[testfile.PathFor(file.Path)] = content
 		}
 	}
-	return files, nil
+	return testfile.WithShared(pkg, files)
 }
 
 func runTests(ctx context.Context, s *scope.Scope, pkg *load.Package, tests []*testfile.Test) error {

@@ -88,6 +88,9 @@ func markFailures(ctx context.Context, s *scope.Scope, pkg *load.Package, tests 
 			rows[name] = spec.Tests[i].(*testfile.Test).Rows
 		}
 	}
+	if files, err = testfile.WithShared(pkg, files); err != nil {
+		return false, err
+	}
 	spec := testSpec(s, pkg, files)
 	spec.Env, spec.NoVet = []string{"GOARCH=386", "CGO_ENABLED=0"}, true
 	if !slices.ContainsFunc(tests, func(test *testfile.Test) bool { return test.Layout != testfile.Table{} }) {

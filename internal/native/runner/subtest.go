@@ -22,7 +22,7 @@ func (w *entryWriter) subtest(spec *Spec, root string) (field, declarations stri
 	monitor, testing := w.imported(root+"/monitor"), w.imported("testing")
 	lines := []string{
 		fmt.Sprintf("Subtest: func($World %s.World, $Run func()) {", w.imported(root+"/agent")),
-		fmt.Sprintf("%sTrusting, %[1]sSpending = %s.Trust, %[2]s.Spend", spec.Hooks, monitor),
+		fmt.Sprintf("%sTrusting, %[1]sSpending, %[1]sRefusing = %s.Trust, %[2]s.Spend, %[2]s.Refused", spec.Hooks, monitor),
 		fmt.Sprintf("$Body := func($T *%s.T) { %sT = $T; $Run() }", testing, spec.Hooks),
 	}
 	refuse := fmt.Sprintf("%s.Fence(%d, %d); panic(%[1]s.Fenced)", monitor, spec.Index.First, value.Anywhere+1)

@@ -3,6 +3,9 @@ package facility
 import (
 	"go/ast"
 	"go/types"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/library"
@@ -25,7 +28,16 @@ type Stub struct {
 	Wrap   func(imports literal.Imports, variable string) string
 	Unwrap func(ast.Expr) ast.Expr
 
+	// Shared says that one file declares it for a whole package, with a function that makes one for a test.
+	// It needs no Implements or Wrap: Selects returns what follows its variable to give a type that it Fits.
+	Shared  bool
+	Selects func(t types.Type, find Finder) string
+
 	Scripts []Script
+	// Answers stands in for Scripts that depend on what the code scans. Declare gives a record its type in tests.
+	Answers func(n *needs.Needs, declare func(needs.Record) types.Type) []Script
+	// Texts are what it notes besides its calls. A test checks at most a few words of each.
+	Texts []Field
 	// Install is a method that assigns it to the facility's Shared variable. It takes the
 	// *testing.T, and before Go 1.14 returns the function that undoes it.
 	Install string
@@ -44,7 +56,21 @@ type Script struct {
 	Input func(*needs.Needs) Input
 	// Fails keeps it out of seeds.
 	Fails bool
+	// Reads tells its arguments from those of other scripts with its name. It may be nil.
+	Reads func(args []ast.Expr) bool
 }
+
+// Record is a type that a stub's scripts take, with the functions that scan one.
+type Record struct {
+	Type types.Type
+	In   []string
+}
+
+// These stand for members of a shared stub, whose records are members too.
+const (
+	Core  = "core"  // all that it has besides those
+	Later = "later" // whatever a test that is yet to be written may need
+)
 
 // StubFile is what a stub's source depends on.
 type StubFile struct {
@@ -53,8 +79,25 @@ type StubFile struct {
 	// each answer starts with. Both are empty in a test.
 	Name, Tag, Spend string
 	Keys             []string
+	// New names the function that makes a shared stub, and Prefix is what $ stands for in a player's.
+	New, Prefix string
+	Records     []Record
 	// Uses reports whether the file needs the field calls, or one of the methods that stories call.
 	Uses func(member string) bool
 	// Allows reports whether it may use what came with a release of Go, such as "1.16".
 	Allows func(release string) bool
+}
+
+var optionalPart = regexp.MustCompile(`(?s)«([\w|]+):(.*?)»`)
+
+// Select leaves out of some source the parts that the file has no use for. Each lies between « and », after
+// the names of the members that need it.
+func (f StubFile) Select(source string) string {
+	return optionalPart.ReplaceAllStringFunc(source, func(part string) string {
+		match := optionalPart.FindStringSubmatch(part)
+		if slices.ContainsFunc(strings.Split(match[1], "|"), f.Uses) {
+			return match[2]
+		}
+		return ""
+	})
 }

@@ -152,6 +152,9 @@ func Noun(t types.Type) string {
 // Capital returns a word with its first letter in upper case.
 func Capital(word string) string { return mapFirst(word, unicode.ToUpper) }
 
+// Uncapital returns a word with its first letter in lower case.
+func Uncapital(word string) string { return mapFirst(word, unicode.ToLower) }
+
 func mapFirst(word string, to func(rune) rune) string {
 	first, size := utf8.DecodeRuneInString(word)
 	return string(to(first)) + word[size:]

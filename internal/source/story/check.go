@@ -30,6 +30,7 @@ const (
 	byStart
 	byEnd
 	byExcerpt
+	byAbsence // that some words are not in it
 )
 
 // Checks is what a test asserts of one story.
@@ -109,6 +110,8 @@ func (t *Sequence) tells(c check, r rival) bool {
 		return !strings.HasSuffix(got.Text, c.text)
 	case byExcerpt:
 		return !strings.Contains(textOf(got), c.text)
+	case byAbsence:
+		return strings.Contains(textOf(got), c.text)
 	}
 	return false
 }

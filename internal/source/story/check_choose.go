@@ -309,6 +309,7 @@ func (t *Sequence) optionsOf(s *action, r rival) (checks Checks) {
 			add(calls.slot, entirely, true)
 		}
 	}
+	checks = append(checks, t.excerpts(s, r)...)
 	for _, m := range o.measures {
 		add(m.slot, entirely, false)
 	}

@@ -68,7 +68,7 @@ func (c collector) addBuilding(t *types.Named, fields *types.Struct) {
 		shape, depends := c.shapeOf(field.Type()), c.dependsOn(field, c.needs, 0)
 		isPlain := !c.needsCalls(field.Type()) && !c.isStubbed(field.Type()) && !c.isCallback(field.Type()) &&
 			(!shape.Has(value.Opaque, value.Cut) || open && shape.Kind < value.Opaque)
-		if field.Name() != "_" && (field.Exported() || open) && !c.HasMaker(t) && (depends || isPlain || open && c.HasState(NamedOf(field.Type()))) {
+		if field.Name() != "_" && (field.Exported() || open) && !c.HasMaker(t) && (depends || isPlain || open && c.HasState(NamedOf(field.Type())) && !c.isIdle(field.Type())) {
 			settable, o.forges = append(settable, types.NewParam(0, nil, field.Name(), field.Type())), o.forges || isPlain && !field.Exported()
 		}
 	}

@@ -2,6 +2,8 @@ package story
 
 import (
 	"go/types"
+	"slices"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 )
@@ -25,7 +27,9 @@ func (c *Operations) Noted(sig *value.Signature, args []value.Value, o *value.Ou
 			continue
 		}
 		noted := Noted{Stub: stub.Name}
-		if stub.declared != nil {
+		if stub.IsShared() {
+			noted.Stub, noted.Of = stub.Constructor(), stub.declared.Name
+		} else if stub.declared != nil {
 			noted.Of = shortName(stub.declared.Implements)
 		} else {
 			noted.Of = types.TypeString(stub.of, func(pkg *types.Package) string {
@@ -37,6 +41,9 @@ func (c *Operations) Noted(sig *value.Signature, args []value.Value, o *value.Ou
 		}
 		for _, call := range output(s.entry, op.results[0].slot).Elems {
 			noted.Calls = append(noted.Calls, call.Text)
+		}
+		for _, one := range op.texts {
+			noted.Calls = slices.AppendSeq(noted.Calls, strings.SplitSeq(strings.TrimSpace(output(s.entry, one.slot).Text), "\n"))
 		}
 		all = append(all, noted)
 	}

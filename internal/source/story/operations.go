@@ -17,6 +17,7 @@
 package story
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 
@@ -123,6 +124,9 @@ type op struct {
 	// installs and fails mark those of a stub's scripts.
 	installs, fails bool
 	measures        []measure
+	// reads is that of such a script, and texts are those of the stub that it makes.
+	reads func([]ast.Expr) bool
+	texts []text
 	// sights are what the stub that it makes sees of its argument.
 	sights []sight
 	// inputs and outputs are the slots that it uses.
@@ -154,6 +158,9 @@ type param struct {
 	typ  types.Type
 	role role
 	kind int
+	// wanted is the type as it is declared. Optional says that it is nil where there is no variable for it.
+	wanted   types.Type
+	optional bool
 	// slot is its field in a step. Echo is the field of the log that has its content
 	// after the call, or -1.
 	slot, echo int

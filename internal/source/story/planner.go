@@ -35,6 +35,8 @@ type Planner struct {
 	Import func(path string) *types.Package
 	// Taken reports whether a name is declared in the package or its tests.
 	Taken func(name string) bool
+	// Generated reports whether the package's generated files have some text.
+	Generated func(text string) bool
 	// Providers are the user's functions that make values for tests, and Setup says that
 	// there is one to run before each story.
 	Providers []*types.Func
@@ -176,6 +178,9 @@ func (s *Planner) findMakers(t *types.Named) []*types.Func {
 				funcs = append(funcs, fn)
 			}
 		}
+	}
+	if t.Obj().Pkg() != s.Home {
+		funcs = append(funcs, s.handingOut(t)...)
 	}
 	isT := func(other types.Type) bool { return NamedOf(other) != nil && types.Identical(NamedOf(other), t) }
 	makers := slices.DeleteFunc(slices.Clone(funcs), func(fn *types.Func) bool {

@@ -69,7 +69,9 @@ func (w *playerWriter) pickVariables(i int, p param) {
 	}
 	switch p.role {
 	case handle:
-		w.line("%s := %s\nif %[1]s < 0 {\nbreak\n}", picked, find(w.in(p.slot)))
+		if w.line("%s := %s", picked, find(w.in(p.slot))); !p.optional {
+			w.line("if %s < 0 {\nbreak\n}", picked)
+		}
 	case handles:
 		w.line("var %s %s\nfor _, %spick := range %s {", picked, w.typ(p.typ), w.Common, w.in(p.slot))
 		w.line("if %s := %s; %[1]s >= 0 {\n%[3]s = append(%[3]s, %[4]s)\n}\n}", found, find(w.local("pick")), picked,
@@ -90,7 +92,7 @@ func (w *playerWriter) arguments(o *op) (args []string) {
 		arg := w.local("arg", i)
 		switch p.role {
 		case handle:
-			arg = p.wrapped(w.variable(p.kind, w.local("picked", i), p.typ), w.Imports)
+			arg = w.picked(i, p, arg)
 		case tester:
 			arg = w.local("t")
 		case derived, recorder:
@@ -124,6 +126,8 @@ func (w *playerWriter) expression(o *op, args []string) string {
 		return o.step.Play(w.names(), args)
 	case o.form == invoking:
 		return o.invoked(args[0]) + list(args[1:])
+	case o.form == building && w.stubOf(o).IsShared():
+		return w.stubOf(o).Constructor() + "(" + w.local("t") + ")"
 	case o.form == building:
 		var fields []string
 		for i, p := range o.params {

@@ -17,6 +17,7 @@ var (
 	$T        *{{testing}}.T
 	$Trusting func(bool)
 	$Spending func(int)
+	$Refusing func()
 )
 
 func $Tester() *{{testing}}.T { return $T }
@@ -129,7 +130,11 @@ func (w *playerWriter) logCalls() {
 	for _, o := range w.ops {
 		if o.form == building && w.stubOf(o) != nil {
 			made := o.results[0]
-			w.line("for %[1]sat, %[1]sstub := range %[2]s {\nif %[1]sstub != nil {\n%[1]slog[%[1]sat].Out%[3]d = %[1]sstub.calls\n}\n}", w.Common, w.local("held", made.kind), made.slot)
+			w.line("for %[1]sat, %[1]sstub := range %[2]s {\nif %[1]sstub != nil {\n%[1]slog[%[1]sat].Out%[3]d = %[1]sstub.calls", w.Common, w.local("held", made.kind), made.slot)
+			for _, one := range o.texts {
+				w.line("%slog[%[1]sat].Out%d = %s", w.Common, one.slot, one.Of(w.Imports, w.local("stub")))
+			}
+			w.line("}\n}")
 		}
 	}
 }

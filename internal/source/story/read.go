@@ -152,6 +152,9 @@ func (r *reader) bind(o *op, operands, names []ast.Expr) {
 		if o.form == building && r.operations.stubOf(o) != nil {
 			r.logs[name+".calls"] = check{place: place{at, o.results[i].slot}, late: true}
 			r.logs[joined(name+".calls", "strings")] = r.logs[name+".calls"]
+			for _, one := range o.texts {
+				r.logs[one.Of(r.Parser.Import, name)] = check{place: place{at, one.slot}, late: true}
+			}
 		}
 	}
 }
@@ -240,10 +243,12 @@ func (r *reader) operand(s *action, i int, p param, given []ast.Expr) (err error
 		}
 	case handle, handles:
 		for _, operand := range given {
-			if operand == nil {
+			if operand == nil && p.optional {
+				continue
+			} else if operand == nil {
 				return fmt.Errorf("it lacks %s", p.name)
 			}
-			if err := r.readLiteral(operand, p.kind); err != nil {
+			if err := errors.Join(r.readLiteral(operand, p.kind), r.readBuilt(operand)); err != nil {
 				return err
 			} else if r.kindOf(operand) != p.kind {
 				return fmt.Errorf("%s can no longer be made as it was", types.ExprString(operand))
@@ -278,8 +283,8 @@ func (r *reader) operands(o *op, expr ast.Expr) ([]ast.Expr, bool) {
 			return []ast.Expr{field.X, e.Value}, o.field.Name() == field.Sel.Name && isOwn(field.X)
 		}
 		return []ast.Expr{e.Value}, o.form == configuring && o.setting.Text == types.ExprString(e.Key)
-	case *ast.UnaryExpr:
-		if built, ok := e.X.(*ast.CompositeLit); ok && o.form == building {
+	case *ast.UnaryExpr, *ast.CompositeLit:
+		if built := literalIn(e); built != nil && o.form == building {
 			if stub := r.operations.stubOf(o); stub != nil {
 				name := types.ExprString(built.Type)
 				return nil, name == stub.Name || strings.HasPrefix(name, stub.OwnName())
@@ -299,7 +304,10 @@ func (r *reader) operands(o *op, expr ast.Expr) ([]ast.Expr, bool) {
 			}
 		case o.form == invoking:
 			return append([]ast.Expr{e.Fun}, e.Args...), isOwn(e.Fun)
-		case o.form != calling:
+		case o.form == building && r.operations.stubOf(o).IsShared():
+			stub, name := r.operations.stubOf(o), types.ExprString(e.Fun)
+			return nil, name == stub.Constructor() || name == stub.Owned().Constructor()
+		case o.form != calling, o.reads != nil && !o.reads(e.Args):
 		case o.isMethod() && isSelector:
 			return append([]ast.Expr{ast.Unparen(method.X)}, e.Args...), strings.HasSuffix(types.ExprString(e.Fun), "."+o.fn.Name()) && isOwn(method.X)
 		case isSelector:

@@ -126,7 +126,9 @@ func (r *reader) condition(condition ast.Expr) Checks {
 	case *ast.UnaryExpr:
 		return r.negated(c.X)
 	case *ast.CallExpr:
-		if len(c.Args) == 2 {
+		if absent := r.negated(c); absent.has(byExcerpt) {
+			return absent.narrowed(byAbsence, absent[0].text)
+		} else if len(c.Args) == 2 {
 			return r.ruledOut(r.subject(c.Args[0]), types.ExprString(c.Args[1]))
 		}
 	default:

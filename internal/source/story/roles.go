@@ -21,6 +21,7 @@ func (c collector) add(o *op, first *types.Var, sig *types.Signature) bool {
 		if !ok || len(c.ops) >= maxOps {
 			return false
 		}
+		p.wanted, p.optional = v.Type(), p.role == handle && o.isOptional(v.Type())
 		o.params = append(o.params, p)
 	}
 	for i := range o.params {

@@ -137,7 +137,9 @@ func (s *seeder) add(at int) bool {
 	for i, p := range o.params {
 		switch p.role {
 		case handle:
-			if added.from[i] = []int{s.make(p.kind)}; added.from[i][0] < 0 {
+			if made := s.make(p.kind); made >= 0 {
+				added.from[i] = []int{made}
+			} else if !p.optional {
 				return false
 			}
 		case plain:
@@ -173,10 +175,8 @@ func (s *seeder) make(kind int) int {
 			}
 		}
 	}
-	for at, o := range s.operations.ops {
-		if stub := s.operations.stubOf(o); stub != nil && stub == s.operations.kinds[kind].stub && o.form == calling && !o.fails && !o.installs {
-			s.add(at)
-		}
+	for _, at := range s.scripts(s.operations.kinds[kind].stub) {
+		s.add(at)
 	}
 	return s.made[kind]
 }

@@ -199,7 +199,7 @@ func (t *Sequence) Args() (args []value.Value, ok bool) {
 			case p.role == plain, p.input != nil:
 				step.Elems[stepFields+p.slot] = s.args[i]
 			case p.role == handle:
-				step.Elems[stepFields+p.slot] = picks[0]
+				step.Elems[stepFields+p.slot] = append(picks, value.Value{})[0]
 			case p.role == handles:
 				step.Elems[stepFields+p.slot] = value.Value{Elems: picks, Nil: picks == nil}
 			}

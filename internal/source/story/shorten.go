@@ -47,7 +47,7 @@ func (t *Sequence) without(gone, heir int) *Sequence {
 		s.from = s.moved(moved)
 		for i, p := range t.operations.ops[s.op].params {
 			s.from[i] = slices.DeleteFunc(s.from[i], func(from int) bool { return from < 0 })
-			isWhole = isWhole && (p.role != handle || len(s.from[i]) > 0)
+			isWhole = isWhole && (!p.isRequired() || len(s.from[i]) > 0)
 		}
 		if isWhole {
 			moved[at], shorter.actions = len(shorter.actions), append(shorter.actions, s)
@@ -128,6 +128,9 @@ func (t *Sequence) Answered() (all []*Sequence) {
 		return nil
 	}
 	stub := t.stubMade(&t.actions[made])
+	if stub.IsShared() {
+		return t.seeded(made)
+	}
 	at := slices.IndexFunc(t.operations.ops, func(o *op) bool { return o.answers(t.operations, stub) && !o.fails })
 	if at < 0 {
 		return nil

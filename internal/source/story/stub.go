@@ -27,6 +27,8 @@ type Stub struct {
 	// methods are those that it implements, and keys those that a declared one notes.
 	methods []*types.Func
 	keys    []string
+	// records are those that a shared one gives.
+	records []facility.Record
 }
 
 // stubCall is the method of a stub that stands for a function.
@@ -44,6 +46,8 @@ func (c collector) supply(p *param) bool {
 			p.typ = c.provider(t).Signature().Results().At(0).Type()
 		}
 		return true
+	case c.facilityFor(t) != nil && c.facilityFor(t).Stub.Shared:
+		c.supplyShared(p, c.facilityFor(t).Stub)
 	case c.facilityFor(t) != nil:
 		declared := c.facilityFor(t).Stub
 		if p.kind = c.addDeclaredStub(declared); input.LibraryName(t) != declared.Implements.Name() {
@@ -169,9 +173,9 @@ func (c collector) addScripts() {
 		case stub == nil:
 			continue
 		case stub.declared != nil:
-			for _, script := range stub.declared.Scripts {
+			for _, script := range c.scriptsOf(stub) {
 				o := c.addScript(stub, script.Name, nil)
-				if o.fails = script.Fails; script.Input != nil {
+				if o.fails, o.reads = script.Fails, script.Reads; script.Input != nil {
 					o.params = append(o.params, param{role: derived, supplier: &facility.Param{Input: script.Input}, spreads: true, typ: types.Typ[types.Invalid], slot: -1, echo: -1})
 				}
 			}
@@ -189,6 +193,7 @@ func (c collector) addScripts() {
 		for _, o := range c.ops {
 			if o.form == building && c.stubOf(o) == stub {
 				o.results[0].slot = take(&c.outputs, &o.outputs, slot{typ: types.NewSlice(types.Typ[types.String])})
+				c.addTexts(o, stub)
 			}
 		}
 	}
@@ -223,6 +228,10 @@ func (s *Stub) isLogger() bool {
 
 // isCommand reports whether a noted call is made for its effect, and so is an outcome.
 func (s *Stub) isCommand(call string) bool {
+	if s.IsShared() {
+		// Its calls say no more than the code does, unless they have arguments.
+		return !strings.HasSuffix(call, "()")
+	}
 	return s.declared != nil || slices.ContainsFunc(s.methods, func(method *types.Func) bool {
 		return strings.HasPrefix(call, method.Name()+"(") &&
 			!slices.ContainsFunc(input.Types(method.Signature().Results()), func(t types.Type) bool { return !types.Identical(t, errorType) })

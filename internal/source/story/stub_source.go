@@ -41,6 +41,7 @@ func (s *Stub) Source(imports literal.Imports, players string, uses Uses) string
 		return w.scripted()
 	}
 	return s.declared.Source(facility.StubFile{
+		New: s.Constructor(), Prefix: players, Records: s.records,
 		Imports: imports, Name: s.Name, Tag: w.tag, Spend: w.spend, Keys: s.keys, Uses: uses,
 		Allows: func(release string) bool { return players != "" || version.Compare(s.goVersion, "go"+release) >= 0 },
 	})

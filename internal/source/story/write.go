@@ -212,7 +212,7 @@ func (w *sequenceWriter) argument(s *action, i int, p param) string {
 		default:
 			name = "&" + name
 		}
-		if w.stoodIn[from] && p.asFunc || w.isInLiteral(from) {
+		if w.stoodIn[from] && (p.asFunc || name == "nil") || w.isInLiteral(from) {
 			return name
 		}
 		names = append(names, p.wrapped(name, w.scope.Import))
@@ -343,11 +343,13 @@ func (w *sequenceWriter) expression(o *op, s *action, args []string) string {
 	if o.form == building {
 		var fields []string
 		for i, p := range o.params {
-			if p.role != plain || !literal.IsZero(w.shapeOf(p), s.args[i]) {
+			if args[i] != "" && (p.role != plain || !literal.IsZero(w.shapeOf(p), s.args[i])) {
 				fields = append(fields, p.name+": "+args[i])
 			}
 		}
-		if stub := w.operations.stubOf(o); stub != nil {
+		if stub := w.operations.stubOf(o); stub.IsShared() {
+			return stub.Constructor() + "(" + cmp.Or(w.test, "t") + ")"
+		} else if stub != nil {
 			return "&" + stub.Name + "{}"
 		}
 		return "&" + w.scope.Type(NamedOf(o.results[0].typ)) + "{" + strings.Join(fields, ", ") + "}"

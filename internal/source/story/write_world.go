@@ -68,6 +68,8 @@ func (w *sequenceWriter) standsIn(at int) bool {
 		return false
 	}
 	switch w.stoodIn[at] = true; {
+	case stub.IsShared():
+		w.variables[at] = "nil"
 	case stub.declared != nil:
 		w.variables[at] = "struct{ " + literal.Imports(w.scope.Import).Symbol(stub.declared.Implements) + " }{}"
 	case types.IsInterface(stub.of):
@@ -134,6 +136,10 @@ func (w *sequenceWriter) checkText(label, actual string, at place) {
 		return
 	}
 	for _, c := range slices.DeleteFunc(checks, func(c check) bool { return c.extent == byCount }) {
+		if c.extent == byAbsence {
+			w.checkAbsence(label, actual, c.text)
+			continue
+		}
 		w.checkPair(actual, w.scope.Document(c.text), escaped(label)+" = %q, want %q "+partial[c.extent].where, func(got, want string) string {
 			return fmt.Sprintf("!%s(%s, %s)", w.scope.Std("strings", partial[c.extent].has), got, want)
 		})
@@ -194,6 +200,9 @@ func (w *sequenceWriter) checkCalls() {
 			if checks.has(byExcerpt) {
 				w.checkText(label, joined(log, w.scope.Import("strings", "strings")), checks[0].place)
 			}
+		}
+		for _, one := range w.operations.ops[s.op].texts {
+			w.checkText(one.Label, one.Of(w.scope.Import, w.variables[at]), place{s.step, one.slot})
 		}
 	}
 }

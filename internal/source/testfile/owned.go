@@ -18,19 +18,19 @@ import (
 const ownedHeader = "// These tests were started by fencepost. They are yours to edit.\n"
 
 // WriteOwned writes tests to a new file that fencepost never changes, and
-// returns its path. It leaves out those that the test files have already, word for
-// word, and returns no path if that leaves none.
-func WriteOwned(spec Spec, testFiles []string) (string, error) {
+// returns its path, after that of any stub's file. It leaves out those that the test files
+// have already, word for word, and returns no path if that leaves none.
+func WriteOwned(spec Spec, testFiles []string) ([]string, error) {
 	if len(spec.Tests) == 0 {
-		return "", nil
+		return nil, nil
 	}
 	spec.Taken = load.DeclaredNames(testFiles)
 	if err := dropGiven(&spec, testFiles); err != nil || len(spec.Tests) == 0 {
-		return "", err
+		return nil, err
 	}
 	content, err := Render(spec)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	content = append([]byte(ownedHeader), bytes.SplitAfterN(content, []byte("\n"), 3)[2]...)
 	used := map[string]bool{}
@@ -46,8 +46,18 @@ func WriteOwned(spec Spec, testFiles []string) (string, error) {
 		own := literal.Unused(stub.OwnName(), func(name string) bool { return spec.Taken[name] })
 		content = regexp.MustCompile(`([\s*&])`+stub.Name+`([\s{)])`).ReplaceAll(content, []byte("${1}"+own+"${2}"))
 	}
+	content, paths, err := ownShared(spec, content)
+	if err != nil {
+		return nil, err
+	}
+	path, err := writeNew(spec.Source.Path, content)
+	return append(paths, path), err
+}
+
+// writeNew writes a test file that is named after a source, and after none that exists.
+func writeNew(source string, content []byte) (string, error) {
 	for number := 1; ; number++ {
-		path := strings.TrimSuffix(spec.Source.Path, ".go") + "_borders"
+		path := strings.TrimSuffix(source, ".go") + "_borders"
 		if number > 1 {
 			path += strconv.Itoa(number)
 		}

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -132,8 +131,6 @@ func (s *NAME) RoundTrip(req *{{net/http}}.Request) (*{{net/http}}.Response, err
 }
 `
 
-var optionalPart = regexp.MustCompile(`(?s)«([\w|]+):(.*?)»`)
-
 func writeTransport(f facility.StubFile) string {
 	headers := ""
 	if len(f.Keys) > 0 {
@@ -145,13 +142,8 @@ func writeTransport(f facility.StubFile) string {
 		"calls": f.Uses("calls"), "install": f.Uses("install"),
 		"canned": isCanned, "uncanned": !isCanned, "queued": replies && !isCanned, "failing": fails,
 	}
-	source := optionalPart.ReplaceAllStringFunc(transportSource, func(part string) string {
-		match := optionalPart.FindStringSubmatch(part)
-		if slices.ContainsFunc(strings.Split(match[1], "|"), func(name string) bool { return has[name] }) {
-			return match[2]
-		}
-		return ""
-	})
+	f.Uses = func(part string) bool { return has[part] }
+	source := f.Select(transportSource)
 	source = strings.Replace(source, "struct {\n}", "struct{}", 1)
 	if !f.Allows("1.16") {
 		source = strings.ReplaceAll(source, "{{io}}", "{{io/ioutil}}")

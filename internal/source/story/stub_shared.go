@@ -1,0 +1,168 @@
+package story
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
+	"github.com/fencepost-go/fencepost/internal/source/literal"
+	"github.com/fencepost-go/fencepost/internal/source/needs"
+)
+
+// A stub that a facility calls shared is declared once for a package, with the types of the records that
+// it gives. A function makes one, and it answers sensibly with no script, so a story scripts only what matters.
+
+// IsShared reports whether the stub is declared apart from the tests that use it.
+func (s *Stub) IsShared() bool { return s != nil && s.declared != nil && s.declared.Shared }
+
+// Declared returns the facility's description of the stub, or nil.
+func (s *Stub) Declared() *facility.Stub { return s.declared }
+
+// Constructor returns the name of the function that makes a shared stub.
+func (s *Stub) Constructor() string {
+	if noun := s.declared.Noun; strings.HasPrefix(s.Name, noun) {
+		return "new" + s.declared.Name + s.Name[len(noun):]
+	}
+	return "new" + literal.Capital(s.Name)
+}
+
+// Owned returns a shared stub under the name that it has in a file of the user's own.
+func (s *Stub) Owned() *Stub {
+	owned := *s
+	owned.Name = "own" + strings.TrimPrefix(s.Constructor(), "new")
+	return &owned
+}
+
+// RecordNames returns those of the types that are declared with the stub.
+func (s *Stub) RecordNames() (names []string) {
+	for _, record := range s.records {
+		if named, ok := record.Type.(*types.Named); ok {
+			names = append(names, named.Obj().Name())
+		}
+	}
+	return names
+}
+
+func (c collector) sharedStub(declared *facility.Stub) *Stub {
+	if at := slices.IndexFunc(c.Stubs, func(stub *Stub) bool { return stub.declared == declared }); at >= 0 {
+		return c.Stubs[at]
+	}
+	stub := &Stub{declared: declared, goVersion: "go" + c.GoVersion}
+	stub.Name = literal.Unused(declared.Noun+"Stub", func(name string) bool {
+		return c.Taken(name) || c.Taken((&Stub{Name: name, declared: declared}).Constructor())
+	})
+	stub.named = types.NewNamed(types.NewTypeName(token.NoPos, c.Home, stub.Name, nil), types.NewStruct(nil, nil), nil)
+	c.Stubs = append(c.Stubs, stub)
+	return stub
+}
+
+// supplyShared makes a parameter take what a shared stub gives for its type.
+func (c collector) supplyShared(p *param, declared *facility.Stub) {
+	stub, selector := c.sharedStub(declared), declared.Selects(p.typ, c.Import)
+	p.kind, stub.keys = c.addStub(stub, declared.Noun), append(stub.keys, selector)
+	p.wrap = func(_ literal.Imports, variable string) string { return variable + selector }
+}
+
+// scriptsOf returns those of a facility's stub.
+func (c collector) scriptsOf(stub *Stub) []facility.Script {
+	if stub.declared.Answers == nil {
+		return stub.declared.Scripts
+	}
+	return stub.declared.Answers(c.needs, func(record needs.Record) types.Type { return c.declare(stub, record) })
+}
+
+// declare returns the type by which tests know a record. Only a struct needs a name.
+func (c collector) declare(stub *Stub, record needs.Record) types.Type {
+	_, isStruct := record.Type.(*types.Struct)
+	at := slices.IndexFunc(stub.records, func(known facility.Record) bool {
+		return types.Identical(known.Type.Underlying(), record.Type) && (!isStruct || strings.HasPrefix(NamedOf(known.Type).Obj().Name(), record.Name))
+	})
+	if at < 0 {
+		declared := facility.Record{Type: record.Type}
+		if isStruct {
+			name := literal.Unused(record.Name, func(name string) bool { return c.Taken(name) || slices.Contains(stub.RecordNames(), name) })
+			declared.Type = types.NewNamed(types.NewTypeName(token.NoPos, c.Home, name, nil), record.Type, nil)
+		}
+		at, stub.records = len(stub.records), append(stub.records, declared)
+	}
+	if known := &stub.records[at]; !slices.Contains(known.In, record.In) {
+		known.In = append(known.In, record.In)
+	}
+	return stub.records[at].Type
+}
+
+// scripts returns the operations that script a stub, but for those that make it fail.
+func (c *Operations) scripts(stub *Stub) (scripts []int) {
+	for at, o := range c.ops {
+		if stub != nil && o.answers(c, stub) && !o.fails {
+			scripts = append(scripts, at)
+		}
+	}
+	return scripts
+}
+
+// maxAlone bounds the scripts of a shared stub that a seed tries with no other.
+const maxAlone = 3
+
+// scripts returns those that a seed gives a stub. A shared one gets none, all, or one.
+func (s *seeder) scripts(stub *Stub) []int {
+	all := s.operations.scripts(stub)
+	if !stub.IsShared() || len(all) == 0 {
+		return all
+	}
+	// The last needs no record, so the rest are worth trying without it.
+	sets := [][]int{nil, all[:len(all)-1], all[len(all)-1:]}
+	for i := 0; len(all) > 2 && i < min(len(all)-1, maxAlone); i++ {
+		sets = append(sets, all[i:i+1])
+	}
+	if len(all) == 1 {
+		sets = sets[1:]
+	}
+	return sets[s.Choose(len(sets))]
+}
+
+// seeded returns the sequence as it is, and with each script that the shared stub which an action makes can have.
+func (t *Sequence) seeded(made int) []*Sequence {
+	all := []*Sequence{t}
+	for _, at := range t.operations.scripts(t.stubMade(&t.actions[made])) {
+		p := t.operations.ops[at].params[1]
+		script := action{op: at, args: []value.Value{{}, p.input.Seed(t.shapeOf(p), &seeder{Sequence: t, size: 1})}, from: [][]int{{made}, nil}}
+		answered := *t
+		answered.actions = append(slices.Clip(t.actions), script)
+		all = append(all, answered.Tidied())
+	}
+	return all
+}
+
+// wasStubbed reports whether a type is an interface that has a stub of its own in the tests on disk. It keeps that,
+// or they could not be read.
+func (s *Planner) wasStubbed(t types.Type) bool {
+	return types.IsInterface(t) && NamedOf(t) != nil && s.Generated(StubMark+" "+NamedOf(t).Obj().Name()+".")
+}
+
+// holdsShared reports whether a field of a struct takes what a shared stub gives.
+func (s *Planner) holdsShared(t types.Type) bool {
+	return slices.ContainsFunc(fieldsOf(t), func(field *types.Var) bool {
+		f := s.facilityFor(field.Type())
+		return f != nil && f.Stub.Shared
+	})
+}
+
+// handingOut returns the methods by which the stores of another package make values of a type that keeps
+// the store, such as the builder of a query. No literal could make one.
+func (s *Planner) handingOut(t *types.Named) (methods []*types.Func) {
+	if t.Obj().Pkg() == s.Home || t.Obj().Pkg() == nil || !s.Needs.IsOwn(t.Obj().Pkg()) {
+		return nil
+	}
+	for _, field := range fieldsOf(t) {
+		if store := NamedOf(field.Type()); store != nil && store != t && store.Obj().Pkg() == t.Obj().Pkg() && s.holdsShared(store) {
+			methods = append(methods, slices.DeleteFunc(slices.Clone(s.methods(store)), func(fn *types.Func) bool {
+				return fn.Signature().Results().Len() == 0 || NamedOf(fn.Signature().Results().At(0).Type()) != t
+			})...)
+		}
+	}
+	return methods
+}
