@@ -1,11 +1,13 @@
 package web
 
 import (
+	"fmt"
 	"go/ast"
 	"go/constant"
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/input"
@@ -148,6 +150,16 @@ func (c carrier) play(imports literal.Imports, variable, field string) string {
 		content = c.blank(imports)
 	} else if !c.isPointer() {
 		content = "*" + field
+	}
+	// No fence can stand in a player, so any effect in a method of the value would keep the story from running
+	// at all. The code takes the value by its own type, and meets the fences there. So the analysis of effects is
+	// shown neither the conversion to an interface nor the call of a setter.
+	if qualify := imports.Qualifier(c.home); c.setter == nil {
+		content = fmt.Sprintf("%s.ValueOf([]%s{%s}).Index(0).Interface()", imports("reflect", "reflect"), types.TypeString(c.Type, qualify), content)
+	} else {
+		name := qualified(c.setter, imports, c.home)
+		indirect := fmt.Sprintf("[]%s{%s}[0](", types.TypeString(c.setter.Signature(), qualify), name)
+		return "if " + field + " != nil {\n" + strings.Replace(c.statement(imports, variable, content), name+"(", indirect, 1) + "\n}"
 	}
 	return "if " + field + " != nil {\n" + c.statement(imports, variable, content) + "\n}"
 }

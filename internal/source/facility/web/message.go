@@ -143,7 +143,7 @@ func (m *message) Norm(shape *value.Shape, field func(string, types.Type, *value
 	n := fuzz.Norm{Parts: make([]fuzz.Norm, m.typ.NumFields())}
 	for i, key := range m.keys {
 		var word fuzz.Norm
-		for _, sample := range samplesOf(key) {
+		for _, sample := range append(samplesOf(key), numerals(key)...) {
 			word.Samples = append(word.Samples, value.Value{Text: sample})
 		}
 		if m.isList(i) {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/source/library"
@@ -23,7 +24,7 @@ var headerSamples = []struct {
 	{"forwarded", []string{"for=" + addresses[0]}},
 	{"-proto -scheme", []string{"https", "http"}},
 	{"host", []string{"example.com", "example.com:8080"}},
-	{"authorization", []string{"Bearer token", "Basic YWxpY2U6c2VjcmV0"}},
+	{"authorization", []string{"Bearer token", "Basic YWxpY2U6c2VjcmV0", "Bearer", "Bearer "}},
 	{"content-type accept", []string{"application/json", "text/plain; charset=utf-8", "text/html"}},
 	{"-encoding", []string{"gzip", "gzip, deflate", "br"}},
 	{"-language", []string{"en", "en-US,en;q=0.9"}},
@@ -35,6 +36,16 @@ var headerSamples = []struct {
 	{"range", []string{"bytes=0-9"}},
 	{"user-agent", []string{"curl/8.0"}},
 	{"-method -override", []string{"PUT", "DELETE"}},
+}
+
+var numeric = regexp.MustCompile(`(^id|[a-z]ID|[a-z]Id|_id|(?i:count|limit|offset|page|size|number|quantity))$`)
+
+// numerals returns some for a key that is named as a number is. Code often takes a letter for 0, and a reader would not.
+func numerals(key needs.Key) []string {
+	if numeric.MatchString(key.Name) {
+		return []string{"1", "0", "2", "-1"}
+	}
+	return nil
 }
 
 // samplesOf returns what a person would send for a key, where a digit or a letter would look wrong.
