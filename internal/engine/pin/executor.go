@@ -155,7 +155,7 @@ func (e *Executor) runThoroughly(args []value.Value, mutants []border.Mutant) (f
 	if err != nil || !e.effects.Unordered || verdict.Outcome.End == value.Stopped {
 		return verdict, err
 	}
-	foreseen, steady := e.inEveryOrder(args, mutantsOf(verdict.Caught))
+	foreseen, steady := e.inEveryOrder(args, verdict.Caught)
 	if !steady {
 		return runner.Stopped(args), nil
 	}
@@ -202,13 +202,13 @@ func (e *Executor) orders(yield func(int) bool) {
 
 // inEveryOrder returns the interpreter's verdict on a function that iterates over
 // maps, with only the catches that hold in every order, and whether the outcome
-// does. The verdict is nil where the interpreter cannot tell.
-func (e *Executor) inEveryOrder(args []value.Value, mutants []border.Mutant) (first *fuzz.Verdict, steady bool) {
+// does. The catches are those of a native run. The verdict is nil where the interpreter cannot tell.
+func (e *Executor) inEveryOrder(args []value.Value, catches []fuzz.Catch) (first *fuzz.Verdict, steady bool) {
 	// The orders are chosen here, so it need not try their opposites.
 	target := e.interpreted()
 	target.Subject = struct{ fuzz.Subject }{target.Subject}
 	for order := range e.orders {
-		switch v := target.Judge(args, mutants); {
+		switch v := rejudge(target, args, catches); {
 		case v.Outcome.End == value.Stopped:
 			return nil, true
 		case order == 0:
@@ -218,7 +218,25 @@ func (e *Executor) inEveryOrder(args []value.Value, mutants []border.Mutant) (fi
 		default:
 			first.Caught = slices.DeleteFunc(first.Caught, func(c fuzz.Catch) bool { return v.Catch(c.Mutant) == nil })
 		}
-		mutants = mutantsOf(first.Caught)
+		catches = first.Caught
 	}
 	return first, true
+}
+
+// rejudge runs an input under the mutants of some catches. One that has been seen to be endless need
+// only be seen to be long, which takes a small part of the time.
+func rejudge(target *fuzz.Target, args []value.Value, catches []fuzz.Catch) fuzz.Verdict {
+	var ending, endless []border.Mutant
+	for _, c := range catches {
+		if c.How == value.ByHang {
+			endless = append(endless, c.Mutant)
+		} else {
+			ending = append(ending, c.Mutant)
+		}
+	}
+	v := target.Judge(args, ending)
+	if len(endless) > 0 {
+		v.Caught = append(v.Caught, target.Screen(args, endless).Caught...)
+	}
+	return v
 }

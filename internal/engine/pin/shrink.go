@@ -61,12 +61,25 @@ func (g *goal) IsAnyCall() bool          { return g.requirement.kind == toCall }
 func (g *goal) Trusts(c *unit.Case) bool { return g.chooser.executor.Trusts(c) }
 
 func (g *goal) Try(args []value.Value, than *unit.Case) *unit.Case {
+	if g.chooser.executor.effects.Unordered && !g.passesScreen(args) {
+		return nil
+	}
 	r := g.chooser.Row(args)
 	if fails := func(n requirement) bool { return !r.meets(n, g.rows[than].ranks[n]) }; fails(g.requirement) || slices.ContainsFunc(g.others, fails) {
 		return nil
 	}
 	g.rows[r.Case] = r
 	return r.Case
+}
+
+// passesScreen reports whether an input may serve. Most do not, and to judge one in every order of a map is dear.
+func (g *goal) passesScreen(args []value.Value) bool {
+	p := g.chooser.pool
+	r := p.rank(p.executor.caseOf(p.executor.screen(args, p.mutants)))
+	return !slices.ContainsFunc(append(slices.Clip(g.others), g.requirement), func(n requirement) bool {
+		_, meets := r.ranks[n]
+		return !meets
+	})
 }
 
 func (g *goal) Shrink(c *unit.Case, likeOpposite bool) *unit.Case {
