@@ -15,6 +15,7 @@ var (
 	Address            = define("address", "depends on an address")
 	Concurrency        = define("concurrency", "uses goroutines or channels")
 	Database           = define("database", "uses a database")
+	Connection         = define("connection", "connects to a database")
 	Environment        = define("environment", "reads the environment")
 	ChangesEnvironment = define("changes-environment", "changes the environment")
 	Requests           = define("requests", "sends HTTP requests")

@@ -55,7 +55,7 @@ func (t *Target) hintFor(why reason.Reason) string {
 		return "A test can stand in for a client that has no Transport, or for a client or RoundTripper that is passed in."
 	case why.Is(reason.NoSequence):
 		return "A provider can make a value that it needs: a function fencepostName(t *testing.T) T in a test file.\nOr --state blind sets fields directly."
-	case why.Is(reason.Database, reason.Concurrency, reason.Files, reason.Network):
+	case why.Is(reason.Connection, reason.Concurrency, reason.Files, reason.Network):
 		return auditHint
 	}
 	return t.scope.Prog.FacilityHint(why, t.pkg)

@@ -103,7 +103,7 @@ func (o *obstacle) describe() string {
 
 // hasRemedy is false for the effects whose hint only points to audit.
 func (o *obstacle) hasRemedy() bool {
-	return o.hint() != "" && !o.entries[0].Reason.Is(reason.Database, reason.Network, reason.Files, reason.Concurrency)
+	return o.hint() != "" && !o.entries[0].Reason.Is(reason.Connection, reason.Network, reason.Files, reason.Concurrency)
 }
 
 // hint returns that of the costliest wording.

@@ -124,9 +124,13 @@ func (l List) SetUpByStories() (parts []value.World) {
 	for _, f := range l.where(func(f *Facility) bool {
 		return f.SetUp.Wrapper.Ident != "" || f.SetUp.Story != nil || f.SetUp.Common != nil
 	}) {
-		parts = append(parts, f.Part|l.where(func(other *Facility) bool { return other.Within == &f.Sensor }).parts())
+		parts = append(parts, f.Part|l.where(func(other *Facility) bool { return other.Within == &f.Sensor && !l.brings(other) }).parts())
 	}
 	return parts
+}
+
+func (l List) brings(other *Facility) bool {
+	return slices.ContainsFunc(l, func(f *Facility) bool { return f.Brings == &other.Sensor })
 }
 
 // Param returns the way to make a type's values, or nil.

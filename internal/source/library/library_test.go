@@ -31,7 +31,7 @@ func TestTellsNamesThatStartAlike(t *testing.T) {
 
 func TestFindsTheNearestEntry(t *testing.T) {
 	for call, want := range map[string]reason.Reason{
-		"os/exec Command": reason.Files, "net/http/pprof Index": reason.Network, "net/url Parse": reason.None, "database/sql/driver Bool": reason.Database,
+		"os/exec Command": reason.Files, "net/http/pprof Index": reason.Network, "net/url Parse": reason.None, "database/sql Open": reason.Connection,
 		"compress/gzip NewWriter": reason.None, "later Call": reason.UnknownPackage.Of("later"), "encoding/later Marshal": reason.UnknownPackage.Of("encoding/later"),
 	} {
 		path, name, _ := strings.Cut(call, " ")

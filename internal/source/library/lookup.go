@@ -21,6 +21,7 @@ const (
 	Repeated   // a key of another kind, all of whose values are looked at
 	Part       // a field or method of a request or its framework that the code uses
 	Changed    // one that it assigns to
+	Statement  // something that SQL statements ask of their driver
 	// Document is no constant, but the value that a call decodes JSON into. Tagged is a struct whose
 	// tags name keys, and Bound either of those.
 	Document

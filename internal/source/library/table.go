@@ -42,10 +42,11 @@ var table = map[string]*entry{
 	"crypto/sha512": {class: computing},
 	"crypto/subtle": {class: computing},
 	"crypto/tls":    {class: effectful, effect: reason.Network},
-	"database/*":    {class: effectful, effect: reason.Database},
+	"database/*":    {class: computing},
 	"database/sql": {
-		class: effectful, effect: reason.Database,
-		harmless:  "Null*",
+		class: effectful, effect: reason.Connection,
+		harmless:  "Null* Named IsolationLevel.*",
+		effects:   []rule{{"DB.* Conn.* Tx.* Stmt.* Row.* Rows.* ColumnType.*", reason.Database}},
 		sentinels: map[string]error{"ErrNoRows": errors.New("sql: no rows in result set")},
 	},
 	"embed":            {class: computing},
@@ -388,11 +389,22 @@ var table = map[string]*entry{
 	"weak":   {traits: traits{Unwatched: "*"}},
 
 	// Third-party packages.
-	Chi:              chi,
-	Echo:             echo,
-	Gin:              gin,
-	Gin + "/binding": {class: computing},
-	Gin + "/render":  {class: computing},
+	"github.com/jmoiron/sqlx": {
+		class: effectful, effect: reason.Database,
+		harmless: "In Named Rebind BindNamed BindType",
+		effects:  []rule{{"Open MustOpen Connect* MustConnect", reason.Connection}, {"LoadFile*", reason.Files}, {"BindDriver", reason.SharedState}},
+	},
+	"gorm.io/gorm": {
+		class: effectful, effect: reason.Database,
+		harmless: "DeletedAt.* Expr",
+		effects:  []rule{{"Open", reason.Connection}},
+	},
+	"gorm.io/gorm/callbacks": {class: effectful, effect: reason.Database},
+	Chi:                      chi,
+	Echo:                     echo,
+	Gin:                      gin,
+	Gin + "/binding":         {class: computing},
+	Gin + "/render":          {class: computing},
 	"*/pflag": {
 		lookups: []lookups{{flags(""), Lookup{Key: Flag}}, {flags("Var"), Lookup{Key: Flag, Arg: 1}}},
 	},

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"go/ast"
@@ -13,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
@@ -156,6 +158,20 @@ func DeclaredNames(testFiles []string) map[string]bool {
 		}
 	}
 	return names
+}
+
+// generatedHas returns a function that looks for some text in the generated files.
+func (pkg *Package) generatedHas() func(text string) bool {
+	all := sync.OnceValue(func() (all []byte) {
+		for _, path := range pkg.TestFiles {
+			if strings.HasSuffix(path, GeneratedSuffix) {
+				content, _ := os.ReadFile(path) // Gen reports a file that it cannot read.
+				all = append(all, content...)
+			}
+		}
+		return all
+	})
+	return func(text string) bool { return bytes.Contains(all(), []byte(text)) }
 }
 
 // Hidden returns the test files that a native build leaves out.

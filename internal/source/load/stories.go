@@ -88,9 +88,10 @@ func (c *checker) newPlanner(u *pending, pkg *Package) *story.Planner {
 			StartUp: func() [][]types.Object { return c.startUp(u) }, Tests: pkg.ParseOwnTests, Memo: c.memo,
 			IsStandard: func(other *types.Package) bool { return c.standard[other.Path()] }, IsOwn: c.isOwn,
 		}),
-		Import: func(path string) *types.Package { return c.known[path] },
-		Taken:  func(name string) bool { return pkg.Types.Scope().Lookup(name) != nil || inTests()[name] },
-		Setup:  pkg.SetsUp, GoVersion: pkg.GoVersion, Lacking: facilities.All.Lacking(pkg.under(c.env)),
+		Generated: pkg.generatedHas(),
+		Import:    func(path string) *types.Package { return c.known[path] },
+		Taken:     func(name string) bool { return pkg.Types.Scope().Lookup(name) != nil || inTests()[name] },
+		Setup:     pkg.SetsUp, GoVersion: pkg.GoVersion, Lacking: facilities.All.Lacking(pkg.under(c.env)),
 		Home: pkg.Types, Sizes: c.sizes,
 		Ready: func(t *types.Named) bool {
 			decl := pkg.declOf(t)

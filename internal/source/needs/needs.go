@@ -41,6 +41,8 @@ type Needs struct {
 	// Configurations are the options that they read, and Incidental the parts of World that are no reason for a story.
 	Configurations []*Configuration
 	Incidental     value.World
+	// Records are the rows that they scan.
+	Records []Record
 	// Invoked names the methods of interfaces, and the fields, that they call.
 	Invoked  map[string]bool
 	Settings []Setting
@@ -206,6 +208,9 @@ func (r *Reader) gather(queue []*facts, seen map[types.Object]bool, own bool) *N
 		if sensor.Within != nil && !n.World.Has(sensor.Within.Part) {
 			n.World &^= sensor.Part
 		}
+		if sensor.Brings != nil && n.World.Has(sensor.Part) {
+			n.World |= sensor.Brings.Part
+		}
 	}
 	return n
 }
@@ -215,6 +220,7 @@ func (n *Needs) join(f *facts) {
 	n.Waits, n.Starts, n.Varies = n.Waits || f.Waits, n.Starts || f.Starts, n.Varies || f.Varies
 	n.Keys, n.Settings = append(n.Keys, f.Keys...), append(n.Settings, f.Settings...)
 	n.Carried = append(n.Carried, f.Carried...)
+	n.Records = append(n.Records, f.Records...)
 	for _, t := range f.Documents {
 		if !slices.ContainsFunc(n.Documents, func(known types.Type) bool { return types.Identical(known, t) }) {
 			n.Documents = append(n.Documents, t)

@@ -25,6 +25,8 @@ type Sensor struct {
 	Within *Sensor
 	// Loads says that it supplies the Configurations.
 	Loads bool
+	// Brings is one that is needed wherever this one is, whatever that lies within.
+	Brings *Sensor
 	// Ambient says that a test supplies it to the code of other modules too.
 	Ambient bool
 	// Constant are the kinds of key that must be constants, since a test sets each by name.
@@ -39,7 +41,8 @@ type Sensor struct {
 
 // Scan is a sensor's view of one declaration.
 type Scan struct {
-	Info *types.Info
+	Info        *types.Info
+	Declaration ast.Node
 	// IsStandard is that of the Source.
 	IsStandard func(*types.Package) bool
 
@@ -61,6 +64,9 @@ func (s Scan) Key(kind library.Key, name string) {
 	s.needs.Keys = append(s.needs.Keys, Key{kind, name})
 }
 
+// Record notes a row that it scans.
+func (s Scan) Record(r Record) { s.needs.Records = append(s.needs.Records, r) }
+
 // Text returns the value of a constant string, or "".
 func (s Scan) Text(e ast.Expr) string { return textOf(s.Info, e) }
 
@@ -72,5 +78,5 @@ func textOf(info *types.Info, e ast.Expr) string {
 }
 
 func (s scanner) viewFor(sensor *Sensor) Scan {
-	return Scan{Info: s.info, IsStandard: s.IsStandard, needs: &s.Needs, part: sensor.Part}
+	return Scan{Info: s.info, Declaration: s.root, IsStandard: s.IsStandard, needs: &s.Needs, part: sensor.Part}
 }

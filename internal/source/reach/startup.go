@@ -32,7 +32,7 @@ func (w *walk) reads() bool {
 		if owner := load.Owner(fn); owner == nil {
 			continue
 		} else if !w.prog.IsStandard(owner) && !w.prog.HasSource(owner) ||
-			w.prog.IsStandard(owner) && library.Effect(load.SymbolOf(fn)).Is(reason.Files, reason.Network, reason.Database) {
+			w.prog.IsStandard(owner) && library.Effect(load.SymbolOf(fn)).Is(reason.Files, reason.Network, reason.Database, reason.Connection) {
 			return true
 		}
 	}

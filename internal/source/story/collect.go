@@ -122,7 +122,7 @@ func (c collector) finish(essential func(*op) bool) *Operations {
 	}
 	made := make([]bool, len(c.kinds))
 	possible := func(o *op) bool {
-		return !slices.ContainsFunc(o.params, func(p param) bool { return p.role == handle && !made[p.kind] })
+		return !slices.ContainsFunc(o.params, func(p param) bool { return p.isRequired() && !made[p.kind] })
 	}
 	for range c.kinds {
 		for _, o := range c.ops {

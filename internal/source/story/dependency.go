@@ -35,7 +35,10 @@ func (s *Planner) isLibraryless(t types.Type) bool {
 
 // facilityFor returns the facility whose stub can stand behind a type, or nil.
 func (s *Planner) facilityFor(t types.Type) *facility.Facility {
-	return facilities.All.Stubbing(t, s.Import)
+	if f := facilities.All.Stubbing(t, s.Import); f != nil && !s.Lacking.Has(f.Part) && !(f.Stub.Shared && s.wasStubbed(t)) {
+		return f
+	}
+	return nil
 }
 
 // isStubbed reports whether a type is an interface that only a stub can stand behind.
@@ -149,7 +152,7 @@ func (s *Planner) IsService(t *types.Named) bool {
 }
 
 func (s *Planner) isService(t *types.Named, depth int) bool {
-	return t != nil && s.holdsDependency(t, s.needsOfType(t), 0) && !slices.ContainsFunc(fieldsOf(t), func(field *types.Var) bool {
+	return t != nil && len(s.handingOut(t)) == 0 && s.holdsDependency(t, s.needsOfType(t), 0) && !slices.ContainsFunc(fieldsOf(t), func(field *types.Var) bool {
 		_, isMap := field.Type().Underlying().(*types.Map)
 		inner := NamedOf(field.Type())
 		return isMap || s.Changed[field.Origin()] || s.HasState(inner) && (depth == maxNesting || !s.isService(inner, depth+1))

@@ -26,7 +26,7 @@ func ExcerptOf(spec Spec) (e Excerpt, w literal.Witness, err error) {
 	if test, ok := spec.Tests[0].(*Test); !ok || !test.isStories() {
 		return e, w, nil
 	}
-	content, err := Render(spec)
+	content, err := render(spec, wholeStub)
 	if err != nil {
 		return e, w, err
 	}

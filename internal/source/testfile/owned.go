@@ -28,7 +28,7 @@ func WriteOwned(spec Spec, testFiles []string) ([]string, error) {
 	if err := dropGiven(&spec, testFiles); err != nil || len(spec.Tests) == 0 {
 		return nil, err
 	}
-	content, err := Render(spec)
+	content, err := render(spec, onlyRecords)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,9 @@ import (
 
 // Render returns the content of a file. Where one test cannot be written, the
 // error is a *TestError, and the rest may be rendered without it.
-func Render(spec Spec) ([]byte, error) {
+func Render(spec Spec) ([]byte, error) { return render(spec, noShare) }
+
+func render(spec Spec, holds share) ([]byte, error) {
 	scope := spec.scope()
 	tests, fresh, err := spec.tests(scope)
 	if err != nil {
@@ -21,7 +23,7 @@ func Render(spec Spec) ([]byte, error) {
 	for _, written := range fresh {
 		sources.WriteString(written.Source)
 	}
-	tests += spec.stubs(scope, sources.String())
+	tests += spec.stubs(scope, sources.String()) + spec.sharedSource(scope, sources.String(), holds)
 	scope.LinkZones(tests)
 	constraints, err := constraintLines(&spec, releaseFor(scope))
 	if err != nil {

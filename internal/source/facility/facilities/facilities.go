@@ -4,6 +4,7 @@ package facilities
 import (
 	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/facility/clock"
+	"github.com/fencepost-go/fencepost/internal/source/facility/database"
 	"github.com/fencepost-go/fencepost/internal/source/facility/env"
 	"github.com/fencepost-go/fencepost/internal/source/facility/flags"
 	"github.com/fencepost-go/fencepost/internal/source/facility/secrets"
@@ -19,4 +20,5 @@ var All = facility.NewList(
 	flags.Facility,
 	secrets.Facility,
 	web.Facility,
+	database.Facility,
 )
