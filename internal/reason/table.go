@@ -7,6 +7,7 @@ package reason
 // What code does besides computing.
 var (
 	Files              = define("files", "reaches files or the operating system")
+	OutsideFolder      = define("outside-folder", "reaches {path}, which is outside its test's folder")
 	Network            = define("network", "reaches the network")
 	Exit               = define("exit", "exits the process")
 	Clock              = define("clock", "uses the clock")
@@ -32,6 +33,9 @@ var (
 	CallsVariable      = define("calls-variable", "calls through a package variable")
 	CallsArgument      = define("calls-argument", "calls a method of an argument")
 )
+
+// Folder is that part of Files which a test can keep inside a folder of its own. It reads the same.
+var Folder = Files.Of("a folder")
 
 // Why the interpreter stopped.
 var (
@@ -158,6 +162,8 @@ var (
 	Unsteady           = define("unsteady", "has an outcome that varies, or cannot be run safely")
 	Unportable         = define("unportable", "has an outcome that may not be the same on every run or machine")
 	LibraryWording     = define("library-wording", "shows the wording of a standard package's message, which another release of Go may change")
+	ShiftStrays        = define("shift-strays", "would reach outside its test's folder if a border were shifted")
+	ByDisk             = define("by-disk", "shows the path of its test's folder, a temporary name, a umask or the order of a listing")
 	EncoderBytes       = define("encoder-bytes", "shows the bytes that a standard encoder writes, which another release of Go may change")
 	InvalidUTF8        = define("invalid-utf8", "writes text that is not UTF-8 as JSON, which releases of Go do differently")
 	ZoneRules          = define("zone-rules", "depends on rules of a time zone that may be otherwise on another machine")

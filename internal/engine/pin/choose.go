@@ -84,6 +84,7 @@ func (c *Chooser) Choose(old []*Row) []*Row {
 	c.prune()
 	c.shorten()
 	c.dropEchoes()
+	c.restart()
 	c.pairSteps()
 	for _, site := range c.geometricSites() {
 		if !c.isBare && fresh[site.ID] && site.Op.Orders() && !site.Routine && c.Owns(site) {

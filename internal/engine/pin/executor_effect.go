@@ -33,6 +33,8 @@ func describeEffect(effect protocol.Effect) reason.Reason {
 	switch {
 	case effect == protocol.Effect{}:
 		return reason.None
+	case effect.Outside != "":
+		return reason.OutsideFolder.Of(effect.Outside)
 	case effect.Variable != "":
 		return reason.SharedState
 	case effect.Call == floor.Dials:

@@ -53,19 +53,34 @@ func (e *Executor) passesFences(args []value.Value) bool {
 }
 
 // spared returns the facilities with a set-up in each story that a case has no use for: with their
-// fences closed, it still comes to its end, and so does the run of each mutant that it catches.
-func (e *Executor) spared(c *unit.Case) (spared value.World) {
-	var mutants []border.Mutant
-	for _, caught := range c.Caught {
-		mutants = append(mutants, caught.Mutant)
-	}
-	for _, parts := range facilities.All.In(e.world()).SetUpByStories() {
-		if !e.isPure() && !e.isFenced() || e.effects.Unfenced&parts != 0 || !e.ready() {
+// fences closed, it still comes to its end, and so does the run of each mutant that it catches. A scene
+// gives other names then, which no outcome may show.
+func (e *Executor) spared(c *unit.Case) value.World {
+	var withScene *fuzz.Verdict
+	mutants := mutantsOf(c.Caught)
+	return e.sparedOf(e.world(), c.Args, mutants, func(without *fuzz.Verdict) bool {
+		if without.Outcome.End != value.Returned || len(without.Caught) != len(mutants) || without.Strays {
+			return false
+		} else if !e.world().Has(facilities.All.Scenes()) {
+			return true
+		} else if withScene == nil {
+			withScene = new(e.screen(c.Args, mutants))
+		}
+		isSame := func(a, b value.Outcome) bool { return a.End == b.End && e.Signature.Compare(&a, &b) == value.Same }
+		return isSame(withScene.Outcome, without.Outcome) &&
+			slices.EqualFunc(withScene.Caught, without.Caught, func(a, b fuzz.Catch) bool { return a.How == b.How && isSame(a.Outcome, b.Outcome) })
+	})
+}
+
+// sparedOf returns those among some facilities without which an input still serves.
+func (e *Executor) sparedOf(world value.World, args []value.Value, mutants []border.Mutant, serves func(without *fuzz.Verdict) bool) (spared value.World) {
+	for _, parts := range facilities.All.In(world).SetUpByStories() {
+		if spared.Has(parts) || !e.isPure() && !e.isFenced() || e.effects.Unfenced&parts != 0 || !e.ready() {
 			continue
 		}
 		e.session.Open = e.world() &^ (spared | parts)
-		without, err := e.session.Screen(e.ctx, c.Args, mutants)
-		if e.fail(err); err == nil && without.Outcome.End == value.Returned && len(without.Caught) == len(mutants) {
+		without, err := e.session.Screen(e.ctx, args, mutants)
+		if e.fail(err); err == nil && serves(&without) {
 			spared |= parts
 		}
 	}

@@ -56,7 +56,8 @@ func (e *Executor) Trusts(c *unit.Case) bool {
 // Expect returns a case that expects some outcome, which may be another version's, and tells it from
 // some rivals. Where no portable test could, it says why.
 func (e *Executor) Expect(args []value.Value, want value.Outcome, rivals []value.Outcome) (c *unit.Case, unportable reason.Reason) {
-	c = &unit.Case{Verdict: fuzz.Verdict{Args: args, Outcome: want, Elsewhere: e.judge(args, nil).Elsewhere}}
+	today := e.judge(args, nil)
+	c = &unit.Case{Verdict: fuzz.Verdict{Args: args, Outcome: want, Elsewhere: today.Elsewhere, Strays: today.Strays}}
 	for _, rival := range rivals {
 		if how := e.Signature.Compare(&want, &rival); how != value.Same {
 			c.Caught = append(c.Caught, fuzz.Catch{How: how, Outcome: rival})

@@ -5,16 +5,26 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/engine/unit"
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/report"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
 // Witness returns an input as Go source.
 func (e *Executor) Witness(args []value.Value) literal.Witness {
-	return e.Unit.Witness(&e.Signature, args, e.outcome)
+	return e.Unit.Witness(&e.Signature, args, 0, e.outcome)
+}
+
+// faultWitness is Witness, with no more of a scene than it takes to come to the same fault.
+func (e *Executor) faultWitness(args []value.Value, fault value.Outcome) literal.Witness {
+	spared := e.sparedOf(e.world()&facilities.All.Scenes(), args, nil, func(without *fuzz.Verdict) bool {
+		return without.Outcome.End == fault.End && without.Outcome.Message == fault.Message && without.Outcome.Where == fault.Where
+	})
+	return e.Unit.Witness(&e.Signature, args, spared, e.outcome)
 }
 
 // WhyStopped says why a case did not get to its end.

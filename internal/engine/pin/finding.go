@@ -217,7 +217,7 @@ func (f *faulting) Outcome() value.Outcome {
 
 func (j *FaultJudge) describeFault(fault explore.Fault, native value.Outcome) Finding {
 	f := Finding{Within: j.holder(fault.Position)}
-	f.Position, f.Witness, f.UnreachedState = j.scope.Position(fault.Position), j.executor.Witness(fault.Args), j.isUnreached(fault.Args)
+	f.Position, f.Witness, f.UnreachedState = j.scope.Position(fault.Position), j.executor.faultWitness(fault.Args, native), j.isUnreached(fault.Args)
 	f.Member, _ = j.executor.LastCalled(fault.Args)
 	ensures := j.pkg.Ensures
 	number, broken := strings.CutPrefix(native.Message, load.Broken)

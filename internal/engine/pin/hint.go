@@ -1,6 +1,7 @@
 package pin
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -56,7 +57,9 @@ func (t *Target) hintFor(why reason.Reason) string {
 	case why.Is(reason.NoSequence):
 		return "A provider can make a value that it needs: a function fencepostName(t *testing.T) T in a test file.\nOr --state blind sets fields directly."
 	case why.Is(reason.Connection, reason.Concurrency, reason.Files, reason.Network):
-		return auditHint
+		return cmp.Or(t.scope.Prog.FacilityHint(why, t.pkg), auditHint)
+	case why.Is(reason.OutsideFolder):
+		return "A test can choose the path if that is a parameter, a field or a package variable, or is relative."
 	}
 	return t.scope.Prog.FacilityHint(why, t.pkg)
 }

@@ -32,7 +32,9 @@ func (p *Portability) has(trait library.Trait) bool { return p.Traits&trait != 0
 
 // Restrict keeps the catches that a portable test would have, or says why there is no such test.
 func (p *Portability) Restrict(c *Case) {
-	if c.Unportable = cmp.Or(p.whyUnportableInput(c.Args), p.whyUnsettled(c)); c.Unportable == reason.None {
+	if c.Strays {
+		c.Unportable = reason.ShiftStrays
+	} else if c.Unportable = cmp.Or(p.whyUnportableInput(c.Args), p.whyUnsettled(c)); c.Unportable == reason.None {
 		p.Unit.restrict(p.Signature, c, p)
 	}
 }

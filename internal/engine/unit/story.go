@@ -130,9 +130,9 @@ func (s storyUnit) Excuses(sig *value.Signature, fault Fault) bool {
 	return fault.Message == story.Excused || s.ops.Excuses(sig, []value.Value{{Elems: steps}}, fault.Kind)
 }
 
-func (s storyUnit) Witness(sig *value.Signature, args []value.Value, run Run) literal.Witness {
+func (s storyUnit) Witness(sig *value.Signature, args []value.Value, spared value.World, run Run) literal.Witness {
 	if sequence := s.played(sig, args, run); sequence != nil {
-		return sequence.Witness()
+		return sequence.Without(spared).Witness()
 	}
 	return literal.Witness{Setup: []string{}, Imports: []string{}}
 }
@@ -249,8 +249,10 @@ func (s storyUnit) restrict(sig *value.Signature, c *Case, p *Portability) {
 		why = cmp.Or(found, why)
 		return found != reason.None
 	})
-	if len(c.Elsewhere) > 0 {
+	if len(c.Elsewhere) > 0 && sig.Zoned {
 		why = reason.TimeZone
+	} else if len(c.Elsewhere) > 0 {
+		why = reason.ByDisk
 	}
 	if c.mask = mask; !ok {
 		c.Unportable = why

@@ -38,6 +38,9 @@ func (s storyUnit) Shrink(sig *value.Signature, c *Case, goal Goal) *Case {
 		// What is left may now do with plainer values, and then with fewer calls again.
 		c = e.shortest(e.plainer(shorter))
 	}
+	if plainest := e.plainest(c); plainest != c {
+		c = e.plainest(e.shortest(e.plainer(plainest)))
+	}
 	unrolled := e.calls(c).Unrolled(loopToWrite)
 	if c = e.first(c, unrolled.Tidied().Spread(false), unrolled.Tidied().Spread(true), unrolled.Tidied(), unrolled, e.calls(c)); c == nil {
 		return nil
@@ -99,6 +102,14 @@ func (e editor) withReceivers(c *Case) *Case {
 func (e editor) plainer(c *Case) *Case {
 	if plainer := e.withReceivers(e.goal.Shrink(c, false)); plainer != nil {
 		return plainer
+	}
+	return c
+}
+
+// plainest takes what the facilities offer in place of a story's inputs, for as long as that serves.
+func (e editor) plainest(c *Case) *Case {
+	if plainer := e.first(c, e.calls(c).Plainer()...); plainer != nil {
+		return e.plainest(plainer)
 	}
 	return c
 }

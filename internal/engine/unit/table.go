@@ -86,7 +86,7 @@ func (t tableUnit) Excuses(sig *value.Signature, fault Fault) bool {
 	return sig.Params[0].Kind != value.Slice || max(fault.Args[1].Bits, fault.Args[2].Bits) >= uint64(len(list.Elems))
 }
 
-func (t tableUnit) Witness(sig *value.Signature, args []value.Value, _ Run) literal.Witness {
+func (t tableUnit) Witness(sig *value.Signature, args []value.Value, _ value.World, _ Run) literal.Witness {
 	return literal.Call(t.fn.Object, sig, args)
 }
 

@@ -58,8 +58,8 @@ type Searcher interface {
 
 // Narrator puts inputs and results into words.
 type Narrator interface {
-	// Witness returns an input as Go source.
-	Witness(sig *value.Signature, args []value.Value, run Run) literal.Witness
+	// Witness returns an input as Go source, which does without some facilities.
+	Witness(sig *value.Signature, args []value.Value, spared value.World, run Run) literal.Witness
 	// LastCalled returns the function that an input calls last, or nil.
 	LastCalled(sig *value.Signature, args []value.Value, run Run) *types.Func
 	// Outcome says what a witness gives, or is "" where no single call gives it.

@@ -137,9 +137,10 @@ func answer(target *fuzz.Target, watcher *watcher, request *protocol.Request) pr
 	switch {
 	case request.Fuzz != nil:
 		began, goroutines := time.Now(), runtime.NumGoroutine()
+		target.Subject.(*subject).outside = ""
 		reply := fuzzUntilStuck(target, request)
 		if reply.Effect = watcher.fuzzed(); reply.Effect.Call == "" {
-			reply.Effect.Leaks = target.Subject.(*subject).alwaysLeaks()
+			reply.Effect.Leaks, reply.Effect.Outside = target.Subject.(*subject).alwaysLeaks(), target.Subject.(*subject).outside
 		}
 		// The search's own goroutines may need a turn to end.
 		runtime.Gosched()
@@ -185,7 +186,7 @@ func fuzzUntilStuck(target *fuzz.Target, request *protocol.Request) protocol.Rep
 
 func judge(target *fuzz.Target, request *protocol.JudgeRequest) fuzz.Verdict {
 	if request.Screen {
-		return target.Screen(request.Args, request.Mutants)
+		return onDisk(target, target.Screen(request.Args, request.Mutants), false)
 	}
 	verdict := target.Judge(request.Args, request.Mutants)
 	for i := 0; i < request.Repeats && verdict.Outcome.End != value.Stopped; i++ {
@@ -197,5 +198,5 @@ func judge(target *fuzz.Target, request *protocol.JudgeRequest) fuzz.Verdict {
 	if target.Signature.Zoned && request.Repeats > 0 && verdict.Outcome.Assertable() {
 		verdict.Elsewhere = inOtherZones(target, &verdict)
 	}
-	return verdict
+	return onDisk(target, verdict, request.Repeats > 0)
 }

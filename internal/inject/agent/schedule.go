@@ -104,7 +104,8 @@ func (s *subject) runScheduled(schedule int) fuzz.Run {
 	case s.started && isPlain:
 		s.joins++
 	}
-	run.End = s.end
+	run.Strays = s.noteDisk(s.scheduling.mutant) || report.Fenced
+	run.End, run.Missing = s.end, report.Missing
 	return run
 }
 

@@ -30,6 +30,8 @@ type subject struct {
 	runs atomic.Int64
 	// allocated is what the process had allocated when heavyAllocation last looked.
 	allocated uint64
+	// outside is the first path of the code's own by which a plain run has left its folder.
+	outside string
 
 	scheduling
 	memos *memos
@@ -101,7 +103,8 @@ func (s *subject) Run(args []value.Value, mutant border.Mutant, fuel int) fuzz.R
 	} else if report.Fenced || !filled || !collected {
 		s.end = value.Stopped
 	}
-	return fuzz.Run{End: s.end, Steps: report.Steps, Reached: report.Reached, Allocated: s.heavyAllocation()}
+	strays := s.noteDisk(mutant) || report.Fenced
+	return fuzz.Run{End: s.end, Steps: report.Steps, Reached: report.Reached, Allocated: s.heavyAllocation(), Missing: report.Missing, Strays: strays}
 }
 
 func (s *subject) fill() {

@@ -69,7 +69,7 @@ func (h *fuzzer) fuzz(req Request) {
 	budget := fuzzBudget * work(max(req.Effort, 1)*max(req.Size, 1)) / work(max(req.Slowdown, 1))
 	for _, seed := range append(slices.Clip(req.Seeds), h.origin.args) {
 		if h.spent < budget {
-			h.examine(seed, RowFuel)
+			h.examineSeed(seed)
 		}
 	}
 	for h.progress.gained = h.spent; len(h.shape.Parts) > 0 && h.spent < budget && h.goesOn(&req); {

@@ -21,8 +21,10 @@ type Verdict struct {
 	Reached []border.Reach
 	// Caught is empty unless the outcome is assertable.
 	Caught []Catch
-	// Elsewhere holds the other outcomes that a native run has in other time zones.
+	// Elsewhere holds the other outcomes that a native run has in other time zones, or on other disks.
 	Elsewhere []value.Outcome
+	// Strays says that the call has a folder, and that a smallest shift would take it outside.
+	Strays bool
 }
 
 // Catch is a mutant that changes an input's outcome.

@@ -104,7 +104,7 @@ type reader struct {
 }
 
 func (r *reader) read(s *value.Shape, n *Norm, v value.Value) {
-	r.flaws += flawsOf(s, n, v)
+	r.flaws, r.odd = r.flaws+flawsOf(s, n, v), r.odd+stemlessCost(s, v)
 	switch {
 	case s.Limited, s.Char, s.Form == value.AsTime:
 		r.odd += valueCost(s, v)

@@ -18,6 +18,8 @@ type entry struct {
 	sound bool
 	// said holds words from the results of a script.
 	said []string
+	// missing is that of its Run.
+	missing []string
 	// tree is made when it is first needed.
 	tree tree
 }

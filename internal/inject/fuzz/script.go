@@ -75,6 +75,12 @@ func (h *fuzzer) changeScript(from *entry) []value.Value {
 	switch choice := h.IntN(8); {
 	case choice == 0 && len(from.said) > 0:
 		return h.echo(s, script, from.said)
+	case choice == 6 && len(from.missing) > 0:
+		if args := h.supply(s, script, pick(&h.mutator, from.missing)); args != nil {
+			return args
+		}
+	case choice == 7 && h.peers.has(isSought):
+		return h.refill(h.peers, h.find(h.peers, isSought))
 	case len(script.Elems) > usualLength || made(s.At(0), script.Elems) == 0:
 	case choice == 1:
 		return []value.Value{{Elems: h.exercise(s.At(0), script.Elems)}}

@@ -116,6 +116,7 @@ func (d *shrinker) pass() {
 		}
 		if d.norm != nil && at > 0 && !d.gone(at) {
 			d.conform(at)
+			d.conformNames(at)
 		}
 		switch {
 		case d.gone(at):

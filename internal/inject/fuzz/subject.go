@@ -42,6 +42,10 @@ type Run struct {
 	// Reached has an entry for each site visited, in order of first visit. It
 	// may be overwritten by the next Run.
 	Reached []border.Reach
+	// Missing has the names of what it looked for and did not find, and of the places that it listed.
+	Missing []string
+	// Strays says that it reached for an effect which its test does not supply.
+	Strays bool
 }
 
 // Target is a Subject with what is known of it beforehand.

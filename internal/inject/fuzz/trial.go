@@ -64,7 +64,7 @@ func (h *fuzzer) examine(args []value.Value, fuel int) {
 	elems, bytes := inputSize(args)
 	t := &h.trial
 	t.entry = entry{
-		args: args, reached: append(t.reached[:0], run.Reached...), steps: run.Steps,
+		args: args, reached: append(t.reached[:0], run.Reached...), steps: run.Steps, missing: run.Missing,
 		weight: elems + bytes + run.Steps/8, sound: run.End == value.Returned || run.End == value.Panicked,
 	}
 	t.kept, t.hasOutcome = nil, false

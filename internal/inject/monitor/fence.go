@@ -17,6 +17,9 @@ var fence struct {
 // Open lets the runs from now on pass the fences round those parts of the world.
 func Open(world uint16) { fence.open = world }
 
+// IsOpen reports whether they may pass those round some part.
+func IsOpen(part uint16) bool { return fence.open&part != 0 }
+
 // Trust lets a run pass every fence, until it is called again with false.
 func Trust(on bool) {
 	if fence.trusted = on; OnTrust != nil {

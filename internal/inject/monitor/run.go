@@ -62,6 +62,8 @@ type Report struct {
 	Fenced bool
 	// StoodIn says that a stub or the like has had a part in it.
 	StoodIn bool
+	// Missing has the names that it missed.
+	Missing []string
 	// Reached is in order of first visit. The next Start overwrites it.
 	Reached []border.Reach
 }
@@ -79,7 +81,7 @@ func Start(mutant border.Mutant, fuel int) {
 	}
 	due := min(fuel, checkInterval)
 	meter = meterState{on: true, own: watched[0].First, fuel: fuel, due: due, left: due}
-	fence.trusted, fence.hit, fence.stoodIn = false, false, false
+	fence.trusted, fence.hit, fence.stoodIn, missing = false, false, false, nil
 }
 
 // StartUnrecorded begins a run that leaves the last one's visits as they are.
@@ -91,7 +93,7 @@ func StartUnrecorded(mutant border.Mutant, fuel int) {
 // Stop ends a run.
 func Stop() Report {
 	record.on, record.own, meter.on, meter.own = false, nil, false, 0
-	report := Report{Steps: meter.steps(), Hung: meter.out, Fenced: fence.hit, StoodIn: fence.stoodIn, Reached: record.reached}
+	report := Report{Steps: meter.steps(), Hung: meter.out, Fenced: fence.hit, StoodIn: fence.stoodIn, Missing: missing, Reached: record.reached}
 	if record.isAside {
 		record.visits, record.aside, record.isAside = record.aside, record.visits, false
 	}

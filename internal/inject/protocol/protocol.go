@@ -62,4 +62,6 @@ type Effect struct {
 	Call, Variable string
 	// Leaks says that each story which started a goroutine has left one behind.
 	Leaks bool
+	// Outside is a path that led out of a story's folder.
+	Outside string
 }

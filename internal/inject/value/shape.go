@@ -41,6 +41,8 @@ type Shape struct {
 	NonNil bool
 	// Frozen marks a result that no test looks at, or an argument after the call.
 	Frozen bool
+	// Sought marks a Struct input that calls look for by the name in its first field, as they do a file.
+	Sought bool
 	// Nillable marks an Opaque that can be compared with nil.
 	Nillable bool
 	// Limited marks an Int or Uint that as an input lies from Min to Max.

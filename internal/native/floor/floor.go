@@ -10,6 +10,7 @@
 //
 // Package math/big says what its dearest methods will cost, since nothing ticks inside them.
 // An http.Transport asks before it dials.
+// Package os hands the calls of a story that has a folder to package disk.
 // On Linux the library also tells package sandbox which environment variables are read.
 //
 // The price is that all that imports syscall is compiled once more, and then cached.
@@ -98,6 +99,9 @@ func (t Target) files() (map[string][]byte, error) {
 	if t.OS == "linux" {
 		t.addNotes(files)
 	}
+	if err := t.addDisk(files); err != nil {
+		return nil, err
+	}
 	once := filepath.Join("src", "sync", "once.go")
 	source, err := os.ReadFile(filepath.Join(t.Root, once))
 	if err != nil {
@@ -118,7 +122,8 @@ func (t Target) unknown(path string) error {
 	return fmt.Errorf("%s is not as fencepost knows it: a newer fencepost may know this Go", filepath.Join(t.Root, path))
 }
 
-func (t Target) guardAll(dir string) (map[string][]byte, error) {
+// sources returns the files that a package of the library is built from, by their names.
+func (t Target) sources(dir string) (map[string][]byte, error) {
 	context := build.Default
 	context.GOOS, context.GOARCH = t.OS, t.Arch
 	entries, err := os.ReadDir(filepath.Join(t.Root, dir))
@@ -134,10 +139,20 @@ func (t Target) guardAll(dir string) (map[string][]byte, error) {
 		if built, _ := context.MatchFile(filepath.Join(t.Root, dir), name); !built {
 			continue
 		}
-		source, err := os.ReadFile(filepath.Join(t.Root, dir, name))
-		if err != nil {
+		if files[name], err = os.ReadFile(filepath.Join(t.Root, dir, name)); err != nil {
 			return nil, err
 		}
+	}
+	return files, nil
+}
+
+func (t Target) guardAll(dir string) (map[string][]byte, error) {
+	sources, err := t.sources(dir)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for name, source := range sources {
 		guarded, err := guard(name, source)
 		if err != nil {
 			return nil, err

@@ -38,8 +38,10 @@ func TestEverySystemIsGuardedAndCompiles(t *testing.T) {
 			t.Errorf("%s: no guard in %q", system, calls)
 		}
 		l := &library{root: env.Root, system: system, files: files, fset: token.NewFileSet(), known: map[string]*types.Package{"unsafe": types.Unsafe}}
-		if _, err := l.Import("math/big"); err != nil {
-			t.Errorf("%s: %v", system, err)
+		for _, path := range []string{"math/big", "os"} {
+			if _, err := l.Import(path); err != nil {
+				t.Errorf("%s: %v", system, err)
+			}
 		}
 	}
 }
@@ -80,7 +82,7 @@ func (l *library) Import(path string) (*types.Package, error) {
 		}
 		syntax = append(syntax, file)
 	}
-	config := types.Config{Importer: l, IgnoreFuncBodies: path != "sync" && !strings.Contains(path, "syscall")}
+	config := types.Config{Importer: l, IgnoreFuncBodies: path != "sync" && path != "os" && !strings.Contains(path, "syscall")}
 	l.known[path], err = config.Check(path, l.fset, syntax, nil)
 	return l.known[path], err
 }

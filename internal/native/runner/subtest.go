@@ -22,12 +22,13 @@ func (w *entryWriter) subtest(spec *Spec, root string) (field, declarations stri
 	monitor, testing := w.imported(root+"/monitor"), w.imported("testing")
 	lines := []string{
 		fmt.Sprintf("Subtest: func($World %s.World, $Run func()) {", w.imported(root+"/agent")),
-		fmt.Sprintf("%sTrusting, %[1]sSpending, %[1]sRefusing = %s.Trust, %[2]s.Spend, %[2]s.Refused", spec.Hooks, monitor),
+		fmt.Sprintf("%sTrusting, %[1]sSpending, %[1]sRefusing, %[1]sMissing = %s.Trust, %[2]s.Spend, %[2]s.Refused, %[2]s.Miss", spec.Hooks, monitor),
 		fmt.Sprintf("$Body := func($T *%s.T) { %sT = $T; $Run() }", testing, spec.Hooks),
 	}
 	refuse := fmt.Sprintf("%s.Fence(%d, %d); panic(%[1]s.Fenced)", monitor, spec.Index.First, value.Anywhere+1)
 	imports := literal.Imports(func(path, _ string) string { return w.imported(path) })
-	expand := func(source string) string { return strings.ReplaceAll(imports.Expand(source), "REFUSE", refuse) }
+	words := strings.NewReplacer("REFUSE", refuse, "HOOKS", spec.Hooks, "INJECT", root)
+	expand := func(source string) string { return imports.Expand(words.Replace(source)) }
 	supplied := facilities.All.In(world)
 	for _, f := range supplied {
 		lines, declarations = append(lines, expand(f.SetUp.Guard)), declarations+expand(f.SetUp.GuardDecls)+"\n"

@@ -12,6 +12,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/facility/clock"
 	"github.com/fencepost-go/fencepost/internal/source/facility/env"
+	"github.com/fencepost-go/fencepost/internal/source/facility/files"
 	"github.com/fencepost-go/fencepost/internal/source/facility/zone"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -33,9 +34,9 @@ func TestFencesStandBeforeEachEffect(t *testing.T) {
 		"Polls":          {},
 		"Keys":           {Unordered: true},
 		"Wave":           {Rounds: true},
-		"OneBranch":      {Effect: reason.Files},
+		"OneBranch":      {Effect: reason.Folder},
 		"ThroughHelper":  {Effect: reason.Exit},
-		"ThroughPackage": {Effect: reason.Files},
+		"ThroughPackage": {Effect: reason.Folder},
 		"Counts":         {Effect: reason.SharedState},
 		"Spawns":         {Effect: reason.Concurrency},
 		"Supplied":       {Effect: reason.Concurrency},
@@ -43,9 +44,9 @@ func TestFencesStandBeforeEachEffect(t *testing.T) {
 		"Hour":           {Effect: reason.TimeZone},
 		"SinceStart":     {Effect: reason.Clock},
 		"Lazy":           {Effect: reason.Clock},
-		"Locks":          {Effect: reason.Files},
-		"DefersUnlock":   {Effect: reason.Files},
-		"Boxes":          {Effect: reason.Files},
+		"Locks":          {Effect: reason.Folder},
+		"DefersUnlock":   {Effect: reason.Folder},
+		"Boxes":          {Effect: reason.Folder},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, got := Survey(prog, funcs[name].Object, prog.SSA.FuncValue(funcs[name].Object))
@@ -75,7 +76,7 @@ func markedLines(t *testing.T, path string) map[int]value.World {
 	if err != nil {
 		t.Fatal(err)
 	}
-	parts := map[string]value.World{"elsewhere": value.Elsewhere, "clock": clock.Facility.Part, "environment": env.Facility.Part, "zone": zone.Facility.Part}
+	parts := map[string]value.World{"elsewhere": value.Elsewhere, "clock": clock.Facility.Part, "environment": env.Facility.Part, "zone": zone.Facility.Part, "folder": files.Facility.Part}
 	marked := map[int]value.World{}
 	for i, line := range strings.Split(string(source), "\n") {
 		_, comment, _ := strings.Cut(line, " // ")

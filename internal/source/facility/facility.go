@@ -45,6 +45,8 @@ type Facility struct {
 	Params []*Param
 	// Stub stands behind the dependencies that reach it.
 	Stub *Stub
+	// Scene returns what lasts from call to call, given the needs of the code.
+	Scene func(n *needs.Needs, home *types.Package) Scene
 	// Handlers says which of the user's code its library calls.
 	Handlers *Handlers
 
@@ -97,6 +99,9 @@ type SetUp struct {
 	// what a function does that is given to one whose name ends in ApartNatively.
 	Player  func(p Player, n *needs.Needs) []string
 	Helpers string
+	// ByScene says that a Scene writes it into each story, and Calls names the functions by which that does so.
+	ByScene bool
+	Calls   []string
 	// Wrapper is a func(*testing.T, func(*testing.T)) that each story runs inside. Only that of
 	// the first facility in the list is used.
 	Wrapper value.Symbol
@@ -105,7 +110,8 @@ type SetUp struct {
 	Debug   Debug
 	// Guard holds statements that the native build runs before each story, so that code which
 	// gets round the facility is stopped, and GuardDecls what they need. Either may use the
-	// statement REFUSE, which stops the run.
+	// statement REFUSE, which stops the run, HOOKS for the prefix of the Helpers, and INJECT for the path
+	// of the packages that are compiled in.
 	Guard, GuardDecls string
 }
 

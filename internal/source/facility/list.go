@@ -122,7 +122,7 @@ func (l List) Debug() (settings []string) {
 // SetUpByStories returns the part of each that adds to every story, with those of any that lie within it.
 func (l List) SetUpByStories() (parts []value.World) {
 	for _, f := range l.where(func(f *Facility) bool {
-		return f.SetUp.Wrapper.Ident != "" || f.SetUp.Story != nil || f.SetUp.Common != nil
+		return f.SetUp.Wrapper.Ident != "" || f.SetUp.Story != nil || f.SetUp.Common != nil || f.SetUp.ByScene
 	}) {
 		parts = append(parts, f.Part|l.where(func(other *Facility) bool { return other.Within == &f.Sensor && !l.brings(other) }).parts())
 	}
@@ -131,6 +131,17 @@ func (l List) SetUpByStories() (parts []value.World) {
 
 func (l List) brings(other *Facility) bool {
 	return slices.ContainsFunc(l, func(f *Facility) bool { return f.Brings == &other.Sensor })
+}
+
+// Scenes returns the parts that scenes set up.
+func (l List) Scenes() value.World {
+	return l.where(func(f *Facility) bool { return f.SetUp.ByScene }).parts()
+}
+
+// Supplying returns the part of the facility that has a Param, with those of any that lie within it.
+func (l List) Supplying(p *Param) value.World {
+	own := l.where(func(f *Facility) bool { return slices.Contains(f.Params, p) }).parts()
+	return own | l.where(func(f *Facility) bool { return f.Within != nil && own.Has(f.Within.Part) }).parts()
 }
 
 // Param returns the way to make a type's values, or nil.

@@ -18,6 +18,9 @@ type Param struct {
 	// makes a variable that is then read as the Recorder says.
 	Input    func(*needs.Needs) Input
 	Recorder func(*needs.Needs) *Recorder
+	// IsPlaced says that its input is a thing in the facility's scene. IsLastResort says that it gives way
+	// to a provider, and is not made where the facility is lacking.
+	IsPlaced, IsLastResort bool
 	// Noted are the fields that a stub prints, where it gets such an argument.
 	Noted []string
 	// Sights returns what code with some needs may have changed in one, by the time that it hands it

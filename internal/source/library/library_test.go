@@ -17,7 +17,7 @@ func TestTellsNamesThatStartAlike(t *testing.T) {
 		"time Now": reason.Clock, "time Time.After": reason.None, "time ParseDuration": reason.None, "time Timer.Reset": reason.Clock,
 		"fmt Scanln": reason.Files, "fmt Sscanf": reason.None, "fmt ScanState.Token": reason.None,
 		"log Println": reason.None, "log Logger.Fatalf": reason.Exit, "log SetOutput": reason.UnknownPackage.Of("log"),
-		"os Exit": reason.Exit, "os IsExist": reason.None, "os File.Write": reason.Files, "os Stdin": reason.Files,
+		"os Exit": reason.Exit, "os IsExist": reason.None, "os File.Write": reason.Folder, "os Symlink": reason.Files, "os Stdin": reason.Files,
 		"net IP.To4": reason.None, "net IPConn.Write": reason.Network, "net/http Get": reason.Requests, "net/http Server.Serve": reason.Network,
 		"encoding/json Marshal": reason.None, "encoding/gob Register": reason.UnknownPackage.Of("encoding/gob"),
 		"math/rand/v2 IntN": reason.Random, "sync Map.Load": reason.None, "sync WaitGroup.Wait": reason.Concurrency,

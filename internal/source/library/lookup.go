@@ -22,6 +22,9 @@ const (
 	Part       // a field or method of a request or its framework that the code uses
 	Changed    // one that it assigns to
 	Statement  // something that SQL statements ask of their driver
+	Path       // of a file
+	Folder     // the path of one
+	Pattern    // of the names in a listing
 	// Document is no constant, but the value that a call decodes JSON into. Tagged is a struct whose
 	// tags name keys, and Bound either of those.
 	Document

@@ -103,7 +103,7 @@ var table = map[string]*entry{
 	"html":                {class: interpreted},
 	"html/template": {
 		class:   computing,
-		effects: []rule{{"ParseFiles ParseGlob Template.ParseFiles Template.ParseGlob", reason.Files}},
+		effects: []rule{{"ParseFiles ParseGlob Template.ParseFiles Template.ParseGlob", reason.Folder}},
 		traits:  traits{Mended: "*", Unwatched: "*", OnlyReads: "Template.Execute*"},
 	},
 	"image":                 {class: interpreted, effects: []rule{{"RegisterFormat", reason.SharedState}}},
@@ -126,9 +126,13 @@ var table = map[string]*entry{
 		effects: []rule{{"Pipe*", reason.Concurrency}},
 		traits:  traits{Console: "Discard", Stream: "*"},
 	},
-	"io/fs":     {class: interpreted, traits: traits{Stream: "*"}},
-	"io/ioutil": {class: effectful, effect: reason.Files},
-	"iter":      {class: interpreted, effects: []rule{{"Pull Pull2", reason.Concurrency}}},
+	"io/fs": {class: interpreted, traits: traits{Stream: "*"}, lookups: []lookups{{"ReadFile Stat", Lookup{Key: Path, Arg: 1}}}},
+	"io/ioutil": {
+		class: effectful, effect: reason.Folder,
+		harmless: "ReadAll NopCloser Discard",
+		lookups:  []lookups{{"ReadFile WriteFile", Lookup{Key: Path}}, {"ReadDir TempDir TempFile", Lookup{Key: Folder}}},
+	},
+	"iter": {class: interpreted, effects: []rule{{"Pull Pull2", reason.Concurrency}}},
 	"log": {
 		effects: []rule{{"Fatal* Logger.Fatal*", reason.Exit}},
 		risks:   []rule{{"New", reason.Clock}},
@@ -247,7 +251,9 @@ var table = map[string]*entry{
 	"os": {
 		class: effectful, effect: reason.Files,
 		harmless: "Stdout Stderr IsPathSeparator IsNotExist IsExist IsPermission IsTimeout NewSyscallError SyscallError.* LinkError.*",
-		effects:  []rule{{"Exit", reason.Exit}, {"Getenv LookupEnv", reason.Environment}},
+		effects: []rule{{`Chmod Chtimes CopyFS Create CreateTemp DirFS File.* Getwd Lstat Mkdir* Open OpenFile ReadDir ReadFile Remove*
+			Rename Stat Truncate WriteFile`, reason.Folder},
+			{"Exit", reason.Exit}, {"Getenv LookupEnv", reason.Environment}},
 		traits: traits{
 			BySystem:       "PathSeparator PathListSeparator IsPathSeparator DevNull O_*",
 			Console:        "Stdout Stderr",
@@ -255,7 +261,10 @@ var table = map[string]*entry{
 			Unwatched:      "*",
 			OnlyReads:      "File.*",
 		},
-		lookups: []lookups{{"Getenv", Lookup{Key: Variable}}, {"LookupEnv", Lookup{Key: OptionalVariable}}},
+		lookups: []lookups{
+			{"Create Lstat Open OpenFile ReadFile Remove Stat Truncate WriteFile", Lookup{Key: Path}},
+			{"CreateTemp DirFS Mkdir* ReadDir", Lookup{Key: Folder}},
+			{"Getenv", Lookup{Key: Variable}}, {"LookupEnv", Lookup{Key: OptionalVariable}}},
 		sentinels: map[string]error{
 			"ErrInvalid": os.ErrInvalid, "ErrPermission": os.ErrPermission, "ErrExist": os.ErrExist,
 			"ErrNotExist": os.ErrNotExist, "ErrClosed": os.ErrClosed,
@@ -266,7 +275,8 @@ var table = map[string]*entry{
 	"path": {class: interpreted},
 	"path/filepath": {
 		class:   interpreted,
-		effects: []rule{{"Abs EvalSymlinks Glob Walk WalkDir", reason.Files}},
+		effects: []rule{{"Abs Glob Walk WalkDir", reason.Folder}, {"EvalSymlinks", reason.Files}},
+		lookups: []lookups{{"Walk WalkDir", Lookup{Key: Folder}}},
 		traits: traits{
 			BySystem: "Base Clean Dir Ext FromSlash HasPrefix Is* Join ListSeparator Localize Match Rel Separator Split* ToSlash VolumeName",
 		},
@@ -345,7 +355,7 @@ var table = map[string]*entry{
 	"text/tabwriter": {class: interpreted},
 	"text/template": {
 		class:   computing,
-		effects: []rule{{"ParseFiles ParseGlob Template.ParseFiles Template.ParseGlob", reason.Files}},
+		effects: []rule{{"ParseFiles ParseGlob Template.ParseFiles Template.ParseGlob", reason.Folder}},
 		traits:  traits{Unwatched: "*", OnlyReads: "Template.Execute*"},
 	},
 	"text/template/parse": {class: computing},

@@ -207,7 +207,7 @@ func singular(name string) string {
 
 func (w normWriter) leaf(at place) fuzz.Norm {
 	// An index that the call never uses would be out of range.
-	n := fuzz.Norm{Filled: at.filled && (at.shape.Kind > value.Uint || !slices.Contains(indexes, lastWord(at.name))), Samples: byFrequency(at.passed)}
+	n := fuzz.Norm{Filled: at.filled && (at.shape.Kind > value.Uint || !slices.Contains(indexes, LastWord(at.name))), Samples: byFrequency(at.passed)}
 	n.Negative = at.shape.Kind == value.Int && len(at.passed) > 0 && !isUsual(at.passed, func(v value.Value) bool { return int64(v.Bits) >= 0 })
 	if at.shape.Kind == value.String && isUsual(at.passed, func(v value.Value) bool { return v.Text == "" }) {
 		// It is an option that most callers do without.
@@ -252,7 +252,7 @@ func isUsual(values []value.Value, has func(value.Value) bool) bool {
 // placeholders are what a person writes where any text will do.
 func placeholders(name string) []string {
 	const shortest, longest = 3, 12
-	if word := lastWord(name); shortest <= len(word) && len(word) <= longest && !strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if word := LastWord(name); shortest <= len(word) && len(word) <= longest && !strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return []string{word, word + "2", word + "3", "abc"}
 	}
 	return []string{"abc", "def", "xyz"}

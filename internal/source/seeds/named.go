@@ -35,7 +35,7 @@ var indexes = []string{"i", "j", "idx", "index", "pos", "position", "start"}
 
 // usualNumber returns a sample for the names that a small number would not suit, and else none.
 func usualNumber(name string) []value.Value {
-	word := lastWord(strings.TrimSuffix(name, "Code"))
+	word := LastWord(strings.TrimSuffix(name, "Code"))
 	if n, ok := map[string]uint64{"status": 200, "port": 8080, "year": 2024}[word]; ok {
 		return []value.Value{{Bits: n}}
 	}
@@ -93,7 +93,7 @@ func findNamed(source Source) named {
 func (n named) add(file *ast.File, isTest bool) {
 	give := func(target, expr ast.Expr, mayLabel bool) {
 		if name, ok := target.(*ast.Ident); ok && isTest {
-			if key := strings.ToLower(name.Name); len(key) > 2 && !slices.Contains(vague, lastWord(name.Name)) && (!mayLabel || !slices.Contains(labels, key)) {
+			if key := strings.ToLower(name.Name); len(key) > 2 && !slices.Contains(vague, LastWord(name.Name)) && (!mayLabel || !slices.Contains(labels, key)) {
 				n.byName[key] = keep(n.byName[key], textOf(expr))
 			}
 		}
@@ -142,7 +142,7 @@ func keep(texts []string, text string) []string {
 // texts returns those of the kind that a name suggests, and those that go by that very name.
 func (n named) texts(name string) (texts []string) {
 	for i, kind := range kinds {
-		if slices.Contains(kind.words, lastWord(name)) {
+		if slices.Contains(kind.words, LastWord(name)) {
 			texts = n.byKind[i]
 		}
 	}
@@ -151,8 +151,8 @@ func (n named) texts(name string) (texts []string) {
 
 var finalWord = regexp.MustCompile(`([A-Z]?[a-z]+|[A-Z]+)[\d_]*$`)
 
-// lastWord returns that of a name in camel case, in lower case.
-func lastWord(name string) string {
+// LastWord returns that of a name in camel case, in lower case.
+func LastWord(name string) string {
 	if found := finalWord.FindStringSubmatch(name); found != nil {
 		return strings.ToLower(found[1])
 	}

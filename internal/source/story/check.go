@@ -31,6 +31,7 @@ const (
 	byEnd
 	byExcerpt
 	byAbsence // that some words are not in it
+	byLook    // as the scene has it
 )
 
 // Checks is what a test asserts of one story.
@@ -108,6 +109,8 @@ func (t *Sequence) tells(c check, r rival) bool {
 		return !strings.HasPrefix(got.Text, c.text)
 	case byEnd:
 		return !strings.HasSuffix(got.Text, c.text)
+	case byLook:
+		return t.looksDiffer(c, want, got)
 	case byExcerpt:
 		return !strings.Contains(textOf(got), c.text)
 	case byAbsence:

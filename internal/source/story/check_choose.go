@@ -36,7 +36,7 @@ func (t *Sequence) choose() Checks {
 	if len(t.actions) == 0 {
 		return nil
 	}
-	chosen := slices.Concat(t.required(), t.customary(), t.kept)
+	chosen := slices.Concat(t.required(), t.customary(), t.usualLooks(), t.kept)
 	unasked := len(chosen)
 	var rivals []rival
 	for i := range t.rivals {
@@ -249,6 +249,7 @@ func (t *Sequence) options(r rival) (checks Checks) {
 	if t.endsWell() {
 		checks = append(checks, t.textOptions(check{place: writer, late: true}, r)...)
 	}
+	checks = append(checks, t.lookOptions(r)...)
 	rank := func(c check) (rank int) {
 		if c.extent == byExcerpt || c.extent == byStart || c.extent == byEnd {
 			rank = 2

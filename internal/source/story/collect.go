@@ -141,6 +141,8 @@ func (c collector) finish(essential func(*op) bool) *Operations {
 	}
 	c.addLate()
 	c.findSentinels()
+	c.addClosings()
+	c.addViews()
 	c.addMessage()
 	return c.Operations
 }

@@ -43,7 +43,7 @@ func (c *Operations) Ending(sig *value.Signature, args []value.Value, o *value.O
 	if w.written != "" {
 		changes = append(changes, "has written "+literal.Describe(c.home, types.Typ[types.String], &sig.Results[1], o.Results[1]))
 	}
-	return literal.Return(results, changes)
+	return literal.Return(results, append(changes, w.changes()...))
 }
 
 func (w *sequenceWriter) describe(s *action, r result, slot func(int) string) string {

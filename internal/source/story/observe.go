@@ -43,7 +43,8 @@ func (w *sequenceWriter) isChecked(s *action, slot int) bool {
 func (w *sequenceWriter) call(at int, expr, label string) {
 	s := &w.actions[at]
 	o := w.operations.ops[s.op]
-	isUsed := w.uses(at) > 0
+	closed := w.closing(at)
+	isUsed := w.uses(at) > 0 || closed >= 0
 	// A call that runs over lines would bury the condition.
 	standsAlone := isUsed || w.isPassedOn(s) || s == w.last() && strings.Contains(expr, "\n")
 	names := slices.Repeat([]string{"_"}, len(o.results))
@@ -53,6 +54,8 @@ func (w *sequenceWriter) call(at int, expr, label string) {
 		case r.role == handle && isUsed:
 			w.variables[at] = w.fresh(w.noun(r))
 			names[i] = w.variables[at]
+		case i == closed:
+			names[i] = w.fresh(w.firstFree(o.resultName(i), "file"))
 		case w.isPassedOn(s) && i == w.operations.token(o):
 			names[i] = w.fresh(w.firstFree(o.resultName(i), "token"))
 			w.tokens[markOf(s.step)] = names[i]
@@ -70,7 +73,7 @@ func (w *sequenceWriter) call(at int, expr, label string) {
 	switch statement := strings.Join(names, ", ") + " := " + expr; {
 	case standsAlone && slices.ContainsFunc(names, isNew):
 		w.lines = append(w.lines, statement)
-		w.check("", label, seen)
+		w.checkOpened(label, seen, names, closed)
 	case len(seen) > 0:
 		w.check(statement, label, seen)
 	case w.test == "" && s == w.last():

@@ -52,6 +52,8 @@ type Operations struct {
 	setsUp bool
 	// racing are the facilities whose shared variable its tests must leave to a goroutine.
 	racing value.World
+	// scene is nil unless one of its facilities has one.
+	scene *scene
 	// purpose says why a function is tested by stories.
 	purpose Purpose
 	// exact is the Planner's Exact.
@@ -175,6 +177,8 @@ type param struct {
 	notes    []int
 	shown    []int
 	spreads  bool
+	// names is set for a text that names a thing in the scene.
+	names facility.Name
 	// late are the fields of the log that have its content when the story ends.
 	late []int
 }
@@ -201,6 +205,8 @@ type result struct {
 	// detail is its further field in an exact log, or -1.
 	detail int
 	leaves []leaf
+	// isClosed says that it holds a thing of the scene open.
+	isClosed bool
 }
 
 type slot struct {

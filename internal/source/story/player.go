@@ -94,7 +94,9 @@ panic(r)
 		w.line("var %s []%s\nvar %s []bool", w.local("held", i), w.typ(k.held()), w.local("has", i))
 	}
 	w.writePrelude()
+	w.beginScene()
 	w.declareTokens()
+	w.declareClosings()
 	if c.hasLate() {
 		w.line("%slate := make([][]func(*%sEntry), len(%[1]ssteps))", p.Common, p.Prefix)
 	}
@@ -109,6 +111,7 @@ panic(r)
 	}
 	w.line("}\n%[1]slog = append(%[1]slog, %[1]sentry)\n}", p.Common)
 	w.logCalls()
+	w.logViews()
 	if c.hasLate() {
 		w.line("for at, all := range %slate {\nfor _, note := range all {\nnote(&%[1]slog[at])\n}\n}", p.Common)
 	}
@@ -123,6 +126,7 @@ panic(r)
 			w.line("}")
 		}
 	}
+	w.playClosings()
 	w.line("return\n}")
 	return w.String()
 }

@@ -40,6 +40,7 @@ func (w *playerWriter) writeOp(o *op) {
 	w.line("%s%s", assignment(results, " := "), w.expression(o, args))
 	w.after(o, args)
 	w.keepToken(o, results)
+	w.noteClosing(o, results)
 	w.logLate(o, args)
 	w.logSights(o, results)
 	w.checkInvariants(o)
@@ -106,6 +107,7 @@ func (w *playerWriter) arguments(o *op) (args []string) {
 				w.line("if %s != nil {\n%[1]s = make(%s, len(%[1]s))\ncopy(%[1]s, %[3]s)\n}", arg, w.typ(p.typ), w.in(p.slot))
 			}
 			w.replaceMark(p, arg)
+			w.locate(p, arg)
 		}
 		args = append(args, arg)
 	}

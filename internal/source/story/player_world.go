@@ -18,11 +18,14 @@ var (
 	$Trusting func(bool)
 	$Spending func(int)
 	$Refusing func()
+	$Missing  func(string)
 )
 
 func $Tester() *{{testing}}.T { return $T }
 func $Trust(on bool)          { $Trusting(on) }
 func $Spend(steps int)        { $Spending(steps) }
+
+func $MissNatively(name string) { $Missing(name) }
 `
 
 // worldHelpers returns those that some story uses.

@@ -232,7 +232,10 @@ func (r *reader) operand(s *action, i int, p param, given []ast.Expr) (err error
 				s.args[i] = value.Value{Text: markOf(from[0])}
 				break
 			}
-			if name, ok := expr.(*ast.Ident); ok && r.Values[name.Name] != nil {
+			if name, ok := r.readName(expr); ok {
+				s.args[i] = name
+				break
+			} else if name, ok := expr.(*ast.Ident); ok && r.Values[name.Name] != nil {
 				expr = r.Values[name.Name]
 			}
 			s.args[i], err = r.Parser.Value(expr, p.typ, shape)

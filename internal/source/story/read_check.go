@@ -60,7 +60,7 @@ func disjuncts(expr ast.Expr) []ast.Expr {
 
 func (r *reader) check(s *ast.IfStmt) {
 	failure := failureOf(s)
-	if failure == nil || len(r.actions) == 0 {
+	if failure == nil || len(r.actions) == 0 || r.readLook(s) {
 		return
 	}
 	r.declared = map[string]ast.Expr{}

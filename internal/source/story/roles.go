@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
-	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
@@ -35,7 +34,7 @@ func (c collector) add(o *op, first *types.Var, sig *types.Signature) bool {
 }
 
 func (c collector) describeParam(v *types.Var, isSubject, variadic bool) (param, bool) {
-	p := param{name: v.Name(), typ: v.Type(), supplier: facilities.All.Param(v.Type()), slot: -1, echo: -1}
+	p := param{name: v.Name(), typ: v.Type(), supplier: c.supplierOf(v.Type()), slot: -1, echo: -1}
 	switch name := input.LibraryName(p.typ); {
 	case name == "*testing.T", name == "testing.TB":
 		p.role = tester

@@ -30,6 +30,9 @@ func (c *Operations) Seeds(sig *value.Signature) (seeds [][]value.Value) {
 			if args, ok := s.Args(); ok {
 				seeds = append(seeds, args)
 			}
+			if variant < 2 {
+				seeds = append(seeds, s.opened()...)
+			}
 		}
 	}
 	return seeds
@@ -143,7 +146,9 @@ func (s *seeder) add(at int) bool {
 				return false
 			}
 		case plain:
-			if added.args[i] = s.Sample(s.shapeOf(p)); o.needs != nil && o.needs.IsKey(p.name) {
+			if added.args[i] = s.Sample(s.shapeOf(p)); p.names.Samples != nil {
+				added.args[i].Text = p.names.Samples[s.Choose(len(p.names.Samples))]
+			} else if o.needs != nil && o.needs.IsKey(p.name) {
 				added.args[i].Text = p.name
 			}
 		case derived, recorder:

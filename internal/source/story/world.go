@@ -42,6 +42,7 @@ func (c collector) addWorld() {
 		c.share(f)
 	}
 	c.addScripts()
+	c.addScene()
 	c.addSights()
 	for _, o := range c.ops {
 		c.placeSupplied(o)
@@ -143,7 +144,7 @@ func (c collector) placeSupplied(o *op) {
 	for i := range o.params {
 		p := &o.params[i]
 		if p.isSupplied() && p.supplier.Input != nil {
-			p.input = p.supplier.Input(n)
+			p.input = p.supplier.Input(c.inWorld(n))
 			for range p.input.Notes() {
 				p.notes = append(p.notes, take(&c.outputs, &o.outputs, slot{typ: types.Typ[types.String]}))
 			}
@@ -179,7 +180,7 @@ func (o *op) recorded(kind facility.FieldKind) (shown, late []int) {
 // Excuses reports whether a fault of some kind may be the story's own doing, and not the code's.
 func (c *Operations) Excuses(sig *value.Signature, args []value.Value, fault string) bool {
 	ofNil := c.world.Has(value.Subtest) && (fault == "nil" || fault == "map")
-	return c.world.Has(value.Subtest) && fault == "assertion" || slices.ContainsFunc(args[0].Elems, func(step value.Value) bool {
+	return c.world.Has(value.Subtest) && fault == "assertion" || c.interferes(args[0].Elems) || slices.ContainsFunc(args[0].Elems, func(step value.Value) bool {
 		o := c.ops[step.Elems[stepOp].Bits]
 		if stub := c.stubOf(o); stub != nil {
 			return stub.isLogger() || ofNil && stub.isPartial()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/assertion"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 )
 
@@ -39,6 +40,8 @@ type sequenceWriter struct {
 	peers []*Checked
 	// report is the method that a failed check calls. Until the last call, it must end the story.
 	report string
+	// teller writes what has to do with the scene, if there is one.
+	teller facility.Teller
 	// atEnd write the checks of what earlier calls were given.
 	atEnd []func()
 }
@@ -56,6 +59,7 @@ func (t *Checked) statements(scope *literal.Scope, test string, peers []*Checked
 		w.findNested()
 	}
 	w.prelude()
+	w.beginScene()
 	for at := range t.actions {
 		if at == len(t.actions)-1 {
 			w.report = test + ".Errorf"
@@ -189,6 +193,8 @@ func (w *sequenceWriter) argument(s *action, i int, p param) string {
 	case plain:
 		if token := w.tokens[s.args[i].Text]; token != "" {
 			return token
+		} else if p.names.IsLocated {
+			return w.teller.Name(s.args[i].Text)
 		}
 		return w.scope.Value(p.typ, w.shapeOf(p), s.args[i])
 	case tester:

@@ -10,6 +10,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/assertion"
 	"github.com/fencepost-go/fencepost/internal/source/facility"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
@@ -27,8 +28,12 @@ func (c *Operations) Prelude(scope *literal.Scope, test string) (lines []string)
 // Without returns the sequence with no set-up of some facilities, unless it may use them where no fence
 // stands: in a step that one supplies, or in the user's own helpers.
 func (t *Sequence) Without(spared value.World) *Sequence {
-	if t.operations.setsUp || slices.ContainsFunc(t.actions, func(s action) bool { return t.operations.ops[s.op].step != nil || t.operations.ops[s.op].trusted }) {
-		return t
+	if t.operations.setsUp || slices.ContainsFunc(t.actions, func(s action) bool {
+		o := t.operations.ops[s.op]
+		return o.step != nil && !t.operations.isPutting(o) || o.trusted || slices.ContainsFunc(o.params, isTimed)
+	}) {
+		// A scene sees every use of it.
+		spared &= facilities.All.Scenes()
 	}
 	bare, operations := *t, *t.operations
 	bare.operations, operations.world = &operations, operations.world&^spared
@@ -208,17 +213,18 @@ func (w *sequenceWriter) checkCalls() {
 }
 
 // supplied declares what a facility makes for a parameter, and returns it as arguments.
-func (w *sequenceWriter) supplied(s *action, at int, p param) string {
+func (w *sequenceWriter) supplied(s *action, at int, p param) (arg string) {
 	if p.input == nil {
 		name := w.fresh(p.recorder.Noun)
 		w.lines = append(w.lines, name+" := "+literal.Imports(w.scope.Import).Expand(p.recorder.New))
 		return name
 	}
-	var notes []string
-	for _, slot := range p.notes {
-		notes = append(notes, output(s.entry, slot).Text)
+	var statements []string
+	if placed := w.placedBy(s, at); p.supplier.IsPlaced {
+		statements, arg = w.teller.Place(placed)
+	} else {
+		statements, arg = p.input.Write(w.scope, w.shapeOf(p), placed.Plain, placed.Notes, w.fresh)
 	}
-	statements, arg := p.input.Write(w.scope, w.shapeOf(p), s.args[at], notes, w.fresh)
 	w.lines = append(w.lines, statements...)
 	return arg
 }

@@ -166,6 +166,14 @@ func (o *outline) readSteps(body *ast.BlockStmt) {
 	}
 }
 
+// setsScene reports whether a call is one by which a facility sets up its scene.
+func setsScene(call *ast.CallExpr) bool {
+	name, _ := callee(call)
+	return name != nil && slices.ContainsFunc(facilities.All, func(f *facility.Facility) bool {
+		return slices.Contains(f.SetUp.Calls, strings.TrimRight(name.Name, "0123456789"))
+	})
+}
+
 func isWrapper(call *ast.CallExpr) bool {
 	return slices.ContainsFunc(facilities.All.Wrapping(), func(f *facility.Facility) bool { return calleeIs(call, f.SetUp.Wrapper.Ident) })
 }
@@ -178,7 +186,9 @@ func (o *outline) isOwnStep(statement ast.Stmt) bool {
 		_, expectsPanic := first(s, func(check *ast.IfStmt) bool { return message(check, storyMessage) != nil })
 		return expectsPanic || mentions(s, "install") || !refersTo(s, o.t, "recover")
 	case *ast.ExprStmt, *ast.AssignStmt, *ast.DeclStmt, *ast.ForStmt:
-		if call := callIn(s); call != nil {
+		if _, sets := first(s, setsScene); sets {
+			return true
+		} else if call := callIn(s); call != nil {
 			name, owner := callee(call)
 			if name != nil && setsUpWorld.MatchString(name.Name) {
 				return true

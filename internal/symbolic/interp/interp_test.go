@@ -228,17 +228,17 @@ func TestSaysWhatItCannotDo(t *testing.T) {
 		Inexact, Doubt bool
 	}
 	want := map[string]account{
-		"Removes":         {Stop: reason.Files, Unsteady: true},
+		"Removes":         {Stop: reason.Folder, Unsteady: true},
 		"Sleeps":          {Stop: reason.Clock, Unsteady: true},
 		"Spawns":          {Stop: reason.Concurrency, Unsteady: true},
 		"Counts":          {Stop: reason.SharedState, Unsteady: true, Doubt: true},
 		"Overwrites":      {Stop: reason.SharedState, Unsteady: true, Doubt: true},
 		"Environment":     {Stop: reason.Initialiser.Of("home").Because(reason.Environment), Unsteady: true},
 		"Quits":           {Stop: reason.Exit, Unsteady: true},
-		"String":          {Stop: reason.Files, Unsteady: true},
+		"String":          {Stop: reason.Folder, Unsteady: true},
 		"Verbose":         {Stop: reason.Initialiser.Of("verbose").Because(reason.Environment), Unsteady: true},
 		"Retries":         {},
-		"LogsATrap":       {Stop: reason.Files, Unsteady: true},
+		"LogsATrap":       {Stop: reason.Folder, Unsteady: true},
 		"LogsToABuffer":   {Stop: reason.Clock, Unsteady: true},
 		"LocalHour":       {Stop: reason.TimeZone, Unsteady: true},
 		"UniversalHour":   {},

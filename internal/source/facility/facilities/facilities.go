@@ -6,6 +6,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/facility/clock"
 	"github.com/fencepost-go/fencepost/internal/source/facility/database"
 	"github.com/fencepost-go/fencepost/internal/source/facility/env"
+	"github.com/fencepost-go/fencepost/internal/source/facility/files"
 	"github.com/fencepost-go/fencepost/internal/source/facility/flags"
 	"github.com/fencepost-go/fencepost/internal/source/facility/secrets"
 	"github.com/fencepost-go/fencepost/internal/source/facility/web"
@@ -21,4 +22,6 @@ var All = facility.NewList(
 	secrets.Facility,
 	web.Facility,
 	database.Facility,
+	files.Facility,
+	files.Current,
 )

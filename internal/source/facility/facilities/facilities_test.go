@@ -11,6 +11,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/facility/clock"
 	"github.com/fencepost-go/fencepost/internal/source/facility/env"
 	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
+	"github.com/fencepost-go/fencepost/internal/source/facility/files"
 	"github.com/fencepost-go/fencepost/internal/source/facility/secrets"
 	"github.com/fencepost-go/fencepost/internal/source/facility/web"
 	"github.com/fencepost-go/fencepost/internal/source/facility/zone"
@@ -44,7 +45,7 @@ func TestStoriesSupplyWhatTheCodeNeeds(t *testing.T) {
 		"IsRoot":        {},
 		"Expired":       {clock.Facility.Part, reason.None, 2},
 		"IsNight":       {clock.Facility.Part | zone.Facility.Part, reason.None, 2},
-		"Expire":        {clock.Facility.Part, reason.Files, 2},
+		"Expire":        {clock.Facility.Part | files.Facility.Part | files.Current.Part, reason.None, 3},
 		"Port":          {env.Facility.Part, reason.None, 2},
 		"Computed":      {env.Facility.Part, reason.Environment, 1},
 		"Token":         {secrets.Facility.Part, reason.None, 1},

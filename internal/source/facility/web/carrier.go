@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
@@ -97,7 +98,7 @@ func appendCarrier(carriers []carrier, c carrier, t types.Type) []carrier {
 	shape := input.ShapeOf(t, c.home, types.SizesFor("gc", "amd64"), nil)
 	_, isFunc := t.Underlying().(*types.Signature)
 	c.Type, c.isBlank = t, shape.Kind == value.Opaque
-	if pointer, ok := types.Unalias(t).(*types.Pointer); isFunc || types.IsInterface(t) || c.isBlank && (!ok || structOf(t) == nil || !input.Nameable(pointer.Elem(), c.home)) {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); isFunc || types.IsInterface(t) || c.isBlank && (!ok || facility.StructOf(t) == nil || !input.Nameable(pointer.Elem(), c.home)) {
 		return carriers
 	}
 	return append(carriers, c)

@@ -68,7 +68,7 @@ func (m *message) describe(n *needs.Needs, method, path types.Type) {
 	}
 	parts := []types.Type{small, method, path, structWith(words), text}
 	for _, document := range n.Documents[:min(len(n.Documents), maxDocuments)] {
-		if mirrored := mirror(document, 0); mirrored != nil {
+		if mirrored := facility.Mirror(document); mirrored != nil {
 			parts, m.documents = append(parts, types.NewPointer(mirrored)), m.documents+1
 		}
 	}
@@ -157,13 +157,6 @@ func (m *message) Norm(shape *value.Shape, field func(string, types.Type, *value
 	return n
 }
 
-const jsonHelper = `
-func $JSON(document interface{}) string {
-	text, _ := {{encoding/json}}.Marshal(document)
-	return string(text)
-}
-`
-
 const wordHelper = `
 func $Word(word string) []string {
 	if word == "" {
@@ -175,7 +168,7 @@ func $Word(word string) []string {
 
 func (m *message) helpers(own string) []string {
 	if m.documents > 0 {
-		return []string{jsonHelper, wordHelper, own}
+		return []string{facility.JSONHelper, wordHelper, own}
 	}
 	return []string{wordHelper, own}
 }

@@ -156,7 +156,7 @@ var printable = []string{"net/netip.Addr", "net/netip.AddrPort", "net/netip.Pref
 
 // isPrintable reports whether fmt prints all of a type's values, and no address.
 func isPrintable(t types.Type) bool {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok && structOf(t) != nil && !slices.Contains(printable, input.LibraryName(t)) {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok && facility.StructOf(t) != nil && !slices.Contains(printable, input.LibraryName(t)) {
 		t = pointer.Elem()
 	}
 	return printsWhole(t, 0)
@@ -167,7 +167,7 @@ func printsWhole(t types.Type, depth int) bool {
 	case *types.Basic:
 		return u.Kind() != types.UnsafePointer
 	case *types.Slice:
-		return depth < maxDocumentDepth && printsWhole(u.Elem(), depth+1)
+		return depth < facility.MaxDepth && printsWhole(u.Elem(), depth+1)
 	case *types.Array:
 		return printsWhole(u.Elem(), depth+1)
 	case *types.Struct:

@@ -45,7 +45,7 @@ func OneBranch(n int) error {
 	if n < 10 {
 		return nil
 	}
-	return os.Remove("a") // elsewhere
+	return os.Remove("a") // folder
 }
 
 func ThroughHelper(n int) int {
@@ -65,7 +65,7 @@ func ThroughPackage(n int) error {
 	if n == other.Double(n) {
 		return nil
 	}
-	return other.Save(n) // elsewhere
+	return other.Save(n) // folder
 }
 
 func Counts(n int) {
@@ -106,16 +106,16 @@ func Lazy() int64 {
 // A stop at the second fence would leave the lock taken.
 func Locks() {
 	mu.Lock()          // elsewhere
-	_ = os.Remove("a") // elsewhere
+	_ = os.Remove("a") // folder
 	mu.Unlock()
 }
 
 func DefersUnlock() {
 	mu.Lock()
 	defer mu.Unlock()
-	_ = os.Remove("a") // elsewhere
+	_ = os.Remove("a") // folder
 }
 
 func Boxes(name string) any {
-	return other.Store{Name: name} // elsewhere
+	return other.Store{Name: name} // folder
 }

@@ -1,4 +1,4 @@
-package web
+package facility
 
 import (
 	"cmp"
@@ -12,14 +12,24 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
-// maxDocumentDepth bounds how far a recursive document is followed.
-const maxDocumentDepth = 5
+// MaxDepth bounds how far a recursive document is followed.
+const MaxDepth = 5
 
-// mirror returns a type with no name whose JSON the given type can decode, or nil.
+// JSONHelper declares the function by which a player makes the text of a document.
+const JSONHelper = `
+func $JSON(document interface{}) string {
+	text, _ := {{encoding/json}}.Marshal(document)
+	return string(text)
+}
+`
+
+// Mirror returns a type with no name whose JSON the given type can decode, or nil.
+func Mirror(t types.Type) types.Type { return mirror(t, 0) }
+
 func mirror(t types.Type, depth int) types.Type {
 	methods := types.NewMethodSet(types.NewPointer(t))
 	switch {
-	case depth > maxDocumentDepth:
+	case depth > MaxDepth:
 		return nil
 	case input.LibraryName(t) == "time.Time":
 		return t
@@ -65,7 +75,7 @@ func mirrorFields(t *types.Struct, depth int, fields []*types.Var, tags []string
 	for i := range t.NumFields() {
 		field, tag := t.Field(i), reflect.StructTag(t.Tag(i)).Get("json")
 		name, options, _ := strings.Cut(tag, ",")
-		if inner := structOf(field.Type()); field.Embedded() && name == "" && inner != nil && inner.NumFields() > 0 && depth < maxDocumentDepth {
+		if inner := StructOf(field.Type()); field.Embedded() && name == "" && inner != nil && inner.NumFields() > 0 && depth < MaxDepth {
 			fields, tags = mirrorFields(inner, depth+1, fields, tags)
 			continue
 		}
@@ -79,14 +89,14 @@ func mirrorFields(t *types.Struct, depth int, fields []*types.Var, tags []string
 		if name = cmp.Or(name, field.Name()) + ",omitempty"; slices.Contains(strings.Split(options, ","), "string") {
 			name += ",string"
 		}
-		fields = append(fields, types.NewField(token.NoPos, nil, fieldName(len(fields)), mirrored, false))
+		fields = append(fields, types.NewField(token.NoPos, nil, "F"+strconv.Itoa(len(fields)), mirrored, false))
 		tags = append(tags, "json:"+strconv.Quote(name))
 	}
 	return fields, tags
 }
 
-// structOf returns the struct that a type is or points to, or nil.
-func structOf(t types.Type) *types.Struct {
+// StructOf returns the struct that a type is or points to, or nil.
+func StructOf(t types.Type) *types.Struct {
 	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
 		t = pointer.Elem()
 	}
