@@ -62,6 +62,25 @@ func movedRounding[T ~float32 | ~float64](round func(float64) float64, x T) T {
 	}
 	return x
 }
+func overlooking(from, to time.Time, by int) time.Duration {
+	_, before := from.Zone()
+	_, after := to.Zone()
+	return time.Duration(max((after-before)*by, 0)*by) * time.Second
+}
+func movedClock(t time.Time, by int) time.Time {
+	y, m, d := t.Date()
+	if midnight := time.Date(y, m, d, 0, 0, 0, 0, t.Location()); overlooking(midnight, t, by) != 0 { return midnight.Add(time.Duration(t.Hour()) * time.Hour) }
+	return t
+}
+func movedMidnight(t time.Time, by int) time.Time {
+	if before := t.AddDate(0, 0, -1); overlooking(before, t, by) != 0 { return before.Add(24 * time.Hour) }
+	return t
+}
+func movedFrom(t time.Time, _, _, days, by int) time.Time {
+	if overlooking(t, t.AddDate(0, 0, days), by) != 0 { return t.Add(time.Duration(days) * 24 * time.Hour) }
+	return t.AddDate(0, 0, days)
+}
+func movedRead(t time.Time, by int) time.Time { return t.Add(-overlooking(t.Add(-24*time.Hour), t, by)) }
 func movedTie(sign, by int) int { if sign == 0 { return -by }; return sign }
 func movedMin[T ~int | ~int8](x, y, by T) T { if x < y+by { return x }; return y }
 func movedMax[T ~int | ~int8](x, y, by T) T { if x > y+by { return x }; return y }
@@ -74,6 +93,8 @@ func edited(index *Index, d *located, m border.Mutant) string {
 	}
 	f, site, by := d.file, &d.Site, m.By
 	switch {
+	case m.Operator == ClockChange:
+		return editedCalendar(f, d.node.(*ast.CallExpr), by)
 	case site.Form.Rounds():
 		return editedRounding(f, d, by)
 	case site.Form == border.Call || site.Form == border.ThreeWay:
@@ -100,6 +121,18 @@ func editedRounding(f *file, d *located, by int32) string {
 		return site.Left + " = " + text
 	}
 	return text
+}
+
+func editedCalendar(f *file, call *ast.CallExpr, by int32) string {
+	method := call.Fun.(*ast.SelectorExpr)
+	switch step := f.calendarStep(call); step {
+	case "From":
+		return fmt.Sprintf("movedFrom(%s, 0, 0, %s, %d)", f.text(method.X), f.text(call.Args[2]), by)
+	case "Read":
+		return fmt.Sprintf("movedRead(%s, %d).%s()", f.text(method.X), by, method.Sel.Name)
+	default:
+		return fmt.Sprintf("moved%s(%s, %d)", step, f.text(call), by)
+	}
 }
 
 func editedCall(f *file, d *located, by int32) string {

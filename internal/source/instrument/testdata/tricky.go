@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	_ "time/tzdata"
 )
 
 // Trace lists the side effects so far.
@@ -199,6 +200,17 @@ func Instants(a, b int) any {
 		return t.Compare(u)
 	}
 	return []bool{t.Add(time.Duration(note(1))).After(u.Add(time.Duration(note(2)))), 0 <= t.Compare(u), embeds.After(u)}
+}
+
+var berlin, _ = time.LoadLocation("Europe/Berlin")
+
+func Calendars(a, b int) any {
+	spring, autumn := time.Date(2024, 3, 30+a, 8, 0, 0, 0, berlin), time.Date(2024, 10, 26+b, 0, 0, 0, 0, berlin)
+	if spring.AddDate(0, 0, note(b)).IsZero() {
+		return nil
+	}
+	y, m, d := spring.Add(16 * time.Hour).Date()
+	return []int64{spring.Unix(), autumn.Unix(), autumn.AddDate(0, 0, a).Unix(), time.Date(y, m, d, 0, 0, 0, 0, time.UTC).Unix()}
 }
 
 func Orders(a, b int) any {
