@@ -166,6 +166,7 @@ var (
 	ByDisk             = define("by-disk", "shows the path of its test's folder, a temporary name, a umask or the order of a listing")
 	EncoderBytes       = define("encoder-bytes", "shows the bytes that a standard encoder writes, which another release of Go may change")
 	InvalidUTF8        = define("invalid-utf8", "writes text that is not UTF-8 as JSON, which releases of Go do differently")
+	CallerPlace        = define("caller-place", "has an outcome that tells where its code or its caller lies")
 	ZoneRules          = define("zone-rules", "depends on rules of a time zone that may be otherwise on another machine")
 	UnassignedRune     = define("unassigned-rune", "classifies a rune that another edition of Unicode may assign")
 	Unwritable         = define("unwritable", "{error}")

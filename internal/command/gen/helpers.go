@@ -100,7 +100,7 @@ func (p *plan) findCallers(own map[string][]*border.Site) map[*load.Func]*target
 			continue
 		}
 		for _, fn := range u.Members() {
-			if !slices.ContainsFunc(own[fn.Name], (*border.Site).IsBorder) {
+			if !slices.ContainsFunc(own[fn.Name], (*border.Site).IsBorder) && !hasBorder(own[fn.Name]) {
 				continue
 			}
 			if caller := callers.For(fn); caller != nil {

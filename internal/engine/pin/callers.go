@@ -11,6 +11,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/instrument"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
 
@@ -181,7 +182,7 @@ func Adopt(callers []*Target, helper string, sites []*border.Site) {
 // Take gives the target the borders among a helper's sites, unless they are too many.
 func (t *Target) Take(sites []*border.Site) {
 	for _, site := range sites {
-		if site.IsBorder() && len(sites) <= t.limit {
+		if (site.IsBorder() || instrument.OnCalendar(site)) && len(sites) <= t.limit {
 			t.Sites = append(slices.Clip(t.Sites), site)
 		}
 	}

@@ -2,6 +2,7 @@ package unit
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -68,6 +69,9 @@ func stopsAtEncoder(stop reason.Reason) bool {
 	return stop.Root().Is(reason.UnknownPackage) && (library.Encoded.Covers(path, "NewWriter") || library.Encoded.Covers(path, "Encode"))
 }
 
+// place matches the name of a source file, or of a function that may call a test or a run.
+var place = regexp.MustCompile(`\.(go|s)(\b|\d)|(?i:fencepost)|\b(reflect|runtime|testing)[./]|^(call|Call|func1|tRunner|goexit)$`)
+
 func isBinary(text string) bool { return !utf8.ValidString(text) }
 
 func (p *Portability) whyUnportableInput(args []value.Value) reason.Reason {
@@ -86,6 +90,8 @@ func (p *Portability) whyUnreliable(all []string, args []value.Value) reason.Rea
 		switch {
 		case p.has(library.Mended) && library.IsMended(text):
 			return reason.InvalidUTF8
+		case p.has(library.Located) && place.MatchString(text):
+			return reason.CallerPlace
 		case p.Wording.QuotesLibrary(text, given):
 			return reason.LibraryWording
 		}

@@ -176,9 +176,12 @@ func (s storyUnit) WhyUnpinned(why reason.Reason, member *load.Func) reason.Reas
 
 func (s storyUnit) Test(sig *value.Signature, cases []*Case) *testfile.Test {
 	test := &testfile.Test{Name: s.story.Name, Source: s.story.File, Func: s.story.Object, Signature: sig}
-	layout := testfile.Stories{Prelude: s.ops.Prelude}
+	spared := value.Anywhere
+	layout := testfile.Stories{Prelude: func(scope *literal.Scope, t string) []string { return s.ops.Prelude(scope, t, spared) }}
 	for _, c := range cases {
-		test.Rows, layout.Sequences = append(test.Rows, c.row()), append(layout.Sequences, s.sequence(sig, c).Without(c.Spared).Checked())
+		sequence := s.sequence(sig, c)
+		spared &= c.Spared | sequence.Preset()
+		test.Rows, layout.Sequences = append(test.Rows, c.row()), append(layout.Sequences, sequence.Without(c.Spared).Checked())
 	}
 	test.Layout = layout
 	return test

@@ -48,7 +48,9 @@ func (pkg *Package) fromDescription(t reflect.Type, shape *value.Shape, from *va
 	case value.AsContext:
 		return reflect.ValueOf(newContext(description.Bits != 0))
 	case value.AsLogger:
-		if t == reflect.TypeFor[*log.Logger]() {
+		if shape.Stock != "" {
+			return reflect.ValueOf(pkg.Constructors[shape.Stock]).Call(nil)[0]
+		} else if t == reflect.TypeFor[*log.Logger]() {
 			return reflect.ValueOf(log.New(io.Discard, "", 0))
 		}
 		return reflect.ValueOf(slog.New(slog.NewTextHandler(io.Discard, nil)))

@@ -183,6 +183,9 @@ func (s *subject) read() value.Outcome {
 		for i, result := range s.results {
 			if s.signature.Results[i].Form == value.AsText && !s.signature.Fails(outcome.Results) {
 				outcome.Results[i].Text = r.text(textOf(result))
+				if shape := &s.signature.Results[i]; shape.Detail != "" {
+					outcome.Results[i].Bits = uint64(result.Field(shape.Len).Int())
+				}
 			}
 		}
 	} else {

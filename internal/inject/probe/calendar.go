@@ -22,6 +22,7 @@ func (c Calendar) overlooked(from, to time.Time) time.Duration {
 	var mutants border.Flags
 	switch {
 	case before == after || to.Year() < 2008 || to.Year() > 2024 || !strings.Contains(to.Location().String(), "/"):
+	case isNearChange(from) || isNearChange(to):
 	case after > before:
 		mutants = c.Forward
 	default:
@@ -31,6 +32,13 @@ func (c Calendar) overlooked(from, to time.Time) time.Duration {
 		return 0
 	}
 	return time.Duration(after-before) * time.Second
+}
+
+// isNearChange reports whether a time of day may not exist, or may come twice. Go does not say which instant that is.
+func isNearChange(t time.Time) bool {
+	_, before := t.Add(-90 * time.Minute).Zone()
+	_, after := t.Add(90 * time.Minute).Zone()
+	return before != after
 }
 
 // shifted leaves a time as it is, down to its monotonic reading, unless there is a change.

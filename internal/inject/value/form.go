@@ -20,7 +20,7 @@ const (
 	AsFunc             // a Struct of the results that it always gives
 	AsSeq              // a Slice of what it yields, which for pairs are Structs
 	AsContext          // a Bool that says whether it is cancelled
-	AsLogger           // an empty Struct for a logger that discards
+	AsLogger           // an empty Struct for a logger that discards, or for another Stock value
 	AsReader           // a String
 
 	AsSeconds     // an Int that counts from Epoch
@@ -32,7 +32,7 @@ const (
 	AsIdle        // an Opaque whose zero value is the usual one, such as a lock
 	AsCall        // a Struct of the arguments for the constructor that Symbol names
 	AsParsed      // an AsCall with one String, which the value's String method gives back
-	AsText        // a String that a result's String method gives, or empty if the call Fails
+	AsText        // a String that a result's String method gives, or empty if the call Fails; any Detail is in Bits
 	AsOffset      // an Int of seconds east of UTC
 	AsSummerTime  // a Uint that is 1 for the SummerZone
 )

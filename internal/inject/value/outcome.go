@@ -48,7 +48,7 @@ type Difference uint8
 const (
 	Same   Difference = iota
 	ByHang            // only by never finishing
-	ByText            // only by the message of an error
+	ByText            // only by the message of an error, or the Detail of a result
 	Plain
 )
 
@@ -78,6 +78,8 @@ func (sig *Signature) compareReturned(want, got *Outcome) Difference {
 			worst = max(worst, compareErrors(w, g))
 		case shape.Nillable && w.Nil != g.Nil, !Equal(shape, w, g, sig.Tolerance):
 			return Plain
+		case shape.Detail != "" && w.Bits != g.Bits:
+			worst = max(worst, ByText)
 		}
 	}
 	for i := range sig.Params {
@@ -115,6 +117,8 @@ func Equal(s *Shape, want, got Value, tolerance float64) bool {
 		return true
 	case s.Form == AsError, s.Described() && want.Unknown():
 		return want.Nil == got.Nil
+	case s.Form == AsText:
+		return want.Text == got.Text
 	case s.Form == AsTime && !want.Nil && !got.Nil:
 		return want.Time().Equal(got.Time())
 	case s.Kind == Float:

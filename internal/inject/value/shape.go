@@ -50,6 +50,10 @@ type Shape struct {
 	Min, Max int64
 	// Symbol names the type, or the sentinel, of an alternative.
 	Symbol *Symbol
+	// Stock names the type of an AsLogger that the library table makes.
+	Stock string
+	// Detail names a getter of an AsText whose number the text may hide. Len is then the index of its field.
+	Detail string
 	// Uses is set on a step of a story. It lists the fields that each operation reads.
 	Uses [][]int
 	// Detours marks the operations that a story had better do without.

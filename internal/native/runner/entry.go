@@ -52,6 +52,10 @@ func entry(spec *Spec, root string) ([]byte, error) {
 				switch {
 				case part.Form == value.AsSentinel:
 					add(sentinels, *part.Symbol)
+				case part.Stock != "":
+					stock, _ := library.StockOf(part.Stock)
+					source := fmt.Sprintf("func() %s { return %s }", stock.Type, stock.Value)
+					constructors[fmt.Sprintf("%q: %s,\n", part.Stock, strings.ReplaceAll(source, "$", w.imported(stock.Path)))] = true
 				case part.IsCall():
 					add(constructors, *part.Symbol)
 					loadsZones = loadsZones || library.LoadsZone.Covers(part.Symbol.Package, part.Symbol.Ident)

@@ -105,6 +105,9 @@ func constructionBy(prog *load.Program, home *types.Package, t *types.Named, all
 	}
 	method, _ := input.StringMethod(t).(*types.Func)
 	c.HasText = method != nil && prog.SSA.FuncValue(method) != nil && computes(method)
+	if t.Obj().Pkg() == home {
+		c.Detail, c.Field = detailOf(prog, t)
+	}
 	return c
 }
 

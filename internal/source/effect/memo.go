@@ -15,6 +15,7 @@ import (
 // other names. To fill it is no side effect, since no later call can tell. That is judged here by
 // form: either it is a map from all the function's arguments to its result, or a list whose elements
 // owe nothing to them. The native run then confirms that a second call gives the same, and changes nothing.
+// It can do so only for the variables of the module itself.
 type memo struct {
 	filler *ssa.Function
 	// writes change it. Keys and kept are what they put in, and found what the function takes out.
@@ -49,12 +50,12 @@ func memosOf(prog *load.Program, pkg *ssa.Package) map[*ssa.Global]*memo {
 }
 
 func isMemo(prog *load.Program, g *ssa.Global) bool {
-	return !ast.IsExported(g.Name()) && !prog.IsStandard(g.Pkg.Pkg) && prog.HasSource(g.Pkg.Pkg) && memosOf(prog, g.Pkg)[g] != nil
+	return !ast.IsExported(g.Name()) && prog.IsOwn(g.Pkg.Pkg) && prog.HasSource(g.Pkg.Pkg) && memosOf(prog, g.Pkg)[g] != nil
 }
 
 // MemoWrites returns the instructions by which a function fills variables that only cache its work.
 func MemoWrites(prog *load.Program, fn *ssa.Function) (writes []ssa.Instruction) {
-	if fn.Pkg == nil || prog.IsStandard(fn.Pkg.Pkg) || !prog.HasSource(fn.Pkg.Pkg) {
+	if fn.Pkg == nil || !prog.IsOwn(fn.Pkg.Pkg) || !prog.HasSource(fn.Pkg.Pkg) {
 		return nil
 	}
 	for _, m := range memosOf(prog, fn.Pkg) {

@@ -19,6 +19,10 @@ type Step struct {
 	// Name tells it from the facility's other steps, and Label names it in a failed check.
 	Name, Label     string
 	Params, Results []types.Type
+	// Samples are texts for its only parameter, with which a search starts.
+	Samples []string
+	// Presets says that it does all that the facility's Common set-up does.
+	Presets bool
 	// Play spells it in the function that plays stories.
 	Play func(p Player, args []string) string
 	// Write spells it in a test, given its *testing.T. A witness has none, so t is then empty.

@@ -16,6 +16,9 @@ type Construction struct {
 	// the Constructors that is likeliest to take that text.
 	HasText bool
 	Parser  types.Object
+	// Detail, which may be nil, is a method that only returns an integer Field, such as the scale of a decimal.
+	Detail *types.Func
+	Field  int
 }
 
 // Constructions returns the Construction of a type, or nil for one that has none.
@@ -129,7 +132,11 @@ func (s *shaper) result(t types.Type) value.Shape {
 		return isPointer && types.NewMethodSet(t).Lookup(nil, name) != nil
 	})
 	if c != nil && c.HasText && !isFormatted {
-		return value.Shape{Kind: value.String, Form: value.AsText}
+		shape := value.Shape{Kind: value.String, Form: value.AsText}
+		if c.Detail != nil && !isPointer {
+			shape.Detail, shape.Len = c.Detail.Name(), c.Field
+		}
+		return shape
 	}
 	return asResult(t, s.shown(t))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/library"
 )
 
 // endOfTime is the Unix time at which the year 10000 ends.
@@ -63,6 +64,11 @@ func (s *shaper) library(t types.Type) (shape value.Shape, ok bool) {
 		shape.Form = value.AsIdle
 		return shape, true
 	default:
+		if _, isStock := library.StockOf(name); isStock {
+			shape = described(value.AsLogger, value.Shape{Kind: value.Struct})
+			shape.Stock = name
+			return shape, true
+		}
 		return described(value.AsReader, value.Shape{Kind: value.String}), slices.Contains(readers, name)
 	}
 }

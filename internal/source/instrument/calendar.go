@@ -85,6 +85,9 @@ func (f *file) calendarStep(call *ast.CallExpr) string {
 }
 
 func (f *file) isNamed(e ast.Expr, name string) bool {
+	if selector, ok := ast.Unparen(e).(*ast.SelectorExpr); ok {
+		e = selector.Sel
+	}
 	obj := f.object(e)
 	return obj != nil && obj.Pkg() != nil && obj.Pkg().Path() == "time" && obj.Pkg().Scope().Lookup(name) == obj
 }

@@ -39,6 +39,8 @@ type entry struct {
 	lookups []lookups
 	// ranges bound the results of some functions.
 	ranges []ranges
+	// stock gives the source of a value for each type that is a Stock.
+	stock map[string]string
 	// samples gives, for lists of parsers, texts that they accept.
 	samples map[string][]string
 	// sentinels are the common error variables of a package that is not interpreted. Origin is the

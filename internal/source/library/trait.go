@@ -23,6 +23,7 @@ const (
 	Approximate                   // its last digits depend on the processor
 	BySystem                      // it means something else under another GOOS
 	ByProcessor                   // or under another GOARCH
+	Located                       // it tells where the code and its callers lie
 	ByIntSize                     // with a 32-bit int it may give other small numbers, or panic
 
 	// Printing:

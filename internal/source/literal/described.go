@@ -11,6 +11,7 @@ import (
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/input"
+	"github.com/fencepost-go/fencepost/internal/source/library"
 )
 
 // described writes a value that is not nil, of a type that a plain shape only describes.
@@ -123,6 +124,10 @@ func (s *Scope) context(t types.Type, cancelled bool) string {
 }
 
 func (s *Scope) logger(t types.Type) string {
+	if stock, ok := library.StockOf(input.LibraryName(t)); ok {
+		named, _ := input.Pointee(t)
+		return strings.ReplaceAll(stock.Value, "$", s.qualifier(named.(*types.Named).Obj().Pkg()))
+	}
 	discard := s.Std("io", "Discard")
 	if input.LibraryName(t) == "*log.Logger" {
 		return s.Std("log", "New") + "(" + discard + `, "", 0)`

@@ -34,6 +34,7 @@ func (c *Operations) Seeds(sig *value.Signature) (seeds [][]value.Value) {
 				seeds = append(seeds, s.opened()...)
 			}
 		}
+		seeds = append(seeds, c.presetSeeds(sig, at)...)
 	}
 	return seeds
 }

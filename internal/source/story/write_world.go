@@ -15,9 +15,13 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
 
-// Prelude returns the statements that come before all the stories of a test.
-func (c *Operations) Prelude(scope *literal.Scope, test string) (lines []string) {
+// Prelude returns the statements that come before all the stories of a test, none of which has a use for some facilities.
+func (c *Operations) Prelude(scope *literal.Scope, test string, spared value.World) (lines []string) {
 	for _, f := range c.facilities() {
+		// No fence stands in the user's own helpers.
+		if f.SetUp.Common != nil && (!spared.Has(f.Part) || c.setsUp || slices.ContainsFunc(c.ops, func(o *op) bool { return o.trusted })) {
+			lines = append(lines, f.SetUp.Common(scope, test, c.needs)...)
+		}
 		if f.SetUp.Test != nil {
 			lines = append(lines, f.SetUp.Test(scope, test, c.needs)...)
 		}
@@ -51,6 +55,9 @@ func (c *Operations) wrap(scope *literal.Scope, test, body string) string {
 
 func (w *sequenceWriter) prelude() {
 	for _, f := range w.operations.facilities() {
+		if f.SetUp.Common != nil && w.test == "" {
+			w.lines = append(w.lines, f.SetUp.Common(w.scope, "", w.operations.needs)...)
+		}
 		if f.SetUp.Story != nil {
 			w.lines = append(w.lines, f.SetUp.Story(w.scope)...)
 		}

@@ -94,6 +94,7 @@ func (tb *table) resultChecks(results []slot) (variables []string, checks []chec
 		switch {
 		case s.shape.Form == value.AsText:
 			checks = append(checks, tb.textCheck(s, got, "want"+ending, label, len(errs)))
+			checks = append(checks, tb.detailChecks(s, got, "want"+ending, label, len(errs))...)
 		case tb.showsOnlyNil(s):
 			checks = append(checks, tb.nilCheck(s, got, "want"+ending+"Nil", label))
 		default:
@@ -197,7 +198,10 @@ func (tb *table) textCheck(s slot, got, column, label string, errs int) check {
 	if tb.count(func(row *Row) bool { return s.in(&row.Want).Text == value.NilText }) > 0 && canBeNil(tb.Func.Signature().Results().At(s.index).Type()) {
 		text = tb.scope.Std("fmt", "Sprint") + "(" + got + ")"
 	}
-	c := tb.valueCheck(s, text, column, label)
+	return tb.unlessFailed(tb.valueCheck(s, text, column, label), errs)
+}
+
+func (tb *table) unlessFailed(c check, errs int) check {
 	if results := tb.Signature.Results; results[len(results)-1].Kind == value.Error {
 		c.condition = tb.assert.Nil(tb.scope.Local("err"+ordinal(errs-1)), assertion.Same) + " && " + c.condition
 	}

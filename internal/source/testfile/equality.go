@@ -154,7 +154,7 @@ func (e *equality) equal(t types.Type, shape *value.Shape, want, got value.Value
 	case shape.Form == value.AsConstructed && hasFields(shape, want) && hasFields(shape, got):
 		at := shape.Shown()
 		return e.equal(t, shape.At(0).At(at), want.Elems[0].Elems[at], got.Elems[0].Elems[at])
-	case shape.Described():
+	case shape.Described(), shape.Form == value.AsText:
 		return value.Equal(shape, want, got, 0)
 	case shape.Kind == value.Float && e.byBits:
 		return value.Equal(shape, want, got, e.tolerance)

@@ -42,6 +42,8 @@ func (r *reader) expectation(condition ast.Expr, cells map[string]ast.Expr, args
 	case isText:
 		_, emptyIsAny := comparisonWith(condition, `""`)
 		return r.textExpectation(s, cells[column], emptyIsAny)
+	case s.shape.Detail != "" && calls(condition, s.shape.Detail):
+		return r.detailExpectation(s, cells[column])
 	case isNilCheck && s.shape.Form == value.AsCollected:
 		// An older test did not collect the sequence, and a nil one now looks empty.
 		return noExpectation(s), nil

@@ -90,6 +90,9 @@ func (b builder) fromDescription(t *rtype, form value.Form, p part) Value {
 	case value.AsContext:
 		return b.buildContext(t, p.scalar())
 	case value.AsLogger:
+		if t.isAggregate() {
+			return Value{}
+		}
 		return Value{Ref: console}
 	case value.AsReader:
 		return b.buildReader(t, b.buildString(p.node, p.Text))

@@ -38,6 +38,9 @@ func (m *Machine) outcome(args []Value, result Value, p *targetPanic) value.Outc
 		if m.Signature.Results[i].Form == value.AsText && !m.Signature.Fails(o.Results) {
 			o.Results[i].Text = r.textOf(m.resultType(i), v)
 			r.room -= len(o.Results[i].Text)
+			if shape := &m.Signature.Results[i]; shape.Detail != "" {
+				o.Results[i].Bits = m.settle(v.part(m.resultType(i).part(shape.Len))).Bits
+			}
 		}
 	}
 	if r.room < 0 || r.cut {

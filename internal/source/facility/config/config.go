@@ -176,6 +176,7 @@ func steps(n *needs.Needs, _ facility.Finder) (steps []*facility.Step) {
 		for _, name := range options(n, c) {
 			steps = append(steps, &facility.Step{
 				Name: setOption + name, Label: setOption + "()", Params: []types.Type{types.Typ[types.String]},
+				Samples: []string{"true", "1"}, Presets: len(n.Configurations) == 1,
 				Play: func(p facility.Player, args []string) string {
 					return speller{c, n.For, p.Imports}.play(p, []string{fmt.Sprintf("%s.Setenv(%q, %s)", p.T, name, args[0])}, c.Load)
 				},

@@ -4,6 +4,7 @@ package facilities
 import (
 	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/facility/clock"
+	"github.com/fencepost-go/fencepost/internal/source/facility/config"
 	"github.com/fencepost-go/fencepost/internal/source/facility/database"
 	"github.com/fencepost-go/fencepost/internal/source/facility/env"
 	"github.com/fencepost-go/fencepost/internal/source/facility/files"
@@ -24,4 +25,5 @@ var All = facility.NewList(
 	database.Facility,
 	files.Facility,
 	files.Current,
+	config.Facility,
 )
