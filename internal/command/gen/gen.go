@@ -84,7 +84,7 @@ func run(ctx context.Context, s *scope.Scope, opts Options, recalls bool) (*Prop
 	}
 	for _, p := range plans {
 		for i, edit := range p.edits {
-			p.edits[i].BackUp = p.whyCopied(edit.Path, p.read[edit.Path])
+			p.edits[i].BackUp = cmp.Or(edit.BackUp, p.whyCopied(edit.Path, p.read[edit.Path]))
 		}
 		if err := p.remember(cache.PartsOf(ctx)); err != nil {
 			return nil, err

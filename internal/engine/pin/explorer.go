@@ -61,7 +61,7 @@ func (x *Explorer) Symbolic() explore.Target { return x.symbolic }
 
 // seeds returns the inputs that the fuzzer starts from.
 func (x *Explorer) seeds() [][]value.Value {
-	return slices.Concat(x.result.Inputs, x.search.Seeds, x.search.Real, x.tested)
+	return slices.Concat(x.result.Inputs, x.result.Unfinished, x.search.Seeds, x.search.Real, x.tested)
 }
 
 // Hints returns the constants that a search should try first.

@@ -57,7 +57,7 @@ func (p *pool) openMutants() []border.Mutant {
 // fuzz gathers inputs: the explorer's, and then those that a search by trial finds
 // for what is still open. It returns them all.
 func (p *pool) fuzz(allSides bool) [][]value.Value {
-	p.offer(p.explorer.result.Inputs)
+	p.offer(slices.Concat(p.explorer.result.Inputs, p.explorer.result.Unfinished))
 	request := fuzz.Request{Mutants: p.openMutants(), Seeds: p.held.Fit(p.explorer.seeds()), Size: p.explorer.search.Size, Faults: allSides && p.explorer.search.Faults}
 	for _, site := range p.Sites {
 		for _, holds := range []bool{false, true} {

@@ -2,8 +2,10 @@ package pin
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/fencepost-go/fencepost/internal/engine/scope"
@@ -99,6 +101,10 @@ func markFailures(ctx context.Context, s *scope.Scope, pkg *load.Package, tests 
 	// The sandbox cannot observe a 32-bit process. These rows also run where it can.
 	failures, err := runner.RunTests(reads.Unwatched(ctx), s.Scratch, spec)
 	for _, failure := range failures {
+		if strings.Contains(failure.Output, "CGO_ENABLED") {
+			// A provider's database needs cgo, which this build does without.
+			return false, errors.ErrUnsupported
+		}
 		if at, err := strconv.Atoi(failure.Subtest); err == nil && at < len(rows[failure.Test]) {
 			rows[failure.Test][at].Width, again = testfile.Wide, again || failure.TimedOut()
 		}

@@ -124,15 +124,25 @@ func (s *seeder) scripts(stub *Stub) []int {
 	return sets[s.Choose(len(sets))]
 }
 
-// seeded returns the sequence as it is, and with each script that the shared stub which an action makes can have.
+// seeded returns the sequence as it is, and with each script that the shared stub which an action makes can
+// have. That answers its first call, or else comes after an empty one.
 func (t *Sequence) seeded(made int) []*Sequence {
 	all := []*Sequence{t}
-	for _, at := range t.operations.scripts(t.stubMade(&t.actions[made])) {
-		p := t.operations.ops[at].params[1]
-		script := action{op: at, args: []value.Value{{}, p.input.Seed(t.shapeOf(p), &seeder{Sequence: t, size: 1})}, from: [][]int{{made}, nil}}
-		answered := *t
-		answered.actions = append(slices.Clip(t.actions), script)
-		all = append(all, answered.Tidied())
+	if t.Succeeds() {
+		return all
+	}
+	for _, isSecond := range []bool{false, true} {
+		for _, at := range t.operations.scripts(t.stubMade(&t.actions[made])) {
+			p, answered := t.operations.ops[at].params[1], *t
+			script := func(v value.Value) {
+				answered.actions = append(slices.Clip(answered.actions), action{op: at, args: []value.Value{{}, v}, from: [][]int{{made}, nil}})
+			}
+			if isSecond {
+				script(value.Zero(t.shapeOf(p)))
+			}
+			script(p.input.Seed(t.shapeOf(p), &seeder{Sequence: t, size: 1}))
+			all = append(all, answered.Tidied())
+		}
 	}
 	return all
 }

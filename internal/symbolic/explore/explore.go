@@ -71,6 +71,8 @@ type Target struct {
 type Result struct {
 	// Inputs are those that did something new, with assertable outcomes.
 	Inputs [][]value.Value
+	// Unfinished are stories that a mutant infects, and that only a native run can take to their end.
+	Unfinished [][]value.Value
 	// Routes has an input for each of the first ways through the function's own blocks.
 	Routes [][]value.Value
 	Faults []Fault

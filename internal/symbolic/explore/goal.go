@@ -7,6 +7,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/math/term"
 	"github.com/fencepost-go/fencepost/internal/reason"
+	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/symbolic/interp"
 )
 
@@ -20,6 +21,8 @@ type goal struct {
 	site   *border.Site
 	caught bool
 	hangs  int
+	// offers counts the inputs that were left to a native run to judge.
+	offers int
 }
 
 // isOpen reports whether some mutant of a site is still to be caught.
@@ -31,6 +34,7 @@ func (e *explorer) isOpen(site border.ID) bool {
 // decisions, and reports whether it caught any.
 func (e *explorer) judge(x *execution) (caught bool) {
 	if !x.trace.Outcome.Assertable() {
+		e.offer(x)
 		return false
 	}
 	for _, reach := range x.trace.Reached {
@@ -50,6 +54,28 @@ func (e *explorer) judge(x *execution) (caught bool) {
 		}
 	}
 	return caught
+}
+
+// maxOffers bounds those of one goal.
+const maxOffers = 2
+
+// offer keeps a story that an open mutant infects before the interpreter has to stop, as it does at a
+// query. The compiled code may get to its end.
+func (e *explorer) offer(x *execution) {
+	if e.Signature.World == 0 || x.trace.Outcome.End != value.Stopped {
+		return
+	}
+	isWanted := false
+	for _, reach := range x.trace.Reached {
+		for _, g := range e.goals[reach.Site] {
+			if _, infects := reach.Infects(g.site, g.mutant); infects && !g.caught && g.offers < maxOffers {
+				g.offers, isWanted = g.offers+1, true
+			}
+		}
+	}
+	if isWanted {
+		e.result.Unfinished = append(e.result.Unfinished, input.Canonical(e.Signature.Params, x.args))
+	}
 }
 
 // rootGoals starts a tree at each new place on a path where an open mutant could
