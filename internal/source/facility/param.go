@@ -21,6 +21,10 @@ type Param struct {
 	// IsPlaced says that its input is a thing in the facility's scene. IsLastResort says that it gives way
 	// to a provider, and is not made where the facility is lacking.
 	IsPlaced, IsLastResort bool
+	// For stands in for Input, for a type that most code takes as a plain value. It returns nil for such code.
+	For func(types.Type, *needs.Needs) *Param
+	// Brings is a facility that each story with such a parameter has.
+	Brings *needs.Sensor
 	// Noted are the fields that a stub prints, where it gets such an argument.
 	Noted []string
 	// Sights returns what code with some needs may have changed in one, by the time that it hands it

@@ -131,6 +131,8 @@ func (s *shaper) structure(t *types.Struct) value.Shape {
 	shape := value.Shape{Kind: value.Struct, Len: t.NumFields()}
 	for field := range t.Fields() {
 		switch {
+		case !field.Exported() && IsMessage(t) && !s.showing:
+			shape.Parts = append(shape.Parts, value.Shape{Kind: value.Opaque})
 		case !field.Exported() && field.Pkg() != s.pkg:
 			return opaque(t)
 		case field.Name() == "_":

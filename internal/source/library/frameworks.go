@@ -7,6 +7,9 @@ const (
 	Gin  = "github.com/gin-gonic/gin"
 	Echo = "github.com/labstack/echo/v4"
 	Chi  = "github.com/go-chi/chi/v5"
+	GRPC = "google.golang.org/grpc"
+	// Protobuf is the library of its messages.
+	Protobuf = "google.golang.org/protobuf"
 )
 
 // Their entries in the table. Each has the last word, since its source would show that some route may serve a file.
@@ -58,6 +61,16 @@ var (
 			{"Context.Get", Lookup{Key: Carried}},
 			{"Context.Set", Lookup{Key: SentCarried}},
 		},
+	}
+	grpcStatus = &entry{
+		class:   computing,
+		lookups: []lookups{{"Error Errorf New Newf", Lookup{Key: Classifier, Implied: GRPC + "/status.Code"}}},
+	}
+	// The text of a message has spaces that differ from one build to the next.
+	protobufRuntime = &entry{
+		class:   computing,
+		effects: []rule{{"Export.MessageStringOf", reason.Random}},
+		traits:  traits{Unwatched: "*", HeadsMessage: "MessageState"},
 	}
 	chi = &entry{
 		class:   computing,

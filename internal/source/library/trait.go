@@ -59,11 +59,12 @@ const (
 
 	// HTTP:
 
-	Respells // it gives another spelling of a key
-	Replies  // a type by which a handler answers
-	HandsOn  // it calls the next handler
-	Narrowed // a type that is put in an interface only for its harmless methods
-	Dials    // a type that calls the functions in its fields only to make a connection
+	Respells     // it gives another spelling of a key
+	Replies      // a type by which a handler answers
+	HeadsMessage // a type that is the first field of each protobuf message
+	HandsOn      // it calls the next handler
+	Narrowed     // a type that is put in an interface only for its harmless methods
+	Dials        // a type that calls the functions in its fields only to make a connection
 
 	// Sizes:
 

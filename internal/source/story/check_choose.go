@@ -151,7 +151,8 @@ func (t *Sequence) mainResults(s *action) (checks Checks) {
 // codes returns a check of each recorder's code. Only the first is required, since older stories have no other.
 func (t *Sequence) codes(s *action) (checks Checks) {
 	shown, late := t.operations.ops[s.op].recorded(facility.Code)
-	for i := range shown {
+	// An error with a code is the answer in itself.
+	for i := 0; i < len(shown) && len(t.codeChecks(s)) == 0; i++ {
 		if s == t.last() && t.endsWell() {
 			checks = append(checks, check{place: place{s.step, shown[i]}})
 		} else if late != nil && t.endsWell() && t.made(s) >= 0 {
@@ -171,7 +172,7 @@ func (t *Sequence) customary() (checks Checks) {
 	for at := range t.actions {
 		s := &t.actions[at]
 		o := t.operations.ops[s.op]
-		if checks = append(checks, t.codes(s)...); s == t.last() && t.endsWell() {
+		if checks = slices.Concat(checks, t.codes(s), t.codeChecks(s)); s == t.last() && t.endsWell() {
 			checks = append(checks, t.promised(s)...)
 		}
 		stub := t.stubMade(s)
@@ -310,7 +311,7 @@ func (t *Sequence) optionsOf(s *action, r rival) (checks Checks) {
 			add(calls.slot, entirely, true)
 		}
 	}
-	checks = append(checks, t.excerpts(s, r)...)
+	checks = slices.Concat(checks, t.codeChecks(s), t.excerpts(s, r))
 	for _, m := range o.measures {
 		add(m.slot, entirely, false)
 	}

@@ -67,7 +67,7 @@ func (s *Planner) ForFunc(fn *types.Func, stem string, closures Closures) *Opera
 func (c collector) purposeOf(fn *types.Func, closures Closures) (purpose Purpose) {
 	results := input.Types(fn.Signature().Results())
 	if closures.Returned || len(closures.Fields) > 0 || len(results) > 0 && c.router(results[0]) != nil ||
-		len(c.needs.Settings) > 0 || c.Setup && c.needs.Varies {
+		len(c.needs.Settings) > 0 || c.Setup && c.needs.Varies || c.answersByCode(fn) {
 		return ForValues
 	}
 	if c.needs.World&^c.needs.Incidental&^c.Lacking != 0 {
@@ -75,7 +75,7 @@ func (c collector) purposeOf(fn *types.Func, closures Closures) (purpose Purpose
 	}
 	for _, v := range input.Params(fn) {
 		switch t := v.Type(); {
-		case c.needsCalls(t), c.provider(t) != nil, c.facilityFor(t) != nil, c.isStubbed(t), facilities.All.Param(t) != nil:
+		case c.needsCalls(t), c.provider(t) != nil, c.facilityFor(t) != nil, c.isStubbed(t), c.supplierOf(t) != nil:
 			return ForValues
 		case c.isCallback(t) && !c.isOption(t) && v != fn.Signature().Recv():
 			purpose = ForCallbacks
@@ -140,6 +140,7 @@ func (c collector) finish(essential func(*op) bool) *Operations {
 		c.addMatching(i)
 	}
 	c.addLate()
+	c.addCodes()
 	c.findSentinels()
 	c.addClosings()
 	c.addViews()

@@ -115,6 +115,8 @@ func (w *sequenceWriter) checkPair(actual, expected, format string, wrong func(g
 
 func (w *sequenceWriter) observe(s *action, r result, name string) []observation {
 	switch {
+	case r.code != nil && w.isChecked(s, r.code.slot):
+		return []observation{w.observeCode(s, r, name)}
 	case r.role == failure:
 		one := w.observeError(s, r, name)
 		one.part = "error"

@@ -205,6 +205,8 @@ type result struct {
 	// detail is its further field in an exact log, or -1.
 	detail int
 	leaves []leaf
+	// code is set for an error that may have one.
+	code *errorCode
 	// isClosed says that it holds a thing of the scene open.
 	isClosed bool
 }

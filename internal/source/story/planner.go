@@ -122,7 +122,7 @@ func (s *Planner) HasMaker(t *types.Named) bool { return len(s.makers(t)) > 0 }
 // HidesFields reports whether a type is a struct with state that only its package can set.
 func HidesFields(t *types.Named) bool {
 	fields, ok := t.Underlying().(*types.Struct)
-	return ok && slices.ContainsFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool {
+	return ok && !input.IsMessage(t) && slices.ContainsFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool {
 		return !f.Exported() && f.Name() != "_" && !strings.HasPrefix(input.LibraryName(f.Type()), "sync.")
 	})
 }

@@ -167,6 +167,7 @@ func (w *playerWriter) checkInvariant(kind int, step string) {
 func (w *playerWriter) logResult(o *op, r result, name string) {
 	w.line("_ = %s", name)
 	w.logDetail(r, name)
+	w.logCode(r, name)
 	kept := "true"
 	if r.role == handle {
 		if at := slices.IndexFunc(o.results, func(other result) bool { return other.role == failure }); at >= 0 {

@@ -216,6 +216,9 @@ func (r *reader) subject(expr ast.Expr) (checks Checks) {
 		if text == variable && result.slot >= 0 && result.role != handle {
 			return Checks{{place: place{from[0], result.slot}}}
 		}
+		if checks := r.readCode(text, variable, from[0], result); checks != nil {
+			return checks
+		}
 		if at := slices.IndexFunc(result.leaves, func(l leaf) bool { return l.of(variable) == text }); at >= 0 {
 			return Checks{{place: place{from[0], result.leaves[at].slot}}}
 		}

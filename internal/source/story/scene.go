@@ -26,6 +26,8 @@ func (c collector) supplierOf(t types.Type) *facility.Param {
 	supplier := facilities.All.Param(t)
 	if supplier != nil && supplier.IsLastResort && (c.provider(t) != nil || c.Lacking.Has(facilities.All.Supplying(supplier))) {
 		return nil
+	} else if supplier != nil && supplier.For != nil {
+		return supplier.For(t, c.needs)
 	}
 	return supplier
 }

@@ -5,7 +5,9 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/input"
@@ -91,11 +93,54 @@ func (t *Sequence) handedOn(s *action, calls check) Checks {
 		return Checks{calls}
 	}
 	all := slices.DeleteFunc(t.sightChecks(s), func(c check) bool { return !t.isSimple(c.place) })
-	shown := slices.DeleteFunc(slices.Clone(all), func(c check) bool { return t.isZero(c.place) || t.at(c.place).Text == facility.Absent })
+	shown := slices.DeleteFunc(slices.Clone(all), func(c check) bool { return !t.showsSomething(c) })
 	if len(shown) == 0 {
 		return append(all[:min(len(all), 1)], calls)
 	}
 	return shown[:min(len(shown), maxSampled)]
+}
+
+// Furnished returns the sequence with a script for each stub that has none, where middleware hands on
+// only empty values, which would not show that they came from a stub. It is nil for any other.
+func (t *Sequence) Furnished() *Sequence {
+	isBlank := func(s action) bool {
+		return len(t.operations.ops[s.op].sights) > 0 && t.endsWell() && t.wasCalled(&s) && !slices.ContainsFunc(t.sightChecks(&s), t.showsSomething)
+	}
+	if !slices.ContainsFunc(t.actions, isBlank) {
+		return nil
+	}
+	furnished := &seeder{Sequence: new(*t), made: map[int]int{}, size: 1}
+	furnished.actions = slices.Clip(t.actions)
+	for made, s := range t.actions {
+		stub := t.stubMade(&s)
+		if stub == nil || stub.declared != nil || !t.wasCalled(&s) {
+			continue
+		}
+		furnished.made[t.made(&s)] = made
+		for at, o := range t.operations.ops {
+			isCalled := func(call value.Value) bool {
+				return strings.HasPrefix("on"+literal.Capital(call.Text), o.fn.Name()+"(")
+			}
+			if o.answers(t.operations, stub) && !slices.ContainsFunc(o.params[1:], func(p param) bool { return p.role != plain }) &&
+				slices.ContainsFunc(t.callsOf(&s), isCalled) && !slices.ContainsFunc(t.actions, func(other action) bool { return other.op == at }) {
+				furnished.add(at)
+			}
+		}
+	}
+	if len(furnished.actions) == len(t.actions) {
+		return nil
+	}
+	return furnished.Tidied()
+}
+
+func (t *Sequence) callsOf(s *action) []value.Value {
+	return output(s.entry, t.operations.ops[s.op].results[0].slot).Elems
+}
+
+func (t *Sequence) wasCalled(s *action) bool { return s.end() == played && len(t.callsOf(s)) > 0 }
+
+func (t *Sequence) showsSomething(c check) bool {
+	return !t.isZero(c.place) && t.at(c.place).Text != facility.Absent
 }
 
 // watch declares a variable for each sight that is checked, and returns the statements of the literal that set them.

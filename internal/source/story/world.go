@@ -143,6 +143,9 @@ func (c collector) placeSupplied(o *op) {
 	}
 	for i := range o.params {
 		p := &o.params[i]
+		if p.isSupplied() && p.supplier.Brings != nil {
+			c.world |= p.supplier.Brings.Part &^ c.Lacking
+		}
 		if p.isSupplied() && p.supplier.Input != nil {
 			p.input = p.supplier.Input(c.inWorld(n))
 			for range p.input.Notes() {

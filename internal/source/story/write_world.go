@@ -133,7 +133,8 @@ func (w *sequenceWriter) checkRecorder(s *action, p param, slots []int, rec stri
 		case field.Kind == facility.Code:
 			w.expect(field.Label, "%d", field.Of(w.scope.Import, rec), field.Spell(w.scope, int(output(s.entry, slot).Bits)))
 		case field.Kind == facility.Flag:
-			w.expect(field.Label, "%v", field.Of(w.scope.Import, rec), strconv.FormatBool(output(s.entry, slot).Bits != 0))
+			got := w.scope.Local("got")
+			w.check(got+" := "+field.Of(w.scope.Import, rec), field.Label, []observation{w.compareWhole(got, types.Typ[types.Bool], s, slot)})
 		default:
 			w.checkText(field.Label, field.Of(w.scope.Import, rec), place{s.step, slot})
 		}

@@ -33,10 +33,14 @@ const contextType = "context.Context"
 // standard is the context of a request.
 var standard = &store{path: "context", get: ".Context().Value(", endGet: ")", takers: map[string]string{contextType: ".Context()", requestType: ""}}
 
+// bare is one that is passed by itself.
+var bare = &store{path: standard.path, takers: map[string]string{contextType: ""}}
+
 // carrier puts in a context a value that middleware would have put there. In a plain value it is a
 // pointer, which is nil where the context goes without.
 type carrier struct {
 	needs.Carried
+	in   *store
 	home *types.Package
 	// Either setter is the module's own function for that, or key spells the key.
 	setter *types.Func
@@ -82,12 +86,12 @@ func carriersOf(n *needs.Needs, in *store) (carriers []carrier) {
 		for _, fn := range c.Accessors {
 			params, results := input.Types(fn.Signature().Params()), input.Types(fn.Signature().Results())
 			_, fits := in.takers[input.LibraryName(params[0])]
-			if fits && len(params) == 2 && (in != standard && len(results) == 0 || len(results) == 1 && types.Identical(results[0], params[0])) {
-				carriers = appendCarrier(carriers, carrier{Carried: c, home: n.For, setter: fn}, params[1])
+			if fits && len(params) == 2 && (in.path != standard.path && len(results) == 0 || len(results) == 1 && types.Identical(results[0], params[0])) {
+				carriers = appendCarrier(carriers, carrier{Carried: c, in: in, home: n.For, setter: fn}, params[1])
 			}
 		}
 		if key := keyOf(c, n.For); len(carriers) == before && key != nil && c.Type != nil {
-			carriers = appendCarrier(carriers, carrier{Carried: c, home: n.For, key: key}, c.Type)
+			carriers = appendCarrier(carriers, carrier{Carried: c, in: in, home: n.For, key: key}, c.Type)
 		}
 	}
 	return carriers[:min(len(carriers), maxCarriers)]
@@ -120,14 +124,16 @@ func (c carrier) plainType() types.Type {
 	return types.NewPointer(c.Type)
 }
 
-// put returns the expression that puts a value in the context of a variable. For a request, it gives a new one.
+// put returns the expression that puts a value in the context of a variable. For a request or a bare context, it gives a new one.
 func (c carrier) put(imports literal.Imports, variable, content string) string {
 	switch {
-	case c.setter == nil && c.In == standard.path:
+	case c.setter == nil && c.in == bare:
+		return imports("context", "context") + ".WithValue(" + variable + ", " + c.key(imports) + ", " + content + ")"
+	case c.setter == nil && c.in == standard:
 		return variable + ".WithContext(" + imports("context", "context") + ".WithValue(" + variable + ".Context(), " + c.key(imports) + ", " + content + "))"
 	case c.setter == nil:
 		return variable + ".Set(" + c.key(imports) + ", " + content + ")"
-	case input.LibraryName(c.setter.Signature().Params().At(0).Type()) == contextType:
+	case c.in == standard && input.LibraryName(c.setter.Signature().Params().At(0).Type()) == contextType:
 		return variable + ".WithContext(" + qualified(c.setter, imports, c.home) + "(" + variable + ".Context(), " + content + "))"
 	}
 	return qualified(c.setter, imports, c.home) + "(" + variable + ", " + content + ")"

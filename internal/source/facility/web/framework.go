@@ -137,6 +137,9 @@ func noteFramework(s needs.Scan, selector *ast.SelectorExpr) {
 	if obj := s.Info.Uses[selector.Sel]; obj != nil && obj.Pkg() != nil && (obj.Pkg().Path() == library.Gin || obj.Pkg().Path() == library.Echo) && s.IsStandard(obj.Pkg()) {
 		if s.Key(library.Part, obj.Pkg().Path()); obj.Pkg().Path() == library.Gin {
 			s.Uses()
+		} else {
+			// The text of echo's errors starts with their status.
+			s.Key(library.Classifier, "fmt.Sprint")
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/facility"
+	"github.com/fencepost-go/fencepost/internal/source/facility/zone"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
@@ -28,12 +29,15 @@ var Facility = &facility.Facility{
 		Invokes: []string{serve, "RoundTrip"},
 		Shared:  value.Symbol{Package: "net/http", Ident: "DefaultTransport"},
 		Readers: []string{"net/http"},
+		// A value with a time in it may be written as JSON.
+		Brings: &zone.Facility.Sensor,
 	},
 	Params: []*facility.Param{
 		{Type: requestType, Input: newRequest, Noted: []string{"Method", "URL"}, Sights: requestSights},
-		{Type: writerType, Recorder: newRecorder},
+		{Type: writerType, Recorder: newRecorder, Brings: &zone.Facility.Sensor},
+		{Type: contextType, For: contextParam, IsLastResort: true},
 		{Type: gin.context, Input: gin.input, Recorder: ginRecorder},
-		{Type: echo.context, Input: echo.input, Recorder: echoRecorder, Noted: []string{"Request().Method", "Request().URL"}, Sights: echoSights},
+		{Type: echo.context, Input: echo.input, Recorder: echoRecorder, Noted: []string{"Request().Method", "Request().URL"}, Sights: echoSights, Brings: &zone.Facility.Sensor},
 	},
 	Stub: transport,
 	Handlers: &facility.Handlers{
