@@ -159,7 +159,7 @@ func EquivalentByForm(s *scope.Scope, pkg *load.Package, fn *load.Func) []border
 	}
 	pkg.Build()
 	return load.Remember(s.Prog, formKey{fn}, func() []border.Mutant {
-		return static.Equivalent(pkg.Sites, s.Prog.SSA.FuncValue(fn.Origin), len(s.Prog.BoundsBeyond(fn.Decl.Pos(), fn.Origin)) == 0)
+		return static.Equivalent(pkg.Sites, s.Prog.SSA.FuncValue(fn.Origin), len(s.Prog.BoundsOfForm(fn.Origin)) == 0)
 	})
 }
 

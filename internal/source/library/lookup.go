@@ -7,7 +7,8 @@ type Key uint8
 const (
 	Variable         Key = iota + 1 // of the environment
 	OptionalVariable                // one that may be unset
-	Option                          // of the program, after the type that holds it
+	Option                          // of the program, after the getter that looks it up
+	OptionValue                     // a text that such a getter's result is compared with, after that getter
 	Flag                            // of a command
 	Query                           // the parts of a message that is received
 	Header

@@ -18,7 +18,16 @@ func (p *Program) BuildBounds(obj types.Object) []string { return p.BoundsBeyond
 
 // BoundsBeyond is BuildBounds among the builds that have the file at a position.
 func (p *Program) BoundsBeyond(given token.Pos, obj types.Object) []string {
-	b, key := p.variant, boundsKey{obj: obj}
+	return p.bounds(given, boundsKey{obj: obj})
+}
+
+// BoundsOfForm is BoundsBeyond a function's own file, for a proof that takes no variable to have any value.
+func (p *Program) BoundsOfForm(fn *types.Func) []string {
+	return p.bounds(fn.Pos(), boundsKey{obj: fn, isOfForm: true})
+}
+
+func (p *Program) bounds(given token.Pos, key boundsKey) []string {
+	b := p.variant
 	if given.IsValid() {
 		key.given = p.Fset.File(given).Name()
 	}
@@ -26,8 +35,8 @@ func (p *Program) BoundsBeyond(given token.Pos, obj types.Object) []string {
 	defer b.mu.Unlock()
 	bounds, known := b.bounds[key]
 	if !known {
-		w := &boundsWalk{variant: b, given: key.given, found: map[string]bool{}, seen: map[*declaration]bool{}}
-		w.object(obj, true, false)
+		w := &boundsWalk{variant: b, given: key.given, isOfForm: key.isOfForm, found: map[string]bool{}, seen: map[*declaration]bool{}}
+		w.object(key.obj, true, false)
 		bounds = slices.Sorted(maps.Keys(w.found))
 		b.bounds[key] = bounds
 	}
@@ -55,8 +64,9 @@ func (p *Program) IsNamedElsewhere(obj types.Object) bool {
 }
 
 type boundsKey struct {
-	obj   types.Object
-	given string
+	obj      types.Object
+	given    string
+	isOfForm bool
 }
 
 // WordBound is the bound of a proof that rests on the size of int.
@@ -69,8 +79,10 @@ type boundsWalk struct {
 	given string
 	// everyFile counts those of a file whose declarations no other build has.
 	everyFile bool
-	found     map[string]bool
-	seen      map[*declaration]bool
+	// isOfForm leaves out what gives a variable its value, unless that could also give it a size.
+	isOfForm bool
+	found    map[string]bool
+	seen     map[*declaration]bool
 }
 
 func (w *boundsWalk) add(bounds ...string) {
@@ -123,6 +135,9 @@ func (w *boundsWalk) library(path, name string) {
 }
 
 func (w *boundsWalk) variable(source *source, v *types.Var) {
+	if _, isBasic := v.Type().Underlying().(*types.Basic); w.isOfForm && !isBasic {
+		return
+	}
 	d := w.declarationOf(source, v)
 	if d != nil && d.isConstant && types.Identical(v.Type(), types.Typ[types.String]) {
 		w.add(v.Pkg().Name() + "." + v.Name() + " not set by -ldflags -X")

@@ -75,7 +75,7 @@ func (c *Corpus) Calls(fn *types.Func, params []value.Shape) []Call {
 // All is Calls without the choice, in the order in which they are written.
 func (c *Corpus) All(fn *types.Func, params []value.Shape) []Call {
 	var lifted []call
-	for _, found := range c.calls[declaredName(fn)] {
+	for _, found := range slices.Concat(c.calls[declaredName(fn)], c.calls[qualifiedName(fn)]) {
 		if args, ok := found.argumentsOf(fn); ok && len(args) == len(params) {
 			lifted = append(lifted, call{callee: found.callee, args: args})
 		}

@@ -280,6 +280,10 @@ func (l *lifter) call(expr *ast.CallExpr, s *scope) ast.Expr {
 		if qualifier, ok := fun.X.(*ast.Ident); !ok || l.imports[qualifier.Name] == "" {
 			note(fun.Sel, fun.X)
 			l.noteUse(fun, result)
+		} else if imported := l.imports[qualifier.Name]; hostOf(imported) == hostOf(l.Types.Path()) {
+			// Its neighbours make what the package's functions take.
+			noted, name := call{args: args, spreads: expr.Ellipsis.IsValid()}, imported+"."+fun.Sel.Name
+			l.calls[name], l.sequence = append(l.calls[name], noted), append(l.sequence, Step{noted, name, result})
 		}
 	case *ast.FuncLit:
 		return l.enter(fun, l.closures[fun], args)
@@ -297,6 +301,19 @@ func (l *lifter) enter(fn *ast.FuncLit, s *scope, args []ast.Expr) ast.Expr {
 	l.depth, l.returned = l.depth+1, unknown
 	l.block(fn.Body.List, bind(s, fn.Type.Params, args))
 	return l.returned
+}
+
+func hostOf(importPath string) string {
+	host, _, _ := strings.Cut(importPath, "/")
+	return host
+}
+
+// qualifiedName is that by which a call from another package is noted.
+func qualifiedName(fn *types.Func) string {
+	if fn.Pkg() == nil {
+		return ""
+	}
+	return fn.Pkg().Path() + "." + declaredName(fn)
 }
 
 // declaredName leaves out the type arguments of an instance.

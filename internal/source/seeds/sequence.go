@@ -39,7 +39,7 @@ func Choose[P any](passages []P, read func(P) (args []value.Value, ok bool)) (in
 // Arguments returns an expression for the receiver and for each parameter, if the step can be a
 // call of a function. A variadic parameter has a composite literal.
 func (s Step) Arguments(fn *types.Func) (args []ast.Expr, ok bool) {
-	if s.name != declaredName(fn) {
+	if s.name != declaredName(fn) && s.name != qualifiedName(fn) {
 		return nil, false
 	}
 	return s.argumentsOf(fn)

@@ -10,20 +10,15 @@ import (
 	"go/ast"
 	"go/types"
 	"go/version"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/reason"
 	"github.com/fencepost-go/fencepost/internal/source/facility"
-	"github.com/fencepost-go/fencepost/internal/source/library"
 	"github.com/fencepost-go/fencepost/internal/source/literal"
 	"github.com/fencepost-go/fencepost/internal/source/needs"
 )
-
-// maxOptions bounds the steps for one variable. Those nearest to the function come first.
-const maxOptions = 8
 
 // Facility is the program's configuration.
 var Facility = &facility.Facility{
@@ -41,34 +36,6 @@ var Facility = &facility.Facility{
 		Player:  player,
 		Helpers: "\nfunc $ApartNatively(do func()) { do() }\n",
 	},
-}
-
-var optionName = regexp.MustCompile(`^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|^[A-Z]{4,}$`)
-
-// sense notes the names by which a getter looks up an option, each after the getter's type.
-func sense(s needs.Scan, node ast.Node) {
-	decl, ok := node.(*ast.FuncDecl)
-	if !ok || decl.Recv == nil || decl.Body == nil || decl.Type.Params.NumFields() > 0 || len(decl.Body.List) > 4 {
-		return
-	}
-	for part := range ast.Preorder(decl.Body) {
-		if e, ok := part.(ast.Expr); ok && optionName.MatchString(s.Text(e)) {
-			s.Key(library.Option, fmt.Sprint(s.Info.TypeOf(decl.Recv.List[0].Type), " ", s.Text(e)))
-		}
-	}
-}
-
-// options returns the variables of the environment that could bear on the code.
-func options(n *needs.Needs, c *needs.Configuration) (names []string) {
-	for _, key := range n.Names(library.Option) {
-		if name, isOwn := strings.CutPrefix(key, c.Variable.Type().String()+" "); isOwn {
-			names = append(names, name)
-		}
-	}
-	if len(names) == 0 {
-		names = c.Loaded
-	}
-	return names[:min(len(names), maxOptions)]
 }
 
 // speller writes the names of one configuration in some file.
@@ -173,10 +140,11 @@ func steps(n *needs.Needs, _ facility.Finder) (steps []*facility.Step) {
 		if c.Load == nil {
 			continue
 		}
-		for _, name := range options(n, c) {
+		for _, o := range optionsOf(n, c) {
+			name := o.name
 			steps = append(steps, &facility.Step{
 				Name: setOption + name, Label: setOption + "()", Params: []types.Type{types.Typ[types.String]},
-				Samples: []string{"true", "1"}, Presets: len(n.Configurations) == 1,
+				Samples: o.samples, Presets: len(n.Configurations) == 1,
 				Play: func(p facility.Player, args []string) string {
 					return speller{c, n.For, p.Imports}.play(p, []string{fmt.Sprintf("%s.Setenv(%q, %s)", p.T, name, args[0])}, c.Load)
 				},
