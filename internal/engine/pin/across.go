@@ -29,6 +29,35 @@ func (r *Row) isAcross(from *Row, site border.ID, rows []*Row) bool {
 		(r.Name != "" && r.site == site || Catcher(rows, border.ShiftOf(site, 1)) == r || Catcher(rows, border.ShiftOf(site, -1)) == r)
 }
 
+// duties returns the requirements that a row alone meets, less the sides that call for no row.
+func (c *Chooser) duties(r *Row) []requirement {
+	return slices.DeleteFunc(tallyOf(c.rows).onlyMetBy(r), func(n requirement) bool { return n.kind == toTake && c.pool.best[n] == nil })
+}
+
+// liken makes each new row as like the plainest one across its border as it can be. Those that only take a
+// side come last, since they may yet be dropped, and the next run must then judge them alike.
+func (c *Chooser) liken() {
+	for _, isSide := range []bool{false, true} {
+		for i, r := range slices.Backward(c.rows) {
+			if r.kept || c.Unit.Geometric() {
+				continue
+			}
+			only := c.duties(r)
+			if len(only) == 0 || (only[0].kind == toTake) != isSide {
+				continue
+			}
+			isPair := func(other *Row) bool {
+				// What it has for the sake of another border would only puzzle.
+				return other.isAcross(r, only[0].site, c.rows) && !slices.ContainsFunc(c.duties(other), func(n requirement) bool { return n.kind < toTake && n.site != only[0].site })
+			}
+			if at := slices.IndexFunc(c.rows, isPair); at >= 0 {
+				g := &goal{chooser: c, requirement: only[0], others: only[1:], rows: map[*unit.Case]*Row{r.Case: r}}
+				c.rows[i] = g.rows[c.Unit.Liken(&c.Signature, r.Case, c.rows[at].Case, g)]
+			}
+		}
+	}
+}
+
 // dropEchoes takes out each new row that is there only for some sides, if its test would say no more
 // than those of the rows across them.
 func (c *Chooser) dropEchoes() {
@@ -37,9 +66,9 @@ func (c *Chooser) dropEchoes() {
 			continue
 		}
 		matters := func(n requirement) bool {
-			return n.kind != toTake || c.pool.best[n] != nil && c.Unit.Contrasts(&c.Signature, c.caseAt(r, n.site, c.rows))
+			return n.kind != toTake || c.Unit.Contrasts(&c.Signature, c.caseAt(r, n.site, c.rows))
 		}
-		if only := tallyOf(c.rows).onlyMetBy(r); !slices.ContainsFunc(only, matters) {
+		if !slices.ContainsFunc(c.duties(r), matters) {
 			c.rows, c.echoes = slices.Delete(c.rows, i, i+1), append(c.echoes, r)
 		}
 	}

@@ -83,6 +83,7 @@ func (c *Chooser) Choose(old []*Row) []*Row {
 	fresh := c.meet(toCall)
 	c.prune()
 	c.shorten()
+	c.liken()
 	c.dropEchoes()
 	c.restart()
 	c.pairSteps()

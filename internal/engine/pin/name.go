@@ -105,7 +105,9 @@ func (c *Chooser) nameFor(r *Row, n requirement) (name string, side float64) {
 	}
 	site := c.site(n.site)
 	text := site.Text
-	if !c.Owns(site) {
+	// Two methods of a type may have the same condition.
+	isTwin := func(other *border.Site) bool { return other.Text == site.Text && other.Func != site.Func && c.Owns(other) }
+	if !c.Owns(site) || slices.ContainsFunc(c.Sites, isTwin) {
 		text += " in " + site.Func
 	}
 	if site.Context != "" {

@@ -26,7 +26,7 @@ func (c *Chooser) shorten() {
 		if r.kept || c.Unit.Geometric() {
 			continue
 		}
-		only := slices.DeleteFunc(tallyOf(c.rows).onlyMetBy(r), func(n requirement) bool { return n.kind == toTake && c.pool.best[n] == nil })
+		only := c.duties(r)
 		if len(only) == 0 {
 			c.rows = slices.Delete(c.rows, i, i+1)
 			continue

@@ -58,6 +58,21 @@ func (s storyUnit) Shorten(sig *value.Signature, c *Case, goal Goal) *Case {
 	return c
 }
 
+// maxLikenings bounds the values that one story tries to take from another.
+const maxLikenings = 6
+
+func (s storyUnit) Liken(sig *value.Signature, c, other *Case, goal Goal) *Case {
+	e := editor{s, sig, goal}
+	if ways := e.calls(c).Likenings(e.calls(other)); len(ways) > 1 && len(ways) <= maxLikenings && !e.calls(c).PassesTokens() && !e.calls(other).PassesTokens() {
+		for _, liken := range ways {
+			if alike := e.first(c, liken(e.calls(c))); alike != nil && e.calls(alike).SaysAsMuchAs(e.calls(c)) {
+				c = alike
+			}
+		}
+	}
+	return c
+}
+
 // concluded adds to a story that is as short as can be what a reader would miss. It returns nil
 // if its test would say nothing of its last call.
 func (e editor) concluded(c *Case) *Case {

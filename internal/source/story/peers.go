@@ -24,10 +24,29 @@ type Checked struct {
 func (t *Sequence) Checked() *Checked { return &Checked{t, t.choose()} }
 
 // Resembles reports whether two sequences make the same calls on the same variables.
-func (t *Checked) Resembles(other *Checked) bool {
+func (t *Sequence) Resembles(other *Sequence) bool {
 	return slices.EqualFunc(t.actions, other.actions, func(a, b action) bool {
 		return a.op == b.op && a.end() == b.end() && len(a.entry.Elems) == len(b.entry.Elems) && slices.EqualFunc(a.from, b.from, slices.Equal)
 	})
+}
+
+// Among returns the story with the checks that its peers in a table make too, as far as it can make them.
+func (t *Checked) Among(peers []*Checked) *Checked {
+	if len(peers) == 0 {
+		return t
+	}
+	checks, possible := slices.Clone(t.checks), t.options(t.asRival(t.Sequence, nil))
+	for _, peer := range peers {
+		for _, c := range peer.checks {
+			if at := slices.IndexFunc(peer.actions, func(s action) bool { return s.step == c.step }); at >= 0 {
+				c.step = t.actions[at].step
+			}
+			if !checks.imply(c) && slices.Contains(possible, c) && (c.extent == byCount || c.extent == entirely && t.isSimple(c.place)) {
+				checks = append(checks, c)
+			}
+		}
+	}
+	return &Checked{t.Sequence, checks}
 }
 
 // peerHas reports whether some peer has a value with a property in a field of an action's log.

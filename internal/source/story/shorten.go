@@ -2,6 +2,7 @@ package story
 
 import (
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -20,8 +21,26 @@ func (t *Sequence) Shorter() iter.Seq[*Sequence] {
 					return
 				}
 			}
+			if sum := t.summed(gone); sum != nil && !yield(sum) {
+				return
+			}
 		}
 	}
+}
+
+// summed returns the sequence with one step in place of two in a row that each give a facility an amount, as
+// two sleeps do. It is nil if the action is not the second of those.
+func (t *Sequence) summed(second int) *Sequence {
+	s := &t.actions[second]
+	o := t.operations.ops[s.op]
+	if second == 0 || t.actions[second-1].op != s.op || o.form != supplying || len(o.params) != 1 || o.params[0].role != plain || t.shapeOf(o.params[0]).Kind != value.Int {
+		return nil
+	}
+	sum := value.Value{Bits: t.actions[second-1].args[0].Bits + s.args[0].Bits}
+	if shape := t.shapeOf(o.params[0]); shape.Limited && int64(sum.Bits) > shape.Max {
+		return nil
+	}
+	return changing(second-1, 0, func(value.Value) value.Value { return sum })(t.without(second, -1))
 }
 
 // heirs returns the actions whose value could stand for that of another. The last is -1, for none.
@@ -120,7 +139,7 @@ func (o *op) answers(c *Operations, stub *Stub) bool {
 	return o.form == calling && c.stubOf(o) == stub && !o.installs
 }
 
-// Answered returns the sequence with an empty answer for such a stub, and with one that most code accepts.
+// Answered returns the sequence with an empty answer for such a stub, and with a thin and a full one that most code accepts.
 // Its last call would otherwise end in the stub's own error, whatever the story is about.
 func (t *Sequence) Answered() (all []*Sequence) {
 	made := t.unanswered()
@@ -135,12 +154,12 @@ func (t *Sequence) Answered() (all []*Sequence) {
 	if at < 0 {
 		return nil
 	}
-	for _, isEmpty := range []bool{true, false} {
+	for _, depth := range []int{0, thinDepth, math.MaxInt} {
 		script := action{op: at, args: []value.Value{{}}, from: [][]int{{made}}}
 		for _, p := range t.operations.ops[at].params[1:] {
 			v := value.Zero(t.shapeOf(p))
-			if !isEmpty {
-				v = p.input.Seed(t.shapeOf(p), &seeder{Sequence: t, size: 1})
+			if depth > 0 {
+				v = thinned(t.shapeOf(p), p.input.Seed(t.shapeOf(p), &seeder{Sequence: t, size: 1}), depth)
 			}
 			script.args, script.from = append(script.args, v), append(script.from, nil)
 		}
@@ -149,6 +168,21 @@ func (t *Sequence) Answered() (all []*Sequence) {
 		all = append(all, answered.Tidied())
 	}
 	return all
+}
+
+// thinDepth reaches the fields of a document in a message.
+const thinDepth = 3
+
+// thinned returns a value with nothing but numbers and flags from some depth on.
+func thinned(shape *value.Shape, v value.Value, depth int) value.Value {
+	if depth <= 0 && (shape.Kind >= value.String || shape.Described()) {
+		return value.Zero(shape)
+	}
+	v.Elems = slices.Clone(v.Elems)
+	for i, elem := range v.Elems {
+		v.Elems[i] = thinned(shape.At(i), elem, depth-1)
+	}
+	return v
 }
 
 // Succeeds reports whether the last call returns, and with no error.

@@ -36,7 +36,7 @@ func (f folder) body(scope *literal.Scope, row int, peers []int) (body string) {
 	for _, peer := range peers {
 		sequences = append(sequences, f.Sequences[peer])
 	}
-	if scope.NeedsWideInt(func() { body = f.Sequences[row].Body(scope, f.t, sequences) }) || f.test.Rows[row].Width == Wide {
+	if scope.NeedsWideInt(func() { body = f.Sequences[row].Among(sequences).Body(scope, f.t, sequences) }) || f.test.Rows[row].Width == Wide {
 		body = skipNarrow(scope, f.t, "") + body
 	}
 	return body
@@ -52,7 +52,7 @@ func (f folder) source() string {
 		}
 		alike := []int{row}
 		for other := row + 1; other < len(names); other++ {
-			if !isWritten[other] && f.Sequences[row].Resembles(f.Sequences[other]) {
+			if !isWritten[other] && f.Sequences[row].Resembles(f.Sequences[other].Sequence) {
 				alike = append(alike, other)
 			}
 		}

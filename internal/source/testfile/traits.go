@@ -23,8 +23,8 @@ type Traits struct {
 func (s *Stored) Traits() (t Traits) {
 	for _, label := range s.Labels() {
 		for _, text := range label.placedTexts() {
-			if match := inHelper.FindStringSubmatch(text); match == nil {
-				t.Texts = append(t.Texts, text)
+			if match := inHelper.FindStringSubmatch(text); match == nil || strings.HasPrefix(match[1], s.Name+".") {
+				t.Texts = append(t.Texts, inHelper.ReplaceAllString(text, ""))
 			} else if !slices.Contains(t.Helpers, match[1]) {
 				t.Helpers = append(t.Helpers, match[1])
 			}
