@@ -15,6 +15,8 @@ var (
 	Random             = define("random", "uses random numbers")
 	Address            = define("address", "depends on an address")
 	Concurrency        = define("concurrency", "uses goroutines or channels")
+	GoroutineLeak      = define("goroutine-leak", "starts a goroutine that no call stops, and a test on a fake clock may leave none behind")
+	DataRace           = define("data-race", "has a data race {where}")
 	Database           = define("database", "uses a database")
 	Connection         = define("connection", "connects to a database")
 	Environment        = define("environment", "reads the environment")

@@ -35,6 +35,8 @@ func (p *plan) verify(ctx context.Context) error {
 		for _, t := range p.targets {
 			if problem := problems[t.test]; problem == nil {
 				continue
+			} else if refusal, ok := errors.AsType[reason.Error](problem); ok && refusal.Reason.Is(reason.DataRace, reason.Unsteady) {
+				t.withdraw(report.Skipped, refusal.Reason)
 			} else if transient.Note(ctx); t.dropFuzz(problem) {
 				suspects = append(suspects, t)
 			} else if _, isLimit := errors.AsType[*testfile.TestError](problem); isLimit {

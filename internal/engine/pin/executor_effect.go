@@ -35,6 +35,8 @@ func describeEffect(effect protocol.Effect) reason.Reason {
 		return reason.None
 	case effect.Outside != "":
 		return reason.OutsideFolder.Of(effect.Outside)
+	case effect.Leaks:
+		return reason.GoroutineLeak
 	case effect.Variable != "":
 		return reason.SharedState
 	case effect.Call == floor.Dials:

@@ -10,6 +10,8 @@ const (
 	// interpreterSlowdown is roughly how much slower than native code a search is.
 	interpreterSlowdown = 12
 	maxSearches         = 4
+	// scheduledEffort makes up for a story with goroutines needing more steps to show what it has done.
+	scheduledEffort = 3
 )
 
 // searchesNatively is false where the order of a map would make the search differ
@@ -23,7 +25,9 @@ func (e *Executor) fuzz(request fuzz.Request) (found [][]value.Value) {
 	if !e.ready() {
 		return nil
 	}
-	request.Effort = e.scope.Solver.Effort
+	if request.Effort = e.scope.Solver.Effort; e.Signature.Scheduled {
+		request.Effort *= scheduledEffort
+	}
 	if e.searchesNatively() && (!e.coarse || e.limited) {
 		var survived bool
 		if found, survived = e.fuzzNatively(request); e.isPure() || survived && !e.coarse {

@@ -61,6 +61,7 @@ func Verify(ctx context.Context, s *scope.Scope, pkg *load.Package, tests []*tes
 	if len(tests) > 0 {
 		blame(tests, settleAndRun(ctx, s, pkg, tests))
 	}
+	findRaces(ctx, s, pkg, tests, problems)
 	return problems, ctx.Err()
 }
 

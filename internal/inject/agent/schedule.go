@@ -36,7 +36,7 @@ type schedules struct{ plain, caught int }
 var (
 	whileFuzzing   = schedules{0, 3}
 	whileShrinking = schedules{3, 3}
-	whileJudging   = schedules{65, 17}
+	whileJudging   = schedules{49, 17}
 )
 
 func schedulesFor(request *protocol.Request) schedules {
@@ -106,6 +106,10 @@ func (s *subject) runScheduled(schedule int) fuzz.Run {
 	}
 	run.Strays = s.noteDisk(s.scheduling.mutant) || report.Fenced
 	run.End, run.Missing = s.end, report.Missing
+	if s.end == value.Stopped && (deadlocked || leaked || stuck) {
+		// A search would otherwise keep such a story for being shorter than one that ends.
+		run.Reached = nil
+	}
 	return run
 }
 

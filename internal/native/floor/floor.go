@@ -9,7 +9,7 @@
 // and the agent compares before with after.
 //
 // Package math/big says what its dearest methods will cost, since nothing ticks inside them.
-// An http.Transport asks before it dials.
+// An http.Transport asks before it dials, and the runtime can have a story's goroutines take turns.
 // Package os hands the calls of a story that has a folder to package disk.
 // On Linux the library also tells package sandbox which environment variables are read.
 //
@@ -70,7 +70,11 @@ const fencepostRefusal = syscall.EPERM
 )
 
 // Target is a standard library, for one system.
-type Target struct{ Root, OS, Arch string }
+type Target struct {
+	Root, OS, Arch string
+	// IsKnown says that its runtime is one that can take the scheduler.
+	IsKnown bool
+}
 
 // made holds a function for each Target, which returns its files.
 var made sync.Map
@@ -112,6 +116,9 @@ func (t Target) files() (map[string][]byte, error) {
 		return nil, t.unknown(once)
 	}
 	files[once] = fmt.Appendf(nil, "%s%sif %[3]s != nil { defer %[3]s()() };%s\nvar %[3]s func() func()\n", before, onceStart, Once, after)
+	if err := t.addScheduler(files); err != nil {
+		return nil, err
+	}
 	if err := t.guardTransport(files); err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ func TestEverySystemIsGuardedAndCompiles(t *testing.T) {
 		"darwin":  {"Open", "Unlink", "unlinkat", "Chmod", "write", "socket", "pipe", "Setenv"},
 		"windows": {"createFile", "DeleteFile", "NtCreateFile", "writeFile", "WSASocket", "CreateProcess", "Setenv"},
 	} {
-		files, err := Files(Target{env.Root, system, "amd64"})
+		files, err := Files(Target{Root: env.Root, OS: system, Arch: "amd64"})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -13,7 +13,7 @@ import (
 // readies a go command to take them.
 func (b *testBuild) layLibrary(cmd *exec.Cmd, env *goenv.Env, scratch string) (map[string][]byte, error) {
 	if b.floored || b.recorded {
-		changed, err := floor.Files(floor.Target{Root: env.Root, OS: env.OS, Arch: env.Arch})
+		changed, err := floor.Files(floor.Target{Root: env.Root, OS: env.OS, Arch: env.Arch, IsKnown: env.IsKnown()})
 		if err == nil {
 			changed, err = layInRoot(cmd, env, scratch, changed, b.library)
 		}

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"fmt"
-	"go/version"
 	"maps"
 	"path"
 	"path/filepath"
@@ -21,14 +20,8 @@ const (
 	starter = "00fencepost"
 )
 
-// knownReleases are those whose runtime and linker are as package inits and the starter take them to be.
-var knownReleases = []string{"go1.26", "go1.27"}
-
 // canJoin reports whether a go command can link a hub. The user's flags for the linker would displace its own.
-func canJoin(env *goenv.Env) bool {
-	release, _, _ := strings.Cut(env.Version, " ")
-	return slices.Contains(knownReleases, version.Lang(release)) && !env.Has("ldflags")
-}
+func canJoin(env *goenv.Env) bool { return env.IsKnown() && !env.Has("ldflags") }
 
 // addHub gives a build a package whose test binary can be that of any of some parts, and returns its folder.
 func addHub(b *testBuild, parts []*part) (dir string, err error) {

@@ -201,10 +201,10 @@ func (r *reader) instruction(instr ssa.Instruction, when phase) {
 	var callee ssa.Value
 	switch instr := instr.(type) {
 	case *ssa.Go, *ssa.Send:
-		r.found(reason.Concurrency)
+		r.foundIn(reason.Concurrency, facilities.All.Scheduling(), when)
 	case *ssa.Select:
 		if slices.ContainsFunc(instr.States, func(state *ssa.SelectState) bool { return state.Dir != types.RecvOnly }) {
-			r.found(reason.Concurrency)
+			r.foundIn(reason.Concurrency, facilities.All.Scheduling(), when)
 		} else if !PollsContext(instr) {
 			r.foundIn(reason.Concurrency, facilities.All.Receiving(), when)
 		}
@@ -224,7 +224,7 @@ func (r *reader) instruction(instr ssa.Instruction, when phase) {
 	case *ssa.MakeInterface:
 		r.add(step{methods: r.methodsOf(instr.X.Type(), later)})
 	case *ssa.Call:
-		if callee = instr.Call.Value; calls(instr, library.Once) {
+		if callee = instr.Call.Value; isLasting(instr) {
 			later = underOnce
 		}
 		if instr.Call.IsInvoke() && instr.Call.Method.Name() == "Local" {
@@ -340,5 +340,5 @@ func passedToOnce(closure *ssa.MakeClosure) bool {
 		return false
 	}
 	call, ok := uses[0].(*ssa.Call)
-	return ok && calls(call, library.Once)
+	return ok && isLasting(call)
 }

@@ -57,6 +57,8 @@ type Facility struct {
 	Repeats int
 	// Receives says that code may receive from channels, since the test ends a wait for ever.
 	Receives bool
+	// Schedules says that code may start goroutines, and that stories hold channels.
+	Schedules bool
 }
 
 // Effect is what ends a run that reaches for it, and is not supplied with it.

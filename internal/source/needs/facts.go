@@ -79,9 +79,7 @@ func (s scanner) scan(root ast.Node) {
 		case *ast.CompositeLit:
 			return s.builds(s.info.TypeOf(node))
 		case *ast.GoStmt:
-			s.Effect, s.Starts = cmp.Or(s.Effect, reason.Concurrency), true
-		case *ast.SendStmt:
-			s.Effect = cmp.Or(s.Effect, reason.Concurrency)
+			s.Starts = true
 		}
 		return true
 	})

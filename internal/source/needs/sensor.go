@@ -53,6 +53,9 @@ type Scan struct {
 // Uses notes that the code needs the facility.
 func (s Scan) Uses() { s.needs.World |= s.part }
 
+// Needs notes that it needs another facility too.
+func (s Scan) Needs(other *Sensor) { s.needs.World |= other.Part }
+
 // Shares notes that it reads the facility's shared variable.
 func (s Scan) Shares() { s.needs.Shared |= s.part }
 

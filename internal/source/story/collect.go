@@ -67,7 +67,7 @@ func (s *Planner) ForFunc(fn *types.Func, stem string, closures Closures) *Opera
 func (c collector) purposeOf(fn *types.Func, closures Closures) (purpose Purpose) {
 	results := input.Types(fn.Signature().Results())
 	if closures.Returned || len(closures.Fields) > 0 || len(results) > 0 && c.router(results[0]) != nil ||
-		len(c.needs.Settings) > 0 || c.Setup && c.needs.Varies || c.answersByCode(fn) {
+		len(c.needs.Settings) > 0 || c.hasChannel(fn.Signature()) || c.Setup && c.needs.Varies || c.answersByCode(fn) {
 		return ForValues
 	}
 	if c.needs.World&^c.needs.Incidental&^c.Lacking != 0 {
@@ -139,6 +139,7 @@ func (c collector) finish(essential func(*op) bool) *Operations {
 	for i := range c.kinds {
 		c.addMatching(i)
 	}
+	c.addConcurrency()
 	c.addLate()
 	c.addCodes()
 	c.findSentinels()

@@ -10,7 +10,9 @@ import (
 )
 
 func (c collector) kindOf(t types.Type) int {
-	return slices.IndexFunc(c.kinds, func(k kind) bool { return types.Identical(k.typ, t) || types.Identical(k.held(), t) })
+	return slices.IndexFunc(c.kinds, func(k kind) bool {
+		return k.passedAs == nil && (types.Identical(k.typ, t) || types.Identical(k.held(), t))
+	})
 }
 
 // addKind adds a type with what can be done to it, and on request the ways to make one.

@@ -46,7 +46,7 @@ func (w *sequenceWriter) canNest(made int, p param, isSubject bool) bool {
 	if slices.ContainsFunc(o.params, param.isSupplied) || slices.ContainsFunc(s.args, func(arg value.Value) bool { return sizeOf(arg)-len(arg.Text) > maxSimple/2 }) {
 		return false
 	}
-	if o.form > invoking || len(o.results) != 1 || s.times > 0 || w.uses(made) != 1 || p.wrap != nil || w.closing(made) >= 0 ||
+	if o.form > invoking || len(o.results) != 1 || s.times > 0 || w.uses(made) != 1 || p.wrap != nil || w.takes(made, waiting) || w.closing(made) >= 0 ||
 		slices.ContainsFunc(w.checks, func(c check) bool { return c.step == s.step }) {
 		return false
 	}

@@ -58,6 +58,7 @@ type Operations struct {
 	purpose Purpose
 	// exact is the Planner's Exact.
 	exact bool
+	concurrency
 }
 
 // Purpose says why a function is tested by stories. A greater one is the stronger.
@@ -76,6 +77,8 @@ type kind struct {
 	typ  types.Type
 	noun string
 	stub *Stub
+	// passedAs is the type that the code takes, where it is a channel that a story makes.
+	passedAs *types.Chan
 }
 
 func (k kind) isStruct() bool {
@@ -131,6 +134,11 @@ type op struct {
 	texts []text
 	// sights are what the stub that it makes sees of its argument.
 	sights []sight
+	// spawns marks a go statement, and cancels the end of the story's context.
+	spawns, cancels bool
+	channel         channelOp
+	// read returns its operands in an expression, where no general rule does.
+	read func(*reader, ast.Expr) ([]ast.Expr, bool)
 	// inputs and outputs are the slots that it uses.
 	inputs, outputs []int
 }
@@ -303,9 +311,9 @@ func (c *Operations) Refine(sig *value.Signature) {
 			used = append(used, stepFields+slot)
 		}
 		step.Uses, step.Detours = append(step.Uses, used), append(step.Detours, o.form == assigning || o.form == configuring)
-		step.Links = append(step.Links, o.link())
+		step.Links = append(step.Links, c.linkOf(o))
 	}
-	sig.World = c.world
+	sig.World, sig.Scheduled = c.world, c.isConcurrent()
 }
 
 func (o *op) link() (link value.Link) {

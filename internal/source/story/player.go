@@ -95,6 +95,7 @@ panic(r)
 	}
 	w.writePrelude()
 	w.beginScene()
+	w.beginConcurrency()
 	w.declareTokens()
 	w.declareClosings()
 	if c.hasLate() {
@@ -110,6 +111,7 @@ panic(r)
 		w.writeOp(o)
 	}
 	w.line("}\n%[1]slog = append(%[1]slog, %[1]sentry)\n}", p.Common)
+	w.endConcurrency()
 	w.logCalls()
 	w.logViews()
 	if c.hasLate() {

@@ -15,6 +15,7 @@ func (w *playerWriter) writeOp(o *op) {
 	for i, p := range o.params {
 		w.pickVariables(i, p)
 	}
+	w.beforeTurn(o)
 	w.dryRun(o)
 	if o.repeats {
 		round := w.local("round")
@@ -29,6 +30,7 @@ func (w *playerWriter) writeOp(o *op) {
 		}
 		w.line("%s%s", assignment(slices.Repeat([]string{"_"}, len(o.results)), " = "), w.expression(o, args))
 		w.checkInvariants(o)
+		w.wait(o, waitingInLoop)
 		w.line("}")
 	}
 	args := w.arguments(o)
@@ -53,6 +55,7 @@ func (w *playerWriter) writeOp(o *op) {
 	for i, r := range o.results {
 		w.logResult(o, r, results[i])
 	}
+	w.afterTurn(o)
 }
 
 func assignment(names []string, operator string) string {
@@ -107,6 +110,7 @@ func (w *playerWriter) arguments(o *op) (args []string) {
 				w.line("if %s != nil {\n%[1]s = make(%s, len(%[1]s))\ncopy(%[1]s, %[3]s)\n}", arg, w.typ(p.typ), w.in(p.slot))
 			}
 			w.replaceMark(p, arg)
+			w.shareContext(p, arg)
 			w.locate(p, arg)
 		}
 		args = append(args, arg)

@@ -35,6 +35,9 @@ func worldHelpers(prefix string, imports literal.Imports, operationSets []*Opera
 		if c.world.Has(value.Subtest) {
 			used = append(used, subtestHelpers)
 		}
+		if c.isConcurrent() {
+			used = append(used, concurrentHelpers)
+		}
 		for _, f := range c.facilities() {
 			used = append(used, f.SetUp.Helpers)
 		}

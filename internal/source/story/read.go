@@ -22,6 +22,7 @@ type reader struct {
 	*Sequence
 	facility.Written
 	checkReader
+	concurrentReader
 	// variables gives the action that made each, and nested that of each operand which has no name.
 	variables map[string]int
 	nested    map[ast.Expr]int
@@ -36,13 +37,14 @@ func (c *Operations) Read(sig *value.Signature, parser *literal.Parser, body *as
 	r := &reader{
 		Sequence: &Sequence{operations: c, sig: sig}, variables: map[string]int{}, nested: map[ast.Expr]int{},
 		Written:     facility.Written{Parser: parser, Values: map[string]ast.Expr{}, Calls: map[string][]*ast.CallExpr{}, Sets: map[string][]*ast.KeyValueExpr{}},
-		checkReader: checkReader{results: map[string][2]int{}, logs: map[string]check{}},
+		checkReader: checkReader{results: map[string][2]int{}, logs: map[string]check{}}, concurrentReader: newConcurrentReader(),
 	}
 	for _, statement := range r.unwrapped(body).List {
 		if err := r.statement(statement); err != nil {
 			return nil, nil, err
 		}
 	}
+	r.readPrecautions()
 	args, ok := r.Args()
 	if !ok {
 		return nil, nil, errors.New("it is not a story that fencepost wrote")
@@ -69,6 +71,9 @@ func (r *reader) unwrapped(body *ast.BlockStmt) *ast.BlockStmt {
 }
 
 func (r *reader) statement(statement ast.Stmt) error {
+	if isRead, err := r.concurrentStatement(statement); isRead {
+		return err
+	}
 	switch s := statement.(type) {
 	case *ast.IfStmt:
 		if err := r.statement(s.Init); err != nil {
@@ -228,6 +233,9 @@ func (r *reader) operand(s *action, i int, p param, given []ast.Expr) (err error
 		shape := r.sig.Params[0].At(0).At(stepFields + p.slot)
 		if s.args[i] = value.Zero(shape); len(given) > 0 && given[0] != nil {
 			expr := given[0]
+			if r.readContext(s, i, p, expr) {
+				break
+			}
 			if from, ok := r.results[types.ExprString(expr)]; ok && from[1] == r.operations.token(r.operations.ops[r.actions[from[0]].op]) {
 				s.args[i] = value.Value{Text: markOf(from[0])}
 				break
@@ -275,6 +283,9 @@ func (r *reader) match(expr ast.Expr) (int, []ast.Expr) {
 }
 
 func (r *reader) operands(o *op, expr ast.Expr) ([]ast.Expr, bool) {
+	if o.read != nil {
+		return o.read(r, expr)
+	}
 	isOwn := func(operand ast.Expr) bool { return o.params[0].role == plain || r.kindOf(operand) == o.params[0].kind }
 	switch e := expr.(type) {
 	case *ast.BinaryExpr:

@@ -53,6 +53,9 @@ func (c collector) describeParam(v *types.Var, isSubject, variadic bool) (param,
 	if variadic {
 		p.role, t = handles, t.(*types.Slice).Elem()
 	}
+	if p.kind = c.addPassedChannel(t, p.name); p.kind >= 0 {
+		return p, true
+	}
 	if p.kind = c.kindOf(t); p.kind < 0 && (c.needsCalls(t) || c.isOption(t)) {
 		p.kind = c.addKind(NamedOf(t), true)
 	}
@@ -89,7 +92,7 @@ func (c collector) placeParam(o *op, i int, inputs, outputs *[]int) {
 			p.echo = take(&c.outputs, outputs, slot{typ: p.typ})
 		}
 		// Each round of a loop in a test gets a new literal, which a copy must stand for.
-		o.repeats = o.repeats && (isFlat(p.typ) || isFlatSlice(p.typ) || isTime(p.typ) || isBasic(p.typ, types.IsFloat) || isAny(p.typ))
+		o.repeats = o.repeats && (isFlat(p.typ) || isFlatSlice(p.typ) || isTime(p.typ) || isBasic(p.typ, types.IsFloat) || isAny(p.typ) || c.sharesContext(*p))
 		if o.varied < 0 && isBasic(p.typ, types.IsInteger|types.IsString) {
 			o.varied = i
 		}
@@ -121,6 +124,9 @@ func (c collector) resultRole(t types.Type) role {
 
 func (c collector) describeResult(o *op, t types.Type, outputs *[]int) result {
 	r := result{typ: t, role: c.resultRole(t), kind: c.kindOf(t), slot: -1, isNil: -1, detail: -1}
+	if r.kind < 0 {
+		r.kind = c.addGivenChannel(t)
+	}
 	if dispatch := c.router(t); r.kind < 0 && dispatch != nil {
 		r.kind = c.addRouter(t, dispatch)
 	}

@@ -36,7 +36,7 @@ func (c *Operations) Seeds(sig *value.Signature) (seeds [][]value.Value) {
 		}
 		seeds = append(seeds, c.presetSeeds(sig, at)...)
 	}
-	return seeds
+	return append(seeds, c.concurrentSeeds(sig)...)
 }
 
 // tours returns stories that fill a value past a small limit and then look at it, for each way to

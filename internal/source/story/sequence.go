@@ -25,6 +25,8 @@ type Sequence struct {
 	kept Checks
 	// across are the stories on the other side of its border.
 	across []*Sequence
+	// hasStarted says that it started goroutines.
+	hasStarted bool
 }
 
 // action is one step that was not skipped.
@@ -33,6 +35,9 @@ type action struct {
 	// times counts the calls before the one that is checked.
 	times  int
 	varies bool
+	// omits are the precautions that it does without, and isSlow says that the stub which it makes takes time.
+	omits  precaution
+	isSlow bool
 	// args has the value of each plain parameter, and from the actions that made the
 	// variables of each other.
 	args []value.Value
@@ -76,7 +81,7 @@ func (c *Operations) DryRun(args []value.Value, steps int) []value.Value {
 // SequenceOf returns the sequence of a run that returned. If the arguments have a step more than
 // its log, that step is taken to have faulted.
 func (c *Operations) SequenceOf(sig *value.Signature, args []value.Value, o *value.Outcome, rivals []value.Outcome) *Sequence {
-	t := &Sequence{operations: c, sig: sig, written: o.Results[1].Text, rivals: rivals, log: o.Results[0].Elems}
+	t := &Sequence{operations: c, sig: sig, written: o.Results[1].Text, rivals: rivals, log: o.Results[0].Elems, hasStarted: o.Concurrent}
 	log, actionOf := o.Results[0].Elems, map[int]int{}
 	for at, step := range args[0].Elems[:min(Steps(args), len(log)+1)] {
 		s := action{op: int(step.Elems[stepOp].Bits), step: at}
@@ -117,6 +122,9 @@ func (t *Sequence) fill(s *action, step value.Value, resolve func(kind, pick int
 	if o.repeats && mode >= modeRepeat {
 		s.times = int(step.Elems[stepTimes].Bits)
 		s.varies = s.times > 0 && mode == modeVary && o.varied >= 0
+	}
+	if c := t.operations; c.isConcurrent() {
+		s.omits, s.isSlow = precaution(step.Elems[stepFields+c.omitted].Bits), c.guardedStub(o) != nil && step.Elems[stepFields+c.slow].Bits != 0
 	}
 	s.args, s.from = make([]value.Value, len(o.params)), make([][]int, len(o.params))
 	for i, p := range o.params {
@@ -163,8 +171,11 @@ func (t *Sequence) stubMade(s *action) *Stub {
 	return nil
 }
 
-// uses counts the operands that are what an action made.
+// uses counts the operands that are what an action made, that of a deferred stop included.
 func (t *Sequence) uses(made int) (count int) {
+	if t.takes(made, stopping) {
+		count++
+	}
 	for _, later := range t.actions[made+1:] {
 		for _, from := range slices.Concat(later.from...) {
 			if from == made {
@@ -182,6 +193,7 @@ func (t *Sequence) Args() (args []value.Value, ok bool) {
 	for at, s := range t.actions {
 		step := value.Zero(shape)
 		step.Elems[stepOp].Bits, step.Elems[stepTimes].Bits = uint64(s.op), uint64(s.times)
+		t.encodePrecautions(&s, step)
 		if s.varies {
 			step.Elems[stepMode].Bits = modeVary
 		} else if s.times > 0 {

@@ -27,6 +27,8 @@ type Stub struct {
 	// methods are those that it implements, and keys those that a declared one notes.
 	methods []*types.Func
 	keys    []string
+	// isGuarded says that goroutines may call it.
+	isGuarded bool
 	// records are those that a shared one gives.
 	records []facility.Record
 }

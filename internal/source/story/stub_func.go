@@ -111,9 +111,10 @@ func (w *sequenceWriter) declareLiteral(made int, user *action, p param) {
 	source := stubWriter{Stub: stub, qualify: literal.Imports(w.scope.Import).Qualifier(w.operations.home)}
 	isWatched := slices.ContainsFunc(w.operations.ops[s.op].sights, func(one sight) bool { return w.isChecked(s, one.slot) })
 	params, verbs, values := source.params(stub.methods[0], checks.has(entirely) || isWatched)
-	var body []string
+	body := w.guardLiteral(made, len(checks) > 0)
+	guards := len(body)
 	if isWatched {
-		body = w.watch(s, strings.Fields(params[stub.watched()])[0])
+		body = append(body, w.watch(s, strings.Fields(params[stub.watched()])[0])...)
 	}
 	if len(checks) > 0 {
 		w.logs[made] = w.fresh("calls")
@@ -129,7 +130,7 @@ func (w *sequenceWriter) declareLiteral(made int, user *action, p param) {
 		body = append(body, "return "+strings.Join(results, ", "))
 	}
 	text := fmt.Sprintf("func(%s) (%s) { %s }", strings.Join(params, ", "), strings.Join(resultTypes, ", "), strings.Join(body, "; "))
-	if isWatched {
+	if isWatched || guards > 0 && len(body) > 1 {
 		text = fmt.Sprintf("func(%s) (%s) {\n%s\n}", strings.Join(params, ", "), strings.Join(resultTypes, ", "), strings.Join(body, "\n"))
 	}
 	if adapter := stub.adapter(); adapter.Ident != "" {
@@ -184,6 +185,7 @@ func (r *reader) readLiteral(operand ast.Expr, kind int) error {
 	} else {
 		r.nested[operand] = made
 	}
+	r.noteSlowLiteral(made, fn)
 	calls := check{place: place{made, r.operations.ops[op].results[0].slot}, late: true}
 	for _, statement := range fn.Body.List {
 		switch s := statement.(type) {

@@ -33,7 +33,7 @@ func (s *Stub) Implies(member, variable, code string) bool {
 // Source returns the declarations of as much of the stub as is used. Given the prefix of a package's
 // players, it returns those for them, which are marked and charged for.
 func (s *Stub) Source(imports literal.Imports, players string, uses Uses) string {
-	w := stubWriter{Stub: s, qualify: imports.Qualifier(s.named.Obj().Pkg()), imports: imports, uses: uses}
+	w := stubWriter{Stub: s, qualify: imports.Qualifier(s.named.Obj().Pkg()), imports: imports, uses: uses, players: players}
 	if players != "" {
 		w.tag, w.spend = " `"+input.StubTag+"`", players+"Spend(40)\n"
 	}
@@ -53,6 +53,7 @@ type stubWriter struct {
 	imports    literal.Imports
 	uses       Uses
 	tag, spend string
+	players    string
 }
 
 func (w stubWriter) typ(t types.Type) string { return types.TypeString(t, w.qualify) }
@@ -79,7 +80,7 @@ func (w stubWriter) scripted() string {
 		}
 	}
 	body := ""
-	if len(fields) > 0 {
+	if fields = append(w.guardFields(strings.Contains(funcs, "s.mu.")), fields...); len(fields) > 0 {
 		body = "\n" + strings.Join(fields, "\n") + "\n"
 	}
 	return fmt.Sprintf("// %s%s %s.%s\ntype %[1]s struct {%[5]s}\n%s", w.Name, StubMark, subject, remark, body, funcs)
@@ -139,11 +140,11 @@ func (w stubWriter) method(method *types.Func) (fields, source string) {
 	if len(results) > 0 && w.uses(scriptName(method)) {
 		getter := w.typ(types.NewSignatureType(nil, nil, nil, nil, tuple(input.Types(signature.Results())...), false))
 		fields = fmt.Sprintf("last%s %s\nnext%[1]s []%[2]s", name, getter)
-		source = fmt.Sprintf("\nfunc (s *%s) %s(%s) {\ns.next%s = append(s.next%[4]s, %s { return %s })\n}\n",
-			w.Name, scriptName(method), list, name, getter, strings.Join(names, ", "))
+		source = fmt.Sprintf("\nfunc (s *%s) %s(%s) {%s}\n", w.Name, scriptName(method), list,
+			w.guarded(fmt.Sprintf("\ns.next%s = append(s.next%[1]s, %s { return %s })\n", name, getter, strings.Join(names, ", ")), true))
 		body = cmp.Or(body, "\n") + fmt.Sprintf("if len(s.next%s) > 0 {\ns.last%[1]s, s.next%[1]s = s.next%[1]s[0], s.next%[1]s[1:]\n}\nif s.last%[1]s != nil {\nreturn s.last%[1]s()\n}\n", name)
 	}
-	if len(results) > 0 {
+	if body = w.guarded(body, false); len(results) > 0 {
 		body += "return " + strings.Join(names, ", ")
 	}
 	return fields, source + fmt.Sprintf("\nfunc (s *%s) %s(%s) (%s) {%s}\n", w.Name, method.Name(), strings.Join(params, ", "), list, body)

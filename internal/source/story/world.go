@@ -182,6 +182,9 @@ func (o *op) recorded(kind facility.FieldKind) (shown, late []int) {
 
 // Excuses reports whether a fault of some kind may be the story's own doing, and not the code's.
 func (c *Operations) Excuses(sig *value.Signature, args []value.Value, fault string) bool {
+	if c.misuses(args[0].Elems, fault) {
+		return true
+	}
 	ofNil := c.world.Has(value.Subtest) && (fault == "nil" || fault == "map")
 	return c.world.Has(value.Subtest) && fault == "assertion" || c.interferes(args[0].Elems) || slices.ContainsFunc(args[0].Elems, func(step value.Value) bool {
 		o := c.ops[step.Elems[stepOp].Bits]

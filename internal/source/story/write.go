@@ -64,8 +64,11 @@ func (t *Checked) statements(scope *literal.Scope, test string, peers []*Checked
 		if at == len(t.actions)-1 {
 			w.report = test + ".Errorf"
 		}
+		w.declareContext(at)
 		w.action(at)
+		w.takePrecautions(at)
 	}
+	w.sortCalls()
 	for _, check := range w.atEnd {
 		check()
 	}
@@ -191,6 +194,9 @@ func (w *sequenceWriter) argument(s *action, i int, p param) string {
 		}
 		return "&" + w.sink
 	case plain:
+		if w.passesContext(s, p) {
+			return w.scope.Local(contextName)
+		}
 		if token := w.tokens[s.args[i].Text]; token != "" {
 			return token
 		} else if p.names.IsLocated {
@@ -262,6 +268,7 @@ func (w *sequenceWriter) loop(s *action) {
 		args[o.varied] = more
 	}
 	inside = append(inside, w.discarding(o, w.expression(o, s, args)))
+	inside = append(inside, w.waitFor(w.indexOf(s), waitingInLoop)...)
 	if w.test == "" {
 		w.lines = append(w.lines, "for "+head+" { "+strings.Join(inside, "; ")+" }")
 	} else {

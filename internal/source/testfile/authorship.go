@@ -185,7 +185,7 @@ func (o *outline) isOwnStep(statement ast.Stmt) bool {
 	case *ast.DeferStmt:
 		_, expectsPanic := first(s, func(check *ast.IfStmt) bool { return message(check, storyMessage) != nil })
 		return expectsPanic || mentions(s, "install") || !refersTo(s, o.t, "recover")
-	case *ast.ExprStmt, *ast.AssignStmt, *ast.DeclStmt, *ast.ForStmt:
+	case *ast.ExprStmt, *ast.AssignStmt, *ast.DeclStmt, *ast.ForStmt, *ast.GoStmt, *ast.SendStmt:
 		if _, sets := first(s, setsScene); sets {
 			return true
 		} else if call := callIn(s); call != nil {

@@ -124,7 +124,7 @@ func (f *File) stubOf(decl ast.Decl) string {
 }
 
 var (
-	stubField = regexp.MustCompile(`^(calls|next|last)`)
+	stubField = regexp.MustCompile(`^(calls|next|last|mu$|delay$)`)
 	// idleBody matches that of a method which neither notes its calls nor has a script.
 	idleBody = regexp.MustCompile(`^\{\s*(return (r\d+(, r\d+)*|nil, \w+\.Errorf\("no connection.*))?\s*\}$`)
 )

@@ -9,6 +9,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/facility/env"
 	"github.com/fencepost-go/fencepost/internal/source/facility/files"
 	"github.com/fencepost-go/fencepost/internal/source/facility/flags"
+	"github.com/fencepost-go/fencepost/internal/source/facility/goroutines"
 	"github.com/fencepost-go/fencepost/internal/source/facility/secrets"
 	"github.com/fencepost-go/fencepost/internal/source/facility/web"
 	"github.com/fencepost-go/fencepost/internal/source/facility/zone"
@@ -26,4 +27,5 @@ var All = facility.NewList(
 	files.Facility,
 	files.Current,
 	config.Facility,
+	goroutines.Facility,
 )
