@@ -44,7 +44,7 @@ func (c *Chooser) passing(r *Row, n requirement) []value.Value {
 }
 
 // isFarFetched reports whether a row shows the steps of a site only with a float so large or small
-// that its last bits make the step.
+// that its last bits make the step, or with a negative count.
 func (c *Chooser) isFarFetched(r *Row, n requirement) bool {
 	const vast = 1e30
 	if n.kind > toKill || !c.site(n.site).Form.Rounds() {
@@ -55,11 +55,18 @@ func (c *Chooser) isFarFetched(r *Row, n requirement) bool {
 			return true
 		}
 	}
-	return false
+	return c.hasNegativeCount(r)
+}
+
+// hasNegativeCount is false for a function that was asked for by name, whose test is to be thorough.
+func (c *Chooser) hasNegativeCount(r *Row) bool {
+	return c.isBrief && fuzz.HasNegativeCount(&c.Signature, &c.explorer.search.Norm, r.Args)
 }
 
 // admits reports whether a row that is made from another may join the test.
-func (c *Chooser) admits(r *Row) bool { return !c.expectsAccident(r) && c.executor.Trusts(r.Case) }
+func (c *Chooser) admits(r *Row) bool {
+	return !c.expectsAccident(r) && !c.hasNegativeCount(r) && c.executor.Trusts(r.Case)
+}
 
 // expectsAccident reports whether a row would assert what package fmt prints for a bad format,
 // though the code does not spell that out.

@@ -45,6 +45,20 @@ func flawsOf(s *value.Shape, n *Norm, v value.Value) int {
 	return 0
 }
 
+// HasNegativeCount reports whether an input has a negative number in a place that Counts.
+func HasNegativeCount(sig *value.Signature, n *Norm, args []value.Value) bool {
+	return n.hasNegativeCount(argsShape(sig.Params), value.Value{Elems: args})
+}
+
+func (n *Norm) hasNegativeCount(s *value.Shape, v value.Value) bool {
+	for i, elem := range v.Elems {
+		if s.Counts(v, i) && n.part(s, v, i).hasNegativeCount(s.At(i), elem) {
+			return true
+		}
+	}
+	return n.Counts && int64(v.Bits) < 0
+}
+
 // disorder weighs the Ordered pairs that a struct has the wrong way round.
 func (n *Norm) disorder(s *value.Shape, v value.Value) (flaws int) {
 	for _, pair := range n.Ordered {

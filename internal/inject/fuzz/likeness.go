@@ -50,10 +50,12 @@ func PairsOf(samples []value.Value) (pairs []Pair) {
 	return pairs
 }
 
-// isStrange reports whether two marks meet before an index as they do in no sample, like the braces of "/{}".
+// isStrange reports whether two marks meet before an index as they do in no sample, like the braces of
+// "/{}", or the text begins or ends there as none does.
 func (n *Norm) isStrange(text string, i int) bool {
 	pair := pairAt(text, i)
-	return len(n.Pairs) > 0 && !isWordByte(pair[0]) && !isWordByte(pair[1]) && !slices.Contains(n.Pairs, pair)
+	isEnd := i == 0 || i == len(text)
+	return len(n.Pairs) > 0 && (isEnd || !isWordByte(pair[0]) && !isWordByte(pair[1])) && !slices.Contains(n.Pairs, pair)
 }
 
 // textCost takes a text to be like a sample if it has most of that sample at its ends.

@@ -22,6 +22,8 @@ type Norm struct {
 	Flags uint64
 	// Negative says that an integer is usually so, as an exponent may be.
 	Negative bool
+	// Counts says that its name rules out a negative one, as that of a size or an ID does.
+	Counts bool
 	// Errors, in the norm of all the arguments, are the results that point to an error of a type of their own.
 	Errors []int
 	// Tested, in the norm of all the arguments, are the calls that the package's own tests make.

@@ -209,6 +209,7 @@ func (w normWriter) leaf(at place) fuzz.Norm {
 	// An index that the call never uses would be out of range.
 	n := fuzz.Norm{Filled: at.filled && (at.shape.Kind > value.Uint || !slices.Contains(indexes, LastWord(at.name))), Samples: byFrequency(at.passed)}
 	n.Negative = at.shape.Kind == value.Int && len(at.passed) > 0 && !isUsual(at.passed, func(v value.Value) bool { return int64(v.Bits) >= 0 })
+	n.Counts = at.shape.Kind == value.Int && !n.Negative && slices.Contains(counts, LastWord(at.name))
 	if at.shape.Kind == value.String && isUsual(at.passed, func(v value.Value) bool { return v.Text == "" }) {
 		// It is an option that most callers do without.
 		n.Filled = false

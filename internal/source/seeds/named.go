@@ -33,6 +33,9 @@ var kinds = []struct {
 // indexes end the names of places in a list.
 var indexes = []string{"i", "j", "idx", "index", "pos", "position", "start"}
 
+// counts end the names of numbers that are never negative.
+var counts = []string{"id", "ids", "count", "total", "size", "len", "length", "page", "quantity"}
+
 // usualNumber returns a sample for the names that a small number would not suit, and else none.
 func usualNumber(name string) []value.Value {
 	word := LastWord(strings.TrimSuffix(name, "Code"))
