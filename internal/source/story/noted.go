@@ -2,7 +2,6 @@ package story
 
 import (
 	"go/types"
-	"slices"
 	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
@@ -43,7 +42,11 @@ func (c *Operations) Noted(sig *value.Signature, args []value.Value, o *value.Ou
 			noted.Calls = append(noted.Calls, call.Text)
 		}
 		for _, one := range op.texts {
-			noted.Calls = slices.AppendSeq(noted.Calls, strings.SplitSeq(strings.TrimSpace(output(s.entry, one.slot).Text), "\n"))
+			// A text has a line for each call.
+			lines := strings.Split(output(s.entry, one.slot).Text, "\n")
+			for i := range min(len(lines), len(noted.Calls)) {
+				noted.Calls[i] += " of " + lines[i]
+			}
 		}
 		all = append(all, noted)
 	}

@@ -23,7 +23,7 @@ func render(spec Spec, holds share) ([]byte, error) {
 	for _, written := range fresh {
 		sources.WriteString(written.Source)
 	}
-	tests += spec.stubs(scope, sources.String()) + spec.sharedSource(scope, sources.String(), holds)
+	tests += spec.stubs(scope, sources.String()) + spec.sharedSource(scope, tests, holds)
 	scope.LinkZones(tests)
 	constraints, err := constraintLines(&spec, releaseFor(scope))
 	if err != nil {

@@ -126,15 +126,24 @@ func (s *sharing) settle() (err error) {
 		return nil
 	}
 	s.users = slices.DeleteFunc(s.users, func(content []byte) bool { return !bytes.Contains(content, []byte(s.stub.Constructor())) })
-	scope, kept, source := s.scope(), s.keptRecords(), ""
-	for _, name := range slices.Sorted(maps.Keys(kept)) {
-		source += "\n" + s.old.source(scope, startOf(kept[name]), kept[name])
-	}
-	source = s.stub.Source(scope.Import, "", func(member string) bool { return kept[member] == nil && s.uses(member) }) + source
+	scope := s.scope()
+	source := s.source(scope, wholeStub)
 	if s.Content, err = declarationsFile(s.pkg, fmt.Sprintf(header+"\n"+formatLine+"\n", version), scope, source); err == nil {
 		s.IsStale = s.old == nil || s.lacksRecord()
 	}
 	return err
+}
+
+// source returns a share of what the users need.
+func (s *sharing) source(scope *literal.Scope, holds share) string {
+	kept := s.keptRecords()
+	source := s.stub.Source(scope.Import, "", func(member string) bool {
+		return kept[member] == nil && s.uses(member) && (member != facility.Core || holds == wholeStub)
+	})
+	for _, name := range slices.Sorted(maps.Keys(kept)) {
+		source += "\n" + s.old.source(scope, startOf(kept[name]), kept[name])
+	}
+	return source
 }
 
 func (s *sharing) scope() *literal.Scope { return (&Spec{Package: s.pkg}).scope() }
@@ -256,8 +265,9 @@ func (spec *Spec) sharedSource(scope *literal.Scope, code string, holds share) (
 		if holds == noShare || !stub.IsShared() || !strings.Contains(code, stub.Constructor()+"(") {
 			continue
 		}
-		s := sharing{stub: stub, users: [][]byte{[]byte(code)}}
-		source += "\n" + stub.Source(scope.Import, "", func(member string) bool { return s.uses(member) && (member != facility.Core || holds == wholeStub) })
+		s := sharing{pkg: spec.Package, stub: stub, users: [][]byte{[]byte(code)}}
+		s.old, _ = Read(sharedPath(spec.Package.Dir, stub.Declared())) // Only gen reports a file that it cannot read.
+		source += "\n" + s.source(scope, holds)
 	}
 	return source
 }
@@ -271,7 +281,11 @@ func ownShared(spec Spec, content []byte) (_ []byte, paths []string, err error) 
 		}
 		owned, scope := stub.Owned(), (&Spec{Package: spec.Package, Taken: spec.Taken}).scope()
 		content = bytes.ReplaceAll(content, []byte(":= "+stub.Constructor()+"("), []byte(":= "+owned.Constructor()+"("))
-		for _, name := range stub.RecordNames() {
+		file, err := parse("", content)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, name := range slices.Sorted(maps.Keys(recordsIn(file))) {
 			own := literal.Unused("own"+literal.Capital(name), func(name string) bool { return spec.Taken[name] })
 			content = regexp.MustCompile(`([\s({])`+name+`([\s{])`).ReplaceAll(content, []byte("${1}"+own+"${2}"))
 		}
@@ -279,11 +293,11 @@ func ownShared(spec Spec, content []byte) (_ []byte, paths []string, err error) 
 			continue
 		}
 		source := owned.Source(scope.Import, "", func(member string) bool { return !slices.Contains(stub.RecordNames(), member) })
-		file, err := declarationsFile(spec.Package, ownedStubHeader, scope, source)
+		whole, err := declarationsFile(spec.Package, ownedStubHeader, scope, source)
 		if err != nil {
 			return nil, nil, err
 		}
-		path, err := writeNew(SourceOf(sharedPath(spec.Package.Dir, stub.Declared())), file)
+		path, err := writeNew(SourceOf(sharedPath(spec.Package.Dir, stub.Declared())), whole)
 		if err != nil {
 			return nil, nil, err
 		}
