@@ -44,6 +44,8 @@ type Stub struct {
 	// Notes is the kind of key whose names Source gets.
 	Notes  library.Key
 	Source func(StubFile) string
+	// IsBrittle reports whether some calls have so much besides the point that only a few words are to be checked. It may be nil.
+	IsBrittle func(calls string) bool
 	// Implied reports whether a story needs a member that it does not name, given the lines that follow the
 	// one which makes its variable. It may be nil.
 	Implied func(member, variable string, lines []string) bool

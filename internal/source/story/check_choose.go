@@ -185,7 +185,7 @@ func (t *Sequence) customary() (checks Checks) {
 		case stub.watched() >= 0 && t.isWrapped(at) && t.mask[calls.place] == nil:
 			checks = append(checks, t.handedOn(s, calls)...)
 		case !isCommanded || t.mask[calls.place] != nil:
-		case !stub.isCounted() && t.isSimple(calls.place) && !strings.Contains(textOf(t.at(calls.place)), countedItems):
+		case !stub.isCounted() && t.isSimple(calls.place) && !t.isBrittle(stub, calls) && !strings.Contains(textOf(t.at(calls.place)), countedItems):
 			checks = append(checks, calls)
 		case stub.isCounted() && facilities.All.IsHandler(stub.of), t.isLastUse(at):
 			// A status does not say whether the request got through, nor a call that returns nothing what it did.
@@ -194,6 +194,10 @@ func (t *Sequence) customary() (checks Checks) {
 		}
 	}
 	return checks
+}
+
+func (t *Sequence) isBrittle(stub *Stub, calls check) bool {
+	return stub.declared != nil && stub.declared.IsBrittle != nil && stub.declared.IsBrittle(textOf(t.at(calls.place)))
 }
 
 // message returns the place of the message that the last call panics with, if a test can check one.
@@ -305,10 +309,16 @@ func (t *Sequence) optionsOf(s *action, r rival) (checks Checks) {
 			add(calls, byCount, true)
 		}
 		checks = append(checks, t.sightChecks(s)...)
-		if calls := (check{place: place{s.step, o.results[0].slot}, late: true}); stub.declared != nil && t.endsWell() && t.mask[calls.place] == nil {
-			checks = append(checks, t.textOptions(calls, r)...)
-		} else {
+		switch calls := (check{place: place{s.step, o.results[0].slot}, late: true}); {
+		case stub.declared == nil || !t.endsWell() || t.mask[calls.place] != nil:
 			add(calls.slot, entirely, true)
+		case !t.isBrittle(stub, calls):
+			checks = append(checks, t.textOptions(calls, r)...)
+		case r.shows(calls):
+			add(calls.slot, byCount, true)
+			if calls.extent, calls.text = byExcerpt, excerpt(textOf(t.at(calls.place)), textOf(*calls.in(r.Outcome))); calls.text != "" {
+				checks = append(checks, calls)
+			}
 		}
 	}
 	checks = slices.Concat(checks, t.codeChecks(s), t.excerpts(s, r))

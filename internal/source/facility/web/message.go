@@ -28,7 +28,9 @@ type message struct {
 	// repeated names the keys that may be sent blank, or more than once.
 	repeated  []string
 	documents int
-	carriers  []carrier
+	// bodies are texts that the code can decode, the plainest first.
+	bodies   []string
+	carriers []carrier
 }
 
 // The fields of a message. Choice is a route, counted from 1, or a status. Words has a field for each
@@ -71,6 +73,9 @@ func (m *message) describe(n *needs.Needs, method, path types.Type) {
 		if mirrored := facility.Mirror(document); mirrored != nil {
 			parts, m.documents = append(parts, types.NewPointer(mirrored)), m.documents+1
 		}
+	}
+	if m.bodies = n.Names(library.Body); m.documents > 0 {
+		m.bodies = append(m.bodies, "{}")
 	}
 	for _, c := range m.carriers {
 		parts = append(parts, c.plainType())
@@ -126,6 +131,8 @@ func (m *message) seed(shape *value.Shape, s facility.Sampler, choice int) value
 	if v.Elems[fieldChoice].Bits = uint64(choice); m.documents > 0 {
 		at := fieldDocuments + s.Choose(m.documents)
 		v.Elems[at] = s.Sample(shape.At(at))
+	} else if len(m.bodies) > 0 {
+		v.Elems[fieldBody].Text = m.bodies[s.Choose(len(m.bodies))]
 	}
 	for i, key := range m.keys {
 		m.add(v, i, append(samplesOf(key), "1")[0])
@@ -138,9 +145,12 @@ func (m *message) seed(shape *value.Shape, s facility.Sampler, choice int) value
 	return v
 }
 
-// Norm asks for a usual word wherever one is sent.
+// Norm asks for a usual word wherever one is sent, and offers the bodies that can be decoded.
 func (m *message) Norm(shape *value.Shape, field func(string, types.Type, *value.Shape) fuzz.Norm) fuzz.Norm {
 	n := fuzz.Norm{Parts: make([]fuzz.Norm, m.typ.NumFields())}
+	for _, body := range m.bodies {
+		n.Parts[fieldBody].Samples = append(n.Parts[fieldBody].Samples, value.Value{Text: body})
+	}
 	for i, key := range m.keys {
 		var word fuzz.Norm
 		for _, sample := range append(samplesOf(key), numerals(key)...) {

@@ -28,7 +28,12 @@ var transport = &facility.Stub{
 	Notes:   library.SentHeader,
 	Source:  writeTransport,
 	Implied: needsQueue,
+	// A user agent most often has the program's version in it.
+	IsBrittle: func(calls string) bool { return len(calls) > maxChecked || strings.Contains(calls, " User-Agent: ") },
 }
+
+// maxChecked is the length past which requests are not checked in full.
+const maxChecked = 300
 
 // isClient reports whether a type is, or can hold, a client or its transport.
 func isClient(t types.Type, find facility.Finder) bool {

@@ -86,8 +86,11 @@ func sense(s needs.Scan, node ast.Node) {
 	case *ast.SelectorExpr:
 		noteParts(s, node)
 		noteFramework(s, node)
-	case *ast.AssignStmt, *ast.CallExpr:
+	case *ast.AssignStmt:
 		noteChanges(s, node)
+	case *ast.CallExpr:
+		noteChanges(s, node)
+		noteXML(s, node)
 	}
 }
 
