@@ -24,14 +24,19 @@ func (p *pool) catchClockChanges(mutants []border.Mutant) {
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b *Row) int { return a.cost - b.cost })
-	moved := 0
+	isClosed := func(m border.Mutant) bool { return !isClockChange(m) || p.best[catching(m)] != nil }
+	open, moved := slices.DeleteFunc(slices.Clone(mutants), isClosed), 0
 	for _, r := range rows {
-		isOpen := func(m border.Mutant) bool {
-			return isClockChange(m) && p.best[catching(m)] == nil && r.Reach(m.Site) != nil
+		if moved == maxMoved || !slices.ContainsFunc(open, func(m border.Mutant) bool { return r.Reach(m.Site) != nil }) {
+			continue
 		}
-		if moved < maxMoved && slices.ContainsFunc(mutants, isOpen) {
-			moved++
-			p.offer(unit.OnClockChanges(p.Signature.Params, r.Args, p.summary.Traits&library.LoadsZone != 0))
+		moved++
+		for _, args := range unit.OnClockChanges(p.Signature.Params, r.Args, p.summary.Traits&library.LoadsZone != 0) {
+			// Most catch nothing, and need not be run under every shift to show that.
+			if len(open) > 0 && len(p.executor.screen(args, open).Caught) > 0 {
+				p.offer([][]value.Value{args})
+				open = slices.DeleteFunc(open, isClosed)
+			}
 		}
 	}
 }

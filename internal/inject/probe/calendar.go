@@ -14,21 +14,22 @@ type Calendar struct {
 	Forward, Back border.Flags
 }
 
-// overlooked returns by how much the clocks change between two times, if the run's mutant overlooks
-// that. Only a recent past year in a zone that is named after a city counts, as no other is the same everywhere.
+// counts visits the site, and reports whether a time is in a recent past year, in a zone that is named
+// after a city. No other is the same on every machine.
+func (c Calendar) counts(t time.Time) bool {
+	Mutated(c.Site, 0)
+	return recorder.Watches(c.Site) && strings.Contains(t.Location().String(), "/") && 2008 <= t.Year() && t.Year() <= 2024
+}
+
+// overlooked returns by how much the clocks change between two times, if the run's mutant overlooks that.
 func (c Calendar) overlooked(from, to time.Time) time.Duration {
 	_, before := from.Zone()
 	_, after := to.Zone()
-	var mutants border.Flags
-	switch {
-	case before == after || to.Year() < 2008 || to.Year() > 2024 || !strings.Contains(to.Location().String(), "/"):
-	case isNearChange(from) || isNearChange(to):
-	case after > before:
-		mutants = c.Forward
-	default:
+	mutants := c.Forward
+	if after < before {
 		mutants = c.Back
 	}
-	if !Mutated(c.Site, mutants) {
+	if before == after || isNearChange(from) || isNearChange(to) || !Mutated(c.Site, mutants) {
 		return 0
 	}
 	return time.Duration(after-before) * time.Second
@@ -41,28 +42,29 @@ func isNearChange(t time.Time) bool {
 	return before != after
 }
 
-// shifted leaves a time as it is, down to its monotonic reading, unless there is a change.
-func shifted(t time.Time, change time.Duration) time.Time {
-	if change == 0 {
-		return t
-	}
-	return t.Add(change)
-}
-
 // Clock takes the result of time.Date. Its mutants add the time of day to midnight.
 func (c Calendar) Clock(t time.Time) time.Time {
+	if !c.counts(t) {
+		return t
+	}
 	year, month, day := t.Date()
-	return shifted(t, c.overlooked(time.Date(year, month, day, 0, 0, 0, 0, t.Location()), t))
+	return t.Add(c.overlooked(time.Date(year, month, day, 0, 0, 0, 0, t.Location()), t))
 }
 
 // Midnight takes the result of time.Date with no time of day. Its mutants add 24 hours to the midnight before.
 func (c Calendar) Midnight(t time.Time) time.Time {
-	return shifted(t, c.overlooked(t.AddDate(0, 0, -1), t))
+	if !c.counts(t) {
+		return t
+	}
+	return t.Add(c.overlooked(t.AddDate(0, 0, -1), t))
 }
 
 // Read takes a time whose date is about to be read. Its mutants keep the offset of the day before.
 func (c Calendar) Read(t time.Time) time.Time {
-	return shifted(t, -c.overlooked(t.Add(-24*time.Hour), t))
+	if !c.counts(t) {
+		return t
+	}
+	return t.Add(-c.overlooked(t.Add(-24*time.Hour), t))
 }
 
 // From takes the receiver of AddDate.
@@ -77,7 +79,10 @@ type Start struct {
 // AddDate is that of the time. Its mutants take every day to have 24 hours.
 func (s Start) AddDate(years, months, days int) time.Time {
 	t := s.time.AddDate(years, months, days)
-	return shifted(t, s.calendar.overlooked(s.time, t))
+	if !s.calendar.counts(t) {
+		return t
+	}
+	return t.Add(s.calendar.overlooked(s.time, t))
 }
 
 // OnCalendar returns the Calendar of a site. A literal could not stand in the head of an if.

@@ -34,7 +34,7 @@ const (
 	AsParsed      // an AsCall with one String, which the value's String method gives back
 	AsText        // a String that a result's String method gives, or empty if the call Fails; any Detail is in Bits
 	AsOffset      // an Int of seconds east of UTC
-	AsSummerTime  // a Uint that is 1 for the SummerZone
+	AsSummerTime  // a Uint that is 1 for the SummerZone, which no search tries by itself
 )
 
 const (

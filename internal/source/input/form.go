@@ -82,7 +82,7 @@ func (s *shaper) time() value.Shape {
 	switch {
 	case s.showing:
 	case s.usage.Calendar:
-		shape.Parts = append(slices.Clip(shape.Parts), offset, value.Shape{Kind: value.Uint, Bits: 8, Form: value.AsSummerTime, Limited: true, Max: 1})
+		shape.Parts = append(slices.Clip(shape.Parts), offset, value.Shape{Kind: value.Uint, Bits: 8, Form: value.AsSummerTime, Limited: true})
 	case s.usage.Zones:
 		shape.Parts = append(slices.Clip(shape.Parts), offset)
 	}
