@@ -183,6 +183,10 @@ func (m *mutator) part(s *value.Shape, n int) int {
 	if s.Kind != value.Struct && n > usualLength && !m.oneIn(4) {
 		n = usualLength
 	}
+	// The zone of a time may have only one value to try.
+	for last := s.At(n - 1); (last.Form == value.AsSummerTime || last.Form == value.AsOffset) && last.Max == 0; last = s.At(n - 1) {
+		n--
+	}
 	i := m.IntN(n)
 	for tries := 0; tries < 2; tries++ {
 		if kind := s.At(i).Kind; kind == value.Bool && tries == 0 || kind == value.Opaque || kind == value.Cut {
