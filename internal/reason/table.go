@@ -22,7 +22,7 @@ var (
 	Environment        = define("environment", "reads the environment")
 	ChangesEnvironment = define("changes-environment", "changes the environment")
 	Requests           = define("requests", "sends HTTP requests")
-	OwnTransport       = define("own-transport", "sends HTTP requests by an http.Transport of its own, which no test can replace")
+	OwnTransport       = define("own-transport", "can send HTTP requests by an http.Transport of its own, which no test can replace")
 	Races              = define("races", "{cause}, and a goroutine may be reading {variable}")
 	Secrets            = define("secrets", "makes a random secret")
 	SharedState        = define("shared-state", "changes a package variable")

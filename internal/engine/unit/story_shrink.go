@@ -81,6 +81,9 @@ func (e editor) concluded(c *Case) *Case {
 			c = answered
 		}
 	}
+	if furnished := e.calls(c).Furnished(); furnished != nil {
+		c = cmp.Or(e.first(c, furnished), c)
+	}
 	if marked, hasTokens := e.calls(c).WithTokens(); hasTokens {
 		c = cmp.Or(e.first(c, marked), c)
 	}

@@ -114,6 +114,8 @@ type Field struct {
 	Label, Selector string
 	// Read stands in for a Selector that would not do.
 	Read func(imports literal.Imports, variable string) string
+	// Fails marks a Flag that only says what the Code does: that the call failed. The search then prefers a story in which it does not.
+	Fails bool
 	// Spell writes the value of a Code.
 	Spell func(scope *literal.Scope, code int) string
 	// GoesWith reports whether a text is a part of the main result, given the Code. It may be nil.

@@ -27,6 +27,7 @@ const (
 	Folder     // the path of one
 	Pattern    // of the names in a listing
 	Body       // a text that the code can decode
+	Served     // a function with its route
 	Classifier // the function, as path.Name, that gives the code of an error which the code makes
 	// Document is no constant, but the value that a call decodes JSON into. Tagged is a struct whose
 	// tags name keys, and Bound either of those.

@@ -17,7 +17,7 @@ func (r *Reader) Face(fn *types.Func) string {
 func (n *Needs) String() string {
 	settings := firstOfEach(n.Settings, func(s Setting) string { return fmt.Sprintln(s.Text, s.Type, s.Outside) })
 	keys := firstOfEach(slices.Concat(n.Keys, []Key{{}}, n.Passed), func(key Key) string { return fmt.Sprintf("%v %q", key.Kind, key.Name) })
-	return fmt.Sprintln(n.World, n.Shared, n.Effect.Text(), n.Waits, n.Starts, n.Varies, keys, n.Documents, n.Records, firstOfEach(n.Carried, Carried.String), n.Invoked, settings,
+	return fmt.Sprintln(n.World, n.Shared, n.Effect.Text(), n.Waits, n.Starts, n.Varies, keys, n.Route, n.Documents, n.Records, firstOfEach(n.Carried, Carried.String), n.Invoked, settings,
 		firstOfEach(n.Configurations, (*Configuration).String), n.Incidental)
 }
 

@@ -43,6 +43,8 @@ type Needs struct {
 	Incidental     value.World
 	// Records are the rows that they scan.
 	Records []Record
+	// Name and Route are set in the needs of one function. The route is one that its own package gives it, if any.
+	Name, Route string
 	// Invoked names the methods of interfaces, and the fields, that they call.
 	Invoked  map[string]bool
 	Settings []Setting
@@ -124,6 +126,7 @@ type Reader struct {
 	// setters gives the declarations that assign to each variable, or take its address.
 	setters    map[*types.Var][]*ast.FuncDecl
 	background func() *background
+	routes     func() map[string]string
 	// configurations has nil for each variable that is none.
 	configurations map[*types.Var]*Configuration
 }
@@ -134,6 +137,7 @@ func NewReader(source Source) *Reader {
 		source.Memo = NewMemo()
 	}
 	r := &Reader{Source: source, facts: map[types.Object]*facts{}, shared: source.Memo.facts, setters: map[*types.Var][]*ast.FuncDecl{}}
+	r.routes = sync.OnceValue(r.findRoutes)
 	r.background, r.configurations = sync.OnceValue(r.findBackground), map[*types.Var]*Configuration{}
 	for _, file := range source.Files {
 		for _, decl := range file.Decls {
@@ -159,6 +163,9 @@ func (r *Reader) Of(funcs ...*types.Func) *Needs {
 	n := r.gather(roots, seen, true)
 	n.Settings = r.settings(n.Settings, seen)
 	r.addConfigurations(n, roots, seen)
+	if len(funcs) == 1 && funcs[0].Pkg() == r.Home {
+		n.Name, n.Route = funcs[0].Name(), r.routes()[funcs[0].FullName()]
+	}
 	n.For, n.Carried = r.Home, r.withAccessors(n)
 	for _, fn := range funcs {
 		n.Passed = append(n.Passed, r.passedTo(fn.Origin())...)

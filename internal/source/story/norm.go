@@ -57,6 +57,13 @@ func (o *op) inSlots(params fuzz.Norm) (fields fuzz.Norm) {
 			fields.Failures = append(fields.Failures, entryFields+r.slot)
 		}
 	}
+	for _, p := range o.params {
+		for i, slot := range p.shown {
+			if p.recorder.Fields[i].Fails {
+				fields.Failures = append(fields.Failures, entryFields+slot)
+			}
+		}
+	}
 	for _, pair := range params.Ordered {
 		fields.Ordered = append(fields.Ordered, [2]int{field(pair[0]), field(pair[1])})
 	}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/constant"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/input"
@@ -47,6 +49,8 @@ type carrier struct {
 	key    func(literal.Imports) string
 	// isBlank says that the value points to a struct with hidden fields, which is left zero.
 	isBlank bool
+	// isAlsoSet says that the code itself may set it.
+	isAlsoSet bool
 }
 
 func qualified(obj types.Object, imports literal.Imports, home *types.Package) string {
@@ -83,16 +87,21 @@ func carriersOf(n *needs.Needs, in *store) (carriers []carrier) {
 			continue
 		}
 		before := len(carriers)
+		one := carrier{Carried: c, in: in, home: n.For}
+		one.isAlsoSet = slices.ContainsFunc(n.Carried, func(other needs.Carried) bool { return other.IsSet && other.SharesKey(c) })
 		for _, fn := range c.Accessors {
 			params, results := input.Types(fn.Signature().Params()), input.Types(fn.Signature().Results())
 			_, fits := in.takers[input.LibraryName(params[0])]
 			if fits && len(params) == 2 && (in.path != standard.path && len(results) == 0 || len(results) == 1 && types.Identical(results[0], params[0])) {
-				carriers = appendCarrier(carriers, carrier{Carried: c, in: in, home: n.For, setter: fn}, params[1])
+				one.setter = fn
+				carriers = appendCarrier(carriers, one, params[1])
 			}
 		}
-		if key := keyOf(c, n.For); len(carriers) == before && key != nil && c.Type != nil {
-			carriers = appendCarrier(carriers, carrier{Carried: c, in: in, home: n.For, key: key}, c.Type)
+		if one.setter, one.key = nil, keyOf(c, n.For); len(carriers) == before && one.key != nil && c.Type != nil {
+			carriers = appendCarrier(carriers, one, c.Type)
 		}
+		// Of the ways to set one key, the first is the usual one.
+		slices.SortStableFunc(carriers[before:], func(a, b carrier) int { return cmp.Compare(a.rank(), b.rank()) })
 	}
 	return carriers[:min(len(carriers), maxCarriers)]
 }
@@ -208,6 +217,38 @@ func (c carrier) read(parser *literal.Parser, variable string, shape *value.Shap
 		}
 	}
 	return v, false, nil
+}
+
+var caller = regexp.MustCompile(`(?i)user|account`)
+
+func (c carrier) rank() int {
+	if caller.MatchString(literal.Noun(c.Type)) {
+		return 0
+	}
+	return 1
+}
+
+// callerID is that of whoever sends a request. It is unlike the other numbers in a story, so that it shows where it goes.
+const callerID = 42
+
+// norm has a story always say who sends a request, where a number or a field ID tells that. A handler that
+// was only tested for nobody could do without it.
+func (c carrier) norm(shape *value.Shape, others []carrier, field func(string, types.Type, *value.Shape) fuzz.Norm) fuzz.Norm {
+	label := labelOf(c.Carried)
+	n := field(label, c.plainType(), shape)
+	if c.isBlank || c.isAlsoSet || c.isRival(others) || len(n.Parts) == 0 || !caller.MatchString(label+literal.Noun(c.Type)) {
+		return n
+	}
+	id, at := &n.Parts[0], shape.At(0)
+	for i := 0; at.Kind == value.Struct && i < len(id.Parts); i++ {
+		if name := facility.StructOf(c.Type).Field(i).Name(); name == "ID" || name == "UserID" {
+			id.Filled, id, at = true, &id.Parts[i], at.At(i)
+		}
+	}
+	if at.Kind == value.Int || at.Kind == value.Uint {
+		n.Filled, *id = true, fuzz.Norm{Filled: true, Samples: []value.Value{{Bits: callerID}}}
+	}
+	return n
 }
 
 // isRival reports whether one of some others sets the same key.

@@ -61,7 +61,7 @@ func (c *filledContext) Seed(shape *value.Shape, s facility.Sampler) value.Value
 func (c *filledContext) Norm(shape *value.Shape, field func(string, types.Type, *value.Shape) fuzz.Norm) fuzz.Norm {
 	n := fuzz.Norm{Parts: []fuzz.Norm{{}}}
 	for i, one := range c.carriers {
-		n.Parts = append(n.Parts, field(labelOf(one.Carried), one.plainType(), shape.At(1+i)))
+		n.Parts = append(n.Parts, one.norm(shape.At(1+i), c.carriers[:i], field))
 	}
 	return n
 }

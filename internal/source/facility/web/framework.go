@@ -111,6 +111,8 @@ func ginRecorder(n *needs.Needs) *facility.Recorder {
 	r := echoRecorder(n)
 	// Gin holds back a status until there is a body.
 	r.Fields[0].Read, r.Fields[0].Selector = nil, ".Writer.Status()"
+	failed := &r.Fields[len(r.Fields)-1]
+	failed.Read, failed.Selector = nil, ".Writer.Status() >= 400"
 	aborted := facility.Field{Kind: facility.Flag, Label: "IsAborted()", Selector: ".IsAborted()"}
 	if slices.Contains(n.Names(library.Part), "IsAborted") {
 		aborted.GoesWith = func(int) bool { return true }

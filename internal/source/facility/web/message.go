@@ -135,7 +135,12 @@ func (m *message) seed(shape *value.Shape, s facility.Sampler, choice int) value
 		v.Elems[fieldBody].Text = m.bodies[s.Choose(len(m.bodies))]
 	}
 	for i, key := range m.keys {
-		m.add(v, i, append(samplesOf(key), "1")[0])
+		// Credentials must match what the rest of a seed has.
+		if samples := samplesOf(key); len(samples) > 0 && key.Kind != library.Credentials {
+			m.add(v, i, samples[0])
+		} else {
+			m.add(v, i, "1")
+		}
 	}
 	for i, c := range m.carriers {
 		if at := m.fieldOfCarrier(i); !c.isRival(m.carriers[:i]) {
@@ -162,7 +167,7 @@ func (m *message) Norm(shape *value.Shape, field func(string, types.Type, *value
 		n.Parts[fieldWords].Parts = append(n.Parts[fieldWords].Parts, word)
 	}
 	for i, c := range m.carriers {
-		n.Parts[m.fieldOfCarrier(i)] = field(labelOf(c.Carried), c.plainType(), shape.At(m.fieldOfCarrier(i)))
+		n.Parts[m.fieldOfCarrier(i)] = c.norm(shape.At(m.fieldOfCarrier(i)), m.carriers[:i], field)
 	}
 	return n
 }

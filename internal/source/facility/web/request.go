@@ -18,8 +18,12 @@ import (
 // Content-Type that its body implies.
 type request struct {
 	message
-	// routes are the patterns that it can fill in. With none, it goes straight to a handler.
+	// routes are the patterns that it can fill in. With none, it goes straight to a handler, by its own
+	// route or, as a second choice, from the root.
 	routes []string
+	own    string
+	// paths are some more to start from, for code that looks at them.
+	paths []string
 	// framework is the one whose context holds it, or nil.
 	framework *framework
 	// isTyped says that a framework may choose by the Content-Type how to read the body.
@@ -36,15 +40,12 @@ var (
 
 const formType, jsonType = "application/x-www-form-urlencoded", "application/json"
 
+var notedParts = []string{"PostForm", "Form", "FormValue", "URL", "Path", "Query", "RawQuery", remoteAddr.Name, host.Name}
+
 // noteParts notes the fields of a request that say where its keys are sent, or that are inputs themselves.
 func noteParts(s needs.Scan, selector *ast.SelectorExpr) {
-	switch name := selector.Sel.Name; name {
-	case "PostForm", remoteAddr.Name, host.Name:
-		if partOf(s, selector) == name {
-			s.Key(library.Part, name)
-		}
-	case "Form", "FormValue", "Query", "RawQuery":
-		s.Key(library.Part, "Query")
+	if slices.Contains(notedParts, selector.Sel.Name) && partOf(s, selector) != "" {
+		s.Key(library.Part, partOf(s, selector))
 	}
 }
 
@@ -53,31 +54,50 @@ func newRequest(n *needs.Needs) facility.Input { return requestIn(nil, n) }
 func requestIn(f *framework, n *needs.Needs) *request {
 	// A test passes a parameter's own name where the code takes a key.
 	all := &needs.Needs{Keys: slices.Concat(n.Keys, n.Passed)}
-	r := &request{framework: f, isTyped: f != nil || usesFramework(n)}
+	r := &request{framework: f, own: routeOf(n), isTyped: f != nil || usesFramework(n)}
 	r.repeated, r.carriers = all.Names(library.Repeated), carriersOf(n, standard)
 	if f != nil {
 		r.carriers = append(r.carriers, carriersOf(n, &f.store)...)
 	} else {
 		r.routes = n.Names(library.Route)
 	}
+	if len(r.routes) > 0 {
+		// Behind a router, what its own middleware sets can come from nowhere else.
+		r.carriers = slices.DeleteFunc(r.carriers, func(c carrier) bool { return c.isAlsoSet })
+	}
 	parts := all.Names(library.Part)
+	uses := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(parts, name) })
+	}
+	if uses("URL.Path") && len(r.routes) == 0 {
+		r.paths = []string{"a", "a/", "//", "a/b.json"}
+	}
+	hasQuery := r.isTyped || uses("Form", "FormValue", "URL.Query", "URL.RawQuery") || uses("URL") && !uses("PostForm")
 	// A lookup in url.Values does not show which of them it is given.
-	if slices.Contains(parts, "PostForm") {
+	if uses("PostForm") {
 		for _, name := range all.Names(library.Query) {
 			all.Keys = append(all.Keys, needs.Key{Kind: library.Form, Name: name})
 		}
 	}
 	r.keys = slices.DeleteFunc(keysOf(all, library.Query, library.Form, library.Header, library.Cookie, library.PathValue, library.RouteValue), func(key needs.Key) bool {
-		return key.Kind == library.RouteValue && len(r.routes) > 0 || key.Kind == library.Query && slices.Contains(parts, "PostForm") && !slices.Contains(parts, "Query")
+		return key.Kind == library.RouteValue && len(r.routes) > 0 || key.Kind == library.Query && !hasQuery
 	})
 	for _, key := range []needs.Key{remoteAddr, host} {
-		if slices.Contains(parts, key.Name) {
+		if uses(key.Name) {
 			r.keys = append(r.keys, key)
 		}
 	}
 	if len(n.Names(library.Credentials)) > 0 {
 		r.keys = append(r.keys, user, password)
 	}
+	// A wildcard that the handler does not read has a fixed value.
+	r.own = wholeWildcard.ReplaceAllStringFunc(r.own, func(part string) string {
+		name := strings.Trim(part, "{.}")
+		if slices.Contains(r.keys, needs.Key{Kind: library.PathValue, Name: name}) || slices.Contains(r.keys, needs.Key{Kind: library.RouteValue, Name: name}) {
+			return part
+		}
+		return "1"
+	})
 	r.isPartial = f != nil || slices.ContainsFunc(n.Carried, func(c needs.Carried) bool { return !c.IsSet })
 	r.describe(n, small, text)
 	return r
@@ -87,7 +107,7 @@ func requestIn(f *framework, n *needs.Needs) *request {
 func (r *request) IsPartial() bool { return r.isPartial }
 
 func (r *request) Refine(shape *value.Shape) {
-	limit(shape.At(fieldChoice), len(r.routes))
+	limit(shape.At(fieldChoice), max(len(r.routes), 1))
 	limit(shape.At(fieldMethod), len(methods))
 }
 
@@ -101,7 +121,10 @@ func (r *request) Seed(shape *value.Shape, s facility.Sampler) value.Value {
 		follow(v, s.Earlier())
 	}
 	// It may also have just one word, which code seldom expects.
-	if choice := s.Choose(1 + 2*len(r.keys)); choice > 0 {
+	if choice := s.Choose(1 + 2*len(r.keys) + len(r.paths)); choice > 2*len(r.keys) {
+		v = value.Zero(shape)
+		v.Elems[fieldPath].Text = r.paths[choice-1-2*len(r.keys)]
+	} else if choice > 0 {
 		key, odd := (choice-1)/2, []string{"0", "-1"}
 		if v.Elems[fieldWords] = value.Zero(shape.At(fieldWords)); r.isList(key) {
 			odd[1] = ""
@@ -148,7 +171,7 @@ func $Request(routes []string, route, method int16, path string, keys []string, 
 	query, form, filled := {{net/url}}.Values{}, {{net/url}}.Values{}, []string{"{\x24}", ""}
 	for i, key := range keys {
 		switch {
-		case key[0] == '/':
+		case key[0] == '/', key[0] == '-':
 			word := $PathValue({{strings}}.Join(words[i], ""))
 			filled = append(filled, "{"+key[1:]+"}", word, "{"+key[1:]+"...}", word)
 		case len(words[i]) == 0:
@@ -211,15 +234,18 @@ func $Request(routes []string, route, method int16, path string, keys []string, 
 `
 
 func (r *request) Play(p facility.Player, plain string, notes []string, name string) (statements []string, arg string) {
-	req, bodyType := name, ""
+	req, bodyType, routes, route := name, "", r.routes, plain+"."+fieldName(fieldChoice)
+	if len(routes) == 0 {
+		routes, route = []string{r.own, "/"}, route+"+1"
+	}
 	if r.framework != nil {
 		req += "Request"
 	}
 	if r.isTyped {
 		bodyType = jsonType
 	}
-	statements = append(r.playBody(p, plain, notes[0]), fmt.Sprintf("%s := %sRequest(%#v, %s.%s, %[4]s.%[6]s, %[4]s.%[7]s, %s, %q, &%s, &%s, &%s)", req, p.Prefix,
-		r.routes, plain, fieldName(fieldChoice), fieldName(fieldMethod), fieldName(fieldPath), r.playWords(p, plain), bodyType, notes[0], notes[1], notes[2]))
+	statements = append(r.playBody(p, plain, notes[0]), fmt.Sprintf("%s := %sRequest(%#v, %s, %s.%s, %[5]s.%[7]s, %s, %q, &%s, &%s, &%s)", req, p.Prefix,
+		routes, route, plain, fieldName(fieldMethod), fieldName(fieldPath), r.playWords(p, plain), bodyType, notes[0], notes[1], notes[2]))
 	s := sending{imports: p.Imports, req: req, context: name, route: name + "Route"}
 	s.pathValue = func(key int) string { return p.Prefix + "PathValue(" + wordField(plain, key) + ")" }
 	s.carry = func(i int, variable string) []string {

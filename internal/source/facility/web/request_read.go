@@ -38,6 +38,9 @@ func (r *request) Read(w facility.Written, shape *value.Shape, args []ast.Expr) 
 	if err != nil {
 		return m.v, cmp.Or(m.err, err)
 	}
+	if len(r.routes) == 0 && r.own != "/" {
+		m.v.Elems[fieldChoice].Bits = 1
+	}
 	// The first slash is sent whether or not the path has it.
 	if m.v.Elems[fieldPath].Text = target.Path; !strings.HasPrefix(target.Path, "//") {
 		m.v.Elems[fieldPath].Text = strings.TrimPrefix(target.Path, "/")

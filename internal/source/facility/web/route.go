@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"regexp"
@@ -14,11 +15,25 @@ import (
 )
 
 var (
-	pattern  = regexp.MustCompile(`^([A-Z]+ +)?/`)
-	wildcard = regexp.MustCompile(`\{(\w+)`)
+	pattern       = regexp.MustCompile(`^([A-Z]+ +)?/`)
+	wildcard      = regexp.MustCompile(`\{(\w+)`)
+	wholeWildcard = regexp.MustCompile(`\{\w+(\.\.\.)?\}`)
 	// These match the wildcards of other routers: /:id, /*rest and /{id:[0-9]+}.
 	colon, star, limited = regexp.MustCompile(`/:(\w+)`), regexp.MustCompile(`/\*(\w+)$`), regexp.MustCompile(`\{(\w+):(?:[^{}]|\{[^{}]*\})*\}`)
 )
+
+// verbs gives the method that a handler's name suggests by its first word.
+var verbs = map[string]string{"create": "POST", "add": "POST", "post": "POST", "update": "PUT", "put": "PUT", "delete": "DELETE", "remove": "DELETE"}
+
+var firstWord = regexp.MustCompile(`^(?:[Hh]andle)?(\pL\p{Ll}*)`)
+
+// routeOf returns the pattern by which a handler is most likely reached.
+func routeOf(n *needs.Needs) string {
+	if word := firstWord.FindStringSubmatch(n.Name); n.Route == "" && word != nil {
+		return strings.TrimSpace(verbs[strings.ToLower(word[1])] + " /")
+	}
+	return cmp.Or(n.Route, "/")
+}
 
 // routeReader finds the routes in one function.
 type routeReader struct {
@@ -92,7 +107,17 @@ func (r routeReader) note(call *ast.CallExpr) {
 		route = verb + " " + route
 	}
 	route = limited.ReplaceAllString(star.ReplaceAllString(colon.ReplaceAllString(route, "/{$1}"), "/{$1...}"), "{$1}")
-	r.Key(library.Route, strings.Join(strings.Fields(strings.TrimSuffix(route, "*")), " "))
+	route = strings.Join(strings.Fields(strings.TrimSuffix(route, "*")), " ")
+	r.Key(library.Route, route)
+	for node := range ast.Preorder(call.Args[len(call.Args)-1]) {
+		if _, isLiteral := node.(*ast.FuncLit); isLiteral {
+			break
+		} else if name, ok := node.(*ast.Ident); ok {
+			if fn, ok := r.Info.Uses[name].(*types.Func); ok && isHandler(fn.Type()) {
+				r.Serves(fn, route)
+			}
+		}
+	}
 	for _, match := range wildcard.FindAllStringSubmatch(route, -1) {
 		r.Key(library.PathValue, match[1])
 	}

@@ -136,5 +136,6 @@ func newRecorder(n *needs.Needs) *facility.Recorder {
 			r.Fields = append(r.Fields, field)
 		}
 	}
+	r.Fields = append(r.Fields, facility.Field{Kind: facility.Flag, Fails: true, Selector: ".Code >= 400"})
 	return r
 }
