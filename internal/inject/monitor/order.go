@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/border"
@@ -25,30 +26,63 @@ func OrderMaps(direction int) (ranged bool) {
 // MapOrder returns the direction.
 func MapOrder() int { return maps.direction }
 
-// Entries stands for a map in a range clause. Any order is one that Go allows, so long as
-// it passes over the entries that are deleted on the way.
-func Entries[M ~map[K]V, K cmp.Ordered, V any](pkg border.Key, m M) func(func(K, V) bool) {
-	return func(yield func(K, V) bool) {
-		if maps.direction == 0 || pkg != meter.own || len(m) < 2 {
-			for k, v := range m {
-				if !yield(k, v) {
-					return
-				}
-			}
-			return
-		}
-		keys := make([]K, 0, len(m))
-		for k := range m {
-			keys = append(keys, k)
-		}
-		if slices.Sort(keys); maps.direction < 0 {
-			slices.Reverse(keys)
-		}
-		maps.ranged = true
-		for _, k := range keys {
-			if v, ok := m[k]; ok && !yield(k, v) {
-				return
-			}
+// Cursor goes through a map. Any order is one that Go allows, so long as it passes over the
+// entries that are deleted on the way.
+type Cursor[K comparable, V any] struct {
+	entries map[K]V
+	keys    []K
+	// values are those of the keys that equal none, such as NaN, and so cannot be looked up.
+	values []V
+}
+
+// Iterate begins a loop that stands for a range over a map, and gives its variables their types.
+func Iterate[K comparable, V any](pkg border.Key, m map[K]V) (cursor Cursor[K, V], key K, value V) {
+	cursor = Cursor[K, V]{entries: m, keys: make([]K, 0, len(m))}
+	for k, v := range m {
+		if cursor.keys = append(cursor.keys, k); k != k { //nolint:staticcheck // It may be NaN.
+			cursor.values = append(cursor.values, v)
 		}
 	}
+	if maps.direction != 0 && pkg == meter.own && len(m) > 1 && sortKeys(cursor.keys) {
+		if maps.ranged = true; maps.direction < 0 {
+			slices.Reverse(cursor.keys)
+		}
+	}
+	return cursor, key, value
+}
+
+// sortKeys reports whether they are of a kind that has an order.
+func sortKeys[K comparable](keys []K) bool {
+	if texts, ok := any(keys).([]string); ok {
+		slices.Sort(texts)
+		return true
+	}
+	of := func(key K) reflect.Value { return reflect.ValueOf(key) }
+	switch first := reflect.ValueOf(keys).Index(0); {
+	case first.CanInt():
+		slices.SortFunc(keys, func(a, b K) int { return cmp.Compare(of(a).Int(), of(b).Int()) })
+	case first.CanUint():
+		slices.SortFunc(keys, func(a, b K) int { return cmp.Compare(of(a).Uint(), of(b).Uint()) })
+	case first.Kind() == reflect.String:
+		slices.SortFunc(keys, func(a, b K) int { return cmp.Compare(of(a).String(), of(b).String()) })
+	default:
+		return false
+	}
+	return true
+}
+
+// Next sets the loop's variables, unless it is at its end.
+func (c *Cursor[K, V]) Next(key *K, value *V) bool {
+	for len(c.keys) > 0 {
+		k := c.keys[0]
+		v, ok := c.entries[k]
+		if c.keys = c.keys[1:]; k != k { //nolint:staticcheck // It may be NaN.
+			v, ok, c.values = c.values[0], true, c.values[1:]
+		}
+		if ok {
+			*key, *value = k, v
+			return true
+		}
+	}
+	return false
 }

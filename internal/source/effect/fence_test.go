@@ -13,6 +13,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/facility/clock"
 	"github.com/fencepost-go/fencepost/internal/source/facility/env"
 	"github.com/fencepost-go/fencepost/internal/source/facility/files"
+	"github.com/fencepost-go/fencepost/internal/source/facility/goroutines"
 	"github.com/fencepost-go/fencepost/internal/source/facility/zone"
 	"github.com/fencepost-go/fencepost/internal/source/load"
 )
@@ -77,6 +78,7 @@ func markedLines(t *testing.T, path string) map[int]value.World {
 		t.Fatal(err)
 	}
 	parts := map[string]value.World{"elsewhere": value.Elsewhere, "clock": clock.Facility.Part, "environment": env.Facility.Part, "zone": zone.Facility.Part, "folder": files.Facility.Part}
+	parts["goroutines"] = goroutines.Facility.Part
 	marked := map[int]value.World{}
 	for i, line := range strings.Split(string(source), "\n") {
 		_, comment, _ := strings.Cut(line, " // ")

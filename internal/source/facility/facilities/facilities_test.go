@@ -12,6 +12,7 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/facility/env"
 	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/facility/files"
+	"github.com/fencepost-go/fencepost/internal/source/facility/goroutines"
 	"github.com/fencepost-go/fencepost/internal/source/facility/secrets"
 	"github.com/fencepost-go/fencepost/internal/source/facility/web"
 	"github.com/fencepost-go/fencepost/internal/source/facility/zone"
@@ -89,7 +90,7 @@ func TestNoTwoClaimOneEffect(t *testing.T) {
 }
 
 func TestWhatIsWithinALackingFacilityLacksToo(t *testing.T) {
-	if got, want := facilities.All.Lacking(facility.Package{Env: &goenv.Env{Version: "go1.24.1"}}), clock.Facility.Part|zone.Facility.Part; got != want {
+	if got, want := facilities.All.Lacking(facility.Package{Env: &goenv.Env{Version: "go1.24.1"}}), clock.Facility.Part|zone.Facility.Part|goroutines.Facility.Part; got&want != want || got.Has(env.Facility.Part) {
 		t.Errorf("got %b, want %b", got, want)
 	}
 }

@@ -75,7 +75,7 @@ func Counts(n int) {
 }
 
 func Spawns(f func()) {
-	go f() // elsewhere
+	go f() // goroutines
 }
 
 func Supplied(c chan int) int64 {
