@@ -29,7 +29,11 @@ func (c *Operations) concurrentSeeds(sig *value.Signature) (seeds [][]value.Valu
 			if !s.addBusy(at) {
 				continue
 			}
-			for _, ended := range s.endings() {
+			endings := s.endings()
+			if size == 1 {
+				endings = append(endings, s.staggered(at)...)
+			}
+			for _, ended := range endings {
 				if args, ok := ended.Args(); ok {
 					seeds = append(seeds, args)
 				}
@@ -125,6 +129,26 @@ func (s *seeder) endings() (all []*Sequence) {
 		all = append(all, e.Sequence)
 	}
 	return all
+}
+
+// staggered returns the seed with its call made again a moment later, and then looked at a second after the
+// first. What a goroutine does in batches is so seen half done.
+func (s *seeder) staggered(at int) []*Sequence {
+	o, other := s.operations.ops[at], s.fork()
+	sleep := func(pause time.Duration) bool {
+		ok := other.addFirst((*op).sleeps)
+		if ok {
+			other.last().args[0].Bits = uint64(pause)
+		}
+		return ok
+	}
+	if !o.repeats || o.varied < 0 || !sleep(time.Millisecond) {
+		return nil
+	}
+	other.actions = append(other.actions, s.round(action{op: at, args: s.last().args, from: s.last().from, varies: true}, 1))
+	sleep(time.Second - time.Millisecond)
+	other.observe()
+	return []*Sequence{other.Sequence}
 }
 
 // closedFirst returns the seed with its last step before the call, which may not return until a channel is closed.
