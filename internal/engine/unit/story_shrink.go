@@ -26,7 +26,11 @@ func (s storyUnit) Shrink(sig *value.Signature, c *Case, goal Goal) *Case {
 	} else if c = e.withReceivers(c); c == nil {
 		return nil
 	}
-	c = e.plainer(c)
+	if plainer := e.plainer(c); value.Key(plainer.Args...) != value.Key(c.Args...) {
+		c = plainer
+	} else {
+		c = e.sparest(c)
+	}
 	if flat := e.calls(c).Unrolled(loopToTry); flat.Loops() < e.calls(c).Loops() {
 		if flat := e.first(c, flat); flat != nil {
 			if flat = e.plainer(flat); e.calls(flat).Calls() < e.calls(c).Calls() {
@@ -128,6 +132,17 @@ func (e editor) plainer(c *Case) *Case {
 func (e editor) plainest(c *Case) *Case {
 	if plainer := e.first(c, e.calls(c).Plainer()...); plainer != nil {
 		return e.plainest(plainer)
+	}
+	return c
+}
+
+// sparest makes each change that the story's inputs offer, where it then serves as well.
+func (e editor) sparest(c *Case) *Case {
+	for change, hasMore := 0, true; hasMore; change++ {
+		var sparer *story.Sequence
+		if sparer, hasMore = e.calls(c).Sparer(change); sparer != nil {
+			c = cmp.Or(e.first(c, sparer), c)
+		}
 	}
 	return c
 }

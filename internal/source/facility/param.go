@@ -51,6 +51,12 @@ type Partial interface {
 	IsPartial() bool
 }
 
+// Sparing is an Input that has parts which a story can often do without.
+type Sparing interface {
+	// Sparer returns a value for each way to make one plainer, or nil where that would change nothing.
+	Sparer(shape *value.Shape, plain value.Value) []*value.Value
+}
+
 // Normed is an Input that knows what a person would write in it.
 type Normed interface {
 	// Norm is given that of a field with some name.

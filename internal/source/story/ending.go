@@ -34,8 +34,8 @@ func (c *Operations) Ending(sig *value.Signature, args []value.Value, o *value.O
 		if p.echo >= 0 && !sameContent(s.args[i], output(s.entry, p.echo)) {
 			changes = append(changes, p.name+" becomes "+describe(p.echo))
 		}
-		for _, slot := range p.shown {
-			if p.role == recorder {
+		for at, slot := range p.shown {
+			if !p.recorder.Fields[at].Fails {
 				changes = append(changes, describe(slot))
 			}
 		}

@@ -228,15 +228,20 @@ func (c carrier) rank() int {
 	return 1
 }
 
+// isCaller reports whether it says who sends a request, and none of some others does in its place.
+func (c carrier) isCaller(others []carrier) bool {
+	basic, isBasic := c.Type.Underlying().(*types.Basic)
+	return !c.isBlank && !c.isAlsoSet && !c.isRival(others) && (!isBasic || basic.Info()&types.IsInteger != 0) && caller.MatchString(labelOf(c.Carried)+literal.Noun(c.Type))
+}
+
 // callerID is that of whoever sends a request. It is unlike the other numbers in a story, so that it shows where it goes.
 const callerID = 42
 
 // norm has a story always say who sends a request, where a number or a field ID tells that. A handler that
 // was only tested for nobody could do without it.
 func (c carrier) norm(shape *value.Shape, others []carrier, field func(string, types.Type, *value.Shape) fuzz.Norm) fuzz.Norm {
-	label := labelOf(c.Carried)
-	n := field(label, c.plainType(), shape)
-	if c.isBlank || c.isAlsoSet || c.isRival(others) || len(n.Parts) == 0 || !caller.MatchString(label+literal.Noun(c.Type)) {
+	n := field(labelOf(c.Carried), c.plainType(), shape)
+	if !c.isCaller(others) || len(n.Parts) == 0 {
 		return n
 	}
 	id, at := &n.Parts[0], shape.At(0)

@@ -172,6 +172,44 @@ func (m *message) Norm(shape *value.Shape, field func(string, types.Type, *value
 	return n
 }
 
+// Sparer tries each key and context value as nothing, a document as an empty one, and the caller by the usual ID.
+func (m *message) Sparer(shape *value.Shape, plain value.Value) (variants []*value.Value) {
+	try := func(change func(fields []value.Value)) {
+		v := value.Value{Elems: slices.Clone(plain.Elems)}
+		v.Elems[fieldWords].Elems = slices.Clone(v.Elems[fieldWords].Elems)
+		if change(v.Elems); value.Key(v) == value.Key(plain) {
+			variants = append(variants, nil)
+		} else {
+			variants = append(variants, &v)
+		}
+	}
+	for i, key := range m.keys {
+		try(func(fields []value.Value) {
+			if key.Kind != library.PathValue && key.Kind != library.RouteValue {
+				fields[fieldWords].Elems[i] = value.Zero(shape.At(fieldWords).At(i))
+			}
+		})
+	}
+	for at := fieldDocuments; at < m.fieldOfCarrier(0); at++ {
+		try(func(fields []value.Value) {
+			if !fields[at].Nil {
+				fields[at], fields[fieldBody].Text = value.Zero(shape.At(at)), "{}"
+			}
+		})
+	}
+	for i, c := range m.carriers {
+		at := m.fieldOfCarrier(i)
+		try(func(fields []value.Value) {
+			if !c.isCaller(m.carriers[:i]) {
+				fields[at] = value.Zero(shape.At(at))
+			} else if kind := shape.At(at).At(0).Kind; kind == value.Int || kind == value.Uint {
+				fields[at] = value.To(value.Value{Bits: callerID})
+			}
+		})
+	}
+	return variants
+}
+
 const wordHelper = `
 func $Word(word string) []string {
 	if word == "" {

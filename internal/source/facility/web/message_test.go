@@ -19,7 +19,7 @@ import (
 func TestMessagesAreReadAsTheyWereWritten(t *testing.T) {
 	n := &needs.Needs{Keys: []needs.Key{
 		{Kind: library.Query, Name: "page"}, {Kind: library.Header, Name: "Accept"}, {Kind: library.Cookie, Name: "session"}, {Kind: library.PathValue, Name: "id"},
-		{Kind: library.Credentials, Name: "Basic"},
+		{Kind: library.Credentials, Name: "Basic"}, {Kind: library.Part, Name: "URL.Query"},
 	}}
 	const body = `{"a":1}` + "\n"
 	for name, tt := range map[string]struct {
