@@ -11,6 +11,9 @@ import (
 func (t *Target) caseAt(r *Row, site border.ID, rows []*Row) *unit.Case {
 	isStory := !t.Unit.Geometric()
 	c := r.among(rows, isStory)
+	for _, echo := range r.echoes {
+		c.Across = append(c.Across, echo.among(rows, true))
+	}
 	for _, other := range rows {
 		if isStory && other.isAcross(r, site, rows) {
 			c.Across = append(c.Across, other.among(rows, true))
@@ -58,8 +61,8 @@ func (c *Chooser) liken() {
 	}
 }
 
-// dropEchoes takes out each new row that is there only for some sides, if its test would say no more
-// than those of the rows across them.
+// dropEchoes takes out each new row that is there only for some sides, if its test would not show them. The
+// rows across from it still say how they differ from it.
 func (c *Chooser) dropEchoes() {
 	for i, r := range slices.Backward(c.rows) {
 		if r.kept || c.Unit.Geometric() {
@@ -68,14 +71,26 @@ func (c *Chooser) dropEchoes() {
 		matters := func(n requirement) bool {
 			return n.kind != toTake || c.Unit.Contrasts(&c.Signature, c.caseAt(r, n.site, c.rows))
 		}
-		if !slices.ContainsFunc(c.duties(r), matters) {
-			c.rows, c.echoes = slices.Delete(c.rows, i, i+1), append(c.echoes, r)
+		duties := c.duties(r)
+		if slices.ContainsFunc(duties, matters) {
+			continue
+		}
+		c.rows = slices.Delete(c.rows, i, i+1)
+		for _, other := range c.rows {
+			if slices.ContainsFunc(duties, func(n requirement) bool { return other.isAcross(r, n.site, c.rows) }) {
+				other.echoes = append(other.echoes, r)
+			}
 		}
 	}
 }
 
 // Echoes returns the rows that take the other side of a border, but were left out since their tests would not show it.
-func (c *Chooser) Echoes() []*Row { return c.echoes }
+func (c *Chooser) Echoes() (all []*Row) {
+	for _, r := range c.rows {
+		all = append(all, r.echoes...)
+	}
+	return all
+}
 
 // IsVacuous reports whether a test with some rows would say only that its calls return, and give something.
 func (c *Chooser) IsVacuous(rows []*Row) bool {

@@ -18,7 +18,6 @@ type Chooser struct {
 	explorer *Explorer
 	pool     *pool
 	rows     []*Row
-	echoes   []*Row
 	// isBare leaves out the rows that only round a test off.
 	isBare bool
 	// isBrief limits the size of a row, and isCut says that a shift got no row because of a limit.

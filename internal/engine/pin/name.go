@@ -75,6 +75,9 @@ func (c *Chooser) purposes(r *Row, met tally) []requirement {
 	case len(only) > 0 && only[0].kind <= toApproach:
 		kind := only[0].kind
 		return slices.DeleteFunc(only, func(n requirement) bool { return n.kind != kind })
+	case len(only) > 0 && !c.Unit.Geometric() && len(c.duties(r)) > 0:
+		// A story also takes sides that it was not chosen for, and does not show.
+		return c.duties(r)[:1]
 	case len(only) > 0:
 		return only[:1]
 	}
@@ -106,7 +109,9 @@ func (c *Chooser) nameFor(r *Row, n requirement) (name string, side float64) {
 	site := c.site(n.site)
 	text := site.Text
 	// Two methods of a type may have the same condition.
-	isTwin := func(other *border.Site) bool { return other.Text == site.Text && other.Func != site.Func && c.Owns(other) }
+	isTwin := func(other *border.Site) bool {
+		return other.Text == site.Text && other.Func != site.Func && c.Owns(other)
+	}
 	if !c.Owns(site) || slices.ContainsFunc(c.Sites, isTwin) {
 		text += " in " + site.Func
 	}

@@ -19,6 +19,8 @@ type Row struct {
 	cost    int
 	// kept marks a row that stays as long as it catches a smallest shift.
 	kept bool
+	// echoes lie across its border, and were left out of its test.
+	echoes []*Row
 	// site is the one that it is named for.
 	site border.ID
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/fencepost-go/fencepost/internal/inject/border"
 	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/reason"
@@ -82,8 +83,13 @@ func (s storyUnit) sequence(sig *value.Signature, c *Case) *story.Sequence {
 	return s.ops.SequenceOf(sig, c.Args, &c.Outcome, c.Rivals).Masked(c.mask).Keeping(c.kept).Across(across)
 }
 
+// Contrasts is also false for a story that gets past its border only to fail at some later condition.
 func (s storyUnit) Contrasts(sig *value.Signature, c *Case) bool {
-	return s.sequence(sig, c).Contrasts()
+	goesFarther := len(c.Across) > 0 && slices.ContainsFunc(c.Reached, func(reach border.Reach) bool {
+		return !slices.ContainsFunc(c.Across, func(other *Case) bool { return other.Reach(reach.Site) != nil })
+	})
+	sequence := s.sequence(sig, c)
+	return sequence.Contrasts() && (!goesFarther || !sequence.Fails())
 }
 
 func (s storyUnit) IsVacuous(sig *value.Signature, c *Case) bool {
@@ -178,10 +184,14 @@ func (s storyUnit) Test(sig *value.Signature, cases []*Case) *testfile.Test {
 	test := &testfile.Test{Name: s.story.Name, Source: s.story.File, Func: s.story.Object, Signature: sig}
 	spared := value.Anywhere
 	layout := testfile.Stories{Prelude: func(scope *literal.Scope, t string) []string { return s.ops.Prelude(scope, t, spared) }}
+	var all []*story.Sequence
 	for _, c := range cases {
 		sequence := s.sequence(sig, c)
 		spared &= c.Spared | sequence.Preset()
-		test.Rows, layout.Sequences = append(test.Rows, c.row()), append(layout.Sequences, sequence.Without(c.Spared).Checked())
+		test.Rows, all = append(test.Rows, c.row()), append(all, sequence.Without(c.Spared))
+	}
+	for _, sequence := range all {
+		layout.Sequences = append(layout.Sequences, sequence.Checked(all))
 	}
 	test.Layout = layout
 	return test

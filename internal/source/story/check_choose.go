@@ -365,22 +365,30 @@ func (t *Sequence) textOptions(whole check, r rival) (checks Checks) {
 	return append(checks, whole)
 }
 
-// excerpt returns a few words of a text, round the first place where another differs, that the other
-// does not have. It is empty if there are none.
+// excerpt returns the few words in which a text differs from another, with as many round them as it takes for
+// the other not to have them. It is empty if there are none.
 func excerpt(text, other string) string {
 	const breaks = " \t\n,<>{}"
-	at := 0
-	for at < min(len(text), len(other)) && text[at] == other[at] {
-		at++
+	start, end := 0, len(text)
+	for start < min(len(text), len(other)) && text[start] == other[start] {
+		start++
 	}
-	for reach := 4; reach < maxSimple; reach *= 2 {
-		from, to := strings.LastIndexAny(text[:max(at-reach, 0)], breaks)+1, len(text)
-		if rest := strings.IndexAny(text[min(at+reach, to):], breaks); rest >= 0 {
-			to = at + reach + rest
+	for rest := len(other); end > start && rest > start && text[end-1] == other[rest-1]; rest-- {
+		end--
+	}
+	// Of a long difference, the beginning will do.
+	end = min(end, start+maxSimple/3)
+	for reach := 1; reach < maxSimple; reach *= 2 {
+		from, to := strings.LastIndexAny(text[:max(start-reach, 0)], breaks)+1, len(text)
+		if rest := strings.IndexAny(text[min(end+reach-1, to):], breaks); rest >= 0 {
+			to = end + reach - 1 + rest
 		}
-		if words := text[from:to]; len(words) <= maxSimple && !strings.Contains(other, words) {
+		if words := strings.TrimSpace(text[from:to]); len(words) <= maxSimple && !strings.Contains(other, words) && (len(words) >= minExcerpt || reach > minExcerpt) {
 			return words
 		}
 	}
 	return ""
 }
+
+// minExcerpt is the length below which an excerpt would say too little, or be found by chance.
+const minExcerpt = 8

@@ -2,8 +2,10 @@ package story
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
 )
 
 // Two stories on the sides of one border say nothing of it if each would pass with the outcome of the other,
@@ -71,6 +73,41 @@ func (t *Sequence) contrasts(chosen Checks) (more Checks) {
 	return more
 }
 
+// distinction returns a check of a text in which the story's ending differs from that of one with the same calls,
+// where its checks would pass with both. Two filters of a query could otherwise swap places unnoticed.
+func (t *Sequence) distinction(other *Sequence, chosen Checks) Checks {
+	r := t.asRival(other, t.counterparts(other))
+	if t.isTold(r, chosen) {
+		return nil
+	}
+	for _, c := range t.options(r) {
+		if t.checksEnding(Checks{c}) && t.shapeAt(c.place).Kind == value.String && t.tells(c, r) && (c.extent == byExcerpt || c.extent == entirely && t.isSimple(c.place)) {
+			return Checks{c}
+		}
+	}
+	return nil
+}
+
+// joinExcerpts returns some checks with one excerpt in place of those of a text that lie close together.
+func (t *Sequence) joinExcerpts(checks Checks) (joined Checks) {
+	for _, c := range checks {
+		if at := slices.IndexFunc(joined, func(first check) bool { return c.extent == byExcerpt && first.extent == byExcerpt && first.place == c.place }); at >= 0 {
+			text, first := textOf(t.at(c.place)), joined[at].text
+			from, to := strings.Index(text, first), strings.Index(text, c.text)
+			start, end := min(from, to), max(from+len(first), to+len(c.text))
+			if start >= 0 && end-start < len(first)+len(c.text)+minGap {
+				joined[at].text = text[start:end]
+				continue
+			}
+		}
+		joined = append(joined, c)
+	}
+	return joined
+}
+
+// minGap is the distance from which two excerpts are checked apart.
+const minGap = 8
+
 // Contrasts reports whether the sequence's test says something of its last call that it could not
 // say of each story across its border.
 func (t *Sequence) Contrasts() bool {
@@ -81,6 +118,20 @@ func (t *Sequence) Contrasts() bool {
 			return !t.checksEnding(chosen)
 		}
 		return !t.isTold(t.asRival(other, steps), chosen)
+	})
+}
+
+// Fails reports whether the last call gives an error, or a code that goes with no answer.
+func (t *Sequence) Fails() bool {
+	if !t.endsWell() {
+		return false
+	}
+	s := t.last()
+	codes, _ := t.operations.ops[s.op].recorded(facility.Code)
+	return t.hasFailed(s) || len(codes) > 0 && !slices.ContainsFunc(t.operations.ops[s.op].params, func(p param) bool {
+		return p.role == recorder && slices.ContainsFunc(p.recorder.Fields, func(field facility.Field) bool {
+			return field.Kind != facility.Flag && field.GoesWith != nil && field.GoesWith(int(output(s.entry, codes[0]).Bits))
+		})
 	})
 }
 

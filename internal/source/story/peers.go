@@ -20,8 +20,16 @@ type Checked struct {
 	checks Checks
 }
 
-// Checked chooses the sequence's checks.
-func (t *Sequence) Checked() *Checked { return &Checked{t, t.choose()} }
+// Checked chooses the sequence's checks, given all the stories of its test.
+func (t *Sequence) Checked(all []*Sequence) *Checked {
+	checks := t.choose()
+	for _, other := range all {
+		if len(t.actions) > 0 && t.Resembles(other) {
+			checks = append(checks, t.distinction(other, checks)...)
+		}
+	}
+	return &Checked{t, t.joinExcerpts(checks)}
+}
 
 // Resembles reports whether two sequences make the same calls on the same variables.
 func (t *Sequence) Resembles(other *Sequence) bool {
@@ -43,6 +51,9 @@ func (t *Checked) Among(peers []*Checked) *Checked {
 			}
 			if !checks.imply(c) && slices.Contains(possible, c) && (c.extent == byCount || c.extent == entirely && t.isSimple(c.place)) {
 				checks = append(checks, c)
+			} else if c.extent == byExcerpt && len(checks.of(c.place)) == 0 {
+				own := t.options(t.asRival(peer.Sequence, t.counterparts(peer.Sequence)))
+				checks = append(checks, slices.DeleteFunc(own.of(c.place), func(option check) bool { return option.extent != byExcerpt })...)
 			}
 		}
 	}

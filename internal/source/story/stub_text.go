@@ -68,7 +68,11 @@ func ownWords(text, other string) string {
 	case words[from] == "AND" || words[from] == "OR":
 		from++
 	}
-	for to = min(to, from+phrase); to-from <= maxWords; {
+	if to = min(to, from+phrase); to < len(words) && strings.Trim(words[to], "<>=!") == "" {
+		// A column says little without its operator.
+		to++
+	}
+	for to-from <= maxWords {
 		switch found := strings.Join(words[from:to], " "); {
 		case !strings.Contains(text, found):
 			return ""
