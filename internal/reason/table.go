@@ -164,7 +164,7 @@ var (
 	Unsteady           = define("unsteady", "has an outcome that varies, or cannot be run safely")
 	Unportable         = define("unportable", "has an outcome that may not be the same on every run or machine")
 	LibraryWording     = define("library-wording", "shows the wording of a standard package's message, which another release of Go may change")
-	ShiftStrays        = define("shift-strays", "would reach outside its test's folder if a border were shifted")
+	ShiftStrays        = define("shift-strays", "could reach outside its test's folder if a border were shifted")
 	ByDisk             = define("by-disk", "shows the path of its test's folder, a temporary name, a umask or the order of a listing")
 	EncoderBytes       = define("encoder-bytes", "shows the bytes that a standard encoder writes, which another release of Go may change")
 	InvalidUTF8        = define("invalid-utf8", "writes text that is not UTF-8 as JSON, which releases of Go do differently")

@@ -14,7 +14,7 @@ import (
 )
 
 // noteDisk stops a run that left its folder, or whose outcome the disk is unsure of. It reports whether
-// the run left.
+// the run left, or may have: a real disk would have taken an unsure one another way.
 func (s *subject) noteDisk(mutant border.Mutant) (left bool) {
 	if !disk.InUse() {
 		return false
@@ -24,9 +24,12 @@ func (s *subject) noteDisk(mutant border.Mutant) (left bool) {
 		s.end = value.Stopped
 	}
 	if s.outside == "" && mutant == (border.Mutant{}) && isCodesOwn(report.Outside, s.given) {
-		s.outside = filepath.ToSlash(strings.Replace(report.Outside, os.TempDir(), "$TMPDIR", 1))
+		s.outside = filepath.ToSlash(report.Outside)
+		if strings.HasPrefix(report.Outside, os.TempDir()) {
+			s.outside = "the system's temporary folder"
+		}
 	}
-	return report.Outside != ""
+	return report != disk.Report{}
 }
 
 // isCodesOwn reports whether a path that leads outside is one that the search did not make up. A single
@@ -44,24 +47,32 @@ func onDisk(target *fuzz.Target, verdict fuzz.Verdict, varies bool) fuzz.Verdict
 		return verdict
 	}
 	if verdict.Strays = strays(target, &verdict); varies {
-		verdict.Elsewhere = append(verdict.Elsewhere, onOtherDisks(target, &verdict)...)
+		others := onOtherDisks(target, &verdict)
+		verdict.Elsewhere, verdict.ByDisk = append(verdict.Elsewhere, others...), len(others) > 0
 	}
 	return verdict
 }
 
-// onOtherDisks returns the outcomes that a call has where the things that no test can count on are otherwise.
+// onOtherDisks returns the outcomes that a call has where the things that no test can count on are
+// otherwise. It drops the catches that do not hold there too.
 func onOtherDisks(target *fuzz.Target, verdict *fuzz.Verdict) (others []value.Outcome) {
 	defer disk.Vary(0)
+	var mutants []border.Mutant
+	for _, caught := range verdict.Caught {
+		mutants = append(mutants, caught.Mutant)
+	}
 	for variant := 1; variant < disk.Variants; variant++ {
 		disk.Vary(variant)
-		if outcome := target.Judge(verdict.Args, nil).Outcome; !reflect.DeepEqual(outcome, verdict.Outcome) {
-			others = append(others, outcome)
+		other := target.Screen(verdict.Args, mutants)
+		verdict.Caught = slices.DeleteFunc(verdict.Caught, func(caught fuzz.Catch) bool { return other.Catch(caught.Mutant) == nil })
+		if !reflect.DeepEqual(other.Outcome, verdict.Outcome) {
+			others = append(others, other.Outcome)
 		}
 	}
 	return others
 }
 
-// strays reports whether a smallest shift of any border that a call meets would take it to an effect
+// strays reports whether a smallest shift of any border that a call meets could take it to an effect
 // that its test does not supply. The test would have that effect on the day that the shift is made.
 func strays(target *fuzz.Target, verdict *fuzz.Verdict) bool {
 	for i := range verdict.Reached {

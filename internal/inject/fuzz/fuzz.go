@@ -33,7 +33,9 @@ type fuzzer struct {
 	subgoals []*subgoal
 	focus    *subgoal
 	// origin is the input to start from while no run has reached a site.
-	origin   *entry
+	origin *entry
+	// opened is the first seed that has a Sought value.
+	opened   *entry
 	progress progress
 	trial    trial
 	// states has a script for each state reached, and stateAt its place by hash.
@@ -72,6 +74,7 @@ func (h *fuzzer) fuzz(req Request) {
 			h.examineSeed(seed)
 		}
 	}
+	h.sweep()
 	for h.progress.gained = h.spent; len(h.shape.Parts) > 0 && h.spent < budget && h.goesOn(&req); {
 		h.explore()
 		h.follow()
@@ -97,6 +100,7 @@ func newFuzzer(t *Target, req Request) *fuzzer {
 	if h.playsScripts() {
 		h.learnSteps(h.shape.Parts[0].At(0), req.Seeds)
 		h.modest = modestLimit(&req)
+		h.shape.Walk(func(part *value.Shape) { h.seeks = h.seeks || part.Sought })
 	}
 	if req.Faults {
 		h.faults = map[string]*entry{}

@@ -23,6 +23,8 @@ type Verdict struct {
 	Caught []Catch
 	// Elsewhere holds the other outcomes that a native run has in other time zones, or on other disks.
 	Elsewhere []value.Outcome
+	// ByDisk says that some are of the second kind.
+	ByDisk bool
 	// Strays says that the call has a folder, and that a smallest shift would take it outside.
 	Strays bool
 }

@@ -17,7 +17,9 @@ const maxSupplied = 3
 
 // examineSeed examines it, and then again with each thing that it misses.
 func (h *fuzzer) examineSeed(args []value.Value) {
-	h.examine(args, RowFuel)
+	if h.examine(args, RowFuel); h.opened == nil && h.seeks && newTree(h.shape, args, usualLength).has(isSought) {
+		h.opened = h.trial.keep()
+	}
 	for round := 0; round < maxSupplied && len(h.trial.missing) > 0; round++ {
 		from := h.trial.keep()
 		h.peers, h.donor = h.treeOf(from), h.treeOf(from)
@@ -134,6 +136,9 @@ func (m *mutator) nameFor(missed string) string {
 	if missed = strings.TrimLeft(missed, "./"); missed != "" && m.oneIn(4) {
 		return missed
 	}
+	if m.oneIn(6) {
+		missed += "sub/"
+	}
 	var starts, ends []string
 	for _, word := range m.words.Strings {
 		if strings.HasPrefix(word, ".") {
@@ -144,6 +149,9 @@ func (m *mutator) nameFor(missed string) string {
 	}
 	digit := strconv.Itoa(1 + m.IntN(9))
 	name := pick(m, []string{"a", "b", digit, hint(m, starts), hint(m, starts) + digit, hint(m, starts) + hint(m, starts)})
+	// A layout is a date itself, but one far from those that a story has.
+	day := pick(m, [][2]string{{"2023-12-25", "20231225"}, {"1999-12-25", "19991225"}})
+	name = strings.NewReplacer("2006-01-02", day[0], "20060102", day[1]).Replace(name)
 	if name = fillVerbs(name, digit); !strings.Contains(name, ".") && !m.oneIn(4) {
 		name += hint(m, ends)
 	}

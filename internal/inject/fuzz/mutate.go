@@ -20,6 +20,8 @@ type mutator struct {
 	peers, donor tree
 	// known has the steps of the seeds by their operation, if the input is a script.
 	known [][]value.Value
+	// seeks says that an input can have a Sought value.
+	seeks bool
 	// numerals says that texts often hold a number, as in a query or the environment.
 	numerals bool
 }

@@ -79,7 +79,7 @@ func (h *fuzzer) changeScript(from *entry) []value.Value {
 		if args := h.supply(s, script, pick(&h.mutator, from.missing)); args != nil {
 			return args
 		}
-	case choice == 7 && h.peers.has(isSought):
+	case choice == 7 && h.seeks && h.peers.has(isSought):
 		return h.refill(h.peers, h.find(h.peers, isSought))
 	case len(script.Elems) > usualLength || made(s.At(0), script.Elems) == 0:
 	case choice == 1:

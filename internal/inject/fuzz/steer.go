@@ -50,7 +50,7 @@ func (h *fuzzer) steer(from *entry, a aim) {
 // dimension picks something to move.
 func (m *mutator) dimension(t tree) (dimension, bool) {
 	at := m.find(t, func(s *value.Shape) bool { return isNumber(s) || isText(s) || s.Kind == value.Slice })
-	if m.known != nil && t.has(isSought) && m.oneIn(2) {
+	if m.seeks && t.has(isSought) && m.oneIn(2) {
 		// What a call finds has more bearing on its borders than how the script is put together.
 		sought := m.find(t, isSought)
 		if field := sought + 2 + m.IntN(len(t[sought].Elems)-1); field < len(t) && (isNumber(t[field].shape) || isText(t[field].shape)) {

@@ -20,7 +20,7 @@ type Scene interface {
 	Openings(shape *value.Shape, s Sampler) []value.Value
 	// Wait returns a thing without any time that it lets pass on the story's clock, and that time.
 	Wait(thing value.Value) (rest value.Value, wait time.Duration)
-	// Names says of each text parameter of a call whether it names a thing. The others are "".
+	// Names says of each text that a call takes, given what that is called, whether it names a thing.
 	Names(n *needs.Needs, params []string) []Name
 
 	// Begin returns the statements that a player starts with, after the user's own set-up. Locate returns one
@@ -46,7 +46,7 @@ type Scene interface {
 
 // Name is what is known of a parameter that names a thing.
 type Name struct {
-	// Samples are what a person would pass.
+	// Samples are what a person would pass, and are nil for any other text.
 	Samples []string
 	// IsLocated says that it is a whole name, and not a part of one.
 	IsLocated bool

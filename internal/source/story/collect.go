@@ -144,7 +144,7 @@ func (c collector) finish(essential func(*op) bool) *Operations {
 	c.addCodes()
 	c.findSentinels()
 	c.addClosings()
-	c.addViews()
+	c.finishScene()
 	c.addMessage()
 	return c.Operations
 }

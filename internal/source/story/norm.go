@@ -32,9 +32,8 @@ func (c *Operations) Norm(sig *value.Signature, corpus *seeds.Corpus, habits *se
 		for i, p := range o.params {
 			if normed, ok := p.input.(facility.Normed); ok {
 				params.Parts[i] = normed.Norm(sequence.shapeOf(p), habits.Field)
-			} else if p.names.Samples != nil {
-				params.Parts[i] = nameNorm(p)
 			}
+			params.Parts[i] = p.withNames(params.Parts[i])
 		}
 		step.Parts = append(step.Parts, o.inSlots(params))
 	}

@@ -185,8 +185,8 @@ type param struct {
 	notes    []int
 	shown    []int
 	spreads  bool
-	// names is set for a text that names a thing in the scene.
-	names facility.Name
+	// names are its texts that name things in the scene.
+	names []thingName
 	// late are the fields of the log that have its content when the story ends.
 	late []int
 }

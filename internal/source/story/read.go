@@ -240,13 +240,10 @@ func (r *reader) operand(s *action, i int, p param, given []ast.Expr) (err error
 				s.args[i] = value.Value{Text: markOf(from[0])}
 				break
 			}
-			if name, ok := r.readName(expr); ok {
-				s.args[i] = name
-				break
-			} else if name, ok := expr.(*ast.Ident); ok && r.Values[name.Name] != nil {
+			if name, ok := expr.(*ast.Ident); ok && r.Values[name.Name] != nil {
 				expr = r.Values[name.Name]
 			}
-			s.args[i], err = r.Parser.Value(expr, p.typ, shape)
+			s.args[i], err = r.Parser.Value(r.withoutTeller(expr), p.typ, shape)
 		}
 	case derived, recorder:
 		if p.input != nil {

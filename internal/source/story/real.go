@@ -21,7 +21,7 @@ func (c *Operations) Real(sig *value.Signature, corpus *seeds.Corpus) [][]value.
 	for _, sequence := range corpus.Sequences() {
 		passages = slices.AppendSeq(passages, slices.Chunk(c.realCalls(sequence), passageCalls))
 	}
-	return append(c.tours(sig), seeds.Choose(passages, func(passage []realCall) ([]value.Value, bool) {
+	return append(append(c.tours(sig), c.usualOpenings(sig)...), seeds.Choose(passages, func(passage []realCall) ([]value.Value, bool) {
 		l := &lifter{seeder: c.newSeeder(sig, small, 0), corpus: corpus, lifted: map[*realCall]int{}}
 		for i := range passage {
 			l.lift(&passage[i])

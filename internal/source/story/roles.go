@@ -17,7 +17,7 @@ func (c collector) add(o *op, first *types.Var, sig *types.Signature) bool {
 	o.variadic, o.repeats, o.varied = sig.Variadic(), first != nil && o.form <= invoking, -1
 	for i, v := range vars {
 		p, ok := c.describeParam(v, v == first, o.variadic && i == len(vars)-1)
-		if !ok || len(c.ops) >= maxOps {
+		if !ok || !c.hasRoomFor(first) {
 			return false
 		}
 		p.wanted, p.optional = v.Type(), p.role == handle && o.isOptional(v.Type())
@@ -31,6 +31,15 @@ func (c collector) add(o *op, first *types.Var, sig *types.Signature) bool {
 	}
 	c.ops = append(c.ops, o)
 	return true
+}
+
+// hasRoomFor reports whether there may be one more operation, given its receiver. The methods of what a
+// type hands out must not crowd out its own.
+func (c collector) hasRoomFor(receiver *types.Var) bool {
+	if len(c.ops) < maxOps || receiver == nil || !c.isForType || c.kindOf(receiver.Type()) != 0 {
+		return len(c.ops) < maxOps
+	}
+	return len(c.methods(c.Subject())) <= maxOps/4
 }
 
 func (c collector) describeParam(v *types.Var, isSubject, variadic bool) (param, bool) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fencepost-go/fencepost/internal/inject/fuzz"
 	"github.com/fencepost-go/fencepost/internal/inject/value"
 	"github.com/fencepost-go/fencepost/internal/source/facility"
 	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
@@ -15,7 +14,7 @@ import (
 // scene is a facility.Scene, with its place among the operations.
 type scene struct {
 	facility.Scene
-	// putting is the operation that puts a thing in it, unless there was no room for one.
+	// putting is the operation that puts a thing in it.
 	putting *op
 	// views are the fields of the log that have what is left, in the entry of the last step that was played.
 	views []int
@@ -24,7 +23,7 @@ type scene struct {
 // supplierOf returns a facility's way to make a parameter's values, or nil.
 func (c collector) supplierOf(t types.Type) *facility.Param {
 	supplier := facilities.All.Param(t)
-	if supplier != nil && supplier.IsLastResort && (c.provider(t) != nil || c.Lacking.Has(facilities.All.Supplying(supplier))) {
+	if supplier != nil && supplier.IsLastResort && (c.provider(t) != nil || c.wasStubbed(t) || c.Lacking.Has(facilities.All.Supplying(supplier))) {
 		return nil
 	} else if supplier != nil && supplier.For != nil {
 		return supplier.For(t, c.needs)
@@ -53,35 +52,14 @@ func (c collector) addScene() {
 		return
 	}
 	c.scene = &scene{Scene: c.facilities()[at].Scene(c.inWorld(c.needs), c.Home)}
-	for _, o := range c.ops {
-		c.findNames(o)
-	}
-	if o := (&op{form: supplying, step: c.scene.Step()}); c.add(o, nil, signature(nil, nil)) {
-		supplier := &facility.Param{Input: func(*needs.Needs) facility.Input { return c.scene.Thing() }, IsPlaced: true}
-		o.params, c.scene.putting = []param{{role: derived, supplier: supplier, spreads: true, typ: types.Typ[types.Invalid], slot: -1, echo: -1}}, o
-	}
+	supplier := &facility.Param{Input: func(*needs.Needs) facility.Input { return c.scene.Thing() }, IsPlaced: true}
+	thing := param{role: derived, supplier: supplier, spreads: true, typ: types.Typ[types.Invalid], slot: -1, echo: -1}
+	c.scene.putting = &op{form: supplying, step: c.scene.Step(), params: []param{thing}, varied: -1}
+	c.ops = append(c.ops, c.scene.putting)
 }
 
-func (c collector) findNames(o *op) {
-	if c.stubOf(o) != nil || o.form > building || o.trusted {
-		return
-	}
-	n, params := &needs.Needs{}, make([]string, len(o.params))
-	if o.form == calling && o.fn.Pos().IsValid() {
-		n = c.Needs.Of(o.fn)
-	}
-	for i, p := range o.params {
-		if p.role == plain && types.Identical(p.typ, types.Typ[types.String]) {
-			params[i] = p.name
-		}
-	}
-	for i, name := range c.scene.Names(n, params) {
-		o.params[i].names = name
-	}
-}
-
-// addViews gives every operation the same fields for them, since any may be the last.
-func (c collector) addViews() {
+// finishScene finds each operation's names, and gives all the same fields for the views, since any may be the last.
+func (c collector) finishScene() {
 	if c.scene == nil {
 		return
 	}
@@ -90,6 +68,7 @@ func (c collector) addViews() {
 	}
 	for _, o := range c.ops {
 		o.outputs = append(o.outputs, c.scene.views...)
+		c.findNames(o)
 	}
 }
 
@@ -101,15 +80,6 @@ func (c *Operations) interferes(steps []value.Value) bool {
 	opOf := func(step value.Value) *op { return c.ops[step.Elems[stepOp].Bits] }
 	first := slices.IndexFunc(steps, func(step value.Value) bool { return opOf(step).needs != nil })
 	return first >= 0 && slices.ContainsFunc(steps[first:], func(step value.Value) bool { return c.isPutting(opOf(step)) })
-}
-
-// nameNorm returns the norm of a parameter that names a thing.
-func nameNorm(p param) fuzz.Norm {
-	n := fuzz.Norm{Filled: true}
-	for _, sample := range p.names.Samples {
-		n.Samples = append(n.Samples, value.Value{Text: sample})
-	}
-	return n
 }
 
 // opened returns a seed after each of the scene's openings.
@@ -129,6 +99,16 @@ func (s *seeder) opened() (seeds [][]value.Value) {
 		seeds = append(seeds, []value.Value{{Elems: slices.Insert(slices.Clone(seed[0].Elems), 0, step)}})
 	}
 	return seeds
+}
+
+// usualOpenings returns a few stories that put something in the scene, to a shrinker, which can add no step itself.
+func (c *Operations) usualOpenings(sig *value.Signature) (stories [][]value.Value) {
+	for at, o := range c.ops {
+		if s := c.newSeeder(sig, small, 0); c.scene != nil && o.needs != nil && s.add(at) {
+			stories = append(stories, s.opened()...)
+		}
+	}
+	return stories[:min(len(stories), 2*maxObservers)]
 }
 
 // Plainer returns the sequence with each plainer value that a facility offers for one of its inputs.
@@ -181,12 +161,6 @@ func isTimed(p param) bool {
 func (w *playerWriter) beginScene() {
 	if w.scene != nil {
 		w.statements(w.scene.Begin(w.names()))
-	}
-}
-
-func (w *playerWriter) locate(p param, arg string) {
-	if p.names.IsLocated {
-		w.line("%s", w.scene.Locate(w.names(), arg))
 	}
 }
 

@@ -86,7 +86,7 @@ type seeder struct {
 func (c *Operations) newSeeder(sig *value.Signature, size uint64, choices int) *seeder {
 	s := &seeder{Sequence: &Sequence{operations: c, sig: sig}, made: map[int]int{}, choices: choices, size: size}
 	for at, o := range c.ops {
-		if o.setting.Outside || o.installs {
+		if o.setting.Outside || o.installs || o.form == configuring && len(o.params[0].names) > 0 {
 			s.add(at)
 		}
 	}
@@ -147,9 +147,7 @@ func (s *seeder) add(at int) bool {
 				return false
 			}
 		case plain:
-			if added.args[i] = s.Sample(s.shapeOf(p)); p.names.Samples != nil {
-				added.args[i].Text = p.names.Samples[s.Choose(len(p.names.Samples))]
-			} else if o.needs != nil && o.needs.IsKey(p.name) {
+			if added.args[i] = s.named(p, s.Sample(s.shapeOf(p))); p.names == nil && o.needs != nil && o.needs.IsKey(p.name) {
 				added.args[i].Text = p.name
 			}
 		case derived, recorder:

@@ -199,10 +199,8 @@ func (w *sequenceWriter) argument(s *action, i int, p param) string {
 		}
 		if token := w.tokens[s.args[i].Text]; token != "" {
 			return token
-		} else if p.names.IsLocated {
-			return w.teller.Name(s.args[i].Text)
 		}
-		return w.scope.Value(p.typ, w.shapeOf(p), s.args[i])
+		return w.plainArgument(p, s.args[i])
 	case tester:
 		return cmp.Or(w.test, "t")
 	case derived, recorder:

@@ -34,14 +34,14 @@ type file struct {
 
 // The fields of a file. Padding is how many bytes come before its content, so that a large size is a
 // number. More makes it that many more, with numbers in their names. Age is in seconds, before now or
-// before the epoch, and Moment adds a nanosecond on the clock, since not every disk could hold that. A field that the code has no use for is an empty struct.
+// before the epoch, and Wait lets more time pass on the clock, since not every disk holds parts of a second. A field that the code has no use for is an empty struct.
 const (
 	fieldName = iota
 	fieldContent
 	fieldPadding
 	fieldMore
 	fieldAge
-	fieldMoment
+	fieldWait
 	fieldDocuments
 )
 
@@ -63,7 +63,7 @@ func newFile(n *needs.Needs, pkg string, isSeveral bool) file {
 		parts[fieldAge] = types.Typ[types.Int32]
 	}
 	if f.isAged {
-		parts[fieldMoment] = types.Typ[types.Bool]
+		parts[fieldWait] = types.Typ[types.Int64]
 	}
 	for _, document := range n.Documents[:min(len(n.Documents), maxDocuments)] {
 		if mirrored := facility.Mirror(document); mirrored != nil {
@@ -90,7 +90,7 @@ func (f *file) Helpers() []string {
 }
 
 // contents are what a person writes in a file where any text will do.
-var contents = []string{"hello\n", "first\nsecond\n", "abc"}
+var contents = []string{"hello\n", "first\nsecond\n", "12\n", "abc"}
 
 // ages are likewise, in seconds.
 var ages = []uint64{3600, 24 * 3600, 2 * 3600, 48 * 3600, 60}
@@ -119,7 +119,7 @@ func (f *file) variants(shape *value.Shape, s facility.Sampler, name string) (al
 		all = append(all, f.named(shape, name, ""))
 		all[len(all)-1].Elems[i] = s.Sample(shape.At(i))
 	}
-	return append(all, f.named(shape, name, contents[1]), f.named(shape, name, ""))
+	return append(all, f.named(shape, name, contents[1]), f.named(shape, name, contents[2]), f.named(shape, name, ""))
 }
 
 func (f *file) named(shape *value.Shape, name, content string) value.Value {
@@ -151,12 +151,21 @@ func (f *file) play(p facility.Player, plain, content string) (statements []stri
 	return statements, field(fieldName), "int64(" + field(fieldPadding) + ")", p.Expand(modified)
 }
 
-// playMoment returns the statement that does something if a file has one.
-func (f *file) playMoment(plain, do string) string {
+// maxWait keeps a story's clock far from overflow.
+const maxWait = 10 * 365 * 24 * time.Hour
+
+func (f *file) Refine(shape *value.Shape) {
+	if wait := shape.At(fieldWait); f.isAged {
+		wait.Limited, wait.Max = true, int64(maxWait)
+	}
+}
+
+// playWait returns a further statement, in whose format %s stands for a file's wait, if it can have one.
+func (f *file) playWait(p facility.Player, plain, format string) string {
 	if !f.isAged {
 		return ""
 	}
-	return fmt.Sprintf("\nif %s.%s {\n%s\n}", plain, f.typ.Field(fieldMoment).Name(), do)
+	return p.Expand("\n" + fmt.Sprintf(format, "{{time}}.Duration("+plain+"."+f.typ.Field(fieldWait).Name()+")"))
 }
 
 // spec is a file as it was played.
@@ -164,15 +173,14 @@ type spec struct {
 	name, content string
 	padding       int64
 	count         int
-	age           time.Duration
-	hasMoment     bool
+	age, wait     time.Duration
 }
 
 func specOf(plain value.Value, content string) spec {
 	return spec{
 		name: plain.Elems[fieldName].Text, content: content, padding: int64(plain.Elems[fieldPadding].Bits),
 		count: 1 + int(plain.Elems[fieldMore].Bits), age: time.Duration(int32(plain.Elems[fieldAge].Bits)) * time.Second,
-		hasMoment: plain.Elems[fieldMoment].Bits != 0,
+		wait: time.Duration(plain.Elems[fieldWait].Bits),
 	}
 }
 
@@ -196,8 +204,8 @@ func (f *file) valueOf(shape *value.Shape, s spec) (value.Value, error) {
 	if v.Elems[fieldPadding].Bits = uint64(s.padding); f.isDated {
 		v.Elems[fieldAge].Bits = uint64(s.age / time.Second)
 	}
-	if s.hasMoment && f.isAged {
-		v.Elems[fieldMoment].Bits = 1
+	if f.isAged {
+		v.Elems[fieldWait].Bits = uint64(s.wait)
 	}
 	if s.count > 1 && shape.At(fieldMore).Kind != value.Uint {
 		return v, errors.New("it writes many files, and nothing lists them any more")
@@ -277,13 +285,10 @@ func (r *reader) readTime(expr ast.Expr) {
 	switch {
 	case !ok:
 		r.err = errForeign
-	case len(call.Args) == 1 && strings.HasSuffix(types.ExprString(call.Args[0]), ".Nanosecond"):
-		if method, ok := call.Fun.(*ast.SelectorExpr); ok {
-			r.hasMoment = true
-			r.readTime(method.X)
-		}
 	case len(call.Args) == 1:
 		r.age = -r.duration(call.Args[0])
+		r.wait = (r.age%time.Second + time.Second) % time.Second
+		r.age -= r.wait
 	case len(call.Args) == 8:
 		month, err := time.Parse("January", r.Parser.Symbol(call.Args[1]).Ident)
 		r.err = cmp.Or(r.err, err)
@@ -291,7 +296,11 @@ func (r *reader) readTime(expr ast.Expr) {
 	}
 }
 
-// duration reads what Scope.Duration wrote of whole seconds.
+var units = map[string]time.Duration{
+	"Nanosecond": time.Nanosecond, "Microsecond": time.Microsecond, "Millisecond": time.Millisecond, "Second": time.Second, "Minute": time.Minute, "Hour": time.Hour,
+}
+
+// duration reads what Scope.Duration wrote.
 func (r *reader) duration(expr ast.Expr) time.Duration {
 	switch e := expr.(type) {
 	case *ast.UnaryExpr:
@@ -299,11 +308,17 @@ func (r *reader) duration(expr ast.Expr) time.Duration {
 			return -r.duration(e.X)
 		}
 	case *ast.BinaryExpr:
-		if e.Op == token.MUL {
+		switch e.Op {
+		case token.MUL:
 			return time.Duration(r.number(e.X)) * r.duration(e.Y)
+		case token.ADD:
+			return r.duration(e.X) + r.duration(e.Y)
+		case token.SUB:
+			return r.duration(e.X) - r.duration(e.Y)
+		default:
 		}
 	}
-	unit, ok := map[string]time.Duration{"Second": time.Second, "Minute": time.Minute, "Hour": time.Hour}[r.Parser.Symbol(expr).Ident]
+	unit, ok := units[r.Parser.Symbol(expr).Ident]
 	if !ok {
 		r.err = errForeign
 	}

@@ -148,6 +148,8 @@ func (s *scene) Usual(placed []facility.Placed, views []value.Value) (looks []fa
 		}
 	}
 	files, folders := changed(views, before, slices.Sorted(maps.Keys(names)))
+	// That a new file is empty may only mean that something has yet to be flushed.
+	files = slices.DeleteFunc(files, func(name string) bool { return !names[name] && contentsIn(views[viewContents])[name].size == 0 })
 	if len(files) > maxShown {
 		files = nil
 	}

@@ -26,9 +26,13 @@ func newMapFS(n *needs.Needs) facility.Input {
 	return &mapFS{newFile(&listing, "", false)}
 }
 
-func (m *mapFS) Type() types.Type        { return types.NewSlice(m.typ) }
-func (*mapFS) Refine(shape *value.Shape) { shape.At(0).Sought = true }
-func (m *mapFS) Helpers() []string       { return append(m.file.Helpers(), mapHelpers) }
+func (m *mapFS) Type() types.Type  { return types.NewSlice(m.typ) }
+func (m *mapFS) Helpers() []string { return append(m.file.Helpers(), mapHelpers) }
+
+func (m *mapFS) Refine(shape *value.Shape) {
+	m.file.Refine(shape.At(0))
+	shape.At(0).Sought = true
+}
 
 func (m *mapFS) Norm(shape *value.Shape, field func(string, types.Type, *value.Shape) fuzz.Norm) fuzz.Norm {
 	return fuzz.Norm{Parts: []fuzz.Norm{m.file.Norm(shape.At(0), field)}}
@@ -93,7 +97,7 @@ func (m $MapFS) put(name, content string, padding int64, modified {{time}}.Time)
 func (m *mapFS) Play(p facility.Player, plain string, notes []string, variable string) ([]string, string) {
 	one, content, modified := p.Prefix+"file", p.Prefix+"content", p.Prefix+"modified"
 	statements, name, padding, whole := m.play(p, one, content)
-	statements = append(statements, modified+" := "+whole+m.playMoment(one, modified+" = "+modified+".Add(-1)"))
+	statements = append(statements, modified+" := "+whole+m.playWait(p, one, modified+" = "+modified+".Add(-%s)"))
 	return []string{
 		fmt.Sprintf("%s := %sMapFS{%s{}}\n%s = \"\"", variable, p.Prefix, p.Expand("{{testing/fstest}}.MapFS"), notes[0]),
 		fmt.Sprintf("for _, %s := range %s {\nvar %s string\n%s", one, plain, content, strings.Join(statements, "\n")),
@@ -113,10 +117,7 @@ func (m *mapFS) Write(scope *literal.Scope, _ *value.Shape, plain value.Value, n
 			fields = append(fields, "Data: []byte("+s.writeContent(scope)+")")
 		}
 		if m.isDated {
-			fields = append(fields, "ModTime: "+m.writeTime(scope, s.age))
-		}
-		if s.hasMoment {
-			fields[len(fields)-1] += ".Add(-" + scope.Std("time", "Nanosecond") + ")"
+			fields = append(fields, "ModTime: "+m.writeTime(scope, s.age+s.wait))
 		}
 		entries = append(entries, strconv.Quote(s.name)+": {"+strings.Join(fields, ", ")+"}")
 	}

@@ -91,7 +91,6 @@ func (s *scene) Names(n *needs.Needs, params []string) []facility.Name {
 	var folders, files []int
 	for i, param := range params {
 		switch word := seeds.LastWord(param); {
-		case param == "":
 		case passes(n, library.Folder, param), slices.Contains(folderWords, word):
 			folders = append(folders, i)
 		case passes(n, library.Path, param), slices.Contains(fileWords, word):

@@ -33,6 +33,11 @@ func (f *file) Plainer(v value.Value) (all []value.Value) {
 	if ext := path.Ext(s.name); s.count > 1 && strings.HasSuffix(s.name, "1"+ext) {
 		with(func(fields []value.Value) { fields[fieldName].Text = strings.TrimSuffix(s.name, "1"+ext) + ext })
 	}
+	if usual := slices.Concat(f.passed, f.samples()); !s.isFolder() && s.count == 1 && !slices.ContainsFunc(usual, func(name string) bool { return path.Base(name) == path.Base(s.name) }) {
+		for _, name := range usual[:min(len(usual), maxNames)] {
+			with(func(fields []value.Value) { fields[fieldName].Text = path.Join(path.Dir(s.name), path.Base(name)) })
+		}
+	}
 	// A sample may keep lines that the story has no need of.
 	lines := strings.SplitAfter(v.Elems[fieldContent].Text, "\n")
 	for i := 0; i < len(lines)-1 && len(lines) <= maxListing && len(lines[1]) > 0; i++ {
@@ -50,8 +55,8 @@ func (f *file) Plainer(v value.Value) (all []value.Value) {
 
 func (*scene) Wait(v value.Value) (rest value.Value, wait time.Duration) {
 	rest.Elems = slices.Clone(v.Elems)
-	rest.Elems[fieldMoment].Bits = 0
-	return rest, time.Duration(v.Elems[fieldMoment].Bits)
+	rest.Elems[fieldWait].Bits = 0
+	return rest, time.Duration(v.Elems[fieldWait].Bits)
 }
 
 // Plainer changes one of the files.

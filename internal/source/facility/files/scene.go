@@ -31,7 +31,7 @@ func newScene(n *needs.Needs, home *types.Package) facility.Scene {
 }
 
 // maxOpenings is about how many there are for files that are not listed.
-const maxOpenings = 8
+const maxOpenings = 9
 
 // writer matches the names of the helpers that put something in the folder, and finds their kind.
 var writer = regexp.MustCompile(`^(makeDir|writeFiles?|openFile)(At)?\d*$`)
@@ -57,7 +57,10 @@ func (*scene) Step() *facility.Step {
 
 func (s *scene) Thing() facility.Input { return s }
 
-func (*scene) Refine(shape *value.Shape) { shape.Sought = true }
+func (s *scene) Refine(shape *value.Shape) {
+	s.file.Refine(shape)
+	shape.Sought = true
+}
 
 func (s *scene) Openings(shape *value.Shape, sampler facility.Sampler) (all []value.Value) {
 	wanted := slices.Concat(s.passed, s.constants)
@@ -80,12 +83,10 @@ func (s *scene) Play(p facility.Player, plain string, notes []string, _ string) 
 	if more := s.typ.Field(fieldMore); more.Type() != nothing {
 		count = "1+int(" + plain + "." + more.Name() + ")"
 	}
-	return statements, fmt.Sprintf("%sPut(%s, %s, %s, %s, %s)", p.Prefix, name, notes[0], padding, count, modified) + s.playMoment(plain, sleepMoment(p.Imports))
+	return statements, fmt.Sprintf("%sPut(%s, %s, %s, %s, %s)", p.Prefix, name, notes[0], padding, count, modified) + s.playWait(p, plain, sleeping)
 }
 
-func sleepMoment(imports literal.Imports) string {
-	return imports.Expand("{{time}}.Sleep({{time}}.Nanosecond)")
-}
+const sleeping = "{{time}}.Sleep(%s)"
 
 // Write is never called, since the input is placed.
 func (*file) Write(*literal.Scope, *value.Shape, value.Value, []string, func(string) string) ([]string, string) {
@@ -164,9 +165,7 @@ type openFile struct{ file }
 
 func newOpenFile(n *needs.Needs) facility.Input { return &openFile{newFile(n, "", false)} }
 
-func (*openFile) Refine(*value.Shape) {}
-
 func (f *openFile) Play(p facility.Player, plain string, notes []string, variable string) ([]string, string) {
 	statements, name, padding, modified := f.play(p, plain, notes[0])
-	return append(statements, fmt.Sprintf("%s := %sOpen(%s, %s, %s, %s)", variable, p.Prefix, name, notes[0], padding, modified)+f.playMoment(plain, sleepMoment(p.Imports))), variable
+	return append(statements, fmt.Sprintf("%s := %sOpen(%s, %s, %s, %s)", variable, p.Prefix, name, notes[0], padding, modified)+f.playWait(p, plain, sleeping)), variable
 }

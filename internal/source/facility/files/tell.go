@@ -143,8 +143,8 @@ func (t *teller) Place(p facility.Placed) (lines []string, last string) {
 			lines = append(lines, t.write(t.file, t.Name(one.name), one))
 		}
 	}
-	if s.hasMoment {
-		lines = append(lines, sleepMoment(t.Scope.Import))
+	if s.wait > 0 {
+		lines = append(lines, fmt.Sprintf(t.expand(sleeping), t.Scope.Duration(s.wait)))
 	}
 	if isOpen {
 		return lines, last
