@@ -56,13 +56,8 @@ func (t *Target) hintFor(why reason.Reason) string {
 		return "A test can stand in for a client that has no Transport, or for a client or RoundTripper that is passed in."
 	case why.Is(reason.GoroutineLeak):
 		return "A story can stop it by a method such as Close, Stop or Shutdown, by a context, or by closing a channel that it passes."
-	case why.Is(reason.Concurrency) && t.scope.Prog.FacilityHint(why, t.pkg) != "":
 	case why.Is(reason.NoSequence):
 		return "A provider can make a value that it needs: a function fencepostName(t *testing.T) T in a test file.\nOr --state blind sets fields directly."
-	case why.Is(reason.Connection, reason.Concurrency, reason.Files, reason.Network):
-		return cmp.Or(t.scope.Prog.FacilityHint(why, t.pkg), auditHint)
-	case why.Is(reason.OutsideFolder):
-		return "A test can choose the path if that is a parameter, a field or a package variable, or is relative."
 	}
-	return t.scope.Prog.FacilityHint(why, t.pkg)
+	return cmp.Or(t.scope.Prog.FacilityHint(why, t.pkg), t.effectHint(why))
 }

@@ -62,7 +62,7 @@ func Premises(s *scope.Scope, pkg *load.Package) func(*Target) string {
 		for _, site := range t.Sites {
 			holders = append(holders, site.Func, site.Text)
 		}
-		fmt.Fprintln(&premises, holders)
+		fmt.Fprintln(&premises, holders, t.unsupplied())
 		for _, name := range t.summary.Helpers {
 			fmt.Fprint(&premises, (&Explorer{Target: t}).isOnlyCaller(name, nil))
 		}
