@@ -143,17 +143,22 @@ func (v valuesUnit) Search(sig *value.Signature) Search {
 	})
 	slices.Sort(texts)
 	for _, text := range slices.Compact(texts) {
-		search.Real = append(search.Real, parsing(params, text).Elems)
+		search.Real = append(search.Real, parsing(params, func() string { return text }).Elems)
+	}
+	if slices.ContainsFunc(sig.Results, func(result value.Shape) bool { return result.Detail != "" }) {
+		// One number at two scales is a tie that only the detail shows.
+		text := "1."
+		search.Real = append(search.Real, parsing(params, func() string { text += "0"; return text }).Elems)
 	}
 	return search
 }
 
-// parsing returns a value that has one of each part that is constructed, from a text if that is how.
-func parsing(shape *value.Shape, text string) value.Value {
+// parsing returns a value that has one of each part that is constructed, from the next text if that is how.
+func parsing(shape *value.Shape, text func() string) value.Value {
 	v := value.Zero(shape)
 	switch {
 	case shape.Form == value.AsConstructed && shape.At(0).At(1).IsParser():
-		return value.Choose(shape, 1, value.Value{Elems: []value.Value{{Text: text}}})
+		return value.Choose(shape, 1, value.Value{Elems: []value.Value{{Text: text()}}})
 	case shape.Described() || !shape.Constructs():
 		if shape.NonNil {
 			return value.To(value.Zero(shape.At(0)))

@@ -7,7 +7,9 @@ import (
 	"io"
 	"log"
 	"math/big"
+	"math/rand/v2"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -93,4 +95,38 @@ func ShowsItsTime() (took time.Duration) {
 	start := time.Now()
 	defer func() { logger.Print(time.Since(start)) }()
 	return time.Since(start)
+}
+
+func Seeded(seed uint64) int { return rand.New(rand.NewPCG(seed, 1)).IntN(6) }
+
+// uses random numbers
+func Unseeded() int { return rand.IntN(6) }
+
+func AsksForCaller() bool {
+	_, _, _, ok := runtime.Caller(1)
+	return ok
+}
+
+func PrintsBig(n *big.Int) string { return fmt.Sprint(n) }
+
+var zones = map[string]*time.Location{}
+
+func Memo(name string) *time.Location {
+	zone, ok := zones[name]
+	if !ok {
+		zone, _ = time.LoadLocation(name)
+		zones[name] = zone
+	}
+	return zone
+}
+
+var owners = map[string]int{}
+
+// changes a package variable
+func KeepsWhatTheKeyDoesNotGive(name string, owner int) int {
+	if known, ok := owners[name]; ok {
+		return known
+	}
+	owners[name] = owner
+	return owner
 }
