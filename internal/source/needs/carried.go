@@ -112,8 +112,10 @@ func (r *Reader) withAccessors(n *Needs) (all []Carried) {
 		}
 		for _, fn := range r.contextFuncs(c.owner) {
 			f := r.factsOf(fn)
-			isPlain := f.Effect == reason.None && f.World&^n.World == 0 && !f.insists && !slices.ContainsFunc(f.named, isFunc)
-			if isPlain && len(f.Carried) == 1 && f.Carried[0].IsSet != c.IsSet && f.Carried[0].SharesKey(c) {
+			if len(f.Carried) != 1 || f.Carried[0].IsSet == c.IsSet || !f.Carried[0].SharesKey(c) || f.insists || slices.ContainsFunc(f.named, isFunc) {
+				continue
+			}
+			if own := r.gather([]*facts{f}, map[types.Object]bool{fn: true}, true); own.Effect == reason.None && own.World&^n.World == 0 {
 				c.Accessors = append(c.Accessors, fn)
 			}
 		}
