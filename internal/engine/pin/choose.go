@@ -43,6 +43,7 @@ func (c *Chooser) Catchers() []*Row {
 	}
 	c.prune()
 	c.shorten()
+	c.unguard()
 	c.noteRefusal()
 	c.spare()
 	c.nameRows()
@@ -85,6 +86,7 @@ func (c *Chooser) Choose(old []*Row) []*Row {
 	c.liken()
 	c.dropEchoes()
 	c.restart()
+	c.unguard()
 	c.pairSteps()
 	for _, site := range c.geometricSites() {
 		if !c.isBare && fresh[site.ID] && site.Op.Orders() && !site.Routine && c.Owns(site) {

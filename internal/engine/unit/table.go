@@ -68,6 +68,8 @@ func (tableUnit) Shrink(_ *value.Signature, c *Case, goal Goal) *Case {
 
 func (tableUnit) Shorten(_ *value.Signature, c *Case, _ Goal) *Case { return c }
 
+func (tableUnit) Unguard(_ *value.Signature, c *Case, _ Goal) *Case { return c }
+
 func (tableUnit) Liken(_ *value.Signature, c, _ *Case, _ Goal) *Case { return c }
 
 func (tableUnit) ShrinkLoops(_ *value.Signature, args []value.Value, _ Run, _ func([]value.Value) []value.Value) []value.Value {

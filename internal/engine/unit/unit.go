@@ -50,6 +50,8 @@ type Searcher interface {
 	Shrink(sig *value.Signature, c *Case, goal Goal) *Case
 	// Shorten returns a case that Shrink gave without the calls that a narrower goal has no need of.
 	Shorten(sig *value.Signature, c *Case, goal Goal) *Case
+	// Unguard returns a case without the waits, stops and locks for goroutines that a goal has no need of.
+	Unguard(sig *value.Signature, c *Case, goal Goal) *Case
 	// Liken returns a case with what it can take from one across its border, if Shrink has not seen to that.
 	Liken(sig *value.Signature, c, other *Case, goal Goal) *Case
 	// ShrinkLoops returns a faulting input with fewer rounds of any loop in it. Shrink keeps the fault.
