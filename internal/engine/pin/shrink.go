@@ -14,7 +14,7 @@ import (
 // finds none worth reading.
 func (c *Chooser) shrunk(r *Row, n requirement) *Row {
 	g := &goal{chooser: c, requirement: n, rows: map[*unit.Case]*Row{r.Case: r}}
-	if r = g.rows[c.Unit.Shrink(&c.Signature, r.Case, g)]; r == nil || c.expectsAccident(r) || c.isFarFetched(r, n) {
+	if r = g.edited(r, c.Unit.Shrink); r == nil || c.expectsAccident(r) || c.isFarFetched(r, n) {
 		return nil
 	}
 	return r
@@ -32,7 +32,7 @@ func (c *Chooser) shorten() {
 			continue
 		}
 		g := &goal{chooser: c, requirement: only[0], others: only[1:], rows: map[*unit.Case]*Row{r.Case: r}}
-		c.rows[i] = g.rows[c.Unit.Shorten(&c.Signature, r.Case, g)]
+		c.rows[i] = g.edited(r, c.Unit.Shorten)
 	}
 }
 
@@ -55,16 +55,38 @@ type goal struct {
 	others []requirement
 	// rows has the row of each case that was handed out.
 	rows map[*unit.Case]*Row
+	// isHasty says that it only screens what it tries.
+	isHasty bool
+}
+
+// edited returns the row that an edit makes of another, or nil. A story goes through many forms, and where each
+// takes many runs to judge, only the last is. If that one does not hold, the edit is made again with care.
+func (g *goal) edited(r *Row, edit func(*value.Signature, *unit.Case, unit.Goal) *unit.Case) *Row {
+	c := g.chooser
+	if g.isHasty = c.executor.world() != 0 && c.executor.effects.Unordered; g.isHasty {
+		hasty := edit(&c.Signature, r.Case, g)
+		if g.isHasty = false; hasty == nil || hasty == r.Case {
+			return g.rows[hasty]
+		} else if judged := g.Try(hasty.Args, r.Case); judged != nil && g.Trusts(judged) && len(judged.Elsewhere) == 0 {
+			return g.rows[judged]
+		}
+	}
+	return g.rows[edit(&c.Signature, r.Case, g)]
 }
 
 func (g *goal) IsAnyCall() bool          { return g.requirement.kind == toCall }
 func (g *goal) Trusts(c *unit.Case) bool { return g.chooser.executor.Trusts(c) }
 
 func (g *goal) Try(args []value.Value, than *unit.Case) *unit.Case {
-	if g.chooser.executor.effects.Unordered && !g.passesScreen(args) {
-		return nil
+	var r *Row
+	if g.chooser.executor.effects.Unordered {
+		if r = g.screened(args); r == nil {
+			return nil
+		}
 	}
-	r := g.chooser.Row(args)
+	if !g.isHasty {
+		r = g.chooser.Row(args)
+	}
 	if fails := func(n requirement) bool { return !r.meets(n, g.rows[than].ranks[n]) }; fails(g.requirement) || slices.ContainsFunc(g.others, fails) {
 		return nil
 	}
@@ -72,14 +94,16 @@ func (g *goal) Try(args []value.Value, than *unit.Case) *unit.Case {
 	return r.Case
 }
 
-// passesScreen reports whether an input may serve. Most do not, and to judge one in every order of a map is dear.
-func (g *goal) passesScreen(args []value.Value) bool {
+// screened returns the row of an input that may serve, or nil. Most do not, and to judge one in every order of a map is dear.
+func (g *goal) screened(args []value.Value) *Row {
 	p := g.chooser.pool
 	r := p.rank(p.executor.caseOf(p.executor.screen(args, p.mutants)))
-	return !slices.ContainsFunc(append(slices.Clip(g.others), g.requirement), func(n requirement) bool {
-		_, meets := r.ranks[n]
-		return !meets
-	})
+	for _, n := range append(slices.Clip(g.others), g.requirement) {
+		if _, meets := r.ranks[n]; !meets {
+			return nil
+		}
+	}
+	return r
 }
 
 func (g *goal) Shrink(c *unit.Case, likeOpposite bool) *unit.Case {

@@ -62,6 +62,11 @@ type Script struct {
 	Reads func(args []ast.Expr) bool
 }
 
+// Answer is the Input of a script that can be made to agree with what the stub was asked.
+type Answer interface {
+	Agreeing(plain value.Value, calls []string) value.Value
+}
+
 // Record is a type that a stub's scripts take, with the functions that scan one.
 type Record struct {
 	Type types.Type

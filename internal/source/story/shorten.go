@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility"
 )
 
 // Shorter yields the sequence without each of its calls in turn, the last first. Whatever took the value
@@ -130,7 +131,7 @@ func (t *Sequence) Questions() (longer []*Sequence) {
 func (t *Sequence) unanswered() int {
 	return slices.IndexFunc(t.actions, func(s action) bool {
 		stub := t.stubMade(&s)
-		return stub != nil && stub.declared != nil && s.end() == played && len(output(s.entry, t.operations.ops[s.op].results[0].slot).Elems) > 0 &&
+		return stub != nil && stub.declared != nil && !stub.IsShared() && s.end() == played && len(output(s.entry, t.operations.ops[s.op].results[0].slot).Elems) > 0 &&
 			!slices.ContainsFunc(t.actions, func(other action) bool { return t.operations.ops[other.op].answers(t.operations, stub) })
 	})
 }
@@ -144,12 +145,9 @@ func (o *op) answers(c *Operations, stub *Stub) bool {
 func (t *Sequence) Answered() (all []*Sequence) {
 	made := t.unanswered()
 	if made < 0 {
-		return nil
+		return t.scripted()
 	}
 	stub := t.stubMade(&t.actions[made])
-	if stub.IsShared() {
-		return t.seeded(made)
-	}
 	at := slices.IndexFunc(t.operations.ops, func(o *op) bool { return o.answers(t.operations, stub) && !o.fails })
 	if at < 0 {
 		return nil
@@ -185,8 +183,21 @@ func thinned(shape *value.Shape, v value.Value, depth int) value.Value {
 	return v
 }
 
-// Succeeds reports whether the last call returns, and with no error.
-func (t *Sequence) Succeeds() bool { return t.endsWell() && !t.hasFailed(t.last()) }
+// Succeeds reports whether the last call returns, and with no error in its results or in a recorder.
+func (t *Sequence) Succeeds() bool {
+	return t.endsWell() && !t.hasFailed(t.last()) && !t.isRefused(t.last())
+}
+
+// isRefused reports whether a call leaves a code with which no body goes, as it does a status of 404.
+func (t *Sequence) isRefused(s *action) bool {
+	o := t.operations.ops[s.op]
+	codes, _ := o.recorded(facility.Code)
+	return len(codes) > 0 && slices.ContainsFunc(o.params, func(p param) bool {
+		return p.role == recorder && slices.ContainsFunc(p.recorder.Fields, func(field facility.Field) bool {
+			return field.Kind == facility.Body && field.GoesWith != nil && !field.GoesWith(int(output(s.entry, codes[0]).Bits))
+		})
+	})
+}
 
 // WithReceivers returns the sequence with a zero value in place of each receiver that is nil, if any is.
 func (t *Sequence) WithReceivers() (_ *Sequence, hadNil bool) {

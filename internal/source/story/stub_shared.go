@@ -124,27 +124,61 @@ func (s *seeder) scripts(stub *Stub) []int {
 	return sets[s.Choose(len(sets))]
 }
 
-// seeded returns the sequence as it is, and with each script that the shared stub which an action makes can
-// have. That answers its first call, or else comes after an empty one.
-func (t *Sequence) seeded(made int) []*Sequence {
-	all := []*Sequence{t}
+// scripted returns a sequence that calls a shared stub with scripts that agree with those calls. If it fails, there
+// follow the ones with further scripts that may let it succeed: one, one after an empty one, two, or all.
+func (t *Sequence) scripted() []*Sequence {
+	made := slices.IndexFunc(t.actions, func(s action) bool {
+		return t.stubMade(&s).IsShared() && s.end() == played && len(output(s.entry, t.operations.ops[s.op].results[0].slot).Elems) > 0
+	})
+	if made < 0 {
+		return nil
+	}
+	all := []*Sequence{t.agreeing(made)}
 	if t.Succeeds() {
 		return all
 	}
-	for _, isSecond := range []bool{false, true} {
-		for _, at := range t.operations.scripts(t.stubMade(&t.actions[made])) {
-			p, answered := t.operations.ops[at].params[1], *t
-			script := func(v value.Value) {
-				answered.actions = append(slices.Clip(answered.actions), action{op: at, args: []value.Value{{}, v}, from: [][]int{{made}, nil}})
-			}
-			if isSecond {
-				script(value.Zero(t.shapeOf(p)))
-			}
-			script(p.input.Seed(t.shapeOf(p), &seeder{Sequence: t, size: 1}))
-			all = append(all, answered.Tidied())
+	var full, empty []action
+	scripts := t.operations.scripts(t.stubMade(&t.actions[made]))
+	for _, at := range scripts[:max(len(scripts)-1, 0)] {
+		p := t.operations.ops[at].params[1]
+		script := func(v value.Value) action {
+			return action{op: at, args: []value.Value{{}, v}, from: [][]int{{made}, nil}}
+		}
+		full, empty = append(full, script(p.input.Seed(t.shapeOf(p), &seeder{Sequence: t, size: 1}))), append(empty, script(value.Zero(t.shapeOf(p))))
+	}
+	add := func(scripts ...action) {
+		longer := *t
+		longer.actions = slices.Concat(t.actions, scripts)
+		all = append(all, longer.agreeing(made).Tidied())
+	}
+	for _, script := range full {
+		add(script)
+	}
+	for i, script := range full[:min(len(full), maxAlone)] {
+		add(empty[i], script)
+		for _, next := range full[:min(len(full), maxAlone)] {
+			add(script, next)
 		}
 	}
+	if len(full) > 2 {
+		add(full...)
+	}
 	return all
+}
+
+// agreeing returns the sequence with the scripts of the stub that an action makes fitted to its calls.
+func (t *Sequence) agreeing(made int) *Sequence {
+	s, agreeing := &t.actions[made], *t
+	calls := strings.Split(textOf(output(s.entry, t.operations.ops[s.op].results[0].slot)), "\n")
+	agreeing.actions = slices.Clone(t.actions)
+	for at, script := range t.actions {
+		if o := t.operations.ops[script.op]; o.answers(t.operations, t.stubMade(s)) {
+			if answer, ok := o.params[1].input.(facility.Answer); ok {
+				agreeing.actions[at].args = []value.Value{{}, answer.Agreeing(script.args[1], calls)}
+			}
+		}
+	}
+	return &agreeing
 }
 
 // wasStubbed reports whether a type is an interface that has a stub of its own in the tests on disk. It keeps that,

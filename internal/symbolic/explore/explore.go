@@ -134,12 +134,16 @@ func (t Target) Explore(ctx context.Context, mutants []border.Mutant) (*Result, 
 		}
 	}
 	e.try(e.Space.Complete(nil), 0)
+	// Where each story stops before its first condition, as at a request, there are only the player's own paths to find.
+	isBarred := t.Signature.World != 0 && len(t.Seeds) > 0
 	for _, seed := range t.Seeds {
-		e.try(e.Space.Model(seed), 0)
+		trace := e.try(e.Space.Model(seed), 0).trace
+		isBarred = isBarred && trace.Stop != reason.None && len(trace.Reached) == 0
 	}
-	e.progress.own = e.spent
-	e.search()
-	if e.uncaught > 0 && len(t.Real) > 0 && (e.paths.open > 0 || e.paths.Partial != reason.None) {
+	if e.progress.own = e.spent; !isBarred {
+		e.search()
+	}
+	if e.uncaught > 0 && !isBarred && len(t.Real) > 0 && (e.paths.open > 0 || e.paths.Partial != reason.None) {
 		for _, args := range t.Real[:min(len(t.Real), maxReal)] {
 			e.try(e.Space.Model(args), 0)
 		}

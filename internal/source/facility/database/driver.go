@@ -26,12 +26,13 @@ var thirdParty = []string{"sqlx", "sqlxTx", "gorm"}
 
 func writeDriver(f facility.StubFile) string {
 	var records strings.Builder
-	has := map[string]bool{"player": f.Prefix != "", "test": f.Prefix == ""}
+	has := map[string]bool{"player": f.Prefix != "", "test": f.Prefix == "", "counts": false}
 	for _, key := range []string{begins, prepares, lists} {
 		has[key] = slices.Contains(f.Keys, key) || has["test"] && f.Uses(facility.Later)
 	}
 	has[begins] = has[begins] || slices.Contains(f.Keys, ".tx()") || slices.Contains(f.Keys, ".sqlxTx()") || has["test"] && f.Uses("tx")
 	for _, record := range f.Records {
+		has["counts"] = has["counts"] || record.Type == types.Typ[types.Int64] || record.Type == types.Typ[types.Bool]
 		if named, ok := record.Type.(*types.Named); ok && f.Uses(named.Obj().Name()) {
 			records.WriteString(writeRow(f, named, record.In, has))
 		}
@@ -42,7 +43,8 @@ func writeDriver(f facility.StubFile) string {
 	if has["test"] && f.Uses(facility.Later) {
 		has["names"], has["bytes"] = true, true
 	}
-	source, uses, returns := driverSource, f.Uses, f.Uses("returns")
+	source, uses, returns := driverSource, f.Uses, f.Uses("returns") || has["counts"]
+	has["rows"] = returns
 	has["rowless"], has["unnamed"], has["names"], has["bytes"] = !returns, returns && !has["names"], returns && has["names"], returns && has["bytes"]
 	has["unbegun"], has["unprepared"] = !has[begins], !has[prepares]
 	if has["player"] {

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,34 +65,89 @@ type rows struct {
 
 func (r *rows) Type() types.Type { return types.NewSlice(r.elem) }
 
-// maxSampled is the most columns that a seed fills. The rest of a wide row would have to be emptied again.
-const maxSampled = 4
+// maxFilled is the most columns that a row has values in for no better reason than that a real one would.
+const maxFilled = 4
 
-func (r *rows) Seed(shape *value.Shape, s facility.Sampler) value.Value {
-	row := value.Zero(shape.At(0))
-	if row.Elems == nil {
-		row = s.Sample(shape.At(0))
-	}
-	for i := range min(len(row.Elems), maxSampled) {
-		if column := shape.At(0).At(i); column.Kind <= value.String {
-			row.Elems[i] = s.Sample(column)
+// filled returns those: the numbers and texts of a narrow row, or else its first identifiers and its first name.
+func (r *rows) filled(row *value.Shape) (columns []int) {
+	fields, isStruct := r.elem.Underlying().(*types.Struct)
+	hasName := false
+	for i := 0; isStruct && i < fields.NumFields() && len(columns) < maxFilled; i++ {
+		kind, name := row.At(i).Kind, fields.Field(i).Name()
+		isName := !hasName && kind == value.String && (strings.HasSuffix(strings.ToLower(name), "name") || name == "Title")
+		if value.Int <= kind && kind <= value.String && (fields.NumFields() <= maxFilled || isName || isID(name) && kind != value.String) {
+			columns, hasName = append(columns, i), hasName || isName
 		}
 	}
-	if shape.At(0).Kind == value.Bool {
+	return columns
+}
+
+func isID(column string) bool {
+	return strings.HasSuffix(column, "ID") || strings.HasSuffix(column, "Id")
+}
+
+// samples returns the texts that a column's name asks for.
+func samples(column string) []value.Value {
+	switch name := strings.ToLower(column); {
+	case strings.HasSuffix(name, "url"):
+		return []value.Value{{Text: "https://example.com/a"}, {Text: "https://example.com/b"}, {Text: "https://example.org/a"}}
+	case strings.HasSuffix(name, "email"):
+		return []value.Value{{Text: "ann@example.com"}, {Text: "bob@example.com"}}
+	}
+	return nil
+}
+
+func (r *rows) column(i int) string { return r.elem.Underlying().(*types.Struct).Field(i).Name() }
+
+func (r *rows) Seed(shape *value.Shape, s facility.Sampler) value.Value {
+	row, ids := value.Zero(shape.At(0)), uint64(0)
+	if kind := shape.At(0).Kind; kind == value.Bool {
 		row.Bits = 1
+	} else if kind != value.Struct {
+		row = s.Sample(shape.At(0))
+	}
+	for _, i := range r.filled(shape.At(0)) {
+		switch column := shape.At(0).At(i); {
+		case column.Kind == value.String:
+			row.Elems[i] = append(samples(r.column(i)), value.Value{Text: strings.ToLower(r.column(i))})[0]
+		case isID(r.column(i)) && column.Kind != value.Float:
+			ids++
+			row.Elems[i].Bits = ids
+		default:
+			row.Elems[i] = s.Sample(column)
+		}
 	}
 	return value.To(row)
 }
 
-// Norm fills the numbers and texts of a narrow row.
 func (r *rows) Norm(shape *value.Shape, field func(string, types.Type, *value.Shape) fuzz.Norm) fuzz.Norm {
 	row := field("", r.elem, shape.At(0))
-	for i := range row.Parts {
-		kind := shape.At(0).At(i).Kind
-		row.Parts[i].Filled = len(row.Parts) <= maxSampled && value.Int <= kind && kind <= value.String
+	for _, i := range r.filled(shape.At(0)) {
+		if row.Filled, row.Parts[i].Filled = true, true; shape.At(0).At(i).Kind == value.String && samples(r.column(i)) != nil {
+			row.Parts[i].Samples = samples(r.column(i))
+		}
 	}
-	row.Filled = len(row.Parts) > 0
 	return fuzz.Norm{Parts: []fuzz.Norm{row}}
+}
+
+// lookup matches the call of a query for one number.
+var lookup = regexp.MustCompile(`^SELECT[^(]*\((\d{1,2})\)$`)
+
+// Agreeing gives a lone row the identifier that the first such query asks for.
+func (r *rows) Agreeing(plain value.Value, calls []string) value.Value {
+	fields, isStruct := r.elem.Underlying().(*types.Struct)
+	at := slices.IndexFunc(calls, lookup.MatchString)
+	if !isStruct || at < 0 || len(plain.Elems) != 1 {
+		return plain
+	}
+	id, _ := strconv.ParseUint(lookup.FindStringSubmatch(calls[at])[1], 10, 64) // It is digits.
+	columns := slices.Clone(plain.Elems[0].Elems)
+	for i := range columns {
+		if basic, ok := fields.Field(i).Type().(*types.Basic); ok && basic.Info()&types.IsInteger != 0 && id > 0 && strings.EqualFold(r.column(i), "ID") {
+			columns[i].Bits = id
+		}
+	}
+	return value.To(value.Value{Elems: columns})
 }
 
 func (*rows) Play(_ facility.Player, plain string, _ []string, name string) (statements []string, args string) {
