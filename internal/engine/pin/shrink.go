@@ -63,7 +63,7 @@ type goal struct {
 // takes many runs to judge, only the last is. If that one does not hold, the edit is made again with care.
 func (g *goal) edited(r *Row, edit func(*value.Signature, *unit.Case, unit.Goal) *unit.Case) *Row {
 	c := g.chooser
-	if g.isHasty = c.executor.world() != 0 && c.executor.effects.Unordered; g.isHasty {
+	if g.isHasty = c.executor.world() != 0 && (c.executor.effects.Unordered || c.Signature.Zoned); g.isHasty {
 		hasty := edit(&c.Signature, r.Case, g)
 		if g.isHasty = false; hasty == nil || hasty == r.Case {
 			return g.rows[hasty]
@@ -79,7 +79,7 @@ func (g *goal) Trusts(c *unit.Case) bool { return g.chooser.executor.Trusts(c) }
 
 func (g *goal) Try(args []value.Value, than *unit.Case) *unit.Case {
 	var r *Row
-	if g.chooser.executor.effects.Unordered {
+	if g.isHasty || g.chooser.executor.effects.Unordered {
 		if r = g.screened(args); r == nil {
 			return nil
 		}

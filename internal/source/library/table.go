@@ -48,6 +48,7 @@ var table = map[string]*entry{
 		class: effectful, effect: reason.Connection,
 		harmless:  "Null* Named IsolationLevel.*",
 		effects:   []rule{{"DB.* Conn.* Tx.* Stmt.* Row.* Rows.* ColumnType.*", reason.Database}},
+		traits:    pool,
 		sentinels: map[string]error{"ErrNoRows": errors.New("sql: no rows in result set")},
 	},
 	"embed":            {class: computing},
@@ -421,11 +422,13 @@ var table = map[string]*entry{
 		class: effectful, effect: reason.Database,
 		harmless: "In Named Rebind BindNamed BindType",
 		effects:  []rule{{"Open MustOpen Connect* MustConnect", reason.Connection}, {"LoadFile*", reason.Files}, {"BindDriver", reason.SharedState}},
+		traits:   pool,
 	},
 	"gorm.io/gorm": {
 		class: effectful, effect: reason.Database,
 		harmless: "DeletedAt.* Expr",
 		effects:  []rule{{"Open", reason.Connection}},
+		traits:   pool,
 	},
 	"gorm.io/gorm/callbacks":     {class: effectful, effect: reason.Database},
 	Chi:                          chi,
@@ -441,6 +444,9 @@ var table = map[string]*entry{
 		lookups: []lookups{{flags(""), Lookup{Key: Flag}}, {flags("Var"), Lookup{Key: Flag, Arg: 1}}},
 	},
 }
+
+// pool is for a package whose type DB holds connections, which its statements do not change for others.
+var pool = traits{OnlyReads: "DB.*", Unwatched: "DB"}
 
 var addresses = []string{"192.0.2.1", "192.0.2.0/24", "192.0.2.1:80", "2001:db8::1"}
 

@@ -79,6 +79,8 @@ type Setting struct {
 	Type types.Type
 	// Outside says that its first value comes from the environment, a flag or the like.
 	Outside bool
+	// IsSupplied says that a facility gives it its value. It then counts as from outside.
+	IsSupplied bool
 
 	variable *types.Var
 }

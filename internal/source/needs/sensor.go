@@ -27,6 +27,8 @@ type Sensor struct {
 	Loads bool
 	// Brings is one that is needed wherever this one is, whatever that lies within.
 	Brings *Sensor
+	// Supplies reports whether it can give a package variable of some type its value.
+	Supplies func(types.Type) bool
 	// Ambient says that a test supplies it to the code of other modules too.
 	Ambient bool
 	// Constant are the kinds of key that must be constants, since a test sets each by name.

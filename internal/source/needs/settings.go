@@ -22,7 +22,10 @@ func (s scanner) variable(v *types.Var, name *ast.Ident, stack []ast.Node) {
 		}
 	}
 	t := s.info.TypeOf(part)
-	if basic, ok := t.Underlying().(*types.Basic); !ok || basic.Info()&(types.IsOrdered|types.IsBoolean) == 0 {
+	isSupplied := slices.ContainsFunc(s.Sensors, func(sensor *Sensor) bool { return sensor.Supplies != nil && sensor.Supplies(t) })
+	if isSupplied && v.Pkg() == s.Home && part == name {
+		s.Settings = append(s.Settings, Setting{Text: name.Name, Type: t, IsSupplied: true, variable: v})
+	} else if basic, ok := t.Underlying().(*types.Basic); !ok || basic.Info()&(types.IsOrdered|types.IsBoolean) == 0 {
 		s.named = append(s.named, v)
 	} else if v.Pkg() == s.Home {
 		s.Settings = append(s.Settings, Setting{Text: types.ExprString(part), Type: t, variable: v})
@@ -44,7 +47,7 @@ func (r *Reader) settings(read []Setting, reached map[types.Object]bool) (kept [
 		if isState || known || r.IsSetUp(v) {
 			continue
 		}
-		if setting.Outside = r.isOutside(v); (v.Exported() || setting.Outside || len(r.setters[v]) > 0) && !r.background().reads(v) {
+		if setting.Outside = setting.IsSupplied || r.isOutside(v); (v.Exported() || setting.Outside || len(r.setters[v]) > 0) && !r.background().reads(v) {
 			kept = append(kept, setting)
 		}
 	}

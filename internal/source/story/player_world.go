@@ -82,7 +82,7 @@ func (w *playerWriter) writePrelude() {
 // awaitSettings skips a step until the variables that start with a value from outside are set.
 func (w *playerWriter) awaitSettings(o *op) {
 	for _, other := range w.ops {
-		if other.setting.Outside && o.form != configuring {
+		if other.setting.Outside && o.form != configuring && !w.stubOf(o).IsShared() && !o.trusted {
 			w.line("if !%s[%q] {\nbreak\n}", w.local("set"), other.setting.Text)
 		}
 	}

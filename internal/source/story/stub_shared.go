@@ -62,8 +62,19 @@ func (c collector) sharedStub(declared *facility.Stub) *Stub {
 // supplyShared makes a parameter take what a shared stub gives for its type.
 func (c collector) supplyShared(p *param, declared *facility.Stub) {
 	stub, selector := c.sharedStub(declared), declared.Selects(p.typ, c.Import)
-	p.kind, stub.keys = c.addStub(stub, declared.Noun), append(stub.keys, selector)
+	noun := declared.Noun
+	if c.nounFor(noun) != noun {
+		noun = "stub"
+	}
+	p.kind, stub.keys = c.addStub(stub, noun), append(stub.keys, selector)
 	p.wrap = func(_ literal.Imports, variable string) string { return variable + selector }
+}
+
+// addSupplied lets a story put a shared stub in each package variable that the code reaches its facility through.
+func (c collector) addSupplied() {
+	c.needs.Settings = slices.DeleteFunc(c.needs.Settings, func(setting needs.Setting) bool {
+		return setting.IsSupplied && !c.addSetting(setting)
+	})
 }
 
 // scriptsOf returns those of a facility's stub.

@@ -41,6 +41,7 @@ func (c collector) addWorld() {
 	for _, f := range facilities.All.In(c.world & c.needs.Shared) {
 		c.share(f)
 	}
+	c.addSupplied()
 	c.addScripts()
 	c.addScene()
 	c.addSights()
@@ -56,8 +57,8 @@ func (c collector) addWorld() {
 		}
 	}
 	for _, setting := range c.needs.Settings {
-		if c.add(&op{form: configuring, setting: setting, forges: true}, nil, signature(tuple(setting.Type), nil)) && setting.Outside {
-			c.world |= value.Settings
+		if !setting.IsSupplied {
+			c.addSetting(setting)
 		}
 	}
 	if c.world != 0 || c.Setup || len(c.needs.Settings) > 0 || slices.ContainsFunc(c.ops, func(o *op) bool {
@@ -65,6 +66,15 @@ func (c collector) addWorld() {
 	}) {
 		c.world |= value.Subtest
 	}
+}
+
+// addSetting reports whether a story can give a package variable a value.
+func (c collector) addSetting(setting needs.Setting) bool {
+	isAdded := c.add(&op{form: configuring, setting: setting, forges: true}, nil, signature(tuple(setting.Type), nil))
+	if isAdded && setting.Outside {
+		c.world |= value.Settings
+	}
+	return isAdded
 }
 
 // share lets a story replace a facility's shared variable, unless that would be a race. The

@@ -134,12 +134,11 @@ func (t Target) Explore(ctx context.Context, mutants []border.Mutant) (*Result, 
 		}
 	}
 	e.try(e.Space.Complete(nil), 0)
-	// Where each story stops before its first condition, as at a request, there are only the player's own paths to find.
-	isBarred := t.Signature.World != 0 && len(t.Seeds) > 0
 	for _, seed := range t.Seeds {
-		trace := e.try(e.Space.Model(seed), 0).trace
-		isBarred = isBarred && trace.Stop != reason.None && len(trace.Reached) == 0
+		e.try(e.Space.Model(seed), 0)
 	}
+	// Where stories stop before their first condition, as at a request, there are only the player's own paths to find.
+	isBarred := t.Signature.World != 0 && e.uncaught > 0 && e.result.Stop != reason.None && len(e.result.Reached) == 0
 	if e.progress.own = e.spent; !isBarred {
 		e.search()
 	}

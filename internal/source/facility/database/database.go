@@ -27,7 +27,7 @@ import (
 // Facility is a database. It has no model, so only native runs get past a statement.
 var Facility = &facility.Facility{
 	// Scan may do anything with a time that it is given.
-	Sensor: needs.Sensor{Claims: reason.Database, OnNode: sense, Ambient: true, Brings: &zone.Facility.Sensor},
+	Sensor: needs.Sensor{Claims: reason.Database, OnNode: sense, Ambient: true, Brings: &zone.Facility.Sensor, Supplies: isPool},
 	Lacks:  lacks,
 	Stub: &facility.Stub{
 		Name: "DB", Noun: "db", Shared: true,
@@ -79,6 +79,12 @@ func selector(t types.Type, find facility.Finder) string {
 		}
 	}
 	return ""
+}
+
+// isPool reports whether a type is a handle that lasts as long as a program.
+func isPool(t types.Type) bool {
+	name := input.LibraryName(t)
+	return strings.HasSuffix(name, ".DB") && slices.ContainsFunc(handles, func(h handle) bool { return name == "*"+h.path+"."+h.name })
 }
 
 // sends reports whether a method gives rows or a transaction, which only a driver can make.
