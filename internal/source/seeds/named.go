@@ -21,13 +21,15 @@ const (
 var kinds = []struct {
 	words []string
 	look  *regexp.Regexp
+	// examples stand in where the package has none. They are those that are reserved for documentation.
+	examples []string
 }{
-	{[]string{"url", "uri", "link", "href", "endpoint"}, regexp.MustCompile(`^https?://[a-z][a-z.-]+\.[a-z]+(/[\w./-]*)?$`)},
-	{[]string{"host", "hostname", "domain"}, regexp.MustCompile(`^[a-z][a-z.-]+\.(com|org|net)$`)},
-	{[]string{"email", "mail"}, regexp.MustCompile(`^[a-z][\w.]*@[a-z.-]+\.[a-z]+$`)},
-	{[]string{"path", "dir", "route"}, regexp.MustCompile(`^(/[a-z][\w.-]+)+$`)},
-	{[]string{"file", "filename"}, regexp.MustCompile(`^[a-z][\w-]+\.(txt|json|xml|html|png|jpg|pdf|yaml)$`)},
-	{[]string{"ip"}, regexp.MustCompile(`^\d+\.\d+\.\d+\.\d+$`)},
+	{[]string{"url", "uri", "link", "href", "endpoint"}, regexp.MustCompile(`^https?://[a-z][a-z.-]+\.[a-z]+(/[\w./-]*)?$`), []string{"https://example.com", "https://example.org/a"}},
+	{[]string{"host", "hostname", "domain"}, regexp.MustCompile(`^[a-z][a-z.-]+\.(com|org|net)$`), []string{"example.com", "example.org"}},
+	{[]string{"email", "mail"}, regexp.MustCompile(`^[a-z][\w.]*@[a-z.-]+\.[a-z]+$`), []string{"a@example.com", "b@example.com"}},
+	{[]string{"path", "dir", "route"}, regexp.MustCompile(`^(/[a-z][\w.-]+)+$`), nil},
+	{[]string{"file", "filename"}, regexp.MustCompile(`^[a-z][\w-]+\.(txt|json|xml|html|png|jpg|pdf|yaml)$`), nil},
+	{[]string{"ip"}, regexp.MustCompile(`^\d+\.\d+\.\d+\.\d+$`), []string{"203.0.113.7", "203.0.113.8"}},
 }
 
 // indexes end the names of places in a list.
@@ -146,7 +148,9 @@ func keep(texts []string, text string) []string {
 func (n named) texts(name string) (texts []string) {
 	for i, kind := range kinds {
 		if slices.Contains(kind.words, LastWord(name)) {
-			texts = n.byKind[i]
+			if texts = n.byKind[i]; len(texts) == 0 {
+				texts = kind.examples
+			}
 		}
 	}
 	return slices.Concat(texts, n.byName[strings.ToLower(name)])
