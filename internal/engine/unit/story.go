@@ -262,10 +262,10 @@ func (s storyUnit) restrict(sig *value.Signature, c *Case, p *Portability) {
 		why = cmp.Or(found, why)
 		return found != reason.None
 	})
-	if len(c.Elsewhere) > 0 && sig.Zoned {
-		why = reason.TimeZone
-	} else if len(c.Elsewhere) > 0 {
+	if c.ByDisk {
 		why = reason.ByDisk
+	} else if len(c.Elsewhere) > 0 {
+		why = reason.TimeZone
 	}
 	if c.mask = mask; !ok {
 		c.Unportable = why

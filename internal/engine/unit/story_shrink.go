@@ -88,6 +88,7 @@ func (e editor) concluded(c *Case) *Case {
 	if furnished := e.calls(c).Furnished(); furnished != nil {
 		c = cmp.Or(e.first(c, furnished), c)
 	}
+	c = cmp.Or(e.first(c, e.calls(c).Rephrased()...), c)
 	if marked, hasTokens := e.calls(c).WithTokens(); hasTokens {
 		c = cmp.Or(e.first(c, marked), c)
 	}

@@ -19,7 +19,7 @@ type Param struct {
 	Input    func(*needs.Needs) Input
 	Recorder func(*needs.Needs) *Recorder
 	// IsPlaced says that its input is a thing in the facility's scene. IsLastResort says that it gives way
-	// to a provider, and is not made where the facility is lacking.
+	// to a provider and to a stored stub, and is not made where the facility is lacking.
 	IsPlaced, IsLastResort bool
 	// For stands in for Input, for a type that most code takes as a plain value. It returns nil for such code.
 	For func(types.Type, *needs.Needs) *Param

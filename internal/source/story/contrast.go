@@ -54,13 +54,16 @@ func (t *Sequence) contrasts(chosen Checks) (more Checks) {
 			continue
 		}
 		r, theirs := t.asRival(other, steps), other.choose()
+		// Two stories may well put different things in a scene, which says nothing of their calls.
+		isUntouched := len(t.usualLooks())+len(other.usualLooks()) == 0
 		options := slices.DeleteFunc(t.options(r), func(c check) bool {
-			return !t.checksEnding(Checks{c}) || !t.tells(c, r) || c.extent == entirely && !t.isSimple(c.place)
+			return !t.checksEnding(Checks{c}) || !t.tells(c, r) || c.extent == entirely && !t.isSimple(c.place) || c.extent == byLook && isUntouched
 		})
 		for _, c := range options {
 			isMirrored := slices.ContainsFunc(theirs, func(like check) bool {
 				step, ok := steps[like.step]
-				return like.place == writer && c.place == writer || ok && c.place == place{step, like.slot} && c.late == like.late
+				return like.place == writer && c.place == writer || ok && c.place == place{step, like.slot} && c.late == like.late &&
+					(c.extent != byLook || c.text == like.text)
 			})
 			if isMirrored && len(slices.Concat(chosen, more).of(c.place)) == 0 {
 				more = append(more, c)
