@@ -25,7 +25,8 @@ func table(t *testing.T) map[string]Reason {
 	}
 	all := map[string]Reason{}
 	for node := range ast.Preorder(file) {
-		if spec, ok := node.(*ast.ValueSpec); ok {
+		// One that is made from another has that one's code.
+		if spec, ok := node.(*ast.ValueSpec); ok && len(spec.Values[0].(*ast.CallExpr).Args) == 2 {
 			args := spec.Values[0].(*ast.CallExpr).Args
 			code, _ := strconv.Unquote(args[0].(*ast.BasicLit).Value)
 			wording, _ := strconv.Unquote(args[1].(*ast.BasicLit).Value)

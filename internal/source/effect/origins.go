@@ -242,9 +242,24 @@ func (r *reader) ingredient(instr ssa.Instruction, mixed map[ssa.Instruction]boo
 			r.ingredient(use, mixed)
 		}
 	}
+	// A variable that is declared as a && b takes its value by way of branches too.
+	if _, joins := instr.(*ssa.Phi); joins && !isInit(instr.Parent()) {
+		r.branchesBetween(instr.Block().Idom(), instr.Block(), mixed)
+	}
 	if isInit(instr.Parent()) {
 		for _, earlier := range instr.Block().Preds {
 			r.ingredient(earlier.Instrs[len(earlier.Instrs)-1], mixed)
+		}
+	}
+}
+
+// branchesBetween reads those that decide the way from one block to a later one.
+func (r *reader) branchesBetween(from, to *ssa.BasicBlock, mixed map[ssa.Instruction]bool) {
+	for _, earlier := range to.Preds {
+		if branch := earlier.Instrs[len(earlier.Instrs)-1]; !mixed[branch] {
+			if r.ingredient(branch, mixed); earlier != from {
+				r.branchesBetween(from, earlier, mixed)
+			}
 		}
 	}
 }

@@ -88,3 +88,8 @@ func (c Case) LogsStructure() (keys string) {
 	logger.LogAttrs(ctx, slog.LevelInfo, c.S, attributes...)
 	return keys
 }
+
+func (c Case) LoadLocation() string {
+	zone, err := time.LoadLocation(choose(c.A, "", "UTC", "Europe/Berlin"))
+	return say(err == nil, zone == time.UTC)
+}
