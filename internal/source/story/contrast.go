@@ -65,7 +65,9 @@ func (t *Sequence) contrasts(chosen Checks) (more Checks) {
 				return like.place == writer && c.place == writer || ok && c.place == place{step, like.slot} && c.late == like.late &&
 					(c.extent != byLook || c.text == like.text)
 			})
-			if isMirrored && len(slices.Concat(chosen, more).of(c.place)) == 0 {
+			// That a call takes no time is worth saying only where nothing else tells.
+			isMeasure := slices.ContainsFunc(t.operations.ops[t.last().op].measures, func(m measure) bool { return c.place == place{t.last().step, m.slot} })
+			if isMirrored && !isMeasure && len(slices.Concat(chosen, more).of(c.place)) == 0 {
 				more = append(more, c)
 			}
 		}
