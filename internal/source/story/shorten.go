@@ -26,6 +26,11 @@ func (t *Sequence) Shorter() iter.Seq[*Sequence] {
 				return
 			}
 		}
+		for _, shorter := range t.withoutAnswered() {
+			if !yield(shorter) {
+				return
+			}
+		}
 	}
 }
 

@@ -177,6 +177,28 @@ func (t *Sequence) scripted() []*Sequence {
 	return all
 }
 
+// withoutAnswered returns the sequence without an earlier call that makes nothing, and without the first few
+// scripts of a shared stub. A call takes its answers from the queue, so neither could go alone.
+func (t *Sequence) withoutAnswered() (all []*Sequence) {
+	isScript := func(s action) bool {
+		o := t.operations.ops[s.op]
+		return o.form == calling && t.operations.stubOf(o).IsShared()
+	}
+	for gone, s := range t.actions[:max(len(t.actions)-1, 0)] {
+		if isScript(s) || t.operations.ops[s.op].form != calling || t.made(&s) >= 0 || !slices.ContainsFunc(t.actions[:gone], isScript) {
+			continue
+		}
+		shorter := t.without(gone, -1)
+		for range maxAlone {
+			if first := slices.IndexFunc(shorter.actions, isScript); first >= 0 {
+				shorter = shorter.without(first, -1)
+				all = append(all, shorter)
+			}
+		}
+	}
+	return all
+}
+
 // agreeing returns the sequence with the scripts of the stub that an action makes fitted to its calls.
 func (t *Sequence) agreeing(made int) *Sequence {
 	s, agreeing := &t.actions[made], *t

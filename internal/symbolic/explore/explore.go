@@ -137,12 +137,9 @@ func (t Target) Explore(ctx context.Context, mutants []border.Mutant) (*Result, 
 	for _, seed := range t.Seeds {
 		e.try(e.Space.Model(seed), 0)
 	}
-	// Where stories stop before their first condition, as at a request, there are only the player's own paths to find.
-	isBarred := t.Signature.World != 0 && e.uncaught > 0 && e.result.Stop != reason.None && len(e.result.Reached) == 0
-	if e.progress.own = e.spent; !isBarred {
-		e.search()
-	}
-	if e.uncaught > 0 && !isBarred && len(t.Real) > 0 && (e.paths.open > 0 || e.paths.Partial != reason.None) {
+	e.progress.own = e.spent
+	e.search()
+	if e.uncaught > 0 && len(t.Real) > 0 && (e.paths.open > 0 || e.paths.Partial != reason.None) {
 		for _, args := range t.Real[:min(len(t.Real), maxReal)] {
 			e.try(e.Space.Model(args), 0)
 		}
