@@ -196,6 +196,10 @@ func (r *reader) readPrecautions() {
 		if _, isLiteral := r.script(at); !isLiteral || r.hasMutex || !slices.ContainsFunc(checks, func(c check) bool { return c.step == at }) {
 			taken |= locking
 		}
+		// A constructor that fails has nothing to stop, though under a shift it may have.
+		if made, ok := r.variables["_"]; ok && made == at && at == len(r.actions)-1 {
+			taken |= stopping
+		}
 		if !r.checksOrder(checks, at) {
 			taken |= sorting
 		}
