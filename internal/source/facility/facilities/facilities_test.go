@@ -50,13 +50,13 @@ func TestStoriesSupplyWhatTheCodeNeeds(t *testing.T) {
 		"Port":          {env.Facility.Part, reason.None, 2},
 		"Computed":      {env.Facility.Part, reason.Environment, 1},
 		"Token":         {secrets.Facility.Part, reason.None, 1},
-		"Serve":         {0, reason.None, 1},
-		"Fetch":         {web.Facility.Part, reason.None, 5},
-		"GivenClient":   {web.Facility.Part, reason.None, 4},
+		"Serve":         {zone.Facility.Part, reason.None, 1},
+		"Fetch":         {web.Facility.Part | zone.Facility.Part, reason.None, 5},
+		"GivenClient":   {web.Facility.Part | zone.Facility.Part, reason.None, 4},
 		"far.Write":     {0, reason.None, 2},
 		"near.Write":    {},
 		"RacesForToken": {0, reason.Races.Of("rand.Reader").Because(reason.Secrets), 1},
-		"RacesToFetch":  {web.Facility.Part, reason.Races.Of("http.DefaultTransport").Because(reason.Requests), 1},
+		"RacesToFetch":  {web.Facility.Part | zone.Facility.Part, reason.Races.Of("http.DefaultTransport").Because(reason.Requests), 1},
 	} {
 		if got[name] != want {
 			t.Errorf("%s: got %+v, want %+v", name, got[name], want)
