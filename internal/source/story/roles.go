@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fencepost-go/fencepost/internal/inject/value"
+	"github.com/fencepost-go/fencepost/internal/source/facility/facilities"
 	"github.com/fencepost-go/fencepost/internal/source/input"
 )
 
@@ -85,7 +86,9 @@ func (c collector) isOption(t types.Type) bool {
 		return false
 	}
 	_, isFunc := named.Underlying().(*types.Signature)
-	return (isFunc || types.IsInterface(named)) && input.Nameable(named, c.Home) && c.HasMaker(named)
+	// A library's ways to make a handler are no options: middleware gets a stub.
+	isNext := c.Needs.IsStandard(named.Obj().Pkg()) && facilities.All.IsHandler(named)
+	return (isFunc || types.IsInterface(named)) && !isNext && input.Nameable(named, c.Home) && c.HasMaker(named)
 }
 
 func (c collector) placeParam(o *op, i int, inputs, outputs *[]int) {

@@ -246,7 +246,7 @@ func (r *request) Play(p facility.Player, plain string, notes []string, name str
 	}
 	statements = append(r.playBody(p, plain, notes[0]), fmt.Sprintf("%s := %sRequest(%#v, %s, %s.%s, %[5]s.%[7]s, %s, %q, &%s, &%s, &%s)", req, p.Prefix,
 		routes, route, plain, fieldName(fieldMethod), fieldName(fieldPath), r.playWords(p, plain), bodyType, notes[0], notes[1], notes[2]))
-	s := sending{imports: p.Imports, req: req, context: name, route: name + "Route"}
+	s := sending{imports: p.Imports, req: req, context: name, route: name + "Route", trust: p.Trusted}
 	s.pathValue = func(key int) string { return p.Prefix + "PathValue(" + wordField(plain, key) + ")" }
 	s.carry = func(i int, variable string) []string {
 		return []string{r.carriers[i].play(p.Imports, variable, plain+"."+fieldName(r.fieldOfCarrier(i)))}

@@ -19,6 +19,8 @@ type sending struct {
 	// pathValue spells that of a key, and carry the statements of a carrier.
 	pathValue func(key int) string
 	carry     func(carrier int, variable string) []string
+	// trust goes round the making of a context, since echo then asks whether there is a terminal.
+	trust func(lines []string) []string
 }
 
 // pathValues returns the names and values of one kind, as source.
@@ -64,7 +66,7 @@ func (r *request) enter(s sending) []string {
 	rec := recorderOf(s.context)
 	return slices.Concat(
 		[]string{rec + " := " + s.imports("net/http/httptest", "httptest") + ".NewRecorder()"},
-		r.framework.make(s.imports, s.context, rec, s.req, names, values),
+		s.trust(r.framework.make(s.imports, s.context, rec, s.req, names, values)),
 		r.carried(s, &r.framework.store, s.context),
 	)
 }
@@ -76,7 +78,7 @@ func (r *request) Write(scope *literal.Scope, shape *value.Shape, plain value.Va
 		content = scope.Std("strings", "NewReader") + "(" + scope.Document(notes[0]) + ")"
 	}
 	made := fmt.Sprintf("%s.NewRequest(%q, %s, %s)", scope.Import("net/http/httptest", "httptest"), method, scope.Document(target), content)
-	s := sending{imports: scope.Import, req: fresh("req")}
+	s := sending{imports: scope.Import, req: fresh("req"), trust: slices.Clip[[]string]}
 	s.pathValue = func(key int) string { return scope.Document(pathWord(r.words(plain, key))) }
 	s.carry = func(i int, variable string) []string {
 		if at := r.fieldOfCarrier(i); !plain.Elems[at].Nil {
