@@ -19,12 +19,14 @@ import (
 var (
 	// rowName matches the names of rows and stories, and finds the source text in them.
 	rowName = regexp.MustCompile(`(?s)^(?:(.*[-<>=!(/%].*): (?:on|off|above|below|(?:before|on|after|beside) a step|some left over|no bit left|where the sides differ)` +
-		`|(.+): (?:true|false|clocks go (?:forward|back))|any input|inside (?:a path|.*[<>=!].*))(?: \[unreached state\])?(?: \(\d+\))?$`)
+		`|(.+): (?:true|false|goes no further|clocks go (?:forward|back))|any input|inside (?:a path|.*[<>=!].*))(?: \[unreached state\])?(?: \(\d+\))?$`)
 	// tableMessage and storyMessage match what checks say.
 	tableMessage = regexp.MustCompile(`^[^\s(]+\((%\+?[vq](, )?)*\)(.* = %[#+]?[vq], want.*| error\d* = %v|.* is (not )?nil(: %v, want %v)?)$`)
 	storyMessage = regexp.MustCompile(`(?s)^\S.* = (%[#+]?[a-z](, %[#+]?[a-z])*|no panic), want `)
 	// wholeMessage matches the end of what a table's check says, where nothing was added to it.
 	wholeMessage = regexp.MustCompile(`( = %[#+]?[vq](, want(Err| a match for| any but)? %[#+]?[vqT])?| nil(: %v, want %v)?)"$`)
+	// setsMode matches the statements that put a library in its mode for tests, and back.
+	setsMode = regexp.MustCompile(`^(defer \w+\.SetMode\(\w+\.Mode\(\)\)|\w+\.SetMode\(\w+\.TestMode\))$`)
 	// setsUpWorld matches the calls that a story makes with its *testing.T, other than checks.
 	setsUpWorld = regexp.MustCompile(`^([sS]etenv\d*|(setOption|useDefaultOptions)\d*|install|fencepost\p{Lu}.*)$`)
 )
@@ -141,7 +143,7 @@ func (o *outline) readStories() {
 			o.readSteps(tb.body)
 		} else {
 			text := o.file.text(statement)
-			o.added[statement] = helperName(statement) == "" && !strings.Contains(text, "time.Local") && !isWrapperSetting(text) &&
+			o.added[statement] = helperName(statement) == "" && !strings.Contains(text, "time.Local") && !isWrapperSetting(text) && !setsMode.MatchString(text) &&
 				!strings.Contains(text, ".Unsetenv(") && (!strings.Contains(text, `, "")`) && !strings.HasSuffix(text, "("+o.t+")") || !o.isOwnStep(statement))
 		}
 	}
