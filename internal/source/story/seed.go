@@ -30,6 +30,9 @@ func (c *Operations) Seeds(sig *value.Signature) (seeds [][]value.Value) {
 			if args, ok := s.Args(); ok {
 				seeds = append(seeds, args)
 			}
+			if variant == 0 && slices.ContainsFunc(o.params, func(p param) bool { return p.role == recorder }) {
+				seeds = append(seeds, s.failing()...)
+			}
 			if variant < 2 {
 				seeds = append(seeds, s.opened()...)
 			}
@@ -37,6 +40,26 @@ func (c *Operations) Seeds(sig *value.Signature) (seeds [][]value.Value) {
 		seeds = append(seeds, c.presetSeeds(sig, at)...)
 	}
 	return append(seeds, c.concurrentSeeds(sig)...)
+}
+
+// failing returns the seed with each of its stubs' scripts failing in turn. A handler must stop there, and
+// a search that is after borders may not come upon it.
+func (s *seeder) failing() (seeds [][]value.Value) {
+	for _, a := range s.actions {
+		o := s.operations.ops[a.op]
+		for i, p := range o.params {
+			if p.role != plain || s.operations.stubOf(o) == nil || s.shapeOf(p).Form != value.AsError {
+				continue
+			}
+			passing := a.args[i]
+			a.args[i] = value.To(value.Zero(s.shapeOf(p).At(0)))
+			if args, ok := s.Args(); ok {
+				seeds = append(seeds, args)
+			}
+			a.args[i] = passing
+		}
+	}
+	return seeds
 }
 
 // tours returns stories that fill a value past a small limit and then look at it, for each way to
