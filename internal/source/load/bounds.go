@@ -135,7 +135,7 @@ func (w *boundsWalk) library(path, name string) {
 }
 
 func (w *boundsWalk) variable(source *source, v *types.Var) {
-	if _, isBasic := v.Type().Underlying().(*types.Basic); w.isOfForm && !isBasic {
+	if _, isBasic := v.Type().Underlying().(*types.Basic); w.isOfForm && !isBasic && !holdsArray(v.Type(), map[types.Type]bool{}) {
 		return
 	}
 	d := w.declarationOf(source, v)
@@ -152,6 +152,25 @@ func (w *boundsWalk) variable(source *source, v *types.Var) {
 			w.declaration(d, true)
 		}
 	}
+}
+
+// holdsArray reports whether a type leads to one whose length is a constant, which a build may choose.
+func holdsArray(t types.Type, seen map[types.Type]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	switch t := t.Underlying().(type) {
+	case *types.Array:
+		return true
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return holdsArray(field.Type(), seen) })
+	case *types.Signature:
+		return slices.ContainsFunc(slices.Collect(t.Results().Variables()), func(result *types.Var) bool { return holdsArray(result.Type(), seen) })
+	case interface{ Elem() types.Type }:
+		return holdsArray(t.Elem(), seen)
+	}
+	return false
 }
 
 func (w *boundsWalk) declaration(d *declaration, deep bool) {

@@ -32,6 +32,7 @@ var (
 	isDev          = version == "dev"
 	retries, level = pick(), 0
 	tracing, quiet bool
+	table          struct{ rows [limit]int }
 )
 
 func name() string { return "m" }
@@ -47,6 +48,7 @@ func Linked() bool   { return isDev && commit == "" }
 func Computed() int  { return retries }
 func Tagged() int    { return limit }
 func Typed(n count)  {}
+func Sized() int     { return len(table.rows) }
 func Hooked()        { hook() }
 func SetHere() int   { return level }
 func SetThere() bool { return tracing }
@@ -96,6 +98,9 @@ func TestBuildBounds(t *testing.T) {
 		if got := strings.Join(p.BuildBounds(scope.Lookup(name)), ", "); got != want {
 			t.Errorf("%s has the bounds %q, want %q", name, got, want)
 		}
+	}
+	if got := strings.Join(p.BoundsOfForm(scope.Lookup("Sized").(*types.Func)), ", "); got != tags {
+		t.Errorf("the form of Sized has the bounds %q, want %q", got, tags)
 	}
 	for name, want := range map[string]bool{"commit": true, "version": false} {
 		if got := p.IsLinked(scope.Lookup(name).(*types.Var)); got != want {

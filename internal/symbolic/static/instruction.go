@@ -125,6 +125,7 @@ func (e *encoder) compare(instr *ssa.BinOp, x, y *term.Term) (result *term.Term,
 
 func (e *encoder) unary(s *state, instr *ssa.UnOp) (result *term.Term, isWhole bool) {
 	switch _, isInteger := e.integer(instr.Type()); {
+	case instr.Op == token.MUL && e.isUnordered(instr):
 	case instr.Op == token.MUL:
 		return e.load(s.memory, e.through(s, instr.X), e.sortOf(instr.Type())), true
 	case instr.Op == token.ARROW:

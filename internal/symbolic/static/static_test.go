@@ -28,6 +28,9 @@ func TestProvesJustThese(t *testing.T) {
 		{`(b box) bool { b.keep(); if b.n == 0 { return true }; work(); return b.n > 0 }`, ""},
 		{`(b box) bool { defer b.fill(); if b.n == 0 { return true }; work(); return b.n > 0 }`, ""},
 		{`(n int) bool { if n == 0 { return true }; for range 3 { n-- }; return n > 0 }`, ""},
+		{`(b *box) bool { if b.n > 5 { return false }; n := b.n; b.grow(); return n > 9 }`, "n >= 9, n > 10"},
+		{`(b *box) bool { if b.n > 5 { return false }; n, _ := b.n, b.grow(); return n > 9 }`, ""},
+		{`(b *box) bool { return b.n < 5 && b.n+b.grow()*0 > 9 }`, ""},
 		{`(b *box, n int) { if b.n < n { b.n = n } }`, "b.n <= n"},
 		{`(b *box, n int) int { if n > 0 { return n * b.n }; return 0 }`, ""},
 		{`(n, d int) int { if n > 0 { return n / d * 0 }; return 0 }`, ""},
@@ -48,6 +51,7 @@ type box struct{ n int }
 var kept *box
 func (b *box) fill() { b.n /= 2 }
 func (b *box) keep() { kept = b }
+func (b *box) grow() int { b.n += 9; return 0 }
 func work() { kept.n = 0 }
 `
 	for i, tt := range tests {

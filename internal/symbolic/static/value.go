@@ -31,12 +31,15 @@ type encoder struct {
 	lengths map[*term.Term]*term.Term
 	places  map[*term.Term]place
 	loaded  map[reading]*term.Term
+	// unordered holds the unorderedLoads of each function.
+	unordered map[*ssa.Function]map[*ssa.UnOp]bool
 }
 
 func newEncoder(index *instrument.Index, word uint8) *encoder {
 	return &encoder{
 		Builder: term.NewBuilder(), index: index, word: word, given: map[ssa.Value]*term.Term{}, applied: map[application]*term.Term{},
 		lengths: map[*term.Term]*term.Term{}, places: map[*term.Term]place{}, loaded: map[reading]*term.Term{},
+		unordered: map[*ssa.Function]map[*ssa.UnOp]bool{},
 	}
 }
 
