@@ -18,7 +18,7 @@ func TestCatchesHoldInBothOrders(t *testing.T) {
 	for otherwise, want := range map[int64]int{2: 0, 3: 0, 4: 1} {
 		f := &function{params: []value.Shape{intShape}, ops: []border.Op{border.Gt}, body: func(f *function, args []value.Value) int64 {
 			if f.holds(0, integer(args[0]), 5) {
-				for key := range monitor.Entries(first, map[int64]bool{2: true, 3: true}) {
+				if cursor, key, isSet := monitor.Iterate(first, map[int64]bool{2: true, 3: true}); cursor.Next(&key, &isSet) {
 					return key
 				}
 			}
