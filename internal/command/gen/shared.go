@@ -8,6 +8,8 @@ import (
 	"github.com/fencepost-go/fencepost/internal/source/testfile"
 )
 
+const stubEdited = "had edits that cannot stay there"
+
 // proposeShared adds the edits that give the package's shared stubs what its tests will then use.
 func (p *plan) proposeShared() error {
 	contents := map[string][]byte{}
@@ -24,7 +26,7 @@ func (p *plan) proposeShared() error {
 		}
 		edit := Edit{Path: file.Path, Name: p.Short(file.Path), Content: testfile.Clean(file.Content)}
 		if file.IsEdited {
-			edit.BackUp = "had additions that cannot stay there"
+			edit.BackUp = stubEdited
 		}
 		// A test that is yet to be written says for itself that it is missing.
 		if file.IsStale && !slices.ContainsFunc(p.edits, func(e Edit) bool { return p.onDisk[e.Path] != string(e.Content) }) {
@@ -48,7 +50,11 @@ func lastShared(removals []Edit, short func(string) string) (edits []Edit) {
 		}
 		if len(left) == 1 && testfile.IsShared(left[0]) {
 			if file, _ := testfile.Read(left[0]); file != nil {
-				edits = append(edits, Edit{Path: left[0], Name: short(left[0])})
+				edit := Edit{Path: left[0], Name: short(left[0])}
+				if file.IsEditedStub() {
+					edit.BackUp = stubEdited
+				}
+				edits = append(edits, edit)
 			}
 		}
 	}

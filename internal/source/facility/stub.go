@@ -32,6 +32,9 @@ type Stub struct {
 	// It needs no Implements or Wrap: Selects returns what follows its variable to give a type that it Fits.
 	Shared  bool
 	Selects func(t types.Type, find Finder) string
+	// Wrote reports whether Source gives these declarations of a shared stub for some choice of parts
+	// and records. It gets only the file's Imports, Name and New.
+	Wrote func(f StubFile, declarations string) bool
 
 	Scripts []Script
 	// Answers stands in for Scripts that depend on what the code scans. Declare gives a record its type in tests.
@@ -107,4 +110,13 @@ func (f StubFile) Select(source string) string {
 		}
 		return ""
 	})
+}
+
+// Pattern returns a regular expression for all that Select can make of some source, however it is then indented.
+func Pattern(source string) string {
+	words := strings.Fields(regexp.QuoteMeta(optionalPart.ReplaceAllString(source, "«$2»")))
+	pattern := strings.Join(words, " ")
+	// A space beside a part may merge with the next.
+	pattern = strings.NewReplacer(" «", `\s*«`, " »", `\s*»`).Replace(pattern)
+	return strings.NewReplacer("« ", `(?:\s*`, "«", `(?:`, "» ", `)?\s*`, "»", `)?`, " ", `\s+`).Replace(pattern)
 }

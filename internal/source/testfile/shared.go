@@ -114,21 +114,27 @@ func (s *sharing) settle() (err error) {
 		s.Content, err = os.ReadFile(s.Path)
 		return err
 	}
-	s.IsEdited = err != nil || s.old != nil && s.old.Garbled
+	s.IsEdited = err != nil || s.old != nil && s.old.IsEditedStub()
 	if s.stub == nil {
-		if s.old != nil && slices.ContainsFunc(load.Declared(s.old.syntax), func(name string) bool { return strings.HasPrefix(name, "new") && s.mention(name) }) {
+		if s.old != nil && slices.ContainsFunc(load.Declared(s.old.syntax), func(name string) bool {
+			stub, _ := s.old.stubNames()
+			return (name == stub || strings.HasPrefix(name, "new")) && s.mention(name)
+		}) {
 			s.Content = s.old.content
 		}
 		return nil
 	}
-	s.IsEdited = s.IsEdited || s.hasAdditions()
-	if !s.mention(s.stub.Constructor()) {
+	isNamed := s.mention(s.stub.Name)
+	if !isNamed && !s.mention(s.stub.Constructor()) {
 		return nil
 	}
-	s.users = slices.DeleteFunc(s.users, func(content []byte) bool { return !bytes.Contains(content, []byte(s.stub.Constructor())) })
+	// Once a file names the type, any of the user's may get a stub from it, as a result or in a field.
+	s.users = slices.DeleteFunc(s.users, func(content []byte) bool {
+		return !bytes.Contains(content, []byte(s.stub.Constructor())) && (!isNamed || bytes.HasPrefix(content, []byte(header)))
+	})
 	scope := s.scope()
 	source := s.source(scope, wholeStub)
-	if s.Content, err = declarationsFile(s.pkg, fmt.Sprintf(header+"\n"+formatLine+"\n", version), scope, source); err == nil {
+	if s.Content, err = declarationsFile(s.pkg, sharedHeader(), scope, source); err == nil {
 		s.IsStale = s.old == nil || s.lacksRecord()
 	}
 	return err
@@ -175,7 +181,7 @@ func selects(code string, stub *story.Stub, member string) bool {
 		return false
 	}
 	made := regexp.MustCompile(`(\w+) := `+stub.Constructor()+`\(`).FindAllStringSubmatch(code, -1)
-	return len(made) < strings.Count(code, stub.Constructor()+"(") || strings.Contains(code, "*"+stub.Name) ||
+	return len(made) == 0 || len(made) < strings.Count(code, stub.Constructor()+"(") || strings.Contains(code, stub.Name) ||
 		slices.ContainsFunc(slices.CompactFunc(made, slices.Equal), func(match []string) bool {
 			return regexp.MustCompile(`\b` + match[1] + `\.` + member + `\b`).MatchString(code)
 		})
@@ -236,19 +242,44 @@ func (s *sharing) lacksRecord() bool {
 	return err != nil
 }
 
-// hasAdditions reports whether the old file has a name or a value, outside its records, that the whole stub lacks.
-func (s *sharing) hasAdditions() bool {
-	if s.old == nil {
-		return false
+var constructorLine = regexp.MustCompile(`(?m)^func (new\w+)\(t \*\w+\.T\) \*(\w+) \{`)
+
+// stubNames returns those that a shared stub's file gives its type and its constructor, if it still has them.
+func (f *File) stubNames() (name, constructor string) {
+	if match := constructorLine.FindSubmatch(f.content); match != nil {
+		return string(match[2]), string(match[1])
 	}
-	whole := strings.Fields(tokens(s.stub.Source(s.scope().Import, "", story.Whole)))
-	records := slices.Collect(maps.Values(recordsIn(s.old)))
-	return slices.ContainsFunc(s.old.syntax.Decls, func(decl ast.Decl) bool {
-		group, ok := decl.(*ast.GenDecl)
-		return !isImport(decl) && (!ok || !slices.Contains(records, group)) &&
-			slices.ContainsFunc(strings.Fields(tokens(s.old.text(decl))), func(word string) bool { return !slices.Contains(whole, word) })
+	return "", ""
+}
+
+// IsEditedStub reports whether a shared stub's file differs from what was written for the parts that it has.
+func (f *File) IsEditedStub() bool {
+	start := f.syntax.Name.End()
+	for _, decl := range f.syntax.Decls {
+		if isImport(decl) {
+			start = decl.End()
+		}
+	}
+	if f.Garbled || f.between(f.syntax.FileStart, f.syntax.Package) != sharedHeader()+"\n" ||
+		slices.ContainsFunc(f.syntax.Comments, func(c *ast.CommentGroup) bool { return f.syntax.Package < c.Pos() && c.Pos() < start }) ||
+		slices.ContainsFunc(f.syntax.Imports, func(spec *ast.ImportSpec) bool { return spec.Name != nil && spec.Name.Name == "_" }) {
+		return true
+	}
+	written := facility.StubFile{Imports: func(path, name string) string {
+		for local, imported := range f.imports {
+			if imported == path {
+				return local
+			}
+		}
+		return name
+	}}
+	written.Name, written.New = f.stubNames()
+	return !slices.ContainsFunc(sharedStubs(), func(declared *facility.Stub) bool {
+		return declared.Wrote(written, string(f.content[f.offset(start):]))
 	})
 }
+
+func sharedHeader() string { return fmt.Sprintf(header+"\n"+formatLine+"\n", version) }
 
 // share is how much of a shared stub goes in a file of tests.
 type share uint8

@@ -36,7 +36,7 @@ var Facility = &facility.Facility{
 		Answers: answers,
 		Notes:   library.Statement,
 		Texts:   []facility.Field{{Kind: facility.Text, Label: "queries", Selector: ".queries"}},
-		Source:  writeDriver,
+		Source:  writeDriver, Wrote: wroteDriver,
 	},
 }
 

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,8 +57,13 @@ func writeDriver(f facility.StubFile) string {
 		}
 		return uses(part) && (!slices.Contains(thirdParty, part) || slices.Contains(f.Keys, "."+part+"()"))
 	}
+	return fill(f, f.Select(source)) + records.String()
+}
+
+// fill puts a file's names in some of the driver's source.
+func fill(f facility.StubFile, source string) string {
 	anything, refuse := "interface{}", ""
-	if has["player"] {
+	if f.Prefix != "" {
 		// The code has got to a part of the driver that its source did not show.
 		refuse = f.Prefix + "Refusing(); "
 	}
@@ -65,7 +71,18 @@ func writeDriver(f facility.StubFile) string {
 		anything = "any"
 	}
 	names := strings.NewReplacer("NEW", f.New, "NAME", f.Name, " TAG", f.Tag, "SPEND ", f.Spend, "$", f.Prefix, "ANY", anything, "REFUSE ", refuse)
-	return names.Replace(f.Expand(f.Select(source))) + records.String()
+	return names.Replace(f.Expand(source))
+}
+
+// rowPattern matches what writeRow gives. The code may have changed since, so any fields will do.
+const rowPattern = `\s*// \S+ holds (the columns that .+ scans|columns that are scanned by name)\.\n` +
+	`type \S+ struct \{\n(\t[^/\n"\x60]+(\x60[^\x60]*\x60|".*")?\n)*\}`
+
+func wroteDriver(f facility.StubFile, declarations string) bool {
+	// The module's release of Go may have changed too.
+	f.Allows = func(string) bool { return true }
+	pattern := regexp.MustCompile(`^\s*` + facility.Pattern(fill(f, driverSource)) + `(` + rowPattern + `)*\s*$`)
+	return pattern.MatchString(strings.ReplaceAll(declarations, "interface{}", "any"))
 }
 
 // writeRow declares a type of row, and notes what the driver needs to read one.
