@@ -139,6 +139,9 @@ func (o *outline) readStories() {
 			for _, inner := range slices.Concat(before, after) {
 				o.added[inner] = true
 			}
+			for _, column := range tb.unread() {
+				o.added[tb.columns[column]] = true
+			}
 			o.blocks[statement], o.blocks[tb.run] = tb.loop.Body, tb.body
 			o.readSteps(tb.body)
 		} else {

@@ -38,7 +38,7 @@ type Merged struct {
 	Unchecked string
 	// Replaced names a local function of fencepost's that the user has edited, and that is written anew.
 	Replaced string
-	// Reworded names one that is written anew, and that may have been edited in a way that fencepost could have written.
+	// Reworded names one, or a message, that is written anew, and that may have been edited in a way that fencepost could have written.
 	Reworded string
 }
 
@@ -78,7 +78,8 @@ func Merge(spec Spec, old *Stored, lineage Lineage) (Merged, error) {
 		}
 		m.Reworded = m.otherComparer(m.ofOldRows(spec, lineage))
 	}
-	if !old.Edited() && len(m.Verbatim) == 0 {
+	reworded := old.rewordings(fresh)
+	if !old.Edited() && len(m.Verbatim)+len(reworded) == 0 {
 		return m.Merged, nil
 	}
 	if m.old.table != nil {
@@ -90,6 +91,9 @@ func Merge(spec Spec, old *Stored, lineage Lineage) (Merged, error) {
 		m.Test = refolded(m.Test, old, fresh)
 	}
 	m.Incomplete = m.Incomplete || m.Test == nil || len(old.storyTables()) > 0 && !m.Test.keepsComments(old)
+	if m.Reworded == "" && len(reworded) > 0 && (m.Test == nil || !m.Test.hasWordings(reworded)) {
+		m.Reworded = "message"
+	}
 	return m.Merged, nil
 }
 

@@ -135,6 +135,7 @@ func (m mould) source(rows []casting) string {
 	pieces, rest := m.rowPieces()
 	lead, text := "", ""
 	for at, c := range rows {
+		c = m.withUnreadCells(c)
 		row, own := m.rowSource(c, pieces)
 		before := c.before
 		for _, comment := range m.file.commentsIn(m.table.Lbrace, m.table.Rbrace) {
@@ -154,6 +155,21 @@ func (m mould) source(rows []casting) string {
 		text += before + row + "," + c.after + "\n"
 	}
 	return lead + m.file.between(m.loop.Pos(), m.table.Lbrace+1) + "\n" + text + rest + m.file.between(m.table.Rbrace, m.loop.End())
+}
+
+// withUnreadCells gives a row back the cells that unfolding made comments of.
+func (m mould) withUnreadCells(c casting) casting {
+	for _, column := range m.unread() {
+		for row := range m.rows {
+			if cell := m.cell(row, column); strings.Contains(c.before, cellComment(column, cell)) {
+				c.cells[column] = cell
+			}
+		}
+	}
+	for _, column := range m.order {
+		c.before = strings.Replace(c.before, cellComment(column, c.cells[column]), "", 1)
+	}
+	return c
 }
 
 // rowSource writes a row, as the mould has it if that is still right, and returns the comments that it has before it there.

@@ -33,7 +33,7 @@ func (f *File) storyTableOf(statement ast.Stmt) *storyTable {
 			tb.run, tb.body = inner, run.Args[1].(*ast.FuncLit).Body
 		}
 	}
-	if tb.run == nil || slices.ContainsFunc(tb.rows, func(cells map[string]ast.Expr) bool { return textIn(cells["name"]) == "" }) ||
+	if tb.run == nil || slices.ContainsFunc(tb.rows, func(cells map[string]ast.Expr) bool { return cells == nil }) ||
 		!slices.ContainsFunc(tb.rows, func(cells map[string]ast.Expr) bool { return rowName.MatchString(textIn(cells["name"])) }) {
 		return nil
 	}
@@ -86,6 +86,28 @@ func (tb *storyTable) cell(row int, column string) string {
 	typ := tb.file.text(tb.columns[column])
 	zeros := map[string]string{"string": `""`, "bool": "false", "int": "0", "error": "nil"}
 	return cmp.Or(zeros[typ], "*new("+typ+")")
+}
+
+// unread returns the columns that the loop does not read, and that are therefore the user's.
+func (tb *storyTable) unread() []string {
+	return slices.DeleteFunc(slices.Clone(tb.order), func(column string) bool {
+		_, isRead := first(tb.loop.Body, func(expr ast.Expr) bool { return tb.column(expr) == column })
+		return isRead
+	})
+}
+
+// unreadCells writes a row's cells in those columns as comments, since its story has no other place for them.
+func (tb *storyTable) unreadCells(row int) (comments string) {
+	for _, column := range tb.unread() {
+		if tb.rows[row][column] != nil {
+			comments += cellComment(column, tb.cell(row, column))
+		}
+	}
+	return comments
+}
+
+func cellComment(column, cell string) string {
+	return "// " + column + ": " + strings.ReplaceAll(cell, "\n", " ") + "\n"
 }
 
 // story writes the subtest that a row stands for.
@@ -152,7 +174,7 @@ func (s *Stored) unfolded(withRemarks bool) *Stored {
 		}
 		pieces, _ := tb.rowPieces()
 		for row, p := range pieces {
-			stories.WriteString(p.before + lines(s.file.commentsIn(p.node.Pos(), p.node.End())) + tb.story(row) + p.after + "\n")
+			stories.WriteString(p.before + lines(s.file.commentsIn(p.node.Pos(), p.node.End())) + tb.unreadCells(row) + tb.story(row) + p.after + "\n")
 		}
 		edits = append(edits, replacing(tb.loop, strings.TrimSuffix(stories.String(), "\n")))
 	}
