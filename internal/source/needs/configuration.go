@@ -21,11 +21,25 @@ type Configuration struct {
 	Default, Load Chain
 	// Loaded are the variables of the environment that Load is seen to read.
 	Loaded []string
+	// readsMore says that it may read others.
+	readsMore bool
 }
 
 // String spells out all of it.
 func (c *Configuration) String() string {
 	return fmt.Sprintln(nameOf(c.Variable), c.Default, c.Load, c.Loaded)
+}
+
+// sealed returns it without any load that could see the real environment, or nil if nothing is left.
+// A test empties what is Loaded only where there is no Default.
+func (c *Configuration) sealed() *Configuration {
+	switch {
+	case c.Default != nil:
+		return &Configuration{Variable: c.Variable, Default: c.Default}
+	case c.readsMore:
+		return nil
+	}
+	return c
 }
 
 // Chain is a function and then any methods, none of which takes an argument. The last may also return an error.
@@ -49,7 +63,10 @@ func (r *Reader) addConfigurations(n *Needs, roots []*facts, named map[types.Obj
 		}
 		// A loader that fails would cost every story, so only code that is sure to need it takes that risk.
 		c, names := r.configurationOf(v), slices.ContainsFunc(roots, func(f *facts) bool { return slices.Contains(f.named, obj) })
-		if names || c.Default != nil {
+		if slices.ContainsFunc(r.Sensors, func(s *Sensor) bool { return s.Writes && n.World.Has(s.Part) }) {
+			c = c.sealed()
+		}
+		if c != nil && (names || c.Default != nil) {
 			n.Configurations, isDirect = append(n.Configurations, c), isDirect || names
 		}
 	}
@@ -94,6 +111,7 @@ func (r *Reader) findConfiguration(v *types.Var) *Configuration {
 		case n.Starts || v.Pkg() == r.Home:
 		case c.Load == nil || !namesEnvironment(c.Load) && namesEnvironment(chain):
 			c.Load, c.Loaded = chain, n.Names(library.Variable, library.OptionalVariable)
+			c.readsMore = n.Effect != reason.None || n.Withheld != 0
 		}
 	}
 	if c.Default == nil && c.Load == nil {

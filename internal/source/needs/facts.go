@@ -17,6 +17,8 @@ type facts struct {
 	// named are the functions and variables that it names, and methods those of the types that it builds.
 	named   []types.Object
 	methods []*types.Func
+	// values are the functions of the module that it names without calling them.
+	values []*types.Func
 	// forwards are the parameters that it uses as keys.
 	forwards []use
 	// insists says that it may panic for want of a value.
@@ -88,6 +90,7 @@ func (s scanner) scan(root ast.Node) {
 func (s scanner) name(name *ast.Ident, stack []ast.Node) {
 	switch obj := s.info.Uses[name].(type) {
 	case *types.Func:
+		s.escapes(obj, name, stack)
 		switch recv := obj.Signature().Recv(); {
 		case recv != nil && types.IsInterface(recv.Type()):
 			s.Invoked[obj.Name()] = true

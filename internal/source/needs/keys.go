@@ -1,7 +1,6 @@
 package needs
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -108,13 +107,11 @@ func (s scanner) source(u use, arg ast.Expr) {
 		s.note(u, name)
 	case at >= 0:
 		u.at = at
-		s.forwards = append(s.forwards, u)
-	default:
-		for _, sensor := range s.Sensors {
-			if slices.Contains(sensor.Constant, kind) {
-				s.Effect = cmp.Or(s.Effect, sensor.Claims)
-			}
+		if s.forwards = append(s.forwards, u); s.assigns(arg) {
+			s.withhold(&s.Needs, u)
 		}
+	default:
+		s.withhold(&s.Needs, u)
 	}
 }
 

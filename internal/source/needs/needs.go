@@ -22,6 +22,8 @@ import (
 type Needs struct {
 	// World holds the facilities that they use, and Shared those whose shared variable they read.
 	World, Shared value.World
+	// Withheld holds those in which they look up a name that is not a constant. World has none of them.
+	Withheld value.World
 	// Effect is the first side effect that no test can stand in for.
 	Effect reason.Reason
 	// Waits says that they let time pass.
@@ -183,6 +185,9 @@ func (r *Reader) gather(queue []*facts, seen map[types.Object]bool, own bool) *N
 			n.Invoked[name] = true
 		}
 	}
+	for _, root := range queue {
+		r.withhold(n, root.forwards...)
+	}
 	var dormant []*types.Func
 	add := func(obj types.Object) {
 		switch {
@@ -200,10 +205,15 @@ func (r *Reader) gather(queue []*facts, seen map[types.Object]bool, own bool) *N
 		for _, obj := range f.named {
 			add(obj)
 		}
+		for _, fn := range f.values {
+			r.withhold(n, r.factsOf(fn).forwards...)
+		}
 		if dormant = append(dormant, f.methods...); at == len(queue)-1 {
 			for _, method := range dormant {
 				if n.Invoked[method.Name()] {
-					add(method)
+					if add(method); r.IsOwn(method.Pkg()) {
+						r.withhold(n, r.factsOf(method).forwards...)
+					}
 				}
 			}
 		}
@@ -221,10 +231,12 @@ func (r *Reader) gather(queue []*facts, seen map[types.Object]bool, own bool) *N
 			n.World |= sensor.Brings.Part
 		}
 	}
+	n.World &^= n.Withheld
 	return n
 }
 
 func (n *Needs) join(f *facts) {
+	n.Withheld |= f.Withheld
 	n.World, n.Shared, n.Effect = n.World|f.World, n.Shared|f.Shared, cmp.Or(n.Effect, f.Effect)
 	n.Waits, n.Starts, n.Varies = n.Waits || f.Waits, n.Starts || f.Starts, n.Varies || f.Varies
 	n.Keys, n.Settings = append(n.Keys, f.Keys...), append(n.Settings, f.Settings...)
@@ -247,6 +259,12 @@ func (r *Reader) borrow(n *Needs, obj types.Object) {
 		r.Memo.borrowed[obj] = r.gather([]*facts{r.factsOf(obj)}, map[types.Object]bool{obj: true}, false)
 	}
 	other := r.Memo.borrowed[obj]
+	for _, sensor := range r.Sensors {
+		// The names that another module looks up are not gathered.
+		if len(sensor.Constant) > 0 {
+			n.Withheld |= (other.World | other.Withheld) & sensor.Part
+		}
+	}
 	if n.Effect = cmp.Or(n.Effect, other.Effect); other.Effect != reason.None {
 		return
 	}

@@ -31,6 +31,8 @@ type Sensor struct {
 	Supplies func(types.Type) bool
 	// Ambient says that a test supplies it to the code of other modules too.
 	Ambient bool
+	// Writes says that code changes real things through it, so no loader may see the real environment.
+	Writes bool
 	// Constant are the kinds of key that must be constants, since a test sets each by name.
 	Constant []library.Key
 	// Invokes names the methods of the user's types that the facility's library calls.

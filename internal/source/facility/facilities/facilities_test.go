@@ -48,7 +48,7 @@ func TestStoriesSupplyWhatTheCodeNeeds(t *testing.T) {
 		"IsNight":       {clock.Facility.Part | zone.Facility.Part, reason.None, 2},
 		"Expire":        {clock.Facility.Part | files.Facility.Part | files.Current.Part, reason.None, 3},
 		"Port":          {env.Facility.Part, reason.None, 2},
-		"Computed":      {env.Facility.Part, reason.Environment, 1},
+		"Computed":      {},
 		"Token":         {secrets.Facility.Part, reason.None, 1},
 		"Serve":         {zone.Facility.Part, reason.None, 1},
 		"Fetch":         {web.Facility.Part | zone.Facility.Part, reason.None, 5},

@@ -25,7 +25,7 @@ import (
 
 // Facility is the folder. It has no model, so only native runs get past it.
 var Facility = &facility.Facility{
-	Sensor: needs.Sensor{Claims: reason.Folder, OnClaim: noteCall, OnNode: notePattern, Ambient: true},
+	Sensor: needs.Sensor{Claims: reason.Folder, OnClaim: noteCall, OnNode: notePattern, Ambient: true, Writes: true},
 	Lacks:  lacks,
 	Params: params(),
 	SetUp: facility.SetUp{
