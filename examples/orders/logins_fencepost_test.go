@@ -55,7 +55,7 @@ func TestFencepostLogins(t *testing.T) {
 			}
 		})
 	})
-	t.Run("known: false", func(t *testing.T) {
+	t.Run("known after l.lastUsed[token]: false", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			defer func(old io.Reader) { rand.Reader = old }(rand.Reader)
 			rand.Reader = mathrand.New(mathrand.NewSource(1))

@@ -17,7 +17,7 @@ import (
 
 // TestFencepostServer_create pins the borders of Server.create.
 func TestFencepostServer_create(t *testing.T) {
-	t.Run("err != nil after Decode: true", func(t *testing.T) {
+	t.Run("err != nil after Decode: goes no further", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
 			s := NewServer(store)
@@ -119,7 +119,7 @@ func TestFencepostServer_create(t *testing.T) {
 			}
 		})
 	})
-	t.Run("err != nil after CountOpen: true", func(t *testing.T) {
+	t.Run("err != nil after CountOpen: goes no further", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
 			s := NewServer(store)
@@ -342,7 +342,7 @@ func TestFencepostServer_cancel(t *testing.T) {
 			}
 		})
 	})
-	t.Run("err != nil after Get: true", func(t *testing.T) {
+	t.Run("err != nil after Get: goes no further", func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store := &serverStoreStub{}
 			store.onGet(Order{}, errors.New(""))

@@ -16,11 +16,15 @@ func TestFencepostNumbering_ID(t *testing.T) {
 	}{
 		{name: "key-pkg.First < Key(pkg.Sites): below", n: Numbering{{Sites: 1}}, key: 0, wantId: 0, wantOk: true},
 		{
-			name: "key-pkg.First < Key(pkg.Sites): below (2)",
+			name: "key-pkg.First < Key(pkg.Sites) with key 100: below",
 			n:    Numbering{{First: 100, Sites: 1}}, key: 100,
 			wantId: 0, wantOk: true,
 		},
-		{name: "key-pkg.First < Key(pkg.Sites): below (3)", n: Numbering{{Sites: 101}}, key: 100, wantId: 100, wantOk: true},
+		{
+			name: "key-pkg.First < Key(pkg.Sites) with key 100: below (2)",
+			n:    Numbering{{Sites: 101}}, key: 100,
+			wantId: 100, wantOk: true,
+		},
 		{name: "key-pkg.First < Key(pkg.Sites): on", n: Numbering{{}}, key: 0, wantId: 0, wantOk: false},
 	}
 	for _, tt := range tests {

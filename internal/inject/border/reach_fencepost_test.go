@@ -22,10 +22,14 @@ func TestFencepostReach_Approach(t *testing.T) {
 		{name: "gap > 0: on", r: &Reach{}, gap: 0, want: false, wantR: &Reach{On: true}},
 		{name: "gap < *side: below", r: &Reach{Below: 1.000001}, gap: -1, want: true, wantR: &Reach{Below: 1}},
 		{name: "gap < *side: on", r: &Reach{Below: 1}, gap: -1, want: false, wantR: &Reach{Below: 1}},
-		{name: "gap < *side: on (2)", r: &Reach{Below: 101}, gap: -101, want: false, wantR: &Reach{Below: 101}},
+		{name: "gap < *side with gap -101: on", r: &Reach{Below: 101}, gap: -101, want: false, wantR: &Reach{Below: 101}},
 		{name: "gap < other: below", r: &Reach{Above: 1.000001}, gap: -1, want: true, wantR: &Reach{Below: 1, Above: 1.000001}},
 		{name: "gap < other: on", r: &Reach{Above: 1}, gap: -1, want: false, wantR: &Reach{Below: 1, Above: 1}},
-		{name: "gap < other: on (2)", r: &Reach{Above: 101}, gap: -101, want: false, wantR: &Reach{Below: 101, Above: 101}},
+		{
+			name: "gap < other with gap -101: on",
+			r:    &Reach{Above: 101}, gap: -101,
+			want: false, wantR: &Reach{Below: 101, Above: 101},
+		},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
@@ -72,7 +76,11 @@ func TestFencepostReach_Infects(t *testing.T) {
 		wantGap float64
 		wantOk  bool
 	}{
-		{name: "flagged: true", r: &Reach{On: true, Infected: 0x1}, site: nil, m: Mutant{Flag: 0x1}, wantGap: 0, wantOk: true},
+		{
+			name: "flagged with r.On: true",
+			r:    &Reach{On: true, Infected: 0x1}, site: nil, m: Mutant{Flag: 0x1},
+			wantGap: 0, wantOk: true,
+		},
 		{
 			name: "site.Flips(0, m): true",
 			r:    &Reach{On: true}, site: &Site{}, m: Mutant{Operator: Shift, By: 1},
@@ -80,7 +88,7 @@ func TestFencepostReach_Infects(t *testing.T) {
 		},
 		{name: "site.Flips(0, m): false", r: &Reach{On: true}, site: &Site{}, m: Mutant{}, wantGap: 0, wantOk: false},
 		{
-			name: "flagged: true (2)",
+			name: "flagged with r.Below != 0: true",
 			r:    &Reach{Infected: 0x1, Below: 1}, site: nil, m: Mutant{Flag: 0x1},
 			wantGap: -1, wantOk: true,
 		},
@@ -90,7 +98,11 @@ func TestFencepostReach_Infects(t *testing.T) {
 			wantGap: -1, wantOk: true,
 		},
 		{name: "site.Flips(-r.Below, m): false", r: &Reach{Below: 1}, site: &Site{}, m: Mutant{}, wantGap: 0, wantOk: false},
-		{name: "flagged: true (3)", r: &Reach{Infected: 0x1, Above: 1}, site: nil, m: Mutant{Flag: 0x1}, wantGap: 1, wantOk: true},
+		{
+			name: "flagged with r.Above != 0: true",
+			r:    &Reach{Infected: 0x1, Above: 1}, site: nil, m: Mutant{Flag: 0x1},
+			wantGap: 1, wantOk: true,
+		},
 		{
 			name: "site.Flips(r.Above, m): true",
 			r:    &Reach{Above: 1}, site: &Site{}, m: Mutant{Operator: Removal},

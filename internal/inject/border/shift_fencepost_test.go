@@ -77,10 +77,10 @@ func TestFencepostGap(t *testing.T) {
 	}{
 		{name: "operands.IsFloat(): true", operands: Float32, x: 0, y: 0, want: 0},
 		{name: "int64(x) < int64(y): below", operands: Signed, x: 100, y: 101, want: -1},
-		{name: "int64(x) < int64(y): below (2)", operands: Signed, x: 0, y: 1, want: -1},
+		{name: "int64(x) < int64(y) with x 0: below", operands: Signed, x: 0, y: 1, want: -1},
 		{name: "int64(x) < int64(y): on", operands: Signed, x: 0, y: 0, want: 0},
 		{name: "x < y: below", operands: Unsigned, x: 0, y: 1, want: -1},
-		{name: "x < y: below (2)", operands: Unsigned, x: 100, y: 101, want: -1},
+		{name: "x < y with x 100: below", operands: Unsigned, x: 100, y: 101, want: -1},
 		{name: "x < y: on", operands: Unsigned, x: 0, y: 0, want: 0},
 	}
 	sameFloat := func(got, want float64) bool {

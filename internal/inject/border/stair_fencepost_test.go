@@ -54,8 +54,8 @@ func TestFencepostDivisionGap(t *testing.T) {
 	}{
 		{name: "width < 2: below", a: 0, b: 1, want: math.NaN()},
 		{name: "size < width: below", a: -102, b: 103, want: 0},
-		{name: "a < 0: below", a: -2, b: 3, want: 0},
-		{name: "a < 0: on", a: 0, b: 2, want: -2},
+		{name: "a < 0 with size < width: below", a: -2, b: 3, want: 0},
+		{name: "a < 0 with size < width: on", a: 0, b: 2, want: -2},
 		{name: "size >= width: on", a: 2, b: 2, want: 0},
 		{name: "past < width-past: below", a: -4, b: 3, want: 1},
 		{name: "size < width: on, past < width-past: on", a: -2, b: 2, want: -1},
@@ -84,10 +84,10 @@ func TestFencepostDivideAcross(t *testing.T) {
 	}{
 		{name: "b > 0: below", a: 0, b: -1, gap: 0, wantQuotient: 1, wantRemainder: 1},
 		{name: "b > 0: above", a: 0, b: 1, gap: -1e-6, wantQuotient: 1, wantRemainder: -1},
-		{name: "a/b: before a step, a%b: before a step", a: 1, b: -2, gap: 0, wantQuotient: 1, wantRemainder: 3},
-		{name: "a/b: on a step, a%b: on a step", a: 2, b: -2, gap: 0, wantQuotient: 0, wantRemainder: 2},
-		{name: "a/b: before a step, a%b: before a step (2)", a: 1, b: 2, gap: 0, wantQuotient: -1, wantRemainder: 3},
-		{name: "a/b: on a step, a%b: on a step (2)", a: 2, b: 2, gap: 0, wantQuotient: 0, wantRemainder: 2},
+		{name: "a%b under gap < 0 == (b > 0): before a step", a: 1, b: -2, gap: 0, wantQuotient: 1, wantRemainder: 3},
+		{name: "a%b under gap < 0 == (b > 0): on a step", a: 2, b: -2, gap: 0, wantQuotient: 0, wantRemainder: 2},
+		{name: "a/b: before a step, a%b: before a step", a: 1, b: 2, gap: 0, wantQuotient: -1, wantRemainder: 3},
+		{name: "a/b: on a step, a%b: on a step", a: 2, b: 2, gap: 0, wantQuotient: 0, wantRemainder: 2},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
@@ -174,14 +174,22 @@ func TestFencepostNearestStep(t *testing.T) {
 		},
 		{name: "form == Trunc: on", form: Trunc, operands: None, x: 0, want: Step{Y: 1, Across: 1}},
 		{name: "max(math.Abs(y), 1): true", form: Trunc, operands: None, x: 2, want: Step{X: 2, Y: 2, Across: 1}},
-		{name: "math.Trunc(x): beside a step", form: Round, operands: None, x: 0.999999, want: Step{X: 0.999999, Y: 0.5}},
-		{name: "math.Trunc(x): on a step", form: Round, operands: None, x: 1, want: Step{X: 1, Y: 1.5, Across: 2}},
 		{
-			name: "math.Trunc(x): beside a step (2)",
+			name: "math.Trunc(x) for Round: beside a step",
+			form: Round, operands: None, x: 0.999999,
+			want: Step{X: 0.999999, Y: 0.5},
+		},
+		{name: "math.Trunc(x) for Round: on a step", form: Round, operands: None, x: 1, want: Step{X: 1, Y: 1.5, Across: 2}},
+		{
+			name: "math.Trunc(x) for RoundToEven: beside a step",
 			form: RoundToEven, operands: None, x: 0.999999,
 			want: Step{X: -0.999999, Y: -0.5},
 		},
-		{name: "math.Trunc(x): on a step (2)", form: RoundToEven, operands: None, x: 1, want: Step{X: 1, Y: 1.5, Across: 2}},
+		{
+			name: "math.Trunc(x) for RoundToEven: on a step",
+			form: RoundToEven, operands: None, x: 1,
+			want: Step{X: 1, Y: 1.5, Across: 2},
+		},
 		{name: "step.X >= step.Y: below", form: Floor, operands: None, x: 9.99999, want: Step{X: 9.99999, Y: 10, Across: 10}},
 	}
 	sameFloat := func(got, want float64) bool {

@@ -14,11 +14,11 @@ func TestFencepostSite_Holding(t *testing.T) {
 		want  string
 	}{
 		{name: "s.Form == Call: on", s: &Site{Form: Call}, holds: false, want: "!"},
-		{name: "s.Form == ThreeWay: on", s: &Site{Form: ThreeWay}, holds: true, want: " == 0"},
-		{name: "s.Form == ThreeWay: on (2)", s: &Site{Form: ThreeWay}, holds: false, want: " != 0"},
-		{name: "holds: true", s: &Site{Form: Condition}, holds: true, want: ""},
+		{name: "s.Form == ThreeWay with holds: on", s: &Site{Form: ThreeWay}, holds: true, want: " == 0"},
+		{name: "s.Form == ThreeWay: on", s: &Site{Form: ThreeWay}, holds: false, want: " != 0"},
+		{name: "holds with asWritten: true", s: &Site{Form: Condition}, holds: true, want: ""},
 		{name: `strings.ContainsAny(s.Text, "=<>"): true`, s: &Site{Form: Condition, Text: ">"}, holds: false, want: "!(>)"},
-		{name: "holds: true (2)", s: &Site{}, holds: true, want: " == "},
+		{name: "holds: true", s: &Site{}, holds: true, want: " == "},
 		{name: "holds: false", s: &Site{}, holds: false, want: " != "},
 	}
 	for _, tt := range tests {

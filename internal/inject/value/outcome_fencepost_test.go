@@ -38,14 +38,18 @@ func TestFencepostSignature_Compare(t *testing.T) {
 	}{
 		{name: "got.End == Stopped: on", sig: &Signature{}, wantArg: nil, got: &Outcome{End: Stopped}, want: Same},
 		{name: "got.End == Hung: on", sig: &Signature{}, wantArg: nil, got: &Outcome{End: Hung}, want: ByHang},
-		{name: "got.End == Returned: true", sig: &Signature{}, wantArg: &Outcome{}, got: &Outcome{}, want: Same},
+		{
+			name: "got.End == Returned with want.End == Returned: true",
+			sig:  &Signature{}, wantArg: &Outcome{}, got: &Outcome{},
+			want: Same,
+		},
 		{
 			name: "want.Message != got.Message: true",
 			sig:  &Signature{}, wantArg: &Outcome{Message: "a"}, got: &Outcome{End: Panicked},
 			want: Plain,
 		},
 		{name: "want.End == Returned: true", sig: &Signature{}, wantArg: &Outcome{}, got: &Outcome{End: Panicked}, want: Plain},
-		{name: "got.End == Returned: true (2)", sig: &Signature{}, wantArg: &Outcome{End: Panicked}, got: &Outcome{}, want: Plain},
+		{name: "got.End == Returned: true", sig: &Signature{}, wantArg: &Outcome{End: Panicked}, got: &Outcome{}, want: Plain},
 		{
 			name: "got.End == Returned: false",
 			sig:  &Signature{}, wantArg: &Outcome{End: Panicked}, got: &Outcome{End: Panicked},
@@ -78,13 +82,6 @@ func TestFencepostSignature_compareReturned(t *testing.T) {
 			want:    Same,
 		},
 		{
-			name:    "shape.Nillable: false",
-			sig:     &Signature{Results: []Shape{{}}},
-			wantArg: &Outcome{Results: []Value{{Nil: true}}},
-			got:     &Outcome{Results: []Value{{}}},
-			want:    Plain,
-		},
-		{
 			name:    "w.Nil != g.Nil: true",
 			sig:     &Signature{Results: []Shape{{Nillable: true}}},
 			wantArg: &Outcome{Results: []Value{{Nil: true}}},
@@ -97,6 +94,27 @@ func TestFencepostSignature_compareReturned(t *testing.T) {
 			wantArg: &Outcome{Results: []Value{{}}},
 			got:     &Outcome{Results: []Value{{}}},
 			want:    Same,
+		},
+		{
+			name:    "Equal(shape, w, g, sig.Tolerance): false",
+			sig:     &Signature{Results: []Shape{{}}},
+			wantArg: &Outcome{Results: []Value{{Nil: true}}},
+			got:     &Outcome{Results: []Value{{}}},
+			want:    Plain,
+		},
+		{
+			name:    "w.Bits != g.Bits: on",
+			sig:     &Signature{Results: []Shape{{Detail: "detail"}}, Tolerance: 2},
+			wantArg: &Outcome{Results: []Value{{}}},
+			got:     &Outcome{Results: []Value{{}}},
+			want:    Same,
+		},
+		{
+			name:    "max(worst, ByText): below",
+			sig:     &Signature{Results: []Shape{{Kind: Opaque, Detail: "detail"}}, Tolerance: 2},
+			wantArg: &Outcome{Results: []Value{{}}},
+			got:     &Outcome{Results: []Value{{Bits: 2}}},
+			want:    ByText,
 		},
 		{name: "shape.Mutable(): false", sig: &Signature{Params: []Shape{{}}}, wantArg: nil, got: nil, want: Same},
 		{
@@ -169,6 +187,16 @@ func TestFencepostEqual(t *testing.T) {
 			name: "s.Form == AsError: on",
 			s:    &Shape{Form: AsError}, wantArg: Value{Elems: []Value{{}}}, got: Value{}, tolerance: 0,
 			want: true,
+		},
+		{
+			name: "s.Form == AsText: on",
+			s:    &Shape{Form: AsText}, wantArg: Value{Bits: 2, Text: "text"}, got: Value{Bits: 3, Text: "text"}, tolerance: 1e-9,
+			want: true,
+		},
+		{
+			name: "want.Text == got.Text: false",
+			s:    &Shape{Form: AsText}, wantArg: Value{Bits: 2, Text: "a"}, got: Value{Bits: 3, Text: "text"}, tolerance: 1e-9,
+			want: false,
 		},
 		{name: "want.Nil: true", s: &Shape{Form: AsTime}, wantArg: Value{Nil: true}, got: Value{}, tolerance: 0, want: false},
 		{

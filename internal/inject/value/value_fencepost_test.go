@@ -53,7 +53,7 @@ func TestFencepostZero(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			if got := Zero(tt.s); !reflect.DeepEqual(got, tt.want) {
-				t.Errorf("Zero() = %+v, want %+v", got, tt.want)
+				t.Errorf("Zero() = %#v, want %#v", got, tt.want)
 			}
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"reflect"
 	"testing"
+	"testing/synctest"
 
 	"github.com/fencepost-go/fencepost/internal/math/solve/query"
 	"github.com/fencepost-go/fencepost/internal/math/term"
@@ -149,120 +150,122 @@ func TestFencepostSet_Nearest(t *testing.T) {
 // TestFencepostFilter pins the borders of Filter.
 func TestFencepostFilter(t *testing.T) {
 	t.Run("f.byID[constraint.ID] == nil: false", func(t *testing.T) {
-		m := &query.Meter{}
-		f := NewFilter(m)
-		if got := f.Allowed(&term.Term{
-			Op:   term.Select,
-			Sort: term.Sort{Kind: term.KindInt, Bits: 1},
-			ID:   1,
-			A: &term.Term{
-				Op:   term.Rem,
-				Sort: term.Sort{Kind: term.KindInt, Bits: 1},
-				ID:   1,
-				A:    &term.Term{Op: term.Var, ID: 1, A: &term.Term{}, B: &term.Term{}, Value: 1, Table: &term.Table{}},
-				B: &term.Term{
-					Op:    term.Var,
-					ID:    1,
-					A:     &term.Term{},
-					B:     &term.Term{},
-					C:     &term.Term{},
-					Value: 1,
-					Table: &term.Table{},
-				},
-				C: &term.Term{
-					Op:    term.Var,
-					ID:    1,
-					A:     &term.Term{},
-					B:     &term.Term{},
-					C:     &term.Term{},
-					Value: 1,
-					Table: &term.Table{},
-				},
-				Value: 1,
-				Table: &term.Table{Values: []uint64{0}},
-			},
-			B: &term.Term{
-				Op:   term.Var,
+		synctest.Test(t, func(t *testing.T) {
+			m := &query.Meter{}
+			f := NewFilter(m)
+			f.Allowed(&term.Term{
+				Op:   term.Select,
 				Sort: term.Sort{Kind: term.KindInt, Bits: 1},
 				ID:   1,
 				A: &term.Term{
-					Op:    term.Var,
-					ID:    1,
-					A:     &term.Term{},
-					B:     &term.Term{},
-					C:     &term.Term{},
+					Op:   term.Rem,
+					Sort: term.Sort{Kind: term.KindInt, Bits: 1},
+					ID:   1,
+					A:    &term.Term{Op: term.Var, ID: 1, A: &term.Term{}, B: &term.Term{}, Value: 1, Table: &term.Table{}},
+					B: &term.Term{
+						Op:    term.Var,
+						ID:    1,
+						A:     &term.Term{},
+						B:     &term.Term{},
+						C:     &term.Term{},
+						Value: 1,
+						Table: &term.Table{},
+					},
+					C: &term.Term{
+						Op:    term.Var,
+						ID:    1,
+						A:     &term.Term{},
+						B:     &term.Term{},
+						C:     &term.Term{},
+						Value: 1,
+						Table: &term.Table{},
+					},
 					Value: 1,
-					Table: &term.Table{},
+					Table: &term.Table{Values: []uint64{0}},
 				},
 				B: &term.Term{
-					Op:    term.Var,
-					ID:    1,
-					A:     &term.Term{},
-					B:     &term.Term{},
-					C:     &term.Term{},
+					Op:   term.Var,
+					Sort: term.Sort{Kind: term.KindInt, Bits: 1},
+					ID:   1,
+					A: &term.Term{
+						Op:    term.Var,
+						ID:    1,
+						A:     &term.Term{},
+						B:     &term.Term{},
+						C:     &term.Term{},
+						Value: 1,
+						Table: &term.Table{},
+					},
+					B: &term.Term{
+						Op:    term.Var,
+						ID:    1,
+						A:     &term.Term{},
+						B:     &term.Term{},
+						C:     &term.Term{},
+						Value: 1,
+						Table: &term.Table{},
+					},
+					C: &term.Term{
+						Op:    term.Var,
+						ID:    1,
+						A:     &term.Term{},
+						B:     &term.Term{},
+						C:     &term.Term{},
+						Value: 1,
+						Table: &term.Table{},
+					},
 					Value: 1,
-					Table: &term.Table{},
+					Table: &term.Table{Values: []uint64{0}},
 				},
 				C: &term.Term{
-					Op:    term.Var,
-					ID:    1,
-					A:     &term.Term{},
-					B:     &term.Term{},
-					C:     &term.Term{},
+					Op:   term.Var,
+					Sort: term.Sort{Kind: term.KindInt, Bits: 1},
+					ID:   1,
+					A: &term.Term{
+						Op:    term.Var,
+						ID:    1,
+						A:     &term.Term{},
+						B:     &term.Term{},
+						C:     &term.Term{},
+						Value: 1,
+						Table: &term.Table{},
+					},
+					B: &term.Term{
+						Op:    term.Var,
+						ID:    1,
+						A:     &term.Term{},
+						B:     &term.Term{},
+						C:     &term.Term{},
+						Value: 1,
+						Table: &term.Table{},
+					},
+					C: &term.Term{
+						Op:    term.Var,
+						ID:    1,
+						A:     &term.Term{},
+						B:     &term.Term{},
+						C:     &term.Term{},
+						Value: 1,
+						Table: &term.Table{},
+					},
 					Value: 1,
-					Table: &term.Table{},
+					Table: &term.Table{Values: []uint64{0}},
 				},
 				Value: 1,
-				Table: &term.Table{Values: []uint64{0}},
-			},
-			C: &term.Term{
-				Op:   term.Var,
-				Sort: term.Sort{Kind: term.KindInt, Bits: 1},
-				ID:   1,
-				A: &term.Term{
-					Op:    term.Var,
-					ID:    1,
-					A:     &term.Term{},
-					B:     &term.Term{},
-					C:     &term.Term{},
-					Value: 1,
-					Table: &term.Table{},
-				},
-				B: &term.Term{
-					Op:    term.Var,
-					ID:    1,
-					A:     &term.Term{},
-					B:     &term.Term{},
-					C:     &term.Term{},
-					Value: 1,
-					Table: &term.Table{},
-				},
-				C: &term.Term{
-					Op:    term.Var,
-					ID:    1,
-					A:     &term.Term{},
-					B:     &term.Term{},
-					C:     &term.Term{},
-					Value: 1,
-					Table: &term.Table{},
-				},
-				Value: 1,
-				Table: &term.Table{Values: []uint64{0}},
-			},
-			Value: 1,
-			Table: &term.Table{Values: []uint64{1}},
-		}, term.Model{1, 1}); got != (Set{}) {
-			t.Fatalf("Allowed() = %+v, want Set{}", got)
-		}
-		if got := f.Allowed(&term.Term{ID: 1}, nil); got != (Set{}) {
-			t.Fatalf("Allowed() = %+v, want Set{}", got)
-		}
+				Table: &term.Table{Values: []uint64{1}},
+			}, term.Model{1, 1})
+			if got := f.Allowed(&term.Term{ID: 1}, nil); got != (Set{}) {
+				t.Errorf("Allowed(&term.Term{ID: 1}, nil) = %+v, want Set{}", got)
+			}
+		})
 	})
 	t.Run("offset/64: on a step, offset % 64: before a step", func(t *testing.T) {
-		m := &query.Meter{}
-		f := NewFilter(m)
-		if got := f.Allowed(&term.Term{A: &term.Term{A: &term.Term{Op: term.Var, Sort: term.Sort{Bits: 7}}}}, term.Model{0}); got != (Set{math.MaxUint64, math.MaxUint64, 0, 0}) {
-			t.Fatalf("Allowed() = %+v, want Set{math.MaxUint64, math.MaxUint64, 0, 0}", got)
-		}
+		synctest.Test(t, func(t *testing.T) {
+			m := &query.Meter{}
+			f := NewFilter(m)
+			if got := f.Allowed(&term.Term{A: &term.Term{A: &term.Term{Op: term.Var, Sort: term.Sort{Bits: 7}}}}, term.Model{0}); got != (Set{math.MaxUint64, math.MaxUint64, 0, 0}) {
+				t.Errorf("Allowed(...) = %+v, want Set{math.MaxUint64, math.MaxUint64, 0, 0}", got)
+			}
+		})
 	})
 }
