@@ -61,9 +61,11 @@ func (e *Executor) spared(c *unit.Case) value.World {
 	return e.sparedOf(e.world(), c.Args, mutants, func(without *fuzz.Verdict) bool {
 		if without.Outcome.End != value.Returned || len(without.Caught) != len(mutants) || without.Strays {
 			return false
-		} else if !e.world().Has(facilities.All.Scenes()) {
+		}
+		if !e.world().Has(facilities.All.Scenes()) {
 			return true
-		} else if withScene == nil {
+		}
+		if withScene == nil {
 			withScene = new(e.screen(c.Args, mutants))
 		}
 		isSame := func(a, b value.Outcome) bool { return a.End == b.End && e.Signature.Compare(&a, &b) == value.Same }

@@ -22,11 +22,12 @@ import (
 // The parts of the world that the tests mount with.
 const exists, isCurrent = 1, 2
 
-func mount(t *testing.T, open uint16) disk.Disk {
+func mount(t *testing.T, open uint16) disk.Disk { //nolint:unparam // A Disk has no state of its own.
 	monitor.Open(open)
-	disk.Disk{}.Mount(exists, isCurrent)
-	t.Cleanup(disk.Disk{}.Unmount)
-	return disk.Disk{}
+	var d disk.Disk
+	d.Mount(exists, isCurrent)
+	t.Cleanup(d.Unmount)
+	return d
 }
 
 // system is what the disk and package os both do.

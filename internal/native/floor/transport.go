@@ -30,11 +30,12 @@ func (t Target) guardTransport(files map[string][]byte) error {
 	for i, name := range []string{"roundtrip.go", "clientconn.go"} {
 		path := filepath.Join(dir, name)
 		source, err := os.ReadFile(filepath.Join(t.Root, path))
-		if os.IsNotExist(err) && i > 0 {
+		switch {
+		case os.IsNotExist(err) && i > 0:
 			continue
-		} else if err != nil {
+		case err != nil:
 			return err
-		} else if !connecting.Match(source) {
+		case !connecting.Match(source):
 			return t.unknown(path)
 		}
 		files[path] = connecting.ReplaceAll(source, []byte("$0 if fencepostRefuses() { return nil, fencepostRefusal };"))

@@ -114,7 +114,7 @@ func (p *Parser) time(expr ast.Expr, t types.Type, shape *value.Shape) (value.Va
 	}
 	// Where the code no longer reads the zone, the instant is all that is left of the row.
 	if !v.Nil {
-		parts := append(v.Elems[0].Elems, value.Value{Bits: uint64(n[7])}, value.Value{})
+		parts := slices.Concat(v.Elems[0].Elems, []value.Value{{Bits: uint64(n[7])}, {}})
 		if isSummer {
 			parts[3].Bits = 1
 		}

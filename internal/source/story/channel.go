@@ -119,17 +119,17 @@ func (c collector) addMaking(kind int) {
 
 // addChannelOp adds an operation on a channel of a kind, which may take and give one value more. Parts
 // returns its operands in an expression, or nil.
-func (c collector) addChannelOp(kind int, does channelOp, step *facility.Step, takes, gives types.Type, parts func(ast.Expr) []ast.Expr) *op {
+func (c collector) addChannelOp(kind int, does channelOp, step *facility.Step, takes, gives types.Type, parts func(ast.Expr) []ast.Expr) {
 	o := &op{form: supplying, step: step, channel: does, varied: -1, repeats: does == sending}
 	o.params = []param{{typ: c.kinds[kind].typ, role: handle, kind: kind, slot: -1, echo: -1}}
 	if takes != nil {
 		p, ok := c.describeParam(types.NewParam(token.NoPos, nil, "value", takes), false, false)
 		if o.params = append(o.params, p); !ok || p.role != plain && p.role != handle {
-			return nil
+			return
 		}
 	}
 	if len(c.ops) >= maxOps {
-		return nil
+		return
 	}
 	for i := range o.params {
 		c.placeParam(o, i, &o.inputs, &o.outputs)
@@ -142,7 +142,6 @@ func (c collector) addChannelOp(kind int, does channelOp, step *facility.Step, t
 		return operands, len(operands) > 0 && r.kindOf(operands[0]) == kind
 	}
 	c.ops = append(c.ops, o)
-	return o
 }
 
 func calledAs(name string) func(ast.Expr) []ast.Expr {

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -99,9 +100,7 @@ func (s *seeder) repeat() {
 func (s *seeder) fork() *seeder {
 	other, sequence := *s, *s.Sequence
 	other.Sequence, sequence.actions, other.made = &sequence, slices.Clone(s.actions), map[int]int{}
-	for kind, made := range s.made {
-		other.made[kind] = made
-	}
+	maps.Copy(other.made, s.made)
 	return &other
 }
 

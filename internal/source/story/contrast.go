@@ -96,7 +96,9 @@ func (t *Sequence) distinction(other *Sequence, chosen Checks) Checks {
 // joinExcerpts returns some checks with one excerpt in place of those of a text that lie close together.
 func (t *Sequence) joinExcerpts(checks Checks) (joined Checks) {
 	for _, c := range checks {
-		if at := slices.IndexFunc(joined, func(first check) bool { return c.extent == byExcerpt && first.extent == byExcerpt && first.place == c.place }); at >= 0 {
+		if at := slices.IndexFunc(joined, func(first check) bool {
+			return c.extent == byExcerpt && first.extent == byExcerpt && first.place == c.place
+		}); at >= 0 {
 			text, first := textOf(t.at(c.place)), joined[at].text
 			from, to := strings.Index(text, first), strings.Index(text, c.text)
 			start, end := min(from, to), max(from+len(first), to+len(c.text))

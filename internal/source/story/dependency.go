@@ -35,7 +35,7 @@ func (s *Planner) isLibraryless(t types.Type) bool {
 
 // facilityFor returns the facility whose stub can stand behind a type, or nil.
 func (s *Planner) facilityFor(t types.Type) *facility.Facility {
-	if f := facilities.All.Stubbing(t, s.Import); f != nil && !s.Lacking.Has(f.Part) && !(f.Stub.Shared && s.wasStubbed(t)) {
+	if f := facilities.All.Stubbing(t, s.Import); f != nil && !s.Lacking.Has(f.Part) && (!f.Stub.Shared || !s.wasStubbed(t)) {
 		return f
 	}
 	return nil

@@ -26,11 +26,12 @@ func (c *Operations) Noted(sig *value.Signature, args []value.Value, o *value.Ou
 			continue
 		}
 		noted := Noted{Stub: stub.Name}
-		if stub.IsShared() {
+		switch {
+		case stub.IsShared():
 			noted.Stub, noted.Of = stub.Constructor(), stub.declared.Name
-		} else if stub.declared != nil {
+		case stub.declared != nil:
 			noted.Of = shortName(stub.declared.Implements)
-		} else {
+		default:
 			noted.Of = types.TypeString(stub.of, func(pkg *types.Package) string {
 				if pkg == c.home {
 					return ""

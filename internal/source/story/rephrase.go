@@ -15,10 +15,11 @@ func (t *Sequence) Rephrased() (all []*Sequence) {
 		!slices.ContainsFunc(t.mainResults(t.last()), func(c check) bool { return !t.isSimple(c.place) }) {
 		return nil
 	}
-	var said string
+	var args []value.Value
 	for _, s := range t.actions {
-		said += strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(value.Key(s.args...)))
+		args = append(args, s.args...)
 	}
+	said := strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(value.Key(args...)))
 	for at, o := range t.operations.ops {
 		if isQuestion(o) && o.params[0].kind == t.operations.ops[t.last().op].params[0].kind && strings.Contains(said, strings.ToLower(o.fn.Name())) {
 			asking := *t

@@ -143,13 +143,13 @@ func (s *sharing) settle() (err error) {
 // source returns a share of what the users need.
 func (s *sharing) source(scope *literal.Scope, holds share) string {
 	kept := s.keptRecords()
-	source := s.stub.Source(scope.Import, "", func(member string) bool {
+	sources := []string{s.stub.Source(scope.Import, "", func(member string) bool {
 		return kept[member] == nil && s.uses(member) && (member != facility.Core || holds == wholeStub)
-	})
+	})}
 	for _, name := range slices.Sorted(maps.Keys(kept)) {
-		source += "\n" + s.old.source(scope, startOf(kept[name]), kept[name])
+		sources = append(sources, s.old.source(scope, startOf(kept[name]), kept[name]))
 	}
-	return source
+	return strings.Join(sources, "\n")
 }
 
 func (s *sharing) scope() *literal.Scope { return (&Spec{Package: s.pkg}).scope() }

@@ -99,7 +99,7 @@ func (f *flow) enter(block *ssa.BasicBlock) *state {
 		entered = f.Or(entered, way)
 		s.memory.ways, s.memory.conditions = append(s.memory.ways, f.after[from].memory), append(s.memory.conditions, way)
 	}
-	f.entered[block], s.needs = entered, append(f.after[block.Idom()].facts, entered)
+	f.entered[block], s.needs = entered, append(slices.Clip(f.after[block.Idom()].facts), entered)
 	for _, instr := range block.Instrs[:phiCount(block)] {
 		phi := instr.(*ssa.Phi)
 		if s.memory.kind == unknown {

@@ -46,18 +46,19 @@ func TestProvesJustThese(t *testing.T) {
 		{`[T ~int | ~uint8](x, y T) T { if x < y { return y }; return x }`, "x <= y"},
 		{`(n int) bool { if n == 0 { goto b }; a: n++; b: if n > 0 { goto a }; return false }`, ""},
 	}
-	source := `import "time"
+	var source strings.Builder
+	source.WriteString(`import "time"
 type box struct{ n int }
 var kept *box
 func (b *box) fill() { b.n /= 2 }
 func (b *box) keep() { kept = b }
 func (b *box) grow() int { b.n += 9; return 0 }
 func work() { kept.n = 0 }
-`
+`)
 	for i, tt := range tests {
-		source += fmt.Sprintf("func F%d%s\n", i, tt.source)
+		fmt.Fprintf(&source, "func F%d%s\n", i, tt.source)
 	}
-	prog, funcs := exploretest.Load(t, source)
+	prog, funcs := exploretest.Load(t, source.String())
 	index := prog.Packages[0].Sites
 	for i, tt := range tests {
 		var got []string
@@ -114,7 +115,8 @@ func (w writer) statement(depth int) string {
 
 func TestAgainstBruteForce(t *testing.T) {
 	w, sources := writer{rand.New(rand.NewPCG(5, 6))}, map[string]string{}
-	source := "type pair struct{ a, b int8 }\nfunc (p *pair) bump() { p.a++ }\nfunc keep(p *pair) *pair { return p }\n"
+	var source strings.Builder
+	source.WriteString("type pair struct{ a, b int8 }\nfunc (p *pair) bump() { p.a++ }\nfunc keep(p *pair) *pair { return p }\n")
 	for i := range 150 {
 		name := fmt.Sprint("F", i)
 		sources[name] = fmt.Sprintf(`func %s(x, y, z int8) (r int8) {
@@ -125,9 +127,9 @@ q := %s
 return r + 3*x + 5*y + 7*own.a + 11*own.b + 13*p.a + 17*q.a + 19*q.b + 23*list[0] + 29*list[1]
 }
 `, name, w.pick("keep(p)", "keep(&own)", "&pair{}"), w.statement(2), w.statement(2))
-		source += sources[name]
+		source.WriteString(sources[name])
 	}
-	prog, funcs := exploretest.Load(t, source)
+	prog, funcs := exploretest.Load(t, source.String())
 	numbers, proved := []int64{-1, 0, 1, 2, 127}, 0
 	for name := range sources {
 		fn := funcs[name]

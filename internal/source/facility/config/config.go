@@ -52,11 +52,11 @@ func (s speller) object(obj types.Object) string {
 func (s speller) variable() string { return s.object(s.Variable) }
 
 func (s speller) call(chain needs.Chain) string {
-	text := s.object(chain[0]) + "()"
+	names := []string{s.object(chain[0])}
 	for _, method := range chain[1:] {
-		text += "." + method.Name() + "()"
+		names = append(names, method.Name())
 	}
-	return text
+	return strings.Join(names, "().") + "()"
 }
 
 // loading returns statements that put what a chain gives in a new variable, or else fail.

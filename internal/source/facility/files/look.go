@@ -86,7 +86,8 @@ func (*scene) See(look facility.Look, view value.Value) string {
 	a, name := partsOf(look)
 	if a == byListing {
 		return fmt.Sprintf("the files %q", listingOf(view, name))
-	} else if a == byCount {
+	}
+	if a == byCount {
 		return strings.TrimSuffix(fmt.Sprintf("%d files in %s", len(listingOf(view, name)), name), " in "+root)
 	}
 	found, exists := contentsIn(view)[name]

@@ -129,11 +129,12 @@ func (r *reader) path(expr ast.Expr) string {
 // located reads one that is joined to the folder's own path.
 func located(w facility.Written, expr ast.Expr) (name string, ok bool) {
 	call, ok := cmp.Or(w.Values[types.ExprString(expr)], expr).(*ast.CallExpr)
-	if !ok {
+	switch {
+	case !ok:
 		return "", false
-	} else if len(call.Args) == 0 {
+	case len(call.Args) == 0:
 		return root, strings.HasSuffix(types.ExprString(call.Fun), ".TempDir")
-	} else if len(call.Args) != 2 || w.Parser.Symbol(call.Fun) != (value.Symbol{Package: "path/filepath", Ident: "Join"}) {
+	case len(call.Args) != 2 || w.Parser.Symbol(call.Fun) != (value.Symbol{Package: "path/filepath", Ident: "Join"}):
 		return "", false
 	}
 	// No variable is declared by way of itself, but a user's edit could make it seem so.
