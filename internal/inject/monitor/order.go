@@ -39,7 +39,7 @@ type Cursor[K comparable, V any] struct {
 func Iterate[K comparable, V any](pkg border.Key, m map[K]V) (cursor Cursor[K, V], key K, value V) {
 	cursor = Cursor[K, V]{entries: m, keys: make([]K, 0, len(m))}
 	for k, v := range m {
-		if cursor.keys = append(cursor.keys, k); k != k { //nolint:gocritic,staticcheck // It may be NaN.
+		if cursor.keys = append(cursor.keys, k); k != k { //nolint:gocritic // It may be NaN.
 			cursor.values = append(cursor.values, v)
 		}
 	}
@@ -76,7 +76,7 @@ func (c *Cursor[K, V]) Next(key *K, value *V) bool {
 	for len(c.keys) > 0 {
 		k := c.keys[0]
 		v, ok := c.entries[k]
-		if c.keys = c.keys[1:]; k != k { //nolint:gocritic,staticcheck // It may be NaN.
+		if c.keys = c.keys[1:]; k != k { //nolint:gocritic // It may be NaN.
 			v, ok, c.values = c.values[0], true, c.values[1:]
 		}
 		if ok {
